@@ -3,6 +3,7 @@
 The names in `__all__` are the public API. Everything else may change between releases.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 from tieout.core.errors import TieoutError, UsageError
@@ -14,6 +15,10 @@ from tieout.version import __version__
 
 if TYPE_CHECKING:
     from tieout.api import check
+
+# onnxruntime reports to Microsoft and stores a device id unless this is set before it is imported.
+# Every process that runs tieout's code, a worker too, passes here first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = [
     "Alternative",

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 import rapidocr
 from PIL import Image
 
@@ -54,7 +53,6 @@ def recognise(number: int, picture: Image.Image) -> Page:
 
 @cache
 def _engine() -> Any:
-    onnxruntime.disable_telemetry_events()
     models = Path(rapidocr.__file__).parent / "models"
     return rapidocr.RapidOCR(
         params={

@@ -30,7 +30,6 @@ class Window(NamedTuple):
 class Network:
     def __init__(self, folder: Path, threads: int = 0) -> None:
         self._vocabulary = Vocabulary.load(folder)
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
