@@ -8,7 +8,7 @@ from unittest.mock import patch
 from tieout.checks.contract import Notice
 from tieout.checks.income import CHECK
 from tieout.checks.income.history import HistoryRow
-from tieout.checks.income.stub import W2, Amounts, Cited, Deduction, Earning, Entry, Stub
+from tieout.checks.income.records import W2, Amounts, Cited, Deduction, Earning, SideAmount, Stub
 from tieout.core.cases import Case
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
@@ -52,7 +52,7 @@ def taken(kind, current=None, ytd=None):
 
 
 def entry(label, current=None, ytd=None):
-    return Entry(label, HERE, money(current), money(ytd))
+    return SideAmount(label, HERE, money(current), money(ytd))
 
 
 def stub(end, *earnings, frequency="monthly", paid=None, hired=None, deductions=(), **changes):
@@ -114,7 +114,7 @@ def outcomes(*papers, rulebook="fannie-mae", set=None, names=None, unread=(), **
     items = [paper for paper in papers if isinstance(paper, HistoryRow)]
     for paper in papers:
         if not isinstance(paper, HistoryRow):
-            with patch("tieout.checks.income.reading.read_papers", return_value=[paper]):
+            with patch("tieout.checks.income.read.read_papers", return_value=[paper]):
                 items += CHECK.parse(PagedDocument(paper.source, ()), context)
     ready = [item for item in items if hasattr(item, "key")]
     ready += CHECK.join([item for item in items if not hasattr(item, "key")], context)

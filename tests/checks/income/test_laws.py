@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import tieout
 from tests.checks.income.builders import EMPLOYER, HERE, NAME, cited, outcomes, row, w2
 from tieout.checks.income.months import PERIODS_A_YEAR
-from tieout.checks.income.stub import EARNING_CLASSES, Amounts, Deduction, Earning, Stub
+from tieout.checks.income.records import EARNING_CLASSES, Amounts, Deduction, Earning, Stub
 
 figures = st.none() | st.sampled_from([0, 1, 4000, -4000, 250000, 1500000, 99999999]).map(
     lambda cents: Decimal(cents).scaleb(-2)

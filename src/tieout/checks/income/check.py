@@ -12,10 +12,10 @@ from tieout.checks.income.agency.loans import Paper, borrowers_of
 from tieout.checks.income.corrections import corrected
 from tieout.checks.income.form import FORM, statement_from_form
 from tieout.checks.income.history import HISTORY, BadRow, HistoryRow, read_history
+from tieout.checks.income.records import EARNING_CLASSES, W2, Stub
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRulebook
 from tieout.checks.income.sample_layout import read_sample
 from tieout.checks.income.statement import Statement, statement_of
-from tieout.checks.income.stub import EARNING_CLASSES, W2, Stub
 from tieout.checks.income.stub_case import StubCase
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import file_name
@@ -96,7 +96,7 @@ class IncomeCheck(Check):
 
 def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -> list[Stub | W2]:
     # Its vocabulary is slow to compile, and a run of plans or filings never gets this far.
-    from tieout.checks.income.reading import read_papers
+    from tieout.checks.income.read import read_papers
 
     return read_papers(document, context)
 

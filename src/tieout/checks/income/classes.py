@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tieout.checks.income.stub import DeductionClass, EarningClass
+from tieout.checks.income.records import DeductionClass, EarningClass
 
 _INITIAL_STOP = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\b)")
 _BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{2})|[\W_]+")

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tieout.checks.contract import Context
 from tieout.checks.income.overtime_periods import check_periods
+from tieout.checks.income.records import Cited, Stub
 from tieout.checks.income.statement import READ_FIELDS, Statement
-from tieout.checks.income.stub import Cited, Stub
 from tieout.checks.income.values import parse_frequency, parse_pay
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.words import listed

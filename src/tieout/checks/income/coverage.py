@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR, months_elapsed, months_working
+from tieout.checks.income.records import Frequency
 from tieout.checks.income.statement import Statement, value_of
-from tieout.checks.income.stub import Frequency
 
 
 class Coverage(NamedTuple):

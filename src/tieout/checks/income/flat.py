@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import ZERO, shown
 from tieout.checks.income.estimate import Estimate
 from tieout.checks.income.months import months_elapsed, months_working
+from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import FlatRulebook
 from tieout.checks.income.statement import Statement, evidence_of
-from tieout.checks.income.stub import Cited
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Row, Section, Severity

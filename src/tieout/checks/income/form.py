@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tieout.checks.contract import Context
 from tieout.checks.income.corrections import check_overtime_periods, field_parser
+from tieout.checks.income.records import Cited, Stub
 from tieout.checks.income.statement import Statement, statement_of
-from tieout.checks.income.stub import Cited, Stub
 from tieout.core.errors import BadValue
 from tieout.core.forms import FilledForm, Form, Quoted
 from tieout.intake.formats import Formats, is_blank

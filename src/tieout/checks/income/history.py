@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from tieout.checks.income.stub import Cited, EarningClass
+from tieout.checks.income.records import Cited, EarningClass
 from tieout.checks.income.values import parse_pay
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.evidence import Evidence

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from fractions import Fraction
 
-from tieout.checks.income.stub import Frequency
+from tieout.checks.income.records import Frequency
 from tieout.core.dates import days_in_month
 
 PERIODS_A_YEAR: dict[Frequency, int] = {

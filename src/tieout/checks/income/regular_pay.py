@@ -8,9 +8,9 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import difference, shown, total
 from tieout.checks.income.coverage import coverage_of, periods_so_far
 from tieout.checks.income.months import PERIODS_A_YEAR, weekdays
+from tieout.checks.income.records import Cited, Earning, EarningClass, Frequency, Stub
 from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.statement import Statement, evidence_of, value_of
-from tieout.checks.income.stub import Cited, Earning, EarningClass, Frequency, Stub
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.words import fold

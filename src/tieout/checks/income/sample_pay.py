@@ -6,7 +6,14 @@ from dataclasses import replace
 
 from tieout.checks.income.classes import earning_class, words_of
 from tieout.checks.income.overtime_periods import parse_periods
-from tieout.checks.income.stub import EARNING_CLASSES, Amounts, Cited, Earning, EarningClass, Stub
+from tieout.checks.income.records import (
+    EARNING_CLASSES,
+    Amounts,
+    Cited,
+    Earning,
+    EarningClass,
+    Stub,
+)
 from tieout.checks.income.values import parse_pay
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from tieout.checks.income.stub import EARNING_CLASSES, Cited, EarningClass, Stub
+from tieout.checks.income.records import EARNING_CLASSES, Cited, EarningClass, Stub
 from tieout.core.evidence import Evidence, file_name
 from tieout.core.words import fold
 

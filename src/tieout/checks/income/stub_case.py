@@ -10,9 +10,9 @@ from tieout.checks.income.estimate import Estimate
 from tieout.checks.income.flat import estimate_flat
 from tieout.checks.income.integrity import stub_findings
 from tieout.checks.income.reasons import headline
+from tieout.checks.income.records import Deduction
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
 from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
-from tieout.checks.income.stub import Deduction
 from tieout.core.cases import Answers, Case
 from tieout.core.questions import BONUS, Answer, Question
 from tieout.core.results import Finding, Result, Row, Section, Value

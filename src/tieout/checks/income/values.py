@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from tieout.checks.income.stub import Frequency
+from tieout.checks.income.records import Frequency
 from tieout.core.errors import BadValue
 from tieout.core.money import from_units
 from tieout.core.words import fold

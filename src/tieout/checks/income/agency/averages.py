@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tieout.checks.income.agency.lines import Line, Missing, Remark, Span
 from tieout.checks.income.amounts import shown
+from tieout.checks.income.records import EarningClass
 from tieout.checks.income.rulebook import Averaging
-from tieout.checks.income.stub import EarningClass
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity

@@ -12,6 +12,7 @@ from tieout.checks.income.agency.recent_pay import PayPeriod, is_part_period, pa
 from tieout.checks.income.agency.variable import varying, ytd_paper
 from tieout.checks.income.amounts import ZERO, shown
 from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.records import Stub
 from tieout.checks.income.regular_pay import (
     Pace,
     pace_of,
@@ -19,7 +20,6 @@ from tieout.checks.income.regular_pay import (
 )
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.statement import evidence_of, value_of
-from tieout.checks.income.stub import Stub
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding

@@ -16,9 +16,16 @@ from tieout.checks.income.coverage import Coverage, coverage_of, is_year_end, ye
 from tieout.checks.income.history import HistoryRow
 from tieout.checks.income.integrity.sequence import Repeat, follows_on, in_order
 from tieout.checks.income.months import PERIOD_DAYS
+from tieout.checks.income.records import (
+    EARNING_CLASSES,
+    W2,
+    Cited,
+    Earning,
+    EarningClass,
+    Frequency,
+)
 from tieout.checks.income.regular_pay import regular_ytd
 from tieout.checks.income.statement import Statement, evidence_of, value_of
-from tieout.checks.income.stub import EARNING_CLASSES, W2, Cited, Earning, EarningClass, Frequency
 
 _BY_GAP: dict[int, Frequency] = {
     7: "weekly",

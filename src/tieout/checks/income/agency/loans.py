@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
 from tieout.checks.income.agency.spellings import compare_people, name_words, same_employer
 from tieout.checks.income.history import BadRow, HistoryRow
+from tieout.checks.income.records import W2
 from tieout.checks.income.statement import Statement, value_of
-from tieout.checks.income.stub import W2
 from tieout.core.names import NameMap
 from tieout.core.words import fold
 

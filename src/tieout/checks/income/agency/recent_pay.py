@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tieout.checks.income.agency.job import Job
 from tieout.checks.income.months import PERIODS_A_YEAR, weekdays
+from tieout.checks.income.records import Cited, Frequency
 from tieout.checks.income.regular_pay import (
     PeriodPay,
     pace_of,
@@ -15,7 +16,6 @@ from tieout.checks.income.regular_pay import (
 )
 from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.statement import Statement, value_of
-from tieout.checks.income.stub import Cited, Frequency
 
 _RECENT_DAYS = 92
 

@@ -11,10 +11,10 @@ from tieout.checks.income.agency.lines import Line, Missing, Remark, Span
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.coverage import periods_so_far
 from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.records import EarningClass
 from tieout.checks.income.regular_pay import VARIABLE_PAY
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.statement import value_of
-from tieout.checks.income.stub import EarningClass
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
 

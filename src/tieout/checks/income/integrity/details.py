@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from tieout.checks.income.records import EARNING_CLASSES, Deduction, Stub
 from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of
-from tieout.checks.income.stub import EARNING_CLASSES, Deduction, Stub
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.reading.columns import (
+from tieout.checks.income.read.columns import (
     MOST_COLUMNS,
     is_close_set,
     place_in_columns,
     settle_roles,
 )
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.lines import Line, has_cents, is_known, is_note_number
-from tieout.checks.income.reading.tables import Outline, Role, Table
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.lines import Line, has_cents, is_known, is_note_number
+from tieout.checks.income.read.tables import Outline, Role, Table
 
 _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)
 _MOST_SMALL_WORDS = 3

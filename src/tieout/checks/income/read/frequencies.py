@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from tieout.checks.income.reading.grid import Grid
-from tieout.checks.income.reading.lines import has_cents
-from tieout.checks.income.stub import Cited, Frequency, Stub
+from tieout.checks.income.read.grid import Grid
+from tieout.checks.income.read.lines import has_cents
+from tieout.checks.income.records import Cited, Frequency, Stub
 from tieout.checks.income.values import frequency_in
 from tieout.core.dates import add_months, days_in_month
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import zip_longest
 
-from tests.checks.income.reading.printing import USUAL, Layout
+from tests.checks.income.read.printing import USUAL, Layout
 
 CENT = Decimal("0.01")
 PEOPLE = ("Mara Okonkwo", "RENNER, TOBIAS J", "Inés de la Vega", "Sean O'Malley-Park")

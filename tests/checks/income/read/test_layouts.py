@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.checks.income.reading.inventing import invent
-from tests.checks.income.reading.printing import (
+from tests.checks.income.read.inventing import invent
+from tests.checks.income.read.printing import (
     CONTEXT,
     STYLES,
     fields_of,
@@ -15,7 +15,7 @@ from tests.checks.income.reading.printing import (
     read,
     unexplained,
 )
-from tieout.checks.income.reading import read_papers
+from tieout.checks.income.read import read_papers
 from tieout.core.errors import Unreadable
 from tieout.intake.pages import rows_of
 from tieout.intake.pdf import read_pdf

@@ -8,7 +8,7 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 import tieout
-from tests.checks.income.reading.printing import (
+from tests.checks.income.read.printing import (
     CONTEXT,
     LAYOUTS,
     USUAL,
@@ -18,7 +18,7 @@ from tests.checks.income.reading.printing import (
     printed,
     read,
 )
-from tieout.checks.income.reading import read_papers
+from tieout.checks.income.read import read_papers
 from tieout.core.errors import Unreadable
 from tieout.intake import ocr
 from tieout.intake.pages import Page

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from tieout.checks.income.reading import deductions, earnings, totals
-from tieout.checks.income.reading.deductions import Withholding
-from tieout.checks.income.reading.lines import total_of
-from tieout.checks.income.reading.sorting import Piles
-from tieout.checks.income.reading.terms import SPANS, Span
-from tieout.checks.income.reading.totals import Candidate, Choice
-from tieout.checks.income.stub import Amounts, Cited, Stub
+from tieout.checks.income.read import deductions, earnings, totals
+from tieout.checks.income.read.deductions import Withholding
+from tieout.checks.income.read.lines import total_of
+from tieout.checks.income.read.sorting import Piles
+from tieout.checks.income.read.terms import SPANS, Span
+from tieout.checks.income.read.totals import Candidate, Choice
+from tieout.checks.income.records import Amounts, Cited, Stub
 from tieout.core.names import NameMap
 
 _MOST_NET_TO_GROSS = Decimal("1.5")
@@ -48,9 +48,11 @@ def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
         withheld=withheld,
         earnings=earnings.earnings_of(pay, names),
         deductions=deductions.deductions_of(withholding),
-        adjustments=deductions.entries_of(withholding.adjustments),
-        employer_paid=deductions.entries_of([e for e in piles["employer"] if e.label not in used]),
-        memos=deductions.entries_of([line for line in unused if line.label not in used]),
+        adjustments=deductions.side_amounts_of(withholding.adjustments),
+        employer_paid=deductions.side_amounts_of(
+            [e for e in piles["employer"] if e.label not in used]
+        ),
+        memos=deductions.side_amounts_of([line for line in unused if line.label not in used]),
         doubts={**stub.doubts, **doubts},
     )
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tieout.checks.income.reading import naming
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.lines import has_cents, is_known
-from tieout.checks.income.reading.naming import is_organisation, is_person
-from tieout.checks.income.stub import Cited, Stub
+from tieout.checks.income.read import naming
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.lines import has_cents, is_known
+from tieout.checks.income.read.naming import is_organisation, is_person
+from tieout.checks.income.records import Cited, Stub
 from tieout.core.words import fold
 
 _FARTHEST_VALUE = 16

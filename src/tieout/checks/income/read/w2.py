@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.lines import could_be_money, has_cents, is_legible, money
-from tieout.checks.income.reading.naming import name_in
-from tieout.checks.income.stub import W2, Cited
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.lines import could_be_money, has_cents, is_legible, money
+from tieout.checks.income.read.naming import name_in
+from tieout.checks.income.records import W2, Cited
 from tieout.core.words import fold
 
 _BOXES = {

@@ -2,8 +2,8 @@
 
 import re
 
-from tieout.checks.income.reading.grid import Cell
-from tieout.checks.income.reading.terms import meaning_of
+from tieout.checks.income.read.grid import Cell
+from tieout.checks.income.read.terms import meaning_of
 from tieout.core.words import fold
 
 _FLAGS = re.VERBOSE | re.IGNORECASE

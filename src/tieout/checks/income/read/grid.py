@@ -8,9 +8,9 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from tieout.checks.income.reading.phrases import Kind, has_lost_points, is_flat, pieces_of, tidied
-from tieout.checks.income.reading.spelling import respelled
-from tieout.checks.income.reading.terms import NOTHING, Meaning, meaning_of
+from tieout.checks.income.read.phrases import Kind, has_lost_points, is_flat, pieces_of, tidied
+from tieout.checks.income.read.spelling import respelled
+from tieout.checks.income.read.terms import NOTHING, Meaning, meaning_of
 from tieout.core.evidence import Box, Evidence
 from tieout.intake.pages import Page, Word, rows_of
 from tieout.intake.text import TextDocument

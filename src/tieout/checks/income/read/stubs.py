@@ -5,19 +5,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.checks.contract import Context
-from tieout.checks.income.reading.boxes import box_lines
-from tieout.checks.income.reading.callouts import without_callouts
-from tieout.checks.income.reading.details import with_details
-from tieout.checks.income.reading.figures import with_figures
-from tieout.checks.income.reading.frequencies import with_frequency
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.labelling import lines_of
-from tieout.checks.income.reading.lines import Line
-from tieout.checks.income.reading.parties import with_parties
-from tieout.checks.income.reading.periods import with_dates
-from tieout.checks.income.reading.sorting import sort_lines
-from tieout.checks.income.reading.tables import Outline
-from tieout.checks.income.stub import TAX_CLASSES, Stub
+from tieout.checks.income.read.boxes import box_lines
+from tieout.checks.income.read.callouts import without_callouts
+from tieout.checks.income.read.details import with_details
+from tieout.checks.income.read.figures import with_figures
+from tieout.checks.income.read.frequencies import with_frequency
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.labelling import lines_of
+from tieout.checks.income.read.lines import Line
+from tieout.checks.income.read.parties import with_parties
+from tieout.checks.income.read.periods import with_dates
+from tieout.checks.income.read.sorting import sort_lines
+from tieout.checks.income.read.tables import Outline
+from tieout.checks.income.records import TAX_CLASSES, Stub
 from tieout.core.words import fold
 
 _MOST_PAGES = 4

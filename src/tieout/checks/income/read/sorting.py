@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 
 from tieout.checks.income import classes
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.reading.grid import Cell
-from tieout.checks.income.reading.lines import Line, has_cents, total_of
-from tieout.checks.income.reading.tables import Table
-from tieout.checks.income.stub import TAX_CLASSES
+from tieout.checks.income.read.grid import Cell
+from tieout.checks.income.read.lines import Line, has_cents, total_of
+from tieout.checks.income.read.tables import Table
+from tieout.checks.income.records import TAX_CLASSES
 from tieout.core.names import NameMap
 
 Pile: TypeAlias = Literal[

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.lines import Line, could_be_money, is_known
-from tieout.checks.income.reading.tables import Outline, Role
-from tieout.checks.income.reading.terms import SPANS, Span
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.lines import Line, could_be_money, is_known
+from tieout.checks.income.read.tables import Outline, Role
+from tieout.checks.income.read.terms import SPANS, Span
 
 # More figures than this under one label make a register, and not one stub's summary.
 _MOST_ROWS = 3

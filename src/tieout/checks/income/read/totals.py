@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from tieout.checks.income.reading.grid import Cell
-from tieout.checks.income.reading.lines import Line, could_be_money, is_note_number, money
-from tieout.checks.income.reading.sorting import WITHHOLDING_SECTIONS, Piles
-from tieout.checks.income.reading.terms import Span
-from tieout.checks.income.stub import Amounts, Cited
+from tieout.checks.income.read.grid import Cell
+from tieout.checks.income.read.lines import Line, could_be_money, is_note_number, money
+from tieout.checks.income.read.sorting import WITHHOLDING_SECTIONS, Piles
+from tieout.checks.income.read.terms import Span
+from tieout.checks.income.records import Amounts, Cited
 
 # How far a label alone can be trusted. Each sum that a figure completes adds `_PER_SUM`.
 _NAMED, _IMPLIED, _POSSIBLE = 7.0, 3.0, 1.0

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 import pytest
 
-from tests.checks.income.reading.printing import CONTEXT, USUAL, fields_of, layout, printed, read
+from tests.checks.income.read.printing import CONTEXT, USUAL, fields_of, layout, printed, read
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.reading import read_papers
-from tieout.checks.income.reading.frequencies import frequencies_of
+from tieout.checks.income.read import read_papers
+from tieout.checks.income.read.frequencies import frequencies_of
 from tieout.core.names import NameMap
 from tieout.intake.formats import Conventions
 from tieout.intake.pdf import read_pdf

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.checks.income.reading.printing import fields_of, read, unexplained
-from tieout.checks.income.reading.terms import meaning_of
+from tests.checks.income.read.printing import fields_of, read, unexplained
+from tieout.checks.income.read.terms import meaning_of
 
 STUB = """Company:  Lantern Freight LLC
 Employee:  Zofia Wren

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from tieout.checks.income.reading.terms import meaning_of
+from tieout.checks.income.read.terms import meaning_of
 
 _WORDS = (
     *("earnings", "gross", "total", "totals", "current", "period", "amount", "hours", "rate"),

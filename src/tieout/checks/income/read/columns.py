@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from tieout.checks.income.reading.grid import Cell
-from tieout.checks.income.reading.lines import Line, could_be_money
-from tieout.checks.income.reading.tables import Role, Table
+from tieout.checks.income.read.grid import Cell
+from tieout.checks.income.read.lines import Line, could_be_money
+from tieout.checks.income.read.tables import Role, Table
 
 MOST_COLUMNS = 12
 _CENT = Decimal("0.01")

@@ -7,11 +7,11 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from tieout.checks.income import classes
-from tieout.checks.income.reading.columns import readings_by_order
-from tieout.checks.income.reading.lines import Line, has_cents, total_of
-from tieout.checks.income.reading.sorting import Piles, is_gross_line
-from tieout.checks.income.reading.terms import SPANS, Span
-from tieout.checks.income.stub import EARNING_CLASSES, Earning, EarningClass
+from tieout.checks.income.read.columns import readings_by_order
+from tieout.checks.income.read.lines import Line, has_cents, total_of
+from tieout.checks.income.read.sorting import Piles, is_gross_line
+from tieout.checks.income.read.terms import SPANS, Span
+from tieout.checks.income.records import EARNING_CLASSES, Earning, EarningClass
 from tieout.core.names import NameMap
 
 _WIDE_MISS = Decimal("1.25")

@@ -7,11 +7,11 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import TypeAlias
 
-from tieout.checks.income.reading.frequencies import frequencies_of
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.phrases import DATE, MONTH, UNTIL
-from tieout.checks.income.reading.terms import meaning_of
-from tieout.checks.income.stub import Cited, Stub
+from tieout.checks.income.read.frequencies import frequencies_of
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.phrases import DATE, MONTH, UNTIL
+from tieout.checks.income.read.terms import meaning_of
+from tieout.checks.income.records import Cited, Stub
 from tieout.core.dates import add_months
 from tieout.core.errors import BadValue
 from tieout.intake.dates import parse_date, settle_day_order

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from tieout.checks.income.classes import deduction_class, earning_class, words_of
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.tables import Role, Table
-from tieout.checks.income.reading.terms import NOTHING, Meaning
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.tables import Role, Table
+from tieout.checks.income.read.terms import NOTHING, Meaning
 from tieout.core.evidence import Evidence
 
 _LEGIBLE = 0.8

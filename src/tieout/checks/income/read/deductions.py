@@ -8,11 +8,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from tieout.checks.income import classes
-from tieout.checks.income.reading.columns import readings_by_order
-from tieout.checks.income.reading.lines import Line, total_of
-from tieout.checks.income.reading.sorting import Piles
-from tieout.checks.income.reading.terms import Span
-from tieout.checks.income.stub import TAX_CLASSES, Deduction, DeductionClass, Entry
+from tieout.checks.income.read.columns import readings_by_order
+from tieout.checks.income.read.lines import Line, total_of
+from tieout.checks.income.read.sorting import Piles
+from tieout.checks.income.read.terms import Span
+from tieout.checks.income.records import TAX_CLASSES, Deduction, DeductionClass, SideAmount
 
 _WITHHELD = re.compile(r"ded|tax|withh|statutory|other", re.IGNORECASE)
 _MOST_LINES_TO_TRY = 16
@@ -156,9 +156,9 @@ def _is_pre_tax(line: Line, kind: DeductionClass) -> bool:
     return marked and kind not in TAX_CLASSES
 
 
-def entries_of(lines: list[Line]) -> tuple[Entry, ...]:
+def side_amounts_of(lines: list[Line]) -> tuple[SideAmount, ...]:
     return tuple(
-        Entry(line.name, line.evidence, line.amount("current"), line.amount("ytd"))
+        SideAmount(line.name, line.evidence, line.amount("current"), line.amount("ytd"))
         for line in lines
         if line.roles.keys() & {"current", "ytd"}
     )

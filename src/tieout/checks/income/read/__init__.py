@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tieout.checks.contract import Context
-from tieout.checks.income.reading.grid import Grid, page_grid, text_grid
-from tieout.checks.income.reading.stubs import Sheets, sheets_of
-from tieout.checks.income.reading.w2 import read_w2
-from tieout.checks.income.stub import W2, Stub
+from tieout.checks.income.read.grid import Grid, page_grid, text_grid
+from tieout.checks.income.read.stubs import Sheets, sheets_of
+from tieout.checks.income.read.w2 import read_w2
+from tieout.checks.income.records import W2, Stub
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import place_of
 from tieout.intake import ocr

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from tieout.checks.income.reading.terms import meaning_of
+from tieout.checks.income.read.terms import meaning_of
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
 

@@ -3,9 +3,9 @@
 import re
 from itertools import permutations
 
-from tieout.checks.income.reading.columns import is_product
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.lines import has_cents, is_note_number
+from tieout.checks.income.read.columns import is_product
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.lines import has_cents, is_note_number
 
 _LETTER = re.compile(r"\(?[A-Z][.)]?")
 _FEWEST_AMOUNTS = 4

@@ -1,4 +1,7 @@
-"""A pay stub and a W-2, as printed. Reading them decides nothing and corrects no sum."""
+"""Income papers as printed: stubs, W-2s, written verifications, and papers of other income.
+
+Reading them decides nothing and corrects no sum.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +15,8 @@ T = TypeVar("T")
 
 Frequency: TypeAlias = Literal["weekly", "biweekly", "semimonthly", "monthly"]
 RateUnit: TypeAlias = Literal["hour", "day", "week", "period", "month", "year"]
+RatePer: TypeAlias = Literal["hourly", "daily", "annual"] | Frequency
+Employment: TypeAlias = Literal["active", "leave", "ended"]
 EarningClass: TypeAlias = Literal[
     "base", "leave", "overtime", "bonus", "commission", "tips", "other"
 ]
@@ -77,13 +82,23 @@ class Deduction(NamedTuple):
     """Marked as such, or listed under such a heading. False says only that it is not marked."""
 
 
-class Entry(NamedTuple):
+class SideAmount(NamedTuple):
     """A line that is neither part of gross pay nor withheld from it."""
 
     label: str
     evidence: Evidence
     current: Decimal | None = None
     ytd: Decimal | None = None
+
+
+class Contract(NamedTuple):
+    """A year's pay that a stub says is earned, or paid, over part of the year."""
+
+    amount: Decimal | None = None
+    instalments: int | None = None
+    """How many pays a year it comes in."""
+    months_paid: int | None = None
+    months_worked: int | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -102,6 +117,22 @@ class Stub:
     pay_date: Cited[date] | None = None
     hire_date: Cited[date] | None = None
     check_number: Cited[str] | None = None
+    tax_digits: Cited[str] | None = None
+    """The last four digits of the employee's social security number."""
+
+    void: Cited[str] | None = None
+    """The words that cancel this payment. "Void after 90 days" and an advice's "VOID" do not."""
+    final: Cited[str] | None = None
+    """The words that call it the job's last pay. The last pay of a year is not one."""
+    status: Cited[Employment] | None = None
+    ended_on: Cited[date] | None = None
+    contract: Cited[Contract] | None = None
+    fiscal_ytd: Cited[str] | None = None
+    """The words that say that its year-to-date figures are a fiscal year's."""
+    year_start: Cited[date] | None = None
+    """The first day that its year-to-date figures cover, where it says so."""
+    military: bool = False
+    """It is a Leave and Earnings Statement: its earnings are the month's entitlements."""
 
     frequency: Cited[Frequency] | None = None
     frequency_inferred: bool = False
@@ -122,10 +153,10 @@ class Stub:
     earnings: tuple[Earning, ...] = ()
     deductions: tuple[Deduction, ...] = ()
     """The employee's taxes and other deductions."""
-    adjustments: tuple[Entry, ...] = ()
+    adjustments: tuple[SideAmount, ...] = ()
     """Added to net pay outside gross (taken off, if negative): reimbursements, deferred pay."""
-    employer_paid: tuple[Entry, ...] = ()
-    memos: tuple[Entry, ...] = ()
+    employer_paid: tuple[SideAmount, ...] = ()
+    memos: tuple[SideAmount, ...] = ()
     """For information only, such as imputed income that is outside gross."""
 
     overtime_periods_paid: Cited[int] | None = None
@@ -140,8 +171,12 @@ class Stub:
 
     The key `earnings` or `deductions` says that those lines may be misread or incomplete, so a
     sum of them that fails proves nothing about the stub. `pages` says that others in the file
-    could not be read.
+    could not be read, and `cut_off` that the file ends early.
     """
+    unconfirmed: frozenset[str] = frozenset()
+    """The result fields that OCR read and that no sum or second printing bears out."""
+    repairs: Mapping[str, str] = field(default_factory=dict)
+    """The working for each figure that OCR misread and the stub's sums put right, by its label."""
 
     def ytd_of(self, kind: EarningClass) -> Cited[Decimal] | None:
         """The year's pay of one class. None if no such line gives it, or if it is in doubt."""
@@ -162,6 +197,8 @@ class W2:
     year: Cited[int] | None = None
     employee_name: Cited[str] | None = None
     employer_name: Cited[str] | None = None
+    tax_digits: Cited[str] | None = None
+    """The last four digits of the employee's social security number."""
     wages: Cited[Decimal] | None = None
     """Box 1."""
     social_security_wages: Cited[Decimal] | None = None
@@ -171,3 +208,87 @@ class W2:
     deferrals: Cited[Decimal] | None = None
     """The sum of the box 12 codes that box 1 leaves out and box 5 keeps: D, E, F, G, H and S."""
     doubts: Mapping[str, str] = field(default_factory=dict)
+    unconfirmed: frozenset[str] = frozenset()
+    """The boxes that OCR read and that no other box or copy bears out."""
+    corrects: bool = False
+    """It is a Form W-2c, whose boxes are None unless they change. The rules never get one alone."""
+
+
+class VerifiedYear(NamedTuple):
+    """One year's gross pay on a verification. A blank is absent from `pay`: it is not zero."""
+
+    year: int | None
+    """None where the form says only "Past Year". `years_back` then places it."""
+    pay: Mapping[EarningClass, Cited[Decimal]]
+    """Base, overtime, commission, bonus, and other, which takes in any further kinds."""
+    total: Cited[Decimal] | None = None
+    through: Cited[date] | None = None
+    """The day up to which a part of a year was paid, where that is stated."""
+    years_back: int | None = None
+    """0 for the year to date, 1 for the year before it, and so on, where the headings say so."""
+
+    @property
+    def adds_up(self) -> bool:
+        """False only if there are parts and a total, and they differ."""
+        parts = sum(part.value for part in self.pay.values())
+        return self.total is None or not self.pay or parts == self.total.value
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verification:
+    """What one employer states on a Form 1005 or in a vendor's report."""
+
+    source: str
+    pages: tuple[int, ...] = ()
+    ocr: bool = False
+    employee_name: Cited[str] | None = None
+    employer_name: Cited[str] | None = None
+    tax_digits: Cited[str] | None = None
+    as_of: Cited[date] | None = None
+    """When the employer signed it, or up to when the vendor's information is current."""
+    hire_date: Cited[date] | None = None
+    """The most recent, for someone who was hired twice."""
+    status: Cited[Employment] | None = None
+    ended_on: Cited[date] | None = None
+    rate: Cited[Decimal] | None = None
+    rate_per: Cited[RatePer] | None = None
+    frequency: Cited[Frequency] | None = None
+    """How often they are paid, which need not be the unit of the rate."""
+    weekly_hours: Cited[Decimal] | None = None
+    years: tuple[VerifiedYear, ...] = ()
+    """The latest first."""
+    continues: Mapping[EarningClass, Cited[bool]] = field(default_factory=dict)
+    """Whether the employer thinks that overtime and bonus are likely to go on."""
+    entitlements: tuple[Earning, ...] = ()
+    """Military pay, with each month's amount as `current`."""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """Why a value was left out, by the name of its result field; `pages` as on a stub."""
+    unconfirmed: frozenset[str] = frozenset()
+    """The result fields that OCR read and that no sum bears out."""
+    repairs: Mapping[str, str] = field(default_factory=dict)
+
+    def year_of(self, row: VerifiedYear) -> int | None:
+        """The year that is printed, or else the one that follows from the row's place."""
+        if row.year is not None or row.years_back is None:
+            return row.year
+        for other in self.years:
+            if other.year is not None and other.years_back is not None:
+                return other.year + other.years_back - row.years_back
+        return self.as_of.value.year - row.years_back if self.as_of else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OtherIncome:
+    """A paper that shows income which tieout does not work out, such as a 1099 or a pension."""
+
+    source: str
+    pages: tuple[int, ...] = ()
+    paper: str
+    """What it is, to stand in a sentence: "a Form 1099-NEC", "an offer letter"."""
+    evidence: Evidence
+    """The words by which it was recognised."""
+    employee_name: Cited[str] | None = None
+    """Whose income it is, where a label or an address shows that."""
+    tax_digits: Cited[str] | None = None
+    words: frozenset[str] = frozenset()
+    """Its capitalised words, folded: a borrower's name among them shows whose it is."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from tieout.checks.income.classes import earning_class
-from tieout.checks.income.reading.grid import Cell, Grid
-from tieout.checks.income.reading.terms import SPANS, Span
+from tieout.checks.income.read.grid import Cell, Grid
+from tieout.checks.income.read.terms import SPANS, Span
 from tieout.core.words import fold
 
 Role: TypeAlias = Literal["current", "ytd", "rate", "hours"]
