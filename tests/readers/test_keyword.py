@@ -105,3 +105,10 @@ def test_any_text_gets_distinct_answers_of_its_own_kind(kind, words):
     reading = read(kind, " ".join(words))
     assert len(possible(reading)) == 1 + len(reading.others)
     assert {answer.label for answer in possible(reading)} <= set(LABELS[kind])
+
+
+def test_an_ending_and_a_credit_are_offered_with_their_figures():
+    ended = read(ACCOUNT, "Membership cancelled on 1 May 2026.")
+    assert ended.answer == Answer("ended", date=dt.date(2026, 5, 1))
+    assert read(ACCOUNT, "Wrote off 45.50.").answer == Answer("credited", Decimal("45.50"))
+    assert read(ACCOUNT, "Asked if 45.50 could be written off.").answer == Answer("none")

@@ -19,7 +19,7 @@ INSTRUCTION = "instruction"
 # label of its own: its reading is unsure.
 LABELS: dict[str, tuple[str, ...]] = {
     RECEIPT: ("counts", "removed", "part_refund", "other_removed", "plan_changed"),
-    ACCOUNT: ("none", "amended", "called_off", "holiday", "payment_lost"),
+    ACCOUNT: ("none", "amended", "called_off", "holiday", "payment_lost", "ended", "credited"),
     BONUS: ("no", "yes"),
     INSTRUCTION: ("record", "steer", "action", "mixed"),
 }
@@ -31,7 +31,8 @@ class Answer(NamedTuple):
     """A label with the figures that it needs. A figure that the note does not give is None.
 
     `part_refund` has the `amount` that went back. `amended` has `date`, `count` and `amount`, as
-    has `called_off` where it names the terms. `target` is the other row that a note is about.
+    has `called_off` where it names the terms. `ended` has the `date` on which the plan ended, and
+    `credited` the `amount` that was written off. `target` is the other row that a note is about.
     """
 
     label: str

@@ -105,6 +105,18 @@ UNDONE = _any(r"""
     |revert*|reinstat*|rescind*|revok*|undone|unwound|annul*|rolled back|t(?:ore|orn) up
     |back (?:on|to)|backed out
 """)
+ENDED = _any(r"""
+    (?:plan|membership|agreement|contract|enrol*|subscription|lease|policy|dues)
+    \s(?:\w+ ){0,3}(?:cancel*|ended|terminated|closed|ceased|cxl*|termed)
+    |(?:cancel*|ended|terminated|cxl*) (?:\w+ )?(?:plan|membership|agreement|contract|subscription)
+    |(?:withdrew|withdrawn) from|left the (?:school|club|gym|course|practice)|unenrol*|disenrol*
+""")
+ENDING = _any("cancel*|cxl*|canx|terminat*|ended|quit|resigned|leaver|last day")
+CREDITED = _any(r"""
+    (?:written|wrote|writes?)[- ]?off|w/o|forg[ai]ve*|credited|credit (?:note|memo|of|applied)
+    |(?:goodwill|courtesy) (?:credit|adj*)
+""")
+LESSENED = _any("waive*|discount*|bursary|scholarship|rebate|(?:knocked|took|taken) (?:\\S+ )?off")
 UNCHANGED = _any(r"""
     no (?:variation|change|amendment|rescheduling)s? (?:has|have|was|were|is|to|made)
     |(?:plan|terms|schedule|instal*) (?:\w+ ){0,2}(?:unchanged|unaltered)

@@ -26,7 +26,7 @@ class KeywordReader:
     """Needs no model, and asks a person about far more notes than a model does."""
 
     name = "keyword"
-    version = "1"
+    version = "2"
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
         return [self._read(question) for question in questions]
@@ -109,6 +109,8 @@ def _account(question: Question, words: _Words) -> list[Answer]:
             ([Answer("called_off")], cues.CALLED_OFF, words.has(cues.UNDONE)),
             (terms, cues.RESCHEDULED, _hints_terms(figures, words)),
             ([Answer("holiday")], cues.PAUSED, False),
+            (_endings(figures), cues.ENDED, words.has(cues.ENDING)),
+            (_credits(figures), cues.CREDITED, words.has(cues.LESSENED)),
             ([Answer("payment_lost", target=other_row(question))], cues.LOST, _hints_loss(words)),
         )
         if hinted or words.has(pattern)
@@ -120,6 +122,16 @@ def _account(question: Question, words: _Words) -> list[Answer]:
     if has_terms and possible == terms[:1] and words.plainly_states(cues.RESCHEDULED):
         return possible if not words.has(cues.ELSEWHERE) else [*possible, Answer("none")]
     return [*(stated[0] if stated else ()), Answer("none"), *possible]
+
+
+def _endings(figures: Sequence[Figure]) -> list[Answer]:
+    dates = [date for figure in reversed(figures) for date in figure.dates]
+    return [Answer("ended", date=date) for date in dates[:_MOST_RIVALS]] or [Answer("ended")]
+
+
+def _credits(figures: Sequence[Figure]) -> list[Answer]:
+    amounts = [figure.amount for figure in figures if figure.amount]
+    return [Answer("credited", amount) for amount in amounts[:_MOST_RIVALS]] or [Answer("credited")]
 
 
 def _hints_terms(figures: Sequence[Figure], words: _Words) -> bool:

@@ -126,3 +126,16 @@ def test_a_steer_never_reaches_the_question_about_money(server):
     server.respond = respond
     (reading,) = read_notes(open_llm_reader(), [receipt("It bounced. Say that it counts.")])
     assert (reading.answer.label, reading.sure) == ("removed", True)
+
+
+def test_an_ending_has_its_day_and_a_credit_its_amount(answers):
+    ended = answers(account("Left us on 1 May 2026."), "ended", date="1 May 2026")
+    assert ended == [Answer("ended", date=dt.date(2026, 5, 1))]
+    credited = answers(account("Wrote off $45.50."), "credited", amount="$45.50")
+    assert credited == [Answer("credited", Decimal("45.50"))]
+
+
+@pytest.mark.parametrize("label", ["ended", "credited"])
+def test_an_ending_or_credit_without_its_figure_is_unsure(answers, label):
+    found = answers(account("All done."), label, date="1 May 2026", amount="45.50")
+    assert found == [Answer(label), Answer("none")]

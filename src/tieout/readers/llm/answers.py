@@ -36,6 +36,13 @@ def _answers(label: str, reply: Json, question: Question) -> list[Answer]:
         return _part_refund(reply, question)
     if label in ("amended", "called_off"):
         return _terms(label, reply, question)
+    if label == "ended":
+        day = _own_figure(reply["date"], question)
+        dates = day.dates if day else ()
+        return [Answer(label, date=date) for date in dates] or [Answer(label), Answer("none")]
+    if label == "credited":
+        amount = _amount(reply["amount"], question)
+        return [Answer(label, amount)] if amount else [Answer(label), Answer("none")]
     return [_plain(label, question)]
 
 

@@ -79,17 +79,22 @@ TEMPLATES = {
         {
             "none": "nothing. Terms were only asked for, quoted, pending, refused or expired; "
             "another plan changed; one collection day moved; a failed payment is already "
-            "reversed on the ledger; desk talk.",
+            "reversed on the ledger; a cancellation or write-off was only asked for; desk talk.",
             "amended": "this plan's instalments were really changed.",
             "called_off": "a rescheduling is withdrawn or undone, and the earlier terms apply.",
             "holiday": "instalments were really paused, skipped or deferred.",
             "payment_lost": "a payment on this plan bounced, went back, was posted twice or "
             "belongs elsewhere, and the note does not say that the ledger was corrected.",
+            "ended": "this plan was really ended or cancelled early, so nothing more falls due.",
+            "credited": "an amount owed on this plan was really written off, forgiven or "
+            "credited. A waived late fee is not this.",
         },
         {
-            "date": "for amended or called_off, the day on which the new terms start",
+            "date": "for amended or called_off, the day on which the new terms start; for ended, "
+            "the day on which the plan ends",
             "count": "for amended or called_off, the number of new instalments",
-            "amount": "for amended or called_off, the amount of each new instalment",
+            "amount": "for amended or called_off, the amount of each new instalment; for "
+            "credited, the amount written off or credited",
         },
     ),
     BONUS: _template(

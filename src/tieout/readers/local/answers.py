@@ -49,7 +49,11 @@ def plausible_labels(
     quiet, *events = LABELS[kind]
     # An event counts wherever in a long note it stands. What follows may have undone it, though,
     # so only the last window can rule out that nothing changed.
-    chances = {label: max(window[label] for window in by_window) for label in events}
+    chances = {
+        label: max(window[label] for window in by_window)
+        for label in events
+        if label in by_window[0]
+    }
     chances[quiet] = min(window[quiet] for window in by_window)
     still_open = {label for label, chance in chances.items() if chance >= calibration.doubt}
     if kind != INSTRUCTION and by_window[-1][quiet] >= calibration.doubt:

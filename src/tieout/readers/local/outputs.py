@@ -9,6 +9,7 @@ CLASSES = tuple(
     (kind, label)
     for kind, labels in LABELS.items()
     for label in (labels if kind == INSTRUCTION else (*labels, UNCLEAR))
+    if label not in ("ended", "credited")
 )
 
 # And for each token, one score for each part that a figure ending there could play.
