@@ -11,7 +11,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from tieout.checks.filing.rules import FilingRules
+from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.income.rulebook import FlatRulebook
 from tieout.checks.plan.rules import PlanRules
 from tieout.core.money import round_half_up

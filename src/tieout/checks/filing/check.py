@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from tieout.checks.contract import Check, Context, Outcome, Tally
-from tieout.checks.filing.ctr.batch import is_from_fincen, why_no_ctr
-from tieout.checks.filing.ctr.schema import is_schema
-from tieout.checks.filing.joining import Schema, join
-from tieout.checks.filing.rules import FilingRules
-from tieout.checks.filing.specs import CAGE_LOG, DRAFTS, PATRONS
-from tieout.checks.filing.standalone.reader import FORM, StandaloneReader
-from tieout.checks.filing.standalone.sample_layout import Part, fill_form, split_drafts
+from tieout.checks.filing.read.sample_layout import Part, fill_form, split_drafts
+from tieout.checks.filing.read.specs import CAGE_LOG, DRAFTS, PATRONS
+from tieout.checks.filing.read.standalone import FORM, StandaloneReader
+from tieout.checks.filing.rulebook import FilingRules
+from tieout.checks.filing.rules.ctr.batch import is_from_fincen, why_no_ctr
+from tieout.checks.filing.rules.ctr.schema import is_schema
+from tieout.checks.filing.subjects.joining import Schema, join
 from tieout.checks.filing.summary import FilingTally
 from tieout.core.errors import Unreadable
 from tieout.core.forms import FilledForm
@@ -53,8 +53,7 @@ class FilingCheck(Check):
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         if "total" not in filled.values or not filled.tables.get("log"):
             return None
-        in_sample_units = "CU" in filled.values["total"].evidence.quote.split()
-        return [self._standalone(filled, context, sample=in_sample_units)]
+        return [self._standalone(filled, context, sample=False)]
 
     def _xml(self, document: XmlDocument) -> Sequence[object] | None:
         if is_schema(document):

@@ -37,7 +37,7 @@ class Treatment(NamedTuple):
         return any(direction in way for way in ways)
 
 
-class Entry(NamedTuple):
+class Transaction(NamedTuple):
     """One row of a log. `at` is on the casino's clock; `day` and `cents` are None if unknown."""
 
     id: str
@@ -90,7 +90,7 @@ class Identification(NamedTuple):
     captured_evidence: Quotes = ()
 
 
-class Line(NamedTuple):
+class DraftLine(NamedTuple):
     """A transaction as a draft lists it."""
 
     id: str
@@ -119,7 +119,7 @@ class Draft(NamedTuple):
     direction: Direction | None
     cents: int | None
     window: str | None = None
-    lines: tuple[Line, ...] | None = None
+    lines: tuple[DraftLine, ...] | None = None
     subtotals: tuple[Subtotal, ...] = ()
     note: str | None = None
     filed_on: date | None = None
@@ -137,10 +137,10 @@ class Draft(NamedTuple):
         return self.evidence.get(name, ())
 
 
-def total_of(entries: Iterable[Entry]) -> int:
+def total_of(entries: Iterable[Transaction]) -> int:
     """The sum of the amounts that are known."""
     return sum([entry.cents or 0 for entry in entries])
 
 
-def quotes_of(items: Iterable[Entry | Line | Subtotal]) -> Quotes:
+def quotes_of(items: Iterable[Transaction | DraftLine | Subtotal]) -> Quotes:
     return tuple([quote for item in items for quote in item.evidence])

@@ -1,1 +1,0 @@
-"""Judges a draft against the log, whatever form it came in."""

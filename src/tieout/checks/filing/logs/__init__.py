@@ -1,1 +1,0 @@
-"""The departments' logs: what each row is, and which days they cover."""

@@ -1,1 +1,0 @@
-"""The patron list, and which records are one person."""

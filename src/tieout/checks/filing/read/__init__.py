@@ -1,0 +1,1 @@
+"""Logs, patron lists, registers of reports and FinCEN's files, as records."""

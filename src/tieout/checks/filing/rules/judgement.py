@@ -1,0 +1,164 @@
+"""The steps by which a draft is judged, whatever form it came in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tieout.checks.filing.records import (
+    SPOKEN,
+    Draft,
+    Identification,
+    Quotes,
+    Transaction,
+    quotes_of,
+)
+from tieout.checks.filing.rulebook import DEFECTS, FilingRules
+from tieout.checks.filing.rules.causes import explain_excess, infer_cause
+from tieout.checks.filing.rules.comparison import Cause, Comparison
+from tieout.checks.filing.rules.findings import (
+    deadline_findings,
+    flaws_of,
+    identification_findings,
+    missing_elements,
+    row_findings,
+)
+from tieout.checks.filing.rules.lines import Listing
+from tieout.checks.filing.rules.run import Run
+from tieout.checks.filing.rules.subtotals import miscoded_subtotals
+from tieout.core.results import Finding
+from tieout.core.words import listed
+from tieout.intake.formats import id_key
+
+# Beside the rulebook's defects, these change what would be filed. D15 and D29 are FinCEN's.
+_ALSO_RECOMPUTE = frozenset(
+    (
+        *("total_unsupported", "entry_not_in_log", "entry_amount_differs", "entry_repeated"),
+        *("lines_do_not_add", "D15", "D29"),
+    )
+)
+
+
+class Subject(NamedTuple):
+    """Whose report it is, and what the logs hold for them."""
+
+    named: tuple[str, ...]
+    linked: tuple[str, ...]
+    link_evidence: Quotes
+    identification: Identification
+    entries: Sequence[Transaction] = ()
+    obstacle: str | None = None
+    """Why the logs cannot give a total, such as a day that they do not cover."""
+    remarks: tuple[Finding, ...] = ()
+
+
+class Judgement(NamedTuple):
+    compared: Comparison | None
+    total: int | None
+    window: str | None
+    includes_linked: str | None
+    miscoded: Sequence[str]
+    findings: tuple[Finding, ...]
+
+    @property
+    def defects(self) -> list[str]:
+        return sorted({finding.code for finding in self.findings if finding.code in DEFECTS})
+
+    def recompute_for(self, rules: FilingRules) -> list[str]:
+        codes = {finding.code: None for finding in self.findings}
+        return [code for code in codes if code in rules.recompute or code in _ALSO_RECOMPUTE]
+
+
+def judge(draft: Draft, subject: Subject, entries: Sequence[Transaction], run: Run) -> Judgement:
+    rules = run.rules
+    compared = compare(draft, subject, entries, run)
+    remarks = (*draft.faults, *subject.remarks)
+    if compared is None:
+        findings = (_cannot_compare(draft, subject, rules), *remarks)
+        findings += (*deadline_findings(draft, run.as_at, rules),)
+        includes = None if subject.linked else "not_applicable"
+        return Judgement(None, None, draft.window, includes, (), findings)
+
+    listing = None if draft.lines is None else Listing(compared, draft.lines)
+    unknown = [e for e in compared.cash if e.flaw and e.day in (compared.day, None)]
+    stop = _reason_to_stop(compared, unknown)
+    if stop:
+        cause = Cause((stop,), includes_linked=listing.includes_linked if listing else None)
+    else:
+        cause = listing.cause() if listing else infer_cause(compared)
+    miscoded, miscodes = listing.miscodes() if listing else ([], [])
+    if draft.subtotals and not stop:
+        miscoded, miscodes = miscoded_subtotals(compared, cause.basis or compared.counted)
+
+    findings = cause.findings
+    if not stop:
+        findings += (*identification_findings(subject.identification, draft.day, rules), *miscodes)
+        # The gap now stands among the defects, and need not be said twice.
+        if remarks and missing_elements(subject.identification, rules):
+            remarks = tuple(r for r in remarks if r.code != "identification_unknown")
+    if unknown or compared.total > rules.limit:
+        remarks += (*deadline_findings(draft, run.as_at, rules),)
+    return Judgement(
+        compared,
+        None if unknown else compared.total,
+        draft.window or cause.window,
+        _inclusion(compared, cause),
+        miscoded,
+        (*findings, *remarks, *row_findings(compared.counted, rules)),
+    )
+
+
+def compare(
+    draft: Draft, subject: Subject, entries: Sequence[Transaction], run: Run
+) -> Comparison | None:
+    if draft.day is None or draft.direction is None or subject.obstacle or not subject.named:
+        return None
+    named, linked = frozenset(map(id_key, subject.named)), frozenset(map(id_key, subject.linked))
+    return Comparison(
+        draft, run.rules, draft.day, draft.direction, entries, named, linked, floored=run.floored
+    )
+
+
+def _cannot_compare(draft: Draft, subject: Subject, rules: FilingRules) -> Finding:
+    needs = {"gaming day": draft.day, "cash in or cash out": draft.direction}
+    lacking = [name for name, value in needs.items() if value is None]
+    if lacking:
+        cause = f"The draft states no {listed(lacking, 'and no')}"
+    else:
+        cause = subject.obstacle or "The draft names no patron"
+    message = f"{cause}, so its total cannot be checked."
+    evidence = draft.quotes("gaming_day") or draft.quotes("filing_id")
+    return rules.finding("insufficient_information", message, evidence)
+
+
+def _reason_to_stop(compared: Comparison, unknown: Sequence[Transaction]) -> Finding | None:
+    draft, rules = compared.draft, compared.rules
+    money, way = rules.money, SPOKEN[compared.direction]
+    if unknown:
+        message = (
+            f"{flaws_of(unknown)}, so the day's {way} is unknown. The rows that can be read add up "
+            f"to {money(compared.total)}."
+        )
+        return rules.finding("insufficient_information", message, quotes_of(unknown))
+    if draft.cents is None:
+        message = f"The draft states no total. The log has {money(compared.total)} {way}."
+        return compared.finding("insufficient_information", message, quotes_of(compared.counted))
+    # A correction may bring an overstated report down to the threshold or below it.
+    if compared.total > rules.limit or (draft.corrects and compared.gives_draft(compared.counted)):
+        return None
+    margin = rules.limit - compared.total
+    message = f"{compared.gap()} The threshold is crossed only above {money(rules.limit)}, and the "
+    message += f"log is {money(margin)} under that." if margin else "log has exactly that."
+    rows: Sequence[Transaction] = ()
+    if compared.drafted > compared.total and not compared.gives_draft(compared.counted):
+        cause, rows = explain_excess(compared)
+        message += f" {cause}"
+    evidence = quotes_of(dict.fromkeys((*compared.counted, *rows)))
+    return compared.finding("threshold_not_crossed", message, evidence)
+
+
+def _inclusion(compared: Comparison, cause: Cause) -> str | None:
+    if not compared.of_linked:
+        return "not_applicable"
+    included = cause.includes_linked
+    if included is None and compared.gives_draft(compared.counted):
+        included = True
+    return None if included is None else "yes" if included else "no"

@@ -1,1 +1,0 @@
-"""A draft that carries its own log."""

@@ -1,0 +1,1 @@
+"""Who is one person, which cash is theirs, and which report covers it."""

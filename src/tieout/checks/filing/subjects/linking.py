@@ -1,0 +1,79 @@
+"""Joins the records of one person."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+from tieout.checks.filing.read.placeholders import (
+    STAND_IN_BIRTHS,
+    is_masked,
+    is_real_number,
+    is_stated,
+)
+from tieout.checks.filing.records import Patron
+from tieout.core.words import fold
+from tieout.intake.formats import id_key
+
+_DIGITS = re.compile(r"(\d+)")
+
+
+def key_of(patron: Patron, parts: Iterable[str]) -> tuple[object, ...] | None:
+    """The record's values for these parts; None if any is blank or a placeholder."""
+    values: list[object] = []
+    for part in parts:
+        value = getattr(patron, part)
+        if part == "date_of_birth":
+            value = value not in STAND_IN_BIRTHS and value
+        elif part in ("id_number", "tin", "account_number"):
+            value = value and is_real_number(value) and id_key(fold(value))
+        else:
+            value = is_stated(value) and not is_masked(value) and fold(value)
+        if not value:
+            return None
+        values.append(value)
+    return tuple(values)
+
+
+def link(patrons: Sequence[Patron], keys: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """For the `id_key` of each record that has a link, all of its person's ids, lowest first."""
+    leaders: dict[str, str] = {}
+
+    def leader(record: str) -> str:
+        while (above := leaders.setdefault(record, record)) != record:
+            leaders[record] = leaders[above]
+            record = above
+        return record
+
+    spellings: dict[str, str] = {}
+    for key in keys:
+        parts = key.split("+")
+        first_with: dict[tuple[object, ...], str] = {}
+        for patron in _alike(patrons, parts):
+            if values := key_of(patron, parts):
+                record = id_key(patron.id)
+                spellings.setdefault(record, patron.id)
+                leaders[leader(record)] = leader(first_with.setdefault(values, record))
+    people: dict[str, list[str]] = {}
+    for record, spelling in spellings.items():
+        people.setdefault(leader(record), []).append(spelling)
+    groups = (tuple(sorted(ids, key=in_number_order)) for ids in people.values() if ids[1:])
+    return {id_key(record): group for group in groups for record in group}
+
+
+def _alike(patrons: Sequence[Patron], parts: Sequence[str]) -> list[Patron]:
+    """The few records that roughly share these parts with another, and so need a closer look."""
+
+    def column(part: str) -> Iterable[object]:
+        values = map(attrgetter(part), patrons)
+        return values if part == "date_of_birth" else [fold(text).lstrip("0") for text in values]
+
+    keys = list(zip(*map(column, parts), strict=True))
+    counts = Counter(keys)
+    return [p for p, key in zip(patrons, keys, strict=True) if counts[key] > 1 and all(key)]
+
+
+def in_number_order(record: str) -> list[tuple[int, str]]:
+    """Sorts P9 before P10."""
+    parts = (part.lstrip("0") for part in _DIGITS.split(record.upper()))
+    return [(len(part) if part.isdigit() else 0, part) for part in parts]
