@@ -11,6 +11,7 @@ from tieout.checks.plan.records import (
     PENDING,
     REFUND,
     REVERSED,
+    SEMIMONTHLY,
     SETTLED,
     Cadence,
 )
@@ -67,6 +68,7 @@ _CADENCES = {
     **dict.fromkeys(("quarterly", "quarter", "qtrly", "q"), Cadence(3, 0)),
     **dict.fromkeys(("halfyearly", "semiannual", "semiannually"), Cadence(6, 0)),
     **dict.fromkeys(("yearly", "year", "annual", "annually"), Cadence(12, 0)),
+    **dict.fromkeys(("semimonthly", "twicemonthly", "twiceamonth", "halfmonthly"), SEMIMONTHLY),
     **dict.fromkeys(("daily", "day"), Cadence(0, 1)),
 }
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}

@@ -19,6 +19,8 @@ FEE = "fee"
 REFUND = "refund"
 REVERSAL = "reversal"
 """A negative row that is marked as a reversal: the other half of a reversed receipt."""
+CREDIT = "credit"
+"""A discount, aid or a write-off: it settles instalments and is no money. Negative undoes one."""
 UNKNOWN = "unknown"
 
 DOWN_PAYMENT = 0
@@ -52,6 +54,8 @@ class Cadence(NamedTuple):
 
     months: int
     days: int
+    twice_monthly: bool = False
+    """On two fixed days of each month. `days` is then only about right."""
 
     @property
     def length(self) -> int:
@@ -59,9 +63,14 @@ class Cadence(NamedTuple):
         return self.days or self.months * 30
 
     def __str__(self) -> str:
+        if self.twice_monthly:
+            return "semimonthly"
         names = {(1, 0): "monthly", (3, 0): "quarterly", (0, 7): "weekly", (0, 14): "fortnightly"}
         step = f"{self.months} months" if self.months else f"{self.days} days"
         return names.get((self.months, self.days), f"every {step}")
+
+
+SEMIMONTHLY = Cadence(0, 15, twice_monthly=True)
 
 
 class Terms(NamedTuple):
@@ -77,6 +86,17 @@ class Terms(NamedTuple):
     late_fee: int | None = None
     lapse_threshold: int | None = None
     cure_days: int | None = None
+    instalment_amount: int | None = None
+    balloon: int | None = None
+    """Paid at the end, and no part of the level instalments."""
+    principal: int | None = None
+    """The amount lent, on which interest runs."""
+    apr: Decimal | None = None
+    """The yearly rate of interest, in percent."""
+    ended_on: date | None = None
+    """Nothing falls due after this day."""
+    unworkable: str | None = None
+    """What tieout cannot work out, in words: "a variable rate"."""
 
     @property
     def start(self) -> date:
@@ -154,6 +174,10 @@ class Entry(NamedTuple):
     source: Source
     line: int
     note_lines: tuple[int, ...] = ()
+    other_parts: int = 0
+    """How much of `amount` went to fees, a surcharge or escrow. Never negative."""
+    deposit: str = ""
+    """The deposit or batch in which it was banked."""
 
     def cite(self) -> Evidence:
         return self.source.cite(self.line)
@@ -178,6 +202,7 @@ class SystemStanding(NamedTuple):
     """The status as one of our verdicts, or as plain late or not late."""
     next_amount: int | None = None
     next_due: date | None = None
+    balance: int | None = None
 
 
 class Movement(NamedTuple):
@@ -231,6 +256,7 @@ class Account(NamedTuple):
     findings: tuple[Finding, ...] = ()
     """What was noticed while the sources were read."""
     day_first: bool | None = None
+    payer_name: str | None = None
 
     def money(self, units: int) -> Decimal:
         return from_units(units, digits_of(self.currency))

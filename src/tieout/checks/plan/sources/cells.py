@@ -213,7 +213,7 @@ class EntryReader:
                 reference = ""
             item = first_item(applied_to)
             facts = name, day, units, state, status, item, method, memo, note, reference
-            entries.append(build(Entry, (*facts, source, line, ())))
+            entries.append(build(Entry, (*facts, source, line, (), 0, "")))
         return entries
 
     def _state_of(self, status: str) -> str:
