@@ -113,8 +113,7 @@ def _bonus_left_out(statement: Statement, rules: FlatRulebook, review: bool) -> 
     stub = statement.stub
     bonus, note = statement.ytd["bonus"], stub.bonus_note
     cause = "the note does not show" if note else "the stub has no note to show"
-    # Sample stubs end in their note, so one without it may have been cut off.
-    lost = note is None and bool(stub.earnings) and not (stub.pages or stub.gross.current)
+    lost = stub.note_lacking
     yield Finding(
         "bonus_left_out",
         None,

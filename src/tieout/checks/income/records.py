@@ -163,6 +163,8 @@ class Stub:
     overtime_periods_total: Cited[int] | None = None
     bonus_note: Cited[str] | None = None
     """What the stub says of earlier bonuses. It and the two counts are the sample layout's."""
+    note_lacking: bool = False
+    """Its layout ends in that note and it has none, so the file may have been cut off."""
     passed_over: tuple[Evidence, ...] = ()
     """Lines of the sample layout that belong to no section that it knows."""
 

@@ -115,7 +115,8 @@ class _Reader:
             period_end=self._value(PERIOD_END, self._last_date),
             pay_date=self._value(PAY_DATE, self._formats.date),
             hire_date=self._value(HIRE_DATE, self._formats.date),
-            bonus_note=self._note(),
+            bonus_note=(note := self._note()),
+            note_lacking=note is None,
             passed_over=tuple(map(self._document.cite, self._passed_over())),
         )
         for lines in wrapped(self._lines[EARNINGS]):
