@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tieout.checks.contract import Check, Context, Notice, Outcome
-from tieout.checks.income.agency.borrower_case import BorrowerCase
-from tieout.checks.income.agency.loans import Paper, borrowers_of
 from tieout.checks.income.corrections import corrected
 from tieout.checks.income.form import FORM, statement_from_form
 from tieout.checks.income.history import HISTORY, BadRow, HistoryRow, read_history
 from tieout.checks.income.records import EARNING_CLASSES, W2, Stub
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRulebook
+from tieout.checks.income.rules.borrower_case import BorrowerCase
+from tieout.checks.income.rules.stub_case import StubCase
 from tieout.checks.income.sample_layout import read_sample
 from tieout.checks.income.statement import Statement, statement_of
-from tieout.checks.income.stub_case import StubCase
+from tieout.checks.income.subjects import Paper, borrowers_of
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import file_name
 from tieout.core.forms import FilledForm

@@ -18,7 +18,17 @@ RateUnit: TypeAlias = Literal["hour", "day", "week", "period", "month", "year"]
 RatePer: TypeAlias = Literal["hourly", "daily", "annual"] | Frequency
 Employment: TypeAlias = Literal["active", "leave", "ended"]
 EarningClass: TypeAlias = Literal[
-    "base", "leave", "overtime", "bonus", "commission", "tips", "other"
+    "base",
+    "leave",
+    "overtime",
+    "bonus",
+    "commission",
+    "tips",
+    "other",
+    # The vocabulary puts these three under "other". A user's map may name them.
+    "premium",
+    "allowance",
+    "military",
 ]
 DeductionClass: TypeAlias = Literal[
     "federal",
@@ -37,7 +47,7 @@ DeductionClass: TypeAlias = Literal[
 
 EARNING_CLASSES: tuple[EarningClass, ...] = (
     *("base", "leave", "overtime", "bonus"),
-    *("commission", "tips", "other"),
+    *("commission", "tips", "premium", "allowance", "military", "other"),
 )
 TAX_CLASSES: frozenset[DeductionClass] = frozenset(
     ("federal", "social_security", "medicare", "fica", "state", "local", "other_tax")

@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from tieout.checks.income.agency.base import base_line
-from tieout.checks.income.agency.job import Job, w2_total
-from tieout.checks.income.agency.lines import Line, Missing
-from tieout.checks.income.agency.required_papers import recent_stub, w2_paper, w2s
-from tieout.checks.income.agency.variable import variable_lines
 from tieout.checks.income.amounts import ZERO, shown, total
-from tieout.checks.income.integrity.sequence import follows_on
 from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.base import base_line
+from tieout.checks.income.rules.integrity.sequence import follows_on
+from tieout.checks.income.rules.job import Job, w2_total
+from tieout.checks.income.rules.lines import IncomeLine, Missing
+from tieout.checks.income.rules.required_papers import recent_stub, w2_paper, w2s
+from tieout.checks.income.rules.variable import variable_lines
 from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.dates import add_months
 from tieout.core.money import round_half_up
@@ -27,7 +27,7 @@ _HANDOVER_DAYS = 7
 
 class JobIncome(NamedTuple):
     job: Job
-    lines: Sequence[Line]
+    lines: Sequence[IncomeLine]
     """Base pay first."""
 
     @property
@@ -39,7 +39,7 @@ class JobIncome(NamedTuple):
 
     def bare(self) -> "JobIncome":
         """Only the sums: a job that does not count needs no history and no papers."""
-        lines = [Line(x.kind, x.monthly, x.working, x.guide, x.evidence) for x in self.lines]
+        lines = [IncomeLine(x.kind, x.monthly, x.working, x.guide, x.evidence) for x in self.lines]
         return self._replace(lines=lines)
 
     def set_aside(self, why: str) -> "JobIncome":

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
-from tieout.checks.income.agency.spellings import compare_people, name_words, same_employer
 from tieout.checks.income.history import BadRow, HistoryRow
 from tieout.checks.income.records import W2
+from tieout.checks.income.spellings import compare_people, name_words, same_employer
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.names import NameMap
 from tieout.core.words import fold

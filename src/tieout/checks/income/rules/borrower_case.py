@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from tieout.checks.income.agency.cross_checks import year_findings
-from tieout.checks.income.agency.employment import JobIncome, job_incomes
-from tieout.checks.income.agency.job import Job, job_of
-from tieout.checks.income.agency.lines import Missing
-from tieout.checks.income.agency.loans import Borrower, source_of
-from tieout.checks.income.agency.spellings import employer_words, person_key
-from tieout.checks.income.agency.worksheet import worksheet
 from tieout.checks.income.amounts import total
 from tieout.checks.income.history import BadRow
-from tieout.checks.income.integrity import stub_findings
-from tieout.checks.income.integrity.sequence import sequence_findings
-from tieout.checks.income.reasons import headline, reasons
 from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.cross_checks import year_findings
+from tieout.checks.income.rules.employment import JobIncome, job_incomes
+from tieout.checks.income.rules.integrity import stub_findings
+from tieout.checks.income.rules.integrity.sequence import sequence_findings
+from tieout.checks.income.rules.job import Job, job_of
+from tieout.checks.income.rules.lines import Missing
+from tieout.checks.income.rules.reasons import headline, reasons
+from tieout.checks.income.rules.worksheet import worksheet
+from tieout.checks.income.spellings import employer_words, person_key
 from tieout.checks.income.statement import Statement, value_of
+from tieout.checks.income.subjects import Borrower, source_of
 from tieout.core.cases import Answers, Case
 from tieout.core.evidence import file_name
 from tieout.core.questions import Answer

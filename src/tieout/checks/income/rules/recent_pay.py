@@ -4,17 +4,17 @@ from datetime import timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.agency.job import Job
 from tieout.checks.income.months import PERIODS_A_YEAR, weekdays
 from tieout.checks.income.records import Cited, Frequency
-from tieout.checks.income.regular_pay import (
+from tieout.checks.income.rulebook import Integrity
+from tieout.checks.income.rules.job import Job
+from tieout.checks.income.rules.regular_pay import (
     PeriodPay,
     pace_of,
     period_pay,
     regular_ytd,
     weekly_hours,
 )
-from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.statement import Statement, value_of
 
 _RECENT_DAYS = 92

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from tieout.checks.income.agency.base import base_line
-from tieout.checks.income.agency.job import job_of
-from tieout.checks.income.estimate import Estimate
-from tieout.checks.income.flat import estimate_flat
-from tieout.checks.income.integrity import stub_findings
-from tieout.checks.income.reasons import headline
 from tieout.checks.income.records import Deduction
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
+from tieout.checks.income.rules.base import base_line
+from tieout.checks.income.rules.estimate import Estimate
+from tieout.checks.income.rules.flat import estimate_flat
+from tieout.checks.income.rules.integrity import stub_findings
+from tieout.checks.income.rules.job import job_of
+from tieout.checks.income.rules.reasons import headline
 from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
 from tieout.core.cases import Answers, Case
 from tieout.core.questions import BONUS, Answer, Question

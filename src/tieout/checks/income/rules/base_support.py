@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tieout.checks.income.agency.job import Job, w2_total
-from tieout.checks.income.agency.lines import Line, Remark
 from tieout.checks.income.amounts import shown
-from tieout.checks.income.regular_pay import (
+from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.job import Job, w2_total
+from tieout.checks.income.rules.lines import IncomeLine, Remark
+from tieout.checks.income.rules.regular_pay import (
     Pace,
 )
-from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
 
 
 def against_ytd(
-    job: Job, pace: Pace | None, line: Line, before_raise: Pace | None
+    job: Job, pace: Pace | None, line: IncomeLine, before_raise: Pace | None
 ) -> Iterator[Remark | Finding]:
     """A year that runs ahead is the stub's own finding."""
     if pace is None:
@@ -35,7 +35,7 @@ def against_ytd(
 
 
 def against_last_year(
-    job: Job, pace: Pace | None, line: Line, rules: AgencyRulebook
+    job: Job, pace: Pace | None, line: IncomeLine, rules: AgencyRulebook
 ) -> Iterator[Remark | Finding]:
     """Early in the year this is the only cross-check that there is."""
     if job.this_year is None or line.monthly is None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.agency.lines import Line, Missing, Remark, Span
 from tieout.checks.income.amounts import shown
 from tieout.checks.income.records import EarningClass
 from tieout.checks.income.rulebook import Averaging
+from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
@@ -62,10 +62,10 @@ class _Trend(NamedTuple):
         return _evidence([self.newest, *self.earlier])
 
 
-def averaged(history: History, rules: Averaging) -> Line:
+def averaged(history: History, rules: Averaging) -> IncomeLine:
     choices = _choices(history.spans, rules)
     used = choices[0]
-    line = Line(
+    line = IncomeLine(
         history.kind,
         round_half_up(_pooled(used)),
         _formula(used),
@@ -127,7 +127,7 @@ def _trend(spans: Sequence[Span], used: Sequence[Span]) -> _Trend | None:
     return _Trend(spans[0], spans[1 : 2 if falling else max(len(used), 2)])
 
 
-def _judge_trend(line: Line, trend: _Trend, history: History, rules: Averaging) -> Line:
+def _judge_trend(line: IncomeLine, trend: _Trend, history: History, rules: Averaging) -> IncomeLine:
     def finding(code: str, severity: Severity, consequence: str) -> Finding:
         message = f"{history.name.capitalize()} at {history.employer} is {trend.working}. "
         return Finding(code, rules.guide, severity, message + consequence, trend.evidence)
@@ -162,7 +162,7 @@ def _rise(trend: _Trend, history: History, rules: Averaging) -> tuple[Severity, 
     return "action", f"A rise of more than {plain}% needs analysis, unless a raise is verified."
 
 
-def _too_short(line: Line, history: History, rules: Averaging) -> Line:
+def _too_short(line: IncomeLine, history: History, rules: Averaging) -> IncomeLine:
     why = f"{shown(history.months, 1)} months of history, and {rules.min_history_months} are needed"
     if history.paid_once:
         why = f"one payment, in {history.spans[0].label}, and none since"
@@ -178,7 +178,7 @@ def _too_short(line: Line, history: History, rules: Averaging) -> Line:
     )
 
 
-def _short(line: Line, history: History, rules: Averaging) -> Line:
+def _short(line: IncomeLine, history: History, rules: Averaging) -> IncomeLine:
     why = f"{shown(history.months, 1)} months of history, short of {rules.full_history_months}"
     already_out = line.left_out
     if rules.short_history == "leave_out":
@@ -197,7 +197,7 @@ def year_end_paper(year: int, employer: str) -> str:
     return f"{year} year-end stub or written verification from {employer}"
 
 
-def _papers(line: Line, history: History, rules: Averaging) -> Iterator[Missing]:
+def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Missing]:
     """The years that would make up a full history. The first of them lets the pay count."""
     months, could_add = history.months, line.left_out
     for year in history.lacking:

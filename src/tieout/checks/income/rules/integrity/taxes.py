@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, difference, total
-from tieout.checks.income.integrity.sums import COLUMNS, Column
 from tieout.checks.income.records import Amounts, Deduction, Earning, Stub
 from tieout.checks.income.rulebook import Integrity
+from tieout.checks.income.rules.integrity.sums import COLUMNS, Column
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, shown
-from tieout.checks.income.estimate import Estimate
 from tieout.checks.income.months import months_elapsed, months_working
 from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import FlatRulebook
+from tieout.checks.income.rules.estimate import Estimate
 from tieout.checks.income.statement import Statement, evidence_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
@@ -79,7 +79,7 @@ def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) ->
         review,
         why,
         (*findings, *_other_pay(statement)),
-        (Section("Monthly income", ("Line", "Working", "Monthly"), tuple(rows)),),
+        (Section("Monthly income", ("IncomeLine", "Working", "Monthly"), tuple(rows)),),
         sum((part.monthly for part in parts if part.left_out), ZERO) or None,
     )
 

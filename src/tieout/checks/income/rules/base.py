@@ -5,20 +5,20 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.agency.base_support import against_last_year, against_ytd
-from tieout.checks.income.agency.job import Job
-from tieout.checks.income.agency.lines import Line, Missing, Remark
-from tieout.checks.income.agency.recent_pay import PayPeriod, is_part_period, pay_period, recent_pay
-from tieout.checks.income.agency.variable import varying, ytd_paper
 from tieout.checks.income.amounts import ZERO, shown
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.records import Stub
-from tieout.checks.income.regular_pay import (
+from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.base_support import against_last_year, against_ytd
+from tieout.checks.income.rules.job import Job
+from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark
+from tieout.checks.income.rules.recent_pay import PayPeriod, is_part_period, pay_period, recent_pay
+from tieout.checks.income.rules.regular_pay import (
     Pace,
     pace_of,
     period_pay,
 )
-from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.variable import varying, ytd_paper
 from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
@@ -34,7 +34,7 @@ class _StatedRate(NamedTuple):
     evidence: tuple[Evidence, ...]
 
 
-def base_line(job: Job, rules: AgencyRulebook) -> Line:
+def base_line(job: Job, rules: AgencyRulebook) -> IncomeLine:
     paying = recent_pay(job)
     if not paying:
         return _without_current_pay(job, rules)
@@ -65,10 +65,10 @@ def _before_raise(job: Job, periods: list[PayPeriod], rules: AgencyRulebook) -> 
     return next((pace for pace in paces if pace and pace.holds), None)
 
 
-def _fixed(period: PayPeriod, rules: AgencyRulebook) -> Line:
+def _fixed(period: PayPeriod, rules: AgencyRulebook) -> IncomeLine:
     yearly, working = _yearly(period, rules)
     months = rules.fixed_base.months_paid
-    line = Line(
+    line = IncomeLine(
         "base",
         round_half_up(yearly * months / 144),
         f"{working} / 12" + (f" x {months}/12 months paid" if months < 12 else ""),
@@ -116,7 +116,7 @@ def _why_hours_vary(
     return None
 
 
-def _variable(job: Job, why: Remark, as_fixed: Line, rules: AgencyRulebook) -> Line:
+def _variable(job: Job, why: Remark, as_fixed: IncomeLine, rules: AgencyRulebook) -> IncomeLine:
     if job.this_year is None:
         return _undated(job, rules)
     line = varying(job, job.this_year, "base", rules)
@@ -132,12 +132,12 @@ def _variable(job: Job, why: Remark, as_fixed: Line, rules: AgencyRulebook) -> L
     return line.noting(Finding("hours_vary", line.guide, "action", message, why.evidence))
 
 
-def _without_current_pay(job: Job, rules: AgencyRulebook) -> Line:
+def _without_current_pay(job: Job, rules: AgencyRulebook) -> IncomeLine:
     """A stated rate stands in, or else the year so far. Base pay that has paused is variable."""
     now, guide = job.this_year, rules.fixed_base.guide
     ytd = now.pay.get("base") if now else None
     if stated := _stated_rate(job.latest.stub):
-        line = Line("base", stated.monthly, stated.working, guide, stated.evidence)
+        line = IncomeLine("base", stated.monthly, stated.working, guide, stated.evidence)
     elif is_part_period(job, job.latest):
         paper = f"A stub from {job.employer} for a whole pay period"
         why = "the job began during this stub's period"
@@ -145,13 +145,13 @@ def _without_current_pay(job: Job, rules: AgencyRulebook) -> Line:
     elif now is None:
         return _undated(job, rules)
     elif ytd and not ytd.value:
-        return Line("base", ZERO, "the job has no base pay", guide, ytd.evidence)
+        return IncomeLine("base", ZERO, "the job has no base pay", guide, ytd.evidence)
     elif (
         ytd and period_pay(job.latest) is None and now.covered.days >= rules.integrity.min_ytd_days
     ):
         monthly = round_half_up(Fraction(ytd.value) / now.covered.months)
         working = f"{ytd.value:,} / {shown(now.covered.months)} months, for want of the current pay"
-        line = Line("base", monthly, working, guide, ytd.evidence)
+        line = IncomeLine("base", monthly, working, guide, ytd.evidence)
     else:
         line = varying(job, now, "base", rules)
     return line.noting(Missing(ytd_paper(job), "no current base pay was found", guide))
@@ -165,12 +165,12 @@ def _stated_rate(stub: Stub) -> _StatedRate | None:
     return _StatedRate(round_half_up(Fraction(rate) * count / 12), working, evidence)
 
 
-def _undated(job: Job, rules: AgencyRulebook) -> Line:
+def _undated(job: Job, rules: AgencyRulebook) -> IncomeLine:
     return _unknown("the stub has no date", f"A dated stub from {job.employer}", rules)
 
 
 def _unknown(
     why: str, paper: str, rules: AgencyRulebook, evidence: tuple[Evidence, ...] = ()
-) -> Line:
+) -> IncomeLine:
     missing = Missing(paper, why, rules.papers.guide)
-    return Line("base", None, why, rules.fixed_base.guide, evidence, missing=(missing,))
+    return IncomeLine("base", None, why, rules.fixed_base.guide, evidence, missing=(missing,))

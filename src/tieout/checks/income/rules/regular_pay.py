@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import difference, shown, total
-from tieout.checks.income.coverage import coverage_of, periods_so_far
 from tieout.checks.income.months import PERIODS_A_YEAR, weekdays
 from tieout.checks.income.records import Cited, Earning, EarningClass, Frequency, Stub
 from tieout.checks.income.rulebook import Integrity
+from tieout.checks.income.rules.year_to_date import periods_so_far, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
@@ -117,7 +117,7 @@ def pace_of(
     statement: Statement, pay: Decimal, frequency: Frequency, hired: date | None, rules: Integrity
 ) -> Pace | None:
     """None when there is no year to date, or too short a one to tell."""
-    covered, regular = coverage_of(statement, hired), regular_ytd(statement)
+    covered, regular = stretch_of(statement, hired), regular_ytd(statement)
     ytd = regular or statement.stub.gross.ytd
     if covered is None or covered.days < rules.min_ytd_days or not (ytd and ytd.value):
         return None

@@ -21,7 +21,7 @@ from tests.checks.income.builders import (
     w2,
     year_end,
 )
-from tieout.checks.income.agency.spellings import compare_people, same_employer
+from tieout.checks.income.spellings import compare_people, same_employer
 
 JUNE, LAST_YEAR = salaried("2026-06-30"), year_end(2025)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import CENT, ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.records import Cited
-from tieout.checks.income.regular_pay import VARIABLE_PAY, period_pay, regular_ytd
+from tieout.checks.income.rules.regular_pay import VARIABLE_PAY, period_pay, regular_ytd
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.results import Finding
 from tieout.core.words import listed

@@ -43,7 +43,7 @@ class Remark(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class IncomeLine:
     """One kind of pay at one job. `monthly` is None when it cannot be worked out."""
 
     kind: EarningClass
@@ -59,13 +59,13 @@ class Line:
     findings: tuple[Finding, ...] = ()
     missing: tuple[Missing, ...] = ()
 
-    def set_aside(self, why: str) -> "Line":
+    def set_aside(self, why: str) -> "IncomeLine":
         if not self.monthly:
             return self
         working = f"left out: {why}. Else {self.working} = {self.monthly:,}"
         return replace(self, monthly=ZERO, left_out=self.monthly, working=working)
 
-    def noting(self, *notes: Remark | Finding | Missing) -> "Line":
+    def noting(self, *notes: Remark | Finding | Missing) -> "IncomeLine":
         return replace(
             self,
             remarks=(*self.remarks, *(note for note in notes if isinstance(note, Remark))),

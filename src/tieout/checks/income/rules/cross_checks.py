@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from tieout.checks.income.agency.job import Job, pay_by_class, w2_total
 from tieout.checks.income.amounts import difference, total
 from tieout.checks.income.history import HistoryRow
-from tieout.checks.income.integrity.taxes import Range, fica_wages
 from tieout.checks.income.records import W2, Amounts, Cited, EarningClass
 from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.integrity.taxes import Range, fica_wages
+from tieout.checks.income.rules.job import Job, pay_by_class, w2_total
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import file_name
 from tieout.core.money import round_half_up

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
-from tieout.checks.income.agency.averages import History, averaged, year_end_paper
-from tieout.checks.income.agency.job import Job, Year, bonus_lines, w2_total
-from tieout.checks.income.agency.lines import Line, Missing, Remark, Span
 from tieout.checks.income.amounts import ZERO, total
-from tieout.checks.income.coverage import periods_so_far
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.records import EarningClass
-from tieout.checks.income.regular_pay import VARIABLE_PAY
 from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.averages import History, averaged, year_end_paper
+from tieout.checks.income.rules.job import Job, Year, bonus_lines, w2_total
+from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span
+from tieout.checks.income.rules.regular_pay import VARIABLE_PAY
+from tieout.checks.income.rules.year_to_date import periods_so_far
 from tieout.checks.income.statement import value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
@@ -22,7 +22,7 @@ _YEARS_BACK = 2
 _OFTEN = re.compile(r"quarter|qtr|month|week", re.IGNORECASE)
 
 
-def variable_lines(job: Job, rules: AgencyRulebook) -> Iterator[Line]:
+def variable_lines(job: Job, rules: AgencyRulebook) -> Iterator[IncomeLine]:
     """A line for each kind of pay that this year or last year shows."""
     now = job.this_year
     if now is None:
@@ -37,25 +37,27 @@ def variable_lines(job: Job, rules: AgencyRulebook) -> Iterator[Line]:
             )
     if (other := now.pay.get("other")) and other.value > 0:
         working = f"left out: {other.value:,} this year in allowances, one-time and other pay"
-        yield Line("other", ZERO, working, rules.papers.guide, other.evidence)
+        yield IncomeLine("other", ZERO, working, rules.papers.guide, other.evidence)
 
 
 def varying(
     job: Job, now: Year, kind: EarningClass, rules: AgencyRulebook, *, yearly: bool = False
-) -> Line:
+) -> IncomeLine:
     """`yearly` pay is one payment for twelve months, however early in the year it comes."""
     averaging = rules.variable_base if kind == "base" else rules.variable_pay
     ytd = now.pay.get(kind)
     if ytd is None:
         why = f"no year-to-date {kind} pay was found"
         missing = Missing(ytd_paper(job), why, rules.papers.guide)
-        return Line(
+        return IncomeLine(
             kind, None if kind == "base" else ZERO, why, averaging.guide, missing=(missing,)
         )
     too_early = now.covered.days < rules.integrity.min_ytd_days
     awaited = not now.covered.to_year_end if yearly else too_early
     if ytd.value <= 0 and not awaited:
-        return Line(kind, ZERO, "left out: none was paid this year", averaging.guide, ytd.evidence)
+        return IncomeLine(
+            kind, ZERO, "left out: none was paid this year", averaging.guide, ytd.evidence
+        )
 
     earlier, lacking = _earlier_spans(job, now, kind, yearly)
     months = Fraction(12) if yearly else now.covered.months
@@ -115,16 +117,18 @@ def _only_base(year: Year) -> bool:
     return all(kind in year.pay and not year.pay[kind].value for kind in VARIABLE_PAY)
 
 
-def _too_early(job: Job, now: Year, kind: EarningClass, lacking: list[int], guide: str) -> Line:
+def _too_early(
+    job: Job, now: Year, kind: EarningClass, lacking: list[int], guide: str
+) -> IncomeLine:
     """An early stub holds December's work, so its monthly average would be far too high."""
     working = f"left out: {now.covered.days} days are too few to average, with no earlier year"
     why = f"{'base pay' if kind == 'base' else kind} needs its history"
     missing = tuple(Missing(year_end_paper(year, job.employer), why, guide) for year in lacking)
     monthly = None if kind == "base" else ZERO
-    return Line(kind, monthly, working, guide, now.pay[kind].evidence, missing=missing)
+    return IncomeLine(kind, monthly, working, guide, now.pay[kind].evidence, missing=missing)
 
 
-def _bonus_line(job: Job, now: Year, rules: AgencyRulebook) -> Line:
+def _bonus_line(job: Job, now: Year, rules: AgencyRulebook) -> IncomeLine:
     inferred = rules.bonus_paid == "infer"
     yearly = not _paid_through_the_year(job) if inferred else rules.bonus_paid == "yearly"
     line = varying(job, now, "bonus", rules, yearly=yearly)
@@ -154,7 +158,7 @@ def _paid_through_the_year(job: Job) -> bool:
     return any(count > 1 for count in payments.values())
 
 
-def _not_yet_paid(job: Job, now: Year, line: Line) -> Finding:
+def _not_yet_paid(job: Job, now: Year, line: IncomeLine) -> Finding:
     final = job.year_end_stub(now.covered.year - 1)
     at_year_end = final and any(bonus.current for bonus in bonus_lines(final))
     message = f"No bonus has been paid at {job.employer} so far in {now.covered.year}. " + (

@@ -9,12 +9,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.checks.income.agency.loans import Paper
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.classes import words_of
-from tieout.checks.income.coverage import Coverage, coverage_of, is_year_end, year_to
 from tieout.checks.income.history import HistoryRow
-from tieout.checks.income.integrity.sequence import Repeat, follows_on, in_order
 from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.records import (
     EARNING_CLASSES,
@@ -24,8 +21,11 @@ from tieout.checks.income.records import (
     EarningClass,
     Frequency,
 )
-from tieout.checks.income.regular_pay import regular_ytd
+from tieout.checks.income.rules.integrity.sequence import Repeat, follows_on, in_order
+from tieout.checks.income.rules.regular_pay import regular_ytd
+from tieout.checks.income.rules.year_to_date import Stretch, is_year_end, stretch_of, year_to
 from tieout.checks.income.statement import Statement, evidence_of, value_of
+from tieout.checks.income.subjects import Paper
 
 _BY_GAP: dict[int, Frequency] = {
     7: "weekly",
@@ -43,7 +43,7 @@ _ONE_TIME = re.compile(
 class Year(NamedTuple):
     """A year's pay by class, with leave in `base`. A class that is absent is unknown."""
 
-    covered: Coverage
+    covered: Stretch
     pay: Mapping[EarningClass, Cited[Decimal]]
 
 
@@ -88,13 +88,13 @@ class Job:
     @cached_property
     def this_year(self) -> Year | None:
         """From the newest stub of the latest year that has year-to-date lines."""
-        covered = coverage_of(self.latest, value_of(self.hired))
+        covered = stretch_of(self.latest, value_of(self.hired))
         if covered is None:
             return None
         same_year = (s for s in reversed(self.stubs) if s.day and s.day.year == covered.year)
         statement = next((s for s in same_year if s.ytd), self.latest)
         return Year(
-            coverage_of(statement, value_of(self.hired)) or covered, _recurring_pay(statement)
+            stretch_of(statement, value_of(self.hired)) or covered, _recurring_pay(statement)
         )
 
     def year_end_stub(self, year: int) -> Statement | None:

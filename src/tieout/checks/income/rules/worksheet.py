@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from tieout.checks.income.agency.employment import JobIncome
-from tieout.checks.income.agency.job import Job, w2_total
-from tieout.checks.income.agency.lines import Missing
 from tieout.checks.income.amounts import shown, total
-from tieout.checks.income.coverage import is_year_end
+from tieout.checks.income.rules.employment import JobIncome
+from tieout.checks.income.rules.job import Job, w2_total
+from tieout.checks.income.rules.lines import Missing
+from tieout.checks.income.rules.year_to_date import is_year_end
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import file_name
 from tieout.core.money import round_half_up

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
-from tieout.checks.income.agency.averages import year_end_paper
-from tieout.checks.income.agency.job import Job
-from tieout.checks.income.agency.lines import Line, Missing
 from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.averages import year_end_paper
+from tieout.checks.income.rules.job import Job
+from tieout.checks.income.rules.lines import IncomeLine, Missing
 from tieout.checks.income.statement import evidence_of, value_of
 
 
@@ -23,7 +23,11 @@ def recent_stub(job: Job, as_at: date | None, rules: AgencyRulebook) -> Iterator
 
 
 def w2s(
-    job: Job, lines: Sequence[Line], at_least: int, others: Sequence[Job], rules: AgencyRulebook
+    job: Job,
+    lines: Sequence[IncomeLine],
+    at_least: int,
+    others: Sequence[Job],
+    rules: AgencyRulebook,
 ) -> Iterator[Missing]:
     """A W-2 from one of the `others` serves for a year in which this job may not have been held."""
     day, hired = job.latest.day, value_of(job.hired)

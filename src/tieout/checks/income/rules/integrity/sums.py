@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 from tieout.checks.income.amounts import CENT, ZERO, difference, total
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.records import Earning, Stub
-from tieout.checks.income.regular_pay import REGULAR, is_salary, pace_of, period_pay
 from tieout.checks.income.rulebook import Integrity
+from tieout.checks.income.rules.regular_pay import REGULAR, is_salary, pace_of, period_pay
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding

@@ -9,7 +9,7 @@ from tieout.checks.income.records import Frequency
 from tieout.checks.income.statement import Statement, value_of
 
 
-class Coverage(NamedTuple):
+class Stretch(NamedTuple):
     """From 1 January, or the hire date, to a day of the same year."""
 
     first: date
@@ -46,12 +46,12 @@ class Coverage(NamedTuple):
         )
 
 
-def year_to(last: date, hired: date | None) -> Coverage:
+def year_to(last: date, hired: date | None) -> Stretch:
     new_hire = hired is not None and hired.year == last.year and hired <= last
-    return Coverage(hired if hired and new_hire else date(last.year, 1, 1), last)
+    return Stretch(hired if hired and new_hire else date(last.year, 1, 1), last)
 
 
-def coverage_of(statement: Statement, hired: date | None) -> Coverage | None:
+def stretch_of(statement: Statement, hired: date | None) -> Stretch | None:
     """Pay belongs to the year of its pay date, even when it was earned in December."""
     day, end = statement.day, value_of(statement.stub.period_end)
     if day is None:
@@ -67,7 +67,7 @@ def is_year_end(statement: Statement) -> bool:
     return day is not None and (day + timedelta(days=PERIOD_DAYS[frequency])).year > day.year
 
 
-def periods_so_far(statement: Statement, frequency: Frequency, covered: Coverage) -> Fraction:
+def periods_so_far(statement: Statement, frequency: Frequency, covered: Stretch) -> Fraction:
     """The pay dates of the year up to this stub's. A new hire's first period may be a part."""
     day = statement.day or covered.last
     if covered.from_hire:

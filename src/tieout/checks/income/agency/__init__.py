@@ -1,1 +1,0 @@
-"""The agency rulebooks: a borrower's monthly income, from all their papers in one loan."""
