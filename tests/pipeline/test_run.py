@@ -98,6 +98,14 @@ def test_keys_stay_unique_when_two_files_hold_one_subject(claims, tmp_path):
     assert keys == [f"petty:claim:{key}" for key in ("C1", "C2", "C1#2", "C2#2")]
 
 
+def test_which_copy_is_the_second_does_not_depend_on_the_order_given(claims, tmp_path):
+    again = tmp_path / "again"
+    again.write_text(CLAIMS.replace("20.00", "21.00"), encoding="utf-8")
+    for paths in ([claims, again], [again, claims]):
+        claimed = {result.key: result.fields["claimed"] for result in tieout.check(paths)}
+        assert (claimed["petty:claim:C1"], claimed["petty:claim:C1#2"]) == (21, 20)
+
+
 def test_no_result_carries_a_tax_id(claims):
     claims.write_text(CLAIMS.replace("taxi", "for SSN 412-52-6102"), encoding="utf-8")
     published = str([tieout.to_json(result) for result in tieout.check(claims)])

@@ -1,7 +1,7 @@
 """What a check gives the pipeline, and what it is given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -28,7 +28,57 @@ class Notice(NamedTuple):
     warning: bool = False
 
 
-Outcome: TypeAlias = Case | Result | Notice
+Remark: TypeAlias = Notice | Section
+"""A notice, or a table for the run's summary."""
+Outcome: TypeAlias = Case | Result | Remark
+
+
+class Subject(NamedTuple):
+    """One thing that can be built alone: an account, a patron's day, a loan.
+
+    A workspace builds it again only when one of these fields, a file named here or an option has
+    changed. So between them they must cover everything that `Index.build` reads for it.
+    """
+
+    name: str
+    """Unique in its index."""
+    files: tuple[str, ...]
+    """The sources that hold its rows or papers."""
+    facts: Any = None
+    """What it takes from the rest of the run, such as the period covered or the returns matched
+    to it. Plain values and records of them, with no set: they are compared by `repr`."""
+
+
+class Index(ABC):
+    """The subjects in one check's papers. The same papers always give the same index.
+
+    Subjects are built in any order, some or all, and in other processes. So an index must pickle,
+    and building a subject must change nothing that another subject or `remarks` reads.
+    """
+
+    corrections_spread: ClassVar[bool] = True
+    """Whether correcting one result can change another subject that is built on the same file."""
+
+    @abstractmethod
+    def subjects(self) -> Iterable[Subject]:
+        """Cheap: it builds none of them."""
+
+    @abstractmethod
+    def build(self, subject: Subject) -> Iterable[Outcome]:
+        """The subject's cases and results, which may be none."""
+
+    def remarks(self) -> Iterable[Remark]:
+        """What is true of all the papers together. A count of results belongs in a `Tally`."""
+        return ()
+
+
+class Ties(NamedTuple):
+    """What a paper is about, as plan ids or people's names. Files that share one form a group."""
+
+    own: Collection[str] = ()
+    """Those that it sets up, as a plans table does."""
+    mentioned: Collection[str] = ()
+    """Those that it only adds to, as a table of receipts does."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +99,9 @@ class Context:
     corrections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """A person's values for misread fields, by result key and field. Blank means "not stated"."""
     unread: tuple[str, ...] = ()
-    """In `join`, the files of this run that could not be read. They may have held anything."""
+    """In `index`, the files of this run that could not be read. They may have held anything."""
+    files: tuple[str, ...] = ()
+    """In `index`, the files that gave the papers."""
 
     def rulebook(self, check: str, model: type[Book], *, sample: bool) -> Book:
         rulebook = self.rulebooks[check, sample]
@@ -65,7 +117,7 @@ class Tally(ABC):
     def add(self, result: Result) -> None: ...
 
     @abstractmethod
-    def summary(self) -> Sequence[Section | Notice]: ...
+    def summary(self) -> Sequence[Remark]: ...
 
 
 class Check(ABC):
@@ -85,6 +137,8 @@ class Check(ABC):
     form: ClassVar[Form | None] = None
     order: ClassVar[int] = 50
     """Checks are offered a document in this order. One that recognises loosely goes last."""
+    groups_stand_alone: ClassVar[bool] = False
+    """Whether files that share no tie and no folder can never bear on one another."""
 
     @abstractmethod
     def rulebook_model(self, data: Mapping[str, Any]) -> type[Rulebook]:
@@ -94,13 +148,28 @@ class Check(ABC):
     def parse(self, document: Document, context: Context) -> Sequence[object] | None:
         """Read one document, or return None when it is not this check's. May raise `Unreadable`.
 
-        An `Outcome` goes straight on. Anything else is a paper, kept for `join`. This may run in
+        An `Outcome` goes straight on. Anything else is a paper, kept for `index`. This may run in
         another process, so all of them must pickle. A `Table` is offered only to its own check.
         """
 
+    def index(self, papers: Sequence[Any], context: Context) -> Index:
+        """The subjects that span files. Called once, if there is any paper, in order of file name.
+
+        By default the papers are one subject, which `join` builds.
+        """
+        return _Joined(self, papers, context)
+
     def join(self, papers: Sequence[Any], context: Context) -> Iterable[Outcome]:
-        """Make the cases that span files, lazily. Called once, if there is any paper."""
+        """All the cases that span files, lazily, for a check that has no index of its own."""
         return ()
+
+    def ties(self, paper: Any) -> Ties:
+        """By default all of a check's papers are one group."""
+        return Ties(own=(self.name,))
+
+    def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:
+        """Why papers cannot join those of a workspace: they use its ids for other subjects."""
+        return None
 
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         """As `parse`, for a document of unknown layout whose `form` has been filled."""
@@ -112,3 +181,16 @@ class Check(ABC):
 
     def tally(self) -> Tally | None:
         return None
+
+
+@dataclass(frozen=True)
+class _Joined(Index):
+    check: Check
+    papers: Sequence[Any]
+    context: Context
+
+    def subjects(self) -> Iterable[Subject]:
+        return [Subject(self.check.name, self.context.files)]
+
+    def build(self, subject: Subject) -> Iterable[Outcome]:
+        return self.check.join(self.papers, self.context)

@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass, replace
 from itertools import chain
 from typing import Any
 
+from tieout.checks.contract import Remark
 from tieout.core.masking import mask_text
 from tieout.core.results import Result
 
@@ -17,6 +18,11 @@ def redact(result: Result) -> Result:
     if mask_text(text) == text:
         return result
     masked: Result = _masked(result)
+    return masked
+
+
+def redact_remark(remark: Remark) -> Remark:
+    masked: Remark = _masked(remark)
     return masked
 
 

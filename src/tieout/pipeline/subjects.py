@@ -1,0 +1,90 @@
+"""From parsed files to the subjects of a run, each with the index that builds it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from tieout.checks import all_checks
+from tieout.checks.contract import Check, Context, Index, Notice, Outcome, Subject
+from tieout.core.cases import Case
+from tieout.core.results import Result, Section, unreadable
+from tieout.pipeline.parsing import Parsed, as_unreadable
+
+OUTCOME_TYPES = (Case, Result, Notice, Section)
+
+
+class Listed(NamedTuple):
+    """A subject that has yet to be built. `check` is None for what one file gave by itself."""
+
+    check: str | None
+    subject: Subject
+    index: Index  # type: ignore[assignment]  # hides tuple.index, which is unused
+
+    def build(self) -> Iterator[Outcome]:
+        """A failure is one more result."""
+        try:
+            yield from self.index.build(self.subject)
+        except Exception as error:
+            yield _failure(error, self.check, self.subject)
+
+
+@dataclass(frozen=True)
+class _Made(Index):
+    """Outcomes that need no building, as one subject."""
+
+    subject: Subject
+    outcomes: Sequence[Outcome]
+
+    def subjects(self) -> Iterable[Subject]:
+        return [self.subject]
+
+    def build(self, subject: Subject) -> Iterable[Outcome]:
+        return self.outcomes
+
+
+def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[Listed]:
+    """Those of single files as each file comes, and then those of each check's index."""
+    papers: dict[str | None, list[object]] = {}
+    sources: dict[str | None, dict[str, None]] = {}
+    unread: list[tuple[str | None, str]] = []
+    for parsed in files:
+        outcomes: list[Outcome] = []
+        for owner, item in parsed.items:
+            if isinstance(item, OUTCOME_TYPES):
+                if owner is None and isinstance(item, Result) and item.error is not None:
+                    unread.append((item.check, parsed.name))
+                outcomes.append(item)
+            else:
+                papers.setdefault(owner, []).append(item)
+                sources.setdefault(owner, {})[parsed.name] = None
+        if outcomes:
+            yield _made(None, Subject(parsed.name, (parsed.name,)), outcomes)
+    for name, check in all_checks().items():
+        if name in papers:
+            # A file that another check knew for its own cannot have held this one's papers.
+            missed = tuple(file for known_by, file in unread if known_by in (None, name))
+            own = replace(context, unread=missed, files=tuple(sources[name]))
+            yield from _indexed(check, papers.pop(name), own)
+
+
+def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterator[Listed]:
+    whole = Subject(f"the {check.name} check", context.files)
+    try:
+        index = check.index(papers, context)
+        for subject in index.subjects():
+            yield Listed(check.name, subject, index)
+        closing: list[Outcome] = list(index.remarks())
+    except Exception as error:
+        closing = [_failure(error, check.name, whole._replace(name=check.name))]
+    if closing:
+        yield _made(check.name, whole._replace(facts=closing), closing)
+
+
+def _made(check: str | None, subject: Subject, outcomes: Sequence[Outcome]) -> Listed:
+    return Listed(check, subject, _Made(subject, outcomes))
+
+
+def _failure(error: Exception, check: str | None, subject: Subject) -> Result:
+    cause = as_unreadable(error, f"the {check} check" if subject.name == check else subject.name)
+    named = tuple(file for file in subject.files if cause.place.startswith(file))
+    return unreadable(cause, named or subject.files, id=subject.name, check=check)
