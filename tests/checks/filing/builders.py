@@ -1,7 +1,9 @@
 """Small casinos for the tests: tables, sample-layout drafts and FinCEN batches."""
 
+import tomllib
 from decimal import Decimal
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from tieout.api import start
@@ -16,6 +18,11 @@ AS_AT = "2026-05-20"
 LOG = "transaction_id,timestamp,patron_id,type,amount,tender,voided,for_patron_id"
 PATRONS = "patron_id,first_name,last_name,date_of_birth,id_number,tin,address,id_verified_on"
 DRAFTS = "filing_id,patron_id,gaming_day,cash_in,cash_out"
+
+
+def cases(name):
+    path = Path(__file__).with_name("cases") / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def row(name, at, amount, kind="chip_purchase_cash", *, who="P1", tender="cash", void="no", to=""):
@@ -195,6 +202,7 @@ def activity(details, persons=None, day="20260511", filed="20260520", corrects=F
     casino = [_address("1 Example Way"), _number("880461735", 2)]
     casino.append(("OrganizationClassificationTypeSubtype", kind))
     irs, phone = ("PrimaryRegulatorTypeCode", 7), ("PhoneNumber", [("PhoneNumberText", 7755550142)])
+    period = [(f"EFilingCoverage{end}DateText", day) for end in ("Beginning", "End")]
     boxes = ("AggregateTransaction", "ArmoredCarService", "ATM", "MailDepositShipment")
     return "Activity", [
         *([("EFilingPriorDocumentNumber", "31000000004417")] if corrects else []),
@@ -208,9 +216,9 @@ def activity(details, persons=None, day="20260511", filed="20260520", corrects=F
             ],
         ),
         _institution(
-            35, after=[casino[0], phone, _number("880461735", 4), _number("PEXA4821", 28)]
+            35, *period, after=[casino[0], phone, _number("880461735", 4), _number("PEXA4821", 28)]
         ),
-        _institution(37),
+        _institution(37, *period),
         _institution(30, irs, after=casino),
         _institution(8, after=[phone]),
         _institution(34, *_amounts(cash_in, cash_out), irs, after=casino),

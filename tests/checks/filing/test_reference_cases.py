@@ -73,7 +73,8 @@ def test_the_third_party_batch(shared):
     key = key_lines(shared / "public/ctr-xml.gold.jsonl")[0]
     draft = check_paths([shared / "public/ctr" / key["file"]]).draft
     wanted = {f["fincen_code"] or OUR_CODES.get(f["id"], f["id"]) for f in key["inconsistencies"]}
-    assert {finding.code for finding in draft.findings} == wanted | {"insufficient_information"}
+    # The key does not list the filing date of 1980, which is F39.
+    assert {f.code for f in draft.findings} == wanted | {"insufficient_information", "F39"}
     for fault in key["inconsistencies"]:
         if fault["fincen_code"]:
             assert f"({fault['level']})" in message(draft, fault["fincen_code"])

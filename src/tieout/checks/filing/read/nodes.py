@@ -36,7 +36,10 @@ class Node:
 
     def one(self, name: str) -> "Node":
         found = (child for child in self.children if child.name == name)
-        return next(found, None) or Node(self.document, self.element, name)
+        return next(found, None) or self.absent(name)
+
+    def absent(self, name: str) -> "Node":
+        return Node(self.document, self.element, name)
 
     def walk(self) -> Iterator["Node"]:
         """This element and all beneath it, in the order of the file."""

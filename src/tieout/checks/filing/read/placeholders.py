@@ -18,6 +18,13 @@ _NOBODY = re.compile(r"anon|anonymous|guest|unrated|uncarded|unidentified|walkin
 _MASKED = re.compile(r"(?i)\*\*|xxx|##|••")
 _RUNS = "01234567890 9876543210"
 
+# No SSN begins 000 or 666, or has 00 or 0000 as a later part. A 9 in front may be an ITIN.
+_NEVER_ISSUED = re.compile(r"(?:000|666)\d{6}|[0-8]\d\d(?:00\d{4}|\d\d0000)|078051120|219099999")
+_TIN_DIGITS = 9
+
+is_po_box = re.compile(
+    r"(?i)\W*(?:(?:p\W{0,2}o\W{0,2}|post(?:al|\s+office)?\s+)?(?:box|drawer)|p\W?o\W?b)\W*\d"
+).match
 has_figure = re.compile(r"[1-9]").search
 
 
@@ -43,3 +50,16 @@ def is_real_number(text: str) -> bool:
 
 def names_a_patron(text: str) -> bool:
     return bool(has_figure(text)) or (is_stated(text) and not _NOBODY.fullmatch(fold(text)))
+
+
+def is_impossible_ssn(text: str) -> bool:
+    """Whether no US taxpayer can have this number. A masked or foreign one cannot be judged."""
+    digits = fold(text)
+    if not digits.isdecimal() or is_masked(text):
+        return False
+    # A spreadsheet drops leading zeros, and some lists keep only the last four digits.
+    if text.isdecimal() and len(text) in (_TIN_DIGITS - 2, _TIN_DIGITS - 1):
+        digits = digits.zfill(_TIN_DIGITS)
+    if len(digits) != _TIN_DIGITS:
+        return len(digits) > 4 and len(digits) < _TIN_DIGITS
+    return digits in _RUNS or bool(_NEVER_ISSUED.fullmatch(digits))

@@ -8,7 +8,8 @@ from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import DIRECTIONS, Direction, Draft, Identification, total_of
 from tieout.checks.filing.rules.ctr import sums
 from tieout.checks.filing.rules.ctr.batch import batch_faults
-from tieout.checks.filing.rules.ctr.persons import BENEFICIARY, SELF, Person
+from tieout.checks.filing.rules.ctr.parties import BENEFICIARY, SELF
+from tieout.checks.filing.rules.ctr.persons import Person
 from tieout.checks.filing.rules.ctr.report import Report
 from tieout.checks.filing.rules.ctr.schema import schema_faults
 from tieout.checks.filing.rules.ctr.structure import structure_faults
@@ -41,7 +42,7 @@ class BatchReader:
                 *of_batch,
                 *invalid.get(activity.element, ()),
                 *structure_faults(activity),
-                *report.faults(),
+                *report.faults(self._books.run.as_at),
                 *sums.shared_faults(report),
                 *(fault for way in DIRECTIONS if way not in reported for fault in of_side[way]),
             )

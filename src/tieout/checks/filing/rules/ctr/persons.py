@@ -7,15 +7,32 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tieout.checks.filing.read.nodes import Node
-from tieout.checks.filing.read.placeholders import is_real_number, is_stated, is_stated_number
+from tieout.checks.filing.read.placeholders import (
+    is_impossible_ssn,
+    is_po_box,
+    is_real_number,
+    is_stated,
+    is_stated_number,
+)
 from tieout.checks.filing.records import Direction, Patron
 from tieout.checks.filing.rules.ctr.faults import fault, fincen
+from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.parties import (
+    AGENT,
+    BENEFICIARY,
+    CARRIER,
+    ID_TYPE,
+    NUMBER,
+    blocks_of,
+    is_us_tin,
+    item_faults,
+    legal_name,
+    role_of,
+)
 from tieout.checks.filing.rules.ctr.structure import is_filler
 from tieout.core.results import Finding
 from tieout.core.words import fold, listed
 
-SELF, AGENT, BENEFICIARY, CARRIER = "50", "17", "23", "58"
-ROLES = (SELF, AGENT, BENEFICIARY, CARRIER)
 PARTY_AMOUNTS: dict[Direction, str] = {
     "cash_in": "IndividualEntityCashInAmountText",
     "cash_out": "IndividualEntityCashOutAmountText",
@@ -23,15 +40,14 @@ PARTY_AMOUNTS: dict[Direction, str] = {
 
 _TIN_TYPES = ("1", "2", "9")
 _DOCUMENT_TYPES = ("5", "6", "7", "999")
-_WITH_STATES = ("US", "CA", "MX")
-_NUMBER, _TYPE = "PartyIdentificationNumberText", "PartyIdentificationTypeCode"
-_US_ZIP = re.compile(r"(?!0{5}|9{5})[0-9]{5}(?:(?!0000)[0-9]{4})?")
+_SSN, _FOREIGN_TIN, _LICENCE, _OTHER_DOCUMENT = "1", "9", "5", "999"
+_MOST_ACCOUNTS = 99
+_ACCOUNT_ERRORS = {"8": "C62", "9": "C63"}
 _PART_OF_A_BIRTH_DATE = re.compile(r"(?:19|20)\d\d(?:00(?:[0-2]\d|3[01])|(?:0[1-9]|1[0-2])00)")
-_PO_BOX = re.compile(r"(?i)p\.?\s?o\.?\s?box\b|post office box")
 _VAGUE = re.compile(r"business(?:wo)?man|merchant|retailer|retired|selfemployed|unemployed")
 
 
-class Item(NamedTuple):
+class Required(NamedTuple):
     """Something that must be filled in or marked unknown."""
 
     label: str
@@ -46,7 +62,7 @@ class Item(NamedTuple):
         text = self.value.text
         if not text or is_filler(self.value):
             return False
-        if self.value.name == _NUMBER:
+        if self.value.name == NUMBER:
             return is_stated_number(text)
         # A name or a country code may be spelled like "n/a".
         return len(text) == 2 or is_stated(text)
@@ -55,14 +71,12 @@ class Item(NamedTuple):
 class Person:
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.role = node.one("ActivityPartyTypeCode").text
+        self.role = role_of(node)
         self.is_entity = node.one("PartyAsEntityOrganizationIndicator").ticked
-        names = node.all("PartyName")
-        legal = (name for name in names if name.one("PartyNameTypeCode").text in ("L", ""))
-        self._name = next(legal, node.one("PartyName"))
+        self._name = legal_name(node)
         self._address = node.one("Address")
-        self._tin = self._block(_TIN_TYPES, "TINUnknownIndicator")
-        self._document = self._block(_DOCUMENT_TYPES, "IdentificationPresentUnknownIndicator")
+        self._tin, self._document = blocks_of(node, _TIN_TYPES, _DOCUMENT_TYPES)
+        self.multiple = node.one("MultipleTransactionsPersonsIndividualsIndicator")
 
     @cached_property
     def patron(self) -> Patron:
@@ -70,8 +84,8 @@ class Person:
         return Patron(
             "",
             self.node.one("IndividualBirthDateText").day,
-            self._document.one(_NUMBER).text,
-            self._tin.one(_NUMBER).text,
+            self._document.one(NUMBER).text,
+            self._tin.one(NUMBER).text,
             self._name.one("RawIndividualFirstName").text,
             self._name.one("RawEntityIndividualLastName").text,
         )
@@ -88,7 +102,7 @@ class Person:
         return self.node.one(PARTY_AMOUNTS[direction])
 
     @cached_property
-    def items(self) -> list[Item]:
+    def items(self) -> list[Required]:
         name, address, party = self._name, self._address, self.node
         country = address.one("RawCountryCodeText").text
         where = "residential address"
@@ -98,9 +112,9 @@ class Person:
             ("city", where, address, "RawCityText", "City", "C18"),
             ("ZIP code", where, address, "RawZIPCode", "ZIPCode", "C25"),
             ("country", where, address, "RawCountryCodeText", "CountryCode", "C28"),
-            ("TIN", "tax identification number", self._tin, _NUMBER, "TIN", "C32"),
+            ("TIN", "tax identification number", self._tin, NUMBER, "TIN", "C32"),
         ]
-        if country in _WITH_STATES:
+        if guide().has_states(country):
             rows.append(("state", where, address, "RawStateCodeText", "StateCode", "C20"))
         if not self.is_entity:
             rows += [
@@ -115,12 +129,14 @@ class Person:
                 ),
             ]
         items = [
-            Item(label, element, holder.one(value), holder.one(f"{flag}UnknownIndicator"), error)
+            Required(
+                label, element, holder.one(value), holder.one(f"{flag}UnknownIndicator"), error
+            )
             for label, element, holder, value, flag, error in rows
         ]
         return [*items, self._document_item()]
 
-    def gaps(self) -> list[Item]:
+    def gaps(self) -> list[Required]:
         """What the casino had to record of a person in this role, and the report does not give."""
         abroad = self._address.one("RawCountryCodeText").text not in ("US", "")
         # Only whoever is at the counter is verified, and a TIN is owed only by those who have one.
@@ -139,7 +155,8 @@ class Person:
         for item in self.items:
             if not item.value.text and not item.unknown.ticked:
                 message = f"The {item.label} of {self.label} is neither given nor marked unknown."
-                yield fincen(item.error, message, item.value)
+                is_empty_birth = item.error == "C37" and item.value.present
+                yield fincen("C38" if is_empty_birth else item.error, message, item.value)
             elif item.value.text and item.unknown.ticked:
                 message = f"The {item.label} of {self.label} is given and also marked unknown."
                 yield fincen("A19", message, item.unknown, item.value)
@@ -149,27 +166,38 @@ class Person:
                 "unknown. That is valid XML, but does not meet the duty to identify the person."
             )
             yield fault("identification_unknown", message, *(item.unknown for item in unknown))
+        yield from item_faults(self.node, self.label, guide().person, (_TIN_TYPES, _DOCUMENT_TYPES))
+        yield from self._box_faults()
         yield from self._birth_faults(transacted)
         yield from self._number_faults()
         yield from self._document_faults()
         yield from self._vague_entries()
 
-    def _block(self, types: tuple[str, ...], unknown: str) -> Node:
-        """A person's two identification blocks are told apart by code, not by position."""
-        blocks = self.node.all("PartyIdentification")
-        coded = (block for block in blocks if block.one(_TYPE).text in types)
-        flagged = (block for block in blocks if block.one(unknown).ticked)
-        absent = Node(self.node.document, self.node.element, "PartyIdentification")
-        return next(coded, None) or next(flagged, absent)
+    def _box_faults(self) -> Iterator[Finding]:
+        genders = [n for n in self.node.children if n.name.endswith("GenderIndicator") and n.ticked]
+        if len(genders) > 1:
+            yield fincen("C14", f"{self.label} has {len(genders)} genders ticked.", *genders)
+        unknown, country = map(
+            self._address.one, ("StateCodeUnknownIndicator", "RawCountryCodeText")
+        )
+        if unknown.ticked and country.text and not guide().has_states(country.text):
+            message = f"The state of {self.label} is marked unknown, and that country takes none."
+            yield fincen("C23", message, unknown)
+        uses = [node.text for node in self.node.walk() if node.name.endswith("AssociationTypeCode")]
+        for use, error in _ACCOUNT_ERRORS.items():
+            if uses.count(use) > _MOST_ACCOUNTS:
+                message = f"{self.label} has more than {_MOST_ACCOUNTS} accounts in one direction."
+                yield fincen(error, message, self.node)
 
-    def _document_item(self) -> Item:
+    def _document_item(self) -> Required:
         document = self._document
-        value = document.one(_NUMBER)
+        value = document.one(NUMBER)
         # A document of another kind may have no number. Its description then stands for it.
-        if document.one(_TYPE).text == "999" and not value.text:
+        if document.one(ID_TYPE).text == _OTHER_DOCUMENT and not value.text:
             value = document.one("OtherPartyIdentificationTypeText")
         unknown = document.one("IdentificationPresentUnknownIndicator")
-        return Item("ID document", "identification reference", value, unknown, "C47")
+        error = "C47" if document.one(ID_TYPE).text else "C56"
+        return Required("ID document", "identification reference", value, unknown, error)
 
     def _birth_faults(self, transacted: date | None) -> Iterator[Finding]:
         born = self.node.one("IndividualBirthDateText")
@@ -183,44 +211,39 @@ class Person:
             yield fincen("C40", f"The birth date of {self.label} is no date as YYYYMMDD.", born)
 
     def _number_faults(self) -> Iterator[Finding]:
-        tin, phone = self._tin.one(_NUMBER), self.node.one("PhoneNumber").one("PhoneNumberText")
-        if tin.text and self._tin.one(_TYPE).text != "9" and not is_us_tin(tin.text):
+        tin, phone = self._tin.one(NUMBER), self.node.one("PhoneNumber").one("PhoneNumberText")
+        if tin.text and self._tin.one(ID_TYPE).text != _FOREIGN_TIN and not is_us_tin(tin.text):
             message = f"The TIN of {self.label} is not nine digits alone, or is a run or a repeat."
             yield fincen("C33", message, tin)
+        elif self._tin.one(ID_TYPE).text == _SSN and is_impossible_ssn(tin.text):
+            message = f"The SSN of {self.label} is a number that is never issued."
+            yield fault("ssn_impossible", message, tin)
         if phone.text and not (phone.text.isdigit() and is_real_number(phone.text)):
             message = (
                 f"The phone number of {self.label} is not digits alone, or is a run or a repeat."
             )
             yield fincen("C42", message, phone)
-        code = self._address.one("RawZIPCode")
-        in_us = self._address.one("RawCountryCodeText").text == "US"
-        if code.text and in_us and not _US_ZIP.fullmatch(code.text):
-            message = (
-                f'The ZIP code of {self.label} is "{code.text[:12]}". It must be five or nine '
-                "digits alone, and nine may not end in 0000."
-            )
-            yield fincen("C26", message, code)
 
     def _document_faults(self) -> Iterator[Finding]:
         document, whose = self._document, f"The ID document of {self.label}"
-        kind, number = document.one(_TYPE), document.one(_NUMBER)
+        kind, number = document.one(ID_TYPE), document.one(NUMBER)
         country, state = (
             document.one("OtherIssuerCountryText"),
             document.one("OtherIssuerStateText"),
         )
-        for block in self.node.all("PartyIdentification"):
-            if (code := block.one(_TYPE)).text not in ("", *_TIN_TYPES, *_DOCUMENT_TYPES):
-                yield fincen("C46", f'"{code.text[:20]}" is no type of identification.', code)
         if not kind.text:
             return
         if number.text and not (number.text.isalnum() and is_real_number(number.text)):
             message = f"{whose} has a number with spaces or punctuation, a run or a repeat."
             yield fincen("C57", message, number)
-        if kind.text == "999" and not document.one("OtherPartyIdentificationTypeText").text:
+        if (
+            kind.text == _OTHER_DOCUMENT
+            and not document.one("OtherPartyIdentificationTypeText").text
+        ):
             yield fincen("C48", f'{whose} is of the type "other" and is not described.', kind)
         if not country.text:
             yield fincen("C53", f"{whose} has no issuing country.", country)
-        elif country.text in _WITH_STATES and kind.text == "5" and not state.text:
+        elif guide().has_states(country.text) and kind.text == _LICENCE and not state.text:
             yield fincen("C50", f"{whose} has no issuing state.", state)
 
     def _vague_entries(self) -> Iterator[Finding]:
@@ -231,10 +254,6 @@ class Person:
             )
             yield fault("vague_occupation", message, trade, severity="info")
         street = self._address.one("RawStreetAddress1Text")
-        if _PO_BOX.match(street.text):
+        if is_po_box(street.text):
             message = f"{self.label} has a PO box, which serves only if no street address is known."
-            yield fault("po_box", message, street, severity="info")
-
-
-def is_us_tin(text: str) -> bool:
-    return len(text) == 9 and text.isdigit() and is_real_number(text)
+            yield fault("po_box", message, street)

@@ -6,15 +6,18 @@ from datetime import date
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import Direction
 from tieout.checks.filing.rules.ctr.faults import fault, fincen
-from tieout.checks.filing.rules.ctr.persons import (
+from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.parties import (
     AGENT,
     BENEFICIARY,
     CARRIER,
+    LOCATION,
     ROLES,
     SELF,
-    Person,
-    is_us_tin,
+    institution_faults,
+    role_of,
 )
+from tieout.checks.filing.rules.ctr.persons import Person
 from tieout.core.results import Finding
 from tieout.core.words import listed
 
@@ -22,16 +25,8 @@ _TOTALS: dict[Direction, str] = {
     "cash_in": "TotalCashInReceiveAmountText",
     "cash_out": "TotalCashOutAmountText",
 }
-_LOCATION = "34"
-_INSTITUTIONS = {
-    "35": ("transmitter", "A3"),
-    "37": ("transmitter's contact", "A3"),
-    "30": ("filing institution", "F1"),
-    "8": ("contact office", "A3"),
-    _LOCATION: ("transaction location", "E1"),
-}
-_CASINO, _BANK, _IRS = "1", "2", "7"
-_SECURITIES_REGULATORS = ("6", "9")
+_MOST_PERSONS = 999
+_EARLIEST_FILING = date(2000, 1, 1)
 _EARLIEST = date(1950, 1, 1)
 
 
@@ -41,24 +36,25 @@ class Report:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.parties = node.all("Party")
-        self.persons = [Person(party) for party in self.parties if _role(party) in ROLES]
-        self.locations = [party for party in self.parties if _role(party) == _LOCATION]
+        self.persons = [Person(party) for party in self.parties if role_of(party) in ROLES]
+        self.locations = [party for party in self.parties if role_of(party) == LOCATION]
         self.cash = node.one("CurrencyTransactionActivity")
         self.details = self.cash.all("CurrencyTransactionActivityDetail")
         self.transacted = self.cash.one("TransactionDateText")
         self.filed = node.one("FilingDateText")
+        self.prior = node.one("EFilingPriorDocumentNumber")
         self._kinds = node.one("ActivityAssociation")
         self.corrects = self._kinds.one("CorrectsAmendsPriorReportIndicator").ticked
 
     def total(self, direction: Direction) -> Node:
         return self.cash.one(_TOTALS[direction])
 
-    def faults(self) -> Iterator[Finding]:
+    def faults(self, today: date) -> Iterator[Finding]:
         yield from self._type_faults()
-        yield from self._date_faults()
+        yield from self._date_faults(today)
         yield from self._role_faults()
         yield from self._box_faults()
-        yield from self._institution_faults()
+        yield from institution_faults(self.node)
         for person in self.persons:
             yield from person.faults(self.transacted.day)
 
@@ -70,7 +66,7 @@ class Report:
             )
         elif len(ticked) > 1:
             yield fincen("B2", f"The report has {len(ticked)} types of filing, not one.", *ticked)
-        prior = self.node.one("EFilingPriorDocumentNumber")
+        prior = self.prior
         if self.corrects and not prior.present:
             message = (
                 "The report is a correction and has no EFilingPriorDocumentNumber: the earlier "
@@ -80,10 +76,16 @@ class Report:
         elif prior.present and not prior.text.isdigit():
             yield fincen("B7" if prior.text else "B6", "The earlier BSA ID is not a number.", prior)
 
-    def _date_faults(self) -> Iterator[Finding]:
+    def _date_faults(self, today: date) -> Iterator[Finding]:
         transacted, filed = self.transacted, self.filed
         if not filed.is_date:
-            yield fincen("A22", "FilingDateText is missing or is no date as YYYYMMDD.", filed)
+            code = "F38" if filed.text else "F37" if filed.present else "F36"
+            yield fincen(code, "FilingDateText is missing or is no date as YYYYMMDD.", filed)
+        elif filed.day and filed.day < _EARLIEST_FILING:
+            yield fincen("F39", f"The filing date {filed.day} is before 2000.", filed)
+        elif filed.day and filed.day > today:
+            message = f"The filing date {filed.day} is still to come. Send it on that day only."
+            yield fincen("F39", message, filed, severity="info")
         if not transacted.is_date:
             code = "D2" if transacted.text else "D1"
             yield fincen(
@@ -98,11 +100,12 @@ class Report:
     def _role_faults(self) -> Iterator[Finding]:
         roles = {person.role for person in self.persons}
         for party in self.parties:
-            if (code := party.one("ActivityPartyTypeCode")).present and code.text not in (
-                *ROLES,
-                *_INSTITUTIONS,
-            ):
-                yield fincen("C6", f'"{code.text[:20]}" is no type of party.', code)
+            code = party.one("ActivityPartyTypeCode")
+            if code.present and code.text not in (*ROLES, *guide().parties):
+                error = "C6" if code.text else "C5"
+                yield fincen(error, f'"{code.text[:20]}" is no type of party.', code)
+        if len(self.persons) > _MOST_PERSONS:
+            yield fincen("C3", f"The report has more than {_MOST_PERSONS} persons.", self.node)
         if roles.isdisjoint((SELF, BENEFICIARY)):
             message = "The report names nobody acting for themselves (50) or acted for (23)."
             yield fincen("C1", message, self.node)
@@ -141,34 +144,3 @@ class Report:
                 "branching, which is for credit unions only."
             )
             yield fault("implausible_indicators", message, *boxes)
-
-    def _institution_faults(self) -> Iterator[Finding]:
-        present = set(map(_role, self.parties))
-        for role, (name, error) in _INSTITUTIONS.items():
-            if role not in present:
-                yield fincen(error, f"The report has no {name} (party type {role}).", self.node)
-        for party in self.parties:
-            kind = party.one("OrganizationClassificationTypeSubtype").one("OrganizationTypeID").text
-            regulator = party.one("PrimaryRegulatorTypeCode")
-            name = _INSTITUTIONS.get(_role(party), ("party",))[0]
-            if kind == _CASINO and regulator.text not in (_IRS, ""):
-                message = (
-                    f"The {name} is a casino with regulator {regulator.text[:9]}, not 7 (IRS)."
-                )
-                yield fault("regulator_mismatch", message, regulator, severity="info")
-            elif kind == _BANK and regulator.text in _SECURITIES_REGULATORS:
-                message = (
-                    f"The {name} is a depository institution with regulator {regulator.text}, "
-                    "which regulates securities or futures."
-                )
-                yield fault("regulator_mismatch", message, regulator, severity="info")
-        for block in (b for place in self.locations for b in place.all("PartyIdentification")):
-            number = block.one("PartyIdentificationNumberText")
-            is_ein = block.one("PartyIdentificationTypeCode").text == "2"
-            if is_ein and number.text and not is_us_tin(number.text):
-                message = "A location's EIN is not nine digits alone, or is a run or a repeat."
-                yield fincen("E7", message, number)
-
-
-def _role(party: Node) -> str:
-    return party.one("ActivityPartyTypeCode").text

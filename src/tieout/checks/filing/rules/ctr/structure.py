@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.rules.ctr.faults import fault, fincen
+from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.parties import LOCATION, role_of
 from tieout.core.results import Finding
 from tieout.core.words import fold, listed, some_of
 
@@ -63,9 +65,6 @@ _REQUIRED = {
     "ActivityAssociation": dict.fromkeys(_RANKS["ActivityAssociation"], "B3"),
     "Party": {"ActivityPartyTypeCode": "C4", "PartyName": "A3"},
     "CurrencyTransactionActivity": dict.fromkeys(_RANKS["CurrencyTransactionActivity"], "A3"),
-    "CurrencyTransactionActivityDetail": dict(
-        zip(_RANKS["CurrencyTransactionActivityDetail"], ("D19", "D17", "D22", "D23"), strict=True)
-    ),
 }
 _INDICATOR_ERRORS = {
     **dict.fromkeys(_RANKS["ActivityAssociation"], "B4"),
@@ -89,6 +88,7 @@ _INDICATOR_ERRORS = {
     "AggregateTransactionIndicator": "D9",
     "SharedBranchingIndicator": "D11",
 }
+_CODES = {"PartyNameTypeCode": ("L", "AKA", "DBA"), "PartyAccountAssociationTypeCode": ("8", "9")}
 _FILLER = frozenset(
     map(
         fold,
@@ -110,8 +110,13 @@ def is_filler(node: Node) -> bool:
 def structure_faults(activity: Node) -> Iterator[Finding]:
     nodes = list(activity.walk())
     yield from misplaced(nodes)
+    places = (party for party in activity.all("Party") if role_of(party) == LOCATION)
+    of_locations = {node for party in places for node in party.walk()}
     for node in nodes:
-        yield from _occurrence_faults(node) if node.name in _RANKS else _value_faults(node)
+        if node.name in _RANKS:
+            yield from _occurrence_faults(node)
+        else:
+            yield from _value_faults(node, of_location=node in of_locations)
 
 
 def misplaced(parents: Iterable[Node]) -> Iterator[Finding]:
@@ -144,13 +149,18 @@ def _occurrence_faults(node: Node) -> Iterator[Finding]:
             yield fincen("A4", message, node.all(name)[most])
 
 
-def _value_faults(node: Node) -> Iterator[Finding]:
+def _value_faults(node: Node, *, of_location: bool) -> Iterator[Finding]:
     raw = node.element.text or ""
     if node.text and not (raw == node.text and set(raw).isdisjoint("\t\n\r")):
         yield fincen("A22", f"{node.name} has a tab, a line break or a space at one end.", node)
+    elif len(node.text) > (most := guide().longest.get(node.name, len(node.text))):
+        yield fincen("A22", f"{node.name} is longer than {most} characters.", node)
+    elif node.name in _CODES and node.text not in _CODES[node.name]:
+        yield fincen("A22", f"{node.name} must be {listed(_CODES[node.name], 'or')}.", node)
     if node.name in _INDICATOR_ERRORS and node.text not in ("", "Y"):
         message = f'{node.name} is "{node.text[:20]}", and must be Y or empty.'
-        yield fincen(_INDICATOR_ERRORS[node.name], message, node)
+        code = _INDICATOR_ERRORS[node.name]
+        yield fincen("E11" if code == "C34" and of_location else code, message, node)
     elif is_filler(node):
         message = (
             f'{node.name} holds "{node.text}", a filler that FinCEN forbids. What is not known is '

@@ -7,7 +7,9 @@ from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import DIRECTIONS, SPOKEN, Direction, Subtotal
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.ctr.faults import amount_faults, fault, fincen
-from tieout.checks.filing.rules.ctr.persons import BENEFICIARY, PARTY_AMOUNTS, SELF
+from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.parties import BENEFICIARY, SELF
+from tieout.checks.filing.rules.ctr.persons import PARTY_AMOUNTS
 from tieout.checks.filing.rules.ctr.report import Report
 from tieout.checks.filing.rules.detail_codes import DETAIL_CODES
 from tieout.core.results import Finding, Severity
@@ -27,14 +29,50 @@ class _Side(NamedTuple):
     bad_subtotal: str
     no_description: str
     no_country: str
+    bad_country: str
     no_total: str
     bad_person: str
     bad_location: str
 
 
 _SIDES = {
-    "cash_in": _Side(997, 53, "8", "D13", "D14", "D15", "D16", "D21", "D24", "A23", "C59", "E37"),
-    "cash_out": _Side(998, 54, "9", "D27", "D28", "D29", "D30", "D35", "D38", "A24", "C61", "E39"),
+    "cash_in": _Side(
+        other=997,
+        foreign=53,
+        account="8",
+        too_low="D13",
+        bad_total="D14",
+        does_not_add="D15",
+        bad_subtotal="D16",
+        no_description="D21",
+        no_country="D24",
+        bad_country="D25",
+        no_total="A23",
+        bad_person="C59",
+        bad_location="E37",
+    ),
+    "cash_out": _Side(
+        other=998,
+        foreign=54,
+        account="9",
+        too_low="D27",
+        bad_total="D28",
+        does_not_add="D29",
+        bad_subtotal="D30",
+        no_description="D35",
+        no_country="D38",
+        bad_country="D39",
+        no_total="A24",
+        bad_person="C61",
+        bad_location="E39",
+    ),
+}
+# A detail's elements must be there even when empty: FinCEN's error for cash in, and for cash out.
+_DETAIL_PARTS = {
+    _CODE: ("D19", "D19"),
+    _AMOUNT: ("D17", "D31"),
+    "OtherCurrencyTransactionActivityDetailText": ("D22", "D36"),
+    "OtherForeignCurrencyCountryText": ("D23", "D37"),
 }
 
 
@@ -58,10 +96,18 @@ def shared_faults(report: Report) -> Iterator[Finding]:
     seen: set[int] = set()
     for detail in report.details:
         code, node = _code(detail), detail.one(_CODE)
+        is_out = code in DETAIL_CODES["cash_out"] or code == _SIDES["cash_out"].foreign
+        for name, errors in _DETAIL_PARTS.items():
+            if not detail.one(name).present:
+                yield fincen(
+                    errors[is_out], f"A detail lacks {name}, needed even if empty.", detail
+                )
         is_foreign = any(code == side.foreign for side in _SIDES.values())
         if not is_foreign and not any(code in codes for codes in DETAIL_CODES.values()):
             if node.present:
-                yield fincen("D18", f'"{node.text[:20]}" is no detail code.', node)
+                yield fincen(
+                    "D18" if node.text else "D20", f'"{node.text[:20]}" is no detail code.', node
+                )
         elif code in seen and not is_foreign:
             yield fincen("D40", f"The detail code {code} stands more than once.", node)
         seen.add(code)
@@ -100,13 +146,10 @@ def _detail_faults(report: Report, direction: Direction) -> Iterator[Finding]:
         if code == side.other and not description.text:
             message = f'The code {code}, "other", has no description.'
             yield fincen(side.no_description, message, description)
-        if (
-            code == side.foreign
-            and not (country := detail.one("OtherForeignCurrencyCountryText")).text
-        ):
-            yield fincen(
-                side.no_country, f"The foreign cash of code {code} has no country.", country
-            )
+        country = detail.one("OtherForeignCurrencyCountryText")
+        if code == side.foreign and country.text not in guide().countries:
+            message = f"The foreign cash of code {code} needs a country's two-letter ISO code."
+            yield fincen(side.bad_country if country.text else side.no_country, message, country)
 
 
 def _total_faults(report: Report, direction: Direction, rules: FilingRules) -> Iterator[Finding]:

@@ -1,0 +1,253 @@
+"""The items of a party that FinCEN checks in one way: is it there, filled in and valid?"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.placeholders import is_real_number
+from tieout.checks.filing.rules.ctr.faults import fault, fincen
+from tieout.checks.filing.rules.ctr.guide import Errors, guide
+from tieout.core.results import Finding, Severity
+
+NUMBER, ID_TYPE = "PartyIdentificationNumberText", "PartyIdentificationTypeCode"
+SELF, AGENT, BENEFICIARY, CARRIER = "50", "17", "23", "58"
+ROLES = (SELF, AGENT, BENEFICIARY, CARRIER)
+LOCATION = "34"
+
+_ID_TYPES = frozenset(map(str, (1, 2, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14, 28, 999)))
+_IRS, _UNKNOWN_REGULATOR = "7", "14"
+_SECURITIES_REGULATORS = ("6", "9")
+_REGULATORS = ("1", "2", "3", "4", _IRS, _UNKNOWN_REGULATOR, *_SECURITIES_REGULATORS)
+_CASINO, _BANK, _OTHER_KIND, _OTHER_CASINO = "1", "2", "999", "1999"
+_KINDS = (_CASINO, _BANK, "4", "5", _OTHER_KIND)
+_CASINO_KINDS = ("101", "102", "103", _OTHER_CASINO)
+_US_ZIP = re.compile(r"(?!0{5}|9{5})[0-9]{5}(?:(?!0000|9999)[0-9]{4})?")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s.]+(?:\.[^@\s.]+)+")
+_CONTROL_CODE = re.compile(r"P[A-Z0-9]{7}")
+_PHONE_DIGITS = 10
+_TIN_DIGITS = 9
+# The batch's period says nothing of any report, and FinCEN accepts a batch without it.
+_ONLY_NOTED = ("first_day", "last_day")
+
+
+class Item(NamedTuple):
+    label: str
+    node: Node
+    is_valid: bool = True
+    must_be: str = ""
+    is_needed: bool = True
+
+
+class Blocks(NamedTuple):
+    """A party's two `PartyIdentification` elements. Either may be absent."""
+
+    tin: Node
+    second: Node
+
+
+def role_of(party: Node) -> str:
+    return party.one("ActivityPartyTypeCode").text
+
+
+def legal_name(party: Node) -> Node:
+    names = party.all("PartyName")
+    legal = (name for name in names if name.one("PartyNameTypeCode").text in ("L", ""))
+    return next(legal, party.absent("PartyName"))
+
+
+def is_us_tin(text: str) -> bool:
+    return len(text) == _TIN_DIGITS and text.isdigit() and is_real_number(text)
+
+
+def blocks_of(party: Node, tin_types: Collection[str], second_types: Collection[str]) -> Blocks:
+    """They are told apart by code. One whose code is bad takes the place that is left."""
+
+    def coded(types: Collection[str], unknown: str) -> Node | None:
+        marked = (b for b in blocks if b.one(ID_TYPE).text in types or b.one(unknown).ticked)
+        return next(marked, None)
+
+    blocks, absent = party.all("PartyIdentification"), party.absent("PartyIdentification")
+    tin = coded(tin_types, "TINUnknownIndicator")
+    second = coded(second_types, "IdentificationPresentUnknownIndicator")
+    left = [block for block in blocks if block not in (tin, second)]
+    left.sort(key=lambda block: block.one("OtherIssuerCountryText").present)
+    places = iter(left)
+    return Blocks(tin or next(places, absent), second or next(places, absent))
+
+
+def institution_faults(report: Node) -> Iterator[Finding]:
+    parties = report.all("Party")
+    for role, kind in guide().parties.items():
+        found = [party for party in parties if role_of(party) == role]
+        if not found:
+            message = f"The report has no {kind.name} (party type {role})."
+            yield fincen(kind.missing, message, report)
+        elif len(found) > kind.most:
+            message = f"The report has {len(found):,} parties as its {kind.name}."
+            yield fincen(kind.too_many, message, found[kind.most])
+        for party in found:
+            yield from item_faults(party, f"the {kind.name}", kind.items, kind.id_types)
+            yield from _regulator_faults(party, kind.name)
+
+
+def item_faults(
+    party: Node,
+    whose: str,
+    errors: Mapping[str, Errors],
+    id_types: tuple[Collection[str], Collection[str]],
+) -> Iterator[Finding]:
+    blocks = blocks_of(party, *id_types)
+    items = _address_items(party) | _number_items(party, blocks, id_types) | _kind_items(party)
+    for name, codes in errors.items():
+        label, node, is_valid, must_be, is_needed = items[name]
+        if node.text:
+            if not is_valid:
+                is_misplaced = node.name == ID_TYPE and node.text in _ID_TYPES
+                message = f"The {label} of {whose} must be {must_be}."
+                yield fincen("A18" if is_misplaced else codes.invalid, message, node)
+        elif code := (node.present and codes.empty) or (is_needed and codes.absent):
+            severity: Severity = "info" if name in _ONLY_NOTED else "action"
+            if is_needed or guide().level(code) == "fatal":
+                yield fincen(code, f"The {label} of {whose} is missing.", node, severity=severity)
+    for block in blocks:
+        if block.one(NUMBER).text and not block.one(ID_TYPE).present:
+            yield fincen("A21", f"A number of {whose} has no type.", block.one(NUMBER))
+    role = "persons" if role_of(party) in ROLES else role_of(party)
+    for child in party.children:
+        if role not in guide().allowed.get(child.name, (role,)):
+            yield fincen("A2", f"{child.name} has no place in the party of {whose}.", child)
+
+
+def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, Item]:
+    known = guide()
+    states = known.states.get(country.text) or frozenset().union(*known.states.values())
+    is_territory = not known.territories.isdisjoint((state.text, country.text))
+    label = prefix.replace("_", " ")
+    return {
+        f"{prefix}state": Item(
+            f"{label}state",
+            state,
+            state.text in states or state.text in known.territories,
+            "the code of a state or province of its country",
+            known.has_states(country.text),
+        ),
+        f"{prefix}country": Item(
+            f"{label}country", country, country.text in known.countries, "a two-letter ISO code"
+        ),
+        f"{prefix}territory": Item(
+            f"{label}country",
+            country,
+            not (is_territory and state.text) or state.text == country.text,
+            "the same as the state, since one of them is a US territory",
+        ),
+    }
+
+
+def _address_items(party: Node) -> dict[str, Item]:
+    address, phone = party.one("Address"), party.one("PhoneNumber").one("PhoneNumberText")
+    country, code = address.one("RawCountryCodeText"), address.one("RawZIPCode")
+    email = party.one("ElectronicAddress").one("ElectronicAddressText")
+    in_us = country.text == "US" or country.text in guide().territories
+    is_whole = len(phone.text) == _PHONE_DIGITS and is_real_number(phone.text)
+    return _place_items(address.one("RawStateCodeText"), country) | {
+        "name": Item("legal name", legal_name(party).one("RawPartyFullName")),
+        "street": Item("street", address.one("RawStreetAddress1Text")),
+        "city": Item("city", address.one("RawCityText")),
+        "zip": Item(
+            "ZIP code",
+            code,
+            not in_us or bool(_US_ZIP.fullmatch(code.text)),
+            "five or nine digits alone, and nine may not end in 0000 or 9999",
+        ),
+        "phone": Item("phone number", phone, phone.text.isdigit(), "digits alone"),
+        "whole_phone": Item(
+            "phone number", phone, is_whole or not phone.text.isdigit(), "ten digits, and no run"
+        ),
+        "email": Item("e-mail address", email, bool(_EMAIL.fullmatch(email.text)), "name@domain"),
+    }
+
+
+def _number_items(
+    party: Node, blocks: Blocks, id_types: tuple[Collection[str], Collection[str]]
+) -> dict[str, Item]:
+    tin, second = blocks.tin.one(NUMBER), blocks.second.one(NUMBER)
+    may_be_unknown = role_of(party) == LOCATION and blocks.tin.one("TINUnknownIndicator").ticked
+    types = {
+        name: Item(label, code, code.text in valid, f"one of {', '.join(sorted(valid, key=int))}")
+        for name, label, code, valid in (
+            ("tin_type", "type of tax id", blocks.tin.one(ID_TYPE), id_types[0]),
+            ("second_type", "type of identification", blocks.second.one(ID_TYPE), id_types[1]),
+        )
+    }
+    issuer = (blocks.second.one(f"OtherIssuer{part}Text") for part in ("State", "Country"))
+    return {
+        **types,
+        **_place_items(next(issuer), next(issuer), "issuing_"),
+        "tin": Item(
+            "EIN",
+            tin,
+            is_us_tin(tin.text),
+            "nine digits alone, and no run or repeat",
+            not may_be_unknown,
+        ),
+        "second_number": Item("ID number", second, is_needed=blocks.second.present),
+        "control_code": Item(
+            "control code (TCC)",
+            second,
+            bool(_CONTROL_CODE.fullmatch(second.text)),
+            "a production code: P and seven more characters",
+        ),
+    }
+
+
+def _kind_items(party: Node) -> dict[str, Item]:
+    regulator, block = (
+        party.one("PrimaryRegulatorTypeCode"),
+        party.one("OrganizationClassificationTypeSubtype"),
+    )
+    kind, casino = block.one("OrganizationTypeID"), block.one("OrganizationSubtypeID")
+    first, last = (party.one(f"EFilingCoverage{end}DateText") for end in ("Beginning", "End"))
+    is_casino, one_of = kind.text == _CASINO, "one of FinCEN's codes"
+    return {
+        "regulator": Item("regulator", regulator, regulator.text in _REGULATORS, one_of),
+        "known_regulator": Item(
+            "regulator", regulator, regulator.text != _UNKNOWN_REGULATOR, "known"
+        ),
+        "kind": Item("type of institution", kind, kind.text in _KINDS, one_of),
+        "casino_kind": Item(
+            "type of casino", casino, casino.text in _CASINO_KINDS, one_of, is_casino
+        ),
+        "only_casinos": Item(
+            "type of casino",
+            casino,
+            is_casino or kind.text not in _KINDS,
+            "left out, since it is no casino",
+        ),
+        "other_kind": Item(
+            'description of "other"',
+            block.one("OtherOrganizationTypeText"),
+            is_needed=kind.text == _OTHER_KIND,
+        ),
+        "other_casino_kind": Item(
+            'description of "other"',
+            block.one("OtherOrganizationSubTypeText"),
+            is_needed=casino.text == _OTHER_CASINO,
+        ),
+        "first_day": Item("first day covered", first, first.is_date, "a date as YYYYMMDD"),
+        "last_day": Item("last day covered", last, last.is_date, "a date as YYYYMMDD"),
+    }
+
+
+def _regulator_faults(party: Node, name: str) -> Iterator[Finding]:
+    kind = party.one("OrganizationClassificationTypeSubtype").one("OrganizationTypeID").text
+    regulator = party.one("PrimaryRegulatorTypeCode")
+    if kind == _CASINO and regulator.text in _REGULATORS and regulator.text != _IRS:
+        message = f"The {name} is a casino with regulator {regulator.text}, not 7 (IRS)."
+        yield fault("regulator_mismatch", message, regulator, severity="info")
+    elif kind == _BANK and regulator.text in _SECURITIES_REGULATORS:
+        message = (
+            f"The {name} is a depository institution with regulator {regulator.text}, "
+            "which regulates securities or futures."
+        )
+        yield fault("regulator_mismatch", message, regulator, severity="info")
