@@ -3,7 +3,7 @@
 import pytest
 
 from tests.checks.income.read.printing import fields_of, read, unexplained
-from tieout.checks.income.read.terms import meaning_of
+from tieout.checks.income.read.terms import vocabulary_of
 
 STUB = """Company:  Lantern Freight LLC
 Employee:  Zofia Wren
@@ -85,7 +85,7 @@ def test_whole_hours_are_not_taken_for_call_outs():
 
 @pytest.mark.parametrize("label", ["Week 2", "8 Hours"])
 def test_a_count_is_no_mark_on_a_label(label):
-    assert not meaning_of(label).is_term
+    assert not vocabulary_of("stub").meaning_of(label).is_term
 
 
 @pytest.mark.parametrize("name", ["First Last", "Lastname, Firstname M."])

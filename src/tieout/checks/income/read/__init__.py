@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tieout.checks.contract import Context
-from tieout.checks.income.read.grid import Grid, page_grid, text_grid
 from tieout.checks.income.read.stubs import Sheets, sheets_of
+from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.read.w2 import read_w2
 from tieout.checks.income.records import W2, Stub
 from tieout.core.errors import Unreadable
@@ -20,6 +20,8 @@ from tieout.core.evidence import place_of
 from tieout.intake import ocr
 from tieout.intake.pages import PagedDocument
 from tieout.intake.text import TextDocument
+from tieout.layout.building import page_grid, text_grid
+from tieout.layout.grid import Grid
 
 _ABOUT_PAY = re.compile(r"gross|net ?pay|earning|wage|deduction|take.?home|pay ?(date|period|stub)")
 _NET = re.compile(r"\b(net|take.home|check amount|amount paid)\b", re.IGNORECASE)
@@ -60,9 +62,9 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
 def _grids(document: PagedDocument | TextDocument) -> list[Grid]:
     if isinstance(document, TextDocument):
         ours = len(document.lines) <= _MOST_LINES and _is_about_pay(document.lines)
-        return [text_grid(document)] if ours else []
+        return [text_grid(document, vocabulary_of("stub"))] if ours else []
     return [
-        page_grid(document.source, page)
+        page_grid(document.source, page, vocabulary_of("stub"))
         for page in document.pages
         if len(page.words) <= _MOST_WORDS_ON_A_PAGE
         and _is_about_pay(word.text for word in page.words)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.lines import Line, could_be_money, is_known
-from tieout.checks.income.read.tables import Outline, Role
-from tieout.checks.income.read.terms import SPANS, Span
+from tieout.checks.income.read.lines import Line, Role, is_known
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.outline import Outline
+from tieout.layout.vocabulary import SPANS, Span
 
 # More figures than this under one label make a register, and not one stub's summary.
 _MOST_ROWS = 3
@@ -82,7 +82,7 @@ def _stack_under(grid: Grid, label: Cell) -> list[Cell]:
 def _box(
     grid: Grid, outline: Outline, label: Cell, stack: list[Cell], owners: dict[Cell, Line]
 ) -> Iterator[Line]:
-    stack = [cell for cell in stack if could_be_money(cell)]
+    stack = [cell for cell in stack if cell.could_be_money]
     if not 0 < len(stack) <= _MOST_ROWS:
         return
     title = outline.title_at(label, label, None)
@@ -124,7 +124,7 @@ def _any_figure_under(grid: Grid, labels: list[Cell]) -> Iterator[Line]:
             if mention.search(label.text):
                 rows = grid.rows[label.row + 1 : label.row + _MOST_ROWS]
                 figures = (
-                    c for row in rows for c in row if c.kind == "number" and could_be_money(c)
+                    c for row in rows for c in row if c.kind == "number" and c.could_be_money
                 )
                 for cell in figures:
                     for span in SPANS:

@@ -4,8 +4,8 @@ import re
 from itertools import permutations
 
 from tieout.checks.income.read.columns import is_product
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.lines import has_cents, is_note_number
+from tieout.checks.income.read.lines import is_note_number
+from tieout.layout.grid import Cell, Grid
 
 _LETTER = re.compile(r"\(?[A-Z][.)]?")
 _FEWEST_AMOUNTS = 4
@@ -18,7 +18,7 @@ def without_callouts(grid: Grid) -> Grid:
     small = [c for c in cells if is_note_number(c) and not _is_rate_or_hours(c, grid.rows[c.row])]
     values = {abs(cell.value) for cell in small}
     counts_up = any({value + 1, value + 2} <= values for value in values)
-    if counts_up and sum(map(has_cents, cells)) >= _FEWEST_AMOUNTS:
+    if counts_up and sum(cell.has_cents for cell in cells) >= _FEWEST_AMOUNTS:
         marks.update(small)
     return grid.without(marks) if marks else grid
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from tieout.checks.income.read.grid import Cell
-from tieout.checks.income.read.lines import Line, could_be_money
-from tieout.checks.income.read.tables import Role, Table
+from tieout.checks.income.read.lines import Line, Role
+from tieout.layout.grid import Cell
+from tieout.layout.outline import Table
 
 MOST_COLUMNS = 12
 _CENT = Decimal("0.01")
@@ -96,7 +96,7 @@ def _match(spans: list[tuple[float, float]], columns: list[Cell]) -> Sequence[in
 
 def settle_roles(line: Line) -> None:
     """Lets the label or the title overrule the column, and falls back on the numbers' order."""
-    amounts = [cell for cell in line.numbers if could_be_money(cell)]
+    amounts = [cell for cell in line.numbers if cell.could_be_money]
     span = line.meaning.span
     if span is None and line.title is not None and not (line.placed and "ytd" in line.roles):
         has_both = line.table is not None and {"current", "ytd"} <= set(line.table.roles)
@@ -130,7 +130,7 @@ def readings_by_order(line: Line) -> list[dict[Role, Cell]]:
             return [
                 {**roles, "ytd": rest[-1]} if rest and rest[-1].value >= product.value else roles
             ]
-    amounts = [cell for cell in numbers if could_be_money(cell)]
+    amounts = [cell for cell in numbers if cell.could_be_money]
     if not amounts:
         return [{}]
     last = amounts[-1]

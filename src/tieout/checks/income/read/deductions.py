@@ -11,8 +11,8 @@ from tieout.checks.income import classes
 from tieout.checks.income.read.columns import readings_by_order
 from tieout.checks.income.read.lines import Line, total_of
 from tieout.checks.income.read.sorting import Piles
-from tieout.checks.income.read.terms import Span
 from tieout.checks.income.records import TAX_CLASSES, Deduction, DeductionClass, SideAmount
+from tieout.layout.vocabulary import Span
 
 _WITHHELD = re.compile(r"ded|tax|withh|statutory|other", re.IGNORECASE)
 _MOST_LINES_TO_TRY = 16

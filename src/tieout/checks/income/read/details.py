@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tieout.checks.income.read.grid import Cell, Grid
 from tieout.checks.income.records import Cited, RateUnit, Stub
+from tieout.layout.grid import Cell, Grid
 
 _CHECK_NUMBER = re.compile(r"[A-Z]{0,4}-?\d[\d-]*")
 _UNITS: dict[RateUnit, re.Pattern[str]] = {

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tieout.checks.income import classes
 from tieout.checks.income.read.columns import readings_by_order
-from tieout.checks.income.read.lines import Line, has_cents, total_of
+from tieout.checks.income.read.lines import Line, total_of
 from tieout.checks.income.read.sorting import Piles, is_gross_line
-from tieout.checks.income.read.terms import SPANS, Span
 from tieout.checks.income.records import EARNING_CLASSES, Earning, EarningClass
 from tieout.core.names import NameMap
+from tieout.layout.vocabulary import SPANS, Span
 
 _WIDE_MISS = Decimal("1.25")
 _ALWAYS_IN_GROSS = ("base", "overtime", "bonus", "commission")
@@ -103,7 +103,7 @@ def _without_ytd(line: Line) -> Line:
 
 def _with_cents_restored(line: Line) -> Line:
     roles = {
-        role: cell if has_cents(cell) or role == "hours" else replace(cell, value=cell.value / 100)
+        role: cell if cell.has_cents or role == "hours" else replace(cell, value=cell.value / 100)
         for role, cell in line.roles.items()
     }
     return replace(line, roles=roles)
@@ -162,7 +162,7 @@ def _misfit(pay: Pay, gross: Mapping[Span, Decimal]) -> str | None:
 
 def _doubt(line: Line, span: Span, pay: Pay) -> str | None:
     cell = line.roles[span]
-    if not line.is_legible(cell):
+    if not line.grid.is_legible(cell):
         return f'OCR is unsure of "{cell.text}" for {line.name}, and no sum confirms it'
     if line.placed or len(line.numbers) == 1:
         return None

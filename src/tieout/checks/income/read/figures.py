@@ -7,10 +7,10 @@ from tieout.checks.income.read import deductions, earnings, totals
 from tieout.checks.income.read.deductions import Withholding
 from tieout.checks.income.read.lines import total_of
 from tieout.checks.income.read.sorting import Piles
-from tieout.checks.income.read.terms import SPANS, Span
 from tieout.checks.income.read.totals import Candidate, Choice
 from tieout.checks.income.records import Amounts, Cited, Stub
 from tieout.core.names import NameMap
+from tieout.layout.vocabulary import SPANS, Span
 
 _MOST_NET_TO_GROSS = Decimal("1.5")
 
@@ -148,7 +148,7 @@ def _doubt_about_deductions(
         return None if agrees else "the totals lead from gross to net, but not every line was found"
     for line in withholding.deductions:
         cell = line.roles.get("current")
-        if cell is not None and not line.is_legible(cell):
+        if cell is not None and not line.grid.is_legible(cell):
             return f'OCR is unsure of "{cell.text}" for {line.name}'
         if not line.placed and len(line.numbers) > 2:
             return f"no heading shows which figure on the line {line.name} is which"

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
-from tieout.checks.income.read.grid import Grid
-from tieout.checks.income.read.lines import has_cents
 from tieout.checks.income.records import Cited, Frequency, Stub
 from tieout.checks.income.values import frequency_in
 from tieout.core.dates import add_months, days_in_month
+from tieout.layout.grid import Grid
 
 _MAY_NAME_ONE = re.compile(r"w(ee)?k|month|fortnight", re.IGNORECASE)
 _ABOUT_PAY = re.compile(
@@ -35,7 +34,7 @@ def _frequencies(grid: Grid) -> Iterator[tuple[bool, Cited[Frequency]]]:
         labelled = any(label.meaning.fact in ("frequency", "period") for label in labels)
         alone = _ABOUT_PAY.fullmatch(rest)
         of_a_rate = cell.labels_a_number or any(
-            label.meaning.fact == "rate" or (label is cell.before and has_cents(label))
+            label.meaning.fact == "rate" or (label is cell.before and label.has_cents)
             for label in labels
         )
         if labelled or (alone and not of_a_rate):

@@ -12,9 +12,9 @@ from tieout.checks.income.read.columns import (
     place_in_columns,
     settle_roles,
 )
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.lines import Line, has_cents, is_known, is_note_number
-from tieout.checks.income.read.tables import Outline, Role, Table
+from tieout.checks.income.read.lines import Line, Role, is_known, is_note_number
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.outline import Outline, Table
 
 _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)
 _MOST_SMALL_WORDS = 3
@@ -92,7 +92,7 @@ def _line(
     in_balances = (table and table.holds_balances) or (title and title.meaning.section in _NOT_PAY)
     if in_balances and label is not None and _is_plainly_pay(label):
         table = title = None
-    if len(numbers) > 1 and is_note_number(numbers[-1]) and has_cents(numbers[-2]):
+    if len(numbers) > 1 and is_note_number(numbers[-1]) and numbers[-2].has_cents:
         numbers = numbers[:-1]
     return Line(grid, label, numbers[:MOST_COLUMNS], table, title)
 

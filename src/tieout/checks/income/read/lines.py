@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TypeAlias
 
 from tieout.checks.income.classes import deduction_class, earning_class, words_of
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.tables import Role, Table
-from tieout.checks.income.read.terms import NOTHING, Meaning
 from tieout.core.evidence import Evidence
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.outline import Table
+from tieout.layout.vocabulary import NOTHING, Meaning
 
-_LEGIBLE = 0.8
-_CENTS = re.compile(r"[.,]\d\d")
+Role: TypeAlias = str
+"""What a number is to its line: "current", "ytd", "rate" or "hours"."""
+
 _NOTE_NUMBER = re.compile(r"[1-9]\d?|\(\d\d?\)")
-_CENT = Decimal("0.01")
 
 
 @dataclass(eq=False)
@@ -64,18 +65,10 @@ class Line:
         cell = self.roles.get(role)
         if cell is None:
             return None
-        return cell.value if role in ("rate", "hours") else money(cell)
+        return cell.value if role in ("rate", "hours") else cell.money
 
     def cite(self, *cells: Cell) -> tuple[Evidence, ...]:
         return self.grid.cite(*cells, *([self.label] if self.label else []))
-
-    def is_legible(self, cell: Cell) -> bool:
-        return is_legible(self.grid, cell)
-
-
-def is_legible(grid: Grid, cell: Cell) -> bool:
-    """Whether OCR is sure of a figure's digits, and has not dropped its decimal point."""
-    return not grid.ocr or (cell.confidence >= _LEGIBLE and has_cents(cell))
 
 
 def total_of(lines: Iterable[Line], span: Role) -> Decimal | None:
@@ -83,24 +76,9 @@ def total_of(lines: Iterable[Line], span: Role) -> Decimal | None:
     return sum(amounts, Decimal(0)) if amounts else None
 
 
-def money(cell: Cell) -> Decimal:
-    return cell.value.quantize(_CENT) + 0
-
-
-def has_cents(cell: Cell) -> bool:
-    return _CENTS.search(cell.text) is not None
-
-
 def is_note_number(cell: Cell) -> bool:
     """Whether it looks like the number of a footnote, or of a guide's note."""
     return cell.kind == "number" and _NOTE_NUMBER.fullmatch(cell.text) is not None
-
-
-def could_be_money(cell: Cell) -> bool:
-    is_an_id = cell.text.isdigit() and (
-        len(cell.text) > 7 or (cell.text[0] == "0" and cell.value != 0)
-    )
-    return not is_an_id and ":" not in cell.text and cell.value == cell.value.quantize(_CENT)
 
 
 def is_known(cell: Cell) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 
-from tieout.checks.income.read.grid import Cell
-from tieout.checks.income.read.terms import meaning_of
+from tieout.checks.income.read.terms import vocabulary_of
 from tieout.core.words import fold
+from tieout.layout.grid import Cell
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 LEGAL_FORM = re.compile(
@@ -92,7 +92,11 @@ def name_in(cell: Cell) -> str | None:
     rest = "" if legal and _STUB_WORDS.search(text, kept) else _TRAILING.sub("", text[kept:])
     words = (text[:kept] + rest).split()
     name = " ".join(words)
-    if (_STUB_WORDS.search(name) and not legal) or cell.meaning.is_term or meaning_of(name).is_term:
+    if (
+        (_STUB_WORDS.search(name) and not legal)
+        or cell.meaning.is_term
+        or vocabulary_of("stub").meaning_of(name).is_term
+    ):
         return None
     is_prose = len(words) > _MOST_WORDS or sum(word.islower() for word in words) > 3
     return name if len(name) > 2 and not is_prose else None

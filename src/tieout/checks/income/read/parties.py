@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.checks.income.read import naming
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.lines import has_cents, is_known
+from tieout.checks.income.read.lines import is_known
 from tieout.checks.income.read.naming import is_organisation, is_person
 from tieout.checks.income.records import Cited, Stub
 from tieout.core.words import fold
+from tieout.layout.grid import Cell, Grid
 
 _FARTHEST_VALUE = 16
 _HEAD_ROWS = 6
@@ -110,7 +110,7 @@ def _first_other(names: Iterable[_Name], taken: _Name | None) -> _Name | None:
 
 def _name(grid: Grid, cell: Cell | None) -> list[_Name]:
     text = naming.name_in(cell) if cell else None
-    if cell is None or text is None or (cell.after and has_cents(cell.after) and is_known(cell)):
+    if cell is None or text is None or (cell.after and cell.after.has_cents and is_known(cell)):
         return []
     # A public payroll is headed by the name of the officer who issues it.
     if (under := grid.below(cell, 1)) and naming.OFFICER.fullmatch(under.text) and is_person(text):
@@ -193,7 +193,7 @@ def _addressees(grid: Grid) -> Iterator[_Name]:
 
 def _over_address(grid: Grid, cell: Cell) -> Cell | None:
     if naming.STREET.match(cell.text):
-        is_coded_line = cell.after is not None and has_cents(cell.after) and cell.labels_a_number
+        is_coded_line = cell.after is not None and cell.after.has_cents and cell.labels_a_number
         return None if is_coded_line else grid.above(cell, 1.5)
     above = grid.above(cell, 1.5) if naming.TOWN.match(cell.text) else None
     if above is None or naming.STREET.match(above.text):
@@ -214,7 +214,7 @@ def _is_labelled(cell: Cell) -> bool:
 def _unlabelled(grid: Grid) -> Iterator[_Name]:
     """Phrases at the head of the page, and names with a legal form anywhere on it."""
     for cell in grid.cells():
-        if cell.kind != "text" or cell.meaning.is_term or (cell.after and has_cents(cell.after)):
+        if cell.kind != "text" or cell.meaning.is_term or (cell.after and cell.after.has_cents):
             continue
         if (cell.row < _HEAD_ROWS or naming.LEGAL_FORM.search(cell.text)) and not _is_labelled(
             cell

@@ -8,13 +8,13 @@ from datetime import date, timedelta
 from typing import TypeAlias
 
 from tieout.checks.income.read.frequencies import frequencies_of
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.phrases import DATE, MONTH, UNTIL
-from tieout.checks.income.read.terms import meaning_of
+from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
 from tieout.core.dates import add_months
 from tieout.core.errors import BadValue
 from tieout.intake.dates import parse_date, settle_day_order
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.phrases import DATE, MONTH, UNTIL
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
 
@@ -159,7 +159,7 @@ def _fact_ending(label: Cell | None) -> str | None:
     """A sentence may end in a date's label, but "Birth Date" must not be cut down to "Date"."""
     words = label.text.split() if label is not None and label.kind == "text" else []
     counts = range(min(len(words), 5), 0 if len(words) == 1 else 1, -1)
-    facts = (meaning_of(" ".join(words[-count:])).fact for count in counts)
+    facts = (vocabulary_of("stub").meaning_of(" ".join(words[-count:])).fact for count in counts)
     return next((fact for fact in facts if fact in _DATE_FACTS), None)
 
 

@@ -7,11 +7,11 @@ from typing import Literal, TypeAlias
 
 from tieout.checks.income import classes
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.read.grid import Cell
-from tieout.checks.income.read.lines import Line, has_cents, total_of
-from tieout.checks.income.read.tables import Table
+from tieout.checks.income.read.lines import Line, total_of
 from tieout.checks.income.records import TAX_CLASSES
 from tieout.core.names import NameMap
+from tieout.layout.grid import Cell
+from tieout.layout.outline import Table
 
 Pile: TypeAlias = Literal[
     "earnings", "stray_earnings", "deductions", "adjustments", "employer", "memo", "totals", "none"
@@ -175,4 +175,4 @@ def _withheld_pile(line: Line) -> Pile:
 
 def _look_like_amounts(cells: Iterable[Cell], line: Line) -> bool:
     """Outside a table, "Federal 2" counts allowances, and a sentence is no label."""
-    return len(line.words.split()) <= 6 and any(has_cents(c) or "$" in c.text for c in cells)
+    return len(line.words.split()) <= 6 and any(c.has_cents or "$" in c.text for c in cells)

@@ -10,15 +10,15 @@ from tieout.checks.income.read.callouts import without_callouts
 from tieout.checks.income.read.details import with_details
 from tieout.checks.income.read.figures import with_figures
 from tieout.checks.income.read.frequencies import with_frequency
-from tieout.checks.income.read.grid import Cell, Grid
 from tieout.checks.income.read.labelling import lines_of
 from tieout.checks.income.read.lines import Line
 from tieout.checks.income.read.parties import with_parties
 from tieout.checks.income.read.periods import with_dates
 from tieout.checks.income.read.sorting import sort_lines
-from tieout.checks.income.read.tables import Outline
 from tieout.checks.income.records import TAX_CLASSES, Stub
 from tieout.core.words import fold
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.outline import Outline
 
 _MOST_PAGES = 4
 _MOST_ROWS = 500

@@ -6,11 +6,11 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from tieout.checks.income.read.grid import Cell
-from tieout.checks.income.read.lines import Line, could_be_money, is_note_number, money
+from tieout.checks.income.read.lines import Line, is_note_number
 from tieout.checks.income.read.sorting import WITHHOLDING_SECTIONS, Piles
-from tieout.checks.income.read.terms import Span
 from tieout.checks.income.records import Amounts, Cited
+from tieout.layout.grid import Cell
+from tieout.layout.vocabulary import Span
 
 # How far a label alone can be trusted. Each sum that a figure completes adds `_PER_SUM`.
 _NAMED, _IMPLIED, _POSSIBLE = 7.0, 3.0, 1.0
@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
 
     @property
     def value(self) -> Decimal:
-        return money(self.cell)
+        return self.cell.money
 
     @property
     def cited(self) -> Cited[Decimal]:
@@ -90,13 +90,13 @@ def _candidates(
     if line.borrowed:
         trust = astray = _POSSIBLE
     if not line.grid.aligned and len(line.numbers) > 2:
-        amounts = [cell for cell in line.numbers if could_be_money(cell)]
+        amounts = [cell for cell in line.numbers if cell.could_be_money]
         for cell in amounts[-1:] if span == "ytd" else amounts[:-1]:
             yield Candidate(line, cell, _POSSIBLE)
     elif span in line.roles:
         yield Candidate(line, line.roles[span], trust)
     elif line.table is not None and line.meaning.span is None:
-        amounts = [cell for cell in line.numbers if could_be_money(cell)]
+        amounts = [cell for cell in line.numbers if cell.could_be_money]
         if span == "current" and len(amounts) == 1:
             yield Candidate(line, amounts[0], min(trust, astray))
         elif len(amounts) == 2 and not line.roles.keys() >= {"current", "ytd"}:
@@ -121,7 +121,7 @@ def choose(candidates: list[Candidate], sums_completed: Callable[[Decimal], int]
     if others and score - others[0][0] < 0.5:
         rival = others[0][2].value
         return Choice(doubt=f"it could be {best.value:,} or {rival:,}, and no sum settles which")
-    if not support and not best.line.is_legible(best.cell):
+    if not support and not best.line.grid.is_legible(best.cell):
         return Choice(doubt=f'OCR is unsure of "{best.cell.text}", and no sum confirms it')
     return Choice(best, confirmed=support >= _PER_SUM)
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.lines import could_be_money, has_cents, is_legible, money
 from tieout.checks.income.read.naming import name_in
 from tieout.checks.income.records import W2, Cited
 from tieout.core.words import fold
+from tieout.layout.grid import Cell, Grid
 
 _BOXES = {
     "wages": re.compile(r"(box)?1?wagestips(and)?oth(er)?comp\w*"),
@@ -35,10 +34,10 @@ def read_w2(grid: Grid) -> W2 | None:
         return None
     values, doubts = {}, {}
     for name, cells in boxes.items():
-        amounts = sorted({money(cell) for cell in cells})
+        amounts = sorted({cell.money for cell in cells})
         if len(amounts) > 1:
             doubts[name] = f"the copies on the page give both {amounts[0]:,} and {amounts[1]:,}"
-        elif len(cells) == 1 and not is_legible(grid, cells[0]):
+        elif len(cells) == 1 and not grid.is_legible(cells[0]):
             doubts[name] = f'OCR is unsure of "{cells[0].text}"'
         elif cells:
             values[name] = Cited(amounts[0], grid.cite(cells[0]))
@@ -81,7 +80,7 @@ def _inside(grid: Grid, label: Cell, right: float, depth: float) -> Iterator[Cel
 
 
 def _is_amount(cell: Cell) -> bool:
-    return cell.kind == "number" and could_be_money(cell) and (has_cents(cell) or cell.value > 99)
+    return cell.kind == "number" and cell.could_be_money and (cell.has_cents or cell.value > 99)
 
 
 def _box(grid: Grid, pattern: re.Pattern[str]) -> Iterator[Cell]:
@@ -132,5 +131,5 @@ def _deferrals(grid: Grid) -> Cited[Decimal] | None:
     }
     if not by_code:
         return None
-    total = sum((money(amount) for _, amount in by_code.values()), Decimal(0))
+    total = sum((amount.money for _, amount in by_code.values()), Decimal(0))
     return Cited(total, tuple(e for cells in by_code.values() for e in grid.cite(*cells)))

@@ -1,31 +1,38 @@
 """Finds a grid's tables by their headings, and its sections by their titles."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
-from tieout.checks.income.classes import earning_class
-from tieout.checks.income.read.grid import Cell, Grid
-from tieout.checks.income.read.terms import SPANS, Span
 from tieout.core.words import fold
-
-Role: TypeAlias = Literal["current", "ytd", "rate", "hours"]
+from tieout.layout.grid import A_SPACE, Cell, Grid
+from tieout.layout.vocabulary import SPANS, Span
 
 _AMOUNTS = ("amount", "maybe_amount")
-_MEASURES = (*_AMOUNTS, "hours", "rate", "balance")
-# These say more than the bare "Taxes" or "Deductions" that may head the column of names.
-_NARROWER_SECTIONS = ("employer", "memo", "balances", "pre_tax", "deposits")
+_FEWEST_TOTALS_IN_A_STRIP = 3
+_ROWS_OF_HEADINGS = 2
+_ROWS_THAT_SHOW_A_TABLE = 3
+# Distances are in heights of the text at hand.
 _TITLE_REACH = 4.5
+_PAST_LAST_COLUMN = 12
+_PAST_LAST_TOTAL = 6
+_LABEL_TO_ITS_NUMBER = 6
+_TOP_OF_THE_LETTERS = 0.3
+_NAMES_LEFT_OF_THEIR_TITLE = 5
+_GROUP_LEFT_OF_ITS_COLUMNS = 3
+_LEAST_INDENT, _MOST_INDENT = 0.5, 3
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, kw_only=True)
 class Table:
+    """A row of headings, and the width of the page under it that they govern."""
+
     row: int
     left: float
     right: float
     columns: list[Cell]
-    roles: list[Role | None]
+    roles: list[str | None]
+    """For each column: a span, if it holds that span's amounts, or the name of a quantity."""
     title: Cell | None
     asides: list[Cell]
     """The headings of columns whose words are not the line's name, such as a filing status."""
@@ -41,6 +48,8 @@ class Outline:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
+        self._traits = grid.vocabulary.traits
+        self._measures = (*_AMOUNTS, *self._traits.quantities, "balance")
         self.tables: list[Table] = []
         self.titles: list[Cell] = []
         self._columns: set[Cell] = set()
@@ -57,7 +66,11 @@ class Outline:
             return latest[0] if len(latest) == 1 else None
         for table in reversed(tables):
             last = table.columns[-1]
-            within = table.left <= number.centre <= min(table.right, last.right + 12 * last.height)
+            within = (
+                table.left
+                <= number.centre
+                <= min(table.right, last.right + _PAST_LAST_COLUMN * last.height)
+            )
             if within and (label is None or label.left < last.left):
                 return table
         return None
@@ -88,13 +101,15 @@ class Outline:
         over = (
             labels[0].row
             for labels in reversed(self._summaries)
-            if labels[0].row < cell.row and cell.centre < labels[-1].right + 6 * cell.height
+            if labels[0].row < cell.row
+            and cell.centre < labels[-1].right + _PAST_LAST_TOTAL * cell.height
         )
         return next(over, -1)
 
     def _read(self, row: list[Cell]) -> None:
         totals = [cell for cell in row if cell.meaning.total and not cell.labels_a_number]
-        if len(totals) >= 3 and any(cell.meaning.total == "net" for cell in totals):
+        closes = any(cell.meaning.total == self._traits.last_total for cell in totals)
+        if closes and len(totals) >= _FEWEST_TOTALS_IN_A_STRIP:
             self._summaries.append(totals)
             return
         if not any(cell.meaning.column or cell.meaning.section for cell in row):
@@ -102,7 +117,7 @@ class Outline:
         band = self._band(row)
         runs = list(self._runs(band))
         for at, (names, columns) in enumerate(runs):
-            if _is_header(names, columns):
+            if self._is_header(names, columns):
                 following = runs[at + 1][0] + runs[at + 1][1] if at + 1 < len(runs) else []
                 right = following[0].left if following else math.inf
                 self.tables.append(self._table(row[0].row, names, columns, right))
@@ -111,10 +126,12 @@ class Outline:
 
     def _band(self, row: list[Cell]) -> list[Cell]:
         """The row, with the one-line headings that stand level with its two-line ones."""
-        top = min(cell.top + cell.height * 0.3 for cell in row if cell.kind == "text")
+        top = min(
+            cell.top + cell.height * _TOP_OF_THE_LETTERS for cell in row if cell.kind == "text"
+        )
         level = [
             cell
-            for earlier in self._grid.rows[max(0, row[0].row - 2) : row[0].row]
+            for earlier in self._grid.rows[max(0, row[0].row - _ROWS_OF_HEADINGS) : row[0].row]
             for cell in earlier
             if cell.bottom > top
             and (cell.meaning.column or cell.meaning.section)
@@ -147,15 +164,15 @@ class Outline:
         meaning = cell.meaning
         if cell.kind != "text" or cell.text.endswith(":"):
             return False
-        if cell.labels_a_number and cell.after and cell.after.left - cell.right < 6 * cell.height:
+        if cell.labels_a_number and cell.after and cell.is_within(_LABEL_TO_ITS_NUMBER, cell.after):
             return False
         if meaning.column == "name" or not (meaning.column or after_column):
             return False
-        if meaning.column in ("hours", "rate", "balance"):
+        if meaning.column in (*self._traits.quantities, "balance"):
             return True
         below = self._grid.below(cell)
         over_names = below is not None and below.is_wording and below.labels_a_number
-        if meaning.column in ("ignored", "employer"):
+        if meaning.column in ("ignored", "other_party"):
             return after_column and not (meaning.section and over_names)
         if meaning.span and meaning.column:
             return not (below and over_names and self._heads_a_box(cell, below))
@@ -166,7 +183,7 @@ class Outline:
     def _is_over_figures(self, cell: Cell, below: Cell | None, after_column: bool) -> bool:
         """Settles a word such as "Earnings", which may head a column or name the next table."""
         meaning = cell.meaning
-        if meaning.fact == "employee" and cell.after and cell.after.meaning.span:
+        if meaning.fact in self._traits.parties[:1] and cell.after and cell.after.meaning.span:
             return True
         after_names = cell.before is not None and cell.before.meaning.column == "name"
         if meaning.section and not (after_column or after_names):
@@ -177,9 +194,9 @@ class Outline:
 
     def _heads_a_box(self, cell: Cell, label: Cell) -> bool:
         """Whether "Current" or "Year to date" is the title of a list, and not a column of one."""
+        farthest = cell.left - _NAMES_LEFT_OF_THEIR_TITLE * cell.height
         over_name = abs(label.left - cell.left) < cell.height or (
-            label.after is not None
-            and label.after.left > cell.centre > label.left > cell.left - 5 * cell.height
+            label.after is not None and label.after.left > cell.centre > label.left > farthest
         )
         return self._grid.aligned and over_name and not _is_tight(cell)
 
@@ -190,7 +207,7 @@ class Outline:
         return any(label.left > columns[-1].right for label in self._labels_under(cell))
 
     def _labels_under(self, column: Cell) -> Iterator[Cell]:
-        for row in self._grid.rows[column.row + 1 : column.row + 4]:
+        for row in self._grid.rows[column.row + 1 : column.row + 1 + _ROWS_THAT_SHOW_A_TABLE]:
             for cell in reversed(row):
                 if cell.right < column.right and cell.is_wording and cell.labels_a_number:
                     yield cell
@@ -206,24 +223,42 @@ class Outline:
         if label is not None and (neighbour is None or neighbour.right < label.left):
             left = min(left, label.left)  # The heading may be centred over the names.
         over = self._title_over(left, columns)
-        narrower = over is not None and over.meaning.section in _NARROWER_SECTIONS
-        title = over if own is None or (narrower and own.meaning.section != "earnings") else own
+        narrower = over is not None and over.meaning.section in self._traits.narrow_sections
+        title = over if own is None or (narrower and not self._is_main(own)) else own
         asides = [cell for cell in names + columns if cell.meaning.column == "ignored"]
         asides += [cell for cell in known if cell.meaning.column == "name"][1:]
-        roles = _roles(columns, self._counts_hours_first(columns))
-        return Table(row, left, right, columns, roles, title, asides)
+        roles = _roles(columns, self._traits.quantities, counts_first=self._counts_first(columns))
+        return Table(
+            row=row,
+            left=left,
+            right=right,
+            columns=columns,
+            roles=roles,
+            title=title,
+            asides=asides,
+        )
 
-    def _counts_hours_first(self, columns: list[Cell]) -> bool:
-        """Whether "Hours" stands over a first pair of "Current" and "YTD"."""
+    def _is_main(self, title: Cell) -> bool:
+        return title.meaning.section == self._traits.main_section
+
+    def _is_header(self, names: list[Cell], columns: list[Cell]) -> bool:
+        measures = sum(column.meaning.column in self._measures for column in columns)
+        named = any(cell.meaning.section or cell.meaning.column == "name" for cell in names)
+        closes = any(cell.meaning.total == self._traits.last_total for cell in columns)
+        return measures + named >= 2 and not closes
+
+    def _counts_first(self, columns: list[Cell]) -> bool:
+        """Whether a count, such as "Hours", stands over a first pair of "Current" and "YTD"."""
         if sum(c.meaning.span == "ytd" for c in columns) < 2:
             return False
         over = (
             cell
-            for row in self._grid.rows[max(0, columns[0].row - 2) : columns[0].row]
+            for row in self._grid.rows[max(0, columns[0].row - _ROWS_OF_HEADINGS) : columns[0].row]
             for cell in row
         )
         return any(
-            c.meaning.column == "hours" and c.left > columns[0].left - 3 * c.height
+            c.meaning.column in self._traits.quantities[:1]
+            and c.left > columns[0].left - _GROUP_LEFT_OF_ITS_COLUMNS * c.height
             for c in (*over, *columns)
         )
 
@@ -254,20 +289,28 @@ class Outline:
         if below is not None and below.kind == "number" and meaning.section != "summary":
             return False
         if fold(cell.text) in ("other", "others"):
-            return any(title.meaning.section == "taxes" for title in self.titles[-2:])
-        # "Paid Time Off" or "Reimbursement" may be a line of earnings with nothing on it.
-        if meaning.section != "earnings" and earning_class(cell.text) and cell.text[-1] not in "sS":
+            return any(
+                title.meaning.section == self._traits.other_follows for title in self.titles[-2:]
+            )
+        # "Paid Time Off" or "Reimbursement" may be a line of the main section with nothing on it.
+        is_item = self._grid.vocabulary.is_item(cell.text) and cell.text[-1] not in "sS"
+        if is_item and not self._is_main(cell):
             nearby = (other for row in self._grid.rows[cell.row : cell.row + 2] for other in row)
-            return any(other.meaning.column in _MEASURES for other in nearby)
+            return any(other.meaning.column in self._measures for other in nearby)
         return True
 
     def _leads_its_lines(self, cell: Cell, below: Cell | None) -> bool:
         """Whether it is a section's total that stands over the section's lines, not under them."""
-        if below is None or not below.labels_a_number or cell.meaning.total == "gross":
+        if (
+            below is None
+            or not below.labels_a_number
+            or cell.meaning.total == self._traits.first_total
+        ):
             return False
         seen = any(title.meaning.section == cell.meaning.section for title in self.titles)
         is_total = cell.meaning.total is not None and below.meaning.total is None
-        return not seen and (is_total or 0.5 < (below.left - cell.left) / cell.height < 3)
+        is_indented = _LEAST_INDENT < (below.left - cell.left) / cell.height < _MOST_INDENT
+        return not seen and (is_total or is_indented)
 
 
 def _is_bare_amount(cell: Cell) -> bool:
@@ -278,24 +321,20 @@ def _is_bare_amount(cell: Cell) -> bool:
 def _is_tight(cell: Cell) -> bool:
     """Whether only a space parts it from a neighbour, so that its place says nothing."""
     return any(
-        other is not None and other.kind == "text" and -cell.overlap(other) < cell.height * 0.6
+        other is not None and other.kind == "text" and cell.is_within(A_SPACE, other)
         for other in (cell.before, cell.after)
     )
 
 
-def _is_header(names: list[Cell], columns: list[Cell]) -> bool:
-    measures = sum(column.meaning.column in _MEASURES for column in columns)
-    named = any(cell.meaning.section or cell.meaning.column == "name" for cell in names)
-    return measures + named >= 2 and not any(cell.meaning.total == "net" for cell in columns)
-
-
-def _roles(columns: list[Cell], hours_first: bool) -> list[Role | None]:
+def _roles(
+    columns: list[Cell], quantities: Sequence[str], *, counts_first: bool
+) -> list[str | None]:
     """A heading that names no span is this period's the first time, and the year's the second."""
-    roles: list[Role | None] = [None] * len(columns)
+    roles: list[str | None] = [None] * len(columns)
 
-    def give(role: Role, measure: str, span: Span | None) -> None:
+    def give(role: str, measure: str, span: Span | None) -> None:
         order = list(enumerate(columns))
-        for at, column in reversed(order) if hours_first and span and role in SPANS else order:
+        for at, column in reversed(order) if counts_first and span and role in SPANS else order:
             fits = column.meaning.column == measure and column.meaning.span == span
             in_order = role != "ytd" or span is not None or "current" in roles[:at]
             if fits and in_order and roles[at] is None and role not in roles:
@@ -308,6 +347,6 @@ def _roles(columns: list[Cell], hours_first: bool) -> list[Role | None]:
     for measure in _AMOUNTS:
         give("ytd", measure, None)
     for span in ("current", None):
-        give("hours", "hours", span)
-        give("rate", "rate", span)
+        for quantity in quantities:
+            give(quantity, quantity, span)
     return roles

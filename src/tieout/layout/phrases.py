@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from tieout.checks.income.read.terms import meaning_of
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
+from tieout.layout.grid import Kind
+from tieout.layout.vocabulary import Vocabulary
 
-Kind: TypeAlias = Literal["text", "number", "date"]
-Spans: TypeAlias = tuple[tuple[int, int], ...]
+Extents: TypeAlias = tuple[tuple[int, int], ...]
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -41,14 +41,18 @@ _TWO_HEADINGS = re.compile(r"current y\W?t\W?d\W?", re.IGNORECASE)
 _ENDS_IN_SPAN = re.compile(r" (current|ytd|year.to.date|this period)\W*$", re.IGNORECASE)
 _SPACED_FIGURES = re.compile(r"\d\.\d\d\S* [-$(]*\d")
 _PARTED_FIGURES = re.compile(r"\S\t[-$( ]*\d")
-_BEFORE_NAMES = ("employee", "employer", "name", "title")
 _MOST_WORDS_IN_TERM = 5
 _MOST_WORDS_IN_HEADINGS = 30
+_MOST_UNKNOWN_HEADINGS = 1 / 3
+_FEWEST_POINTLESS = 4
+_LARGEST_MULTIPLIER = 3
 
 _FILLER = re.compile(r"[|¦│]|_{2,}|[._=·…-]{3,}|(?:\. ){3,}")
 _DASHES = str.maketrans("−–—‐‑", "-----")
 _POINTLESS = re.compile(
-    r"(?<![\w.,/:])(\d{1,3}(?: \d{3})+|\d{1,6}) (\d\d|\d{4}(?<! 20[0-3]\d))(?![\w.,/:])"
+    r"""(?<![\w.,/:])(\d{1,3}(?:[ ,]\d{3})+|\d{1,6})
+    \ (\d\d|\d{4}(?<!\ 20[0-3]\d)|\d{6})(?![\w.,/:])""",
+    re.VERBOSE,
 )
 _POINTED = re.compile(r"\d\.\d\d")
 _MISREAD = re.compile(r"(?<![^\s:-])[S$]?[\dOl]{1,3}(?:[.,] ?[\dO]{3})*[.,] ?[\dO]{2}(?![\w.,/])")
@@ -65,8 +69,7 @@ class Piece(NamedTuple):
 def has_lost_points(rows: list[str]) -> bool:
     """Whether the page's decimal points and commas came out as spaces: "1 234 56"."""
     text = "\n".join(rows)
-    pointed = len(_POINTED.findall(text))
-    return pointed < 12 and len(_POINTLESS.findall(text)) >= max(4, 2 * pointed)
+    return len(_POINTLESS.findall(text)) >= max(_FEWEST_POINTLESS, 2 * len(_POINTED.findall(text)))
 
 
 def is_flat(rows: list[str]) -> bool:
@@ -90,15 +93,15 @@ def _mended(found: re.Match[str]) -> str:
     return f"{figure[:-3]}.{figure[-2:]}".rjust(len(found[0]))
 
 
-def pieces_of(row: str, *, flat: bool) -> Iterator[Piece]:
+def pieces_of(row: str, vocabulary: Vocabulary, *, flat: bool) -> Iterator[Piece]:
     start = 0
     for found in _VALUES.finditer(row) if _DIGIT.search(row) else ():
         value = None if found["date"] else _number(row, found)
         if found["date"] or value is not None:
-            yield from _phrases(row, start, found.start(), before_value=True, flat=flat)
+            yield from _phrases(row, start, found.start(), vocabulary, before_value=True, flat=flat)
             yield Piece("date" if value is None else "number", *found.span(), value)
             start = found.end()
-    yield from _phrases(row, start, len(row), before_value=False, flat=flat)
+    yield from _phrases(row, start, len(row), vocabulary, before_value=False, flat=flat)
 
 
 def _number(row: str, found: re.Match[str]) -> Decimal | None:
@@ -115,49 +118,58 @@ def _number(row: str, found: re.Match[str]) -> Decimal | None:
         value = parse_amount(hours, ".")
     except BadValue:
         return None
-    if after_word and before_word and 0 < value < 3 and "$" not in text:
+    if after_word and before_word and 0 < value < _LARGEST_MULTIPLIER and "$" not in text:
         return None
     return value + round(Decimal(minutes[:2]) / 60, 4) if minutes else value
 
 
-def _phrases(row: str, start: int, stop: int, *, before_value: bool, flat: bool) -> Iterator[Piece]:
+def _phrases(
+    row: str, start: int, stop: int, vocabulary: Vocabulary, *, before_value: bool, flat: bool
+) -> Iterator[Piece]:
     for phrase in _PHRASE.finditer(row, start, stop):
         if core := _CORE.search(row, *phrase.span()):
             is_label = before_value and not row[phrase.end() : stop].strip()
-            for first, last in _terms_in(core[0], is_label, flat):
+            for first, last in _terms_in(core[0], vocabulary, is_label, flat):
                 yield Piece("text", core.start() + first, core.start() + last)
 
 
 @lru_cache(maxsize=4096)
-def _terms_in(phrase: str, is_label: bool, flat: bool) -> Spans:
+def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -> Extents:
     """Parts headings that are set close together, and a value from a label that touches it."""
-    whole = ((0, len(phrase)),)
+    whole, meaning_of = ((0, len(phrase)),), vocabulary.meaning_of
     words = [word.span() for word in re.finditer(r"\S+", phrase)]
     if not 1 < len(words) <= _MOST_WORDS_IN_HEADINGS:
         return whole
     if meaning_of(phrase).is_term and not _TWO_HEADINGS.fullmatch(phrase):
         return whole
-    terms = () if is_label else _tiled(phrase, words)
-    if sum(not meaning_of(phrase[a:b]).is_term for a, b in terms) * 3 >= len(terms):
+    in_strips = vocabulary.traits.parts_close_terms and not is_label
+    terms = _tiled(phrase, words, vocabulary) if in_strips else ()
+    unknown = sum(not meaning_of(phrase[a:b]).is_term for a, b in terms)
+    if unknown >= len(terms) * _MOST_UNKNOWN_HEADINGS:
         terms = ()  # A strip of headings may have an unknown word or two, but no more.
     # "Fed Income Tax" is two terms too, so a mere pair must both be headings.
     if len(terms) > 2 or (terms and all(meaning_of(phrase[a:b]).column for a, b in terms)):
         return terms
-    at = _closing_label(phrase, words, flat)
+    at = _closing_label(phrase, words, vocabulary, flat)
     if not at and not is_label:
-        at = _after_opening_label(phrase, words, fewest_words=1 if flat else 2)
+        at = _after_opening_label(phrase, words, vocabulary, fewest_words=1 if flat else 2)
     if not at:
         return whole
-    return (*_terms_in(phrase[: words[at - 1][1]], False, flat), (words[at][0], len(phrase)))
+    return (
+        *_terms_in(phrase[: words[at - 1][1]], vocabulary, False, flat),
+        (words[at][0], len(phrase)),
+    )
 
 
-def _closing_label(phrase: str, words: list[tuple[int, int]], flat: bool) -> int | None:
+def _closing_label(
+    phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary, flat: bool
+) -> int | None:
     """The word at which a label starts that ends the phrase: "Mara Okonkwo Employee ID:"."""
     has_colon = phrase.endswith(":")
     for at in (
         range(max(1, len(words) - _MOST_WORDS_IN_TERM), len(words)) if has_colon or flat else ()
     ):
-        last, alone = meaning_of(phrase[words[at][0] :]), at == len(words) - 1
+        last, alone = vocabulary.meaning_of(phrase[words[at][0] :]), at == len(words) - 1
         is_detail = last.fact and (not alone or (at > 1 and has_colon))
         after_value = at > 1 or _DIGIT.search(phrase, *words[0])
         if is_detail or (flat and last.total and after_value and not alone):
@@ -166,23 +178,24 @@ def _closing_label(phrase: str, words: list[tuple[int, int]], flat: bool) -> int
 
 
 def _after_opening_label(
-    phrase: str, words: list[tuple[int, int]], *, fewest_words: int
+    phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary, *, fewest_words: int
 ) -> int | None:
     """The word at which a name starts, after its label: "Employee Name Mara Okonkwo"."""
     counts = range(min(len(words) - 1, _MOST_WORDS_IN_TERM), fewest_words - 1, -1)
-    return next(
-        (at for at in counts if meaning_of(phrase[: words[at - 1][1]]).fact in _BEFORE_NAMES), None
-    )
+    facts = {at: vocabulary.meaning_of(phrase[: words[at - 1][1]]).fact for at in counts}
+    return next((at for at in counts if facts[at] in vocabulary.traits.before_names), None)
 
 
-def _tiled(phrase: str, words: list[tuple[int, int]]) -> Spans:
+def _tiled(phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary) -> Extents:
     """The phrase as the longest known terms, end to end, and the single words between them."""
     terms: list[tuple[int, int]] = []
     while words:
         previous = phrase[slice(*terms[-1])] if terms else ""
         counts = range(min(len(words), _MOST_WORDS_IN_TERM), 1, -1)
         fitting = (
-            n for n in counts if _is_heading(phrase[words[0][0] : words[n - 1][1]], previous)
+            n
+            for n in counts
+            if _is_heading(phrase[words[0][0] : words[n - 1][1]], previous, vocabulary)
         )
         count = next(fitting, 1)
         terms.append((words[0][0], words[count - 1][1]))
@@ -190,9 +203,9 @@ def _tiled(phrase: str, words: list[tuple[int, int]]) -> Spans:
     return tuple(terms)
 
 
-def _is_heading(term: str, previous: str) -> bool:
+def _is_heading(term: str, previous: str, vocabulary: Vocabulary) -> bool:
     """Whether these words are one heading in a strip of them. "YTD" goes with what follows it."""
-    meaning = meaning_of(term)
+    meaning = vocabulary.meaning_of(term)
     # After "Current", "YTD" is its fellow column and not the start of "YTD Deductions".
     fellow = previous.lower() == "current" and (meaning.total or meaning.section)
     opens_next_table = meaning.span and meaning.column == "name"

@@ -1,0 +1,197 @@
+"""A page as rows of cells that know their place and their neighbours.
+
+Distances are in heights of the text at hand, so that they hold at any size of print.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby
+from typing import Literal, TypeAlias
+
+from tieout.core.evidence import Box, Evidence
+from tieout.intake.pages import Page
+from tieout.layout.vocabulary import Meaning, Vocabulary
+
+Kind: TypeAlias = Literal["text", "number", "date"]
+
+CENT = Decimal("0.01")
+A_SPACE = 0.6
+"""A narrower gap between two cells is the space between two words."""
+_REACH = 3.5
+_ROWS_IN_REACH = 5
+_SHARE_OF_HEIGHT_ON_A_LEVEL = 0.35
+_LEGIBLE = 0.8
+_MOST_DIGITS_IN_WHOLE_DOLLARS = 7
+_LETTER = re.compile(r"[^\W\d_]")
+_CENTS = re.compile(r"[.,]\d\d")
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Cell:
+    """A number, a date or range of dates, or a phrase."""
+
+    kind: Kind
+    text: str
+    value: Decimal
+    """Zero, unless it is a number."""
+    meaning: Meaning
+    left: float
+    top: float
+    right: float
+    bottom: float
+    height: float
+    """Of its print. A label on two lines is taller than this."""
+    confidence: float
+    line: int
+    """Its key in `Grid.texts`."""
+    offsets: tuple[int, int]
+    """Where it starts and stops in that text."""
+    row: int = 0
+    before: "Cell | None" = None
+    after: "Cell | None" = None
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def is_wording(self) -> bool:
+        return self.kind == "text" and _LETTER.search(self.text) is not None
+
+    @property
+    def labels_a_number(self) -> bool:
+        return self.after is not None and self.after.kind == "number"
+
+    @property
+    def has_cents(self) -> bool:
+        return _CENTS.search(self.text) is not None
+
+    @property
+    def could_be_money(self) -> bool:
+        """Whether it is a number, and no id, time or rate with more decimals."""
+        is_an_id = self.text.isdigit() and (
+            len(self.text) > _MOST_DIGITS_IN_WHOLE_DOLLARS
+            or (self.text[0] == "0" and self.value != 0)
+        )
+        is_amount = self.kind == "number" and self.value == self.money
+        return is_amount and not is_an_id and ":" not in self.text
+
+    @property
+    def money(self) -> Decimal:
+        return self.value.quantize(CENT) + 0  # The sum drops the sign of a zero.
+
+    def overlap(self, other: "Cell") -> float:
+        """How far the two share a column. Below zero, it is the gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def is_within(self, heights: float, other: "Cell") -> bool:
+        """Whether the gap across to the other is less than so many heights of this one."""
+        return -self.overlap(other) < heights * self.height
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Grid:
+    source: str
+    vocabulary: Vocabulary
+    rows: list[list[Cell]]
+    texts: Mapping[int, str]
+    """Each row as it stands in the source, by its number."""
+    page: Page | None = None
+    sheet: str | None = None
+    aligned: bool = True
+    """Whether a cell's place shows its column, which tabs in a text file do not."""
+    flat: bool = False
+    """Whether the text has lost its columns altogether, and only its order is left."""
+
+    @property
+    def ocr(self) -> bool:
+        return self.page is not None and self.page.ocr
+
+    @property
+    def pages(self) -> tuple[int, ...]:
+        return (self.page.number,) if self.page else ()
+
+    def cells(self) -> Iterator[Cell]:
+        return (cell for row in self.rows for cell in row)
+
+    def is_legible(self, figure: Cell) -> bool:
+        """Whether OCR is sure of a figure's digits, and has not dropped its decimal point."""
+        return not self.ocr or (figure.confidence >= _LEGIBLE and figure.has_cents)
+
+    def part(self, start: int, stop: int) -> "Grid":
+        """Some of its rows, as a grid with cells of its own."""
+        rows = [[replace(cell) for cell in row] for row in self.rows[start:stop]]
+        lines = {cell.line for row in rows for cell in row}
+        texts = {line: text for line, text in self.texts.items() if line in lines}
+        return replace(self, rows=linked(rows), texts=texts)
+
+    def without(self, cells: Collection[Cell]) -> "Grid":
+        """It takes over the other cells, so this grid is not to be used again."""
+        rows = [[cell for cell in row if cell not in cells] for row in self.rows]
+        return replace(self, rows=linked(rows))
+
+    def below(self, cell: Cell, reach: float = _REACH) -> Cell | None:
+        return _nearest(cell, self.rows[cell.row + 1 : cell.row + 1 + _ROWS_IN_REACH], reach)
+
+    def above(self, cell: Cell, reach: float = _REACH) -> Cell | None:
+        return _nearest(cell, self.rows[max(0, cell.row - _ROWS_IN_REACH) : cell.row][::-1], reach)
+
+    def left_of(self, cell: Cell) -> Cell | None:
+        """The nearest cell on its level, which print out of register may put in another row."""
+        level = (other for other in self._level_with(cell) if other.right <= cell.left)
+        return max(filter(None, (cell.before, *level)), key=lambda c: c.right, default=None)
+
+    def right_of(self, cell: Cell) -> Cell | None:
+        level = (other for other in self._level_with(cell) if other.left >= cell.right)
+        return min(filter(None, (cell.after, *level)), key=lambda c: c.left, default=None)
+
+    def _level_with(self, cell: Cell) -> Iterator[Cell]:
+        for row in self.rows[max(0, cell.row - 1) : cell.row + 2]:
+            for other in row if row[0].row != cell.row else ():
+                shared = min(cell.bottom, other.bottom) - max(cell.top, other.top)
+                if shared > min(cell.height, other.height) * _SHARE_OF_HEIGHT_ON_A_LEVEL:
+                    yield other
+
+    def cite(self, *cells: Cell) -> tuple[Evidence, ...]:
+        """A quotation for each row that the cells stand on, from the first to the last."""
+        by_line = groupby(sorted(cells, key=lambda cell: cell.line), lambda cell: cell.line)
+        return tuple(self._quote(line, list(together)) for line, together in by_line)
+
+    def _quote(self, line: int, cells: list[Cell]) -> Evidence:
+        if self.page is None:
+            return Evidence(self.source, line, self.texts[line].strip(), sheet=self.sheet)
+        start, stop = min(c.offsets[0] for c in cells), max(c.offsets[1] for c in cells)
+        box = Box(
+            left=max(0.0, min(cell.left for cell in cells) / self.page.width),
+            top=max(0.0, min(cell.top for cell in cells) / self.page.height),
+            right=min(1.0, max(cell.right for cell in cells) / self.page.width),
+            bottom=min(1.0, max(cell.bottom for cell in cells) / self.page.height),
+        )
+        quote = self.texts[line][start:stop].replace("\t", " ")
+        return Evidence(self.source, line, quote, page=self.page.number, box=box)
+
+
+def linked(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """The rows that hold anything, with each cell told its row and its neighbours."""
+    rows = [row for row in rows if row]
+    for number, row in enumerate(rows):
+        neighbours = [None, *row, None]
+        for at, cell in enumerate(row):
+            cell.row, cell.before, cell.after = number, neighbours[at], neighbours[at + 2]
+    return rows
+
+
+def _nearest(cell: Cell, rows: list[list[Cell]], reach: float) -> Cell | None:
+    for row in rows:
+        sharing = [other for other in row if other.left < cell.right and other.right > cell.left]
+        if sharing:
+            other = max(sharing, key=cell.overlap)
+            gap = max(other.top - cell.bottom, cell.top - other.bottom)
+            return other if gap <= reach * max(cell.height, other.height) else None
+    return None
