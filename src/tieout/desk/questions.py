@@ -47,6 +47,8 @@ _PROSE = {
         Choice(Answer("called_off"), "An amendment was called off", (), _TERMS),
         Choice(Answer("holiday"), "A payment holiday put off some instalments", ("date", "count")),
         Choice(Answer("payment_lost"), "A payment did not stay", ("target",)),
+        Choice(Answer("ended"), "The plan ended", ("date",)),
+        Choice(Answer("credited"), "An amount was credited or written off", ("amount",)),
     ),
     BONUS: (
         Choice(Answer("yes"), "This bonus was paid two or more times before"),

@@ -1,26 +1,38 @@
 """One account, from its record and the answers to its result."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 
 from tieout.checks.contract import Context
 from tieout.checks.plan import questions
-from tieout.checks.plan.codes import LATE_STANDINGS
+from tieout.checks.plan.codes import ENDED, LATE_STANDINGS
 from tieout.checks.plan.comparison import standing_differences
+from tieout.checks.plan.corrections import account_corrections, corrections_section
+from tieout.checks.plan.endings import ENDING, ending_question
 from tieout.checks.plan.facts import Facts
-from tieout.checks.plan.findings import ledger_findings, standing_findings, unknown_findings
+from tieout.checks.plan.findings import (
+    UNPOSTED_PAYMENT,
+    contract_findings,
+    ledger_findings,
+    overpaid_findings,
+    standing_findings,
+    unknown_findings,
+    unposted_findings,
+)
+from tieout.checks.plan.month import month_sections
+from tieout.checks.plan.overpaying import Overpaid, overpaid_on
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.repeats import find_repeats
 from tieout.checks.plan.rules import PlanRules
-from tieout.checks.plan.schedule import schedule_of
-from tieout.checks.plan.standing import Standing, stand
+from tieout.checks.plan.standing import Standing
 from tieout.checks.plan.tying import quiet_answer, tie
 from tieout.checks.plan.worksheet import evidence_of, sections_of, working_of
 from tieout.core.cases import Answers, Case
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.money import digits_of, from_units, to_units
 from tieout.core.questions import PERSON, Answer, Question, Reading
-from tieout.core.results import Alternative, Result, Value
+from tieout.core.results import Alternative, Finding, Result, Section, Value
 from tieout.core.words import counted
 from tieout.intake.amounts import parse_amount
 
@@ -41,6 +53,8 @@ class AccountCase(Case):
         self._brief = context.brief
         self._repeats = find_repeats(account)
         self._asked = questions.ask(account, self._repeats)
+        if account.system is not None and (ending := ending_question(account, rules)):
+            self._asked.append(questions.Asked(ending, None))
 
     @property
     def key(self) -> str:
@@ -59,33 +73,47 @@ class AccountCase(Case):
         return questions.meaning(question, answer)
 
     def assess(self, answers: Answers) -> Result:
-        account, rules = self._account, self._rules
-        facts = self._facts(answers)
-        computed = stand(
-            account, schedule_of(account, rules, facts.changes.in_force), facts.ledger, rules
-        )
+        rules, facts = self._rules, self._facts(answers)
+        account, computed = facts.account, facts.standing(rules)
         unsized = any(row is None or facts.ledger.kept[row] for row in facts.unsized)
         knows_paid = not unsized and not (account.gap and account.gap.plain)
         # No change of schedule can matter to a plan that is paid in full.
         knows_schedule = not facts.changes.undated or computed.next_item is None
+        if account.terms.unworkable and not account.supplied:
+            knows_schedule = knows_schedule and bool(account.terms.instalment_amount)
+            computed = computed._replace(balance=None)
         standing = computed if knows_paid and knows_schedule else None
 
-        findings = [*account.findings, *ledger_findings(facts), *facts.findings]
+        findings = [*account.findings, *contract_findings(facts), *ledger_findings(facts)]
+        findings += facts.findings
+        if account.unposted:
+            findings += unposted_findings(account, standing)
+        overpaid = overpaid_on(account, facts.ledger, standing, rules) if standing else None
+        if overpaid:
+            findings += overpaid_findings(facts, overpaid)
         differences = standing_differences(account, standing, rules) if standing else {}
         if standing is None:
             findings += unknown_findings(facts)
         else:
             findings += standing_findings(facts, standing, differences, rules)
         cited = sorted({*facts.ledger.removed, *(standing.misapplied if standing else ())})
-        fields = _fields(facts, standing, computed.paid if knows_paid else None, cited, differences)
+        fields = _fields(facts, standing, computed if knows_paid else None, cited, differences)
         detailed = not self._brief
+        sections: tuple[Section, ...] = ()
+        if detailed:
+            corrections = account_corrections(facts, standing, differences, overpaid, rules)
+            sections = (
+                *corrections_section(corrections),
+                *sections_of(facts, standing, differences),
+                *month_sections(facts, standing, lambda then: self._facts(answers, then)),
+            )
         return Result(
             check="plan",
             kind="account",
             id=account.plan_id,
             key=self.key,
             sources=account.sources,
-            headline=_headline(facts, standing, differences),
+            headline=_headline(facts, standing, differences, overpaid, findings),
             as_at=account.as_at,
             currency=account.currency,
             rulebook=rules.stamp,
@@ -94,8 +122,8 @@ class AccountCase(Case):
             working=working_of(facts, standing) if detailed else {},
             findings=tuple(findings),
             alternatives=_if_receipts_are_missing(account, standing),
-            sections=sections_of(facts, standing) if detailed else (),
-            at_stake=_at_stake(facts, standing),
+            sections=sections,
+            at_stake=_at_stake(facts, standing, overpaid),
             correctable=("late_fee",),
         )
 
@@ -110,14 +138,15 @@ class AccountCase(Case):
         }
         return self._facts(answers | misplaced).rows_gone() if misplaced else set()
 
-    def _facts(self, answers: Answers) -> Facts:
-        return Facts(self._account, self._rules, self._repeats, self._asked, answers)
+    def _facts(self, answers: Answers, as_at: date | None = None) -> Facts:
+        account = self._account._replace(as_at=as_at) if as_at else self._account
+        return Facts(account, self._rules, self._repeats, self._asked, answers)
 
 
 def _fields(
     facts: Facts,
     standing: Standing | None,
-    paid: int | None,
+    received: Standing | None,
     cited: Sequence[int],
     differences: Mapping[str, str],
 ) -> dict[str, Value]:
@@ -135,10 +164,12 @@ def _fields(
         }
         for amendment in facts.changes.amendments
     ]
-    compared = system and (system.meaning or system.paid is not None or system.arrears is not None)
+    figures = (system.paid, system.arrears, system.balance) if system else ()
+    compared = system and (system.meaning not in (None, ENDED) or figures != (None, None, None))
+    ended_by = facts.changes.ended_by
     return {
         "verdict": standing.verdict if standing else None,
-        "paid_to_date": money(paid),
+        "paid_to_date": money(received.paid) if received else None,
         "arrears": money(standing.arrears) if standing else None,
         "days_past_due": standing.days_past_due if standing else None,
         "next_due_amount": money(standing.next_amount) if standing else None,
@@ -151,10 +182,24 @@ def _fields(
         "amendment": amendments[-1] if amendments else None,
         "amendments": amendments,
         "cites": [{"receipt_id": entries[r].id, "line": entries[r].cite().quote} for r in cited],
+        "payer_name": account.payer_name,
+        "credited": money(received.credited) if received else None,
+        "balance": money(standing.balance) if standing else None,
+        "last_paid_on": entries[row].day if (row := facts.ledger.last_paid) is not None else None,
+        "ended_on": None if ended_by and ended_by.kind == ENDING else account.terms.ended_on,
+        "system_balance": money(system.balance) if system else None,
     }
 
 
-def _headline(facts: Facts, standing: Standing | None, differences: Mapping[str, str]) -> str:
+def _headline(
+    facts: Facts,
+    standing: Standing | None,
+    differences: Mapping[str, str],
+    overpaid: Overpaid | None,
+    findings: Sequence[Finding],
+) -> str:
+    if standing is None and facts.account.terms.unworkable:
+        return f"No standing: the contract has {facts.account.terms.unworkable}"
     if standing is None:
         missing = "figures" if facts.unsized or facts.changes.undated else "receipts"
         return f"No standing: {missing} are missing"
@@ -164,6 +209,15 @@ def _headline(facts: Facts, standing: Standing | None, differences: Mapping[str,
         days = standing.days_past_due
         since = f"behind for {counted(days, 'day')}" if days else "due today"
         parts[0] += f", {account.money(standing.arrears)} {since}"
+    if (end := account.terms.ended_on) is not None and end <= account.as_at:
+        parts.append("ended")
+    if account.unposted and any(finding.code == UNPOSTED_PAYMENT for finding in findings):
+        unposted = account.money(sum(item.amount for item in account.unposted))
+        parts.append(f"{unposted} was collected and not posted")
+    if overpaid and overpaid.seconds:
+        parts.append(f"charged twice in {len(overpaid.seconds)} periods")
+    elif overpaid and not overpaid.is_rounding:
+        parts.append(f"{account.money(overpaid.refund)} is owed to the payer")
     if system is not None and "system_status" in differences:
         parts.append(f"the system says {system.status}")
     elif differences:
@@ -175,12 +229,14 @@ def _headline(facts: Facts, standing: Standing | None, differences: Mapping[str,
     return "; ".join(parts)
 
 
-def _at_stake(facts: Facts, standing: Standing | None) -> Decimal | None:
+def _at_stake(facts: Facts, standing: Standing | None, overpaid: Overpaid | None) -> Decimal | None:
     system = facts.account.system
     amounts = [sum(loss.amount for loss in facts.ledger.removed.values())]
+    if overpaid:
+        amounts += [overpaid.refund, sum(facts.ledger.kept[row] for row in overpaid.seconds)]
     if standing is not None:
         amounts.append(abs(standing.arrears - ((system.arrears or 0) if system else 0)))
-        if system is not None and system.paid is not None:
+        if system is not None and system.paid is not None and not standing.credited:
             amounts.append(abs(system.paid - standing.paid))
     return facts.account.money(max(amounts)) if any(amounts) else None
 

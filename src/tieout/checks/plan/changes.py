@@ -1,9 +1,11 @@
-"""The amendments and holidays in force, from the tables and from the notes (A-3)."""
+"""The amendments, holidays and ending in force, from the tables and the notes (A-3, A-9)."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import pairwise
 from operator import attrgetter
 
+from tieout.checks.plan.endings import ENDING
 from tieout.checks.plan.mentions import says_another
 from tieout.checks.plan.questions import is_complete, units_of
 from tieout.checks.plan.records import Account, Amendment, Holiday
@@ -21,6 +23,9 @@ class Changes:
         self._account = account
         self._rules = rules
         self.in_force = list(account.changes)
+        self.ended_on: date | None = account.terms.ended_on
+        self.ended_by: Question | None = None
+        """The note or status that gives the ending, where the plans table has no date."""
         self.undated: list[Question] = self._apply(given) if given else []
         """Notes that change the schedule without saying how."""
 
@@ -31,11 +36,20 @@ class Changes:
         found = [change for change in self.in_force if isinstance(change, Amendment)]
         return sorted(found, key=attrgetter("effective"))
 
+    @property
+    def set_a_count(self) -> bool:
+        """Whether the amendments give the plan a last instalment."""
+        return any(amendment.instalments for amendment in self.amendments)
+
     def _apply(self, given: Sequence[tuple[Question, Answer]]) -> list[Question]:
         account, vague = self._account, []
         for question, answer in given:
             if answer.label == "called_off":
                 self._call_off(answer)
+            elif answer.label == "ended" and answer.date:
+                self._end(question, answer.date)
+            elif answer.label == "ended":
+                vague.append((question, answer))
             elif answer.label not in ("amended", "plan_changed", "holiday"):
                 continue
             elif not (is_complete(answer, question, account) and answer.date and answer.count):
@@ -52,6 +66,12 @@ class Changes:
             if answer.label == "called_off" and answer.date and answer.count and answer.amount:
                 self._drop(self._fitting(answer))
         return [question for question, answer in vague if not self._is_on_record(question, answer)]
+
+    def _end(self, question: Question, day: date) -> None:
+        """The table's date outranks a note's, and a note's outranks a guess from the status."""
+        is_guess = question.kind == ENDING and self.ended_on is not None
+        if self._account.terms.ended_on is None and not is_guess:
+            self.ended_on, self.ended_by = day, question
 
     def _amend(self, amendment: Amendment) -> None:
         """A later record of the same day's amendment replaces the earlier."""
@@ -81,6 +101,8 @@ class Changes:
 
     def _is_on_record(self, question: Question, answer: Answer) -> bool:
         """Whether a note only mentions a change that is already in force."""
+        if answer.label == "ended":
+            return self.ended_on is not None
         if says_another(question.note):
             return False
         if answer.label != "holiday" and self._fitting(answer):

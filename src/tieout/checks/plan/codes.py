@@ -27,6 +27,7 @@ LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
 )
 # Many systems know only these two.
 LATE, NOT_LATE = "late", "not-late"
+ENDED = "ended"
 LATE_STANDINGS = frozenset((LAPSED, FEE_DUE, IN_ARREARS, LATE))
 
 
@@ -55,6 +56,7 @@ _STANDING_WORDS = {
     LATE: "overdue past_due delinquent behind",
     NOT_LATE: "up_to_date good_standing in_good_standing on_track on_time ok paid paid_off"
     " paid_in_full settled complete completed",
+    ENDED: "cancelled canceled terminated withdrawn closed left resigned expired",
 }
 ROW_MEANINGS = tuple(_ROW_WORDS)
 STANDING_MEANINGS = tuple(_STANDING_WORDS)

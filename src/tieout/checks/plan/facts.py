@@ -6,7 +6,7 @@ from datetime import date
 
 from tieout.checks.plan.changes import Changes
 from tieout.checks.plan.ledger import Ledger, Loss, settle
-from tieout.checks.plan.mentions import says_twice
+from tieout.checks.plan.mentions import says_another, says_twice
 from tieout.checks.plan.questions import (
     AND,
     LOST_ELSEWHERE,
@@ -16,9 +16,19 @@ from tieout.checks.plan.questions import (
     is_complete,
     units_of,
 )
-from tieout.checks.plan.records import FAILED, REFUND, SETTLED, UNKNOWN, Account, Entry, Movement
+from tieout.checks.plan.records import (
+    FAILED,
+    REFUND,
+    SETTLED,
+    UNKNOWN,
+    Account,
+    Entry,
+    Movement,
+)
 from tieout.checks.plan.repeats import Repeat
 from tieout.checks.plan.rules import PlanRules
+from tieout.checks.plan.schedule import schedule_of
+from tieout.checks.plan.standing import Standing, stand
 from tieout.core.cases import Answers
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Finding
@@ -38,7 +48,9 @@ class Facts:
         self.account = account
         self.findings: list[Finding] = []
         self.unsized: dict[int | None, Question] = {}
-        """Notes that take money away without saying how much, by their row."""
+        """Notes that move money without saying how much, by their row."""
+        self.noted_credits: list[tuple[int, Question]] = []
+        """Credits that a note records and the ledger lacks."""
         self._entries: Sequence[Entry] = account.entries
         self._losses: dict[int, Loss] = {}
         self._returned_to: dict[int, Movement] = {}
@@ -57,6 +69,15 @@ class Facts:
             if answer.label in LOST_ELSEWHERE:
                 self._other_row(question, answer.target or "")
         self.changes = Changes(account, rules, [(q, answer) for q, _, answer in given])
+        if self.changes.ended_by is not None:
+            ended = account.terms._replace(ended_on=self.changes.ended_on)
+            self.account = account._replace(terms=ended)
+        if credits := [(q, answer) for q, _, answer in given if answer.label == "credited"]:
+            self._credits(credits)
+
+    def standing(self, rules: PlanRules) -> Standing:
+        items = schedule_of(self.account, rules, self.changes.in_force)
+        return stand(self.account, items, self.ledger, rules, ends=self.changes.set_a_count)
 
     def rows_gone(self) -> set[int]:
         """The rows that a note, the bank or a negative row has removed whole."""
@@ -65,6 +86,22 @@ class Facts:
 
     def _settle(self) -> Ledger:
         return settle(self.account, self._entries, self._losses, self._returned_to)
+
+    def _credits(self, given: Sequence[tuple[Question, Answer]]) -> None:
+        """A note of a credit that the ledger or another note has, whole or in parts, adds none."""
+        account = self.account
+        known = [amount for amount in self.ledger.credits.values() if amount]
+        for question, answer in given:
+            amount = units_of(answer, account) if is_complete(answer, question, account) else 0
+            if (question.near or date.min) > account.as_at or (known and not amount):
+                continue
+            if not amount:
+                self.unsized[None] = question
+            elif amount not in (*known, sum(known)) or says_another(question.note):
+                self.noted_credits.append((amount, question))
+                known.append(amount)
+        noted = sum(amount for amount, _ in self.noted_credits)
+        self.ledger = self.ledger._replace(noted_credit=noted)
 
     def _own_row(self, question: Question, row: int, answer: Answer) -> None:
         entry = self._entries[row]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
+from tieout.checks.plan.amounts import disagreement
 from tieout.checks.plan.codes import FEE_DUE, IN_ARREARS, LAPSED, LATE_STANDINGS
 from tieout.checks.plan.comparison import (
     amount_on,
@@ -12,17 +13,20 @@ from tieout.checks.plan.comparison import (
     misprinted,
     shows_late,
 )
+from tieout.checks.plan.endings import ENDING
 from tieout.checks.plan.facts import Facts
+from tieout.checks.plan.overpaying import Overpaid
 from tieout.checks.plan.records import Account, Amendment, item_name
 from tieout.checks.plan.repeats import has_repeated_id
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.schedule import schedule_of
 from tieout.checks.plan.standing import Standing
 from tieout.core.results import Finding, Severity
-from tieout.core.words import counted, listed
+from tieout.core.words import counted, listed, some_of
 
 SETTING_EXPLAINS = "setting_explains"
 LATE_IN_SYSTEM_ONLY = "late_in_system_only"
+UNPOSTED_PAYMENT = "unposted_payment"
 
 _RULES = {LAPSED: "PS-1", FEE_DUE: "PS-2", IN_ARREARS: "PS-3"}
 _MOST_NAMED = 4
@@ -64,14 +68,73 @@ def ledger_findings(facts: Facts) -> Iterator[Finding]:
         yield from _repeated_ids(facts)
     for change in facts.changes.in_force:
         if isinstance(change, Amendment):
-            message = (
-                f"From {change.effective} the plan runs as "
-                f"{counted(change.instalments, 'instalment')} of {money(change.amount)}."
+            count = (
+                counted(change.instalments, "instalment") if change.instalments else "instalments"
             )
+            message = f"From {change.effective} the plan runs as {count} of {money(change.amount)}."
             yield Finding("amended", "A-3", "info", message, change.evidence)
         else:
             message = f"Nothing falls due from {change.effective} to {change.last}."
             yield Finding("payment_holiday", "A-3", "info", message, change.evidence)
+
+
+def contract_findings(facts: Facts) -> Iterator[Finding]:
+    """What the terms, and the notes on them, leave in doubt or add."""
+    account, ended_by = facts.account, facts.changes.ended_by
+    terms = account.terms
+    if terms.unworkable and not account.supplied:
+        message = (
+            f"The contract has {terms.unworkable}, which tieout cannot work out. "
+            "A schedule table gives its instalments instead."
+        )
+        yield Finding("contract_not_worked_out", "A-8", "action", message, account.place.cite())
+    elif terms.instalment_amount and not account.supplied and (why := disagreement(account)):
+        message = f"{why}. The stated instalment is used."
+        yield Finding("terms_disagree", "A-2", "action", message, account.place.cite())
+    if ended_by is not None and ended_by.kind == ENDING:
+        message = f"{ended_by.note} Nothing is taken to fall due after {terms.ended_on}."
+        yield Finding("ended", "A-9", "info", message, ended_by.evidence)
+    elif ended_by is not None:
+        message = f"A note says that the plan ended on {terms.ended_on}. Nothing falls due after."
+        yield Finding("ended", "A-9", "info", message, ended_by.evidence)
+    for amount, question in facts.noted_credits:
+        message = f"A note credits {account.money(amount)}, and the ledger has no such credit."
+        yield Finding("credit_not_posted", "A-4", "action", message, question.evidence)
+
+
+def unposted_findings(account: Account, standing: Standing | None) -> Iterator[Finding]:
+    """The figures stay the ledger's, since only a person posts the money."""
+    arrears = standing.arrears if standing else 0
+    unposted = [item for item in account.unposted if arrears or not item.may_be_surcharge]
+    if not unposted:
+        return
+    money, total = account.money, sum(item.amount for item in unposted)
+    payments = some_of((f"{money(item.amount)} on {item.day}" for item in unposted), _MOST_NAMED)
+    message = f"The {unposted[0].origin} shows {payments}, which the ledger lacks."
+    if arrears > total:
+        message += f" With it the arrears would be {money(arrears - total)}."
+    elif arrears:
+        message += " With it the payer is not behind."
+    evidence = tuple(cited for item in unposted for cited in item.evidence)
+    yield Finding(UNPOSTED_PAYMENT, "A-11", "action", message, evidence)
+
+
+def overpaid_findings(facts: Facts, overpaid: Overpaid) -> Iterator[Finding]:
+    money, ledger = facts.account.money, facts.ledger
+    if rows := overpaid.seconds:
+        message = (
+            f"The instalment was collected twice in each of {len(rows)} periods, "
+            f"{money(sum(ledger.kept[row] for row in rows))} more than was due."
+        )
+        evidence = tuple(ledger.entries[row].cite() for row in rows)
+        yield Finding("charged_twice", "A-10", "action", message, evidence)
+    if overpaid.refund:
+        message = (
+            f"{money(overpaid.refund)} more is paid than the whole plan asks for, "
+            "so that much is owed to the payer."
+        )
+        severity: Severity = "info" if overpaid.is_rounding else "action"
+        yield Finding("overpaid", "A-10", severity, message)
 
 
 def _repeated_ids(facts: Facts) -> Iterator[Finding]:
@@ -90,7 +153,7 @@ def unknown_findings(facts: Facts) -> Iterator[Finding]:
     if gap is not None and gap.plain:
         yield Finding("receipts_missing", None, "action", gap.reason, facts.account.place.cite())
     for question in facts.unsized.values():
-        message = "A note takes money away, and its amount or its row is not known."
+        message = "A note moves money, and its amount or its row is not known."
         yield Finding("figures_missing", "A-1", "action", message, question.evidence)
     for question in facts.changes.undated:
         message = "A note changes the schedule, and the new dates or amounts are not known."
@@ -112,11 +175,6 @@ def standing_findings(
         yield Finding(SETTING_EXPLAINS, setting, "info", message)
     if standing.verdict in LATE_STANDINGS:
         yield from _lateness(account, standing)
-    elif standing.next_item is None:
-        surplus = standing.paid - sum(item.amount for item in standing.items)
-        if surplus > 0:
-            message = f"{account.money(surplus)} more is paid than the whole plan asks for."
-            yield Finding("overpaid", "A-5", "info", message)
 
 
 def _allocation(facts: Facts, standing: Standing) -> Iterator[Finding]:
@@ -146,7 +204,7 @@ def _allocation(facts: Facts, standing: Standing) -> Iterator[Finding]:
 def _supplied_schedule(facts: Facts) -> Iterator[Finding]:
     account = facts.account
     money, terms = account.money, account.terms
-    if account.supplied and not facts.changes.in_force:
+    if account.supplied and not facts.changes.in_force and terms.contract_total is not None:
         total = sum(row.item.amount for row in account.supplied) + (terms.down_payment or 0)
         if total != terms.contract_total:
             yield Finding(
@@ -164,7 +222,7 @@ def _printed_schedule(account: Account, standing: Standing, rules: PlanRules) ->
     printed = account.printed
     if printed is None or not misprinted(account, standing.items):
         return
-    as_set = schedule_of(account, rules)
+    as_set = schedule_of(account._replace(terms=account.terms._replace(ended_on=None)), rules)
     if wrong := misprinted(account, as_set):
 
         def first(items: Sequence[tuple[date, int]]) -> str:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from tieout.checks.plan.records import (
+    CREDIT,
     FAILED,
     REFUND,
     REVERSAL,
@@ -46,6 +47,20 @@ class Ledger(NamedTuple):
     """What the ledger has taken off, and the bank says came back."""
     excess: int
     """Refunds beyond all the receipts on the ledger."""
+    posted: int
+    """What the rows add to paid to date by the ledger's own marks."""
+    credits: dict[int, int]
+    """What each discount, grant or write-off settles."""
+    noted_credit: int = 0
+    """Credits that only a note records."""
+
+    @property
+    def last_paid(self) -> int | None:
+        """The latest row whose money stayed."""
+        row = len(self.kept) - 1
+        while row >= 0 and not self.kept[row]:
+            row -= 1
+        return row if row >= 0 else None
 
 
 def in_period(entry: Entry, account: Account) -> bool:
@@ -54,7 +69,11 @@ def in_period(entry: Entry, account: Account) -> bool:
 
 def net_posted(entries: Iterable[Entry]) -> int:
     """What the rows come to by the ledger's own marks."""
-    return sum(entry.amount for entry in entries if entry.state in (SETTLED, REFUND, REVERSAL))
+    return sum(
+        entry.amount - (entry.other_parts if entry.amount > 0 else -entry.other_parts)
+        for entry in entries
+        if entry.state in (SETTLED, REFUND, REVERSAL)
+    )
 
 
 def settle(
@@ -67,10 +86,21 @@ def settle(
     first, last = account.opening_date or date.min, account.as_at
     kept = [e.amount if e.state == SETTLED and first <= e.day <= last else 0 for e in entries]
     taken: dict[int, int] = {}
+    credits: dict[int, int] = {}
+    parts: dict[int, int] = {}
     excess = 0
-    for row, entry in enumerate(entries):
-        if entry.amount < 0 and entry.state in (REFUND, REVERSAL) and first <= entry.day <= last:
+    for row in [r for r, e in enumerate(entries) if e.other_parts or not kept[r]]:
+        entry = entries[row]
+        if not first <= entry.day <= last:
+            continue
+        if entry.state == CREDIT:
+            _credit(row, entry.amount, credits)
+        elif entry.amount > 0:
+            parts[row] = entry.other_parts
+        # A refund of a fee alone takes nothing from the instalments.
+        elif entry.state in (REFUND, REVERSAL) and entry.other_parts < -entry.amount:
             excess += _take_back(row, entries, kept, losses, taken)
+    posted = sum(kept) - excess - sum(min(part, kept[row]) for row, part in parts.items())
     removed = {}
     for row in sorted(losses):
         unposted = min(losses[row].amount - taken.get(row, 0), kept[row])
@@ -84,7 +114,29 @@ def settle(
         if due_back > 0 and was_money and not _credited_again(row, movement, entries, kept):
             restored[row] = movement._replace(amount=min(due_back, movement.amount))
             kept[row] += restored[row].amount
-    return Ledger(entries, kept, removed, taken, restored, excess)
+    for row, part in parts.items():
+        kept[row] = max(kept[row] - part, 0)
+    return Ledger(entries, kept, removed, taken, restored, excess, posted, credits)
+
+
+def _credit(row: int, amount: int, credits: dict[int, int]) -> None:
+    """A negative credit undoes earlier ones: one of its size, or else the latest."""
+    if amount > 0:
+        credits[row] = amount
+    for earlier in sorted(credits, key=lambda r: (credits[r] == -amount, r), reverse=True):
+        share = min(max(-amount, 0), credits[earlier])
+        credits[earlier] -= share
+        amount += share
+
+
+def taken_back(entries: Sequence[Entry]) -> dict[int, int]:
+    """What the ledger's own negative rows take from each receipt, whatever their dates."""
+    kept = [entry.amount if entry.state == SETTLED else 0 for entry in entries]
+    taken: dict[int, int] = {}
+    for row, entry in enumerate(entries):
+        if entry.amount < 0 and entry.state in (REFUND, REVERSAL):
+            _take_back(row, entries, kept, {}, taken)
+    return taken
 
 
 def with_early_rows(account: Account) -> Account:

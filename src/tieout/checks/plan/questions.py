@@ -140,6 +140,10 @@ def is_complete(answer: Answer, question: Question, account: Account) -> bool:
             return is_money and is_dated
         case "holiday":
             return is_dated
+        case "ended":
+            return answer.date is not None
+        case "credited":
+            return is_money
         case "other_removed" | "payment_lost":
             return answer.target is not None
     return True
@@ -157,6 +161,10 @@ def meaning(question: Question, answer: Answer) -> str:
             return f"The plan was amended to {count} x {amount} from {day}"
         case "holiday" if day and count:
             return f"A payment holiday put off {count} of the instalments from {day}"
+        case "ended":
+            return f"The plan ended on {day or 'a date still to be given'}"
+        case "credited":
+            return f"{amount or 'An amount still to be given'} was credited or written off"
         case "returned":
             return f"The item {subject} is the return of {answer.target}"
     return {

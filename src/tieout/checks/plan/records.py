@@ -25,6 +25,15 @@ UNKNOWN = "unknown"
 
 DOWN_PAYMENT = 0
 FEE_ITEM = -1
+BALLOON = -2
+PAYOFF = -3
+"""What was left of a plan that ended early by being paid, or of a loan that ended."""
+_ITEM_NAMES = {
+    DOWN_PAYMENT: "the down payment",
+    FEE_ITEM: "a fee",
+    BALLOON: "the balloon",
+    PAYOFF: "the payoff",
+}
 
 build = tuple.__new__
 """`build(Item, values)` is `Item(*values)` in a third of the time, for what is made by the row."""
@@ -76,8 +85,9 @@ SEMIMONTHLY = Cadence(0, 15, twice_monthly=True)
 class Terms(NamedTuple):
     """The plan as signed. None is a term that is not stated."""
 
-    contract_total: int
-    instalments: int
+    contract_total: int | None
+    """All that is to be paid, with the down payment, the balloon and any interest."""
+    instalments: int | None
     cadence: Cadence
     first_due: date
     down_payment: int | None = None
@@ -105,12 +115,26 @@ class Terms(NamedTuple):
         return min(down_due or self.first_due, self.first_due)
 
     @property
+    def is_loan(self) -> bool:
+        """Whether the instalments come from a principal and a rate."""
+        return bool(self.apr) and self.contract_total is None and self.principal is not None
+
+    @property
+    def has_no_end(self) -> bool:
+        return self.contract_total is None and self.instalments is None and not self.is_loan
+
+    @property
+    def spread(self) -> int:
+        """What a contract's total leaves for the level instalments."""
+        return (self.contract_total or 0) - (self.down_payment or 0) - (self.balloon or 0)
+
+    @property
     def has_fee(self) -> bool:
         return self.grace_days is not None if self.late_fee is None else self.late_fee > 0
 
 
 class Item(NamedTuple):
-    """Something to be paid. `number` counts instalments from 1, or is DOWN_PAYMENT or FEE_ITEM."""
+    """Something to be paid. `number` counts instalments from 1, or is DOWN_PAYMENT and so on."""
 
     number: int
     due: date
@@ -122,7 +146,7 @@ class Item(NamedTuple):
 
 
 def item_name(number: int) -> str:
-    return {DOWN_PAYMENT: "the down payment", FEE_ITEM: "a fee"}.get(number, f"instalment {number}")
+    return _ITEM_NAMES.get(number, f"instalment {number}")
 
 
 class Listed(NamedTuple):
@@ -144,7 +168,8 @@ class Printed(NamedTuple):
 
 class Amendment(NamedTuple):
     effective: date
-    instalments: int
+    instalments: int | None
+    """None changes the amount alone, as a rise in dues does."""
     amount: int
     evidence: tuple[Evidence, ...] = ()
 
@@ -225,6 +250,18 @@ class Claim(NamedTuple):
     """The answer to the question that means this row."""
 
 
+class Unposted(NamedTuple):
+    """Money that the bank or a processor collected for this plan, and its ledger lacks."""
+
+    amount: int
+    day: date
+    origin: str
+    """The kind of file that shows it."""
+    evidence: tuple[Evidence, ...]
+    may_be_surcharge: bool = False
+    """It is the small gap that many receipts have, so it matters only to a payer who is behind."""
+
+
 class Gap(NamedTuple):
     """Why receipts may be missing. Where they plainly are, no standing is given."""
 
@@ -257,6 +294,7 @@ class Account(NamedTuple):
     """What was noticed while the sources were read."""
     day_first: bool | None = None
     payer_name: str | None = None
+    unposted: tuple[Unposted, ...] = ()
 
     def money(self, units: int) -> Decimal:
         return from_units(units, digits_of(self.currency))

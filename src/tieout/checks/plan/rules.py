@@ -21,5 +21,9 @@ class PlanRules(Rulebook):
     payer_may_direct: bool
     tolerance: Decimal = Field(ge=0, le=1_000_000)
     late_start_days: int = Field(ge=0, le=36_500)
+    loan_rounding: Literal["down", "nearest", "up"] = "nearest"
+    balloon_falls: Literal["with_last", "after_last"] = "with_last"
+    system_balance_is: Literal["all_to_pay", "due_now"] = "all_to_pay"
+    banking_days: int = Field(default=7, ge=0, le=60)
     return_window_days: int = Field(ge=0, le=36_500)
     claim_window_days: int = Field(ge=0, le=36_500)

@@ -1,13 +1,17 @@
-"""What falls due, and when (A-2, A-3)."""
+"""What falls due, and when (A-2, A-3, A-9)."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, count, dropwhile, islice
 
+from tieout.checks.plan import loans
+from tieout.checks.plan.amounts import instalment_amounts
 from tieout.checks.plan.records import (
+    BALLOON,
     DOWN_PAYMENT,
+    PAYOFF,
+    SETTLED,
     Account,
     Amendment,
     Cadence,
@@ -18,52 +22,48 @@ from tieout.checks.plan.records import (
 )
 from tieout.checks.plan.rules import PlanRules
 from tieout.core.dates import add_months, days_in_month
-from tieout.core.money import digits_of
+
+_MID_MONTH, _LAST_DAY = 15, 31
+# A plan that is paid in full is closed within about this many days of its last receipt.
+_CLOSING_DAYS = 14
 
 
 def schedule_of(
     account: Account, rules: PlanRules, changes: Sequence[Amendment | Holiday] = ()
 ) -> list[Item]:
-    """The down payment and then the instalments, with the changes applied in date order."""
+    """The down payment, the instalments and the balloon, with the changes in date order."""
     terms = account.terms
+    twin = _twin_day(account) if terms.cadence.twice_monthly else 0
     if account.supplied:
         items = [row.item for row in account.supplied]
     else:
-        dates = _due_dates(terms.first_due, terms.cadence, rules.month_end, terms.instalments)
-        amounts = _amounts(terms, rules, setting_in_units(rules.rounding_unit, account))
+        amounts = instalment_amounts(account, rules)
+        dates = _due_dates(terms.first_due, terms.cadence, rules.month_end, twin, len(amounts))
         items = _numbered(1, dates, amounts)
     if changes:
-        items = _changed(items, changes, terms, rules)
+        items = _changed(items, changes, terms, rules, twin)
+    if terms.balloon and not account.supplied:
+        items.append(_balloon(items, terms, rules, twin))
     if terms.down_payment:
         items.insert(0, Item(DOWN_PAYMENT, terms.down_due or terms.first_due, terms.down_payment))
-    return items
-
-
-def setting_in_units(amount: Decimal, account: Account) -> int:
-    """A rulebook's amount in the account's minor units. Less than one of them is nothing."""
-    return int(amount.scaleb(digits_of(account.currency))) if amount else 0
+    return _ended(items, account, terms.ended_on) if terms.ended_on else items
 
 
 def _numbered(first: int, dates: Iterable[date], amounts: Iterable[int]) -> list[Item]:
     return [build(Item, values) for values in zip(count(first), dates, amounts)]
 
 
-def _amounts(terms: Terms, rules: PlanRules, unit: int) -> list[int]:
-    unit = unit or 1
-    balance, step = terms.contract_total - (terms.down_payment or 0), terms.instalments * unit
-    lift = {"down": 0, "nearest": step // 2, "up": step - 1}[rules.rounding]
-    each = (balance + lift) // step * unit
-    # Rounding up may use the balance before the last instalment.
-    whole = min(terms.instalments - 1, balance // each) if each else terms.instalments - 1
-    return [each] * whole + [balance - each * whole] + [0] * (terms.instalments - 1 - whole)
-
-
 @lru_cache(maxsize=16_384)
-def _due_dates(first: date, cadence: Cadence, month_end: str, length: int) -> tuple[date, ...]:
-    return tuple(islice(_dates_from(first, cadence, month_end), length))
+def _due_dates(
+    first: date, cadence: Cadence, month_end: str, twin: int, length: int
+) -> tuple[date, ...]:
+    return tuple(islice(_dates_from(first, cadence, month_end, twin), length))
 
 
-def _dates_from(first: date, cadence: Cadence, month_end: str) -> Iterator[date]:
+def _dates_from(first: date, cadence: Cadence, month_end: str, twin: int) -> Iterator[date]:
+    """`twin` is the other day of the month, for a plan that has two."""
+    if twin:
+        yield from _twice_monthly(first, twin)
     on_last_day = month_end == "last_day" and first.day == days_in_month(first)
     day = first
     for step in count(1):
@@ -77,21 +77,45 @@ def _dates_from(first: date, cadence: Cadence, month_end: str) -> Iterator[date]
             day = day.replace(day=days_in_month(day)) if on_last_day else day
 
 
+def _twice_monthly(first: date, twin: int) -> Iterator[date]:
+    own = _LAST_DAY if first.day == days_in_month(first) else first.day
+    for step in count():
+        month = add_months(first.replace(day=1), step)
+        days = (month.replace(day=min(day, days_in_month(month))) for day in sorted((own, twin)))
+        yield from (day for day in days if day >= first)
+
+
+def _twin_day(account: Account) -> int:
+    """The 1st goes with the 15th. The 15th goes with the last day, unless receipts show the 1st."""
+    first = account.terms.first_due
+    if first.day == 1 or first.day == days_in_month(first):
+        return _MID_MONTH
+    if first.day != _MID_MONTH:
+        return first.day + (_MID_MONTH if first.day < _MID_MONTH else -_MID_MONTH)
+    days = [entry.day for entry in account.entries if entry.amount > 0]
+    on_first = sum(day.day == 1 for day in days)
+    return 1 if on_first > sum(day.day == days_in_month(day) for day in days) else _LAST_DAY
+
+
 def _changed(
-    items: list[Item], changes: Iterable[Amendment | Holiday], terms: Terms, rules: PlanRules
+    items: list[Item],
+    changes: Iterable[Amendment | Holiday],
+    terms: Terms,
+    rules: PlanRules,
+    twin: int,
 ) -> list[Item]:
     anchor = terms.first_due
     for change in sorted(changes, key=lambda change: change.effective):
         kept = [item for item in items if item.due < change.effective]
-        dates = _running_on(items, _dates_from(anchor, terms.cadence, rules.month_end))
+        dates = _running_on(items, _dates_from(anchor, terms.cadence, rules.month_end, twin))
         if isinstance(change, Holiday):
             amounts = [item.amount for item in items[len(kept) :]]
             dates = dropwhile(change.last.__ge__, dates)
         else:
-            amounts = [change.amount] * change.instalments
-            if rules.amendment_starts == "effective_date":
+            amounts = [change.amount] * (change.instalments or max(len(items) - len(kept), 1))
+            if rules.amendment_starts == "effective_date" and not twin:
                 anchor = change.effective
-                dates = _dates_from(anchor, terms.cadence, rules.month_end)
+                dates = _dates_from(anchor, terms.cadence, rules.month_end, twin)
             dates = dropwhile(change.effective.__gt__, dates)
         items = kept + _numbered(len(kept) + 1, dates, amounts)
     return items
@@ -100,3 +124,33 @@ def _changed(
 def _running_on(items: Sequence[Item], regular: Iterator[date]) -> Iterator[date]:
     """The due dates that the plan has, and then its regular ones."""
     return chain((item.due for item in items), dropwhile(items[-1].due.__ge__, regular))
+
+
+def _balloon(items: Sequence[Item], terms: Terms, rules: PlanRules, twin: int) -> Item:
+    """A count of instalments that is one too many includes the balloon, on a date of its own."""
+    due = items[-1].due
+    if rules.balloon_falls == "after_last" or terms.instalments == len(items) + 1:
+        regular = _dates_from(terms.first_due, terms.cadence, rules.month_end, twin)
+        due = next(dropwhile(due.__ge__, regular))
+    return Item(BALLOON, due, terms.balloon or 0)
+
+
+def _ended(items: list[Item], account: Account, end: date) -> list[Item]:
+    terms = account.terms
+    kept = [item for item in items if item.due <= end]
+    if len(kept) == len(items):
+        return items
+    received = [e for e in account.entries if e.state == SETTLED and e.day <= account.as_at]
+    paid = (account.opening_paid or 0) + sum(e.amount - e.other_parts for e in received)
+    beyond = paid - sum(item.amount for item in kept)
+    if terms.is_loan:
+        # Ending a loan does not forgive it. The payoff may carry interest up to its own day.
+        owing = loans.owing_after(terms, [item.amount for item in kept if item.number > 0])
+        is_payoff = owing <= beyond <= owing + loans.interest_on(owing, terms)
+        return [*kept, Item(PAYOFF, end, beyond if is_payoff else owing)]
+    is_paid_off = (
+        beyond == sum(item.amount for item in items[len(kept) :])
+        and bool(received)
+        and abs((end - received[-1].day).days) <= _CLOSING_DAYS
+    )
+    return [*kept, Item(PAYOFF, end, beyond)] if is_paid_off else kept

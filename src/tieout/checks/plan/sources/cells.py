@@ -161,7 +161,7 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
     )
     if (terms.down_payment or 0) > total:
         raise cells.bad("down_payment", BadValue("it is more than the contract total"))
-    if terms.instalments * step.length > _LONGEST_PLAN_DAYS:
+    if (terms.instalments or 0) * step.length > _LONGEST_PLAN_DAYS:
         raise cells.bad("instalments", BadValue("they would run for more than 200 years"))
     return terms
 
