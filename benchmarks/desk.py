@@ -17,13 +17,13 @@ from fastapi.testclient import TestClient
 
 from benchmarks.harness import Measurement, timed
 from tieout.core.results import Finding, Result
-from tieout.desk.recipe import Recipe
 from tieout.desk.running import StoredBatch
 from tieout.desk.saving import keep_all, save_batch
-from tieout.desk.store.batches import update_batch
-from tieout.desk.store.database import Store, open_store
 from tieout.desk.web.app import create_app
 from tieout.intake.sources import source_from_bytes
+from tieout.store.batches import update_batch
+from tieout.store.database import Store, open_store
+from tieout.store.recipe import Recipe
 
 RESULTS = 100_000
 PAGE_SECONDS = 0.3

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import create_engine, make_url
 
 from tests.desk.builders import Desk, absent
-from tieout.desk.store.database import open_store
 from tieout.pipeline import dispatch
+from tieout.store.database import open_store
 
 
 @pytest.fixture(autouse=True)

@@ -11,10 +11,10 @@ from tests.desk.builders import CAGE_LOG, PASSWORD, Api, Desk, book
 from tieout.core.errors import UsageError
 from tieout.desk import users
 from tieout.desk.serving import reachable_as
-from tieout.desk.store import schema
-from tieout.desk.store.columns import now
 from tieout.desk.web import evaluations, pages
 from tieout.desk.web.context import Settings
+from tieout.store import schema
+from tieout.store.columns import now
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from lxml import html
 from tests.desk.builders import CAGE_LOG, DRAFTS, PLANS, as_bytes, book, pdf_stub, stub
 from tieout.cli import main
 from tieout.desk.rulebooks import parts_of
-from tieout.desk.store.rulebooks import KeptRulebook
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
+from tieout.store.rulebooks import KeptRulebook
 
 LISTS = ("/", "/batches", "/dashboard", "/rulebooks", "/evaluations", "/audit")
 

@@ -12,7 +12,7 @@ from lxml import html
 
 from tests.desk.builders import CAGE_LOG, book, stub
 from tieout.core.results import Finding, Result, urgency
-from tieout.desk.store.results import prepare
+from tieout.store.results import prepare
 
 RESULTS = st.builds(
     Result,

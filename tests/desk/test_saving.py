@@ -14,14 +14,14 @@ from tieout.core.errors import UsageError
 from tieout.core.questions import LABELS, Answer, Reading
 from tieout.core.serial import to_json
 from tieout.desk import saving
-from tieout.desk.recipe import Recipe
 from tieout.desk.saving import saved_run
-from tieout.desk.store.database import open_store
-from tieout.desk.store.files import StoredPages
 from tieout.intake.pages import Page
 from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import rulebook_path
 from tieout.pipeline.run import Run
+from tieout.store.database import open_store
+from tieout.store.files import StoredPages
+from tieout.store.recipe import Recipe
 
 IDLE_IN_A_TRANSACTION = (
     "SELECT query FROM pg_stat_activity "

@@ -16,12 +16,11 @@ from sqlalchemy import func, select, update
 from tests.desk.builders import Desk, book, save, stub
 from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
-from tieout.desk import backups, purging
-from tieout.desk.errors import StoreFailed
-from tieout.desk.store import schema
-from tieout.desk.store.columns import now
-from tieout.desk.store.database import open_store, store_in
-from tieout.desk.store.migrations import configuration
+from tieout.store import backups, purging, schema
+from tieout.store.columns import now
+from tieout.store.database import open_store, store_in
+from tieout.store.errors import StoreFailed
+from tieout.store.migrations import configuration
 
 FIRST_FORMAT = Path(__file__).with_name("format_0001.sql")
 

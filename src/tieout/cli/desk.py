@@ -12,7 +12,7 @@ from tieout.core.errors import UsageError
 from tieout.core.words import counted
 
 if TYPE_CHECKING:
-    from tieout.desk.store.database import Store
+    from tieout.store.database import Store
 
 app = typer.Typer(no_args_is_help=True)
 user_app = typer.Typer(no_args_is_help=True, help="Who may sign in.")
@@ -32,7 +32,7 @@ def desk() -> None:
 @app.command()
 def backup(file: Annotated[Path, Argument(metavar="FILE", help="A new file.")]) -> None:
     """Copy the whole store to one SQLite file. The desk may keep running."""
-    from tieout.desk.backups import back_up
+    from tieout.store.backups import back_up
 
     with _store() as store:
         held = back_up(store, file, _actor())
@@ -43,7 +43,7 @@ def backup(file: Annotated[Path, Argument(metavar="FILE", help="A new file.")]) 
 @app.command()
 def restore(file: Annotated[Path, Argument(metavar="FILE", help="A backup.")]) -> None:
     """Fill a new store, on SQLite or PostgreSQL, from a backup."""
-    from tieout.desk import backups
+    from tieout.store import backups
 
     with _store() as store:
         backups.restore(store, file)
@@ -58,7 +58,7 @@ def purge(
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Remove old batches for good: their documents, results, answers and comments."""
-    from tieout.desk import purging
+    from tieout.store import purging
 
     before = purging.cutoff(older_than, datetime.now(UTC))
     with _store() as store:
@@ -158,13 +158,13 @@ def remove_token(
 
 
 def _store() -> "Store":
-    from tieout.desk.store.database import open_store
+    from tieout.store.database import open_store
 
     return open_store()
 
 
 def _actor() -> str:
-    from tieout.desk.store.audit import local_person
+    from tieout.store.audit import local_person
 
     return local_person()
 

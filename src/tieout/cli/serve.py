@@ -37,10 +37,10 @@ def serve(
     It keeps its records in your data folder, or in the database that TIEOUT_DB names.
     """
     from tieout.desk import serving
-    from tieout.desk.store.database import open_store
     from tieout.desk.web.context import Settings
     from tieout.pipeline.options import Options
     from tieout.pipeline.run import Run
+    from tieout.store.database import open_store
 
     # A wrong reader, or a missing key, is better found now than at the first upload.
     Run((), Options(reader=reader))

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, func, select
 
 from tieout.core.results import STATUSES
-from tieout.desk.store.columns import now
-from tieout.desk.store.results import NEEDS_A_PERSON
-from tieout.desk.store.schema import audit, results, tags
+from tieout.store.columns import now
+from tieout.store.results import NEEDS_A_PERSON
+from tieout.store.schema import audit, results, tags
 
 _DAYS = 30
 

@@ -1,14 +1,6 @@
-"""What the desk refuses, beyond a plain `UsageError`."""
+"""Why the desk turns a person away."""
 
-from tieout.core.errors import TieoutError, UsageError
-
-
-class NotFound(UsageError):
-    """There is no such thing, or this person may not know of it."""
-
-
-class Conflict(UsageError):
-    """Someone else changed the case after this person opened it."""
+from tieout.core.errors import UsageError
 
 
 class NotSignedIn(UsageError):
@@ -21,7 +13,3 @@ class NotAllowed(UsageError):
 
 class Throttled(UsageError):
     pass
-
-
-class StoreFailed(TieoutError):
-    """The database cannot be reached or written."""

@@ -12,13 +12,13 @@ from tieout.core.questions import PERSON
 from tieout.core.results import Result
 from tieout.core.serial import Json, plain
 from tieout.core.words import counted
-from tieout.desk.store import audit
-from tieout.desk.store.database import Store
-from tieout.desk.store.decisions import corrections_for
-from tieout.desk.store.queue import Filters, every_case
-from tieout.desk.store.schema import answers, corrections, results, tags
 from tieout.report import RunInfo, write_report
 from tieout.report.csv_file import cell_text
+from tieout.store import audit
+from tieout.store.database import Store
+from tieout.store.decisions import corrections_for
+from tieout.store.queue import Filters, every_case
+from tieout.store.schema import answers, corrections, results, tags
 
 _ENTRIES_IN_A_READ = 2000
 _AUDIT_COLUMNS = (

@@ -10,18 +10,18 @@ from tieout.core.evidence import file_name
 from tieout.core.names import IGNORE, NameMap
 from tieout.core.words import counted
 from tieout.desk.originals import StoredOriginals, is_safe_to_open
-from tieout.desk.store import audit
-from tieout.desk.store.batches import Batch, add_batch, get_batch
-from tieout.desk.store.database import Store
-from tieout.desk.store.files import StoredFile, files_of, largest_files, read_file
-from tieout.desk.store.maps import keep_map, kept_map, merged_map
-from tieout.desk.store.queue import matching, with_results
-from tieout.desk.store.schema import results
 from tieout.intake.documents import Intake, is_paged
 from tieout.intake.formats import Conventions
 from tieout.intake.headings import TableSpec
 from tieout.intake.text import TextDocument
 from tieout.pipeline.maps import check_map, survey
+from tieout.store import audit
+from tieout.store.batches import Batch, add_batch, get_batch
+from tieout.store.database import Store
+from tieout.store.files import StoredFile, files_of, largest_files, read_file
+from tieout.store.maps import keep_map, kept_map, merged_map
+from tieout.store.queue import matching, with_results
+from tieout.store.schema import results
 
 # A batch's tables are among its largest files, or among those that no check knew.
 _FILES_SURVEYED = 40

@@ -8,12 +8,12 @@ from sqlalchemy import Connection
 from tieout.core.results import Result
 from tieout.desk.resolving import is_settled, settled
 from tieout.desk.running import StoredBatch
-from tieout.desk.store.database import Store, in_slices
-from tieout.desk.store.decisions import Decisions, decisions_for
-from tieout.desk.store.files import StoredFile
-from tieout.desk.store.queue import matching, with_results
-from tieout.desk.store.results import Origin, Prepared, keep_results, known_rows, prepare
-from tieout.desk.store.schema import results
+from tieout.store.database import Store, in_slices
+from tieout.store.decisions import Decisions, decisions_for
+from tieout.store.files import StoredFile
+from tieout.store.queue import matching, with_results
+from tieout.store.results import Origin, Prepared, keep_results, known_rows, prepare
+from tieout.store.schema import results
 
 # Below this many files that play no part, leaving them out saves less than proving it costs.
 _FILES_WORTH_LEAVING_OUT = 8

@@ -12,13 +12,13 @@ from sqlalchemy import select
 
 from tieout.core.results import Finding, Result
 from tieout.desk.running import StoredBatch
-from tieout.desk.store.database import in_slices
-from tieout.desk.store.queue import Kept, matching, tagged, with_results
-from tieout.desk.store.results import source_tag
-from tieout.desk.store.schema import results
 from tieout.pipeline.reopen import Originals
 from tieout.pipeline.run import Run
 from tieout.report.display import all_evidence
+from tieout.store.database import in_slices
+from tieout.store.queue import Kept, matching, tagged, with_results
+from tieout.store.results import source_tag
+from tieout.store.schema import results
 
 _SETTLED = "no_longer_reported"
 

@@ -11,18 +11,18 @@ from tieout.core.masking import mask_text
 from tieout.core.questions import Answer
 from tieout.core.results import Result
 from tieout.core.serial import Json, plain
-from tieout.desk.errors import Conflict
 from tieout.desk.questions import check_answer, notes_of
 from tieout.desk.recomputing import Recomputed, recompute
-from tieout.desk.store import audit
-from tieout.desk.store.batches import get_batch
-from tieout.desk.store.database import Store
-from tieout.desk.store.decisions import Decisions, add_correction, drop_correction, put_answer
-from tieout.desk.store.files import files_of
-from tieout.desk.store.queue import Kept, Listed, Review, get_case, matching, tagged, with_results
-from tieout.desk.store.results import source_tag
-from tieout.desk.store.schema import results
 from tieout.report.display import is_figure
+from tieout.store import audit
+from tieout.store.batches import get_batch
+from tieout.store.database import Store
+from tieout.store.decisions import Decisions, add_correction, drop_correction, put_answer
+from tieout.store.errors import Conflict
+from tieout.store.files import files_of
+from tieout.store.queue import Kept, Listed, Review, get_case, matching, tagged, with_results
+from tieout.store.results import source_tag
+from tieout.store.schema import results
 
 REVIEW_WORDS: dict[Review, str] = {
     "open": "Open",

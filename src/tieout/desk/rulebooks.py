@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
-from tieout.desk.recipe import Recipe
-from tieout.desk.store.batches import latest_batches
-from tieout.desk.store.database import Store
-from tieout.desk.store.rulebooks import KeptRulebook, as_kept, kept_rulebooks
 from tieout.pipeline.options import context_of
 from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
 from tieout.report.display import label
+from tieout.store.batches import latest_batches
+from tieout.store.database import Store
+from tieout.store.recipe import Recipe
+from tieout.store.rulebooks import KeptRulebook, as_kept, kept_rulebooks
 
 _IDENTITY = ("check", "name", "title", "invented")
 _ORDER = ("check", "invented", "name")

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Literal
 
-from tieout.desk.store.batches import get_batch
-from tieout.desk.store.database import Store
-from tieout.desk.store.decisions import Decisions, decisions_for
-from tieout.desk.store.files import StoredFile, StoredPages, as_sources, files_of
-from tieout.desk.store.results import Origin
 from tieout.pipeline.options import Options
 from tieout.pipeline.run import Run, Watcher
 from tieout.readers import open_reader
+from tieout.store.batches import get_batch
+from tieout.store.database import Store
+from tieout.store.decisions import Decisions, decisions_for
+from tieout.store.files import StoredFile, StoredPages, as_sources, files_of
+from tieout.store.results import Origin
 
 # A model is loaded once, not for each answer that a person gives.
 _shared_reader = cache(open_reader)

@@ -9,21 +9,21 @@ from tieout.core.errors import UsageError
 from tieout.core.results import Result
 from tieout.core.serial import to_stored
 from tieout.core.words import counted
-from tieout.desk.recipe import Recipe, recipe_of
 from tieout.desk.resolving import no_longer_reported
 from tieout.desk.running import StoredBatch
-from tieout.desk.store.audit import local_person
-from tieout.desk.store.batches import add_batch, update_batch
-from tieout.desk.store.database import Store, open_store
-from tieout.desk.store.decisions import Decisions
-from tieout.desk.store.files import store_files
-from tieout.desk.store.maps import kept_map, merged_map
-from tieout.desk.store.queue import matching, tagged
-from tieout.desk.store.results import Origin, keep_results, prepare, source_tag
-from tieout.desk.store.rulebooks import as_kept, keep_rulebooks
 from tieout.intake.sources import Source
 from tieout.pipeline.options import Options
 from tieout.pipeline.run import Run, Watcher
+from tieout.store.audit import local_person
+from tieout.store.batches import add_batch, update_batch
+from tieout.store.database import Store, open_store
+from tieout.store.decisions import Decisions
+from tieout.store.files import store_files
+from tieout.store.maps import kept_map, merged_map
+from tieout.store.queue import matching, tagged
+from tieout.store.recipe import Recipe, recipe_of
+from tieout.store.results import Origin, keep_results, prepare, source_tag
+from tieout.store.rulebooks import as_kept, keep_rulebooks
 
 _RESULTS_IN_A_TRANSACTION = 250
 _SECONDS_BETWEEN_TRANSACTIONS = 0.5

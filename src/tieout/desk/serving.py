@@ -10,16 +10,16 @@ from dataclasses import replace
 import uvicorn
 
 from tieout.core.errors import UsageError
-from tieout.desk.recipe import Recipe
 from tieout.desk.saving import save_batch
-from tieout.desk.store.audit import local_person
-from tieout.desk.store.database import Store
 from tieout.desk.users import any_users
 from tieout.desk.web.app import create_app
 from tieout.desk.web.context import Settings
 from tieout.desk.web.guard import host_name, is_loopback
 from tieout.desk.worker import Worker
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
+from tieout.store.audit import local_person
+from tieout.store.database import Store
+from tieout.store.recipe import Recipe
 
 _EVERYWHERE = ("0.0.0.0", "::")
 _SECONDS_TO_FINISH_REQUESTS = 5

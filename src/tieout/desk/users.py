@@ -13,11 +13,12 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from tieout.core.errors import UsageError
 from tieout.core.words import listed
-from tieout.desk.errors import NotFound, NotSignedIn, Throttled
-from tieout.desk.store import audit
-from tieout.desk.store.columns import now
-from tieout.desk.store.database import Store
-from tieout.desk.store.schema import credentials, sign_in_attempts, users
+from tieout.desk.errors import NotSignedIn, Throttled
+from tieout.store import audit
+from tieout.store.columns import now
+from tieout.store.database import Store
+from tieout.store.errors import NotFound
+from tieout.store.schema import credentials, sign_in_attempts, users
 
 Role: TypeAlias = Literal["viewer", "reviewer", "admin"]
 Kind: TypeAlias = Literal["session", "token"]

@@ -7,13 +7,13 @@ import time
 from tieout.core.errors import TieoutError, UsageError
 from tieout.core.results import Result
 from tieout.core.words import counted
-from tieout.desk.errors import StoreFailed
 from tieout.desk.failures import log_failure
 from tieout.desk.running import StoredBatch
 from tieout.desk.saving import fail, work_through
-from tieout.desk.store.batches import UNFINISHED, unfinished_batches, update_batch
-from tieout.desk.store.database import Store
 from tieout.pipeline.run import Watcher
+from tieout.store.batches import UNFINISHED, unfinished_batches, update_batch
+from tieout.store.database import Store
+from tieout.store.errors import StoreFailed
 
 _log = logging.getLogger(__name__)
 

@@ -18,10 +18,7 @@ from tieout.core.serial import Json
 from tieout.core.words import listed
 from tieout.desk.errors import NotAllowed
 from tieout.desk.mapping import apply_map, table_specs
-from tieout.desk.recipe import Recipe, recipe_of, rulebook_files
 from tieout.desk.saving import save_batch
-from tieout.desk.store.batches import Batch, State, get_batch, latest_batches
-from tieout.desk.store.maps import kept_map
 from tieout.desk.users import Person
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
@@ -31,6 +28,9 @@ from tieout.pipeline.maps import starter_map
 from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import shipped_rulebooks
 from tieout.report.display import safe
+from tieout.store.batches import Batch, State, get_batch, latest_batches
+from tieout.store.maps import kept_map
+from tieout.store.recipe import Recipe, recipe_of, rulebook_files
 
 router = APIRouter(tags=["batches"])
 

@@ -8,9 +8,9 @@ from tieout.core.serial import Json
 from tieout.desk.dashboard import Dashboard, dashboard_of
 from tieout.desk.exports import entry_to_json, export_audit, export_gold
 from tieout.desk.rulebooks import shelf_of
-from tieout.desk.store import audit
 from tieout.desk.web.context import OptionalNumber, TheDesk, Viewer, check_clearance
 from tieout.desk.web.downloads import download
+from tieout.store import audit
 
 router = APIRouter(tags=["records"])
 

@@ -10,20 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from tieout.core.questions import Answer
 from tieout.core.serial import Json, to_json
 from tieout.desk import review
-from tieout.desk.errors import NotFound
 from tieout.desk.exports import export_view
 from tieout.desk.originals import is_safe_to_open
-from tieout.desk.store.queue import (
-    Change,
-    Filters,
-    Kept,
-    Review,
-    count_by_status,
-    get_case,
-    page_of,
-    with_results,
-)
-from tieout.desk.store.results import load_version
 from tieout.desk.users import Person
 from tieout.desk.web.context import (
     Desk,
@@ -36,6 +24,18 @@ from tieout.desk.web.context import (
 )
 from tieout.desk.web.downloads import download
 from tieout.report.display import all_evidence
+from tieout.store.errors import NotFound
+from tieout.store.queue import (
+    Change,
+    Filters,
+    Kept,
+    Review,
+    count_by_status,
+    get_case,
+    page_of,
+    with_results,
+)
+from tieout.store.results import load_version
 
 router = APIRouter(tags=["results"])
 

@@ -11,11 +11,11 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from tieout.desk.store.database import Store
 from tieout.desk.web import api_batches, api_records, api_results, api_session, evaluations, pages
 from tieout.desk.web.context import Desk, Settings
 from tieout.desk.web.guard import Guard
 from tieout.desk.web.refusals import Refusal, refusal
+from tieout.store.database import Store
 from tieout.version import __version__
 
 _DESCRIPTION = (

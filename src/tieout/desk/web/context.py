@@ -9,11 +9,11 @@ from tieout.core import limits
 from tieout.desk.errors import NotAllowed
 from tieout.desk.mapping import Surveys
 from tieout.desk.originals import StoredOriginals
-from tieout.desk.store.database import Store
-from tieout.desk.store.queue import LARGEST_NUMBER
 from tieout.desk.users import Person
 from tieout.desk.worker import Worker
 from tieout.readers import DEFAULT_READER
+from tieout.store.database import Store
+from tieout.store.queue import LARGEST_NUMBER
 
 
 @dataclass(frozen=True)

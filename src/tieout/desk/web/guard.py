@@ -12,10 +12,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tieout.core import limits
 from tieout.desk.errors import NotAllowed, NotSignedIn
-from tieout.desk.store.audit import local_person
 from tieout.desk.users import Person, any_users, holder_of
 from tieout.desk.web.context import Desk
 from tieout.desk.web.refusals import refusal
+from tieout.store.audit import local_person
 
 SESSION_COOKIE = "tieout_session"
 

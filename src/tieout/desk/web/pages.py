@@ -10,20 +10,20 @@ from pydantic import Field
 
 from tieout.checks import all_checks
 from tieout.desk.dashboard import dashboard_of
-from tieout.desk.errors import NotFound
 from tieout.desk.mapping import table_specs
 from tieout.desk.panes import Panes
 from tieout.desk.questions import FIGURE_WORDS, notes_of
 from tieout.desk.rulebooks import parts_of, shelf_of
-from tieout.desk.store import audit, queue
-from tieout.desk.store.batches import get_batch, latest_batches, unfinished_batches
-from tieout.desk.store.decisions import corrections_for
-from tieout.desk.store.queue import LARGEST_NUMBER, Filters, Review
-from tieout.desk.store.results import load_version
 from tieout.desk.users import any_users
 from tieout.desk.web.context import Number, OptionalNumber, TheDesk, Viewer, check_clearance
 from tieout.desk.web.rendering import page
 from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
+from tieout.store import audit, queue
+from tieout.store.batches import get_batch, latest_batches, unfinished_batches
+from tieout.store.decisions import corrections_for
+from tieout.store.errors import NotFound
+from tieout.store.queue import LARGEST_NUMBER, Filters, Review
+from tieout.store.results import load_version
 
 router = APIRouter()
 

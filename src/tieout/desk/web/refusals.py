@@ -13,10 +13,11 @@ from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
 from tieout.core.errors import TieoutError
-from tieout.desk.errors import Conflict, NotAllowed, NotFound, NotSignedIn, StoreFailed, Throttled
+from tieout.desk.errors import NotAllowed, NotSignedIn, Throttled
 from tieout.desk.failures import log_failure
 from tieout.desk.web.rendering import page
 from tieout.report.display import safe
+from tieout.store.errors import Conflict, NotFound, StoreFailed
 
 _log = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, Table, func, insert, select, tuple_
 
 from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
-from tieout.desk.store import audit, schema
-from tieout.desk.store.database import Store, store_in
+from tieout.store import audit, schema
+from tieout.store.database import Store, store_in
 
 _ROWS_IN_A_COPY = 200
 

@@ -15,7 +15,7 @@ from sqlalchemy import (
     Table,
 )
 
-from tieout.desk.store.columns import Moment, Packed, Words
+from tieout.store.columns import Moment, Packed, Words
 
 REVISION = "0001"
 

@@ -8,7 +8,7 @@ from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError
 
 from tieout.core.errors import UsageError
-from tieout.desk.errors import StoreFailed
+from tieout.store.errors import StoreFailed
 
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120

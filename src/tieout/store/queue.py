@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
 from tieout.core.results import STATUSES, Result, Severity, Status
 from tieout.core.words import fold
-from tieout.desk.errors import NotFound
-from tieout.desk.store.database import Store, in_slices
-from tieout.desk.store.results import finding_tag, load_result, source_tag
-from tieout.desk.store.schema import results, tags, versions
+from tieout.store.database import Store, in_slices
+from tieout.store.errors import NotFound
+from tieout.store.results import finding_tag, load_result, source_tag
+from tieout.store.schema import results, tags, versions
 
 Review: TypeAlias = Literal["open", "reviewed", "sent_back", "false_alarm"]
 Change: TypeAlias = Literal["new", "changed", "resolved", "unchanged"]

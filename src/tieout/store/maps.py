@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from tieout.core.names import NameMap
 from tieout.core.words import fold
-from tieout.desk.store.schema import maps
+from tieout.store.schema import maps
 
 
 def kept_map(connection: Connection) -> NameMap:

@@ -9,10 +9,10 @@ from sqlalchemy import Connection, delete, select, union
 from tieout.core.dates import add_months
 from tieout.core.errors import UsageError
 from tieout.core.words import counted
-from tieout.desk.errors import StoreFailed
-from tieout.desk.store import audit, schema
-from tieout.desk.store.database import Store
 from tieout.intake.dates import parse_date
+from tieout.store import audit, schema
+from tieout.store.database import Store
+from tieout.store.errors import StoreFailed
 
 # A bare "m" is left out: it may mean minutes or months.
 _AGE = re.compile(r"([0-9]{1,5})\s*(?:(d|days?|)|(w|wks?|weeks?)|(mos?|months?)|(y|yrs?|years?))")

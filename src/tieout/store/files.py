@@ -8,12 +8,12 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
-from tieout.desk.store.columns import now
-from tieout.desk.store.database import Store
-from tieout.desk.store.schema import batch_files, files, pages
 from tieout.intake.pages import Page
 from tieout.intake.sources import Source, unpack
 from tieout.pipeline.resume import file_digest, pages_from_json, pages_to_json
+from tieout.store.columns import now
+from tieout.store.database import Store
+from tieout.store.schema import batch_files, files, pages
 
 _FILES_IN_A_TRANSACTION = 500
 _BYTES_IN_A_TRANSACTION = 32 * limits.MEGABYTE

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from tieout.desk.store.schema import metadata
+from tieout.store.schema import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, insert, select
 
 from tieout.core.rulebooks import Rulebook
 from tieout.core.serial import Json
-from tieout.desk.recipe import Recipe
-from tieout.desk.store.schema import rulebooks
+from tieout.store.recipe import Recipe
+from tieout.store.schema import rulebooks
 
 
 class KeptRulebook(NamedTuple):

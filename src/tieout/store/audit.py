@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from sqlalchemy import Connection, insert, select
 
 from tieout.core.serial import Json
-from tieout.desk.store.columns import now
-from tieout.desk.store.schema import audit, audit_details, results
+from tieout.store.columns import now
+from tieout.store.schema import audit, audit_details, results
 
 Action: TypeAlias = Literal[
     "saved", "checked", "answered", "corrected", "recomputed", "marked", "mapped", "exported",

@@ -12,9 +12,9 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
-from tieout.desk.errors import StoreFailed
-from tieout.desk.store.engines import postgresql_engine, sqlite_engine
-from tieout.desk.store.schema import REVISION, audit_details, metadata, results, tags
+from tieout.store.engines import postgresql_engine, sqlite_engine
+from tieout.store.errors import StoreFailed
+from tieout.store.schema import REVISION, audit_details, metadata, results, tags
 
 # PostgreSQL's advisory locks take two numbers: ours, then 0 for writing or a batch's number.
 _LOCK_SPACE = 0x7469656F
@@ -113,7 +113,7 @@ class Store:
             return
         if found is not None and found > REVISION:
             raise UsageError(f"The store at {self.place} is from a newer tieout. Upgrade this one.")
-        from tieout.desk.store.migrations import upgrade
+        from tieout.store.migrations import upgrade
 
         with self.writing() as connection:
             upgrade(connection)

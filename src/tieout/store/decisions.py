@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, insert, select
 
 from tieout.core.questions import Answer
 from tieout.core.serial import answer_from_json, answer_to_json
-from tieout.desk.store.columns import now
-from tieout.desk.store.schema import answers, batch_files, corrections
+from tieout.store.columns import now
+from tieout.store.schema import answers, batch_files, corrections
 
 
 class Decisions(NamedTuple):

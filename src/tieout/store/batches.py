@@ -12,12 +12,12 @@ from tieout.checks.contract import Notice
 from tieout.core.results import Section
 from tieout.core.serial import from_stored
 from tieout.core.words import counted
-from tieout.desk.errors import NotFound
-from tieout.desk.recipe import Recipe
-from tieout.desk.store import audit
-from tieout.desk.store.columns import now
-from tieout.desk.store.files import StoredFile
-from tieout.desk.store.schema import batch_files, batches
+from tieout.store import audit
+from tieout.store.columns import now
+from tieout.store.errors import NotFound
+from tieout.store.files import StoredFile
+from tieout.store.recipe import Recipe
+from tieout.store.schema import batch_files, batches
 
 State: TypeAlias = Literal["waiting", "running", "done", "failed"]
 UNFINISHED: tuple[State, ...] = ("waiting", "running")

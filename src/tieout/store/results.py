@@ -11,9 +11,9 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from tieout.core.results import STATUSES, Result, Severity, urgency
 from tieout.core.serial import Json, from_stored, plain, to_stored
 from tieout.core.words import digest, fold, listed
-from tieout.desk.errors import NotFound
-from tieout.desk.store import audit
-from tieout.desk.store.schema import batches, results, tags, versions
+from tieout.store import audit
+from tieout.store.errors import NotFound
+from tieout.store.schema import batches, results, tags, versions
 
 NEEDS_A_PERSON = STATUSES[: STATUSES.index("clear")]
 _MOST_AT_STAKE = 10**20 - 1
