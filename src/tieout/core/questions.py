@@ -92,6 +92,8 @@ class Reading:
     set_aside: tuple[SetAside, ...] = ()
     meaning: str = field(default="", compare=False)
     """The answer in the check's words, where it is in doubt or a person gave it."""
+    grounds: tuple[str, ...] = field(default=(), compare=False)
+    """The note's own words that say that something changed, in order and exactly as written."""
 
     @property
     def sure(self) -> bool:
