@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tieout.checks.contract import Check, Context, Outcome, Tally
-from tieout.checks.plan.bank import nacha
-from tieout.checks.plan.bank.reading import EXPORT_TABLES, read_bank_file
+from tieout.checks.plan.bank.reading import EXPORT_TABLES, masked, read_bank_file
 from tieout.checks.plan.joining import join, unreadable_account
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.account_file import read_account
@@ -51,7 +50,7 @@ class PlanCheck(Check):
         return [read_form(filled, context)]
 
     def masked(self, document: TextDocument) -> TextDocument:
-        return nacha.masked(document) if nacha.is_nacha(document) else document
+        return masked(document)
 
     def tally(self) -> Tally:
         return BookTally()

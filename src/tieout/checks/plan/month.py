@@ -10,6 +10,8 @@ from tieout.core.results import Row, Section
 
 MONTH = "The month"
 MOVEMENTS = ("Opening", "Due", "Received", "Returned", "Credited", "Closing")
+TIED = "Tied to the files"
+TIED_COLUMNS = ("Figure", "In the files", "Found", "Gap")
 AGEING = "Owed, by age"
 AGES = ("Up to 30 days", "31 to 60 days", "61 to 90 days", "Over 90 days")
 

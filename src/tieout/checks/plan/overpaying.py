@@ -16,7 +16,9 @@ from tieout.checks.plan.standing import Standing
 _FEWEST_PERIODS = 2
 # A collection may be dated this long before the day on which it is due.
 _EARLY = timedelta(3)
-_BY_HAND = re.compile(r"cash|che(?:que|ck)|chq|money order", re.IGNORECASE)
+_BY_HAND = re.compile(
+    r"cash|che(?:que|ck)s?\b(?<!echeck)(?<!e-check)|chq|money ?order", re.IGNORECASE
+)
 
 
 class Overpaid(NamedTuple):
@@ -26,6 +28,11 @@ class Overpaid(NamedTuple):
     """The refund is within the tolerance, or no more than a coin for each instalment."""
     seconds: list[int]
     """The rows that collect a period's instalment a second time."""
+
+
+def is_by_hand(method: str) -> bool:
+    """Whether the payer brought or posted the money, and so was not charged."""
+    return _BY_HAND.search(method) is not None
 
 
 def overpaid_on(
@@ -57,7 +64,7 @@ def _seconds(ledger: Ledger, standing: Standing) -> list[int]:
     for row, entry in enumerate(ledger.entries):
         at = bisect_right(starts, entry.day) - 1
         is_instalment = at >= 0 and 0 < ledger.kept[row] == items[at].amount
-        if is_instalment and not _BY_HAND.search(entry.method):
+        if is_instalment and not is_by_hand(entry.method):
             periods[at].append(row)
     ahead = standing.paid + standing.credited - standing.due
     seconds = []

@@ -16,6 +16,7 @@ from tieout.core.questions import ACCOUNT, RECEIPT, Answer, Question
 STATUS = "status"
 REPEAT = "repeat"
 RETURN = "return"
+UNBANKED = "unbanked"
 
 LOST_ELSEWHERE = ("other_removed", "payment_lost")
 # Stands between the ids of an answer that names several rows.
@@ -165,6 +166,8 @@ def meaning(question: Question, answer: Answer) -> str:
             return f"The plan ended on {day or 'a date still to be given'}"
         case "credited":
             return f"{amount or 'An amount still to be given'} was credited or written off"
+        case "never_arrived":
+            return f"{amount or question.amount} of {answer.target} never arrived"
         case "returned":
             return f"The item {subject} is the return of {answer.target}"
     return {
@@ -174,6 +177,7 @@ def meaning(question: Question, answer: Answer) -> str:
         "one_payment": f"{subject} repeats another row",
         "two_payments": f"{subject} is a payment of its own",
         "unmatched": f"The item {subject} takes nothing from these receipts",
+        "arrived": "The money arrived some other way",
         "none": "The note changes nothing",
         "called_off": "The amendment was called off",
         "holiday": "A payment holiday was granted, on dates still to be given",

@@ -1,18 +1,17 @@
-"""What the processors' exports share: rows in, returned items out."""
+"""What the processors' exports share: rows in; payments, returned items and payouts out."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import TypeAlias
 
-from tieout.checks.plan.bank.items import BankFile, Restoration, Returned
+from tieout.checks.plan.bank.items import BankFile, Collected, Flow, Restoration, Returned
 from tieout.checks.plan.records import Place
 from tieout.checks.plan.sources.cells import Cells
 from tieout.core.errors import Unreadable
 from tieout.core.words import counted
 from tieout.intake.tables import Table
 
-# What a row says: an item, money that came back, or the id of a payment that was collected.
-Said: TypeAlias = Returned | Restoration | str
+Said: TypeAlias = Returned | Restoration | Collected | Flow
 RowReader: TypeAlias = Callable[[Cells], Iterable[Said]]
 
 
@@ -31,8 +30,9 @@ def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
             errors.append(error)
             continue
         said += found
-        others += all(isinstance(part, str) for part in found)
-    paid = frozenset(part for part in said if isinstance(part, str))
+        others += not found
+    collected = tuple(part for part in said if isinstance(part, Collected))
+    paid = frozenset(name for payment in collected for name in payment.exact)
     return BankFile(
         table.source,
         origin,
@@ -42,6 +42,8 @@ def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
         restorations=tuple(part for part in said if isinstance(part, Restoration)),
         paid=paid,
         exported=exported,
+        collected=collected,
+        flows=tuple(part for part in said if isinstance(part, Flow)),
     )
 
 

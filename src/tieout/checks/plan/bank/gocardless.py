@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 
 from tieout.checks.plan.bank.exports import Said
-from tieout.checks.plan.bank.items import Kind, Restoration, Returned, first_reference, references
+from tieout.checks.plan.bank.items import (
+    Collected,
+    Flow,
+    Kind,
+    Restoration,
+    Returned,
+    first_reference,
+    references,
+)
 from tieout.checks.plan.sources.cells import Cells
 from tieout.core.words import fold
 from tieout.intake.headings import Column, TableSpec
@@ -14,6 +22,15 @@ _CURRENCY = Column("currency", "text")
 _CREATED = Column("created", "date", ("created_at", "resources.created_at"))
 _PAYMENT = Column("payment_id", "id", ("links.payment", "payments.id"))
 _MANDATE = Column("mandate_id", "id", ("links.mandate", "mandates.id"))
+_COLLECTION = (
+    Column("description", "text", ("resources.description",)),
+    Column("customer_id", "text", ("links.customer", "customers.id")),
+    Column("given_name", "text", ("customers.given_name",)),
+    Column("family_name", "text", ("customers.family_name",)),
+    Column("payout_id", "text", ("links.payout", "payouts.id")),
+    Column("fee", "amount", ("transaction_fee", "gocardless_fees")),
+    Column("app_fee", "amount", ("app_fees",)),
+)
 
 PAYMENTS = TableSpec(
     "gocardless_payments",
@@ -28,6 +45,7 @@ PAYMENTS = TableSpec(
         Column("reference", "text"),
         Column("paid_out", "date", ("payout_date",)),
         _MANDATE,
+        *_COLLECTION,
         Column("identity_number", "text", ("customers.swedish_identity_number",), secret=True),
     ),
     ("payment_id", "charge_date", "amount", "status"),
@@ -58,6 +76,8 @@ PAYOUTS = TableSpec(
         _PAYMENT,
         Column("refund_id", "id", ("refunds.id",)),
         _MANDATE,
+        Column("net_amount", "amount"),
+        *_COLLECTION,
     ),
     ("resources.type", "gross_amount", "payment_id"),
 )
@@ -88,7 +108,10 @@ _REFUND_UNDONE = ("failed", "bounced", "cancelled", "fundsreturned")
 def payments_row(row: Cells) -> Iterator[Said]:
     amount = row.required_money("amount")
     payment = _payment(row, amount)._replace(exported=row.required_day("charge_date"))
-    yield from _as_it_stands(payment, row.text("status"))
+    yield from _as_it_stands(row, payment, row.text("status"))
+    if row.text("payout_id") or row.text("paid_out"):
+        fees = sum(abs(row.money(name, signed=True) or 0) for name in ("fee", "app_fee"))
+        yield _flow(row, amount - fees, row.text("payment_id"))
     if refunded := row.money("amount_refunded"):
         yield _refund(payment._replace(amount=refunded))
 
@@ -100,6 +123,8 @@ def refunds_row(row: Cells) -> Iterator[Said]:
 def payouts_row(row: Cells) -> Iterator[Said]:
     """A deduction only collects a loss that came earlier, so it gives no date for it."""
     kind = fold(row.text("resources.type"))
+    if (net := row.money("net_amount", signed=True)) is not None and row.text("paid_out"):
+        yield _flow(row, net, row.text("refund_id") or row.text("payment_id") * (net > 0))
     if "refund" in kind and "fee" not in kind:
         yield from _dated_refund(row, row.text("payment_id"), row.text("refund_id"), "gross_amount")
     elif kind.startswith("payment"):
@@ -108,7 +133,7 @@ def payouts_row(row: Cells) -> Iterator[Said]:
         if gross < 0 and fold(status) not in _LOSSES:
             return
         known_by = row.day("paid_out") or row.day("charge_date") or row.required_day("created")
-        yield from _as_it_stands(_payment(row, abs(gross))._replace(exported=known_by), status)
+        yield from _as_it_stands(row, _payment(row, abs(gross))._replace(exported=known_by), status)
 
 
 def events_row(row: Cells) -> Iterator[Said]:
@@ -151,9 +176,26 @@ def _payment(row: Cells, amount: int | None) -> Returned:
     )
 
 
-def _as_it_stands(payment: Returned, status: str) -> Iterator[Said]:
+def _flow(row: Cells, net: int, own_id: str) -> Flow:
+    day = row.day("paid_out") or row.required_day("charge_date")
+    payout = row.text("payout_id") or str(day)
+    return Flow(day, net, row.currency, row.place.cite(), own_id or None, payout)
+
+
+def _as_it_stands(row: Cells, payment: Returned, status: str) -> Iterator[Said]:
     if fold(status) in _COLLECTED:
-        yield from payment.exact
+        words = (row.text(name) for name in ("description", "given_name", "family_name"))
+        yield Collected(
+            origin=ORIGIN,
+            amount=payment.amount or 0,
+            currency=payment.currency,
+            day=payment.collected or row.day("created") or row.required_day("paid_out"),
+            evidence=payment.evidence,
+            exact=payment.exact,
+            standing=references(*payment.standing, row.text("customer_id")),
+            text=" ".join(filter(None, words)),
+            plan_id=row.text("plan_id") or None,
+        )
     elif fold(status) in _LOSSES:
         kind, reason = _LOSSES[fold(status)]
         yield payment._replace(kind=kind, reason_code=status.lower(), reason=reason)

@@ -1,10 +1,12 @@
 """What every bank and processor format is read into."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.checks.plan.records import Movement
+from tieout.core.dates import Period
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
 from tieout.core.money import digits_of, from_units
@@ -58,6 +60,10 @@ class Returned(NamedTuple):
     """For an export of how payments now stand: the latest day that it knows of."""
     back: Movement | None = None
     """The money's return to us: a dispute won, a refund that failed."""
+    text: str = ""
+    """What a statement's line says, which may name the plan or the payer."""
+    is_reversal: bool = False
+    """A credit that cancels an earlier debit, which may have been a return."""
 
     @property
     def money(self) -> Decimal | None:
@@ -76,6 +82,82 @@ class Restoration(NamedTuple):
     why: str
 
 
+class Collected(NamedTuple):
+    """Money in: a payment that a processor took, or a credit on a bank's statement."""
+
+    origin: str
+    amount: int
+    """Before any fee."""
+    currency: str | None
+    day: date
+    evidence: tuple[Evidence, ...]
+    exact: tuple[str, ...] = ()
+    """References that name this one payment."""
+    standing: tuple[str, ...] = ()
+    """References that name its payer or plan: a customer, a mandate."""
+    text: str = ""
+    """What the payer or the bank wrote, with the payer's name."""
+    own_id: str | None = None
+    plan_id: str | None = None
+    """What an export's own column gives as the plan."""
+    is_banked: bool = False
+    """It is on a bank's statement. The fields below are for such credits."""
+    account: str = ""
+    whole: int | None = None
+    """The sum that was booked, where this is one of several payments in it."""
+    may_be_batch: bool = False
+    paid_out_by: str | None = None
+    """The processor or card acquirer that the line names."""
+    may_be_own: bool = False
+    """Its words suggest interest or a refund. It counts only where it fits a plan or a receipt."""
+
+    @property
+    def name(self) -> str:
+        return next(filter(None, (*self.exact, self.own_id)), f"credit of {self.day}")
+
+
+class Flow(NamedTuple):
+    """A change in what a processor holds: a payment less its fee, a refund, or a payout."""
+
+    day: date
+    net: int
+    currency: str | None
+    evidence: tuple[Evidence, ...]
+    own_id: str | None = None
+    payout: str | None = None
+    """The payout that it is part of, or that it is."""
+    is_payout: bool = False
+    refunded: int = 0
+    """What went back later, on a day that the export does not give."""
+
+
+class Balances(NamedTuple):
+    """A statement's own totals, beside the sums of its lines."""
+
+    opening: int
+    credits: int
+    debits: int
+    closing: int
+    currency: str | None
+    evidence: tuple[Evidence, ...]
+
+    @classmethod
+    def of(
+        cls,
+        opening: int,
+        amounts: Sequence[int],
+        closing: int,
+        currency: str | None,
+        evidence: tuple[Evidence, ...],
+    ) -> "Balances":
+        credits = sum(amount for amount in amounts if amount > 0)
+        return cls(opening, credits, credits - sum(amounts), closing, currency, evidence)
+
+    @property
+    def gap(self) -> int:
+        return self.closing - (self.opening + self.credits - self.debits)
+
+
 class BankFile(NamedTuple):
     source: str
     origin: str
@@ -88,6 +170,11 @@ class BankFile(NamedTuple):
     paid: frozenset[str] = frozenset()
     """The payments that an export shows as collected."""
     exported: date | None = None
+    collected: tuple[Collected, ...] = ()
+    flows: tuple[Flow, ...] = ()
+    periods: tuple[Period, ...] = ()
+    """The days for which it lists every line of the account."""
+    balances: tuple[Balances, ...] = ()
 
 
 def references(*texts: str | None) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.plan.bank.items import Returned
@@ -19,6 +20,8 @@ _COLLECTION_DAYS = 4
 _PROMPT_DAYS = 7
 # A collection is handed to the bank, and may be rejected, up to this long before it is due.
 _NOTICE_DAYS = 14
+# A cheque is banked and comes back within about this many days.
+_CHEQUE_DAYS = 14
 _MOST_CANDIDATES = 12
 
 
@@ -29,6 +32,8 @@ class Match(NamedTuple):
     rows: tuple[Candidate, ...] = ()
     possible: tuple[Candidate, ...] = ()
     doubt: str = ""
+    was_never_posted: bool = False
+    """It takes back a payment that the ledger lacks too."""
 
 
 def match_all(items: Sequence[Returned], ledgers: Ledgers, rules: PlanRules) -> Iterator[Match]:
@@ -51,6 +56,9 @@ def _match(item: Returned, ledgers: Ledgers, rules: PlanRules, returned: set[str
 
     def by_standing_reference() -> Match:
         rows = ledgers.quoting(item.standing) or ledgers.under((*item.standing, *item.exact))
+        rows = rows or ledgers.named_in(item.text)
+        if not rows and item.text and item.amount and item.day:
+            return _by_amount(item, available(ledgers.of_size(item.amount)))
         rows = [row for row in available(rows) if not _is_another_payment(item, row)]
         return _by_standing_reference(item, rows, rules)
 
@@ -99,6 +107,17 @@ def _by_standing_reference(item: Returned, rows: list[Candidate], rules: PlanRul
     return _doubtful(item, rows, "The payer and amount are the same, but the date is not confirmed")
 
 
+def _by_amount(item: Returned, rows: list[Candidate]) -> Match:
+    """A statement's line that names nobody is never matched. A person picks from what fits."""
+    day = item.day or date.max
+    recent = [row for row in rows if 0 <= (day - row.entry.day).days <= _CHEQUE_DAYS]
+    recent = [row for row in recent if not _is_another_payment(item, row)]
+    # Where the ledger has taken back just such a receipt, this is no news.
+    if posted := [row for row in recent if row.undone == item.amount]:
+        return Match(item, (posted[-1],))
+    return _doubtful(item, recent, "The amount is the same, but the line names no payer")
+
+
 def _only_one(item: Returned, rows: list[Candidate]) -> Match:
     tests: tuple[Callable[[Candidate], bool], ...] = (
         lambda row: _near_collection(item, row),
@@ -130,7 +149,8 @@ def _in_currency(item: Returned, row: Candidate) -> bool:
 def _in_amount(item: Returned, row: Candidate) -> bool:
     amount = row.entry.amount
     if item.kind == "return":
-        return amount in (item.amount, item.payment)
+        # A rejection may quote no amount. It is then of the whole payment.
+        return item.amount is None or amount in (item.amount, item.payment)
     if item.payment is not None:
         return amount == item.payment
     # An event names no amount, and a dispute can be larger than its payment.

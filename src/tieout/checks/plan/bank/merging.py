@@ -1,10 +1,10 @@
-"""Makes one list of many files, in which each returned item stands once."""
+"""Makes one list of many files, in which each returned item and each payment stands once."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from tieout.checks.plan.bank.items import BankFile, Restoration, Returned
+from tieout.checks.plan.bank.items import BankFile, Collected, Restoration, Returned
 from tieout.checks.plan.records import Movement
 from tieout.intake.formats import id_key
 
@@ -15,9 +15,52 @@ _FROM_BANKS = ("return", "batch")
 
 def distinct_items(files: Sequence[BankFile]) -> list[Returned]:
     """In order of date, and then of the files."""
-    items = _without_totals(_with_refusals(_bank_returns(files), files))
+    items = _without_totals(_with_refusals(_with_reversals(_bank_returns(files)), files))
     items += _processor_items(files)
     return sorted(items, key=lambda item: item.day or item.collected or date.max)
+
+
+def distinct_payments(files: Sequence[BankFile]) -> list[Collected]:
+    """In order of date. Equal lines of one file are several payments; of two files, the same."""
+    groups: defaultdict[object, list[tuple[Collected, set[int]]]] = defaultdict(list)
+    itemised = {(item.day, item.whole, n) for n, f in enumerate(files) for item in f.collected}
+    for number, file in enumerate(files):
+        for item in file.collected:
+            sums = (
+                (item.day, item.amount, other) for other in range(len(files)) if other != number
+            )
+            if item.is_banked and item.whole is None and not itemised.isdisjoint(sums):
+                continue
+            name = item.day if item.is_banked or not item.exact else item.exact[0]
+            group = groups[item.is_banked, name, item.amount]
+            for at, (known, seen_in) in enumerate(group):
+                if number not in seen_in and _same_payment(known, item):
+                    group[at] = _fuller(known, item), {*seen_in, number}
+                    break
+            else:
+                group.append((item, {number}))
+    payments = (item for group in groups.values() for item, _ in group)
+    return sorted(payments, key=lambda item: (item.day, item.amount, item.name, item.text))
+
+
+def _same_payment(a: Collected, b: Collected) -> bool:
+    """Each format writes the account and the bank's id in its own way."""
+    pairs = [(a.currency, b.currency)]
+    if a.origin == b.origin and a.is_banked:
+        pairs += [(a.account, b.account), (a.own_id, b.own_id), (a.text, b.text)]
+    elif a.exact and b.exact and {*a.exact}.isdisjoint(b.exact):
+        return not (a.standing and b.standing)
+    return all(one == other for one, other in pairs if one and other)
+
+
+def _fuller(a: Collected, b: Collected) -> Collected:
+    return a._replace(
+        evidence=(*a.evidence, *b.evidence),
+        exact=tuple(dict.fromkeys((*a.exact, *b.exact))),
+        standing=tuple(dict.fromkeys((*a.standing, *b.standing))),
+        text=a.text if b.text in a.text else f"{a.text} {b.text}",
+        plan_id=a.plan_id or b.plan_id,
+    )
 
 
 def _bank_returns(files: Sequence[BankFile]) -> list[Returned]:
@@ -42,7 +85,8 @@ def _same_return(a: Returned, b: Returned) -> bool:
 
     apart = abs((a.day - b.day).days) if a.day and b.day else 0
     if not (a.exact or a.standing):
-        return not apart and agree(a.own_id, b.own_id) and a.removes == b.removes
+        same_id = a.origin != b.origin or agree(a.own_id, b.own_id)
+        return not apart and same_id and a.removes == b.removes
     # A retry can come back within days, under a new id of the bank's.
     is_retry = a.origin == b.origin and apart and not agree(a.own_id, b.own_id)
     return (
@@ -66,7 +110,32 @@ def _merged(a: Returned, b: Returned) -> Returned:
         standing=best.standing or other.standing,
         day=best.day or other.day,
         collected=best.collected or other.collected,
+        text=best.text or other.text,
     )
+
+
+def _with_reversals(items: list[Returned]) -> list[Returned]:
+    """A credit that cancels a return gives the money back, and is no item of its own."""
+    for reversal in [item for item in items if item.is_reversal]:
+        names = {*reversal.exact, *reversal.standing}
+        undone = [
+            item
+            for item in items
+            if item.removes
+            and item.back is None
+            and reversal.amount in (item.amount, item.payment)
+            and (item.day or date.min) <= (reversal.day or date.max)
+            and not (names and names.isdisjoint((*item.exact, *item.standing)))
+        ]
+        if len(undone) == 1 or (undone and names):
+            latest = max(
+                undone, key=lambda item: (item.exact == reversal.exact, item.day or date.min)
+            )
+            why = "the bank reversed the return"
+            back = Movement(reversal.day, reversal.amount or 0, why, reversal.evidence)
+            items[items.index(latest)] = latest._replace(back=back)
+            items.remove(reversal)
+    return items
 
 
 def _with_refusals(items: list[Returned], files: Sequence[BankFile]) -> list[Returned]:

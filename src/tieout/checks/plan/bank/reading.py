@@ -1,6 +1,6 @@
 """Knows a bank's or a processor's file by its content, and reads it."""
 
-from tieout.checks.plan.bank import arudd, gocardless, iso20022, nacha, stripe
+from tieout.checks.plan.bank import arudd, bai2, gocardless, iso20022, mt940, nacha, ofx, stripe
 from tieout.checks.plan.bank.exports import RowReader, read_export
 from tieout.checks.plan.bank.items import BankFile
 from tieout.core.errors import Unreadable
@@ -21,13 +21,30 @@ _EXPORTS: dict[TableSpec, tuple[str, RowReader]] = {
 EXPORT_TABLES = tuple(_EXPORTS)
 
 
+_TEXT_FORMATS = (
+    (nacha.is_nacha, nacha.read_nacha, nacha.masked),
+    (mt940.is_mt940, mt940.read_mt940, mt940.masked),
+    (bai2.is_bai2, bai2.read_bai2, bai2.masked),
+    (ofx.is_sgml, ofx.read_sgml, ofx.masked),
+)
+
+
+def masked(document: TextDocument) -> TextDocument:
+    """A bank's file without its account numbers."""
+    return next((mask(document) for is_one, _, mask in _TEXT_FORMATS if is_one(document)), document)
+
+
 def read_bank_file(document: Document) -> BankFile | None:
     try:
         if isinstance(document, Table) and document.spec in _EXPORTS:
             return read_export(document, *_EXPORTS[document.spec])
-        if isinstance(document, TextDocument) and nacha.is_nacha(document):
-            return nacha.read_nacha(document)
+        if isinstance(document, TextDocument):
+            for is_one, read, _ in _TEXT_FORMATS:
+                if is_one(document):
+                    return read(document)
         if isinstance(document, XmlDocument):
+            if ofx.is_ofx(document.text):
+                return ofx.read_ofx(document.source, document.text)
             if message := iso20022.message_type(document):
                 return iso20022.read_iso20022(document, message)
             if arudd.is_bacs(document):

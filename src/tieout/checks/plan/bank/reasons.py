@@ -1,5 +1,7 @@
 """Return codes in plain words."""
 
+import re
+
 NO_REASON = "no reason is given"
 
 _NACHA = {
@@ -79,11 +81,37 @@ BACS = {
     "B": "the account is closed",
 }
 
+# German statements give a return's reason as a text key extension.
+GERMAN_KEYS = {
+    "901": "AC01",
+    "902": "AC04",
+    "903": "AC06",
+    "904": "AG01",
+    "905": "AG02",
+    "906": "AM04",
+    "907": "AM05",
+    "908": "BE04",
+    "909": "MD01",
+    "910": "MD02",
+    "911": "FF01",
+    "912": "MD06",
+    "913": "MD07",
+    "914": "MS03",
+    "915": "RC01",
+    "918": "SL01",
+}
+_CODE = re.compile(r"\b(?:R\d\d|[A-Z]{2}\d\d)\b")
+
 # The payer may bring these weeks or months after the payment. Other returns come within days.
 CLAIMS = frozenset(
     {"R05", "R06", "R07", "R10", "R11", "R31", "R37", "R38", "R51", "R52", "R53"}
     | {"MD01", "MD06", "FOCR", "FRAD", "DUPL"}
 )
+
+
+def reason_in(text: str) -> str | None:
+    """The first return code in a statement's words."""
+    return next((code for code in _CODE.findall(text) if code in _NACHA or code in _ISO), None)
 
 
 def reason_for(code: str | None, given: str = "") -> str:

@@ -91,6 +91,8 @@ class ReturnCase(Case):
             return "return_matched", "info" if is_reported else "action", f"It is {names}{marked}"
         if item.removes is False:
             return "no_receipt_lost", "info", "It was no collection, so no receipt is lost"
+        if self._match.was_never_posted:
+            return "no_receipt_lost", "info", "The ledger has neither the payment nor this"
         if item.back is not None:
             return "no_receipt_lost", "info", "The money came back"
         if not self._has_ledger:

@@ -1,23 +1,73 @@
-"""The returned items of a run, and the claims that they make on its accounts."""
+"""All that the bank's and processors' files of a run say, and what it means for each account."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from operator import attrgetter
+from typing import NamedTuple
 
 from tieout.checks.contract import Context, Notice, Outcome
-from tieout.checks.plan.bank.items import BankFile
+from tieout.checks.plan.bank.file_result import file_result
+from tieout.checks.plan.bank.gaps import UnbankedCase, claims_of, unposted_results
+from tieout.checks.plan.bank.items import BankFile, Collected
 from tieout.checks.plan.bank.ledgers import Candidate, Ledgers
 from tieout.checks.plan.bank.matching import Match, match_all
 from tieout.checks.plan.bank.merging import distinct_items
 from tieout.checks.plan.bank.return_case import ReturnCase, clause_for, question_for
-from tieout.checks.plan.records import FAILED, PENDING, REVERSED, Account, Claim, Movement
+from tieout.checks.plan.bank.tie_out import TieOut
+from tieout.checks.plan.records import (
+    FAILED,
+    PENDING,
+    REFUND,
+    REVERSED,
+    SETTLED,
+    Account,
+    Claim,
+    Entry,
+    Movement,
+    Unposted,
+)
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.book import Book
-from tieout.core.results import Result, unreadable
-from tieout.core.words import listed
+from tieout.core.evidence import Evidence
+from tieout.core.results import unreadable
+from tieout.core.words import counted, listed
 from tieout.intake.formats import id_key
 
 _MOST_NAMED = 3
+
+
+class Banked(NamedTuple):
+    """What those files say about one plan."""
+
+    claims: tuple[Claim, ...] = ()
+    unposted: tuple[Unposted, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    """Its rows in an export that is itself a ledger."""
+
+    def applied_to(self, account: Account) -> Account:
+        entries = account.entries
+        if self.entries:
+            entries = tuple(sorted((*entries, *self.entries), key=attrgetter("day")))
+        rows = {(entry.id, entry.day) for entry in entries if entry.amount > 0}
+        claims = tuple(claim for claim in self.claims if (claim.receipt_id, claim.received) in rows)
+        unposted = tuple(item for item in self.unposted if item.day <= account.as_at)
+        cited = (
+            *(entry.cite() for entry in self.entries),
+            *(item for claim in claims for moved in claim.movements for item in moved.evidence),
+            *(item for payment in unposted for item in payment.evidence),
+        )
+        sources = tuple(dict.fromkeys((*account.sources, *(item.source for item in cited))))
+        return account._replace(sources=sources, entries=entries, claims=claims, unposted=unposted)
+
+
+class _Quoted(NamedTuple):
+    """The source of a row that is made from a payment in an export."""
+
+    evidence: Evidence
+
+    def cite(self, line: int) -> Evidence:
+        return self.evidence
 
 
 class Returns:
@@ -27,56 +77,157 @@ class Returns:
         self, files: Sequence[BankFile], accounts: Sequence[Account], book: Book, context: Context
     ) -> None:
         self._files = files
-        self._rules = context.rulebook("plan", PlanRules, sample=False)
-        self._by_plan: defaultdict[str, list[Match]] = defaultdict(list)
+        self._rules = rules = context.rulebook("plan", PlanRules, sample=False)
+        self._by_plan: defaultdict[str, Banked] = defaultdict(Banked)
         self._matches: list[Match] = []
+        self._tie_out: TieOut | None = None
         self._has_ledger = False
-        if items := distinct_items(files):
-            quoted = {name for item in items for name in (*item.exact, *item.standing)}
-            ledgers = Ledgers(accounts, book, quoted)
-            self._has_ledger = ledgers.exist
-            self._matches = list(filter(_matters, match_all(items, ledgers, self._rules)))
+        items, has_money = distinct_items(files), any(f.collected or f.periods for f in files)
+        if not items and not has_money:
+            return
+        quoted = {name for item in items for name in (*item.exact, *item.standing)}
+        self._ledgers = ledgers = Ledgers(accounts, book, quoted, context)
+        if has_money and (ledgers.has_receipts or ledgers.payers.plans):
+            self._tie_out = TieOut(files, ledgers, rules)
+            for key, payment in self._tie_out.adopted:
+                entry = _as_entry(payment)
+                ledgers.adopt(key, entry, (*payment.exact, *payment.standing))
+                self._add(key, Banked(entries=(entry,)))
+        self._has_ledger = ledgers.has_receipts or self.has_receipts
+        if not self._has_ledger:
+            self._tie_out = None
+        cancelled = [i for i in items if self._tie_out and self._tie_out.undoes_unposted(i)]
+        others = [item for item in items if item not in cancelled] if cancelled else items
+        matches = list(match_all(others, ledgers, rules))
+        self._matches = list(filter(_matters, matches))
+        self._matches += [Match(item, was_never_posted=True) for item in cancelled]
         for match in self._matches:
-            for key in {id_key(row.plan_id) for row in (*match.rows, *match.possible)}:
-                self._by_plan[key].append(match)
+            for row in (*match.rows, *match.possible):
+                self._add(id_key(row.plan_id), self._loss(match, row))
+        if self._tie_out is not None:
+            self._tie_out.with_statements({row.name for match in matches for row in match.rows})
+            self._add_gaps(self._tie_out)
+
+    @property
+    def has_receipts(self) -> bool:
+        """Whether an export serves as a ledger."""
+        return self._tie_out is not None and bool(self._tie_out.adopted)
+
+    def bearing_on(self, key: str) -> Banked | None:
+        return self._by_plan.get(key)
 
     def applied_to(self, account: Account) -> Account:
-        if not self._by_plan:
-            return account
-        key = id_key(account.plan_id)
-        rows = {(entry.id, entry.day) for entry in account.entries if entry.amount > 0}
-        claims = [
-            _claim(match, row, account.as_at)
-            for match in self._by_plan.get(key, ())
-            for row in (*match.rows, *match.possible)
-            if id_key(row.plan_id) == key and (row.entry.id, row.entry.day) in rows
-        ]
-        if not claims:
-            return account
-        cited = (e.source for claim in claims for moved in claim.movements for e in moved.evidence)
-        sources = tuple(dict.fromkeys((*account.sources, *cited)))
-        return account._replace(sources=sources, claims=tuple(claims))
+        banked = self._by_plan.get(id_key(account.plan_id)) if self._by_plan else None
+        return banked.applied_to(account) if banked else account
 
     def outcomes(self) -> Iterator[Outcome]:
+        tie_out, rules = self._tie_out, self._rules
         for match in self._matches:
-            yield ReturnCase(match, self._has_ledger, self._rules)
+            yield ReturnCase(match, self._has_ledger, rules)
+        if tie_out is not None:
+            yield from unposted_results(tie_out.lacking, self._ledgers.payers.plans, rules)
+            yield from (UnbankedCase(item, rules) for item in tie_out.unshown)
+            yield from _notices(tie_out)
         cited = {evidence.source for match in self._matches for evidence in match.item.evidence}
         for file in self._files:
             for error in file.errors:
                 yield unreadable(error, (file.source,), id=error.place, check="plan")
-            if file.findings or not (file.errors or file.source in cited):
-                yield _file_result(file, file.source in cited, self._rules)
+            is_tied = tie_out is not None and (file.collected or file.balances)
+            # A file with nothing else to show still gets a result, so that it is seen to be read.
+            if file.findings or is_tied or not (file.errors or file.source in cited):
+                yield file_result(file, self._files, tie_out, rules)
         if mixed := [file for file in self._files if file.passed_over and file.source in cited]:
             holds = [f"{listed(file.passed_over)} in {file.source}" for file in mixed[:_MOST_NAMED]]
             more = ["more in other files"] if mixed[_MOST_NAMED:] else []
             yield Notice(f"These are not returns, and were passed over: {'; '.join(holds + more)}.")
 
+    def _add(self, key: str, more: Banked) -> None:
+        known = self._by_plan[key]
+        self._by_plan[key] = Banked(
+            claims=known.claims + more.claims,
+            unposted=known.unposted + more.unposted,
+            entries=known.entries + more.entries,
+        )
+
+    def _loss(self, match: Match, row: Candidate) -> Banked:
+        as_at = self._ledgers.as_at(row) if match.item.day is None else None
+        claim = _claim(match, row, as_at or date.max)
+        source = row.entry.source
+        is_own = isinstance(source, _Quoted) and match.item.origin == row.entry.method
+        if not is_own or claim.question is not None:
+            return Banked(claims=(claim,))
+        # Where the export is the ledger, its refunds are the ledger's own rows.
+        return Banked(
+            entries=tuple(
+                row.entry._replace(
+                    id=f"{row.entry.id} {'back' if moved.amount > 0 else match.item.kind}",
+                    day=max(moved.day or row.entry.day, row.entry.day),
+                    amount=moved.amount,
+                    state=SETTLED if moved.amount > 0 else REFUND,
+                    reference=row.entry.reference if moved.amount < 0 else "",
+                    source=_Quoted(moved.evidence[0]),
+                )
+                for moved in claim.movements
+            )
+        )
+
+    def _add_gaps(self, tie_out: TieOut) -> None:
+        for item in tie_out.lacking:
+            if len(item.owner.keys) == 1:
+                payment = item.payment
+                unposted = Unposted(
+                    item.amount,
+                    payment.day,
+                    payment.origin,
+                    payment.evidence,
+                    item.may_be_surcharge,
+                )
+                self._add(item.owner.keys[0], Banked(unposted=(unposted,)))
+        for row, amount, why, payment in tie_out.postings.overstated:
+            lost = Movement(row.entry.day, -amount, why, payment.evidence)
+            claim = Claim(row.entry.id, row.entry.day, (lost,))
+            self._add(id_key(row.plan_id), Banked(claims=(claim,)))
+        for unshown in tie_out.unshown:
+            for row, claim in claims_of(unshown):
+                self._add(id_key(row.plan_id), Banked(claims=(claim,)))
+
+
+def _as_entry(payment: Collected) -> Entry:
+    reference = next(iter(payment.exact), "") if not payment.is_banked else ""
+    return Entry(
+        id=reference or payment.own_id or f"{payment.day} {payment.evidence[0].line}",
+        day=payment.day,
+        amount=payment.amount,
+        state=SETTLED,
+        status="",
+        applied_to=None,
+        method=payment.origin,
+        memo="",
+        note="",
+        reference=reference,
+        source=_Quoted(payment.evidence[0]),
+        line=0,
+    )
+
+
+def _notices(tie_out: TieOut) -> Iterator[Notice]:
+    for origin, count in Counter(payment.origin for _, payment in tie_out.adopted).items():
+        yield Notice(
+            f"The {origin} has {counted(count, 'payment')} that no table of receipts has. "
+            "It is taken as a ledger of its own, and they are counted on their plans."
+        )
+    if tie_out.in_transit:
+        yield Notice(
+            f"{counted(len(tie_out.in_transit), 'receipt')} of the statement's last days "
+            "may still be on the way to the bank."
+        )
+
 
 def _matters(match: Match) -> bool:
     """A pending payment is news only where the ledger counts it."""
     rows = (*match.rows, *match.possible)
-    counted = (row.entry.state not in (PENDING, FAILED, REVERSED) for row in rows)
-    return match.item.kind != "pending" or any(counted)
+    counts = (row.entry.state not in (PENDING, FAILED, REVERSED) for row in rows)
+    return match.item.kind != "pending" or any(counts)
 
 
 def _claim(match: Match, row: Candidate, as_at: date) -> Claim:
@@ -93,20 +244,3 @@ def _claim(match: Match, row: Candidate, as_at: date) -> Claim:
     doubt = f"The export gives no date for this, and was made after {as_at}" if is_undated else ""
     target = (row if match.possible else match.rows[0]).name
     return Claim(entry.id, entry.day, tuple(movements), question_for(match, doubt), target)
-
-
-def _file_result(file: BankFile, has_returns: bool, rules: PlanRules) -> Result:
-    """A file with no returned item still gets a result, so that it is seen to have been read."""
-    holds = f", only {listed(file.passed_over)}" if file.passed_over else ""
-    return Result(
-        check="plan",
-        kind="bank_file",
-        id=file.source,
-        key=f"plan:bank_file:{file.source}",
-        sources=(file.source,),
-        headline="Its items do not add up to its total" if has_returns else f"No return{holds}",
-        rulebook=rules.stamp,
-        fields={"format": file.origin},
-        working={"format": "known by its content"},
-        findings=file.findings,
-    )

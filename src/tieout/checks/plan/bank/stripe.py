@@ -1,9 +1,10 @@
 """Stripe's payments export (how each payment now stands) and its dated balance report."""
 
+import re
 from collections.abc import Iterator
 
 from tieout.checks.plan.bank.exports import Said
-from tieout.checks.plan.bank.items import Kind, Restoration, Returned, references
+from tieout.checks.plan.bank.items import Collected, Flow, Kind, Restoration, Returned, references
 from tieout.checks.plan.records import Movement
 from tieout.checks.plan.sources.cells import Cells
 from tieout.checks.plan.sources.columns import synonyms
@@ -14,6 +15,13 @@ ORIGIN = "Stripe export"
 
 _CREATED = Column("created", "date", synonyms("created utc, created date utc, created date"))
 _LINKS = (Column("payment_intent_id", "id", ("payment intent",)), Column("invoice_id", "id"))
+_COLLECTION = (
+    Column("fee", "amount"),
+    Column("description", "text"),
+    Column("customer_id", "text"),
+    Column("payer_name", "text", synonyms("customer name, card name, customer description")),
+    Column("payout_id", "text", synonyms("automatic payout id, transfer, payout")),
+)
 
 PAYMENTS = TableSpec(
     "stripe_payments",
@@ -33,6 +41,9 @@ PAYMENTS = TableSpec(
         Column("dispute_status", "text"),
         Column("dispute_reason", "text"),
         Column("dispute_date", "date"),
+        Column("converted_amount", "amount"),
+        Column("converted_currency", "text"),
+        *_COLLECTION,
     ),
     (
         *("id", "created", "amount", "status"),
@@ -53,6 +64,7 @@ BALANCE = TableSpec(
         Column("customer_facing_amount", "amount"),
         Column("customer_facing_currency", "text"),
         Column("dispute_reason", "text"),
+        *_COLLECTION,
     ),
     ("created", "gross", "reporting_category", ("source_id", "charge_id", "payment_intent_id")),
 )
@@ -60,6 +72,8 @@ BALANCE = TableSpec(
 _COLLECTED = ("paid", "succeeded", "refunded", "partiallyrefunded", "partialrefund", "disputed")
 _FAILED = ("failed", "canceled", "cancelled", "blocked", "declined", "reversed")
 _DISPUTES_OUT = ("needsresponse", "underreview", "lost")
+_CHARGE_ID = re.compile(r"\b(?:ch|py|pi)_\w+")
+_OF_A_DISPUTE = re.compile(r"charge ?back|dispute", re.IGNORECASE)
 _TAKES: dict[str, tuple[Kind, str]] = {
     **dict.fromkeys(("refund", "paymentrefund"), ("refund", "it was refunded")),
     **dict.fromkeys(
@@ -94,7 +108,10 @@ def payments_row(row: Cells) -> Iterator[Said]:
         reason = f'it has the status "{row.text("status")}" and has not been collected'
         yield payment._replace(kind="pending", reason=reason, removes=None)
         return
-    yield from ids
+    yield _collected(row, ids, amount, row.currency)
+    settled = row.in_currency(row.text("converted_currency").upper() or row.currency)
+    net = (settled.money("converted_amount") or amount) - (settled.money("fee") or 0)
+    yield _flow(row, net, settled.currency, row.text("id"))._replace(refunded=refunded)
     if refunded:
         reason = "it was refunded" if refunded >= amount else "part of it was refunded"
         yield payment._replace(
@@ -124,20 +141,31 @@ def _dispute(row: Cells, payment: Returned) -> Iterator[Returned]:
 
 def balance_row(row: Cells) -> Iterator[Said]:
     category = fold(row.text("reporting_category"))
-    if category == "adjustment" and row.text("source_id").startswith(("dp_", "du_")):
-        # Where the export has the API's types, a dispute and its reversal are both adjustments.
-        category = "dispute" if row.required_money("gross", signed=True) < 0 else "disputereversal"
-    if category not in _TAKES and category not in _RESTORES:
-        return
     gross, currency = row.required_money("gross", signed=True), row.currency
+    source, description = row.text("source_id"), row.text("description")
+    net = gross - (row.money("fee", signed=True) or 0)
+    flow = _flow(row, net, currency, row.text("balance_transaction_id") or source)
+    is_payout = category in ("payout", "transfer") and gross < 0
+    yield flow._replace(is_payout=True, payout=source or flow.payout) if is_payout else flow
+    is_dispute = source.startswith(("dp_", "du_")) or _OF_A_DISPUTE.search(description)
+    if category == "adjustment" and is_dispute and gross:
+        # Where the export has the API's types, a dispute and its reversal are both adjustments.
+        category = "dispute" if gross < 0 else "disputereversal"
+    if category not in (*_TAKES, *_RESTORES, "charge", "payment"):
+        return
     facing = row.text("customer_facing_currency").upper()
     if facing and facing != currency:
         # The plan is in the payer's currency, not the one that Stripe settles in.
         currency = facing
         gross = row.in_currency(facing).required_money("customer_facing_amount", signed=True)
-    links = ("charge_id", "payment_intent_id", "invoice_id", "source_id")
+    links = [row.text(name) for name in ("charge_id", "payment_intent_id", "invoice_id")]
+    if category in ("charge", "payment"):
+        yield _collected(row, references(links[0] or source, *links), gross, currency)
+        return
+    # An older export names a dispute's charge only in the description.
+    ids = references(*links, *_CHARGE_ID.findall(description), source)
     kind, reason = _TAKES.get(category) or _RESTORES[category]
-    item = _item(row, references(*map(row.text, links)), abs(gross), currency)._replace(
+    item = _item(row, ids, abs(gross), currency)._replace(
         kind=kind,
         reason_code=row.text("dispute_reason") or row.text("reporting_category"),
         reason=reason,
@@ -145,6 +173,25 @@ def balance_row(row: Cells) -> Iterator[Said]:
         day=row.required_day("created"),
     )
     yield item if category in _TAKES else Restoration(item, reason)
+
+
+def _collected(row: Cells, ids: tuple[str, ...], amount: int, currency: str | None) -> Collected:
+    return Collected(
+        origin=ORIGIN,
+        amount=amount,
+        currency=currency,
+        day=row.required_day("created"),
+        evidence=row.place.cite(),
+        exact=ids,
+        standing=references(row.text("customer_id")),
+        text=f"{row.text('description')} {row.text('payer_name')}".strip(),
+        plan_id=row.text("plan_id") or None,
+    )
+
+
+def _flow(row: Cells, net: int, currency: str | None, own_id: str) -> Flow:
+    day, payout = row.required_day("created"), row.text("payout_id")
+    return Flow(day, net, currency, row.place.cite(), own_id or None, payout or None)
 
 
 def _item(row: Cells, ids: tuple[str, ...], amount: int, currency: str | None) -> Returned:
