@@ -1,15 +1,19 @@
 """Pages as words with their places, from a PDF's text layer or from OCR."""
 
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tieout.core.evidence import Box
+from tieout.core.words import listed
 
 
 class Word(NamedTuple):
     text: str
     box: Box
     confidence: float = 1.0
+    rivals: tuple[str, ...] = ()
+    """How else OCR could have read a figure, with one digit changed."""
 
 
 class Page(NamedTuple):
@@ -31,6 +35,13 @@ class Page(NamedTuple):
 class PagedDocument(NamedTuple):
     source: str
     pages: tuple[Page, ...]
+
+
+def pages_named(numbers: Sequence[int]) -> str:
+    """Rising page numbers as a sentence gives them: "pages 1 and 4-6"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
+    spans = listed(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"page{'s' if numbers[1:] else ''} {spans}"
 
 
 def rows_of(page: Page) -> list[list[Word]]:

@@ -60,7 +60,7 @@ def _secrets(page: Page) -> Iterator[Box]:
         masked = mask_text(" ".join(word.text for word in row))
         masked = _LONG_NUMBER.sub(lambda number: mask_number(number[0]), masked)
         start = 0
-        for text, box, _ in row:
+        for text, box, *_ in row:
             hidden = [at for at, letter in enumerate(text) if masked[start + at] != letter]
             start += len(text) + 1
             if hidden:

@@ -30,6 +30,7 @@ _LINE_PITCH = 1.25
 _SHARE_OF_LONE_CELLS_WHEN_COPIED = 0.8
 _LETTERS_BETWEEN_SHEET_COLUMNS = 4
 _SHEET_NUMBER = re.compile(r"-?\d{1,7}(\.\d+)?")
+_YEAR_OR_CODE = re.compile(r"20[0-4]\d|0\d+")
 _MIDNIGHT = re.compile(r"(?<=\d{4}-\d\d-\d\d) 00:00:00$")
 
 
@@ -94,10 +95,10 @@ def _typed_out(lines: list[str]) -> list[str]:
 
 
 def _as_shown(cell: str) -> str:
-    """A sheet keeps 3,600.00 as 3600. A small whole number may be a count or a year."""
+    """A sheet keeps 3,600.00 as 3600."""
     cell = _MIDNIGHT.sub("", " ".join(cell.split()))
     if number := _SHEET_NUMBER.fullmatch(cell):
-        is_code = cell.startswith("0") and cell != "0" and not number[1]
+        is_code = _YEAR_OR_CODE.fullmatch(cell)
         return cell if is_code or len(number[1] or "") > len(".00") else f"{Decimal(cell):.2f}"
     return cell
 
@@ -180,6 +181,7 @@ def _cells_of(grid: Grid, row: _Row, text: str) -> Iterator[Cell]:
             bottom=box.bottom * height,
             height=(box.bottom - box.top) * height,
             confidence=min(word.confidence for word in words),
+            rivals=words[-1].rivals if kind == "number" else (),
             line=row.line,
             offsets=(start, stop),
         )
@@ -229,6 +231,9 @@ def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: Vocabul
     traits = vocabulary.traits
     if lower.labels_a_number and (not whole.total or lower.meaning.span):
         return True
+    is_whole_already = whole.fact is not None and whole.fact == upper.meaning.fact
+    if traits.numbers_its_boxes and is_whole_already:
+        return not lower.meaning.is_term or lower.meaning.fact not in (whole.fact, "name")
     if upper.meaning.fact in traits.parties and whole.fact in ("other", None):
         return not whole.column and not whole.section
     is_title = upper.meaning.section is not None and upper.text.lower() not in traits.weak_titles

@@ -44,6 +44,10 @@ class Cell:
     height: float
     """Of its print. A label on two lines is taller than this."""
     confidence: float
+    rivals: tuple[str, ...] = ()
+    """How else OCR could have read it."""
+    mended: bool = False
+    """A sum has shown that its value is not what its text says."""
     line: int
     """Its key in `Grid.texts`."""
     offsets: tuple[int, int]
@@ -70,14 +74,22 @@ class Cell:
 
     @property
     def has_cents(self) -> bool:
-        return _CENTS.search(self.text) is not None
+        return self.mended or _CENTS.search(self.text) is not None
+
+    @property
+    def is_surely_read(self) -> bool:
+        return self.confidence >= _LEGIBLE
 
     @property
     def could_be_money(self) -> bool:
         """Whether it is a number, and no id, time or rate with more decimals."""
-        is_an_id = self.text.isdigit() and (
-            len(self.text) > _MOST_DIGITS_IN_WHOLE_DOLLARS
-            or (self.text[0] == "0" and self.value != 0)
+        is_an_id = (
+            self.text.isdigit()
+            and not self.mended
+            and (
+                len(self.text) > _MOST_DIGITS_IN_WHOLE_DOLLARS
+                or (self.text[0] == "0" and self.value != 0)
+            )
         )
         is_amount = self.kind == "number" and self.value == self.money
         return is_amount and not is_an_id and ":" not in self.text
@@ -122,7 +134,7 @@ class Grid:
 
     def is_legible(self, figure: Cell) -> bool:
         """Whether OCR is sure of a figure's digits, and has not dropped its decimal point."""
-        return not self.ocr or (figure.confidence >= _LEGIBLE and figure.has_cents)
+        return not self.ocr or figure.mended or (figure.is_surely_read and figure.has_cents)
 
     def part(self, start: int, stop: int) -> "Grid":
         """Some of its rows, as a grid with cells of its own."""

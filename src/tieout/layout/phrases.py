@@ -35,8 +35,9 @@ _DIGIT = re.compile(r"\d")
 _MONEY = re.compile(r"[$£€]|\d,\d{3}|[.,:]\d\d")
 _WORD_BEFORE = re.compile(r"(?:[^\W\d_]|[^\W\d_][.),]|@) $")
 _WORD_AFTER = re.compile(r" (?![xX] )(?:[^\W\d_]|\([^\W\d_])")
-_PHRASE = re.compile(r"[^\t:]+(?:\t?:)?")
+_PHRASE = re.compile(r"[^\t:?]+(?:\t?:)?")
 _CORE = re.compile(r"[(#]?\w(?:.*[\w).#*:%])?")
+_BEFORE_A_BOX = re.compile(r"(?<!\b[Bb]ox) (?=\d\d?[A-Ba-d]?\.? [A-Z])")
 _TWO_HEADINGS = re.compile(r"current y\W?t\W?d\W?", re.IGNORECASE)
 _ENDS_IN_SPAN = re.compile(r" (current|ytd|year.to.date|this period)\W*$", re.IGNORECASE)
 _SPACED_FIGURES = re.compile(r"\d\.\d\d\S* [-$(]*\d")
@@ -47,7 +48,9 @@ _MOST_UNKNOWN_HEADINGS = 1 / 3
 _FEWEST_POINTLESS = 4
 _LARGEST_MULTIPLIER = 3
 
-_FILLER = re.compile(r"[|¦│]|_{2,}|[._=·…-]{3,}|(?:\. ){3,}")
+BOX = r"\[[ _\t]{0,3}\]|\([ _]{1,3}\)|[☐□❑◻○]"
+TICK = r"\[ ?[xX✓✔*] ?\]|\( ?[xX✓✔] ?\)|[☒☑✓✔✗✘■●◉⊠]"
+_FILLER = re.compile(rf"{BOX}|{TICK}|[|¦│]|_{{2,}}|[._=·…-]{{3,}}|(?:\. ){{3,}}")
 _DASHES = str.maketrans("−–—‐‑", "-----")
 _POINTLESS = re.compile(
     r"""(?<![\w.,/:])(\d{1,3}(?:[ ,]\d{3})+|\d{1,6})
@@ -140,6 +143,9 @@ def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -
     words = [word.span() for word in re.finditer(r"\S+", phrase)]
     if not 1 < len(words) <= _MOST_WORDS_IN_HEADINGS:
         return whole
+    if vocabulary.traits.numbers_its_boxes and (gap := _BEFORE_A_BOX.search(phrase)):
+        rest = _terms_in(phrase[gap.end() :], vocabulary, is_label, flat)
+        return ((0, gap.start()), *((gap.end() + a, gap.end() + b) for a, b in rest))
     if meaning_of(phrase).is_term and not _TWO_HEADINGS.fullmatch(phrase):
         return whole
     in_strips = vocabulary.traits.parts_close_terms and not is_label

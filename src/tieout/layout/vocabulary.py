@@ -60,6 +60,8 @@ class Traits(NamedTuple):
     """In characters. A longer phrase is prose."""
     parts_close_terms: bool = True
     """Whether terms that only a space divides are parted, as a strip of headings needs."""
+    numbers_its_boxes: bool = False
+    """Whether a small number amid a phrase starts the label of the next box."""
     parties: Sequence[str] = ()
     """The facts that label a party's name. The first may also head a column of its amounts."""
     before_names: Sequence[str] = ()
@@ -97,25 +99,23 @@ class Vocabulary:
             for table in ("facts", "totals", "columns", "sections")
         )
         spans = data.get("spans", {})
-        ytd, current, ytd_after = (spans.get(n, _NEVER) for n in ("ytd", "current", "ytd_after"))
-        self._span = self._compiled(
-            rf"""((?P<is_ytd>{ytd})|{current})(?P<the_rest>.*)
-            |(?P<the_core>.+?)(for)?((?P<ends_ytd>{ytd}|{ytd_after})|{current})"""
+        ytd, current, ytd_after = (
+            self._expanded(spans.get(name, _NEVER)) for name in ("ytd", "current", "ytd_after")
+        )
+        self._span = re.compile(
+            rf"""((?P<ytd>{ytd})|{current})(?P<rest>.*)
+            |(?P<core>.+?)(for)?((?P<ytd_after>{ytd}|{ytd_after})|{current})""",
+            re.VERBOSE,
         )
         self._telling = re.compile(self.traits.telling_asides, re.IGNORECASE)
         self.meaning_of = lru_cache(_PHRASES_REMEMBERED)(self._meaning_of)
 
-    def _compiled(self, pattern: str) -> re.Pattern[str]:
-        whole = _PART.sub(lambda part: self._parts.get(part[1], part[0]), pattern)
-        return re.compile(whole, re.VERBOSE)
+    def _expanded(self, pattern: str) -> str:
+        return _PART.sub(lambda part: f"(?:{self._expanded(self._parts[part[1]])})", pattern)
 
     def _any_of(self, patterns: Mapping[str, str]) -> re.Pattern[str]:
         """The first pattern that matches gives its name, in `lastgroup`."""
-        expanded = {
-            name: _PART.sub(lambda part: self._parts[part[1]], pattern)
-            for name, pattern in patterns.items()
-        }
-        groups = (f"(?P<{name}>{pattern})" for name, pattern in expanded.items())
+        groups = (f"(?P<{name}>{self._expanded(words)})" for name, words in patterns.items())
         return re.compile("|".join(groups) or _NEVER, re.VERBOSE)
 
     def _meaning_of(self, text: str) -> Meaning:
@@ -154,8 +154,8 @@ class Vocabulary:
         found = self._span.fullmatch(folded)
         if not found:
             return None, folded
-        span: Span = "ytd" if found["is_ytd"] or found["ends_ytd"] else "current"
-        return span, found["the_core"] or found["the_rest"]
+        span: Span = "ytd" if found["ytd"] or found["ytd_after"] else "current"
+        return span, found["core"] or found["rest"]
 
 
 def _name(patterns: re.Pattern[str], folded: str) -> str | None:

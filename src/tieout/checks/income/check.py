@@ -7,12 +7,25 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tieout.checks.contract import Check, Context, Notice, Outcome
-from tieout.checks.income.corrections import corrected
+from tieout.checks.income.corrected_w2s import with_w2cs_applied
+from tieout.checks.income.corrections import corrected, corrected_verification
 from tieout.checks.income.form import FORM, statement_from_form
 from tieout.checks.income.history import HISTORY, BadRow, HistoryRow, read_history
-from tieout.checks.income.records import EARNING_CLASSES, W2, Stub
+from tieout.checks.income.records import (
+    EARNING_CLASSES,
+    W2,
+    IncomePaper,
+    OtherIncome,
+    Stub,
+    Verification,
+)
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRulebook
 from tieout.checks.income.rules.borrower_case import BorrowerCase
+from tieout.checks.income.rules.paper_results import (
+    other_income_result,
+    verification_key,
+    verification_result,
+)
 from tieout.checks.income.rules.stub_case import StubCase
 from tieout.checks.income.sample_layout import read_sample
 from tieout.checks.income.statement import Statement, statement_of
@@ -24,7 +37,7 @@ from tieout.core.results import Result, unreadable
 from tieout.core.rulebooks import Rulebook
 from tieout.core.words import counted, some_of
 from tieout.intake.documents import Document
-from tieout.intake.pages import PagedDocument
+from tieout.intake.pages import PagedDocument, pages_named
 from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
@@ -55,15 +68,18 @@ class IncomeCheck(Check):
         if isinstance(document, Table):
             return self._history(document, context)
         sample = read_sample(document, context) if isinstance(document, TextDocument) else None
-        papers = sample or _read_any_layout(document, context)
+        papers: Sequence[IncomePaper] = sample or _read_any_layout(document, context)
         rules = self._rules(context, sample=bool(sample))
         stubs = [paper for paper in papers if isinstance(paper, Stub)]
-        w2s = [paper for paper in papers if isinstance(paper, W2)]
         statements = [statement_of(s, n if stubs[1:] else None) for n, s in enumerate(stubs, 1)]
-        cases = [_offered(statement, rules, context) for statement in statements]
-        if w2s and isinstance(rules, FlatRulebook):
-            return [*cases, _unused(document.source, "A W-2", rules)]
-        return [*cases, *w2s] or None
+        items: list[object] = [_offered(statement, rules, context) for statement in statements]
+        items += [paper for paper in papers if not isinstance(paper, Stub)]
+        if isinstance(rules, FlatRulebook) and any(isinstance(paper, W2) for paper in papers):
+            items = [item for item in items if not isinstance(item, W2)]
+            items.append(_unused(document.source, "A W-2", rules))
+        if papers and isinstance(document, PagedDocument):
+            items += _pages_left(document, papers)
+        return items or None
 
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         statement = statement_from_form(filled, context)
@@ -73,11 +89,21 @@ class IncomeCheck(Check):
     def join(self, papers: Sequence[Any], context: Context) -> Iterable[Outcome]:
         cases = list(_corrected([p.case for p in papers if isinstance(p, _Held)], context))
         rules = self._rules(context, sample=False)
+        verifications = list(
+            _verifications([p for p in papers if isinstance(p, Verification)], context)
+        )
         if isinstance(rules, AgencyRulebook):
             stubs = [case.statement for case in cases if isinstance(case.rules, AgencyRulebook)]
-            others = [paper for paper in papers if not isinstance(paper, _Held)]
-            yield from _borrowers([*stubs, *others], rules, context)
+            w2s = with_w2cs_applied([paper for paper in papers if isinstance(paper, W2)])
+            others = [p for p in papers if not isinstance(p, _Held | W2 | Verification)]
+            verified = [paper for _, paper in verifications]
+            every = [p for p in (*stubs, *w2s, *verified, *others) if isinstance(p, Paper)]
+            yield from _borrowers(every, rules, context)
         yield from cases
+        for key, paper in verifications:
+            yield verification_result(paper, key, rules.stamp, context.as_at)
+        for other in (paper for paper in papers if isinstance(paper, OtherIncome)):
+            yield other_income_result(other, rules.stamp, context.as_at)
 
     def _rules(self, context: Context, *, sample: bool) -> FlatRulebook | AgencyRulebook:
         rules = context.rulebook(self.name, IncomeRulebook, sample=sample)
@@ -94,7 +120,7 @@ class IncomeCheck(Check):
         return [*rows, *(_bad_row(row) for row in rows if isinstance(row, BadRow))]
 
 
-def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -> list[Stub | W2]:
+def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
     # Its vocabulary is slow to compile, and a run of plans or filings never gets this far.
     from tieout.checks.income.read import read_papers
 
@@ -109,12 +135,44 @@ def _offered(
 
 
 def _corrected(cases: Iterable[StubCase], context: Context) -> Iterator[StubCase]:
-    """Numbers repeated keys as the pipeline would, so that a correction reaches just one stub."""
     seen: Counter[str] = Counter()
     for case in sorted(cases, key=lambda case: isinstance(case.rules, AgencyRulebook)):
-        seen[case.key] += 1
-        key = case.key if seen[case.key] == 1 else f"{case.key}#{seen[case.key]}"
+        key = _numbered(case.key, seen)
         yield replace(case, statement=corrected(replace(case.statement, key=key), context))
+
+
+def _verifications(
+    papers: Iterable[Verification], context: Context
+) -> Iterator[tuple[str, Verification]]:
+    seen: Counter[str] = Counter()
+    for paper in papers:
+        key = _numbered(verification_key(paper), seen)
+        yield key, corrected_verification(paper, key, context)
+
+
+def _numbered(key: str, seen: Counter[str]) -> str:
+    """Numbers a repeated key as the pipeline would, so that a correction reaches just one paper."""
+    seen[key] += 1
+    return key if seen[key] == 1 else f"{key}#{seen[key]}"
+
+
+def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[Result]:
+    """One result that lists the pages of a packet which hold no income paper."""
+    read = {page for paper in papers for page in paper.pages}
+    left = [page.number for page in document.pages if page.words and page.number not in read]
+    if not left:
+        return []
+    result = Result(
+        check=IncomeCheck.name,
+        kind=None,
+        id=file_name(document.source),
+        key=f"file:{document.source}:pages",
+        sources=(document.source,),
+        headline=f"No income paper was read on {pages_named(left)}",
+        fields={"pages_not_read": left},
+        skipped=True,
+    )
+    return [result]
 
 
 def _borrowers(

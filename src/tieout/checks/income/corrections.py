@@ -1,22 +1,28 @@
-"""Puts values that a person or a form gives in place of those on a stub."""
+"""Puts values that a person or a form gives in place of those on a stub or a verification."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from tieout.checks.contract import Context
 from tieout.checks.income.overtime_periods import check_periods
-from tieout.checks.income.records import Cited, Stub
+from tieout.checks.income.records import Cited, Stub, Verification
+from tieout.checks.income.rules.paper_results import VERIFIED_FIELDS
 from tieout.checks.income.statement import READ_FIELDS, Statement
-from tieout.checks.income.values import parse_frequency, parse_pay
+from tieout.checks.income.values import parse_frequency, parse_pay, parse_rate_per
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.words import listed
 from tieout.intake.formats import Formats
 
 
 def field_parser(name: str, formats: Formats) -> Callable[[str], object]:
-    """What turns the text of one of `READ_FIELDS` into its value."""
+    """What turns the text of a field into its value."""
     if name.endswith("_name"):
         return lambda text: " ".join(text.split())
+    if name == "rate_per":
+        return parse_rate_per
+    if name == "rate":
+        return formats.amount
     if name.endswith("_pay"):
         return lambda text: parse_pay(text, formats)
     if name.startswith("overtime_periods"):
@@ -45,3 +51,24 @@ def corrected(statement: Statement, context: Context) -> Statement:
     except BadValue as error:
         raise UsageError(f"The correction to {statement.id} is wrong: {error.cause}.") from error
     return replace(statement, corrected=frozenset(corrections))
+
+
+def corrected_verification(paper: Verification, key: str, context: Context) -> Verification:
+    corrections = context.corrections.get(key, {})
+    if unknown := [name for name in corrections if name not in VERIFIED_FIELDS]:
+        raise UsageError(f"{listed(unknown)} cannot be corrected on a verification.")
+    formats = Formats(context.conventions, corrections.values, tuple)
+    try:
+        changes: dict[str, Any] = {
+            name: Cited(field_parser(name, formats)(text.strip()), ()) if text.strip() else None
+            for name, text in corrections.items()
+        }
+    except BadValue as error:
+        raise UsageError(f"The correction to the verification is wrong: {error.cause}.") from error
+    return replace(
+        paper,
+        doubts={name: why for name, why in paper.doubts.items() if name not in changes},
+        repairs={name: how for name, how in paper.repairs.items() if name not in changes},
+        unconfirmed=paper.unconfirmed - changes.keys(),
+        **changes,
+    )

@@ -129,6 +129,8 @@ class Stub:
     check_number: Cited[str] | None = None
     tax_digits: Cited[str] | None = None
     """The last four digits of the employee's social security number."""
+    employee_address: Cited[str] | None = None
+    """The street line under the employee's name."""
 
     void: Cited[str] | None = None
     """The words that cancel this payment. "Void after 90 days" and an advice's "VOID" do not."""
@@ -211,6 +213,8 @@ class W2:
     employer_name: Cited[str] | None = None
     tax_digits: Cited[str] | None = None
     """The last four digits of the employee's social security number."""
+    employee_address: Cited[str] | None = None
+    """The street line under the employee's name."""
     wages: Cited[Decimal] | None = None
     """Box 1."""
     social_security_wages: Cited[Decimal] | None = None
@@ -222,8 +226,13 @@ class W2:
     doubts: Mapping[str, str] = field(default_factory=dict)
     unconfirmed: frozenset[str] = frozenset()
     """The boxes that OCR read and that no other box or copy bears out."""
+    repairs: Mapping[str, str] = field(default_factory=dict)
     corrects: bool = False
-    """It is a Form W-2c, whose boxes are None unless they change. The rules never get one alone."""
+    """It is a Form W-2c, whose boxes are None unless they change. One is applied to its W-2."""
+    previously: Mapping[str, Decimal] = field(default_factory=dict)
+    """What a W-2c says that each box held before."""
+    corrected_by: tuple[str, ...] = ()
+    """The files of the W-2cs whose figures it has taken."""
 
 
 class VerifiedYear(NamedTuple):
@@ -238,6 +247,7 @@ class VerifiedYear(NamedTuple):
     """The day up to which a part of a year was paid, where that is stated."""
     years_back: int | None = None
     """0 for the year to date, 1 for the year before it, and so on, where the headings say so."""
+    year_evidence: tuple[Evidence, ...] = ()
 
     @property
     def adds_up(self) -> bool:
@@ -273,6 +283,8 @@ class Verification:
     """Whether the employer thinks that overtime and bonus are likely to go on."""
     entitlements: tuple[Earning, ...] = ()
     """Military pay, with each month's amount as `current`."""
+    has_amounts: bool = False
+    """More amounts are printed on it than a rate and a raise or two."""
     doubts: Mapping[str, str] = field(default_factory=dict)
     """Why a value was left out, by the name of its result field; `pages` as on a stub."""
     unconfirmed: frozenset[str] = frozenset()
@@ -304,3 +316,8 @@ class OtherIncome:
     tax_digits: Cited[str] | None = None
     words: frozenset[str] = frozenset()
     """Its capitalised words, folded: a borrower's name among them shows whose it is."""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """`pages`, as on a stub."""
+
+
+IncomePaper: TypeAlias = Stub | W2 | Verification | OtherIncome

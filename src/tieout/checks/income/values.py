@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from tieout.checks.income.records import Frequency
+from tieout.checks.income.records import Frequency, RatePer
 from tieout.core.errors import BadValue
 from tieout.core.money import from_units
 from tieout.core.words import fold
@@ -25,6 +25,13 @@ _SHORT_FORMS: dict[Frequency, re.Pattern[str]] = {
     "weekly": re.compile(r"^(paid)?(per|oncea|onceper)?week|^52"),
     "monthly": re.compile(r"^(paid)?(per|oncea|onceper)?month|^12(?!week)"),
 }
+_RATE_UNITS: dict[RatePer, re.Pattern[str]] = {
+    "hourly": re.compile(r"hour|\bhr\b"),
+    "annual": re.compile(r"annu|year|\byr\b"),
+    "daily": re.compile(r"daily|\bday\b"),
+    "monthly": re.compile(r"month|\bmo\b"),
+    "weekly": re.compile(r"week|\bwk\b"),
+}
 
 
 def frequency_in(text: str) -> tuple[Frequency, str] | None:
@@ -45,6 +52,20 @@ def parse_frequency(text: str) -> Frequency:
     raise BadValue(
         f'"{text[:60]}" is not a pay frequency that tieout knows',
         "Write weekly, biweekly, semimonthly or monthly",
+    )
+
+
+def rate_per_in(text: str) -> RatePer | None:
+    if named := frequency_in(text):
+        return named[0]
+    return next((unit for unit, words in _RATE_UNITS.items() if words.search(text.lower())), None)
+
+
+def parse_rate_per(text: str) -> RatePer:
+    if unit := rate_per_in(text):
+        return unit
+    raise BadValue(
+        f'"{text[:60]}" is not the unit of a rate', "Write hourly, annual or a pay frequency"
     )
 
 

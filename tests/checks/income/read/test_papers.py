@@ -19,6 +19,7 @@ from tests.checks.income.read.printing import (
     read,
 )
 from tieout.checks.income.read import read_papers
+from tieout.checks.income.records import Stub
 from tieout.core.errors import Unreadable
 from tieout.intake import ocr
 from tieout.intake.pages import Page
@@ -31,6 +32,7 @@ June 15, 2026
 To whom it may concern:
 Mara Okonkwo has worked here since 03/14/2019. Her gross pay is $2,150.00 each pay period and
 her net pay is about $1,531.03. Her year to date earnings are $26,062.50."""
+COVER = "Enclosed are my pay stubs, my Form 1099 and my tax return, for a loan of $300,000."
 OTHER_PAPERS = {
     "letter": LETTER,
     "bank statement": """Miami Valley Bank      Statement Period: 06/01/2026 - 06/30/2026
@@ -76,7 +78,7 @@ def papers_in(*pages):
 @pytest.mark.parametrize("style", ["typeset", "text", "flat"])
 @pytest.mark.parametrize("name", OTHER_PAPERS)
 def test_other_papers_about_pay_are_not_stubs(name, style):
-    assert read(OTHER_PAPERS[name], style) == []
+    assert not any(isinstance(paper, Stub) for paper in read(OTHER_PAPERS[name], style))
 
 
 def test_no_other_checks_file_is_a_stub(shared):
@@ -86,7 +88,7 @@ def test_no_other_checks_file_is_a_stub(shared):
 
 
 def test_a_stub_is_found_among_other_pages():
-    (stub,) = papers_in(LETTER, STUB, OTHER_PAPERS["bank statement"])
+    (stub,) = papers_in(COVER, STUB, OTHER_PAPERS["bank statement"])
     assert (stub.pages, fields_of(stub)) == ((2,), USUAL)
     assert pickle.loads(pickle.dumps(stub)) == stub
 
@@ -171,8 +173,8 @@ def test_pages_that_need_ocr_are_not_passed_over_in_silence():
     (stub,) = read_papers(with_unread_pages(STUB, 1, 1), CONTEXT)
     assert "page 2" in stub.doubts["pages"]
     with pytest.raises(Unreadable, match="OCR is not installed"):
-        read_papers(with_unread_pages(LETTER, 1, 2), CONTEXT)
-    assert read_papers(with_unread_pages(LETTER, 12, 2), CONTEXT) == []
+        read_papers(with_unread_pages(COVER, 1, 2), CONTEXT)
+    assert read_papers(with_unread_pages(COVER, 12, 2), CONTEXT) == []
 
 
 @pytest.mark.parametrize("scanned", [True, False])

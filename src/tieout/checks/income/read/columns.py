@@ -5,21 +5,21 @@ from decimal import Decimal
 from itertools import combinations
 
 from tieout.checks.income.read.lines import Line, Role
+from tieout.layout.crosstab import nearest_columns
 from tieout.layout.grid import Cell
 from tieout.layout.outline import Table
 
-MOST_COLUMNS = 12
 _CENT = Decimal("0.01")
 _ROUNDING = Decimal("0.005")
 
 
 def place_in_columns(table: Table, lines: list[Line]) -> None:
     stacks = _stacks([line for line in lines if line.label and len(line.numbers) > 1])
-    stack_columns = _match(stacks, table.columns) if stacks else None
+    stack_columns = nearest_columns(stacks, table.columns) if stacks else None
     for line in lines:
         spans = [(cell.left, cell.right) for cell in line.numbers]
         stacked = _by_stack(spans, stacks, stack_columns)
-        found = stacked or _match(spans, table.columns)
+        found = stacked or nearest_columns(spans, table.columns)
         if found is not None and _is_credible(
             line, [table.columns[at] for at in found], table, bool(stacked)
         ):
@@ -74,24 +74,6 @@ def _by_stack(
         if left < stack[1] and right > stack[0]
     ]
     return found if len(set(found)) == len(found) == len(spans) else None
-
-
-def _match(spans: list[tuple[float, float]], columns: list[Cell]) -> Sequence[int] | None:
-    """The columns that these stand nearest to, in order."""
-    if len(columns) > MOST_COLUMNS:
-        return None
-    costs = [
-        [
-            min(abs(left - c.left), abs(right - c.right), abs((left + right) / 2 - c.centre))
-            for c in columns
-        ]
-        for left, right in spans
-    ]
-    return min(
-        combinations(range(len(columns)), len(spans)),
-        key=lambda chosen: sum(cost[at] for cost, at in zip(costs, chosen, strict=True)),
-        default=None,
-    )
 
 
 def settle_roles(line: Line) -> None:

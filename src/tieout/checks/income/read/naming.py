@@ -3,8 +3,9 @@
 import re
 
 from tieout.checks.income.read.terms import vocabulary_of
+from tieout.checks.income.records import Cited
 from tieout.core.words import fold
-from tieout.layout.grid import Cell
+from tieout.layout.grid import Cell, Grid
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 LEGAL_FORM = re.compile(
@@ -76,10 +77,14 @@ _GIVEN_NAME = re.compile(
 _CREDIT = re.compile(r"\b(by|copyright|(19|20)\d\d|software|data\ processing)\b", _FLAGS)
 _LEGIBLE = 0.5
 _MOST_WORDS = 10
+_NEXT_LINE = 1.5
 
 
-def name_in(cell: Cell) -> str | None:
-    """The name that a cell may hold, without any number or address that shares the cell."""
+def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
+    """The name that a cell may hold, without any number or address that shares the cell.
+
+    Under a label that says whose it is, a name may have a word that stubs use, such as "Total".
+    """
     text = _LEADING_ID.sub("", cell.text)
     if not cell.is_wording or cell.confidence < _LEGIBLE or text.endswith(":"):
         return None
@@ -93,7 +98,7 @@ def name_in(cell: Cell) -> str | None:
     words = (text[:kept] + rest).split()
     name = " ".join(words)
     if (
-        (_STUB_WORDS.search(name) and not legal)
+        (_STUB_WORDS.search(name) and not (legal or labelled))
         or cell.meaning.is_term
         or vocabulary_of("stub").meaning_of(name).is_term
     ):
@@ -123,3 +128,10 @@ def is_credit(name: str) -> bool:
 
 def is_organisation(name: str) -> bool:
     return bool(LEGAL_FORM.search(name) or _ORGANISATION.search(name))
+
+
+def street_under(grid: Grid, name: Cell) -> Cited[str] | None:
+    street = grid.below(name, _NEXT_LINE)
+    if street is None or not STREET.match(street.text):
+        return None
+    return Cited(street.text, grid.cite(street))

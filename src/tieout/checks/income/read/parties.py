@@ -53,8 +53,18 @@ def with_parties(stub: Stub, grids: Sequence[Grid]) -> Stub:
     return replace(
         stub,
         employee_name=_in_two_boxes(grids[0]) or (employee.cited if employee else None),
+        employee_address=_address(grids, employee) if employee else None,
         employer_name=_with_first_line(employer, employee) if employer else None,
     )
+
+
+def _address(grids: Sequence[Grid], name: _Name) -> Cited[str] | None:
+    """The name may be printed twice, and a labelled one has its address under the label."""
+    places = [(grid, cell) for grid in grids for cell in grid.cells() if name.text in cell.text]
+    places += (
+        [(name.grid, name.cell.before)] if name.cell.before and _is_labelled(name.cell) else []
+    )
+    return next(filter(None, (naming.street_under(grid, cell) for grid, cell in places)), None)
 
 
 def _in_two_boxes(grid: Grid) -> Cited[str] | None:

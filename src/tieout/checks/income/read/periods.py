@@ -10,18 +10,12 @@ from typing import TypeAlias
 from tieout.checks.income.read.frequencies import frequencies_of
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
-from tieout.core.dates import add_months
-from tieout.core.errors import BadValue
-from tieout.intake.dates import parse_date, settle_day_order
+from tieout.layout.dates import day_order_of, days_in, is_one_date
 from tieout.layout.grid import Cell, Grid
-from tieout.layout.phrases import DATE, MONTH, UNTIL
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
-_ONE_DATE = re.compile(DATE, _FLAGS)
-_RANGE = re.compile(rf"(?P<first>{DATE}|.+?){UNTIL}(?P<last>{DATE}|\d\d?\w*,?\ \d{{4}})", _FLAGS)
-_MONTH = re.compile(MONTH, re.IGNORECASE)
 _DAY_FIRST_COUNTRY = re.compile(r"[£€₹]|\b(PAYE|National Insurance|Superannuation|Provident)\b")
 _UNITED_STATES = re.compile(
     r"""\b(f\.?i\.?c\.?a|medicare(?!\ levy)|oasdi|ssn|soc(ial)?\.?\ ?sec|40[13]\ ?\(?[kb]\b)
@@ -29,8 +23,14 @@ _UNITED_STATES = re.compile(
     |P[AR]|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY])),?\s\d{5}\b""",
     _FLAGS,
 )
-_DATE_FACTS = ("start", "end", "period", "paid", "hired", "maybe_start", "maybe_end", "maybe_paid")
+_DATE_FACTS = (
+    *("start", "end", "period", "paid", "hired", "ended", "year_start"),
+    *("maybe_start", "maybe_end", "maybe_paid"),
+)
 _LONGEST_PERIOD = timedelta(days=35)
+_LONGEST_WAIT_FOR_PAY = timedelta(days=21)
+_SHORTEST_PERIOD_DAYS = 7
+_MOST_WORDS_IN_A_LABEL = 5
 _LEGIBLE = 0.6
 _ORDER_UNKNOWN = (
     "nothing on the stub shows whether the day or the month comes first, "
@@ -40,7 +40,7 @@ _ORDER_UNKNOWN = (
 
 def with_dates(stub: Stub, grids: Sequence[Grid], stated_day_first: bool | None) -> Stub:
     cells = [(grid, cell) for grid in grids for cell in grid.cells() if cell.kind == "date"]
-    shown = settle_day_order(cell.text.replace(" ", "") for _, cell in cells)
+    shown = day_order_of([cell for _, cell in cells])
     for day_first in (shown, stated_day_first):
         if day_first is not None:
             return _dated(stub, _dates(cells, day_first))
@@ -78,6 +78,8 @@ def _agreed(one: Stub, other: Stub) -> Stub:
         period_end=agreed("pay_period_end", one.period_end, other.period_end),
         pay_date=agreed("pay_date", one.pay_date, other.pay_date),
         hire_date=one.hire_date if one.hire_date == other.hire_date else None,
+        ended_on=one.ended_on if one.ended_on == other.ended_on else None,
+        year_start=one.year_start if one.year_start == other.year_start else None,
         doubts=doubts,
     )
 
@@ -92,7 +94,9 @@ def _dated(stub: Stub, found: Dates) -> Stub:
     if end is None and paid and len({day.value for day in found["period"]}) == 1:
         # One date for the period is its end, if pay day is too soon after for it to be the start.
         end = (
-            found["period"][0] if 0 <= (paid[0].value - found["period"][0].value).days < 6 else None
+            found["period"][0]
+            if 0 <= (paid[0].value - found["period"][0].value).days < _SHORTEST_PERIOD_DAYS - 1
+            else None
         )
     if found["illegible"] and not (end and paid):
         missing = "pay_date" if end else "pay_period_end"
@@ -103,6 +107,8 @@ def _dated(stub: Stub, found: Dates) -> Stub:
         period_end=end,
         pay_date=next(iter(paid), None),
         hire_date=next(iter(found["hired"]), None),
+        ended_on=next(iter(found["ended"]), None),
+        year_start=next(iter(found["year_start"]), None),
         doubts=doubts,
     )
 
@@ -110,7 +116,7 @@ def _dated(stub: Stub, found: Dates) -> Stub:
 def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
     found: Dates = defaultdict(list)
     for grid, cell in cells:
-        days = _days(cell.text, day_first)
+        days = days_in(cell, day_first)
         fact, label = _label_of(grid, cell)
         evidence = grid.cite(cell, *([label] if label and label.line == cell.line else []))
         if cell.confidence < _LEGIBLE:
@@ -122,33 +128,12 @@ def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
     return found
 
 
-def _days(text: str, day_first: bool) -> list[date]:
-    """One date, or the two ends of a range, which may share their month or year."""
-    try:
-        ends = None if _ONE_DATE.fullmatch(text) else _RANGE.fullmatch(text)
-        if ends is None:
-            return [parse_date(text, day_first)]
-        first, last = ends["first"], ends["last"]
-        month = _MONTH.search(text)
-        end = parse_date(
-            last if _ONE_DATE.fullmatch(last) or not month else f"{month[0]} {last}", day_first
-        )
-        if _ONE_DATE.fullmatch(first):
-            return [parse_date(first, day_first), end]
-        if first.isdigit():
-            return [end.replace(day=int(first)), end]
-        start = parse_date(f"{first} {end.year}", day_first)
-        return [start if start <= end else add_months(start, -12), end]
-    except (BadValue, ValueError):
-        return []
-
-
 def _label_of(grid: Grid, cell: Cell) -> tuple[str, Cell | None]:
     before, above = grid.left_of(cell), _heading_of(grid, cell)
     labels = [(_fact_ending(before), before), (above.meaning.fact if above else None, above)]
     # The second date of a period may follow the first, or stand under it, with nothing between.
     for first in (before, above):
-        if first is not None and first.kind == "date" and _ONE_DATE.fullmatch(first.text):
+        if first is not None and is_one_date(first):
             leading = filter(None, (first.before, None if grid.flat else grid.above(first)))
             labels += [("period", label) for label in leading if label.meaning.fact == "period"]
     dated = [(fact, label) for fact, label in labels if fact is not None and fact in _DATE_FACTS]
@@ -158,7 +143,7 @@ def _label_of(grid: Grid, cell: Cell) -> tuple[str, Cell | None]:
 def _fact_ending(label: Cell | None) -> str | None:
     """A sentence may end in a date's label, but "Birth Date" must not be cut down to "Date"."""
     words = label.text.split() if label is not None and label.kind == "text" else []
-    counts = range(min(len(words), 5), 0 if len(words) == 1 else 1, -1)
+    counts = range(min(len(words), _MOST_WORDS_IN_A_LABEL), 0 if len(words) == 1 else 1, -1)
     facts = (vocabulary_of("stub").meaning_of(" ".join(words[-count:])).fact for count in counts)
     return next((fact for fact in facts if fact in _DATE_FACTS), None)
 
@@ -208,4 +193,4 @@ def _period(found: Dates) -> tuple[Cited[date] | None, Cited[date] | None]:
 
 
 def _is_near(day: Cited[date], end: Cited[date] | None) -> bool:
-    return end is None or abs(day.value - end.value) <= timedelta(days=21)
+    return end is None or abs(day.value - end.value) <= _LONGEST_WAIT_FOR_PAY

@@ -1,5 +1,6 @@
 """Tells stubs from other pages, parts those that share a page, and joins those that take two."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from tieout.checks.income.read.figures import with_figures
 from tieout.checks.income.read.frequencies import with_frequency
 from tieout.checks.income.read.labelling import lines_of
 from tieout.checks.income.read.lines import Line
+from tieout.checks.income.read.marks import with_fiscal_year_read, with_marks
 from tieout.checks.income.read.parties import with_parties
 from tieout.checks.income.read.periods import with_dates
 from tieout.checks.income.read.sorting import sort_lines
@@ -22,6 +24,12 @@ from tieout.layout.outline import Outline
 
 _MOST_PAGES = 4
 _MOST_ROWS = 500
+_SOME_SIGNS, _ENOUGH_SIGNS, _MANY_SIGNS = 2, 3, 4
+_WAGES = ("base", "overtime", "commission", "bonus")
+_NET = re.compile(r"\b(net|take.home|check amount|amount paid)\b", re.IGNORECASE)
+_ENDS_MID_AMOUNT = re.compile(
+    r"\.\d\d\b.*\n.*\bnet\b[^\d\n]*(\d+|\d+,\d{0,3}|[\d,]+\.\d?)?\Z", re.IGNORECASE
+)
 
 
 class Sheets(NamedTuple):
@@ -36,6 +44,10 @@ class Sheets(NamedTuple):
         return any(cell.meaning.fact == "title" for grid in self.grids for cell in grid.cells())
 
     @property
+    def has_wages(self) -> bool:
+        return any(line.kind in _WAGES for line in self.stub.earnings)
+
+    @property
     def signs(self) -> int:
         """How many of the marks of a pay stub it bears."""
         stub = self.stub
@@ -43,10 +55,7 @@ class Sheets(NamedTuple):
             (
                 _states(stub, "gross"),
                 _states(stub, "net"),
-                any(
-                    line.kind in ("base", "overtime", "commission", "bonus")
-                    for line in stub.earnings
-                ),
+                self.has_wages,
                 any(line.kind in TAX_CLASSES for line in stub.deductions),
                 _is_dated(stub),
                 self.titled,
@@ -59,14 +68,35 @@ class Sheets(NamedTuple):
         stub = self.stub
         dated = _is_dated(stub) or bool(stub.gross.ytd)
         if _states(stub, "net"):
-            return self.signs >= 3 and (dated or self.titled or self.signs >= 4)
-        return self.signs >= 4 and dated and bool(stub.deductions)
+            return self.signs >= _ENOUGH_SIGNS and (
+                dated or self.titled or self.signs >= _MANY_SIGNS
+            )
+        return self.signs >= _MANY_SIGNS and dated and bool(stub.deductions)
+
+    @property
+    def is_illegible(self) -> bool:
+        stub = self.stub
+        has_figures = stub.gross.current or stub.gross.ytd or stub.net.current or stub.earnings
+        return not has_figures and self.signs >= _ENOUGH_SIGNS
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether it is a text file that stops before the end of its net pay."""
+        grid = self.grids[0]
+        if grid.page or grid.sheet:
+            return False
+        if not (self.is_stub or (self.titled and self.signs >= _ENOUGH_SIGNS)):
+            return False
+        text = "\n".join(grid.texts.values()).rstrip()
+        return not (self.stub.net.current or _NET.search(text)) or bool(
+            _ENDS_MID_AMOUNT.search(text)
+        )
 
 
 def sheets_of(grids: Sequence[Grid], context: Context) -> list[Sheets]:
     found: list[Sheets] = []
     for grid in grids:
-        for part in _parts(without_callouts(grid)):
+        for part in _parts(with_fiscal_year_read(without_callouts(grid))):
             if len(part.rows) > _MOST_ROWS:
                 continue
             outline = Outline(part)
@@ -84,7 +114,7 @@ def _read(grids: list[Grid], lines: list[Line], context: Context) -> Sheets:
     stub = Stub(source=grids[0].source, pages=pages, ocr=any(grid.ocr for grid in grids))
     stub = with_figures(stub, sort_lines(lines, context.names), context.names)
     stub = with_frequency(with_dates(stub, grids, context.conventions.day_first), grids)
-    return Sheets(grids, lines, with_details(with_parties(stub, grids), grids))
+    return Sheets(grids, lines, with_details(with_parties(with_marks(stub, grids), grids), grids))
 
 
 def _states(stub: Stub, total: str) -> bool:
@@ -107,7 +137,7 @@ def _continues(earlier: Sheets, later: Sheets) -> bool:
         (first.net.current, second.net.current),
     ]
     agreements = [one.value == other.value for one, other in pairs if one and other]
-    if not all(agreements) or earlier.signs < 2 or len(first.pages) >= _MOST_PAGES:
+    if not all(agreements) or earlier.signs < _SOME_SIGNS or len(first.pages) >= _MOST_PAGES:
         return False
     if first.earnings and second.earnings and first.gross.current:
         return False

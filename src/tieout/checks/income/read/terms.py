@@ -2,12 +2,14 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from tieout.checks.income.classes import earning_class
 from tieout.layout.vocabulary import Vocabulary
 
+Paper: TypeAlias = Literal["stub", "w2", "verification"]
+
 
 @cache
-def vocabulary_of(paper: Literal["stub", "w2", "verification"]) -> Vocabulary:
+def vocabulary_of(paper: Paper) -> Vocabulary:
     return Vocabulary(Path(__file__).parent / "vocabularies" / f"{paper}.toml", earning_class)

@@ -1,121 +1,158 @@
-"""Reads Form W-2 by the wording of its boxes, which substitute forms keep."""
+"""Reads Forms W-2 and W-2c by the wording of their boxes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from itertools import takewhile
 
-from tieout.checks.income.read.naming import name_in
+from tieout.checks.income.read.identity import tax_digits
+from tieout.checks.income.read.naming import STREET, name_in
 from tieout.checks.income.records import W2, Cited
-from tieout.core.words import fold
 from tieout.layout.grid import Cell, Grid
+from tieout.layout.labelled import box_of, labels_of, values_of
+from tieout.layout.repair import Values, repairs_for
 
-_BOXES = {
-    "wages": re.compile(r"(box)?1?wagestips(and)?oth(er)?comp\w*"),
-    "social_security_wages": re.compile(r"(box)?3?soc(ial)?sec(urity)?wages"),
-    "medicare_wages": re.compile(r"(box)?5?medicarewages((and)?tips)?"),
-}
-_EMPLOYER = re.compile(r"c?employers?name\w*")
-_EMPLOYEE = re.compile(r"(ef?)?employees?(first)?name\w*")
-_FORM = re.compile(r"\bW-?2\b|wage and tax", re.IGNORECASE)
-_OTHER_FORM = re.compile(
-    r"transmittal of wage|corrected wage and tax|quarterly federal", re.IGNORECASE
-)
-_YEAR = re.compile(r"(?<![\d/.,$-])20[0-4]\d(?![\d/-]|[.,]\d)")
+MENTION = re.compile(r"\bW-?2c?\b|wage\s+and\s+tax", re.IGNORECASE)
+_CORRECTION = re.compile(r"corrected wage and tax|previously reported", re.IGNORECASE)
+_OTHER_FORM = re.compile(r"transmittal of (corrected )?wage|quarterly federal", re.IGNORECASE)
+_YEAR = re.compile(r"(?<![\d/.,$-])20[0-4]\d(?![\d-]|/\d|[.,]\d)")
 _DEFERRAL = re.compile(r"(?:12[a-d]? ?)?[DEFGHS]")
-_BOX_NUMBER = re.compile(r" (?=(?:[1-9]|1[0-4]) [A-Z])")
+_BOXES = ("wages", "social_security_wages", "medicare_wages")
+# Each of these boxes is taxed at a fixed rate, so the box of its tax bears it out.
+_TAXES = {
+    "social_security_wages": ("social_security_tax", Decimal("0.062")),
+    "medicare_wages": ("medicare_tax", Decimal("0.0145")),
+}
+_ROUNDING_OVER_A_YEAR = Decimal("0.30")
+_LARGEST_BOX_NUMBER = 99
 
 
-def read_w2(grid: Grid) -> W2 | None:
-    text = "\n".join(grid.texts.values())
-    if not _FORM.search(text) or _OTHER_FORM.search(text):
-        return None
-    boxes = {name: list(_box(grid, pattern)) for name, pattern in _BOXES.items()}
-    if not boxes["wages"] or not any(_labels(grid, _EMPLOYER)):
-        return None
-    values, doubts = {}, {}
-    for name, cells in boxes.items():
+def is_w2(grid: Grid) -> bool:
+    """Whether the page has the form's boxes, and does not merely speak of it."""
+    has_boxes = any(labels_of(grid, *_BOXES)) and any(labels_of(grid, "employer"))
+    return has_boxes and not _OTHER_FORM.search("\n".join(grid.texts.values()))
+
+
+def read_w2(grid: Grid) -> W2:
+    corrects = _CORRECTION.search("\n".join(grid.texts.values())) is not None
+    names = (*_BOXES, *(tax for tax, _ in _TAXES.values()))
+    figures = {name: list(_figures(grid, name, "correct" if corrects else None)) for name in names}
+    repairs = dict(_repairs(grid, figures))
+    deferrals = _deferrals(grid, corrects=corrects)
+    values, doubts, unconfirmed = {}, {}, set()
+    for name in _BOXES:
+        cells = figures[name]
         amounts = sorted({cell.money for cell in cells})
+        confirmed = len(amounts) == 1 and _is_borne_out(name, figures, deferrals)
         if len(amounts) > 1:
             doubts[name] = f"the copies on the page give both {amounts[0]:,} and {amounts[1]:,}"
-        elif len(cells) == 1 and not grid.is_legible(cells[0]):
+        elif cells and not confirmed and not grid.is_legible(cells[0]):
             doubts[name] = f'OCR is unsure of "{cells[0].text}"'
         elif cells:
             values[name] = Cited(amounts[0], grid.cite(cells[0]))
+            unconfirmed |= {name} if grid.ocr and not confirmed else set()
+    previous = {name: _figures(grid, name, "previous") for name in _BOXES if corrects}
     return W2(
         source=grid.source,
-        pages=(grid.page.number,) if grid.page else (),
+        pages=grid.pages,
         ocr=grid.ocr,
         year=_year(grid),
-        employee_name=_name(grid, _EMPLOYEE),
-        employer_name=_name(grid, _EMPLOYER),
+        employee_name=_name(grid, "employee"),
+        employer_name=_name(grid, "employer"),
+        employee_address=next(_streets(grid), None),
+        tax_digits=tax_digits([grid]),
         wages=values.get("wages"),
         social_security_wages=values.get("social_security_wages"),
         medicare_wages=values.get("medicare_wages"),
-        deferrals=_deferrals(grid),
+        deferrals=deferrals,
         doubts=doubts,
+        unconfirmed=frozenset(unconfirmed),
+        repairs=repairs,
+        corrects=corrects,
+        previously={name: cell.money for name, cells in previous.items() for cell in cells},
     )
 
 
-def _labels(grid: Grid, pattern: re.Pattern[str]) -> Iterator[tuple[Cell, float]]:
-    """Each box with this wording, and its right edge. The next box's wording may touch its own."""
-    for cell in grid.cells():
-        own = _BOX_NUMBER.split(cell.text, 1)[0]
-        if cell.kind == "text" and pattern.fullmatch(fold(own)):
-            if own != cell.text:
-                yield cell, cell.left + (cell.right - cell.left) * len(own) / len(cell.text)
-            else:
-                yield cell, cell.after.left if cell.after else cell.right + 10 * cell.height
-
-
-def _inside(grid: Grid, label: Cell, right: float, depth: float) -> Iterator[Cell]:
-    for row in grid.rows[label.row + 1 : label.row + 9]:
-        for cell in row:
-            within = (
-                cell.right > label.left
-                and cell.centre < right
-                and cell.left > label.left - 4 * label.height
-            )
-            if within and cell.top - label.bottom < depth * label.height:
-                yield cell
-
-
 def _is_amount(cell: Cell) -> bool:
-    return cell.kind == "number" and cell.could_be_money and (cell.has_cents or cell.value > 99)
+    return cell.could_be_money and (cell.has_cents or cell.value > _LARGEST_BOX_NUMBER)
 
 
-def _box(grid: Grid, pattern: re.Pattern[str]) -> Iterator[Cell]:
-    for label, right in _labels(grid, pattern):
-        if label.after is not None and _is_amount(label.after):
-            yield label.after
-            continue
-        for cell in _inside(grid, label, right, 2.5):
-            if _is_amount(cell):
-                yield cell
-            if _is_amount(cell) or cell.is_wording:
-                break
+def _figures(grid: Grid, box: str, column: str | None) -> Iterator[Cell]:
+    """The box's figure on each copy. A W-2c has each box twice, under two headings."""
+    for label in labels_of(grid, box):
+        cells = [cell for cell in values_of(grid, label) if cell.is_wording or _is_amount(cell)]
+        amounts = list(takewhile(_is_amount, cells))
+        if column is None:
+            yield from amounts[:1]
+        elif amounts and amounts[0].row == label.row:
+            yield from (cell for cell in amounts if _column_of(grid, cell) == column)
+        elif _column_of(grid, label) == column:
+            yield from amounts[:1]
 
 
-def _name(grid: Grid, pattern: re.Pattern[str]) -> Cited[str] | None:
-    for label, right in _labels(grid, pattern):
+def _column_of(grid: Grid, cell: Cell) -> str | None:
+    headings = [one for one in grid.cells() if one.meaning.column and one.row < cell.row]
+    latest = (one for one in headings if one.row == headings[-1].row)
+    nearest = min(latest, key=lambda one: abs(one.centre - cell.centre), default=None)
+    return nearest.meaning.column if nearest else None
+
+
+def _is_taxed(wages: Decimal, tax: Decimal, rate: Decimal) -> bool:
+    return abs(wages * rate - tax) <= _ROUNDING_OVER_A_YEAR
+
+
+def _repairs(grid: Grid, figures: Mapping[str, list[Cell]]) -> Iterator[tuple[str, str]]:
+    for box, (tax_box, rate) in _TAXES.items():
+        for wages, tax in zip(figures[box], figures[tax_box], strict=False):
+
+            def holds(
+                value: Values, wages: Cell = wages, tax: Cell = tax, rate: Decimal = rate
+            ) -> bool:
+                return _is_taxed(value(wages), value(tax), rate)
+
+            for repair in repairs_for([(grid, wages), (grid, tax)], holds):
+                repair.apply()
+                yield box, repair.working(f"is the tax {rate:.2%} of the wages")
+
+
+def _is_borne_out(
+    box: str, figures: Mapping[str, list[Cell]], deferrals: Cited[Decimal] | None
+) -> bool:
+    """By another copy, by another box that agrees, or by the tax on it."""
+    amount = figures[box][0].money
+    deferred = deferrals.value if deferrals else 0
+    others = {cell.money for name in _BOXES if name != box for cell in figures[name]}
+    if figures[box][1:] or others & {amount, amount + deferred, amount - deferred}:
+        return True
+    tax_box, rate = _TAXES.get(box, ("", Decimal(0)))
+    return any(_is_taxed(amount, tax.money, rate) for tax in figures.get(tax_box, ()))
+
+
+def _name(grid: Grid, party: str) -> Cited[str] | None:
+    for label in labels_of(grid, party):
         if label.text.endswith(":") and label.after and name_in(label.after):
             return Cited(label.after.text, grid.cite(label.after))
-        surname = label.after if label.after and fold(label.after.text).startswith("last") else None
-        if surname is not None:
-            right = surname.after.left if surname.after else surname.right + 10 * label.height
-        inside = [cell for cell in _inside(grid, label, right, 5) if cell.is_wording]
+        inside = [cell for cell in box_of(grid, label, ["family_name"]) if cell.is_wording]
         cells = [cell for cell in inside if cell.row == inside[0].row]
         if cells and name_in(cells[0]):
             return Cited(" ".join(cell.text for cell in cells), grid.cite(*cells))
     return None
 
 
+def _streets(grid: Grid) -> Iterator[Cited[str]]:
+    for label in labels_of(grid, "employee"):
+        cells = (cell for cell in box_of(grid, label, ["family_name"]) if cell.is_wording)
+        yield from (Cited(cell.text, grid.cite(cell)) for cell in cells if STREET.match(cell.text))
+
+
 def _year(grid: Grid) -> Cited[int] | None:
     """The year in the largest print. Small print has the year in which the form was revised."""
     years = [
-        (round(cell.height, 1), bool(_FORM.search(grid.texts[cell.line])), cell, int(found[0]))
+        (round(cell.height, 1), bool(MENTION.search(grid.texts[cell.line])), cell, int(found[0]))
         for cell in grid.cells()
         if cell.kind != "date" and (found := _YEAR.search(cell.text))
-        if cell.text == found[0] or _FORM.search(cell.text) or "year" in cell.text.lower()
+        if cell.text == found[0] or MENTION.search(cell.text) or "year" in cell.text.lower()
+        if "rev" not in cell.text.lower()
     ]
     if not years:
         return None
@@ -123,11 +160,12 @@ def _year(grid: Grid) -> Cited[int] | None:
     return Cited(year, grid.cite(cell))
 
 
-def _deferrals(grid: Grid) -> Cited[Decimal] | None:
+def _deferrals(grid: Grid, *, corrects: bool) -> Cited[Decimal] | None:
     by_code = {
         cell.text[-1]: (cell, cell.after)
         for cell in reversed(list(grid.cells()))
         if _DEFERRAL.fullmatch(cell.text) and cell.after and _is_amount(cell.after)
+        if not corrects or _column_of(grid, cell.after) == "correct"
     }
     if not by_code:
         return None

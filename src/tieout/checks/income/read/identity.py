@@ -1,0 +1,41 @@
+"""What any income paper may say of its person: their tax digits, and whether they are employed."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.checks.income.records import Cited, Employment
+from tieout.layout.grid import Grid
+from tieout.layout.labelled import Labelled, labelled
+
+_MASK = r"[\dxX*•#]"
+SSN = re.compile(rf"(?<![\w*•#-]){_MASK}{{3}}-{_MASK}{{2}}-(\d{{4}})(?![\d-])")
+_AFTER_A_LABEL = re.compile(rf"(?:[xX*•#. -]*|(?:{_MASK}[ -]?){{5}})(\d{{4}})")
+_STATUSES: dict[Employment, re.Pattern[str]] = {
+    "leave": re.compile(r"leave|\bloa\b|furlough|lay\W?off|laid off|suspend|disabilit"),
+    "ended": re.compile(
+        r"terminat|\bterm(ed)?\b|separat|inactive|no longer|not (currently )?(employed|active)"
+        r"|former|previous|resign|retired|ended|\bpast\b"
+    ),
+    "active": re.compile(r"active|current|present|employed|\b(full|part)\W?time"),
+}
+
+
+def tax_digits(grids: Sequence[Grid]) -> Cited[str] | None:
+    """The last four digits of a social security number, by its label or else by its shape."""
+    for found in labelled(grids, "tax_id", lambda cell: _AFTER_A_LABEL.fullmatch(cell.text)):
+        if found.value.text[-4:] != "0000":
+            return Cited(found.value.text[-4:], found.evidence)
+    for grid in grids:
+        for row in grid.rows:
+            number = SSN.search(grid.texts[row[0].line])
+            if number and number[1] != "0000":
+                cells = [cell for cell in row if number[1] in cell.text] or row
+                return Cited(number[1], grid.cite(*cells))
+    return None
+
+
+def employment_of(status: Labelled) -> Cited[Employment] | None:
+    """None for a status of another kind, such as "Single"."""
+    text = status.value.text.lower()
+    named = (name for name, words in _STATUSES.items() if words.search(text))
+    return next((Cited(name, status.evidence) for name in named), None)

@@ -1,0 +1,203 @@
+"""Splits a document into its income papers, page by page."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tieout.checks.contract import Context
+from tieout.checks.income.read import verifications, w2
+from tieout.checks.income.read.other_income import kind_of_income, read_other_income
+from tieout.checks.income.read.stubs import Sheets, sheets_of
+from tieout.checks.income.read.terms import Paper, vocabulary_of
+from tieout.checks.income.records import W2, Cited, IncomePaper, OtherIncome, Stub, Verification
+from tieout.core.errors import Unreadable
+from tieout.core.evidence import place_of
+from tieout.intake import ocr
+from tieout.intake.pages import Page, PagedDocument, rows_of
+from tieout.intake.text import TextDocument
+from tieout.layout.building import page_grid, text_grid
+from tieout.layout.grid import Grid
+
+_ABOUT_PAY = re.compile(
+    r"gross|net ?pay|earning|wage|deduction|take.?home|pay ?(date|period|stub|slip)", re.IGNORECASE
+)
+_MOST_LINES = 20_000
+_MOST_LINES_IN_A_LETTER = 400
+_MOST_WORDS_ON_A_PAGE = 5_000
+_CLEARER = "Get a clearer copy, or the PDF from the payroll site"
+
+
+class _Leaf(NamedTuple):
+    """A page, or the whole of a text file or sheet."""
+
+    source: str
+    content: Page | TextDocument
+    text: str
+    """With one space between its words, and in the order in which they were drawn."""
+
+    @property
+    def pages(self) -> tuple[int, ...]:
+        return (self.content.number,) if isinstance(self.content, Page) else ()
+
+    @property
+    def is_short(self) -> bool:
+        return isinstance(self.content, Page) or len(self.content.lines) <= _MOST_LINES_IN_A_LETTER
+
+    def grid(self, paper: Paper) -> Grid:
+        if isinstance(self.content, Page):
+            return page_grid(self.source, self.content, vocabulary_of(paper))
+        return text_grid(self.content, vocabulary_of(paper))
+
+
+def read_papers(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
+    """The income papers in a document, in page order; none if it is another kind of paper."""
+    forms, reports, rest = _sorted(_leaves(document))
+    found: list[IncomePaper | Unreadable] = [_whole_w2(w2.read_w2(grid)) for grid in forms]
+    for report in reports:
+        papers = verifications.read_verifications(report, context.conventions.day_first)
+        found += [paper for paper in papers if _says_something(paper)] or [_blank(papers[0])]
+    found += _stubs_and_others(rest, context)
+    papers_read = [paper for paper in found if not isinstance(paper, Unreadable)]
+    losses = [loss for loss in found if isinstance(loss, Unreadable)]
+    # One bad page of a PDF does not cost the others, as half of a text file must.
+    if losses and (not papers_read or isinstance(document, TextDocument)):
+        raise losses[0]
+    if isinstance(document, PagedDocument):
+        losses += _unread_pages(document, found_papers=bool(papers_read))
+    # A check's voucher, like a W-2, is printed two or three times over.
+    distinct: dict[object, IncomePaper] = {}
+    for paper in sorted(papers_read, key=lambda paper: paper.pages):
+        first = distinct.setdefault(_identity(paper), paper)
+        distinct[_identity(paper)] = replace(
+            first, pages=tuple(sorted({*first.pages, *paper.pages}))
+        )
+    return [_noting(losses, paper) for paper in distinct.values()]
+
+
+def _leaves(document: PagedDocument | TextDocument) -> Iterator[_Leaf]:
+    if isinstance(document, TextDocument):
+        if len(document.lines) <= _MOST_LINES:
+            yield _Leaf(document.source, document, " ".join(" ".join(document.lines).split()))
+        return
+    for page in document.pages:
+        if 0 < len(page.words) <= _MOST_WORDS_ON_A_PAGE:
+            yield _Leaf(document.source, page, " ".join(word.text for word in page.words))
+
+
+def _sorted(leaves: Iterator[_Leaf]) -> tuple[list[Grid], list[list[Grid]], list[_Leaf]]:
+    """The W-2s, the runs of pages that are verifications, and the rest."""
+    forms: list[Grid] = []
+    reports: list[list[Grid]] = []
+    rest: list[_Leaf] = []
+    in_report = False
+    for leaf in leaves:
+        if w2.MENTION.search(leaf.text) and w2.is_w2(form := leaf.grid("w2")):
+            forms.append(form)
+            in_report = False
+            continue
+        if leaf.is_short and (in_report or verifications.MENTION.search(leaf.text)):
+            grid = leaf.grid("verification")
+            opens = verifications.opens_verification(grid)
+            if opens or (in_report and verifications.continues_verification(grid)):
+                reports += [] if in_report else [[]]
+                reports[-1].append(grid)
+                in_report = True
+                continue
+        rest.append(leaf)
+        in_report = False
+    return forms, reports, rest
+
+
+def _stubs_and_others(leaves: list[_Leaf], context: Context) -> Iterator[IncomePaper | Unreadable]:
+    found = sheets_of(
+        [leaf.grid("stub") for leaf in leaves if _ABOUT_PAY.search(leaf.text)], context
+    )
+    # A pension's statement has gross and net pay too, but no line of wages.
+    wages = [s.stub.pages for s in found if s.is_stub and (s.has_wages or s.titled)]
+    others: list[OtherIncome] = []
+    for leaf in leaves:
+        is_wages = any(set(leaf.pages) <= set(pages) for pages in wages)
+        if leaf.is_short and not is_wages and (kind := kind_of_income(_in_reading_order(leaf))):
+            others.append(read_other_income(leaf.grid("stub"), kind))
+    yield from others
+    for sheets in found:
+        if not any(set(other.pages) <= set(sheets.stub.pages) for other in others):
+            yield from _stub_or_damage(sheets)
+
+
+def _in_reading_order(leaf: _Leaf) -> str:
+    """A phrase may run down its own column as it was drawn, or along a row as it is seen."""
+    if not isinstance(leaf.content, Page):
+        return leaf.text
+    return " ".join([leaf.text, *(word.text for row in rows_of(leaf.content) for word in row)])
+
+
+def _stub_or_damage(sheets: Sheets) -> Iterator[Stub | Unreadable]:
+    if sheets.is_illegible:
+        cause = "it is a pay stub, but none of its earnings or totals can be read"
+        yield Unreadable(_place(sheets.stub), cause, _CLEARER)
+    elif sheets.is_cut_off:
+        cause = "it is a pay stub that seems to be cut off, before the end of its net pay"
+        yield Unreadable(_place(sheets.stub), cause, "Save or export the whole stub again")
+    elif sheets.is_stub:
+        yield sheets.stub
+
+
+def _place(paper: IncomePaper) -> str:
+    return place_of(paper.source, page=paper.pages[0] if paper.pages else None)
+
+
+def _whole_w2(form: W2) -> W2 | Unreadable:
+    if (
+        form.wages
+        or form.medicare_wages
+        or form.social_security_wages
+        or form.doubts
+        or form.corrects
+    ):
+        return form
+    return Unreadable(_place(form), "it is a W-2, but none of its wages can be read", _CLEARER)
+
+
+def _says_something(paper: Verification) -> bool:
+    return bool(paper.years or paper.rate or paper.hire_date or paper.status or paper.doubts)
+
+
+def _blank(paper: Verification) -> Unreadable:
+    return Unreadable(
+        _place(paper),
+        "it is a verification of employment, but no date of hire or pay can be read on it",
+        "Get the copy that the employer filled in. Handwriting is not read",
+    )
+
+
+def _unread_pages(document: PagedDocument, *, found_papers: bool) -> list[Unreadable]:
+    """A few pictures in a manual are no loss. Scans behind a cover sheet may be the stubs."""
+    unread = [page.number for page in document.pages if page.unread]
+    if not unread:
+        return []
+    missing = ocr.not_installed(place_of(document.source, page=unread[0]))
+    if not found_papers and len(unread) * 4 > len(document.pages):
+        raise missing
+    return [missing]
+
+
+def _noting(losses: list[Unreadable], paper: IncomePaper) -> IncomePaper:
+    if not losses:
+        return paper
+    return replace(paper, doubts={**paper.doubts, "pages": " ".join(map(str, losses))})
+
+
+def _identity(paper: IncomePaper) -> tuple[object, ...]:
+    values: tuple[Cited[Any] | None, ...]
+    if isinstance(paper, OtherIncome):
+        return (paper.paper, paper.employee_name and paper.employee_name.value)
+    if isinstance(paper, Verification):
+        return (paper.pages, paper.employer_name)
+    if isinstance(paper, W2):
+        values = (paper.employee_name, paper.year, paper.wages, paper.medicare_wages)
+    else:
+        values = (paper.employee_name, paper.period_end, paper.pay_date, *paper.gross, *paper.net)
+    marks = paper.corrects if isinstance(paper, W2) else paper.void is None
+    return (marks, *(value and value.value for value in values))

@@ -1,0 +1,146 @@
+"""A verification's rate of pay, its unit, and the hours that go with it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
+from tieout.checks.income.values import frequency_in, rate_per_in
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
+
+_IN_THE_RATES_BOX = ("unit", "other_unit", "amount", "frequency", "rate_unit")
+_USUAL_WEEKLY_HOURS = Decimal(40)
+_HOURS_IN_A_WEEK = 168
+_WEEKS, _WORKING_DAYS, _DAYS = 52, 260, 365
+_FEWEST_DAYS_TO_JUDGE_BY = 60
+# How far a year's base pay may be from the rate's, and still show the rate's unit.
+_NEAR = Decimal("1.35")
+
+
+def with_rate(paper: Verification, grids: Sequence[Grid]) -> Verification:
+    cycles = [one for fact in ("cycle", "frequency") for one in _units_labelled(grids, fact)]
+    frequency = next(filter(None, map(_as_frequency, cycles)), None)
+    paper = replace(paper, frequency=frequency, weekly_hours=_weekly_hours(grids, frequency))
+    rate = next(_rates(grids), None)
+    if rate is None:
+        return paper
+    cell = rate.value
+    if rate.grid.ocr and not cell.is_surely_read:
+        return replace(paper, doubts={**paper.doubts, "rate": f'OCR is unsure of "{cell.text}"'})
+    amount = cell.money if cell.could_be_money else cell.value
+    paper = replace(paper, rate=Cited(amount, rate.evidence))
+    stated = _unit_of(rate) or next(_units_labelled(grids, "rate_unit"), None)
+    # "Pay frequency" is the rate's unit on some reports, and how often it is paid on others.
+    perhaps = [
+        unit
+        for unit in _units_labelled(grids, "frequency")
+        if unit.value in ("hourly", "annual") or _fits(paper, unit.value)
+    ]
+    if unit := stated or next(iter(perhaps), None):
+        return replace(paper, rate_per=unit)
+    return _with_unit_shown_by_pay(paper, rate)
+
+
+def _rates(grids: Sequence[Grid]) -> Iterator[Labelled]:
+    for grid in grids:
+        for label in labels_of(grid, "rate"):
+            for cell in values_of(grid, label, _IN_THE_RATES_BOX):
+                if cell.kind == "number" and cell.value >= 0:
+                    yield Labelled(grid, label, cell)
+                    break
+
+
+def _units_labelled(grids: Sequence[Grid], fact: str) -> Iterator[Cited[RatePer]]:
+    for grid in grids:
+        for label in labels_of(grid, fact):
+            cells = [cell for cell in values_of(grid, label, ["unit"]) if cell.is_wording]
+            options = [cell for cell in cells if cell.meaning.fact == "unit"]
+            for cell in (ticked(grid, options) if options[1:] else cells)[:1]:
+                if unit := rate_per_in(cell.text):
+                    yield Cited(unit, Labelled(grid, label, cell).evidence)
+
+
+def _as_frequency(unit: Cited[RatePer]) -> Cited[Frequency] | None:
+    named = frequency_in(unit.value)
+    return Cited(named[0], unit.evidence) if named else None
+
+
+def _options(rate: Labelled) -> list[Cell]:
+    """The units that are printed around the rate: one, or several with boxes to tick."""
+    near = [*values_of(rate.grid, rate.label, _IN_THE_RATES_BOX), *rate.grid.rows[rate.value.row]]
+    return [cell for cell in dict.fromkeys(near) if cell.meaning.fact in ("unit", "other_unit")]
+
+
+def _unit_of(rate: Labelled) -> Cited[RatePer] | None:
+    grid, options = rate.grid, _options(rate)
+    if len(options) > 2:
+        marked = ticked(grid, options)
+        # What is written after "Other" is no option, and has no box.
+        places = [one.after if one.meaning.fact == "other_unit" else one for one in marked]
+        places = places if len(marked) == 1 else []
+    else:
+        after = rate.value.after
+        follows = after is not None and (after.meaning.fact == "unit" or not after.meaning.is_term)
+        places = [rate.value, after if follows else None, rate.label]
+    units = ((rate_per_in(cell.text), cell) for cell in places if cell is not None)
+    return next((Cited(unit, grid.cite(cell)) for unit, cell in units if unit), None)
+
+
+def _with_unit_shown_by_pay(paper: Verification, rate: Labelled) -> Verification:
+    """Where no tick can be made out, the one option at which the rate comes to the base pay."""
+    options = {unit: cell for cell in _options(rate) if (unit := rate_per_in(cell.text))}
+    fitting = [unit for unit in options if _fits(paper, unit)]
+    if len(fitting) != 1:
+        why = "nothing shows whether the rate is for an hour, a pay period or a year"
+        return replace(paper, doubts={**paper.doubts, "rate_per": why})
+    working = f"no tick can be made out; only as {fitting[0]} pay does the rate fit the base pay"
+    return replace(
+        paper,
+        rate_per=Cited(fitting[0], rate.grid.cite(options[fitting[0]])),
+        repairs={**paper.repairs, "rate_per": working},
+    )
+
+
+def _fits(paper: Verification, unit: RatePer) -> bool:
+    hours = paper.weekly_hours.value if paper.weekly_hours else _USUAL_WEEKLY_HOURS
+    times: dict[str, Decimal | int] = {
+        "hourly": hours * _WEEKS,
+        "daily": _WORKING_DAYS,
+        "annual": 1,
+    }
+    times |= {str(frequency): count for frequency, count in PERIODS_A_YEAR.items()}
+    yearly = paper.rate.value * times[unit] if paper.rate else 0
+    return any(base / _NEAR <= yearly <= base * _NEAR for base in _yearly_base(paper) if base)
+
+
+def _yearly_base(paper: Verification) -> Iterator[Decimal]:
+    """The base pay of the latest two years, each scaled up to a whole one."""
+    for row in paper.years[:2]:
+        year, base = paper.year_of(row), row.pay.get("base")
+        if year is None or base is None:
+            continue
+        ends = [day.value for day in (row.through, paper.ended_on, paper.as_of) if day]
+        first = max([date(year, 1, 1), *([paper.hire_date.value] if paper.hire_date else [])])
+        days = (min([date(year, 12, 31), *ends]) - first).days + 1
+        if days >= _FEWEST_DAYS_TO_JUDGE_BY:
+            yield base.value * _DAYS / days
+
+
+def _weekly_hours(
+    grids: Sequence[Grid], frequency: Cited[Frequency] | None
+) -> Cited[Decimal] | None:
+    for grid in grids:
+        for label in labels_of(grid, "weekly_hours"):
+            for cell in (label, *values_of(grid, label, ["unit"])):
+                count = re.search(r"(?:^|(?<=week)\W+)(\d\d?(?:\.\d\d?)?)(?: ?h\w*)?$", cell.text)
+                if count and 0 < Decimal(count[1]) <= _HOURS_IN_A_WEEK:
+                    return Cited(Decimal(count[1]), grid.cite(cell))
+    for found in labelled(grids, "period_hours", lambda cell: cell.kind == "number"):
+        if frequency and found.value.value:
+            weekly = found.value.value * PERIODS_A_YEAR[frequency.value] / _WEEKS
+            return Cited(round(weekly, 2), found.evidence + frequency.evidence)
+    return None

@@ -1,0 +1,157 @@
+"""The figures of a table that has known keys both down its side and across its top."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from tieout.layout.grid import Cell, Grid
+
+MOST_COLUMNS = 12
+# Distances are in heights of the text at hand.
+_WIDEST_ROW_GAP = 5
+_OFF_THE_LINE = 1.2
+_LONE_COLUMN_WIDTH = 25
+_LAST_COLUMN_STRETCH = 1.2
+_LONGEST_STRAY_MARK = 3
+
+
+class Crossing(NamedTuple):
+    row: Cell
+    column: Cell
+    figure: Cell
+
+
+def crosstabs(
+    grid: Grid, row_keys: list[Cell], column_keys: list[Cell]
+) -> Iterator[list[Crossing]]:
+    """Each table whose headings are among `column_keys`, with the `row_keys` that run on below.
+
+    A list under a title is such a table with one column, and so is each of several side by side.
+    """
+    bands = _bands(column_keys)
+    for at, band in enumerate(bands):
+        later = [other for other in bands[at + 1 :] if _share_width(band, other)]
+        floor = min((cell.top for other in later for cell in other), default=float("inf"))
+        right = _right_edge(band)
+        keys = _run_under(band, [k for k in row_keys if k.middle < floor and k.left < right])
+        figures = _figures_by_key(grid, keys, band, right)
+        crossings = [c for key in keys for c in _crossings(grid, key, figures[key], band, keys)]
+        if crossings:
+            yield crossings
+
+
+def nearest_columns(
+    extents: Sequence[tuple[float, float]], columns: Sequence[Cell]
+) -> Sequence[int] | None:
+    """The columns that these left and right edges stand nearest to, in order."""
+    if len(columns) > MOST_COLUMNS:
+        return None
+    costs = [
+        [
+            min(abs(left - c.left), abs(right - c.right), abs((left + right) / 2 - c.centre))
+            for c in columns
+        ]
+        for left, right in extents
+    ]
+    return min(
+        combinations(range(len(columns)), len(extents)),
+        key=lambda chosen: sum(cost[at] for cost, at in zip(costs, chosen, strict=True)),
+        default=None,
+    )
+
+
+def _bands(keys: list[Cell]) -> list[list[Cell]]:
+    """The keys that stand level with one another, from the top."""
+    bands: list[list[Cell]] = []
+    for key in sorted(keys, key=lambda cell: cell.top):
+        if bands and any(key.top + key.height / 2 < other.bottom for other in bands[-1]):
+            bands[-1].append(key)
+        else:
+            bands.append([key])
+    return [sorted(band, key=lambda cell: cell.left) for band in bands]
+
+
+def _share_width(band: list[Cell], other: list[Cell]) -> bool:
+    return other[0].left < _right_edge(band) and band[0].left < _right_edge(other)
+
+
+def _right_edge(band: list[Cell]) -> float:
+    last = band[-1]
+    pitches = [after.left - before.left for before, after in pairwise(band)]
+    width = max(pitches) * _LAST_COLUMN_STRETCH if pitches else _LONE_COLUMN_WIDTH * last.height
+    return max(last.right + last.height, last.left + width)
+
+
+def _run_under(band: list[Cell], keys: list[Cell]) -> list[Cell]:
+    """The keys from the headings down to the first wide gap."""
+    bottom, run = max(cell.bottom for cell in band), []
+    for key in sorted(keys, key=lambda cell: (cell.top, cell.left)):
+        follows_its_title = key.row == band[0].row and key.left > band[-1].right
+        if key.middle > max(cell.middle for cell in band) + key.height / 2 or follows_its_title:
+            if key.top - bottom > _WIDEST_ROW_GAP * key.height:
+                break
+            run.append(key)
+            bottom = key.bottom
+    return run
+
+
+def _figures_by_key(
+    grid: Grid, keys: list[Cell], band: list[Cell], right: float
+) -> dict[Cell, list[Cell]]:
+    """Figures that are typed into a form stray from their line, so each takes the nearest key."""
+    figures: dict[Cell, list[Cell]] = defaultdict(list)
+    rows = grid.rows[max(0, keys[0].row - 2) : keys[-1].row + 3] if keys else []
+    for figure in (cell for row in rows for cell in row if cell.could_be_money):
+        if any(figure.overlap(key) > 0 and figure.row == key.row for key in (*keys, *band)):
+            continue
+        near = [
+            key
+            for key in keys
+            if key.right <= figure.left and _distance(key, figure) < _OFF_THE_LINE * key.height
+        ]
+        key = min(near, key=lambda k: (_distance(k, figure), -k.left), default=None)
+        if key is not None and not _is_cut_off(figure, key, band):
+            alone = len(band) == 1 and figure is key.after
+            figures[key] += [figure] if alone or figure.centre < right else []
+    return figures
+
+
+def _distance(key: Cell, figure: Cell) -> float:
+    return 0 if key.row == figure.row else abs(key.middle - figure.middle)
+
+
+def _is_cut_off(figure: Cell, key: Cell, band: list[Cell]) -> bool:
+    """Whether a label of its own comes before it, past the table or beside a lone list."""
+    cell = figure.before
+    while cell is not None and cell.left > key.right:
+        is_label = cell.is_wording and len(cell.text) > _LONGEST_STRAY_MARK
+        if is_label and (len(band) == 1 or cell.left > band[-1].right):
+            return True
+        cell = cell.before
+    return False
+
+
+def _crossings(
+    grid: Grid, key: Cell, figures: list[Cell], band: list[Cell], keys: list[Cell]
+) -> Iterator[Crossing]:
+    figures = sorted(figures, key=lambda cell: cell.left)
+    if len(figures) == 1 and (len(band) == 1 or _are_cards(band, keys)):
+        reach = [min(one.right, figures[0].right) - max(one.left, key.left) for one in band]
+        yield Crossing(key, band[reach.index(max(reach))], figures[0])
+        return
+    # Headings that are no keys keep their own figures from the others.
+    others = [
+        cell
+        for cell in grid.rows[band[0].row]
+        if cell.left > key.right and all(cell.overlap(one) <= 0 for one in band)
+    ]
+    columns = sorted([*(c for c in band if c.right > key.right), *others], key=lambda c: c.left)
+    chosen = nearest_columns([(f.left, f.right) for f in figures], columns[:MOST_COLUMNS])
+    for at, figure in zip(chosen or (), figures, strict=False):
+        yield Crossing(key, columns[at], figure)
+
+
+def _are_cards(band: list[Cell], keys: list[Cell]) -> bool:
+    """Whether each heading has a list of its own, whose keys repeat across the page."""
+    return len(band) > 1 and any(key.left > band[0].right for key in keys)

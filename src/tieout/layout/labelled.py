@@ -1,0 +1,141 @@
+"""The value that goes with a label: beside it, or under it in its box. And ticked boxes."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from tieout.core.evidence import Evidence
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.phrases import BOX, TICK
+
+# Distances are in heights of the label.
+_BOX_DEPTH = 5
+_MOST_ROWS_IN_A_BOX = 8
+_OVERHANG = 4
+_LAST_BOX_WIDTH = 14
+_TICK_TO_ITS_OPTION = 3
+_BOX_BEFORE = re.compile(rf"(?:{BOX}|{TICK})\s*$")
+_BOX_AFTER = re.compile(rf"[\s:]*(?:{BOX}|{TICK})")
+_TICK_BEFORE = re.compile(rf"(?:{TICK}|(?<!\S)[Xx])\s*$")
+_TICK_AFTER = re.compile(rf"[\s:]*{TICK}")
+_TYPED_TICK = re.compile(r"[Xx]( |$)")
+
+
+class Labelled(NamedTuple):
+    """A value with its label."""
+
+    grid: Grid
+    label: Cell
+    value: Cell
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        """The label is quoted too where it is on the value's row."""
+        same_row = self.label.line == self.value.line
+        return self.grid.cite(self.value, *([self.label] if same_row else []))
+
+
+def labels_of(grid: Grid, *facts: str) -> Iterator[Cell]:
+    return (cell for cell in grid.cells() if cell.meaning.fact in facts)
+
+
+def labelled(
+    grids: Iterable[Grid], fact: str, fits: Callable[[Cell], object]
+) -> Iterator[Labelled]:
+    """For each label of the fact, from the top, the nearest value of the right shape."""
+    for grid in grids:
+        for label in labels_of(grid, fact):
+            if value := next(filter(fits, values_of(grid, label)), None):
+                yield Labelled(grid, label, value)
+
+
+def values_of(grid: Grid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
+    """Where a label's value may stand, the likelier place first.
+
+    Another label ends the search, unless its fact is `among` those that share the label's box.
+    """
+    beside = list(_beside(grid, label, among))
+    # Under a label in a list stands the next label, whose value is not this one's.
+    is_listed = bool(beside) and (label.text.endswith(":") or _is_in_a_list(grid, label))
+    under = [] if is_listed else list(box_of(grid, label, among))
+    heads_a_box = bool(beside and under) and _stands_over_its_like(grid, beside[0], under[0])
+    yield from (*under, *beside) if heads_a_box else (*beside, *under)
+
+
+def box_of(grid: Grid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
+    """The cells under a label and short of the next one across, down to the next one below."""
+    beyond = next((one for one in _level_after(grid, label) if _is_label(one, among)), None)
+    right = beyond.left if beyond else label.right + _LAST_BOX_WIDTH * label.height
+    left = label.left - _OVERHANG * label.height
+    if label.before is not None:
+        left = max(left, (label.before.right + label.left) / 2 - label.height)
+    for row in grid.rows[label.row + 1 : label.row + 1 + _MOST_ROWS_IN_A_BOX]:
+        inside = [cell for cell in row if left < cell.left and cell.centre < right]
+        for cell in inside:
+            if cell.top - label.bottom > _BOX_DEPTH * label.height or _is_label(cell, among):
+                return
+            yield cell
+
+
+def _is_label(cell: Cell, among: Collection[str]) -> bool:
+    if cell.meaning.fact in among:
+        return False
+    return bool(cell.meaning.fact or cell.meaning.section or cell.text.endswith(":"))
+
+
+def _level_after(grid: Grid, label: Cell) -> Iterator[Cell]:
+    cell = grid.right_of(label)
+    while cell is not None:
+        yield cell
+        cell = cell.after
+
+
+def _beside(grid: Grid, label: Cell, among: Collection[str]) -> Iterator[Cell]:
+    """The next cell across, and those after it that only the label's own kind of words part."""
+    for cell in _level_after(grid, label):
+        if _is_label(cell, among):
+            return
+        yield cell
+        if cell.is_wording and cell.meaning.fact not in among:
+            return
+
+
+def _is_in_a_list(grid: Grid, label: Cell) -> bool:
+    under = grid.below(label, 1)
+    return under is not None and _is_label(under, ())
+
+
+def _stands_over_its_like(grid: Grid, beside: Cell, under: Cell) -> bool:
+    """Whether the cell beside a label is an unknown label, in a row of them over their values."""
+    own = grid.below(beside, _BOX_DEPTH) if beside.is_wording else None
+    above = grid.above(beside, 1)
+    is_listed = above is not None and above.before is not None and _is_label(above.before, ())
+    return own is not None and own.row == under.row and not is_listed
+
+
+def ticked(grid: Grid, options: list[Cell]) -> list[Cell]:
+    """The options whose boxes are marked. The first shows on which side the boxes stand."""
+    if not options:
+        return []
+
+    def text_before(option: Cell) -> str:
+        return grid.texts[option.line][: option.offsets[0]]
+
+    def text_after(option: Cell) -> str:
+        return grid.texts[option.line][option.offsets[1] :]
+
+    first = min(options, key=lambda option: (option.row, option.left))
+    if _BOX_AFTER.match(text_after(first)) and not _BOX_BEFORE.search(text_before(first)):
+        return [option for option in options if _TICK_AFTER.match(text_after(option))]
+    return [
+        option
+        for option in options
+        if _TICK_BEFORE.search(text_before(option)) or _has_typed_tick(grid, option)
+    ]
+
+
+def _has_typed_tick(grid: Grid, option: Cell) -> bool:
+    """An X typed into a drawn box may run into its option, or stand a little off its line."""
+    mark = grid.left_of(option)
+    near = mark is not None and option.is_within(_TICK_TO_ITS_OPTION, mark)
+    return bool(_TYPED_TICK.match(option.text) or (mark and near and mark.text in ("X", "x")))
