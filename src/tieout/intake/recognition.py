@@ -24,6 +24,10 @@ _STRIP_HEIGHT = 48
 _LEAST_CONFIDENCE = 0.5
 _CLEARLY_UPRIGHT = 0.95
 _TRIAL_LINES = 6
+_DOUBTFUL_DIGIT = 0.9
+_LOOK_ALIKE = dict(
+    zip("0123456789", ("689", "47", "37", "2589", "19", "3689", "058", "12", "03569", "03458"), strict=True)
+)
 # A detected line has a margin round its letters, as a share of its height.
 _MARGIN = 0.12
 
@@ -134,6 +138,15 @@ def _words(text: str, line: Any, quad: Quads, level: Levelling) -> Iterator[Word
             float((last[0] + half_letter) / level.width),
             float((middle + half_height) / level.height),
         )
+        scored = list(zip(letters, scores, strict=False))
         # A footnote's star is hard to make out, and says nothing about the digits before it.
-        scored = [score for letter, score in zip(letters, scores, strict=False) if letter.isalnum()]
-        yield Word("".join(letters), box, min(scored, default=1.0))
+        confidence = min((score for letter, score in scored if letter.isalnum()), default=1.0)
+        yield Word("".join(letters), box, confidence, tuple(_rivals(scored)))
+
+
+def _rivals(scored: list[tuple[str, float]]) -> Iterator[str]:
+    """The word with one doubtful digit changed for a digit that looks like it."""
+    text = "".join(letter for letter, _ in scored)
+    for at, (letter, score) in enumerate(scored):
+        for other in _LOOK_ALIKE.get(letter, "") if score < _DOUBTFUL_DIGIT else "":
+            yield text[:at] + other + text[at + 1 :]

@@ -99,7 +99,7 @@ def yearly_pay(grid: Grid, day_first: bool) -> Iterator[YearlyPay]:
     )
     tables = [*_years_down(grid, down, kinds), *_years_across(grid, across, kinds)]
     taken: set[Cell] = set()
-    for figures in sorted(tables, key=lambda table: (-len(table), table[0].cell.row)):
+    for figures in sorted(filter(None, tables), key=lambda table: (-len(table), table[0].cell.row)):
         if _is_by_year(figures) and taken.isdisjoint(figure.cell for figure in figures):
             taken.update(figure.cell for figure in figures)
             yield _read(grid, figures)
