@@ -98,7 +98,7 @@ def test_a_starter_map_is_finished_and_used(tieout_cli, claims, tmp_path):
 def test_a_console_that_is_not_utf8_still_gets_the_queue():
     environment = os.environ | {"PYTHONIOENCODING": "cp437"}
     ran = subprocess.run([*TIEOUT, "check", "claims.csv"], capture_output=True, env=environment)
-    assert (ran.returncode, ran.stderr) == (0, b"")
+    assert (ran.returncode, ran.stderr) == (0, b"Note: 3 rows in 1 table: 2 used and 1 not data.\n")
     assert "Zoë ?" in ran.stdout.decode("cp437")
 
 
@@ -108,7 +108,7 @@ def test_a_closed_pipe_ends_quietly(claims, format):
     command = [*TIEOUT, "check", "claims.csv", "--format", format]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert process.stderr.read() == b""
+        assert [line for line in process.stderr if not line.startswith(b"Note:")] == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl-C to the whole console")

@@ -8,9 +8,9 @@ import xlsxwriter
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.names import NameMap
-from tieout.intake.documents import Intake, open_documents
 from tieout.intake.formats import Conventions
 from tieout.intake.sources import find_sources, source_from_bytes, unpack
+from tieout.tables import Intake, open_documents
 
 
 def opened(data):
@@ -45,8 +45,7 @@ REFUSALS = {
     "the file is empty": b"",
     "is empty": b" \r\n",
     "corrupt": bytes(range(256)) * 4,
-    "cut off at byte": "plan".encode("utf-16")[:-1],
-    "damaged or cut off at": "Zoë and Zoë".encode()[:-1],
+    "name its encoding": "plan".encode("utf-16")[:-1],
     "line 2: the XML is damaged": b"<a>\n<b>1</b",
     "declares XML entities": b'<?xml version="1.0"?><!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>',
     "levels, above the limit": b"<a>" * 150 + b"</a>" * 150,

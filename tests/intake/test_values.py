@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount, settle_decimal_mark
 from tieout.intake.dates import parse_date, parse_time, parse_timestamp, settle_day_order
-from tieout.intake.formats import Conventions, Formats, id_key
+from tieout.intake.formats import Conventions, formats_of, id_key
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_ids_join_after_a_spreadsheet_has_changed_them():
 
 
 def test_a_remembered_date_and_time_combine_afresh():
-    formats = Formats(Conventions(day_first=False), tuple, tuple)
+    formats = formats_of(Conventions(day_first=False), tuple, tuple)
     stamps = ("03/04/2026 9:05 PM", "03/05/2026 1:10 AM", "03/04/2026 1:10 AM")
     assert [formats.timestamp(text) for text in stamps][-1] == datetime(2026, 3, 4, 1, 10)
 
@@ -138,4 +138,4 @@ def test_what_is_no_time(text):
 @given(st.integers(0, 10**11), st.sampled_from(["{}", "${:,}.5", "{:,}.05", "${}.50", "{}.5"]))
 def test_the_quick_way_to_cents_agrees_with_the_full_one(dollars, spelling):
     text = spelling.format(dollars)
-    assert Formats(Conventions(), tuple, tuple).units(text) == parse_amount(text) * 100
+    assert formats_of(Conventions(), tuple, tuple).units(text) == parse_amount(text) * 100

@@ -79,7 +79,7 @@ def test_a_mistake_in_a_rulebook_or_map_names_the_key(claims, tmp_path, option, 
 
 def test_a_letter_is_skipped_in_a_folder_and_unreadable_when_named(claims, tmp_path):
     (tmp_path / "letter.txt").write_text("Dear all,\nthe office is shut.", encoding="utf-8")
-    assert statuses(tmp_path) == ["clear", "attention", "skipped"]
+    assert statuses(tmp_path) == ["skipped", "clear", "attention"]
     assert statuses(tmp_path / "letter.txt") == ["unreadable"]
 
 
@@ -88,7 +88,7 @@ def test_a_bad_file_or_a_bug_costs_one_result(claims, tmp_path, monkeypatch):
     (tmp_path / "a").write_bytes(b"")
     (tmp_path / "b").write_bytes(b"bug")
     assert statuses(tmp_path, tmp_path / "gone") == [
-        *("unreadable", "unreadable", "clear", "attention", "unreadable")
+        *("unreadable", "unreadable", "unreadable", "clear", "attention")
     ]
 
 

@@ -13,10 +13,9 @@ from tieout.core.forms import FilledForm, Form
 from tieout.core.names import NameMap
 from tieout.core.results import Result, Section
 from tieout.core.rulebooks import Rulebook
-from tieout.intake.documents import Document
 from tieout.intake.formats import Conventions
-from tieout.intake.headings import TableSpec
 from tieout.intake.text import TextDocument
+from tieout.tables import Document, Table, TableSpec
 
 Book = TypeVar("Book", bound=Rulebook)
 
@@ -100,6 +99,10 @@ class Context:
     """A person's values for misread fields, by result key and field. Blank means "not stated"."""
     unread: tuple[str, ...] = ()
     """In `index`, the files of this run that could not be read. They may have held anything."""
+    unknown: tuple[Table, ...] = ()
+    """In `index`, the tables in those files. Their cells may show whom they concern."""
+    export_days: Mapping[str, date] = field(default_factory=dict)
+    """The as-at date that a file was given with, by source, where files have dates of their own."""
     files: tuple[str, ...] = ()
     """In `index`, the files that gave the papers."""
 

@@ -13,7 +13,7 @@ import typer
 from tieout.core.errors import TieoutError, UsageError
 from tieout.version import __version__
 
-COMMANDS = ("check", "demo", "serve", "rulebook", "map", "sample", "eval", "desk")
+COMMANDS = ("check", "inspect", "demo", "serve", "rulebook", "map", "sample", "eval", "desk")
 
 
 def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:

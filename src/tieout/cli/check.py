@@ -55,6 +55,7 @@ def check(
     map_file: shared.MapFile = None,
     date_order: shared.DateOrder = None,
     decimal_mark: shared.DecimalMark = None,
+    encoding: shared.Encoding = None,
     password: shared.Passwords = None,
     schema: Annotated[
         str | None, Option(metavar="FILE", help="FinCEN's XSD, to validate CTR batches against.")
@@ -98,6 +99,7 @@ def check(
         shared.options_from(
             rulebook, settings, as_at, covers, map_file, date_order, decimal_mark, password
         ),
+        encoding=encoding,
         patterns=patterns,
         brief=format == "csv" and not save,
         reader=reader,
@@ -126,7 +128,8 @@ def _is_old_report(source: Source, output: Path, options: Options) -> bool:
     except Unreadable:
         return True
     [parsed] = Parser(context_of(options)).parse_all([job])
-    if source.named or any(owner for owner, _ in parsed.items):
+    is_table = any(table.match.complete for table in parsed.tables)
+    if source.named or is_table or any(owner for owner, _ in parsed.items):
         raise UsageError(f"{output} is one of the files to check. Write the results elsewhere.")
     return True
 

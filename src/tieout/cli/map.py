@@ -11,11 +11,12 @@ from tieout.cli import options as shared
 from tieout.cli.progress import say
 from tieout.core.errors import TieoutError, Unreadable, UsageError
 from tieout.core.files import whole_file
-from tieout.intake.documents import Intake, is_paged, open_documents
+from tieout.intake.documents import is_paged
 from tieout.intake.sources import find_sources, same_file, unpack
-from tieout.pipeline.maps import Survey, starter_map, survey
+from tieout.pipeline.maps import starter_map, survey
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parser
+from tieout.tables import Document, Intake, open_documents
 
 app = typer.Typer(no_args_is_help=True)
 
@@ -40,7 +41,7 @@ def init(
     if output and output.exists() and not (map_file and same_file(str(map_file), output)):
         raise UsageError(f"{output} already exists. To add to it, also give --map {output}.")
     intake = Parser(context_of(Options(names=shared.names_from(map_file)))).intake
-    surveys = list(_surveys(paths, intake))
+    surveys = survey(_documents(paths, intake), intake)
     if not surveys:
         raise TieoutError("None of these files is a table with a row of headings.")
     starter = starter_map(surveys, intake.specs, intake.names).encode()
@@ -52,12 +53,11 @@ def init(
     say(f"Wrote {output}. Fill in its blanks, then add --map {output} to `tieout check`.")
 
 
-def _surveys(paths: list[str], intake: Intake) -> Iterator[Survey]:
+def _documents(paths: list[str], intake: Intake) -> Iterator[Document]:
     for member, data in (pair for source in find_sources(paths) for pair in unpack(source)):
         try:
             if isinstance(data, Unreadable):
                 raise data
-            documents = [] if is_paged(data) else open_documents(member.name, data, intake)
-            yield from filter(None, (survey(document, intake) for document in documents))
+            yield from [] if is_paged(data) else open_documents(member.name, data, intake)
         except Unreadable as error:
             say(f"Warning: {error}")

@@ -42,6 +42,10 @@ DecimalMark = Annotated[
     str | None,
     Option("--decimal-mark", metavar=".|,", help="For a file that does not settle it itself."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="For text in another code page than Windows-1252."),
+]
 Passwords = Annotated[
     list[str] | None,
     Option(

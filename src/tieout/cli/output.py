@@ -55,7 +55,7 @@ def deliver(
     wanted: Sequence[str] = (),
 ) -> None:
     about = RunInfo(run.notices, run.summary, Originals(run), for_excel=output is not None)
-    with _closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
+    with closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
         watched = _until_done(results, progress, bar)
         if format == "table":
             _write_table(watched, stream if output else None, about, wanted)
@@ -93,7 +93,7 @@ def _write_table(
 
 
 @contextmanager
-def _closed_pipe_ends_quietly() -> Iterator[None]:
+def closed_pipe_ends_quietly() -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -10,10 +10,8 @@ from tieout.core.evidence import file_name
 from tieout.core.names import IGNORE, NameMap
 from tieout.core.words import counted
 from tieout.desk.originals import StoredOriginals, is_safe_to_open
-from tieout.intake.documents import Intake, is_paged
+from tieout.intake.documents import is_paged
 from tieout.intake.formats import Conventions
-from tieout.intake.headings import TableSpec
-from tieout.intake.text import TextDocument
 from tieout.pipeline.maps import check_map, survey
 from tieout.store import audit
 from tieout.store.batches import Batch, add_batch, get_batch
@@ -22,6 +20,7 @@ from tieout.store.files import StoredFile, files_of, largest_files, read_file
 from tieout.store.maps import keep_map, kept_map, merged_map
 from tieout.store.queue import matching, with_results
 from tieout.store.schema import results
+from tieout.tables import Intake, TableSpec
 
 # A batch's tables are among its largest files, or among those that no check knew.
 _FILES_SURVEYED = 40
@@ -82,22 +81,22 @@ class Surveys:
 def _tables(store: Store, originals: StoredOriginals, batch: Batch) -> Iterator[TableNames]:
     names = batch.recipe.names
     intake = Intake(table_specs(), names, Conventions())
-    for file, understood in _candidates(store, batch):
-        if file.fault or is_paged(read_file(store, file)):
-            continue
-        for document in originals.documents(batch.number, file.name):
-            if isinstance(document, TextDocument) and understood and document.sheet is None:
-                continue
-            if found := survey(document, intake):
-                table = found.spec.name if found.spec else None
-                ignored = [h for h in found.columns if names.column(table or "", h) == IGNORE]
-                yield TableNames(
-                    file_name(found.place),
-                    table,
-                    found.columns | dict.fromkeys(ignored, IGNORE),
-                    found.missing,
-                    [Codes(c.name, c.meanings, codes) for c, codes in found.codes.items()],
-                )
+    documents = [
+        document
+        for file, _ in _candidates(store, batch)
+        if not file.fault and not is_paged(read_file(store, file))
+        for document in originals.documents(batch.number, file.name)
+    ]
+    for found in survey(documents, intake):
+        table = found.spec.name if found.spec else None
+        ignored = [h for h in found.columns if names.column(table or "", h) == IGNORE]
+        yield TableNames(
+            file_name(found.place),
+            table,
+            found.columns | dict.fromkeys(ignored, IGNORE),
+            found.missing,
+            [Codes(c.name, c.meanings, codes) for c, codes in found.codes.items()],
+        )
 
 
 def apply_map(store: Store, number: int, chosen: NameMap, actor: str) -> int:

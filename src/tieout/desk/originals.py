@@ -7,13 +7,13 @@ from functools import lru_cache
 from tieout.core.results import Result
 from tieout.desk.failures import log_failure
 from tieout.desk.running import StoredBatch
-from tieout.intake.documents import Document
 from tieout.intake.pages import PagedDocument
 from tieout.pipeline.reopen import Originals
 from tieout.pipeline.run import Run
 from tieout.pipeline.workers import lost
 from tieout.store.database import Store
 from tieout.store.files import StoredPages, as_sources
+from tieout.tables import Document
 
 _BATCHES_OPEN = 2
 _STOPPED_A_WORKER = {

@@ -8,11 +8,10 @@ from tieout.core.evidence import Box, Evidence, file_name, place_of
 from tieout.core.masking import mask_number, mask_text
 from tieout.core.results import Result
 from tieout.desk.originals import StoredOriginals, is_safe_to_open
-from tieout.intake.documents import Document
 from tieout.intake.pages import PagedDocument
-from tieout.intake.tables import Table
 from tieout.pipeline.views import LineView, line_view
 from tieout.report.display import all_evidence
+from tieout.tables import Document, Table
 
 _WHOLE_TEXT_LINES = 400
 _LINES_AROUND = 3

@@ -15,12 +15,12 @@ from tieout.core.rulebooks import Rulebook
 from tieout.core.words import digest
 from tieout.evaluate.gold import GoldCase, cited_ids, load_gold
 from tieout.evaluate.outputs import Output
-from tieout.intake.documents import Document, open_documents
 from tieout.intake.sources import Source, find_sources, same_file, source_from_bytes, unpack
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parser
 from tieout.pipeline.run import Run, Watcher
 from tieout.pipeline.views import lines_of
+from tieout.tables import Document, open_documents
 
 _CELL_BREAK = re.compile(r'[\s,;|"]+')
 

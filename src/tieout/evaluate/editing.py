@@ -10,8 +10,8 @@ from tieout.evaluate.corpus import Corpus
 from tieout.evaluate.outputs import Output, Quote
 from tieout.evaluate.samples.parts import csv_file, text_file
 from tieout.intake.sources import source_from_bytes
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
+from tieout.tables import Table
 
 _ADDED_NOTES = "added notes.csv"
 _ACCOUNT = "plan:account:"

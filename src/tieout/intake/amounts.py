@@ -17,6 +17,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _PLAIN = str.maketrans("−–—‐‑－０１２３４５６７８９．，", "------0123456789.,")
+_SIDE = re.compile(r"(?<=\d)\s?([CcDd])[Rr]\.?$")
 _SCIENTIFIC = re.compile(r"-?\d\.\d{1,15}[eE]\+?\d\d?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
 _GROUP_MARKS = re.compile(r"[.,'’\s]")
@@ -29,11 +30,14 @@ class AmbiguousAmount(BadValue):
 
 
 def parse_amount(text: str, mark: DecimalMark | None = None) -> Decimal:
-    """Read currency signs, grouping, decimal commas, brackets and a trailing minus."""
+    """Read currency signs, grouping, decimal commas, brackets, a trailing minus, CR and DR."""
     if not text:
         raise BadValue("an amount is blank", "Fill it in and check it again")
     if _SCIENTIFIC.fullmatch(text):
         return _scientific(text)
+    if side := _SIDE.search(text):
+        amount = abs(parse_amount(text[: side.start()], mark))
+        return -amount if side[1] in "Cc" else amount
     found = _AMOUNT.fullmatch(text.translate(_PLAIN).strip().lstrip("'")[:60])
     if not found or text.count("(") != text.count(")"):
         raise BadValue(f'"{text[:60]}" is not an amount')

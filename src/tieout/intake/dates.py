@@ -33,6 +33,15 @@ _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 # With two decimals it may as well be minutes past midnight.
 _FRACTION = re.compile(r"0[.,](?:\d|\d{3,20})")
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-](?:\d{4}|\d\d)(?!\d)")
+_MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_IN_TEXT = re.compile(
+    rf"""\b(?: \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)
+             | {_DAY}-{_MONTH}-(?:\d{{4}}|\d\d)
+             | (?:{_DAY}\.?\ (?:of\ )?{_MONTH} | {_MONTH}\ ?{_DAY})(?:,?\ \d{{4}})?
+          )(?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _US_ZONES = {"E": -5, "C": -6, "M": -7, "P": -8}
 _YEARS = range(1900, 2200)
@@ -70,6 +79,11 @@ def parse_time(text: str) -> time:
         return parse_timestamp(text, day_first=True).timetz()
     except ValueError as error:
         raise BadValue(f'"{text[:60]}" is not a time of day') from error
+
+
+def dates_in(text: str) -> list[str]:
+    """What is written as a date in running text. One with a month's name may lack its year."""
+    return _IN_TEXT.findall(text)
 
 
 def settle_day_order(texts: Iterable[str]) -> bool | None:

@@ -1,21 +1,15 @@
 """Tells from its content what kind of file something is, and opens it."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from tieout.core.errors import Unreadable
-from tieout.core.names import NameMap
-from tieout.intake.formats import Conventions
-from tieout.intake.headings import TableSpec
-from tieout.intake.layout import find_table
 from tieout.intake.pages import PagedDocument
-from tieout.intake.tables import Table
-from tieout.intake.text import TextDocument, decode, looks_like_text, text_document
+from tieout.intake.text import TextDocument, decode, text_document
 from tieout.intake.workbooks import locked_workbook, read_workbook
 from tieout.intake.xml import XmlDocument
 
-Document: TypeAlias = TextDocument | Table | XmlDocument | PagedDocument
+Opened: TypeAlias = TextDocument | XmlDocument | PagedDocument
 
 _PDF = re.compile(rb"%PDF-\d")
 _IMAGE = re.compile(
@@ -30,25 +24,19 @@ _FOREIGN = re.compile(
     rb"|SQLite|PAR1|L\0\0\0",
     re.DOTALL,
 )
+_CONTROL = re.compile(rb"[\0-\x08]")
 _XML = re.compile(
     r"\s*<(?:\?xml|!--|(?!html|head|body|div|table|p[\s>]|!)[\w:]+[\s>])", re.IGNORECASE
 )
-
-
-class Intake(NamedTuple):
-    """What opening a file needs to know."""
-
-    specs: Sequence[TableSpec]
-    names: NameMap
-    conventions: Conventions
-    passwords: tuple[str, ...] = ()
 
 
 def is_paged(data: bytes) -> bool:
     return bool(_PDF.search(data, 0, 1024) or _IMAGE.match(data))
 
 
-def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:
+def open_file(
+    source: str, data: bytes, passwords: tuple[str, ...] = (), encoding: str | None = None
+) -> list[Opened]:
     """The documents in a file: one for each sheet of a workbook, none for a foreign format."""
     if _IMAGE.match(data):
         from tieout.intake.images import read_image
@@ -57,26 +45,18 @@ def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:
     if _PDF.search(data, 0, 1024):
         from tieout.intake.pdf import read_pdf
 
-        return [read_pdf(source, data, intake.passwords)]
+        return [read_pdf(source, data, passwords)]
     if data.startswith((b"PK\x03\x04", _COMPOUND_FILE)):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise locked_workbook(source)
         if not any(part in data for part in _WORKBOOK_PARTS):
             return []
-        return [_as_table(sheet, intake) for sheet in read_workbook(source, data)]
-    if data and not looks_like_text(data):
-        if _FOREIGN.match(data):
-            return []
-        raise Unreadable(
-            source, "it is corrupt, or in no format that tieout reads", "Save or export it again"
-        )
-    text = decode(source, data)
+        return [*read_workbook(source, data)]
+    if _FOREIGN.match(data) and _CONTROL.search(data, 0, 1024):
+        return []
+    text = decode(source, data, encoding)
     if not text or text.isspace():
         raise Unreadable(source, "the file is empty", "Save or export it again")
     if _XML.match(text):
         return [XmlDocument(source, text)]
-    return [_as_table(text_document(source, text), intake)]
-
-
-def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
-    return find_table(document, intake.specs, intake.names, intake.conventions) or document
+    return [text_document(source, text)]

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
-from tieout.core.money import to_units
+from tieout.core.money import round_half_up, to_units
 from tieout.core.words import fold
 from tieout.intake.amounts import AmbiguousAmount, DecimalMark, parse_amount, settle_decimal_mark
 from tieout.intake.dates import (
@@ -20,10 +20,18 @@ from tieout.intake.dates import (
 )
 from tieout.intake.text import TextDocument
 
-_BLANKS = frozenset(("", "-", "--", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "\\n"))
+_BLANKS = frozenset(("", "-", "--", "–", "—", "n/a", "na", "null", "none", "nan", "\\n"))
+NOT_COMPUTED = "#NOT-COMPUTED!"
+"""Stands in a workbook's cell whose formula has no stored value."""
+
+_ERRORS = frozenset(
+    (NOT_COMPUTED, "#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!")
+)
 _FLAGS = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "x", "void", "voided"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "", "na", "none", "null"), False),
+    **dict.fromkeys(
+        ("yes", "y", "true", "t", "1", "x", "v", "void", "voided", "ja", "si", "oui"), True
+    ),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "", "na", "none", "null", "nein", "non"), False),
 }
 _FIGURE = re.compile(r"(?<![\w./-])\d[\d.,]{0,28}\d(?![\w/-]|\.\d)")
 _NUMERIC_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
@@ -32,16 +40,28 @@ _DOLLARS = re.compile(r"\$?(\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3}(?=\.))(?:\.(\d\
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0+)?")
 
 
+class Number(str):
+    """A cell that is a number, not a text that spells one. Its point is always a decimal point."""
+
+    __slots__ = ()
+
+
 class Conventions(NamedTuple):
-    """What the user has said of their files (`--date-order`, `--decimal-mark`)."""
+    """What the user has said of their files (`--date-order`, `--decimal-mark`, `--encoding`)."""
 
     day_first: bool | None = None
     decimal_mark: DecimalMark | None = None
+    encoding: str | None = None
 
 
 def is_blank(text: str) -> bool:
     """Whether a cell that should hold a value says that there is none."""
     return text.lower() in _BLANKS
+
+
+def is_error(text: str) -> bool:
+    """Whether a cell holds a spreadsheet's error, or the row of # that a narrow column shows."""
+    return text[:1] == "#" and (text in _ERRORS or text.startswith("####"))
 
 
 def id_key(text: str) -> str:
@@ -57,29 +77,31 @@ class Formats:
 
     def __init__(
         self,
-        conventions: Conventions,
-        dates: Callable[[], Iterable[str]],
-        amounts: Callable[[], Iterable[str]],
+        day_first: Callable[[], bool | None],
+        decimal_mark: Callable[[], DecimalMark | None],
         *,
         commas_group: bool = True,
     ) -> None:
-        self._conventions = conventions
-        self._all_dates = dates
-        self._all_amounts = amounts
+        """The two look at the whole file, so they are asked only when a value reads both ways."""
+        self._day_first = day_first
+        self._decimal_mark = decimal_mark
         self._commas_group = commas_group
         self._dates: dict[str, dt.date] = {}
 
     @cached_property
     def day_first(self) -> bool | None:
-        shown = settle_day_order(self._all_dates())
-        return self._conventions.day_first if shown is None else shown
+        return self._day_first()
 
     @cached_property
     def decimal_mark(self) -> DecimalMark | None:
-        return settle_decimal_mark(self._all_amounts()) or self._conventions.decimal_mark
+        return self._decimal_mark()
 
     def amount(self, text: str, digits: int = 2) -> Decimal:
         """The amount as printed. `digits` is the number of decimals that its currency has."""
+        if isinstance(text, Number):
+            # A computed 100/3 is the 33.33 that the sheet shows.
+            exact = parse_amount(text, ".")
+            return exact if len(text.partition(".")[2]) <= digits else round_half_up(exact, digits)
         try:
             return parse_amount(text)
         except AmbiguousAmount:
@@ -137,9 +159,23 @@ class Formats:
     def flag(self, text: str) -> bool:
         """Yes or no in the usual spellings. A blank is no."""
         flag = _FLAGS.get(fold(text))
-        if flag is None or (not flag and not fold(text) and not is_blank(text)):
+        if flag is None or is_error(text) or (not flag and not fold(text) and not is_blank(text)):
             raise BadValue(f'"{text[:60]}" is neither yes nor no')
         return flag
+
+
+def formats_of(
+    conventions: Conventions,
+    dates: Callable[[], Iterable[str]],
+    amounts: Callable[[], Iterable[str]],
+) -> Formats:
+    """The formats that these values show; or else those that the user has stated."""
+
+    def day_first() -> bool | None:
+        shown = settle_day_order(dates())
+        return conventions.day_first if shown is None else shown
+
+    return Formats(day_first, lambda: settle_decimal_mark(amounts()) or conventions.decimal_mark)
 
 
 def formats_of_text(document: TextDocument, conventions: Conventions) -> Formats:
@@ -149,4 +185,4 @@ def formats_of_text(document: TextDocument, conventions: Conventions) -> Formats
         found = _FIGURE.findall("\n".join(document.lines))
         return (figure for figure in found if not _NUMERIC_DATE.fullmatch(figure))
 
-    return Formats(conventions, lambda: document.lines, figures)
+    return formats_of(conventions, lambda: document.lines, figures)

@@ -26,7 +26,11 @@ _CLEARLY_UPRIGHT = 0.95
 _TRIAL_LINES = 6
 _DOUBTFUL_DIGIT = 0.9
 _LOOK_ALIKE = dict(
-    zip("0123456789", ("689", "47", "37", "2589", "19", "3689", "058", "12", "03569", "03458"), strict=True)
+    zip(
+        "0123456789",
+        ("689", "47", "37", "2589", "19", "3689", "058", "12", "03569", "03458"),
+        strict=True,
+    )
 )
 # A detected line has a margin round its letters, as a share of its height.
 _MARGIN = 0.12

@@ -1,93 +1,155 @@
-"""Workbooks. Each sheet becomes CSV lines, so that one table reader serves every format."""
+"""Workbooks, as sheets of cells that keep their types."""
 
 import datetime as dt
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
+from tieout.intake.formats import NOT_COMPUTED, Number
 from tieout.intake.text import TextDocument
 
 _NEEDS_QUOTES = re.compile(r'[",\n]')
-_THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 _CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
+# A formula that gives an empty text stores an empty value too, and is marked t="str".
+_FORMULA = re.compile(
+    rb'<c r="([A-Z]{1,3})(\d{1,7})"(?![^>]*t="str")[^>/]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)'
+    rb"(?:<v ?/>|<v>(0?)</v>)?</c>"
+)
+_CHUNK_OVERLAP = 2000
 _SPLIT = "Save the sheets that are needed as CSV"
 
 
+class _Position(NamedTuple):
+    """A cell's row and column, from 0."""
+
+    row: int
+    column: int
+
+
 def read_workbook(source: str, data: bytes) -> list[TextDocument]:
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     try:
-        if data.startswith(b"PK"):
-            _enforce_limits(source, data)
+        uncomputed = _survey(source, data) if data.startswith(b"PK") else {}
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            TextDocument(source, _lines(workbook.get_sheet_by_name(name)), name)
-            for name in workbook.sheet_names
-        ]
+        sheets = []
+        for sheet in workbook.sheets_metadata:
+            loaded = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            values = loaded.to_python(skip_empty_area=False, preserve_errors=True)
+            cells = _marked([list(map(_cell, row)) for row in values], uncomputed.get(sheet.name))
+            if any(map(any, cells)):
+                hidden = sheet.visible != SheetVisibleEnum.Visible
+                sheets.append(_sheet(source, sheet.name, cells, hidden))
     except PasswordError as error:
         raise locked_workbook(source) from error
-    except (CalamineError, zipfile.BadZipFile, OSError, EOFError) as error:
+    except (CalamineError, zipfile.BadZipFile, OSError, EOFError, SyntaxError) as error:
         raise Unreadable(
             source, f"the workbook is damaged or cut off ({error})", "Save or export it again"
         ) from error
-    filled = [sheet for sheet in sheets if any(line.strip(",") for line in sheet.lines)]
-    if not filled:
+    if not sheets:
         raise Unreadable(source, "the workbook is empty", "Export it again")
-    return filled
+    return sheets
 
 
 def locked_workbook(source: str) -> Unreadable:
     return Unreadable(source, "it is locked with a password", "Save a copy without the password")
 
 
-def _enforce_limits(source: str, data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = archive.infolist()
-        expanded = sum(part.file_size for part in parts)
-        limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)
-        for part in parts:
-            if part.filename.startswith("xl/worksheets/") and part.filename.endswith(".xml"):
-                limits.enforce(_extent(archive, part), limits.SHEET_CELLS, "cells", source, _SPLIT)
-
-
-def _extent(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> int:
-    """Rows times columns: one stray far cell makes the library allocate all that lies between."""
-    letters: set[bytes] = set()
-    rows = 0
-    with archive.open(part) as stream:
-        tail = b""
-        while chunk := stream.read(limits.MEGABYTE):
-            if cells := _CELL_REFERENCE.findall(tail + chunk):
-                letters.update(column for column, _ in cells)
-                rows = max(rows, int(cells[-1][1]))
-            tail = chunk[-200:]
-    widest = max(letters, key=lambda column: (len(column), column), default=b"")
-    return rows * sum((letter - 64) * 26**power for power, letter in enumerate(reversed(widest)))
-
-
-def _lines(sheet: object) -> list[str]:
-    from python_calamine import CalamineSheet
-
-    if not isinstance(sheet, CalamineSheet) or sheet.start is None:
-        return []
-    lines = [",".join(map(_cell, row)) for row in sheet.iter_rows()]
-    # Keep the sheet's own row numbers, whether or not the library yields the blank rows on top.
-    last_row = (sheet.end or sheet.start)[0] + 1
-    return [""] * (last_row - len(lines)) + lines
+def _sheet(source: str, name: str, cells: list[list[str]], hidden: bool) -> TextDocument:
+    if margin := min(next(at for at, cell in enumerate(row) if cell) for row in cells if any(row)):
+        cells = [row[margin:] for row in cells]
+    lines = [",".join(map(_quoted, row)) for row in cells]
+    return TextDocument(source, lines, name, cells=cells, hidden=hidden)
 
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        text = value.replace("\r\n", "\n").replace("\r", "\n")
-        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+        return value.replace("\r\n", "\n").replace("\r", "\n").strip()
     if isinstance(value, float):
         if value.is_integer() and abs(value) < 1e17:
-            return str(int(value))
-        text = f"{value:.9f}".rstrip("0").rstrip(".") if abs(value) < 1e6 else f"{value:.15g}"
-        # A real number's 1.234 is no thousands group; a fourth decimal says so.
-        return text + "0" if _THREE_DECIMALS.fullmatch(text) else text
+            return Number(int(value))
+        short = abs(value) < 1e6
+        return Number(f"{value:.9f}".rstrip("0").rstrip(".") if short else f"{value:.15g}")
     if isinstance(value, dt.datetime):
         return (value + dt.timedelta(milliseconds=500)).isoformat(" ", "seconds")
-    return str(value)
+    # An error cell's value is what the spreadsheet shows, such as #N/A.
+    return str(getattr(value, "value", value))
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _marked(cells: list[list[str]], uncomputed: set[_Position] | None) -> list[list[str]]:
+    if not uncomputed:
+        return cells
+    height = max(len(cells), *(position.row + 1 for position in uncomputed))
+    width = max(*map(len, cells), 0, *(position.column + 1 for position in uncomputed))
+    cells = [[*row, *[""] * (width - len(row))] for row in [*cells, *[[]] * (height - len(cells))]]
+    for position in uncomputed:
+        cells[position.row][position.column] = NOT_COMPUTED
+    return cells
+
+
+def _survey(source: str, data: bytes) -> dict[str, set[_Position]]:
+    """Enforce the limits, and find each sheet's formulas that have no stored value."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        expanded = sum(part.file_size for part in archive.infolist())
+        limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)
+        parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*\.xml$", name)]
+        if not parts or "xl/workbook.xml" not in archive.namelist():
+            return {}
+        # Programs that cannot compute store 0, and ask the spreadsheet to compute on opening.
+        zero_is_unset = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+        found = {part: _uncomputed(source, _chunks(archive, part), zero_is_unset) for part in parts}
+        names = _sheet_names(archive) if any(found.values()) else {}
+        return {names[part]: cells for part, cells in found.items() if part in names}
+
+
+def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
+    with archive.open(part) as stream:
+        tail = b""
+        while chunk := stream.read(limits.MEGABYTE):
+            yield tail + chunk
+            tail = chunk[-_CHUNK_OVERLAP:]
+
+
+def _uncomputed(source: str, chunks: Iterator[bytes], zero_is_unset: bool) -> set[_Position]:
+    columns: set[bytes] = set()
+    rows = 0
+    found = set()
+    for chunk in chunks:
+        if cells := _CELL_REFERENCE.findall(chunk):
+            columns.update(column for column, _ in cells)
+            rows = max(rows, int(cells[-1][1]))
+        for column, row, zero in _FORMULA.findall(chunk) if b"<f" in chunk else ():
+            if zero_is_unset or not zero:
+                found.add(_Position(row=int(row) - 1, column=_column_number(column) - 1))
+                rows = max(rows, int(row))
+    # One stray far cell makes the library allocate all that lies between.
+    extent = rows * max(map(_column_number, columns), default=0)
+    limits.enforce(extent, limits.SHEET_CELLS, "cells", source, _SPLIT)
+    return found
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
+    """By the part of the archive that holds the sheet."""
+    from lxml import etree
+
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    links = etree.fromstring(archive.read("xl/_rels/workbook.xml.rels"), parser)
+    parts = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
+    return {
+        parts[str(link)]: sheet.get("name", "")
+        for sheet in etree.fromstring(archive.read("xl/workbook.xml"), parser).iter("{*}sheet")
+        for attribute, link in sheet.items()
+        if str(attribute).endswith("}id") and link in parts
+    }

@@ -8,11 +8,8 @@ from tieout.checks.contract import Check
 from tieout.core.errors import UsageError
 from tieout.core.names import IGNORE, NameMap
 from tieout.core.words import fold, listed
-from tieout.intake.documents import Document, Intake
-from tieout.intake.headings import Column, TableSpec
-from tieout.intake.layout import best_match, likeliest_headings
-from tieout.intake.tables import Table
-from tieout.intake.text import TextDocument
+from tieout.tables import Column, Document, Intake, Table, TableSpec
+from tieout.tables.identifying import identify
 
 _MOST_CODES = 200
 
@@ -58,30 +55,34 @@ def _require(key: str, value: str, allowed: Collection[str]) -> None:
         )
 
 
-def survey(document: Document, intake: Intake) -> Survey | None:
-    """The document's headings and distinct codes, or None when it is no table."""
-    missing: tuple[str, ...] = ()
-    if isinstance(document, TextDocument):
-        row = likeliest_headings(document)
-        if row is None:
-            return None
-        match = best_match(row, intake.specs, intake.names)
-        if match is None:
-            return Survey(document.place(), None, dict.fromkeys(filter(None, row.headings)), (), {})
-        missing = match.missing
-        document = Table(document, row.separator, row.line, row.headings, match, intake.conventions)
-    if not isinstance(document, Table):
-        return None
-    known = {position: name for name, position in document.positions.items()}
-    columns = {heading: known.get(at) for at, heading in enumerate(document.headings) if heading}
-    return Survey(document.place(), document.spec, columns, missing, _codes(document, intake.names))
+def survey(documents: Iterable[Document], intake: Intake) -> list[Survey]:
+    """Each table's headings and distinct codes, with the meanings that a run would give them."""
+    opened = [d for d in documents if isinstance(d, Table) and not d.document.hidden]
+    return [_survey(table, intake.names) for table in identify(opened, intake)]
+
+
+def _survey(table: Table, names: NameMap) -> Survey:
+    found = table.match
+    known = {position: name for name, position in found.positions.items()}
+    for part in found.parts:
+        given = (c.name for c in found.spec.columns if c.stands_for in [*part.values.items()])
+        known[part.position] = next(given, "")
+    fields = enumerate(table.grid.fields)
+    columns = {
+        f.heading: known.get(at) or None
+        for at, f in fields
+        if f.heading and (at in known or not f.grouping)
+    }
+    if not found.taken:
+        return Survey(table.place(), None, columns, (), {})
+    return Survey(table.place(), found.spec, columns, found.missing, _codes(table, names))
 
 
 def _codes(table: Table, names: NameMap) -> dict[Column, dict[str, str | None]]:
     found = {}
-    for column in table.spec.columns:
+    for column in table.match.spec.columns:
         if column.kind == "code" and column.meanings and table.has(column.name):
-            codes = sorted({code for _, (code,), _ in table.scan(column.name) if code})
+            codes = sorted(set(table.texts(column.name)) - {""})
             found[column] = {
                 code: names.code(column.name, code) or (column.guess and column.guess(code))
                 for code in codes[:_MOST_CODES]

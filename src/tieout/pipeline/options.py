@@ -1,8 +1,11 @@
 """What a run may be told, and how that is checked before any file is opened."""
 
+import codecs
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+
+from charset_normalizer.utils import iana_name
 
 from tieout.checks import all_checks
 from tieout.checks.contract import Context
@@ -34,6 +37,7 @@ class Options:
     today: date | None = None
     date_order: str | None = None
     decimal_mark: str | None = None
+    encoding: str | None = None
     passwords: tuple[str, ...] = field(default=(), repr=False)
     patterns: bool = False
     brief: bool = False
@@ -73,11 +77,20 @@ def context_of(options: Options) -> Context:
         as_at=None if options.as_at is None else _day("--as-at", options.as_at, day_first),
         covers=None if options.covers is None else _period(options.covers, day_first),
         names=options.names,
-        conventions=Conventions(day_first, _MARKS[options.decimal_mark]),
+        conventions=Conventions(
+            day_first, _MARKS[options.decimal_mark], _encoding(options.encoding)
+        ),
         patterns=options.patterns,
         brief=options.brief,
         corrections=options.corrections,
     )
+
+
+def _encoding(name: str | None) -> str | None:
+    try:
+        return name and iana_name(codecs.lookup(name).name)
+    except (LookupError, ValueError) as error:
+        raise UsageError(f'--encoding: "{name}" is not an encoding, as cp1251 is.') from error
 
 
 def _day(option: str, value: date | str, day_first: bool | None) -> date:

@@ -4,19 +4,26 @@ import os
 import time
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tieout.checks import all_checks
-from tieout.checks.contract import Check, Context, Notice
+from tieout.checks.contract import Context, Notice
 from tieout.core.errors import Unreadable, UsageError
 from tieout.core.evidence import Evidence
 from tieout.core.results import Result, unreadable
-from tieout.intake.documents import Document, Intake, open_documents
-from tieout.intake.layout import refuse_near_miss
 from tieout.intake.pages import Page, PagedDocument
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
+from tieout.intake.xml import XmlDocument
 from tieout.pipeline.views import lines_of
+from tieout.tables import Document, Intake, Table, open_documents
+from tieout.tables.account import FileAccount
+from tieout.tables.fields import lists_dated_amounts
+
+Item: TypeAlias = tuple[str | None, object]
+"""An outcome or a paper, with the name of the check that made it."""
+
+_HIDDEN = "it is a hidden sheet, which the workbook's users do not see"
+_NO_TABLE = "it holds no table, and no dated amounts"
 
 
 class Job(NamedTuple):
@@ -28,15 +35,20 @@ class Job(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """`items` are outcomes and papers, each with the name of the check that made it."""
+    """What the checks made of one file."""
 
     name: str
-    items: Sequence[tuple[str | None, object]]
+    items: Sequence[Item]
     pages: tuple[Page, ...] | None = None
     """What OCR has just read."""
     unknown_lines: tuple[Evidence, ...] = ()
     """The text of a document that no check knew, where the LLM may be asked about it."""
     seconds: float = 0.0
+    tables: tuple[Table, ...] = ()
+    """They are offered to their checks later, since other files help to tell what they are."""
+    sheets: tuple[FileAccount, ...] = ()
+    """Its sheets that were passed over."""
+    named: bool = False
 
 
 class Parser(NamedTuple):
@@ -65,39 +77,78 @@ class Parser(NamedTuple):
             )
         except Exception as error:
             return failed(job.name, as_unreadable(error, job.name))
-        items: list[tuple[str | None, object]] = []
+        items: list[Item] = []
+        tables: list[Table] = []
         unknown: list[Document] = []
+        passed_over: list[FileAccount] = []
         for document in documents:
-            if (claimed := self._offer(document, intake)) is None:
-                unknown.append(document)
-            else:
+            text = document.document if isinstance(document, Table) else document
+            is_known = isinstance(document, Table) and document.match.complete
+            if isinstance(text, TextDocument) and text.hidden:
+                passed_over.append(FileAccount(job.name, None, text.sheet, remark=_HIDDEN))
+                items.append((None, Notice(f"{text.place()} is hidden, and was not read.")))
+            elif not is_known and (claimed := self._offer(text)) is not None:
                 items += claimed
+            elif isinstance(document, Table):
+                tables.append(document)
+            elif refusal := _unread_ledger(document):
+                unknown.append(document)
+                items.append((None, file_result(job.name, refusal)))
+            else:
+                unknown.append(document)
         lines: tuple[Evidence, ...] = ()
-        if len(unknown) == len(documents):
-            items.append((None, _not_ours(job)))
+        if len(unknown) == len(documents) - len(passed_over):
+            items += (
+                []
+                if any(isinstance(i, Result) for _, i in items)
+                else [(None, not_ours(job.name, job.named))]
+            )
             lines = tuple(e for d in unknown for e in lines_of(d)) if self.keep_unknown else ()
         else:
-            sheets = (sheet.place() for sheet in unknown if isinstance(sheet, TextDocument))
-            items += [(None, Notice(f"{s} is no table that tieout knows.")) for s in sheets]
-        fresh = _ocr_pages(documents) if job.pages is None else None
-        return Parsed(job.name, items, fresh, lines, time.perf_counter() - started)
+            for sheet in (sheet for sheet in unknown if isinstance(sheet, TextDocument)):
+                passed_over.append(FileAccount(job.name, None, sheet.sheet, remark=_NO_TABLE))
+                items.append((None, Notice(f"{sheet.place()} is no table that tieout knows.")))
+        if (
+            self.keep_unknown
+            and len(tables) == len(documents) == 1
+            and not tables[0].match.complete
+        ):
+            lines = tuple(lines_of(tables[0]))
+        return Parsed(
+            job.name,
+            items,
+            pages=_ocr_pages(documents) if job.pages is None else None,
+            unknown_lines=lines,
+            seconds=time.perf_counter() - started,
+            tables=tuple(tables),
+            sheets=tuple(passed_over),
+            named=job.named,
+        )
 
-    def _offer(self, document: Document, intake: Intake) -> list[tuple[str | None, object]] | None:
+    def _offer(self, document: Document) -> list[Item] | None:
         """What the first check to know the document makes of it."""
-        check: Check | None = None
-        try:
-            for check in all_checks().values():
-                if isinstance(document, Table) and document.spec not in check.tables:
-                    continue
-                if (items := check.parse(document, self.context)) is not None:
-                    return [(check.name, item) for item in items]
-            check = None
-            if isinstance(document, TextDocument):
-                refuse_near_miss(document, intake.specs, intake.names)
-        except Exception as error:
-            cause = as_unreadable(error, document.source)
-            return [(None, file_result(document.source, cause, check.name if check else None))]
+        for check in all_checks().values():
+            try:
+                items = check.parse(document, self.context)
+            except Exception as error:
+                cause = as_unreadable(error, document.source)
+                return [(None, file_result(document.source, cause, check.name))]
+            if items is not None:
+                return [(check.name, item) for item in items]
         return None
+
+
+def _unread_ledger(document: Document) -> Unreadable | None:
+    """A statement or a printed ledger is never skipped, though tieout cannot read it."""
+    if isinstance(document, XmlDocument) or not lists_dated_amounts(
+        e.quote for e in lines_of(document)
+    ):
+        return None
+    return Unreadable(
+        document.place() if isinstance(document, TextDocument) else document.source,
+        "it lists dated amounts, in no layout that tieout reads",
+        "If it is a ledger, a log or a statement, export it as CSV or a workbook with headings",
+    )
 
 
 def as_unreadable(error: Exception, place: str) -> Unreadable:
@@ -125,17 +176,17 @@ def file_result(name: str, error: Unreadable, check: str | None = None) -> Resul
     )
 
 
-def _not_ours(job: Job) -> Result:
+def not_ours(name: str, is_named: bool) -> Result:
     cause = "it is no pay stub, filing, plan or table that tieout knows"
-    if job.named:
+    if is_named:
         remedy = "If it is a table in your own columns, `tieout map init` starts a map for --map"
-        return file_result(job.name, Unreadable(job.name, cause, remedy))
+        return file_result(name, Unreadable(name, cause, remedy))
     return Result(
         check=None,
         kind=None,
-        id=PurePath(job.name).name,
-        key=f"file:{job.name}",
-        sources=(job.name,),
+        id=PurePath(name).name,
+        key=f"file:{name}",
+        sources=(name,),
         headline="Not a document or table that tieout knows",
         skipped=True,
     )

@@ -3,12 +3,13 @@
 from functools import lru_cache
 
 from tieout.core.errors import Unreadable
-from tieout.intake.documents import Document, is_paged, open_documents
+from tieout.intake.documents import is_paged
 from tieout.intake.pages import PagedDocument
 from tieout.intake.sources import unpack
 from tieout.pipeline.resume import file_digest
 from tieout.pipeline.run import Run
 from tieout.pipeline.views import LineView, line_view
+from tieout.tables import Document, open_documents
 
 _OPEN_AT_ONCE = 8
 

@@ -1,7 +1,7 @@
 """A run: files are parsed, subjects built, notes read and cases assessed, as a stream."""
 
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -15,14 +15,18 @@ from tieout.core.questions import Question, Reading
 from tieout.core.results import STATUSES, Result, Section, Status, unreadable
 from tieout.core.streams import in_bursts
 from tieout.intake.sources import Source
+from tieout.pipeline.accounts import accounts_of, summary_of
 from tieout.pipeline.dispatch import parse_sources
 from tieout.pipeline.notes import NoteReading, overlong
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parsed, Parser, as_unreadable
 from tieout.pipeline.redact import redact, redact_remark
 from tieout.pipeline.resume import PageStore, ResumeStore
+from tieout.pipeline.settling import settled
 from tieout.pipeline.subjects import Listed, subjects_of
 from tieout.pipeline.unknown import UnknownLayouts
+from tieout.tables import Table
+from tieout.tables.account import FileAccount
 
 # Notes are read in batches. Results wait for theirs only up to these sizes.
 _QUESTIONS_IN_A_BATCH = 512
@@ -117,6 +121,7 @@ class Run(Summing):
         self.parser = Parser(self.context, options.passwords, options.send_unknown)
         self.notes = NoteReading(options)
         self.files_known = 0
+        self._tables: list[Table] = []
         self._unknown = UnknownLayouts(self.notes.llm, self.context)
         self._resume = ResumeStore()
         self.page_store: PageStore = options.page_store or self._resume
@@ -124,6 +129,8 @@ class Run(Summing):
     def __iter__(self) -> Iterator[Result]:
         made = self.assessed(subjects_of(self.parsed(), self.context))
         yield from self.results(outcome for _, outcome in made)
+        for notice in summary_of(self._tables):
+            self.remark(notice)
         for warning in self.notes.llm.warnings if self.notes.llm else ():
             self.remark(Notice(warning, warning=True))
 
@@ -132,13 +139,25 @@ class Run(Summing):
         self._resume.forget()
 
     def parsed(self) -> Iterator[Parsed]:
-        """Each file's papers and outcomes."""
+        """Each file's papers and outcomes. Those with tables come last."""
+        for parsed in settled(self._opened(), self.parser):
+            items = self._unknown.items_of(parsed)
+            self.files_known += any(owner for owner, _ in items)
+            self._tables += parsed.tables
+            yield parsed._replace(items=items)
+
+    def inspect(self) -> list[FileAccount]:
+        """How each file is read. The papers are indexed, and no subject is built."""
+        files = list(self.parsed())
+        deque(subjects_of(files, self.context), maxlen=0)
+        files.sort(key=lambda parsed: name_order(parsed.name))
+        return [account for parsed in files for account in accounts_of(parsed)]
+
+    def _opened(self) -> Iterator[Parsed]:
         for done, parsed in parse_sources(self.sources, self.parser, self.options, self.page_store):
             self._watcher.files_read(done, len(self.sources))
             self._watcher.timed("parse", parsed.seconds)
-            items = self._unknown.items_of(parsed)
-            self.files_known += any(owner for owner, _ in items)
-            yield parsed._replace(items=items)
+            yield parsed
 
     def assessed(self, subjects: Iterable[Listed]) -> Iterator[Made]:
         """Build each subject, read its notes and assess its cases, in the order given."""

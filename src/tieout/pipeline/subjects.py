@@ -9,6 +9,7 @@ from tieout.checks.contract import Check, Context, Index, Notice, Outcome, Subje
 from tieout.core.cases import Case
 from tieout.core.results import Result, Section, unreadable
 from tieout.pipeline.parsing import Parsed, as_unreadable
+from tieout.tables import Table
 
 OUTCOME_TYPES = (Case, Result, Notice, Section)
 
@@ -47,7 +48,9 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[Listed]:
     papers: dict[str | None, list[object]] = {}
     sources: dict[str | None, dict[str, None]] = {}
     unread: list[tuple[str | None, str]] = []
+    unknown: list[Table] = []
     for parsed in files:
+        unknown += (t for t in parsed.tables if t.may_hold_money and not t.is_read)
         outcomes: list[Outcome] = []
         for owner, item in parsed.items:
             if isinstance(item, OUTCOME_TYPES):
@@ -63,7 +66,9 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[Listed]:
         if name in papers:
             # A file that another check knew for its own cannot have held this one's papers.
             missed = tuple(file for known_by, file in unread if known_by in (None, name))
-            own = replace(context, unread=missed, files=tuple(sources[name]))
+            own = replace(
+                context, unread=missed, unknown=tuple(unknown), files=tuple(sources[name])
+            )
             yield from _indexed(check, papers.pop(name), own)
 
 

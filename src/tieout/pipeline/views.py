@@ -6,11 +6,10 @@ from typing import NamedTuple
 from tieout.checks import all_checks
 from tieout.core.evidence import Box, Evidence
 from tieout.core.masking import mask_text
-from tieout.intake.documents import Document
 from tieout.intake.pages import PagedDocument, rows_of
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
+from tieout.tables import Document, Table
 
 
 class LineView(NamedTuple):

@@ -130,7 +130,7 @@ def test_a_file_that_could_not_be_read_may_hold_the_missing_receipts(tmp_path):
     assert list(statuses(tmp_path).values()) == ["clear", "attention", "attention"]
     (tmp_path / "march.csv").write_bytes(b"")
     _, whole, short, silent = check(tmp_path)
-    assert (whole.status, short.status) == ("clear", "undecided")
+    assert (whole.status, short.status) == ("undecided", "undecided")
     assert (silent.fields["verdict"], codes(silent)) == (None, ["receipts_missing"])
 
 
@@ -227,9 +227,16 @@ def test_an_opening_figure_from_after_the_as_at_date_is_refused(tmp_path):
 
 
 def test_receipts_with_an_unknown_heading_are_not_taken_for_notes(tmp_path):
-    row = {"Beleg": "R-1", "plan_id": "P-1", "date": "2026-01-10", "amount": "9", "note": ""}
+    row = {
+        "Beleg": "R-1",
+        "plan_id": "P-1",
+        "date": "2026-01-10",
+        "worth": "9.00",
+        "x": "3.00",
+        "note": "",
+    }
     (refusal,) = check(write_table(tmp_path / "receipts.csv", [row]))
-    assert "no heading means receipt_id" in refusal.error
+    assert "no heading means amount" in refusal.error
 
 
 def test_an_account_number_serves_as_the_plan_id_where_there_is_no_other(tmp_path):

@@ -10,8 +10,7 @@ from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.core.results import Finding, Result, unreadable
 from tieout.core.rulebooks import Rulebook
-from tieout.intake.headings import Column, TableSpec
-from tieout.intake.tables import Table
+from tieout.tables import Column, Table, TableSpec
 
 CLAIMS = TableSpec(
     "claims",

@@ -16,11 +16,10 @@ from tieout.checks.filing.summary import FilingTally
 from tieout.core.errors import Unreadable
 from tieout.core.forms import FilledForm
 from tieout.core.results import unreadable
-from tieout.intake.documents import Document
 from tieout.intake.formats import formats_of_text
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
+from tieout.tables import Document, Table
 
 
 class FilingCheck(Check):

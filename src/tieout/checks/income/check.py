@@ -36,11 +36,10 @@ from tieout.core.forms import FilledForm
 from tieout.core.results import Result, unreadable
 from tieout.core.rulebooks import Rulebook
 from tieout.core.words import counted, some_of
-from tieout.intake.documents import Document
 from tieout.intake.pages import PagedDocument, pages_named
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
+from tieout.tables import Document, Table
 
 
 class _Held(NamedTuple):

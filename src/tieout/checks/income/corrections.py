@@ -12,7 +12,7 @@ from tieout.checks.income.statement import READ_FIELDS, Statement
 from tieout.checks.income.values import parse_frequency, parse_pay, parse_rate_per
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.words import listed
-from tieout.intake.formats import Formats
+from tieout.intake.formats import Formats, formats_of
 
 
 def field_parser(name: str, formats: Formats) -> Callable[[str], object]:
@@ -42,7 +42,7 @@ def corrected(statement: Statement, context: Context) -> Statement:
         return statement
     if unknown := [name for name in corrections if name not in READ_FIELDS]:
         raise UsageError(f"{listed(unknown)} cannot be corrected on a pay stub.")
-    formats = Formats(context.conventions, corrections.values, tuple)
+    formats = formats_of(context.conventions, corrections.values, tuple)
     try:
         for name, text in corrections.items():
             value = field_parser(name, formats)(text.strip()) if text.strip() else None

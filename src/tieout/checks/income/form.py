@@ -9,7 +9,7 @@ from tieout.checks.income.records import Cited, Stub
 from tieout.checks.income.statement import Statement, statement_of
 from tieout.core.errors import BadValue
 from tieout.core.forms import FilledForm, Form, Quoted
-from tieout.intake.formats import Formats, is_blank
+from tieout.intake.formats import formats_of, is_blank
 
 _NOTE = "bonus_note"
 
@@ -52,7 +52,7 @@ def _filled_in(statement: Statement, values: Mapping[str, Quoted], context: Cont
     def texts(*endings: str) -> list[str]:
         return [quoted.text for name, quoted in values.items() if name.endswith(endings)]
 
-    formats = Formats(
+    formats = formats_of(
         context.conventions, lambda: texts("_start", "_end", "_date"), lambda: texts("_pay")
     )
     for name, (text, evidence) in values.items():

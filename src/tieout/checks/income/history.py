@@ -11,8 +11,7 @@ from tieout.checks.income.values import parse_pay
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.evidence import Evidence
 from tieout.intake.formats import is_blank
-from tieout.intake.headings import Column, TableSpec
-from tieout.intake.tables import Record, Table
+from tieout.tables import Column, Record, Table, TableSpec
 
 _KINDS: tuple[EarningClass, ...] = ("base", "overtime", "bonus", "commission", "tips")
 _YEAR = re.compile(r"(?i)(?:[CT]Y\s?)?(19\d\d|2,?[01]\d\d)(?:[.,]0+)?(?:\s?\(?YTD\)?)?")
@@ -62,7 +61,7 @@ class BadRow(NamedTuple):
 
 def read_history(table: Table) -> Iterator[HistoryRow | BadRow]:
     for record in table.records():
-        evidence = table.cite(record.line)
+        evidence = table.cite(record.row)
         try:
             yield _row(table, record, evidence)
         except BadValue as error:

@@ -1,25 +1,23 @@
 """Reconciles instalment plans: what was paid, what is owed, and where the system is wrong."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tieout.checks.contract import Check, Context, Outcome, Tally
+from tieout.checks.contract import Check, Context, Index, Tally
 from tieout.checks.plan.bank.reading import EXPORT_TABLES, masked, read_bank_file
-from tieout.checks.plan.joining import join, unreadable_account
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.account_file import read_account
-from tieout.checks.plan.sources.book import refuse_misread_notes
 from tieout.checks.plan.sources.columns import BOOK_TABLES
 from tieout.checks.plan.sources.form import FORM, read_form
 from tieout.checks.plan.sources.sections import AccountFile, is_account_file, split_accounts
+from tieout.checks.plan.subjects import PlanIndex, unreadable_account
 from tieout.checks.plan.summary import BookTally
 from tieout.core.errors import Unreadable
 from tieout.core.forms import FilledForm
 from tieout.core.rulebooks import Rulebook
-from tieout.intake.documents import Document
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
+from tieout.tables import Document, Table
 
 
 class PlanCheck(Check):
@@ -37,14 +35,13 @@ class PlanCheck(Check):
         if bank_file := read_bank_file(document):
             return [bank_file]
         if isinstance(document, Table):
-            refuse_misread_notes(document, context.names)
             return [document]
         if isinstance(document, TextDocument) and is_account_file(document):
             return [_account_or_error(file, context) for file in split_accounts(document)]
         return None
 
-    def join(self, papers: Sequence[Any], context: Context) -> Iterable[Outcome]:
-        return join(papers, context)
+    def index(self, papers: Sequence[Any], context: Context) -> Index:
+        return PlanIndex(papers, context)
 
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         return [read_form(filled, context)]

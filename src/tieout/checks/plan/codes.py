@@ -1,22 +1,20 @@
 """The everyday words for statuses, cadences and items."""
 
 import re
+import tomllib
 from functools import lru_cache
+from pathlib import Path
 
 from tieout.checks.plan.records import (
     DOWN_PAYMENT,
-    FAILED,
-    FEE,
     FEE_ITEM,
-    PENDING,
-    REFUND,
-    REVERSED,
     SEMIMONTHLY,
     SETTLED,
     Cadence,
 )
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
+from tieout.tables.words import Vocabulary, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
     "LAPSED",
@@ -31,50 +29,30 @@ ENDED = "ended"
 LATE_STANDINGS = frozenset((LAPSED, FEE_DUE, IN_ARREARS, LATE))
 
 
-def _by_word(words: dict[str, str]) -> dict[str, str]:
-    return {fold(w): meaning for meaning, group in words.items() for w in (meaning, *group.split())}
-
-
-_ROW_WORDS = {
-    SETTLED: "posted paid cleared complete completed succeeded success successful received applied"
-    " confirmed paid_out captured collected banked booked reconciled processed allocated ok",
-    REVERSED: "returned bounced nsf dishonoured dishonored unpaid recalled charged_back chargeback"
-    " refunded return returned_unpaid rtn",
-    FAILED: "declined rejected cancelled canceled void voided stopped failure unsuccessful"
-    " customer_approval_denied",
-    PENDING: "submitted scheduled processing in_progress in_transit uncleared unsettled authorised"
-    " authorized pending_submission pending_customer_approval",
-    FEE: "assessed late_fee fee_assessed penalty",
-    REFUND: "reversal",
-}
-_STANDING_WORDS = {
-    LAPSED: "defaulted default in_default",
-    FEE_DUE: "late_fee_due",
-    IN_ARREARS: "arrears",
-    AHEAD: "paid_ahead in_advance prepaid in_credit",
-    CURRENT: "",
-    LATE: "overdue past_due delinquent behind",
-    NOT_LATE: "up_to_date good_standing in_good_standing on_track on_time ok paid paid_off"
-    " paid_in_full settled complete completed",
-    ENDED: "cancelled canceled terminated withdrawn closed left resigned expired",
-}
-ROW_MEANINGS = tuple(_ROW_WORDS)
-STANDING_MEANINGS = tuple(_STANDING_WORDS)
-_ROWS = _by_word(_ROW_WORDS)
-_STANDINGS = _by_word(_STANDING_WORDS)
-
+_NAMES = tomllib.loads(Path(__file__).with_name("codes.toml").read_text(encoding="utf-8"))
+ROW_MEANINGS, STANDING_MEANINGS, TYPE_MEANINGS, SIDE_MEANINGS, CADENCE_MEANINGS = (
+    tuple(_NAMES[column]) for column in ("status", "standing", "type", "side", "cadence")
+)
+_ROWS, _STANDINGS, TYPES, _METHODS, _SIDES, _CADENCE_NAMES = (
+    Vocabulary.of(_NAMES[column])
+    for column in ("status", "standing", "type", "method", "side", "cadence")
+)
+# "Credit card" holds no credit, and "direct debit" no debit.
+_TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
+_ABOUT_A_ROW = ("payment", "transaction", "check", "ach", "card", "bank", "by", "item")
 _CADENCES = {
-    **dict.fromkeys(("weekly", "week", "wkly", "w"), Cadence(0, 7)),
-    **dict.fromkeys(("fortnightly", "fortnight", "biweekly", "everyotherweek"), Cadence(0, 14)),
-    **dict.fromkeys(("monthly", "month", "mthly", "m", "calendarmonth"), Cadence(1, 0)),
-    **dict.fromkeys(("quarterly", "quarter", "qtrly", "q"), Cadence(3, 0)),
-    **dict.fromkeys(("halfyearly", "semiannual", "semiannually"), Cadence(6, 0)),
-    **dict.fromkeys(("yearly", "year", "annual", "annually"), Cadence(12, 0)),
-    **dict.fromkeys(("semimonthly", "twicemonthly", "twiceamonth", "halfmonthly"), SEMIMONTHLY),
-    **dict.fromkeys(("daily", "day"), Cadence(0, 1)),
+    "daily": Cadence(0, 1),
+    "weekly": Cadence(0, 7),
+    "fortnightly": Cadence(0, 14),
+    "semimonthly": SEMIMONTHLY,
+    "monthly": Cadence(1, 0),
+    "quarterly": Cadence(3, 0),
+    "half-yearly": Cadence(6, 0),
+    "yearly": Cadence(12, 0),
 }
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
 _STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month)(?:s|ly)?")
+_DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|billing|plan)$")
 _EVERY = re.compile(r"^(?:every|each|per)")
 _ITEM = re.compile(
     r"(?P<down>down|dep(?:osit)?\b|dp\b)|(?P<fee>(?:late )?fees?\b)"
@@ -86,12 +64,30 @@ _ITEM = re.compile(
 
 def guess_row(status: str) -> str | None:
     """What a ledger status means. A blank one counts."""
-    word = fold(status)
-    return _ROWS.get(word) if word else SETTLED
+    if not fold(status):
+        return SETTLED
+    # "Returned - NSF" and "Payment failed" say one thing; "not cleared" says the opposite.
+    meanings = {_ROWS.whole(word) for word in words_of(status) if word not in _ABOUT_A_ROW}
+    return _ROWS.whole(status) or (meanings.pop() if len(meanings) == 1 else None)
 
 
 def guess_standing(status: str) -> str | None:
-    return _STANDINGS.get(fold(status))
+    return _STANDINGS.whole(status)
+
+
+@lru_cache(maxsize=4096)
+def guess_type(text: str) -> str | None:
+    """What kind of row a type names. A way of paying is a payment."""
+    found = _TYPES_AND_METHODS.within(text)
+    return TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
+
+
+def guess_method(text: str) -> str | None:
+    return _METHODS.whole(text)
+
+
+def guess_side(text: str) -> str | None:
+    return _SIDES.whole(text)
 
 
 def guess_cadence(text: str) -> str | None:
@@ -103,13 +99,17 @@ def guess_cadence(text: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def parse_cadence(text: str) -> Cadence:
-    word = fold(text)
-    step = _EVERY.sub("", word)
-    if cadence := _CADENCES.get(word) or _CADENCES.get(step):
-        return cadence
+    plain = _DUE_DAY.sub("", text)
+    step = _EVERY.sub("", fold(plain))
+    if name := _CADENCE_NAMES.whole(plain) or _CADENCE_NAMES.whole(step):
+        return _CADENCES[name]
     if found := _STEP.fullmatch(step):
         count, unit = _NUMBERS.get(found[1]) or int(found[1]), found[2]
-        return Cadence(count, 0) if unit == "month" else Cadence(0, count * _CADENCES[unit].days)
+        return (
+            Cadence(count, 0)
+            if unit == "month"
+            else Cadence(0, count * (7 if unit == "week" else 1))
+        )
     raise BadValue(
         f'"{text[:60]}" is not a cadence',
         'Use weekly, fortnightly, monthly, quarterly or "every N days", or name it with --map',

@@ -12,7 +12,7 @@ from tieout.checks.filing.read.treatment import Codes
 from tieout.checks.filing.records import DIRECTIONS
 from tieout.core.errors import BadValue
 from tieout.intake.dates import parse_time
-from tieout.intake.tables import Table
+from tieout.tables import Table
 
 Placed: TypeAlias = tuple[datetime | None, date]
 """A moment on the casino's clock, where the log gives one, and its gaming day."""

@@ -22,7 +22,7 @@ from tieout.core.names import NameMap
 from tieout.intake.amounts import AmbiguousAmount
 from tieout.intake.dates import AmbiguousDate
 from tieout.intake.formats import is_blank
-from tieout.intake.tables import Table
+from tieout.tables import Table
 
 NOBODY = ""
 

@@ -14,7 +14,7 @@ from tieout.core.errors import BadValue
 from tieout.core.results import Result, unreadable
 from tieout.core.words import counted, fold
 from tieout.intake.formats import Formats
-from tieout.intake.tables import Record, Table
+from tieout.tables import Record, Table
 
 _NOT_YET = re.compile(r"|draft|unfiled|not(?:yet)?(?:filed|sent|submitted)?(?:yet)?")
 _READ_FIELDS = (
@@ -40,7 +40,7 @@ def read_drafts(table: Table, context: Context) -> Iterator[Draft | BadRow | Not
             yield from _drafts(table, record, corrects=form == "correction", brief=context.brief)
         except BadValue as error:
             name = record.cells["filing_id"] or table.source
-            fault = error.at(table.place(record.line))
+            fault = error.at(table.place(record.row))
             result = unreadable(fault, (table.source,), id=name, check="filing", kind="draft")
             yield BadRow(result, record.cells["patron_id"])
     if other_forms:
@@ -54,7 +54,7 @@ def _drafts(table: Table, record: Record, *, corrects: bool, brief: bool) -> lis
     cells, formats = record.cells, table.formats
     if record.fault:
         raise BadValue(record.fault, "Correct the row and check it again")
-    name = cells["filing_id"] or table.place(record.line)
+    name = cells["filing_id"] or table.place(record.row)
     filed_on, sent = _filing(cells["filed_on"], formats)
     draft = Draft(
         key=f"filing:draft:{name}",
@@ -67,7 +67,7 @@ def _drafts(table: Table, record: Record, *, corrects: bool, brief: bool) -> lis
         filed_on=filed_on,
         sent=sent if table.has("filed_on") else None,
         corrects=corrects,
-        evidence={} if brief else dict.fromkeys(_READ_FIELDS, (table.cite(record.line),)),
+        evidence={} if brief else dict.fromkeys(_READ_FIELDS, (table.cite(record.row),)),
     )
     totals = {way: formats.units(cells[way]) for way in DIRECTIONS if is_stated(cells[way])}
     reported = [

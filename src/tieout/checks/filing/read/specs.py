@@ -1,7 +1,7 @@
 """The three tables of the filing check, and the headings that casinos give them."""
 
 from tieout.checks.filing.read import vocabulary as words
-from tieout.intake.headings import Column, TableSpec
+from tieout.tables import Column, TableSpec
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from tieout.core.errors import BadValue, UsageError
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Result, Value
 from tieout.core.words import counted, listed
-from tieout.intake.formats import Conventions, Formats
+from tieout.intake.formats import Conventions, formats_of
 
 _CORRECTABLE = ("patron_record_id", "gaming_day", "draft_reported_total")
 _HEADLINES = {
@@ -31,7 +31,7 @@ _HEADLINES = {
 
 def corrected(draft: Draft, corrections: Mapping[str, str], conventions: Conventions) -> Draft:
     """The draft with a person's values in place of those that were read."""
-    formats = Formats(conventions, tuple, tuple)
+    formats = formats_of(conventions, tuple, tuple)
     for name, text in corrections.items():
         value = text.strip()
         try:

@@ -20,7 +20,7 @@ from tieout.core.errors import Unreadable
 from tieout.core.results import Finding, Result, unreadable
 from tieout.core.words import counted, listed
 from tieout.intake.formats import id_key
-from tieout.intake.tables import Table
+from tieout.tables import Table
 
 _LOGS_LISTED = 6
 _SUMMER_TIME = timedelta(hours=1)

@@ -17,8 +17,8 @@ from tieout.checks.filing.subjects.supplied import Supplied
 from tieout.checks.filing.subjects.sweep import sweep
 from tieout.core.results import Finding
 from tieout.core.words import some_of
-from tieout.intake.tables import Table
 from tieout.intake.xml import XmlDocument
+from tieout.tables import Table
 
 
 class Schema(NamedTuple):

@@ -19,7 +19,7 @@ from tieout.core.errors import BadValue, Unreadable
 from tieout.core.results import Result, unreadable
 from tieout.intake.dates import AmbiguousDate
 from tieout.intake.formats import id_key
-from tieout.intake.tables import Table
+from tieout.tables import Table
 
 # What systems write in a date that nobody entered.
 _NO_DATE = re.compile(r"9999|1899|0001-")

@@ -9,7 +9,7 @@ from tieout.checks.plan.records import Place
 from tieout.checks.plan.sources.cells import Cells
 from tieout.core.errors import Unreadable
 from tieout.core.words import counted
-from tieout.intake.tables import Table
+from tieout.tables import Table
 
 Said: TypeAlias = Returned | Restoration | Collected | Flow
 RowReader: TypeAlias = Callable[[Cells], Iterable[Said]]

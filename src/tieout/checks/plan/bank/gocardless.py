@@ -14,7 +14,7 @@ from tieout.checks.plan.bank.items import (
 )
 from tieout.checks.plan.sources.cells import Cells
 from tieout.core.words import fold
-from tieout.intake.headings import Column, TableSpec
+from tieout.tables import Column, TableSpec
 
 ORIGIN = "GoCardless export"
 

@@ -115,7 +115,7 @@ class Ledgers:
     @cached_property
     def every_row(self) -> list[Candidate]:
         """Each positive row that is or may be money, in order of date."""
-        keys = dict.fromkeys(key for index in self._book.receipts.indexes for key in index.lines)
+        keys = dict.fromkeys(key for index in self._book.receipts.indexes for key in index.rows)
         rows = [row for key in {**keys, **self._files} for row in self._plan_rows(key)]
         return sorted(rows, key=lambda row: (row.entry.day, row.plan_id))
 

@@ -4,11 +4,9 @@ from tieout.checks.plan.bank import arudd, bai2, gocardless, iso20022, mt940, na
 from tieout.checks.plan.bank.exports import RowReader, read_export
 from tieout.checks.plan.bank.items import BankFile
 from tieout.core.errors import Unreadable
-from tieout.intake.documents import Document
-from tieout.intake.headings import TableSpec
-from tieout.intake.tables import Table
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
+from tieout.tables import Document, Table, TableSpec
 
 _EXPORTS: dict[TableSpec, tuple[str, RowReader]] = {
     stripe.PAYMENTS: (stripe.ORIGIN, stripe.payments_row),

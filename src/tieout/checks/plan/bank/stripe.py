@@ -7,20 +7,20 @@ from tieout.checks.plan.bank.exports import Said
 from tieout.checks.plan.bank.items import Collected, Flow, Kind, Restoration, Returned, references
 from tieout.checks.plan.records import Movement
 from tieout.checks.plan.sources.cells import Cells
-from tieout.checks.plan.sources.columns import synonyms
 from tieout.core.words import fold
-from tieout.intake.headings import Column, TableSpec
+from tieout.tables import Column, TableSpec
+from tieout.tables.words import phrases
 
 ORIGIN = "Stripe export"
 
-_CREATED = Column("created", "date", synonyms("created utc, created date utc, created date"))
+_CREATED = Column("created", "date", phrases("created utc, created date utc, created date"))
 _LINKS = (Column("payment_intent_id", "id", ("payment intent",)), Column("invoice_id", "id"))
 _COLLECTION = (
     Column("fee", "amount"),
     Column("description", "text"),
     Column("customer_id", "text"),
-    Column("payer_name", "text", synonyms("customer name, card name, customer description")),
-    Column("payout_id", "text", synonyms("automatic payout id, transfer, payout")),
+    Column("payer_name", "text", phrases("customer name, card name, customer description")),
+    Column("payout_id", "text", phrases("automatic payout id, transfer, payout")),
 )
 
 PAYMENTS = TableSpec(

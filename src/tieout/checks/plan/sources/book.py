@@ -1,6 +1,5 @@
 """A servicer's tables, joined by plan. An account is built only when its turn comes."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
@@ -34,27 +33,18 @@ from tieout.checks.plan.sources.columns import (
     RECEIPTS,
     SCHEDULE,
 )
-from tieout.checks.plan.sources.index import Index, index_of
+from tieout.checks.plan.sources.editions import drop_repeated_rows, keep_latest_plans
+from tieout.checks.plan.sources.index import RowsByPlan
 from tieout.checks.plan.sources.receipts import Receipts
 from tieout.core import limits
 from tieout.core.errors import BadValue, Unreadable
-from tieout.core.names import NameMap
 from tieout.core.results import Finding
 from tieout.intake.formats import id_key
-from tieout.intake.headings import TableSpec
-from tieout.intake.tables import Table
+from tieout.tables import Table, TableSpec
+from tieout.tables.account import Fate
+from tieout.tables.exports import oldest_first
 
-
-def refuse_misread_notes(table: Table, names: NameMap) -> None:
-    """Plans or receipts with a note column and one unknown heading fit the notes table."""
-    for spec, money in ((PLANS, "contract_total"), (RECEIPTS, "amount")):
-        match = spec.match(table.headings, names)
-        if table.spec == NOTES and len(match.missing) == 1 and money in match.positions:
-            raise Unreadable(
-                table.place(table.heading_line),
-                f"it looks like a {spec.name} table, but no heading means {match.missing[0]}",
-                "Rename the heading, or name it with --map",
-            )
+_NO_PLAN = Fate("unassigned", "the plans table has no such plan")
 
 
 class Book:
@@ -62,24 +52,52 @@ class Book:
 
     def __init__(self, tables: Sequence[Table], context: Context) -> None:
         self._context = context
-        self.indexes: defaultdict[str, list[Index]] = defaultdict(list)
+        self.receipts = Receipts([table for table in tables if table.spec == RECEIPTS])
+        self.indexes = {RECEIPTS.name: self.receipts.indexes}
         """By the kind of table."""
-        for table in tables:
-            if table.spec.name != RECEIPTS.name:
-                self.indexes[table.spec.name].append(index_of(table))
-        self.receipts = Receipts([t for t in tables if t.spec.name == RECEIPTS.name], context.names)
-        self.indexes[RECEIPTS.name] = self.receipts.indexes
-        self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.lines if key)
+        for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
+            own = oldest_first([table for table in tables if table.spec == spec], len)
+            if spec in (PLANS, SCHEDULE):
+                keep_latest_plans(own, context.export_days)
+            drop_repeated_rows(own)
+            self.indexes[spec.name] = [RowsByPlan(table) for table in own]
+        self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)
         self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
-        self._spoiled = self._misfiled()
+        self._spoiled: dict[str, Unreadable] = {}
+        self._unplaced: list[Unreadable] = []
+        self._place_faults()
 
     def plan_id(self, key: str) -> str:
         """The id as the first table to hold it writes it."""
-        index = next(index for index in self._every_index if key in index.lines)
-        return index.table.fetch(index.lines[key][:1], "plan_id")[0][0]
+        index = next(index for index in self._every_index if key in index.rows)
+        return index.table.texts("plan_id")[index.rows[key][0]]
+
+    def holding(self, key: str) -> list[RowsByPlan]:
+        return [index for index in self._every_index if key in index.rows]
 
     def sources(self, key: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([i.table.source for i in self._every_index if key in i.lines]))
+        return tuple(dict.fromkeys([i.table.source for i in self._every_index if key in i.rows]))
+
+    def strays(self) -> list[str]:
+        """The keys that rows give and the plans table lacks."""
+        keys = (key for index in self._every_index for key in index.rows)
+        return list(dict.fromkeys(key for key in keys if key not in self.plans))
+
+    def facts(self, key: str) -> tuple[object, ...]:
+        """What other files decide of this plan: how its tables are read, and which rows stand."""
+        tables = [(i.table.fingerprint, i.rows[key]) for i in self._every_index if key in i.rows]
+        return tables, self._spoiled.get(key), self.receipts.shared.findings(key), self._day_first
+
+    def unplaced_faults(self) -> list[Unreadable]:
+        """The damaged rows that name no plan."""
+        return self._unplaced
+
+    def account_for_rows(self) -> None:
+        self.receipts.account_for_rows()
+        for key in self.strays() if self.plans else ():
+            for index in self.holding(key):
+                for row in index.rows[key]:
+                    index.table.fates.setdefault(row, _NO_PLAN)
 
     def plan_row(self, key: str) -> tuple[Cells, tuple[Finding, ...]]:
         """The plan's row, and a finding if it is repeated. Rows that disagree are unreadable."""
@@ -137,7 +155,8 @@ class Book:
             self.schedule(key, currency),
             changes=self.changes(key, currency),
             gap=_unopened(terms, opening_date, entries) if opening_paid is None else None,
-            findings=(*findings, *self.receipts.shared_findings(key, entries)),
+            payer_name=cells.text("payer_name") or None,
+            findings=(*findings, *self.receipts.shared.findings(key)),
             day_first=self._day_first if has_prose(entries, notes) else None,
         )
 
@@ -189,20 +208,20 @@ class Book:
     def _rows(self, spec: TableSpec, key: str, currency: str | None = None) -> list[Cells]:
         rows: list[Cells] = []
         for index in self.indexes[spec.name]:
-            if key in index.lines:
+            if key in index.rows:
                 rows += index.cells(key, currency)
         return rows
 
-    def _misfiled(self) -> dict[str, Unreadable]:
+    def _place_faults(self) -> None:
         """A faulty row's plan id may have slid into another column. It spoils that plan."""
-        spoiled = {}
         for index in self._every_index:
-            for line in index.faults:
-                cells = index.table.fetch([line], *index.table.positions)[0]
-                keys = [id_key(cell) for cell in (index.table.fetch([line], "plan_id")[0] + cells)]
-                if key := next(filter(self.plans.__contains__, keys), None):
-                    spoiled[key] = index.fault(line)
-        return spoiled
+            table = index.table
+            for row in table.faults.keys() - table.fates.keys():
+                cells = (table.texts("plan_id")[row], *table.grid.cells_at(table.line(row)))
+                if key := next(filter(self.plans.__contains__, map(id_key, cells)), None):
+                    self._spoiled[key] = index.fault(row)
+                else:
+                    self._unplaced.append(index.fault(row))
 
 
 def _unopened(terms: Terms, opening_date: date | None, entries: Sequence[Entry]) -> Gap | None:

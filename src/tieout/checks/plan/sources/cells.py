@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+from fractions import Fraction
 from operator import attrgetter
 
 from tieout.checks.contract import Context
@@ -13,6 +14,7 @@ from tieout.checks.plan.records import (
     REVERSED,
     SETTLED,
     UNKNOWN,
+    Cadence,
     Entry,
     Note,
     Place,
@@ -26,6 +28,8 @@ from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
 from tieout.intake.formats import Formats, is_blank
+from tieout.tables import Table
+from tieout.tables.words import unit_in
 
 ENTRY_COLUMNS = (
     *("receipt_id", "received", "amount", "status", "applied_to"),
@@ -37,6 +41,8 @@ NO_AS_AT = BadValue(
 )
 _SIGNS = {"£": "GBP", "€": "EUR"}
 _DAYS = re.compile(r"(?i)\s*(?:calendar\s+)?days?$")
+_LENGTH = re.compile(r"(\d{1,4})\s*([^\W\d]+)\.?")
+_UNITS_A_YEAR = {"weeks": 52, "months": 12, "years": 1}
 _LONGEST_PLAN_DAYS = 200 * 365
 _DAY, _NOTE = attrgetter("day"), attrgetter("note")
 
@@ -69,6 +75,12 @@ class Cells:
 
     def in_currency(self, currency: str | None) -> "Cells":
         return Cells({**self._values, "currency": ""}, self.place, self._formats, currency)
+
+    @property
+    def term_unit(self) -> str | None:
+        """The unit that a table's heading gives the term in."""
+        source = self.place.source
+        return source.unit("instalments") if isinstance(source, Table) else None
 
     def text(self, name: str) -> str:
         text = self._values.get(name)
@@ -149,7 +161,7 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
         raise cells.bad("cadence", error) from error
     terms = Terms(
         total,
-        cells.instalments(),
+        _count_in(cells, step),
         step,
         cells.required_day("first_due"),
         cells.money("down_payment"),
@@ -164,6 +176,21 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
     if (terms.instalments or 0) * step.length > _LONGEST_PLAN_DAYS:
         raise cells.bad("instalments", BadValue("they would run for more than 200 years"))
     return terms
+
+
+def _count_in(cells: Cells, step: Cadence) -> int:
+    """The number of instalments, where a term may be stated in months, weeks or years."""
+    length = _LENGTH.fullmatch(cells.text("instalments"))
+    unit = unit_in(length[2]) if length else cells.term_unit
+    if unit not in _UNITS_A_YEAR:
+        return cells.instalments()
+    count = int(length[1]) if length else cells.instalments()
+    a_year = Fraction(12, step.months) if step.months else Fraction(364, step.days)
+    instalments = count * (24 if step.twice_monthly else a_year) / Fraction(_UNITS_A_YEAR[unit])
+    if instalments.denominator > 1 or not 0 < instalments <= limits.INSTALMENTS:
+        cause = f"{count} {unit} is no whole number of {step} instalments"
+        raise cells.bad("instalments", BadValue(cause, "Give the number of instalments"))
+    return int(instalments)
 
 
 def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
@@ -206,7 +233,7 @@ class EntryReader:
                 raise error.at(source.cite(line).place) from error
             units, state = size, states.get(status) or self._state_of(status)
             if units < 0 or state == REFUND:
-                units, state = -abs(units), _state_of_money_out(state, status)
+                units, state = -abs(units), state_of_money_out(state, status)
             if note and is_blank(note):
                 note = ""
             if reference and is_blank(reference):
@@ -217,13 +244,16 @@ class EntryReader:
         return entries
 
     def _state_of(self, status: str) -> str:
-        mapped = self._names.code("status", status) if self._names.codes else None
-        meaning = guess_row(mapped or ("" if is_blank(status) else status))
-        self._states[status] = meaning or UNKNOWN
+        self._states[status] = state_of(status, self._names)
         return self._states[status]
 
 
-def _state_of_money_out(state: str, status: str) -> str:
+def state_of(status: str, names: NameMap) -> str:
+    mapped = names.code("status", status) if names.codes else None
+    return guess_row(mapped or ("" if is_blank(status) else status)) or UNKNOWN
+
+
+def state_of_money_out(state: str, status: str) -> str:
     if state == REVERSED or (state in (SETTLED, REFUND) and status.casefold() == REVERSAL):
         return REVERSAL
     return REFUND if state == SETTLED else state

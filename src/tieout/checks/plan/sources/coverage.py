@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, timedelta
 from itertools import accumulate
 
@@ -12,23 +11,20 @@ from tieout.checks.plan.records import DOWN_PAYMENT, Account, Gap
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.book import Book
 from tieout.checks.plan.sources.columns import PLANS
-from tieout.core.errors import BadValue
 from tieout.core.words import counted, some_of
 from tieout.intake.formats import id_key, is_blank
 
 _REMEDY = "An opening_paid column gives what was paid before."
-# An unread file with such a name cannot have been a table of receipts.
-_PAGES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".heic", ".xml")
 # Fewer silent plans than this may simply be payers who never paid.
 _MANY_PLANS = 10
 
 
-class Coverage:
+class ReceiptCoverage:
     def __init__(self, book: Book, rules: PlanRules, context: Context) -> None:
         self._covers = context.covers
         self._seen = book.receipts.period
         self._late = timedelta(rules.late_start_days)
-        self._unread = [name for name in context.unread if not name.lower().endswith(_PAGES)]
+        self._unread = context.unread
         self._start: date | None = None
         """The day before which receipts are known to be missing."""
         if self._covers:
@@ -37,7 +33,9 @@ class Coverage:
             self._start = _late_start(book, self._late)
         joined = any(map(book.receipts.has_plan, book.plans))
         self._unjoined = not joined and len(book.plans) >= (2 if self._seen else _MANY_PLANS)
-        self._withheld = 0
+        self._early = sum(start < self._start for _, start in _starts(book)) if self._start else 0
+        self.facts = self._start, self._seen and self._seen.first, self._unjoined, self._unread
+        """All that `gap` takes from the rest of the run."""
 
     def gap(self, account: Account) -> Gap | None:
         is_silent = not account.entries and account.terms.start <= account.as_at
@@ -45,17 +43,16 @@ class Coverage:
         if is_silent and self._unjoined:
             return Gap("The receipts table has no row for any of the plans.", plain=True)
         if self._starts_part_way(account):
-            self._withheld += 1
             first = self._start or (self._seen and self._seen.first)
             return Gap(
                 f"The plan began on {account.terms.start} and the receipts start on {first}, "
                 f"so its standing cannot be worked out. {_REMEDY}",
                 plain=True,
             )
-        if self._unread:
+        if self._unread and is_silent:
             files = some_of(self._unread, 1)
             reason = f"{files} could not be read, and may hold this plan's receipts."
-            return Gap(reason, plain=is_silent)
+            return Gap(reason, plain=True)
         if is_silent and account.system and account.system.paid:
             return Gap("The system counts money on this plan, and no receipt has its id.", False)
         if self._covers and self._covers.last < account.as_at:
@@ -65,10 +62,10 @@ class Coverage:
     def notices(self) -> Iterator[Notice]:
         if period := self._covers or self._seen:
             yield Notice(f"The receipts {'cover' if self._covers else 'run from'} {period}.")
-        if self._withheld:
+        if self._early:
             yield Notice(
-                f"No standing is given for {counted(self._withheld, 'plan')} that began before "
-                f"the receipts start. {_REMEDY} If nothing is missing, say so with --covers.",
+                f"The receipts may lack the first payments of {counted(self._early, 'plan')} that "
+                f"began before they start. {_REMEDY} If nothing is missing, say so with --covers.",
                 warning=True,
             )
 
@@ -119,8 +116,8 @@ def _late_start(book: Book, late: timedelta) -> date | None:
 def _starts(book: Book) -> Iterator[tuple[str, date]]:
     """Each plan without an opening figure, and when it has its first instalment."""
     for index in book.indexes[PLANS.name]:
-        columns = index.table.scan("plan_id", "first_due", "opening_paid")
-        for _, (plan_id, first_due, opening_paid), _ in columns:
-            if is_blank(opening_paid):
-                with suppress(BadValue):
-                    yield plan_id, index.table.formats.date(first_due)
+        table = index.table
+        columns = table.texts("plan_id"), table.days("first_due"), table.texts("opening_paid")
+        for row, (plan_id, first_due, opening_paid) in enumerate(zip(*columns, strict=True)):
+            if isinstance(first_due, date) and is_blank(opening_paid) and row not in table.fates:
+                yield plan_id, first_due

@@ -18,7 +18,7 @@ from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
 from tieout.core.forms import FilledForm, Form, Quoted
 from tieout.core.money import digits_of
-from tieout.intake.formats import Formats
+from tieout.intake.formats import Formats, formats_of
 
 FORM = Form(
     "The statement of one instalment plan: its terms, and the payments received on it.",
@@ -72,7 +72,7 @@ def read_form(filled: FilledForm, context: Context) -> Account:
         cause = f"no {'receipt' if 'plan_id' in values else 'plan id'} was found in it"
         raise Unreadable(filled.source, cause, "Give the account as plans and receipts tables")
     texts = [(name, quoted.text) for group in (values, *rows) for name, quoted in group.items()]
-    formats = Formats(
+    formats = formats_of(
         context.conventions,
         lambda: [text for name, text in texts if name in _DATES],
         lambda: [text for name, text in texts if name not in _DATES],

@@ -1,63 +1,50 @@
-"""Finds a plan's rows in large tables, keeping only their line numbers."""
+"""Finds a plan's rows in a table."""
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from tieout.checks.plan.records import Place
 from tieout.checks.plan.sources.cells import Cells
 from tieout.core.errors import Unreadable
 from tieout.intake.formats import id_key
-from tieout.intake.tables import Table
+from tieout.tables import Table
 
 
-class Index:
-    """The rows of one table, by plan."""
+class RowsByPlan:
+    """The rows of one table that are not left out, by the `id_key` of their plan."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.lines: dict[str, Sequence[int]] = {}
-        self.faults: dict[int, str] = {}
-        """Rows whose cells may be in the wrong columns, by line."""
-
-    def scan(self, *columns: str) -> Iterator[tuple[str, ...]]:
-        """Fill the index. On the way, give each sound row's plan id and these further cells."""
         as_written: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        for line, cells, fault in self.table.scan("plan_id", *columns):
-            as_written[cells[0]].append(line)
-            if fault:
-                self.faults[line] = fault
-            else:
-                yield cells
-        for plan_id, lines in as_written.items():
+        left_out = table.fates
+        for row, plan_id in enumerate(table.texts("plan_id")):
+            if row not in left_out:
+                as_written[plan_id].append(row)
+        self.rows: dict[str, Sequence[int]] = {}
+        for plan_id, rows in as_written.items():
             key = id_key(plan_id)
-            self.lines[key] = sorted([*self.lines[key], *lines]) if key in self.lines else lines
+            self.rows[key] = sorted([*self.rows[key], *rows]) if key in self.rows else rows
+        self._columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
 
-    def rows(self, key: str, *columns: str) -> Iterator[tuple[int, tuple[str, ...]]]:
-        """A plan's rows with their lines. A faulty one among them is `Unreadable`."""
-        lines = self.lines.get(key, ())
-        if self.faults:
-            for line in filter(self.faults.__contains__, lines):
-                raise self.fault(line)
-        return zip(lines, self.table.fetch(lines, *columns), strict=True)
+    def sound_rows(self, key: str) -> Sequence[int]:
+        """A plan's rows. A faulty one among them is `Unreadable`."""
+        rows = self.rows.get(key, ())
+        for row in filter(self.table.faults.__contains__, rows) if self.table.faults else ():
+            raise self.fault(row)
+        return rows
 
     def cells(self, key: str, currency: str | None) -> list[Cells]:
         """A plan's rows, with every column by name."""
-        table, names = self.table, self.table.positions
+        table, columns = self.table, self._columns.items()
         return [
-            Cells(dict(zip(names, row, strict=True)), Place(table, line), table.formats, currency)
-            for line, row in self.rows(key, *names)
+            Cells(
+                {n: cells[row] for n, cells in columns}, Place(table, row), table.formats, currency
+            )
+            for row in self.sound_rows(key)
         ]
 
-    def fault(self, line: int) -> Unreadable:
-        return Unreadable(
-            self.table.place(line), self.faults[line], "Correct that row, or export the table again"
-        )
-
-
-def index_of(table: Table) -> Index:
-    index = Index(table)
-    for _ in index.scan():
-        pass
-    return index
+    def fault(self, row: int) -> Unreadable:
+        remedy = "Correct that row, or export the table again"
+        return Unreadable(self.table.place(row), self.table.faults[row], remedy)

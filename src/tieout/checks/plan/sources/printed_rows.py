@@ -13,6 +13,7 @@ from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.intake.text import TextDocument
+from tieout.tables.documents import columns_by_heading
 
 # These only mark where a value starts and ends. `Formats` says what it means.
 _DAY, _MONTH = r"\d\d?(?:st|nd|rd|th)?", r"[A-Za-z]{3,9}\.?"
@@ -175,7 +176,7 @@ def _after(text: str, found: re.Match[str] | None) -> str:
 def _unusual_headings(text: str) -> tuple[tuple[str | None, int, int], ...] | None:
     """Each heading's column and extent, where they are not the usual ones in the usual order."""
     cells = list(_CELL.finditer(text))
-    positions = RECEIPTS.match([cell[0] for cell in cells], NameMap()).positions
+    positions = columns_by_heading(RECEIPTS, [cell[0] for cell in cells], NameMap())
     columns = {position: name for name, position in positions.items()}
     order = tuple(columns[position] for position in sorted(columns))
     if order == _USUAL_ORDER or not positions.keys() >= set(_USUAL_ORDER[:3]):

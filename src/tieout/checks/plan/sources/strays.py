@@ -1,12 +1,8 @@
 """Rows of a book that belong to no plan in it."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-
 from tieout.checks.plan.ledger import net_posted
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.book import Book
-from tieout.checks.plan.sources.index import Index
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of, from_units
 from tieout.core.results import Finding, Result, unreadable
@@ -16,35 +12,26 @@ _NO_ID = "(no plan id)"
 _MOST_CITED = 50
 
 
-def stray_results(book: Book, rules: PlanRules) -> Iterator[Result]:
-    """One result for each plan id that the plans table lacks."""
-    strays: defaultdict[str, list[Index]] = defaultdict(list)
-    for indexes in book.indexes.values():
-        for index in indexes:
-            for key in index.lines:
-                if key not in book.plans:
-                    strays[key].append(index)
-    for key, indexes in strays.items():
-        plan_id = book.plan_id(key) or _NO_ID
-        try:
-            yield _stray(book, key, plan_id, indexes, rules)
-        except Unreadable as error:
-            where = {"check": "plan", "kind": "orphan", "key": f"plan:orphan:{plan_id}"}
-            yield unreadable(error, book.sources(key), id=plan_id, **where)
+def stray_result(book: Book, key: str, rules: PlanRules) -> Result:
+    """The result for a plan id that the plans table lacks."""
+    plan_id = book.plan_id(key) or _NO_ID
+    try:
+        return _stray(book, key, plan_id, rules)
+    except Unreadable as error:
+        where = {"check": "plan", "kind": "orphan", "key": f"plan:orphan:{plan_id}"}
+        return unreadable(error, book.sources(key), id=plan_id, **where)
 
 
-def _stray(
-    book: Book, key: str, plan_id: str, indexes: Sequence[Index], rules: PlanRules
-) -> Result:
+def _stray(book: Book, key: str, plan_id: str, rules: PlanRules) -> Result:
+    indexes = book.holding(key)
     currency = book.receipts.currency(key)
     entries = book.entries(key, currency)
     amount = from_units(net_posted(entries), digits_of(currency))
     rows = listed(
-        f"{counted(len(index.lines[key]), 'row')} of {index.table.spec.name.replace('_', ' ')}"
-        for index in indexes
+        f"{counted(len(index.rows[key]), 'row')} of {index.table.spec.label}" for index in indexes
     )
     evidence = tuple(
-        index.table.cite(line) for index in indexes for line in index.lines[key][:_MOST_CITED]
+        index.table.cite(row) for index in indexes for row in index.rows[key][:_MOST_CITED]
     )
     whose = f"{plan_id}, which the plans table lacks" if key else "no plan"
     worth = f" The receipts come to {amount}." if entries else ""

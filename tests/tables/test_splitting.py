@@ -5,12 +5,11 @@ from decimal import Decimal
 import pytest
 import xlsxwriter
 
-from tieout.core.errors import Unreadable
 from tieout.core.names import NameMap
-from tieout.intake.documents import Intake, open_documents
 from tieout.intake.formats import Conventions
-from tieout.intake.headings import Column, TableSpec
-from tieout.intake.layout import refuse_near_miss
+from tieout.tables import Column, Intake, TableSpec, open_documents
+from tieout.tables.documents import columns_by_heading
+from tieout.tables.identifying import identify, refusal
 
 SPEC = TableSpec(
     "gifts",
@@ -32,7 +31,8 @@ ROWS = [
 
 def table_of(data, names=None, **conventions):
     intake = Intake([SPEC], names or NameMap(), Conventions(**conventions))
-    [table] = open_documents("gifts", data if isinstance(data, bytes) else data.encode(), intake)
+    opened = open_documents("gifts", data if isinstance(data, bytes) else data.encode(), intake)
+    [table] = identify(opened, intake)
     return table
 
 
@@ -44,7 +44,12 @@ def rows_of(table):
 
 
 def faults_of(text):
-    return {line: fault for line, _, fault in table_of(text).scan("gift_id") if fault}
+    table = table_of(text)
+    return {table.line(row): fault for row, fault in table.faults.items()}
+
+
+def lines_of(table):
+    return [table.line(row) for row in range(len(table))]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
@@ -83,7 +88,7 @@ def test_a_workbook_keeps_its_row_numbers_and_real_values():
             sheet.write_row(number, 1, row)
     table = table_of(stream.getvalue())
     assert rows_of(table) == ROWS
-    assert [table.cite(r.line).place for r in table.records()] == [
+    assert [table.cite(r.row).place for r in table.records()] == [
         "gifts, sheet March, row 4",
         "gifts, sheet March, row 5",
     ]
@@ -91,11 +96,11 @@ def test_a_workbook_keeps_its_row_numbers_and_real_values():
 
 def test_a_note_may_span_lines():
     table = table_of(CLEAN.replace("Zoë", '"one, ""two""\n\nthree"'))
-    assert [(r.line, r.cells["note"]) for r in table.records()] == [
+    assert [(table.line(r.row), r.cells["note"]) for r in table.records()] == [
         (2, 'one, "two"\n\nthree'),
         (5, ""),
     ]
-    assert table.fetch([2], "note") == [('one, "two"\n\nthree',)]
+    assert table.fetch([0], "note") == [('one, "two"\n\nthree',)]
 
 
 def test_a_stray_quotation_mark_swallows_no_row():
@@ -112,7 +117,7 @@ def test_a_ragged_row_is_never_passed_over(row):
 
 
 def test_a_row_with_an_amount_alone_is_a_total_only_if_it_adds_up():
-    assert [record.line for record in table_of(CLEAN + ",,99.00,\n").records()] == [2, 3, 4]
+    assert lines_of(table_of(CLEAN + ",,99.00,\n")) == [2, 3, 4]
 
 
 def test_the_option_settles_what_the_file_cannot():
@@ -129,26 +134,24 @@ def test_a_map_names_and_ignores_columns():
 
 def test_secret_columns_are_masked_in_quotations():
     table = table_of("gift_id,given,amount,tin,Bank Account\nG1,2026-03-04,5.00,412526102,55779911")
-    assert table.cite(2).quote == "G1,2026-03-04,5.00,*****6102,****9911"
+    assert table.cite(0).quote == "G1,2026-03-04,5.00,*****6102,****9911"
     assert table.masked_cells(2) == ["G1", "2026-03-04", "5.00", "*****6102", "****9911"]
 
 
 def test_two_columns_with_one_heading_are_refused():
-    with pytest.raises(Unreadable, match="more than one column has the heading for amount"):
-        table_of("gift_id,given,amount,amount\nG1,2026-03-04,1,2\n")
+    error = refusal(table_of("gift_id,given,amount,amount\nG1,2026-03-04,1,2\n"))
+    assert "more than one column has the heading for amount" in error.cause
 
 
 def test_a_table_that_lacks_a_column_says_which():
-    with pytest.raises(Unreadable, match=r"no heading means amount.*--map"):
-        refuse_near_miss(
-            table_of("gift_id,given,worth,note\nG1,2026-03-04,1,x\n"), [SPEC], NameMap()
-        )
+    error = refusal(table_of("gift_id,given,worth,note\nG1,2026-03-04,1,x\n"))
+    assert "no heading means amount" in error.cause
+    assert "--map" in error.remedy
 
 
-def test_somebody_elses_table_is_no_near_miss():
-    assert (
-        refuse_near_miss(table_of("date,amount,shop\n2026-03-04,1,x\n"), [SPEC], NameMap()) is None
-    )
+def test_only_a_table_without_dated_amounts_can_be_passed_over():
+    assert refusal(table_of("date,visitor,room\n2026-03-04,Ada,A1\n")) is None
+    assert refusal(table_of("day,cost,shop\n2026-03-04,1.50,x\n")) is not None
 
 
 def test_a_file_cut_inside_its_last_amount_is_reported():
@@ -159,8 +162,8 @@ def test_a_required_column_takes_a_heading_that_an_optional_one_also_claims():
     spec = TableSpec(
         "loans", (Column("loan", "id", ("account",)), Column("account", "id")), ("loan",)
     )
-    assert spec.match(["Account"], NameMap()).positions == {"loan": 0}
-    assert spec.match(["Account", "Loan"], NameMap()).positions == {"account": 0, "loan": 1}
+    assert columns_by_heading(spec, ["Account"], NameMap()) == {"loan": 0}
+    assert columns_by_heading(spec, ["Account", "Loan"], NameMap()) == {"account": 0, "loan": 1}
 
 
 @pytest.mark.parametrize(
@@ -176,12 +179,12 @@ def test_a_required_column_takes_a_heading_that_an_optional_one_also_claims():
 def test_quoted_and_padded_cells(row):
     table = table_of(f'gift_id,given,amount,note\n{row}\n"Total","2026-03-31","1,250.50",""\n')
     assert rows_of(table) == ROWS[:1]
-    assert table.fetch([2], "gift_id", "note") == [("G1", "Zoë")]
+    assert table.fetch([0], "gift_id", "note") == [("G1", "Zoë")]
 
 
 @pytest.mark.parametrize("row", ["Total Fitness,2026-03-26,,", "see gift 17 for the rest"])
 def test_a_row_that_only_resembles_a_total_or_a_remark_is_kept(row):
-    assert [r.line for r in table_of(CLEAN.replace("G2", f"{row}\nG2")).records()] == [2, 3, 4]
+    assert lines_of(table_of(CLEAN.replace("G2", f"{row}\nG2"))) == [2, 3, 4]
 
 
 def test_page_numbers_and_closing_remarks_are_passed_over():

@@ -1,0 +1,72 @@
+"""Several exports of the plans table, or of another table that lists a plan's rows whole."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from tieout.intake.formats import id_key
+from tieout.tables import Table
+from tieout.tables.account import REPLACED
+
+Age = tuple[date, date, int, date, date, int]
+
+
+def keep_latest_plans(tables: Sequence[Table], export_days: Mapping[str, date]) -> None:
+    """Leave out each plan's rows in all but its latest export. Exports that tie are all kept."""
+    if len(tables) < 2:
+        return
+    keys = {table: list(map(id_key, table.texts("plan_id"))) for table in tables}
+    paid = {
+        table: dict(zip(keys[table], table.units("system_paid_to_date"), strict=True))
+        for table in tables
+    }
+    latest: dict[str, Age] = {}
+    ages = {table: _age(table, tables, paid, export_days) for table in tables}
+    for table in sorted(tables, key=ages.__getitem__):
+        latest |= dict.fromkeys(keys[table], ages[table])
+    for table in tables:
+        older = (row for row, key in enumerate(keys[table]) if key and latest[key] > ages[table])
+        table.leave_out(older, REPLACED)
+
+
+def drop_repeated_rows(tables: Sequence[Table]) -> None:
+    """A note, an amendment or a holiday that stands alike in two exports is one."""
+    seen: defaultdict[tuple[str, ...], int] = defaultdict(int)
+    for table in tables if len(tables) > 1 else ():
+        own: defaultdict[tuple[str, ...], int] = defaultdict(int)
+        repeats = []
+        for row, cells, _ in table.scan(*table.spec.by_name):
+            own[cells] += 1
+            if own[cells] <= seen[cells]:
+                repeats.append(row)
+        table.leave_out(repeats, REPLACED)
+        seen.update({cells: max(rows, seen[cells]) for cells, rows in own.items()})
+
+
+def _age(
+    table: Table,
+    tables: Sequence[Table],
+    paid: Mapping[Table, Mapping[str, object]],
+    export_days: Mapping[str, date],
+) -> Age:
+    """What the export says of its own date comes first; then how far its plans have got."""
+    ahead = sum(
+        (own > theirs) - (own < theirs)
+        for other in tables
+        for key, own in paid[table].items()
+        if isinstance(own, int) and isinstance(theirs := paid[other].get(key), int)
+    )
+    is_stated = all(other.stated_day for other in tables)
+    is_dated = all(other.has("as_at") for other in tables)
+    return (
+        _last_day(table, "as_at") if is_dated else date.min,
+        (table.stated_day if is_stated else None) or date.min,
+        ahead,
+        export_days.get(table.source, date.min),
+        _last_day(table, "first_due"),
+        len(table) if table.spec.register else 0,
+    )
+
+
+def _last_day(table: Table, column: str) -> date:
+    return max((day for day in set(table.days(column)) if isinstance(day, date)), default=date.min)

@@ -1,0 +1,63 @@
+"""Where each row and column of a file went. `tieout inspect` prints it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from tieout.core.questions import Question
+from tieout.tables.totals import Total
+
+Part = Literal["used", "excluded", "not_data", "unassigned", "unread"]
+PARTS: tuple[Part, ...] = ("used", "excluded", "not_data", "unassigned", "unread")
+
+
+class Fate(NamedTuple):
+    """Why a row was not used."""
+
+    part: Part
+    rule: str
+
+
+REPLACED = Fate("excluded", "a later export has the same row")
+
+
+class Doubt(NamedTuple):
+    question: Question
+    rows: Sequence[int] | None
+    """The rows of its table that it concerns. None where it may concern any subject."""
+    remedy: str
+
+
+class ColumnAccount(NamedTuple):
+    heading: str
+    meaning: str | None
+    why: str
+    samples: tuple[str, ...] = ()
+    """A few of its values, masked."""
+
+
+class FileAccount(NamedTuple):
+    """One file or sheet. A file that is no table has only the first few of these."""
+
+    source: str
+    read_as: str | None
+    """The kind of table or paper. None where it was not read."""
+    sheet: str | None = None
+    check: str | None = None
+    remark: str = ""
+    """Why it was not read."""
+    columns: Sequence[ColumnAccount] = ()
+    rows: int = 0
+    fates: Mapping[Fate, Sequence[int]] = {}
+    """The lines of the rows that were not used. Every other row was."""
+    totals: Sequence[Total] = ()
+    doubts: Sequence[str] = ()
+    pages: Mapping[int, str | None] = {}
+    """What each page was read as."""
+
+    @property
+    def counts(self) -> dict[Part, int]:
+        counts: dict[Part, int] = dict.fromkeys(PARTS, 0)
+        for fate, lines in self.fates.items():
+            counts[fate.part] += len(lines)
+        counts["used"] = self.rows - sum(counts.values())
+        return counts

@@ -1,0 +1,85 @@
+"""What the columns of numbers are to one another: running totals, and sums of parts."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations
+from typing import NamedTuple
+
+from tieout.tables.fields import SAMPLE, Field
+
+_MOST_COMPARED = 9
+_MOST_PARTS = 4
+# A running total starts again with each day or group.
+_LEAST_STEPS = 0.6
+
+
+class Sum(NamedTuple):
+    """In every row the parts make the whole, whatever their signs. Columns are positions."""
+
+    whole: int
+    parts: tuple[int, ...]
+
+
+class Arithmetic(NamedTuple):
+    running: frozenset[int]
+    sums: tuple[Sum, ...]
+
+    def whole_of(self, parts: Sequence[int]) -> int | None:
+        return next((s.whole for s in self.sums if set(s.parts) <= set(parts)), None)
+
+
+def arithmetic_of(fields: Sequence[Field]) -> Arithmetic:
+    numeric = [at for at, field in enumerate(fields) if field.is_numeric and any(field.figures)]
+    numeric = numeric[:_MOST_COMPARED]
+    if len(numeric) < 2:
+        return Arithmetic(frozenset(), ())
+    owners = [f.cells for f in fields if f.holds in ("id", "whole", "words") and _repeats(f)]
+    running = frozenset(
+        at
+        for at in numeric
+        if _is_running(fields[at], [fields[o].figures for o in numeric if o != at], owners)
+    )
+    return Arithmetic(running, tuple(_sums(fields, [a for a in numeric if a not in running])))
+
+
+def _repeats(field: Field) -> bool:
+    return len(set(field.sample)) < len(field.sample)
+
+
+def _is_running(
+    field: Field, others: Sequence[Sequence[Decimal]], owners: Sequence[Sequence[str]]
+) -> bool:
+    """Whether each figure differs from the one before it, or from its owner's, by another cell."""
+    figures = field.figures
+    for owner in ([""] * len(figures), *owners):
+        last: dict[str, int] = {}
+        steps = moved = 0
+        for row, figure in enumerate(figures):
+            if not field.cells[row]:
+                continue
+            before, last[owner[row]] = last.get(owner[row]), row
+            if before is not None and (step := abs(figure - figures[before])):
+                steps += 1
+                # A statement may list its newest row first.
+                moved += any(step in (abs(o[row]), abs(o[before])) for o in others)
+        if moved >= max(2, _LEAST_STEPS * steps) and not _is_one_cell(field, others):
+            return True
+    return False
+
+
+def _is_one_cell(field: Field, others: Sequence[Sequence[Decimal]]) -> bool:
+    """A column that is often zero, or always repeats another, moves by its own figures."""
+    figures = field.figures
+    repeats = all(any(abs(o[row]) == abs(f) for o in others) for row, f in enumerate(figures) if f)
+    return repeats or sum(map(bool, figures)) * 2 <= len(figures)
+
+
+def _sums(fields: Sequence[Field], numeric: Sequence[int]) -> Iterator[Sum]:
+    sizes = {at: [abs(figure) for figure in fields[at].figures] for at in numeric}
+    rows = range(min(len(fields[0].cells), SAMPLE))
+    for whole in numeric:
+        others = [at for at in numeric if at != whole]
+        for length in range(1, _MOST_PARTS + 1):
+            for parts in combinations(others, length):
+                if all(sum(sizes[at][row] for at in parts) == sizes[whole][row] for row in rows):
+                    yield Sum(whole, parts)

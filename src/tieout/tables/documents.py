@@ -1,0 +1,55 @@
+"""Opens a file, and finds the table in each of its texts or sheets."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from tieout.core.names import NameMap
+from tieout.intake.documents import open_file
+from tieout.intake.formats import Conventions
+from tieout.intake.pages import PagedDocument
+from tieout.intake.text import TextDocument
+from tieout.intake.xml import XmlDocument
+from tieout.tables.fields import Field
+from tieout.tables.grid import Fit, Headings, find_grid
+from tieout.tables.roles import Match, Printed, match
+from tieout.tables.specs import UNKNOWN, TableSpec
+from tieout.tables.table import Table
+
+Document: TypeAlias = TextDocument | Table | XmlDocument | PagedDocument
+
+
+class Intake(NamedTuple):
+    """What opening a file needs to know."""
+
+    specs: Sequence[TableSpec]
+    names: NameMap
+    conventions: Conventions
+    passwords: tuple[str, ...] = ()
+
+
+def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:
+    """The documents in a file: one for each sheet of a workbook, none for a foreign format.
+
+    A table is known here by its headings alone, and its rows are not yet split. `identify` decides.
+    """
+    opened = open_file(source, data, intake.passwords, intake.conventions.encoding)
+    return [_as_table(d, intake) if isinstance(d, TextDocument) else d for d in opened]
+
+
+def columns_by_heading(spec: TableSpec, headings: Sequence[str], names: NameMap) -> dict[str, int]:
+    """The positions of the spec's columns, for a table that its check cuts out of a text."""
+    return match(spec, Printed([Field((heading,), []) for heading in headings]), names).positions
+
+
+def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
+    def best(headings: Headings) -> Match:
+        printed = Printed([Field(readings, []) for readings in headings])
+        matches = [match(spec, printed, intake.names) for spec in intake.specs]
+        return max(matches, key=lambda m: m.merit, default=Match(UNKNOWN, {}, ruled_out=True))
+
+    def fit(headings: Headings) -> Fit:
+        found = best(headings)
+        return Fit(found.complete, len(found.taken) + len(found.parts))
+
+    grid = find_grid(document, fit)
+    return Table(grid, best(grid.headings), intake.names, intake.conventions) if grid else document

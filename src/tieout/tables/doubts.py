@@ -1,0 +1,221 @@
+"""What a table leaves in doubt: asked once, and held against each result that it may change."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tieout.core.cases import Answers, Case
+from tieout.core.errors import Unreadable
+from tieout.core.evidence import Evidence, file_name
+from tieout.core.questions import Answer, Question, Reading
+from tieout.core.results import Alternative, Result, RulebookStamp
+from tieout.core.words import counted, digest, some_of
+from tieout.intake.formats import id_key
+from tieout.tables.account import REPLACED, Doubt
+from tieout.tables.table import Table
+
+TABLE = "table"
+"""The kind of these questions, and of the result that puts them."""
+HARMLESS, MATTERS = Answer("changes_nothing"), Answer("changes_the_figures")
+
+_ROWS_CITED = 5
+_MAP = 'Name it in a map, or map it to "ignore"'
+
+
+def doubt(table: Table, subject: str, note: str, rows: Sequence[int], remedy: str) -> None:
+    """Ask once about something in a table, such as a code that the check does not know."""
+    cited = map(table.cite, rows[:_ROWS_CITED])
+    table.raised.append(Doubt(_question(table, subject, note, *cited), rows, remedy))
+
+
+def doubts_of(table: Table) -> list[Doubt]:
+    """Those that the table shows by itself, and those that its check has raised."""
+    doubts = [*table.raised, *_of_columns(table), *_of_totals(table)]
+    if table.misgiving:
+        note = f"{table.misgiving}. It was read as such, by the content of its columns."
+        remedy = "Confirm its columns with a map, or leave the file out"
+        question = _question(table, "what the table is", note, table.cite_line(table.heading_line))
+        doubts.append(Doubt(question, range(len(table)), remedy))
+    # A row that a later export replaces is in no doubt.
+    standing = (
+        d._replace(rows=d.rows and [row for row in d.rows if table.fates.get(row) != REPLACED])
+        for d in doubts
+    )
+    return [each for each in standing if each.rows is None or each.rows]
+
+
+def _question(table: Table, subject: str, note: str, *evidence: Evidence) -> Question:
+    """Its id rests on the headings, not on the file, so an answer holds for the next export."""
+    owner = f"{table.spec.label} {digest(*table.headings)}"
+    return Question(TABLE, subject, note, owner, choices=(HARMLESS, MATTERS), evidence=evidence)
+
+
+def _of_columns(table: Table) -> Iterator[Doubt]:
+    for left in table.leftovers:
+        # A row that a rule leaves out has no money to change.
+        given = table.rows_from(left.doubted or ())
+        if rows := [r for r in given if r not in table.fates or table.fates[r].part != "excluded"]:
+            heading = table.grid.fields[left.position].heading or f"column {left.position + 1}"
+            note = f'The column "{heading}" holds {left.why}, and tieout does not know its meaning.'
+            cited = map(table.cite, rows[:_ROWS_CITED])
+            yield Doubt(_question(table, f'the column "{heading}"', note, *cited), rows, _MAP)
+
+
+def _of_totals(table: Table) -> Iterator[Doubt]:
+    wrong = [total for total in table.totals if not total.agrees]
+    if not wrong:
+        return
+    figures = (f"{t.printed:,} printed for rows that come to {t.summed:,}" for t in wrong)
+    note = f"The printed totals differ from the rows: {some_of(figures, 3)}."
+    cited = (table.cite_line(total.line) for total in wrong[:_ROWS_CITED])
+    # Rows that are missing under a grand total may be anybody's.
+    is_local = all(len(total.rows) < len(table.grid.shape.lines) for total in wrong)
+    rows = table.rows_from(row for total in wrong for row in total.rows) if is_local else None
+    remedy = "Export the table again, with all its rows"
+    yield Doubt(_question(table, "the printed total", note, *cited), rows, remedy)
+
+
+class Unread(NamedTuple):
+    """A file or sheet that could not be read, and so may hold anything."""
+
+    place: str
+    table: Table | None = None
+
+    @property
+    def question(self) -> Question:
+        name, table = file_name(self.place), self.table
+        note = f"{name} could not be read, and may hold money that is not counted here."
+        cited = (table.cite_line(table.heading_line),) if table else ()
+        return Question(TABLE, name, note, choices=(HARMLESS, MATTERS), evidence=cited)
+
+    def names(self, keys: Collection[str]) -> set[str] | None:
+        """The subjects of its rows, where one column has a known subject in every row."""
+        for field in self.table.grid.fields if self.table else ():
+            named = set(map(id_key, field.values))
+            if not field.is_numeric and named and all(key in keys for key in named):
+                return named
+        return None
+
+
+def unread_files(sources: Iterable[str], unknown: Sequence[Table]) -> list[Unread]:
+    """Each unknown table of these files, and each of them that has none."""
+    return [
+        unread
+        for source in dict.fromkeys(sources)
+        for unread in [Unread(t.place(), t) for t in unknown if t.source == source]
+        or [Unread(source)]
+    ]
+
+
+class Doubts:
+    """A check's open questions about its tables, by the `id_key` of each subject concerned."""
+
+    def __init__(
+        self, tables: Iterable[Table], unread: Iterable[Unread], keys: Collection[str]
+    ) -> None:
+        self._asked = [(table, doubts) for table in tables if (doubts := doubts_of(table))]
+        self.on_all: list[Question] = []
+        self._by_key: defaultdict[str, list[Question]] = defaultdict(list)
+        for table, doubts in self._asked:
+            ids = table.texts(table.spec.key.name) if table.spec.key else None
+            for question, rows, _ in doubts:
+                self.add(question, {id_key(ids[row]) for row in rows} if ids and rows else None)
+        for file in unread:
+            self.add(file.question, file.names(keys))
+
+    def add(self, question: Question, keys: Iterable[str] | None) -> None:
+        if keys is None:
+            self.on_all.append(question)
+        for key in keys or ():
+            self._by_key[key].append(question)
+
+    def on(self, *keys: str) -> tuple[Question, ...]:
+        own = (question for key in keys for question in self._by_key.get(key, ()))
+        return tuple(dict.fromkeys((*self.on_all, *own))) if self.on_all or self._by_key else ()
+
+    def ids_on(self, *keys: str) -> list[str]:
+        """For a subject's facts. With no key, those of every question."""
+        every = (each.question for _, doubts in self._asked for each in doubts)
+        return [question.id for question in (self.on(*keys) if keys else every)]
+
+    def cases(self, check: str, rulebook: RulebookStamp) -> Iterator[Case]:
+        """One result for each question, however many exports raise it."""
+        raised: defaultdict[str, list[tuple[Table, Doubt]]] = defaultdict(list)
+        for table, doubts in self._asked:
+            for each in doubts:
+                raised[each.question.id].append((table, each))
+        for id, found in sorted(raised.items()):
+            table, first = found[0]
+            rows = sum(len(each.rows or table) for table, each in found)
+            result = Result(
+                check=check,
+                kind=TABLE,
+                id=file_name(table.place()),
+                key=f"{check}:{TABLE}:{id}",
+                sources=tuple(dict.fromkeys(table.source for table, _ in found)),
+                headline=f"{first.question.note} It concerns {counted(rows, 'row')}",
+                rulebook=rulebook,
+                fields={"read_as": table.spec.name, "rows": rows},
+                evidence={"rows": first.question.evidence},
+                working={"read_as": f"{first.remedy}; or answer that it changes nothing"},
+            )
+            yield in_doubt(result, (first.question,), ("read_as",))
+
+
+def unreadable_row(error: Unreadable) -> Question:
+    """The question for a row that cannot be read, and does not say whose it is."""
+    note = f"A row could not be read, and does not say whose it is: {error.cause}."
+    return Question(TABLE, file_name(error.place), note, choices=(HARMLESS, MATTERS))
+
+
+def in_doubt(subject: Case | Result, questions: Sequence[Question], fields: Sequence[str]) -> Case:
+    """The subject, undecided until a person says that each doubt changes nothing.
+
+    `fields` are those that would then be unknown.
+    """
+    if isinstance(subject, Case) and not questions:
+        return subject
+    return _InDoubt(subject, tuple(questions), tuple(fields))
+
+
+class _InDoubt(Case):
+    def __init__(
+        self, subject: Case | Result, questions: tuple[Question, ...], fields: tuple[str, ...]
+    ) -> None:
+        self._subject, self._questions, self._fields = subject, questions, fields
+
+    @property
+    def key(self) -> str:
+        return self._subject.key
+
+    def questions(self) -> Sequence[Question]:
+        own = self._subject.questions() if isinstance(self._subject, Case) else ()
+        return (*own, *self._questions)
+
+    def interpret(self, readings: Sequence[Reading]) -> Sequence[Reading]:
+        own = len(readings) - len(self._questions)
+        if not isinstance(self._subject, Case):
+            return readings
+        return (*self._subject.interpret(readings[:own]), *readings[own:])
+
+    def meaning(self, question: Question, answer: Answer) -> str:
+        if isinstance(self._subject, Case) and question not in self._questions:
+            return self._subject.meaning(question, answer)
+        if answer == HARMLESS:
+            return f"{question.subject[0].upper()}{question.subject[1:]} changes nothing here"
+        return f"{question.note} It may change these figures"
+
+    def assess(self, answers: Answers) -> Result:
+        subject = self._subject
+        result = subject.assess(answers) if isinstance(subject, Case) else subject
+        if not (mattering := [q for q in self._questions if answers[q] == MATTERS]):
+            return result
+        unknown = {name: None for name in self._fields if name in result.fields}
+        # Once a person says that it matters, no answer settles it: only a map or a new file does.
+        still_open = (Alternative(None, MATTERS, question.note, unknown) for question in mattering)
+        return replace(
+            result,
+            fields={**result.fields, **unknown},
+            alternatives=(*result.alternatives, *still_open),
+        )

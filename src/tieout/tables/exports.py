@@ -1,0 +1,114 @@
+"""Several exports of one system: which is the later, and which of their rows are one row.
+
+Only content decides, so the files' names and order change nothing.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from tieout.core.words import digest
+from tieout.intake.formats import id_key
+from tieout.tables.account import REPLACED
+from tieout.tables.table import Table
+
+
+class Export(NamedTuple):
+    """A table's rows, as what makes two of them the same. A row with no day is never matched."""
+
+    table: Table
+    ids: Sequence[str]
+    """Blank where a row has none."""
+    owners: Sequence[Hashable]
+    days: Sequence[date | None]
+    facts: Sequence[Hashable]
+    """What else an unchanged row keeps: its amount, its time, its kind. Not its status."""
+    progress: Any = 0
+    """Grows as the system's rows move on: it orders exports that end on the same day."""
+
+
+def oldest_first(tables: Sequence[Table], age: Callable[[Table], Any]) -> list[Table]:
+    """In order of `age`; but by the dates in their titles, where all have one."""
+    if len(tables) < 2:
+        return list(tables)
+    is_stated = all(table.stated_day for table in tables)
+    return sorted(
+        tables,
+        key=lambda t: (is_stated and t.stated_day, age(t), len(t), digest(*t.document.lines)),
+    )
+
+
+def keep_latest(exports: Sequence[Export]) -> list[Table]:
+    """Leave out each row that a later export has too. Gives the tables, oldest first."""
+    by_table = {export.table: export for export in exports}
+    rows = {export.table: _rows_by_day(export) for export in exports}
+    ordered = oldest_first(
+        list(by_table), lambda t: (max(rows[t], default=date.min), by_table[t].progress)
+    )
+    for position, table in enumerate(ordered):
+        replaced: set[int] = set()
+        for later in ordered[position + 1 :]:
+            if rows[table] and rows[later] and max(rows[table]) >= min(rows[later]):
+                replaced |= _in_both(by_table[table], by_table[later], rows[table], rows[later])
+        table.leave_out(replaced, REPLACED)
+    return ordered
+
+
+def _rows_by_day(export: Export) -> dict[date, list[int]]:
+    rows: defaultdict[date, list[int]] = defaultdict(list)
+    for row, day in enumerate(export.days):
+        if day is not None and row not in export.table.faults:
+            rows[day].append(row)
+    return rows
+
+
+def _in_both(
+    old: Export, new: Export, old_days: dict[date, list[int]], new_days: dict[date, list[int]]
+) -> set[int]:
+    """The older export's rows that the newer has too, within the days that both cover."""
+    first, last = max(min(old_days), min(new_days)), min(max(old_days), max(new_days))
+    olds = [row for day, rows in old_days.items() if first <= day <= last for row in rows]
+    news = [row for day, rows in new_days.items() if first <= day <= last for row in rows]
+    is_one_layout = old.table.headings == new.table.headings
+    found: set[int] = set()
+    paired: set[int] = set()
+
+    def pair(key: Callable[[Export, int], Hashable], wanted: Callable[[Export, int], Any]) -> None:
+        free: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for row in news:
+            if row not in paired and wanted(new, row):
+                free[key(new, row)].append(row)
+        for row in olds:
+            if row not in found and wanted(old, row) and free.get(key(old, row)):
+                paired.add(free[key(old, row)].pop())
+                found.add(row)
+
+    def has_id(export: Export, row: int) -> str:
+        return export.ids[row]
+
+    def alike(export: Export, row: int) -> Hashable:
+        return export.owners[row], export.days[row], export.facts[row]
+
+    pair(lambda e, row: (id_key(e.ids[row]), alike(e, row)), has_id)
+    if is_one_layout:
+        # A corrected row keeps its id, and two of its owner, day and facts.
+        for changed in range(3):
+            pair(lambda e, row, at=changed: _but_one(e, row, at), has_id)  # type: ignore[misc]
+    # Rows without ids are one only where the exports agree on most of what both cover.
+    if not (is_one_layout and any(old.ids) and any(new.ids)):
+        common = Counter(alike(old, row) for row in olds) & Counter(alike(new, row) for row in news)
+        least = 1 if is_one_layout else 2
+        has_own_ids = any(old.ids) and any(new.ids) and not found
+        fewer, shared = min(len(olds), len(news)), common.total()
+        if shared == fewer > least if has_own_ids else shared >= least and shared * 2 > fewer:
+            pair(alike, lambda export, row: True)
+    elif found:
+        pair(alike, lambda export, row: not export.ids[row])
+    return found
+
+
+def _but_one(export: Export, row: int, changed: int) -> Hashable:
+    values = [export.owners[row], export.days[row], export.facts[row]]
+    del values[changed]
+    return id_key(export.ids[row]), *values

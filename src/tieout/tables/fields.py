@@ -1,0 +1,130 @@
+"""A printed column, and what its cells show it to hold."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Literal
+
+from tieout.core.errors import BadValue
+from tieout.intake.amounts import parse_amount
+from tieout.intake.dates import dates_in, parse_date
+from tieout.intake.formats import Number, is_blank, is_error
+from tieout.tables.words import words_of
+
+Content = Literal["nothing", "date", "time", "amount", "whole", "flag", "id", "words"]
+
+# Stricter than `parse_amount`, to which the id INV-410 is a sum in some currency.
+_AMOUNT = re.compile(
+    r"[-−+( ]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{2,3}\s(?=.*[.,]\d\d\b))?[-−( ]*\d[\d.,'’\s]*"
+    r"[-) ]*(?:[$€£]|(?<=\s)[A-Z]{2,3}|[CD][Rr])?\)?"
+)
+_TIME = re.compile(r"\d\d?(?::\d\d){1,2}(?:\.\d+)?\s?(?:[AaPp]\.?[Mm]\.?)?(?:\s?[A-Z]{1,3})?")
+_ENDS_IN_AMOUNT = re.compile(r"\d[.,]\d\d\b(?![./-]\d)\W*(?:\S{1,12}\W*){0,2}$")
+_SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
+_DATE_WITHIN = 40
+_FEWEST_ROWS = 3
+_FLAGS = frozenset(("y", "n", "yes", "no", "true", "false", "x", "ja", "nein"))
+_LONGEST_WHOLE = 9
+SAMPLE = 300
+# A few bad cells do not change what a column is.
+_MOST = 0.6
+
+
+@lru_cache(maxsize=8192)
+def content_of(cell: str) -> Content:
+    if is_blank(cell) or is_error(cell):
+        return "nothing"
+    if cell.lower() in _FLAGS:
+        return "flag"
+    if not any(map(str.isdigit, cell)):
+        return "words"
+    if cell.isdigit():
+        is_code = len(cell) > _LONGEST_WHOLE or (cell[0] == "0" and cell != "0")
+        return "id" if is_code else "whole"
+    if _TIME.fullmatch(cell):
+        return "time"
+    if _AMOUNT.fullmatch(cell) and figure(cell) is not None:
+        return "amount"
+    try:
+        parse_date(cell, day_first=True)
+    except BadValue:
+        try:
+            parse_date(cell, day_first=False)
+        except BadValue:
+            return "words" if " " in cell else "id"
+    return "date"
+
+
+def figure(cell: str) -> Decimal | None:
+    """A cell's number, for finding sums. Three digits after a lone mark are a thousands group."""
+    try:
+        return parse_amount(cell, "." if "," in cell or isinstance(cell, Number) else ",")
+    except BadValue:
+        return None
+
+
+def lists_dated_amounts(lines: Iterable[str]) -> bool:
+    """Whether several lines each have a date at or near their start, and end with an amount."""
+    rows = (line for line in lines if _ENDS_IN_AMOUNT.search(line))
+    dated = (line for line in rows if dates_in(line[:_DATE_WITHIN]) or _SHORT_DATE.match(line))
+    return len(list(islice(dated, _FEWEST_ROWS))) == _FEWEST_ROWS
+
+
+class Field:
+    """One printed column, or one that the group headings give. It has a cell for each data row."""
+
+    def __init__(
+        self, headings: Sequence[str], cells: list[str], *, grouping: bool = False
+    ) -> None:
+        self.headings = tuple(headings)
+        """Ways to read its heading, the fullest first."""
+        self.cells = cells
+        self.grouping = grouping
+
+    @property
+    def heading(self) -> str:
+        return self.headings[0]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(words_of(self.heading))
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Filled cells from all over the column."""
+        step = len(self.cells) // SAMPLE + 1
+        spread = list(filter(None, self.cells[::step]))
+        return spread if len(spread) * 2 > SAMPLE else [*islice(filter(None, self.cells), SAMPLE)]
+
+    @cached_property
+    def holds(self) -> Content:
+        kinds = Counter(map(content_of, self.sample))
+        del kinds["nothing"]
+        if not kinds:
+            return "nothing"
+        # Whole numbers stand among amounts and among ids alike.
+        whole = kinds.pop("whole", 0)
+        kinds["amount" if kinds["amount"] else "id" if kinds["id"] else "whole"] += whole
+        kind, cells = kinds.most_common(1)[0]
+        return kind if cells >= _MOST * kinds.total() else "words"
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        return frozenset(self.cells)
+
+    @cached_property
+    def is_unique(self) -> bool:
+        """Whether nearly every row has a value of its own."""
+        return len(self.values - {""}) >= 0.8 * len(self.cells)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.holds == "amount" or (self.holds == "whole" and "id" not in self.words)
+
+    @cached_property
+    def figures(self) -> list[Decimal]:
+        """The numbers of the first rows, with a blank as zero."""
+        return [figure(cell) or Decimal(0) for cell in self.cells[:SAMPLE]]

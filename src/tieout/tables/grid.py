@@ -1,0 +1,160 @@
+"""Finds where a table stands in a text or a sheet: its separator, title and headings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tieout.core import limits
+from tieout.intake.text import TextDocument
+from tieout.tables.arithmetic import arithmetic_of
+from tieout.tables.fields import Field, content_of
+from tieout.tables.roles import Printed
+from tieout.tables.shape import Shape, shape_of
+from tieout.tables.splitting import record_at, split_body, split_cells
+from tieout.tables.titles import month_of
+
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 40
+_ROWS_COMPARED = 30
+_LONGEST_HEADING = 80
+_VALUES = ("date", "time", "amount", "whole")
+
+Headings = Sequence[tuple[str, ...]]
+"""For each column, the ways to read its heading, the fullest first."""
+
+
+class Fit(NamedTuple):
+    """How well some headings fit the best of the known tables."""
+
+    complete: bool
+    known: int
+
+
+class Grid:
+    """A table as it is printed, before anything is known of what it means."""
+
+    def __init__(
+        self, document: TextDocument, separator: str, lines: range, headings: Headings
+    ) -> None:
+        self.document = document
+        self.separator = separator
+        self.heading_lines = lines
+        self.headings = headings
+
+    def cells_at(self, line: int) -> list[str]:
+        return record_at(self.document, self.separator, line, len(self.headings)).cells
+
+    @cached_property
+    def title(self) -> list[str]:
+        """The text of each row above the headings."""
+        rows = map(self.cells_at, range(1, self.heading_lines.start))
+        return [", ".join(filter(None, cells)) for cells in rows]
+
+    @cached_property
+    def shape(self) -> Shape:
+        first_line, width = self.heading_lines.stop, len(self.headings)
+        body = split_body(self.document, self.separator, first_line, width)
+        printed = [self.cells_at(line) for line in self.heading_lines]
+        return shape_of(body, self.headings, printed, self.title)
+
+    @property
+    def fields(self) -> list[Field]:
+        return self.shape.fields
+
+    @cached_property
+    def printed(self) -> Printed:
+        title = [*self.title, self.document.sheet or ""]
+        return Printed(self.fields, title, arithmetic_of(self.fields))
+
+    @property
+    def has_dated_amounts(self) -> bool:
+        """Whether it may record money: it has amounts, and dates in its rows, headings or title."""
+        dated = any(f.holds in ("date", "time") or "date" in f.words for f in self.fields)
+        monthly = sum(month_of(field.heading, 2000) is not None for field in self.fields) > 1
+        return (dated or monthly) and any(field.is_numeric for field in self.fields)
+
+
+def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | None:
+    """The first headings that make a known table; or else the likeliest that have rows below."""
+    best: tuple[tuple[int, int], Grid] | None = None
+    for separator, line, rows in _heading_rows(document):
+        one = Grid(document, separator, range(line, line + 1), [(cell,) for cell in rows[0]])
+        grid, its_fit = one, fit(one.headings)
+        if _is_heading_row(rows[1], of_words=True):
+            two = Grid(document, separator, range(line, line + 2), _joined(rows[0], rows[1]))
+            below = fit([(cell,) for cell in rows[1]])
+            if _is_one_heading(rows[0], rows[1], its_fit, below, fit(two.headings)):
+                grid, its_fit = two, fit(two.headings)
+        if its_fit.complete:
+            return _within_limits(grid)
+        merit = its_fit.known if its_fit.known > 1 else 0, sum(bool(h[0]) for h in grid.headings)
+        if (best is None or merit > best[0]) and _has_body(grid):
+            best = merit, grid
+    return _within_limits(best[1]) if best else None
+
+
+def _within_limits(grid: Grid) -> Grid:
+    place = grid.document.place(grid.heading_lines.start)
+    limits.enforce(len(grid.headings), limits.COLUMNS, "columns", place, "Remove unused ones")
+    return grid
+
+
+def _heading_rows(document: TextDocument) -> Iterator[tuple[str, int, list[list[str]]]]:
+    """Each row that could be headings: its separator, its line, and its cells with the next's."""
+    lines = document.lines[: _TITLE_ROWS + 1]
+    separators = [*filter("".join(lines).__contains__, "," if document.sheet else _SEPARATORS)]
+    for number, line in enumerate(lines[:_TITLE_ROWS] if separators else (), 1):
+        for separator in filter(line.__contains__, separators):
+            pair = [line, *lines[number : number + 1], ""][:2]
+            rows = [[cell.strip() for cell in split_cells(text, separator) or ()] for text in pair]
+            if _is_heading_row(rows[0]):
+                yield separator, number, rows
+
+
+def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
+    filled = [cell for cell in cells if cell]
+    words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= _LONGEST_HEADING]
+    months = {month for cell in filled if (month := month_of(cell, 2000))}
+    if len(months) > 2 or (len(months) == 2 and len(words) >= len(filled) - 2):
+        words += [cell for cell in filled if cell not in words and month_of(cell, 2000)]
+    if of_words and any(content_of(cell) == "id" and not month_of(cell, 2000) for cell in filled):
+        return False
+    return len(words) >= 2 and len(words) * (1 if of_words else 2) >= len(filled) + (not of_words)
+
+
+def _joined(upper: Sequence[str], lower: Sequence[str]) -> Headings:
+    """A merged cell above stands over the blanks to its right too."""
+    headings: list[tuple[str, ...]] = []
+    spanning = ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        spanning = above or (spanning if below else "")
+        readings = [f"{above} {below}".strip(), f"{spanning} {below}".strip(), below]
+        headings.append(tuple(dict.fromkeys(filter(None, readings))) or ("",))
+    return headings
+
+
+def _is_one_heading(
+    upper: Sequence[str], lower: Sequence[str], above: Fit, below: Fit, both: Fit
+) -> bool:
+    """Whether two rows of words are one row of headings, not a title or a row of data."""
+    if both > max(above, below):
+        return True
+    is_even = sum(map(bool, upper)) * 2 >= len(upper) == len(lower)
+    is_title = any(cell.endswith(":") or content_of(cell) != "words" for cell in upper if cell)
+    return is_even and not is_title and not above.complete and both >= below
+
+
+def _has_body(grid: Grid) -> bool:
+    """Whether most rows below have the headings' width, and some column holds one kind of value."""
+    document, width = grid.document, len(grid.headings)
+    last = min(grid.heading_lines.stop + _ROWS_COMPARED, len(document.lines) + 1)
+    rows = map(grid.cells_at, range(grid.heading_lines.stop, last))
+    full = [cells for cells in rows if sum(map(bool, cells)) > 1]
+    even = [cells for cells in full if len(cells) == width]
+    if not even or len(even) * 2 < len(full):
+        return False
+    columns = (Field(("",), list(cells)) for cells in zip(*even, strict=True))
+    typed = [c for c in columns if c.holds != "words" and len(c.sample) * 2 > len(even)]
+    # Prose has commas too, and a form has labels beside its values.
+    return bool(typed) or (document.sheet is None and len(even) == len(full) > 2 and width > 2)

@@ -1,0 +1,168 @@
+"""Decides what all the tables of a run are. One table's ids may explain another's columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tieout.core.errors import Unreadable
+from tieout.core.words import listed
+from tieout.tables.documents import Intake
+from tieout.tables.grid import Grid
+from tieout.tables.joins import Subjects
+from tieout.tables.roles import Ground, Match, match
+from tieout.tables.table import Table
+
+# A guess that makes a table complete yields to another table's headings that are this much better.
+_MARGIN = 3
+_MAP_REMEDY = (
+    "`tieout inspect` shows what each column was taken for. "
+    "`tieout map init` writes those guesses as a map, to confirm or correct and give to --map"
+)
+
+
+class Reading(NamedTuple):
+    match: Match
+    renames: Mapping[str, str]
+
+
+def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
+    """Each table under its best reading. A sheet that is two tables in one gives two."""
+    grids = [table.grid for table in opened]
+    alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
+    subjects = _subjects(grids, [_best(matches) for matches in alone], intake)
+    tables: list[Table] = []
+    for grid, matches in zip(grids, alone, strict=True):
+        readings = {m.spec: _joined(grid, m, subjects, intake) for m in matches}
+        best = _best([reading.match for reading in readings.values()])
+        second = _second(grid, best, [reading.match for reading in readings.values()])
+        tables += (
+            Table(grid, found, intake.names, intake.conventions, readings[found.spec].renames)
+            for found in (best, *second)
+        )
+    _share_date_order(tables)
+    _share_columns(tables)
+    _doubt_guesses(tables)
+    return tables
+
+
+def refusal(table: Table) -> Unreadable | None:
+    """Why a table cannot be read. None for one that is read, or that cannot bear on a result."""
+    found, place = table.match, table.document.place(table.heading_line)
+    if found.complete:
+        cause = f"more than one column has the heading for {listed(found.doubled)}"
+        remedy = "Rename or remove the one that is not meant"
+        return Unreadable(place, cause, remedy) if found.doubled else None
+    firm = [offer for offer in found.taken.values() if offer.ground <= Ground.HEADING]
+    allowed = (len(found.spec.required) + 1) // 3
+    is_near = len(firm) >= 3 and len(found.missing) <= allowed and not found.ruled_out
+    if not is_near and not table.grid.has_dated_amounts:
+        return None
+    cause = "it is a table of dated amounts, and none that tieout knows"
+    if len(found.taken) >= 2 and found.missing:
+        fields = table.grid.fields
+        likely = (f'"{fields[o.position].heading}" as {name}' for name, o in found.taken.items())
+        cause = (
+            f"it looks like the {found.spec.label} table, with {listed(likely)}, "
+            f"but no heading means {listed(found.missing)}"
+        )
+    return Unreadable(place, cause, _MAP_REMEDY)
+
+
+def _best(matches: Sequence[Match]) -> Match:
+    best = max(matches, key=lambda m: m.merit)
+    plainest = max(matches, key=lambda m: (not m.ruled_out, m.score))
+    if best.complete and not (best.is_guess and plainest.score > best.score + _MARGIN):
+        return best
+    return plainest
+
+
+def _subjects(
+    grids: Sequence[Grid], matches: Sequence[Match], intake: Intake
+) -> dict[str, Subjects]:
+    """A register's ids; and, where a key needs no register, any table's."""
+    subjects: defaultdict[str, Subjects] = defaultdict(Subjects)
+    for grid, found in zip(grids, matches, strict=True):
+        key = found.spec.key
+        if key and found.complete and len(grids) > 1:
+            is_firm = found.taken[key.name].is_firm if key.name in found.taken else False
+            if found.spec.register or (is_firm and not _needs_register(key.key, intake)):
+                subjects[key.key].add(grid.fields, found)
+    return subjects
+
+
+def _needs_register(key: str, intake: Intake) -> bool:
+    registers = (spec for spec in intake.specs if spec.register and spec.key)
+    return any(spec.key and spec.key.key == key and not spec.last_resort for spec in registers)
+
+
+def _joined(grid: Grid, alone: Match, subjects: Mapping[str, Subjects], intake: Intake) -> Reading:
+    spec = alone.spec
+    known = subjects.get(spec.key.key) if spec.key else None
+    # Only the key may be missing: nothing else is found by a join.
+    if not known or len(alone.missing) > 1 or (spec.register and alone.complete):
+        return Reading(alone, {})
+    if join := known.join(grid.fields, alone):
+        return Reading(match(spec, grid.printed, intake.names, join.position), join.renames)
+    return Reading(alone, {})
+
+
+def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Match]:
+    """A register may carry its subjects' money too: in a column a month, or in repeated rows."""
+    key = first.taken.get(first.spec.key.name) if first.spec.key else None
+    if not first.complete or not key:
+        return
+    for other in sorted(matches, key=lambda m: m.merit, reverse=True):
+        if other.spec.register == first.spec.register or not other.complete or not other.spec.key:
+            continue
+        register, rows = (first, other) if first.spec.register else (other, first)
+        by_month = any(rows.spec.by_name[n].titled for part in rows.parts for n in part.values)
+        repeats = not grid.fields[key.position].is_unique and not (first.is_guess or other.is_guess)
+        shared = _needed(register) & _needed(rows)
+        if shared == {key.position} and (by_month or repeats) and not other.spec.last_resort:
+            yield other
+            return
+
+
+def _needed(found: Match) -> set[int]:
+    needed = {name for need in found.spec.needs for name in need}
+    return {offer.position for name, offer in found.taken.items() if name in needed}
+
+
+def _share_columns(tables: Sequence[Table]) -> None:
+    """Of a sheet that is two tables, neither asks about the other's columns."""
+    for first, second in pairwise(tables):
+        if first.grid is second.grid:
+            for table, other in ((first, second), (second, first)):
+                theirs = {*other.positions.values(), *(p.position for p in other.match.parts)}
+                table.leftovers = [
+                    left._replace(why=f"it belongs to the {other.spec.label}", doubted=None)
+                    if left.position in theirs or table is second
+                    else left
+                    for left in table.leftovers
+                ]
+
+
+def _share_date_order(tables: Sequence[Table]) -> None:
+    """The sheets of one workbook, and exports with the same headings, write their dates alike."""
+    kin: defaultdict[object, list[Table]] = defaultdict(list)
+    for table in tables:
+        kin[table.source].append(table)
+        kin[table.headings].append(table)
+    for group in (group for group in kin.values() if len(group) > 1):
+        orders = {table.shown_order for table in group} - {None}
+        if len(orders) == 1:
+            day_first = orders.pop()
+            for table in group:
+                table.conventions = table.conventions._replace(day_first=day_first)
+
+
+def _doubt_guesses(tables: Sequence[Table]) -> None:
+    """Beside a table that is plainly the ledger, dated amounts that only fit may be anything."""
+    plain = {t.spec for t in tables if t.match.complete and (t.match.cued or not t.match.is_guess)}
+    for table in tables:
+        found = table.match
+        has_code = any(found.spec.by_name[name].spread for name in table.positions)
+        is_told = found.cued or has_code or found.parts or found.spec.register
+        if found.complete and found.is_guess and not is_told and found.spec in plain:
+            table.misgiving = f"Nothing in it says that its rows are {found.spec.label}"

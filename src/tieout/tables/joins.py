@@ -1,0 +1,119 @@
+"""Finds the column whose values name the subjects that another table lists."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from tieout.core.words import fold
+from tieout.intake.formats import id_key
+from tieout.tables.fields import Field
+from tieout.tables.roles import Ground, Match
+
+_TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
+_LEAST_SHARE = 0.5
+# A shorter number among words may be any count.
+_SHORTEST_NUMBER = 3
+_NAMING = ("id", "whole", "words")
+
+
+class Join(NamedTuple):
+    position: int
+    renames: Mapping[str, str]
+    """The subject's id for each cell that names it in another way."""
+
+
+def name_key(text: str) -> str:
+    """The same for "Marlow, Ada" and "Ada Marlow"."""
+    return " ".join(sorted(fold(word) for word in text.replace(",", " ").split()))
+
+
+class Subjects:
+    """The ids of one key, and the other names by which a register knows them."""
+
+    def __init__(self) -> None:
+        self._ids: dict[str, str] = {}
+        self._headings: set[frozenset[str]] = set()
+        self._registers: list[tuple[Sequence[Field], Match]] = []
+        self._aliases: dict[str, str | None] | None = None
+
+    def add(self, fields: Sequence[Field], match: Match) -> None:
+        if match.spec.key and (offer := match.taken.get(match.spec.key.name)):
+            field = fields[offer.position]
+            self._ids.update({id_key(value): value for value in field.values if value})
+            self._headings.add(field.words)
+            if match.spec.register:
+                self._registers.append((fields, match))
+
+    def __bool__(self) -> bool:
+        return bool(self._ids)
+
+    def join(self, fields: Sequence[Field], match: Match) -> Join | None:
+        """The field that most plainly names the subjects, given the roles that headings gave."""
+        key = match.taken.get(match.spec.key.name) if match.spec.key else None
+        if key and key.ground <= Ground.HEADING:
+            field = fields[key.position]
+            if self._share(field, self._whole) >= _LEAST_SHARE:
+                return Join(key.position, {})
+        # Receipt numbers and amounts are the ids of some plans by chance.
+        spoken_for = {
+            offer.position
+            for offer in match.taken.values()
+            if offer is not key and offer.ground <= Ground.HEADING
+            if fields[offer.position].holds == "whole"
+        }
+        ways = (self._whole, self._within, self._alias)
+        merits = [
+            (share >= 1, -order, share, fields[at].words in self._headings, -at)
+            for at in range(len(fields))
+            if at not in spoken_for and fields[at].holds in _NAMING
+            if not key or key.ground != Ground.MAP or at == key.position
+            for order, way in enumerate(ways)
+            if (share := self._share(fields[at], way)) >= _LEAST_SHARE
+            if order == 0 or not key or at == key.position or fields[key.position].holds == "words"
+        ]
+        if not merits:
+            return None
+        position = -max(merits)[-1]
+        return Join(position, self._renames(fields[position].values))
+
+    def named_in(self, cell: str) -> str | None:
+        return self._whole(cell) or self._within(cell) or self._alias(cell)
+
+    def _renames(self, cells: Iterable[str]) -> dict[str, str]:
+        others = (cell for cell in cells if cell and not self._whole(cell))
+        return {cell: named for cell in others if (named := self.named_in(cell))}
+
+    @staticmethod
+    def _share(field: Field, way: Callable[[str], str | None]) -> float:
+        return sum(way(cell) is not None for cell in field.sample) / max(len(field.sample), 1)
+
+    def _whole(self, cell: str) -> str | None:
+        return self._ids.get(id_key(cell))
+
+    def _within(self, cell: str) -> str | None:
+        tokens = [t for t in _TOKEN.findall(cell) if len(t) >= _SHORTEST_NUMBER or not t.isdigit()]
+        found = {self._whole(token) for token in tokens if not token.isalpha()} - {None}
+        return found.pop() if len(found) == 1 else None
+
+    def _alias(self, cell: str) -> str | None:
+        if self._aliases is None:
+            self._aliases = {}
+            for fields, match in self._registers:
+                for name, subject in _aliases(fields, match):
+                    # A name that two subjects share names neither.
+                    known = self._aliases.setdefault(name, subject)
+                    if known is None or id_key(known) != id_key(subject):
+                        self._aliases[name] = None
+        return self._aliases.get(name_key(cell)) or self._aliases.get(name_key(id_key(cell)))
+
+
+def _aliases(fields: Sequence[Field], match: Match) -> Iterable[tuple[str, str]]:
+    roles = {offer.position: match.spec.by_name[name] for name, offer in match.taken.items()}
+    ids = next(fields[at].cells for at, column in roles.items() if column.key)
+    for at, field in enumerate(fields):
+        column = roles.get(at)
+        is_spare = column is None and field.is_unique and field.holds in ("id", "words")
+        is_named = field.holds == "id" or "name" in field.words or len(field.cells) > 2
+        if (column and (column.alias or column.key)) or (is_spare and is_named):
+            names = (name_key(id_key(cell)) for cell in field.cells)
+            yield from ((name, id) for name, id in zip(names, ids, strict=True) if name and id)

@@ -1,0 +1,208 @@
+"""The columns that have no role: each is shown to be irrelevant, read as prose, or asked about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from tieout.core.errors import BadValue
+from tieout.core.names import IGNORE, NameMap
+from tieout.intake.formats import Formats, is_blank
+from tieout.tables.fields import SAMPLE, Field, figure
+from tieout.tables.roles import Match, Printed
+from tieout.tables.words import ALARMS, CODES, DERIVED, HARMLESS, TOTAL, words_of
+
+_MOST_CODES = 20
+_MOST_TERSE_CODES = 4
+_SHORTEST_WORD = 4
+# A code that this share of the rows have is the norm, and the others are exceptions.
+_USUAL = 0.7
+_OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
+_RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
+_PROSE = "it is free text, and is read as a note"
+_DESCRIBES = "it describes the subject, not the money"
+_NEAR_DAYS = 14
+_NO = frozenset(("n", "no", "false", "nein", "0"))
+
+
+class Leftover(NamedTuple):
+    position: int
+    why: str
+    """Why it changes nothing; or, where it is in doubt, what it holds."""
+    is_prose: bool = False
+    doubted: Sequence[int] | None = None
+    """The printed data rows whose money it could change."""
+
+
+def leftovers(printed: Printed, match: Match, names: NameMap, formats: Formats) -> list[Leftover]:
+    used = {o.position for o in match.taken.values()} | {part.position for part in match.parts}
+    judge = _Judge(printed, match, formats, used)
+    return [
+        Leftover(at, "the map says to ignore it")
+        if names.columns and names.column(match.spec.name, field.heading) == IGNORE
+        else judge.leftover(at, field)
+        for at, field in enumerate(printed.fields)
+        if at not in used
+    ]
+
+
+class _Judge:
+    def __init__(self, printed: Printed, match: Match, formats: Formats, used: set[int]) -> None:
+        self._printed, self._spec, self._formats, self._used = printed, match.spec, formats, used
+        self._parts = [part.position for part in match.parts]
+        roles = {name: printed.fields[offer.position] for name, offer in match.taken.items()}
+        self._owners = roles.get(match.spec.key.name) if match.spec.key else None
+        kinds = {name: match.spec.by_name[name].kind for name in roles}
+        self._dates = [field for name, field in roles.items() if kinds[name] == "date"]
+        self._reads_prose = any(column.prose for column in match.spec.columns)
+
+    def leftover(self, at: int, field: Field) -> Leftover:
+        if self._spec.closed:
+            return Leftover(at, "this format has no other column that moves money")
+        if field.holds == "nothing" and not any(cell[0] == "#" for cell in field.sample):
+            return Leftover(at, "it is empty")
+        if field.grouping:
+            return self._group(at, field)
+        is_alarm = bool(field.words & ALARMS)
+        if field.is_numeric and not _is_flag(field) and (why := self._derived(at, field, is_alarm)):
+            return Leftover(at, why)
+        if is_alarm and field.holds == "id" and field.is_unique:
+            return Leftover(at, "it names each row, and is no code")
+        if field.holds == "amount" or (field.is_numeric and field.words & _OF_MONEY):
+            return self._doubt(at, "a second amount", [bool(figure(c)) for c in field.cells])
+        if is_alarm or (
+            _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
+        ):
+            return self._mark(at, field, is_alarm)
+        if len(field.values) == 1:
+            return Leftover(at, "it is the same in every row")
+        if field.holds == "words" and (alarming := _alarming(field)):
+            if self._reads_prose:
+                return Leftover(at, _PROSE, is_prose=True)
+            return self._doubt(
+                at, "words such as " + min(alarming), [c in alarming for c in field.cells]
+            )
+        if field.words & HARMLESS:
+            return Leftover(at, "it says who, where or when, not how much")
+        return (
+            self._second_date(at, field)
+            if field.holds in ("date", "time")
+            else self._plain(at, field)
+        )
+
+    def _mark(self, at: int, field: Field, is_alarm: bool) -> Leftover:
+        marked = {value for value in field.values if not _is_unset(value)}
+        if not is_alarm and (len(field.values) == 1 or not marked):
+            return Leftover(at, "it is the same in every row")
+        if not is_alarm and field.words & HARMLESS:
+            return Leftover(at, "it says who, where or when, not how much")
+        rows = [cell in marked for cell in field.cells]
+        # "Good: No" is the exception as much as "Bounced: Yes" is.
+        is_usual = not is_alarm and sum(rows) * 2 > len(rows)
+        return self._doubt(at, "a mark on some rows", [row != is_usual for row in rows])
+
+    def _second_date(self, at: int, field: Field) -> Leftover:
+        if not _is_sparse(field) and (self._spec.register or self._follows_the_date(field)):
+            return Leftover(at, "it is one more date of each row, and moves nothing")
+        if self._is_constant_for_each_owner(field):
+            return Leftover(at, _DESCRIBES)
+        return self._doubt(at, "a second date", list(map(bool, field.cells)))
+
+    def _plain(self, at: int, field: Field) -> Leftover:
+        """A column of ids, codes or text whose heading tells nothing."""
+        values = [value for value in field.values if not is_blank(value)]
+        says_code, is_sparse = bool(field.words & CODES), _is_sparse(field)
+        is_text = field.holds == "words" and all(len(value) >= _SHORTEST_WORD for value in values)
+        is_sentences = is_text and any(_RUNS_ON.search(value) for value in field.sample)
+        if self._reads_prose and (is_sentences or (is_text and is_sparse)):
+            return Leftover(at, _PROSE, is_prose=True)
+        is_own = not is_sparse and (self._spec.register or self._is_constant_for_each_owner(field))
+        if is_own and (not says_code or is_text):
+            return Leftover(at, _DESCRIBES)
+        is_name = field.holds != "words" and min(map(len, values), default=0) >= _SHORTEST_WORD
+        if not says_code and ("id" in field.words or is_name or len(values) > _MOST_CODES):
+            return Leftover(at, "it is a name or a reference, and no code")
+        usual, rows = Counter(field.cells).most_common(1)[0]
+        has_norm = rows >= _USUAL * len(field.cells)
+        is_terse = len(values) <= _MOST_TERSE_CODES and all(len(value) == 1 for value in values)
+        if is_text and not says_code and self._reads_prose and has_norm:
+            return Leftover(at, _PROSE, is_prose=True)
+        if not (says_code or has_norm or is_sparse or is_terse):
+            return Leftover(at, "it only sorts the rows: no value of it is an exception")
+        is_exception = has_norm or is_sparse
+        return self._doubt(at, "a code", [not is_exception or c != usual for c in field.cells])
+
+    def _doubt(self, at: int, holds: str, marked: Sequence[bool]) -> Leftover:
+        rows = [row for row, is_marked in enumerate(marked) if is_marked]
+        return Leftover(at, holds, doubted=rows) if rows else Leftover(at, "no row has a value")
+
+    def _derived(self, at: int, field: Field, is_alarm: bool) -> str | None:
+        arithmetic, fields = self._printed.arithmetic, self._printed.fields
+        if at in arithmetic.running:
+            return "it is a running total"
+        if is_alarm:
+            return None
+        for whole, parts in arithmetic.sums:
+            if at == whole and not self._used.isdisjoint(parts):
+                return "it repeats the amount" if len(parts) == 1 else "it sums other columns"
+            rest = (fields[part].words for part in parts if part != at)
+            if at in parts and whole in self._used and any("net" in words for words in rest):
+                return "it is what the processor kept"
+            is_main = all(
+                sum(map(abs, field.figures)) >= sum(map(abs, fields[p].figures)) for p in parts
+            )
+            if at in parts and whole in self._used and (is_main or self._is_tender(field)):
+                return "it is a part of the amount"
+        if self._parts and field.words & (TOTAL | {"amount"}):
+            sums = map(sum, zip(*(fields[part].figures for part in self._parts), strict=True))
+            if all(abs(s) == abs(f) for s, f in zip(sums, field.figures, strict=True)):
+                return "it sums other columns"
+        return "it is worked out from other figures" if field.words & DERIVED else None
+
+    def _is_tender(self, field: Field) -> bool:
+        spread = (column.guess for column in self._spec.columns if column.spread)
+        return any(guess and guess(field.heading) for guess in spread)
+
+    def _group(self, at: int, field: Field) -> Leftover:
+        """A section's heading matters only where it speaks of something that happened."""
+        alarming = _alarming(field)
+        known = (c.titles.within(text) for c in self._spec.columns if c.titles for text in alarming)
+        if not alarming or any(known):
+            return Leftover(at, "it only sorts the rows")
+        return self._doubt(at, "a section's heading", [cell in alarming for cell in field.cells])
+
+    def _follows_the_date(self, field: Field) -> bool:
+        if field.holds == "time" or field.words & {"due", "invoice", "statement"}:
+            return True
+        return any(all(gap <= _NEAR_DAYS for gap in self._gaps(field, d)) for d in self._dates)
+
+    def _gaps(self, one: Field, other: Field) -> Iterator[int]:
+        for first, second in zip(one.cells[:SAMPLE], other.cells, strict=False):
+            try:
+                yield abs((self._formats.date(first) - self._formats.date(second)).days)
+            except BadValue:
+                continue
+
+    def _is_constant_for_each_owner(self, field: Field) -> bool:
+        if self._owners is None or self._owners.is_unique:
+            return False
+        pairs: Mapping[str, str] = dict(zip(self._owners.cells, field.cells, strict=True))
+        return list(map(pairs.__getitem__, self._owners.cells)) == field.cells
+
+
+def _is_sparse(field: Field) -> bool:
+    return field.cells.count("") * 2 > len(field.cells)
+
+
+def _alarming(field: Field) -> set[str]:
+    """The values that say that something happened to their row."""
+    few = field.values if len(field.values) <= SAMPLE * 10 else field.sample
+    return {value for value in few if not ALARMS.isdisjoint(words_of(value))}
+
+
+def _is_flag(field: Field) -> bool:
+    return field.holds == "flag" or (field.holds == "whole" and set(field.sample) <= {"0", "1"})
+
+
+def _is_unset(value: str) -> bool:
+    return is_blank(value) or value.lower() in _NO or figure(value) == 0

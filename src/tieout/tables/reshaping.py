@@ -1,0 +1,183 @@
+"""Turns printed columns into the spec's: one subject, one date and one amount to a row."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import groupby, pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from tieout.core.errors import BadValue
+from tieout.intake.formats import Formats, Number, is_blank
+from tieout.tables.fields import Field, figure
+from tieout.tables.roles import AMOUNT, Match, Part
+from tieout.tables.specs import Column
+from tieout.tables.titles import meaning_in
+from tieout.tables.words import unit_in
+
+_SCALES = {"cents": -2, "thousands": 3}
+
+
+class Reshaped(NamedTuple):
+    columns: dict[str, Sequence[str]]
+    origins: Sequence[int]
+    """For each row, the printed data row that it comes from."""
+
+
+class Context(NamedTuple):
+    """What a table says outside its rows."""
+
+    title: Sequence[str]
+    day: date | None
+    renames: Mapping[str, str]
+    prose: Sequence[Field]
+    """Columns of free text that have no role."""
+
+
+def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Formats) -> Reshaped:
+    rows = len(fields[0].cells)
+    columns: dict[str, Sequence[str]] = {}
+    for name, offer in match.taken.items():
+        column = match.spec.by_name[name]
+        cells = _in_units(fields[offer.position], formats) if column.kind == "amount" else None
+        cells = cells or fields[offer.position].cells
+        if column.ditto and _is_dittoed(cells):
+            cells = _filled_down(cells)
+        if column.key and context.renames:
+            cells = [context.renames.get(cell, cell) for cell in cells]
+        columns[name] = cells
+    if match.titled:
+        columns[match.titled] = [str(context.day or "")] * rows
+    for column in match.spec.columns:
+        if column.titles and column.name not in columns:
+            if any(meanings := _from_titles(column, fields, match, context.title)):
+                columns[column.name] = meanings
+        elif column.prose and context.prose:
+            texts = [columns.get(column.name, [""] * rows), *(f.cells for f in context.prose)]
+            columns[column.name] = list(map(_sentences, *texts))
+    if match.parts and all(
+        match.spec.by_name[n].kind == "text" for p in match.parts for n in p.values
+    ):
+        return _summed(columns, fields, match.parts, formats)
+    if match.parts:
+        return _gathered(columns, fields, match.parts, formats)
+    return Reshaped(columns, range(rows))
+
+
+def _by_value(cells: Sequence[str], convert: Callable[[str], str]) -> list[str]:
+    converted = {cell: convert(cell) for cell in set(cells)}
+    return list(map(converted.__getitem__, cells))
+
+
+def _in_units(field: Field, formats: Formats) -> list[str]:
+    """The amounts in whole currency units, where the heading names another."""
+    scale = _SCALES.get(unit_in(field.heading) or "")
+    if scale is None:
+        return field.cells
+
+    def scaled(cell: str) -> str:
+        try:
+            return Number(f"{formats.amount(cell).scaleb(scale):f}")
+        except BadValue:
+            return cell
+
+    return _by_value(field.cells, scaled)
+
+
+def _is_dittoed(cells: Sequence[str]) -> bool:
+    """Whether each value stands once, above the blanks that it speaks for."""
+    if not cells or not cells[0] or cells.count("") < 2:
+        return False
+    filled = list(filter(None, cells))
+    heads = sum(bool(cell) and not below for cell, below in pairwise(cells))
+    return len(set(filled)) == len(filled) and heads * 2 >= len(filled)
+
+
+def _filled_down(cells: Sequence[str]) -> list[str]:
+    last = ""
+    return [last := cell or last for cell in cells]
+
+
+def _sentences(*texts: str) -> str:
+    *first, last = [text for text in texts if not is_blank(text)] or [""]
+    return " ".join([*(f"{text.rstrip('.')}." for text in first), last])
+
+
+def _from_titles(
+    column: Column, fields: Sequence[Field], match: Match, title: Sequence[str]
+) -> list[str]:
+    """Each row's meaning by its section's heading; or by the needed headings, or the title."""
+    titles, rows = column.titles, len(fields[0].cells)
+    assert titles is not None
+    needed = {name for need in match.spec.needs for name in need}
+    used = {offer.position for offer in match.taken.values()}
+    if column.name in needed:
+        headings = [field.heading for field in fields]
+    else:
+        own = (o for n, o in match.taken.items() if n in needed and not match.spec.by_name[n].key)
+        headings = [fields[offer.position].heading for offer in own]
+    # A word that stands in every row of a spare column speaks as a title does.
+    spare = [field for at, field in enumerate(fields) if at not in used and field.holds == "words"]
+    constants = [f.sample[0] for f in spare if len(set(f.sample)) == 1 and all(f.cells)]
+    said = [meaning_in(texts, titles) for texts in (headings, title)]
+    said += [meaning for text in constants if (meaning := titles.whole(text))]
+    overall = next((meaning for meaning in titles.names.values() if meaning in said), "")
+    is_by_subject = any(fields[position].grouping for position in used)
+    for at, field in enumerate(fields):
+        if field.grouping and at not in used:
+            by_text = {text: meaning_in([text], titles) for text in field.values}
+            if any(by_text.values()) and (all(by_text.values()) or not is_by_subject):
+                return [by_text[text] or overall for text in field.cells]
+    return [overall] * rows
+
+
+def _gathered(
+    columns: Mapping[str, Sequence[str]],
+    fields: Sequence[Field],
+    parts: Sequence[Part],
+    formats: Formats,
+) -> Reshaped:
+    """A row for each amount in the parts. A code that the row itself states comes first."""
+    cells = [_in_units(fields[part.position], formats) for part in parts]
+    nothing = {text for values in cells for text in set(values) if is_blank(text) or _is_zero(text)}
+    picked = [
+        (row, at)
+        for row, amounts in enumerate(zip(*cells, strict=True))
+        for at, amount in enumerate(amounts)
+        if amount not in nothing
+    ]
+    origins = [row for row, _ in picked]
+    gathered: dict[str, Sequence[str]] = {
+        name: list(map(values.__getitem__, origins)) for name, values in columns.items()
+    }
+    gathered[AMOUNT] = [cells[at][row] for row, at in picked]
+    for name in {name for part in parts for name in part.values}:
+        given = [part.values.get(name, "") for part in parts]
+        stated = gathered.get(name) or [""] * len(picked)
+        gathered[name] = [own or given[at] for own, (_, at) in zip(stated, picked, strict=True)]
+    return Reshaped(gathered, origins)
+
+
+def _summed(
+    columns: Mapping[str, Sequence[str]],
+    fields: Sequence[Field],
+    parts: Sequence[Part],
+    formats: Formats,
+) -> Reshaped:
+    """A row stays one where its parts' headings only describe the money, as tenders may."""
+    apart, origins = _gathered(columns, fields, parts, formats)
+    groups = [[row for row, _ in rows] for _, rows in groupby(enumerate(origins), itemgetter(1))]
+
+    def total(rows: Sequence[int]) -> str:
+        amounts = [apart[AMOUNT][row] for row in rows]
+        try:
+            return Number(f"{sum(map(formats.amount, amounts)):f}") if rows[1:] else amounts[0]
+        except BadValue:
+            return " + ".join(amounts)
+
+    summed = {name: [cells[rows[0]] for rows in groups] for name, cells in apart.items()}
+    return Reshaped({**summed, AMOUNT: list(map(total, groups))}, [origins[r[0]] for r in groups])
+
+
+def _is_zero(text: str) -> bool:
+    return figure(text) == Decimal(0) or not text.strip("$€£-–— ")

@@ -1,0 +1,308 @@
+"""Classes each row under the headings: data, group heading, total, repeated heading or remark."""
+
+import re
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import compress, count
+from operator import not_
+from typing import Literal, NamedTuple
+
+from tieout.intake.dates import dates_in
+from tieout.tables.fields import Field, content_of, figure
+from tieout.tables.splitting import Body, Split
+from tieout.tables.words import BALANCE, TOTAL, words_of
+
+RowClass = Literal["blank", "heading", "group heading", "total", "remark"]
+
+_RULE = re.compile(r"[-=_:+*\s]*")
+_PAGE = re.compile(r"(?i)[#*=_-]|(?:page|seite|p[aá]gina|continued|end of)\b")
+_WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
+_FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
+_BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
+_LABELLED = re.compile(r"([^\W\d][^:#\d]{1,30})[:#]\s*(\S.*)")
+_NEXT_LABEL = re.compile(r"(?:\s{2,}|\s[|/]\s)(?=[^\W\d][^:\d]{1,30}:)")
+_WORD_AND_ID = re.compile(
+    r"(?i)(patron|player|account|customer|table|pit|window|shift)\s+(\S*\d.*)"
+)
+_TIME_FIRST = re.compile(r"\d+:")
+_TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
+_VALUES = ("date", "time", "amount", "whole")
+# Of more values than this, only those that plainly are no date or figure are looked at.
+_MOST_LOOKED_AT = 5000
+_MOST_GROUP_CELLS = 3
+_MOST_GROUPINGS = 4
+
+
+class TotalRow(NamedTuple):
+    line: int
+    cells: list[str]
+    stop: int
+    """How many data rows stand above it."""
+    starts: tuple[int, ...]
+    """The data rows at which it may begin to sum, the nearest first."""
+
+
+class Shape(NamedTuple):
+    fields: list[Field]
+    """The printed columns, then those that the group headings give."""
+    lines: Sequence[int]
+    """The line of each data row."""
+    misfits: dict[int, Split]
+    """By data row, those whose cells do not match the headings."""
+    others: dict[int, RowClass]
+    """By line, the rows that are no data."""
+    totals: list[TotalRow]
+
+
+class _Odd(NamedTuple):
+    """A row that is no data, and how many data rows stand above it."""
+
+    line: int
+    cells: list[str]
+    kind: RowClass
+    above: int
+
+
+def shape_of(
+    body: Body, headings: Sequence[tuple[str, ...]], printed: list[list[str]], title: list[str]
+) -> Shape:
+    rows = _Rows(body, headings, printed, title)
+    odd = rows.odd()
+    keep = bytearray(b"\1") * len(body.lines)
+    for row in odd:
+        keep[bisect_left(body.lines, row.line)] = 0
+    lines = array("I", compress(body.lines, keep)) if odd else body.lines
+    fields = [
+        Field(names, list(compress(cells, keep)) if odd else cells)
+        for names, cells in zip(headings, body.columns, strict=True)
+    ]
+    others = {row.line: row.kind for row in odd}
+    groups = [row for row in odd if row.kind == "group heading"]
+    if groups and groups[0].above and any(row.kind == "heading" for row in odd) and any(title):
+        # Where each group repeats the headings, the first group is named above them.
+        groups.insert(0, _Odd(0, [next(filter(None, reversed(title)))], "group heading", 0))
+    return Shape(
+        fields=[*fields, *_group_fields(groups, len(lines))],
+        lines=lines,
+        misfits={bisect_left(lines, n): r for n, r in body.misfits.items() if n not in others},
+        others=others,
+        totals=list(_totals(odd)),
+    )
+
+
+class _Rows:
+    """Only the rows that lack the date or the amount which most rows have get a closer look."""
+
+    def __init__(
+        self,
+        body: Body,
+        headings: Sequence[tuple[str, ...]],
+        printed: list[list[str]],
+        title: list[str],
+    ) -> None:
+        self._body = body
+        self._printed = [list(filter(None, cells)) for cells in printed]
+        self._title = set(title)
+        self._fields = [Field(*pair) for pair in zip(headings, body.columns, strict=True)]
+        self._numeric = [at for at, field in enumerate(self._fields) if field.is_numeric]
+        dated = [at for at, field in enumerate(self._fields) if _is_dated(field)]
+        everything = range(len(headings))
+        self._is_dated = bool(dated)
+        self._anchor = min(
+            dated or self._numeric or everything, key=lambda at: body.columns[at][:999].count("")
+        )
+
+    def odd(self) -> list[_Odd]:
+        suspects = self._suspects()
+        kinds = {index: self._class_of(index) for index in suspects}
+        data = [index for index in suspects if kinds[index] is None]
+        others = set(suspects).difference(data)
+        first_data = next(index for index in count() if index not in others)
+        last_data = next(i for i in count(len(self._body.lines) - 1, -1) if i not in others)
+        is_grouped = any(
+            kind == "heading" or (kind == "group heading" and index < first_data)
+            for index, kind in kinds.items()
+        )
+        odd: list[_Odd] = []
+        for index in sorted(others):
+            cells, kind = self._cells(index), kinds[index]
+            if kind == "group heading":
+                kind = _class_of_text(cells, index > last_data, is_grouped)
+            if kind:
+                odd.append(_Odd(self._body.lines[index], cells, kind, index - len(odd)))
+        return self._with_bare_totals(odd, data)
+
+    def _suspects(self) -> list[int]:
+        body, anchor = self._body, self._body.columns[self._anchor]
+        strange = set(anchor)
+        if len(strange) > _MOST_LOOKED_AT:
+            strange = {cell for cell in strange if not cell[:1].isdigit() or cell[-1].isalpha()}
+            strange = {cell for cell in strange if not cell.endswith(("AM", "PM", "Z"))}
+        if self._is_dated and self._anchor == 0:
+            # A group may be named by its number alone.
+            strange = {cell for cell in strange if content_of(cell) not in ("date", "time")}
+        elif self._is_dated or self._numeric:
+            strange = {cell for cell in strange if content_of(cell) not in _VALUES}
+        found = set(compress(count(), map(strange.__contains__, anchor))) if strange else set()
+        first = body.columns[0]
+        text = "\n".join(first)
+        if ("otal" in text or "OTAL" in text) and (labels := set(_BARE_TOTAL.findall(text))):
+            found.update(compress(count(), map(labels.__contains__, first)))
+        if not self._is_dated:
+            found.update(compress(count(), map(not_, first)))
+        if not self._is_dated and len(first) <= _MOST_LOOKED_AT:
+            found.update(range(len(first)))
+        found.update(bisect_left(body.lines, line) for line in body.misfits)
+        return sorted(found)
+
+    def _cells(self, index: int) -> list[str]:
+        misfit = self._body.misfits.get(self._body.lines[index])
+        return misfit.cells if misfit else [column[index] for column in self._body.columns]
+
+    def _class_of(self, index: int) -> RowClass | None:
+        """None is data. Any row of text alone is a group heading, until its place is known."""
+        cells = self._cells(index)
+        filled = list(filter(None, cells))
+        if _RULE.fullmatch("".join(filled)):
+            return "blank"
+        if filled in self._printed:
+            return "heading"
+        if ", ".join(filled) in self._title:
+            return "remark"
+        if _BARE_TOTAL.match(filled[0]):
+            return "total"
+        has_figure = any(
+            content_of(cells[at]) in ("amount", "whole") for at in self._amounts(cells)
+        )
+        anchor = self._body.columns[self._anchor][index]
+        if self._is_dated and anchor[:1].isdigit() and len(filled) > 1:
+            return None
+        words = {word for cell in filled for word in words_of(cell)}
+        figures = has_figure or any(map(_FIGURE.search, filled))
+        texts = sum(content_of(cell) in ("words", "id") for cell in filled)
+        # Where rows have no date to lack, a payer called "Total Fitness" still has an id.
+        if (
+            figures
+            and not TOTAL.isdisjoint(words)
+            and texts <= (_MOST_GROUP_CELLS if self._is_dated else 1)
+        ):
+            return "total"
+        is_aside = not has_figure and self._body.lines[index] not in self._body.misfits
+        if (
+            figures
+            and self._is_dated
+            and texts == 1
+            and (BALANCE & words or (is_aside and len(filled) == 2))
+        ):
+            return "remark"
+        if _PAGE.match(filled[0]) and not figures:
+            return "remark"
+        most = _MOST_GROUP_CELLS if self._is_dated else 1
+        values = sum(not cell.endswith(":") for cell in filled)
+        if figures or values > most or (values > 1 and values * 2 > len(cells)):
+            return None
+        return "total" if not TOTAL.isdisjoint(words_of(filled[0])[:2]) else "group heading"
+
+    def _amounts(self, cells: Sequence[str]) -> list[int]:
+        """Where a row's figures may stand. A number that opens a row is an id."""
+        return [at for at in self._numeric if 0 < at < len(cells)]
+
+    def _with_bare_totals(self, odd: list[_Odd], suspects: Sequence[int]) -> list[_Odd]:
+        """A row of figures alone is a total where they are the sums of the rows above it."""
+        body, skipped = self._body, {row.line for row in odd}
+        found: list[_Odd] = []
+        for index in suspects:
+            cells = self._cells(index)
+            filled = [at for at, cell in enumerate(cells) if cell]
+            if not set(filled) <= set(self._numeric) or len(found) > len(odd) + _MOST_GROUPINGS:
+                continue
+            before = [row.line for row in (*odd, *found) if row.line < body.lines[index]]
+            for start in {0, bisect_left(body.lines, max(before, default=0))}:
+                above = [i for i in range(start, index) if body.lines[i] not in skipped]
+                if all(figure(cells[at]) == _sum(body.columns[at], above) for at in filled):
+                    found.append(_Odd(body.lines[index], cells, "total", 0))
+                    skipped.add(body.lines[index])
+                    break
+        rows = sorted((*odd, *found)) if found else ()
+        return [
+            r._replace(above=bisect_left(body.lines, r.line) - n) for n, r in enumerate(rows)
+        ] or odd
+
+
+def _is_dated(field: Field) -> bool:
+    """Group headings and totals may outnumber the dates among which they stand."""
+    kinds = Counter(map(content_of, field.sample))
+    return (kinds["date"] + kinds["time"]) * 4 >= max(len(field.sample), 1)
+
+
+def _sum(cells: Sequence[str], rows: Sequence[int]) -> Decimal:
+    return sum((figure(cells[row]) or Decimal(0) for row in rows), Decimal(0))
+
+
+def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> RowClass | None:
+    """In a table without groups, text with a number in it may be a damaged row, and is kept."""
+    text = " ".join(filter(None, cells))
+    has_digit = any(map(str.isdigit, text))
+    if is_last:
+        return "remark" if is_grouped or not has_digit or _WORDS_FIRST.match(text) else None
+    return "group heading" if is_grouped or not has_digit else None
+
+
+def _group_fields(groups: Sequence[_Odd], rows: int) -> Iterator[Field]:
+    """Three columns for each level of grouping: the heading whole, the id in it, and the rest."""
+    levels: dict[tuple[str, int], list[tuple[int, str]]] = {}
+    for position, group in enumerate(groups):
+        has_inner = any(later.above == group.above for later in groups[position + 1 : position + 2])
+        indent = next(at for at, cell in enumerate(group.cells) if cell)
+        for label, text in _labelled(group.cells):
+            # A heading with another straight below it may also be an empty group.
+            is_outer = has_inner and not label and not _TOKEN_WITH_DIGIT.search(text)
+            level = (label, 0 if label else indent - is_outer)
+            levels.setdefault(level, []).append((group.above, text))
+    for (label, _), starts in list(levels.items())[:_MOST_GROUPINGS]:
+        whole = [""] * starts[0][0]
+        for (start, text), (stop, _) in zip(starts, [*starts[1:], (rows, "")], strict=True):
+            whole += [text] * (stop - start)
+        if all(content_of(text) == "date" for _, text in starts):
+            yield Field((label,), whole, grouping=True)
+            continue
+        yield Field((f"{label} group".strip().capitalize(), label), whole, grouping=True)
+        ids = {text: found[0] for _, text in starts if (found := _TOKEN_WITH_DIGIT.search(text))}
+        if ids:
+            stem = " ".join(word for word in words_of(label) if word != "id") or "group"
+            rest = {text: text.replace(id, "").strip(" -–:,#()[]") for text, id in ids.items()}
+            yield Field((f"{stem} id",), [ids.get(text, "") for text in whole], grouping=True)
+            yield Field((f"{stem} name",), [rest.get(t, t) for t in whole], grouping=True)
+
+
+def _labelled(cells: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """What a group's heading states, each value with its label, if it has one."""
+    pieces: list[str] = []
+    for cell in filter(None, cells):
+        if pieces and (pieces[-1].endswith(":") or ":" not in cell or _TIME_FIRST.match(cell)):
+            pieces[-1] += f" {cell}"
+        else:
+            pieces.append(cell)
+    for piece in (part for joined in pieces for part in _NEXT_LABEL.split(joined)):
+        found = _LABELLED.fullmatch(piece)
+        label, text = (found[1].strip(), found[2]) if found else ("", piece)
+        days = dates_in(text)
+        if len(days) == 1 and content_of(days[0]) == "date":
+            label, text = label or text.partition(days[0])[0].strip(" -,") or "Date", days[0]
+            label = label if {"date", "day"} & set(words_of(label)) else "Date"
+        elif not label and (found := _WORD_AND_ID.fullmatch(text)):
+            label, text = found[1], found[2]
+        yield label, text
+
+
+def _totals(odd: Sequence[_Odd]) -> Iterator[TotalRow]:
+    starts = [0]
+    for row in odd:
+        if row.kind == "total":
+            earlier = tuple(start for start in reversed(starts) if start < row.above)
+            yield TotalRow(row.line, row.cells, row.above, earlier or (0,))
+        if row.kind in ("total", "group heading", "heading") and row.above != starts[-1]:
+            starts.append(row.above)

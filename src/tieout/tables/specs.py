@@ -1,0 +1,141 @@
+"""What a check says of the tables that it reads."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from tieout.tables.words import Guess, Vocabulary, phrases, words_of
+
+Kind = Literal["id", "text", "date", "time", "amount", "count", "code", "flag"]
+
+
+class Column(NamedTuple):
+    """One thing that a table may state, and the ways to tell which printed column states it."""
+
+    name: str
+    kind: Kind
+    synonyms: tuple[str, ...] = ()
+    """Whole headings, best first. Case, punctuation and short forms need no entry."""
+    secret: bool = False
+    """A tax id or bank account number, masked wherever it is quoted."""
+    meanings: tuple[str, ...] = ()
+    """For a code: what `--map` may say that it means."""
+    guess: Guess | None = None
+    """For a code: its meaning without a map. A column of known codes needs no known heading."""
+    hints: tuple[str, ...] = ()
+    """Words that suggest it in any other heading, best first, where the content is of its kind."""
+    against: tuple[str, ...] = ()
+    """Words of a heading that rule out the hints and inference."""
+    inferred: bool = False
+    """If the table needs it and no heading offers it, the only column of its kind is taken."""
+    key: str = ""
+    """For an id: whose it is, such as "plan". Tables with the same key are joined by it."""
+    alias: bool = False
+    """In a register: other tables may name the subject by this, in place of its id."""
+    ditto: bool = False
+    """A report may print it only where it changes."""
+    titled: bool = False
+    """For a date: where no row has one, the title or a heading for each month gives it."""
+    titles: Vocabulary | None = None
+    """Where no column states it, a title or a heading may, as "Refunds issued" does."""
+    spread: bool = False
+    """For a code: each of its values may have a column of amounts, as Cash and Check do."""
+    stands_for: tuple[str, str] | None = None
+    """For an amount: it is `amount`, with this value of that code. Each becomes a row."""
+    inside_amount: bool = False
+    """For an amount that is a part of `amount`. A hint counts only where the row's sum shows it."""
+    prose: bool = False
+    """Free text under any unknown heading is added to it."""
+
+
+@dataclass(frozen=True, eq=False)
+class TableSpec:
+    """One kind of table. Specs are equal by name, since a copy may come from another process."""
+
+    name: str
+    columns: tuple[Column, ...]
+    required: tuple[str | tuple[str, ...], ...]
+    """The columns that make it this table; a tuple means any one of them."""
+    last_resort: bool = False
+    """Other tables carry its columns too, so any other that fits completely comes first."""
+    register: bool = False
+    """It has one row for each subject, and so defines the ids of its key."""
+    cues: tuple[str, ...] = ()
+    """Words of a title or heading that speak for it."""
+    unlike: tuple[str, ...] = ()
+    """Words of a title or heading that rule it out, unless a map names its columns."""
+    closed: bool = True
+    """A format with fixed columns, whose others are known to be harmless: none is asked about."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TableSpec) and other.name == self.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def key(self) -> Column | None:
+        """The column that says whose a row is."""
+        return next((column for column in self.columns if column.key), None)
+
+    @cached_property
+    def needs(self) -> list[tuple[str, ...]]:
+        return [(need,) if isinstance(need, str) else need for need in self.required]
+
+    @cached_property
+    def synonyms(self) -> dict[str, list[tuple[int, str]]]:
+        """Ranks and columns, by a heading's letters and, after a space, by its sorted words."""
+        found: dict[str, list[tuple[int, str]]] = {}
+        for column in self.columns:
+            for rank, name in enumerate((column.name, *column.synonyms), 1):
+                words = words_of(name)
+                for spelling in ("".join(words), " ".join(["", *sorted(words)])):
+                    found.setdefault(spelling, []).append((rank, column.name))
+        return found
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+
+UNKNOWN = TableSpec("unknown", (), ())
+
+
+def load_specs(
+    path: Path, codes: Mapping[str, tuple[tuple[str, ...], Guess]]
+) -> dict[str, TableSpec]:
+    """The tables of a TOML file, by name. `codes` gives each coded column's meanings and guess.
+
+    A table has `TableSpec`'s keys, and under `columns` each column has `Column`'s. A list of words
+    is one text with commas. `like = "TABLE"` starts a column from that table's column of its name.
+    """
+    specs: dict[str, TableSpec] = {}
+    for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+        columns = []
+        for column_name, data in table.pop("columns").items():
+            like = data.pop("like", None)
+            start = specs[like].by_name[column_name] if like else Column(column_name, "text")
+            if column_name in codes:
+                data["meanings"], data["guess"] = codes[column_name]
+            columns.append(start._replace(**_converted(data)))
+        required = tuple(n if isinstance(n, str) else tuple(n) for n in table.pop("required"))
+        specs[name] = TableSpec(
+            name, tuple(columns), required, **{"closed": False, **_converted(table)}
+        )
+    return specs
+
+
+def _converted(data: Mapping[str, Any]) -> dict[str, Any]:
+    converters: dict[str, Any] = {
+        **dict.fromkeys(("synonyms", "hints", "against", "cues", "unlike"), phrases),
+        "titles": Vocabulary.of,
+        "stands_for": tuple,
+    }
+    return {key: converters[key](v) if key in converters else v for key, v in data.items()}

@@ -1,0 +1,372 @@
+"""A table with its roles decided: typed columns, and the line behind each row."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from functools import cached_property
+from itertools import compress, count, repeat
+from typing import Any, NamedTuple, TypeVar
+
+from tieout.core.errors import BadValue
+from tieout.core.evidence import Evidence
+from tieout.core.masking import mask_number, mask_text
+from tieout.core.names import NameMap
+from tieout.core.words import digest
+from tieout.intake.amounts import DecimalMark, settle_decimal_mark
+from tieout.intake.dates import settle_day_order
+from tieout.intake.formats import NOT_COMPUTED, Conventions, Formats, Number, is_blank, is_error
+from tieout.tables import reshaping
+from tieout.tables.account import PARTS, REPLACED, ColumnAccount, Doubt, Fate, FileAccount
+from tieout.tables.faults import misfit_faults
+from tieout.tables.fields import Field
+from tieout.tables.grid import Grid
+from tieout.tables.leftovers import Leftover, leftovers
+from tieout.tables.roles import AMOUNT, WHY, Match
+from tieout.tables.specs import UNKNOWN
+from tieout.tables.titles import order_by_title, title_dates, titled_day
+from tieout.tables.totals import Total, check_totals
+from tieout.tables.words import unit_in
+
+Value = TypeVar("Value")
+
+_SECRET_HEADING = re.compile(
+    r"(?i)(?:\b|_)(?:ssn|i?tin|f?ein|iban|routing|tax.?(?:payer.?)?id|social.?sec\w*"
+    r"|bank.?acc\w*|card.?(?:number|no)|acc(?:oun)?t.?(?:number|num|no|#))(?:\b|_|$)"
+)
+_DAY_FIRST = re.compile(r"(?i)\b(?:(?P<day>dd?|tt|jj)\W?mm?|mm?\W?dd?)\W?(?:yy|jj|aa)")
+_SAMPLES_SHOWN = 3
+_UNREAD = Fate("unread", "the table could not be read")
+_SKIPPED = Fate("not_data", "it is no table that tieout knows, and holds no dated amounts")
+
+
+class Record(NamedTuple):
+    """A row's cells by column name. `fault` says why they cannot be trusted."""
+
+    row: int
+    cells: Mapping[str, str]
+    fault: str | None
+
+
+class Table:
+    """Rows are numbered from 0. One printed line may give several rows, or none.
+
+    A check says with `leave_out` which rows it did not use, so that `account` can tell.
+    """
+
+    def __init__(
+        self,
+        grid: Grid,
+        match: Match,
+        names: NameMap,
+        conventions: Conventions,
+        renames: Mapping[str, str] | None = None,
+    ) -> None:
+        self.grid = grid
+        self.document = grid.document
+        self.source = grid.document.source
+        self.match = match
+        self.spec = match.spec if match.complete else UNKNOWN
+        self.positions = match.positions
+        self.headings = tuple(readings[0] for readings in grid.headings)
+        self.heading_line = grid.heading_lines[-1]
+        self.names = names
+        self.conventions = conventions
+        self.fates: dict[int, Fate] = {}
+        self.raised: list[Doubt] = []
+        self.misgiving: str | None = None
+        """Why it may be another kind of table than it is read as."""
+        self._refusal: str | None = None
+        self._renames = renames or {}
+        self._typed: dict[Hashable, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self._reshaped.origins)
+
+    def has(self, column: str) -> bool:
+        return column in self.positions or column in self._reshaped.columns
+
+    def texts(self, column: str) -> Sequence[str]:
+        """Each row's cell, stripped. An absent column is blank."""
+        return self._reshaped.columns.get(column) or self._blanks
+
+    def parsed(self, column: str, parse: Callable[[str], Value]) -> list[Value | BadValue | None]:
+        """Each row's value: None for a blank, and the error for a bad one. A text is read once."""
+        values: dict[str, Value | BadValue | None] = {}
+        for text in set(self.texts(column)):
+            try:
+                values[text] = None if is_blank(text) else parse(text)
+            except BadValue as error:
+                values[text] = error
+        return list(map(values.__getitem__, self.texts(column)))
+
+    def days(self, column: str) -> Sequence[date | BadValue | None]:
+        if column not in self._typed:
+            self._typed[column] = self.parsed(column, self.formats.date)
+        days: Sequence[date | BadValue | None] = self._typed[column]
+        return days
+
+    def units(self, column: str, digits: int = 2) -> Sequence[int | BadValue | None]:
+        """Amounts in the minor units of a currency that has so many decimals."""
+        if (column, digits) not in self._typed:
+            self._typed[column, digits] = self.parsed(
+                column, lambda text: self.formats.units(text, digits)
+            )
+        units: Sequence[int | BadValue | None] = self._typed[column, digits]
+        return units
+
+    def unit(self, column: str) -> str | None:
+        """The unit or zone that the column's heading names. Amounts are already scaled by it."""
+        position = self.positions.get(column)
+        return None if position is None else unit_in(self.grid.fields[position].heading)
+
+    def scan(self, *columns: str) -> Iterator[tuple[int, tuple[str, ...], str | None]]:
+        """Each row with those cells and its fault, but for rows that a later export replaces."""
+        cells = zip(*map(self.texts, columns), strict=True)
+        rows = zip(count(), cells, map(self.faults.get, count()) if self.faults else repeat(None))
+        replaced = {row for row, fate in self.fates.items() if fate == REPLACED}
+        return (row for row in rows if row[0] not in replaced) if replaced else rows
+
+    def fetch(self, rows: Iterable[int], *columns: str) -> list[tuple[str, ...]]:
+        texts = list(map(self.texts, columns))
+        return [tuple([cells[row] for cells in texts]) for row in rows]
+
+    def records(self) -> Iterator[Record]:
+        """Every row with every column of the spec: simpler than `scan`, and slower."""
+        names = list(self.spec.by_name)
+        for row, cells, fault in self.scan(*names):
+            yield Record(row, dict(zip(names, cells, strict=True)), fault)
+
+    def line(self, row: int) -> int:
+        return self.grid.shape.lines[self._reshaped.origins[row]]
+
+    def rows_from(self, printed: Iterable[int]) -> list[int]:
+        """The rows that these printed data rows gave."""
+        origins = self._reshaped.origins
+        spans = (range(bisect_left(origins, row), bisect_left(origins, row + 1)) for row in printed)
+        return [row for span in spans for row in span]
+
+    def cite(self, row: int) -> Evidence:
+        return self.cite_line(self.line(row))
+
+    def cite_line(self, line: int) -> Evidence:
+        """The line as it stands, but for its secret columns."""
+        text = self.masked_line(line).strip()
+        return Evidence(self.source, line, text, sheet=self.document.sheet)
+
+    def place(self, row: int | None = None) -> str:
+        return self.document.place(None if row is None else self.line(row))
+
+    def refuse(self, cause: str) -> None:
+        """Record that none of it could be read."""
+        self._refusal = cause
+
+    @property
+    def is_read(self) -> bool:
+        return self.match.complete and self._refusal is None
+
+    @property
+    def may_hold_money(self) -> bool:
+        """False for a table that is none of tieout's, and was skipped."""
+        return self.match.complete or self._refusal is not None
+
+    def leave_out(self, rows: Iterable[int], fate: Fate) -> None:
+        """Record why these rows were not used. A row keeps the first reason that it is given."""
+        self.fates = dict.fromkeys(rows, fate) | self.fates
+
+    @cached_property
+    def faults(self) -> dict[int, str]:
+        """The rows whose cells may be under the wrong headings, or hold a spreadsheet's error."""
+        found = {
+            row: fault
+            for printed, fault in misfit_faults(self.grid, self.match).items()
+            for row in self.rows_from([printed])
+        }
+        for name, cells in self._reshaped.columns.items():
+            if self.spec.by_name[name].kind not in ("text", "code") and "#" in "".join(cells):
+                for row in compress(count(), map(is_error, cells)):
+                    found.setdefault(row, _error_in(name, cells[row]))
+        return found
+
+    @cached_property
+    def shown_order(self) -> bool | None:
+        """Whether the day comes first, where the table's dates, headings or title show it."""
+        if (order := settle_day_order(self._dates())) is not None:
+            return order
+        if found := next(filter(None, map(_DAY_FIRST.search, self.headings)), None):
+            return bool(found["day"])
+        dates = (cell for field in self._fields_of("date") for cell in field.sample)
+        return order_by_title(self.title, dates)
+
+    @cached_property
+    def formats(self) -> Formats:
+        return Formats(self._day_first, self._decimal_mark, commas_group=self.grid.separator != ";")
+
+    @property
+    def title(self) -> Sequence[str]:
+        """The rows above the headings, and the sheet's name."""
+        return self.grid.printed.title
+
+    @cached_property
+    def stated_day(self) -> date | None:
+        """The latest day that the title names: the export is as at that day, or was made on it."""
+        dates = title_dates(self.title, self.formats.day_first) if any(self.title) else None
+        return max([*dates.subject, *dates.printed], default=None) if dates else None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever other files change how this one is read."""
+        reading = self.spec.name, sorted(self.positions.items()), self.conventions
+        return digest(repr(reading), *(f"{k} {v}" for k, v in sorted(self._renames.items())))
+
+    @cached_property
+    def leftovers(self) -> list[Leftover]:
+        return leftovers(self.grid.printed, self.match, self.names, self.formats)
+
+    @cached_property
+    def totals(self) -> list[Total]:
+        amounts = [at for at in range(len(self.headings)) if at in self._amount_positions]
+        return check_totals(self.grid.shape.totals, self.grid.fields, amounts, self.formats)
+
+    def masked_line(self, line: int) -> str:
+        return self._masked(self.document.lines[line - 1], line)
+
+    def masked_cells(self, line: int) -> list[str]:
+        """The cells of the row that starts here, but for its secret columns."""
+        cells = self.grid.cells_at(line)
+        cells = cells + [""] * (len(self.headings) - len(cells))
+        return [self._masked(cell, line) for cell in cells]
+
+    def column_accounts(self) -> list[ColumnAccount]:
+        meanings = {o.position: (name, WHY[o.ground]) for name, o in self.match.taken.items()}
+        for part in self.match.parts:
+            gives = " and ".join(name.replace("_", " ") for name in sorted(part.values))
+            meanings[part.position] = AMOUNT, f"its heading gives the {gives}"
+        prose = next((column.name for column in self.spec.columns if column.prose), None)
+        spare = {left.position: left for left in self.leftovers} if self.match.complete else {}
+        accounts = []
+        for at, field in enumerate(self.grid.fields):
+            left = spare.get(at, Leftover(at, "not known"))
+            why = f"asked about: it holds {left.why}" if left.doubted else left.why
+            meaning, why = meanings.get(at) or (prose if left.is_prose else None, why)
+            hide = mask_number if at in self._secret_positions else mask_text
+            samples = tuple(map(hide, list(dict.fromkeys(field.sample))[:_SAMPLES_SHOWN]))
+            if meaning or not field.grouping or left.doubted:
+                accounts.append(ColumnAccount(field.heading, meaning, why, samples))
+        return accounts
+
+    def account(self, *, columns: bool = True) -> FileAccount:
+        shape, first = self.grid.shape, self.grid.heading_lines.start
+        fates: defaultdict[Fate, list[int]] = defaultdict(list)
+        for line, text in enumerate(self.grid.title, 1):
+            fates[Fate("not_data", "title" if text else "blank")].append(line)
+        fates[Fate("not_data", "heading")] += self.grid.heading_lines
+        for line, kind in shape.others.items():
+            fates[Fate("not_data", kind)].append(line)
+        for printed, fate in self._printed_fates():
+            fates[fate].append(shape.lines[printed])
+        return FileAccount(
+            self.source,
+            self.spec.name if self.is_read else None,
+            self.document.sheet,
+            remark=self._refusal or ("" if self.is_read else _SKIPPED.rule),
+            columns=self.column_accounts() if columns else (),
+            rows=first - 1 + len(self.grid.heading_lines) + len(shape.others) + len(shape.lines),
+            fates={fate: sorted(lines) for fate, lines in fates.items()},
+            totals=self.totals if self.is_read else (),
+        )
+
+    def _printed_fates(self) -> Iterator[tuple[int, Fate]]:
+        """A printed row is used if any row that it gave is, and unread if any of them is."""
+        printed_rows = range(len(self.grid.shape.lines))
+        if not self.is_read:
+            yield from zip(printed_rows, repeat(_UNREAD if self._refusal else _SKIPPED))
+            return
+        fates = self.fates | {row: Fate("unread", fault) for row, fault in self.faults.items()}
+        if not self.match.parts:
+            yield from fates.items()
+            return
+        for printed in printed_rows:
+            own = [fates.get(row) for row in self.rows_from([printed])]
+            worst = max(filter(None, own), key=lambda f: PARTS.index(f.part), default=None)
+            if not own:
+                yield printed, Fate("excluded", "it has no amount")
+            elif worst and (all(own) or worst.part == "unread"):
+                yield printed, worst
+
+    @cached_property
+    def _reshaped(self) -> reshaping.Reshaped:
+        fields = self.grid.fields
+        context = reshaping.Context(
+            title=self.title,
+            day=titled_day(self.title, self.formats.day_first) if self.match.titled else None,
+            renames=self._renames,
+            prose=[fields[left.position] for left in self.leftovers if left.is_prose],
+        )
+        return reshaping.reshape(fields, self.match, context, self.formats)
+
+    @cached_property
+    def _blanks(self) -> list[str]:
+        return [""] * len(self)
+
+    def _masked(self, text: str, line: int) -> str:
+        if not self._secret_positions or line <= self.heading_line:
+            return text
+        cells = self.grid.cells_at(line)
+        # In a ragged row a secret may have slid into any column.
+        is_ragged = len(cells) != len(self.headings)
+        for position, cell in enumerate(cells):
+            is_secret = position in self._secret_positions or (is_ragged and cell.isdigit())
+            if is_secret and sum(map(str.isdigit, cell)) > 4:
+                text = text.replace(cell, mask_number(cell))
+        return text
+
+    @cached_property
+    def _secret_positions(self) -> list[int]:
+        known = {at: self.match.spec.by_name[name] for name, at in self.positions.items()}
+        return [
+            at
+            for at, heading in enumerate(self.headings)
+            if (known[at].secret if self._is_sure_of(at) else _SECRET_HEADING.search(heading))
+            or (at in known and known[at].secret)
+        ]
+
+    def _is_sure_of(self, position: int) -> bool:
+        """Only a firm role shows that a column headed "Account No" holds no bank account."""
+        offers = self.match.taken.values() if self.match.complete else ()
+        return any(offer.position == position and offer.is_firm for offer in offers)
+
+    @cached_property
+    def _amount_positions(self) -> set[int]:
+        kinds = self.match.spec.by_name
+        named = {at for name, at in self.positions.items() if kinds[name].kind == "amount"}
+        return named | {part.position for part in self.match.parts}
+
+    def _fields_of(self, *kinds: str) -> list[Field]:
+        columns = self.match.spec.by_name
+        return [
+            self.grid.fields[at] for n, at in self.positions.items() if columns[n].kind in kinds
+        ]
+
+    def _dates(self) -> Iterable[str]:
+        # Cut at the hour, a million timestamps are a few thousand texts.
+        others = [field for field in self.grid.fields if field.holds == "date"]
+        fields = dict.fromkeys([*self._fields_of("date", "time"), *others])
+        cells = {cell.partition(":")[0] for field in fields for cell in field.cells}
+        return [*cells, *self.title]
+
+    def _day_first(self) -> bool | None:
+        return self.conventions.day_first if self.shown_order is None else self.shown_order
+
+    def _decimal_mark(self) -> DecimalMark | None:
+        amounts = (cell for at in self._amount_positions for cell in self.grid.fields[at].values)
+        texts = (cell for cell in amounts if not isinstance(cell, Number))
+        return settle_decimal_mark(texts) or self.conventions.decimal_mark
+
+
+def _error_in(column: str, cell: str) -> str:
+    name = column.replace("_", " ")
+    if cell == NOT_COMPUTED:
+        return f"the {name} is a formula with no stored value; open the workbook and save it"
+    return f"the {name} is the spreadsheet's error {cell}"

@@ -1,0 +1,112 @@
+"""The words of headings, titles and codes, in one spelling. The lists are in words.toml."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tieout.core.words import fold
+
+_DATA = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+_WORD = re.compile(r"1st|000s|last4|#|[^\W\d_]+|\d+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_SLASHED = re.compile(r"(?i)\ba/c\b")
+_LONGEST = 200
+_SHORTEST_PART = 3
+
+
+def _by_word(groups: Mapping[str, str]) -> dict[str, str]:
+    pairs = [(word, meaning) for meaning, group in groups.items() for word in group.split()]
+    return {fold(word) or word: meaning for word, meaning in reversed(pairs)}
+
+
+_SAME = _by_word(_DATA["same"])
+_UNITS = _by_word(_DATA["units"])
+# German joins its nouns. English words are left whole, or "update" would hold a date.
+_PARTS = {word: same for word, same in _SAME.items() if len(word) >= _SHORTEST_PART} | {"nr": "id"}
+
+TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED = (
+    frozenset(_DATA["lists"][name].split())
+    for name in (
+        *("total", "balance", "harmless", "alarms"),
+        *("codes", "derived", "qualifiers", "printed"),
+    )
+)
+
+
+@lru_cache(maxsize=16_384)
+def words_of(text: str) -> tuple[str, ...]:
+    """The words without case or accents, and with short forms and other languages spelt out."""
+    found = (
+        fold(word) or word
+        for word in _WORD.findall(_HUMP.sub(" ", _SLASHED.sub("account", text[:_LONGEST])))
+    )
+    return tuple(part for word in found for part in _spelt_out(word) if part)
+
+
+def _spelt_out(word: str) -> tuple[str, ...]:
+    if word in _SAME:
+        return (_SAME[word],)
+    for cut in range(_SHORTEST_PART + 1, len(word) - 1):
+        first, second = word[:cut], _PARTS.get(word[cut:])
+        known = _PARTS.get(first) or _PARTS.get(first.removesuffix("s"))
+        if known and second:
+            return known, second
+    return (word,)
+
+
+def unit_in(heading: str) -> str | None:
+    """The unit or zone that a heading names, such as `cents`, `months` or `utc`."""
+    return next((_UNITS[word] for word in words_of(heading) if word in _UNITS), None)
+
+
+def without_unit(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word for word in words if word not in _UNITS and word != "in")
+
+
+def phrases(text: str) -> tuple[str, ...]:
+    """The items of a list that TOML holds as one text with commas."""
+    return tuple(filter(None, (" ".join(phrase.split()) for phrase in text.split(","))))
+
+
+class Vocabulary(NamedTuple):
+    """What a code means, given the everyday names of each meaning."""
+
+    names: Mapping[str, str]
+    """Meanings by name, with the name's words sorted and joined by spaces."""
+
+    @classmethod
+    def of(cls, meanings: Mapping[str, str]) -> "Vocabulary":
+        names: dict[str, str] = {}
+        for meaning, others in meanings.items():
+            for name in (meaning, *phrases(others)):
+                names.setdefault(fold(name), meaning)
+                names.setdefault(" ".join(sorted(words_of(name))), meaning)
+        names.pop("", None)
+        return cls(names)
+
+    def whole(self, code: str) -> str | None:
+        """The meaning of a code that is one of the names, with its words in any order."""
+        return self.names.get(fold(code)) or self.names.get(" ".join(sorted(words_of(code))))
+
+    def within(self, text: str) -> list[str]:
+        """The meanings whose names stand in the text, in the order in which they were listed.
+
+        A name inside a longer one does not count: "credit card" holds no "credit".
+        """
+        words = words_of(text)
+        found: set[str] = set()
+        start = 0
+        while start < len(words):
+            spans = (words[start:end] for end in range(min(len(words), start + 4), start, -1))
+            span = next((s for s in spans if " ".join(sorted(s)) in self.names), ())
+            if span:
+                found.add(self.names[" ".join(sorted(span))])
+            start += len(span) or 1
+        return [meaning for meaning in dict.fromkeys(self.names.values()) if meaning in found]
+
+
+Guess = Callable[[str], str | None]
+"""A code's meaning without a map. A module-level function, so that it pickles."""
