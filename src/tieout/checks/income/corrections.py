@@ -57,7 +57,7 @@ def corrected_verification(paper: Verification, key: str, context: Context) -> V
     corrections = context.corrections.get(key, {})
     if unknown := [name for name in corrections if name not in VERIFIED_FIELDS]:
         raise UsageError(f"{listed(unknown)} cannot be corrected on a verification.")
-    formats = Formats(context.conventions, corrections.values, tuple)
+    formats = formats_of(context.conventions, corrections.values, tuple)
     try:
         changes: dict[str, Any] = {
             name: Cited(field_parser(name, formats)(text.strip()), ()) if text.strip() else None
