@@ -1,6 +1,9 @@
 import json
 import logging
 import os
+import shutil
+import ssl
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
@@ -55,7 +58,8 @@ def test_openai_wire_format(server):
     assert request.path == "/v1/chat/completions"
     assert request.headers["authorization"] == f"Bearer {KEY}"
     assert request.body["response_format"]["json_schema"]["strict"] is True
-    assert (request.body["max_tokens"], request.body["temperature"]) == (2048, 0)
+    assert (request.body["max_tokens"], request.body["temperature"]) == (16_000, 0)
+    assert request.body["store"] is False
 
 
 def test_anthropic_wire_format(server, monkeypatch):
@@ -73,7 +77,7 @@ def test_a_reasoning_model_behind_a_gateway_gets_its_own_parameters(server, wait
     server.script(error(400, "Unsupported parameter", param="max_tokens"))
     assert ask(open_llm_reader().client).data == YES
     assert {"max_tokens", "temperature"}.isdisjoint(server.requests[1].body)
-    assert server.requests[1].body["max_completion_tokens"] == 2048
+    assert server.requests[1].body["max_completion_tokens"] == 16_000
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,7 @@ def test_a_reasoning_model_behind_a_gateway_gets_its_own_parameters(server, wait
         ({"label": "yes"}, Stop.MALFORMED),
         (Raw(200, "<html>Sign in to the network</html>"), Stop.MALFORMED),
         (Raw(200, {"choices": [], "content": None}), Stop.MALFORMED),
-        (json.dumps(YES) + " " * 40_000, Stop.OVERSIZED),
+        (json.dumps(YES) + " " * 300_000, Stop.OVERSIZED),
         (Raw(200, " " * 2_000_000), Stop.OVERSIZED),
         (error(500, "Too big", type="exceed_context_size_error"), Stop.PROMPT_TOO_LONG),
     ],
@@ -149,6 +153,8 @@ def test_one_bad_request_is_not_retried_and_stops_nothing(client, server, respon
     ("response", "remedy"),
     [
         (error(401), "TIEOUT_API_KEY"),
+        (error(403), "TIEOUT_API_KEY"),
+        (error(403, code="model_not_found"), "TIEOUT_MODEL"),
         (error(404), "TIEOUT_MODEL"),
         (error(400, "model 'test-model' not found"), "TIEOUT_MODEL"),
         (error(429, code="insufficient_quota"), "billing"),
@@ -163,6 +169,60 @@ def test_a_lasting_failure_costs_one_request(client, server, response, remedy):
     assert sorted(call.stop for call in calls) == [Stop.FAILED] + [Stop.NOT_SENT] * 7
     (warning,) = client.warnings
     assert remedy in warning
+
+
+def test_a_rate_limit_with_no_stated_wait_is_waited_out_for_over_a_minute(client, server, waits):
+    server.respond = lambda request: error(429, headers={}) if sum(waits) < 60 else YES
+    assert (ask(client).data, client.warnings) == (YES, [])
+
+
+def test_replies_that_are_all_cut_off_end_the_calls(client, server):
+    server.respond = lambda request: Completion("", "cut_off")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda n: ask(client, f"Note {n}"), range(20)))
+    assert (len(server.requests), client.halted) == (3, True)
+    assert "TIEOUT_MAX_TOKENS" in client.warnings[0]
+
+
+def test_a_higher_cap_is_sent_and_keeps_the_cache(provider, server, monkeypatch):
+    ask(open_llm_reader().client, "Known")
+    monkeypatch.setenv("TIEOUT_MAX_TOKENS", "40000")
+    client = open_llm_reader().client
+    assert [ask(client, text).from_cache for text in ("Known", "New")] == [True, False]
+    assert server.requests[1].body["max_tokens"] == 40_000
+
+
+def test_a_reply_off_the_schema_does_not_blame_the_choice_of_model(server, monkeypatch):
+    server.configure(monkeypatch, "anthropic")
+    server.script(Raw(200, {"content": [], "stop_reason": "schema_enforcement_failed"}))
+    client = open_llm_reader().client
+    assert ask(client).stop is Stop.OFF_SCHEMA
+    assert "Another run asks again" in client.warnings[0]
+
+
+@pytest.mark.parametrize(("maker", "sent"), [("openai-compatible", 2), ("openai", 1)])
+def test_only_another_makers_server_is_asked_again_without_store(server, monkeypatch, maker, sent):
+    server.configure(monkeypatch, maker)
+    server.script(error(400, 'Unknown field "store"'))
+    ask(open_llm_reader().client)
+    assert ["store" in request.body for request in server.requests] == [True, False][:sent]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+def test_a_private_certificate_authority_is_trusted_once_named(
+    provider, server, waits, monkeypatch, tmp_path
+):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    named = ("-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate)
+    subprocess.run([*command.split(), *named], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    monkeypatch.setenv("TIEOUT_BASE_URL", server.url.replace("http:", "https:"))
+    assert ask(open_llm_reader().client).stop is Stop.FAILED
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert ask(open_llm_reader().client).data == YES
 
 
 def test_an_outage_ends_the_calls_but_not_the_cache(client, server):

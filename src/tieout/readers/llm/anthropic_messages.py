@@ -12,6 +12,7 @@ _STOPS = {
     "end_turn": Stop.COMPLETE,
     "max_tokens": Stop.CUT_OFF,
     "model_context_window_exceeded": Stop.CUT_OFF,
+    "schema_enforcement_failed": Stop.OFF_SCHEMA,
     "refusal": Stop.REFUSED,
 }
 

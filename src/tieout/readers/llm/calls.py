@@ -14,6 +14,8 @@ class Stop(StrEnum):
     CUT_OFF = "cut_off"
     REFUSED = "refused"
     MALFORMED = "malformed"
+    OFF_SCHEMA = "off_schema"
+    """The provider could not hold this one reply to the schema."""
     OVERSIZED = "oversized"
     PROMPT_TOO_LONG = "prompt_too_long"
     FAILED = "failed"

@@ -15,12 +15,9 @@ from tieout.readers.llm.settings import Settings
 from tieout.readers.llm.store import Store
 
 if TYPE_CHECKING:
-    from tieout.readers.llm.wire import Provider
+    from tieout.readers.llm.providers import Provider
 
-# A reasoning model spends most of this before it starts to answer.
-_MAX_TOKENS = 2048
 _CHARACTERS_PER_TOKEN = 16
-_ATTEMPTS = 3
 _FAILURES_IN_A_ROW = 3
 # A shorter key is a stand-in such as "none", which an honest reply may contain.
 _SHORTEST_REAL_KEY = 8
@@ -28,9 +25,10 @@ _FENCED = re.compile(r"\s*```(?:json)?(.*)```\s*", re.DOTALL)
 
 _UNREAD = "What the LLM did not read is treated as unsure."
 _UNUSABLE = {
-    Stop.CUT_OFF: "A reply was cut off.",
+    Stop.CUT_OFF: "A reply was cut off. Thinking counts too, so raise TIEOUT_MAX_TOKENS.",
     Stop.REFUSED: "The model refused to answer.",
     Stop.MALFORMED: "A reply was not in the form asked for. The model needs structured output.",
+    Stop.OFF_SCHEMA: "The model strayed from the form in one reply. Another run asks again.",
     Stop.OVERSIZED: "A reply was far too long.",
     Stop.PROMPT_TOO_LONG: "A text was too long for the model's context.",
 }
@@ -51,21 +49,25 @@ class Client:
         self._one_at_a_time = threading.Lock()
         self._has_answered = False
         self._failures = 0
+        self._wasted = 0
         self._not_before = 0.0
         if settings.is_exposed:
             self.warn(f"Text goes to {settings.host} unencrypted. Prefer an https:// address.")
 
-    def ask(self, system: str, user: str, schema: Json, *, max_tokens: int = _MAX_TOKENS) -> Call:
-        """The model's reply to `user`, whose tax ids and account numbers are masked first."""
+    def ask(self, system: str, user: str, schema: Json, *, max_tokens: int = 0) -> Call:
+        """The model's reply to `user`, whose tax ids and account numbers are masked first.
+
+        `max_tokens` is for a reply that may need more than the settings allow.
+        """
         started = time.perf_counter()
-        prompt = Prompt(system, mask_outgoing(user), schema, max_tokens)
+        prompt = Prompt(
+            system, mask_outgoing(user), schema, max(max_tokens, self.settings.max_tokens)
+        )
         prompt_hash = self._hash(prompt)
         cached = self._store.recall(prompt_hash) if self.use_cache else None
-        reply, data = _checked(cached or self._fetch(prompt), prompt)
+        reply, data = _checked(cached, prompt) if cached else self._fetch(prompt)
         if data is not None and self.use_cache and not cached:
             self._store.keep(prompt_hash, reply)
-        if reply.stop in _UNUSABLE:
-            self.warn(f"{_UNUSABLE[reply.stop]} {_UNREAD}")
         sizes = {"system": len(system), "schema": len(json.dumps(schema)), "user": len(user)}
         seconds = time.perf_counter() - started
         call = Call(data, reply.text, reply.stop, reply.usage, seconds, bool(cached), sizes)
@@ -79,20 +81,36 @@ class Client:
 
     @cached_property
     def _provider(self) -> "Provider":
-        from tieout.readers.llm.wire import open_provider
+        from tieout.readers.llm.providers import open_provider
 
         return open_provider(self.settings)
 
     def _hash(self, prompt: Prompt) -> str:
-        asked = [self.settings.provider, self.settings.base_url, self.settings.model, *prompt]
+        # A complete reply does not depend on the cap, so raising that pays for nothing twice.
+        asked = [self.settings.provider, self.settings.base_url, self.settings.model]
+        asked += [prompt.system, prompt.user, json.dumps(prompt.schema)]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
-    def _fetch(self, prompt: Prompt) -> Reply:
-        # Until the server has answered once, calls go singly: a wrong key costs one request.
+    def _fetch(self, prompt: Prompt) -> tuple[Reply, Json | None]:
+        # Until one reply has been usable, calls go singly: a wrong key costs one request.
         with self._one_at_a_time:
             if not self._has_answered:
-                return self._send_with_retries(prompt)
-        return self._send_with_retries(prompt)
+                return self._judged(self._send_with_retries(prompt), prompt)
+        return self._judged(self._send_with_retries(prompt), prompt)
+
+    def _judged(self, reply: Reply, prompt: Prompt) -> tuple[Reply, Json | None]:
+        """An unusable reply is paid for like any other, so a run of them ends the calls."""
+        reply, data = _checked(reply, prompt)
+        if reply.stop in _UNUSABLE:
+            self.warn(f"{_UNUSABLE[reply.stop]} {_UNREAD}")
+        if data is not None:
+            self._has_answered, self._wasted = True, 0
+        elif reply.stop in _UNUSABLE and reply.stop is not Stop.PROMPT_TOO_LONG:
+            with self._lock:
+                self._wasted += 1
+            if self._wasted >= _FAILURES_IN_A_ROW:
+                self._halt(f"{_FAILURES_IN_A_ROW} replies in a row were unusable.")
+        return reply, data
 
     def _send_with_retries(self, prompt: Prompt) -> Reply:
         """The only layer of retries, so that each request counts towards the cap."""
@@ -121,7 +139,7 @@ class Client:
 
     def _send(self, prompt: Prompt) -> Reply:
         reply = self._provider.send(prompt)
-        self._has_answered, self._failures = True, 0
+        self._failures = 0
         self._store.add_usage(reply.usage)
         if len(self.settings.api_key) < _SHORTEST_REAL_KEY:
             return reply
@@ -138,7 +156,7 @@ class Client:
         with self._lock:
             # A server that asks one worker to wait is asking them all.
             self._not_before = max(self._not_before, time.monotonic() + (wait or 0))
-            if wait is not None and attempt + 1 < _ATTEMPTS:
+            if wait is not None and attempt + 1 < failures.attempts_for(error):
                 return None
             self._failures += 1
             failed = self._failures

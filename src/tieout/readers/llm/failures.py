@@ -12,7 +12,9 @@ from tieout.readers.llm.calls import ProviderError
 from tieout.readers.llm.settings import Settings
 
 _LONGEST_WAIT = 120
-_FIRST_BACKOFF = 0.5
+_ATTEMPTS, _FIRST_BACKOFF = 3, 0.5
+# Rate limits are counted by the minute, so these waits add up to more than one.
+_LIMITED_ATTEMPTS, _FIRST_LIMITED_BACKOFF = 5, 6.0
 _LONGEST_QUOTE = 200
 
 # Servers differ in the status that they give these, so the wording decides.
@@ -30,10 +32,15 @@ def is_too_long(error: ProviderError) -> bool:
 def lasting_cause(error: ProviderError, settings: Settings) -> str | None:
     """Why every further call would fail too, with the remedy."""
     host, status = settings.host, error.status
-    if status in (401, 403):
-        # The server's own words may quote part of the key.
-        return f"{host} rejected the key (HTTP {status}). Check TIEOUT_API_KEY."
-    if status == 404 or _NO_MODEL.search(error.message):
+    no_model = status != 401 and _NO_MODEL.search(error.message)
+    # The server's own words may quote part of the key.
+    if status == 401:
+        return f"{host} rejected the key (HTTP 401). Check TIEOUT_API_KEY."
+    if status == 403 and no_model:
+        return f'{host} does not let this key use "{settings.model}". Check TIEOUT_MODEL.'
+    if status == 403:
+        return f"{host} refused access (HTTP 403). Check TIEOUT_API_KEY and what it may do."
+    if status == 404 or no_model:
         return (
             f'{host} has no model "{settings.model}" at that address. '
             "Check TIEOUT_MODEL and TIEOUT_BASE_URL."
@@ -53,7 +60,12 @@ def seconds_before_retry(error: ProviderError, attempt: int) -> float | None:
     if not {"true": True, "false": False}.get(error.headers.get("x-should-retry", ""), passing):
         return None
     asked = _retry_after(error)
-    return _FIRST_BACKOFF * 2.0**attempt * random.uniform(0.75, 1) if asked is None else asked
+    first = _FIRST_LIMITED_BACKOFF if error.status == 429 else _FIRST_BACKOFF
+    return first * 2.0**attempt * random.uniform(0.75, 1) if asked is None else asked
+
+
+def attempts_for(error: ProviderError) -> int:
+    return _LIMITED_ATTEMPTS if error.status == 429 else _ATTEMPTS
 
 
 def describe(error: ProviderError, settings: Settings) -> str:

@@ -1,13 +1,16 @@
 """OpenAI's chat completions, which Ollama, llama.cpp and vLLM serve too."""
 
+import re
+
 import httpx2
 import openai
 from pydantic import BaseModel, Field
 
 from tieout.readers.llm import wire
-from tieout.readers.llm.calls import Prompt, Reply, Stop, Usage
+from tieout.readers.llm.calls import Prompt, ProviderError, Reply, Stop, Usage
 from tieout.readers.llm.settings import HOSTED, Settings
 
+_STORE = re.compile(r"\bstore\b")
 _STOPS = {"stop": Stop.COMPLETE, "length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
 
 
@@ -51,9 +54,10 @@ class OpenAiChat:
         # Other servers may read only `max_tokens`, and sample freely unless given a temperature.
         # OpenAI's reasoning models reject both, also when reached through a gateway.
         self._classic = settings.base_url != HOSTED["openai"]
+        self._knows_store = True
 
     def send(self, prompt: Prompt) -> Reply:
-        classic = self._classic
+        classic, knows_store = self._classic, self._knows_store
         try:
             with self._sdk.chat.completions.with_streaming_response.create(
                 model=self._settings.model,
@@ -68,6 +72,8 @@ class OpenAiChat:
                 max_tokens=prompt.max_tokens if classic else openai.omit,
                 temperature=0 if classic else openai.omit,
                 max_completion_tokens=openai.omit if classic else prompt.max_tokens,
+                # Left out, the project's logging setting decides whether OpenAI keeps the note.
+                store=False if knows_store else openai.omit,
             ) as response:
                 timeout = self._settings.timeout
                 return wire.receive(response.iter_bytes(), timeout, _Completion, _reply)
@@ -76,9 +82,17 @@ class OpenAiChat:
             if classic and error.param in ("max_tokens", "temperature"):
                 self._classic = False
                 refusal.headers = {"x-should-retry": "true"}
+            elif knows_store and self._lacks_store(refusal):
+                self._knows_store = False
+                refusal.headers = {"x-should-retry": "true"}
             raise refusal from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             raise wire.silence(error) from None
+
+    def _lacks_store(self, refusal: ProviderError) -> bool:
+        """Whether another maker's server has refused a parameter that it does not have."""
+        is_other = self._settings.provider not in HOSTED
+        return is_other and refusal.status in (400, 422) and bool(_STORE.search(refusal.message))
 
 
 def _reply(completion: _Completion) -> Reply:

@@ -13,6 +13,8 @@ from tieout.intake.text import decode
 
 HOSTED = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 _PROVIDERS = (*HOSTED, "openai-compatible")
+# Such a server may refuse a cap that does not fit in its context.
+_SELF_HOSTED_TOKENS = 2048
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _WHERE = "in the environment, or in a file named .env in the current folder"
 
@@ -27,6 +29,8 @@ class Settings:
     max_calls_per_day: int = 1000
     workers: int = 4
     timeout: int = 120
+    max_tokens: int = 16_000
+    """The most that one reply may use, thinking included."""
 
     @property
     def host(self) -> str:
@@ -43,6 +47,7 @@ def load_settings() -> Settings:
     values = from_file | from_environment
     provider = values.get("PROVIDER", "").lower()
     _require_all(provider, values)
+    max_tokens = Settings.max_tokens if provider in HOSTED else _SELF_HOSTED_TOKENS
     settings = Settings(
         provider,
         values["MODEL"],
@@ -52,6 +57,7 @@ def load_settings() -> Settings:
         _number(values, "MAX_CALLS_PER_DAY", Settings.max_calls_per_day, range(10**9 + 1)),
         _number(values, "WORKERS", Settings.workers, range(1, 65)),
         _number(values, "TIMEOUT", Settings.timeout, range(1, 3601)),
+        _number(values, "MAX_TOKENS", max_tokens, range(64, 1_000_001)),
     )
     _refuse_rerouting(from_file, from_environment)
     return settings
