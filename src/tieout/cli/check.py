@@ -47,6 +47,14 @@ def check(
         list[str] | None,
         Option(metavar="ID|KIND|all", help="Print these worksheets in place of the queue."),
     ] = None,
+    list_name: Annotated[
+        str | None,
+        Option(
+            "--list",
+            metavar="NAME",
+            help="Write one list of the summary as CSV, such as a book's corrections.",
+        ),
+    ] = None,
     rulebook: shared.Rulebooks = None,
     settings: shared.Settings = None,
     reader: shared.ReaderName = DEFAULT_READER,
@@ -92,7 +100,9 @@ def check(
     """
     if fail_on not in _FAILING:
         raise UsageError(f'--fail-on is attention or undecided, not "{fail_on}".')
-    format = choose_format(format, output)
+    format = choose_format(format or ("csv" if list_name else None), output)
+    if list_name and (format != "csv" or (output and output.suffix.lower() == ".xlsx")):
+        raise UsageError("--list writes CSV. A workbook has each list as a sheet without it.")
     if show and format != "table":
         raise UsageError("--show goes with the table format. The other formats hold every result.")
     options = replace(
@@ -101,7 +111,7 @@ def check(
         ),
         encoding=encoding,
         patterns=patterns,
-        brief=format == "csv" and not save,
+        brief=format == "csv" and not save and not list_name,
         reader=reader,
         only_unsure=only_unsure,
         send_unknown=send_unknown,
@@ -113,7 +123,7 @@ def check(
         sources = [source for source in sources if not _is_old_report(source, output, options)]
     bar = progress_for(format, output)
     run, results = start(sources, options, bar, save=save)
-    deliver(run, results, bar, format, output, show or ())
+    deliver(run, results, bar, format, output, show or (), list_name)
     if save:
         say("Saved for the review desk, which `tieout serve` opens.")
     raise typer.Exit(_exit_status(run, _FAILING[fail_on]))

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
@@ -53,11 +54,14 @@ def deliver(
     format: str,
     output: Path | None,
     wanted: Sequence[str] = (),
+    list_name: str | None = None,
 ) -> None:
     about = RunInfo(run.notices, run.summary, Originals(run), for_excel=output is not None)
     with closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
         watched = _until_done(results, progress, bar)
-        if format == "table":
+        if list_name is not None:
+            _write_list(list_name, watched, stream, about)
+        elif format == "table":
             _write_table(watched, stream if output else None, about, wanted)
         else:
             write_report(format, watched, stream, about)
@@ -78,6 +82,17 @@ def _until_done(
 
 def _destination(output: Path | None) -> AbstractContextManager[BinaryIO]:
     return whole_file(output) if output else nullcontext(sys.stdout.buffer)
+
+
+def _write_list(name: str, results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> None:
+    from tieout.report.csv_file import write_list
+
+    deque(results, maxlen=0)
+    lists = {section.name: section for section in about.summary if section.name}
+    if name not in lists:
+        given = f"only {listed(lists)}" if lists else "nor any other"
+        raise UsageError(f'These files give no list "{name}", {given}.')
+    write_list(lists[name], stream, about)
 
 
 def _write_table(

@@ -53,6 +53,8 @@ class Section(NamedTuple):
     rows: tuple[Row, ...]
     note: str | None = None
     chart: str | None = None
+    name: str | None = None
+    """Marks a list in the summary that is taken away whole: as a sheet, or by `--list NAME`."""
 
 
 class RulebookStamp(NamedTuple):

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import BinaryIO
 
-from tieout.core.results import Cell, Result
+from tieout.core.results import Cell, Result, Section
 from tieout.report.about import RunInfo
 from tieout.report.display import safe
-from tieout.report.flat import AFTER_FIELDS, BEFORE_FIELDS, field_columns, flat_row
+from tieout.report.flat import AFTER_FIELDS, BEFORE_FIELDS, field_columns, flat_row, list_rows
 from tieout.report.spool import by_urgency
 
 # `safe` leaves no control character in a cell, so one can stand between them.
@@ -45,6 +45,13 @@ def write_csv(results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> No
             cells = row.decode().split(_BETWEEN)
             layout, cells[-1] = int(cells[-1]), ""
             writer.writerow([cells[position] for position in positions[layout]])
+
+
+def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
+    rows = [list(map(cell_text, row)) for row in list_rows(section)]
+    if about.for_excel and not all(cell.isascii() for row in rows for cell in row):
+        stream.write(codecs.BOM_UTF8)
+    csv.writer(codecs.getwriter("utf-8")(stream)).writerows(rows)
 
 
 def _joined(cells: list[Cell]) -> str:

@@ -132,6 +132,22 @@ def all_evidence(result: Result) -> list[Evidence]:
     return sorted(unique, key=lambda e: (e.source, e.sheet or "", e.page or 0, e.line or 0))
 
 
+def shortened(section: Section, most: int, columns: int | None = None) -> Section:
+    """A named list as a screen shows it: its first rows, without the columns that say nothing."""
+    if section.name is None or not section.rows:
+        return section
+    rows = section.rows[:most]
+    used = [
+        at for at in range(len(section.columns[:columns])) if any(row.cells[at] for row in rows)
+    ]
+    first = f"These are the first {most} of {len(section.rows):,}. " * (len(section.rows) > most)
+    return section._replace(
+        columns=tuple(section.columns[at] for at in used),
+        rows=tuple(row._replace(cells=tuple(row.cells[at] or None for at in used)) for row in rows),
+        note=f"{section.note or ''} {first}--list {section.name} writes the whole list as CSV.".strip(),
+    )
+
+
 def places(evidence: Iterable[Evidence], *, with_file: bool) -> str:
     """Several quotations in few words: "lines 7, 31-36"."""
     groups: dict[tuple[str, str | None, int | None], set[int]] = {}

@@ -3,8 +3,8 @@
 from datetime import date
 from decimal import Decimal
 
-from tieout.core.results import Cell, Result, Value
-from tieout.report.display import show
+from tieout.core.results import Cell, Result, Section, Value
+from tieout.report.display import places, show
 
 BEFORE_FIELDS = ("check", "kind", "id", "status", "headline")
 AFTER_FIELDS = (
@@ -45,6 +45,13 @@ def flat_row(result: Result) -> list[Cell]:
         "; ".join(result.sources),
         result.key,
     ]
+
+
+def list_rows(section: Section) -> list[list[Cell]]:
+    """A named list's headings, and then each row with where its evidence stands."""
+    headings = [column.lower().replace(" ", "_") for column in section.columns]
+    rows = ([*row.cells, places(row.evidence, with_file=True)] for row in section.rows)
+    return [[*headings, "source"], *rows]
 
 
 def _cell(value: Value) -> Cell:

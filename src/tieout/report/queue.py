@@ -13,12 +13,13 @@ from tieout.core.results import STATUSES, Result, Status, urgency
 from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.core.words import listed
 from tieout.report.about import RunInfo
-from tieout.report.display import safe, totals
+from tieout.report.display import safe, shortened, totals
 from tieout.report.terminal import STATUS_STYLES, print_heading, print_lines, print_section, text
 from tieout.report.worksheet import print_worksheet
 
 _STATUS_WIDTH = max(map(len, STATUSES))
 _WIDEST_ID = 18
+_LIST_ROWS, _LIST_COLUMNS = 20, 7
 _DIM = Style(dim=True)
 
 
@@ -100,7 +101,7 @@ def _print_queue(console: Console, entries: Sequence[_Entry], about: RunInfo) ->
             segments += _segments(entry, kind_width, id_width, console.width)
         console.print(Segments(segments), end="", soft_wrap=True)
     for section in about.summary:
-        print_section(console, section)
+        print_section(console, shortened(section, _LIST_ROWS, _LIST_COLUMNS))
     console.line(1 if entries else 0)
     print_lines(console, text(f"{totals(counts)}.", "bold"))
 

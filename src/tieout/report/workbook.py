@@ -13,7 +13,7 @@ from tieout.core.results import STATUSES, Cell, Result, RulebookStamp, Section, 
 from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.report.about import RunInfo
 from tieout.report.display import changes, label, places, safe, title_of
-from tieout.report.flat import AFTER_FIELDS, BEFORE_FIELDS, field_columns, flat_row
+from tieout.report.flat import AFTER_FIELDS, BEFORE_FIELDS, field_columns, flat_row, list_rows
 from tieout.report.spool import by_urgency
 
 # Excel's own limits.
@@ -23,6 +23,7 @@ _WORKSHEETS = 500
 
 _FINDING_COLUMNS = ("check", "kind", "id", "severity", "code", "rule", "message", "place", "quote")
 _WIDE = {"headline": 48, "findings": 60, "message": 90, "quote": 70, "error": 50, "place": 36}
+_WIDE |= {"entry": 22, "reference": 24, "why": 70, "source": 44}
 _COLOURS = {"unreadable": "#FBE3E1", "undecided": "#E9E4FA", "attention": "#FDF0D5"}
 
 
@@ -71,7 +72,13 @@ def write_workbook(results: Iterable[Result], stream: BinaryIO, about: RunInfo) 
         for notice in about.notices:
             summary.add([notice.message])
         for section in about.summary:
-            _add_section(summary, section)
+            if section.name is None:
+                _add_section(summary, section)
+                continue
+            headings, *rows = list_rows(section)
+            sheet = book.table(section.name, [str(heading) for heading in headings])
+            for cells_of_row in rows:
+                sheet.add(cells_of_row)
 
 
 def _sheet_name(result: Result) -> str:

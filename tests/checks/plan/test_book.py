@@ -268,8 +268,14 @@ def test_the_summary_keeps_currencies_apart(tmp_path):
     summary = {
         section.title: [" ".join(map(str, row.cells)) for row in section.rows if row.cells[1]]
         for section in finished.summary
+        if section.name is None and not section.title.startswith("Month-end proof")
     }
     assert summary == {
+        "Tied to the files (EUR)": ["System: Paid to date 300.00 300.00 0.00"],
+        "Tied to the files (USD)": [
+            "System: Arrears 100.00 0.00 100.00",
+            "System: Paid to date 500.00 500.00 0.00",
+        ],
         "Plans by verdict (EUR)": ["CURRENT 1 0.00"],
         "Plans by verdict (USD)": ["FEE-DUE 1 100.00", "CURRENT 1 0.00"],
         "Arrears by age (USD)": ["Up to 30 days 1 100.00"],

@@ -8,11 +8,11 @@ from heapq import heappush, heappushpop
 from tieout.checks.contract import Notice, Tally
 from tieout.checks.plan.codes import LATE_STANDINGS, VERDICTS
 from tieout.checks.plan.findings import LATE_IN_SYSTEM_ONLY, SETTING_EXPLAINS
+from tieout.checks.plan.month import AGES, age_of
+from tieout.checks.plan.proof import CorrectionList, Proof
 from tieout.core.results import Result, Row, Section, Value
 from tieout.core.words import counted
 
-_AGES = ((30, "Up to 30 days"), (60, "31 to 60 days"), (90, "61 to 90 days"))
-_OLDEST = "Over 90 days"
 _NO_VERDICT = "No standing"
 _GAPS = (
     *("Paid to date overstated", "Paid to date understated"),
@@ -48,8 +48,12 @@ class BookTally(Tally):
         self._currencies: defaultdict[str | None, _Sums] = defaultdict(_Sums)
         self._settings: Counter[str] = Counter()
         self._differing = 0
+        self._proofs: defaultdict[str | None, Proof] = defaultdict(Proof)
+        self._corrections = CorrectionList()
 
     def add(self, result: Result) -> None:
+        self._proofs[result.currency].add(result)
+        self._corrections.add(result)
         if result.kind != "account" or result.error is not None:
             return
         sums, fields = self._currencies[result.currency], result.fields
@@ -62,7 +66,7 @@ class BookTally(Tally):
         sums.zero = arrears * 0
         sums.add(verdict, arrears)
         if verdict in LATE_STANDINGS:
-            sums.add(next((label for most, label in _AGES if days <= most), _OLDEST), arrears)
+            sums.add(AGES[age_of(days)], arrears)
         if fields["system_agrees"] is False:
             _add_gap(sums, "Paid to date", fields["system_paid_to_date"], fields["paid_to_date"])
             _add_gap(sums, "Arrears", fields["system_arrears"], arrears)
@@ -76,7 +80,11 @@ class BookTally(Tally):
     def summary(self) -> Sequence[Section | Notice]:
         parts: list[Section | Notice] = []
         for currency in sorted(self._currencies, key=lambda code: code or ""):
-            parts += _sections(self._currencies[currency], f" ({currency})" if currency else "")
+            named = f" ({currency})" if currency else ""
+            parts += _sections(self._currencies[currency], named)
+            parts += self._proof_in(currency).sections(named)
+        if self._currencies:
+            parts.append(self._corrections.section())
         for setting, alike in self._settings.most_common(1):
             if alike >= _FEWEST_ALIKE and alike * 2 > self._differing:
                 message = (
@@ -85,6 +93,13 @@ class BookTally(Tally):
                 )
                 parts.append(Notice(message, warning=True))
         return parts
+
+    def _proof_in(self, currency: str | None) -> Proof:
+        """A book that states no currency is in that of its bank's files, and the reverse."""
+        proof = self._proofs[currency]
+        if len(self._currencies) > 1:
+            return proof
+        return proof.with_others([other for other in self._proofs.values() if other is not proof])
 
 
 def _add_gap(sums: _Sums, what: str, theirs: Value, ours: Value) -> None:
@@ -108,10 +123,9 @@ def _sections(sums: _Sums, currency: str) -> Iterator[Section]:
     yield Section(
         f"Plans by verdict{currency}", ("Verdict", *columns), sums.rows(verdicts), chart="Accounts"
     )
-    ages = [*(label for _, label in _AGES), _OLDEST]
-    if sums.any(ages):
+    if sums.any(AGES):
         yield Section(
-            f"Arrears by age{currency}", ("Past due", *columns), sums.rows(ages), chart="Arrears"
+            f"Arrears by age{currency}", ("Past due", *columns), sums.rows(AGES), chart="Arrears"
         )
     if sums.any(_GAPS):
         yield Section(

@@ -26,6 +26,8 @@ from tieout.core.evidence import Evidence
 from tieout.core.results import Cell, Row, Section
 from tieout.core.words import counted
 
+BESIDE_SYSTEM = "Standing"
+
 _SCHEDULE_TERMS = ("contract_total", "down_payment", "instalments", "cadence", "first_due")
 _SYSTEM_FIELDS = ("system_paid_to_date", "system_arrears", "system_status", "system_balance")
 _LABELS = {DOWN_PAYMENT: "Down", FEE_ITEM: "Fee", BALLOON: "Balloon", PAYOFF: "Payoff"}
@@ -139,7 +141,7 @@ def sections_of(
         sections.insert(0, _schedule(facts, standing))
         if facts.account.system is not None:
             rows = tuple(_beside_system(facts.account, standing, differences))
-            sections.insert(0, Section("Standing", ("", "System", "Recomputed", "Gap"), rows))
+            sections.insert(0, Section(BESIDE_SYSTEM, ("", "System", "Recomputed", "Gap"), rows))
     return tuple(section for section in sections if section.rows)
 
 
