@@ -68,6 +68,6 @@ def copy(
         target /= original.name
     if target.exists():
         raise UsageError(f"{target} already exists. Name a new file.")
-    with whole_file(target) as stream:
+    with whole_file(target, private=False) as stream:
         stream.write(original.read_bytes())
     print(safe(f"Wrote {target}. Use it with --rulebook {target}"))

@@ -10,8 +10,11 @@ from tieout.core.errors import UsageError
 
 
 @contextmanager
-def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Write beside the target, and take its name only once everything is there."""
+def whole_file(path: Path, *, private: bool = True) -> Iterator[BinaryIO]:
+    """Write beside the target, and take its name only once everything is there.
+
+    Only its owner may read it, since reports hold ID numbers and birth dates.
+    """
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file to write.")
     if path.exists() and not path.is_file():
@@ -20,7 +23,7 @@ def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         return
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
-    mode = 0o600 if private else target.stat().st_mode & 0o777 if target.exists() else 0o666
+    mode = 0o600 if private else 0o666
     try:
         stream = open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
     except OSError as error:

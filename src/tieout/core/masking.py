@@ -36,6 +36,12 @@ _SECRET = re.compile(
     )""",
     re.VERBOSE,
 )
+_FOUR_DIGITS = re.compile(r"\d{4}")
+_TAX_ID_IN_NAME = re.compile(
+    r"""(?<![\d*])(?<!\d-)(?P<shaped>\d{3}([-_ ])\d\d\2\d{4}|\d\d-\d{7})(?!\d|-\d)
+      | (?<![a-z])(?:ssn?|i?tin|f?ein|sin|tax[-_ ]?id)[-_ #.]{0,3}(?P<labelled>\d{9})(?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def mask_number(number: str) -> str:
@@ -56,6 +62,11 @@ def mask_text(text: str) -> str:
         if suspect in shape:
             return _SECRET.sub(_masked, text)
     return text
+
+
+def mask_name(name: str) -> str:
+    """Hide the tax ids in a file's name, where underscores and hyphens stand for spaces."""
+    return _TAX_ID_IN_NAME.sub(_masked, name) if _FOUR_DIGITS.search(name) else name
 
 
 def _masked(match: re.Match[str]) -> str:

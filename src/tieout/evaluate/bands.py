@@ -59,7 +59,7 @@ def draw_bands(records: Sequence[Record], slack: int = 0) -> Bands:
 
 
 def write_bands(bands: Bands, path: Path) -> None:
-    with whole_file(path) as stream:
+    with whole_file(path, private=False) as stream:
         stream.write("".join(f"{line}\n" for line in _toml(bands)).encode())
 
 

@@ -104,7 +104,7 @@ def records_folder() -> Path:
 
 
 def save(record: Record) -> None:
-    with whole_file(records_folder() / f"{record.id}.json", private=True) as stream:
+    with whole_file(records_folder() / f"{record.id}.json") as stream:
         stream.write(record.model_dump_json(by_alias=True).encode())
 
 

@@ -4,6 +4,7 @@ import io
 import os
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -11,6 +12,7 @@ from typing import NamedTuple, NoReturn
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
+from tieout.core.masking import mask_name
 
 _SYSTEM_FILES = frozenset(("thumbs.db", "desktop.ini", "__macosx"))
 _SPLIT = "Split it into smaller files"
@@ -34,15 +36,19 @@ def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
             sources.setdefault(
                 _identity(name), Source(_printable(name), partial(_read, name), named)
             )
-    return list(sources.values())
+    return _told_apart(sources.values())
 
 
 def source_from_bytes(name: str, data: bytes, *, named: bool = True) -> Source:
-    return Source(name, lambda: data, named)
+    return Source(mask_name(name), lambda: data, named)
 
 
 def same_file(name: str, path: Path) -> bool:
-    return _identity(name) == _identity(os.fspath(path))
+    """Whether a source's name, which may be masked, is this path's."""
+    own = os.fspath(path)
+    return _identity(name) == _identity(own) or Path(name).resolve() == Path(
+        mask_name(str(path.resolve()))
+    )
 
 
 def is_office_package(data: bytes) -> bool:
@@ -108,7 +114,18 @@ def _identity(path: str) -> object:
 
 
 def _printable(name: str) -> str:
-    return name if name.isascii() else name.encode(errors="replace").decode()
+    return mask_name(name if name.isascii() else name.encode(errors="replace").decode())
+
+
+def _told_apart(sources: Iterable[Source]) -> list[Source]:
+    """Masking can give two files one name. The second gets a number."""
+    seen: Counter[str] = Counter()
+    apart = []
+    for source in sources:
+        seen[source.name] += 1
+        count = seen[source.name]
+        apart.append(source if count == 1 else source._replace(name=f"{source.name} ({count})"))
+    return apart
 
 
 def _read(path: str) -> bytes:
@@ -156,11 +173,11 @@ def _members(name: str, data: bytes, opened: list[zipfile.ZipInfo]) -> list[Sour
     for entry in sorted(entries, key=lambda entry: entry.filename):
         inner = PurePosixPath(entry.filename.replace("\\", "/").lstrip("/"))
         if not any(is_litter(part) for part in inner.parts if part != ".."):
-            member = f"{name}/{inner}"
+            member = f"{name}/{mask_name(str(inner))}"
             members.append(Source(member, partial(_read_member, member, archive, entry), False))
     if not members:
         raise Unreadable(name, "the archive holds no files", "Check that it is the right one")
-    return members
+    return _told_apart(members)
 
 
 def _read_member(name: str, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

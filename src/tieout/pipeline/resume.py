@@ -57,7 +57,7 @@ class ResumeStore:
         with suppress(OSError, UsageError):
             path = self._path(digest)
             path.parent.mkdir(mode=0o700, exist_ok=True)
-            with whole_file(path, private=True) as stream:
+            with whole_file(path) as stream:
                 stream.write(pages_to_json(pages))
 
     def forget(self) -> None:

@@ -1,5 +1,6 @@
 """XLSX: a sheet for each kind of result, the findings, the worksheets, and the run's summary."""
 
+import io
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -127,8 +128,11 @@ def _add_section(sheet: "_Sheet", section: Section) -> None:
 
 class _Book:
     def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+        # A zip that fails half-way stays open, and complains when it is collected.
+        self._zipped = io.BytesIO()
         self.workbook: Any = xlsxwriter.Workbook(
-            stream, {"constant_memory": True, "use_zip64": True}
+            self._zipped, {"constant_memory": True, "use_zip64": True}
         )
         self._formats: dict[str, Any] = {}
         self.style("title", bold=True, font_size=13)
@@ -142,7 +146,11 @@ class _Book:
     def __exit__(self, *_: object) -> None:
         for sheet in self._sheets:
             sheet.finish()
-        self.workbook.close()
+        try:
+            self.workbook.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from error
+        self._stream.write(self._zipped.getvalue())
 
     def style(self, name: str, **properties: object) -> Any:
         if name not in self._formats:

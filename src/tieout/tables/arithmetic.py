@@ -34,12 +34,14 @@ def arithmetic_of(fields: Sequence[Field]) -> Arithmetic:
     if len(numeric) < 2:
         return Arithmetic(frozenset(), ())
     owners = [f.cells for f in fields if f.holds in ("id", "whole", "words") and _repeats(f)]
+    sums = tuple(_sums(fields, numeric))
+    summed = {at for whole, parts in sums if parts[1:] for at in (whole, *parts)}
     running = frozenset(
         at
-        for at in numeric
+        for at in set(numeric) - summed
         if _is_running(fields[at], [fields[o].figures for o in numeric if o != at], owners)
     )
-    return Arithmetic(running, tuple(_sums(fields, [a for a in numeric if a not in running])))
+    return Arithmetic(running, sums)
 
 
 def _repeats(field: Field) -> bool:
@@ -58,10 +60,11 @@ def _is_running(
             if not field.cells[row]:
                 continue
             before, last[owner[row]] = last.get(owner[row]), row
-            if before is not None and (step := abs(figure - figures[before])):
-                steps += 1
+            if before is not None:
+                step = abs(figure - figures[before])
+                steps += bool(step) or any(other[row] for other in others)
                 # A statement may list its newest row first.
-                moved += any(step in (abs(o[row]), abs(o[before])) for o in others)
+                moved += step > 0 and any(step in (abs(o[row]), abs(o[before])) for o in others)
         if moved >= max(2, _LEAST_STEPS * steps) and not _is_one_cell(field, others):
             return True
     return False

@@ -70,7 +70,7 @@ def write_sample(sample: Sample, folder: Path) -> None:
     except OSError as error:
         raise UsageError(f"The folder {folder} cannot be made: {error.strerror}.") from error
     for name, data in files.items():
-        with whole_file(folder / name) as stream:
+        with whole_file(folder / name, private=False) as stream:
             stream.write(data)
 
 
