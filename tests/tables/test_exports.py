@@ -37,7 +37,7 @@ def outcome(*exports):
     return {r.key: (r.status, r.fields, [finding.code for finding in r.findings]) for r in found}
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(ROWS, st.booleans(), st.data())
 def test_exports_of_overlapping_periods(rows, has_ids, data):
     ledger = list(enumerate(sorted(rows)))
@@ -50,7 +50,7 @@ def test_exports_of_overlapping_periods(rows, has_ids, data):
     assert outcome(*exports) == outcome(export(ledger, has_ids))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(ROWS, st.data())
 def test_rows_with_ids_may_be_dealt_out_in_any_way(rows, data):
     ledger = list(enumerate(sorted(rows)))

@@ -47,6 +47,10 @@ A-2,2026-01-15,50.00
 ,2026-02-15,50.00
 """,
     "two rows of headings": "Receipt,Plan,Date,Amount\nNo,ID,Received,Paid\n" + RECEIPTS[25:],
+    "units under the headings": RECEIPTS.replace("Amount", "Amount\n,,(date),(USD)"),
+    "months in another language": RECEIPTS.replace("2026-01-15", "15 janv. 2026").replace(
+        "2026-02-15", "15 de febrero de 2026"
+    ),
     "a column a month": "Receipts 2026\nPlan,Jan,Feb,Mar,Total\nA-1,100,100,,200\nA-2,50,50,,100\n",
     "a column a tender": """\
 Plan,Date,Cash,Check
@@ -82,8 +86,8 @@ A-2,2026-02-15,Payment,50.00-
     "the id inside a text": RECEIPTS.replace(",A-", ",Tuition for A-").replace("Plan", "For"),
     "pence": RECEIPTS.replace("Amount", "amount_pence").replace(".00", "00"),
     "a title that settles the dates": (
-        "Receipts for 1 January 2026 to 3 February 2026\nPlan,Date,Amount\n"
-        "A-1,02/01/2026,200.00\nA-2,02/02/2026,100.00\n"
+        "Receipts for 1 January 2026 to 20 January 2026\nPlan,Date,Amount\n"
+        "A-1,02/01/2026,200.00\nA-2,09/01/2026,100.00\n"
     ),
 }
 

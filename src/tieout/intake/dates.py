@@ -18,6 +18,25 @@ MONTHS = {
     for length in range(3, len(name) + 1)
 }
 
+# German, Spanish, French, Dutch, Italian and Portuguese, with and without their accents.
+_OTHER_NAMES = (
+    "januar jänner enero ene janvier janv januari gennaio gen janeiro",
+    "februar febrero février fevrier févr fevr fév februari febbraio fevereiro fev",
+    "märz marz mär mrz marzo mars maart mrt março",
+    "abril abr avril avr aprile",
+    "mai mayo mei maggio mag maio",
+    "juni junio juin giugno giu junho",
+    "juli julio juillet juil luglio lug julho",
+    "agosto ago août aout augustus",
+    "septiembre septembre settembre setembro",
+    "oktober okt octubre octobre ottobre ott outubro",
+    "noviembre novembre novembro",
+    "dezember dez diciembre dic décembre decembre déc dicembre dezembro",
+)
+MONTHS_IN_ANY_LANGUAGE = MONTHS | {
+    name: number for number, names in enumerate(_OTHER_NAMES, 1) for name in names.split()
+}
+
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+", re.IGNORECASE)
 _TIME = re.compile(
     r"""(?:^|(?<=\d)T|,?\s(?:at\s)?)
@@ -34,10 +53,12 @@ _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 _FRACTION = re.compile(r"0[.,](?:\d|\d{3,20})")
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-](?:\d{4}|\d\d)(?!\d)")
 _MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+_OTHER_MONTH = "|".join(sorted(MONTHS_IN_ANY_LANGUAGE.keys() - MONTHS))
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _IN_TEXT = re.compile(
     rf"""\b(?: \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)
              | {_DAY}-{_MONTH}-(?:\d{{4}}|\d\d)
+             | \d\d?\.?\ (?:de\ )?(?:{_OTHER_MONTH})\.?\ (?:de\ )?\d{{4}}
              | (?:{_DAY}\.?\ (?:of\ )?{_MONTH} | {_MONTH}\ ?{_DAY})(?:,?\ \d{{4}})?
           )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
@@ -124,17 +145,18 @@ def _day(text: str, day_first: bool | None, birth: bool) -> date:
     parts = [
         part.rstrip("stndrh") if part[0].isdigit() else part
         for part in _PARTS.findall(text.lower())
-        if part not in ("of", "the")
+        if part not in ("of", "the", "de")
     ]
     if len(parts) == 1 and len(parts[0]) == 8:
         parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
     first, second, third = parts
+    months = MONTHS_IN_ANY_LANGUAGE
     if first.isdigit() and len(first) == 4:
-        return date(int(first), MONTHS.get(second) or int(second), int(third))
+        return date(int(first), months.get(second) or int(second), int(third))
     if first.isalpha():
-        month, day = MONTHS[first], int(second)
+        month, day = months[first], int(second)
     elif second.isalpha():
-        month, day = MONTHS[second], int(first)
+        month, day = months[second], int(first)
     else:
         day, month = _day_and_month(text, int(first), int(second), day_first)
     return date(_year(third, birth), month, day)

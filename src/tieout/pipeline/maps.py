@@ -14,6 +14,11 @@ from tieout.tables.identifying import identify
 _MOST_CODES = 200
 
 
+class Codes(NamedTuple):
+    column: Column
+    meanings: dict[str, str | None]
+
+
 class Survey(NamedTuple):
     """A table as tieout would read it. None stands for a heading or code that it does not know."""
 
@@ -21,7 +26,7 @@ class Survey(NamedTuple):
     spec: TableSpec | None
     columns: dict[str, str | None]
     missing: tuple[str, ...]
-    codes: dict[Column, dict[str, str | None]]
+    codes: list[Codes]
 
 
 def check_map(names: NameMap, checks: Collection[Check]) -> None:
@@ -74,20 +79,16 @@ def _survey(table: Table, names: NameMap) -> Survey:
         if f.heading and (at in known or not f.grouping)
     }
     if not found.taken:
-        return Survey(table.place(), None, columns, (), {})
-    return Survey(table.place(), found.spec, columns, found.missing, _codes(table, names))
+        return Survey(table.place(), None, columns, (), [])
+    return Survey(table.place(), found.spec, columns, found.missing, [*_codes(table, names)])
 
 
-def _codes(table: Table, names: NameMap) -> dict[Column, dict[str, str | None]]:
-    found = {}
+def _codes(table: Table, names: NameMap) -> Iterator[Codes]:
     for column in table.match.spec.columns:
         if column.kind == "code" and column.meanings and table.has(column.name):
-            codes = sorted(set(table.texts(column.name)) - {""})
-            found[column] = {
-                code: names.code(column.name, code) or (column.guess and column.guess(code))
-                for code in codes[:_MOST_CODES]
-            }
-    return found
+            codes = sorted(set(table.texts(column.name)) - {""})[:_MOST_CODES]
+            guess = column.guess or (lambda code: None)
+            yield Codes(column, {c: names.code(column.name, c) or guess(c) for c in codes})
 
 
 def starter_map(surveys: Sequence[Survey], specs: Sequence[TableSpec], names: NameMap) -> str:
@@ -108,7 +109,7 @@ def starter_map(surveys: Sequence[Survey], specs: Sequence[TableSpec], names: Na
         lines += ["", f"# {_comment(unknown.place)}: no heading is known. Choose its TABLE."]
         lines += _wrapped("Tables", (spec.name for spec in specs))
         lines += [f"# {line}" for line in _table("columns.TABLE", unknown.columns.items(), {})]
-    coded = [(column, codes) for survey in surveys for column, codes in survey.codes.items()]
+    coded = [codes for survey in surveys for codes in survey.codes]
     for name in dict.fromkeys([*(column.name for column, _ in coded), *names.codes]):
         alike = [(column, codes) for column, codes in coded if column.name == name]
         lines += ["", *_wrapped("Meanings", dict.fromkeys(m for c, _ in alike for m in c.meanings))]

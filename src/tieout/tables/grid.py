@@ -13,11 +13,13 @@ from tieout.tables.roles import Printed
 from tieout.tables.shape import Shape, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
 from tieout.tables.titles import month_of
+from tieout.tables.words import HARMLESS
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 40
 _ROWS_COMPARED = 30
 _LONGEST_HEADING = 80
+_LARGEST_COUNT = 24
 _VALUES = ("date", "time", "amount", "whole")
 
 Headings = Sequence[tuple[str, ...]]
@@ -72,7 +74,16 @@ class Grid:
         """Whether it may record money: it has amounts, and dates in its rows, headings or title."""
         dated = any(f.holds in ("date", "time") or "date" in f.words for f in self.fields)
         monthly = sum(month_of(field.heading, 2000) is not None for field in self.fields) > 1
-        return (dated or monthly) and any(field.is_numeric for field in self.fields)
+        return (dated or monthly) and any(map(_may_be_money, self.fields))
+
+
+def _may_be_money(field: Field) -> bool:
+    """Whole numbers may be, unless they are as small as hours, or their heading says otherwise."""
+    if field.holds == "amount" or not field.is_numeric:
+        return field.is_numeric
+    return "amount" in field.words or (
+        max(field.figures) > _LARGEST_COUNT and field.words.isdisjoint(HARMLESS)
+    )
 
 
 def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | None:
@@ -138,7 +149,10 @@ def _is_one_heading(
     upper: Sequence[str], lower: Sequence[str], above: Fit, below: Fit, both: Fit
 ) -> bool:
     """Whether two rows of words are one row of headings, not a title or a row of data."""
-    if both > max(above, below):
+    are_units = all(cell[0] + cell[-1] in ("()", "[]") for cell in lower if cell)
+    if both > max(above, below) or (
+        both.complete and above.complete and (below.known > 1 or are_units)
+    ):
         return True
     is_even = sum(map(bool, upper)) * 2 >= len(upper) == len(lower)
     is_title = any(cell.endswith(":") or content_of(cell) != "words" for cell in upper if cell)

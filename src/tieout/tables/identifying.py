@@ -162,7 +162,10 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
     plain = {t.spec for t in tables if t.match.complete and (t.match.cued or not t.match.is_guess)}
     for table in tables:
         found = table.match
+        if not (found.complete and found.is_guess and found.spec in plain):
+            continue
         has_code = any(found.spec.by_name[name].spread for name in table.positions)
-        is_told = found.cued or has_code or found.parts or found.spec.register
-        if found.complete and found.is_guess and not is_told and found.spec in plain:
+        is_titled = any(column.titles and table.has(column.name) for column in found.spec.columns)
+        is_told = found.cued or has_code or is_titled or found.parts or found.spec.register
+        if not is_told:
             table.misgiving = f"Nothing in it says that its rows are {found.spec.label}"

@@ -120,6 +120,7 @@ class _Judge:
         if is_own and (not says_code or is_text):
             return Leftover(at, _DESCRIBES)
         is_name = field.holds != "words" and min(map(len, values), default=0) >= _SHORTEST_WORD
+        is_name = is_name or (field.holds == "whole" and field.is_unique and len(values) > 2)
         if not says_code and ("id" in field.words or is_name or len(values) > _MOST_CODES):
             return Leftover(at, "it is a name or a reference, and no code")
         usual, rows = Counter(field.cells).most_common(1)[0]

@@ -11,7 +11,7 @@ from operator import not_
 from typing import Literal, NamedTuple
 
 from tieout.intake.dates import dates_in
-from tieout.tables.fields import Field, content_of, figure
+from tieout.tables.fields import SAMPLE, Field, content_of, figure
 from tieout.tables.splitting import Body, Split
 from tieout.tables.words import BALANCE, TOTAL, words_of
 
@@ -32,6 +32,7 @@ _TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _VALUES = ("date", "time", "amount", "whole")
 # Of more values than this, only those that plainly are no date or figure are looked at.
 _MOST_LOOKED_AT = 5000
+_LEAST_DATED = 0.25
 _MOST_GROUP_CELLS = 3
 _MOST_GROUPINGS = 4
 
@@ -108,7 +109,7 @@ class _Rows:
         self._title = set(title)
         self._fields = [Field(*pair) for pair in zip(headings, body.columns, strict=True)]
         self._numeric = [at for at, field in enumerate(self._fields) if field.is_numeric]
-        dated = [at for at, field in enumerate(self._fields) if _is_dated(field)]
+        dated = _dated_columns(body)
         everything = range(len(headings))
         self._is_dated = bool(dated)
         self._anchor = min(
@@ -232,10 +233,17 @@ class _Rows:
         ] or odd
 
 
-def _is_dated(field: Field) -> bool:
-    """Group headings and totals may outnumber the dates among which they stand."""
-    kinds = Counter(map(content_of, field.sample))
-    return (kinds["date"] + kinds["time"]) * 4 >= max(len(field.sample), 1)
+def _dated_columns(body: Body) -> list[int]:
+    """Totals may outnumber the dates among which they stand. A date alone heads a group."""
+    step = len(body.lines) // SAMPLE + 1
+    rows = zip(*(cells[::step] for cells in body.columns), strict=True)
+    columns = zip(*(row for row in rows if sum(map(bool, row)) > 1), strict=True)
+    kinds = (Counter(map(content_of, filter(None, cells))) for cells in columns)
+    return [
+        at
+        for at, found in enumerate(kinds)
+        if found["date"] + found["time"] >= max(found.total() * _LEAST_DATED, 1)
+    ]
 
 
 def _sum(cells: Sequence[str], rows: Sequence[int]) -> Decimal:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
-from tieout.intake.dates import MONTHS, dates_in, parse_date
+from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, dates_in, parse_date
 from tieout.tables.words import PRINTED, QUALIFIERS, Vocabulary, words_of
 
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
@@ -39,7 +39,7 @@ def month_of(heading: str, year: int | None) -> date | None:
         if found := _YEAR_AND_MONTH.fullmatch(heading):
             return date(int(found[1] or found[4]), int(found[2] or found[3]), 1)
         words = words_of(heading)
-        months = [MONTHS[word] for word in words if word in MONTHS]
+        months = list(filter(None, map(MONTHS_IN_ANY_LANGUAGE.get, words)))
         if len(months) != 1 or len(words) > _LONGEST_MONTH_HEADING:
             return None
         numbers = [int(word) for word in words if word.isdigit()]

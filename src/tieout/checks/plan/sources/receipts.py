@@ -43,6 +43,11 @@ class ReceiptRows:
         self.ids = _without(table.texts("receipt_id"), no_digit=True)
         self._by_digits: dict[int, tuple[list[Sequence[Any]], dict[int, BadValue]]] = {}
 
+    @property
+    def is_numbered_from_one(self) -> bool:
+        """Such ids may only count the rows of each export."""
+        return bool(self.ids) and all(id == str(row) for row, id in enumerate(self.ids, 1))
+
     def export(self) -> Export:
         days = [day if isinstance(day, date) else None for day in self.days]
         owners = self.table.parsed("plan_id", id_key)
@@ -152,6 +157,10 @@ class Receipts:
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self._rows = {table: ReceiptRows(table) for table in tables}
+        numbered = [rows for rows in self._rows.values() if rows.is_numbered_from_one]
+        if len({rows.days[0] for rows in numbered}) > 1:
+            for rows in numbered:
+                rows.ids = [""] * len(rows.ids)
         # A list of refunds or voids speaks of the ledger's rows, and is no later export of them.
         kinds: defaultdict[frozenset[str], list[Table]] = defaultdict(list)
         for table in tables:
