@@ -28,6 +28,7 @@ _ONE_OFFS = (
 )
 _GIVEN = ("Ada", "Bram", "Cleo", "Dov", "Esme", "Flint", "Greta", "Hugo", "Ines", "Jory")
 _SURNAMES = ("Example", "Sampleton", "Specimen", "Placeholder", "Testwood", "Mockridge")
+_SCHOOL = "Sampleton City Schools"
 _EMPLOYERS = ("Invented Works Inc", "Fictive Foods LLC", "Notional Health", "Makebelieve Motors")
 # How common each kind of job is.
 TRADES = {
@@ -104,7 +105,7 @@ def _job(trade: str, applied: date, dice: Random) -> Job:
     month = dice.choice((1, 1, 3, 4, 7, 10))
     steady = trade in ("salary", "set hours")
     job = Job(
-        employer=dice.choice(_EMPLOYERS),
+        employer=_SCHOOL if trade == "salary" and dice.random() < 0.1 else dice.choice(_EMPLOYERS),
         frequency=frequency,
         hired=applied - timedelta(days=dice.randint(90 if steady else 1100, 4000)),
         first_end=first_end,
@@ -200,7 +201,7 @@ def _disability(loan: Loan) -> None:
 
 def _ten_months(loan: Loan) -> None:
     job = loan.job
-    job.unpaid_months, job.shows_salary = (7, 8), False
+    job.unpaid_months, job.shows_salary, job.employer = (7, 8), False, _SCHOOL
     if loan.dice.random() < 0.5:
         job.heading = f"Contract paid in {PAYS_A_YEAR[job.frequency] * 10 // 12} installments"
     loan.pay()
@@ -303,7 +304,7 @@ def make_loan(seed: int, *, troubled: bool) -> Loan:
 
 
 def _hand_in(loan: Loan) -> None:
-    """Recent stubs, two W-2s, and the earlier years by kind wherever there is more than a salary."""
+    """Recent stubs, two W-2s, and the earlier years by kind where there is more than base."""
     job, person, years = loan.job, loan.person, (YEAR - 1, YEAR - 2)
     folders = loan.dice.random() < 0.2
     stubs, forms = ("Paystubs/", "W-2s/") if folders else ("", "")

@@ -111,13 +111,15 @@ def outcomes(*papers, rulebook="fannie-mae", set=None, names=None, unread=(), **
         rulebooks=[rulebook], settings=settings, names=NameMap(names=names or {}), **options
     )
     context = replace(context_of(chosen), unread=unread)
-    items = [paper for paper in papers if isinstance(paper, HistoryRow)]
+    items = [paper for paper in papers if not isinstance(paper, Stub | W2)]
     for paper in papers:
-        if not isinstance(paper, HistoryRow):
+        if isinstance(paper, Stub | W2):
             with patch("tieout.checks.income.read.read_papers", return_value=[paper]):
                 items += CHECK.parse(PagedDocument(paper.source, ()), context)
     ready = [item for item in items if hasattr(item, "key")]
-    ready += CHECK.join([item for item in items if not hasattr(item, "key")], context)
+    index = CHECK.index([item for item in items if not hasattr(item, "key")], context)
+    ready += (outcome for subject in index.subjects() for outcome in index.build(subject))
+    ready += index.remarks()
     return [item.assess({}) if isinstance(item, Case) else item for item in ready]
 
 

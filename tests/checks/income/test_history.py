@@ -40,10 +40,13 @@ def test_a_table_gives_earlier_years(check_files, table):
     assert overtime(check_files({"a/stub.txt": STUB, "a/history.csv": table})) == ["100.00"]
 
 
-def test_a_table_serves_its_own_loan_unless_it_stands_apart(check_files):
-    loans = {"a/stub.txt": STUB, "b/stub.txt": STUB}
-    assert overtime(check_files({**loans, "a/history.csv": TABLE})) == ["100.00", "0.00"]
-    assert overtime(check_files({**loans, "history.csv": TABLE})) == ["100.00", "100.00"]
+def test_a_row_goes_to_its_person_and_employer_wherever_the_table_lies(check_files):
+    loans = {"a/stub.txt": STUB, "b/stub.txt": STUB.replace("Ada Example", "Bo Sample")}
+    table = TABLE + "Bo Sample,Invented Works,2025,58000.00,1200.00\n"
+    assert overtime(check_files({**loans, "a/history.csv": table})) == ["100.00", "100.00"]
+    assert overtime(check_files({**loans, "history.csv": table})) == ["100.00", "100.00"]
+    elsewhere = table.replace("Bo Sample,Invented Works", "Bo Sample,Other Firm")
+    assert overtime(check_files({**loans, "a/history.csv": elsewhere})) == ["100.00", "0.00"]
 
 
 def test_a_blank_cell_is_unknown_and_a_zero_is_none(check_files):
@@ -71,6 +74,8 @@ def test_a_bad_row_spoils_only_its_own_borrower(check_files):
 
 
 def test_an_unreadable_file_is_mentioned_in_its_own_loan_only(check_files):
-    found = check_files({"a/stub.txt": STUB, "a/scan.pdf": "", "b/stub.txt": STUB})
+    found = check_files(
+        {"a/stub.txt": STUB, "a/scan.pdf": "", "b/stub.txt": sample_text(name="Bo Sample")}
+    )
     borrowers = [result for result in found if result.kind == "borrower"]
     assert ["paper_unreadable" in actions(result) for result in borrowers] == [True, False]

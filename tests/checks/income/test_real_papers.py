@@ -29,7 +29,7 @@ def test_the_demo_loan():
     assert all(row.evidence and all(item.box for item in row.evidence) for row in rows)
 
     assert owen.fields["qualifying_monthly_income"] == Decimal("4333.34")
-    assert "772.61" in owen.fields["missing_documents"][0]
+    assert "699.32" in owen.fields["missing_documents"][0]
 
 
 @pytest.mark.parametrize(

@@ -1,51 +1,33 @@
 """Ties the income check's parts to the pipeline."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from tieout.checks.contract import Check, Context, Notice, Outcome
-from tieout.checks.income.corrected_w2s import with_w2cs_applied
-from tieout.checks.income.corrections import corrected, corrected_verification
+from tieout.checks.contract import Check, Context, Index, Tally
 from tieout.checks.income.form import FORM, statement_from_form
-from tieout.checks.income.history import HISTORY, BadRow, HistoryRow, read_history
+from tieout.checks.income.history import HISTORY, BadRow, read_history
 from tieout.checks.income.records import (
     EARNING_CLASSES,
     W2,
     IncomePaper,
-    OtherIncome,
     Stub,
-    Verification,
 )
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRulebook
-from tieout.checks.income.rules.borrower_case import BorrowerCase
-from tieout.checks.income.rules.paper_results import (
-    other_income_result,
-    verification_key,
-    verification_result,
-)
 from tieout.checks.income.rules.stub_case import StubCase
 from tieout.checks.income.sample_layout import read_sample
 from tieout.checks.income.statement import Statement, statement_of
-from tieout.checks.income.subjects import Paper, borrowers_of
+from tieout.checks.income.subjects import HeldStub, IncomeIndex
+from tieout.checks.income.summary import LoanTally
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import file_name
 from tieout.core.forms import FilledForm
 from tieout.core.results import Result, unreadable
 from tieout.core.rulebooks import Rulebook
-from tieout.core.words import counted, some_of
 from tieout.intake.pages import PagedDocument, pages_named
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
 from tieout.tables import Document, Table
-
-
-class _Held(NamedTuple):
-    """A stub's case, kept back until every key of the run is known."""
-
-    case: StubCase
 
 
 class IncomeCheck(Check):
@@ -85,24 +67,11 @@ class IncomeCheck(Check):
         rules = self._rules(context, sample=False)
         return None if statement is None else [_offered(statement, rules, context)]
 
-    def join(self, papers: Sequence[Any], context: Context) -> Iterable[Outcome]:
-        cases = list(_corrected([p.case for p in papers if isinstance(p, _Held)], context))
-        rules = self._rules(context, sample=False)
-        verifications = list(
-            _verifications([p for p in papers if isinstance(p, Verification)], context)
-        )
-        if isinstance(rules, AgencyRulebook):
-            stubs = [case.statement for case in cases if isinstance(case.rules, AgencyRulebook)]
-            w2s = with_w2cs_applied([paper for paper in papers if isinstance(paper, W2)])
-            others = [p for p in papers if not isinstance(p, _Held | W2 | Verification)]
-            verified = [paper for _, paper in verifications]
-            every = [p for p in (*stubs, *w2s, *verified, *others) if isinstance(p, Paper)]
-            yield from _borrowers(every, rules, context)
-        yield from cases
-        for key, paper in verifications:
-            yield verification_result(paper, key, rules.stamp, context.as_at)
-        for other in (paper for paper in papers if isinstance(paper, OtherIncome)):
-            yield other_income_result(other, rules.stamp, context.as_at)
+    def index(self, papers: Sequence[Any], context: Context) -> Index:
+        return IncomeIndex(papers, self._rules(context, sample=False), context)
+
+    def tally(self) -> Tally:
+        return LoanTally()
 
     def _rules(self, context: Context, *, sample: bool) -> FlatRulebook | AgencyRulebook:
         rules = context.rulebook(self.name, IncomeRulebook, sample=sample)
@@ -128,31 +97,9 @@ def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -
 
 def _offered(
     statement: Statement, rules: FlatRulebook | AgencyRulebook, context: Context
-) -> StubCase | _Held:
+) -> StubCase | HeldStub:
     case = StubCase(statement, rules, context.as_at)
-    return case if isinstance(rules, FlatRulebook) and not context.corrections else _Held(case)
-
-
-def _corrected(cases: Iterable[StubCase], context: Context) -> Iterator[StubCase]:
-    seen: Counter[str] = Counter()
-    for case in sorted(cases, key=lambda case: isinstance(case.rules, AgencyRulebook)):
-        key = _numbered(case.key, seen)
-        yield replace(case, statement=corrected(replace(case.statement, key=key), context))
-
-
-def _verifications(
-    papers: Iterable[Verification], context: Context
-) -> Iterator[tuple[str, Verification]]:
-    seen: Counter[str] = Counter()
-    for paper in papers:
-        key = _numbered(verification_key(paper), seen)
-        yield key, corrected_verification(paper, key, context)
-
-
-def _numbered(key: str, seen: Counter[str]) -> str:
-    """Numbers a repeated key as the pipeline would, so that a correction reaches just one paper."""
-    seen[key] += 1
-    return key if seen[key] == 1 else f"{key}#{seen[key]}"
+    return case if isinstance(rules, FlatRulebook) and not context.corrections else HeldStub(case)
 
 
 def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[Result]:
@@ -172,22 +119,6 @@ def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[
         skipped=True,
     )
     return [result]
-
-
-def _borrowers(
-    papers: Sequence[Paper], rules: AgencyRulebook, context: Context
-) -> Iterator[Outcome]:
-    used: set[int] = set()
-    for borrower in borrowers_of(papers, context.names, context.unread):
-        used.update(map(id, borrower.papers))
-        yield BorrowerCase(borrower, rules, context.as_at)
-    if unused := [p for p in papers if isinstance(p, HistoryRow) and id(p) not in used]:
-        names = dict.fromkeys(row.employee_name for row in unused)
-        yield Notice(
-            f"No stub or W-2 checked under {rules.name} goes with "
-            f"{counted(len(unused), 'row')} of earnings history, for {some_of(names)}.",
-            warning=True,
-        )
 
 
 def _bad_row(row: BadRow) -> Result:

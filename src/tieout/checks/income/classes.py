@@ -19,6 +19,8 @@ _EARNINGS: tuple[tuple[EarningClass, str], ...] = (
         |\bo(vr)?\ ?time|triple\ time|time\ (and\ )?(a\ |one\ )?half|time\ 1\ 2""",
     ),
     ("leave", r"(bonus|incentive|award)\ (leave|day|time)|time\ off"),
+    # Pay for a qualification or a duty comes with every stub, and is no bonus.
+    ("other", r"(educ|degree|justice|aviation|career|certif|lang|shift|duty)\w*\ (\w+\ )?incent"),
     ("bonus", r"bonus|\b(bon|bns|bnus|sti|aip|mip|incn?tv?)\b|incent|(profit|gain)\ ?shar"),
     ("commission", r"commiss|\b(comm|comms|commn|spiffs?)\b"),
     ("tips", r"\btips?\b|gratuit"),

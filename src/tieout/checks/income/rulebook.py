@@ -11,6 +11,7 @@ Percent = Annotated[Decimal, Field(ge=0, le=100)]
 Amount = Annotated[Decimal, Field(ge=0)]
 Days = Annotated[int, Field(ge=0, le=3660)]
 Months = Annotated[int, Field(ge=0, le=36)]
+MonthsOfAYear = Annotated[int, Field(ge=1, le=12)]
 Years = Annotated[int, Field(ge=0, le=2)]
 Treatment: TypeAlias = Literal["count", "leave_out"]
 
@@ -18,7 +19,9 @@ Treatment: TypeAlias = Literal["count", "leave_out"]
 class Integrity(Rules):
     min_ytd_days: Days
     full_time_hours: Annotated[Decimal, Field(gt=0, le=168)]
+    most_hours: Annotated[Decimal, Field(gt=0, le=168)] = Decimal(112)
     pace_tolerance_percent: Percent
+    ordinary_raise_percent: Percent = Decimal(8)
     tax_tolerance_percent: Percent
     social_security_percent: Percent
     medicare_percent: Percent
@@ -43,7 +46,9 @@ class FlatRulebook(IncomeRulebook):
 class Papers(Rules):
     guide: str
     max_stub_age_days: Days
+    max_verification_age_days: Days = 120
     year_end_stub_replaces_w2: bool
+    w2_estimate: Treatment = "leave_out"
     w2_tolerance_percent: Percent
 
 
@@ -51,7 +56,9 @@ class FixedBase(Rules):
     guide: str
     w2_years: Years
     hours_tolerance: Amount
-    months_paid: Annotated[int, Field(ge=1, le=12)]
+    months_paid: MonthsOfAYear
+    seasonal_at: tuple[str, ...] = ()
+    months_paid_at: dict[str, MonthsOfAYear] = Field(default_factory=dict)
 
 
 class Averaging(Rules):
@@ -67,8 +74,21 @@ class Averaging(Rules):
     steep_fall_percent: Percent
     steep_fall: Treatment
     slight_fall: Literal["pool", "this_year"] = "this_year"
+    earlier_fall_percent: Percent | None = None
     rise_percent: Amount | None = None
     steep_rise_percent: Amount | None = None
+
+
+class VariableBase(Averaging):
+    take: Literal["average", "rate_times_hours"] = "average"
+    cut_percent: Percent = Decimal(12)
+
+
+class Seasoning(Rules):
+    """A kind of pay that counts once it has been received for long enough."""
+
+    guide: str
+    min_history_months: Months
 
 
 class SecondJob(Rules):
@@ -76,6 +96,7 @@ class SecondJob(Rules):
     w2_years: Years
     main_job_too: bool
     min_history_months: Months
+    full_history_months: Months = 24
 
 
 class AgencyRulebook(IncomeRulebook):
@@ -85,6 +106,9 @@ class AgencyRulebook(IncomeRulebook):
     bonus_paid: Literal["infer", "yearly", "through_the_year"]
     papers: Papers
     fixed_base: FixedBase
-    variable_base: Averaging
+    variable_base: VariableBase
     variable_pay: Averaging
     second_job: SecondJob
+    allowances: Seasoning = Seasoning(guide="B3-3.3-04", min_history_months=12)
+    military: Seasoning = Seasoning(guide="B3-3.3-05", min_history_months=0)
+    seasonal: Seasoning = Seasoning(guide="B3-3.3-08", min_history_months=24)

@@ -65,6 +65,11 @@ def person_key(spelling: str) -> str:
     return "".join((words[0], *words[1:][-1:], generation))
 
 
+def first_and_last(spelling: str) -> set[str]:
+    words = _name(spelling).words
+    return {words[0], words[-1]}
+
+
 def name_words(spelling: str) -> set[str]:
     """Two names that are not "different" share one of these."""
     words = _name(spelling).words

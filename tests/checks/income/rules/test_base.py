@@ -7,12 +7,12 @@ from tests.checks.income.builders import (
     cited,
     codes,
     hourly,
+    message,
     money,
     monthly,
     pay,
     row,
     salaried,
-    sheet,
     stub,
     w2,
     year_end,
@@ -97,11 +97,11 @@ def test_the_january_trap(end):
     assert "ytd_too_short" in codes(result)
 
 
-def test_in_january_last_year_must_back_the_current_pay():
+def test_last_year_must_back_the_current_pay():
     january = stub("2026-01-09", pay("base", 2500, 2500), frequency="biweekly")
     assert actions(borrower(january, w2(2025, 40000))) == ["last_year_lower"]
     assert actions(borrower(january, w2(2025, 60000))) == []
-    assert actions(borrower(salaried("2026-06-30"), w2(2025, 40000))) == []
+    assert actions(borrower(salaried("2026-06-30"), w2(2025, 40000))) == ["last_year_lower"]
 
 
 def test_an_unknown_frequency_gives_no_income():
@@ -125,10 +125,10 @@ def test_without_current_pay_a_stated_rate_or_the_year_stands_in():
     assert "current" in only_ytd.fields["missing_documents"][0]
 
 
-def test_a_stated_rate_above_the_pay_is_shown_and_not_used():
-    result = borrower(salaried("2026-06-30", pay_rate=cited(money(66000)), pay_rate_unit="year"))
+def test_a_stated_rate_above_the_pay_is_a_finding_and_not_used():
+    result = borrower(salaried("2026-06-30", pay_rate=cited(money(66500)), pay_rate_unit="year"))
     assert monthly(result, "base") == "5000.00"
-    assert "5,500.00; not used" in sheet(result)
+    assert "or 5,541.67 a month" in message(result, "stated_rate_differs")
 
 
 @pytest.mark.parametrize(
@@ -168,9 +168,12 @@ def test_a_small_second_check_for_the_period_is_not_the_current_pay():
         (hourly(25, 80, 24500), hourly(31, 80, 26980)),
     ],
 )
-def test_a_raise_that_the_stubs_show_explains_the_year_to_date(earlier, later):
+def test_a_large_raise_that_two_stubs_show_explains_the_year_to_date(earlier, later):
     before = stub("2026-06-12", earlier, frequency="biweekly")
     after = stub("2026-06-26", later, frequency="biweekly")
     result = borrower(before, after, LAST_YEAR)
-    assert (monthly(result, "base"), result.status) == ("5373.33", "clear")
+    assert monthly(result, "base") == "5373.33"
+    assert actions(result) == ["raise_unconfirmed", "missing_document"]
+    again = stub("2026-07-10", later._replace(ytd=later.ytd + 2480), frequency="biweekly")
+    assert borrower(before, after, again, LAST_YEAR).status == "clear"
     assert borrower(after, LAST_YEAR).status == "attention"

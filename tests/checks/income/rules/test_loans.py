@@ -71,7 +71,7 @@ def test_spellings_of_employers(one, other, same):
 
 
 def test_a_folder_is_a_loan_and_each_person_a_borrower():
-    elsewhere = salaried("2026-06-30", source="other\\stub.pdf")
+    elsewhere = salaried("2026-06-30", source="other\\stub.pdf", employer="Bygone Stores")
     spouse = salaried("2026-06-30", name="Bo Example")
     found = results("borrower", JUNE, w2(2025, 60000, name="EXAMPLE, ADA"), spouse, elsewhere)
     assert [(r.id, len(r.sources)) for r in found] == [
@@ -103,7 +103,7 @@ def test_a_w2_alone_is_no_income():
 
 
 def test_history_for_nobody_is_a_notice():
-    *_, notice, _ = outcomes(JUNE, row(2025, base=1, name="Bo Sample"))
+    *_, notice = outcomes(JUNE, row(2025, base=1, name="Bo Sample"))
     assert "Bo Sample" in notice.message
 
 
@@ -238,7 +238,12 @@ def test_a_job_left_for_a_new_one_needs_no_paper_and_lends_its_w2():
     ("rulebook", "missing"), [("fannie-mae", []), ("freddie-mac", ["2024 W-2 from Bygone Stores"])]
 )
 def test_the_w2s_that_a_second_job_needs(rulebook, missing):
-    papers = JUNE, LAST_YEAR, second_job(), w2(2025, 12000, employer="Bygone Stores")
+    papers = (
+        JUNE,
+        LAST_YEAR,
+        second_job(hired="2020-01-01"),
+        w2(2025, 12000, employer="Bygone Stores"),
+    )
     assert borrower(*papers, rulebook=rulebook).fields["missing_documents"] == missing
 
 

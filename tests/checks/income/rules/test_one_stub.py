@@ -51,10 +51,11 @@ FAULTY = {
         june(deductions=[taken("fica", 300)]),
     ],
     "medicare_rate": [june(deductions=[taken("medicare", "117.50")])],
-    "ytd_pace": [
-        stub(JUNE, pay("base", 5000, 40000)),
-        stub("2026-07-17", hourly(10, 40, 20800), frequency=None),
-    ],
+    "ytd_gross_to_net": [june(deductions=[taken("federal", 1000, 6000)], net=amounts(4000, 20000))],
+    "impossible_hours": [week(hourly(20, 40, 1600), hourly(30, 90, 2700, "overtime"))],
+    "more_pay_than_time": [june(hired="2026-07-15")],
+    "stub_void": [june(void=cited("VOIDED"))],
+    "cut_off": [june(doubts={"cut_off": "its last line has no end"})],
     "ytd_missing": [stub(JUNE, pay("base", 5000))],
     "ytd_below_current": [stub(JUNE, pay("base", 5000, 4000))],
     "garnishment": [june(deductions=[taken("garnishment", 200)])],
@@ -98,6 +99,11 @@ INNOCENT = {
     "both taxes on one line": june(deductions=[taken("fica", "382.50")]),
     "a short week": stub("2026-06-26", hourly(20, 16, 20000), frequency="weekly"),
     "january": stub("2025-12-27", pay("base", 2500, 2500), frequency="biweekly", paid="2026-01-02"),
+    "a deduction that is no longer printed": june(
+        deductions=[taken("federal", 1000, 6000)], net=amounts(4000, 23800)
+    ),
+    "a hard week": week(hourly(20, 40, 1600), hourly(30, 50, 1500, "overtime")),
+    "miles, not hours": week(hourly("0.55", 2400, 2640)),
     "garnishment ended": june(deductions=[taken("garnishment", 0, 0)]),
     "payroll loan": june(deductions=[taken("loan", 30)]),
 }
@@ -116,6 +122,18 @@ def test_a_fault_raises_its_finding_and_no_other(code, paper):
 def test_an_innocent_stub_is_clear(paper):
     result = checked(paper)
     assert (actions(result), result.fields["needs_review"]) == ([], False)
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        stub(JUNE, pay("base", 5000, 40000)),
+        stub("2026-07-17", hourly(10, 40, 20800), frequency=None),
+    ],
+)
+def test_a_year_ahead_of_its_pace_needs_action_where_the_stub_stands_alone(paper):
+    assert "ytd_pace" in actions(checked(paper, rulebook="flat"))
+    assert checked(paper).status == "clear"
 
 
 def test_a_finding_gives_expected_found_and_difference():

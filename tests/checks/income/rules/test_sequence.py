@@ -27,7 +27,7 @@ def with_last_year(*papers):
     [
         (MAY, JUNE),
         (salaried("2026-04-30"), JUNE),
-        (JUNE, stub("2026-06-30", pay("base", None, 30000), pay("other", 90, 90))),
+        (JUNE, stub("2026-06-30", pay("base", None, 30000), pay("other", 90, 90, label="Retro"))),
     ],
     ids=["consecutive", "one missing between", "second check on the day"],
 )
@@ -45,7 +45,7 @@ def test_base_pay_that_does_not_run_on(ytd, gap):
 
 
 def test_an_off_cycle_payment_is_only_noted():
-    result = with_last_year(MAY, salaried("2026-06-30", pay("other", None, 500)))
+    result = with_last_year(MAY, salaried("2026-06-30", pay("other", None, 500, label="Retro")))
     assert (codes(result), result.status) == (["ytd_sequence"], "clear")
 
 

@@ -25,7 +25,7 @@ RULEBOOKS = ("fannie-mae", "freddie-mac", "fha")
 def overtime(ytd, *earlier, **options):
     years = (year_end(2025 - back, overtime=amount) for back, amount in enumerate(earlier))
     w2s = (w2(2025 - back, 60000 + amount) for back, amount in enumerate(earlier))
-    return borrower(salaried("2026-06-30", pay("overtime", None, ytd)), *years, *w2s, **options)
+    return borrower(salaried("2026-06-30", pay("overtime", ytd / 6, ytd)), *years, *w2s, **options)
 
 
 def test_rising_overtime_pools_two_years_and_shows_one():
@@ -43,7 +43,7 @@ def test_an_old_better_year_does_not_lift_the_average():
 @pytest.mark.parametrize(
     ("rulebook", "ytd", "expected", "found"),
     [
-        ("fannie-mae", 2850, "491.67", []),
+        ("fannie-mae", 2850, "475.00", []),
         ("fannie-mae", 2849, "0.00", ["income_falling", "missing_document"]),
         ("freddie-mac", 2880, "480.00", []),
         ("fannie-mae", 2400, "0.00", ["income_falling", "missing_document"]),
@@ -72,7 +72,7 @@ def test_a_w2_cannot_supply_overtime_history():
     result = borrower(latest, w2(2025, 66000), w2(2024, 66000))
     assert result.fields["qualifying_monthly_income"] == Decimal("5000.00")
     first, second = result.fields["missing_documents"]
-    assert first.startswith("2025 year-end stub") and "600.00 a month" in first
+    assert first.startswith("2025 year-end stub") and "520.00 a month" in first
     assert second.startswith("2024 year-end stub")
 
 

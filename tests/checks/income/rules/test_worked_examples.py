@@ -31,15 +31,17 @@ def uneven_weeks(earlier, later, ytd, hours=(37, 31), rate=30):
     )
 
 
-@pytest.mark.parametrize("rulebook", ["fannie-mae", "fha"])
-def test_varying_hours_pool_this_year_with_last(rulebook):
+@pytest.mark.parametrize(
+    "options", [{"set": {"variable_base.slight_fall": "pool"}}, {"rulebook": "fha"}]
+)
+def test_varying_hours_pool_this_year_with_last(options):
     """The published 2,571.79 rounds the months to 15.67 first."""
     papers = uneven_weeks("2026-04-13", "2026-04-20", 9100, rate=17)
-    result = borrower(*papers, row(2025, base=31200), rulebook=rulebook)
+    result = borrower(*papers, row(2025, base=31200), **options)
     assert monthly(result, "base") == "2572.34"
 
 
-@pytest.mark.parametrize("options", [FREDDIE, {"set": {"variable_base.slight_fall": "this_year"}}])
+@pytest.mark.parametrize("options", [FREDDIE, {}])
 def test_the_same_hours_give_this_year_alone_where_any_fall_counts(options):
     papers = *uneven_weeks("2026-04-13", "2026-04-20", 9100, rate=17), row(2025, base=31200)
     result = borrower(*papers, **options)

@@ -6,30 +6,41 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
-from tieout.checks.income.records import EarningClass
+from tieout.checks.income.pay_kinds import PayKind, name_of
 from tieout.checks.income.rulebook import Averaging
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span
+from tieout.checks.income.rules.lines import MATERIAL, IncomeLine, Missing, Remark, Span
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
 from tieout.core.words import listed
 
+# Pay dates and calendar months that differ by no more than this share are not told apart.
+_SAME_MONTHS = Fraction(1, 100)
+# A change below this share comes from rounding.
+_LEVEL = Fraction(1, 2000)
+# Recent stubs that pay less than this share of last year's rate are beyond its ups and downs.
+_FAR_BELOW = Fraction(7, 10)
+
 
 class History(NamedTuple):
     """One kind of pay at one job: unbroken years with some of it, newest first."""
 
-    kind: EarningClass
+    kind: PayKind
     employer: str
     spans: Sequence[Span]
     months: Fraction
+    job_monthly: Fraction
+    """All that the job has paid in a month of this year."""
     lacking: Sequence[int] = ()
     """The earlier years for which no paper gives this kind of pay."""
     paid_once: bool = False
     """There is one yearly payment, in an earlier year, and nothing else."""
+    lately: Fraction | None = None
+    """A month of it, by the recent stubs."""
 
     @property
     def name(self) -> str:
-        return "base pay" if self.kind == "base" else self.kind
+        return name_of(self.kind)
 
 
 class _Trend(NamedTuple):
@@ -43,18 +54,15 @@ class _Trend(NamedTuple):
         return (self.newest.monthly / _pooled(self.earlier) - 1) * 100
 
     @property
-    def sure_rise(self) -> Fraction:
-        """In percent, less what comes only from where the year's pay dates fall."""
-        months = max(self.newest.months, self.newest.months_paid or Fraction(0))
-        return self._replace(newest=self.newest._replace(months=months)).percent
+    def change(self) -> str:
+        size = shown(abs(self.percent), 1)
+        return "level" if size == "0" else f"{'up' if self.percent > 0 else 'down'} {size}%"
 
     @property
     def working(self) -> str:
-        size = shown(abs(self.percent), 1)
-        change = "level" if size == "0" else f"{'up' if self.percent > 0 else 'down'} {size}%"
         return (
             f"{round_half_up(self.newest.monthly):,} a month in {self.newest.label} against "
-            f"{round_half_up(_pooled(self.earlier)):,} in {_labels(self.earlier)}: {change}"
+            f"{round_half_up(_pooled(self.earlier)):,} in {_labels(self.earlier)}: {self.change}"
         )
 
     @property
@@ -63,12 +71,18 @@ class _Trend(NamedTuple):
 
 
 def averaged(history: History, rules: Averaging) -> IncomeLine:
-    choices = _choices(history.spans, rules)
+    """The average is by calendar months, as the trade has it. The trend is by pay dates."""
+    paced = [_paced(span) for span in history.spans]
+    choices, by_pays = _choices(history.spans, paced, rules), _choices(paced, paced, rules)
+    others = [(f"over {shown(_months(other), 1)} months", other) for other in choices[1:]]
     used = choices[0]
+    # A year to date holds last December's work too, which calendar months leave uncounted.
+    if _pooled(used) - _pooled(by_pays[0]) > history.job_monthly * _SAME_MONTHS:
+        used, others = by_pays[0], [("by calendar months, which pay dates outrun", used)]
     line = IncomeLine(
         history.kind,
         round_half_up(_pooled(used)),
-        _formula(used),
+        _formula(used) + (" of pay dates" if used is by_pays[0] else ""),
         rules.guide,
         _evidence(used),
         w2_years=rules.w2_years,
@@ -76,18 +90,38 @@ def averaged(history: History, rules: Averaging) -> IncomeLine:
     )
     if history.paid_once or history.months < rules.min_history_months:
         return _too_short(line, history, rules)
-    for other in choices[1:]:
-        months = shown(sum(span.months for span in other) + Fraction(0), 1)
+    for label, other in others:
         working = f"{_formula(other)} = {round_half_up(_pooled(other)):,}; not used"
-        line = line.noting(Remark(f"over {months} months", working, _evidence(other)))
-    if trend := _trend(history.spans, used):
-        line = _judge_trend(line.noting(Remark("trend", trend.working)), trend, history, rules)
+        line = line.noting(Remark(label, working, _evidence(other)))
+    line = line.noting(Remark("method", _method(paced, used, rules)))
+    if trend := _trend(paced, used):
+        line = line.noting(*_trends(trend, history.spans))
+        line = _judge_trend(line, trend, history, rules).noting(
+            *_earlier_fall(paced, history, rules)
+        )
     if history.months < rules.full_history_months:
         line = _short(line, history, rules)
     return line
 
 
-def _choices(spans: Sequence[Span], rules: Averaging) -> list[Sequence[Span]]:
+def _trends(judged: _Trend, spans: Sequence[Span]) -> Iterator[Remark]:
+    by_calendar = _Trend(spans[0], spans[1 : len(judged.earlier) + 1])
+    if by_calendar.working == judged.working:
+        yield Remark("trend", judged.working)
+    else:
+        yield Remark(
+            "trend by pay dates", f"{judged.working} (by calendar months, {by_calendar.change})"
+        )
+
+
+def _paced(span: Span) -> Span:
+    differs = abs(span.by_pays.months - span.months) > span.months * _SAME_MONTHS
+    return span.by_pays if differs else span
+
+
+def _choices(
+    spans: Sequence[Span], paced: Sequence[Span], rules: Averaging
+) -> list[Sequence[Span]]:
     """The spans to average, and then any other average that an underwriter would want to see."""
     if rules.average == "two_years":
         return [_last(spans, 24)]
@@ -95,17 +129,41 @@ def _choices(spans: Sequence[Span], rules: Averaging) -> list[Sequence[Span]]:
         choices = sorted([_last(spans, 24), _last(spans, 12)], key=_pooled)
         return [*choices[: 1 if choices[0] == choices[1] else 2]]
     whole = spans[: rules.earlier_years + 1]
-    if len(whole) > 1 and whole[0].monthly < whole[1].monthly:
-        slight = -_Trend(whole[0], whole[1:2]).percent <= Fraction(rules.steep_fall_percent)
+    if len(whole) > 1 and paced[0].monthly < paced[1].monthly * (1 - _LEVEL):
+        slight = -_Trend(paced[0], paced[1:2]).percent <= Fraction(rules.steep_fall_percent)
         if slight and rules.slight_fall == "pool":
             return [min(whole[:2], whole, key=_pooled), whole[:1]]
         return sorted([whole[:1], whole], key=_pooled)
     if len(spans) < 3:
         return [whole]
     # An old, better year must not lift the average above what is earned now.
-    if len(whole) == 2 or _pooled(whole) > whole[0].monthly:
+    if len(whole) == 2 or _pooled(paced[:3]) > paced[0].monthly * (1 + _LEVEL):
         return [spans[:2], spans[:3]]
     return [spans[:3], spans[:2]]
+
+
+def _method(paced: Sequence[Span], used: Sequence[Span], rules: Averaging) -> str:
+    if rules.average == "two_years":
+        return "the guide averages the last 24 months"
+    if rules.average == "lower_of_one_and_two_years":
+        return "the guide takes the lower of the last 24 months and the last 12"
+    if len(used) == 1:
+        return "the latest year alone" + (", since it is the lower" if paced[1:] else "")
+    if len(used) < min(len(paced), rules.earlier_years + 1):
+        return f"{paced[-1].label} is dropped, since it would lift the average above today's pay"
+    return f"{_labels(used)} are pooled, as the guide does unless pay is falling"
+
+
+def _earlier_fall(paced: Sequence[Span], history: History, rules: Averaging) -> Iterator[Finding]:
+    limit = rules.earlier_fall_percent
+    if limit is None or len(paced) < 3 or rules.earlier_years < 2 or paced[2].estimated:
+        return
+    if -(trend := _Trend(paced[1], paced[2:3])).percent > Fraction(limit):
+        message = (
+            f"{history.name.capitalize()} at {history.employer} was {trend.working}. A fall of "
+            f"more than {limit}% between the earlier years needs its cause established too."
+        )
+        yield Finding("earlier_fall", rules.guide, "action", message, trend.evidence)
 
 
 def _last(spans: Sequence[Span], months: int) -> Sequence[Span]:
@@ -132,7 +190,12 @@ def _judge_trend(line: IncomeLine, trend: _Trend, history: History, rules: Avera
         message = f"{history.name.capitalize()} at {history.employer} is {trend.working}. "
         return Finding(code, rules.guide, severity, message + consequence, trend.evidence)
 
-    if -trend.percent > Fraction(rules.steep_fall_percent):
+    limit, lately = Fraction(rules.steep_fall_percent), history.lately
+    recovered = lately is not None and lately >= _pooled(trend.earlier)
+    if recovered and rules.steep_fall == "leave_out" and limit < -trend.percent <= 2 * limit:
+        back = "The recent stubs are back at last year's rate, so the fall has stopped."
+        return line.noting(finding("income_falling", "info", back))
+    if -trend.percent > limit:
         if rules.steep_fall == "count":
             advice = f"A fall of more than {rules.steep_fall_percent}% needs its cause established."
             return line.noting(finding("income_falling", "action", advice))
@@ -142,21 +205,31 @@ def _judge_trend(line: IncomeLine, trend: _Trend, history: History, rules: Avera
             finding("income_falling", "action", "It is left out until it has levelled off."),
             Missing(paper, f"{history.name} is falling", rules.guide, line.left_out),
         )
-    if trend.percent < 0:
+    if trend.percent < -100 * _LEVEL:
+        if lately is not None and _is_still_falling(line, trend, lately, history):
+            less = (
+                f"The recent stubs pay only {round_half_up(lately):,}, so it has not levelled off."
+            )
+            return line.noting(finding("income_falling", "action", less))
         return line.noting(finding("income_falling", "info", f"{line.monthly:,} is counted."))
     if not (rise := _rise(trend, history, rules)):
         return line
     return line.noting(finding("income_rising", *rise))
 
 
+def _is_still_falling(line: IncomeLine, trend: _Trend, lately: Fraction, history: History) -> bool:
+    """Base pay has a test of its own, for a cut in hours."""
+    far_below = lately < _pooled(trend.earlier) * _FAR_BELOW
+    overstated = Fraction(line.monthly or 0) - lately > history.job_monthly * MATERIAL
+    return history.kind != "base" and lately > 0 and far_below and overstated
+
+
 def _rise(trend: _Trend, history: History, rules: Averaging) -> tuple[Severity, str] | None:
     steep, plain = rules.steep_rise_percent, rules.rise_percent
-    if steep is not None and trend.sure_rise > Fraction(steep):
+    if steep is not None and trend.percent > Fraction(steep):
         return "action", f"A rise of more than {steep}% always needs further analysis."
     if plain is None or trend.percent <= Fraction(plain):
         return None
-    if trend.sure_rise <= Fraction(plain):
-        return "info", f"Counted by the year's pay dates, it has risen by no more than {plain}%."
     if history.kind != "base":
         return "info", "The papers give each year by kind of pay, which supports such a rise."
     return "action", f"A rise of more than {plain}% needs analysis, unless a raise is verified."
@@ -208,7 +281,11 @@ def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Mi
 
 
 def _pooled(spans: Sequence[Span]) -> Fraction:
-    return Fraction(sum(span.amount for span in spans)) / sum(span.months for span in spans)
+    return Fraction(sum(span.amount for span in spans)) / _months(spans)
+
+
+def _months(spans: Sequence[Span]) -> Fraction:
+    return Fraction(sum(span.months for span in spans))
 
 
 def _formula(spans: Sequence[Span]) -> str:

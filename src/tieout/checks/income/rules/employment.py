@@ -1,6 +1,7 @@
 """Which of a borrower's jobs count, what each pays, and which papers each still needs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -8,27 +9,34 @@ from itertools import product
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, shown, total
+from tieout.checks.income.months import months_elapsed
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.base import base_line
+from tieout.checks.income.rules.continuity import Ending, ending_of, on_leave
 from tieout.checks.income.rules.integrity.sequence import follows_on
-from tieout.checks.income.rules.job import Job, w2_total
+from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing
-from tieout.checks.income.rules.required_papers import recent_stub, w2_paper, w2s
+from tieout.checks.income.rules.other_pay import other_lines
+from tieout.checks.income.rules.recent_pay import PayPeriod, recent_periods
+from tieout.checks.income.rules.required_papers import recent_paper, w2_paper, w2s
 from tieout.checks.income.rules.variable import variable_lines
 from tieout.checks.income.statement import evidence_of, value_of
-from tieout.core.dates import add_months
 from tieout.core.money import round_half_up
-from tieout.core.results import Finding
+from tieout.core.results import Finding, Severity
 
 # Two jobs held at once have stubs no further apart than a month's pay, with a few days to spare.
 _HELD_TOGETHER_DAYS = 35
+_VERIFIED_TOGETHER_DAYS = 120
 _HANDOVER_DAYS = 7
+# A year that paid this many of today's months was worked throughout, at a lower rate.
+_NEARLY_A_YEAR = 10
 
 
 class JobIncome(NamedTuple):
     job: Job
     lines: Sequence[IncomeLine]
     """Base pay first."""
+    periods: Sequence[PayPeriod] = ()
 
     @property
     def monthly(self) -> Decimal | None:
@@ -39,40 +47,56 @@ class JobIncome(NamedTuple):
 
     def bare(self) -> "JobIncome":
         """Only the sums: a job that does not count needs no history and no papers."""
-        lines = [IncomeLine(x.kind, x.monthly, x.working, x.guide, x.evidence) for x in self.lines]
+        lines = [replace(x, spans=(), remarks=(), findings=(), missing=()) for x in self.lines]
         return self._replace(lines=lines)
 
     def set_aside(self, why: str) -> "JobIncome":
         return self._replace(lines=[line.set_aside(why) for line in self.lines])
 
 
+def income_of(job: Job, rules: AgencyRulebook) -> JobIncome:
+    """What the job pays, taken by itself."""
+    periods = recent_periods(job, rules.integrity)
+    base = base_line(job, periods, rules)
+    base = base.noting(*on_leave(job, base, rules))
+    lines = [base, *variable_lines(job, base, rules), *other_lines(job, rules)]
+    return JobIncome(job, lines, periods)
+
+
 def job_incomes(jobs: Sequence[Job], as_at: date | None, rules: AgencyRulebook) -> list[JobIncome]:
-    """The jobs with a stub in the latest year: the main one first, and any that ended last."""
-    newest = max((job.latest.day for job in jobs if job.stubs and job.latest.day), default=None)
-    recent = [job for job in jobs if job.stubs and not _ended_in_earlier_year(job, newest)]
-    held = [job for job in recent if not (_lags(job, newest) or _next_job(job, recent))]
+    """The jobs with pay in the latest year: the main one first, and any that ended last."""
+    shown_now = [job for job in jobs if job.stubs or job.verifications]
+    endings = {id(job): ending for job in shown_now if (ending := ending_of(job))}
+    going_on = [job for job in shown_now if id(job) not in endings]
+    newest = max((job.day for job in going_on if job.day), default=None)
+    recent = [job for job in shown_now if not _ended_in_earlier_year(job, newest)]
+    held = [job for job in going_on if job in recent and not _seems_left(job, going_on, newest)]
     former = [job for job in jobs if job not in held]
     incomes = sorted(
-        (JobIncome(job, [base_line(job, rules), *variable_lines(job, rules)]) for job in recent),
+        (income_of(job, rules) for job in recent),
         key=lambda income: (income.job in former, *_rank(income)),
     )
     judged: list[JobIncome] = []
     for income in incomes:
         job = income.job
-        if job in former:
+        if ending := endings.get(id(job)):
+            judged.append(_as_ended(income, ending, bool(held), rules))
+        elif job in former:
             # While its stubs are still fresh, the new job may be held beside it.
-            successor = _next_job(job, recent) if _lags(job, newest) else None
-            judged.append(_as_ended(income, successor, rules))
+            successor = _next_job(job, going_on) if _lags(job, newest) else None
+            judged.append(_as_left(income, successor, rules))
         elif twin := next((i.job for i in judged if _one_payroll(i.job, job)), None):
             judged.append(_as_other_name(income, twin))
         else:
             years = (rules.second_job if judged else rules.fixed_base).w2_years
-            income = income.noting(
-                *recent_stub(job, as_at, rules),
-                *w2s(job, income.lines, years, jobs if job.hired else former, rules),
-                *_with_earlier_jobs(income, former),
+            income = _as_second_job(income, rules) if judged else income
+            judged.append(
+                income.noting(
+                    *recent_paper(job, as_at, income.monthly or ZERO, rules),
+                    *w2s(job, income.lines, years, jobs if job.hired else former, rules),
+                    *_with_earlier_jobs(income, former),
+                )
             )
-            judged.append(_as_second_job(income, rules) if judged else income)
     if rules.second_job.main_job_too and any(income.monthly for income in judged[1:]):
         judged[0] = judged[0].noting(*_new_main_job(judged[0].job, rules))
     return judged
@@ -80,39 +104,64 @@ def job_incomes(jobs: Sequence[Job], as_at: date | None, rules: AgencyRulebook) 
 
 def _rank(income: JobIncome) -> tuple[Decimal, int, str]:
     """The best paid first, and of equals the one with the newer stub."""
-    day = income.job.latest.day or date.min
+    day = income.job.day or date.min
     return -(income.monthly or ZERO), -day.toordinal(), income.job.employer
 
 
+def _seems_left(job: Job, jobs: Sequence[Job], newest: date | None) -> bool:
+    return _lags(job, newest) or _next_job(job, jobs) is not None
+
+
 def _lags(job: Job, newest: date | None) -> bool:
-    return bool(newest and job.latest.day and (newest - job.latest.day).days > _HELD_TOGETHER_DAYS)
+    """A verification stays good for longer than a stub, and has its own limit."""
+    days = _HELD_TOGETHER_DAYS if job.latest else _VERIFIED_TOGETHER_DAYS
+    return bool(newest and job.day and (newest - job.day).days > days)
 
 
 def _ended_in_earlier_year(job: Job, newest: date | None) -> bool:
-    day = job.latest.day
-    return bool(newest and day and day.year < newest.year and _lags(job, newest))
+    ended = job.verification and value_of(job.verification.ended_on)
+    if newest and ended and ending_of(job):
+        return ended.year < newest.year
+    return bool(newest and job.day and job.day.year < newest.year and _lags(job, newest))
 
 
 def _next_job(job: Job, jobs: Sequence[Job]) -> Job | None:
-    """One with newer stubs, which began about when this job's stubs stop, or later."""
-    day = job.latest.day
+    """One with newer papers, which began about when this job's stubs stop, or later."""
+    day = job.day
     if day is None:
         return None
-    handover = (value_of(job.latest.stub.period_end) or day) - timedelta(days=_HANDOVER_DAYS)
-    newer = (other for other in jobs if (other.latest.day or date.min) > day)
+    end = job.latest and value_of(job.latest.stub.period_end)
+    handover = (end or day) - timedelta(days=_HANDOVER_DAYS)
+    newer = (other for other in jobs if (other.day or date.min) > day)
     return next((other for other in newer if (other.seems_begun or date.min) >= handover), None)
 
 
-def _as_ended(income: JobIncome, next_job: Job | None, rules: AgencyRulebook) -> JobIncome:
+def _as_ended(
+    income: JobIncome, ending: Ending, has_another: bool, rules: AgencyRulebook
+) -> JobIncome:
+    """With another job held, the figure stands without this one."""
+    paid = total(line.monthly for line in income.lines)
+    message = (
+        f"Income must be expected to go on, and the job at {income.job.employer} is over: "
+        f"{ending.sign}. Its {paid:,} a month is left out."
+    )
+    severity: Severity = "info" if has_another else "action"
+    finding = Finding("job_ended", rules.papers.guide, severity, message, ending.evidence)
+    ended = income.bare().set_aside("the job has ended")
+    base = replace(ended.lines[0], monthly=ZERO)
+    return ended._replace(lines=[base, *ended.lines[1:]]).noting(finding)
+
+
+def _as_left(income: JobIncome, next_job: Job | None, rules: AgencyRulebook) -> JobIncome:
     job = income.job
     ended = income.bare().set_aside("the job may have ended")
     if next_job and next_job.hired:
         message = (
-            f"The stubs from {job.employer} stop on {job.latest.day}, and the job at "
+            f"The papers from {job.employer} stop on {job.day}, and the job at "
             f"{next_job.employer} began on {next_job.hired.value}, so only that one is counted."
         )
         return ended.noting(Finding("former_job", None, "info", message, next_job.hired.evidence))
-    why = f"its stubs stop on {job.latest.day}, so the job may have ended"
+    why = f"its papers stop on {job.day}, so the job may have ended"
     paper = f"A recent stub from {job.employer}, if the job is still held"
     could_add = total(line.monthly for line in income.lines)
     return ended.noting(Missing(paper, why, rules.papers.guide, could_add))
@@ -120,10 +169,10 @@ def _as_ended(income: JobIncome, next_job: Job | None, rules: AgencyRulebook) ->
 
 def _with_earlier_jobs(income: JobIncome, former: Sequence[Job]) -> Iterator[Finding]:
     """Earlier jobs of the same kind may be the history, but no W-2 shows what the work was."""
-    base, day = income.lines[0], income.job.latest.day
+    base, day = income.lines[0], income.job.day
     if day is None or not base.left_out or len(base.spans) != 1:
         return
-    wages = [paid for job in former if (w2 := job.w2(day.year - 1)) and (paid := w2_total(w2))]
+    wages = [paid for job in former if (paid := job.wages(day.year - 1))]
     if wages and not income.job.w2(day.year - 1):
         now, before = base.spans[0], total(paid.value for paid in wages)
         monthly = round_half_up((now.amount + Fraction(before)) / (now.months + 12))
@@ -155,25 +204,38 @@ def _as_other_name(income: JobIncome, twin: Job) -> JobIncome:
 
 
 def _as_second_job(income: JobIncome, rules: AgencyRulebook) -> JobIncome:
-    job, months, guide = income.job, rules.second_job.min_history_months, rules.second_job.guide
-    day, could_add = job.latest.day, total(line.monthly for line in income.lines)
-    if day is None or _held_since(job, add_months(day, -months), day.year):
+    job, needs = income.job, rules.second_job
+    if job.day is None:
         return income
-    why = f"a second job needs {months} months of history"
-    if job.hired is None:
-        paper = w2_paper(day.year - 1, job.employer)
-        return income.set_aside(why).noting(Missing(paper, why, guide, could_add))
+    months, lacking = _months_held(job, job.day)
+    paid, evidence = total(line.monthly for line in income.lines), evidence_of(job.hired)
+    if months >= max(needs.min_history_months, needs.full_history_months) or not paid:
+        return income
+    shows = f"began on {job.hired.value}" if job.hired else f"shows {shown(months, 1)}"
+    if months < needs.min_history_months:
+        why = f"a second job needs {needs.min_history_months} months of history"
+        if lacking:
+            paper = Missing(w2_paper(lacking, job.employer), why, needs.guide, paid)
+            return income.set_aside(why).noting(paper)
+        message = f"{paid:,} a month from {job.employer} is left out: {why}, and this one {shows}."
+        finding = Finding("second_job_too_new", needs.guide, "action", message, evidence)
+        return income.set_aside(why).noting(finding)
+    why = f"a second job should have {needs.full_history_months} months of history"
     message = (
-        f"{could_add:,} a month from {job.employer} is left out: {why}, "
-        f"and this one began on {job.hired.value}."
+        f"{paid:,} a month from {job.employer} is counted, and needs a written justification: "
+        f"{why}, and this one {shows}."
     )
-    finding = Finding("second_job_too_new", guide, "action", message, job.hired.evidence)
-    return income.set_aside(why).noting(finding)
+    income = income.noting(Finding("second_job_short", needs.guide, "action", message, evidence))
+    if lacking:
+        return income.noting(
+            Missing(w2_paper(lacking, job.employer), why, needs.guide, confirms=paid)
+        )
+    return income
 
 
 def _new_main_job(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
-    day, months = job.latest.day, rules.second_job.min_history_months
-    if day and job.hired and job.hired.value > add_months(day, -months):
+    months = rules.second_job.min_history_months
+    if job.day and job.hired and _months_held(job, job.day)[0] < months:
         message = (
             f"Jobs held at once need {months} months each, and the one at {job.employer} began "
             f"on {job.hired.value}. The total counts them all."
@@ -181,8 +243,17 @@ def _new_main_job(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
         yield Finding("main_job_new", rules.second_job.guide, "action", message, job.hired.evidence)
 
 
-def _held_since(job: Job, start: date, this_year: int) -> bool:
+def _months_held(job: Job, day: date) -> tuple[Fraction, int | None]:
+    """And the year whose W-2 could show more. Without a hire date, the first year's pay tells."""
     if job.hired:
-        return job.hired.value <= start
-    year = start.year
-    return year == this_year or bool(job.w2(year) or job.row(year) or job.year_end_stub(year))
+        hired = job.hired.value
+        return 12 * (day.year - hired.year) + months_elapsed(day) - months_elapsed(hired), None
+    months, now, year = months_elapsed(day), job.this_year, day.year - 1
+    while job.has_paper_for(year) and job.has_paper_for(year - 1):
+        months, year = months + 12, year - 1
+    if not job.has_paper_for(year):
+        return months, year
+    paid = job.earlier_year(year).recurring or value_of(job.wages(year)) or ZERO
+    monthly = Fraction(now.recurring) / now.covered.months if now else 0
+    first_year = Fraction(paid) / monthly if monthly else Fraction(0)
+    return (months + 12, year - 1) if first_year >= _NEARLY_A_YEAR else (months + first_year, None)

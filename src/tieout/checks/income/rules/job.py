@@ -1,31 +1,36 @@
 """One borrower's papers from one employer, arranged by year."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, total
-from tieout.checks.income.classes import words_of
 from tieout.checks.income.history import HistoryRow
-from tieout.checks.income.months import PERIOD_DAYS
-from tieout.checks.income.records import (
-    EARNING_CLASSES,
-    W2,
-    Cited,
-    Earning,
-    EarningClass,
-    Frequency,
+from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.pay_kinds import PayKind
+from tieout.checks.income.records import W2, Cited, Frequency, Verification
+from tieout.checks.income.rules.integrity.sequence import Repeat, follows_on, in_order, voided
+from tieout.checks.income.rules.year_to_date import (
+    is_year_end,
+    pays_in_year,
+    periods_so_far,
+    stretch_of,
+    year_to,
 )
-from tieout.checks.income.rules.integrity.sequence import Repeat, follows_on, in_order
-from tieout.checks.income.rules.regular_pay import regular_ytd
-from tieout.checks.income.rules.year_to_date import Stretch, is_year_end, stretch_of, year_to
+from tieout.checks.income.rules.years import (
+    StatedYear,
+    Year,
+    pay_by_kind,
+    stated_in_table,
+    stated_in_verification,
+    w2_total,
+)
 from tieout.checks.income.statement import Statement, evidence_of, value_of
-from tieout.checks.income.subjects import Paper
+from tieout.core.money import round_half_up
 
 _BY_GAP: dict[int, Frequency] = {
     7: "weekly",
@@ -33,18 +38,11 @@ _BY_GAP: dict[int, Frequency] = {
     **dict.fromkeys((13, 15, 16), "semimonthly"),
     **dict.fromkeys((28, 29, 30, 31), "monthly"),
 }
-
-
-_ONE_TIME = re.compile(
-    r"\b(?:sign(?:ing| ?on)|hir(?:e|ing)|retention|relo|referral|one (?:time|off))"
-)
-
-
-class Year(NamedTuple):
-    """A year's pay by class, with leave in `base`. A class that is absent is unknown."""
-
-    covered: Stretch
-    pay: Mapping[EarningClass, Cited[Decimal]]
+# Stubs that are this much older than a verification are history, and it gives the present.
+_SUPERSEDED_DAYS = 35
+_RECENT_DAYS = 92
+# What a verification may call "other", where the stubs show just one of them.
+_VERIFIED_AS_OTHER: tuple[PayKind, ...] = ("premium", "allowance", "tips")
 
 
 @dataclass(frozen=True)
@@ -53,29 +51,64 @@ class Job:
     stubs: Sequence[Statement]
     """Oldest first, each payment once."""
     repeats: Sequence[Repeat] = ()
+    void: Sequence[Statement] = ()
     w2s: Sequence[W2] = ()
     rows: Sequence[HistoryRow] = ()
+    verifications: Sequence[Verification] = ()
+    """Oldest first."""
 
     @property
-    def latest(self) -> Statement:
-        return self.stubs[-1]
+    def verification(self) -> Verification | None:
+        return self.verifications[-1] if self.verifications else None
 
     @cached_property
-    def hired(self) -> Cited[date] | None:
+    def verified_on(self) -> date | None:
+        if self.verification is None:
+            return None
+        paid_through = (value_of(year.through) for year in self.verification.years)
+        return value_of(self.verification.as_of) or max(filter(None, paid_through), default=None)
+
+    @cached_property
+    def recent(self) -> Sequence[Statement]:
+        """The stubs that show the job as it is now. None, if a verification is much newer."""
+        newest = self.stubs[-1].day if self.stubs else None
+        if newest is None:
+            return self.stubs[-1:]
+        if self.verified_on and (self.verified_on - newest).days > _SUPERSEDED_DAYS:
+            return ()
+        return [s for s in self.stubs if s.day and (newest - s.day).days <= _RECENT_DAYS]
+
+    @property
+    def latest(self) -> Statement | None:
+        return self.recent[-1] if self.recent else None
+
+    @property
+    def day(self) -> date | None:
+        """The date of the paper that shows the present."""
+        return self.latest.day if self.latest else self.verified_on
+
+    @cached_property
+    def hire_dates(self) -> list[Cited[date]]:
         stated = [
+            *(v.hire_date for v in reversed(self.verifications)),
             *(s.stub.hire_date for s in reversed(self.stubs)),
             *(r.hire_date for r in self.rows),
         ]
-        return next(filter(None, stated), None)
+        return [hired for hired in stated if hired]
+
+    @property
+    def hired(self) -> Cited[date] | None:
+        """Where the papers differ, the latest."""
+        return max(self.hire_dates, key=lambda hired: hired.value, default=None)
 
     @property
     def seems_begun(self) -> date | None:
         """The hire date. Failing that, a start this year that a small year to date implies."""
-        if self.hired:
-            return self.hired.value
+        if self.hired or self.latest is None:
+            return value_of(self.hired)
         stub, frequency = self.latest.stub, value_of(self.frequency(self.latest))
         end, (current, ytd) = value_of(stub.period_end), map(value_of, stub.gross)
-        if not (end and frequency and current and ytd) or self.w2s or self.rows:
+        if not (end and frequency and current and ytd) or self.w2s or self.stated:
             return None
         days = int(ytd / current * PERIOD_DAYS[frequency])
         after_january = 0 < days < (end - date(end.year, 1, 31)).days
@@ -86,38 +119,99 @@ class Job:
         return self.hired is None or self.hired.value.year <= year
 
     @cached_property
+    def stated(self) -> list[StatedYear]:
+        verified = (year for v in self.verifications for year in stated_in_verification(v))
+        return [*verified, *map(stated_in_table, self.rows)]
+
+    @cached_property
     def this_year(self) -> Year | None:
-        """From the newest stub of the latest year that has year-to-date lines."""
-        covered = stretch_of(self.latest, value_of(self.hired))
-        if covered is None:
+        """From the year's newest stub that has year-to-date lines, or else a verification."""
+        hired, day = value_of(self.hired), self.day
+        if day is None:
             return None
-        same_year = (s for s in reversed(self.stubs) if s.day and s.day.year == covered.year)
-        statement = next((s for s in same_year if s.ytd), self.latest)
-        return Year(
-            stretch_of(statement, value_of(self.hired)) or covered, _recurring_pay(statement)
-        )
+        same_year = (s for s in reversed(self.recent) if s.day and s.day.year == day.year)
+        statement = next((s for s in same_year if s.ytd), None)
+        if statement is None and (so_far := self._verified_so_far(day)):
+            return so_far
+        statement = statement or self.latest
+        if statement is None or (covered := stretch_of(statement, hired)) is None:
+            return Year(year_to(day, hired), {})
+        months_paid = None
+        if frequency := value_of(self.frequency(statement)):
+            pays = periods_so_far(self._first_check(statement), frequency, covered, hired)
+            months_paid = pays * 12 / PERIODS_A_YEAR[frequency]
+        return Year(covered, pay_by_kind(statement), months_paid)
+
+    def _first_check(self, statement: Statement) -> Statement:
+        """The period's usual pay date is that of its first check."""
+        end = value_of(statement.stub.period_end)
+        same = (s for s in self.recent if end and value_of(s.stub.period_end) == end)
+        return next(same, statement)
+
+    def _verified_so_far(self, day: date) -> Year | None:
+        partial = [(y.through, y) for y in self.stated if y.through and y.year == day.year]
+        if not partial:
+            return None
+        through, latest = max(partial, key=lambda pair: pair[0])
+        return Year(year_to(through, value_of(self.hired)), latest.pay)
 
     def year_end_stub(self, year: int) -> Statement | None:
         final = (s for s in reversed(self.stubs) if s.day and s.day.year == year and is_year_end(s))
         return next(final, None)
 
-    def row(self, year: int) -> HistoryRow | None:
-        """Of two rows for one year, the lower."""
-        rows = (row for row in self.rows if row.year == year)
-        return min(rows, key=lambda r: total(pay.value for pay in r.pay.values()), default=None)
+    def stated_year(self, year: int) -> StatedYear | None:
+        """Of two statements of one whole year, the lower."""
+        whole = (each for each in self.stated if each.year == year and not each.through)
+        return min(whole, key=lambda each: (not each.pay, each.total.value), default=None)
 
     def w2(self, year: int) -> W2 | None:
         return next((w2 for w2 in self.w2s if value_of(w2.year) == year), None)
 
+    def has_paper_for(self, year: int) -> bool:
+        return bool(self.w2(year) or self.stated_year(year) or self.year_end_stub(year))
+
+    def wages(self, year: int) -> Cited[Decimal] | None:
+        """A year's whole pay, not split by kind."""
+        if (w2 := self.w2(year)) and (paid := w2_total(w2)):
+            return paid
+        stated = self.stated_year(year)
+        return stated.total if stated and not stated.pay else None
+
+    @cached_property
+    def untaxed_a_year(self) -> Decimal:
+        """Health cover and the like, at the present rate. A W-2 leaves it out."""
+        now, latest = self.this_year, self.latest
+        if now is None or latest is None:
+            return ZERO
+        so_far = total(line.ytd for line in latest.stub.deductions if line.kind == "health")
+        return round_half_up(Fraction(so_far) * 12 / now.months)
+
     def earlier_year(self, year: int) -> Year:
-        """Its year-end stub outranks the history table."""
-        row, stub = self.row(year), self.year_end_stub(year)
-        pay = {**(row.pay if row else {}), **(_recurring_pay(stub) if stub else {})}
-        return Year(year_to(date(year, 12, 31), value_of(self.hired)), pay)
+        """Its year-end stub outranks what the employer states."""
+        stated, stub = self.stated_year(year), self.year_end_stub(year)
+        pay = {**self._by_kind(stated), **(pay_by_kind(stub) if stub else {})}
+        covered, months_paid = year_to(date(year, 12, 31), value_of(self.hired)), None
+        paid = stub or (self.latest and self._first_check(self.latest))
+        if paid and paid.day and (frequency := value_of(self.frequency(paid))):
+            pays = pays_in_year(year, paid.day, frequency)
+            months_paid = covered.months * pays / PERIODS_A_YEAR[frequency]
+        return Year(covered, pay, months_paid)
+
+    def _by_kind(self, stated: StatedYear | None) -> dict[PayKind, Cited[Decimal]]:
+        """A verification's "other" is premium pay, say, if the stubs have no other such pay."""
+        pay = dict(stated.pay) if stated else {}
+        now = self.this_year.pay if self.this_year and self.latest else {}
+        unlisted = [k for k, paid in now.items() if paid.value and k not in (*pay, "expense")]
+        if "other" in pay and len(unlisted) == 1 and unlisted[0] in _VERIFIED_AS_OTHER:
+            pay[unlisted[0]] = pay.pop("other")
+        return pay
 
     def frequency(self, statement: Statement) -> Cited[Frequency] | None:
-        """The stub's own, else that of the job's other stubs, else the gap between two of them."""
-        stated = (s.stub.frequency for s in (statement, *reversed(self.stubs)))
+        """The stub's own, else that of the job's other papers, else the gap between two stubs."""
+        stated = [
+            *(s.stub.frequency for s in (statement, *reversed(self.stubs))),
+            *(verification.frequency for verification in self.verifications),
+        ]
         if frequency := next(filter(None, stated), None):
             return frequency
         for earlier, later in pairwise(self.stubs):
@@ -128,58 +222,21 @@ class Job:
         return None
 
 
-def pay_by_class(statement: Statement) -> dict[EarningClass, Cited[Decimal]]:
-    """A class that a fully read stub does not list was not paid that year."""
-    stub, base = statement.stub, regular_ytd(statement)
-    pay: dict[EarningClass, Cited[Decimal]] = {}
-    unclassed = any(line.kind is None for line in stub.earnings)
-    if statement.ytd and "earnings" not in stub.doubts and (base or not unclassed):
-        unstated = {line.kind for line in stub.earnings if line.current and line.ytd is None}
-        unstated |= {kind for kind in EARNING_CLASSES if f"ytd_{kind}_pay" in stub.doubts}
-        none_paid = Cited(ZERO, evidence_of(stub.gross.ytd))
-        pay = {kind: none_paid for kind in EARNING_CLASSES if kind not in unstated}
-    pay |= statement.ytd
-    pay.pop("leave", None)
-    return pay | ({"base": base} if base else {})
-
-
-def bonus_lines(statement: Statement) -> list[Earning]:
-    """Those that may come again, as a signing or a referral bonus will not."""
-    bonuses = (line for line in statement.stub.earnings if line.kind == "bonus")
-    return [line for line in bonuses if not _ONE_TIME.search(words_of(line.label))]
-
-
-def _recurring_pay(statement: Statement) -> dict[EarningClass, Cited[Decimal]]:
-    """One-time bonuses go with other pay, which is shown and left out."""
-    pay, again = pay_by_class(statement), bonus_lines(statement)
-    once = [e for e in statement.stub.earnings if e.kind == "bonus" and e.ytd and e not in again]
-    if not once or "bonus" not in pay or "ytd_bonus_pay" in statement.corrected:
-        return pay
-    amount, bonus, other = total(line.ytd for line in once), pay["bonus"], pay.get("other")
-    evidence = (*evidence_of(other), *(line.evidence for line in once))
-    pay["bonus"] = Cited(bonus.value - amount, bonus.evidence)
-    pay["other"] = Cited(total((value_of(other), amount)), evidence)
-    return pay
-
-
-def job_of(employer: str | None, papers: Sequence[Paper], *, higher: bool = False) -> Job:
+def job_of(employer: str | None, papers: Sequence[object], *, higher: bool = False) -> Job:
     """`higher` chooses between rival stubs for one payment."""
-    stubs, repeats = in_order([p for p in papers if isinstance(p, Statement)], higher=higher)
+    statements = [paper for paper in papers if isinstance(paper, Statement)]
+    void, military = voided(statements), any(s.stub.military for s in statements)
+    stubs, repeats = in_order([s for s in statements if s not in void], higher=higher)
+    w2s = [paper for paper in papers if isinstance(paper, W2)]
+    verifications = [paper for paper in papers if isinstance(paper, Verification)]
     return Job(
-        employer or "an unnamed employer",
-        stubs,
-        repeats,
-        [paper for paper in papers if isinstance(paper, W2)],
-        [paper for paper in papers if isinstance(paper, HistoryRow)],
-    )
-
-
-def w2_total(w2: W2) -> Cited[Decimal] | None:
-    """Pay before retirement savings: box 5, or else box 1 with its deferrals added back."""
-    if w2.medicare_wages and w2.medicare_wages.value:
-        return w2.medicare_wages
-    if w2.wages is None:
-        return None
-    return Cited(
-        total(map(value_of, (w2.wages, w2.deferrals))), evidence_of(w2.wages, w2.deferrals)
+        employer=employer or ("the armed forces" if military else "an unnamed employer"),
+        stubs=stubs,
+        repeats=repeats,
+        void=void,
+        w2s=sorted(w2s, key=lambda w2: (-(value_of(w2.year) or 0), value_of(w2_total(w2)) or 0)),
+        rows=[paper for paper in papers if isinstance(paper, HistoryRow)],
+        verifications=sorted(
+            verifications, key=lambda v: (value_of(v.as_of) or date.min, -(value_of(v.rate) or 0))
+        ),
     )

@@ -6,9 +6,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO
-from tieout.checks.income.records import EarningClass
+from tieout.checks.income.pay_kinds import PayKind
 from tieout.core.evidence import Evidence
 from tieout.core.results import Finding
+
+# Pay below this share of the job's is not worth a person's time.
+MATERIAL = Fraction(1, 50)
 
 
 class Span(NamedTuple):
@@ -19,11 +22,17 @@ class Span(NamedTuple):
     months: Fraction
     evidence: tuple[Evidence, ...]
     months_paid: Fraction | None = None
-    """Counted by pay dates, for the year to date."""
+    """The months that its pay dates stand for, where those are known."""
+    estimated: bool = False
+    """It is worked out from a W-2's total, which does not split pay by kind."""
 
     @property
     def monthly(self) -> Fraction:
         return self.amount / self.months
+
+    @property
+    def by_pays(self) -> "Span":
+        return self._replace(months=self.months_paid or self.months)
 
 
 class Missing(NamedTuple):
@@ -32,6 +41,10 @@ class Missing(NamedTuple):
     guide: str
     could_add: Decimal = ZERO
     evidence: tuple[Evidence, ...] = ()
+    confirms: Decimal = ZERO
+    """Monthly income that is counted already, and that the paper would bear out."""
+    needed: bool = True
+    """False for a paper that could only raise a figure which stands without it."""
 
 
 class Remark(NamedTuple):
@@ -46,13 +59,15 @@ class Remark(NamedTuple):
 class IncomeLine:
     """One kind of pay at one job. `monthly` is None when it cannot be worked out."""
 
-    kind: EarningClass
+    kind: PayKind
     monthly: Decimal | None
     working: str
     guide: str
     evidence: tuple[Evidence, ...] = ()
     left_out: Decimal = ZERO
     """What it would come to, if it could be counted."""
+    rule: str = ""
+    """Why it is left out, in a few words."""
     w2_years: int = 0
     spans: tuple[Span, ...] = ()
     remarks: tuple[Remark, ...] = ()
@@ -63,7 +78,7 @@ class IncomeLine:
         if not self.monthly:
             return self
         working = f"left out: {why}. Else {self.working} = {self.monthly:,}"
-        return replace(self, monthly=ZERO, left_out=self.monthly, working=working)
+        return replace(self, monthly=ZERO, left_out=self.monthly, working=working, rule=why)
 
     def noting(self, *notes: Remark | Finding | Missing) -> "IncomeLine":
         return replace(
@@ -72,3 +87,9 @@ class IncomeLine:
             findings=(*self.findings, *(note for note in notes if isinstance(note, Finding))),
             missing=(*self.missing, *(note for note in notes if isinstance(note, Missing))),
         )
+
+
+def not_counted(
+    kind: PayKind, why: str, guide: str, evidence: tuple[Evidence, ...] = ()
+) -> IncomeLine:
+    return IncomeLine(kind, ZERO, f"left out: {why}", guide, evidence, rule=why)

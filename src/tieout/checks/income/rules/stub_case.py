@@ -4,19 +4,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from tieout.checks.income.pay_kinds import kind_of
 from tieout.checks.income.records import Deduction
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
 from tieout.checks.income.rules.base import base_line
 from tieout.checks.income.rules.estimate import Estimate
 from tieout.checks.income.rules.flat import estimate_flat
 from tieout.checks.income.rules.integrity import stub_findings
-from tieout.checks.income.rules.job import job_of
+from tieout.checks.income.rules.integrity.details import dated_ahead
+from tieout.checks.income.rules.integrity.sums import ahead_of_pace
+from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.reasons import headline
+from tieout.checks.income.rules.recent_pay import recent_periods
+from tieout.checks.income.rules.regular_pay import period_pay
 from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
 from tieout.core.cases import Answers, Case
 from tieout.core.questions import BONUS, Answer, Question
 from tieout.core.results import Finding, Result, Row, Section, Value
 from tieout.core.words import counted
+
+_OF_PACE = ("ytd_pace", "more_pay_than_time", "stated_rate_differs")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +60,15 @@ class StubCase(Case):
         statement = self.statement
         recurring = self._recurring(answers)
         findings = stub_findings(statement, self.rules.integrity)
+        if void := statement.stub.void:
+            message = f'The stub is marked "{void.value}", so it is no evidence of pay.'
+            findings += (Finding("stub_void", None, "action", message, void.evidence),)
         if isinstance(self.rules, FlatRulebook):
+            pay, hired = period_pay(statement), statement.stub.hire_date
+            findings += (*ahead_of_pace(statement, pay, hired, self.rules.integrity),)
             estimate = estimate_flat(statement, recurring == "yes", self.rules)
         else:
+            findings += (*dated_ahead(statement, self.as_at, "the application date"),)
             estimate = _base_alone(statement, findings, self.rules)
         read = {name: statement.read(name) for name in READ_FIELDS}
         fields: dict[str, Value] = {name: value_of(cited) for name, cited in read.items()}
@@ -101,13 +114,15 @@ def _base_alone(
     statement: Statement, findings: Sequence[Finding], rules: AgencyRulebook
 ) -> Estimate:
     """Under an agency's rules one stub supports base pay at most. The borrower has the rest."""
-    line = base_line(job_of(value_of(statement.stub.employer_name), [statement]), rules)
+    job = Job(value_of(statement.stub.employer_name) or "an unnamed employer", [statement])
+    line = base_line(job, recent_periods(job, rules.integrity), rules)
     working = f"base pay by this stub alone ({line.guide}): {line.working}"
     count = sum(finding.severity == "action" for finding in findings)
     review = f"the stub has {counted(count, 'finding')} to look at"
-    # A year that lags may be explained by the borrower's other papers, so it is only noted here.
-    lagging = (f._replace(severity="info") for f in line.findings if f.code == "ytd_pace")
-    return Estimate(line.monthly or None, working, count > 0, review, tuple(lagging))
+    # The borrower's other papers may explain a year that is off its pace, so it is only noted here.
+    off_pace = (f._replace(severity="info") for f in line.findings if f.code in _OF_PACE)
+    monthly = None if statement.stub.void else line.monthly or None
+    return Estimate(monthly, working, count > 0, review, tuple(off_pace))
 
 
 def _working(
@@ -118,6 +133,8 @@ def _working(
         lines = [line for line in stub.earnings if line.kind == kind and line.ytd is not None]
         if len(lines) > 1:
             yield f"ytd_{kind}_pay", " + ".join(f"{line.ytd:,} {line.label}" for line in lines)
+    unconfirmed = (name for name in READ_FIELDS if name in stub.unconfirmed)
+    yield from ((name, "read by OCR, and no sum bears it out") for name in unconfirmed)
     if stub.frequency_inferred:
         yield "pay_frequency", "not printed; inferred from the dates of the pay period"
     yield from (
@@ -141,10 +158,16 @@ def _printed_lines(statement: Statement) -> Iterator[Section]:
     stub = statement.stub
     if any(line.current is not None or line.kind is None for line in stub.earnings):
         rows = tuple(
-            Row((e.label, e.kind or "unclassed", e.rate, e.hours, e.current, e.ytd), (e.evidence,))
+            Row(
+                (e.label, kind_of(e, stub).replace("_", " "), e.rate, e.hours, e.current, e.ytd),
+                (e.evidence,),
+            )
             for e in stub.earnings
         )
         yield Section("Earnings", ("Line", "Class", "Rate", "Hours", "Current", "YTD"), rows)
+    if stub.repairs:
+        rows = tuple(Row(repair) for repair in stub.repairs.items())
+        yield Section("Misread figures that the stub's sums put right", ("Line", "Working"), rows)
     if stub.deductions or stub.adjustments:
         rows = (
             *(

@@ -2,89 +2,142 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from decimal import Decimal
 from fractions import Fraction
+from math import ceil, floor
 
-from tieout.checks.income.amounts import ZERO, total
-from tieout.checks.income.months import PERIODS_A_YEAR
-from tieout.checks.income.records import EarningClass
+from tieout.checks.income.amounts import ZERO, shown, total
+from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.pay_kinds import VARIABLE_PAY, PayKind, lines_of, name_of
+from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.averages import History, averaged, year_end_paper
-from tieout.checks.income.rules.job import Job, Year, bonus_lines, w2_total
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span
-from tieout.checks.income.rules.regular_pay import VARIABLE_PAY
-from tieout.checks.income.rules.year_to_date import periods_so_far
-from tieout.checks.income.statement import value_of
+from tieout.checks.income.rules.job import Job
+from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span, not_counted
+from tieout.checks.income.rules.years import Year
+from tieout.checks.income.statement import Statement, value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
 
 _YEARS_BACK = 2
-_OFTEN = re.compile(r"quarter|qtr|month|week", re.IGNORECASE)
+_QUARTERLY = re.compile(r"quarter|qtr|\bq[1-4]\b", re.IGNORECASE)
+_OFTEN = re.compile(r"month|week", re.IGNORECASE)
+# Pay that has not come for this many days has stopped. Commission may come once a quarter.
+_STOPPED_DAYS: dict[PayKind, int] = {"overtime": 56, "premium": 56, "tips": 56, "commission": 100}
+# Pay that comes with most stubs is in doubt after this many days without it.
+_PAUSED_DAYS = 28
+# Most yearly bonuses are paid by the end of this month.
+_BONUS_SEASON = 3
 
 
-def variable_lines(job: Job, rules: AgencyRulebook) -> Iterator[IncomeLine]:
+def variable_lines(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[IncomeLine]:
     """A line for each kind of pay that this year or last year shows."""
     now = job.this_year
     if now is None:
         return
     last_year = job.earlier_year(now.covered.year - 1)
+    fixed = None if base.spans else base.monthly
     for kind in VARIABLE_PAY:
-        printed = bonus_lines(job.latest) if kind == "bonus" else job.latest.stub.earnings
-        paid_now = any(line.kind == kind and line.current for line in printed)
-        if paid_now or any(kind in year.pay and year.pay[kind].value for year in (now, last_year)):
-            yield (
-                _bonus_line(job, now, rules) if kind == "bonus" else varying(job, now, kind, rules)
-            )
-    if (other := now.pay.get("other")) and other.value > 0:
-        working = f"left out: {other.value:,} this year in allowances, one-time and other pay"
-        yield IncomeLine("other", ZERO, working, rules.papers.guide, other.evidence)
+        paid_now = job.latest and _paid(job.latest, kind)
+        if not (paid_now or now.amount(kind) or last_year.amount(kind)):
+            continue
+        if kind == "bonus":
+            line = _bonus_line(job, now, fixed, rules)
+        else:
+            line = _if_still_paid(job, varying(job, now, kind, rules, fixed_base=fixed))
+        yield _if_likely_to_go_on(job, line)
 
 
 def varying(
-    job: Job, now: Year, kind: EarningClass, rules: AgencyRulebook, *, yearly: bool = False
+    job: Job,
+    now: Year,
+    kind: PayKind,
+    rules: AgencyRulebook,
+    *,
+    every: int | None = None,
+    fixed_base: Decimal | None = None,
 ) -> IncomeLine:
-    """`yearly` pay is one payment for twelve months, however early in the year it comes."""
+    """Pay that comes `every` so many months covers that long, however early it comes."""
     averaging = rules.variable_base if kind == "base" else rules.variable_pay
-    ytd = now.pay.get(kind)
+    ytd, yearly = now.pay.get(kind), every == 12
     if ytd is None:
-        why = f"no year-to-date {kind} pay was found"
-        missing = Missing(ytd_paper(job), why, rules.papers.guide)
-        return IncomeLine(
-            kind, None if kind == "base" else ZERO, why, averaging.guide, missing=(missing,)
-        )
+        why = f"no year-to-date {name_of(kind)} was found"
+        line = not_counted(kind, why, averaging.guide)
+        line = replace(line, monthly=None, working=why) if kind == "base" else line
+        return line.noting(Missing(ytd_paper(job), why, rules.papers.guide))
     too_early = now.covered.days < rules.integrity.min_ytd_days
     awaited = not now.covered.to_year_end if yearly else too_early
     if ytd.value <= 0 and not awaited:
-        return IncomeLine(
-            kind, ZERO, "left out: none was paid this year", averaging.guide, ytd.evidence
-        )
+        return not_counted(kind, "none was paid this year", averaging.guide, ytd.evidence)
 
-    earlier, lacking = _earlier_spans(job, now, kind, yearly)
-    months = Fraction(12) if yearly else now.covered.months
+    earlier, lacking = _earlier_spans(job, now, kind, yearly, fixed_base)
     label = f"{now.covered.year}{'' if now.covered.to_year_end else ' to date'}"
+    current = Span(label, Fraction(ytd.value), now.covered.months, ytd.evidence, now.months_paid)
+    if every:
+        current = _in_whole_payments(current, every, earlier)
     counts = ytd.value > 0 and (yearly or not too_early)
-    paid_months = None if yearly else _months_paid(job, now)
-    current = Span(label, Fraction(ytd.value), months, ytd.evidence, paid_months)
     spans = [current, *earlier] if counts else earlier
     if not spans:
         return _too_early(job, now, kind, lacking, averaging.guide)
     # One yearly payment is not yet a year of history.
     length = sum(span.months for span in spans) if earlier else now.covered.months
-    paid_once = yearly and not counts and len(spans) == 1
-    history = History(kind, job.employer, spans, Fraction(length), lacking, paid_once)
+    history = History(
+        kind=kind,
+        employer=job.employer,
+        spans=spans,
+        months=Fraction(length),
+        job_monthly=Fraction(now.recurring) / now.covered.months,
+        lacking=lacking,
+        paid_once=yearly and not counts and len(spans) == 1,
+        lately=None if every else _lately(job, kind),
+    )
     line = averaged(history, averaging)
+    if any(span.estimated for span in spans):
+        line = _estimated(job, line, rules)
     if too_early and not counts:
         working = f"{ytd.value:,} in {now.covered.days} days is too short to average"
         line = line.noting(Remark(label, working, ytd.evidence))
     return line
 
 
-def _months_paid(job: Job, now: Year) -> Fraction | None:
-    """The months that the year's pay dates stand for. Early on, December's work is among them."""
-    frequency = value_of(job.frequency(job.latest))
+def _in_whole_payments(span: Span, every: int, earlier: Sequence[Span]) -> Span:
+    """The months that its payments stand for. Whether the latest has come, last year suggests."""
+    if every == 12:
+        return span._replace(months=Fraction(12), months_paid=None)
+    counts = {max(each(span.months / every), 1) for each in (floor, ceil)}
+    usual = earlier[0].monthly if earlier else 0
+    count = min(counts, key=lambda count: (abs(span.amount / (count * every) - usual), count))
+    return span._replace(months=Fraction(count * every), months_paid=None)
+
+
+def _paid(statement: Statement, kind: PayKind) -> Decimal:
+    kinds = ("base", "leave") if kind == "base" else (kind,)
+    return total(line.current for line in lines_of(statement.stub, *kinds))
+
+
+def _paydays(job: Job) -> list[Statement]:
+    """The recent stubs, but for a check that only pays a bonus or makes up another."""
+    regular = [s for s in job.recent if s.day and s.stub.gross.current and _paid(s, "base") > 0]
+    by_period = {value_of(s.stub.period_end) or s.day: s for s in reversed(regular)}
+    return list(reversed(by_period.values()))
+
+
+def _days(job: Job, stubs: Sequence[Statement]) -> int:
+    frequencies = (value_of(job.frequency(statement)) for statement in stubs)
+    return sum(PERIOD_DAYS[frequency] for frequency in frequencies if frequency)
+
+
+def _lately(job: Job, kind: PayKind) -> Fraction | None:
+    """A month of this pay, by the recent stubs."""
+    paydays = _paydays(job)
+    frequency = value_of(job.frequency(paydays[-1])) if paydays else None
     if frequency is None:
         return None
-    return periods_so_far(job.latest, frequency, now.covered) * 12 / PERIODS_A_YEAR[frequency]
+    paid = total(_paid(statement, kind) for statement in job.recent)
+    return Fraction(paid) / len(paydays) * PERIODS_A_YEAR[frequency] / 12
 
 
 def ytd_paper(job: Job) -> str:
@@ -92,79 +145,192 @@ def ytd_paper(job: Job) -> str:
 
 
 def _earlier_spans(
-    job: Job, now: Year, kind: EarningClass, yearly: bool
+    job: Job, now: Year, kind: PayKind, yearly: bool, fixed_base: Decimal | None
 ) -> tuple[list[Span], list[int]]:
     """The unbroken years with this pay, and the years beyond them that lack a paper."""
     spans: list[Span] = []
     lacking: list[int] = []
     for number in range(now.covered.year - 1, now.covered.year - 1 - _YEARS_BACK, -1):
-        year, label = job.earlier_year(number), str(number)
+        year, label, estimated = job.earlier_year(number), str(number), False
         pay = year.pay.get(kind)
-        if pay is None and kind == "base" and _only_base(now) and (w2 := job.w2(number)):
-            pay, label = w2_total(w2), f"{number} (W-2)"
+        if pay is None and (wages := job.wages(number)):
+            if kind == "base" and now.recurring == now.amount("base"):
+                pay, label = wages, f"{number} (W-2)"
+            # A year by kind that is on file outranks a guess at the year before it.
+            elif all(span.estimated or span.label.endswith(")") for span in spans):
+                pay = _share_of_wages(job, now, year, kind, wages, fixed_base)
+                label, estimated = f"{number} (estimate)", True
         if pay is None and job.was_held_in(number):
             lacking.append(number)
         elif pay is None or pay.value <= 0 or lacking:
             break
         else:
-            months = Fraction(12) if yearly else year.covered.months
-            spans.append(Span(label, Fraction(pay.value), months, pay.evidence))
+            months, paid = (
+                (Fraction(12), None) if yearly else (year.covered.months, year.months_paid)
+            )
+            spans.append(Span(label, Fraction(pay.value), months, pay.evidence, paid, estimated))
     return spans, lacking
 
 
-def _only_base(year: Year) -> bool:
-    """Then a W-2's total may stand for an earlier year's base pay."""
-    return all(kind in year.pay and not year.pay[kind].value for kind in VARIABLE_PAY)
+def _share_of_wages(
+    job: Job, now: Year, year: Year, kind: PayKind, wages: Cited[Decimal], base: Decimal | None
+) -> Cited[Decimal] | None:
+    """What a W-2 holds beyond today's base pay, shared out as this year's pay is.
+
+    Base pay was seldom higher then, so the rest is seldom overstated.
+    """
+    months = year.covered.months
+    rest = Fraction(wages.value) + Fraction(job.untaxed_a_year) * months / 12
+    among = Fraction(now.recurring)
+    if base is not None:
+        rest -= Fraction(year.amount("base")) or Fraction(base) * (year.months_paid or months)
+        among -= Fraction(now.amount("base"))
+    if rest <= 0 or among <= 0 or not now.amount(kind):
+        return None
+    return Cited(round_half_up(rest * Fraction(now.amount(kind)) / among), wages.evidence)
 
 
-def _too_early(
-    job: Job, now: Year, kind: EarningClass, lacking: list[int], guide: str
-) -> IncomeLine:
+def _estimated(job: Job, line: IncomeLine, rules: AgencyRulebook) -> IncomeLine:
+    """Base pay is most of a W-2, so its share is counted. The rest is too rough for that."""
+    name = name_of(line.kind)
+    estimate = line.monthly or line.left_out
+    line = replace(line, findings=(), missing=()) if line.kind != "base" else line
+    if line.kind != "base" and rules.papers.w2_estimate == "leave_out":
+        line = line.set_aside("its history is only an estimate from W-2s")
+    how = "W-2 wages, shared out as this year's pay is"
+    how = how if line.kind == "base" else "W-2 wages less base pay, shared out as this year's is"
+    years = [int(span.label[:4]) for span in line.spans if span.estimated]
+    years = years[: rules.variable_base.earlier_years] if line.kind == "base" else years
+    papers = [
+        Missing(year_end_paper(year, job.employer), f"a W-2 does not show {name} apart", line.guide)
+        for year in years
+    ]
+    worth = {"confirms": line.monthly} if line.monthly else {"could_add": line.left_out}
+    papers[:1] = (paper._replace(**worth) for paper in papers[:1])  # type: ignore[arg-type]
+    message = (
+        f"{name.capitalize()} at {job.employer} is about {estimate:,} a month, if its earlier "
+        f"years are {how}. It is {'counted' if line.monthly else 'not counted'}."
+    )
+    return line.noting(Finding("w2_estimate", line.guide, "info", message, line.evidence), *papers)
+
+
+def _too_early(job: Job, now: Year, kind: PayKind, lacking: list[int], guide: str) -> IncomeLine:
     """An early stub holds December's work, so its monthly average would be far too high."""
-    working = f"left out: {now.covered.days} days are too few to average, with no earlier year"
-    why = f"{'base pay' if kind == 'base' else kind} needs its history"
-    missing = tuple(Missing(year_end_paper(year, job.employer), why, guide) for year in lacking)
-    monthly = None if kind == "base" else ZERO
-    return IncomeLine(kind, monthly, working, guide, now.pay[kind].evidence, missing=missing)
+    why = f"{now.covered.days} days are too few to average, with no earlier year"
+    line = not_counted(kind, why, guide, now.pay[kind].evidence)
+    needs = f"{name_of(kind)} needs its history"
+    line = line.noting(*(Missing(year_end_paper(y, job.employer), needs, guide) for y in lacking))
+    return replace(line, monthly=None) if kind == "base" else line
 
 
-def _bonus_line(job: Job, now: Year, rules: AgencyRulebook) -> IncomeLine:
+def last_paid(job: Job, kind: PayKind) -> tuple[int, date | None]:
+    """For how many days the stubs show none of this pay, and since when."""
+    latest, paydays = job.latest, _paydays(job)
+    if latest is None or latest.day is None or not paydays or _paid(paydays[-1], kind):
+        return 0, None
+
+    def so_far(statement: Statement) -> Decimal:
+        return total(line.ytd for line in lines_of(statement.stub, kind))
+
+    this_year = [s for s in job.stubs if s.day and s.day.year == latest.day.year]
+    if any(_paid(s, kind) for s in job.recent[job.recent.index(paydays[-1]) :]):
+        return 0, None
+    first = next(s for s in this_year if so_far(s) == so_far(latest))
+    idle = (latest.day - (first.day or latest.day)).days
+    idle += 0 if _paid(first, kind) or not _paid(first, "base") else _days(job, [first])
+    return idle, latest.day - timedelta(days=idle)
+
+
+def _if_still_paid(job: Job, line: IncomeLine) -> IncomeLine:
+    """A year's average says nothing of whether the pay still comes."""
+    idle, since = last_paid(job, line.kind)
+    if not (line.monthly and idle):
+        return line
+    name, spans = name_of(line.kind), [span.by_pays for span in line.spans]
+    behind = len(spans) > 1 and spans[0].monthly < spans[1].monthly
+    several = idle >= _PAUSED_DAYS and len(_paydays(job)) > 1
+    if idle >= _STOPPED_DAYS[line.kind]:
+        line = line.set_aside(f"none has been paid since {since}")
+    elif line.kind == "commission" or not (behind or several):
+        return line
+    message = (
+        f"The stubs from {job.employer} show no {name} in the {idle} days since {since}"
+        f"{', and the year is behind the last' if behind else ''}. It averages "
+        f"{line.monthly or line.left_out:,} a month, and "
+        f"{'is counted, but may have stopped' if line.monthly else 'is left out as stopped'}."
+    )
+    paper = f"Written confirmation from {job.employer} that {name} goes on"
+    why = f"the latest stubs pay no {name}"
+    return line.noting(
+        Finding("pay_stopped", line.guide, "action", message, line.spans[0].evidence),
+        Missing(paper, why, line.guide, line.left_out, confirms=line.monthly or ZERO),
+    )
+
+
+def _if_likely_to_go_on(job: Job, line: IncomeLine) -> IncomeLine:
+    stated = job.verification.continues.items() if job.verification else ()
+    likely = next((answer for kind, answer in stated if kind == line.kind), None)
+    if likely is None or likely.value or not (line.monthly or line.left_out):
+        return line
+    line = replace(line, findings=(), missing=()).set_aside("the employer expects it to end")
+    message = (
+        f"{name_of(line.kind).capitalize()} of {line.left_out:,} a month is left out: "
+        f"{job.employer} says that it is not likely to go on."
+    )
+    return line.noting(Finding("pay_stopped", line.guide, "info", message, likely.evidence))
+
+
+def _bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook) -> IncomeLine:
     inferred = rules.bonus_paid == "infer"
-    yearly = not _paid_through_the_year(job) if inferred else rules.bonus_paid == "yearly"
-    line = varying(job, now, "bonus", rules, yearly=yearly)
+    every = _months_between_bonuses(job)
+    if not inferred:
+        every = 12 if rules.bonus_paid == "yearly" else None if every == 12 else every
+    line = varying(job, now, "bonus", rules, every=every, fixed_base=base)
     if not line.spans:
         return line
-    how = "once a year, so each year counts as 12 months" if yearly else "through the year"
-    line = line.noting(Remark("paid", f"{'taken as ' if inferred else ''}{how}"))
-    if yearly and line.monthly and not now.pay["bonus"].value:
+    how = {12: "once a year, so each year counts as 12 months", 3: "once a quarter"}
+    taken = how.get(every or 0, "through the year")
+    line = line.noting(Remark("paid", f"{'taken as ' if inferred else ''}{taken}"))
+    if every == 12 and line.monthly and not now.amount("bonus"):
         return line.noting(_not_yet_paid(job, now, line))
-    if yearly and inferred and any(f.code == "income_falling" for f in line.findings):
-        monthly = round_half_up(Fraction(now.pay["bonus"].value) / now.covered.months)
+    if every == 12 and inferred and any(f.code == "income_falling" for f in line.findings):
+        monthly = round_half_up(Fraction(now.amount("bonus")) / now.covered.months)
         working = f"{monthly:,} a month this year; --set income.bonus_paid=through_the_year"
         return line.noting(Remark("if paid more often", working))
     return line
 
 
-def _paid_through_the_year(job: Job) -> bool:
-    """Its name says so, two come in one year, or one is at most half of its year's total."""
+def _months_between_bonuses(job: Job) -> int | None:
+    """None if they come often: by their name, by two in a year, or by one being half its year's."""
     payments: Counter[int] = Counter()
+    labels = " ".join(line.label for s in job.stubs for line in lines_of(s.stub, "bonus"))
+    if _QUARTERLY.search(labels):
+        return 3
     for statement in job.stubs:
-        lines = bonus_lines(statement)
-        if any(_OFTEN.search(line.label) for line in lines):
-            return True
-        paid, ytd = total(line.current for line in lines), total(line.ytd for line in lines)
+        paid, ytd = (
+            _paid(statement, "bonus"),
+            total(x.ytd for x in lines_of(statement.stub, "bonus")),
+        )
         if paid > 0 and statement.day:
             payments[statement.day.year] += 2 if ytd >= 2 * paid else 1
-    return any(count > 1 for count in payments.values())
+    return None if _OFTEN.search(labels) or any(count > 1 for count in payments.values()) else 12
 
 
 def _not_yet_paid(job: Job, now: Year, line: IncomeLine) -> Finding:
     final = job.year_end_stub(now.covered.year - 1)
-    at_year_end = final and any(bonus.current for bonus in bonus_lines(final))
+    promised = job.verification and value_of(job.verification.continues.get("bonus"))
+    if final and _paid(final, "bonus"):
+        why = "Last year's came with the year's last stub"
+    elif promised:
+        why = "The employer expects it to go on"
+    elif now.covered.last.month <= _BONUS_SEASON:
+        why = f"Only {shown(now.covered.months, 1)} months of the year have passed"
+    else:
+        why = ""
     message = f"No bonus has been paid at {job.employer} so far in {now.covered.year}. " + (
-        "Last year's came with the year's last stub, so earlier years are counted."
-        if at_year_end
+        f"{why}, so earlier years are counted."
+        if why
         else "Earlier years are counted, though nothing shows that this year's is still to come."
     )
-    severity: Severity = "info" if at_year_end else "action"
+    severity: Severity = "info" if why else "action"
     return Finding("bonus_not_yet_paid", line.guide, severity, message, line.evidence)

@@ -1,11 +1,16 @@
 """What a stub leaves unsaid or unread, its dates, and the debts that it shows."""
 
 from collections.abc import Iterator
+from datetime import date
 
+from tieout.checks.income.pay_kinds import lines_of
 from tieout.checks.income.records import EARNING_CLASSES, Deduction, Stub
-from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of
+from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed
+
+# A payroll site shows a stub a few days before its pay date.
+_ISSUED_EARLY_DAYS = 4
 
 
 def detail_findings(statement: Statement) -> Iterator[Finding]:
@@ -15,6 +20,18 @@ def detail_findings(statement: Statement) -> Iterator[Finding]:
     yield from _debts(statement.stub)
 
 
+def dated_ahead(statement: Statement, day: date | None, what: str) -> Iterator[Finding]:
+    """`what` says which day that is."""
+    paid = statement.day
+    if day and paid and (early := (paid - day).days) > _ISSUED_EARLY_DAYS:
+        message = (
+            f"{statement.id} is dated {paid}, {early:,} days after {what}, {day}. "
+            "It shows pay that had not been made."
+        )
+        evidence = evidence_of(statement.stub.pay_date or statement.stub.period_end)
+        yield Finding("dated_ahead", None, "action", message, evidence)
+
+
 def _unread(stub: Stub) -> Iterator[Finding]:
     for name, why in stub.doubts.items():
         if name in READ_FIELDS or name.startswith("ytd_"):
@@ -22,9 +39,9 @@ def _unread(stub: Stub) -> Iterator[Finding]:
             yield Finding("figure_in_doubt", None, "action", f"The {figure} is not given: {why}.")
     if pages := stub.doubts.get("pages"):
         yield Finding("pages_not_read", None, "action", f"Part of the file was not read. {pages}")
-    if lines := [
-        line for line in stub.earnings if line.kind is None and (line.current or line.ytd)
-    ]:
+    if cut := stub.doubts.get("cut_off"):
+        yield Finding("cut_off", None, "action", f"The file ends early: {cut.removesuffix('.')}.")
+    if lines := [line for line in lines_of(stub, "unclassed") if line.current or line.ytd]:
         labels = listed(f'"{line.label}" ({line.ytd or line.current:,})' for line in lines)
         yield Finding(
             "unclassed_earnings",
@@ -44,7 +61,7 @@ def _unsaid(statement: Statement) -> Iterator[Finding]:
     stub = statement.stub
     needed = {
         "employee_name": ("employee", stub.employee_name),
-        "employer_name": ("employer", stub.employer_name),
+        "employer_name": ("employer", stub.employer_name or stub.military),
         "pay_period_end": ("date", statement.day),
     }
     if absent := [
@@ -62,6 +79,18 @@ def _dates(stub: Stub) -> Iterator[Finding]:
     if start and end and start.value > end.value:
         message = f"The pay period starts on {start.value}, after its end on {end.value}."
         yield Finding("period_dates", None, "action", message, evidence_of(start, end))
+    if (
+        end
+        and stub.hire_date
+        and stub.hire_date.value > max(end.value, value_of(paid) or end.value)
+    ):
+        message = (
+            f"The stub pays a period that ends on {end.value}, before the hire date of "
+            f"{stub.hire_date.value}."
+        )
+        yield Finding(
+            "more_pay_than_time", None, "action", message, evidence_of(end, stub.hire_date)
+        )
     if stub.frequency and stub.frequency_conflict:
         message = (
             f"The stub says that pay is {stub.frequency.value}, but the dates of its period are "

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import CENT, ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS
-from tieout.checks.income.records import Cited
-from tieout.checks.income.rules.regular_pay import VARIABLE_PAY, period_pay, regular_ytd
+from tieout.checks.income.records import Cited, EarningClass
+from tieout.checks.income.rules.regular_pay import period_pay, regular_ytd
+from tieout.checks.income.rules.year_to_date import is_fiscal, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.results import Finding
 from tieout.core.words import listed
@@ -23,6 +24,7 @@ _FIGURES = {
     "ytd_bonus_pay": "year-to-date bonus",
 }
 _GROSS, _BASE = "gross pay", "base pay and leave"
+_RUN_ON: tuple[EarningClass, ...] = ("overtime", "bonus", "commission", "tips")
 
 
 class Repeat(NamedTuple):
@@ -48,6 +50,26 @@ class _Step(NamedTuple):
     @property
     def excess(self) -> Decimal:
         return self.after.value - self.before.value - self.paid
+
+
+def voided(stubs: Sequence[Statement]) -> list[Statement]:
+    """Those that are marked void or that a negative stub reverses, with that reversal.
+
+    A mark is overruled where a later stub's year to date takes the payment in.
+    """
+    marked = [s for s in stubs if s.stub.void]
+    live = [s for s in stubs if not s.stub.void]
+    void = [s for s in marked if not any(_builds_on(later, s) for later in live)]
+    for one, other in combinations(live, 2):
+        gross = [value_of(each.stub.gross.current) for each in (one, other)]
+        same_period = value_of(one.stub.period_end) == value_of(other.stub.period_end)
+        if same_period and all(gross) and not total(gross) and not (one in void or other in void):
+            void += (one, other)
+    return sorted(void, key=_position)
+
+
+def _builds_on(later: Statement, void: Statement) -> bool:
+    return bool(later.day and void.day and later.day > void.day and follows_on(void, later))
 
 
 def in_order(stubs: Sequence[Statement], *, higher: bool) -> tuple[list[Statement], list[Repeat]]:
@@ -87,10 +109,10 @@ def _same_payment(one: Statement, other: Statement) -> bool:
     pays = [period_pay(statement) for statement in (one, other)]
     if all(pays) and len({bool(pay and pay.amount) for pay in pays}) > 1:
         return False
-    return not _is_second_check(one, other)
+    return not is_second_check(one, other)
 
 
-def _is_second_check(earlier: Statement, later: Statement) -> bool:
+def is_second_check(earlier: Statement, later: Statement) -> bool:
     """It runs on from the first, and may correct the period's base pay but not repeat it."""
     low, high = sorted(pay.amount if pay else ZERO for pay in map(period_pay, (earlier, later)))
     return follows_on(earlier, later) and 2 * low <= high
@@ -106,8 +128,32 @@ def sequence_findings(stubs: Sequence[Statement], repeats: Sequence[Repeat]) -> 
     yield from map(_repeated, repeats)
     for earlier, later in pairwise(stubs):
         yield from _overlap(earlier, later)
-        if earlier.day and later.day and earlier.day.year == later.day.year:
+        if _in_one_year(earlier, later):
             yield from _runs_on(earlier, later)
+    yield from _numbered_twice(stubs)
+
+
+def _in_one_year(earlier: Statement, later: Statement) -> bool:
+    if not (earlier.day and later.day):
+        return False
+    if not (is_fiscal(earlier.stub) or is_fiscal(later.stub)):
+        return earlier.day.year == later.day.year
+    stretches = [stretch_of(each, None) for each in (earlier, later)]
+    return len({stretch and stretch.first for stretch in stretches}) == 1
+
+
+def _numbered_twice(stubs: Sequence[Statement]) -> Iterator[Finding]:
+    """Numbering may start again with a new year or a new payroll system."""
+    for one, other in combinations(stubs, 2):
+        first, second = one.stub.check_number, other.stub.check_number
+        same_year = one.day and other.day and one.day != other.day and _in_one_year(one, other)
+        if first and second and first.value == second.value and same_year:
+            message = (
+                f"The payments of {one.day} and {other.day} should have numbers of their own. "
+                f"Both are check {first.value}."
+            )
+            yield Finding("check_number_twice", None, "action", message, evidence_of(first, second))
+            return
 
 
 def _repeated(repeat: Repeat) -> Finding:
@@ -132,7 +178,7 @@ def _overlap(earlier: Statement, later: Statement) -> Iterator[Finding]:
     # Some payrolls print the changeover day in both periods.
     if end and start and start.value < end.value and all(pay and pay.amount for pay in pays):
         same_period = end.value == value_of(later.stub.period_end)
-        if not (same_period and _is_second_check(earlier, later)):
+        if not (same_period and is_second_check(earlier, later)):
             message = (
                 f"The period of {later.id} starts on {start.value}, before that of {earlier.id} "
                 f"ends on {end.value}, and both pay base pay."
@@ -178,7 +224,7 @@ def _steps(earlier: Statement, later: Statement) -> Iterator[_Step]:
         return
     if (before := regular_ytd(earlier)) and (after := regular_ytd(later)):
         yield _Step(_BASE, before, pay.amount, after)
-    for kind in VARIABLE_PAY:
+    for kind in _RUN_ON:
         if (before := earlier.ytd.get(kind)) and (after := later.ytd.get(kind)):
             lines = (line.current for line in later.stub.earnings if line.kind == kind)
             yield _Step(kind, before, total(lines), after)

@@ -1,39 +1,48 @@
-"""A stub's own arithmetic: gross to net, lines to gross, rate times hours, and the year's pace."""
+"""A stub's own arithmetic: gross to net, lines to gross, rate times hours, and the year so far."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.checks.income.amounts import CENT, ZERO, difference, total
-from tieout.checks.income.months import PERIODS_A_YEAR
-from tieout.checks.income.records import Earning, Stub
+from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.pay_kinds import REGULAR, lines_of
+from tieout.checks.income.records import Cited, Deduction, Earning, SideAmount, Stub
 from tieout.checks.income.rulebook import Integrity
-from tieout.checks.income.rules.regular_pay import REGULAR, is_salary, pace_of, period_pay
+from tieout.checks.income.rules.regular_pay import PeriodPay, is_salary, pace_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
+from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
-from tieout.core.results import Finding
+from tieout.core.results import Finding, Severity
 
 Column: TypeAlias = Literal["current", "ytd"]
 COLUMNS: dict[Column, str] = {"current": "this period", "ytd": "the year to date"}
 
 _HALF_CENT = Decimal("0.005")
 # Pay of these classes may be listed and yet stand outside gross, or never be paid in cash.
-_MAY_BE_NOTIONAL = ("other", "tips", None)
+_MAY_BE_NOTIONAL = ("other", "tips", "allowance", "military", None)
 _MOST_OPTIONAL_LINES = 10
 # An overtime line may print the base rate and leave its multiple unsaid.
 _OVERTIME_MULTIPLES = tuple(map(Decimal, ("0.5", "1", "1.5", "2", "2.5")))
 # A salary does not follow the working days of its period.
 _SALARY_LATITUDE = Decimal("0.15")
+# The share of a year's gross that lines which are no longer printed may explain.
+_DROPPED_LINES = Decimal("0.02")
+# A line that pays less for each unit counts miles or pieces, and not hours.
+_LEAST_HOURLY_RATE = 2
 
 
 def sum_findings(statement: Statement, rules: Integrity) -> Iterator[Finding]:
     yield from _gross_to_net(statement.stub)
+    yield from _year_gross_to_net(statement.stub)
     for column in COLUMNS:
         yield from _lines_to_gross(statement, column)
     if "earnings" not in statement.stub.doubts:
         yield from _rate_times_hours(statement.stub)
-    yield from _year_to_date(statement, rules)
+        yield from _impossible_hours(statement.stub, rules)
+    yield from _year_to_date(statement)
 
 
 def _explained(gap: Decimal, optional: Iterable[Decimal]) -> bool:
@@ -44,38 +53,68 @@ def _explained(gap: Decimal, optional: Iterable[Decimal]) -> bool:
     return any(abs(gap - candidate) <= CENT for candidate in sums)
 
 
-def _gross_to_net(stub: Stub) -> Iterator[Finding]:
-    gross, net = stub.gross.current, stub.net.current
+class _Net(NamedTuple):
+    """A column that does not come down from gross to net."""
+
+    gross: Decimal
+    withheld: Decimal
+    added: Decimal
+    printed: Decimal
+    evidence: tuple[Evidence, ...]
+
+    @property
+    def expected(self) -> Decimal:
+        return self.gross - self.withheld + self.added
+
+    @property
+    def working(self) -> str:
+        added = f" and with {self.added:,} added" if self.added else ""
+        return (
+            f"{self.gross:,} less {self.withheld:,} withheld{added} leaves {self.expected:,}. The "
+            f"stub's net pay is {self.printed:,}, {difference(self.printed, self.expected)}."
+        )
+
+
+def _net_that_fails(stub: Stub, column: Column) -> _Net | None:
+    def amount(line: object) -> Decimal:
+        return getattr(line, column) or ZERO
+
+    gross, net, printed = (getattr(each, column) for each in (stub.gross, stub.net, stub.withheld))
     # A net of nothing is the paper check, after all of it went by direct deposit.
     if gross is None or net is None or not net.value:
-        return
-    listed = [line for line in stub.deductions if line.current]
-    by_lines, printed = total(line.current for line in listed), value_of(stub.withheld.current)
-    added = total(entry.current for entry in stub.adjustments)
-    optional = [
-        *(-(entry.current or ZERO) for entry in (*stub.adjustments, *stub.memos)),
-        *(-(line.current or ZERO) for line in stub.earnings if line.kind in _MAY_BE_NOTIONAL),
-    ]
-    readings = [by_lines] if printed is None else [by_lines, printed]
+        return None
+    listed = [line for line in stub.deductions if amount(line)]
+    added = total(map(amount, stub.adjustments))
+    notional = (line for line in stub.earnings if line.kind in _MAY_BE_NOTIONAL)
+    optional = [-amount(line) for line in (*stub.adjustments, *stub.memos, *notional)]
+    readings = [total(map(amount, listed)), *([printed.value] if printed else [])]
     if any(_explained(net.value - (gross.value - out + added), optional) for out in readings):
-        return
-    evidence = evidence_of(gross, stub.withheld.current, net)
-    if "deductions" in stub.doubts or not any(readings):
+        return None
+    evidence = (*evidence_of(gross, printed, net), *(line.evidence for line in listed))
+    return _Net(gross.value, readings[-1] or readings[0], added, net.value, evidence)
+
+
+def _gross_to_net(stub: Stub) -> Iterator[Finding]:
+    net = _net_that_fails(stub, "current")
+    if net and ("deductions" in stub.doubts or not net.withheld):
         why = stub.doubts.get("deductions", "no taxes or deductions were found")
         message = f"Gross pay could not be followed down to net pay: {why}."
-        yield Finding("net_not_checked", None, "info", message, evidence)
-        return
-    withheld = by_lines if printed is None else printed
-    expected = gross.value - withheld + added
-    yield Finding(
-        "gross_to_net",
-        None,
-        "action",
-        f"Gross pay of {gross.value:,} less {withheld:,} withheld"
-        f"{f' and with {added:,} added' if added else ''} leaves {expected:,}. "
-        f"The stub's net pay is {net.value:,}, {difference(net.value, expected)}.",
-        (*evidence, *(line.evidence for line in listed)),
-    )
+        yield Finding("net_not_checked", None, "info", message, net.evidence)
+    elif net:
+        yield Finding("gross_to_net", None, "action", f"Gross pay of {net.working}", net.evidence)
+
+
+def _year_gross_to_net(stub: Stub) -> Iterator[Finding]:
+    """A stub may drop the line of a small deduction or refund that has ended."""
+    lines: list[Deduction | SideAmount] = [*stub.deductions, *stub.adjustments]
+    whole = stub.withheld.ytd or all(line.ytd is not None for line in lines if line.current)
+    net = _net_that_fails(stub, "ytd") if whole and "deductions" not in stub.doubts else None
+    if net and net.withheld:
+        large = abs(net.printed - net.expected) > net.gross * _DROPPED_LINES
+        message = f"The year's gross pay of {net.working}"
+        yield Finding(
+            "ytd_gross_to_net", None, "action" if large else "info", message, net.evidence
+        )
 
 
 def _lines_to_gross(statement: Statement, column: Column) -> Iterator[Finding]:
@@ -130,6 +169,28 @@ def _rate_times_hours(stub: Stub) -> Iterator[Finding]:
             )
 
 
+def _impossible_hours(stub: Stub, rules: Integrity) -> Iterator[Finding]:
+    start, end = value_of(stub.period_start), value_of(stub.period_end)
+    frequency = value_of(stub.frequency)
+    days = max(
+        (end - start).days + 1 if start and end else 0, PERIOD_DAYS[frequency] if frequency else 0
+    )
+    worked = [
+        line
+        for line in lines_of(stub, "base", "overtime")
+        if line.hours and line.current and line.current / line.hours >= _LEAST_HOURLY_RATE
+    ]
+    hours, most = total(line.hours for line in worked), rules.most_hours * days / 7
+    if days and hours > most:
+        message = (
+            f"A period of {days} days can hold about {most:.0f} hours of work. "
+            f"The stub pays {hours}, {hours - most:.0f} more."
+        )
+        yield Finding(
+            "impossible_hours", None, "action", message, tuple(x.evidence for x in worked)
+        )
+
+
 def _multiplies_out(line: Earning, rate: Decimal, hours: Decimal, paid: Decimal) -> bool:
     if rate >= paid and hours > 1:
         return line.kind != "overtime"  # the rate is for a period or a year, not for an hour
@@ -146,7 +207,7 @@ def _multiplies_out(line: Earning, rate: Decimal, hours: Decimal, paid: Decimal)
     )
 
 
-def _year_to_date(statement: Statement, rules: Integrity) -> Iterator[Finding]:
+def _year_to_date(statement: Statement) -> Iterator[Finding]:
     stub = statement.stub
     current, ytd = stub.gross
     if not any(figure.value for figure in filter(None, (ytd, *statement.ytd.values()))):
@@ -159,13 +220,13 @@ def _year_to_date(statement: Statement, rules: Integrity) -> Iterator[Finding]:
             f"The stub gives {ytd.value:,}, {difference(ytd.value, current.value)}."
         )
         yield Finding("ytd_below_current", None, "action", message, evidence_of(ytd, current))
-    else:
-        yield from _ahead_of_pace(statement, rules)
 
 
-def _ahead_of_pace(statement: Statement, rules: Integrity) -> Iterator[Finding]:
+def ahead_of_pace(
+    statement: Statement, pay: PeriodPay | None, hired: Cited[date] | None, rules: Integrity
+) -> Iterator[Finding]:
     """A year that lags has many innocent causes, which only the borrower's other papers show."""
-    stub, pay = statement.stub, period_pay(statement)
+    stub = statement.stub
     if pay is None or pay.amount <= 0:
         return
     frequency = value_of(stub.frequency) or "weekly"
@@ -174,14 +235,21 @@ def _ahead_of_pace(statement: Statement, rules: Integrity) -> Iterator[Finding]:
     if pay.hours and pay.hours < full_time:
         most = round_half_up(Fraction(pay.amount) / Fraction(pay.hours) * full_time)
         basis += ", even at full-time hours"
-    pace = pace_of(statement, most, frequency, None, rules)
+    pace = pace_of(statement, most, frequency, value_of(hired), rules)
     # Gross pay may hold overtime or a bonus, unless the stub has only the one line.
-    if pace and pace.gap > 0 and not pace.holds and not (pace.from_gross and stub.earnings[1:]):
-        yield Finding(
-            "ytd_pace",
-            None,
-            "info" if pace.from_gross else "action",
-            f"The year to date is ahead of the current pay{basis}: {pace.working}. "
-            "A cut in pay, back pay or a part period would explain it.",
-            (*pay.evidence, *pace.ytd.evidence),
+    if pace is None or pace.gap <= 0 or pace.holds or (pace.from_gross and stub.earnings[1:]):
+        return
+    severity: Severity = "info" if pace.from_gross else "action"
+    evidence = (*pay.evidence, *pace.ytd.evidence)
+    if hired and statement.day and hired.value.year == statement.day.year:
+        message = (
+            f"The year to date holds more pay than there was time for since the hire date of "
+            f"{hired.value}{basis}: {pace.working}. An earlier spell in the job would explain it."
         )
+        yield Finding("more_pay_than_time", None, severity, message, (*evidence, *hired.evidence))
+    else:
+        message = (
+            f"The year to date is ahead of the current pay{basis}: {pace.working}. "
+            "A cut in pay, back pay or a part period would explain it."
+        )
+        yield Finding("ytd_pace", None, severity, message, evidence)

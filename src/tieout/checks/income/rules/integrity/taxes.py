@@ -49,7 +49,7 @@ def fica_wages(stub: Stub, column: Column, printed: Amounts) -> Range | None:
     gross = value_of(getattr(stub.gross, column))
     exempt: list[Deduction | Earning] = [
         *(line for line in stub.deductions if line.kind in ("health", "other")),
-        *(line for line in stub.earnings if line.kind in ("other", None)),
+        *(line for line in stub.earnings if line.kind in ("other", "allowance", "military", None)),
     ]
     imputed = [
         *stub.memos,

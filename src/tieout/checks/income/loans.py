@@ -1,0 +1,180 @@
+"""Gathers folders into loans, and gives each borrower all that bears on them."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from tieout.checks.income.people import (
+    Borrower,
+    ByName,
+    Group,
+    Namesake,
+    Paper,
+    digits_differ,
+    employee_on,
+    employers_of,
+    is_one_person,
+    is_row,
+    live_apart,
+    mapped,
+    people_of,
+    share_an_employer,
+    source_of,
+    stands_alone,
+)
+from tieout.checks.income.records import OtherIncome
+from tieout.checks.income.spellings import compare_people, first_and_last
+from tieout.checks.income.statement import value_of
+from tieout.core.names import NameMap
+
+Folder: TypeAlias = tuple[str, ...]
+Node = TypeVar("Node", bound=Hashable)
+
+# A name that is this common in one run is asked about only for so many of its bearers.
+_MOST_NAMESAKES = 3
+
+
+class Loan(NamedTuple):
+    folders: Sequence[Folder]
+    people: Sequence[Group]
+
+
+def folder_of(source: str) -> Folder:
+    """Either slash divides folders, and a zip archive is a folder too."""
+    return tuple(part for part in re.split(r"[\\/]", source)[:-1] if part not in ("", "."))
+
+
+def connected(links: Iterable[Sequence[Node]]) -> list[list[Node]]:
+    """The sets of nodes that the links hold together, in order of first mention."""
+    sets: dict[Node, list[Node]] = {}
+    for link in links:
+        first = sets.setdefault(link[0], [link[0]])
+        for node in link[1:]:
+            if (other := sets.setdefault(node, [node])) is not first:
+                first += other
+                sets.update(dict.fromkeys(other, first))
+    return list({id(nodes): nodes for nodes in sets.values()}.values())
+
+
+def borrowers_of(
+    papers: Iterable[Paper], others: Sequence[OtherIncome], names: NameMap, unread: Iterable[str]
+) -> Iterator[Borrower]:
+    loans = _loans(papers, names)
+    everyone = ByName((p.name, (p, loan)) for loan in loans for p in loan.people if p.name)
+    nearby = _Nearby(loans)
+    lost: dict[Group, list[str]] = {}
+    for source in sorted(unread):
+        for person in nearby.people(source):
+            lost.setdefault(person, []).append(source)
+    other_income: dict[Group, list[OtherIncome]] = {}
+    for paper in others:
+        for person in _whose(paper, nearby.people(paper.source), everyone, names):
+            other_income.setdefault(person, []).append(paper)
+    for loan in loans:
+        for person in loan.people:
+            yield Borrower(
+                name=person.name,
+                papers=person.papers,
+                employers=employers_of(person.papers, names),
+                namesakes=list(_namesakes(person, loan, everyone, names))[:_MOST_NAMESAKES],
+                unread=lost.get(person, ()),
+                other_income=other_income.get(person, ()),
+            )
+
+
+def _loans(papers: Iterable[Paper], names: NameMap) -> list[Loan]:
+    """Folders that hold one person's papers are one loan.
+
+    A history table serves its own loan, or every loan if its folder holds no other paper.
+    """
+    folders: dict[Folder, list[Paper]] = {}
+    for paper in papers:
+        folders.setdefault(folder_of(source_of(paper)), []).append(paper)
+    tables = [held for held in folders.values() if all(map(is_row, held))]
+    apart = ByName((employee_on(row, names), row) for held in tables for row in held)
+    filed = {folder: held for folder, held in sorted(folders.items()) if not all(map(is_row, held))}
+    loans = []
+    for linked in connected(_links(filed, names)):
+        held = [paper for folder in sorted(linked) for paper in filed[folder]]
+        spellings = dict.fromkeys(employee_on(paper, names) for paper in held)
+        theirs = {id(row): row for spelling in spellings for row in apart.like(spelling)}
+        people = people_of([*held, *theirs.values()], names)
+        loans.append(Loan(linked, [p for p in people if not all(map(is_row, p.papers))]))
+    return loans
+
+
+def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[Sequence[Folder]]:
+    seen: ByName[tuple[Group, Folder]] = ByName()
+    for folder, held in filed.items():
+        people = people_of(held, names) if len(filed) > 1 else []
+        yield (folder,)
+        for person in (person for person in people if person.name):
+            for other, elsewhere in seen.like(person.name or ""):
+                if is_one_person(person, other, names):
+                    yield elsewhere, folder
+            seen.add(person.name or "", (person, folder))
+
+
+def _namesakes(
+    person: Group, loan: Loan, everyone: ByName[tuple[Group, Loan]], names: NameMap
+) -> Iterator[Namesake]:
+    """In the loan, a like name. In another, the same name, or a like one with only W-2s."""
+    if person.name is None or stands_alone(person.name, names):
+        return
+    for other, theirs in everyone.like(person.name):
+        if other is person or not other.name or stands_alone(other.name, names):
+            continue
+        both_paid = person.shows_current_pay and other.shows_current_pay
+        same_name = compare_people(person.name, other.name) == "same"
+        if digits_differ(person, other):
+            in_doubt = same_name and theirs is loan and not both_paid
+        elif theirs is not loan and live_apart(person, other):
+            in_doubt = same_name and share_an_employer(person, other, names)
+        else:
+            in_doubt = theirs is loan or same_name or not both_paid
+        if in_doubt:
+            sources = tuple(sorted(set(map(source_of, other.papers))))
+            yield Namesake(
+                other.name, sources, employers_of([*person.papers, *other.papers], names)
+            )
+
+
+class _Nearby:
+    """Finds the loan of a file that does not say whose it is."""
+
+    def __init__(self, loans: Sequence[Loan]) -> None:
+        self._own = {folder: loan for loan in loans for folder in loan.folders}
+        self._beneath: dict[Folder, dict[int, Loan]] = {}
+        for folder, loan in self._own.items():
+            for depth in range(len(folder)):
+                self._beneath.setdefault(folder[:depth], {})[id(loan)] = loan
+
+    def people(self, source: str) -> Sequence[Group]:
+        """Of the nearest folder, going up, that is a loan's or that has loans beneath it.
+
+        Beneath a folder of many loans, one that holds nothing readable is a loan of its own.
+        """
+        folder = folder_of(source)
+        for above in (folder[:depth] for depth in range(len(folder), -1, -1)):
+            if above in self._own:
+                return self._own[above].people
+            if loans := self._beneath.get(above):
+                return next(iter(loans.values())).people if len(loans) == 1 else ()
+        return ()
+
+
+def _whose(
+    paper: OtherIncome,
+    nearby: Sequence[Group],
+    everyone: ByName[tuple[Group, Loan]],
+    names: NameMap,
+) -> Sequence[Group]:
+    """Those whom it names, in its own loan if they are there. Else everyone in that loan."""
+    name, digits = mapped(value_of(paper.employee_name), names), value_of(paper.tax_digits)
+    named = [person for person, _ in everyone.like(name)] if name else []
+    named += (p for p in nearby if p.name and first_and_last(p.name) <= paper.words)
+    named = [
+        p for p in dict.fromkeys(named) if not (digits and p.tax_digits) or digits in p.tax_digits
+    ]
+    own = [person for person in named if person in nearby]
+    return own or [p for p in nearby if digits in p.tax_digits] or nearby or named

@@ -1,0 +1,112 @@
+"""What an earnings line is for, more finely than its class. A label is only a first guess."""
+
+import re
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from tieout.checks.income.classes import NOT_CASH, earning_class, words_of
+from tieout.checks.income.records import Earning, EarningClass, Stub
+
+PayKind: TypeAlias = (
+    EarningClass
+    | Literal[
+        "draw",  # an advance on commission, or its recovery
+        "temporary_leave",
+        "severance",
+        "one_time",
+        "stock",
+        "piecework",
+        "expense",
+        "not_cash",
+        "unclassed",
+    ]
+)
+
+REGULAR: tuple[PayKind, ...] = ("base", "leave")
+VARIABLE_PAY: tuple[EarningClass, ...] = ("overtime", "bonus", "commission", "tips", "premium")
+NAMES: dict[PayKind, str] = {
+    "base": "base pay",
+    "premium": "premium pay",
+    "allowance": "allowances",
+    "military": "military entitlements",
+    "draw": "commission draw",
+    "temporary_leave": "leave or disability pay",
+    "one_time": "one-time pay",
+    "piecework": "pay by the mile or piece",
+    "expense": "expenses repaid",
+    "not_cash": "non-cash pay",
+    "other": "other pay",
+    "unclassed": "pay of unknown class",
+}
+
+_ONE_TIME = r"\b(sign(ing|\ ?on)|hir(e|ing)|retention|relo|referral|one\ (time|off))"
+_TEMPORARY_LEAVE = r"""disab|\b(std|ltd|sdi|tdi|fmla|pfl|pfml|loa)\b|(short|long)\ term(?!\ inc)
+    |work(ers?|mans?)?\ (s\ )?comp|maternity|paternity|parental|bonding|salary\ contin
+    |(family|medical)\ leave|leave\ of\ absence|third\ party\ sick|injury"""
+_SEVERANCE = r"sever(ance)?\b|separation\ pay|termination|lieu\ of\ notice|redundancy"
+_DRAW = r"\bdraw\b|comm\w*\ advance"
+_MILITARY = r"""\b(bah|bas|oha|hdp|hfp|idp|sdap|flpp|acip)\b|basic\ allow|subsistence|rations
+    |quarters|hostile\ fire|imminent\ danger"""
+# These are entitlements only on a military statement.
+_ENTITLEMENT = r"""\b(cola|fsa|fsh|pro\ pay|special|hardship|hazard\w*|clothing|overseas|housing)\b
+    |\b(cca|incent\w*|fly|flight|sea|jump|dive|sub|duty|language)\b"""
+
+_ANY_CLASS: tuple[tuple[PayKind, str], ...] = (
+    ("severance", _SEVERANCE),
+    ("temporary_leave", _TEMPORARY_LEAVE),
+    ("draw", _DRAW),
+    ("military", _MILITARY),
+    ("stock", r"\b(rsus?|psus?|espp|nqso|equity)\b|stock|restricted"),
+)
+_OTHER_PAY: tuple[tuple[PayKind, str], ...] = (
+    ("expense", r"reimb|expense|per\ ?diem|\b(exp|travel|non\ ?tax\w*)\b"),
+    ("one_time", rf"{_ONE_TIME}|retro|back\ ?pay|award|gift|(pay|cash|buy)\ ?(out|back)|penalty"),
+    (
+        "piecework",
+        r"\b(miles?|mileage\ pay|cpm|line\ ?haul|piece\ ?(work|rate)?|(stop|load)\ pay)\b",
+    ),
+    ("expense", r"mileage"),
+    ("allowance", r"\b(car|auto\w*|vehicle|hous\w+|parsonage|rent\w*)\b"),
+    ("base", r"locality"),
+    (
+        "premium",
+        r"""differential|premium|shift|on\ ?call|stand\ ?by|call\ ?back|longevity|hazard|bilingual
+        |\b(diff?|prem|sft|nights?|noc|eve(ning)?s?|weekends?|wknd|sunday|charge|preceptor)\b
+        |\b(holiday|hol)\ (work|wrk)|worked\ hol|incent|certif""",
+    ),
+)
+_ANY_CLASS_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _ANY_CLASS]
+_OTHER_PAY_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _OTHER_PAY]
+
+DRAW = re.compile(_DRAW, re.VERBOSE)
+
+
+def name_of(kind: PayKind) -> str:
+    return NAMES.get(kind, kind)
+
+
+def kind_of(line: Earning, stub: Stub) -> PayKind:
+    return _kind(line.label, line.kind, stub.military)
+
+
+def lines_of(stub: Stub, *kinds: PayKind) -> list[Earning]:
+    return [line for line in stub.earnings if kind_of(line, stub) in kinds]
+
+
+@lru_cache(maxsize=4096)
+def _kind(label: str, given: EarningClass | None, military: bool) -> PayKind:
+    if given is not None and given != earning_class(label):
+        return given  # The user's map has classed it.
+    words = words_of(label)
+    if given == "other" and NOT_CASH.search(words):
+        return "not_cash"
+    if found := next((kind for kind, p in _ANY_CLASS_PATTERNS if p.search(words)), None):
+        return found
+    if given == "bonus" and re.search(_ONE_TIME, words, re.VERBOSE):
+        return "one_time"
+    if given not in ("other", None):
+        return given or "unclassed"
+    if military and re.search(_ENTITLEMENT, words, re.VERBOSE):
+        return "military"
+    finer = (kind for kind, pattern in _OTHER_PAY_PATTERNS if pattern.search(words))
+    return next(finer, given or "unclassed")

@@ -1,0 +1,267 @@
+"""Sorts one loan's papers by person, and a person's by employer."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from tieout.checks.income.history import BadRow, HistoryRow
+from tieout.checks.income.records import W2, Cited, OtherIncome, Stub, Verification
+from tieout.checks.income.spellings import compare_people, name_words, same_employer
+from tieout.checks.income.statement import Statement, value_of
+from tieout.core.names import NameMap
+from tieout.core.words import fold
+
+T = TypeVar("T")
+Paper: TypeAlias = Statement | W2 | Verification | HistoryRow | BadRow
+
+
+@dataclass(eq=False)
+class Group:
+    """The papers of one person, or of one of their employers."""
+
+    spellings: list[str] = field(default_factory=list)
+    papers: list[Paper] = field(default_factory=list)
+
+    def add(self, spelling: str, paper: Paper) -> None:
+        self.papers.append(paper)
+        self.spellings += [spelling] if spelling else []
+
+    def take_in(self, other: "Group") -> None:
+        self.papers += other.papers
+        self.spellings += other.spellings
+
+    @property
+    def name(self) -> str | None:
+        """The commonest spelling; of equals, the fullest, and not in capitals."""
+        counts = Counter(self.spellings)
+        return max(sorted(counts), key=lambda s: (counts[s], not s.isupper(), len(s)), default=None)
+
+    @property
+    def tax_digits(self) -> set[str]:
+        return {digits.value for paper in self.papers if (digits := digits_of(paper))}
+
+    @property
+    def addresses(self) -> set[str]:
+        """The house number and the street's first word, so that "St" and "Street" agree."""
+        forms = (p.stub if isinstance(p, Statement) else p for p in self.papers)
+        lines = (value_of(form.employee_address) for form in forms if isinstance(form, Stub | W2))
+        return {fold(" ".join(line.split()[:2])) for line in lines if line}
+
+    @property
+    def shows_current_pay(self) -> bool:
+        return any(isinstance(paper, Statement | Verification) for paper in self.papers)
+
+
+class Namesake(NamedTuple):
+    """Papers that may be a borrower's, and that are kept apart from theirs."""
+
+    name: str
+    sources: tuple[str, ...]
+    together: Sequence[Group]
+    """The employers that the borrower would have with them."""
+
+
+class Borrower(NamedTuple):
+    name: str | None
+    papers: Sequence[Paper]
+    employers: Sequence[Group]
+    namesakes: Sequence[Namesake] = ()
+    unread: Sequence[str] = ()
+    """Files of the loan that could not be read."""
+    other_income: Sequence[OtherIncome] = ()
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        others = (paper.source for paper in self.other_income)
+        w2cs = (
+            file for paper in self.papers if isinstance(paper, W2) for file in paper.corrected_by
+        )
+        return tuple(sorted({*map(source_of, self.papers), *others, *w2cs}))
+
+
+def is_row(paper: Paper) -> bool:
+    return isinstance(paper, HistoryRow | BadRow)
+
+
+def source_of(paper: Paper) -> str:
+    if isinstance(paper, HistoryRow | BadRow):
+        return paper.evidence.source
+    return _record(paper).source
+
+
+def digits_of(paper: Paper) -> Cited[str] | None:
+    return None if isinstance(paper, HistoryRow | BadRow) else _record(paper).tax_digits
+
+
+def employee_on(paper: Paper, names: NameMap) -> str:
+    if isinstance(paper, HistoryRow | BadRow):
+        return mapped(paper.employee_name, names)
+    return mapped(value_of(_record(paper).employee_name), names)
+
+
+def employer_on(paper: Paper, names: NameMap) -> str:
+    if isinstance(paper, HistoryRow | BadRow):
+        return mapped(paper.employer_name if isinstance(paper, HistoryRow) else None, names)
+    return mapped(value_of(_record(paper).employer_name), names)
+
+
+def _record(paper: Statement | W2 | Verification) -> Stub | W2 | Verification:
+    return paper.stub if isinstance(paper, Statement) else paper
+
+
+def mapped(spelling: str | None, names: NameMap) -> str:
+    return (names.name(spelling) or spelling) if spelling else ""
+
+
+def stands_alone(spelling: str, names: NameMap) -> bool:
+    """A name that is mapped to itself is nobody else's."""
+    return fold(names.name(spelling) or "") == fold(spelling)
+
+
+class ByName(Generic[T]):
+    """Finds the items whose names may be a given one, without comparing it with them all."""
+
+    def __init__(self, items: Iterable[tuple[str, T]] = ()) -> None:
+        self._items: list[tuple[str, T]] = []
+        self._by_word: dict[str, list[int]] = {}
+        for name, item in items:
+            self.add(name, item)
+
+    def add(self, name: str, item: T) -> None:
+        for word in name_words(name):
+            self._by_word.setdefault(word, []).append(len(self._items))
+        self._items.append((name, item))
+
+    def like(self, name: str) -> list[T]:
+        near = {position for word in name_words(name) for position in self._by_word.get(word, ())}
+        candidates = (self._items[position] for position in sorted(near))
+        return [item for other, item in candidates if compare_people(name, other) != "different"]
+
+
+def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
+    """The name gathers a person's papers, and their tax digits part namesakes."""
+    spellings = [employee_on(paper, names) for paper in papers]
+    by_name = _same_people(set(filter(None, spellings)))
+    for spelling, paper in zip(spellings, papers, strict=True):
+        if spelling:
+            by_name[spelling].add(spelling, paper)
+    named = dict.fromkeys(by_name[spelling] for spelling in spellings if spelling)
+    people = _joined([person for group in named for person in _by_digits(group, names)], names)
+    for paper in (paper for name, paper in zip(spellings, papers, strict=True) if not name):
+        lone = Group(papers=[paper])
+        fits = [person for person in people if person.tax_digits & lone.tax_digits] or [
+            person
+            for person in people
+            if (not employer_on(paper, names) or share_an_employer(person, lone, names))
+            and not digits_differ(person, lone)
+        ]
+        _add(people, [person for person in fits if not person.spellings] or fits, "", paper)
+    return people
+
+
+def _same_people(spellings: set[str]) -> dict[str, Group]:
+    """The fullest names go first, so "Ann Lee" joins neither "Ann B Lee" nor "Ann C Lee"."""
+    known: ByName[list[str]] = ByName()
+    people: dict[str, Group] = {}
+    for name in sorted(spellings, key=lambda name: (-len(name), name)):
+        fits = [s for s in known.like(name) if all(compare_people(name, x) == "same" for x in s)]
+        if len(fits) == 1:
+            people[name] = people[fits[0][0]]
+            fits[0].append(name)
+        else:
+            people[name] = Group()
+            known.add(name, [name])
+    return people
+
+
+def _by_digits(group: Group, names: NameMap) -> list[Group]:
+    """A paper with no digits follows its employer, or else the very spelling of its name."""
+    if len(group.tax_digits) < 2:
+        return [group]
+    numbered = {digits: Group() for digits in sorted(group.tax_digits)}
+    unnumbered: dict[str, Group] = {}
+    for spelling, paper in zip(group.spellings, group.papers, strict=True):
+        digits, employer = digits_of(paper), fold(employer_on(paper, names))
+        held = numbered[digits.value] if digits else unnumbered.setdefault(employer, Group())
+        held.add(spelling, paper)
+    people, unplaced = list(numbered.values()), Group()
+    for rest in unnumbered.values():
+        fits = [person for person in people if share_an_employer(person, rest, names)]
+        spelled = [person for person in fits or people if {*person.spellings} & {*rest.spellings}]
+        if fits[1:] and not any(person.shows_current_pay for person in fits):
+            spelled = fits[:1]  # One job's W-2s differ. They are joined below, and reported.
+        fits = fits if len(fits) == 1 else spelled
+        (fits[0] if len(fits) == 1 else unplaced).take_in(rest)
+    return [*people, unplaced] if unplaced.papers else people
+
+
+def _joined(people: list[Group], names: NameMap) -> list[Group]:
+    """Each joins the one earlier person that it must be. Where several fit, no guess is made."""
+    known: ByName[Group] = ByName()
+    kept = set()
+    for person in sorted(people, key=lambda p: (not p.tax_digits, not p.shows_current_pay)):
+        fits = [
+            other for other in known.like(person.name or "") if is_one_person(person, other, names)
+        ]
+        if len(fits) == 1:
+            fits[0].take_in(person)
+        else:
+            known.add(person.name or "", person)
+            kept.add(person)
+    return [person for person in people if person in kept]
+
+
+def is_one_person(one: Group, other: Group, names: NameMap) -> bool:
+    """For two sets of papers whose names are at least alike.
+
+    A W-2 that has other digits than the stubs of its own job is one person's, and a finding.
+    """
+    if not (one.name and other.name):
+        return False
+    same_name = compare_people(one.name, other.name) == "same"
+    if one.tax_digits & other.tax_digits:
+        return same_name or not (stands_alone(one.name, names) or stands_alone(other.name, names))
+    both_paid = one.shows_current_pay and other.shows_current_pay
+    if digits_differ(one, other) and both_paid:
+        return False
+    if same_name and share_an_employer(one, other, names):
+        return not (both_paid and live_apart(one, other))
+    return same_name and not digits_differ(one, other) and bool(one.addresses & other.addresses)
+
+
+def live_apart(one: Group, other: Group) -> bool:
+    return bool(one.addresses and other.addresses and not one.addresses & other.addresses)
+
+
+def digits_differ(one: Group, other: Group) -> bool:
+    return bool(one.tax_digits and other.tax_digits and not one.tax_digits & other.tax_digits)
+
+
+def share_an_employer(one: Group, other: Group, names: NameMap) -> bool:
+    ours, theirs = ({employer_on(paper, names) for paper in each.papers} for each in (one, other))
+    return any(same_employer(a, b) for a in ours for b in theirs if a and b)
+
+
+def _add(groups: list[Group], fits: Sequence[Group], spelling: str, paper: Paper) -> None:
+    """To the one group that fits. Where several do, no guess is made."""
+    if len(fits) != 1:
+        fits = [Group()]
+        groups.append(fits[0])
+    fits[0].add(spelling, paper)
+
+
+def employers_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
+    def alike(one: str, other: str) -> bool:
+        if stands_alone(one, names) or stands_alone(other, names):
+            return fold(one) == fold(other)
+        return same_employer(one, other)
+
+    employers: list[Group] = []
+    for paper in sorted(papers, key=lambda paper: not employer_on(paper, names)):
+        if name := employer_on(paper, names):
+            fits = [e for e in employers if any(alike(name, other) for other in {*e.spellings})][:1]
+            _add(employers, fits, name, paper)
+        elif not isinstance(paper, BadRow):
+            _add(employers, [e for e in employers if not e.spellings] or employers, "", paper)
+    return employers

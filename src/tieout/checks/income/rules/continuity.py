@@ -1,0 +1,80 @@
+"""Whether a job's pay will go on: signs that it has ended, or that the borrower is on leave."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from tieout.checks.income.amounts import total
+from tieout.checks.income.pay_kinds import lines_of
+from tieout.checks.income.records import Stub, Verification
+from tieout.checks.income.rulebook import AgencyRulebook
+from tieout.checks.income.rules.job import Job
+from tieout.checks.income.rules.lines import IncomeLine, Missing
+from tieout.checks.income.rules.recent_pay import leave_pay
+from tieout.checks.income.statement import Statement, evidence_of, value_of
+from tieout.core.dates import add_months
+from tieout.core.evidence import Evidence
+from tieout.core.results import Finding
+
+# Income must be likely to last this long. A later end date is a payroll's way of saying none.
+_CONTINUANCE_MONTHS = 36
+
+
+class Ending(NamedTuple):
+    sign: str
+    """To stand in a sentence."""
+    evidence: tuple[Evidence, ...]
+
+
+def ending_of(job: Job) -> Ending | None:
+    """By the verification, or by the stubs of the latest period."""
+    stubs = [statement.stub for statement in _last_checks(job)]
+    papers: list[Stub | Verification] = [*job.verifications[-1:], *stubs]
+    hired, day = value_of(job.hired) or date.min, job.day or date.min
+    for paper in papers:
+        what = "the stub" if isinstance(paper, Stub) else "the verification"
+        ended, status = paper.ended_on, paper.status
+        # Someone who was hired again may keep the date on which they once left.
+        rehired = ended and (ended.value < hired or _active_since(paper, ended.value, day))
+        if ended and not rehired and ended.value < add_months(max(day, hired), _CONTINUANCE_MONTHS):
+            return Ending(f"{what} gives {ended.value} as its last day", ended.evidence)
+        if status and status.value == "ended":
+            return Ending(f"{what} says that the job has ended", status.evidence)
+    for stub in stubs:
+        if stub.final:
+            return Ending("the stub is marked as the last", stub.final.evidence)
+        if lines := [line for line in lines_of(stub, "severance") if line.current]:
+            paid = total(line.current for line in lines)
+            return Ending(f"the stub pays {paid:,} in severance", tuple(x.evidence for x in lines))
+    return None
+
+
+def _active_since(paper: Stub | Verification, ended: date, day: date) -> bool:
+    return value_of(paper.status) == "active" and add_months(ended, 2) < day
+
+
+def _last_checks(job: Job) -> list[Statement]:
+    end = job.latest and value_of(job.latest.stub.period_end)
+    return [
+        s for s in job.recent if s is job.latest or (end and value_of(s.stub.period_end) == end)
+    ]
+
+
+def on_leave(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding | Missing]:
+    checks = _last_checks(job)
+    lines = [line for statement in checks for line in leave_pay(statement)]
+    papers: list[Stub | Verification] = [*job.verifications[-1:], *(s.stub for s in checks)]
+    status = next((p.status for p in papers if value_of(p.status) == "leave"), None)
+    if not (lines or status):
+        return
+    paid = total(line.current for line in lines)
+    sign = f'"{lines[0].label}" pays {paid:,} on the latest stub' if lines else "the papers say so"
+    message = (
+        f"The borrower seems to be on leave from {job.employer}: {sign}. That pay is not counted, "
+        "and the usual pay holds only if they are back at work by the first payment."
+    )
+    evidence = (*(line.evidence for line in lines), *evidence_of(status))
+    yield Finding("on_leave", rules.papers.guide, "action", message, evidence)
+    paper = f"Written confirmation from {job.employer} of the date of return to work, and the pay"
+    why = "the borrower is on leave"
+    yield Missing(paper, why, rules.papers.guide, base.left_out, confirms=total([base.monthly]))
