@@ -42,14 +42,17 @@ def columns_by_heading(spec: TableSpec, headings: Sequence[str], names: NameMap)
 
 
 def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
-    def best(headings: Headings) -> Match:
+    def best(headings: Headings, specs: Sequence[TableSpec]) -> Match:
         printed = Printed([Field(readings, []) for readings in headings])
-        matches = [match(spec, printed, intake.names) for spec in intake.specs]
+        matches = [match(spec, printed, intake.names) for spec in specs]
         return max(matches, key=lambda m: m.merit, default=Match(UNKNOWN, {}, ruled_out=True))
 
     def fit(headings: Headings) -> Fit:
-        found = best(headings)
+        found = best(headings, intake.specs)
         return Fit(found.complete, len(found.taken) + len(found.parts))
 
     grid = find_grid(document, fit)
-    return Table(grid, best(grid.headings), intake.names, intake.conventions) if grid else document
+    if grid is None:
+        return document
+    plain = [spec for spec in intake.specs if not spec.claims]
+    return Table(grid, best(grid.headings, plain), intake.names, intake.conventions)

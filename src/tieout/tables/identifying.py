@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tieout.core.errors import Unreadable
 from tieout.core.words import listed
 from tieout.tables.documents import Intake
+from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.joins import Subjects
 from tieout.tables.roles import Ground, Match, match
@@ -26,16 +27,33 @@ class Reading(NamedTuple):
     renames: Mapping[str, str]
 
 
+class Rivalry(NamedTuple):
+    """What a spec's `claims` decides by."""
+
+    fields: Sequence[Field]
+    own: Match
+    """The table under that spec, complete."""
+    best: Match
+    """Its best reading otherwise."""
+    others: Sequence[Match]
+    """The best readings of the run's other tables."""
+
+
 def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     """Each table under its best reading. A sheet that is two tables in one gives two."""
     grids = [table.grid for table in opened]
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
     subjects = _subjects(grids, [_best(matches) for matches in alone], intake)
     tables: list[Table] = []
-    for grid, matches in zip(grids, alone, strict=True):
-        readings = {m.spec: _joined(grid, m, subjects, intake) for m in matches}
-        best = _best([reading.match for reading in readings.values()])
-        second = _second(grid, best, [reading.match for reading in readings.values()])
+    joined = [
+        {m.spec: _joined(grid, m, subjects, intake) for m in matches}
+        for grid, matches in zip(grids, alone, strict=True)
+    ]
+    plain = [_best([reading.match for reading in readings.values()]) for readings in joined]
+    for at, (grid, readings) in enumerate(zip(grids, joined, strict=True)):
+        matches = [reading.match for reading in readings.values()]
+        best = _claimed(grid, matches, plain[at], [*plain[:at], *plain[at + 1 :]]) or plain[at]
+        second = _second(grid, best, [m for m in matches if not m.spec.claims])
         tables += (
             Table(grid, found, intake.names, intake.conventions, readings[found.spec].renames)
             for found in (best, *second)
@@ -69,7 +87,21 @@ def refusal(table: Table) -> Unreadable | None:
     return Unreadable(place, cause, _MAP_REMEDY)
 
 
+def _claimed(
+    grid: Grid, matches: Sequence[Match], best: Match, others: Sequence[Match]
+) -> Match | None:
+    for own in matches:
+        if own.spec.claims and own.complete:
+            is_mapped = any(offer.ground == Ground.MAP for offer in own.taken.values())
+            if (is_mapped and own.merit > best.merit) or own.spec.claims(
+                Rivalry(grid.fields, own, best, others)
+            ):
+                return own
+    return None
+
+
 def _best(matches: Sequence[Match]) -> Match:
+    matches = [m for m in matches if not m.spec.claims]
     best = max(matches, key=lambda m: m.merit)
     plainest = max(matches, key=lambda m: (not m.ruled_out, m.score))
     if best.complete and not (best.is_guess and plainest.score > best.score + _MARGIN):

@@ -27,6 +27,7 @@ _HOLDS: dict[Kind, tuple[Content, ...]] = {
     "date": ("date",),
     "time": ("time",),
     "amount": ("amount", "whole"),
+    "rate": ("amount", "whole", "id"),
     "count": ("whole",),
     "code": ("words", "id"),
     "flag": ("flag", "whole", "words", "date", "id", "nothing"),
@@ -36,6 +37,7 @@ _NEVER_HOLDS: dict[Kind, tuple[Content, ...]] = {
     "text": ("date", "time", "amount"),
     "date": ("flag",),
     "amount": ("date", "time", "flag", "words"),
+    "rate": ("date", "time", "flag"),
     "count": ("date", "time", "flag"),
     "code": ("date", "time", "amount"),
 }
@@ -51,6 +53,7 @@ class Ground(IntEnum):
     HINT = 4
     MISFIT = 5
     CONTENT = 6
+    ARITHMETIC = 7
 
 
 _WEIGHTS = {
@@ -61,6 +64,7 @@ _WEIGHTS = {
     Ground.HINT: 1.5,
     Ground.MISFIT: 1,
     Ground.CONTENT: 0.5,
+    Ground.ARITHMETIC: 2,
 }
 WHY = {
     Ground.MAP: "the map says so",
@@ -70,6 +74,7 @@ WHY = {
     Ground.HINT: "by a word of its heading, and its content",
     Ground.MISFIT: "by its heading, though its content is of another kind",
     Ground.CONTENT: "it is the only column of its kind",
+    Ground.ARITHMETIC: "by what its figures are to the other columns'",
 }
 
 
@@ -153,13 +158,17 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
     offers = [Offer(Ground.MAP, 0, at, name) for at, name in mapped.items() if name != IGNORE]
     free = [position for position in range(len(fields)) if position not in mapped]
     offers += (offer for position in free for offer in _offers(spec, printed, position))
-    if spec.key and joined in free:
-        offers.append(Offer(Ground.JOIN, 0, joined, spec.key.name))
+    join = Offer(Ground.JOIN, 0, joined, spec.key.name) if spec.key and joined in free else None
+    offers += [join] if join and not spec.closed else []
     taken, doubled = _assign(spec, sorted(offers), fields)
+    if join and spec.closed:
+        # A fixed column, such as a description, keeps its role while it names the subject.
+        taken[join.name] = join
     _drop_outside(spec, printed, taken)
     parts = _take_parts(spec, printed, taken, free)
     given = {name for part in parts for name in (AMOUNT, *part.values)}
     _infer(spec, printed, taken, given, [p for p in free if p not in {q.position for q in parts}])
+    _prove(spec, printed, taken, free)
     titled = _titled(spec, printed, given | taken.keys())
     given |= {*taken, titled or ""}
     texts = [*printed.title, *(field.heading for field in fields)]
@@ -398,6 +407,17 @@ def _infer(
                 fitting = _amount_fields(printed, fitting)
             if len(fitting) == 1:
                 taken[column.name] = Offer(Ground.CONTENT, 0, fitting[0], column.name)
+
+
+def _prove(spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Sequence[int]) -> None:
+    """What the figures prove outranks a heading, but not a map."""
+    proved = spec.proves(printed, taken) if spec.proves and printed.fields[0].cells else {}
+    for name, at in proved.items():
+        held = taken.get(name)
+        if at in free and (held is None or (held.position != at and held.ground != Ground.MAP)):
+            for other in [other for other, offer in taken.items() if offer.position == at]:
+                del taken[other]
+            taken[name] = Offer(Ground.ARITHMETIC, 0, at, name)
 
 
 def _key_fields(

@@ -1,15 +1,19 @@
 """What a check says of the tables that it reads."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tieout.tables.words import Guess, Vocabulary, phrases, words_of
 
-Kind = Literal["id", "text", "date", "time", "amount", "count", "code", "flag"]
+if TYPE_CHECKING:
+    from tieout.tables.identifying import Rivalry
+    from tieout.tables.roles import Offer, Printed
+
+Kind = Literal["id", "text", "date", "time", "amount", "rate", "count", "code", "flag"]
 
 
 class Column(NamedTuple):
@@ -69,6 +73,10 @@ class TableSpec:
     """Words of a title or heading that rule it out, unless a map names its columns."""
     closed: bool = True
     """A format with fixed columns, whose others are known to be harmless: none is asked about."""
+    claims: Callable[["Rivalry"], bool] | None = None
+    """For a table that others resemble: it is read as this only where the function says so."""
+    proves: Callable[["Printed", Mapping[str, "Offer"]], Mapping[str, int]] | None = None
+    """The positions of the columns that the table's own figures prove, given the others' roles."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, TableSpec) and other.name == self.name

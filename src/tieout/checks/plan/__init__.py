@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tieout.checks.contract import Check, Context, Index, Tally
+from tieout.checks.contract import Check, Context, Index, Notice, Tally
+from tieout.checks.plan.bank.portal import CORRECTIONS
 from tieout.checks.plan.bank.reading import EXPORT_TABLES, masked, read_bank_file
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.account_file import read_account
@@ -18,6 +19,9 @@ from tieout.core.forms import FilledForm
 from tieout.core.rulebooks import Rulebook
 from tieout.intake.text import TextDocument
 from tieout.tables import Document, Table
+from tieout.tables.account import Fate
+
+_OWN_LIST = Fate("excluded", "a correction counts once it is keyed in and exported")
 
 
 class PlanCheck(Check):
@@ -34,6 +38,11 @@ class PlanCheck(Check):
     def parse(self, document: Document, context: Context) -> Sequence[object] | None:
         if bank_file := read_bank_file(document):
             return [bank_file]
+        if isinstance(document, Table) and document.spec == CORRECTIONS:
+            document.leave_out(range(len(document)), _OWN_LIST)
+            return [
+                Notice(f"{document.place()} is tieout's own list of corrections, not a ledger.")
+            ]
         if isinstance(document, Table):
             return [document]
         if isinstance(document, TextDocument) and is_account_file(document):

@@ -37,6 +37,7 @@ _ROWS, _STANDINGS, TYPES, _METHODS, _SIDES, _CADENCE_NAMES = (
     Vocabulary.of(_NAMES[column])
     for column in ("status", "standing", "type", "method", "side", "cadence")
 )
+_INTEREST, INTEREST_MEANINGS = Vocabulary.of(_NAMES["interest"]), tuple(_NAMES["interest"])
 # "Credit card" holds no credit, and "direct debit" no debit.
 _TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
 _ABOUT_A_ROW = ("payment", "transaction", "check", "ach", "card", "bank", "by", "item")
@@ -80,6 +81,10 @@ def guess_type(text: str) -> str | None:
     """What kind of row a type names. A way of paying is a payment."""
     found = _TYPES_AND_METHODS.within(text)
     return TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
+
+
+def guess_interest(text: str) -> str | None:
+    return next(iter(_INTEREST.within(text)), None)
 
 
 def guess_method(text: str) -> str | None:

@@ -70,6 +70,10 @@ def _balance_agrees(theirs: int, account: Account, standing: Standing, rules: Pl
     ours, terms = comparable_balance(standing, rules), account.terms
     if theirs == ours or (terms.unworkable and not account.supplied):
         return True
+    if account.system and account.system.balance_may_be_due:
+        settled_now = standing.due - standing.paid - standing.credited
+        if theirs in (standing.arrears, settled_now):
+            return True
     settled = standing.paid + standing.credited
     to_pay = sum(item.amount for item in standing.items)
     net = (to_pay if ours == standing.balance else standing.due) - settled

@@ -228,6 +228,8 @@ class SystemStanding(NamedTuple):
     next_amount: int | None = None
     next_due: date | None = None
     balance: int | None = None
+    balance_may_be_due: bool = False
+    """The table's balances look like what is due now, and not all that is left to pay."""
 
 
 class Movement(NamedTuple):

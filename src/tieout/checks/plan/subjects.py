@@ -39,20 +39,25 @@ class PlanIndex(Index):
         self._bank_files = [paper for paper in papers if isinstance(paper, BankFile)]
         self._returns = Returns(self._bank_files, self._files, book, context)
         self._rules = context.rulebook("plan", PlanRules, sample=False)
-        self._coverage = ReceiptCoverage(book, self._rules, context)
+        self._coverage = ReceiptCoverage(book, self._returns.adopted, self._rules, context)
+        self._has_receipts = bool(book.receipts.indexes or self._returns.has_receipts)
         self._refusals = list(self._refused_tables())
-        self._has_book = bool(book.plans and book.receipts.indexes) and not self._refusals
+        self._has_book = bool(book.plans) and self._has_receipts and not self._refusals
         book.account_for_rows()
         self._doubts = Doubts(tables, unread_files(context.unread, context.unknown), book.plans)
         for error in book.unplaced_faults():
             self._doubts.add(unreadable_row(error), None)
+        self._bank_doubts = Doubts((), (), ())
+        for question, keys in self._returns.doubts(book.plans):
+            self._doubts.add(question, keys)
+            self._bank_doubts.add(question, keys)
 
     def subjects(self) -> Iterable[Subject]:
         book, doubts = self._book, self._doubts
         for position, account in enumerate(self._files):
             key = id_key(account.plan_id)
             files = (*account.sources, *book.sources(key))
-            facts = position, self._returns.bearing_on(key), doubts.ids_on(key) if files[1:] else ()
+            facts = position, self._returns.bearing_on(key), self._file_doubts(key).ids_on(key)
             yield Subject(
                 f"{_FILE}:{account.sources[0]}:{account.plan_id}:{position}", files, facts
             )
@@ -90,23 +95,26 @@ class PlanIndex(Index):
     def _from_tables(self, key: str) -> Outcome:
         book = self._book
         try:
-            account = with_early_rows(book.account(key))
+            account = with_early_rows(self._returns.applied_to(book.account(key)))
         except Unreadable as error:
             return unreadable_account(error, book.sources(key), book.plan_id(key))
         if account.gap is None and (gap := self._coverage.gap(account)):
             account = account._replace(gap=gap)
-        case = AccountCase(self._returns.applied_to(account), self._rules, self._context)
+        case = AccountCase(account, self._rules, self._context)
         return in_doubt(case, self._doubts.on(key), _IN_DOUBT)
 
     def _from_file(self, account: Account) -> Outcome:
-        """A file holds its own ledger, so only a register's doubts can bear on it."""
         rules, key = self._context.rulebook("plan", PlanRules, sample=True), id_key(account.plan_id)
         try:
             registered = with_register(account, self._book, self._context.names)
             case = AccountCase(self._returns.applied_to(registered), rules, self._context)
         except Unreadable as error:
             return unreadable_account(error, account.sources, account.plan_id)
-        return in_doubt(case, self._doubts.on(key) if key in self._book.plans else (), _IN_DOUBT)
+        return in_doubt(case, self._file_doubts(key).on(key), _IN_DOUBT)
+
+    def _file_doubts(self, key: str) -> Doubts:
+        """A file holds its own ledger, so the tables' doubts bear on it only through a register."""
+        return self._doubts if key in self._book.plans else self._bank_doubts
 
     def _refused_tables(self) -> Iterator[Result]:
         """Half a book is refused once. Checking it would make every plan a lapse, or a stray."""
@@ -115,10 +123,14 @@ class PlanIndex(Index):
         refused = plans or [index for group in book.indexes.values() for index in group]
         cause = f"no {'receipts' if plans else 'plans'} table was read with it"
         remedy = "Give the plans and their receipts in one run"
-        if len(receipts) > 0 and all(len(i.table) and not i.rows for i in receipts):
+        if (
+            receipts
+            and not self._returns.has_receipts
+            and all(len(i.table) and not i.rows for i in receipts)
+        ):
             refused, cause = receipts, "none of its rows is a payment"
             remedy = "Add the export of receipts, or say with --map which rows are payments"
-        elif book.plans and receipts:
+        elif book.plans and self._has_receipts:
             if default_as_at(self._context) or any(index.table.has("as_at") for index in plans):
                 return
             cause, remedy = NO_AS_AT.cause, NO_AS_AT.remedy

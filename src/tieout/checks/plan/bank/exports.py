@@ -1,6 +1,6 @@
 """What the processors' exports share: rows in; payments, returned items and payouts out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from typing import TypeAlias
 
@@ -9,10 +9,14 @@ from tieout.checks.plan.records import Place
 from tieout.checks.plan.sources.cells import Cells
 from tieout.core.errors import Unreadable
 from tieout.core.words import counted
-from tieout.tables import Table
+from tieout.tables import Column, Table
+from tieout.tables.account import Fate
 
 Said: TypeAlias = Returned | Restoration | Collected | Flow
 RowReader: TypeAlias = Callable[[Cells], Iterable[Said]]
+
+PLAN_ID = Column("plan_id", "id", ("plan id metadata",), key="plan")
+"""Whichever column names the plans: mostly the servicer's own metadata."""
 
 
 def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
@@ -20,7 +24,7 @@ def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
     said: list[Said] = []
     errors: list[Unreadable] = []
     exported, others = date.min, 0
-    for row in _rows(table, errors):
+    for row in rows_of(table, errors):
         try:
             found = list(read_row(row))
             exported = max(
@@ -39,6 +43,7 @@ def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
         tuple(_in_file(part, paid, exported) for part in said if isinstance(part, Returned)),
         (counted(others, "other row"),) if others else (),
         errors=tuple(errors),
+        owners=owners_of(table, errors),
         restorations=tuple(part for part in said if isinstance(part, Restoration)),
         paid=paid,
         exported=exported,
@@ -47,7 +52,7 @@ def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
     )
 
 
-def _rows(table: Table, errors: list[Unreadable]) -> Iterator[Cells]:
+def rows_of(table: Table, errors: list[Unreadable]) -> Iterator[Cells]:
     for line, cells, fault in table.records():
         try:
             if fault:
@@ -55,6 +60,21 @@ def _rows(table: Table, errors: list[Unreadable]) -> Iterator[Cells]:
             yield Cells(cells, Place(table, line), table.formats)
         except Unreadable as error:
             errors.append(error)
+
+
+def owners_of(table: Table, errors: Sequence[Unreadable]) -> dict[str, str]:
+    """The plan id in each row that could not be read. Those rows are marked as unread."""
+    causes = {error.place: error.cause for error in errors}
+    rows = {
+        place: row
+        for row in range(len(table) * bool(errors))
+        if (place := table.place(row)) in causes
+    }
+    for place, row in rows.items():
+        table.leave_out([row], Fate("unread", causes[place]))
+    return {
+        place: table.texts("plan_id")[row] for place, row in rows.items() if row not in table.faults
+    }
 
 
 def _in_file(item: Returned, paid: frozenset[str], exported: date) -> Returned:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tieout.checks.plan.bank.exports import Said
+from tieout.checks.plan.bank.exports import PLAN_ID, Said
 from tieout.checks.plan.bank.items import (
     Collected,
     Flow,
@@ -30,6 +30,7 @@ _COLLECTION = (
     Column("payout_id", "text", ("links.payout", "payouts.id")),
     Column("fee", "amount", ("transaction_fee", "gocardless_fees")),
     Column("app_fee", "amount", ("app_fees",)),
+    PLAN_ID,
 )
 
 PAYMENTS = TableSpec(

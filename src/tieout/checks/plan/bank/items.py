@@ -1,6 +1,6 @@
 """What every bank and processor format is read into."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
@@ -175,6 +175,8 @@ class BankFile(NamedTuple):
     periods: tuple[Period, ...] = ()
     """The days for which it lists every line of the account."""
     balances: tuple[Balances, ...] = ()
+    owners: Mapping[str, str] = {}
+    """By an error's place, the plan id in that row."""
 
 
 def references(*texts: str | None) -> tuple[str, ...]:

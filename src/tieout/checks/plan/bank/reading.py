@@ -1,6 +1,17 @@
 """Knows a bank's or a processor's file by its content, and reads it."""
 
-from tieout.checks.plan.bank import arudd, bai2, gocardless, iso20022, mt940, nacha, ofx, stripe
+from tieout.checks.plan.bank import (
+    arudd,
+    bai2,
+    gocardless,
+    iso20022,
+    mt940,
+    nacha,
+    ofx,
+    paypal,
+    portal,
+    stripe,
+)
 from tieout.checks.plan.bank.exports import RowReader, read_export
 from tieout.checks.plan.bank.items import BankFile
 from tieout.core.errors import Unreadable
@@ -15,8 +26,10 @@ _EXPORTS: dict[TableSpec, tuple[str, RowReader]] = {
     gocardless.REFUNDS: (gocardless.ORIGIN, gocardless.refunds_row),
     gocardless.PAYOUTS: (gocardless.ORIGIN, gocardless.payouts_row),
     gocardless.EVENTS: (gocardless.ORIGIN, gocardless.events_row),
+    paypal.ACTIVITY: (paypal.ORIGIN, paypal.activity_row),
+    portal.RETURNS: (portal.RETURNS_ORIGIN, portal.returns_row),
 }
-EXPORT_TABLES = tuple(_EXPORTS)
+EXPORT_TABLES = (*_EXPORTS, portal.STATEMENT, portal.CORRECTIONS)
 
 
 _TEXT_FORMATS = (
@@ -36,6 +49,8 @@ def read_bank_file(document: Document) -> BankFile | None:
     try:
         if isinstance(document, Table) and document.spec in _EXPORTS:
             return read_export(document, *_EXPORTS[document.spec])
+        if isinstance(document, Table) and document.spec == portal.STATEMENT:
+            return portal.read_statement(document)
         if isinstance(document, TextDocument):
             for is_one, read, _ in _TEXT_FORMATS:
                 if is_one(document):

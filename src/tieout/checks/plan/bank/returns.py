@@ -1,7 +1,7 @@
 """All that the bank's and processors' files of a run say, and what it means for each account."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence, Set
 from datetime import date
 from operator import attrgetter
 from typing import NamedTuple
@@ -29,12 +29,16 @@ from tieout.checks.plan.records import (
 )
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.book import Book
-from tieout.core.evidence import Evidence
+from tieout.core.evidence import Evidence, file_name
+from tieout.core.questions import Question
 from tieout.core.results import unreadable
 from tieout.core.words import counted, listed
 from tieout.intake.formats import id_key
+from tieout.tables.doubts import HARMLESS, MATTERS, TABLE
 
 _MOST_NAMED = 3
+# A batch is rejected or returned within this many days of its receipts.
+_BATCH_DAYS = 14
 
 
 class Banked(NamedTuple):
@@ -112,6 +116,35 @@ class Returns:
     def has_receipts(self) -> bool:
         """Whether an export serves as a ledger."""
         return self._tie_out is not None and bool(self._tie_out.adopted)
+
+    @property
+    def adopted(self) -> list[tuple[str, date]]:
+        """The plan and the day of each payment in an export that serves as a ledger."""
+        return [(key, p.day) for key, p in self._tie_out.adopted] if self._tie_out else []
+
+    def doubts(self, plans: Container[str]) -> Iterator[tuple[Question, Set[str] | None]]:
+        """What may hide a return, with the plans that it may be of. None is any plan."""
+        for file in self._files:
+            for error in file.errors:
+                name = file_name(error.place)
+                note = f"{name} could not be read ({error.cause}), and may take money back."
+                key = id_key(file.owners.get(error.place, ""))
+                question = Question(TABLE, name, note, choices=(HARMLESS, MATTERS))
+                yield question, {key} if key in plans else None
+        for item in (match.item for match in self._matches):
+            if item.kind == "batch" and item.removes is not False:
+                note = f"T{clause_for(item)[1:]}, and does not say of which receipts."
+                choices, day = (HARMLESS, MATTERS), item.day or date.max
+                question = Question(TABLE, item.name, note, choices=choices, evidence=item.evidence)
+                yield (
+                    question,
+                    {
+                        id_key(row.plan_id)
+                        for row in self._ledgers.every_row
+                        if abs((day - row.entry.day).days) <= _BATCH_DAYS and not row.is_by_hand
+                        if row.posted and row.entry.amount <= (item.amount or row.entry.amount)
+                    },
+                )
 
     def bearing_on(self, key: str) -> Banked | None:
         return self._by_plan.get(key)

@@ -89,6 +89,11 @@ def names_a_return(text: str) -> bool:
     return bool(says(RETURNED, text)) and not says(CHARGE, text)
 
 
+def is_bank_talk(text: str) -> bool:
+    """Whether a line has words that a bank writes on its statements."""
+    return any(says(meaning, text) for meaning in (DEPOSIT, PROCESSOR, OWN_TRANSFER, "bank_talk"))
+
+
 def statement_file(
     source: str,
     origin: str,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tieout.checks.plan.bank.exports import Said
+from tieout.checks.plan.bank.exports import PLAN_ID, Said
 from tieout.checks.plan.bank.items import Collected, Flow, Kind, Restoration, Returned, references
 from tieout.checks.plan.records import Movement
 from tieout.checks.plan.sources.cells import Cells
@@ -21,6 +21,7 @@ _COLLECTION = (
     Column("customer_id", "text"),
     Column("payer_name", "text", phrases("customer name, card name, customer description")),
     Column("payout_id", "text", phrases("automatic payout id, transfer, payout")),
+    PLAN_ID,
 )
 
 PAYMENTS = TableSpec(

@@ -11,9 +11,8 @@ from tieout.checks.plan.sources.cells import (
     as_at_of,
     by_date,
     has_prose,
-    system_of,
-    terms_of,
 )
+from tieout.checks.plan.sources.contracts import system_of, terms_of
 from tieout.checks.plan.sources.labels import Labelled
 from tieout.checks.plan.sources.printed_rows import ledger_rows, printed_schedule
 from tieout.checks.plan.sources.sections import AccountFile

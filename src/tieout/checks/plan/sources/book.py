@@ -21,8 +21,6 @@ from tieout.checks.plan.sources.cells import (
     as_at_of,
     by_date,
     has_prose,
-    system_of,
-    terms_of,
 )
 from tieout.checks.plan.sources.columns import (
     AMENDMENTS,
@@ -33,6 +31,7 @@ from tieout.checks.plan.sources.columns import (
     RECEIPTS,
     SCHEDULE,
 )
+from tieout.checks.plan.sources.contracts import system_of, terms_of
 from tieout.checks.plan.sources.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.sources.index import RowsByPlan
 from tieout.checks.plan.sources.receipts import Receipts

@@ -3,24 +3,20 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from fractions import Fraction
 from operator import attrgetter
 
 from tieout.checks.contract import Context
-from tieout.checks.plan.codes import first_item, guess_row, guess_standing, parse_cadence
+from tieout.checks.plan.codes import first_item, guess_row
 from tieout.checks.plan.records import (
     REFUND,
     REVERSAL,
     REVERSED,
     SETTLED,
     UNKNOWN,
-    Cadence,
     Entry,
     Note,
     Place,
     Source,
-    SystemStanding,
-    Terms,
     build,
 )
 from tieout.core import limits
@@ -28,8 +24,6 @@ from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
 from tieout.intake.formats import Formats, is_blank
-from tieout.tables import Table
-from tieout.tables.words import unit_in
 
 ENTRY_COLUMNS = (
     *("receipt_id", "received", "amount", "status", "applied_to"),
@@ -41,9 +35,6 @@ NO_AS_AT = BadValue(
 )
 _SIGNS = {"£": "GBP", "€": "EUR"}
 _DAYS = re.compile(r"(?i)\s*(?:calendar\s+)?days?$")
-_LENGTH = re.compile(r"(\d{1,4})\s*([^\W\d]+)\.?")
-_UNITS_A_YEAR = {"weeks": 52, "months": 12, "years": 1}
-_LONGEST_PLAN_DAYS = 200 * 365
 _DAY, _NOTE = attrgetter("day"), attrgetter("note")
 
 
@@ -75,12 +66,6 @@ class Cells:
 
     def in_currency(self, currency: str | None) -> "Cells":
         return Cells({**self._values, "currency": ""}, self.place, self._formats, currency)
-
-    @property
-    def term_unit(self) -> str | None:
-        """The unit that a table's heading gives the term in."""
-        source = self.place.source
-        return source.unit("instalments") if isinstance(source, Table) else None
 
     def text(self, name: str) -> str:
         text = self._values.get(name)
@@ -149,61 +134,6 @@ def as_at_of(cells: Cells, context: Context) -> date:
 
 def default_as_at(context: Context) -> date | None:
     return context.as_at or (context.covers.last if context.covers else None)
-
-
-def terms_of(cells: Cells, names: NameMap) -> Terms:
-    total = cells.required_money("contract_total")
-    if not (cadence := cells.text("cadence")):
-        raise cells.missing("cadence")
-    try:
-        step = parse_cadence((names.codes and names.code("cadence", cadence)) or cadence)
-    except BadValue as error:
-        raise cells.bad("cadence", error) from error
-    terms = Terms(
-        total,
-        _count_in(cells, step),
-        step,
-        cells.required_day("first_due"),
-        cells.money("down_payment"),
-        cells.day("down_due"),
-        cells.count("grace_days"),
-        cells.money("late_fee"),
-        cells.money("lapse_threshold"),
-        cells.count("cure_days"),
-    )
-    if (terms.down_payment or 0) > total:
-        raise cells.bad("down_payment", BadValue("it is more than the contract total"))
-    if (terms.instalments or 0) * step.length > _LONGEST_PLAN_DAYS:
-        raise cells.bad("instalments", BadValue("they would run for more than 200 years"))
-    return terms
-
-
-def _count_in(cells: Cells, step: Cadence) -> int:
-    """The number of instalments, where a term may be stated in months, weeks or years."""
-    length = _LENGTH.fullmatch(cells.text("instalments"))
-    unit = unit_in(length[2]) if length else cells.term_unit
-    if unit not in _UNITS_A_YEAR:
-        return cells.instalments()
-    count = int(length[1]) if length else cells.instalments()
-    a_year = Fraction(12, step.months) if step.months else Fraction(364, step.days)
-    instalments = count * (24 if step.twice_monthly else a_year) / Fraction(_UNITS_A_YEAR[unit])
-    if instalments.denominator > 1 or not 0 < instalments <= limits.INSTALMENTS:
-        cause = f"{count} {unit} is no whole number of {step} instalments"
-        raise cells.bad("instalments", BadValue(cause, "Give the number of instalments"))
-    return int(instalments)
-
-
-def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
-    paid = cells.money("system_paid_to_date", signed=True)
-    arrears = cells.money("system_arrears", signed=True)
-    status = cells.text("system_status")
-    if paid is None and arrears is None and not status:
-        return None
-    meaning = guess_standing((names.codes and names.code("system_status", status)) or status)
-    # Some systems show an account that is ahead as negative arrears.
-    arrears = arrears and max(arrears, 0)
-    next_amount, next_due = cells.money("next_amount"), cells.day("next_due")
-    return SystemStanding(cells.place, paid, arrears, status, meaning, next_amount, next_due)
 
 
 class EntryReader:

@@ -1,8 +1,10 @@
 """The servicer's tables. Their columns' names are in tables.toml."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tieout.checks.plan import codes
+from tieout.checks.plan.sources.figures import proved_columns
 from tieout.tables import load_specs
 
 _SPECS = load_specs(
@@ -14,8 +16,11 @@ _SPECS = load_specs(
         "type": (codes.TYPE_MEANINGS, codes.guess_type),
         "side": (codes.SIDE_MEANINGS, codes.guess_side),
         "method": ((), codes.guess_method),
+        "rate_type": (codes.INTEREST_MEANINGS, codes.guess_interest),
+        "accrual": (codes.INTEREST_MEANINGS, codes.guess_interest),
     },
 )
+_SPECS["plans"] = replace(_SPECS["plans"], proves=proved_columns)
 BOOK_TABLES = tuple(_SPECS.values())
 PLANS, RECEIPTS, SCHEDULE, NOTES, AMENDMENTS, HOLIDAYS = (
     _SPECS[name]

@@ -1,7 +1,8 @@
 """Whether the receipts tables hold all that was paid. Missing receipts must not look like debt."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
 from datetime import date, timedelta
 from itertools import accumulate
 
@@ -11,6 +12,7 @@ from tieout.checks.plan.records import DOWN_PAYMENT, Account, Gap
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.book import Book
 from tieout.checks.plan.sources.columns import PLANS
+from tieout.core.dates import Period
 from tieout.core.words import counted, some_of
 from tieout.intake.formats import id_key, is_blank
 
@@ -20,9 +22,14 @@ _MANY_PLANS = 10
 
 
 class ReceiptCoverage:
-    def __init__(self, book: Book, rules: PlanRules, context: Context) -> None:
+    def __init__(
+        self, book: Book, adopted: Sequence[tuple[str, date]], rules: PlanRules, context: Context
+    ) -> None:
+        """`adopted` gives the plan and day of each payment in an export that is a ledger too."""
+        by_day = book.receipts.by_day + Counter(day for _, day in adopted)
+        paying = {key for key, _ in adopted}.union(*(index.rows for index in book.receipts.indexes))
         self._covers = context.covers
-        self._seen = book.receipts.period
+        self._seen = Period(min(by_day), max(by_day)) if by_day else None
         self._late = timedelta(rules.late_start_days)
         self._unread = context.unread
         self._start: date | None = None
@@ -30,8 +37,8 @@ class ReceiptCoverage:
         if self._covers:
             self._start = min(self._covers.first, self._seen.first if self._seen else date.max)
         elif self._seen:
-            self._start = _late_start(book, self._late)
-        joined = any(map(book.receipts.has_plan, book.plans))
+            self._start = _late_start(book, sorted(by_day.items()), paying, self._late)
+        joined = not paying.isdisjoint(book.plans)
         self._unjoined = not joined and len(book.plans) >= (2 if self._seen else _MANY_PLANS)
         self._early = sum(start < self._start for _, start in _starts(book)) if self._start else 0
         self.facts = self._start, self._seen and self._seen.first, self._unjoined, self._unread
@@ -97,13 +104,14 @@ def _opens_the_plan(account: Account) -> bool:
     return bool(account.entries) and account.entries[0].applied_to == first_item
 
 
-def _late_start(book: Book, late: timedelta) -> date | None:
+def _late_start(
+    book: Book, by_day: Sequence[tuple[date, int]], with_rows: Set[str], late: timedelta
+) -> date | None:
     """The day on which the receipts start, if that is plainly long after the plans do."""
-    starts, by_day = list(_starts(book)), sorted(book.receipts.by_day.items())
-    first = by_day[0][0]
+    starts, first = list(_starts(book)), by_day[0][0]
     early = [plan_id for plan_id, start in starts if start < first - late]
     # An old plan with no receipt at all may be a real lapse. Old plans that pay now are the sign.
-    paying = sum(book.receipts.has_plan(id_key(plan_id)) for plan_id in early)
+    paying = sum(id_key(plan_id) in with_rows for plan_id in early)
     if len(early) >= _MANY_PLANS or paying >= (2 if len(early) * 2 >= len(book.plans) else 3):
         return first
     # A few old rows, backdated or mistyped, must not hide it.

@@ -11,9 +11,8 @@ from tieout.checks.plan.sources.cells import (
     EntryReader,
     as_at_of,
     by_date,
-    system_of,
-    terms_of,
 )
+from tieout.checks.plan.sources.contracts import system_of, terms_of
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
 from tieout.core.forms import FilledForm, Form, Quoted

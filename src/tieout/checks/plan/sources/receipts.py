@@ -183,9 +183,6 @@ class Receipts:
         self.period = Period(min(self.by_day), max(self.by_day)) if self.by_day else None
         self.shared = SharedIds({table: self._rows[table].ids for table in ordered})
 
-    def has_plan(self, key: str) -> bool:
-        return any(key in index.rows for index in self.indexes)
-
     def entries(self, key: str, currency: str | None) -> list[Entry]:
         digits = digits_of(currency)
         entries: list[Entry] = []

@@ -2,7 +2,7 @@
 
 from tieout.checks.plan.records import Account, Terms
 from tieout.checks.plan.sources.book import Book
-from tieout.checks.plan.sources.cells import terms_of
+from tieout.checks.plan.sources.contracts import terms_of
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
@@ -10,7 +10,10 @@ from tieout.core.results import Finding
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
-_AMOUNTS = ("contract_total", "down_payment", "late_fee", "lapse_threshold")
+_AMOUNTS = (
+    *("contract_total", "down_payment", "late_fee", "lapse_threshold"),
+    *("instalment_amount", "balloon", "principal"),
+)
 
 
 def with_register(account: Account, book: Book, names: NameMap) -> Account:
