@@ -1,0 +1,1 @@
+"""Invents pay stubs and verifications, in layouts drawn by chance, and measures their reading."""
