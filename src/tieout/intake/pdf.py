@@ -30,7 +30,7 @@ _OUTLINED_TEXT_OBJECTS = 300
 _SHORT_FILE_PAGES = 10
 _AMOUNT = re.compile(r"\d[.,]\d\d\b")
 _LEGIBLE = re.compile(r"[A-Za-z][a-z]{2}|[A-Z]{3}|\d\d")
-_TYPED_ON_TOP = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
+_TYPED_ON_TOP = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP)
 _AGAIN = "Download or export it again"
 
 
@@ -79,6 +79,8 @@ def _opened(source: str, data: bytes, passwords: Sequence[str]) -> Iterator[Any]
     with _PDFIUM:
         try:
             with _unlocked(source, data, passwords) as pdf:
+                # Only then does pdfium draw the value of a field that has no stored appearance.
+                pdf.init_forms()
                 yield pdf
         except pypdfium2.PdfiumError as error:
             raise Unreadable(source, "the PDF is corrupt", _AGAIN) from error
@@ -100,7 +102,7 @@ def _unlocked(source: str, data: bytes, passwords: Sequence[str]) -> Any:
 
 @contextmanager
 def _page(pdf: Any, number: int) -> Iterator[Any]:
-    """A page, with whatever was typed into its form fields made part of its text."""
+    """A page, with whatever was typed into its fields or stamped on it made part of its text."""
     page = pdf[number - 1]
     try:
         if _has_typed_text(page):

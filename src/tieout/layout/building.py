@@ -231,9 +231,11 @@ def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: Vocabul
     traits = vocabulary.traits
     if lower.labels_a_number and (not whole.total or lower.meaning.span):
         return True
-    is_whole_already = whole.fact is not None and whole.fact == upper.meaning.fact
-    if traits.numbers_its_boxes and is_whole_already:
-        return not lower.meaning.is_term or lower.meaning.fact not in (whole.fact, "name")
+    if traits.numbers_its_boxes and whole.fact is not None:
+        if whole.fact == upper.meaning.fact:
+            return lower.meaning.fact not in (whole.fact, "name")
+        if lower.text[0].isdigit():
+            return True
     if upper.meaning.fact in traits.parties and whole.fact in ("other", None):
         return not whole.column and not whole.section
     is_title = upper.meaning.section is not None and upper.text.lower() not in traits.weak_titles

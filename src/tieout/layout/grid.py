@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from itertools import groupby
 from typing import Literal, TypeAlias
 
@@ -24,6 +25,8 @@ _ROWS_IN_REACH = 5
 _SHARE_OF_HEIGHT_ON_A_LEVEL = 0.35
 _LEGIBLE = 0.8
 _MOST_DIGITS_IN_WHOLE_DOLLARS = 7
+_SIGNS_ARE_USUAL = 0.3
+_LIKE_A_SIGNED_AMOUNT = re.compile(r"[-(]?[583]([1-9]|0\.)")
 _LETTER = re.compile(r"[^\W\d_]")
 _CENTS = re.compile(r"[.,]\d\d")
 
@@ -133,8 +136,24 @@ class Grid:
         return (cell for row in self.rows for cell in row)
 
     def is_legible(self, figure: Cell) -> bool:
-        """Whether OCR is sure of a figure's digits, and has not dropped its decimal point."""
-        return not self.ocr or figure.mended or (figure.is_surely_read and figure.has_cents)
+        """Whether OCR is sure of a figure's digits, with no point dropped or sign made a digit."""
+        if not self.ocr or figure.mended:
+            return True
+        is_odd_one_out = self._share_signed > _SIGNS_ARE_USUAL and self.may_hide_a_dollar_sign(
+            figure
+        )
+        return figure.is_surely_read and figure.has_cents and not is_odd_one_out
+
+    def may_hide_a_dollar_sign(self, figure: Cell) -> bool:
+        return self._share_signed > 0 and _LIKE_A_SIGNED_AMOUNT.match(figure.text) is not None
+
+    @cached_property
+    def _share_signed(self) -> float:
+        """Of its amounts, the share with a dollar sign."""
+        signed = [
+            "$" in cell.text for cell in self.cells() if cell.kind == "number" and cell.has_cents
+        ]
+        return sum(signed) / max(1, len(signed))
 
     def part(self, start: int, stop: int) -> "Grid":
         """Some of its rows, as a grid with cells of its own."""

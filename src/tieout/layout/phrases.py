@@ -38,6 +38,7 @@ _WORD_AFTER = re.compile(r" (?![xX] )(?:[^\W\d_]|\([^\W\d_])")
 _PHRASE = re.compile(r"[^\t:?]+(?:\t?:)?")
 _CORE = re.compile(r"[(#]?\w(?:.*[\w).#*:%])?")
 _BEFORE_A_BOX = re.compile(r"(?<!\b[Bb]ox) (?=\d\d?[A-Ba-d]?\.? [A-Z])")
+_DASH = re.compile(r" [-•·/] ")
 _TWO_HEADINGS = re.compile(r"current y\W?t\W?d\W?", re.IGNORECASE)
 _ENDS_IN_SPAN = re.compile(r" (current|ytd|year.to.date|this period)\W*$", re.IGNORECASE)
 _SPACED_FIGURES = re.compile(r"\d\.\d\d\S* [-$(]*\d")
@@ -148,6 +149,8 @@ def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -
         return ((0, gap.start()), *((gap.end() + a, gap.end() + b) for a, b in rest))
     if meaning_of(phrase).is_term and not _TWO_HEADINGS.fullmatch(phrase):
         return whole
+    if parts := _beside_a_title(phrase, vocabulary):
+        return parts
     in_strips = vocabulary.traits.parts_close_terms and not is_label
     terms = _tiled(phrase, words, vocabulary) if in_strips else ()
     unknown = sum(not meaning_of(phrase[a:b]).is_term for a, b in terms)
@@ -165,6 +168,14 @@ def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -
         *_terms_in(phrase[: words[at - 1][1]], vocabulary, False, flat),
         (words[at][0], len(phrase)),
     )
+
+
+def _beside_a_title(phrase: str, vocabulary: Vocabulary) -> Extents:
+    """Parts "Harbor Pine - Earnings Statement" at its dash."""
+    dash = _DASH.search(phrase)
+    parts = ((0, dash.start()), (dash.end(), len(phrase))) if dash else ()
+    is_titled = any(vocabulary.meaning_of(phrase[a:b]).fact == "title" for a, b in parts)
+    return parts if is_titled else ()
 
 
 def _closing_label(

@@ -1,8 +1,8 @@
-"""Mends figures that OCR has misread, where one other reading makes a sum hold."""
+"""Mends figures that OCR has misread, where one other reading makes a paper's sums hold."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from typing import NamedTuple, TypeAlias
 
 from tieout.core.errors import BadValue
@@ -11,75 +11,99 @@ from tieout.layout.grid import Cell, Grid
 
 Values: TypeAlias = Callable[[Cell], Decimal]
 
-_MOST_REPAIRS_IN_A_SUM = 3
-_MOST_DOUBTFUL_FIGURES = 14
-_LIKE_A_DOLLAR_SIGN = "583"
+_MOST_WAYS_TO_TRY = 4_000
 _CENTS_DIGITS = 2
+_UNSURE = "was unsure of a digit"
+_NO_DOLLAR_SIGN = "took its dollar sign for a digit"
 
 
-class Repair(NamedTuple):
+class Sum(NamedTuple):
+    """A relation among some figures that holds on a sound paper."""
+
+    cells: Sequence[Cell]
+    holds: Callable[[Values], bool]
+    says: str
+    """To stand in a sentence: "the parts make the total"."""
+
+
+class _Reading(NamedTuple):
     cell: Cell
     value: Decimal
-    why: str
+    slip: str
     """What OCR did, to stand in a sentence: "dropped its decimal point"."""
 
-    def apply(self) -> None:
-        """The cell keeps the text that was read, and takes the value that the sum shows."""
-        self.cell.value, self.cell.mended = self.value, True
 
-    def working(self, the_sum: str) -> str:
-        return f'OCR read "{self.cell.text}" and {self.why}: only with {self.value:,} {the_sum}'
+def mend(grids: Mapping[Cell, Grid], sums: Sequence[Sum]) -> dict[Cell, str]:
+    """Gives the misread cells their values, and returns the working for each.
 
+    A change is made only if it is the one simplest way to make a sum hold, and it leaves more sums
+    holding than before. The cell keeps the text that was read.
+    """
+    readings = {cell: list(_other_readings(grid, cell)) for cell, grid in grids.items() if grid.ocr}
+    working: dict[Cell, str] = {}
 
-def repairs_for(
-    figures: Sequence[tuple[Grid, Cell]], holds: Callable[[Values], bool]
-) -> Sequence[Repair]:
-    """The fewest changes that make a failing sum hold. None, unless there is just one such way."""
-    if holds(lambda cell: cell.value):
-        return ()
-    doubtful = [others for grid, cell in figures if (others := list(_other_readings(grid, cell)))]
-    for count in range(1, _MOST_REPAIRS_IN_A_SUM + 1):
-        if count > 1 and len(doubtful) > _MOST_DOUBTFUL_FIGURES:
-            break
-        ways = [
-            way
-            for some in combinations(doubtful, count)
-            for way in product(*some)
-            if holds(_values_with(way))
+    def holding(way: Sequence[_Reading]) -> int:
+        return sum(one.holds(_values_with(way)) for one in sums)
+
+    # A short sum has few ways to hold, and what it settles narrows the longer ones.
+    for one in sorted(sums, key=lambda one: len(one.cells)) * 2 if readings else ():
+        way = _only_way(one, [readings[c] for c in one.cells if readings.get(c) and not c.mended])
+        # A figure that is printed twice is apt to be misread twice.
+        twins = [
+            reading._replace(cell=cell)
+            for reading in way
+            for cell in readings
+            if cell.text == reading.cell.text and cell not in one.cells and not cell.mended
         ]
-        if ways:
-            return ways[0] if len(ways) == 1 else ()
-    return ()
+        best = max((way, [*way, *twins]), key=holding)
+        for cell, value, slip in best if holding(best) > holding(()) else ():
+            cell.value, cell.mended = value, True
+            working[cell] = f'OCR read "{cell.text}" and {slip}: with {value:,}, {one.says}'
+    return working
 
 
-def _values_with(repairs: Sequence[Repair]) -> Values:
-    changed = {repair.cell: repair.value for repair in repairs}
+def _only_way(one: Sum, doubtful: list[list[_Reading]]) -> Sequence[_Reading]:
+    if one.holds(_values_with(())):
+        return ()
+    left = _MOST_WAYS_TO_TRY
+    for count in range(1, len(doubtful) + 1):
+        # Among many changed digits some would fit by chance, so a digit changes only alone.
+        options = [[r for r in each if count == 1 or r.slip != _UNSURE] for each in doubtful]
+        ways = (
+            way for some in combinations(filter(None, options), count) for way in product(*some)
+        )
+        tries = list(islice(ways, left))
+        if not (left := left - len(tries)):
+            break
+        if fitting := [way for way in tries if one.holds(_values_with(way))]:
+            return fitting[0] if len(fitting) == 1 else ()
+    signs = [reading for each in doubtful for reading in each if reading.slip == _NO_DOLLAR_SIGN]
+    return signs if one.holds(_values_with(signs)) else ()
+
+
+def _values_with(way: Sequence[_Reading]) -> Values:
+    changed = {reading.cell: reading.value for reading in way}
     return lambda cell: changed.get(cell, cell.value)
 
 
-def _other_readings(grid: Grid, cell: Cell) -> Iterator[Repair]:
+def _other_readings(grid: Grid, cell: Cell) -> Iterator[_Reading]:
     """Only OCR's own kinds of slip, so that a paper whose sums are wrong stays wrong."""
-    if not grid.ocr or cell.mended:
-        return
     seen = {cell.value}
-    for text, why in _other_texts(grid, cell):
+    for text, slip in _other_texts(grid, cell):
         try:
             value = abs(parse_amount(text, ".")).copy_sign(cell.value)
         except BadValue:
             continue
         if value not in seen:
             seen.add(value)
-            yield Repair(cell=cell, value=value, why=why)
+            yield _Reading(cell=cell, value=value, slip=slip)
 
 
 def _other_texts(grid: Grid, cell: Cell) -> Iterator[tuple[str, str]]:
     plain = f"{abs(cell.value):f}"
     if "." not in plain and len(plain) > _CENTS_DIGITS:
         yield f"{plain[:-_CENTS_DIGITS]}.{plain[-_CENTS_DIGITS:]}", "dropped its decimal point"
-    rest = plain[1:]
-    could_be_signed = "$" not in cell.text and any("$" in text for text in grid.texts.values())
-    is_amount = rest[:1].isdigit() and (rest[0] != "0" or rest[1:2] == ".")
-    if could_be_signed and is_amount and plain[0] in _LIKE_A_DOLLAR_SIGN:
-        yield rest, f"took its dollar sign for a {plain[0]}"
+    if grid.may_hide_a_dollar_sign(cell):
+        yield plain[1:], _NO_DOLLAR_SIGN
     for rival in cell.rivals:
-        yield rival.strip("*°†"), "was unsure of a digit"
+        yield rival.strip("*°†"), _UNSURE

@@ -7,8 +7,8 @@ digits, since OCR drops spaces and some fonts add them. `<name>` stands for an e
 whole meanings to single phrases, and `traits` holds the fields of `Traits`.
 
 These names mean the same on every paper. Columns: `amount`, `maybe_amount` (if figures stand under
-it), `name`, `balance`, `other_party` and `ignored`. Sections: `summary`. Facts: `period`, and
-`other` for a label whose value is of no interest.
+it), `name`, `balance`, `other_party` and `ignored`. Sections: `summary`. Facts: `title`, `period`,
+and `other` for a label whose value is of no interest.
 """
 
 import re
@@ -25,6 +25,8 @@ SPANS: tuple[Span, ...] = ("current", "ytd")
 
 _PART = re.compile(r"<([a-z_]+)>")
 _NEVER = "(?!)"
+# "Year to Date Information" says no more than "Year to Date".
+_OF_A_SPAN = ("information", "info", "details", "data", "figures", "ytd")
 # Forms number their boxes, and a guide to reading a paper keys its notes to the labels.
 _NOTE_MARK = re.compile(
     r"^\(?(\d\d?[A-Za-z]?[.)] ?|[A-Za-z][.)] )(?=[A-Za-z])| ?[(\[](\d\d?|[A-Z])[)\]](?=:?$)"
@@ -141,6 +143,8 @@ class Vocabulary:
         if not folded or folded in self._exact:
             return self._exact.get(folded, NOTHING)
         span, core = self._without_span(folded)
+        if span is not None and core in _OF_A_SPAN:
+            core = ""
         is_heading = span is not None and core in self.traits.weak_titles
         return Meaning(
             fact=_name(self._facts, folded),

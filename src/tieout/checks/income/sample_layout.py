@@ -34,6 +34,8 @@ _HEADINGS = {
     BONUS_NOTE: r"bonus(?:history|notes?|record|details|remarks|comments?)|priorbonuses",
 }
 _UNTIL = re.compile(r"\s(?:to|through|thru|[-–—])\s", re.IGNORECASE)
+_END_OF_A_SENTENCE = re.compile(r"[.!?][)\"'”’]?$")
+_DANGLING = re.compile(r"(,|\b(and|or|but|the|an?|of|since|which|was|were|has|had|with|from))$")
 _CUT_OFF = "If the file was cut off, save or export it again"
 
 
@@ -125,7 +127,7 @@ class _Reader:
             except BadValue as error:
                 raise error.at(lines[0].place) from error
         self._refuse_incomplete(stub)
-        return self._with_frequency(stub)
+        return self._noting_a_cut(self._with_frequency(stub))
 
     def _value(self, name: str, parse: Callable[[str], T]) -> Cited[T] | None:
         if not (first := self._lines.get(name, ())[:1]) or is_blank(text_of(first)):
@@ -144,6 +146,18 @@ class _Reader:
             return replace(stub, frequency=self._value(FREQUENCY, parse_frequency))
         except Unreadable as error:
             return replace(stub, doubts={"pay_frequency": error.cause})
+
+    def _noting_a_cut(self, stub: Stub) -> Stub:
+        """A note that closes the file, and stops in mid-sentence, may have lost its point."""
+        note, bonus = stub.bonus_note, stub.ytd_of("bonus")
+        if not (note and bonus and bonus.value) or self._sections[-1].name != BONUS_NOTE:
+            return stub
+        is_last = not "".join(self._document.lines[note.evidence[-1].line :]).strip()
+        has_no_end = self._document.ends_mid_line and not _END_OF_A_SENTENCE.search(note.value)
+        if not is_last or not (has_no_end or _DANGLING.search(note.value)):
+            return stub
+        why = f'it ends early, in the middle of its note on the bonus ("...{note.value[-30:]}")'
+        return replace(stub, doubts={**stub.doubts, "cut_off": why})
 
     def _note(self) -> Cited[str] | None:
         if not (lines := self._lines.get(BONUS_NOTE)):

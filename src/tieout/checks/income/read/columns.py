@@ -6,11 +6,15 @@ from itertools import combinations
 
 from tieout.checks.income.read.lines import Line, Role
 from tieout.layout.crosstab import nearest_columns
-from tieout.layout.grid import Cell
+from tieout.layout.grid import A_SPACE, CENT, Cell
 from tieout.layout.outline import Table
 
-_CENT = Decimal("0.01")
 _ROUNDING = Decimal("0.005")
+_FACTORS_AND_PRODUCT = 3
+_MOST_NUMBERS_UP_TO_THE_PAY = 4
+# Distances are in heights of the text at hand.
+_LONE_FIGURE_TO_ITS_HEADING = 6
+_FIGURE_TO_ITS_HEADING = 3
 
 
 def place_in_columns(table: Table, lines: list[Line]) -> None:
@@ -35,18 +39,19 @@ def _is_credible(line: Line, headings: list[Cell], table: Table, stacked: bool) 
         return is_full
     pairs = list(zip(line.numbers, headings, strict=True))
     if is_full and (
-        len(pairs) > 1 or line.numbers[0].right > headings[0].left - 6 * headings[0].height
+        len(pairs) > 1
+        or line.numbers[0].right
+        > headings[0].left - _LONE_FIGURE_TO_ITS_HEADING * headings[0].height
     ):
         return True
-    return stacked or all(cell.overlap(heading) > -3 * cell.height for cell, heading in pairs)
+    return stacked or all(
+        cell.is_within(_FIGURE_TO_ITS_HEADING, heading) for cell, heading in pairs
+    )
 
 
 def is_close_set(numbers: Sequence[Cell]) -> bool:
     """Whether single spaces part them, as in text that has lost its layout."""
-    return all(
-        cell.before is not None and cell.left - cell.before.right < cell.height * 0.6
-        for cell in numbers
-    )
+    return all(cell.before is not None and cell.is_within(A_SPACE, cell.before) for cell in numbers)
 
 
 def _stacks(lines: list[Line]) -> list[tuple[float, float]]:
@@ -90,7 +95,7 @@ def settle_roles(line: Line) -> None:
     elif not line.placed:
         line.roles = readings_by_order(line)[0]
     elif (
-        len(line.numbers) == 3
+        len(line.numbers) == _FACTORS_AND_PRODUCT
         and not line.roles.keys() & {"current", "rate"}
         and is_product(*line.numbers)
     ):
@@ -105,7 +110,9 @@ def settle_roles(line: Line) -> None:
 def readings_by_order(line: Line) -> list[dict[Role, Cell]]:
     """What the numbers could be, with no help from their place. The likeliest comes first."""
     numbers = line.numbers
-    for first, second, product in combinations(numbers[:4], 3):
+    for first, second, product in combinations(
+        numbers[:_MOST_NUMBERS_UP_TO_THE_PAY], _FACTORS_AND_PRODUCT
+    ):
         if is_product(first, second, product):
             roles: dict[Role, Cell] = {**_rate_and_hours(line, first, second), "current": product}
             rest = [cell for cell in numbers if cell not in (first, second, product)]
@@ -125,9 +132,13 @@ def readings_by_order(line: Line) -> list[dict[Role, Cell]]:
 
 
 def is_product(first: Cell, second: Cell, product: Cell) -> bool:
+    return comes_to(first.value, second.value, product.value)
+
+
+def comes_to(first: Decimal, second: Decimal, product: Decimal) -> bool:
     """Whether they are a rate, hours, and what those come to."""
-    slack = max(abs(first.value), abs(second.value)) * _ROUNDING + _CENT
-    return bool(product.value) and abs(first.value * second.value - product.value) <= slack
+    slack = max(abs(first), abs(second)) * _ROUNDING + CENT
+    return bool(product) and abs(first * second - product) <= slack
 
 
 def _rate_and_hours(line: Line, first: Cell, second: Cell) -> dict[Role, Cell]:

@@ -79,11 +79,21 @@ def _readings(lines: list[Line], strays: list[Line]) -> Iterator[list[Line]]:
     for doubted in ([line for line in lines if not line.placed], lines):
         choices = [
             [replace(line, roles=roles, placed=False) for roles in readings_by_order(line)]
-            if line in doubted
+            if line in doubted and not _has_only_this_period(line)
             else [line]
             for line in lines
         ]
         yield from map(list, islice(product(*choices), _MOST_READINGS // max(1, len(lines))))
+
+
+def _has_only_this_period(line: Line) -> bool:
+    """Whether it is the one figure of a table with no column for the year."""
+    return (
+        line.placed
+        and not line.numbers[1:]
+        and line.table is not None
+        and "ytd" not in line.table.roles
+    )
 
 
 def _each_ytd_once(lines: list[Line]) -> list[Line]:

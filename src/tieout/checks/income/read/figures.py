@@ -1,5 +1,6 @@
 """Puts a stub's figures together, each choice checked against the others."""
 
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,6 +10,7 @@ from tieout.checks.income.read.lines import total_of
 from tieout.checks.income.read.sorting import Piles
 from tieout.checks.income.read.totals import Candidate, Choice
 from tieout.checks.income.records import Amounts, Cited, Stub
+from tieout.checks.income.statement import READ_FIELDS
 from tieout.core.names import NameMap
 from tieout.layout.vocabulary import SPANS, Span
 
@@ -54,7 +56,25 @@ def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
         ),
         memos=deductions.side_amounts_of([line for line in unused if line.label not in used]),
         doubts={**stub.doubts, **doubts},
+        unconfirmed=frozenset(_unconfirmed(choices, pay, names, doubts) if stub.ocr else ()),
     )
+
+
+def _unconfirmed(
+    choices: Mapping[str, Choice], pay: earnings.Pay, names: NameMap, doubts: Collection[str]
+) -> Iterator[str]:
+    for name, choice in choices.items():
+        if choice.chosen and not (choice.confirmed or choice.repeated):
+            yield name
+    for line in pay.lines if "ytd" not in pay.tied else ():
+        name = f"ytd_{earnings.class_of(line, names)}_pay"
+        # In a year's first pay, the period's figure bears the year's out.
+        if (
+            line.amount("ytd") not in (None, line.amount("current"))
+            and name in READ_FIELDS
+            and name not in doubts
+        ):
+            yield name
 
 
 def _gross_and_net(
@@ -75,11 +95,27 @@ def _gross_and_net(
     gross = totals.choose(
         grosses, lambda value: (value == earned) + any(value - n.value in gaps for n in nets)
     )
+    unlabelled = totals.unlabelled_candidates(piles, span)
+    if gross == Choice() and pay.lines[1:]:
+        gross = totals.choose(unlabelled, lambda value: value == earned)
     start = gross.chosen.value if gross.chosen else earned
-    if start is not None:
-        # A figure that stands under "YTD" and is more than this period's gross is the year's.
-        nets = [net for net in nets if span in net.line.roles or net.value <= start]
-    return gross, totals.choose(nets, lambda value: start is not None and start - value in gaps)
+    if start is None:
+        return gross, totals.choose(nets, lambda _: 0)
+
+    def leads_to(value: Decimal) -> bool:
+        return start - value in gaps
+
+    # A figure that stands under "YTD" and is more than this period's gross is the year's.
+    nets = [net for net in nets if span in net.line.roles or net.value <= start]
+    # Where the pay goes to a bank, the check itself is printed as nothing.
+    net = totals.choose(
+        [one for one in nets if one.value or not start or leads_to(one.value)], leads_to
+    )
+    if net == Choice():
+        net = totals.choose(unlabelled, leads_to)
+    if net == Choice() and any(not one.value for one in nets):
+        net = Choice(doubt="it is printed as 0.00, which is not what the deductions leave")
+    return gross, net
 
 
 def _for_the_year(candidates: list[Candidate], this_period: Choice) -> list[Candidate]:

@@ -61,7 +61,6 @@ _CONTRACT_AMOUNT = re.compile(
     _FLAGS,
 )
 _CONTRACT_MONTHS = range(8, 13)
-_MILITARY = re.compile(r"military\ leave\ and\ earnings|dfas\ form\ 702|\btot\ ent\b", _FLAGS)
 
 
 def with_marks(stub: Stub, grids: Sequence[Grid]) -> Stub:
@@ -75,7 +74,6 @@ def with_marks(stub: Stub, grids: Sequence[Grid]) -> Stub:
         status=next(filter(None, statuses), None),
         contract=_contract(grids) if _ABOUT_A_CONTRACT.search(text) else None,
         fiscal_ytd=_fiscal(grids) if _FISCAL.search(text) else None,
-        military=_MILITARY.search(text) is not None,
     )
 
 

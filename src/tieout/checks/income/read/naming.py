@@ -30,9 +30,12 @@ _ORGANISATION = re.compile(
     r"""\b(university|college|schools?|district|hospital|clinic|medical|health\w*|cent(er|re)|group
     |services?|systems?|solutions|industries|enterprises?|holdings|partners|associates|tech\w*
     |(city|state|town|commonwealth|department|office|board)\ of|county|authority|agency|institute
-    |foundation|church|restaurants?|cafe|grill|market|stores?|retail|logistics|construction
+    |foundation|church\ of|(baptist|methodist|catholic|lutheran|community|first\ \w+)\ church
+    |restaurants?|cafe|grill|market|stores?|retail|logistics|construction
     |consulting|manufacturing|staffing|airlines|motors|foods|bakery|labs?|international|company
     |supply|transport\w*|trucking|communications|studios?|hotels?|works|government|academy|care
+    |living|hospitality|nursery|brewing|roofing|freight|analytics|financial|insurance|realty|farms?
+    |energy|pharmacy|transit|security|resort|software|products|management|engineering|nursing
     |dental|auto|plumbing|electric|landscaping|cleaning|diner|coffee|pizza|grocery|shop|salon)\b
     |&""",
     _FLAGS,
@@ -53,6 +56,13 @@ _NOT_A_PERSON = re.compile(
     |document|only|training)\b""",
     _FLAGS,
 )
+_DEPARTMENT = re.compile(
+    r"""((office|department|division)\ of\ )?
+    (human\ resources?|personnel|finance|accounting|payroll)
+    (\ (office|department|dept|division|services))?\.?""",
+    _FLAGS,
+)
+_PAYROLL_OFFICE = re.compile(r"(?<=\w)\ payroll\ (services|office|department|division)$", _FLAGS)
 _PERSON = re.compile(r"[^\W\d_][\w.'’-]*(?:(?:, ?| )[^\W\d_][\w.'’-]*){1,4}")
 _TRAILING = re.compile(
     r"""\s*(?:[,(\#•·-]\s*|\s)(?:ID\b|\#|\d{2,}|[A-Z]{1,3}-?\d{3,}|[xX*]{3}
@@ -77,6 +87,8 @@ _GIVEN_NAME = re.compile(
 _CREDIT = re.compile(r"\b(by|copyright|(19|20)\d\d|software|data\ processing)\b", _FLAGS)
 _LEGIBLE = 0.5
 _MOST_WORDS = 10
+_MOST_SMALL_WORDS = 3
+_SHORTEST = 3
 _NEXT_LINE = 1.5
 
 
@@ -98,17 +110,21 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
     words = (text[:kept] + rest).split()
     name = " ".join(words)
     if (
-        (_STUB_WORDS.search(name) and not (legal or labelled))
+        (_STUB_WORDS.search(_PAYROLL_OFFICE.sub("", name)) and not (legal or labelled))
         or cell.meaning.is_term
         or vocabulary_of("stub").meaning_of(name).is_term
     ):
         return None
-    is_prose = len(words) > _MOST_WORDS or sum(word.islower() for word in words) > 3
-    return name if len(name) > 2 and not is_prose else None
+    is_prose = len(words) > _MOST_WORDS or sum(word.islower() for word in words) > _MOST_SMALL_WORDS
+    return name if len(name) >= _SHORTEST and not (is_prose or is_department(name)) else None
+
+
+def is_department(name: str) -> bool:
+    return _DEPARTMENT.fullmatch(name) is not None
 
 
 def could_be_person(name: str) -> bool:
-    masked = len(set(fold(name))) < 3
+    masked = len(set(fold(name))) < _SHORTEST
     return not (masked or LEGAL_FORM.search(name) or any(map(str.isdigit, name)))
 
 

@@ -32,21 +32,24 @@ def with_parties(stub: Stub, grids: Sequence[Grid]) -> Stub:
     loose = list(_unlabelled(grids[0]))
     heads = [name for name in loose if name.cell.row < _HEAD_ROWS and _stands_apart(name)]
     labelled = (name for grid in grids for name in _labelled(grid, "employee"))
-    employee = next((name for name in labelled if naming.could_be_person(name.text)), None)
-    employer = _first_other(_plain_employers(grids, addressees, loose), employee)
+    employee = _likeliest_person(labelled)
+    # A military statement names no employer, and its remarks are full of capitals.
+    plain = () if stub.military else _plain_employers(grids, addressees, loose)
+    employer = _first_other(plain, employee)
     people = [name for name in addressees if is_person(name.text)]
-    if employee is None:
+    if employee is None and not stub.military:
         headed = [name for name in heads if is_person(name.text)]
         marked = [name for name in people if _has_employee_details(name)]
-        known = [name for name in people + headed if naming.has_given_name(name.text)]
-        others = [*people, *_near_employee_details(grids[0]), *headed]
+        near = list(_near_employee_details(grids[0]))
+        known = [name for name in people + headed + near if naming.has_given_name(name.text)]
+        others = [*people, *near, *headed]
         if employer is None and not (known or marked):
             employer = _upper_of_two([*addressees, *others])
         employee = _first_other([*known, *marked, *others], employer)
         if employee and not (employer or known or marked) and employee.cell.row < _TOP_ROWS:
             reason = f'"{employee.text}" heads the stub, and could be the employer or the employee'
             return replace(stub, doubts={**stub.doubts, "employee_name": reason})
-    if employer is None:
+    if employer is None and not stub.military:
         addressed = [name for name in addressees if not naming.BANK.search(name.text)]
         top = [name for name in heads if name.cell.row < _TOP_ROWS and employee]
         employer = _first_other([*addressed, *top], employee)
@@ -55,6 +58,14 @@ def with_parties(stub: Stub, grids: Sequence[Grid]) -> Stub:
         employee_name=_in_two_boxes(grids[0]) or (employee.cited if employee else None),
         employee_address=_address(grids, employee) if employee else None,
         employer_name=_with_first_line(employer, employee) if employer else None,
+    )
+
+
+def _likeliest_person(labelled: Iterable[_Name]) -> _Name | None:
+    """One word next to a label is more likely the next label than a name."""
+    names = [name for name in labelled if naming.could_be_person(name.text)]
+    return next(
+        (name for name in names if " " in name.text or "," in name.text), next(iter(names), None)
     )
 
 
@@ -102,6 +113,7 @@ def _plain_employers(
         if naming.LEGAL_FORM.search(name.text) and not naming.is_credit(name.text):
             yield name
     yield from labelled
+    yield from (name for grid in grids for name in _labelled(grid, "maybe_employer"))
 
 
 def _upper_of_two(names: list[_Name]) -> _Name | None:
@@ -205,6 +217,8 @@ def _over_address(grid: Grid, cell: Cell) -> Cell | None:
     if naming.STREET.match(cell.text):
         is_coded_line = cell.after is not None and cell.after.has_cents and cell.labels_a_number
         return None if is_coded_line else grid.above(cell, 1.5)
+    if naming.is_department(cell.text.partition(",")[0]):
+        return grid.above(cell, 1.5)
     above = grid.above(cell, 1.5) if naming.TOWN.match(cell.text) else None
     if above is None or naming.STREET.match(above.text):
         return None
@@ -255,6 +269,7 @@ def _near_employee_details(grid: Grid) -> Iterator[_Name]:
     """A name with no label or address, next to the employee's number or social security number."""
     for cell in grid.cells():
         if cell.kind == "text" and naming.EMPLOYEE_DETAIL.match(cell.text):
-            for near in filter(None, (grid.above(cell, 1.5), cell.before)):
+            number = cell.after if cell.after and any(map(str.isdigit, cell.after.text)) else None
+            for near in filter(None, (grid.above(cell, 1.5), cell.before, number and number.after)):
                 if not _is_labelled(near):
                     yield from (name for name in _name(grid, near) if is_person(name.text))

@@ -23,6 +23,12 @@ _UNITED_STATES = re.compile(
     |P[AR]|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY])),?\s\d{5}\b""",
     _FLAGS,
 )
+_ABOUT_THE_PAY = re.compile(r"\b(pay\ period|earnings|wages|worked)\b", _FLAGS)
+_NOT_ABOUT_THE_PAY = re.compile(
+    r"""birth|\bdob\b|senior|anniv|service|print|generat|creat|\brun\b|process|effective|next|as\ of
+    |review|accru|expir|enrol|rev\b|revis|view|download|raise|increase|prior|previous""",
+    _FLAGS,
+)
 _DATE_FACTS = (
     *("start", "end", "period", "paid", "hired", "ended", "year_start"),
     *("maybe_start", "maybe_end", "maybe_paid"),
@@ -31,6 +37,7 @@ _LONGEST_PERIOD = timedelta(days=35)
 _LONGEST_WAIT_FOR_PAY = timedelta(days=21)
 _SHORTEST_PERIOD_DAYS = 7
 _MOST_WORDS_IN_A_LABEL = 5
+_MOST_LOOSE_DATES = 4
 _LEGIBLE = 0.6
 _ORDER_UNKNOWN = (
     "nothing on the stub shows whether the day or the month comes first, "
@@ -86,11 +93,14 @@ def _agreed(one: Stub, other: Stub) -> Stub:
 
 def _dated(stub: Stub, found: Dates) -> Stub:
     start, end = _period(found)
+    if not (start and end):
+        start, end = _period_by_its_length(found, start, end)
     doubts = dict(stub.doubts)
     if start and end and end.value < start.value:
         doubts["pay_period_start"] = f"it reads as {start.value}, which is after the period's end"
         start = None
     paid = found["paid"] or [day for day in found["maybe_paid"] if _is_near(day, end)]
+    paid = paid or _pay_date_by_its_place(found, start, end)
     if end is None and paid and len({day.value for day in found["period"]}) == 1:
         # One date for the period is its end, if pay day is too soon after for it to be the start.
         end = (
@@ -121,11 +131,23 @@ def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
         evidence = grid.cite(cell, *([label] if label and label.line == cell.line else []))
         if cell.confidence < _LEGIBLE:
             fact = "illegible"
+        elif fact == "unlabelled" and _is_about_something_else(grid, cell):
+            continue
         elif len(days) == 2:
             fact = "period" if fact in ("period", "start") else "range"
         for day in days:
             found[fact].append(Cited(day, evidence))
     return found
+
+
+def _is_about_something_else(grid: Grid, cell: Cell) -> bool:
+    """Whether it is in a sentence, or has a label that is plainly not for the pay."""
+    near = [one for one in (cell.before, cell.after) if one and cell.is_within(1, one)]
+    label = cell.before if cell.before and cell.before.is_wording else grid.above(cell, 1.5)
+    if label is not None and _ABOUT_THE_PAY.search(label.text):
+        return False
+    is_prose = sum(len(one.text.split()) for one in near) > _MOST_WORDS_IN_A_LABEL
+    return is_prose or (label is not None and _NOT_ABOUT_THE_PAY.search(label.text) is not None)
 
 
 def _label_of(grid: Grid, cell: Cell) -> tuple[str, Cell | None]:
@@ -187,9 +209,41 @@ def _period(found: Dates) -> tuple[Cited[date] | None, Cited[date] | None]:
     if (
         len({day.value for day in ranges}) == 2
         and ranges[1].value - ranges[0].value <= _LONGEST_PERIOD
+        and all(_is_near(paid, ranges[1]) for paid in found["paid"][:1])
     ):
         return ranges[0], ranges[1]
     return next(iter(starts), None), None
+
+
+def _period_by_its_length(
+    found: Dates, start: Cited[date] | None, end: Cited[date] | None
+) -> tuple[Cited[date] | None, Cited[date] | None]:
+    """Whatever their labels, the one pair of dates that is a usual period and ends near pay day."""
+    loose = [
+        day for fact in ("unlabelled", "period", "maybe_start", "maybe_end") for day in found[fact]
+    ]
+    pairs = {
+        (first.value, last.value): (first, last)
+        for first in ([start] if start else loose)
+        for last in ([end] if end else loose)
+        if frequencies_of(first.value, last.value)
+        and all(_is_near(paid, last) for paid in found["paid"][:1])
+    }
+    few = len({day.value for day in loose}) <= _MOST_LOOSE_DATES
+    return next(iter(pairs.values())) if len(pairs) == 1 and few else (start, end)
+
+
+def _pay_date_by_its_place(
+    found: Dates, start: Cited[date] | None, end: Cited[date] | None
+) -> list[Cited[date]]:
+    """Whatever its label, the one other date, if it is soon after the period."""
+    if end is None:
+        return []
+    others = [day for day in found["unlabelled"] if day not in (start, end)]
+    soon = [day for day in others if timedelta(0) <= day.value - end.value <= _LONGEST_WAIT_FOR_PAY]
+    in_a_table = len({day.value for day in others}) > _MOST_LOOSE_DATES
+    is_one = len({day.value for day in soon}) == 1 and not in_a_table
+    return soon if is_one and (soon[0].value != end.value or len(others) == 1) else []
 
 
 def _is_near(day: Cited[date], end: Cited[date] | None) -> bool:

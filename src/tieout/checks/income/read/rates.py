@@ -52,6 +52,15 @@ def _rates(grids: Sequence[Grid]) -> Iterator[Labelled]:
                 if cell.kind == "number" and cell.value >= 0:
                     yield Labelled(grid, label, cell)
                     break
+    # "Base Pay" heads a year's pay too, but only a rate has a unit with it or on the next line.
+    for grid in grids:
+        for label in (cell for cell in grid.cells() if cell.meaning.column == "base"):
+            for cell in list(values_of(grid, label, _IN_THE_RATES_BOX))[:1]:
+                found = Labelled(grid, label, cell)
+                near = (one for row in grid.rows[label.row : label.row + 3] for one in row)
+                has_unit = any(one.meaning.fact in ("rate_unit", "frequency") for one in near)
+                if cell.kind == "number" and (has_unit or _unit_of(found)):
+                    yield found
 
 
 def _units_labelled(grids: Sequence[Grid], fact: str) -> Iterator[Cited[RatePer]]:

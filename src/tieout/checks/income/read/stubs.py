@@ -14,6 +14,8 @@ from tieout.checks.income.read.frequencies import with_frequency
 from tieout.checks.income.read.labelling import lines_of
 from tieout.checks.income.read.lines import Line
 from tieout.checks.income.read.marks import with_fiscal_year_read, with_marks
+from tieout.checks.income.read.mending import mend_figures
+from tieout.checks.income.read.military import is_military, with_fica_wages, without_boxes
 from tieout.checks.income.read.parties import with_parties
 from tieout.checks.income.read.periods import with_dates
 from tieout.checks.income.read.sorting import sort_lines
@@ -53,7 +55,7 @@ class Sheets(NamedTuple):
         stub = self.stub
         return sum(
             (
-                _states(stub, "gross"),
+                _states(stub, "gross") or stub.gross.ytd is not None,
                 _states(stub, "net"),
                 self.has_wages,
                 any(line.kind in TAX_CLASSES for line in stub.deductions),
@@ -101,18 +103,30 @@ def sheets_of(grids: Sequence[Grid], context: Context) -> list[Sheets]:
                 continue
             outline = Outline(part)
             lines = lines_of(part, outline)
-            sheets = _read([part], [*lines, *box_lines(part, outline, lines)], context)
+            sheets = _read([part], [*lines, *box_lines(part, outline, lines)], context, {})
             if found and _continues(found[-1], sheets):
                 earlier = found.pop()
-                sheets = _read([*earlier.grids, part], earlier.lines + sheets.lines, context)
+                mended = {**earlier.stub.repairs, **sheets.stub.repairs}
+                sheets = _read(
+                    [*earlier.grids, part], earlier.lines + sheets.lines, context, mended
+                )
             found.append(sheets)
     return found
 
 
-def _read(grids: list[Grid], lines: list[Line], context: Context) -> Sheets:
+def _read(
+    grids: list[Grid], lines: list[Line], context: Context, earlier: dict[str, str]
+) -> Sheets:
     pages = tuple(dict.fromkeys(grid.page.number for grid in grids if grid.page))
-    stub = Stub(source=grids[0].source, pages=pages, ocr=any(grid.ocr for grid in grids))
-    stub = with_figures(stub, sort_lines(lines, context.names), context.names)
+    ocr, military = any(grid.ocr for grid in grids), is_military(grids)
+    lines = without_boxes(lines) if military else lines
+    piles = sort_lines(lines, context.names)
+    repairs = mend_figures(piles) if ocr else {}
+    stub = Stub(
+        source=grids[0].source, pages=pages, ocr=ocr, military=military, repairs=earlier | repairs
+    )
+    stub = with_figures(stub, sort_lines(lines, context.names) if repairs else piles, context.names)
+    stub = with_fica_wages(stub, grids[0]) if military else stub
     stub = with_frequency(with_dates(stub, grids, context.conventions.day_first), grids)
     return Sheets(grids, lines, with_details(with_parties(with_marks(stub, grids), grids), grids))
 

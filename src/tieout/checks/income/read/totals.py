@@ -15,7 +15,9 @@ from tieout.layout.vocabulary import Span
 # How far a label alone can be trusted. Each sum that a figure completes adds `_PER_SUM`.
 _NAMED, _IMPLIED, _POSSIBLE = 7.0, 3.0, 1.0
 _PER_SUM = 2.0
+_PRINTED_TWICE = 0.25
 _ENOUGH = 3.0
+_CLEAR_LEAD = 0.5
 _MOST_SUBTOTALS = 8
 
 
@@ -38,6 +40,8 @@ class Choice(NamedTuple):
     doubt: str | None = None
     confirmed: bool = False
     """It completes one of the stub's sums."""
+    repeated: bool = False
+    """It is printed twice."""
 
     @property
     def cited(self) -> Cited[Decimal] | None:
@@ -57,7 +61,7 @@ def gross_candidates(piles: Piles, span: Span) -> list[Candidate]:
         if kind == "gross":
             found += _candidates(line, span, _NAMED)
         elif kind == "earned":
-            found += _candidates(line, span, _IMPLIED + 0.5)
+            found += _candidates(line, span, _IMPLIED + _CLEAR_LEAD)
         elif kind == "sum" and (ends_earnings or (beside_net and line.table is None)):
             found += _candidates(line, span, _IMPLIED)
         elif kind == "subtotal" or (label is None and ends_earnings):
@@ -112,18 +116,22 @@ def choose(candidates: list[Candidate], sums_completed: Callable[[Decimal], int]
     scored = []
     for value, alike in by_value.items():
         best = max(alike, key=lambda candidate: candidate.trust)
-        support = sums_completed(value) * _PER_SUM + (len({c.cell for c in alike}) > 1) / 4
+        support = (
+            sums_completed(value) * _PER_SUM + (len({c.cell for c in alike}) > 1) * _PRINTED_TWICE
+        )
         if best.trust + support >= _ENOUGH:
             scored.append((best.trust + support, support, best))
     if not scored:
         return Choice()
     (score, support, best), *others = sorted(scored, key=lambda entry: -entry[0])
-    if others and score - others[0][0] < 0.5:
+    if others and score - others[0][0] < _CLEAR_LEAD:
         rival = others[0][2].value
         return Choice(doubt=f"it could be {best.value:,} or {rival:,}, and no sum settles which")
-    if not support and not best.line.grid.is_legible(best.cell):
+    # A dollar sign that is misread once is apt to be misread wherever the figure stands.
+    is_seen_twice = support and not best.line.grid.may_hide_a_dollar_sign(best.cell)
+    if support < _PER_SUM and not is_seen_twice and not best.line.grid.is_legible(best.cell):
         return Choice(doubt=f'OCR is unsure of "{best.cell.text}", and no sum confirms it')
-    return Choice(best, confirmed=support >= _PER_SUM)
+    return Choice(best, confirmed=support >= _PER_SUM, repeated=support % _PER_SUM > 0)
 
 
 def named_total(piles: Piles, kind: str) -> Amounts:
@@ -136,18 +144,38 @@ def named_total(piles: Piles, kind: str) -> Amounts:
     return Amounts(current.cited, ytd.cited)
 
 
+def withheld_candidates(piles: Piles, span: Span) -> list[Candidate]:
+    found: list[Candidate] = []
+    for line in piles["totals"]:
+        kind, section = line.total, line.section
+        is_subtotal = kind == "sum" and section in WITHHOLDING_SECTIONS
+        if (kind == "withheld" and section != "employer" and not line.borrowed) or is_subtotal:
+            found += _candidates(line, span, _NAMED)
+    return found
+
+
+def unlabelled_candidates(piles: Piles, span: Span) -> list[Candidate]:
+    """Figures whose labels are not known. One is a total only if a sum shows it to be."""
+    lines = [line for line in piles["none"] + piles["totals"] if line.section != "balances"]
+    lines = [line for line in lines if line.total in (None, "paid_out") and not line.meaning.fact]
+    figures = [
+        (line, cell) for line in lines for cell in line.numbers if cell.has_cents and cell.money
+    ]
+    return [
+        Candidate(line, cell, _POSSIBLE)
+        for line, cell in figures
+        if line.meaning.span in (None, span) and cell.could_be_money
+    ]
+
+
 def printed_withholdings(piles: Piles, span: Span) -> dict[Decimal, tuple[Candidate, ...]]:
     """What the printed totals of taxes and deductions come to, in each way of adding them up.
 
     "Total deductions" takes in the taxes on some stubs and not on others.
     """
     subtotals: dict[Decimal, Candidate] = {}
-    for line in piles["totals"]:
-        kind, section = line.total, line.section
-        is_subtotal = kind == "sum" and section in WITHHOLDING_SECTIONS
-        if (kind == "withheld" and section != "employer" and not line.borrowed) or is_subtotal:
-            for candidate in _candidates(line, span, _NAMED):
-                subtotals.setdefault(abs(candidate.value), candidate)
+    for candidate in withheld_candidates(piles, span):
+        subtotals.setdefault(abs(candidate.value), candidate)
     values = list(subtotals)[:_MOST_SUBTOTALS]
     sums: dict[Decimal, tuple[Candidate, ...]] = {}
     for count in range(1, len(values) + 1):

@@ -28,6 +28,7 @@ MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNOR
 _OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
 _OPENS_A_RECORD = _OF_A_JOB | {"current_as_of", "verified", "employee", "tax_id"}
 _FEWEST_FACTS = 2
+_LARGER_PRINT = 1.15
 _MOST_AMOUNTS_BESIDE_A_TABLE = 3
 _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 _ROWS_FROM_A_SIGNATURE_TO_ITS_DATE = 3
@@ -158,7 +159,8 @@ def _unlabelled_employers(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
         for cell in (row[0] for row in reversed(rows)):
             name, over = _name_in(cell, "employer"), grid.above(cell, 1)
             is_value = over is not None and over.meaning.fact not in (None, "title")
-            if name and naming.is_organisation(name) and not is_value:
+            stands_out = cell.after is None and cell.height > label.height * _LARGER_PRINT
+            if name and (naming.is_organisation(name) or stands_out) and not is_value:
                 yield cell, Cited(name, grid.cite(cell))
                 break
 

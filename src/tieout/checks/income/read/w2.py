@@ -10,7 +10,7 @@ from tieout.checks.income.read.naming import STREET, name_in
 from tieout.checks.income.records import W2, Cited
 from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import box_of, labels_of, values_of
-from tieout.layout.repair import Values, repairs_for
+from tieout.layout.repair import Sum, Values, mend
 
 MENTION = re.compile(r"\bW-?2c?\b|wage\s+and\s+tax", re.IGNORECASE)
 _CORRECTION = re.compile(r"corrected wage and tax|previously reported", re.IGNORECASE)
@@ -37,7 +37,7 @@ def read_w2(grid: Grid) -> W2:
     corrects = _CORRECTION.search("\n".join(grid.texts.values())) is not None
     names = (*_BOXES, *(tax for tax, _ in _TAXES.values()))
     figures = {name: list(_figures(grid, name, "correct" if corrects else None)) for name in names}
-    repairs = dict(_repairs(grid, figures))
+    repairs = _repairs(grid, figures)
     deferrals = _deferrals(grid, corrects=corrects)
     values, doubts, unconfirmed = {}, {}, set()
     for name in _BOXES:
@@ -101,18 +101,21 @@ def _is_taxed(wages: Decimal, tax: Decimal, rate: Decimal) -> bool:
     return abs(wages * rate - tax) <= _ROUNDING_OVER_A_YEAR
 
 
-def _repairs(grid: Grid, figures: Mapping[str, list[Cell]]) -> Iterator[tuple[str, str]]:
-    for box, (tax_box, rate) in _TAXES.items():
-        for wages, tax in zip(figures[box], figures[tax_box], strict=False):
+def _repairs(grid: Grid, figures: Mapping[str, list[Cell]]) -> dict[str, str]:
+    sums = [
+        _taxing(wages, tax, rate)
+        for box, (tax_box, rate) in _TAXES.items()
+        for wages, tax in zip(figures[box], figures[tax_box], strict=False)
+    ]
+    boxes = {cell: box for box, cells in figures.items() for cell in cells}
+    return {boxes[cell]: how for cell, how in mend(dict.fromkeys(boxes, grid), sums).items()}
 
-            def holds(
-                value: Values, wages: Cell = wages, tax: Cell = tax, rate: Decimal = rate
-            ) -> bool:
-                return _is_taxed(value(wages), value(tax), rate)
 
-            for repair in repairs_for([(grid, wages), (grid, tax)], holds):
-                repair.apply()
-                yield box, repair.working(f"is the tax {rate:.2%} of the wages")
+def _taxing(wages: Cell, tax: Cell, rate: Decimal) -> Sum:
+    def holds(value: Values) -> bool:
+        return _is_taxed(value(wages), value(tax), rate)
+
+    return Sum((wages, tax), holds, f"the tax is {rate:.2%} of the wages")
 
 
 def _is_borne_out(

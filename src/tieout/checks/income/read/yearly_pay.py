@@ -13,7 +13,7 @@ from tieout.checks.income.records import EARNING_CLASSES, Cited, VerifiedYear
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import days_in
 from tieout.layout.grid import Cell, Grid
-from tieout.layout.repair import Values, repairs_for
+from tieout.layout.repair import Sum, Values, mend
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _YEAR = re.compile(r"(?<!\d)(19[89]\d|20[0-4]\d)(?!\d)")
@@ -92,7 +92,7 @@ class YearlyPay:
 
 def yearly_pay(grid: Grid, day_first: bool) -> Iterator[YearlyPay]:
     """The grid's tables of it, from the top."""
-    kinds = [cell for cell in grid.cells() if cell.meaning.column]
+    kinds = [cell for cell in grid.cells() if cell.meaning.column and not _is_a_title(cell)]
     down, across = (
         _headings(grid, day_first, stacked=False),
         _headings(grid, day_first, stacked=True),
@@ -103,6 +103,11 @@ def yearly_pay(grid: Grid, day_first: bool) -> Iterator[YearlyPay]:
         if _is_by_year(figures) and taken.isdisjoint(figure.cell for figure in figures):
             taken.update(figure.cell for figure in figures)
             yield _read(grid, figures)
+
+
+def _is_a_title(cell: Cell) -> bool:
+    """Whether "Gross Earnings" is the number and name of a form's box, and not a total."""
+    return cell.text[0].isdigit()
 
 
 def _headings(grid: Grid, day_first: bool, *, stacked: bool) -> list[_Heading]:
@@ -144,7 +149,9 @@ def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
     if last.row == cell.row:
         return last.after is cell and last.is_within(_WITHIN_A_HEADING, cell)
     is_under = 0 < cell.middle - key.bottom < _NEXT_LINE_OF_A_HEADING * (cell.height + last.height)
-    return stacked and is_under and key.overlap(cell) > 0
+    # "Thru" may stand further left than the heading that its date is under.
+    reach = cell.after if _THROUGH.fullmatch(cell.text) and cell.after else cell
+    return stacked and is_under and max(key.overlap(cell), key.overlap(reach)) > 0
 
 
 def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iterator[list[_Figure]]:
@@ -170,9 +177,13 @@ def _years_across(
     grid: Grid, headings: list[_Heading], kinds: list[Cell]
 ) -> Iterator[list[_Figure]]:
     def is_a_value(heading: _Heading) -> bool:
-        before = heading.cells[0].before
+        first = heading.cells[0]
+        labels = [
+            first.before,
+            grid.above(first, _NEXT_LINE_OF_A_HEADING) if first.kind == "date" else None,
+        ]
         is_bare = all(cell.kind != "text" for cell in heading.cells)
-        return is_bare and before is not None and bool(before.meaning.fact or before.meaning.column)
+        return is_bare and any(one and (one.meaning.fact or one.meaning.column) for one in labels)
 
     columns = {heading.key: heading for heading in headings if not is_a_value(heading)}
     for table in crosstabs(grid, kinds, list(columns)):
@@ -241,24 +252,27 @@ def _checked(grid: Grid, figures: list[_Figure], name: str, pay: YearlyPay) -> l
     whole = next((figure for figure in figures if figure.kind == "total"), None)
     known = [figure for figure in figures if figure.kind]
     further = [f._replace(kind="other") for f in figures if not f.kind and f.cell.has_cents]
-    for reading in (known, known + further) if whole else ():
-        parts = [figure.cell for figure in reading if figure.kind != "total"]
-
-        def holds(value: Values, parts: list[Cell] = parts) -> bool:
-            return whole is not None and total(map(value, parts)) == value(whole.cell)
-
-        for repair in repairs_for([(grid, figure.cell) for figure in reading], holds):
-            repair.apply()
-            label = next(figure.label.text for figure in reading if figure.cell is repair.cell)
-            pay.repairs[f"{name} {label}"] = repair.working("do the year's parts make its total")
-        if holds(lambda cell: cell.value):
-            return reading
+    for reading in (known, known + further):
+        if whole is not None:
+            labels = {figure.cell: figure.label.text for figure in reading}
+            adding = _adding([f.cell for f in reading if f.kind != "total"], whole.cell)
+            mended = mend(dict.fromkeys(labels, grid), [adding])
+            pay.repairs |= {f"{name} {labels[cell]}": how for cell, how in mended.items()}
+            if adding.holds(lambda cell: cell.value):
+                return reading
     pay.confirmed = False
     illegible = [figure for figure in known if not grid.is_legible(figure.cell)]
     pay.doubts += [
         f'OCR is unsure of "{f.cell.text}" for {name}, and no sum confirms it' for f in illegible
     ]
     return [figure for figure in known if figure not in illegible]
+
+
+def _adding(parts: list[Cell], whole: Cell) -> Sum:
+    def holds(value: Values) -> bool:
+        return total(map(value, parts)) == value(whole)
+
+    return Sum((*parts, whole), holds, "the year's parts make its total")
 
 
 def _sum_of(grid: Grid, figures: list[_Figure]) -> Cited[Decimal]:

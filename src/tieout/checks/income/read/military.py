@@ -1,0 +1,39 @@
+"""What is particular to a military Leave and Earnings Statement."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from tieout.checks.income.read.lines import Line
+from tieout.checks.income.records import Amounts, Cited, Stub
+from tieout.core.words import fold
+from tieout.layout.grid import Cell, Grid
+
+_MENTION = re.compile(r"military leave and earnings|dfas form 702|\btot ent\b", re.IGNORECASE)
+
+
+def is_military(grids: Sequence[Grid]) -> bool:
+    return any(_MENTION.search(line) for grid in grids for line in grid.texts.values())
+
+
+def without_boxes(lines: list[Line]) -> list[Line]:
+    """Under the tables' totals stand boxes of leave, tax and savings data, which are no pay."""
+    ends = [line.numbers[0].row for line in lines if line.total == "sum"]
+    return [line for line in lines if line.total or not ends or line.numbers[0].row < min(ends)]
+
+
+def with_fica_wages(stub: Stub, grid: Grid) -> Stub:
+    """Allowances are not taxed, so these are less than the entitlements."""
+    for row in grid.rows:
+        boxes = {fold(cell.text): cell for cell in row}
+        if "socwageytd" in boxes and "wageperiod" in boxes:
+            period = next(cell for cell in row if fold(cell.text) == "wageperiod")
+            wages = Amounts(_under(grid, period), _under(grid, boxes["socwageytd"]))
+            return replace(stub, social_security_wages=wages, medicare_wages=Amounts(wages.current))
+    return stub
+
+
+def _under(grid: Grid, label: Cell) -> Cited[Decimal] | None:
+    figure = grid.below(label)
+    return Cited(figure.money, grid.cite(figure)) if figure and figure.has_cents else None
