@@ -7,8 +7,16 @@ from unittest.mock import patch
 
 from tieout.checks.contract import Notice
 from tieout.checks.income import CHECK
-from tieout.checks.income.history import HistoryRow
-from tieout.checks.income.records import W2, Amounts, Cited, Deduction, Earning, SideAmount, Stub
+from tieout.checks.income.records import (
+    W2,
+    Amounts,
+    Cited,
+    Deduction,
+    Earning,
+    HistoryRow,
+    SideAmount,
+    Stub,
+)
 from tieout.core.cases import Case
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
@@ -114,7 +122,7 @@ def outcomes(*papers, rulebook="fannie-mae", set=None, names=None, unread=(), **
     items = [paper for paper in papers if not isinstance(paper, Stub | W2)]
     for paper in papers:
         if isinstance(paper, Stub | W2):
-            with patch("tieout.checks.income.read.read_papers", return_value=[paper]):
+            with patch("tieout.checks.income.read.packet.read_papers", return_value=[paper]):
                 items += CHECK.parse(PagedDocument(paper.source, ()), context)
     ready = [item for item in items if hasattr(item, "key")]
     index = CHECK.index([item for item in items if not hasattr(item, "key")], context)

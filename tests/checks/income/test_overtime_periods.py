@@ -1,6 +1,6 @@
 import pytest
 
-from tieout.checks.income.overtime_periods import parse_periods
+from tieout.checks.income.read.overtime_periods import parse_periods
 
 
 @pytest.mark.parametrize(

@@ -5,19 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from tieout.checks.contract import Check, Context, Index, Tally
-from tieout.checks.income.form import FORM, statement_from_form
-from tieout.checks.income.history import HISTORY, BadRow, read_history
+from tieout.checks.income.read.form import FORM, statement_from_form
+from tieout.checks.income.read.history import HISTORY, read_history
+from tieout.checks.income.read.sample_layout import read_sample
 from tieout.checks.income.records import (
     EARNING_CLASSES,
     W2,
+    BadRow,
     IncomePaper,
     Stub,
 )
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRulebook
 from tieout.checks.income.rules.stub_case import StubCase
-from tieout.checks.income.sample_layout import read_sample
 from tieout.checks.income.statement import Statement, statement_of
-from tieout.checks.income.subjects import HeldStub, IncomeIndex
+from tieout.checks.income.subjects.index import HeldStub, IncomeIndex
 from tieout.checks.income.summary import LoanTally
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import file_name
@@ -90,7 +91,7 @@ class IncomeCheck(Check):
 
 def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
     # Its vocabulary is slow to compile, and a run of plans or filings never gets this far.
-    from tieout.checks.income.read import read_papers
+    from tieout.checks.income.read.packet import read_papers
 
     return read_papers(document, context)
 

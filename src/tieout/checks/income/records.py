@@ -9,6 +9,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
 
 T = TypeVar("T")
@@ -318,6 +319,25 @@ class OtherIncome:
     """Its capitalised words, folded: a borrower's name among them shows whose it is."""
     doubts: Mapping[str, str] = field(default_factory=dict)
     """`pages`, as on a stub."""
+
+
+class HistoryRow(NamedTuple):
+    """One year at one employer, in the history table. A blank is absent from `pay`, not zero."""
+
+    employee_name: str
+    employer_name: str
+    evidence: Evidence
+    year: int
+    pay: Mapping[EarningClass, Cited[Decimal]]
+    hire_date: Cited[date] | None = None
+
+
+class BadRow(NamedTuple):
+    """A row of the history table that cannot be read."""
+
+    employee_name: str
+    evidence: Evidence
+    error: Unreadable
 
 
 IncomePaper: TypeAlias = Stub | W2 | Verification | OtherIncome

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tieout.checks.contract import Notice, Tally
 from tieout.checks.income.amounts import total
-from tieout.checks.income.loans import Folder, connected, folder_of
 from tieout.checks.income.rules.worksheet import FORM_1003, OPTIONAL, TO_ASK_FOR
+from tieout.checks.income.subjects.loans import Folder, connected, folder_of
 from tieout.core.results import Result, Row, Section, Status
 from tieout.core.words import counted, listed, some_of
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from reportlab.pdfgen.canvas import Canvas
 
 from tieout.checks.contract import Context
-from tieout.checks.income.read import read_papers
+from tieout.checks.income.read.packet import read_papers
 from tieout.intake.pdf import read_pdf
 from tieout.intake.text import text_document
 

@@ -15,7 +15,7 @@ from tests.checks.income.read.printing import (
     read,
     unexplained,
 )
-from tieout.checks.income.read import read_papers
+from tieout.checks.income.read.packet import read_papers
 from tieout.core.errors import Unreadable
 from tieout.intake.pages import rows_of
 from tieout.intake.pdf import read_pdf

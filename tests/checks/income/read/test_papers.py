@@ -18,7 +18,7 @@ from tests.checks.income.read.printing import (
     printed,
     read,
 )
-from tieout.checks.income.read import read_papers
+from tieout.checks.income.read.packet import read_papers
 from tieout.checks.income.records import Stub
 from tieout.core.errors import Unreadable
 from tieout.intake import ocr

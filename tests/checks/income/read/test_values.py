@@ -8,8 +8,8 @@ import pytest
 
 from tests.checks.income.read.printing import CONTEXT, USUAL, fields_of, layout, printed, read
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.read import read_papers
 from tieout.checks.income.read.frequencies import frequencies_of
+from tieout.checks.income.read.packet import read_papers
 from tieout.core.names import NameMap
 from tieout.intake.formats import Conventions
 from tieout.intake.pdf import read_pdf

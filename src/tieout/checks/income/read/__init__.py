@@ -4,8 +4,7 @@
 `columns` and `boxes` make lines of the numbers, `sorting` files them, `figures` chooses among their
 readings by what adds up, and `stubs` makes the record. `w2`, `verifications` and `other_income`
 read the other papers. All stand on `tieout.layout`, with the words in `vocabularies/`.
+
+`sample_layout` reads the sample stubs, `history` the earnings history table, and `form` a stub
+whose values an LLM has copied out.
 """
-
-from tieout.checks.income.read.packet import read_papers
-
-__all__ = ["read_papers"]

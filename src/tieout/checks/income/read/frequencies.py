@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
+from tieout.checks.income.read.values import frequency_in
 from tieout.checks.income.records import Cited, Frequency, Stub
-from tieout.checks.income.values import frequency_in
 from tieout.core.dates import add_months, days_in_month
 from tieout.layout.grid import Grid
 

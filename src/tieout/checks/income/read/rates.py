@@ -7,8 +7,8 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
-from tieout.checks.income.values import frequency_in, rate_per_in
 from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
 

@@ -6,8 +6,6 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.income.amounts import total
-from tieout.checks.income.pay_kinds import PayKind, name_of
-from tieout.checks.income.people import Borrower
 from tieout.checks.income.records import Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules import loose_ends
@@ -17,10 +15,12 @@ from tieout.checks.income.rules.integrity import stub_findings
 from tieout.checks.income.rules.integrity.sequence import sequence_findings
 from tieout.checks.income.rules.job import Job, job_of
 from tieout.checks.income.rules.lines import Missing
+from tieout.checks.income.rules.pay_kinds import PayKind, name_of
 from tieout.checks.income.rules.reasons import headline, reasons
 from tieout.checks.income.rules.worksheet import worksheet
 from tieout.checks.income.spellings import employer_words, person_key
 from tieout.checks.income.statement import Statement, value_of
+from tieout.checks.income.subjects.people import Borrower
 from tieout.core.cases import Answers, Case
 from tieout.core.evidence import file_name
 from tieout.core.questions import Answer

@@ -5,11 +5,11 @@ from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import total
-from tieout.checks.income.pay_kinds import lines_of
 from tieout.checks.income.records import Stub, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing
+from tieout.checks.income.rules.pay_kinds import lines_of
 from tieout.checks.income.rules.recent_pay import leave_pay
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.dates import add_months

@@ -9,7 +9,6 @@ from tieout.checks.income.amounts import ZERO, shown
 from tieout.checks.income.months import months_elapsed, months_working
 from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import FlatRulebook
-from tieout.checks.income.rules.estimate import Estimate
 from tieout.checks.income.statement import Statement, evidence_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
@@ -17,6 +16,19 @@ from tieout.core.results import Finding, Row, Section, Severity
 from tieout.core.words import listed
 
 _COUNTED = ("base", "overtime", "bonus")
+
+
+class Estimate(NamedTuple):
+    """What a rulebook makes of one stub."""
+
+    income: Decimal | None
+    working: str
+    needs_review: bool
+    review_working: str
+    findings: tuple[Finding, ...] = ()
+    sections: tuple[Section, ...] = ()
+    left_out: Decimal | None = None
+    """The monthly pay that was not counted."""
 
 
 class _Part(NamedTuple):

@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from tieout.checks.income.history import BadRow
-from tieout.checks.income.people import Borrower, digits_of
-from tieout.checks.income.records import W2, Verification
+from tieout.checks.income.records import W2, BadRow, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.employment import JobIncome
 from tieout.checks.income.rules.integrity.details import dated_ahead
 from tieout.checks.income.rules.integrity.sequence import follows_on
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.statement import Statement, evidence_of
+from tieout.checks.income.subjects.people import Borrower, digits_of
 from tieout.core.evidence import file_name
 from tieout.core.results import Finding
 from tieout.core.words import listed

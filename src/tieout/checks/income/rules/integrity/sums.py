@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.checks.income.amounts import CENT, ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
-from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.records import Cited, Deduction, Earning, SideAmount, Stub
 from tieout.checks.income.rulebook import Integrity
+from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.regular_pay import PeriodPay, is_salary, pace_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence

@@ -1,14 +1,11 @@
 """The earnings history table: earlier years by kind of pay, as an employer verifies them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from datetime import date
-from decimal import Decimal
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from tieout.checks.income.records import Cited, EarningClass
-from tieout.checks.income.values import parse_pay
-from tieout.core.errors import BadValue, Unreadable
+from tieout.checks.income.read.values import parse_pay
+from tieout.checks.income.records import BadRow, Cited, EarningClass, HistoryRow
+from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.intake.formats import is_blank
 from tieout.tables import Column, Record, Table, TableSpec
@@ -40,23 +37,6 @@ HISTORY = TableSpec(
     ),
     required=("employee_name", "employer_name", "year", "base"),
 )
-
-
-class HistoryRow(NamedTuple):
-    """One year at one employer. A blank cell is absent from `pay`: it is not zero."""
-
-    employee_name: str
-    employer_name: str
-    evidence: Evidence
-    year: int
-    pay: Mapping[EarningClass, Cited[Decimal]]
-    hire_date: Cited[date] | None = None
-
-
-class BadRow(NamedTuple):
-    employee_name: str
-    evidence: Evidence
-    error: Unreadable
 
 
 def read_history(table: Table) -> Iterator[HistoryRow | BadRow]:

@@ -5,8 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from tieout.checks.income.history import BadRow, HistoryRow
-from tieout.checks.income.records import W2, Cited, OtherIncome, Stub, Verification
+from tieout.checks.income.records import (
+    W2,
+    BadRow,
+    Cited,
+    HistoryRow,
+    OtherIncome,
+    Stub,
+    Verification,
+)
 from tieout.checks.income.spellings import compare_people, name_words, same_employer
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.names import NameMap

@@ -4,7 +4,10 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from tieout.checks.income.people import (
+from tieout.checks.income.records import OtherIncome
+from tieout.checks.income.spellings import compare_people, first_and_last
+from tieout.checks.income.statement import value_of
+from tieout.checks.income.subjects.people import (
     Borrower,
     ByName,
     Group,
@@ -22,9 +25,6 @@ from tieout.checks.income.people import (
     source_of,
     stands_alone,
 )
-from tieout.checks.income.records import OtherIncome
-from tieout.checks.income.spellings import compare_people, first_and_last
-from tieout.checks.income.statement import value_of
 from tieout.core.names import NameMap
 
 Folder: TypeAlias = tuple[str, ...]

@@ -1,38 +1,16 @@
-"""Puts values that a person or a form gives in place of those on a stub or a verification."""
+"""Puts values that a person gives in place of those on a stub or a verification."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from tieout.checks.contract import Context
-from tieout.checks.income.overtime_periods import check_periods
-from tieout.checks.income.records import Cited, Stub, Verification
+from tieout.checks.income.read.form import check_overtime_periods, field_parser
+from tieout.checks.income.records import Cited, Verification
 from tieout.checks.income.rules.paper_results import VERIFIED_FIELDS
 from tieout.checks.income.statement import READ_FIELDS, Statement
-from tieout.checks.income.values import parse_frequency, parse_pay, parse_rate_per
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.words import listed
-from tieout.intake.formats import Formats, formats_of
-
-
-def field_parser(name: str, formats: Formats) -> Callable[[str], object]:
-    """What turns the text of a field into its value."""
-    if name.endswith("_name"):
-        return lambda text: " ".join(text.split())
-    if name == "rate_per":
-        return parse_rate_per
-    if name == "rate":
-        return formats.amount
-    if name.endswith("_pay"):
-        return lambda text: parse_pay(text, formats)
-    if name.startswith("overtime_periods"):
-        return formats.count
-    return parse_frequency if name == "pay_frequency" else formats.date
-
-
-def check_overtime_periods(stub: Stub) -> None:
-    if stub.overtime_periods_paid and stub.overtime_periods_total:
-        check_periods(stub.overtime_periods_paid.value, stub.overtime_periods_total.value)
+from tieout.intake.formats import formats_of
 
 
 def corrected(statement: Statement, context: Context) -> Statement:

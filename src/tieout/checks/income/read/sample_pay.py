@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.checks.income.classes import earning_class, words_of
-from tieout.checks.income.overtime_periods import parse_periods
+from tieout.checks.income.read.overtime_periods import parse_periods
+from tieout.checks.income.read.values import parse_pay
 from tieout.checks.income.records import (
     EARNING_CLASSES,
     Amounts,
@@ -14,7 +15,6 @@ from tieout.checks.income.records import (
     EarningClass,
     Stub,
 )
-from tieout.checks.income.values import parse_pay
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.core.names import NameMap

@@ -1,15 +1,16 @@
 """A stub of unknown layout, from the values that were copied out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tieout.checks.contract import Context
-from tieout.checks.income.corrections import check_overtime_periods, field_parser
+from tieout.checks.income.read.overtime_periods import check_periods
+from tieout.checks.income.read.values import parse_frequency, parse_pay, parse_rate_per
 from tieout.checks.income.records import Cited, Stub
 from tieout.checks.income.statement import Statement, statement_of
 from tieout.core.errors import BadValue
 from tieout.core.forms import FilledForm, Form, Quoted
-from tieout.intake.formats import formats_of, is_blank
+from tieout.intake.formats import Formats, formats_of, is_blank
 
 _NOTE = "bonus_note"
 
@@ -63,3 +64,23 @@ def _filled_in(statement: Statement, values: Mapping[str, Quoted], context: Cont
         except BadValue as error:
             raise error.at(evidence.place) from error
     return statement
+
+
+def field_parser(name: str, formats: Formats) -> Callable[[str], object]:
+    """What turns the text of a field into its value."""
+    if name.endswith("_name"):
+        return lambda text: " ".join(text.split())
+    if name == "rate_per":
+        return parse_rate_per
+    if name == "rate":
+        return formats.amount
+    if name.endswith("_pay"):
+        return lambda text: parse_pay(text, formats)
+    if name.startswith("overtime_periods"):
+        return formats.count
+    return parse_frequency if name == "pay_frequency" else formats.date
+
+
+def check_overtime_periods(stub: Stub) -> None:
+    if stub.overtime_periods_paid and stub.overtime_periods_total:
+        check_periods(stub.overtime_periods_paid.value, stub.overtime_periods_total.value)

@@ -7,9 +7,15 @@ from datetime import date
 from typing import TypeVar
 
 from tieout.checks.contract import Context
+from tieout.checks.income.read.sample_pay import (
+    YTD,
+    is_whole_bonus_line,
+    text_of,
+    with_pay,
+    wrapped,
+)
+from tieout.checks.income.read.values import parse_frequency
 from tieout.checks.income.records import Cited, Stub
-from tieout.checks.income.sample_pay import YTD, is_whole_bonus_line, text_of, with_pay, wrapped
-from tieout.checks.income.values import parse_frequency
 from tieout.core import limits
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import fold, listed

@@ -6,12 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Subject
-from tieout.checks.income.corrected_w2s import with_w2cs_applied
-from tieout.checks.income.corrections import corrected, corrected_verification
-from tieout.checks.income.history import BadRow, HistoryRow
-from tieout.checks.income.loans import borrowers_of
-from tieout.checks.income.people import Paper, source_of
-from tieout.checks.income.records import W2, OtherIncome, Verification
+from tieout.checks.income.records import W2, BadRow, HistoryRow, OtherIncome, Verification
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
 from tieout.checks.income.rules.borrower_case import BorrowerCase
 from tieout.checks.income.rules.paper_results import (
@@ -20,6 +15,10 @@ from tieout.checks.income.rules.paper_results import (
     verification_result,
 )
 from tieout.checks.income.rules.stub_case import StubCase
+from tieout.checks.income.subjects.corrected_w2s import with_w2cs_applied
+from tieout.checks.income.subjects.corrections import corrected, corrected_verification
+from tieout.checks.income.subjects.loans import borrowers_of
+from tieout.checks.income.subjects.people import Paper, source_of
 from tieout.core.cases import Case
 from tieout.core.results import Result
 from tieout.core.words import counted, some_of
