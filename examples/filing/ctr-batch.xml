@@ -104,6 +104,7 @@
       <fc2:ActivityPartyTypeCode>50</fc2:ActivityPartyTypeCode>
       <fc2:IndividualBirthDateText>19710324</fc2:IndividualBirthDateText>
       <fc2:IndividualEntityCashInAmountText>12266</fc2:IndividualEntityCashInAmountText>
+      <fc2:MultipleTransactionsPersonsIndividualsIndicator>Y</fc2:MultipleTransactionsPersonsIndividualsIndicator>
       <fc2:UnknownGenderIndicator>Y</fc2:UnknownGenderIndicator>
       <fc2:PartyName SeqNum="25">
         <fc2:PartyNameTypeCode>L</fc2:PartyNameTypeCode>
@@ -258,6 +259,7 @@
       <fc2:ActivityPartyTypeCode>50</fc2:ActivityPartyTypeCode>
       <fc2:IndividualBirthDateText>19841117</fc2:IndividualBirthDateText>
       <fc2:IndividualEntityCashOutAmountText>11350</fc2:IndividualEntityCashOutAmountText>
+      <fc2:MultipleTransactionsPersonsIndividualsIndicator>Y</fc2:MultipleTransactionsPersonsIndividualsIndicator>
       <fc2:UnknownGenderIndicator>Y</fc2:UnknownGenderIndicator>
       <fc2:PartyName SeqNum="58">
         <fc2:PartyNameTypeCode>L</fc2:PartyNameTypeCode>

@@ -104,9 +104,8 @@ def _best(matches: Sequence[Match]) -> Match:
     matches = [m for m in matches if not m.spec.claims]
     best = max(matches, key=lambda m: m.merit)
     plainest = max(matches, key=lambda m: (not m.ruled_out, m.score))
-    if best.complete and not (best.is_guess and plainest.score > best.score + _MARGIN):
-        return best
-    return plainest
+    is_plainer = plainest.score > best.score + _MARGIN and not plainest.lacks_cue
+    return best if best.complete and not (best.is_guess and is_plainer) else plainest
 
 
 def _subjects(

@@ -19,6 +19,7 @@ AMOUNT = "amount"
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
+_OTHER_CONTENT = 1000
 _NO_ARITHMETIC = Arithmetic(frozenset(), ())
 # What a column of each kind plainly holds, and what it plainly cannot.
 _HOLDS: dict[Kind, tuple[Content, ...]] = {
@@ -133,9 +134,14 @@ class Match(NamedTuple):
         return any(o.ground > Ground.HEADING for name, o in self.taken.items() if name in needed)
 
     @property
+    def lacks_cue(self) -> bool:
+        return self.spec.needs_cue and not self.cued
+
+    @property
     def merit(self) -> tuple[bool, bool, float, int]:
         ranks = sum(offer.rank for offer in self.taken.values())
-        return self.complete, self.complete and not self.spec.last_resort, self.score, -ranks
+        is_last = self.spec.last_resort or self.lacks_cue
+        return self.complete, self.complete and not is_last, self.score, -ranks
 
 
 class Printed(NamedTuple):
@@ -186,10 +192,18 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
         titled,
         missing=tuple(" or ".join(need) for need in spec.needs if given.isdisjoint(need)),
         doubled=doubled,
-        cued=_says(spec.cues, wordings),
+        cued=_says(spec.cues, [*wordings, *_code_words(spec, fields, taken)]),
         ruled_out=not mapped
         and (_says(spec.unlike, wordings) or _drops_money(spec, printed, taken)),
     )
+
+
+def _code_words(
+    spec: TableSpec, fields: Sequence[Field], taken: Mapping[str, Offer]
+) -> Iterator[frozenset[str]]:
+    for name, offer in taken.items() if spec.needs_cue else ():
+        if spec.by_name[name].spread:
+            yield from (frozenset(words_of(code)) for code in set(fields[offer.position].sample))
 
 
 def _says(phrases: Sequence[str], wordings: Sequence[frozenset[str]]) -> bool:
@@ -217,9 +231,10 @@ def _offers(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offer]
             is_misfit = field.holds in _NEVER_HOLDS.get(column.kind, ())
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
-            yield Offer(
-                Ground.MISFIT if is_misfit else Ground.HEADING, rank + penalty, position, name
-            )
+            # "Player" is a name or an id, as its cells show.
+            is_other = (column.kind, field.holds) in (("id", "words"), ("text", "whole"))
+            rank += penalty + _OTHER_CONTENT * is_other
+            yield Offer(Ground.MISFIT if is_misfit else Ground.HEADING, rank, position, name)
     if not field.cells or is_running:
         return
     for column in spec.columns:

@@ -68,7 +68,9 @@ class TableSpec:
     register: bool = False
     """It has one row for each subject, and so defines the ids of its key."""
     cues: tuple[str, ...] = ()
-    """Words of a title or heading that speak for it."""
+    """Words of a title, a heading or its codes that speak for it."""
+    needs_cue: bool = False
+    """Without a cue it is a last resort, since other trades' tables have the same columns."""
     unlike: tuple[str, ...] = ()
     """Words of a title or heading that rule it out, unless a map names its columns."""
     closed: bool = True

@@ -33,9 +33,14 @@ def row(name, at, amount, kind="chip_purchase_cash", *, who="P1", tender="cash",
 
 
 def patron(
-    record="P1", born="1971-03-24", document="D4410927", tin="529317046", verified="2026-01-05"
+    record="P1",
+    born="1971-03-24",
+    document="D4410927",
+    tin="529317046",
+    verified="2026-01-05",
+    name="Ines,Halloway",
 ):
-    return f"{record},Ines,Halloway,{born},{document},{tin},18 Tern Lane,{verified}"
+    return f"{record},{name},{born},{document},{tin},18 Tern Lane,{verified}"
 
 
 def table(heading, *rows):
@@ -167,6 +172,7 @@ def person(
     document="D4410927",
     account=None,
     street="18 Tern Lane",
+    multiple=False,
 ):
     first, last = name.split()
     issuer = (("OtherIssuerCountryText", "US"), ("OtherIssuerStateText", "NV"))
@@ -176,6 +182,7 @@ def person(
         ("ActivityPartyTypeCode", role),
         ("IndividualBirthDateText", born),
         *_amounts(cash_in, cash_out),
+        *[("MultipleTransactionsPersonsIndividualsIndicator", "Y")] * multiple,
         ("UnknownGenderIndicator", "Y"),
         ("PartyName", [("PartyNameTypeCode", "L"), *names]),
         _address(street),
@@ -222,7 +229,7 @@ def activity(details, persons=None, day="20260511", filed="20260520", corrects=F
         _institution(30, irs, after=casino),
         _institution(8, after=[phone]),
         _institution(34, *_amounts(cash_in, cash_out), irs, after=casino),
-        *(persons or [person(50, cash_in, cash_out)]),
+        *(persons or [person(50, cash_in, cash_out, multiple=len(dollars) > 1)]),
         (
             "CurrencyTransactionActivity",
             [

@@ -107,7 +107,7 @@ def test_without_a_log_the_total_is_not_passed(filed):
         (with_value("IndividualEntityCashInAmountText", "9000"), ["person_amount_short"]),
         (with_value("IndividualEntityCashInAmountText", "13000"), ["person_amount_above_total"]),
         (SOUND.replace("InAmountText>12000", "InAmountText>9000", 1), ["location_amount_mismatch"]),
-        (batch(activity(DETAILS, [person(50, 12000, 500)])), ["A24"]),
+        (batch(activity(DETAILS, [person(50, 12000, 500, multiple=True)])), ["A24"]),
     ],
     ids=lambda value: "+".join(value) or "quiet" if isinstance(value, list) else "",
 )
@@ -165,7 +165,8 @@ def test_one_result_for_each_report_and_direction(filed):
     ],
 )
 def test_the_patron_is_found_by_any_key(filed, drafted, listed, how):
-    result = filed(batch(activity(DETAILS, [person(50, 12000, **drafted)])), patrons=listed).draft
+    persons = [person(50, 12000, multiple=True, **drafted)]
+    result = filed(batch(activity(DETAILS, persons)), patrons=listed).draft
     assert (result.fields["patron_record_id"], result.status) == ("P1", "clear")
     assert f"matched by {how}" in result.working["patron_record_id"]
 

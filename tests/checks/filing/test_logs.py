@@ -22,7 +22,7 @@ OVER = [("P1", DAY, 11000, 0)]
         ),
         table("Gaming Day,Patron,Type,Amount", f"{DAY},P1,Buy-In,6000", f"{DAY},P1,Buy-In,5000"),
         table("When,Patron,In/Out,Amount", f"{DAY} 21:05,P1,IN,11000"),
-        table("When,Patron,Type,Direction,Amount", f"{DAY} 21:05,P1,Front Money,In,11000"),
+        table("When,Patron,Type,Direction,Cash Amount", f"{DAY} 21:05,P1,Front Money,In,11000"),
         table(
             "ID,Date,Time,Patron,Description,Cash In,Cash Out",
             f"1,{DAY},21:05,P1,Buy-In,6000.00,",
@@ -111,7 +111,7 @@ def test_a_bad_row_spoils_only_its_own_patron(casino, bad):
 
 def test_a_bad_patron_row_spoils_only_that_patron(casino):
     log = [row("A", "10:00", 11000), row("C", "12:00", 11000, who="P2")]
-    people = [patron(born="1971-13-45"), patron("P2")]
+    people = [patron(born="1971-13-45"), patron("P2", document="K7730145", tin="601448273")]
     checked = casino(log, people, [f"D1,P1,{DAY},11000,", f"D2,P2,{DAY},11000,"])
     assert [result.status for result in checked.results] == ["unreadable", "attention", "clear"]
 
@@ -124,10 +124,10 @@ def test_a_fault_of_the_whole_log_is_reported_once(casino, stamp, remedy):
     assert remedy in error
 
 
-def test_a_log_that_cannot_be_read_is_mentioned_beside_the_drafts(casino):
+def test_a_log_that_cannot_be_read_leaves_the_drafts_undecided(casino):
     files = {"pit.csv": table(LOG, row("B", "03/04/2026 10:00", 500))}
     result = casino([row("A", "10:00", 11000)], drafts=[f"D,P1,{DAY},11000,"], files=files).draft
-    assert "files_unread" in codes(result, "info")
+    assert result.status == "undecided"
 
 
 def test_each_logs_period_is_printed(casino):

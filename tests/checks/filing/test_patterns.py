@@ -35,7 +35,7 @@ def test_each_pattern_and_its_near_miss(casino, log, found):
 
 def test_records_that_nearly_match(casino):
     log = [row("A", "10:00", 6000), row("B", "11:00", 6000, who="P2")]
-    mistyped = patron("P2", born="1971-03-25")
+    mistyped = patron("P2", born="1971-03-25", document="K7730145", tin="601448273")
     [near] = casino(log, [patron(), mistyped], patterns=True).results
     assert f"above the threshold on {DAY}" in message(near, "near_match")
     stranger = "P2,Ravi,Stroud,1971-03-24,K7730145,601448273,3 Elm Way,2026-01-05"

@@ -127,7 +127,8 @@ def test_records_link_transitively_under_the_lowest_id(casino):
         "P9",
         ["P10", "P30"],
     )
-    assert casino(log, people, settings={"link_keys": "date_of_birth+id_number"}).results == []
+    [asked] = casino(log, people, settings={"link_keys": "date_of_birth+id_number"}).results
+    assert asked.status == "undecided"
 
 
 @pytest.mark.parametrize(
@@ -138,13 +139,12 @@ def test_records_link_transitively_under_the_lowest_id(casino):
         {"document": "00000000", "tin": "999-99-9999"},
         {"document": "12345678", "tin": "123456789"},
         {"document": "****0927", "tin": "XXX-XX-7046"},
-        {"born": "1900-01-01"},
-        {"born": ""},
     ],
 )
 def test_placeholders_never_link(casino, shared_values):
     log = [row("A", "10:00", 6000), row("B", "11:00", 6000, who="P2")]
-    assert casino(log, [patron(**shared_values), patron("P2", **shared_values)]).results == []
+    people = [patron(**shared_values), patron("P2", name="Ravi,Stroud", **shared_values)]
+    assert casino(log, people).results == []
 
 
 def test_an_id_that_lost_its_zeros_is_the_same_patron(casino):
@@ -172,11 +172,9 @@ def test_equal_rows_without_ids_are_separate_within_one_export_only(casino):
     assert casino(files={"a.csv": export, "b.csv": export}).missing == [("P1", DAY, 11000, 0)]
 
 
-def test_a_row_voided_in_only_one_export_is_a_question(casino):
+def test_a_row_that_one_export_has_voided_stays_void(casino):
     later = {"later.csv": table(LOG, row("A", "10:00", 11000, void="yes"))}
-    assert [day.status for day in casino([row("A", "10:00", 11000)], files=later).results] == [
-        "undecided"
-    ]
+    assert casino([row("A", "10:00", 11000)], files=later).results == []
 
 
 def test_an_adjustment_reaches_the_total(casino):

@@ -1,17 +1,18 @@
 """The filing check, as the pipeline sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tieout.checks.contract import Check, Context, Outcome, Tally
+from tieout.checks.filing.read.acknowledgement import Acknowledgement, read_acknowledgement
 from tieout.checks.filing.read.sample_layout import Part, fill_form, split_drafts
 from tieout.checks.filing.read.specs import CAGE_LOG, DRAFTS, PATRONS
 from tieout.checks.filing.read.standalone import FORM, StandaloneReader
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.ctr.batch import is_from_fincen, why_no_ctr
 from tieout.checks.filing.rules.ctr.schema import is_schema
-from tieout.checks.filing.subjects.joining import Schema, join
+from tieout.checks.filing.subjects.index import FilingIndex, Papers
 from tieout.checks.filing.summary import FilingTally
 from tieout.core.errors import Unreadable
 from tieout.core.forms import FilledForm
@@ -20,6 +21,12 @@ from tieout.intake.formats import formats_of_text
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
 from tieout.tables import Document, Table
+
+
+class Schema(NamedTuple):
+    """FinCEN's XSD. Any other XML among the papers is a batch."""
+
+    document: XmlDocument
 
 
 class FilingCheck(Check):
@@ -46,8 +53,20 @@ class FilingCheck(Check):
     def tally(self) -> Tally:
         return FilingTally()
 
-    def join(self, papers: Sequence[Any], context: Context) -> Iterable[Outcome]:
-        return join(papers, self._rules(context, sample=False), context)
+    def index(self, papers: Sequence[Any], context: Context) -> FilingIndex:
+        logs, patrons, registers = (
+            [p for p in papers if isinstance(p, Table) and p.spec.name == spec.name]
+            for spec in (CAGE_LOG, PATRONS, DRAFTS)
+        )
+        sorted_papers = Papers(
+            logs=logs,
+            patrons=patrons,
+            registers=registers,
+            batches=[paper for paper in papers if isinstance(paper, XmlDocument)],
+            acknowledgements=[paper for paper in papers if isinstance(paper, Acknowledgement)],
+            schema=next((paper.document for paper in papers if isinstance(paper, Schema)), None),
+        )
+        return FilingIndex(sorted_papers, self._rules(context, sample=False), context)
 
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         if "total" not in filled.values or not filled.tables.get("log"):
@@ -59,6 +78,8 @@ class FilingCheck(Check):
             return [Schema(document)]
         if not is_from_fincen(document):
             return None
+        if acknowledgement := read_acknowledgement(document):
+            return [acknowledgement]
         # As a result of this check, a refusal is not taken for a log that could not be read.
         refusal = why_no_ctr(document)
         return [self._unreadable(refusal, document.source) if refusal else document]

@@ -29,13 +29,13 @@ class Clock:
     dated_by_end: bool = False
 
     @cached_property
-    def _lead(self) -> timedelta:
+    def lead(self) -> timedelta:
         """From the midnight that begins a date to the start of the gaming day that bears it."""
         lead = datetime.combine(date.min, self.start) - datetime.min
         return lead - ONE_DAY if self.dated_by_end and lead else lead
 
     def opens(self, day: date) -> datetime:
-        return datetime.combine(day, time.min) + self._lead
+        return datetime.combine(day, time.min) + self.lead
 
     def closes(self, day: date) -> datetime:
         return self.opens(day + ONE_DAY)
@@ -43,12 +43,12 @@ class Clock:
     def place(self, moment: datetime) -> tuple[datetime, date]:
         """The moment on the casino's wall clock, and its gaming day."""
         if moment.tzinfo is None:
-            return moment, (moment - self._lead).date()
+            return moment, (moment - self.lead).date()
         if self.zone is None and not moment.utcoffset():
             raise ZoneNeeded("its times are in UTC")
         local = moment.astimezone(self.zone) if self.zone else moment
         wall = local.replace(tzinfo=None)
-        day = (wall - self._lead).date()
+        day = (wall - self.lead).date()
         # A day that began within the hour that is repeated goes on when the clocks fall back.
         if (
             local.fold
@@ -56,6 +56,23 @@ class Clock:
         ):
             day += ONE_DAY
         return wall, day
+
+    def place_all(
+        self, moments: list[datetime | None], *, zoned: bool
+    ) -> tuple[list[datetime | None], list[date | None]]:
+        """As `place`, for a column. Its rows share one object for each day."""
+        shared: dict[date, date] = {}
+        if zoned:
+            placed = [self.place(moment) if moment else None for moment in moments]
+            days = (pair and pair[1] for pair in placed)
+            moments = [pair and pair[0] for pair in placed]
+        else:
+            lead = self.lead
+            days = (moment and (moment - lead).date() for moment in moments)
+        return moments, [day and shared.setdefault(day, day) for day in days]
+
+    def with_lead(self, lead: timedelta) -> "Clock":
+        return Clock((datetime.min + lead % ONE_DAY).time(), self.zone, lead < timedelta(0))
 
     def within(self, day: date, clock_time: time) -> datetime:
         """The moment at which the gaming day's clock shows this time."""

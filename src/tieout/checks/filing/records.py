@@ -8,9 +8,16 @@ from tieout.core.evidence import Evidence
 from tieout.core.results import Finding
 
 Direction: TypeAlias = Literal["cash_in", "cash_out"]
+Ways: TypeAlias = tuple[Direction, ...]
 Quotes: TypeAlias = tuple[Evidence, ...]
+FilingStatus: TypeAlias = Literal[
+    "draft", "filed", "acknowledged", "rejected", "deleted", "amended", "superseded"
+]
+"""The status `amended` is only ever read: registers write it on an amendment or on its original."""
 
-DIRECTIONS: tuple[Direction, ...] = ("cash_in", "cash_out")
+DIRECTIONS: Ways = ("cash_in", "cash_out")
+# The key of a record with no card begins with one of these.
+NAMED, SEEN = "NAMED ", "SEEN "
 SPOKEN: dict[Direction, str] = {"cash_in": "cash in", "cash_out": "cash out"}
 
 
@@ -19,7 +26,28 @@ class Doubt(NamedTuple):
 
     subject: str
     note: str
-    choices: tuple[tuple[Direction, ...], ...]
+    choices: tuple[Ways, ...]
+    is_general: bool = False
+    """Whether one answer settles it for every patron and day."""
+
+
+class Ask(NamedTuple):
+    """A question with the same id and the same answer in every result that it bears on."""
+
+    kind: str
+    subject: str
+    note: str
+    meanings: tuple[tuple[str, str], ...]
+    """Each answer's label and what it means, likeliest first."""
+
+
+class Proviso(NamedTuple):
+    """A row counts only if the question has one of these answers."""
+
+    ask: Ask
+    labels: tuple[str, ...]
+    otherwise: str
+    """The reason that is shown when it does not count."""
 
 
 class Treatment(NamedTuple):
@@ -27,14 +55,29 @@ class Treatment(NamedTuple):
 
     type: str
     """The rulebook's name for the row's type; empty when it has none."""
-    directions: tuple[Direction, ...]
+    directions: Ways
     reason: str = ""
     """Why it does not count."""
     doubt: Doubt | None = None
 
     def may_count(self, direction: Direction) -> bool:
-        ways = self.doubt.choices if self.doubt else (self.directions,)
-        return any(direction in way for way in ways)
+        if self.doubt is None:
+            return direction in self.directions
+        return any(direction in way for way in self.doubt.choices)
+
+
+class Holders(NamedTuple):
+    """By and for whom cash was handled."""
+
+    by: str
+    """The card or name of whoever was at the counter, as it is shown. Empty for nobody."""
+    on_behalf: str
+    records: tuple[str, ...]
+    """The key of each record: a card's `id_key`, or one made of a name or description."""
+    people: tuple[str, ...] = ()
+    """The key of each person, once."""
+    acted_for: tuple[str, ...] = ()
+    """Those of `people` who were not at the counter."""
 
 
 class Transaction(NamedTuple):
@@ -43,20 +86,17 @@ class Transaction(NamedTuple):
     id: str
     at: datetime | None
     day: date | None
-    patron: str
-    for_patron: str
-    holders: tuple[str, ...]
-    """The `id_key` of the records by and for which the cash was handled."""
+    holders: Holders
     type: str
     cents: int | None
     treatment: Treatment
     source: str
     evidence: Quotes = ()
-    location: str = ""
     flaw: str = ""
     """Why the day or the amount is unknown: "has no amount"."""
     ragged: bool = False
     copies: int = 1
+    provisos: tuple[Proviso, ...] = ()
 
     @property
     def label(self) -> str:
@@ -77,6 +117,10 @@ class Patron(NamedTuple):
     address: str = ""
     account_number: str = ""
 
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
 
 class Identification(NamedTuple):
     """What is known of a report's person. An element absent from `stated` cannot be checked."""
@@ -88,6 +132,9 @@ class Identification(NamedTuple):
     """Whether the source has a place for `captured_on`."""
     captured_on: date | None = None
     captured_evidence: Quotes = ()
+    expires_on: date | None = None
+    has_impossible_ssn: bool = False
+    has_po_box: bool = False
 
 
 class DraftLine(NamedTuple):
@@ -108,6 +155,34 @@ class Subtotal(NamedTuple):
     evidence: Quotes
 
 
+class MultipleBox(NamedTuple):
+    """Item 3 of a FinCEN report, "multiple transactions", for one of its people."""
+
+    name: str
+    records: tuple[str, ...]
+    ticked: bool
+    evidence: Quotes
+
+
+class Life(NamedTuple):
+    """How far a report has come."""
+
+    status: FilingStatus | None = None
+    """None where the source cannot say whether it has gone."""
+    filed_on: date | None = None
+    bsa_id: str = ""
+    corrects: bool = False
+    prior: str = ""
+    """The BSA ID or the id of the report that it corrects."""
+    unknown_status: str = ""
+    """A status that was given and is not known."""
+    replaced_by: str = ""
+    first_filed_on: date | None = None
+    """For a correction, the filing date of the report that it corrects."""
+    errors: tuple[Finding, ...] = ()
+    """Those in FinCEN's acknowledgement."""
+
+
 class Draft(NamedTuple):
     """One direction of one report. Only the text layout has `lines`, and only XML `subtotals`."""
 
@@ -118,14 +193,13 @@ class Draft(NamedTuple):
     day: date | None
     direction: Direction | None
     cents: int | None
+    patron_name: str | None = None
+    life: Life = Life()
     window: str | None = None
     lines: tuple[DraftLine, ...] | None = None
     subtotals: tuple[Subtotal, ...] = ()
+    boxes: tuple[MultipleBox, ...] = ()
     note: str | None = None
-    filed_on: date | None = None
-    sent: bool | None = None
-    """Whether it has been filed; None where the source cannot say."""
-    corrects: bool = False
     matched: str = ""
     """How `patron` was found, where the draft gives no patron id."""
     faults: tuple[Finding, ...] = ()
@@ -137,6 +211,26 @@ class Draft(NamedTuple):
         return self.evidence.get(name, ())
 
 
+class NamedDraft(NamedTuple):
+    """A draft, and the records whose cash it reports."""
+
+    draft: Draft
+    records: tuple[str, ...]
+    also: tuple[str, ...] = ()
+    """Others whom it names, such as an agent."""
+    identification: Identification | None = None
+    """None where the draft has none of its own, so that the patron list's is checked."""
+    remarks: tuple[Finding, ...] = ()
+    obstacle: str | None = None
+
+    def with_life(self, life: Life) -> "NamedDraft":
+        return self._replace(draft=self.draft._replace(life=life))
+
+
+def is_card(record: str) -> bool:
+    return not record.startswith((NAMED, SEEN))
+
+
 def total_of(entries: Iterable[Transaction]) -> int:
     """The sum of the amounts that are known."""
     return sum([entry.cents or 0 for entry in entries])
@@ -144,3 +238,7 @@ def total_of(entries: Iterable[Transaction]) -> int:
 
 def quotes_of(items: Iterable[Transaction | DraftLine | Subtotal]) -> Quotes:
     return tuple([quote for item in items for quote in item.evidence])
+
+
+def in_order(entry: Transaction) -> tuple[datetime, str, str, int, str]:
+    return entry.at or datetime.max, entry.id, entry.type, entry.cents or 0, entry.holders.by

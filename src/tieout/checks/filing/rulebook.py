@@ -42,6 +42,8 @@ class TypeRule(Rules):
     counts: Literal["cash_in", "cash_out", "both", "never", "exempt"]
     codes: tuple[int, ...] = ()
     usually_cash: bool = True
+    often_not_cash: bool = False
+    chips_at_a_table: bool = False
     hands_in: Literal["chips", "ticket", "check"] | None = None
     rule: str | None = None
 
@@ -63,6 +65,7 @@ class FilingRules(Rulebook):
     threshold: Money
     round_up: bool
     filing_days: Days | None = None
+    correction_days: Days = 30
     identification: tuple[Element, ...]
     recompute: tuple[Defect, ...]
     gaming_day_start: time
@@ -120,13 +123,20 @@ class FilingRules(Rulebook):
         keys = (key.replace("+", " with ").replace("_", " ") for key in self.link_keys)
         return {
             "threshold": f"above {self.money(self.limit)} in one direction",
-            "gaming day": f"from {self.gaming_day_start:%H:%M}, "
-            f"dated by its {self.gaming_day_dated_by}",
+            "gaming day": f"from {self.clock.start:%H:%M}, "
+            f"dated by its {'end' if self.clock.dated_by_end else 'start'}",
             "time zone": self.time_zone or "none, so times are taken as written",
             "ID is stale": f"after {self.id_max_age_days} days",
             "records link on": listed(keys, "or") or "nothing",
             "log floor": self.money(to_units(self.log_floor)) if self.log_floor else "none",
         }
+
+    def on_clock(self, clock: Clock) -> "FilingRules":
+        """The same rulebook, with the gaming day that a casino's own logs show."""
+        rules = self.model_copy()
+        vars(rules).pop("house_settings", None)
+        vars(rules)["clock"] = clock
+        return rules
 
     def due(self, day: date) -> date | None:
         return None if self.filing_days is None else day + timedelta(self.filing_days)

@@ -1,245 +1,328 @@
-"""One department's log, indexed by gaming day and person in a single pass.
+"""One export of a log, as columns: who, when, how much, and what kind of row each is."""
 
-The index holds only line numbers and the most that they could add up to. What they do add up to
-is worked out from the rows themselves, which are fetched again for the few days that matter.
-"""
+import re
+from collections.abc import Callable, Hashable, Sequence
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from datetime import date, datetime
-
-from tieout.checks.filing.clock import ZoneNeeded
-from tieout.checks.filing.read.layout import FIRST_CODE, Cells, LogLayout
-from tieout.checks.filing.read.placeholders import is_stated
-from tieout.checks.filing.read.treatment import Classifier
-from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION
-from tieout.checks.filing.records import DIRECTIONS, Direction, Doubt, Transaction, Treatment
+from tieout.checks.filing.clock import Clock, ZoneNeeded
+from tieout.checks.filing.read.appearance import look_of
+from tieout.checks.filing.read.placeholders import has_figure, is_stated
+from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind
+from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, guess_type, shows
+from tieout.checks.filing.read.zones import zone_in
 from tieout.checks.filing.rulebook import FilingRules
-from tieout.checks.filing.subjects.register import Register
 from tieout.core.errors import BadValue, Unreadable
-from tieout.core.money import to_units
 from tieout.core.names import NameMap
+from tieout.core.words import fold
 from tieout.intake.amounts import AmbiguousAmount
-from tieout.intake.dates import AmbiguousDate
-from tieout.intake.formats import is_blank
+from tieout.intake.dates import AmbiguousDate, parse_time
 from tieout.tables import Table
 
-NOBODY = ""
+Value = TypeVar("Value")
+Text = TypeVar("Text", bound=Hashable)
 
 _OF_THE_WHOLE_FILE = (AmbiguousDate, AmbiguousAmount, ZoneNeeded)
 # A log is refused whole when most of its rows, and more than this many, are bad.
 _FEW = 20
-_DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
-_EITHER_WAY = Treatment("", DIRECTIONS)
+_ROWS_THAT_TELL = 2
+_WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
+_REVERSAL_OF = re.compile(
+    r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
+    r"(?:(?:txn|trans\w*|entry|slip|ticket|ref|no|id)\b\W*){0,2}([\w/-]*\d[\w/-]*)"
+)
+_CODE_COLUMNS = (
+    *("type", "tender", "direction", "voided", "transaction_status", "currency"),
+    *("voided_by", "location", "department", "table_id"),
+)
 
 
-@dataclass(slots=True)
-class Kind:
-    """The rows that share their codes."""
+class Who(NamedTuple):
+    """The cells of a row that say whose cash it is, by their columns' names."""
 
-    treatment: Treatment
-    may_be_in: bool
-    may_be_out: bool
-    foreign: str = ""
-    """Their currency, if it is not the rulebook's."""
-    rows: int = 0
-    negative: int = 0
-    net: int = 0
-    """Their sum, in cents and as written."""
-    sign: int = 1
-    """Negative in a log that writes all cash in their direction so."""
+    patron_id: str = ""
+    account_number: str = ""
+    patron_name: str = ""
+    first_name: str = ""
+    last_name: str = ""
+    description: str = ""
+    date_of_birth: str = ""
+    id_number: str = ""
+    tin: str = ""
+    for_patron_id: str = ""
+    for_patron_name: str = ""
+    agent_id: str = ""
+    agent_name: str = ""
 
 
-@dataclass(slots=True)
-class Bucket:
-    """One person's rows on one day, and the most that could count in each direction."""
+class Undoes(NamedTuple):
+    """The id of the row that a row says it undoes."""
 
-    lines: list[int]
-    most_in: int = 0
-    most_out: int = 0
+    id: str
+    in_remark: bool
 
 
 class Log:
-    """Raises `Unreadable` for a fault of the whole file; bad rows are kept in `faults`."""
+    """Raises `Unreadable` for a fault of the whole table; bad rows are kept in `faults`.
 
-    def __init__(
-        self, table: Table, rules: FilingRules, names: NameMap, register: Register, *, brief: bool
-    ) -> None:
+    Each list has one item for each row.
+    """
+
+    def __init__(self, table: Table, rules: FilingRules, names: NameMap) -> None:
         self.table = table
-        self.days: defaultdict[date | None, dict[str, Bucket]] = defaultdict(dict)
-        """Rows whose time cannot be read are under None."""
-        self.covered: set[date] = set()
-        """The gaming days that have a sound row."""
-        self.first, self.last = datetime.max, datetime.min
-        self.faults: dict[int, tuple[str, Unreadable]] = {}
-        """By line: the patron, and what is wrong."""
+        self.shape = tuple(map(fold, table.headings))
+        """The same for two exports of one report."""
+        self.faults: dict[int, Unreadable] = {}
         self.ragged: dict[int, bool] = {}
-        """By line: whether the row could still be used."""
-        self.has_small_cash = False
-        self._rules, self._register, self._brief = rules, register, brief
-        self._layout = LogLayout(table, rules.clock)
+        """The rows with too few or too many cells, and whether each could still be used."""
         self._classifier = Classifier(rules, names, table.formats)
-        self._kinds: dict[tuple[str, ...], Kind] = {}
-        self._scan()
-        self._refuse_if_mostly_bad()
-        self._settle_signs()
-        self.offsets = set(filter(None, self._layout.offsets))
-
-    def entries(self, lines: list[int], day: date | None) -> list[Transaction]:
-        """The rows of one of the day's buckets."""
-        rows = zip(lines, self._layout.fetch(lines), strict=True)
-        return [self._entry(line, day, row) for line, row in rows]
-
-    def doubts(self) -> Counter[Doubt]:
-        """How many rows each doubt concerns."""
-        doubts: Counter[Doubt] = Counter()
-        for kind in self._kinds.values():
-            if kind.treatment.doubt and kind.rows:
-                doubts[kind.treatment.doubt] += kind.rows
-        return doubts
-
-    def corrections(self) -> int:
-        """How many rows of cash take away from a total."""
-        return sum(
-            kind.negative if kind.sign > 0 else kind.rows - kind.negative
-            for kind in self._kinds.values()
-            if kind.treatment.directions
-        )
-
-    def _scan(self) -> None:
-        kinds, place, units = self._kinds, self._layout.place, self.table.formats.units
-        floor, unknown = to_units(self._rules.log_floor), self._rules.limit + 1
-        for line, row, fault in self._layout.scan():
-            _, _, stamp, hour, patron, for_patron, amount = row[:FIRST_CODE]
-            kind = kinds.get(row[FIRST_CODE:]) or self._new_kind(Cells(*row))
-            if fault:
-                if not self._accept_ragged(line, Cells(*row), kind, fault):
-                    continue
-            elif kind.treatment.type == NOT_A_TRANSACTION:
-                continue
-            try:
-                at, day = place(stamp, hour)
-                cents = units(amount)
-            except BadValue as error:
-                self._keep_flawed(line, Cells(*row), kind, error)
-                continue
-            self.covered.add(day)
-            if at and at < self.first:
-                self.first = at
-            if at and at > self.last:
-                self.last = at
-            kind.rows += 1
-            kind.net += cents
-            if cents < 0:
-                kind.negative += 1
-                cents = -cents
-            elif 0 < cents < floor and kind.treatment.directions:
-                self.has_small_cash = True
-            self._keep(line, patron, for_patron, kind, day, unknown if kind.foreign else cents)
-
-    def _keep(
-        self, line: int, patron: str, for_patron: str, kind: Kind, day: date | None, most: int
-    ) -> None:
-        """Cash counts for whoever handled it and for whoever it was handled for."""
-        people = self._register.holders(patron, for_patron).people
-        # Cash with no patron is not one person's, so only a row that is large by itself matters.
-        if not people and most > self._rules.limit:
-            people = (NOBODY,)
-        buckets = self.days[day]
-        for person in people:
-            bucket = buckets.get(person)
-            if bucket is None:
-                bucket = buckets[person] = Bucket([])
-            bucket.lines.append(line)
-            if kind.may_be_in:
-                bucket.most_in += most
-            if kind.may_be_out:
-                bucket.most_out += most
-
-    def _keep_flawed(self, line: int, cells: Cells, kind: Kind, error: BadValue) -> None:
-        """A row without a usable time or amount still stands against its patron."""
-        if isinstance(error, _OF_THE_WHOLE_FILE):
-            raise error.at(self.table.place(line)) from error
-        day = self._layout.day_or_none(cells)
-        if day is None or is_stated(cells.amount) or line in self.ragged:
-            self.faults[line] = (cells.patron_id, error.at(self.table.place(line)))
-        else:
-            self.covered.add(day)
-        if kind.may_be_in or kind.may_be_out:
-            # A row that is reported as unreadable needs no result of its own from the sweep.
-            most = 0 if line in self.faults else self._rules.limit + 1
-            self._keep(line, cells.patron_id, cells.for_patron_id, kind, day, most)
-
-    def _accept_ragged(self, line: int, cells: Cells, kind: Kind, fault: str) -> bool:
-        """Whether to go on with the row. One that is plainly no transaction is passed over."""
-        is_transaction = kind.treatment.type != NOT_A_TRANSACTION
-        usable = self.ragged[line] = not is_transaction or (
-            self._classifier.knows(self._layout.codes(cells))
-            and self._layout.is_in_place(
-                cells,
-                known_type=bool(kind.treatment.type),
-                known_patron=self._register.patron(cells.patron_id) is not None,
-            )
-        )
-        if not usable:
-            error = BadValue(fault, "Correct the row and check it again")
-            self._keep_flawed(line, cells, Kind(_EITHER_WAY, True, True), error)
-        return usable and is_transaction
-
-    def _refuse_if_mostly_bad(self) -> None:
-        if len(self.faults) > max(_FEW, sum(kind.rows for kind in self._kinds.values())):
-            _, first = next(iter(self.faults.values()))
+        self._columns = _columns_of(table)
+        self._who_columns = [name for name in Who._fields if name in self._columns]
+        amounts = [part.position for part in table.match.parts] or [table.positions["amount"]]
+        self._is_all_cash = all(shows("cash", table.headings[at]) for at in amounts)
+        self.says_tender = table.has("tender") or self._is_all_cash
+        self.ids = table.texts("transaction_id")
+        self.who = self._joined(self._who_columns)
+        """Equal for rows that name their people alike. `who_is` spells it out."""
+        self.carried = self._carry_down()
+        """The rows that name nobody, and are taken for those of the patron above them."""
+        self.kinds = self._kinds()
+        self.cents = self._parsed(table.texts("amount"), table.formats.units, may_be_blank=True)
+        """As written, with any sign."""
+        self.stated_days: list[date | None] | None = None
+        self._times: list[time | None] | None = None
+        self.moments = self._zoned(self._moments())
+        """As written, with any zone. None if the log has only gaming days, or times within them."""
+        self.undoes = self._undoes()
+        self.offsets = self._offsets(rules)
+        self._settle_ragged_rows()
+        if len(self.faults) > max(_FEW, len(table) // 2):
+            first = self.faults[min(self.faults)]
             raise Unreadable(first.place, f"{first.cause}, and most rows are as bad", first.remedy)
 
-    def _new_kind(self, cells: Cells) -> Kind:
-        treatment, currency = self._classifier.treat(self._layout.codes(cells)), cells.currency
-        at_home = is_blank(currency) or currency.upper() in (
-            *_DOLLARS,
-            self._rules.currency.upper(),
-        )
-        kind = self._kinds[cells[FIRST_CODE:]] = Kind(
-            treatment,
-            treatment.may_count("cash_in"),
-            treatment.may_count("cash_out"),
-            "" if at_home else currency,
-        )
-        return kind
+    def who_is(self, cells: Hashable) -> Who:
+        return Who(**dict(zip(self._who_columns, _as_tuple(cells), strict=True)))
 
-    def _settle_signs(self) -> None:
-        """Some logs write all cash in one direction as negative, as its sum then shows."""
-        balance: Counter[tuple[Direction, ...]] = Counter()
-        for kind in self._kinds.values():
-            balance[kind.treatment.directions] += kind.net
-        for kind in self._kinds.values():
-            kind.sign = -1 if balance[kind.treatment.directions] < 0 else 1
+    def placed(self, clock: Clock) -> tuple[list[datetime | None], list[date | None]]:
+        """Each row's time on the casino's clock, and its gaming day. A stated day is believed."""
+        stated, nothing = self.stated_days, [None] * len(self.table)
+        if self.moments is None:
+            pairs = zip(stated or nothing, self._times or nothing, strict=True)
+            moments = [clock.within(d, t) if d and t is not None else None for d, t in pairs]
+            return moments, list(stated or nothing)
+        if clock.zone is None and timedelta(0) in self.offsets:
+            return list(nothing), list(stated or nothing)
+        at, days = clock.place_all(self.moments, zoned=bool(self.offsets))
+        if stated:
+            days = [theirs or ours for theirs, ours in zip(stated, days, strict=True)]
+        return at, days
 
-    def _entry(self, line: int, day: date | None, row: tuple[str, ...]) -> Transaction:
-        name, location, stamp, hour, patron, for_patron, amount, code, _, direction, *_ = row
-        kind, usable = self._kinds[row[FIRST_CODE:]], self.ragged.get(line, True)
-        cents, flaw = self._amount(amount, kind) if usable else (None, "has its cells out of place")
-        holders = self._register.holders(patron, for_patron)
-        return Transaction(
-            name,
-            self._layout.place(stamp, hour)[0] if day else None,
-            day,
-            holders.patron,
-            holders.for_patron,
-            holders.records,
-            code or direction,
-            cents,
-            kind.treatment if usable else _EITHER_WAY,
-            self.table.source,
-            () if self._brief else (self.table.cite(line),),
-            location,
-            flaw or ("" if day else "has no time that can be read"),
-            usable and line in self.ragged,
+    def flaw(self, row: int) -> str:
+        """Why the row has no amount."""
+        if self.kinds[row] is OUT_OF_PLACE:
+            return "has its cells out of place"
+        is_written = is_stated(self.table.texts("amount")[row])
+        return f"has no amount{' that can be read' if is_written else ''}"
+
+    def _joined(self, columns: Sequence[str]) -> Sequence[Hashable]:
+        if len(columns) == 1:
+            return self._columns[columns[0]]
+        shared: dict[Hashable, Hashable] = {}
+        rows = zip(*map(self._columns.__getitem__, columns), strict=True)
+        return [shared.setdefault(cells, cells) for cells in rows]
+
+    def _carry_down(self) -> list[int]:
+        """A report by patron may print each patron once, above the rows that are theirs."""
+        blank = ("",) * len(self._who_columns) if self._who_columns[1:] else ""
+        rows = self.who
+        if rows.count(blank) < _ROWS_THAT_TELL or rows[0] == blank:
+            return []
+        named = [cells for cells in rows if cells != blank]
+        heads = sum(cells != blank == below for cells, below in pairwise(rows))
+        if len(set(named)) < len(named) or heads * 2 < len(named):
+            return []
+        above = rows[0]
+        self.who = [above := above if cells == blank else cells for cells in rows]
+        return [row for row, cells in enumerate(rows) if cells == blank]
+
+    def _kinds(self) -> list[Kind]:
+        columns = [name for name in _CODE_COLUMNS if name in self._columns] or ["type"]
+        self._columns.setdefault("type", self.table.texts("type"))
+        rows = self._joined(columns)
+        codes = {
+            cells: self._codes(dict(zip(columns, _as_tuple(cells), strict=True)))
+            for cells in dict.fromkeys(rows)
+        }
+        kinds = {cells: self._classifier.kind(each) for cells, each in codes.items()}
+        found = list(map(kinds.__getitem__, rows))
+        # A line with a stake and a payout has two amounts, and its type is that of only one.
+        for row in range(len(found)) if self.table.match.parts else ():
+            if found[row].undoes == "surely" and self._shares_its_line(row):
+                found[row] = self._classifier.kind(codes[rows[row]]._replace(type=""))
+        return found
+
+    def _shares_its_line(self, row: int) -> bool:
+        table, ways = self.table, self.table.texts("direction")
+        beside = (other for other in (row - 1, row + 1) if 0 <= other < len(table))
+        return any(table.line(o) == table.line(row) and ways[o] != ways[row] for o in beside)
+
+    def _codes(self, cells: dict[str, str]) -> Codes:
+        places = " ".join(cells.get(name, "") for name in ("location", "department"))
+        mark = cells.get("voided_by", "")
+        return Codes(
+            type=cells.get("type", ""),
+            tender=cells.get("tender", "cash" if self._is_all_cash else None),
+            direction=cells.get("direction", ""),
+            voided="yes"
+            if fold(mark) not in ("n", "no", "false") and is_stated(mark)
+            else cells.get("voided", ""),
+            status=cells.get("transaction_status", ""),
+            currency=cells.get("currency", ""),
+            at_table=is_stated(cells.get("table_id", "")) or shows("table", places),
+            in_other_trade=shows("other_trade", places) and not shows("gaming", places),
         )
 
-    def _amount(self, text: str, kind: Kind) -> tuple[int | None, str]:
-        """The amount in cents, or why there is none."""
-        if kind.foreign:
-            return None, f"is in {kind.foreign}, with no value in {self._rules.currency}"
-        try:
-            return kind.sign * self.table.formats.units(text), ""
-        except BadValue:
-            return None, f"has no amount{' that can be read' if is_stated(text) else ''}"
+    def _moments(self) -> list[datetime | None] | None:
+        table, formats = self.table, self.table.formats
+        column = next(filter(table.has, ("timestamp", "date")), None)
+        stamps = table.texts(column or "time")
+        has_dates_in_times = column is None and any(
+            len(text) > len("12:00:00 PM") for text in stamps[:_FEW]
+        )
+        is_timed = table.has("time") or any(":" in text for text in stamps[:_FEW])
+        is_dated = (column is not None or has_dates_in_times) and is_timed
+        if table.has("gaming_day"):
+            days = table.texts("gaming_day")
+            self.stated_days = self._parsed(days, formats.date, may_be_blank=is_dated)
+            if not is_dated:
+                if table.has("time"):
+                    self._times = self._parsed(table.texts("time"), parse_time, may_be_blank=True)
+                return None
+        is_extra = self.stated_days is not None
+        if column is None or not table.has("time"):
+            return self._parsed(stamps, formats.timestamp, may_be_blank=is_extra)
+
+        def moment(cells: tuple[str, str]) -> datetime:
+            stamp, hour = cells
+            if not hour:
+                return formats.timestamp(stamp)
+            return datetime.combine(formats.date(stamp), parse_time(hour))
+
+        return self._parsed(list(zip(stamps, table.texts("time"), strict=True)), moment)
+
+    def _zoned(self, moments: list[datetime | None] | None) -> list[datetime | None] | None:
+        """With the zone that a column, a heading or the title gives."""
+        table = self.table
+        times = (table.positions.get(name) for name in ("time", "timestamp", "date"))
+        headings = [table.grid.fields[at].heading for at in times if at is not None]
+        titles = [line for line in table.title if shows("time", line)]
+        overall = next(filter(None, map(zone_in, (*headings, *titles))), None)
+        if moments is None or not (overall or table.has("time_zone")):
+            return moments
+        zones = {text: zone_in(text) or overall for text in set(table.texts("time_zone"))}
+        return [
+            moment.replace(tzinfo=zones[text]) if moment and not moment.tzinfo else moment
+            for moment, text in zip(moments, table.texts("time_zone"), strict=True)
+        ]
+
+    def _parsed(
+        self, texts: Sequence[Text], parse: Callable[[Text], Value], *, may_be_blank: bool = False
+    ) -> list[Value | None]:
+        values: list[Value | None] = []
+        rest = iter(texts)
+        while len(values) < len(texts):
+            try:
+                values.extend(map(parse, rest))
+            except BadValue as error:
+                row = len(values)
+                values.append(None)
+                if self.kinds[row].treatment.type == NOT_A_TRANSACTION:
+                    continue
+                if isinstance(error, _OF_THE_WHOLE_FILE) and row not in self.table.faults:
+                    raise error.at(self.table.place(row)) from error
+                if not may_be_blank or is_stated(str(texts[row])):
+                    self.faults.setdefault(row, error.at(self.table.place(row)))
+        return values
+
+    def _offsets(self, rules: FilingRules) -> set[timedelta]:
+        """Those from UTC that its times show."""
+        zoned = (moment for moment in self.moments or () if moment and moment.tzinfo)
+        offsets = {moment.utcoffset() or timedelta(0) for moment in zoned}
+        if timedelta(0) in offsets and not rules.time_zone and self.stated_days is None:
+            raise ZoneNeeded("its times are in UTC").at(self.table.place())
+        return offsets
+
+    def _undoes(self) -> dict[int, Undoes]:
+        undoes: dict[int, Undoes] = {}
+        for column in filter(self.table.has, ("remark", "description")):
+            texts = self.table.texts(column)
+            found = {text: match for text in set(texts) if (match := _REVERSAL_OF.search(text))}
+            undoes |= {r: Undoes(found[t][1], True) for r, t in enumerate(texts) if t in found}
+        for row, text in enumerate(
+            self.table.texts("reverses") if self.table.has("reverses") else ()
+        ):
+            if text and has_figure(text):
+                undoes[row] = Undoes(text, False)
+        return undoes
+
+    def _settle_ragged_rows(self) -> None:
+        for row, fault in self.table.faults.items():
+            self.faults.pop(row, None)
+            if self.stated_days and self.moments:
+                self.stated_days[row] = None
+            is_transaction = self.kinds[row].treatment.type != NOT_A_TRANSACTION
+            is_ragged = self.table.grid.shape.misfits and "cells" in fault
+            self.ragged[row] = not is_transaction or bool(is_ragged and self._is_in_place(row))
+            if not self.ragged[row]:
+                self.kinds[row], self.cents[row] = OUT_OF_PLACE, None
+                error = BadValue(fault, "Correct the row and check it again")
+                self.faults[row] = error.at(self.table.place(row))
+
+    def _is_in_place(self, row: int) -> bool:
+        """Whether the values of a ragged row show its cells to be under their headings.
+
+        A known code or a date shows that nothing to its left has slid. An amount such as 12 may
+        be half of 12,000, so it needs one of those to its right, or else its cents.
+        """
+        table, kind, dates = self.table, self.kinds[row], self.moments or self.stated_days
+        positions = table.positions
+        codes = ("tender", "direction", "voided", "transaction_status")
+        coded = [
+            name for name in (*codes, *["type"] * bool(kind.treatment.type)) if name in positions
+        ]
+        if "amount" not in positions or not all(table.texts(name)[row] for name in coded):
+            return False
+        if not (kind.is_known and dates and dates[row]) or self.cents[row] is None:
+            return False
+        dated = next(
+            name for name in ("timestamp", "date", "gaming_day", "time") if name in positions
+        )
+        proven = max(positions[name] for name in (*coded, dated))
+        if _WITH_CENTS.search(table.texts("amount")[row]):
+            proven = max(proven, positions["amount"])
+        return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
+
+
+def _as_tuple(cells: Hashable) -> tuple[str, ...]:
+    return cells if isinstance(cells, tuple) else (str(cells),)
+
+
+def _columns_of(table: Table) -> dict[str, Sequence[str]]:
+    """A column headed "Description" may describe the transaction, or the patron."""
+    columns = {n: table.texts(n) for n in (*Who._fields, *_CODE_COLUMNS) if table.has(n)}
+    if (
+        "description" in columns
+        and "type" not in columns
+        and not _are_looks(columns["description"])
+    ):
+        columns["type"] = columns.pop("description")
+    elif "type" in columns and "description" not in columns and _are_looks(columns["type"]):
+        columns["description"] = columns.pop("type")
+    return columns
+
+
+def _are_looks(cells: Sequence[str]) -> bool:
+    texts = [text for text in set(cells) if text]
+    looks = (look_of(text) for text in texts if guess_type(text) is None)
+    return sum(bool(look and look.is_of_a_person) for look in looks) * 2 >= len(texts) > 0

@@ -48,6 +48,10 @@ class Node:
             yield from child.walk()
 
     @property
+    def sequence_number(self) -> str:
+        return self.element.get("SeqNum", "").strip().lstrip("0")
+
+    @property
     def ticked(self) -> bool:
         return self.text == "Y"
 

@@ -14,7 +14,11 @@ _STAND_IN = re.compile(
     r"|not(?:captured|stated|given|provided|recorded|known|available|applicable|obtained|supplied"
     r"|onfile|collected|entered|specified|shown)"
 )
-_NOBODY = re.compile(r"anon|anonymous|guest|unrated|uncarded|unidentified|walkin|nocard|self")
+_NOBODY = re.compile(
+    r"(?:anon|anonymous|guest|unrated|uncarded|unidentified|unknown|unnamed|walk(?:in|up)|cash|non"
+    r"|no(?:card|id|name|account)|notcarded|noncarded|refused(?:name|id)?|namerefused|public|house"
+    r"|j(?:ohn|ane)?doe|doej(?:ohn|ane)|self|nc)(?:patron|player|customer|guest|member)?"
+)
 _MASKED = re.compile(r"(?i)\*\*|xxx|##|••")
 _RUNS = "01234567890 9876543210"
 

@@ -5,7 +5,7 @@ from datetime import date
 from typing import TypeVar
 
 from tieout.checks.contract import Context
-from tieout.checks.filing.read.placeholders import is_stated
+from tieout.checks.filing.read.placeholders import is_po_box, is_stated
 from tieout.checks.filing.read.treatment import Classifier, Codes
 from tieout.checks.filing.read.vocabulary import guess_direction
 from tieout.checks.filing.read.windows import window_of
@@ -14,17 +14,18 @@ from tieout.checks.filing.records import (
     Direction,
     Draft,
     DraftLine,
+    Holders,
     Identification,
     Patron,
     Quotes,
     Transaction,
+    in_order,
 )
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.draft import DraftCase, corrected
-from tieout.checks.filing.rules.judgement import Subject
+from tieout.checks.filing.rules.judgement import Reported
 from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.subjects.linking import key_of, link
-from tieout.checks.filing.subjects.merging import merged
 from tieout.core.errors import BadValue
 from tieout.core.forms import FilledForm, Form, Quoted
 from tieout.core.results import Finding
@@ -105,13 +106,13 @@ class StandaloneReader:
         context, rules = self._context, self._rules
         draft = self._draft()
         draft = corrected(draft, context.corrections.get(draft.key, {}), context.conventions)
-        entries = merged([self._entry(row) for row in self._filled.tables.get("log", ())])
+        entries = _once_each(list(map(self._entry, self._filled.tables.get("log", ()))))
         rows = self._filled.tables.get("records", ())
         own = self._patron(self._values, draft.patron or "")
         others = [self._patron(row, _text(row, "patron_id")) for row in rows]
         person = link([own, *others], rules.link_keys).get(id_key(own.id), ())
         linked = tuple(record for record in person if id_key(record) != id_key(own.id))
-        subject = Subject(
+        subject = Reported(
             named=(own.id,) if own.id else (),
             linked=linked,
             link_evidence=tuple(
@@ -140,6 +141,7 @@ class StandaloneReader:
             direction=_parsed(values, "direction", _direction),
             cents=_figure(values, "total", self._formats.units),
             window=_parsed(values, "window", lambda t: window_of(t, self._rules.gaming_day_start)),
+            patron_name=_text(values, "full_name") or None,
             lines=None if lines is None else tuple(map(self._line, lines)),
             note=values["preparer_note"].text if "preparer_note" in values else None,
             evidence={field: _quotes(values, name) for field, name in _FIELDS.items()},
@@ -156,19 +158,17 @@ class StandaloneReader:
         clock, formats, kind = self._rules.clock, self._formats, _text(row, "type")
         placed = _parsed(row, "timestamp", lambda text: clock.place(formats.timestamp(text)))
         at, day = placed or (None, None)
-        cents = _figure(row, "amount", formats.units)
+        cents, patron = _figure(row, "amount", formats.units), _text(row, "patron_id")
         return Transaction(
-            _text(row, "id"),
-            at,
-            day,
-            _text(row, "patron_id"),
-            "",
-            (id_key(_text(row, "patron_id")),),
-            kind,
-            cents,
-            self._classifier.treat(Codes(kind, _text(row, "tender") or None)),
-            self._filled.source,
-            _row_quotes(row),
+            id=_text(row, "id"),
+            at=at,
+            day=day,
+            holders=Holders(patron, "", (id_key(patron),)),
+            type=kind,
+            cents=cents,
+            treatment=self._classifier.kind(Codes(kind, _text(row, "tender") or None)).treatment,
+            source=self._filled.source,
+            evidence=_row_quotes(row),
             flaw="has no time" if day is None else "has no amount" if cents is None else "",
         )
 
@@ -194,6 +194,7 @@ class StandaloneReader:
             stated,
             evidence=tuple(quote for name in _ELEMENTS.values() for quote in _quotes(values, name)),
             dated=True,
+            has_po_box=bool(is_po_box(_text(values, "address"))),
             captured_on=_figure(values, "captured_on", self._formats.date),
             captured_evidence=_quotes(values, "captured_on"),
         )
@@ -215,6 +216,19 @@ class StandaloneReader:
                 "stated. Their cash is not in the total."
             )
             yield self._rules.finding("link_not_checked", message, severity="info")
+
+
+def _once_each(entries: Sequence[Transaction]) -> list[Transaction]:
+    """In order of time. A row that is there twice under one id is one transaction."""
+    kept: dict[object, Transaction] = {}
+    for number, entry in enumerate(entries):
+        key = entry._replace(evidence=()) if entry.id else number
+        first = kept.setdefault(key, entry)
+        if first is not entry:
+            kept[key] = first._replace(
+                evidence=first.evidence + entry.evidence, copies=first.copies + 1
+            )
+    return sorted(kept.values(), key=in_order)
 
 
 def _text(cells: Cells, name: str) -> str:

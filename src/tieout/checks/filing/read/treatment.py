@@ -1,10 +1,12 @@
 """Decides from a row's codes whether it is cash, and in which direction."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from tieout.checks.filing.read import vocabulary
-from tieout.checks.filing.records import DIRECTIONS, Direction, Doubt, Treatment
+from tieout.checks.filing.read.vocabulary import NON_GAMING, shows, without
+from tieout.checks.filing.records import DIRECTIONS, Doubt, Treatment, Ways
 from tieout.checks.filing.rulebook import FilingRules, TypeRule
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.names import NameMap
@@ -12,13 +14,16 @@ from tieout.core.words import fold
 from tieout.intake.formats import Formats, is_blank
 
 VOIDED = "voided"
+NOT_GAMING = "not gaming (Form 8300)"
 
+_DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
 _PLAIN_TYPES = {
     "cash_in": TypeRule(counts="cash_in"),
     "cash_out": TypeRule(counts="cash_out"),
     "exchange": TypeRule(counts="both"),
     "exempt": TypeRule(counts="exempt"),
     "not_cash": TypeRule(counts="never"),
+    NON_GAMING: TypeRule(counts="never"),
     vocabulary.NOT_A_TRANSACTION: TypeRule(counts="never"),
 }
 
@@ -31,6 +36,33 @@ class Codes(NamedTuple):
     direction: str = ""
     voided: str = ""
     status: str = ""
+    currency: str = ""
+    at_table: bool = False
+    in_other_trade: bool = False
+    """Whether its location is a hotel, a shop or the like."""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Kind:
+    """What the rows that share their codes have in common."""
+
+    label: str
+    treatment: Treatment
+    live: Treatment
+    """How such a row would count if it were neither void nor a reversal."""
+    is_known: bool = True
+    """Whether its codes are known ones. A known tender vouches for an unknown type."""
+    undoes: Literal["", "perhaps", "surely"] = ""
+    """Whether its codes say that it undoes another row."""
+    foreign: str = ""
+    """Its currency, if that is not the rulebook's."""
+
+    @property
+    def is_void(self) -> bool:
+        return self.treatment.reason == VOIDED
+
+
+OUT_OF_PLACE = Kind("", Treatment("", DIRECTIONS), Treatment("", DIRECTIONS), is_known=False)
 
 
 class Classifier:
@@ -41,14 +73,44 @@ class Classifier:
         self._own_names = {fold(name): name for name in self._types}
         self._names = names
         self._formats = formats
+        self._currencies = (*_DOLLARS, rules.currency.upper())
+        self._kinds: dict[Codes, Kind] = {}
 
     def type_of(self, code: str) -> str:
         """The rulebook's name for the type; empty when it has none."""
         meaning = self._meaning("type", code, self._guess_type)
         return meaning if meaning in self._types else ""
 
-    def knows(self, codes: Codes) -> bool:
-        """Whether the codes are known ones. A known tender vouches for an unknown type."""
+    def kind(self, codes: Codes) -> Kind:
+        if codes not in self._kinds:
+            self._kinds[codes] = self._kind(codes)
+        return self._kinds[codes]
+
+    def _kind(self, codes: Codes) -> Kind:
+        treatment, plain = self._treat(codes), codes._replace(voided="", status="")
+        undoes: Literal["", "perhaps", "surely"] = ""
+        rule = self._types.get(self.type_of(codes.type))
+        stated = self._stated_directions(codes.direction)
+        if rule is None and (shows("reversal", codes.type) or shows("void", codes.type)):
+            undoes = "surely" if shows("reversal", codes.type) else "perhaps"
+            plain = plain._replace(
+                type=without("void", without("reversal", codes.type)), direction=""
+            )
+        elif rule and rule.directions and not set(stated) <= set(rule.directions):
+            undoes, plain = "surely", plain._replace(direction="")
+        if self._meaning("transaction_status", codes.status, vocabulary.guess_status) == "reversal":
+            undoes = "surely"
+        at_home = is_blank(codes.currency) or codes.currency.upper() in self._currencies
+        return Kind(
+            label=codes.type or codes.direction.replace("_", " "),
+            treatment=treatment,
+            live=self._treat(plain),
+            is_known=self._knows(codes),
+            undoes=undoes,
+            foreign="" if at_home else codes.currency,
+        )
+
+    def _knows(self, codes: Codes) -> bool:
         stated = self._stated_directions(codes.direction)
         kind = self.type_of(codes.type) or self._directed_type(codes.type, stated)
         return bool(
@@ -60,19 +122,23 @@ class Classifier:
     def _tender_of(self, code: str) -> str | None:
         return self._meaning("tender", code, vocabulary.guess_tender)
 
-    def treat(self, codes: Codes) -> Treatment:
+    def _treat(self, codes: Codes) -> Treatment:
         stated = self._stated_directions(codes.direction)
-        name = self.type_of(codes.type) or self._directed_type(codes.type, stated)
+        name = self._name(codes, stated)
         rule = self._types.get(name)
         voided = self._is_voided(codes)
         tender = self._tender(codes, rule)
         if voided:
             return Treatment(name, (), VOIDED)
+        if name == NON_GAMING and tender in ("cash", None):
+            return Treatment(name, (), NOT_GAMING)
         if rule and not rule.directions:
             return Treatment(name, (), "exempt" if rule.counts == "exempt" else "not cash")
         if tender not in ("cash", None):
             return Treatment(name, (), f"by {codes.tender.lower()}" if codes.tender else "not cash")
         ways, doubts = _ways(codes, rule, stated)
+        if tender is None and codes.tender is None and rule:
+            return _without_tender(codes, name, rule, ways[0])
         if tender is None:
             doubts.append(self._tender_doubt(codes))
         if voided is None:
@@ -83,6 +149,13 @@ class Classifier:
         subjects, notes = zip(*doubts, strict=True)
         doubt = Doubt(" with ".join(subjects), "; ".join(notes), (*ways, ()))
         return Treatment(name, ways[0], doubt=doubt)
+
+    def _name(self, codes: Codes, stated: Ways) -> str:
+        name = self.type_of(codes.type) or self._directed_type(codes.type, stated)
+        # At a hotel's desk a "deposit" or a "payment" is for the room. Chips are gaming anywhere.
+        is_gaming = shows("gaming", codes.type) or name in ("exchange", "check_cashing")
+        is_mapped = self._names.code("type", codes.type)
+        return NON_GAMING if codes.in_other_trade and not (is_gaming or is_mapped) else name
 
     def _guess_type(self, code: str) -> str | None:
         return self._own_names.get(fold(code)) or vocabulary.guess_type(code)
@@ -97,11 +170,11 @@ class Classifier:
             )
         return meaning
 
-    def _stated_directions(self, code: str) -> tuple[Direction, ...]:
+    def _stated_directions(self, code: str) -> Ways:
         meaning = self._meaning("direction", code, vocabulary.guess_direction)
         return tuple(way for way in DIRECTIONS if meaning in (way, "both"))
 
-    def _directed_type(self, code: str, stated: tuple[Direction, ...]) -> str:
+    def _directed_type(self, code: str, stated: Ways) -> str:
         meaning = vocabulary.guess_directed_type(code, stated[0]) if len(stated) == 1 else None
         return meaning if meaning in self._types else ""
 
@@ -127,7 +200,8 @@ class Classifier:
                 return "cash"
             if rule and not rule.usually_cash:
                 return "not_cash"
-            return "cash" if codes.tender is None else None
+            is_open = rule and rule.often_not_cash and not self._names.code("type", codes.type)
+            return "cash" if codes.tender is None and not is_open else None
         if rule and tender == rule.hands_in and not self._names.code("tender", code):
             return None
         return tender
@@ -142,13 +216,23 @@ class Classifier:
         return f'tender "{code}"', f'the tender "{code}" is not known to be cash or not'
 
 
+def _without_tender(codes: Codes, name: str, rule: TypeRule, ways: Ways) -> Treatment:
+    """A type that is as often a check, a wire or chips, in a log that does not say which."""
+    if rule.chips_at_a_table and codes.at_table:
+        return Treatment(name, (), "chips, drawn at a table")
+    choices = ((), ways) if rule.chips_at_a_table else (ways, ())
+    note = "the log has no tender column, and this type is often not cash"
+    doubt = Doubt(f'"{codes.type}" and no tender', note, choices, is_general=True)
+    return Treatment(name, choices[0], "not cash", doubt)
+
+
 def _ways(
-    codes: Codes, rule: TypeRule | None, stated: tuple[Direction, ...]
-) -> tuple[tuple[tuple[Direction, ...], ...], list[tuple[str, str]]]:
+    codes: Codes, rule: TypeRule | None, stated: Ways
+) -> tuple[tuple[Ways, ...], list[tuple[str, str]]]:
     """The directions in which the row may count if it is cash, and any doubt about them."""
     if rule is None:
         doubt = (f'type "{codes.type}"', f'the type "{codes.type}" is not in the rulebook')
-        order = DIRECTIONS[::-1] if vocabulary.leans_out(codes.type) else DIRECTIONS
+        order = DIRECTIONS[::-1] if shows("leaving", codes.type) else DIRECTIONS
         return (stated,) if stated else (*((way,) for way in order), DIRECTIONS), [doubt]
     if set(stated) <= set(rule.directions):
         return (stated or rule.directions,), []

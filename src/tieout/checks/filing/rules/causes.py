@@ -104,7 +104,9 @@ def _some_of_the_records(compared: Comparison) -> Iterator[frozenset[str]]:
 
 def split_finding(compared: Comparison, left_out: Sequence[Transaction]) -> Finding:
     records = dict.fromkeys(
-        entry.patron if entry.holders[0] in compared.records else entry.for_patron
+        entry.holders.on_behalf
+        if entry.holders.records[0] not in compared.records and entry.holders.on_behalf
+        else entry.holders.by
         for entry in left_out
     )
     message = (

@@ -47,7 +47,9 @@ class Comparison:
         self.cash = [entry for entry in self.own if direction in entry.treatment.directions]
         """The person's cash in this direction, on any day."""
         self.counted = [entry for entry in self.cash if entry.day == day]
-        self.of_linked = [entry for entry in self.counted if named.isdisjoint(entry.holders)]
+        self.of_linked = [
+            entry for entry in self.counted if named.isdisjoint(entry.holders.records)
+        ]
         self.total = total_of(self.counted)
         self.drafted = draft.cents or 0
         self.rounds = rules.round_up or draft.lines is None
@@ -81,7 +83,7 @@ class Comparison:
     def why_not(self, entry: Transaction) -> str:
         """Why the entry is no part of the total; empty if it is."""
         directions = entry.treatment.directions
-        if self.records.isdisjoint(entry.holders):
+        if self.records.isdisjoint(entry.holders.records):
             return "another patron"
         if not directions:
             return entry.treatment.reason
@@ -117,7 +119,7 @@ class Comparison:
 
 def of_records(entries: Iterable[Transaction], records: frozenset[str]) -> list[Transaction]:
     """The cash that was handled by or for one of these records."""
-    return [entry for entry in entries if not records.isdisjoint(entry.holders)]
+    return [entry for entry in entries if not records.isdisjoint(entry.holders.records)]
 
 
 def rounded_up(cents: int) -> int:

@@ -2,12 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
-from tieout.checks.filing.records import SPOKEN, Draft, quotes_of
+from tieout.checks.filing.records import SPOKEN, Draft, FilingStatus, is_card, quotes_of
 from tieout.checks.filing.rules import worksheet
 from tieout.checks.filing.rules.findings import missing_elements
-from tieout.checks.filing.rules.judgement import Judgement, Subject, compare, judge
-from tieout.checks.filing.rules.questions import meaning_of, questions_about, settled
+from tieout.checks.filing.rules.judgement import Judgement, Reported, compare, judge
+from tieout.checks.filing.rules.life import correction_date, in_its_state, status_question
+from tieout.checks.filing.rules.questions import (
+    answer_to,
+    asks_of,
+    meaning_of,
+    question_of,
+    questions_about,
+    settled,
+)
 from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.rules.worksheet import amount_of
 from tieout.core.cases import Answers, Case
@@ -51,7 +60,7 @@ def corrected(draft: Draft, corrections: Mapping[str, str], conventions: Convent
 @dataclass(frozen=True, slots=True)
 class DraftCase(Case):
     draft: Draft
-    subject: Subject
+    subject: Reported
     run: Run
 
     @property
@@ -60,24 +69,38 @@ class DraftCase(Case):
 
     def questions(self) -> Sequence[Question]:
         draft = self.draft
-        doubted = [entry for entry in self.subject.entries if entry.treatment.doubt]
+        if draft.life.status == "superseded":
+            return ()
+        asked = []
+        if draft.life.unknown_status:
+            asked.append(question_of(status_question(draft.life), draft.quotes("filing_status")))
+        doubted = [e for e in self.subject.entries if e.treatment.doubt or e.provisos]
         compared = compare(draft, self.subject, doubted, self.run) if doubted else None
         if compared is None:
-            return ()
+            return asked
         relevant = (
             entry
             for entry in compared.own
             if entry.day in (draft.day, None) and entry.treatment.may_count(compared.direction)
         )
-        return questions_about(relevant, f"{draft.patron} {draft.day}")
+        return [
+            *asked,
+            *questions_about(relevant, f"{draft.patron or draft.patron_name} {draft.day}"),
+        ]
 
     def meaning(self, question: Question, answer: Answer) -> str:
-        return meaning_of(question, answer)
+        asks = [status_question(self.draft.life), *asks_of(self.subject.entries)]
+        return meaning_of(question, answer, asks)
 
     def assess(self, answers: Answers) -> Result:
         draft, rules = self.draft, self.run.rules
+        if draft.life.unknown_status and draft.life.status != "superseded":
+            status = cast("FilingStatus", answer_to(status_question(draft.life), answers))
+            draft = draft._replace(life=draft.life._replace(status=status))
         entries = settled(self.subject.entries, answers)
         judgement = judge(draft, self.subject, entries, self.run)
+        findings = tuple(in_its_state(judgement.findings, draft, self.run.as_at, rules))
+        judgement = judgement._replace(findings=findings)
         gap = draft.cents if judgement.total is None else (draft.cents or 0) - judgement.total
         result = Result(
             check="filing",
@@ -89,33 +112,44 @@ class DraftCase(Case):
             as_at=self.run.as_at if rules.filing_days is not None else None,
             currency=rules.currency,
             rulebook=rules.stamp,
-            fields=self._fields(judgement),
+            fields=self._fields(draft, judgement),
             findings=judgement.findings,
-            deadline=rules.due(draft.day) if draft.day else None,
+            deadline=correction_date(draft, rules) or (rules.due(draft.day) if draft.day else None),
             # A draft that agrees differs from the log by its rounding up, and no more.
             at_stake=amount_of(gap) if judgement.recompute_for(rules) else None,
             correctable=_CORRECTABLE,
         )
         return result if self.run.brief else self._with_worksheet(result, judgement)
 
-    def _fields(self, judgement: Judgement) -> dict[str, Value]:
-        draft, subject, rules = self.draft, self.subject, self.run.rules
+    def _fields(self, draft: Draft, judgement: Judgement) -> dict[str, Value]:
+        subject, rules, life = self.subject, self.run.rules, draft.life
+        cards = [record for record in subject.linked if is_card(record)]
+        has_gone = life.status in ("filed", "acknowledged", "superseded")
+        first_filed = life.first_filed_on if life.corrects else life.filed_on
         return {
             "filing_id": draft.id,
             "patron_record_id": draft.patron,
+            "patron_name": draft.patron_name or subject.name,
             "gaming_day": draft.day,
             "draft_direction": draft.direction,
             "draft_reported_total": amount_of(draft.cents),
             "log_qualifying_total": amount_of(judgement.total),
             "draft_window_applied": judgement.window,
-            "linked_record_id": subject.linked[0] if subject.linked else None,
-            "linked_record_ids": list(subject.linked),
+            "linked_record_id": cards[0] if cards else None,
+            "linked_record_ids": cards,
             "draft_includes_linked_record": judgement.includes_linked,
             "missing_identification_elements": missing_elements(subject.identification, rules),
             "identification_captured_on": subject.identification.captured_on,
             "miscoded_transaction_ids": list(judgement.miscoded),
             "preparer_note": draft.note,
             "due_by": rules.due(draft.day) if draft.day else None,
+            "filing_status": life.status or "draft",
+            "filed_on": life.filed_on,
+            "days_to_file": (first_filed - draft.day).days
+            if has_gone and first_filed and draft.day
+            else None,
+            "bsa_id": life.bsa_id or None,
+            "correct_by": correction_date(draft, rules),
             "defects_found": judgement.defects,
             "needs_recompute": bool(judgement.recompute_for(rules)),
         }
@@ -125,9 +159,15 @@ class DraftCase(Case):
         stated = "no total" if draft.cents is None else money(draft.cents)
         stated += f" {SPOKEN[draft.direction]}" if draft.direction else ""
         codes = dict.fromkeys([f.code for f in judgement.findings if f.severity == "action"])
+        if draft.life.replaced_by:
+            return f"{stated}: replaced by {draft.life.replaced_by}"
+        if not codes and draft.life.status == "deleted":
+            return f"{stated}: deleted, and not due"
         if not codes:
             return f"{stated} agrees with the log"
-        of_xml = {fault.code for fault in draft.faults if fault.severity == "action"}
+        of_xml = {
+            fault.code for fault in (*draft.faults, *draft.life.errors) if fault.code in codes
+        }
         faults = [_HEADLINES.get(c, c.replace("_", " ")) for c in codes if c not in of_xml]
         faults += [f"{counted(len(of_xml), 'fault')} in the XML"] if of_xml else []
         if judgement.total is not None and judgement.total != draft.cents:
@@ -138,6 +178,7 @@ class DraftCase(Case):
         subject, compared = self.subject, judgement.compared
         miscodes = [finding for finding in judgement.findings if finding.code == "type_miscode"]
         evidence = {
+            "bsa_id": self.draft.quotes("filing_id") if self.draft.life.bsa_id else (),
             **self.draft.evidence,
             "log_qualifying_total": quotes_of(compared.counted if compared else ()),
             "linked_record_id": subject.link_evidence,
@@ -148,7 +189,7 @@ class DraftCase(Case):
             "miscoded_transaction_ids": tuple(q for found in miscodes for q in found.evidence),
         }
         evidence = {name: evidence[name] for name in result.fields if evidence.get(name)}
-        working = self._working(judgement)
+        working = self._working(result, judgement)
         for name in result.fields.keys() - evidence.keys() - working.keys():
             working[name] = "not stated"
         sections = worksheet.comparison_sections(compared) if compared else ()
@@ -159,7 +200,7 @@ class DraftCase(Case):
             sections=(*sections, worksheet.settings_section(self.run)),
         )
 
-    def _working(self, judgement: Judgement) -> dict[str, str]:
+    def _working(self, result: Result, judgement: Judgement) -> dict[str, str]:
         subject, rules, compared = self.subject, self.run.rules, judgement.compared
         keys = rules.house_settings["records link on"]
         links = f"the same {keys}" if subject.linked else f"no other record has the same {keys}"
@@ -182,6 +223,14 @@ class DraftCase(Case):
             if reasons
             else "no finding changes the total",
         }
+        if result.fields["patron_name"]:
+            working["patron_name"] = "as the report, the patron list or the log gives it"
+        if result.fields["days_to_file"] is not None:
+            working["days_to_file"] = "from the gaming day to the first filing"
+        if result.fields["correct_by"]:
+            working["correct_by"] = f"the filing date + {rules.correction_days} days"
+        if self.draft.life.status is None:
+            working["filing_status"] = "nothing here shows that it has been filed"
         if self.draft.matched:
             working["patron_record_id"] = self.draft.matched
         if judgement.window and not self.draft.window:

@@ -1,9 +1,9 @@
 """Findings that do not depend on the total: identification, deadlines and the state of the rows."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, datetime, time
 
-from tieout.checks.filing.records import Draft, Identification, Transaction, quotes_of
+from tieout.checks.filing.records import Identification, Transaction, quotes_of
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed, some_of
@@ -28,6 +28,7 @@ def identification_findings(
             f"{counted(age - rules.id_max_age_days, 'day')} too old.",
             identification.captured_evidence,
         )
+    yield from identity_findings(identification, day, rules)
     if identification.dated and captured is None:
         yield rules.finding(
             "identification_undated",
@@ -36,25 +37,35 @@ def identification_findings(
         )
 
 
-def deadline_findings(draft: Draft, as_at: date, rules: FilingRules) -> Iterator[Finding]:
-    due = rules.due(draft.day) if draft.day else None
-    if due is None or draft.corrects:
-        return
-    if draft.filed_on and draft.filed_on > due:
-        late = counted((draft.filed_on - due).days, "day")
+def identity_findings(
+    identification: Identification, day: date | None, rules: FilingRules
+) -> Iterator[Finding]:
+    """What is on file, and cannot serve."""
+    quotes, expired, captured = (
+        identification.evidence,
+        identification.expires_on,
+        identification.captured_on,
+    )
+    if day and expired and expired < day:
         message = (
-            f"The report was due by {due} and its filing date is {draft.filed_on}, {late} late."
+            f"The ID on file expired on {expired}, {counted((day - expired).days, 'day')} before "
+            "the gaming day."
         )
-        yield rules.finding("filed_late", message, draft.quotes("filed_on"))
-    elif as_at > due and not draft.sent:
+        yield rules.finding("id_expired", message, quotes)
+    if day and captured and datetime.combine(captured, time.min) >= rules.clock.closes(day):
         message = (
-            f"The report was due by {due}, {counted((as_at - due).days, 'day')} before {as_at}"
+            f"Identification was verified on {captured}, {counted((captured - day).days, 'day')} "
+            "after the gaming day. It is owed before the transaction is completed, and nothing "
+            "here shows an earlier check."
         )
-        if draft.sent is False:
-            yield rules.finding("past_due", f"{message}, and has no filing date.")
-        else:
-            message += ". Nothing here shows whether it has gone to the regulator."
-            yield rules.finding("past_due", message, draft.quotes("gaming_day"), "info")
+        yield rules.finding("id_verified_late", message, identification.captured_evidence)
+    if identification.has_impossible_ssn:
+        yield rules.finding("ssn_impossible", "The SSN on file is never issued.", quotes)
+    if identification.has_po_box:
+        message = (
+            "The address on file is a PO box, which serves only if there is no street address."
+        )
+        yield rules.finding("po_box", message, quotes)
 
 
 def row_findings(entries: Sequence[Transaction], rules: FilingRules) -> Iterator[Finding]:

@@ -1,31 +1,33 @@
 """The steps by which a draft is judged, whatever form it came in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tieout.checks.filing.records import (
+    DIRECTIONS,
     SPOKEN,
     Draft,
     Identification,
     Quotes,
     Transaction,
     quotes_of,
+    total_of,
 )
 from tieout.checks.filing.rulebook import DEFECTS, FilingRules
 from tieout.checks.filing.rules.causes import explain_excess, infer_cause
-from tieout.checks.filing.rules.comparison import Cause, Comparison
+from tieout.checks.filing.rules.comparison import Cause, Comparison, of_records
 from tieout.checks.filing.rules.findings import (
-    deadline_findings,
     flaws_of,
     identification_findings,
     missing_elements,
     row_findings,
 )
+from tieout.checks.filing.rules.life import MULTIPLE_BOX, deadline_findings
 from tieout.checks.filing.rules.lines import Listing
 from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.rules.subtotals import miscoded_subtotals
 from tieout.core.results import Finding
-from tieout.core.words import listed
+from tieout.core.words import counted, listed
 from tieout.intake.formats import id_key
 
 # Beside the rulebook's defects, these change what would be filed. D15 and D29 are FinCEN's.
@@ -37,7 +39,7 @@ _ALSO_RECOMPUTE = frozenset(
 )
 
 
-class Subject(NamedTuple):
+class Reported(NamedTuple):
     """Whose report it is, and what the logs hold for them."""
 
     named: tuple[str, ...]
@@ -48,6 +50,8 @@ class Subject(NamedTuple):
     obstacle: str | None = None
     """Why the logs cannot give a total, such as a day that they do not cover."""
     remarks: tuple[Finding, ...] = ()
+    name: str | None = None
+    """As the patron list or the logs give it."""
 
 
 class Judgement(NamedTuple):
@@ -67,7 +71,7 @@ class Judgement(NamedTuple):
         return [code for code in codes if code in rules.recompute or code in _ALSO_RECOMPUTE]
 
 
-def judge(draft: Draft, subject: Subject, entries: Sequence[Transaction], run: Run) -> Judgement:
+def judge(draft: Draft, subject: Reported, entries: Sequence[Transaction], run: Run) -> Judgement:
     rules = run.rules
     compared = compare(draft, subject, entries, run)
     remarks = (*draft.faults, *subject.remarks)
@@ -89,13 +93,18 @@ def judge(draft: Draft, subject: Subject, entries: Sequence[Transaction], run: R
         miscoded, miscodes = miscoded_subtotals(compared, cause.basis or compared.counted)
 
     findings = cause.findings
+    if not findings:
+        remarks += (*_box_findings(compared),)
     if not stop:
         findings += (*identification_findings(subject.identification, draft.day, rules), *miscodes)
         # The gap now stands among the defects, and need not be said twice.
         if remarks and missing_elements(subject.identification, rules):
             remarks = tuple(r for r in remarks if r.code != "identification_unknown")
-    if unknown or compared.total > rules.limit:
+    if unknown or compared.total > rules.limit or draft.life.corrects:
         remarks += (*deadline_findings(draft, run.as_at, rules),)
+    elif draft.life.status == "deleted":
+        message = "The report was deleted, and the log's total is not above the threshold."
+        findings, remarks = (rules.finding("report_deleted", message, severity="info"),), ()
     return Judgement(
         compared,
         None if unknown else compared.total,
@@ -107,7 +116,7 @@ def judge(draft: Draft, subject: Subject, entries: Sequence[Transaction], run: R
 
 
 def compare(
-    draft: Draft, subject: Subject, entries: Sequence[Transaction], run: Run
+    draft: Draft, subject: Reported, entries: Sequence[Transaction], run: Run
 ) -> Comparison | None:
     if draft.day is None or draft.direction is None or subject.obstacle or not subject.named:
         return None
@@ -117,7 +126,7 @@ def compare(
     )
 
 
-def _cannot_compare(draft: Draft, subject: Subject, rules: FilingRules) -> Finding:
+def _cannot_compare(draft: Draft, subject: Reported, rules: FilingRules) -> Finding:
     needs = {"gaming day": draft.day, "cash in or cash out": draft.direction}
     lacking = [name for name, value in needs.items() if value is None]
     if lacking:
@@ -142,7 +151,9 @@ def _reason_to_stop(compared: Comparison, unknown: Sequence[Transaction]) -> Fin
         message = f"The draft states no total. The log has {money(compared.total)} {way}."
         return compared.finding("insufficient_information", message, quotes_of(compared.counted))
     # A correction may bring an overstated report down to the threshold or below it.
-    if compared.total > rules.limit or (draft.corrects and compared.gives_draft(compared.counted)):
+    if compared.total > rules.limit or (
+        draft.life.corrects and compared.gives_draft(compared.counted)
+    ):
         return None
     margin = rules.limit - compared.total
     message = f"{compared.gap()} The threshold is crossed only above {money(rules.limit)}, and the "
@@ -153,6 +164,24 @@ def _reason_to_stop(compared: Comparison, unknown: Sequence[Transaction]) -> Fin
         message += f" {cause}"
     evidence = quotes_of(dict.fromkeys((*compared.counted, *rows)))
     return compared.finding("threshold_not_crossed", message, evidence)
+
+
+def _box_findings(compared: Comparison) -> Iterator[Finding]:
+    """Item 3 is for a person with several transactions in a direction that is reported."""
+    for box in compared.draft.boxes:
+        own = [e for e in of_records(compared.own, frozenset(box.records)) if e.day == compared.day]
+        cash = {way: [e for e in own if way in e.treatment.directions] for way in DIRECTIONS}
+        rows = {way: [e for e in each if (e.cents or 0) > 0] for way, each in cash.items()}
+        here = rows[compared.direction]
+        is_due = any(rows[way][1:] and total_of(cash[way]) > compared.rules.limit for way in cash)
+        is_wrong = len(here) == 1 and not is_due if box.ticked else is_due and len(here) > 1
+        if is_wrong:
+            message = (
+                f'"Multiple transactions" is {"" if box.ticked else "not "}ticked for {box.name}, '
+                f"who has {counted(len(here), 'transaction')} of {SPOKEN[compared.direction]} in "
+                "the log."
+            )
+            yield compared.rules.finding(MULTIPLE_BOX, message, box.evidence + quotes_of(here))
 
 
 def _inclusion(compared: Comparison, cause: Cause) -> str | None:

@@ -1,14 +1,22 @@
-"""Rows whose codes are in doubt, as questions for a person."""
+"""What is in doubt about some rows, as questions for a person."""
 
 from collections.abc import Iterable, Sequence
 
-from tieout.checks.filing.records import DIRECTIONS, Direction, Doubt, Transaction, quotes_of
+from tieout.checks.filing.records import (
+    DIRECTIONS,
+    Ask,
+    Doubt,
+    Quotes,
+    Transaction,
+    Ways,
+    quotes_of,
+)
 from tieout.core.cases import Answers
 from tieout.core.questions import Answer, Question
 from tieout.core.words import listed
 
 _KIND = "log_code"
-_WAYS: dict[str, tuple[Direction, ...]] = {
+_WAYS: dict[str, Ways] = {
     "cash_in": ("cash_in",),
     "cash_out": ("cash_out",),
     "exchange": DIRECTIONS,
@@ -25,43 +33,67 @@ _MEANINGS = {
 
 def questions_about(entries: Iterable[Transaction], owner: str) -> list[Question]:
     """One question for each doubt, however many rows share it."""
-    rows: dict[Doubt, list[Transaction]] = {}
+    rows: dict[Doubt | Ask, list[Transaction]] = {}
     for entry in entries:
         if entry.treatment.doubt:
             rows.setdefault(entry.treatment.doubt, []).append(entry)
+        for proviso in (
+            entry.provisos if entry.treatment.directions or entry.treatment.doubt else ()
+        ):
+            rows.setdefault(proviso.ask, []).append(entry)
     return [
-        Question(
+        question_of(open_point, quotes_of(concerned))
+        if isinstance(open_point, Ask)
+        else Question(
             _KIND,
-            doubt.subject,
-            _note(doubt),
-            owner,
-            choices=tuple(Answer(_LABELS[way]) for way in doubt.choices),
-            evidence=quotes_of(doubted),
+            open_point.subject,
+            _note(open_point),
+            "" if open_point.is_general else owner,
+            choices=tuple(Answer(_LABELS[way]) for way in open_point.choices),
+            evidence=quotes_of(concerned),
         )
-        for doubt, doubted in rows.items()
+        for open_point, concerned in rows.items()
     ]
 
 
+def question_of(ask: Ask, evidence: Quotes = ()) -> Question:
+    choices = tuple(Answer(label) for label, _ in ask.meanings)
+    return Question(ask.kind, ask.subject, ask.note, choices=choices, evidence=evidence)
+
+
+def answer_to(ask: Ask, answers: Answers) -> str:
+    """The likeliest answer stands in for none, and for one that is no longer among the choices."""
+    answer, labels = answers.get(question_of(ask)), [label for label, _ in ask.meanings]
+    return answer.label if answer and answer.label in labels else labels[0]
+
+
 def settled(entries: Sequence[Transaction], answers: Answers) -> Sequence[Transaction]:
-    """The entries, each counted as its question was answered."""
-    if not answers:
+    """The rows, each counted as its questions were answered."""
+    if not answers and not any(entry.provisos for entry in entries):
         return entries
-    ways = {(asked.subject, asked.note): _WAYS[answer.label] for asked, answer in answers.items()}
+    ways = {(q.subject, q.note): _WAYS[a.label] for q, a in answers.items() if q.kind == _KIND}
 
     def settle(entry: Transaction) -> Transaction:
-        doubt = entry.treatment.doubt
-        way = ways.get((doubt.subject, _note(doubt))) if doubt else None
-        if way is None:
-            return entry
-        return entry._replace(
-            treatment=entry.treatment._replace(directions=way, reason="ruled out")
-        )
+        treatment, doubt = entry.treatment, entry.treatment.doubt
+        if doubt and (way := ways.get((doubt.subject, _note(doubt)))) is not None:
+            treatment = treatment._replace(directions=way, reason="ruled out")
+        for proviso in entry.provisos if treatment.directions else ():
+            if answer_to(proviso.ask, answers) not in proviso.labels:
+                treatment = treatment._replace(directions=(), reason=proviso.otherwise)
+        return entry._replace(treatment=treatment)
 
     return [settle(entry) for entry in entries]
 
 
-def meaning_of(question: Question, answer: Answer) -> str:
-    return f"A row with {question.subject} {_MEANINGS[answer.label]}"
+def meaning_of(question: Question, answer: Answer, asks: Iterable[Ask]) -> str:
+    if question.kind == _KIND:
+        return f"A row with {question.subject} {_MEANINGS[answer.label]}"
+    meanings = next(ask.meanings for ask in asks if question_of(ask) == question)
+    return dict(meanings).get(answer.label, answer.label)
+
+
+def asks_of(entries: Iterable[Transaction]) -> list[Ask]:
+    return [proviso.ask for entry in entries for proviso in entry.provisos]
 
 
 def _note(doubt: Doubt) -> str:

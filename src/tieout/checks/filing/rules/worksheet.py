@@ -50,8 +50,8 @@ def log_section(
     entries: Sequence[Transaction], note: str, verdict: Callable[[Transaction], str] = how_it_counts
 ) -> Section:
     """The patron column is left out where every row has the same one."""
-    people = [f"{e.patron} for {e.for_patron}" if e.for_patron else e.patron for e in entries]
-    several = len(set(people)) > 1 or any(entry.for_patron for entry in entries)
+    people = [" for ".join(filter(None, (e.holders.by, e.holders.on_behalf))) for e in entries]
+    several = len(set(people)) > 1 or any(entry.holders.on_behalf for entry in entries)
     rows = tuple(
         Row(
             (
@@ -60,7 +60,7 @@ def log_section(
                 *[who] * several,
                 entry.type,
                 amount_of(entry.cents),
-                verdict(entry) + ("?" if entry.treatment.doubt else ""),
+                verdict(entry) + ("?" if entry.treatment.doubt or entry.provisos else ""),
             ),
             entry.evidence,
         )

@@ -1,194 +1,187 @@
 """Every log and patron list of a run, as one set of books."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from functools import cache
-from typing import NamedTuple
 
-from tieout.checks.contract import Context, Notice, Outcome
-from tieout.checks.filing.clock import ONE_DAY, ZoneNeeded
+from tieout.checks.contract import Context, Notice
+from tieout.checks.filing.clock import ZoneNeeded
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.notices import log_notices
-from tieout.checks.filing.records import Direction, Draft, Identification, Transaction
+from tieout.checks.filing.read.patrons import PatronList
+from tieout.checks.filing.records import Direction
 from tieout.checks.filing.rulebook import FilingRules
-from tieout.checks.filing.rules.judgement import Subject
 from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.subjects.coverage import LoggedDays
-from tieout.checks.filing.subjects.merging import merged
-from tieout.checks.filing.subjects.register import Register
+from tieout.checks.filing.subjects.gaming_day import GamingDay
+from tieout.checks.filing.subjects.ledger import Ledger
+from tieout.checks.filing.subjects.likeness import Kin, Likeness
+from tieout.checks.filing.subjects.people import People
+from tieout.checks.filing.subjects.repeats import settle_repeats
+from tieout.checks.filing.subjects.reversals import Reversals, settle_signs
 from tieout.core.errors import Unreadable
+from tieout.core.money import to_units
 from tieout.core.results import Finding, Result, unreadable
-from tieout.core.words import counted, listed
-from tieout.intake.formats import id_key
+from tieout.core.words import counted
 from tieout.tables import Table
+from tieout.tables.account import Fate
 
-_LOGS_LISTED = 6
 _SUMMER_TIME = timedelta(hours=1)
-
-
-class NamedDraft(NamedTuple):
-    """A draft, and the patron records whose cash it reports."""
-
-    draft: Draft
-    records: tuple[str, ...]
-    also: tuple[str, ...] = ()
-    """Others whom it names, such as an agent."""
-    identification: Identification | None = None
-    """None where the draft has none of its own, so that the patron list's is checked."""
-    remarks: tuple[Finding, ...] = ()
-    obstacle: str | None = None
 
 
 class Books:
     def __init__(
         self, logs: Sequence[Table], patrons: Sequence[Table], rules: FilingRules, context: Context
     ) -> None:
-        self.rules = rules
-        self.register = Register(patrons, rules)
-        self.logs: list[Log] = []
-        self._faults: list[Result] = list(self.register.faults)
-        self._unread = [
-            *context.unread,
-            *(t.source for t in patrons if t not in self.register.tables),
-        ]
-        for table in logs:
-            self._add_log(table, context)
-        self._refuse_mixed_zones()
-        self._logs_of: dict[date | None, list[Log]] = {}
-        for log in self.logs:
-            for day in log.days:
-                self._logs_of.setdefault(day, []).append(log)
-        self.coverage = LoggedDays(self.logs, rules.clock, context.covers)
-        self.caveats = cache(self._caveats)
-        self.run_on = cache(self._run_on)
-        self.run = Run(
-            rules,
-            context.as_at or context.today,
-            context.brief,
-            floored=bool(rules.log_floor) and not all(log.has_small_cash for log in self.logs),
-        )
+        self.faults: list[Result] = []
+        self.refused: list[Table] = []
+        self._lists = list(self._read_lists(patrons))
+        self.logs = self._in_one_zone(list(self._read_logs(logs, rules, context)), rules)
+        self._gaming_day = GamingDay(self.logs, rules.clock)
+        self.rules = rules = rules.on_clock(self._gaming_day.clock)
+        self.people = People(self._lists, self.logs, rules)
+        self.likeness = Likeness(self.people)
+        self.ledger = ledger = Ledger(self.logs, self.people, rules.clock, brief=context.brief)
+        self.coverage = LoggedDays(ledger, rules.clock, context.covers)
+        self._reversals = Reversals(ledger)
+        self._gaming_day.open_rows(ledger)
+        settle_signs(ledger)
+        settle_repeats(ledger)
+        self._reversals.settle()
+        ledger.index()
+        ledger.account()
+        as_at = context.as_at or context.today
+        self.run = Run(rules, as_at, context.brief, floored=self._is_floored())
+        self._kin: dict[date, Kin] = {}
+        self._caveats: dict[date, tuple[Finding, ...]] = {}
 
-    def outcomes(self) -> Iterator[Outcome]:
+    def notices(self) -> Iterator[Notice]:
         """What the user must know of the books themselves."""
-        settings = "; ".join(
-            f"{name}: {value}" for name, value in self.rules.house_settings.items()
-        )
+        settings = "; ".join(f"{k}: {value}" for k, value in self.rules.house_settings.items())
         yield Notice(f"House settings ({self.rules.name}) - {settings}.")
+        yield from self._gaming_day.notices()
         yield from self.coverage.notices()
         for log in self.logs:
             yield from log_notices(log)
-        for table in self.register.tables:
-            yield Notice(f"{table.place()} is taken as a patron list.")
-        if self.logs and not self.register.tables:
+        counts = self._reversals.counts
+        if counts["adjusting"]:
+            yield Notice(
+                f"{counted(counts['adjusting'], 'negative row')} matched no one row. Each was "
+                "taken as a correction, which lowers its day's total.",
+                warning=True,
+            )
+        if counts["unpaired"]:
+            yield Notice(
+                f"{counted(counts['unpaired'], 'negative row')} undid cash that these logs lack, "
+                "and lowered no total. Add the earlier logs to see what was undone.",
+                warning=True,
+            )
+        for listing in self._lists:
+            yield Notice(f"{listing.table.place()} is taken as a patron list.")
+        if self.logs and not self._lists:
             yield Notice(
                 "No patron list was given, so no records are linked and no identification on file "
                 "is checked."
             )
-        yield from self._faults
 
     def days(self) -> list[date]:
-        return sorted(filter(None, self._logs_of))
+        return sorted(filter(None, self.ledger.rows))
 
-    def candidates(self, cents: int, day: date) -> list[tuple[str, Direction]]:
-        """Whose cash could be above this, and in which direction. Their entries say if it is."""
-        days = [log.days[day] for log in self._logs_of.get(day, ())]
-        # Whoever is above it has more than an even share of it in one log.
-        share = cents // max(len(days), 1)
-        people = {
-            person
-            for buckets in days
-            for person, bucket in buckets.items()
-            if bucket.most_in > share or bucket.most_out > share
-        }
-        found: list[tuple[str, Direction]] = []
-        for person in sorted(people):
-            own = [buckets[person] for buckets in days if person in buckets]
-            if sum([bucket.most_in for bucket in own]) > cents:
-                found.append((person, "cash_in"))
-            if sum([bucket.most_out for bucket in own]) > cents:
-                found.append((person, "cash_out"))
-        return found
+    def most(self, rows: Sequence[int], direction: Direction) -> int:
+        """The most that these rows could add up to, whatever the open questions' answers."""
+        ledger, total = self.ledger, 0
+        for row in rows:
+            treatment, cents = ledger.treatment[row], ledger.cents[row]
+            if treatment.may_count(direction):
+                if cents is None or ledger.kind[row].foreign:
+                    # A row that is reported as unreadable needs no result of its own.
+                    total += 0 if row in ledger.bad else self.rules.limit + 1
+                else:
+                    total += max(cents, 0) if treatment.doubt or row in ledger.provisos else cents
+        return total
 
-    def entries(self, people: Collection[str], days: Iterable[date | None]) -> list[Transaction]:
-        entries: list[Transaction] = []
-        for day in days:
-            for log in self._logs_of.get(day, ()):
-                buckets = log.days[day]
-                # A row that one of these people handled for another of them is found under both.
-                lines = {line for p in people if p in buckets for line in buckets[p].lines}
-                if lines:
-                    entries += log.entries(sorted(lines), day)
-        return merged(entries)
+    def above(self, cents: int, day: date) -> list[str]:
+        """Those who may have more than this on the day, in both directions together."""
+        amounts, found = self.ledger.cents, []
+        for person, rows in self.ledger.rows.get(day, {}).items():
+            total = 0
+            for row in rows:
+                amount = amounts[row]
+                total += (
+                    cents + 1 if amount is None or self.ledger.kind[row].foreign else abs(amount)
+                )
+            if total > cents:
+                found.append(person)
+        return sorted(found)
 
-    def records_of(self, person: str, entry: Transaction) -> tuple[str, ...]:
-        """The person's records. One of their entries gives the spelling of an unlisted one."""
-        is_by = self.register.person(entry.patron) == person
-        return self.register.records(entry.patron if is_by else entry.for_patron)
+    def kin(self, day: date) -> Kin:
+        if day not in self._kin:
+            present = self.ledger.rows.get(day, {}).keys()
+            self._kin[day] = self.likeness.on(day, present, self.ledger.looks(day))
+        return self._kin[day]
 
-    def subject(self, named: NamedDraft, remarks: Sequence[Finding]) -> Subject:
-        """The people that a draft names, with their rows of its day and of the days beside it."""
-        register, day, obstacle = self.register, named.draft.day, named.obstacle
-        records = [*{r: None for record in named.records for r in register.records(record)}]
-        own = set(map(id_key, named.records))
-        linked = tuple([record for record in records if id_key(record) not in own])
-        entries = []
-        if day:
-            people = set(map(register.person, named.records))
-            entries = self.entries(people, (day - ONE_DAY, day, day + ONE_DAY, None))
-            obstacle = self.coverage.obstacle(day) or obstacle
-        if damaged := [record for record in records if not register.is_sound(record)]:
-            obstacle = obstacle or f"The patron record {listed(damaged)} could not be read"
-        return Subject(
-            named=named.records,
-            linked=linked,
-            link_evidence=register.cite(records) if linked and not self.run.brief else (),
-            identification=named.identification
-            or register.identification(named.draft.patron or "", brief=self.run.brief),
-            entries=entries,
-            obstacle=obstacle,
-            remarks=(*named.remarks, *remarks, *(self.caveats(day) if day else ())),
-        )
+    def caveats(self, day: date) -> tuple[Finding, ...]:
+        if day not in self._caveats:
+            caveat = self.coverage.caveat(day)
+            message = f"{caveat}, so the log's total may be too low."
+            finding = self.rules.finding("log_may_be_short", message, severity="info")
+            self._caveats[day] = (finding,) if caveat else ()
+        return self._caveats[day]
 
-    def _caveats(self, day: date) -> tuple[Finding, ...]:
-        messages = {}
-        if caveat := self.coverage.caveat(day):
-            messages["log_may_be_short"] = f"{caveat}, so the log's total may be too low."
-        if self._unread:
-            messages["files_unread"] = (
-                f"{counted(len(self._unread), 'file')} of this run could not be read, and may "
-                "hold more cash or a report."
+    def _is_floored(self) -> bool:
+        """Whether some log has no cash under the house's floor."""
+        floor, ledger = to_units(self.rules.log_floor), self.ledger
+
+        def has_small_cash(log: int) -> bool:
+            rows = ledger.span(log)
+            return any(
+                0 < (ledger.cents[r] or 0) < floor and ledger.treatment[r].directions for r in rows
             )
-        return tuple(self.rules.finding(*item, severity="info") for item in messages.items())
 
-    def _run_on(self, day: date | None) -> Run:
-        """Of many exports, a worksheet lists only those that cover its day."""
-        extents = self.coverage.extents
-        if len(extents) > _LOGS_LISTED:
-            extents = [extent for extent in extents if day and extent.covers(day)]
-        return self.run._replace(periods=tuple((e.source, e.description) for e in extents))
+        return bool(floor) and not all(map(has_small_cash, range(len(self.logs))))
 
-    def _add_log(self, table: Table, context: Context) -> None:
-        try:
-            log = Log(table, self.rules, context.names, self.register, brief=context.brief)
-        except Unreadable as error:
-            self._refuse(table, error)
-            return
-        self.logs.append(log)
-        self._faults += (
-            unreadable(error, (table.source,), id=patron or table.source, check="filing")
-            for patron, error in log.faults.values()
-        )
+    def _read_lists(self, tables: Sequence[Table]) -> Iterator[PatronList]:
+        for table in tables:
+            try:
+                listing = PatronList(table)
+            except Unreadable as error:
+                self._refuse(table, error)
+                continue
+            self._add_faults(table, listing.faults)
+            yield listing
 
-    def _refuse_mixed_zones(self) -> None:
+    def _read_logs(
+        self, tables: Sequence[Table], rules: FilingRules, context: Context
+    ) -> Iterator[Log]:
+        for table in tables:
+            try:
+                log = Log(table, rules, context.names)
+            except Unreadable as error:
+                self._refuse(table, error)
+                continue
+            self._add_faults(table, log.faults)
+            yield log
+
+    def _in_one_zone(self, logs: list[Log], rules: FilingRules) -> list[Log]:
         """Offsets that differ by more than summer time cannot all be the casino's own clock."""
-        offsets = {offset for log in self.logs for offset in log.offsets}
-        if self.rules.time_zone or not offsets or max(offsets) - min(offsets) <= _SUMMER_TIME:
-            return
-        error = ZoneNeeded("the logs' times are in several zones")
-        for table in (log.table for log in self.logs if log.offsets):
-            self._refuse(table, error.at(table.place()))
-        self.logs = [log for log in self.logs if not log.offsets]
+        zoned = [log for log in logs if log.offsets and log.stated_days is None]
+        offsets = {offset for log in zoned for offset in log.offsets}
+        if rules.time_zone or not offsets or max(offsets) - min(offsets) <= _SUMMER_TIME:
+            return logs
+        for log in zoned:
+            error = ZoneNeeded("the logs' times are in several zones")
+            self._refuse(log.table, error.at(log.table.place()))
+        return [log for log in logs if log not in zoned]
+
+    def _add_faults(self, table: Table, faults: dict[int, Unreadable]) -> None:
+        for row, error in faults.items():
+            table.leave_out([row], Fate("unread", error.cause))
+        patrons = table.texts("patron_id") if faults else ()
+        self.faults += (
+            unreadable(error, (table.source,), id=patrons[row] or table.source, check="filing")
+            for row, error in sorted(faults.items())
+        )
 
     def _refuse(self, table: Table, error: Unreadable) -> None:
-        self._faults.append(unreadable(error, (table.source,), id=table.source, check="filing"))
-        self._unread.append(table.source)
+        table.refuse(error.cause)
+        self.faults.append(unreadable(error, (table.source,), id=table.source, check="filing"))
+        self.refused.append(table)

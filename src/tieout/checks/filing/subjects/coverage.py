@@ -1,18 +1,23 @@
 """Which gaming days the logs cover."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time
-from functools import cache
+from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from tieout.checks.contract import Notice
 from tieout.checks.filing.clock import ONE_DAY, Clock
-from tieout.checks.filing.read.log import Log
+from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.core.dates import Period
+from tieout.core.evidence import file_name
+from tieout.core.results import Row, Section
 from tieout.core.words import listed, some_of
 
 # An export whose last row is later than this, with nothing after midnight, looks cut there.
 _EVENING = time(18)
+_LOGS_LISTED = 6
 
 
 class Extent(NamedTuple):
@@ -21,9 +26,21 @@ class Extent(NamedTuple):
     description: str
     cut_days: tuple[date, ...]
     """The gaming days of which the export seems to hold only a part."""
+    shape: tuple[str, ...] = ()
+    rows: Mapping[str, Counter[date]] = {}
+    """How many it has on each day, by department. With no such column, all are under ""."""
 
     def covers(self, day: date) -> bool:
         return self.days is not None and self.days.first <= day <= self.days.last
+
+    def follows(self, other: "Extent") -> bool:
+        ours, theirs = self.days, other.days
+        is_later = bool(ours and theirs and ours.first > theirs.first and ours.last > theirs.last)
+        return self.shape == other.shape and is_later and not self._shares_most(other)
+
+    def _shares_most(self, other: "Extent") -> bool:
+        ours, theirs = (set(extent.rows.get("", ())) for extent in (self, other))
+        return len(ours) > 1 and len(ours & theirs) * 2 > len(ours)
 
     def runs_beside(self, other: "Extent") -> bool:
         """As another department's log does, and the next month's does not."""
@@ -34,14 +51,72 @@ class Extent(NamedTuple):
 class LoggedDays:
     """`--covers` names calendar dates. Without it, a log covers its first to last gaming day."""
 
-    def __init__(self, logs: Sequence[Log], clock: Clock, covers: Period | None) -> None:
+    def __init__(self, ledger: Ledger, clock: Clock, covers: Period | None) -> None:
         self._clock = clock
         self._covers = covers
-        self._active = {day for log in logs for day in log.covered}
-        self.extents = [_extent(log, clock) for log in logs]
-        self.obstacle = cache(self._obstacle)
+        self.extents = [_extent(ledger, log, clock) for log in range(len(ledger.logs))]
+        self._active = {day for e in self.extents for days in e.rows.values() for day in days}
+        self._periods: dict[date | None, tuple[tuple[str, str], ...]] = {}
 
-    def _obstacle(self, day: date) -> str | None:
+    def periods(self, day: date | None) -> tuple[tuple[str, str], ...]:
+        """Each log that covers the day, or every log if none does, with its period."""
+        if day not in self._periods:
+            extents = [extent for extent in self.extents if day and extent.covers(day)]
+            self._periods[day] = tuple(
+                (e.source, e.description) for e in extents or self.extents[:_LOGS_LISTED]
+            )
+        return self._periods[day]
+
+    def days(self) -> list[date]:
+        """Every gaming day of the period, with or without rows."""
+        if not self._active:
+            return []
+        first, last = self._covers or (min(self._active), max(self._active))
+        days = (first + ONE_DAY * n for n in range((last - first).days + 1))
+        return sorted({*days, *self._active})
+
+    def silent_on(self, day: date) -> list[str]:
+        return [name for name, rows in self._departments.items() if day not in rows]
+
+    def section(self) -> Section:
+        days = self.days()
+        rows = (
+            Row(
+                (
+                    name,
+                    min(own),
+                    max(own),
+                    len(own),
+                    _runs([d for d in days if d not in own]) or "none",
+                )
+            )
+            for name, own in self._departments.items()
+        )
+        columns = ("Department or log", "First day", "Last day", "Days with rows", "Gaps")
+        note = "A gap is a gaming day of the period with no row: a quiet day, or a missing export."
+        return Section("What the logs cover", columns, tuple(rows), note)
+
+    @cached_property
+    def _departments(self) -> dict[str, Counter[date]]:
+        """Exports of one shape that follow one another are taken for one department's."""
+        series: list[list[Extent]] = []
+        named: dict[str, Counter[date]] = {}
+        for extent in sorted((e for e in self.extents if e.days), key=lambda e: (e.days, e.source)):
+            for name in extent.rows.keys() - {""}:
+                named.setdefault(name, Counter()).update(extent.rows[name])
+            if "" in extent.rows:
+                before = next((each for each in series if extent.follows(each[-1])), None)
+                if before:
+                    before.append(extent)
+                else:
+                    series.append([extent])
+        for each in series:
+            name = file_name(each[0].source) + (f" and {len(each) - 1:,} more" if each[1:] else "")
+            for extent in each:
+                named.setdefault(name, Counter()).update(extent.rows[""])
+        return dict(sorted(named.items()))
+
+    def obstacle(self, day: date) -> str | None:
         """Why the logs cannot give the day's total, if they cannot."""
         if not self.extents:
             return "No log was given"
@@ -103,20 +178,40 @@ class LoggedDays:
         return not (before or after)
 
 
-def _extent(log: Log, clock: Clock) -> Extent:
-    days = sorted(log.covered)
-    source = log.table.place()
+def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
+    log, span = ledger.logs[number], ledger.span(number)
+    source, all_days = log.table.place(), ledger.day[span.start : span.stop]
+    counts: Counter[tuple[str, date | None]]
+    if log.table.has("department"):
+        counts = Counter(zip(log.table.texts("department"), all_days, strict=True))
+    else:
+        counts = Counter({("", day): rows for day, rows in Counter(all_days).items()})
+    rows: dict[str, Counter[date]] = {}
+    for (department, day), count in counts.items():
+        if day:
+            rows.setdefault(department, Counter())[day] = count
+    days = sorted({day for each in rows.values() for day in each})
     if not days:
         return Extent(source, None, "no day, since it has no transactions", ())
     period = Period(days[0], days[-1])
     description = f"the gaming day {days[0]}" if len(days) == 1 else f"the gaming days {period}"
-    if log.last < log.first:
-        return Extent(source, period, description, ())
-    description += f" (rows from {log.first:%Y-%m-%d %H:%M} to {log.last:%Y-%m-%d %H:%M})"
+    times = list(filter(None, ledger.at[span.start : span.stop]))
     cut = []
-    if log.first.date() > clock.opens(period.first).date():
-        cut.append(period.first)
-    closes = clock.closes(period.last)
-    if log.last.time() >= _EVENING and log.last.date() < closes.date() and clock.start != time.min:
-        cut.append(period.last)
-    return Extent(source, period, description, tuple(dict.fromkeys(cut)))
+    if times:
+        first, last = min(times), max(times)
+        description += f" (rows from {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M})"
+        if first.date() > clock.opens(period.first).date():
+            cut.append(period.first)
+        closes = clock.closes(period.last)
+        if last.time() >= _EVENING and last.date() < closes.date() and clock.start != time.min:
+            cut.append(period.last)
+    # An export that states its gaming days was made by them, and not by the calendar.
+    cut_days = () if log.stated_days else tuple(dict.fromkeys(cut))
+    return Extent(source, period, description, cut_days, log.shape, rows)
+
+
+def _runs(days: Sequence[date]) -> str:
+    """Days in order, with each unbroken run as a period."""
+    runs = groupby(enumerate(days), lambda pair: pair[1].toordinal() - pair[0])
+    periods = ([day for _, day in run] for _, run in runs)
+    return some_of(str(Period(run[0], run[-1]) if run[1:] else run[0]) for run in periods)

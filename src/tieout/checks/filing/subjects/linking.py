@@ -11,7 +11,7 @@ from tieout.checks.filing.read.placeholders import (
     is_real_number,
     is_stated,
 )
-from tieout.checks.filing.records import Patron
+from tieout.checks.filing.records import Patron, is_card
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
@@ -49,7 +49,7 @@ def link(patrons: Sequence[Patron], keys: Iterable[str]) -> dict[str, tuple[str,
     for key in keys:
         parts = key.split("+")
         first_with: dict[tuple[object, ...], str] = {}
-        for patron in _alike(patrons, parts):
+        for patron in alike(patrons, parts):
             if values := key_of(patron, parts):
                 record = id_key(patron.id)
                 spellings.setdefault(record, patron.id)
@@ -57,11 +57,15 @@ def link(patrons: Sequence[Patron], keys: Iterable[str]) -> dict[str, tuple[str,
     people: dict[str, list[str]] = {}
     for record, spelling in spellings.items():
         people.setdefault(leader(record), []).append(spelling)
-    groups = (tuple(sorted(ids, key=in_number_order)) for ids in people.values() if ids[1:])
+    groups = (
+        tuple(sorted(ids, key=lambda record: (not is_card(record), in_number_order(record))))
+        for ids in people.values()
+        if ids[1:]
+    )
     return {id_key(record): group for group in groups for record in group}
 
 
-def _alike(patrons: Sequence[Patron], parts: Sequence[str]) -> list[Patron]:
+def alike(patrons: Sequence[Patron], parts: Sequence[str]) -> list[Patron]:
     """The few records that roughly share these parts with another, and so need a closer look."""
 
     def column(part: str) -> Iterable[object]:

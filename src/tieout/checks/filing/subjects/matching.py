@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from tieout.checks.filing.read.appearance import name_of
+from tieout.checks.filing.records import Draft, Patron
+from tieout.checks.filing.rules.comparison import rounded_up
 from tieout.checks.filing.rules.ctr.persons import Person
 from tieout.checks.filing.subjects.books import Books
+from tieout.checks.filing.subjects.likeness import rank
 from tieout.checks.filing.subjects.linking import in_number_order, key_of
 from tieout.core.results import Finding
 from tieout.core.words import fold, listed, some_of
@@ -30,31 +34,65 @@ class Match(NamedTuple):
 class Matcher:
     def __init__(self, books: Books) -> None:
         self._books = books
-        self._register = books.register
+        self._people = books.people
 
-    def match(self, person: Person) -> Match:
+    def match(self, person: Person, draft: Draft) -> Match:
         """The first key that finds anyone decides; later keys can only narrow what it found."""
         records: list[str] = []
         keys = []
         for name, found in self._candidates(person):
-            people = set(map(self._register.person, found))
-            narrowed = [record for record in records if self._register.person(record) in people]
+            people = set(map(self._people.person, found))
+            narrowed = [record for record in records if self._people.person(record) in people]
             if kept := narrowed if records else found:
                 records = kept
                 keys.append(name)
+        if not records and (by_name := self.match_name(person.label, person.patron, draft)).record:
+            return by_name
         if not records:
             return Match(
                 None,
                 f"No patron record matches {person.label} by account, {listed(_KEYS, 'or')}",
             )
         records.sort(key=in_number_order)
-        if len(set(map(self._register.person, records))) > 1:
-            several = some_of(dict.fromkeys(records))
+        if len(set(map(self._people.person, records))) > 1:
+            several = some_of(dict.fromkeys(map(self._people.label, records)))
             return Match(None, f"{person.label} matches the unlinked records {several}")
         return Match(records[0], f"{person.label} matched by {listed(keys)}")
 
+    def match_name(self, written: str, facts: Patron, draft: Draft) -> Match:
+        """Of several with the name, the one who has that cash on the draft's day."""
+        name, day, way = name_of(written), draft.day, draft.direction
+        named = self._people.named(name) if name else []
+        persons = sorted({self._people.person(r) for r in named if not self._differs(r, facts)})
+        rows = self._books.ledger.rows.get(day, {})
+        cash = {p: self._books.most(rows.get(p, ()), way) if way else 0 for p in persons}
+        for kept in (
+            [p for p in persons if cash[p]],
+            [p for p in persons if cash[p] > self._books.rules.limit],
+            [p for p in persons if rounded_up(cash[p]) == rounded_up(draft.cents or 0)],
+        ):
+            persons = [p for p in persons if p in kept] or persons
+        kin = self._books.kin(day) if day else {}
+        # A card and a name with no card are a question on the draft. Two cards are two people.
+        if persons and all(other in kin.get(persons[0], ()) for other in persons[1:]):
+            record = self._people.records(min(persons, key=rank))[0]
+            return Match(record, f"{written} matched by name")
+        if not persons:
+            return Match(None, f"No patron in the lists or the logs is called {written}")
+        return Match(None, f"{written} is the name of {some_of(map(self._people.label, persons))}")
+
+    def _differs(self, record: str, facts: Patron) -> bool:
+        births, born = self._people.births(record), facts.date_of_birth
+        ours, theirs = (
+            key_of(facts, ["tin"]),
+            key_of(self._people.patron(record) or Patron(""), ["tin"]),
+        )
+        return bool(born and births and born not in births) or bool(
+            ours and theirs and ours != theirs
+        )
+
     def differences(self, person: Person, record: str) -> Iterator[Finding]:
-        patrons = list(filter(None, map(self._register.patron, self._register.records(record))))
+        patrons = list(filter(None, map(self._people.patron, self._people.records(record))))
         for label, part in _COMPARED.items():
             drafted = key_of(person.patron, [part])
             on_file = {key_of(patron, [part]) for patron in patrons} - {None}
@@ -66,7 +104,7 @@ class Matcher:
                     tuple(
                         q for item in person.items if item.label == label for q in item.value.quotes
                     )
-                    + self._register.cite([record]),
+                    + self._people.cite([record]),
                 )
 
     def _candidates(self, person: Person) -> Iterator[tuple[str, list[str]]]:
@@ -74,20 +112,14 @@ class Matcher:
         yield "account", [record for key in accounts for record in self._accounts.get(key, ())]
         for name, parts in _KEYS.items():
             key = key_of(person.patron, parts)
-            yield name, [patron.id for patron in self._register.index(*parts).get(key or (), ())]
+            yield name, [patron.id for patron in self._people.index(*parts).get(key or (), ())]
 
     @cached_property
     def _accounts(self) -> dict[str, list[str]]:
         """Any number that identifies a customer is an account number (31 CFR 1021.100(b))."""
-        pairs = [
-            (number, patron.id)
-            for patron in self._register.patrons
-            for number in (patron.id, patron.account_number)
-        ]
-        pairs += [(record, record) for record in self._register.logged_records()]
         accounts: dict[str, list[str]] = {}
-        for number, record in pairs:
-            accounts.setdefault(_account_key(number), []).append(self._register.spelling(record))
+        for number, record in self._people.accounts():
+            accounts.setdefault(_account_key(number), []).append(self._people.spelling(record))
         accounts.pop("", None)
         return accounts
 

@@ -4,30 +4,33 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TypeAlias
 
-from tieout.checks.filing.records import Direction, Draft
-from tieout.checks.filing.subjects.books import NamedDraft
-from tieout.checks.filing.subjects.register import Register
+from tieout.checks.filing.records import Direction, Draft, NamedDraft
+from tieout.checks.filing.subjects.people import People
 
 Place: TypeAlias = tuple[str, date, Direction]
 """A person, a gaming day and a direction."""
 
+_GONE = ("deleted", "superseded")
+
 
 class Supplied:
-    def __init__(self, register: Register) -> None:
+    def __init__(self, people: People) -> None:
         self.at: dict[Place, list[Draft]] = {}
-        self._register = register
+        self._people = people
         # The names of drafts with no place, by the person or else the day that they do give.
         self._unplaced: dict[str | date | None, list[str]] = {}
 
     def add(self, named: NamedDraft) -> None:
         draft = named.draft
+        if draft.life.status in _GONE:
+            return
         for place in self._places(draft, (*named.records, *named.also)):
             self.at.setdefault(place, []).append(draft)
         if not (named.records and draft.day and draft.direction):
             self.add_unplaced(draft.id, draft.patron, draft.day)
 
     def add_unplaced(self, name: str, record: str | None, day: date | None = None) -> None:
-        clue = self._register.person(record) if record else day
+        clue = self._people.person(record) if record else day
         self._unplaced.setdefault(clue, []).append(name)
 
     def unplaced(self, person: str, day: date) -> list[str]:
@@ -35,11 +38,13 @@ class Supplied:
         return [*self._unplaced.get(person, ()), *self._unplaced.get(day, ())]
 
     def repeats_of(self, named: NamedDraft) -> list[Draft]:
-        places = self._places(named.draft, named.records)
+        places = (
+            [] if named.draft.life.status in _GONE else self._places(named.draft, named.records)
+        )
         return [other for place in places for other in self.at[place] if other is not named.draft]
 
     def _places(self, draft: Draft, records: Sequence[str]) -> list[Place]:
         if draft.day is None or draft.direction is None:
             return []
-        people = dict.fromkeys(map(self._register.person, records))
+        people = dict.fromkeys(map(self._people.person, records))
         return [(person, draft.day, draft.direction) for person in people]

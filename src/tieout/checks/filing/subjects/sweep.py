@@ -1,236 +1,163 @@
-"""Finds each person and gaming day above the threshold for which no report was supplied."""
+"""Finds each person and gaming day that is, or may be, above the threshold with no report."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from datetime import date
 
-from tieout.checks.filing.read.log import NOBODY
 from tieout.checks.filing.records import (
     DIRECTIONS,
-    SPOKEN,
+    Ask,
     Direction,
-    Quotes,
+    Identification,
+    Proviso,
     Transaction,
-    quotes_of,
-    total_of,
+    Ways,
+    in_order,
+    is_card,
 )
-from tieout.checks.filing.rules import worksheet
-from tieout.checks.filing.rules.findings import flaws_of, row_findings
-from tieout.checks.filing.rules.questions import meaning_of, questions_about, settled
-from tieout.checks.filing.rules.run import Run
+from tieout.checks.filing.rules.patron_day import DayOfCash
 from tieout.checks.filing.subjects.books import Books
+from tieout.checks.filing.subjects.ledger import NOBODY
+from tieout.checks.filing.subjects.likeness import if_different, if_same, rank
 from tieout.checks.filing.subjects.supplied import Supplied
-from tieout.core.cases import Answers, Case
-from tieout.core.money import from_units
-from tieout.core.questions import Answer, Question
-from tieout.core.results import Finding, Result, Value
-from tieout.core.words import counted, listed, some_of
+from tieout.core.results import Finding
+from tieout.core.words import listed, some_of
 
 
-@dataclass(frozen=True, slots=True)
-class PatronDay(Case):
-    records: tuple[str, ...]
-    """Lowest first. Empty for a row that names no patron."""
-    day: date
-    entries: Sequence[Transaction]
-    unreported: tuple[Direction, ...]
-    on_behalf: Mapping[Direction, str]
-    """A draft of another person, for whom all of this person's cash in a direction was handled."""
-    link_evidence: Quotes
-    remarks: tuple[Finding, ...]
-    run: Run
-
-    @property
-    def key(self) -> str:
-        who = self.records[0] if self.records else f"no patron {self.entries[0].label}"
-        return f"filing:patron_day:{who}:{self.day}"
-
-    def questions(self) -> Sequence[Question]:
-        return questions_about(self.entries, self.key.removeprefix("filing:patron_day:"))
-
-    def meaning(self, question: Question, answer: Answer) -> str:
-        return meaning_of(question, answer)
-
-    def assess(self, answers: Answers) -> Result:
-        rules, entries = self.run.rules, settled(self.entries, answers)
-        due = rules.due(self.day)
-        cash = {way: [e for e in entries if way in e.treatment.directions] for way in DIRECTIONS}
-        dated = {way: [entry for entry in rows if entry.day] for way, rows in cash.items()}
-        totals = {way: total_of(rows) for way, rows in dated.items()}
-        over = [way for way in self.unreported if totals[way] > rules.limit]
-        findings = [self._no_report(way, dated[way]) for way in over]
-        stated: dict[str, Value] = {way: from_units(total) for way, total in totals.items()}
-        for way, rows in cash.items():
-            flawed = [entry for entry in rows if entry.flaw]
-            if any(entry.day for entry in flawed):
-                stated[way] = None
-            if flawed and way in self.unreported:
-                findings.append(self._unknown(way, rows))
-        result = Result(
-            check="filing",
-            kind="patron_day",
-            id=f"{self.records[0] if self.records else 'no patron'} {self.day}",
-            key=self.key,
-            sources=tuple(dict.fromkeys([entry.source for entry in entries])),
-            headline=self._headline({way: totals[way] for way in over}, bool(findings)),
-            as_at=self.run.as_at,
-            currency=rules.currency,
-            rulebook=rules.stamp,
-            fields={
-                "patron_record_id": self.records[0] if self.records else None,
-                "linked_record_ids": list(self.records[1:]),
-                "gaming_day": self.day,
-                **stated,
-                "unreported_directions": over,
-                "due_by": due,
-            },
-            findings=(*findings, *self.remarks, *row_findings(entries, rules)),
-            deadline=due,
-            at_stake=from_units(max((totals[way] for way in over), default=0)),
-        )
-        return result if self.run.brief else self._with_worksheet(result, entries, dated)
-
-    def _no_report(self, direction: Direction, rows: Sequence[Transaction]) -> Finding:
-        rules, total = self.run.rules, total_of(rows)
-        amount = (
-            f"{rules.money(total)} {SPOKEN[direction]} on the gaming day {self.day}, "
-            f"{rules.money(total - rules.limit)} above the threshold of {rules.money(rules.limit)}"
-        )
-        if not self.records:
-            message = f"{rows[0].label} names no patron and has {amount}. {self._timing()}"
-            return rules.finding("no_patron", message.strip(), quotes_of(rows))
-        who = self.records[0] + (f" (with {listed(self.records[1:])})" if self.records[1:] else "")
-        if direction in self.on_behalf:
-            message = (
-                f"{who} has {amount}, all of it handled for the patron of "
-                f"{self.on_behalf[direction]}. A table cannot show whether that report also names "
-                "the person at the counter."
-            )
-            return rules.finding("handled_for_another", message, quotes_of(rows), "info")
-        message = f"{who} has {amount}, with no report supplied. {self._timing()}"
-        return rules.finding("no_report_supplied", message.strip(), quotes_of(rows))
-
-    def _unknown(self, direction: Direction, rows: Sequence[Transaction]) -> Finding:
-        rules, flawed = self.run.rules, [entry for entry in rows if entry.flaw]
-        known = total_of(entry for entry in rows if not entry.flaw)
-        message = (
-            f"{flaws_of(flawed)}, so the day's {SPOKEN[direction]} is unknown. The other rows add "
-            f"up to {rules.money(known)}, and the threshold is {rules.money(rules.limit)}."
-        )
-        return rules.finding("insufficient_information", message, quotes_of(flawed))
-
-    def _timing(self) -> str:
-        due, as_at = self.run.rules.due(self.day), self.run.as_at
-        if due is None:
-            return ""
-        if due < as_at:
-            return f"It was due by {due}, so it is {counted((as_at - due).days, 'day')} overdue."
-        return f"It is due by {due}, in {counted((due - as_at).days, 'day')}."
-
-    def _headline(self, over: Mapping[Direction, int], has_findings: bool) -> str:
-        rules, due = self.run.rules, self.run.rules.due(self.day)
-        if not over:
-            return (
-                "the day's total is unknown" if has_findings else "nothing unreported, as counted"
-            )
-        amounts = listed(f"{rules.money(cents)} {SPOKEN[way]}" for way, cents in over.items())
-        if over.keys() <= self.on_behalf.keys():
-            return f"{amounts}, handled for a patron who has a draft"
-        timing = "" if due is None else ", overdue" if due < self.run.as_at else f", due {due}"
-        return f"{amounts}: {'no report supplied' if self.records else 'no patron named'}{timing}"
-
-    def _with_worksheet(
-        self,
-        result: Result,
-        entries: Sequence[Transaction],
-        cash: Mapping[Direction, Sequence[Transaction]],
-    ) -> Result:
-        rules, first = self.run.rules, entries[0].evidence
-        keys, span = rules.house_settings["records link on"], rules.clock.span(self.day)
-        evidence = {
-            "patron_record_id": first,
-            "linked_record_ids": self.link_evidence,
-            **{str(way): quotes_of(rows) for way, rows in cash.items()},
-        }
-        working = {
-            "linked_record_ids": f"{'' if self.records[1:] else 'no '}record with the same {keys}",
-            "gaming_day": span,
-            **{str(way): worksheet.sum_of(rows) for way, rows in cash.items()},
-            "unreported_directions": f"above {rules.money(rules.limit)}, and on no draft",
-            "due_by": worksheet.deadline_working(rules),
-        }
-        log = worksheet.log_section(entries, worksheet.day_note(self.day, entries, rules))
-        return replace(
-            result,
-            evidence={name: quotes for name, quotes in evidence.items() if quotes},
-            working=working,
-            sections=(log, worksheet.settings_section(self.run)),
-        )
-
-
-def sweep(books: Books, supplied: Supplied) -> Iterator[PatronDay]:
+def sweep(books: Books, supplied: Supplied) -> Iterator[DayOfCash]:
     """Oldest first, which is the order of the due dates."""
-    limit, register, reported = books.rules.limit, books.register, supplied.at
     for day in books.days():
-        remarks, run = tuple(_remarks(books, day)), books.run_on(day)
-        candidates = books.candidates(limit, day)
-        for person in dict.fromkeys(p for p, way in candidates if (p, day, way) not in reported):
-            ways = tuple(way for way in DIRECTIONS if (person, day, way) not in reported)
+        yield from _Day(books, supplied, day).swept()
+
+
+def with_kin(
+    books: Books, person: str, day: date, own: Sequence[Transaction], kin: dict[str, Ask]
+) -> list[Transaction]:
+    """The person's rows, and those of others that count if they turn out to be the same person."""
+    found = list(own)
+    for other, ask in kin.items():
+        for entry in books.ledger.transactions([other], [day]):
+            if person not in entry.holders.people:
+                holders = entry.holders._replace(records=(*entry.holders.records, person))
+                found.append(_provided(entry._replace(holders=holders), if_same(ask)))
+    return sorted(found, key=in_order)
+
+
+class _Day:
+    def __init__(self, books: Books, supplied: Supplied, day: date) -> None:
+        self._books, self._supplied, self._day = books, supplied, day
+        self._limit, self._rows = books.rules.limit, books.ledger.rows[day]
+        self._kin = books.kin(day)
+        self._asked: set[str] = set()
+        """Those whose cash is already in another's question."""
+
+    def swept(self) -> Iterator[DayOfCash]:
+        for person in sorted({*self._books.above(self._limit, self._day), *self._kin}, key=rank):
             if person == NOBODY:
-                for entry in books.entries([person], [day]):
-                    if _may_be_over([entry], ways, limit):
-                        yield PatronDay((), day, [entry], ways, {}, (), remarks, run)
-                continue
-            entries = books.entries([person], [day, None])
-            if _may_be_over(entries, ways, limit):
-                records = books.records_of(person, entries[0])
-                quotes = register.cite(records) if records[1:] and not run.brief else ()
-                on_behalf = dict(_on_behalf(entries, person, day, books, supplied))
-                drafts = supplied.unplaced(person, day)
-                notes = (*remarks, _may_be_reported(drafts, books)) if drafts else remarks
-                yield PatronDay(records, day, entries, ways, on_behalf, quotes, notes, run)
+                yield from self._of_nobody()
+            elif ways := tuple(way for way in DIRECTIONS if not self._is_reported(person, way)):
+                yield from self._of_person(person, ways)
+
+    def _of_nobody(self) -> Iterator[DayOfCash]:
+        """Cash with no patron is not one person's, so only a row that is large by itself is due."""
+        ledger, most = self._books.ledger, self._books.most
+        rows = [
+            r for r in self._rows[NOBODY] if any(most([r], w) > self._limit for w in DIRECTIONS)
+        ]
+        for entry in sorted((ledger.transaction(row, self._day) for row in rows), key=in_order):
+            yield DayOfCash(self._day, [entry], DIRECTIONS, remarks=tuple(self._remarks(NOBODY)))
+
+    def _of_person(self, person: str, ways: Ways) -> Iterator[DayOfCash]:
+        books, day, kin = self._books, self._day, self._kin.get(person, {})
+        over = [way for way in ways if self._is_over(person, way)]
+        joined = self._who_would_cross(person, [way for way in ways if way not in over], over)
+        if not over and not joined:
+            return
+        entries = self._own_rows(person, over)
+        if joined:
+            self._asked |= {person, *joined}
+            entries = with_kin(books, person, day, entries, joined)
+        records = books.people.records(person)
+        cards = tuple(filter(is_card, records))
+        remarks = list(self._remarks(person))
+        if others := [ask.subject for other, ask in kin.items() if other not in joined]:
+            message = f"{listed(others, 'or')} may be one person, so the total may be higher."
+            remarks.append(books.rules.finding("may_be_one_person", message, severity="info"))
+        yield DayOfCash(
+            day=day,
+            entries=entries,
+            unreported=ways,
+            who=books.people.label(records[0]),
+            cards=cards,
+            name=books.people.name(person),
+            identification=books.people.identification(cards[0], day, brief=books.run.brief)
+            if cards
+            else Identification({}),
+            on_behalf=dict(self._on_behalf(person, entries)),
+            alike=(person, *joined) if joined else (),
+            link_evidence=books.people.cite(cards) if cards[1:] and not books.run.brief else (),
+            remarks=tuple(remarks),
+        )
+
+    def _own_rows(self, person: str, over: Sequence[Direction]) -> list[Transaction]:
+        entries = self._books.ledger.transactions([person], [self._day, None])
+        if ask := self._books.likeness.within(person, self._day):
+            largest = max(entries, key=lambda entry: entry.cents or 0)
+            entries = [e if e is largest else _provided(e, if_same(ask)) for e in entries]
+        # If another record is this person, its report is theirs too.
+        for other, ask in self._kin.get(person, {}).items():
+            if over and all(self._is_reported(other, way) for way in over):
+                entries = [_provided(entry, if_different(ask)) for entry in entries]
+        return entries
+
+    def _who_would_cross(
+        self, person: str, ways: Sequence[Direction], over: Sequence[Direction]
+    ) -> dict[str, Ask]:
+        """The others who would take this person above the threshold, and have no report coming."""
+        joined: dict[str, Ask] = {}
+        for way in ways if person in self._kin else ():
+            free = {
+                other: ask
+                for other, ask in self._kin[person].items()
+                if not self._is_over(other, way) and not self._is_reported(other, way)
+                if self._books.most(self._rows[other], way)
+            }
+            is_new = person not in self._asked or not self._asked.issuperset(free)
+            rows = {row for each in (person, *free) for row in self._rows[each]}
+            if is_new and self._books.most(sorted(rows), way) > self._limit:
+                joined |= free
+        return dict(sorted(joined.items()))
+
+    def _is_over(self, person: str, direction: Direction) -> bool:
+        return self._books.most(self._rows[person], direction) > self._limit
+
+    def _is_reported(self, person: str, direction: Direction) -> bool:
+        return (person, self._day, direction) in self._supplied.at
+
+    def _remarks(self, person: str) -> Iterator[Finding]:
+        books, day = self._books, self._day
+        if obstacle := books.coverage.obstacle(day):
+            message = f"{obstacle}, so the total may be higher."
+            yield books.rules.finding("day_partly_covered", message, severity="info")
+        yield from books.caveats(day)
+        if drafts := self._supplied.unplaced(person, day):
+            message = (
+                f"{some_of(dict.fromkeys(drafts))} could not be tied to a patron, day and "
+                "direction, and may be this report."
+            )
+            yield books.rules.finding("draft_not_placed", message, severity="info")
+
+    def _on_behalf(
+        self, person: str, entries: Sequence[Transaction]
+    ) -> Iterator[tuple[Direction, str]]:
+        """A register names one person a row, though the report behind it may name the agent too."""
+        for direction in DIRECTIONS if any(e.holders.acted_for for e in entries) else ():
+            others = {e.holders.acted_for for e in entries if e.treatment.may_count(direction)}
+            if len(others) == 1 and person not in (acted_for := others.pop()):
+                places = ((other, self._day, direction) for other in acted_for)
+                drafts = [draft for place in places for draft in self._supplied.at.get(place, ())]
+                if drafts and not drafts[0].subtotals:
+                    yield direction, drafts[0].id
 
 
-def _may_be_reported(drafts: Sequence[str], books: Books) -> Finding:
-    message = (
-        f"{some_of(dict.fromkeys(drafts))} could not be tied to a patron, day and direction, and "
-        "may be this report."
-    )
-    return books.rules.finding("draft_not_placed", message, severity="info")
-
-
-def _remarks(books: Books, day: date) -> Iterator[Finding]:
-    if obstacle := books.coverage.obstacle(day):
-        message = f"{obstacle}, so the total may be higher."
-        yield books.rules.finding("day_partly_covered", message, severity="info")
-    yield from books.caveats(day)
-
-
-def _may_be_over(
-    entries: Sequence[Transaction], directions: Sequence[Direction], limit: int
-) -> bool:
-    """Whether any answer to the open questions, or any missing amount, passes the threshold."""
-    for direction in directions:
-        most = 0
-        for entry in entries:
-            if entry.day and entry.treatment.may_count(direction):
-                cents = limit + 1 if entry.cents is None else entry.cents
-                most += max(cents, 0) if entry.treatment.doubt else cents
-        if most > limit:
-            return True
-    return False
-
-
-def _on_behalf(
-    entries: Sequence[Transaction], person: str, day: date, books: Books, supplied: Supplied
-) -> Iterator[tuple[Direction, str]]:
-    """A drafts table names one person a row, though the report behind it may name the agent too."""
-    if not any(entry.for_patron for entry in entries):
-        return
-    for direction in DIRECTIONS:
-        rows = [entry for entry in entries if entry.treatment.may_count(direction)]
-        others = {books.register.person(entry.for_patron) for entry in rows}
-        if len(others) == 1 and (other := others.pop()) not in (person, NOBODY):
-            drafts = supplied.at.get((other, day, direction), ())
-            if drafts and not drafts[0].subtotals:
-                yield direction, drafts[0].id
+def _provided(entry: Transaction, proviso: Proviso) -> Transaction:
+    return entry._replace(provisos=(*entry.provisos, proviso))

@@ -35,9 +35,7 @@ def why_no_ctr(document: XmlDocument) -> Unreadable | None:
     """FinCEN's other files share a CTR batch's root, and are refused by name."""
     root = Node(document, document.root)
     form, activities = root.one("FormTypeCode").text, root.all("Activity")
-    if root.all("EFilingSubmissionXML") or root.all("EFilingActivityXML"):
-        cause = "it is FinCEN's acknowledgement of a batch, not a draft CTR"
-    elif form and form.upper() != "CTRX":
+    if form and form.upper() != "CTRX":
         kind = _OTHER_FORMS.get(form.upper(), "a batch of another form")
         cause = f"it is {kind} (FormTypeCode {form[:20]}), not a CTR"
     elif not activities:

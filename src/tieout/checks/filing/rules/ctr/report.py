@@ -84,7 +84,7 @@ class Report:
         elif filed.day and filed.day < _EARLIEST_FILING:
             yield fincen("F39", f"The filing date {filed.day} is before 2000.", filed)
         elif filed.day and filed.day > today:
-            message = f"The filing date {filed.day} is still to come. Send it on that day only."
+            message = f"The filing date {filed.day} is still to come."
             yield fincen("F39", message, filed, severity="info")
         if not transacted.is_date:
             code = "D2" if transacted.text else "D1"

@@ -9,19 +9,23 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from tieout.checks.filing.clock import ONE_DAY
-from tieout.checks.filing.read.log import NOBODY
 from tieout.checks.filing.records import (
     DIRECTIONS,
+    SEEN,
     SPOKEN,
     Direction,
     Quotes,
     Transaction,
+    is_card,
     quotes_of,
     total_of,
 )
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules import worksheet
+from tieout.checks.filing.rules.questions import settled
 from tieout.checks.filing.subjects.books import Books
+from tieout.checks.filing.subjects.ledger import NOBODY
+from tieout.checks.filing.subjects.likeness import MOST_ALIKE
 from tieout.core.money import from_units, to_units
 from tieout.core.results import Result
 from tieout.core.words import counted, listed
@@ -35,8 +39,6 @@ _NEAR_KEYS = {
     "last name and birth date": ("last_name", "date_of_birth"),
     "name and address": ("first_name", "last_name", "address"),
 }
-# A key that more people than this share is a default value, not a clue.
-_MOST_ALIKE = 10
 _ROWS_SHOWN = 50
 
 
@@ -55,16 +57,18 @@ def find_patterns(books: Books) -> Iterator[Result]:
     least = min(to_units(min(settings.near_threshold, settings.least_daily)), rules.limit // 2) - 1
     active: dict[str, set[date]] = {}
     for day in books.days():
-        for person, _ in books.candidates(least, day):
+        for person in books.above(least, day):
             active.setdefault(person, set()).update((day - ONE_DAY, day, day + ONE_DAY))
     active.pop(NOBODY, None)
     for person, days in sorted(active.items()):
-        entries = books.entries([person], sorted(days))
+        entries = settled(books.ledger.transactions([person], sorted(days)), {})
         for direction in DIRECTIONS:
             cash = _days_not_over(entries, direction, rules)
-            for find in (_just_under, _across_boundary, _over_several_days):
+            # A description is known to be one person's for a visit, and no longer.
+            longer = () if person.startswith(SEEN) else (_over_several_days,)
+            for find in (_just_under, _across_boundary, *longer):
                 for pattern in find(cash, direction, rules):
-                    yield _result(pattern, books.records_of(person, entries[0]), books)
+                    yield _result(pattern, books.people.records(person), books)
     yield from _near_matches(books)
 
 
@@ -123,17 +127,19 @@ def _over_several_days(days: Days, direction: Direction, rules: FilingRules) -> 
 
 
 def _near_matches(books: Books) -> Iterator[Result]:
-    register = books.register
+    register = books.people
     shared: dict[tuple[str, ...], list[str]] = {}
     for name, parts in _NEAR_KEYS.items():
         for patrons in register.index(*parts).values():
             people = tuple(sorted({register.person(patron.id) for patron in patrons}))
-            if 1 < len(people) <= _MOST_ALIKE:
+            if 1 < len(people) <= MOST_ALIKE:
                 shared.setdefault(people, []).append(name)
     days = books.days()
     for people, keys in sorted(shared.items()):
-        if entries := [e for e in books.entries(people, days) if e.treatment.directions]:
-            records = [register.records(person)[0] for person in people]
+        if entries := [
+            e for e in books.ledger.transactions(people, days) if e.treatment.directions
+        ]:
+            records = [register.label(register.records(person)[0]) for person in people]
             together = _days_passed_together(entries, books.rules)
             message = (
                 f"{listed(records)} have the same {listed(keys)}, but no link key matches, so "
@@ -156,13 +162,14 @@ def _days_passed_together(entries: Sequence[Transaction], rules: FilingRules) ->
         {
             day
             for (day, _), rows in cash.items()
-            if total_of(rows) > rules.limit and len({row.patron for row in rows}) > 1
+            if total_of(rows) > rules.limit and len({row.holders.by for row in rows}) > 1
         }
     )
 
 
 def _result(pattern: Pattern, records: Sequence[str], books: Books) -> Result:
     rules, rows = books.rules, pattern.entries
+    card, records = is_card(records[0]), list(map(books.people.label, records))
     days = sorted(entry.day for entry in rows if entry.day)
     quotes = pattern.evidence + quotes_of(rows)
     total = from_units(total_of(rows)) if pattern.direction else None
@@ -170,7 +177,7 @@ def _result(pattern: Pattern, records: Sequence[str], books: Books) -> Result:
     message = f"{pattern.message} This is a prompt for review, and no conclusion."
     fields = {
         "pattern": pattern.code,
-        "patron_record_id": records[0],
+        "patron_record_id": records[0] if card else None,
         "other_record_ids": list(records[1:]),
         "direction": pattern.direction,
         "first_day": days[0],

@@ -1,0 +1,66 @@
+"""FinCEN's answer to a batch: a BSA ID and any errors for each report, by its `SeqNum`."""
+
+from typing import NamedTuple
+
+from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.records import Quotes
+from tieout.intake.xml import XmlDocument
+
+_ACCEPTED = "A"
+
+
+class Error(NamedTuple):
+    code: str
+    text: str
+    element: str
+    is_fatal: bool
+    evidence: Quotes
+
+
+class Receipt(NamedTuple):
+    """What FinCEN says of one report."""
+
+    bsa_id: str
+    errors: tuple[Error, ...]
+    evidence: Quotes
+
+
+class Acknowledgement(NamedTuple):
+    source: str
+    is_rejection: bool
+    receipts: dict[str, Receipt]
+    """By `SeqNum`, without leading zeros."""
+    evidence: Quotes
+
+
+def read_acknowledgement(document: XmlDocument) -> Acknowledgement | None:
+    """None for any other file of FinCEN's."""
+    root = Node(document, document.root)
+    headers = [node for node in (root, *root.children) if node.name == "EFilingSubmissionXML"]
+    activities = [
+        node for parent in (root, *root.children) for node in parent.all("EFilingActivityXML")
+    ]
+    if not headers and not activities:
+        return None
+    receipts = {activity.sequence_number: _receipt(activity) for activity in activities}
+    codes = {node.element.get("StatusCode", _ACCEPTED).upper() for node in (root, *headers)}
+    is_fatal = any(error.is_fatal for receipt in receipts.values() for error in receipt.errors)
+    has_ids = any(receipt.bsa_id for receipt in receipts.values())
+    is_rejection = (not has_ids and (is_fatal or codes != {_ACCEPTED})) or "R" in codes
+    return Acknowledgement(document.source, is_rejection, receipts, root.quotes)
+
+
+def _receipt(activity: Node) -> Receipt:
+    errors = (
+        Error(
+            code=code.text,
+            text=" ".join(error.one("ErrorText").text.split()),
+            element=error.one("ErrorElementNameText").text,
+            is_fatal=error.one("ErrorLevelText").text.upper().startswith("FATAL"),
+            evidence=code.quotes,
+        )
+        for error in activity.all("EFilingActivityErrorXML")
+        if (code := error.one("ErrorTypeCode")).text
+    )
+    bsa_id = activity.one("BSAID")
+    return Receipt(bsa_id.text, tuple(errors), bsa_id.quotes)

@@ -1,0 +1,112 @@
+"""A patron list's rows, and what each says of a person's identification."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from tieout.checks.filing.read.placeholders import (
+    STAND_IN_BIRTHS,
+    is_impossible_ssn,
+    is_po_box,
+    is_stated,
+    is_stated_number,
+)
+from tieout.checks.filing.records import Identification, Patron
+from tieout.core.errors import BadValue, Unreadable
+from tieout.intake.dates import AmbiguousDate
+from tieout.tables import Table
+
+ACCOUNT_COLUMNS = ("account_number", "card_number", "other_account")
+
+# What systems write in a date that nobody entered.
+_NO_DATE = re.compile(r"(?i)9999|1899|0001-|never|indefinite|no\W*exp|non\W*exp")
+_BETWEEN_ACCOUNTS = re.compile(r"\s*[;,|]\s*")
+
+
+class PatronList:
+    """Raises `Unreadable` for a fault of the whole table; bad rows are kept in `faults`."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.faults: dict[int, Unreadable] = {}
+        self.ids = table.texts("patron_id")
+        for row, fault in table.faults.items():
+            self._refuse(row, BadValue(fault, "Correct the row and check again"))
+        for row in (row for row, record in enumerate(self.ids) if not record):
+            self._refuse(row, BadValue("the row has no patron id", "Fill it in and check again"))
+        self.verified_on = self._dates("id_verified_on")
+        self._expires_on = self._dates("id_expires_on")
+        texts = map(table.texts, Patron._fields[2:])
+        columns = zip(self.ids, self._dates("date_of_birth"), *texts, strict=True)
+        self.patrons = list(map(Patron._make, columns))
+        for row, name in enumerate(table.texts("full_name") if table.has("full_name") else ()):
+            if not self.patrons[row].last_name:
+                self.patrons[row] = with_name(self.patrons[row], name)
+        for row in table.faults:
+            self.patrons[row] = Patron(self.ids[row])
+
+    def accounts(self) -> Iterator[tuple[str, str]]:
+        """Each further number that the list gives a record, with that record's id."""
+        for column in filter(self.table.has, ACCOUNT_COLUMNS):
+            for row, cell in enumerate(self.table.texts(column)):
+                for number in _BETWEEN_ACCOUNTS.split(cell) if row not in self.faults else ():
+                    if is_stated_number(number):
+                        yield number, self.ids[row]
+
+    def identification(self, row: int, *, brief: bool) -> Identification:
+        patron, verified_on = self.patrons[row], self.verified_on[row]
+        quotes = () if brief else (self.table.cite(row),)
+        return Identification(
+            stated=self.elements(patron),
+            holder=f"The patron record {patron.id}",
+            evidence=quotes,
+            dated=self.table.has("id_verified_on"),
+            captured_on=verified_on,
+            captured_evidence=quotes if verified_on else (),
+            expires_on=self._expires_on[row],
+            has_impossible_ssn=is_stated_number(patron.tin) and is_impossible_ssn(patron.tin),
+            has_po_box=bool(is_po_box(patron.address)),
+        )
+
+    def elements(self, patron: Patron) -> dict[str, bool]:
+        """The elements that the list has a column for, and whether the record states each."""
+        has = self.table.has
+        names = [getattr(patron, part) for part in ("first_name", "last_name") if has(part)]
+        checks = {"patron account number": True}
+        if names or has("full_name"):
+            checks["full name"] = all(map(is_stated, names or [patron.last_name]))
+        if has("date_of_birth"):
+            born = patron.date_of_birth
+            checks["date of birth"] = born is not None and born not in STAND_IN_BIRTHS
+        if has("address"):
+            checks["residential address"] = is_stated(patron.address)
+        if has("id_number"):
+            checks["identification reference"] = is_stated_number(patron.id_number)
+        if has("tin"):
+            checks["tax identification number"] = is_stated_number(patron.tin)
+        return checks
+
+    def _dates(self, column: str) -> list[date | None]:
+        texts, dates, errors = self.table.texts(column), {}, {}
+        for text in dict.fromkeys(texts):
+            try:
+                if is_stated(text) and not _NO_DATE.search(text):
+                    dates[text] = self.table.formats.date(text, birth=column == "date_of_birth")
+            except AmbiguousDate as error:
+                raise error.at(self.table.place(texts.index(text))) from error
+            except BadValue as error:
+                errors[text] = error
+        for row, text in enumerate(texts) if errors else ():
+            if text in errors:
+                self._refuse(row, errors[text])
+        return list(map(dates.get, texts))
+
+    def _refuse(self, row: int, error: BadValue) -> None:
+        self.faults.setdefault(row, error.at(self.table.place(row)))
+
+
+def with_name(patron: Patron, full_name: str) -> Patron:
+    last, comma, first = full_name.partition(",")
+    if not comma:
+        first, _, last = full_name.rpartition(" ")
+    return patron._replace(first_name=next(iter(first.split()), ""), last_name=last.strip())

@@ -1,0 +1,106 @@
+"""The casino's own gaming day, where its logs state days that the setting does not give."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+
+from tieout.checks.contract import Notice
+from tieout.checks.filing.clock import ONE_DAY, Clock
+from tieout.checks.filing.read.log import Log
+from tieout.checks.filing.records import Ask, Proviso
+from tieout.checks.filing.subjects.ledger import Ledger
+from tieout.core.words import counted, some_of
+
+_HOUR = timedelta(hours=1)
+# A gaming day is taken to start on the hour, or else on a quarter, and by noon at the latest.
+_STEPS = (_HOUR, _HOUR / 4)
+# Rows that are booked late miss any cut-off. Another one must miss this many times fewer.
+_TIMES_BETTER = 4
+_MOST_CHOICES = 6
+
+
+class GamingDay:
+    """`clock` is the likeliest: the one that the logs show, or else the setting."""
+
+    def __init__(self, logs: Sequence[Log], setting: Clock) -> None:
+        self._setting = setting
+        self._stating = [log for log in logs if log.stated_days and log.moments]
+        self._offsets = Counter(o for log in self._stating for o in _offsets(log, setting))
+        self._shown = self._best_clocks()
+        self.clock = self._shown[0] if self._shown else setting
+
+    def notices(self) -> Iterator[Notice]:
+        missed = self._misses(self._setting.lead)
+        names = some_of(sorted(log.table.place() for log in self._stating))
+        if self._shown:
+            settings = f"--set filing.gaming_day_start={self.clock.start:%H:%M}"
+            if self.clock.dated_by_end != self._setting.dated_by_end:
+                end = "end" if self.clock.dated_by_end else "start"
+                settings += f" --set filing.gaming_day_dated_by={end}"
+            yield Notice(
+                f"The gaming days that {names} states fit a day from {_label(self.clock)}, and not "
+                f"the setting of {_label(self._setting)} ({counted(missed, 'row')}). The stated "
+                f"days were used. If that is the casino's day, give {settings}.",
+                warning=True,
+            )
+        elif missed:
+            yield Notice(
+                f"{names} states another gaming day than the time gives for "
+                f"{counted(missed, 'row')}. The stated day was used.",
+                warning=True,
+            )
+
+    def open_rows(self, ledger: Ledger) -> None:
+        """Put in question each row of another log that falls between the possible cut-offs."""
+        if not self._shown:
+            return
+        clocks = {_label(clock): clock for clock in (*self._shown, self._setting)}
+        ask = Ask(
+            "gaming_day",
+            "the gaming day",
+            f"One log states gaming days that do not start at {_label(self._setting)}, and another "
+            "gives only times. When does the casino's gaming day start?",
+            tuple((label, f"The gaming day starts at {label}") for label in clocks),
+        )
+        for number, log in enumerate(ledger.logs):
+            for row in () if log.stated_days else ledger.span(number):
+                labels: dict[date, list[str]] = {}
+                if at := ledger.at[row]:
+                    for label, clock in clocks.items():
+                        labels.setdefault(clock.place(at)[1], []).append(label)
+                if len(labels) > 1:
+                    ledger.open_days[row] = {
+                        day: Proviso(ask, tuple(some), "another gaming day")
+                        for day, some in labels.items()
+                    }
+
+    def _misses(self, lead: timedelta) -> int:
+        offsets = self._offsets.items()
+        return sum(rows for offset, rows in offsets if not lead <= offset < lead + ONE_DAY)
+
+    def _best_clocks(self) -> list[Clock]:
+        """Those that fit the stated days far better than the setting, the nearest to it first."""
+        missed = self._misses(self._setting.lead)
+        for step in _STEPS if missed else ():
+            leads = [step * n - ONE_DAY for n in range(1, 36 * (_HOUR // step) + 1)]
+            misses = {lead: self._misses(lead) for lead in leads}
+            fewest = min(misses.values())
+            if fewest * _TIMES_BETTER < missed:
+                best = [lead for lead in leads if misses[lead] == fewest]
+                best.sort(key=lambda lead: (abs(lead - self._setting.lead), lead))
+                return list(map(self._setting.with_lead, best[:_MOST_CHOICES]))
+        return []
+
+
+def _offsets(log: Log, clock: Clock) -> Iterator[timedelta]:
+    """For each row, how long after its stated day's midnight it came, to the quarter hour."""
+    rows = zip(*log.placed(clock), log.stated_days or (), log.cents, strict=True)
+    for row, (at, _, day, cents) in enumerate(rows):
+        # A reversal may bear the day of the row that it undoes.
+        if at and day and (cents or 0) > 0 and row not in log.undoes:
+            offset = at - datetime.combine(day, time.min)
+            yield offset - offset % _STEPS[-1]
+
+
+def _label(clock: Clock) -> str:
+    return f"{clock.start:%H:%M}" + (" on the date before" if clock.dated_by_end else "")

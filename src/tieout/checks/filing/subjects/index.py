@@ -1,0 +1,249 @@
+"""The subjects in a casino's papers: each draft, and each day that no draft reports."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from tieout.checks.contract import Context, Index, Notice, Outcome, Remark, Subject
+from tieout.checks.filing.clock import ONE_DAY
+from tieout.checks.filing.read.acknowledgement import Acknowledgement
+from tieout.checks.filing.read.reports import Listed, Register
+from tieout.checks.filing.records import DIRECTIONS, Draft, NamedDraft, Patron, Transaction, is_card
+from tieout.checks.filing.rulebook import FilingRules
+from tieout.checks.filing.rules.draft import DraftCase, corrected
+from tieout.checks.filing.rules.judgement import Reported
+from tieout.checks.filing.rules.patron_day import DayOfCash, PatronDay
+from tieout.checks.filing.subjects.batches import BatchReader
+from tieout.checks.filing.subjects.books import Books
+from tieout.checks.filing.subjects.lives import latest_states, with_successors
+from tieout.checks.filing.subjects.matching import Matcher
+from tieout.checks.filing.subjects.pack import Pack
+from tieout.checks.filing.subjects.patterns import find_patterns
+from tieout.checks.filing.subjects.receipts import Receipts
+from tieout.checks.filing.subjects.supplied import Supplied
+from tieout.checks.filing.subjects.sweep import sweep, with_kin
+from tieout.checks.filing.subjects.unsure import Unsure
+from tieout.core.questions import Question
+from tieout.core.results import Finding, Result
+from tieout.core.words import counted, listed, some_of
+from tieout.intake.formats import id_key
+from tieout.intake.xml import XmlDocument
+from tieout.tables import Table
+from tieout.tables.doubts import in_doubt
+
+_TABLES = "the tables"
+
+
+class Papers(NamedTuple):
+    logs: Sequence[Table]
+    patrons: Sequence[Table]
+    registers: Sequence[Table]
+    batches: Sequence[XmlDocument]
+    acknowledgements: Sequence[Acknowledgement]
+    schema: XmlDocument | None
+
+
+class Facts(NamedTuple):
+    """All that one result rests on, beside the run's options. It holds the rows themselves."""
+
+    of: tuple[Draft, Reported] | DayOfCash
+    periods: tuple[tuple[str, str], ...]
+    floored: bool
+    clock: str
+    doubts: tuple[Question, ...]
+
+
+class FilingIndex(Index):
+    def __init__(self, papers: Papers, rules: FilingRules, context: Context) -> None:
+        self._papers, self._context = papers, context
+        self._books = books = Books(papers.logs, papers.patrons, rules, context)
+        self._matcher = Matcher(books)
+        self._receipts = Receipts(papers.acknowledgements, papers.batches)
+        self._supplied = Supplied(books.people)
+        self._faults = list(books.faults)
+        self._notices: list[Notice] = []
+        reader = BatchReader(books, self._matcher, self._receipts, papers.schema)
+        drafts = latest_states([self._rows_of(table) for table in papers.registers])
+        drafts += (named for batch in papers.batches for named in reader.drafts(batch))
+        self._drafts = with_successors(
+            [self._as_corrected(named) for named in drafts], books.people
+        )
+        self._faults += self._receipts.unused()
+        for named in self._drafts:
+            self._supplied.add(named)
+        self._unsure = Unsure(books, papers.registers, context)
+        self._missing = list(sweep(books, self._supplied))
+
+    def subjects(self) -> Iterator[Subject]:
+        for number, fault in enumerate(self._faults):
+            yield Subject(f"fault {number}", fault.sources, fault)
+        if ids := self._unsure.ids():
+            yield Subject(_TABLES, self._context.files, ids)
+        seen: dict[str, int] = {}
+        for named in self._drafts:
+            draft, reported = named.draft, self._reported(named)
+            files = _sources(reported.entries, draft.source)
+            records = (*reported.named, *map(id_key, reported.linked))
+            doubts = () if draft.life.replaced_by else self._unsure.on(records, draft.day)
+            yield Subject(
+                _unique(draft.key, seen), files, self._facts((draft, reported), draft.day, doubts)
+            )
+        for cash in self._missing:
+            records = tuple(sorted({r for entry in cash.entries for r in entry.holders.records}))
+            facts = self._facts(cash, cash.day, self._unsure.on(records, cash.day))
+            yield Subject(_unique(cash.key, seen), _sources(cash.entries), facts)
+        for pattern in find_patterns(self._books) if self._context.patterns else ():
+            yield Subject(_unique(pattern.key, seen), pattern.sources, pattern)
+
+    def build(self, subject: Subject) -> list[Outcome]:
+        if subject.name == _TABLES:
+            return list(self._unsure.cases())
+        facts: Facts | Result = subject.facts
+        if isinstance(facts, Result):
+            return [facts]
+        run = self._books.run._replace(periods=facts.periods)
+        if isinstance(facts.of, DayOfCash):
+            return [in_doubt(PatronDay(facts.of, run), facts.doubts, DIRECTIONS)]
+        return [in_doubt(DraftCase(*facts.of, run), facts.doubts, ("log_qualifying_total",))]
+
+    def remarks(self) -> Iterator[Remark]:
+        papers, books = self._papers, self._books
+        if papers.schema and not papers.batches:
+            message = f"{papers.schema.source} was not used, since no CTR batch was given."
+            yield Notice(message, warning=True)
+        if not (papers.logs or papers.registers or papers.batches):
+            if papers.patrons:
+                yield Notice("A patron list is checked only beside a log or drafts.", warning=True)
+            return
+        yield from books.notices()
+        yield from self._notices
+        if papers.batches:
+            yield Notice(
+                f"Each batch is also validated against {papers.schema.source}."
+                if papers.schema
+                else "The XML is not validated against FinCEN's schema. Give that with "
+                "--schema FILE."
+            )
+        if books.logs:
+            pack = Pack(books, self._supplied, self._missing)
+            yield from pack.notices()
+            if not self._context.brief:
+                yield from pack.sections()
+        if self._unsure.may_hide_cash:
+            yield Notice(
+                "The sweep is not complete, since some of the input is unread or in doubt.",
+                warning=True,
+            )
+        elif books.logs and not self._missing:
+            yield Notice("The sweep found nobody above the threshold with no report supplied.")
+
+    def _facts(
+        self, of: tuple[Draft, Reported] | DayOfCash, day: date | None, doubts: tuple[Question, ...]
+    ) -> Facts:
+        books = self._books
+        clock = books.rules.house_settings["gaming day"]
+        return Facts(of, books.coverage.periods(day), books.run.floored, clock, doubts)
+
+    def _rows_of(self, table: Table) -> list[NamedDraft]:
+        register = Register(table, self._context)
+        for result, patron in register.bad_rows:
+            self._supplied.add_unplaced(result.id, patron)
+            self._faults.append(result)
+        if register.other_forms:
+            message = (
+                f"{table.place()}: {counted(len(register.other_forms), 'row')} passed over, as "
+                "reports of another kind than a currency transaction report."
+            )
+            self._notices.append(Notice(message))
+        return [self._directed(self._named(row)) for row in register.drafts]
+
+    def _named(self, row: Listed) -> NamedDraft:
+        draft = self._receipts.of_row(row.draft)
+        if draft.patron or not draft.patron_name:
+            return NamedDraft(draft, (draft.patron,) if draft.patron else ())
+        record, how = self._matcher.match_name(draft.patron_name, Patron("", row.born), draft)
+        if record is None:
+            return NamedDraft(draft, (), obstacle=how)
+        return NamedDraft(
+            draft._replace(patron=record if is_card(record) else None, matched=how), (record,)
+        )
+
+    def _directed(self, named: NamedDraft) -> NamedDraft:
+        """A register may give one amount and no direction. The log shows which one it is near."""
+        draft, books = named.draft, self._books
+        if draft.direction or not (draft.cents and draft.day and named.records):
+            return named
+        rows = books.ledger.rows.get(draft.day, {}).get(books.people.person(named.records[0]), ())
+        gaps = {way: abs(books.most(rows, way) - draft.cents) for way in DIRECTIONS}
+        if len(set(gaps.values())) == 1:
+            return named
+        return named._replace(draft=draft._replace(direction=min(gaps, key=gaps.__getitem__)))
+
+    def _as_corrected(self, named: NamedDraft) -> NamedDraft:
+        corrections = self._context.corrections.get(named.draft.key)
+        if not corrections:
+            return named
+        draft = corrected(named.draft, corrections, self._context.conventions)
+        if draft.patron == named.draft.patron:
+            return named._replace(draft=draft)
+        records = (draft.patron,) if draft.patron else ()
+        return named._replace(draft=draft, records=records, remarks=(), obstacle=None)
+
+    def _reported(self, named: NamedDraft) -> Reported:
+        """The people that a draft names, with their rows of its day and of the days beside it."""
+        books, draft = self._books, named.draft
+        people, day, obstacle, brief = books.people, draft.day, named.obstacle, books.run.brief
+        records = [*{r: None for record in named.records for r in people.records(record)}]
+        own = tuple(map(people.key, named.records))
+        linked = tuple([record for record in records if id_key(record) not in own])
+        entries: list[Transaction] = []
+        if day:
+            persons = dict.fromkeys(map(people.person, own))
+            entries = books.ledger.transactions(persons, (day - ONE_DAY, day, day + ONE_DAY, None))
+            for person in persons:
+                kin = {
+                    other: ask
+                    for other, ask in books.kin(day).get(person, {}).items()
+                    if other not in persons
+                }
+                entries = with_kin(books, person, day, entries, kin) if kin else entries
+            obstacle = books.coverage.obstacle(day) or obstacle
+        if damaged := [record for record in records if not people.is_sound(record)]:
+            obstacle = obstacle or f"The patron record {listed(damaged)} could not be read"
+        others = self._supplied.repeats_of(named)
+        repeated = (_repeated(draft, others, books.rules),) if others else ()
+        return Reported(
+            named=own,
+            linked=linked,
+            link_evidence=people.cite(records) if linked and not brief else (),
+            identification=named.identification
+            or people.identification(draft.patron or "", day, brief=brief),
+            entries=entries,
+            obstacle=obstacle,
+            remarks=(*named.remarks, *repeated, *(books.caveats(day) if day else ())),
+            name=people.name(own[0]) if own else None,
+        )
+
+
+def _sources(entries: Sequence[Transaction], *first: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*first, *[entry.source for entry in entries]]))
+
+
+def _unique(key: str, seen: dict[str, int]) -> str:
+    seen[key] = seen.get(key, 0) + 1
+    return key if seen[key] == 1 else f"{key}#{seen[key]}"
+
+
+def _repeated(draft: Draft, others: Sequence[Draft], rules: FilingRules) -> Finding:
+    """A register and a batch may well hold the same report. Two BSA IDs are two reports."""
+
+    def is_second(other: Draft) -> bool:
+        ids = {draft.life.bsa_id, other.life.bsa_id} - {""}
+        is_apart = other.source == draft.source or len(ids) > 1
+        return is_apart and not (draft.life.corrects or other.life.corrects)
+
+    names = some_of(dict.fromkeys(other.id for other in others))
+    message = f"The same person, gaming day and direction are also reported in {names}."
+    quotes = tuple(quote for other in others[:6] for quote in other.quotes("filing_id"))
+    twice = any(map(is_second, others))
+    return rules.finding("reported_twice", message, quotes, "action" if twice else "info")

@@ -1,0 +1,154 @@
+"""Records that may be one person. Their cash is kept apart until somebody says that they are."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import date
+from itertools import combinations
+
+from tieout.checks.filing.read.appearance import Look, Name, look_of, name_of
+from tieout.checks.filing.records import NAMED, SEEN, Ask, Patron, Proviso, is_card
+from tieout.checks.filing.subjects.linking import alike, key_of
+from tieout.checks.filing.subjects.people import People
+from tieout.core.words import listed
+
+SAME, DIFFERENT = "same_person", "different_people"
+# A value that more people than this share is a default, and no clue.
+MOST_ALIKE = 10
+
+_KIND = "same_person"
+_CLUES = {
+    "TIN": ("tin",),
+    "ID number": ("id_number",),
+    "name and birth date": ("date_of_birth", "last_name", "first_name"),
+}
+
+Kin = dict[str, dict[str, Ask]]
+"""For a person, each other who may be the same, with the question that settles it."""
+
+
+def if_same(ask: Ask) -> Proviso:
+    return Proviso(ask, (SAME,), "another person")
+
+
+def if_different(ask: Ask) -> Proviso:
+    return Proviso(ask, (DIFFERENT,), "on the other record's report")
+
+
+class Likeness:
+    def __init__(self, people: People) -> None:
+        self._people = people
+        self._by_record: Kin = {}
+        for (ours, theirs), clues in sorted(self._shared_clues().items()):
+            _add(
+                self._by_record, ours, theirs, self._ask(ours, theirs, f"the same {listed(clues)}")
+            )
+        for account, cards in people.joint_accounts.items():
+            for person in dict.fromkeys(map(people.person, cards)):
+                _add(self._by_record, person, account, self._of_account(account, person))
+
+    def on(self, day: date, present: Collection[str], looks: Mapping[str, set[Look]]) -> Kin:
+        """The likenesses among those who have a row or a report on this day."""
+        kin: Kin = {}
+        for person in self._by_record.keys() & present:
+            for other, ask in self._by_record[person].items():
+                if other in present:
+                    _add(kin, person, other, ask)
+        if self._people.has_uncarded:
+            for ours, theirs in self._alike_names(present):
+                _add(kin, ours, theirs, self._ask(ours, theirs, "names that are alike"))
+            for ours, theirs in _alike_looks(looks):
+                why = f"descriptions that are alike on the gaming day {day}"
+                _add(kin, ours, theirs, self._ask(ours, theirs, why))
+        return {person: dict(sorted(others.items())) for person, others in kin.items()}
+
+    def within(self, person: str, day: date) -> Ask | None:
+        """Whether one record's rows are one person's, if it is known by too little to be sure."""
+        if is_card(person):
+            return None
+        label = self._people.label(person)
+        if person.startswith(NAMED):
+            is_sure = bool((name := name_of(label)) and name.first)
+        else:
+            is_sure = bool((look := look_of(label)) and look.is_telling)
+        if is_sure:
+            return None
+        note = f'Several rows of the gaming day {day} say only "{label}". Are they one person\'s?'
+        meanings = (
+            (SAME, f'The rows for "{label}" are one person\'s'),
+            (DIFFERENT, f'The rows for "{label}" are different people\'s'),
+        )
+        return Ask(_KIND, f'"{label}"', note, meanings)
+
+    def _shared_clues(self) -> dict[tuple[str, str], list[str]]:
+        shared: dict[tuple[str, str], list[str]] = {}
+        for clue, parts in _CLUES.items():
+            groups: dict[object, dict[str, Patron]] = {}
+            for patron in alike(self._people.patrons, parts):
+                if key := key_of(patron, parts):
+                    groups.setdefault(key, {})[self._people.person(patron.id)] = patron
+            for group in (group for group in groups.values() if len(group) <= MOST_ALIKE):
+                for ours, theirs in combinations(sorted(group), 2):
+                    if not _are_told_apart(group[ours], group[theirs]):
+                        shared.setdefault((ours, theirs), []).append(clue)
+        return shared
+
+    def _alike_names(self, present: Iterable[str]) -> Iterator[tuple[str, str]]:
+        uncarded = [person for person in present if person.startswith(NAMED)]
+        names: dict[str, Name] = {}
+        by_word: dict[str, list[str]] = {}
+        for person in present if uncarded else ():
+            if person and (name := name_of(self._people.name(person) or "")):
+                names[person] = name
+                for word in {name.first, name.last} - {""}:
+                    by_word.setdefault(word, []).append(person)
+        for person in filter(names.__contains__, uncarded):
+            name = names[person]
+            for other in {*by_word.get(name.first, ()), *by_word[name.last]} - {person}:
+                births = self._people.births(person), self._people.births(other)
+                is_other_age = all(births) and births[0].isdisjoint(births[1])
+                if name.is_like(names[other]) and not is_other_age:
+                    yield person, other
+
+    def _ask(self, ours: str, theirs: str, why: str) -> Ask:
+        pair = " and ".join(map(self._shown, sorted((ours, theirs), key=rank)))
+        meanings = ((SAME, f"{pair} are one person"), (DIFFERENT, f"{pair} are two people"))
+        return Ask(_KIND, pair, f"{pair} have {why}. Are they one person?", meanings)
+
+    def _of_account(self, account: str, person: str) -> Ask:
+        number, whose = self._people.spelling(account), self._shown(person)
+        note = f"The list gives {number} to several patrons. Is the cash under it that of {whose}?"
+        meanings = (
+            (SAME, f"The cash under {number} is that of {whose}"),
+            (DIFFERENT, f"The cash under {number} is another patron's"),
+        )
+        return Ask(_KIND, f"{number} and {whose}", note, meanings)
+
+    def _shown(self, person: str) -> str:
+        label = self._people.label(person)
+        return label if is_card(person) else f'"{label}" (no card)'
+
+
+def rank(person: str) -> tuple[bool, bool, str]:
+    """Puts a card before a name, and a name before a description."""
+    return not is_card(person), person.startswith(SEEN), person
+
+
+def _add(kin: Kin, ours: str, theirs: str, ask: Ask) -> None:
+    kin.setdefault(ours, {}).setdefault(theirs, ask)
+    kin.setdefault(theirs, {}).setdefault(ours, ask)
+
+
+def _are_told_apart(ours: Patron, theirs: Patron) -> bool:
+    """States reuse one another's licence numbers, and strangers share a name and a birthday."""
+
+    def differ(part: str) -> bool:
+        keys = key_of(ours, [part]), key_of(theirs, [part])
+        return all(keys) and keys[0] != keys[1]
+
+    return differ("tin") and (differ("id_number") or differ("date_of_birth"))
+
+
+def _alike_looks(looks: Mapping[str, set[Look]]) -> Iterator[tuple[str, str]]:
+    for person in (person for person in looks if person.startswith(SEEN)):
+        for other, theirs in looks.items():
+            if other != person and any(a.is_like(b) for a in looks[person] for b in theirs):
+                yield person, other

@@ -1,0 +1,233 @@
+"""Counts a transaction once, however many exports hold it, and equal transactions each."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import date, datetime, timedelta
+from itertools import combinations
+from typing import Literal
+
+from tieout.checks.filing.records import Ask, Proviso
+from tieout.checks.filing.subjects.ledger import Ledger
+from tieout.core.evidence import file_name
+from tieout.core.words import fold
+from tieout.intake.formats import id_key
+
+Overlap = Literal["yes", "no", "perhaps"]
+
+# One export cuts the seconds off, and another rounds them.
+_SAME_TIME = timedelta(minutes=1)
+# Every department may number its rows from 1. An id of this length is no such count.
+_TELLING_ID = 4
+# One row that two logs share may be chance.
+_ROWS_THAT_TELL = 2
+
+
+def settle_repeats(ledger: Ledger) -> None:
+    if len(ledger.logs) == 1:
+        ids = list(filter(None, ledger.ids))
+        if len(set(ids)) == len(ids):
+            return
+    _Repeats(ledger).settle()
+
+
+class _Repeats:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._alike = list(self._alike_rows())
+        self._shared: Counter[tuple[int, int]] = Counter()
+        """For two logs, how many rows they have alike."""
+        for rows in self._alike:
+            counts = Counter(map(ledger.log_of, rows))
+            for ours, theirs in combinations(sorted(counts), 2):
+                if self._may_be_one_of(rows, ours, theirs):
+                    self._shared[ours, theirs] += min(counts[ours], counts[theirs])
+        self._overlaps: dict[tuple[int, int], Overlap] = {}
+        self._ends = [
+            max(
+                (when for row in ledger.span(log) if (when := self._when(row))),
+                default=datetime.min,
+            )
+            for log in range(len(ledger.logs))
+        ]
+
+    def settle(self) -> None:
+        ledger = self._ledger
+        for rows in self._alike:
+            kept: list[int] = []
+            for row in sorted(rows, key=self._standing, reverse=True):
+                verdicts = {other: self._is_repeat(row, other) for other in kept}
+                if (one := next((o for o in kept if verdicts[o] == "yes"), None)) is not None:
+                    self._merge(row, one)
+                    continue
+                if (one := next((o for o in kept if verdicts[o] == "perhaps"), None)) is not None:
+                    ledger.provide(row, self._if_apart(row, one))
+                kept.append(row)
+        self._replace_edited_rows()
+
+    def _alike_rows(self) -> Iterator[list[int]]:
+        """Rows of the same people and amount, at one time or, where one has none, on one day."""
+        ledger = self._ledger
+        first: dict[Hashable, int] = {}
+        groups: dict[int, list[int]] = {}
+        for row, (holders, cents) in enumerate(zip(ledger.holders, ledger.cents, strict=True)):
+            earlier = first.setdefault((holders.people[-1:], cents and abs(cents)), row)
+            if earlier != row and self._when(row):
+                groups.setdefault(earlier, [earlier] if self._when(earlier) else []).append(row)
+        for rows in groups.values():
+            untimed = {ledger.day[row] for row in rows if ledger.at[row] is None}
+            runs: dict[date | datetime | None, list[int]] = {}
+            start = last = datetime.min
+            for row in sorted(rows, key=lambda row: self._when(row) or datetime.min):
+                at = ledger.at[row]
+                if at and ledger.day[row] not in untimed:
+                    start, last = start if at - last < _SAME_TIME else at, at
+                    runs.setdefault(start, []).append(row)
+                else:
+                    runs.setdefault(ledger.day[row], []).append(row)
+            yield from (run for run in runs.values() if len(run) > 1)
+
+    def _may_be_one_of(self, rows: Sequence[int], ours: int, theirs: int) -> bool:
+        own, other = ([r for r in rows if self._ledger.log_of(r) == log] for log in (ours, theirs))
+        return any(self._agree(a, b) for a in own for b in other)
+
+    def _agree(self, row: int, other: int) -> bool:
+        """Whether nothing in the two rows tells them apart."""
+        ledger, pair = self._ledger, (row, other)
+        ours, theirs = (ledger.kind[each] for each in pair)
+        at, other_at = (ledger.at[each] for each in pair)
+        if at and other_at and abs(at - other_at) >= _SAME_TIME:
+            return False
+        ids = {id_key(ledger.ids[each]) for each in pair} - {""}
+        if len(ids) > 1 or ours.undoes != theirs.undoes or ours.foreign != theirs.foreign:
+            return False
+        if self._has_one_shape(row, other):
+            places = {self._place(each) for each in pair} - {""}
+            is_equal = ledger.cents[row] == ledger.cents[other] and ours.live == theirs.live
+            is_equal = is_equal and (bool(ours.live.type) or fold(ours.label) == fold(theirs.label))
+            return (
+                bool(is_equal)
+                and len(places) < 2
+                and ledger.holders[row].records == ledger.holders[other].records
+            )
+        is_open = ours.live.doubt or theirs.live.doubt
+        is_one_way = ours.live.directions == theirs.live.directions
+        return ledger.cents[row] == ledger.cents[other] and bool(is_open or is_one_way)
+
+    def _is_repeat(self, row: int, other: int) -> Overlap:
+        ledger = self._ledger
+        ours, theirs = ledger.log_of(row), ledger.log_of(other)
+        name = ledger.ids[row] and ledger.ids[other]
+        if not self._agree(row, other):
+            return "no"
+        if ours == theirs:
+            # With no id, two equal rows of one export are two transactions.
+            is_copy = ledger.kind[row] is ledger.kind[other] and ledger.at[row] == ledger.at[other]
+            return "yes" if name and is_copy and row not in ledger.undoes else "no"
+        if name and (
+            len(name) >= _TELLING_ID or not name.isdigit() or (ledger.at[row] and ledger.at[other])
+        ):
+            return "yes"
+        if any(ledger.log_of(copy) == ours for copy in ledger.copies.get(other, ())):
+            return "no"
+        pair = (min(ours, theirs), max(ours, theirs))
+        if pair not in self._overlaps:
+            self._overlaps[pair] = self._overlap(
+                *pair, is_timed=bool(ledger.at[row] and ledger.at[other])
+            )
+        return self._overlaps[pair]
+
+    def _overlap(self, ours: int, theirs: int, *, is_timed: bool) -> Overlap:
+        """Two exports of one log have the same rows for the time that both of them cover."""
+        ledger, shared = self._ledger, self._shared[ours, theirs]
+        when = self._minute if is_timed else self._day
+        times = [[t for t in map(when, ledger.span(log)) if t] for log in (ours, theirs)]
+        first, last = max(map(min, times)), min(map(max, times))
+        fewer = min(sum(first <= t <= last for t in each) for each in times)
+        is_one_shape = ledger.logs[ours].shape == ledger.logs[theirs].shape
+        is_mostly = shared >= _ROWS_THAT_TELL and shared * 2 >= fewer
+        if is_timed:
+            return "yes" if is_mostly or (is_one_shape and shared >= fewer) else "no"
+        if is_one_shape and shared >= fewer:
+            return "yes" if shared >= _ROWS_THAT_TELL else "perhaps"
+        return "perhaps" if is_mostly else "no"
+
+    def _replace_edited_rows(self) -> None:
+        """The later export stands where it gives the same id and time another amount or type."""
+        ledger = self._ledger
+        shapes = Counter(log.shape for log in ledger.logs)
+        first: dict[Hashable, list[int]] = {}
+        for log in sorted(range(len(ledger.logs)), key=self._ends.__getitem__, reverse=True):
+            shape = ledger.logs[log].shape
+            for row in ledger.span(log) if shapes[shape] > 1 else ():
+                if ledger.ids[row] and ledger.at[row]:
+                    key = (shape, ledger.ids[row], ledger.at[row], self._place(row))
+                    later = first.setdefault(key, [row])[0]
+                    if (
+                        row in ledger.repeats
+                        or later in ledger.repeats
+                        or ledger.log_of(later) == log
+                    ):
+                        continue
+                    is_related = self._shared[
+                        min(log, ledger.log_of(later)), max(log, ledger.log_of(later))
+                    ]
+                    is_same_person = ledger.holders[row] == ledger.holders[later]
+                    if (
+                        (is_related or is_same_person)
+                        and self._ends[ledger.log_of(later)] > self._ends[log]
+                        and row not in ledger.copies
+                    ):
+                        self._merge(row, later)
+
+    def _standing(self, row: int) -> tuple[bool, bool, bool, int, datetime, bool, datetime, str]:
+        """Of two rows for one transaction, the one that knows more stands. A void stays void."""
+        ledger, log = self._ledger, self._ledger.log_of(row)
+        kind = ledger.kind[row]
+        return (
+            kind.is_void,
+            kind.treatment.doubt is None,
+            ledger.logs[log].stated_days is not None,
+            len(ledger.holders[row].people),
+            self._ends[log],
+            bool(ledger.ids[row]),
+            ledger.at[row] or datetime.min,
+            kind.label,
+        )
+
+    def _merge(self, row: int, standing: int) -> None:
+        ledger = self._ledger
+        ledger.repeats.add(row)
+        ledger.copies.setdefault(standing, []).append(row)
+        if row in ledger.undoes:
+            ledger.undoes.setdefault(standing, ledger.undoes[row])
+
+    def _if_apart(self, row: int, other: int) -> Proviso:
+        logs = (self._ledger.logs[self._ledger.log_of(each)] for each in (row, other))
+        pair = " and ".join(sorted(file_name(log.table.place()) for log in logs))
+        meanings = (
+            ("two_logs", f"Equal rows of {pair} are separate transactions"),
+            ("one_log", f"Equal rows of {pair} are one transaction, exported twice"),
+        )
+        note = f"{pair} have equal rows, with no id or time to tell whether they are the same ones."
+        return Proviso(Ask("overlap", pair, note, meanings), ("two_logs",), "exported twice")
+
+    def _has_one_shape(self, row: int, other: int) -> bool:
+        ledger = self._ledger
+        return ledger.logs[ledger.log_of(row)].shape == ledger.logs[ledger.log_of(other)].shape
+
+    def _place(self, row: int) -> str:
+        log = self._ledger.log_of(row)
+        table, number = self._ledger.logs[log].table, row - self._ledger.starts[log]
+        columns = filter(table.has, ("department", "location", "table_id"))
+        return "".join(fold(table.texts(column)[number]) for column in columns)
+
+    def _when(self, row: int) -> datetime | None:
+        return self._ledger.at[row] or self._day(row)
+
+    def _minute(self, row: int) -> datetime | None:
+        at = self._ledger.at[row]
+        return at and at.replace(second=0, microsecond=0)
+
+    def _day(self, row: int) -> datetime | None:
+        day = self._ledger.day[row]
+        return datetime.combine(day, datetime.min.time()) if day else None

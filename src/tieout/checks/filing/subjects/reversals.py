@@ -1,0 +1,260 @@
+"""Pairs each reversal with the row that it undoes, on that row's own day."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import date, datetime
+
+from tieout.checks.filing.read.treatment import Kind
+from tieout.checks.filing.records import Ask, Proviso, Treatment
+from tieout.checks.filing.subjects.ledger import NOT_IN_LOGS, REVERSED, REVERSES, Ledger
+from tieout.intake.formats import id_key
+
+# With this many rows of a type, a log shows by itself which sign it gives that type.
+_ROWS_THAT_TELL = 3
+
+
+def settle_signs(ledger: Ledger) -> None:
+    """Make each amount positive whose type its log writes as negative, as many do cash out."""
+    if min(filter(None, ledger.cents), default=0) >= 0:
+        return
+    votes: dict[Hashable, _Vote] = {}
+    for number, log in enumerate(ledger.logs):
+        of_kinds: dict[Kind, _Vote] = {}
+        for row, (kind, cents) in enumerate(zip(log.kinds, log.cents, strict=True)):
+            if cents and not kind.undoes and row not in log.undoes:
+                (of_kinds.get(kind) or of_kinds.setdefault(kind, _Vote())).add(cents)
+        for kind, vote in of_kinds.items():
+            for key in (
+                (number, _type(kind)),
+                (log.shape, _type(kind)),
+                (log.shape, kind.live.directions),
+            ):
+                votes.setdefault(key, _Vote()).join(vote)
+    for number, log in enumerate(ledger.logs):
+        turned = {kind for kind in set(log.kinds) if _is_negative(kind, number, log.shape, votes)}
+        for row in ledger.span(number) if turned else ():
+            if ledger.kind[row] in turned:
+                ledger.cents[row] = ledger.cents[row] and -(ledger.cents[row] or 0)
+
+
+class _Vote:
+    """How many more of some rows are negative than positive, and by how many cents."""
+
+    def __init__(self) -> None:
+        self.rows = self.lead = self.cents = 0
+
+    def add(self, cents: int) -> None:
+        self.rows += 1
+        self.lead += 1 if cents < 0 else -1
+        self.cents -= cents
+
+    def join(self, other: "_Vote") -> None:
+        self.rows += other.rows
+        self.lead += other.lead
+        self.cents += other.cents
+
+    @property
+    def is_negative(self) -> bool:
+        return self.lead > 0 and self.cents > 0
+
+
+def _type(kind: Kind) -> Hashable:
+    return kind.live.type or kind.label, kind.live.directions
+
+
+def _is_negative(kind: Kind, log: int, shape: Hashable, votes: dict[Hashable, _Vote]) -> bool:
+    own, of_shape, of_direction = (
+        votes.get(key) or _Vote()
+        for key in ((log, _type(kind)), (shape, _type(kind)), (shape, kind.live.directions))
+    )
+    vote = own if own.rows >= _ROWS_THAT_TELL else of_shape
+    # Hardly any log writes one kind of cash in as negative and another as positive.
+    is_lone_cash_in = vote.rows < _ROWS_THAT_TELL and kind.live.directions == ("cash_in",)
+    return of_direction.is_negative if is_lone_cash_in or not vote.lead else vote.is_negative
+
+
+class Reversals:
+    """After `settle`, a reversal and its original count for nothing, or for what is left."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._paired: set[int] = set()
+        self.counts: Counter[str] = Counter()
+        """Of the reversals that are "paired", "adjusting" a day's total, or "unpaired"."""
+
+    def settle(self) -> None:
+        ledger = self._ledger
+        undoing = {kind for kind in set(ledger.kind) if kind.undoes}
+        rows = set(ledger.undoes)
+        if undoing or min(filter(None, ledger.cents), default=0) < 0:
+            pairs = enumerate(zip(ledger.cents, ledger.kind, strict=True))
+            rows.update(row for row, (cents, kind) in pairs if (cents or 0) < 0 or kind in undoing)
+        rows = {row for row in rows - ledger.repeats if ledger.day[row] and ledger.cents[row]}
+        if not rows:
+            return
+        of_people, of_ids = self._candidates(rows)
+        # The latest comes first, since it may undo a reversal. One that names its row goes before.
+        for row in sorted(rows, key=lambda r: (r in ledger.undoes, self._order(r)), reverse=True):
+            if row not in self._paired:
+                named = (
+                    of_ids.get(id_key(ledger.undoes[row].id), ()) if row in ledger.undoes else ()
+                )
+                self._settle(row, named, of_people[ledger.holders[row].people])
+
+    def _candidates(
+        self, rows: set[int]
+    ) -> tuple[dict[tuple[str, ...], list[int]], dict[str, list[int]]]:
+        ledger = self._ledger
+        of_people: dict[tuple[str, ...], list[int]] = {ledger.holders[r].people: [] for r in rows}
+        of_ids: dict[str, list[int]] = {id_key(undoes.id): [] for undoes in ledger.undoes.values()}
+        for row, holders in enumerate(ledger.holders):
+            if holders.people in of_people and row not in ledger.repeats and ledger.day[row]:
+                of_people[holders.people].append(row)
+        for row, key in enumerate(map(id_key, ledger.ids)) if of_ids else ():
+            if key in of_ids and row not in ledger.repeats and ledger.day[row]:
+                of_ids[key].append(row)
+        return of_people, of_ids
+
+    def _settle(self, row: int, named: Iterable[int], own: Sequence[int]) -> None:
+        ledger, kind = self._ledger, self._ledger.kind[row]
+        cents, people = ledger.cents[row] or 0, ledger.holders[row].people
+        is_marked = cents < 0 or bool(kind.undoes)
+        # Departments reuse ids, so another patron's row is meant only if the amount is its own.
+        named = [
+            other
+            for other in self._earlier(row, named)
+            if ledger.holders[other].people == people or not people or self._is_equal(row, other)
+        ]
+        if named:
+            original = max(
+                named, key=lambda o: (ledger.holders[o].people == people, self._merit(row, o))
+            )
+            return self._undo_named(row, original, is_marked=is_marked)
+        claim = ledger.undoes.get(row)
+        if claim and not claim.in_remark and not is_marked:
+            return self._ask_of_orphan(row, claim.id)
+        if not is_marked:
+            return None
+        alike = [
+            other
+            for other in self._earlier(row, own)
+            if self._is_equal(row, other) and self._is_alike(row, other) and self._is_plain(other)
+            if not (claim and not claim.in_remark and ledger.ids[other])
+        ]
+        if alike:
+            return self._undo(row, max(alike, key=lambda other: self._merit(row, other)))
+        if cents < 0 and not kind.is_void:
+            self._adjust(row, () if claim and not claim.in_remark else own)
+        return None
+
+    def _undo_named(self, row: int, original: int, *, is_marked: bool) -> None:
+        ledger = self._ledger
+        cents, whole = abs(ledger.cents[row] or 0), abs(ledger.cents[original] or 0)
+        is_opposite = not self._is_alike(row, original)
+        if cents == whole or ((is_marked or is_opposite) and cents > whole):
+            self._undo(row, original)
+        elif is_marked or is_opposite:
+            ledger.cents[row], ledger.day[row] = -cents, ledger.day[original]
+            ledger.treatment[row] = ledger.treatment[original]
+            ledger.holders[row] = ledger.holders[original]
+            ledger.open_days.pop(row, None)
+            self.counts["paired"] += 1
+        else:
+            # The same kind of row with another amount is the entry made again, rightly.
+            self._exclude(original, f"{REVERSED} {ledger.label(row)}")
+            self.counts["paired"] += 1
+
+    def _undo(self, row: int, original: int) -> None:
+        ledger, kind = self._ledger, self._ledger.kind[row]
+        ours, theirs = ledger.label(row), ledger.label(original)
+        # A row that is marked void may be the offset, or itself the row that was voided.
+        is_open = kind.is_void or (
+            kind.undoes == "perhaps" and (ledger.cents[row] or 0) > 0 and row not in ledger.undoes
+        )
+        self.counts["paired"] += 1
+        self._exclude(row, f"{REVERSES} {theirs}")
+        if ledger.kind[original].is_void or not is_open:
+            self._exclude(original, f"{REVERSED} {ours}")
+            return
+        self._paired.add(original)
+        whose = f"{ledger.holders[row].by} on {ledger.day[original]}"
+        meanings = (("undone", f"{ours} undoes {theirs}"), ("stands", f"{theirs} stands"))
+        note = f"{ours} is marked void, and may undo {theirs} of {whose}, which is not marked."
+        proviso = Proviso(
+            Ask("reversal", theirs, note, meanings), ("stands",), f"{REVERSED} {ours}"
+        )
+        ledger.provide(original, proviso)
+
+    def _ask_of_orphan(self, row: int, name: str) -> None:
+        ours = self._ledger.label(row)
+        meanings = (("no_cash", f"{ours} only undoes {name}"), ("cash", f"{ours} moved cash"))
+        note = f"{ours} is no negative row, and says that it reverses {name}, which the logs lack."
+        self._ledger.provide(
+            row, Proviso(Ask("reversal", ours, note, meanings), ("cash",), NOT_IN_LOGS)
+        )
+
+    def _adjust(self, row: int, own: Iterable[int]) -> None:
+        """A negative row lowers its day's total only as far as that day had such cash before it."""
+        ledger = self._ledger
+        before = [
+            other
+            for other in self._earlier(row, own)
+            if ledger.day[other] == ledger.day[row] and ledger.treatment[other].directions
+            if self._is_alike(row, other) and self._is_plain(other)
+        ]
+        if sum(ledger.cents[other] or 0 for other in before) >= -(ledger.cents[row] or 0):
+            self.counts["adjusting"] += 1
+            if ledger.kind[row].undoes:
+                ledger.treatment[row] = ledger.treatment[max(before, key=self._order)]
+        elif ledger.treatment[row].directions or ledger.treatment[row].doubt:
+            self.counts["unpaired"] += 1
+            self._exclude(row, NOT_IN_LOGS)
+
+    def _exclude(self, row: int, reason: str) -> None:
+        self._paired.add(row)
+        if not self._ledger.kind[row].is_void:
+            self._ledger.treatment[row] = Treatment(self._ledger.treatment[row].type, (), reason)
+
+    def _earlier(self, row: int, others: Iterable[int]) -> list[int]:
+        """Those not yet paired that came no later. With no times, any of the same day may have."""
+        ledger, at = self._ledger, self._ledger.at[row]
+
+        def is_earlier(other: int) -> bool:
+            if at and (other_at := ledger.at[other]):
+                return other_at <= at
+            return (ledger.day[other] or date.max) <= (ledger.day[row] or date.min)
+
+        return [o for o in others if o != row and o not in self._paired and is_earlier(o)]
+
+    def _is_plain(self, row: int) -> bool:
+        return (self._ledger.cents[row] or 0) > 0 and not self._ledger.kind[row].undoes
+
+    def _is_equal(self, row: int, other: int) -> bool:
+        return abs(self._ledger.cents[row] or 0) == abs(self._ledger.cents[other] or 0)
+
+    def _is_alike(self, row: int, other: int) -> bool:
+        """Whether they are the same kind of cash. A row that says only "reversal" is like any."""
+        kind, theirs = self._ledger.kind[row], self._ledger.kind[other].live
+        if kind.undoes and not kind.live.type:
+            return True
+        return kind.live.directions == theirs.directions and (
+            bool(theirs.directions) or kind.live.reason == theirs.reason
+        )
+
+    def _merit(self, row: int, other: int) -> tuple[object, ...]:
+        ledger = self._ledger
+        ours, theirs = (ledger.logs[ledger.log_of(each)].shape for each in (row, other))
+        return (
+            self._is_equal(row, other),
+            self._is_alike(row, other),
+            ledger.day[other] == ledger.day[row],
+            ledger.kind[other].is_void,
+            ledger.kind[other].live.type == ledger.kind[row].live.type,
+            ours == theirs,
+            self._order(other),
+        )
+
+    def _order(self, row: int) -> tuple[date, datetime, int, str, int]:
+        ledger, name = self._ledger, self._ledger.ids[row]
+        when = ledger.day[row] or date.min, ledger.at[row] or datetime.min
+        return *when, len(name), name, ledger.cents[row] or 0
