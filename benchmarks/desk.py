@@ -17,13 +17,14 @@ from fastapi.testclient import TestClient
 
 from benchmarks.harness import Measurement, timed
 from tieout.core.results import Finding, Result
-from tieout.desk.running import StoredBatch
-from tieout.desk.saving import keep_all, save_batch
 from tieout.desk.web.app import create_app
 from tieout.intake.sources import source_from_bytes
-from tieout.store.batches import update_batch
-from tieout.store.database import Store, open_store
+from tieout.store.changing import add_files, work_up_to
+from tieout.store.database import Store, in_slices, open_store
+from tieout.store.groups import groups_in
+from tieout.store.overview import results_of
 from tieout.store.recipe import Recipe
+from tieout.store.results import Origin, keep_results, prepare
 
 RESULTS = 100_000
 PAGE_SECONDS = 0.3
@@ -71,13 +72,18 @@ def _fill(store: Store, count: int) -> None:
     """One real account, with its evidence and worksheet, stands in for each of a book's."""
     sources = [source_from_bytes(name, text.encode()) for name, text in _TABLES.items()]
     recipe = Recipe(today=_AS_AT, as_at=_AS_AT, reader="keyword")
-    batch = StoredBatch(store, save_batch(store, sources, recipe, "benchmark"))
-    run = batch.run(batch.decisions())
-    [account] = run
-    keep_all(store, _variations(account, count), batch.origin(run, "benchmark", "checked"))
+    added = add_files(store, "book", sources, recipe, "benchmark")
+    batch = work_up_to(store, added.batch)
+    with store.reading() as connection:
+        [group] = groups_in(connection, batch.workspace.number)
+    [account] = results_of(store, [group.number])
+    workspace = batch.workspace.number
+    origin = Origin(workspace, group.number, batch.number, "benchmark", "checked", {}, "keyword")
+    for some in in_slices(list(_variations(account, count))):
+        prepared = [prepare(result, workspace, result.key, "invented") for result in some]
+        with store.writing() as connection:
+            keep_results(connection, prepared, origin, lambda _: False)
     store.refresh_queue()
-    with store.writing() as connection:
-        update_batch(connection, batch.number, state="done")
 
 
 def _variations(account: Result, count: int) -> Iterator[Result]:

@@ -18,7 +18,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def check(
-    paths: PathLike | Iterable[PathLike],
+    paths: PathLike | Iterable[PathLike] = (),
     *,
     rulebook: PathLike | Iterable[PathLike] = (),
     set: Mapping[str, object] | None = None,
@@ -37,6 +37,7 @@ def check(
     jobs: int | None = None,
     cluster: str | None = None,
     save: bool = False,
+    workspace: str | None = None,
 ) -> Iterator[Result]:
     """Check files, folders and zip archives, and yield each result as it is made.
 
@@ -60,24 +61,29 @@ def check(
         jobs=jobs,
         cluster=cluster,
     )
-    sources = find_sources((*_several(paths), *_several(schema or ())))
-    return _to_the_end(*start(sources, options, save=save))
+    given = (*_several(paths), *_several(schema or ()))
+    run = start(find_sources(given) if given else None, options, save=save, workspace=workspace)
+    return _to_the_end(run)
 
 
 def start(
-    sources: list[Source], options: Options, watcher: Watcher | None = None, *, save: bool = False
-) -> tuple[Run, Iterable[Result]]:
-    """A run and its results, which are also kept for the review desk if `save` is set."""
-    if save:
-        from tieout.desk.saving import saved_run
+    sources: list[Source] | None,
+    options: Options,
+    watcher: Watcher | None = None,
+    *,
+    save: bool = False,
+    workspace: str | None = None,
+) -> Run:
+    """`sources` is None where no path was given."""
+    if save or workspace is not None:
+        from tieout.store.saving import SavedRun
 
-        return saved_run(sources, options, watcher)
-    run = Run(sources, options, watcher)
-    return run, run
+        return SavedRun(sources, options, workspace, watcher)
+    return Run(sources or (), options, watcher)
 
 
-def _to_the_end(run: Run, results: Iterable[Result]) -> Iterator[Result]:
-    yield from results
+def _to_the_end(run: Run) -> Iterator[Result]:
+    yield from run
     run.finish()
 
 

@@ -4,7 +4,8 @@ from decimal import Decimal
 from tieout.core.cases import Case, conclude
 from tieout.core.questions import PERSON, RECEIPT, Answer, Question, Reading, SetAside
 from tieout.core.results import Result
-from tieout.core.serial import from_stored, to_json, to_stored
+from tieout.core.serial import to_json
+from tieout.store.bodies import dump_result, load_result
 
 COUNTS, REMOVED = Answer("counts"), Answer("removed")
 
@@ -77,11 +78,11 @@ def test_a_question_keeps_its_id_when_its_note_is_wrapped_or_masked():
 
 def test_a_stored_result_comes_back_whole():
     result = conclude(Vote(1), doubts(2))
-    assert from_stored(to_stored(result)) == result
+    assert load_result(dump_result(result)) == result
     assert to_json(result)["fields"] == {"lost": False, "sum": "1.50", "rows": [{"id": "a"}]}
 
 
 def test_a_doubtful_answer_is_put_in_the_checks_words_like_its_alternatives():
     result = conclude(Vote(1), doubts(1))
     assert result.readings[0].meaning == "R0: counts"
-    assert from_stored(to_stored(result)).readings[0].meaning == "R0: counts"
+    assert load_result(dump_result(result)).readings[0].meaning == "R0: counts"

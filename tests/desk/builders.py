@@ -12,11 +12,11 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from tieout.desk.saving import saved_run
 from tieout.desk.web.app import create_app
 from tieout.desk.web.context import Settings
 from tieout.intake.sources import source_from_bytes
 from tieout.pipeline.options import Options
+from tieout.store.saving import SavedRun
 
 AS_AT = "2026-03-20"
 PASSWORD = "an invented passphrase"
@@ -93,10 +93,11 @@ def sources_of(files):
     return [source_from_bytes(name, as_bytes(content)) for name, content in files.items()]
 
 
-def save(files, **options):
-    """As `check --save` does."""
+def save(files, workspace=None, **options):
+    """As `check --save` does, or `check --workspace`."""
     defaults = {"as_at": AS_AT, "today": date(2026, 3, 20), "reader": "keyword"}
-    return list(saved_run(sources_of(files), Options(**defaults | options))[1])
+    sources = None if files is None else sources_of(files)
+    return list(SavedRun(sources, Options(**defaults | options), workspace))
 
 
 def absent(what):

@@ -12,15 +12,16 @@ FILES = 40
 # Hangs inside a transaction of the batch, with some results kept and more written.
 HANG = """
 import pathlib, threading
-from tieout.desk import saving
-keep, kept = saving.keep_results, []
-def keep_then_hang(connection, prepared, origin):
-    keep(connection, prepared, origin)
-    kept.append(prepared)
+from tieout.store import refreshing
+refreshing._RESULTS_IN_A_TRANSACTION = 5
+keep, kept = refreshing.keep_results, []
+def keep_then_hang(*arguments):
+    kept.append(keep(*arguments))
     if len(kept) == 2:
         pathlib.Path({signal!r}).touch()
         threading.Event().wait()
-saving.keep_results = keep_then_hang
+    return kept[-1]
+refreshing.keep_results = keep_then_hang
 """
 
 

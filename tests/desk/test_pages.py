@@ -63,7 +63,7 @@ def test_a_single_wide_row_is_laid_out_so_that_all_of_it_is_in_sight(local):
 def test_a_file_that_was_not_understood_is_shown_without_its_long_numbers(local):
     local.upload({"odd.csv": "Wer,Nummer\nAda,412526102\n"})
     source = case(local, "odd.csv").find_class("sources")[0].text_content()
-    assert "Ada,*****6102" in source
+    assert "*****6102" in source and "412526102" not in source
 
 
 def test_a_bad_row_is_shown_beside_its_error(local):

@@ -9,7 +9,6 @@ import pytest
 from tests.desk.builders import CAGE_LOG, DRAFTS, Api, book, pdf_stub, save, stub
 from tieout.core.questions import ACCOUNT, BONUS, LABELS, RECEIPT, Answer, Question, Reading
 from tieout.core.results import Result
-from tieout.desk import review, running
 from tieout.desk.questions import notes_of
 
 
@@ -96,7 +95,8 @@ def test_a_correction_recomputes_and_lasts_as_long_as_the_misread_file(desk):
     desk.upload({"renamed/s.txt": stub()})
     assert desk.results()["s"]["fields"]["ytd_base_pay"] == "36000.00"
     desk.upload({"s.txt": stub(base="33,000.00")})
-    assert desk.results()["s"]["fields"]["ytd_base_pay"] == "33000.00"
+    paid = {name: r["fields"]["ytd_base_pay"] for name, r in desk.results().items()}
+    assert paid == {"s": "36000.00", "s (2)": "33000.00"}
 
 
 def test_a_bad_correction_changes_nothing_and_a_good_one_can_be_withdrawn(local):
@@ -110,16 +110,14 @@ def test_a_bad_correction_changes_nothing_and_a_good_one_can_be_withdrawn(local)
     assert (withdrawn["fields"], withdrawn["version"]) == (result["fields"], 3)
 
 
-@pytest.mark.parametrize("many_files", [0, 25], ids=["large batch", "small batch"])
-def test_correcting_a_stub_recomputes_its_borrower(local, monkeypatch, many_files):
-    monkeypatch.setattr(review, "_MANY_FILES", many_files)
+def test_correcting_a_stub_recomputes_its_borrower(local):
     local.upload({"loan/pay.pdf": pdf_stub()})
     local.decide(local.results()["pay"], "correction", field="ytd_base_pay", value="9000.00")
     assert local.results()["Ada Example"]["version"] == 2
 
 
 def test_a_correction_reaches_only_its_own_copy_of_a_stub(local):
-    local.upload({"s.txt": stub(), "t.txt": stub()})
+    local.upload({"s.txt": stub(), "t.txt": stub() + "\n"})
     for status in (200, 400):
         again = local.decide(local.results()["t"], "correction", field="ytd_base_pay", value="7")
         assert again.status_code == status, "the second time, it makes no difference"
@@ -141,20 +139,7 @@ def test_a_corrected_day_may_make_or_end_another_result(local):
     )
     assert local.results()["P1 2026-03-10"]["status"] == "attention"
     local.decide(moved.json(), "correction", field="gaming_day", value=None)
-    assert local.results()["P1 2026-03-10"]["headline"] == "No longer reported"
-
-
-def test_in_a_large_batch_only_the_files_that_matter_are_read_again(local, monkeypatch):
-    local.upload(book() | {f"s{n}.txt": stub(f"Ada Example {'I' * n}") for n in range(12)})
-    read = set()
-    whole = running.as_sources
-    monkeypatch.setattr(
-        running,
-        "as_sources",
-        lambda s, files: read.update(f.name for f in files) or whole(s, files),
-    )
-    assert local.answer(local.results()["A-1"], "counts").json()["status"] == "clear"
-    assert read == set(book())
+    assert local.results(change="resolved")["P1 2026-03-10"]["headline"] == "No longer reported"
 
 
 def test_a_review_is_recorded_with_who_when_and_under_what(desk):

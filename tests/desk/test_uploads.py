@@ -6,8 +6,8 @@ import pytest
 
 from tests.desk.builders import PLANS, Desk, book, save, stub
 from tieout.core.limits import MEGABYTE
-from tieout.desk import saving
 from tieout.pipeline.rulebooks import rulebook_path
+from tieout.store import rebuilding
 
 OWN_WORDS = "Beleg,Vertrag,Wann,Wieviel,Lage\nR1,A-1,2026-01-15,300.00,GUT\n"
 COLUMNS = {
@@ -83,10 +83,10 @@ def test_an_upload_over_the_limit_is_refused_however_it_is_sent(local):
 
 
 def test_a_fault_fails_its_batch_and_logs_no_document_text(local, monkeypatch, caplog):
-    def fail(result):
+    def fail(result, *_):
         raise KeyError(result.headline)
 
-    monkeypatch.setattr(saving, "prepare", fail)
+    monkeypatch.setattr(rebuilding, "prepare", fail)
     batch = local.upload({"s.txt": stub()})
     assert (batch["state"], "KeyError" in batch["error"]) == ("failed", True)
     assert "KeyError" in caplog.text

@@ -140,6 +140,8 @@ class Check(ABC):
     form: ClassVar[Form | None] = None
     order: ClassVar[int] = 50
     """Checks are offered a document in this order. One that recognises loosely goes last."""
+    reads_today: ClassVar[bool] = True
+    """Whether a result can depend on today's date, where no as-at date is given."""
     groups_stand_alone: ClassVar[bool] = False
     """Whether files that share no tie and no folder can never bear on one another."""
 
@@ -193,7 +195,7 @@ class _Joined(Index):
     context: Context
 
     def subjects(self) -> Iterable[Subject]:
-        return [Subject(self.check.name, self.context.files)]
+        return [Subject(self.check.name, self.context.files, self.context.unread)]
 
     def build(self, subject: Subject) -> Iterable[Outcome]:
         return self.check.join(self.papers, self.context)

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -13,7 +14,18 @@ import typer
 from tieout.core.errors import TieoutError, UsageError
 from tieout.version import __version__
 
-COMMANDS = ("check", "inspect", "demo", "serve", "rulebook", "map", "sample", "eval", "desk")
+COMMANDS = (
+    "check",
+    "inspect",
+    "workspace",
+    "demo",
+    "serve",
+    "rulebook",
+    "map",
+    "sample",
+    "eval",
+    "desk",
+)
 
 
 def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -44,6 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="replace")
     # A run makes millions of small values and hardly any cycles.
     gc.set_threshold(100_000, 20, 100)
+    # Stopped by a service manager, a command closes the store and its workers, as on Ctrl+C.
+    earlier = signal.signal(signal.SIGTERM, _terminated)
     try:
         build_app(_needed(words))(args=arguments, prog_name="tieout")
     except KeyboardInterrupt:
@@ -59,6 +73,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
             f"it failed ({type(error).__name__}). Please report this; TIEOUT_DEBUG=1 shows where.",
             1,
         )
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def _terminated(number: int, _frame: object) -> NoReturn:
+    sys.exit(128 + number)
 
 
 def _needed(words: Sequence[str]) -> Sequence[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from tieout.api import start
 from tieout.cli import options as shared
@@ -13,6 +13,7 @@ from tieout.cli.output import FORMATS, choose_format, deliver, progress_for
 from tieout.cli.progress import say
 from tieout.core.errors import Unreadable, UsageError
 from tieout.core.results import Status
+from tieout.core.words import counted
 from tieout.intake.sources import Source, find_sources, same_file
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Job, Parser
@@ -30,7 +31,10 @@ _FAILING: dict[str | None, tuple[Status, ...]] = {
 
 @app.command()
 def check(
-    paths: shared.Paths,
+    paths: Annotated[
+        list[str] | None,
+        Argument(metavar="PATH...", help="Files, folders and .zip archives, in any mix."),
+    ] = None,
     format: Annotated[
         str | None,
         Option(
@@ -87,8 +91,15 @@ def check(
             metavar="attention|undecided", help="Exit with 3 if a result is at least this urgent."
         ),
     ] = None,
+    workspace: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Add the files to this workspace, and give all its results. PATH may be left out.",
+        ),
+    ] = None,
     save: Annotated[
-        bool, Option("--save", help="Also keep the results for the review desk.")
+        bool, Option("--save", help='Add the files to the workspace "default", for the desk.')
     ] = False,
 ) -> None:
     """Check pay stubs, cash reports and instalment plans.
@@ -98,6 +109,11 @@ def check(
     Exit status: 2 a wrong call, setting or rulebook; 1 something was unreadable or nothing could
     be checked; 3 --fail-on was met; otherwise 0, whatever was found.
     """
+    if not paths and workspace is None:
+        raise UsageError(
+            "Give the files or folders to check, or a workspace with --workspace NAME."
+        )
+    kept = save or workspace is not None
     if fail_on not in _FAILING:
         raise UsageError(f'--fail-on is attention or undecided, not "{fail_on}".')
     format = choose_format(format or ("csv" if list_name else None), output)
@@ -111,22 +127,39 @@ def check(
         ),
         encoding=encoding,
         patterns=patterns,
-        brief=format == "csv" and not save and not list_name,
+        brief=format == "csv" and not kept and not list_name,
         reader=reader,
         only_unsure=only_unsure,
         send_unknown=send_unknown,
         jobs=jobs,
         cluster=cluster,
     )
-    sources = find_sources([*paths, schema] if schema else paths)
+    given = [*(paths or ()), *filter(None, [schema])]
+    sources = find_sources(given)
     if output is not None and output.is_file():
         sources = [source for source in sources if not _is_old_report(source, output, options)]
     bar = progress_for(format, output)
-    run, results = start(sources, options, bar, save=save)
-    deliver(run, results, bar, format, output, show or (), list_name)
-    if save:
-        say("Saved for the review desk, which `tieout serve` opens.")
-    raise typer.Exit(_exit_status(run, _FAILING[fail_on]))
+    run = start(sources if given else None, options, bar, save=save, workspace=workspace)
+    deliver(run, bar, format, output, show or (), list_name)
+    if kept:
+        _say_what_changed(run)
+    raise typer.Exit(_exit_status(run, _FAILING[fail_on], had_paths=bool(given)))
+
+
+def _say_what_changed(run: Run) -> None:
+    from tieout.cli.workspace import told
+    from tieout.store.saving import SavedRun
+
+    if not isinstance(run, SavedRun) or run.added is None:
+        return
+    batch, new, _ = run.added
+    done = f"Saved {counted(new, 'file')} in the workspace {run.workspace.name}"
+    if batch.for_all_files:
+        done = f"Kept the options for the workspace {run.workspace.name}"
+    elif batch.files > new:
+        done += f", which held {batch.files - new:,} already"
+    for line in told(f"{done}.", batch, run.changes):
+        say(line)
 
 
 def _is_old_report(source: Source, output: Path, options: Options) -> bool:
@@ -137,17 +170,17 @@ def _is_old_report(source: Source, output: Path, options: Options) -> bool:
         job = Job(source.name, source.read(), source.named)
     except Unreadable:
         return True
-    [parsed] = Parser(context_of(options)).parse_all([job])
+    [parsed] = Parser(context_of(replace(options, settings={}))).parse_all([job])
     is_table = any(table.match.complete for table in parsed.tables)
     if source.named or is_table or any(owner for owner, _ in parsed.items):
         raise UsageError(f"{output} is one of the files to check. Write the results elsewhere.")
     return True
 
 
-def _exit_status(run: Run, failing: tuple[Status, ...]) -> int:
+def _exit_status(run: Run, failing: tuple[Status, ...], *, had_paths: bool) -> int:
     if run.counts["unreadable"]:
         return 1
-    if not run.files_known:
+    if had_paths and run.files_known <= 0:
         say("Nothing could be checked: no file is a document or table that tieout knows.")
         return 1
     return 3 if any(run.counts[status] for status in failing) else 0

@@ -48,7 +48,7 @@ def demo(
     format = choose_format(format, output)
     bar = progress_for(format, output)
     run = Run(example_sources(), Options(as_at=DEMO_AS_AT, today=DEMO_AS_AT), bar)
-    deliver(run, run, bar, format, output, show or ())
+    deliver(run, bar, format, output, show or ())
     if format == "table" and output is None and not show:
         print(_NEXT)
     raise typer.Exit(1 if run.counts["unreadable"] else 0)

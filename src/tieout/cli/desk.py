@@ -57,13 +57,18 @@ def purge(
     ],
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
-    """Remove old batches for good: their documents, results, answers and comments."""
+    """Remove old files for good, with their results, answers and comments."""
     from tieout.store import purging
 
     before = purging.cutoff(older_than, datetime.now(UTC))
     with _store() as store:
         purged = purging.purge(store, before, _actor(), dry_run=dry_run)
     print(f"{'Would purge' if dry_run else 'Purged'} {purged}.")
+    if purged.kept:
+        print(
+            f"That leaves {counted(purged.kept, 'older file')}, on which results with newer files "
+            "rest. `tieout workspace remove` takes one out."
+        )
 
 
 @user_app.command("add")

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tieout.core.errors import UsageError
 from tieout.core.names import NameMap, load_map
-from tieout.pipeline.options import Options
+from tieout.pipeline.options import Options, parse_settings
 
 Paths = Annotated[
     list[str], Argument(metavar="PATH...", help="Files, folders and .zip archives, in any mix.")
@@ -74,7 +73,7 @@ def options_from(
     """The options that say how to read and judge the files."""
     return Options(
         rulebooks=rulebook or (),
-        settings=_parse_settings(settings),
+        settings=parse_settings(settings or ()),
         names=names_from(map_file),
         as_at=as_at,
         covers=covers,
@@ -82,16 +81,6 @@ def options_from(
         decimal_mark=decimal_mark,
         passwords=tuple(password or ()),
     )
-
-
-def _parse_settings(given: list[str] | None) -> dict[str, object]:
-    settings: dict[str, object] = {}
-    for setting in given or ():
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise UsageError(f'--set reads CHECK.KEY=VALUE, not "{setting}".')
-        settings[key.strip()] = value.strip()
-    return settings
 
 
 def names_from(path: Path | None) -> NameMap:

@@ -49,7 +49,6 @@ def progress_for(format: str, output: Path | None) -> ProgressBar:
 
 def deliver(
     run: Run,
-    results: Iterable[Result],
     bar: ProgressBar,
     format: str,
     output: Path | None,
@@ -58,7 +57,7 @@ def deliver(
 ) -> None:
     about = RunInfo(run.notices, run.summary, Originals(run), for_excel=output is not None)
     with closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
-        watched = _until_done(results, progress, bar)
+        watched = _until_done(run, progress, bar)
         if list_name is not None:
             _write_list(list_name, watched, stream, about)
         elif format == "table":

@@ -15,7 +15,9 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    demo: Annotated[bool, Option("--demo", help="Start with the examples in the queue.")] = False,
+    demo: Annotated[
+        bool, Option("--demo", help="Show the examples, in a store of their own.")
+    ] = False,
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen. Beyond loopback, it needs users.")
     ] = "127.0.0.1",
@@ -44,7 +46,7 @@ def serve(
 
     # A wrong reader, or a missing key, is better found now than at the first upload.
     Run((), Options(reader=reader))
-    with open_store() as store:
+    with serving.demo_store() if demo else open_store() as store:
         settings = Settings(upload_bytes=max_upload * limits.MEGABYTE, reader=reader)
         settings = serving.reachable_as(store, host, allow_host or (), settings)
         with serving.listen(host, port) as listener:

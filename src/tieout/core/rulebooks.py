@@ -48,10 +48,14 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
+    return parse_toml(text, f"{what} {path}")
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"The {what} {path} is not valid TOML: {error}.") from error
+        raise UsageError(f"The {name} is not valid TOML: {error}.") from error
 
 
 def validate(model: type[Model], data: Mapping[str, Any], origin: str) -> Model:

@@ -1,13 +1,13 @@
-"""Results as JSON: the published form, and a typed form that loads back whole."""
+"""Results as the JSON that tieout publishes."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from tieout.core.evidence import Box, Evidence
-from tieout.core.questions import Answer, Question, Reading, SetAside
-from tieout.core.results import Alternative, Finding, Result, Row, RulebookStamp, Section, Value
+from tieout.core.evidence import Evidence
+from tieout.core.questions import Answer, Question, Reading
+from tieout.core.results import Alternative, Result, Section, Value
 
 SCHEMA = 1
 
@@ -50,7 +50,7 @@ def to_json(result: Result) -> Json:
         "findings": [{**f._asdict(), "evidence": _evidence(f.evidence)} for f in result.findings],
         "readings": [_reading(reading) for reading in result.readings],
         "alternatives": [_alternative(alternative) for alternative in result.alternatives],
-        "sections": [_section(section) for section in result.sections],
+        "sections": [section_to_json(section) for section in result.sections],
         "error": result.error,
     }
 
@@ -114,7 +114,7 @@ def _alternative(alternative: Alternative) -> Json:
     }
 
 
-def _section(section: Section) -> Json:
+def section_to_json(section: Section) -> Json:
     return {
         "title": section.title,
         "columns": list(section.columns),
@@ -123,56 +123,3 @@ def _section(section: Section) -> Json:
         ],
         "note": section.note,
     }
-
-
-# Stored results name these classes and their fields: add to them, and never rename.
-_STORED: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (
-        *(Result, Finding, Alternative, Section, Row, RulebookStamp),
-        *(Evidence, Box, Question, Answer, Reading, SetAside),
-    )
-}
-
-
-def to_stored(value: object) -> Any:
-    """A result, or any part of one, as JSON that keeps its types."""
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, Decimal):
-        return {"$": "amount", "value": str(value)}
-    if isinstance(value, date):
-        return {"$": "date", "value": value.isoformat()}
-    if (name := type(value).__name__) in _STORED:
-        return {
-            "$": name,
-            **{
-                f: to_stored(getattr(value, f))
-                for f in _STORED[name].__match_args__ or _STORED[name].__slots__
-            },
-        }
-    if isinstance(value, Mapping):
-        return {"$": "table", "value": {key: to_stored(item) for key, item in value.items()}}
-    if isinstance(value, list):
-        return {"$": "list", "value": [to_stored(item) for item in value]}
-    if isinstance(value, tuple):
-        return [to_stored(item) for item in value]
-    raise TypeError(f"a result cannot hold a {name}")
-
-
-def from_stored(data: Any) -> Any:
-    """The value that `to_stored` was given."""
-    if isinstance(data, list):
-        return tuple(map(from_stored, data))
-    if not isinstance(data, dict):
-        return data
-    match data["$"]:
-        case "amount":
-            return Decimal(data["value"])
-        case "date":
-            return date.fromisoformat(data["value"])
-        case "table":
-            return {key: from_stored(item) for key, item in data["value"].items()}
-        case "list":
-            return list(from_stored(data["value"]))
-    return _STORED[data["$"]](**{f: from_stored(item) for f, item in data.items() if f != "$"})

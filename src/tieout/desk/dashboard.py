@@ -51,7 +51,8 @@ class Dashboard(BaseModel):
 
 def dashboard_of(connection: Connection) -> Dashboard:
     groups = (results.c.check_name, results.c.status, results.c.review)
-    counts = select(*groups, func.count()).where(~results.c.confidential).group_by(*groups)
+    shown = ~results.c.confidential, ~results.c.ended
+    counts = select(*groups, func.count()).where(*shown).group_by(*groups)
     by_check: dict[str, dict[str, int]] = {}
     waiting = 0
     for check, status, review, count in connection.execute(counts.order_by(groups[0].nulls_last())):

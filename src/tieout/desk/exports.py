@@ -16,7 +16,7 @@ from tieout.report import RunInfo, write_report
 from tieout.report.csv_file import cell_text
 from tieout.store import audit
 from tieout.store.database import Store
-from tieout.store.decisions import corrections_for
+from tieout.store.decisions import by_key, corrections_in
 from tieout.store.queue import Filters, every_case
 from tieout.store.schema import answers, corrections, results, tags
 
@@ -50,7 +50,7 @@ def export_gold(store: Store, stream: BinaryIO, actor: str) -> None:
     total = 0
     for listed, result in every_case(store, Filters(), decided):
         with store.reading() as connection:
-            corrected = result.key in corrections_for(connection, listed.batch)
+            corrected = result.key in by_key(corrections_in(connection, listed.workspace))
         by_person = any(reading.reader == PERSON for reading in result.readings)
         if (corrected or by_person) and result.status in ("clear", "attention"):
             family = "corrected" if corrected else "answered"
@@ -86,7 +86,7 @@ def export_audit(
         before = entries[-1].number
 
 
-def entry_to_json(entry: audit.Entry) -> Json:
+def entry_to_json(entry: audit.Recorded) -> Json:
     at = entry.at.isoformat(timespec="seconds")
     values = {"entry": entry.number, "at": at, "id": entry.subject, **entry.event._asdict()}
     return {name: values[name] for name in _AUDIT_COLUMNS}

@@ -14,11 +14,14 @@ from tieout.intake.documents import is_paged
 from tieout.intake.formats import Conventions
 from tieout.pipeline.maps import check_map, survey
 from tieout.store import audit
-from tieout.store.batches import Batch, add_batch, get_batch
+from tieout.store.batches import Batch, get_batch
+from tieout.store.changing import check_again
 from tieout.store.database import Store
-from tieout.store.files import StoredFile, files_of, largest_files, read_file
+from tieout.store.files import HeldFile, files_of, read_file
 from tieout.store.maps import keep_map, kept_map, merged_map
-from tieout.store.queue import matching, with_results
+from tieout.store.overview import files_shown
+from tieout.store.queue import groups_of_batch, matching, with_results
+from tieout.store.recipe import Recipe
 from tieout.store.schema import results
 from tieout.tables import Intake, TableSpec
 
@@ -79,7 +82,8 @@ class Surveys:
 
 
 def _tables(store: Store, originals: StoredOriginals, batch: Batch) -> Iterator[TableNames]:
-    names = batch.recipe.names
+    with store.reading() as connection:
+        names = merged_map(kept_map(connection), batch.recipe.names)
     intake = Intake(table_specs(), names, Conventions())
     documents = [
         document
@@ -95,7 +99,7 @@ def _tables(store: Store, originals: StoredOriginals, batch: Batch) -> Iterator[
             table,
             found.columns | dict.fromkeys(ignored, IGNORE),
             found.missing,
-            [Codes(c.name, c.meanings, codes) for c, codes in found.codes.items()],
+            [Codes(c.name, c.meanings, codes) for c, codes in found.codes],
         )
 
 
@@ -111,23 +115,25 @@ def apply_map(store: Store, number: int, chosen: NameMap, actor: str) -> int:
         summary = f"Added {counted(sum(map(len, groups)), 'name')} to the map"
         details = {"map": chosen.model_dump(exclude_defaults=True)}
         audit.record(connection, audit.Event(actor, "mapped", summary, details, batch=number))
-        recipe = batch.recipe.model_copy(update={"names": merged_map(batch.recipe.names, chosen)})
+        recipe = Recipe(today=batch.recipe.today, names=chosen, reader=batch.recipe.reader)
         files = files_of(connection, number)
-        return add_batch(connection, files, recipe, batch.label, actor, batch.saved_at)
+        return check_again(connection, batch.workspace, files, recipe, actor).number
 
 
-def _candidates(store: Store, batch: Batch) -> list[tuple[StoredFile, bool]]:
+def _candidates(store: Store, batch: Batch) -> list[tuple[HeldFile, bool]]:
     """Files that may be tables, each with whether a check understood it."""
     with store.reading() as connection:
-        own = results.c.batch == batch.number
+        own = results.c.file_group.in_(groups_of_batch(batch.number))
         rows = matching(
             connection, own, results.c.key.startswith("file:"), results.c.status != "clear"
         )
         refused = {row.key.removeprefix("file:") for row in rows}
         first = with_results(connection, rows[:_FILES_SURVEYED])
         safe = {r.key.removeprefix("file:") for _, r in first if is_safe_to_open(r)}
-        largest = largest_files(connection, batch.number, _FILES_SURVEYED)
-        return [
-            *((file, False) for file in files_of(connection, batch.number, safe)),
-            *((file, True) for file in largest if file.name not in refused),
-        ]
+        files = files_of(connection, batch.number)
+        sizes = {f.number: f.size or 0 for f in files_shown(connection, batch.workspace.number)}
+    largest = sorted(files, key=lambda file: -sizes.get(file.number, 0))[:_FILES_SURVEYED]
+    return [
+        *((file, False) for file in files if file.name in safe),
+        *((file, True) for file in largest if file.name not in refused),
+    ]

@@ -1,21 +1,31 @@
 """Opens stored files again for a reviewer, and keeps the last few open."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from tieout.core.results import Result
-from tieout.desk.failures import log_failure
-from tieout.desk.running import StoredBatch
 from tieout.intake.pages import PagedDocument
 from tieout.pipeline.reopen import Originals
 from tieout.pipeline.run import Run
 from tieout.pipeline.workers import lost
+from tieout.store.batches import get_batch
 from tieout.store.database import Store
-from tieout.store.files import StoredPages, as_sources
+from tieout.store.failures import log_failure
+from tieout.store.files import (
+    HeldFile,
+    StoredPages,
+    as_sources,
+    cited_file,
+    files_of_group,
+    passwords_of,
+)
+from tieout.store.groups import get_group
+from tieout.store.recipe import Recipe
 from tieout.tables import Document
 
-_BATCHES_OPEN = 2
+_GROUPS_OPEN = 2
 _STOPPED_A_WORKER = {
     result.headline
     for timed_out in (False, True)
@@ -25,18 +35,20 @@ _STOPPED_A_WORKER = {
 
 
 class StoredOriginals:
+    """A file is asked for by the name that a result of some batch gives it."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._of_batch = lru_cache(_BATCHES_OPEN)(self._open)
+        self._of_group = lru_cache(_GROUPS_OPEN)(self._open)
         # PDFium may be used by only one thread at a time.
         self._lock = threading.Lock()
 
     def documents(self, batch: int, source: str) -> list[Document]:
         """None at all for a file that cannot be opened: its result already says why."""
         with self._lock:
-            originals = self._of_batch(batch)
+            originals = self._holding(batch, source)
             try:
-                return originals.documents(source)
+                return originals.documents(source) if originals else []
             except Exception as error:
                 log_failure(f"Opening a file of batch {batch}", error)
                 return []
@@ -47,17 +59,37 @@ class StoredOriginals:
         if not any(own.number == page and own.words for d in paged for own in d.pages):
             return None
         with self._lock:
-            return self._of_batch(batch).picture(source, page)
+            originals = self._holding(batch, source)
+            return originals.picture(source, page) if originals else None
 
-    def _open(self, number: int) -> Originals:
-        batch = StoredBatch(self._store, number)
+    def _holding(self, number: int, source: str) -> Originals | None:
+        with self._store.reading() as connection:
+            batch = get_batch(connection, number)
+            file = cited_file(connection, batch.workspace.number, number, source)
+            if file is None:
+                return None
+            if file.file_group is None or file.name != source:
+                return self._originals([file._replace(name=source)], batch.recipe)
+            group = get_group(connection, file.file_group)
+        return self._of_group(group.number, group.batch)
+
+    def _open(self, number: int, _checked_for: int) -> Originals:
+        with self._store.reading() as connection:
+            group = get_group(connection, number)
+            return self._originals(files_of_group(connection, number, ()), group.recipe)
+
+    def _originals(self, files: Sequence[HeldFile], recipe: Recipe) -> Originals:
         # No note is read here, so no reader's key is needed.
-        recipe = batch.batch.recipe.model_copy(
-            update={"reader": "keyword", "only_unsure": False, "send_unknown": False}
+        options = replace(
+            recipe.options(),
+            settings={},
+            reader="keyword",
+            only_unsure=False,
+            send_unknown=False,
+            passwords=passwords_of(files),
+            page_store=StoredPages(self._store),
         )
-        with recipe.options() as options:
-            options = replace(options, page_store=StoredPages(self._store))
-            return Originals(Run(as_sources(self._store, batch.files), options))
+        return Originals(Run(as_sources(self._store, files), options))
 
 
 def is_safe_to_open(result: Result) -> bool:

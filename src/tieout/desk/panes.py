@@ -11,7 +11,7 @@ from tieout.desk.originals import StoredOriginals, is_safe_to_open
 from tieout.intake.pages import PagedDocument
 from tieout.pipeline.views import LineView, line_view
 from tieout.report.display import all_evidence
-from tieout.tables import Document, Table
+from tieout.tables import Document
 
 _WHOLE_TEXT_LINES = 400
 _LINES_AROUND = 3
@@ -115,7 +115,9 @@ class Panes:
         lines = [
             Line(
                 number,
-                _row(table, number) if table else [self._text(view, number, marked.get(number))],
+                [self._guarded(mask_text(cell)) for cell in table.masked_cells(number)]
+                if table
+                else [self._text(view, number, marked.get(number))],
                 self._mark(marked[number]) if number in marked else None,
                 after_gap=number > before + 1,
             )
@@ -132,10 +134,14 @@ class Panes:
     def _text(self, view: LineView, number: int, quoted: Evidence | None) -> str:
         if quoted and quoted.quote and len(view.lines[number - 1]) > _LINE_CHARACTERS:
             return quoted.quote
-        text = view.line(number).expandtabs()
-        if self._result.status in ("unreadable", "skipped"):
-            text = _LONG_NUMBER.sub(lambda found: mask_number(found[0]), text)
+        text = self._guarded(view.line(number).expandtabs())
         return text if len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
+
+    def _guarded(self, text: str) -> str:
+        """In a file that was not understood, any long number may be a secret."""
+        if self._result.status not in ("unreadable", "skipped"):
+            return text
+        return _LONG_NUMBER.sub(lambda found: mask_number(found[0]), text)
 
 
 def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:
@@ -148,10 +154,6 @@ def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:
         return list(range(1, last + 1))
     near = {n for line in cited for n in range(line - _LINES_AROUND, line + _LINES_AROUND + 1)}
     return sorted(n for n in near or range(1, _OPENING_LINES + 1) if 1 <= n <= last)
-
-
-def _row(table: Table, number: int) -> list[str]:
-    return [mask_text(cell) for cell in table.masked_cells(number)]
 
 
 def _places_of_error(result: Result) -> list[Evidence]:

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
+from sqlalchemy import select
+
 from tieout.pipeline.options import context_of
 from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
 from tieout.report.display import label
-from tieout.store.batches import latest_batches
 from tieout.store.database import Store
 from tieout.store.recipe import Recipe
 from tieout.store.rulebooks import KeptRulebook, as_kept, kept_rulebooks
+from tieout.store.schema import groups
 
 _IDENTITY = ("check", "name", "title", "invented")
 _ORDER = ("check", "invented", "name")
@@ -42,9 +44,9 @@ def shelf_of(store: Store) -> Shelf:
     defaults = Recipe(today=date.today())
     with store.reading() as connection:
         kept = kept_rulebooks(connection)
-        recipe = next((batch.recipe for batch in latest_batches(connection, 1)), defaults)
-    with recipe.options() as options:
-        in_force = as_kept(context_of(options).rulebooks.values(), recipe)
+        latest = connection.scalar(select(groups.c.recipe).order_by(groups.c.batch.desc()).limit(1))
+    recipe = Recipe.model_validate(latest) if latest else defaults
+    in_force = as_kept(context_of(recipe.options()).rulebooks.values(), recipe)
     shipped = as_kept(map(load_rulebook, shipped_rulebooks()), defaults)
     books = {book.digest: book for book in (*kept, *in_force, *shipped)}
     ordered = sorted(books.values(), key=lambda book: [book.rules[key] for key in _ORDER])

@@ -6,20 +6,22 @@ import socket
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 import uvicorn
 
 from tieout.core.errors import UsageError
-from tieout.desk.saving import save_batch
+from tieout.core.home import data_folder
 from tieout.desk.users import any_users
 from tieout.desk.web.app import create_app
 from tieout.desk.web.context import Settings
 from tieout.desk.web.guard import host_name, is_loopback
-from tieout.desk.worker import Worker
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
 from tieout.store.audit import local_person
-from tieout.store.database import Store
+from tieout.store.changing import add_files, work_up_to
+from tieout.store.database import Store, store_in
 from tieout.store.recipe import Recipe
+from tieout.store.workspaces import find_workspace
 
 _EVERYWHERE = ("0.0.0.0", "::")
 _SECONDS_TO_FINISH_REQUESTS = 5
@@ -63,16 +65,26 @@ def has_desktop() -> bool:
     return always or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME")))
 
 
+def demo_store() -> Store:
+    """Apart from real work, whatever `TIEOUT_DB` says."""
+    return store_in(data_folder() / "demo.db")
+
+
 def add_examples(store: Store, reader: str) -> None:
+    """Each check's examples are a workspace, unless an earlier start has made it."""
     recipe = Recipe(today=DEMO_AS_AT, as_at=DEMO_AS_AT, reader=reader)
-    save_batch(store, example_sources(), recipe, local_person())
-    Worker(store).finish_batches()
+    for check, sources in groupby(example_sources(), lambda source: source.name.split("/")[1]):
+        name = f"{check}-examples"
+        with store.reading() as connection:
+            if find_workspace(connection, name):
+                continue
+        work_up_to(store, add_files(store, name, sources, recipe, local_person()).batch)
 
 
 def serve(store: Store, settings: Settings, listener: socket.socket) -> None:
     """Until it is interrupted."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("tieout.desk").setLevel(logging.INFO)
+    logging.getLogger("tieout").setLevel(logging.INFO)
     config = uvicorn.Config(
         create_app(store, settings),
         # An address may hold a search for someone's name.

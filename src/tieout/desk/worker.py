@@ -4,16 +4,16 @@ import logging
 import threading
 import time
 
-from tieout.core.errors import TieoutError, UsageError
+from tieout.core.errors import TieoutError
 from tieout.core.results import Result
-from tieout.core.words import counted
-from tieout.desk.failures import log_failure
-from tieout.desk.running import StoredBatch
-from tieout.desk.saving import fail, work_through
 from tieout.pipeline.run import Watcher
-from tieout.store.batches import UNFINISHED, unfinished_batches, update_batch
+from tieout.store.batches import Batch, unfinished_batches, update_batch
 from tieout.store.database import Store
+from tieout.store.deciding import Decider
 from tieout.store.errors import StoreFailed
+from tieout.store.failures import log_failure
+from tieout.store.groups import get_group
+from tieout.store.refreshing import Refresh
 
 _log = logging.getLogger(__name__)
 
@@ -27,8 +27,9 @@ class _Stopped(BaseException):
 
 
 class Worker:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, decider: Decider) -> None:
         self._store = store
+        self._decider = decider
         self._woken = threading.Event()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="batches", daemon=True)
@@ -46,13 +47,15 @@ class Worker:
         self._thread.join(_SECONDS_TO_STOP)
 
     def finish_batches(self) -> None:
-        """Check every unfinished batch that no other process is checking."""
+        """Work through the unfinished batches of every workspace that no other process is at."""
         with self._store.reading() as connection:
-            numbers = unfinished_batches(connection)
-        for number in numbers:
-            with self._store.claim(number, wait=False) as claimed:
-                if claimed:
-                    self._check(number)
+            workspaces = {batch.workspace.number: None for batch in unfinished_batches(connection)}
+        for workspace in workspaces:
+            with self._store.claim(workspace, "batches", wait=False) as claimed:
+                with self._store.reading() as connection:
+                    waiting = unfinished_batches(connection, workspace) if claimed else ()
+                for batch in waiting:
+                    self._check(batch)
 
     def _work(self) -> None:
         while not self._stopping.is_set():
@@ -67,35 +70,36 @@ class Worker:
                 log_failure("Looking for batches", error)
             self._woken.wait(_SECONDS_BETWEEN_LOOKS)
 
-    def _check(self, number: int) -> None:
+    def _check(self, batch: Batch) -> None:
+        progress = _Progress(self._store, batch, self._stopping)
+        refresh = Refresh(self._store, batch, watcher=progress)
         try:
-            batch = StoredBatch(self._store, number)
-            if batch.batch.state in UNFINISHED:
-                decisions = batch.decisions()
-                progress = _Progress(self._store, number, self._stopping)
-                run = batch.run(decisions, watcher=progress)
-                total = sum(1 for _ in work_through(batch, run, decisions))
-                _log.info("Batch %d is checked: %s.", number, counted(total, "result"))
+            refresh.run()
         except StoreFailed:
             raise
-        except UsageError as error:
-            fail(self._store, number, str(error))
-        except Exception as error:
-            fail(self._store, number, log_failure(f"Batch {number}", error))
+        except Exception:
+            _log.info("Batch %d failed. Its page says why.", batch.number)
+            return
+        _log.info("Batch %d is checked.", batch.number)
+        for number, opened in refresh.opened.items():
+            with self._store.reading() as connection:
+                self._decider.remember(get_group(connection, number), opened)
 
 
 class _Progress(Watcher):
-    def __init__(self, store: Store, number: int, stopping: threading.Event) -> None:
+    def __init__(self, store: Store, batch: Batch, stopping: threading.Event) -> None:
         self._store = store
-        self._number = number
+        self._batch = batch
         self._stopping = stopping
         self._due = 0.0
 
     def files_read(self, done: int, total: int) -> None:
         self._stop_if_asked()
         if time.monotonic() >= self._due or done == total:
+            # The files of its groups are read with its own.
+            own = done * self._batch.files // total
             with self._store.writing() as connection:
-                update_batch(connection, self._number, files_read=done)
+                update_batch(connection, self._batch.number, files_read=own)
             self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
     def result_made(self, result: Result) -> None:

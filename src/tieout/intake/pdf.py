@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import pypdfium2
@@ -69,6 +69,14 @@ def render(
         finally:
             bitmap.close()
         return picture
+
+
+def opening_password(data: bytes, passwords: Sequence[str]) -> str | None:
+    """The first of them that opens the file. None if it needs none, or none does."""
+    for password in (None, *passwords):
+        with suppress(Unreadable), _opened("", data, [password] if password else []):
+            return password
+    return None
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What a run may be told, and how that is checked before any file is opened."""
 
 import codecs
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -18,7 +18,7 @@ from tieout.intake.dates import AmbiguousDate, parse_date
 from tieout.intake.formats import Conventions
 from tieout.pipeline.maps import check_map
 from tieout.pipeline.resume import PageStore
-from tieout.pipeline.rulebooks import choose_rulebooks
+from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks
 from tieout.readers import DEFAULT_READER
 
 _DAY_FIRST = {None: None, "dmy": True, "mdy": False}
@@ -29,7 +29,7 @@ _MARKS: dict[str | None, DecimalMark | None] = {None: None, ".": ".", ",": ","}
 class Options:
     """Dates are text as the user typed them, or dates."""
 
-    rulebooks: Sequence[str] = ()
+    rulebooks: Sequence[str | RulebookText] = ()
     settings: Mapping[str, object] = field(default_factory=dict)
     names: NameMap = field(default_factory=NameMap)
     as_at: date | str | None = None
@@ -57,8 +57,6 @@ class Options:
     answers: Mapping[str, Answer] = field(default_factory=dict)
     """People's answers, by question id. They outrank any reader."""
     corrections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    only: Collection[str] | None = None
-    """Assess only the results with these keys."""
 
 
 def context_of(options: Options) -> Context:
@@ -91,6 +89,16 @@ def _encoding(name: str | None) -> str | None:
         return name and iana_name(codecs.lookup(name).name)
     except (LookupError, ValueError) as error:
         raise UsageError(f'--encoding: "{name}" is not an encoding, as cp1251 is.') from error
+
+
+def parse_settings(given: Sequence[str]) -> dict[str, object]:
+    settings: dict[str, object] = {}
+    for setting in given:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise UsageError(f'--set reads CHECK.KEY=VALUE, not "{setting}".')
+        settings[key.strip()] = value.strip()
+    return settings
 
 
 def _day(option: str, value: date | str, day_first: bool | None) -> date:

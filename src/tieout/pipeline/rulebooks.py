@@ -4,12 +4,29 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tieout.checks import all_checks
 from tieout.core.errors import UsageError
-from tieout.core.rulebooks import Rulebook, has_setting, read_toml, validate, with_setting
+from tieout.core.rulebooks import (
+    Rulebook,
+    has_setting,
+    parse_toml,
+    read_toml,
+    validate,
+    with_setting,
+)
 from tieout.core.words import listed
+
+
+class RulebookText(NamedTuple):
+    """A user's own rulebook that is no file here, such as an upload. Messages call it `name`."""
+
+    name: str
+    text: str
+
+    def __str__(self) -> str:
+        return self.name
 
 
 def shipped_rulebooks() -> dict[str, Path]:
@@ -30,20 +47,20 @@ def rulebook_path(name: str) -> Path:
     return Path(name)
 
 
-def load_rulebook(name: str) -> Rulebook:
+def load_rulebook(name: str | RulebookText) -> Rulebook:
     return _build(_data(name), f"The rulebook {name}")
 
 
 def choose_rulebooks(
-    chosen: Sequence[str], settings: Mapping[str, object]
+    chosen: Sequence[str | RulebookText], settings: Mapping[str, object]
 ) -> dict[tuple[str, bool], Rulebook]:
     """For each check, its rulebook for the sample layout and for everything else."""
-    names = {
+    names: dict[tuple[str, bool], str | RulebookText] = {
         (check.name, sample): check.sample_rulebook if sample else check.default_rulebook
         for check in all_checks().values()
         for sample in (True, False)
     }
-    taken: dict[str, str] = {}
+    taken: dict[str, str | RulebookText] = {}
     for name in chosen:
         check = load_rulebook(name).check
         if taken.setdefault(check, name) != name:
@@ -59,9 +76,9 @@ def choose_rulebooks(
 
 
 def _changes_by_rulebook(
-    rulebooks: Mapping[str, Rulebook], settings: Mapping[str, object]
-) -> dict[str, dict[str, object]]:
-    changes: dict[str, dict[str, object]] = {}
+    rulebooks: Mapping[str | RulebookText, Rulebook], settings: Mapping[str, object]
+) -> dict[str | RulebookText, dict[str, object]]:
+    changes: dict[str | RulebookText, dict[str, object]] = {}
     for setting, value in settings.items():
         check, _, key = setting.partition(".")
         in_use = {name: book for name, book in rulebooks.items() if book.check == check}
@@ -75,7 +92,8 @@ def _changes_by_rulebook(
             known = [k for book in in_use.values() for k in _keys(book.model_dump())]
             close = [k for k in known if k.endswith(f".{key}")] or get_close_matches(key, known, 1)
             hint = f"Did you mean {check}.{close[0]}?" if close else "See `tieout rulebook show`."
-            raise UsageError(f'There is no setting "{key}" in {listed(in_use, "or")}. {hint}')
+            books = listed(map(str, in_use), "or")
+            raise UsageError(f'There is no setting "{key}" in {books}. {hint}')
         for name in holders:
             changes.setdefault(name, {})[key] = value
     return changes
@@ -91,7 +109,9 @@ def _keys(data: Mapping[str, Any], prefix: str = "") -> list[str]:
     ]
 
 
-def _data(name: str) -> dict[str, Any]:
+def _data(name: str | RulebookText) -> dict[str, Any]:
+    if isinstance(name, RulebookText):
+        return parse_toml(name.text, f"rulebook {name}")
     path = rulebook_path(name)
     return read_toml(path, "rulebook") if path == Path(name) else _shipped_data(path)
 

@@ -169,8 +169,6 @@ class Run(Summing):
                 batch.append(_Waiting(origin, "", outcome))
                 continue
             key = _unique(outcome.key, keys)
-            if self.options.only is not None and key not in self.options.only:
-                continue
             batch.append(_waiting(origin, key, outcome))
             asked += len(batch[-1].questions)
             if not asked or asked >= _QUESTIONS_IN_A_BATCH or len(batch) >= _CASES_IN_A_BATCH:

@@ -14,6 +14,7 @@ from tieout.store.schema import audit, audit_details, results
 Action: TypeAlias = Literal[
     "saved", "checked", "answered", "corrected", "recomputed", "marked", "mapped", "exported",
     "signed_in", "sign_in_failed", "access_changed", "backed_up", "purged",
+    "removed", "deleted",
 ]  # fmt: skip
 
 _ABOUT_ACCESS: tuple[Action, ...] = ("signed_in", "sign_in_failed", "access_changed")
@@ -35,7 +36,7 @@ class Event(NamedTuple):
     confidential: bool = False
 
 
-class Entry(NamedTuple):
+class Recorded(NamedTuple):
     number: int
     at: datetime
     event: Event
@@ -71,7 +72,7 @@ def entries(
     result: int | None = None,
     before: int | None = None,
     limit: int | None = None,
-) -> Sequence[Entry]:
+) -> Sequence[Recorded]:
     """Newest first. The flags add those on confidential results, and on sign-ins and users."""
     query = select(audit, audit_details.c.details, results.c.label).select_from(audit)
     query = query.outerjoin(audit_details).outerjoin(results, results.c.number == audit.c.result)
@@ -85,6 +86,6 @@ def entries(
         query = query.where(audit.c.number < before)
     rows = connection.execute(query.order_by(audit.c.number.desc()).limit(limit)).mappings()
     return [
-        Entry(r["number"], r["at"], Event(*(r[name] for name in Event._fields)), r["label"])
+        Recorded(r["number"], r["at"], Event(*(r[name] for name in Event._fields)), r["label"])
         for r in rows
     ]

@@ -70,8 +70,8 @@ def _copy(source: Connection, target: Connection) -> None:
 
 
 def _copy_table(source: Connection, target: Connection, table: Table) -> None:
-    # Files may be very large, so they go one at a time.
-    size = 1 if table is schema.files else _ROWS_IN_A_COPY
+    # These rows may be very large, so they go one at a time.
+    size = 1 if table in (schema.files, schema.held_files, schema.groups) else _ROWS_IN_A_COPY
     keys = list(table.primary_key)
     query = select(table).order_by(*keys).limit(size)
     rows = source.execute(query).mappings().all()
@@ -84,7 +84,8 @@ def _copy_table(source: Connection, target: Connection, table: Table) -> None:
 def _continue_numbering(connection: Connection) -> None:
     """New rows are numbered after all that the audit trail names, even those that were purged."""
     named = {schema.results: schema.audit.c.result, schema.batches: schema.audit.c.batch}
-    for table in (schema.audit, schema.maps, *named):
+    numbered = (schema.audit, schema.maps, schema.workspaces, schema.groups, schema.held_files)
+    for table in (*numbered, *named):
         last = connection.scalar(select(func.max(named.get(table, table.c.number))))
         if last and connection.dialect.name == "postgresql":
             sequence = func.pg_get_serial_sequence(table.name, "number")

@@ -1,23 +1,16 @@
-"""A batch: files that are checked together, with the recipe that says how."""
+"""A batch: one change to a workspace, with the options that came with it."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from tieout.checks.contract import Notice
-from tieout.core.results import Section
-from tieout.core.serial import from_stored
-from tieout.core.words import counted
-from tieout.store import audit
 from tieout.store.columns import now
 from tieout.store.errors import NotFound
-from tieout.store.files import StoredFile
 from tieout.store.recipe import Recipe
-from tieout.store.schema import batch_files, batches
+from tieout.store.schema import batches, workspaces
+from tieout.store.workspaces import Workspace
 
 State: TypeAlias = Literal["waiting", "running", "done", "failed"]
 UNFINISHED: tuple[State, ...] = ("waiting", "running")
@@ -25,82 +18,83 @@ UNFINISHED: tuple[State, ...] = ("waiting", "running")
 
 class Batch(NamedTuple):
     number: int
+    workspace: Workspace
     label: str
     recipe: Recipe
+    for_all_files: bool
+    """Its options apply to the whole workspace, and not only to the groups of its own files."""
     state: State
     saved_at: datetime
     saved_by: str
     files: int
     files_read: int
     counts: dict[str, int]
-    """By status, without confidential results."""
-    notices: list[Notice]
-    summary: Sequence[Section]
+    """The results of its groups by status, as it left them, without confidential ones."""
+    changes: dict[str, int]
+    """How many of those it made new, changed or resolved."""
     error: str | None
 
 
 def add_batch(
     connection: Connection,
-    stored: Sequence[StoredFile],
+    workspace: Workspace,
     recipe: Recipe,
     label: str,
     actor: str,
-    saved_at: datetime | None = None,
+    *,
+    files: int = 0,
+    for_all_files: bool = False,
 ) -> int:
-    """The batch's number, waiting to run. The same files with the same recipe are one batch.
-
-    `saved_at` is for files that were saved before, and must not pass for the latest export.
-    """
-    recipe_data = recipe.model_dump(mode="json")
-    inputs = _digest([list(file) for file in stored])
-    fingerprint = _digest([inputs, recipe_data])
-    when = saved_at or now()
-    fresh = {"state": "waiting", "saved_by": actor, "files_read": 0, "error": None}
-    again = update(batches).where(batches.c.fingerprint == fingerprint).values(fresh)
-    again = again.values(saved_at=batches.c.saved_at if saved_at else when)
-    number: int | None = connection.scalar(again.returning(batches.c.number))
-    summary = counted(len(stored), "file") + ("" if number is None else ", saved again")
-    if number is None:
-        row = {"fingerprint": fingerprint, "label": label, "recipe": recipe_data, "saved_at": when}
-        row |= fresh | {"files": len(stored), "counts": {}, "notices": [], "summary": []}
-        number = connection.execute(insert(batches).returning(batches.c.number), row).scalar_one()
-        members = [{"batch": number, "position": n, **f._asdict()} for n, f in enumerate(stored)]
-        if members:
-            connection.execute(insert(batch_files), members)
-    event = audit.Event(actor, "saved", summary, batch=number, input_digest=inputs)
-    audit.record(connection, event)
+    """The number of a batch that waits to be worked through."""
+    adding = insert(batches).values(
+        workspace=workspace.number,
+        label=label,
+        recipe=recipe.model_dump(mode="json"),
+        for_all_files=for_all_files,
+        state="waiting",
+        saved_at=now(),
+        saved_by=actor,
+        files=files,
+        files_read=0,
+        counts={},
+        changes={},
+    )
+    number: int = connection.execute(adding.returning(batches.c.number)).scalar_one()
     return number
 
 
 def get_batch(connection: Connection, number: int) -> Batch:
-    row = connection.execute(select(batches).where(batches.c.number == number)).mappings().first()
-    if row is None:
-        raise NotFound(f"There is no batch {number}. It may have been purged.")
-    return _batch(row)
+    if found := _batches(connection, batches.c.number == number):
+        return found[0]
+    raise NotFound(f"There is no batch {number}. It may have been purged.")
 
 
-def latest_batches(connection: Connection, limit: int) -> list[Batch]:
-    query = select(batches).order_by(batches.c.saved_at.desc(), batches.c.number.desc())
-    return [_batch(row) for row in connection.execute(query.limit(limit)).mappings()]
+def latest_batches(
+    connection: Connection, limit: int | None, workspace: int | None = None
+) -> list[Batch]:
+    """Newest first."""
+    within = () if workspace is None else (batches.c.workspace == workspace,)
+    return _batches(connection, *within, limit=limit)
 
 
-def unfinished_batches(connection: Connection) -> Sequence[int]:
-    """Oldest first, so that a later export has the last word."""
-    query = select(batches.c.number).where(batches.c.state.in_(UNFINISHED))
-    return connection.scalars(query.order_by(batches.c.saved_at, batches.c.number)).all()
+def unfinished_batches(connection: Connection, workspace: int | None = None) -> Sequence[Batch]:
+    """Oldest first, which is the order in which they must be worked through."""
+    within = () if workspace is None else (batches.c.workspace == workspace,)
+    return _batches(connection, batches.c.state.in_(UNFINISHED), *within)[::-1]
 
 
 def update_batch(connection: Connection, number: int, **values: object) -> None:
     connection.execute(update(batches).where(batches.c.number == number).values(values))
 
 
-def _batch(row: Any) -> Batch:
-    values = {name: row[name] for name in Batch._fields}
-    values["recipe"] = Recipe.model_validate(row["recipe"])
-    values["notices"] = [Notice(*notice) for notice in row["notices"]]
-    values["summary"] = from_stored(row["summary"])
-    return Batch(**values)
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+def _batches(
+    connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None
+) -> list[Batch]:
+    query = select(batches, workspaces.c.name).join(workspaces).where(*conditions)
+    found = []
+    for row in connection.execute(query.order_by(batches.c.number.desc()).limit(limit)):
+        values = {name: row._mapping[name] for name in Batch._fields}
+        values["workspace"] = Workspace(number=row.workspace, name=row.name)
+        values["recipe"] = Recipe.model_validate(row.recipe)
+        found.append(Batch(**values))
+    return found

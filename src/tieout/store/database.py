@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeAlias, TypeVar, get_args
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, func, inspect, make_url, select
@@ -16,13 +16,17 @@ from tieout.store.engines import postgresql_engine, sqlite_engine
 from tieout.store.errors import StoreFailed
 from tieout.store.schema import REVISION, audit_details, metadata, results, tags
 
-# PostgreSQL's advisory locks take two numbers: ours, then 0 for writing or a batch's number.
+# PostgreSQL's advisory locks take two numbers: ours, then 0 for writing or the number of a claim.
 _LOCK_SPACE = 0x7469656F
 _WRITER = 0
 _VALUES_IN_A_QUERY = 250
 _REVISIONS = "alembic_version"
 
 Item = TypeVar("Item")
+Task: TypeAlias = Literal["batches", "results"]
+"""Working through batches takes the first claim. Writing results takes the second, so people can
+answer questions while a long batch is still reading its files."""
+_TASKS: tuple[Task, ...] = get_args(Task)
 
 
 class Store:
@@ -35,7 +39,7 @@ class Store:
         try:
             self._migrate()
         except BaseException:
-            self.close()
+            self.engine.dispose()
             raise
 
     def __enter__(self) -> Self:
@@ -45,6 +49,10 @@ class Store:
         self.close()
 
     def close(self) -> None:
+        # Another connection may be open, and the database's own file should be whole all the same.
+        if self.path:
+            with suppress(StoreFailed), self.outside_transactions() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
         self.engine.dispose()
 
     @contextmanager
@@ -59,10 +67,7 @@ class Store:
     def writing(self) -> Iterator[Connection]:
         """All of it is on disk when the block ends, or none of it."""
         with self._connected() as connection:
-            if self.path:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.execute(select(func.pg_advisory_xact_lock(_LOCK_SPACE, _WRITER)))
+            self._take_turn(connection)
             yield connection
             connection.commit()
 
@@ -79,22 +84,35 @@ class Store:
             with self.outside_transactions() as connection:
                 connection.exec_driver_sql(f"VACUUM ANALYZE {results.name}, {tags.name}")
 
+    def wipe_free_space(self) -> None:
+        """A deleted row stays in the database's files until they are rewritten."""
+        with self.outside_transactions() as connection:
+            if self.path is None:
+                connection.exec_driver_sql(f"VACUUM FULL {', '.join(metadata.tables)}")
+                return
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise StoreFailed(
+                    "The rows are gone, but the journal was in use and may still hold them. "
+                    "`tieout desk purge --older-than 100y` clears it."
+                )
+
     @contextmanager
-    def claim(self, batch: int, *, wait: bool) -> Iterator[bool]:
-        """The sole right to run a batch, if it is free. It ends with the process that holds it."""
+    def claim(self, workspace: int, task: Task, *, wait: bool = True) -> Iterator[bool]:
+        """The sole right to that task in a workspace. It ends with the process that holds it."""
+        number = workspace * len(_TASKS) + _TASKS.index(task)
         if self.path:
-            yield from _file_claim(
-                self.path.with_name(f"{self.path.name}-locks") / str(batch), wait
-            )
+            folder = self.path.with_name(f"{self.path.name}-locks")
+            yield from _file_claim(folder / str(number), wait)
             return
         with self.outside_transactions() as connection:
             lock = func.pg_advisory_lock if wait else func.pg_try_advisory_lock
-            held = connection.scalar(select(lock(_LOCK_SPACE, batch))) is not False
+            held = connection.scalar(select(lock(_LOCK_SPACE, number))) is not False
             try:
                 yield held
             finally:
                 if held:
-                    connection.execute(select(func.pg_advisory_unlock(_LOCK_SPACE, batch)))
+                    connection.execute(select(func.pg_advisory_unlock(_LOCK_SPACE, number)))
 
     @contextmanager
     def _connected(self) -> Iterator[Connection]:
@@ -115,8 +133,22 @@ class Store:
             raise UsageError(f"The store at {self.place} is from a newer tieout. Upgrade this one.")
         from tieout.store.migrations import upgrade
 
-        with self.writing() as connection:
+        with self._connected() as connection:
+            if self.path:
+                # SQLite alters a table by making it anew. With this on, that would empty others.
+                connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+            self._take_turn(connection)
             upgrade(connection)
+            connection.commit()
+        self.engine.dispose()
+        if found is not None:
+            self.wipe_free_space()
+
+    def _take_turn(self, connection: Connection) -> None:
+        if self.path:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(select(func.pg_advisory_xact_lock(_LOCK_SPACE, _WRITER)))
 
     def _revision(self) -> str | None:
         """None for a database that holds no store yet."""

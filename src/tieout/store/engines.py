@@ -1,5 +1,6 @@
 """How each kind of database is connected to."""
 
+import sqlite3
 import ssl
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,18 @@ from tieout.store.errors import StoreFailed
 
 _SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
+_UNVERIFIED = {"allow": None, "prefer": None, "disable": False, "require": True}
 
 
 def sqlite_engine(path: Path) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreFailed(
+            f"The store needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this "
+            f"Python has {sqlite3.sqlite_version}. Use a newer Python, or set TIEOUT_DB to a "
+            "PostgreSQL database."
+        )
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite gives its journal the mode of the database.
@@ -63,11 +73,16 @@ def postgresql_engine(url: URL) -> Engine:
 def _tls(url: URL) -> ssl.SSLContext | bool | None:
     """libpq's `sslmode`, which hosted databases put in their URLs, in pg8000's terms."""
     mode, authority = (url.normalized_query.get(n, [None])[0] for n in ("sslmode", "sslrootcert"))
-    unverified = {None: None, "allow": None, "prefer": None, "disable": False, "require": True}
-    if mode in unverified:
-        return unverified[mode]
-    if mode not in ("verify-ca", "verify-full"):
+    if mode not in (None, *_UNVERIFIED, "verify-ca", "verify-full"):
         raise UsageError(f'TIEOUT_DB has sslmode "{mode}". Use require or verify-full.')
+    if authority == "system":
+        # Anyone can get a certificate from a public authority, so the name must be checked too.
+        if mode not in (None, "verify-full"):
+            raise UsageError("TIEOUT_DB has sslrootcert=system, which needs sslmode=verify-full.")
+        return ssl.create_default_context()
+    # As in libpq, naming an authority asks for the certificate to be verified.
+    if mode == "disable" or (authority is None and mode in (None, *_UNVERIFIED)):
+        return _UNVERIFIED[mode or "prefer"]
     try:
         context = ssl.create_default_context(cafile=authority)
     except OSError as error:

@@ -1,51 +1,98 @@
-"""Documents, kept once each under their digest, and what OCR read from them."""
+"""Documents, kept once each under their digest, and the workspaces that hold them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import date
 from functools import partial
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
+from tieout.intake.documents import is_paged
 from tieout.intake.pages import Page
 from tieout.intake.sources import Source, unpack
 from tieout.pipeline.resume import file_digest, pages_from_json, pages_to_json
 from tieout.store.columns import now
-from tieout.store.database import Store
-from tieout.store.schema import batch_files, files, pages
+from tieout.store.database import Store, in_slices
+from tieout.store.schema import batch_files, files, held_files, pages
 
 _FILES_IN_A_TRANSACTION = 500
 _BYTES_IN_A_TRANSACTION = 32 * limits.MEGABYTE
 
 
-class StoredFile(NamedTuple):
-    """A batch's file. `fault` is the place, cause and remedy of one that gave no bytes."""
+class Arrival(NamedTuple):
+    """A file whose bytes are stored, on its way into a workspace. The fields are `HeldFile`'s."""
 
     name: str
     named: bool
     digest: str | None
     fault: list[str] | None = None
+    password: str | None = None
 
 
-def store_files(store: Store, sources: Iterable[Source]) -> list[StoredFile]:
-    """Archives are kept as their members, since those are what results name."""
-    stored: list[StoredFile] = []
+class HeldFile(NamedTuple):
+    """A file in a workspace."""
+
+    number: int
+    name: str
+    """Unique in the workspace. Results cite it by this name."""
+    named: bool
+    digest: str | None
+    """None for a part of an archive that gave no bytes."""
+    fault: list[str] | None
+    """The place, cause and remedy of a file with no bytes."""
+    password: str | None
+    """The one that opens it, if it is a locked PDF."""
+    came_with: int
+    """The first batch that brought it."""
+    as_at: date | None
+    """The earliest as-at date that it was given with."""
+    file_group: int | None
+    """None until it has been checked."""
+    removed_by: int | None
+    """The batch that is taking it out."""
+    replaced: bool
+    """An earlier release put another file in its place. Only old versions of results cite it."""
+
+
+def store_files(
+    store: Store, sources: Iterable[Source], passwords: Sequence[str] = ()
+) -> tuple[list[Arrival], list[Unreadable]]:
+    """The files, with archives as their members; and the paths that could not be opened at all."""
+    arrivals: list[Arrival] = []
+    unopened: list[Unreadable] = []
     waiting: dict[str, bytes] = {}
     size = 0
-    for member, data in (item for source in sources for item in unpack(source)):
-        if isinstance(data, Unreadable):
-            stored.append(StoredFile(member.name, member.named, None, list(data.args)))
+    for source in sources:
+        try:
+            whole = source.read()
+        except Unreadable as error:
+            unopened.append(error)
             continue
-        digest = file_digest(data)
-        stored.append(StoredFile(member.name, member.named, digest))
-        waiting[digest] = data
-        size += len(data)
-        if len(waiting) >= _FILES_IN_A_TRANSACTION or size >= _BYTES_IN_A_TRANSACTION:
-            _put(store, waiting)
-            waiting, size = {}, 0
+        for member, data in unpack(source._replace(read=partial(bytes, whole))):
+            if isinstance(data, Unreadable):
+                arrivals.append(Arrival(member.name, member.named, None, fault=list(data.args)))
+                continue
+            digest, password = file_digest(data), password_for(data, passwords)
+            arrivals.append(Arrival(member.name, member.named, digest, password=password))
+            waiting[digest] = data
+            size += len(data)
+            if len(waiting) >= _FILES_IN_A_TRANSACTION or size >= _BYTES_IN_A_TRANSACTION:
+                _put(store, waiting)
+                waiting, size = {}, 0
     _put(store, waiting)
-    return stored
+    return arrivals, unopened
+
+
+def password_for(data: bytes, passwords: Sequence[str]) -> str | None:
+    """The one of them that opens a locked PDF. No other is worth keeping."""
+    if not (passwords and is_paged(data) and b"/Encrypt" in data):
+        return None
+    from tieout.intake.pdf import opening_password
+
+    return opening_password(data, passwords)
 
 
 def _put(store: Store, contents: Mapping[str, bytes]) -> None:
@@ -61,24 +108,109 @@ def _put(store: Store, contents: Mapping[str, bytes]) -> None:
             connection.execute(insert(files), rows)
 
 
-def files_of(
-    connection: Connection, batch: int, names: Iterable[str] | None = None
-) -> list[StoredFile]:
-    query = select(*(batch_files.c[name] for name in StoredFile._fields))
-    query = query.where(batch_files.c.batch == batch).order_by(batch_files.c.position)
-    if names is not None:
-        query = query.where(batch_files.c.name.in_(list(names)))
-    return [StoredFile(*row) for row in connection.execute(query)]
+def hold(
+    connection: Connection,
+    workspace: int,
+    batch: int,
+    arrivals: Sequence[Arrival],
+    as_at: date | None,
+) -> None:
+    """Put a batch's files in its workspace. The same bytes under any name are one file."""
+    present = _held(connection, held_files.c.workspace == workspace)
+    taken = {file.name for file in present}
+    known = {_identity(file): file for file in present if file.removed_by is None}
+    listed: dict[int, str] = {}
+    for arrival in arrivals:
+        if file := known.get(_identity(arrival)):
+            earliest = min(filter(None, (file.as_at, as_at)), default=None)
+            again: dict[str, object] = {
+                "password": arrival.password or file.password,
+                "as_at": earliest,
+            }
+            again["named"] = file.named and arrival.named
+            if file.replaced or any(getattr(file, name) != again[name] for name in again):
+                update_file(connection, file.number, replaced=False, **again)
+        else:
+            row: dict[str, Any] = arrival._replace(name=free_name(arrival.name, taken))._asdict()
+            row |= {"replaced": False, "came_with": batch, "as_at": as_at}
+            adding = insert(held_files).returning(held_files.c.number)
+            number = connection.scalar(adding, row | {"workspace": workspace})
+            file = HeldFile(number=number, file_group=None, removed_by=None, **row)
+            known[_identity(arrival)] = file
+            taken.add(file.name)
+        listed[file.number] = file.name
+    rows = [
+        {"batch": batch, "position": position, "name": name, "file": number}
+        for position, (number, name) in enumerate(listed.items())
+    ]
+    if rows:
+        connection.execute(insert(batch_files), rows)
 
 
-def largest_files(connection: Connection, batch: int, limit: int) -> list[StoredFile]:
-    query = select(*(batch_files.c[name] for name in StoredFile._fields)).join(files)
-    query = query.where(batch_files.c.batch == batch)
-    query = query.order_by(files.c.size.desc(), batch_files.c.position).limit(limit)
-    return [StoredFile(*row) for row in connection.execute(query)]
+def _identity(file: Arrival | HeldFile) -> object:
+    return file.digest or (file.name, *(file.fault or ()))
 
 
-def read_file(store: Store, file: StoredFile) -> bytes:
+def free_name(name: str, taken: Collection[str]) -> str:
+    """Next week's "receipts.csv" is "receipts (2).csv"."""
+    suffix = PurePosixPath(name).suffix
+    free, copies = name, 1
+    while free in taken:
+        copies += 1
+        free = f"{name.removesuffix(suffix)} ({copies}){suffix}"
+    return free
+
+
+def files_in(connection: Connection, workspace: int) -> list[HeldFile]:
+    """In the order in which they came."""
+    return _held(connection, held_files.c.workspace == workspace)
+
+
+def files_of(connection: Connection, batch: int) -> list[HeldFile]:
+    listed = select(batch_files.c.file).filter_by(batch=batch)
+    return _held(connection, held_files.c.number.in_(listed))
+
+
+def files_of_group(connection: Connection, group: int, guests: Sequence[int]) -> list[HeldFile]:
+    own = held_files.c.file_group == group
+    return _held(connection, own | held_files.c.number.in_(guests))
+
+
+def cited_file(connection: Connection, workspace: int, batch: int, name: str) -> HeldFile | None:
+    """The file that a result of this batch means by that name."""
+    listed = select(batch_files.c.file).filter_by(batch=batch, name=name)
+    found = _held(connection, held_files.c.number.in_(listed)) or _held(
+        connection, (held_files.c.workspace == workspace) & (held_files.c.name == name)
+    )
+    return found[0] if found else None
+
+
+def update_file(connection: Connection, number: int, /, **values: object) -> None:
+    connection.execute(update(held_files).filter_by(number=number).values(values))
+
+
+def drop_files(connection: Connection, doomed: Sequence[HeldFile]) -> None:
+    """Delete them, with their bytes where no other workspace holds those."""
+    for some in in_slices(doomed):
+        numbers, digests = [file.number for file in some], [file.digest for file in some]
+        connection.execute(delete(held_files).where(held_files.c.number.in_(numbers)))
+        drop_unheld(connection, files.c.digest.in_(digests))
+
+
+def drop_unheld(connection: Connection, among: ColumnElement[bool]) -> None:
+    unheld = ~select(held_files).where(held_files.c.digest == files.c.digest).exists()
+    doomed = select(files.c.digest).where(among, unheld)
+    connection.execute(delete(pages).where(pages.c.digest.in_(doomed)))
+    connection.execute(delete(files).where(among, unheld))
+
+
+def _held(connection: Connection, condition: ColumnElement[bool]) -> list[HeldFile]:
+    query = select(*(held_files.c[name] for name in HeldFile._fields)).where(condition)
+    rows: Any = connection.execute(query.order_by(held_files.c.number))
+    return [HeldFile(**row._mapping) for row in rows]
+
+
+def read_file(store: Store, file: HeldFile) -> bytes:
     if file.fault:
         raise Unreadable(*file.fault)
     with store.reading() as connection:
@@ -86,12 +218,16 @@ def read_file(store: Store, file: StoredFile) -> bytes:
             select(files.c.data).where(files.c.digest == file.digest)
         )
     if data is None:
-        raise Unreadable(file.name, "it has been purged", "Add it again")
+        raise Unreadable(file.name, "it has been removed", "Add it again")
     return data
 
 
-def as_sources(store: Store, stored: Iterable[StoredFile]) -> list[Source]:
-    return [Source(file.name, partial(read_file, store, file), file.named) for file in stored]
+def as_sources(store: Store, held: Iterable[HeldFile]) -> list[Source]:
+    return [Source(file.name, partial(read_file, store, file), file.named) for file in held]
+
+
+def passwords_of(held: Iterable[HeldFile]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(file.password for file in held if file.password))
 
 
 class StoredPages:

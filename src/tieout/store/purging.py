@@ -1,18 +1,25 @@
-"""Removes old batches, and every trace of their documents."""
+"""Removes old files from every workspace, with every trace of them."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select, union
+from sqlalchemy import Connection, delete, select
 
 from tieout.core.dates import add_months
 from tieout.core.errors import UsageError
 from tieout.core.words import counted
 from tieout.intake.dates import parse_date
 from tieout.store import audit, schema
-from tieout.store.database import Store
-from tieout.store.errors import StoreFailed
+from tieout.store.changing import drop_workspace, remove_files, work_up_to
+from tieout.store.database import Store, in_slices
+from tieout.store.erasing import erase_files
+from tieout.store.files import HeldFile, drop_unheld, files_in
+from tieout.store.overview import results_of
+from tieout.store.results import key_digest
+from tieout.store.workspaces import Workspace, all_workspaces
 
 # A bare "m" is left out: it may mean minutes or months.
 _AGE = re.compile(r"([0-9]{1,5})\s*(?:(d|days?|)|(w|wks?|weeks?)|(mos?|months?)|(y|yrs?|years?))")
@@ -22,6 +29,8 @@ class Purged(NamedTuple):
     batches: int
     results: int
     files: int
+    kept: int
+    """The old files that stay, because results with newer files rest on them."""
 
     def __str__(self) -> str:
         batches = counted(self.batches, "batch", "batches")
@@ -52,50 +61,111 @@ def _ago(age: re.Match[str], now: datetime) -> datetime:
 
 
 def purge(store: Store, before: datetime, actor: str, *, dry_run: bool = False) -> Purged:
-    """Remove the batches last saved before then, and all that only they account for."""
-    if dry_run:
-        with store.writing() as connection, connection.begin_nested() as trial:
-            purged = _delete(connection, before)
-            trial.rollback()
-        return purged
-    with store.writing() as connection:
-        purged = _delete(connection, before)
-        summary = f"Purged {purged}, saved before {before:%Y-%m-%d %H:%M} UTC"
-        audit.record(connection, audit.Event(actor, "purged", summary))
-    _wipe_free_space(store)
+    """Remove the files last added before then, but for those that newer results rest on."""
+    with store.reading() as connection:
+        workspaces = all_workspaces(connection)
+    parts = [_purge(store, workspace, before, actor, dry_run) for workspace in workspaces]
+    purged = Purged(*map(sum, zip(Purged(0, 0, 0, 0), *parts, strict=True)))
+    if not dry_run:
+        with store.writing() as connection:
+            # A file that is newer may be part of an upload still under way.
+            drop_unheld(connection, schema.files.c.stored_at < before)
+            summary = f"Purged {purged}, saved before {before:%Y-%m-%d %H:%M} UTC"
+            audit.record(connection, audit.Event(actor, "purged", summary))
+        store.wipe_free_space()
     return purged
 
 
-def _delete(connection: Connection, before: datetime) -> Purged:
-    batches, results, files, trail = schema.batches, schema.results, schema.files, schema.audit
-    old = select(batches.c.number).where(batches.c.saved_at < before)
-    cases = select(results.c.number).where(results.c.batch.in_(old))
+def _purge(
+    store: Store, workspace: Workspace, before: datetime, actor: str, dry_run: bool
+) -> Purged:
+    number = workspace.number
+    with store.claim(number, "batches"), store.claim(number, "results"):
+        with store.reading() as connection:
+            old, newer = _old_and_newer(connection, number, before)
+        doomed, keys = _unneeded(store, old, newer)
+        with store.writing() as connection, connection.begin_nested() as trial:
+            results = _delete_results(connection, number, keys, doomed)
+            erase_files(connection, number, doomed)
+            batches = _delete_batches(connection, number, before)
+            if dry_run:
+                trial.rollback()
+    # What stays of a group that lost files must still be what one run over its files gives.
+    going = {file.number for file in doomed}
+    shrunk = {file.file_group for file in doomed} - {None}
+    if not dry_run and any(f.file_group in shrunk for f in (*old, *newer) if f.number not in going):
+        with store.writing() as connection:
+            batch = remove_files(connection, workspace, (), actor)
+        work_up_to(store, batch)
+    return Purged(batches, results, len(doomed), kept=len(old) - len(doomed))
+
+
+def _old_and_newer(
+    connection: Connection, workspace: int, before: datetime
+) -> tuple[list[HeldFile], list[HeldFile]]:
+    batches = schema.batches
+    query = select(schema.batch_files.c.file).join(batches).filter_by(workspace=workspace)
+    fresh = set(connection.scalars(query.where(batches.c.saved_at >= before)))
+    files = files_in(connection, workspace)
+    return [f for f in files if f.number not in fresh], [f for f in files if f.number in fresh]
+
+
+def _unneeded(
+    store: Store, old: Sequence[HeldFile], newer: Sequence[HeldFile]
+) -> tuple[list[HeldFile], list[str]]:
+    """The old files that no result shares with a file that stays, and the keys of their results.
+
+    Without last year's receipts, this year's accounts would be behind.
+    """
+    mixed = {file.file_group for file in old} & {file.file_group for file in newer}
+    keys: defaultdict[frozenset[str], list[str]] = defaultdict(list)
+    for result in results_of(store, list(filter(None, mixed))):
+        keys[frozenset(result.sources)].append(result.key)
+    names = {file.name for file in old}
+    while needed := {name for cited in keys if cited - names for name in cited} & names:
+        names -= needed
+    theirs = [key for cited, some in keys.items() if cited and cited <= names for key in some]
+    return [file for file in old if file.name in names], theirs
+
+
+def _delete_results(
+    connection: Connection, workspace: int, keys: Sequence[str], files: Sequence[HeldFile]
+) -> int:
+    """Those with these keys, and all of any group that has no other file."""
+    results, going = schema.results, {file.number for file in files}
+    staying = {f.file_group for f in files_in(connection, workspace) if f.number not in going}
+    emptied = [number for number in {file.file_group for file in files} - staying if number]
+    gone = 0
+    for some in in_slices([key_digest(workspace, key) for key in keys]):
+        gone += connection.execute(delete(results).where(results.c.key_digest.in_(some))).rowcount
+    for numbers in in_slices(emptied):
+        gone += connection.execute(
+            delete(results).where(results.c.file_group.in_(numbers))
+        ).rowcount
+        connection.execute(delete(schema.groups).where(schema.groups.c.number.in_(numbers)))
+    return gone
+
+
+def _delete_batches(connection: Connection, workspace: int, before: datetime) -> int:
+    """Those that nothing depends on; and the workspace, if nothing newer was done to it."""
+    batches, versions, results = schema.batches, schema.versions, schema.results
+    own = select(batches.c.number).filter_by(workspace=workspace)
+    old = own.where(batches.c.saved_at < before)
+    if not files_in(connection, workspace) and connection.scalar(own.except_(old)) is None:
+        gone = len(connection.scalars(own).all())
+        if gone:
+            drop_workspace(connection, workspace)
+        return gone
     # A case that lives on keeps people's comments, and loses the figures of its old versions.
-    entries = union(
-        select(trail.c.number).where(trail.c.result.in_(cases)),
-        select(trail.c.number).where(trail.c.batch.in_(old), trail.c.action != "marked"),
+    shown = select(results).where(results.c.number == versions.c.result)
+    shown = shown.where(
+        (results.c.version == versions.c.version) | (results.c.marked_version == versions.c.version)
     )
-    details = schema.audit_details
+    connection.execute(delete(versions).where(versions.c.batch.in_(old), ~shown.exists()))
+    trail, details = schema.audit, schema.audit_details
+    entries = select(trail.c.number).where(trail.c.batch.in_(old), trail.c.action != "marked")
     connection.execute(delete(details).where(details.c.entry.in_(entries)))
-    results_gone = connection.execute(delete(results).where(results.c.batch.in_(old))).rowcount
-    batches_gone = connection.execute(delete(batches).where(batches.c.saved_at < before)).rowcount
-    used = select(schema.batch_files).where(schema.batch_files.c.digest == files.c.digest).exists()
-    # A file that is newer may be part of an upload still under way.
-    files_gone = connection.execute(delete(files).where(~used, files.c.stored_at < before)).rowcount
-    held = select(files.c.digest).where(files.c.digest == schema.pages.c.digest).exists()
-    connection.execute(delete(schema.pages).where(~held))
-    answers, tags = schema.answers, schema.tags
-    asked = select(tags).where(tags.c.kind == "question", tags.c.value == answers.c.question)
-    connection.execute(delete(answers).where(~asked.exists(), answers.c.given_at < before))
-    return Purged(batches_gone, results_gone, files_gone)
-
-
-def _wipe_free_space(store: Store) -> None:
-    """A deleted row stays in the database's files until they are rewritten."""
-    with store.outside_transactions() as connection:
-        if store.path is None:
-            connection.exec_driver_sql(f"VACUUM FULL {', '.join(schema.metadata.tables)}")
-            return
-        connection.exec_driver_sql("VACUUM")
-        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            raise StoreFailed("The rows are gone, but the journal was in use. Run the purge again.")
+    users = (schema.batch_files, versions, results)
+    unused = (~select(t).where(t.c.batch == batches.c.number).exists() for t in users)
+    spent = batches.c.workspace == workspace, batches.c.saved_at < before, ~batches.c.for_all_files
+    return connection.execute(delete(batches).where(*spent, *unused)).rowcount

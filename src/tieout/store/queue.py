@@ -10,10 +10,12 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
 from tieout.core.results import STATUSES, Result, Severity, Status
 from tieout.core.words import fold
+from tieout.store.bodies import load_result
 from tieout.store.database import Store, in_slices
 from tieout.store.errors import NotFound
-from tieout.store.results import finding_tag, load_result, source_tag
-from tieout.store.schema import results, tags, versions
+from tieout.store.results import CHANGE, finding_tag, source_tag
+from tieout.store.schema import batch_files, groups, held_files, results, tags, versions, workspaces
+from tieout.store.workspaces import name_key
 
 Review: TypeAlias = Literal["open", "reviewed", "sent_back", "false_alarm"]
 Change: TypeAlias = Literal["new", "changed", "resolved", "unchanged"]
@@ -31,14 +33,17 @@ class Filters(BaseModel):
     q: str | None = Field(
         default=None, max_length=200, description="Words of an id, name, outcome or file."
     )
+    workspace: str | None = Field(default=None, max_length=200, description="Its name.")
     status: Status | None = None
     check: str | None = None
     finding: str | None = Field(default=None, description="A finding's code.")
     review: Review | None = None
     change: Change | None = Field(
-        default=None, description="Compared with the subject's previous batch."
+        default=None, description="What the last batch for its group did to it."
     )
-    batch: int | None = Field(default=None, ge=1, le=LARGEST_NUMBER)
+    batch: int | None = Field(
+        default=None, ge=1, le=LARGEST_NUMBER, description="The groups that its files are in."
+    )
     confidential: bool = Field(
         default=False, description="Only the confidential results. For admins."
     )
@@ -58,7 +63,11 @@ class Listed(NamedTuple):
 
     number: int
     key: str
+    workspace: int
+    file_group: int
+    subject: str
     batch: int
+    """The last batch that gave it a new version."""
     version: int
     revision: int
     check_name: str | None
@@ -80,7 +89,7 @@ class Kept(NamedTuple):
     result: Result
 
 
-_LISTED = [results.c[name] for name in Listed._fields]
+_LISTED = [CHANGE if name == "change" else results.c[name] for name in Listed._fields]
 
 
 def count_by_status(connection: Connection, filters: Filters) -> dict[Status, int]:
@@ -88,12 +97,6 @@ def count_by_status(connection: Connection, filters: Filters) -> dict[Status, in
     wider = _conditions(filters.model_copy(update={"status": None}))
     query = select(results.c.status, func.count()).where(*wider).group_by(results.c.status)
     return dict.fromkeys(STATUSES, 0) | dict(connection.execute(query).all())
-
-
-def count_by_change(connection: Connection, batch: int) -> dict[Change, int]:
-    query = select(results.c.change, func.count()).where(*_conditions(Filters(batch=batch)))
-    found = connection.execute(query.group_by(results.c.change))
-    return dict.fromkeys(get_args(Change), 0) | dict(found.all())
 
 
 def has_confidential(connection: Connection) -> bool:
@@ -157,10 +160,16 @@ def tagged(kind: str, values: Collection[str]) -> ColumnElement[bool]:
     return results.c.number.in_(found)
 
 
+def groups_of_batch(batch: int) -> Select[Any]:
+    """The groups that its files are in, and any others that were last checked for it."""
+    own = select(held_files.c.file_group).join(batch_files).where(batch_files.c.batch == batch)
+    return select(groups.c.number).where(groups.c.number.in_(own) | (groups.c.batch == batch))
+
+
 def on_the_same_file(connection: Connection, case: Listed, source: str) -> list[Listed]:
     """Results of another kind, such as a stub's borrower. Empty where a file gives many."""
     alike = select(*_LISTED).where(tagged("source", [source_tag(source)]), ~results.c.confidential)
-    alike = alike.where(results.c.batch == case.batch, results.c.kind != case.kind)
+    alike = alike.where(results.c.file_group == case.file_group, results.c.kind != case.kind)
     found = with_results(connection, _listed(connection, alike.limit(_NAMESAKES)))
     related = [row for row, result in found if source in result.sources]
     return related if len(related) <= _RELATED else []
@@ -182,15 +191,22 @@ def _tag_values(connection: Connection, kind: str) -> Sequence[str]:
 
 
 def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
-    chosen = {
+    chosen: dict[ColumnElement[Any], object] = {
         results.c.confidential: filters.confidential,
         results.c.status: filters.status,
         results.c.check_name: filters.check,
         results.c.review: filters.review,
-        results.c.change: filters.change,
-        results.c.batch: filters.batch,
+        CHANGE.element: filters.change,
     }
     conditions = [column == value for column, value in chosen.items() if value is not None]
+    # What is no longer reported is news of a change, and no result of the workspace.
+    if filters.change is None:
+        conditions.append(~results.c.ended)
+    if filters.workspace is not None:
+        named = select(workspaces.c.number).filter_by(name_key=name_key(filters.workspace))
+        conditions.append(results.c.workspace == named.scalar_subquery())
+    if filters.batch is not None:
+        conditions.append(results.c.file_group.in_(groups_of_batch(filters.batch)))
     # Folding leaves only letters and digits, so no wildcard gets through.
     words = map(fold, (filters.q or "").split())
     conditions += [results.c.search.like(f"%{word}%") for word in words]

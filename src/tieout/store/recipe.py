@@ -1,29 +1,29 @@
-"""A run's options in a form that can be stored, so that a batch can be recomputed at any time."""
+"""A run's options in a form that can be stored, and how later ones follow earlier ones."""
 
-import os
 import tomllib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
+from functools import cache, reduce
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from pydantic_core import to_jsonable_python
 
-from tieout.core.errors import UsageError
 from tieout.core.names import NameMap
-from tieout.core.rulebooks import Rulebook
+from tieout.core.rulebooks import Rulebook, has_setting
+from tieout.core.words import digest
 from tieout.intake.text import decode
 from tieout.pipeline.options import Options, context_of
-from tieout.pipeline.rulebooks import shipped_rulebooks
+from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks, shipped_rulebooks
 from tieout.readers import DEFAULT_READER
+from tieout.store.maps import merged_map
 
 # These mean the same here as in `Options`.
-_PLAIN = (
-    *("names", "date_order", "decimal_mark", "passwords", "patterns"),
-    *("only_unsure", "send_unknown"),
-)
+_UNTIL_CHANGED = ("date_order", "decimal_mark", "encoding")
+_PLAIN = (*_UNTIL_CHANGED, "names", "patterns", "only_unsure", "send_unknown")
+_OF_THE_MOMENT = ("today", "reader", "only_unsure", "send_unknown")
 
 
 class Recipe(BaseModel):
@@ -37,50 +37,113 @@ class Recipe(BaseModel):
     own_rulebooks: tuple[str, ...] = ()
     """The text of the user's own."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
+    """In a batch, None withdraws an earlier setting."""
     names: NameMap = Field(default_factory=NameMap)
     as_at: date | None = None
     covers: tuple[date, date] | None = None
     date_order: str | None = None
     decimal_mark: str | None = None
-    passwords: tuple[str, ...] = Field(default=(), repr=False)
+    encoding: str | None = None
     patterns: bool = False
     reader: str = DEFAULT_READER
     only_unsure: bool = False
     send_unknown: bool = False
 
-    @contextmanager
-    def options(self) -> Iterator[Options]:
-        """Good until the block ends: that long, the user's own rulebooks are files again."""
-        with rulebook_files(self.own_rulebooks) as own:
-            yield Options(
-                rulebooks=(*self.rulebooks, *own),
-                settings=self.settings,
-                as_at=self.as_at,
-                covers=self.covers,
-                today=self.today,
-                reader=self.reader,
-                isolate=True,
-                **{name: getattr(self, name) for name in _PLAIN},
-            )
+    def options(self) -> Options:
+        own = (RulebookText(f"file {n}", text) for n, text in enumerate(self.own_rulebooks, 1))
+        return Options(
+            rulebooks=(*self.rulebooks, *own),
+            settings={key: value for key, value in self.settings.items() if value is not None},
+            as_at=self.as_at,
+            covers=self.covers,
+            today=self.today,
+            reader=self.reader,
+            isolate=True,
+            **{name: getattr(self, name) for name in _PLAIN},
+        )
+
+    @property
+    def stamp(self) -> str:
+        """A digest of all but the day on which it was given."""
+        return digest(self.model_dump_json(exclude={"today"}))
+
+    @property
+    def says_nothing(self) -> bool:
+        """Whether it has no option that stays in force."""
+        return not self.shown()
+
+    def shown(self) -> dict[str, Any]:
+        """The options that stay in force, by their names on the command line. No default is."""
+        shown = self.model_dump(mode="json", exclude_defaults=True, exclude=set(_OF_THE_MOMENT))
+        own = [f"{tomllib.loads(text).get('name')} (your own)" for text in self.own_rulebooks]
+        shown.pop("own_rulebooks", None)
+        shown |= {
+            "rulebook": [*shown.pop("rulebooks", ()), *own],
+            "set": shown.pop("settings", None),
+            "map": shown.pop("names", None),
+            "covers": "..".join(shown.get("covers", ())),
+        }
+        return {name: value for name, value in shown.items() if value}
+
+    def then(self, later: "Recipe") -> "Recipe":
+        """The options in force once those of a later batch are added.
+
+        The reader never stays in force, so no note goes to a hosted model unless that is asked.
+        """
+        changed = {_check_of(book) for book in (*later.rulebooks, *later.own_rulebooks)}
+        shipped, own = (
+            tuple(book for book in books if _check_of(book) not in changed)
+            for books in (self.rulebooks, self.own_rulebooks)
+        )
+        settings = self.settings | later.settings
+        kept = {
+            "today": max(self.today, later.today),
+            "rulebooks": tuple(sorted((*shipped, *later.rulebooks))),
+            "own_rulebooks": tuple(sorted((*own, *later.own_rulebooks))),
+            "settings": {k: settings[k] for k in sorted(settings) if settings[k] is not None},
+            "names": merged_map(self.names, later.names),
+            "as_at": max(filter(None, (self.as_at, later.as_at)), default=None),
+            "patterns": self.patterns or later.patterns,
+            **{name: getattr(later, name) or getattr(self, name) for name in _UNTIL_CHANGED},
+        }
+        return later.model_copy(update=kept)
+
+    def fitted(self) -> "Recipe":
+        """Without the settings that its rulebooks lack: those were given for an earlier one."""
+        if not self.settings:
+            return self
+        books = choose_rulebooks(self.options().rulebooks, {}).values()
+        fitting = {
+            setting: value
+            for setting, value in self.settings.items()
+            for check, _, key in [setting.partition(".")]
+            if any(book.check == check and has_setting(book, key) for book in books)
+        }
+        return self.model_copy(update={"settings": fitting})
 
     def text_of(self, rulebook: Rulebook) -> str:
         """The file that one of this recipe's rulebooks was loaded from."""
         for text in self.own_rulebooks:
-            if tomllib.loads(text).get("check") == rulebook.check:
+            if _check_of(text) == rulebook.check:
                 return text
         shipped = shipped_rulebooks().get(rulebook.name)
         return shipped.read_text(encoding="utf-8") if shipped else ""
 
 
 def recipe_of(options: Options) -> Recipe:
-    """Raises `UsageError` for a wrong option. A reader object cannot be stored, and is not."""
-    context = context_of(options)
+    """Raises `UsageError` for a wrong option, but for a setting: that depends on the workspace.
+
+    A reader object and passwords are no part of it.
+    """
+    context = context_of(replace(options, settings={}))
     shipped = shipped_rulebooks()
-    own = [name for name in options.rulebooks if name not in shipped]
+    named = [book for book in options.rulebooks if isinstance(book, str)]
+    own = [decode(name, Path(name).read_bytes()) for name in named if name not in shipped]
+    own += [book.text for book in options.rulebooks if isinstance(book, RulebookText)]
     return Recipe(
         today=context.today,
-        rulebooks=tuple(name for name in options.rulebooks if name in shipped),
-        own_rulebooks=tuple(decode(name, Path(name).read_bytes()) for name in own),
+        rulebooks=tuple(name for name in named if name in shipped),
+        own_rulebooks=tuple(own),
         settings=to_jsonable_python(options.settings),
         as_at=context.as_at,
         covers=context.covers and (context.covers.first, context.covers.last),
@@ -89,17 +152,27 @@ def recipe_of(options: Options) -> Recipe:
     )
 
 
-@contextmanager
-def rulebook_files(texts: Sequence[str]) -> Iterator[list[str]]:
-    """Paths to these texts. An error calls them "file 1", "file 2" and so on."""
-    if not texts:
-        yield []
-        return
-    with TemporaryDirectory(prefix="tieout-") as folder:
-        paths = [Path(folder, f"file {number}") for number in range(1, len(texts) + 1)]
-        for path, text in zip(paths, texts, strict=True):
-            path.write_bytes(text.encode())
-        try:
-            yield [str(path) for path in paths]
-        except UsageError as error:
-            raise UsageError(str(error).replace(folder + os.sep, "")) from error
+def in_force(recipes: Sequence[Recipe]) -> Recipe:
+    """The options of several batches together, oldest first."""
+    folded = reduce(Recipe.then, recipes, Recipe(today=recipes[0].today))
+    covers = _latest_stretch(sorted(recipe.covers for recipe in recipes if recipe.covers))
+    return folded.model_copy(update={"covers": covers})
+
+
+def _latest_stretch(periods: Sequence[tuple[date, date]]) -> tuple[date, date] | None:
+    """Periods that meet are one. The days between two that do not are covered by nothing."""
+    stretch = None
+    for first, last in periods:
+        if stretch and (first - stretch[1]).days <= 1:
+            stretch = stretch[0], max(stretch[1], last)
+        else:
+            stretch = first, last
+    return stretch
+
+
+@cache
+def _check_of(rulebook: str) -> str:
+    """The check that a rulebook is for, given its shipped name or its text."""
+    if path := shipped_rulebooks().get(rulebook):
+        rulebook = path.read_text(encoding="utf-8")
+    return str(tomllib.loads(rulebook).get("check"))

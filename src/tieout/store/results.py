@@ -1,35 +1,55 @@
-"""Keeps results. A subject has one row, and a new version whenever its result differs."""
+"""Keeps results. Each has one row, and a new version whenever it differs."""
 
 import hashlib
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, insert, select, update
 
-from tieout.core.results import STATUSES, Result, Severity, urgency
-from tieout.core.serial import Json, from_stored, plain, to_stored
-from tieout.core.words import digest, fold, listed
+from tieout.core.results import STATUSES, Finding, Result, Severity, urgency
+from tieout.core.serial import Json, plain
+from tieout.core.words import fold
 from tieout.store import audit
+from tieout.store.bodies import Body, dump_result, load_body
 from tieout.store.errors import NotFound
-from tieout.store.schema import batches, results, tags, versions
+from tieout.store.outcomes import difference, mark_holds, same_outcome
+from tieout.store.schema import groups, results, tags, versions
 
 NEEDS_A_PERSON = STATUSES[: STATUSES.index("clear")]
+SAME_OUTCOME = "Same outcome"
 _MOST_AT_STAKE = 10**20 - 1
 # PostgreSQL limits the size of what it indexes.
 _TAG_CHARACTERS = 200
 _SEARCH_CHARACTERS = 600
+_ENDED = "no_longer_reported"
+_MOST_CAUSES = 5
+
+_checked_for = select(groups.c.batch).where(groups.c.number == results.c.file_group)
+# A batch writes only the results that it changes. Any other result of its groups is unchanged.
+CHANGE = case(
+    (results.c.batch >= _checked_for.correlate(results).scalar_subquery(), results.c.change),
+    else_="unchanged",
+).label("change")
 
 
 class Origin(NamedTuple):
-    """How some results came about. `digests` are those of the batch's files, by name."""
+    """How some results of one group came about."""
 
+    workspace: int
+    group: int
     batch: int
     actor: str
     action: Literal["checked", "recomputed"]
     digests: Mapping[str, str | None]
+    """Those of the group's files, by name."""
     reader: str
+    added: Collection[str] = ()
+    """The names of the files that the batch brought."""
+    causes: Sequence[str] = ()
+    """What else the batch changed, in words: "the as-at date is now 2026-09-30"."""
 
     def input_digest(self, result: Result) -> str | None:
         """The SHA-256 of the result's file, or of the sorted digests of its files."""
@@ -37,6 +57,13 @@ class Origin(NamedTuple):
         if len(found) > 1:
             return hashlib.sha256("".join(found).encode()).hexdigest()
         return found[0] if found else None
+
+    def why(self, result: Result) -> list[str]:
+        """The new files that it cites, or else all of them; and the other causes."""
+        added = [name for name in result.sources if name in self.added] or list(
+            islice(self.added, _MOST_CAUSES)
+        )
+        return [*(f"{name} was added" for name in added[:_MOST_CAUSES]), *self.causes]
 
 
 class Prepared(NamedTuple):
@@ -52,13 +79,16 @@ class Version(NamedTuple):
     result: Result
 
 
-def prepare(result: Result) -> Prepared:
-    body = json.dumps(to_stored(result), separators=(",", ":")).encode()
+def prepare(result: Result, workspace: int, subject: str, stamp: str) -> Prepared:
+    body = dump_result(result)
     names = [value for name, value in result.fields.items() if name.endswith(("_name", "_id"))]
-    words = (result.id, result.headline, *(str(name) for name in names if name), *result.sources)
+    words = (result.id, *(str(name) for name in names if name), result.headline, *result.sources)
     row = {
-        "key_digest": key_digest(result.key),
+        "key_digest": key_digest(workspace, result.key),
         "key": result.key,
+        "subject": subject,
+        "stamp": stamp,
+        "ended": not stamp,
         "check_name": result.check,
         "kind": result.kind,
         "label": result.id,
@@ -70,16 +100,32 @@ def prepare(result: Result) -> Prepared:
         "urgency": _urgency(result),
         "confidential": result.confidential,
         "search": " ".join(map(fold, words))[:_SEARCH_CHARACTERS],
-        "body_digest": hashlib.sha256(body).hexdigest(),
-        "outcome_digest": digest(
-            json.dumps([result.status, plain(result.fields), _alarms(result)])
-        ),
+        "body_digest": _short_digest(body),
     }
     return Prepared(result, body, row)
 
 
-def key_digest(key: str) -> str:
-    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+def ending(row: Any, workspace: int, reason: str) -> Prepared:
+    """The clear result that takes the place of one that nothing gives any more."""
+    result = Result(
+        check=row.check_name,
+        kind=row.kind,
+        id=row.label,
+        key=row.key,
+        sources=(),
+        headline="No longer reported",
+        findings=(Finding(_ENDED, None, "info", reason),),
+        confidential=row.confidential,
+    )
+    return prepare(result, workspace, subject="", stamp="")
+
+
+def is_ending(result: Result) -> bool:
+    return any(finding.code == _ENDED for finding in result.findings)
+
+
+def key_digest(workspace: int, key: str) -> str:
+    return _short_digest(f"{workspace} {key}".encode(errors="replace"))
 
 
 def finding_tag(severity: Severity, confidential: bool) -> str:
@@ -88,52 +134,50 @@ def finding_tag(severity: Severity, confidential: bool) -> str:
 
 
 def source_tag(source: str) -> str:
-    """A file's own name: next week's export comes from another folder."""
     return source.replace("\\", "/").rpartition("/")[2][:_TAG_CHARACTERS]
 
 
-def load_result(body: bytes) -> Result:
-    result: Result = from_stored(json.loads(body))
-    return result
+def question_ids(result: Result) -> set[str]:
+    asked = {reading.question.id for reading in result.readings}
+    return asked | {other.question.id for other in result.alternatives if other.question}
 
 
 def load_version(connection: Connection, number: int, version: int) -> Version:
     query = select(versions.c.batch, versions.c.body).filter_by(result=number, version=version)
     if (row := connection.execute(query).first()) is None:
-        raise NotFound(f"Case {number} has no version {version}. It may have been purged.")
-    return Version(row.batch, load_result(row.body))
+        raise NotFound(f"Case {number} has no version {version}. Its file may have been removed.")
+    return Version(row.batch, load_body(row.body).result)
 
 
-def known_rows(connection: Connection, prepared: Sequence[Prepared]) -> dict[str, Any]:
-    """The stored rows of those of these subjects that the desk has met, by key digest."""
-    query = select(results).where(results.c.key_digest.in_([p.row["key_digest"] for p in prepared]))
-    return {row.key_digest: row for row in connection.execute(query)}
-
-
-def keep_results(connection: Connection, prepared: Sequence[Prepared], origin: Origin) -> None:
+def keep_results(
+    connection: Connection,
+    prepared: Sequence[Prepared],
+    origin: Origin,
+    is_taken: Callable[[Any], bool],
+) -> list[Result]:
     """Keeping a result that is already there changes nothing, so a batch may safely run twice.
 
-    A batch that was saved later has the last word, even over one that finishes after it.
+    `is_taken` says whether a stored row is another group's. Its key then gets a number, so the
+    results are given back as they were kept.
     """
-    known = known_rows(connection, prepared)
-    saved_at = select(batches.c.saved_at).filter_by(number=origin.batch).correlate(None)
-    since = select(batches.c.number).where(batches.c.saved_at > saved_at.scalar_subquery())
-    later = set(connection.scalars(since))
-    fresh, same, different = [], [], []
+    known = _rows(connection, [item.row["key_digest"] for item in prepared])
+    fresh, met = [], []
+    kept = []
     for item in prepared:
-        row = known.get(item.row["key_digest"])
+        row, key, copies = known.get(item.row["key_digest"]), item.result.key, 1
+        while row is not None and is_taken(row):
+            copies += 1
+            renamed = replace(item.result, key=f"{key}#{copies}")
+            item = prepare(renamed, origin.workspace, item.row["subject"], item.row["stamp"])
+            row = _rows(connection, [item.row["key_digest"]]).get(item.row["key_digest"])
+        kept.append(item.result)
         if row is None:
             fresh.append(item)
-        elif row.batch in later:
-            continue
-        elif row.body_digest != item.row["body_digest"]:
-            different.append((item, row))
-        elif row.batch != origin.batch:
-            same.append(row)
-    _carry_forward(connection, same, origin.batch)
-    made = [*_add(connection, fresh, origin), *_replace(connection, different, origin)]
+        else:
+            met.append((item, row))
+    made = [*_add(connection, fresh, origin), *_replace(connection, met, origin)]
     if not made:
-        return
+        return kept
     bodies = [
         {"result": event.result, "version": event.version, "batch": origin.batch, "body": item.body}
         for item, event in made
@@ -147,20 +191,32 @@ def keep_results(connection: Connection, prepared: Sequence[Prepared], origin: O
     if lookups:
         connection.execute(insert(tags), lookups)
     audit.record(connection, *(event for _, event in made))
+    return kept
 
 
-def _carry_forward(connection: Connection, rows: Sequence[Any], batch: int) -> None:
-    """A later batch gave the very same result, and now stands behind it."""
-    if not rows:
-        return
-    numbers = [row.number for row in rows]
-    met = update(results).where(results.c.number.in_(numbers))
-    connection.execute(met.values(batch=batch, change="unchanged"))
-    current = select(results.c.version).where(results.c.number == versions.c.result)
-    kept = update(versions).where(versions.c.result.in_(numbers))
-    connection.execute(
-        kept.where(versions.c.version == current.scalar_subquery()).values(batch=batch)
-    )
+def differs(connection: Connection, item: Prepared) -> bool:
+    """Whether keeping it would make a new version."""
+    row = _rows(connection, [item.row["key_digest"]]).get(item.row["key_digest"])
+    return row is None or not _is_same(item, _bodies(connection, [row])[row.number])
+
+
+def _rows(connection: Connection, digests: Sequence[str]) -> dict[str, Any]:
+    columns = [column for column in results.c if column is not results.c.change]
+    query = select(*columns, CHANGE).where(results.c.key_digest.in_(digests))
+    return {row.key_digest: row for row in connection.execute(query)}
+
+
+def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, Body]:
+    """The current version of each, by number."""
+    query = select(versions.c.result, versions.c.body).join(results)
+    query = query.where(versions.c.version == results.c.version)
+    found = connection.execute(query.where(results.c.number.in_([row.number for row in rows])))
+    return {number: load_body(body) for number, body in found}
+
+
+def _is_same(item: Prepared, earlier: Body) -> bool:
+    """A release that only adds a field to a record changes the bytes, and not the result."""
+    return dump_result(earlier.result) == item.body
 
 
 def _add(
@@ -169,6 +225,7 @@ def _add(
     if not items:
         return []
     first = {"batch": origin.batch, "version": 1, "revision": 1, "change": "new", "review": "open"}
+    first |= {"workspace": origin.workspace, "file_group": origin.group}
     adding = insert(results).returning(results.c.number, sort_by_parameter_order=True)
     numbers = connection.scalars(adding, [item.row | first for item in items]).all()
     return [
@@ -180,27 +237,58 @@ def _add(
 def _replace(
     connection: Connection, pairs: Sequence[tuple[Prepared, Any]], origin: Origin
 ) -> list[tuple[Prepared, audit.Event]]:
-    made, rows = [], []
+    doubtful = [row for item, row in pairs if item.row["body_digest"] != row.body_digest]
+    earlier = _bodies(connection, doubtful) if doubtful else {}
+    made, restamped, rewritten = [], [], []
     for item, row in pairs:
-        result, version = item.result, row.version + 1
-        change, review, summary, details = "unchanged", row.review, "Same outcome", None
-        if row.outcome_digest != item.row["outcome_digest"]:
-            earlier = load_version(connection, row.number, row.version).result
-            solved = row.status in NEEDS_A_PERSON and result.status == "clear"
-            change = "resolved" if solved else "changed"
-            # A false alarm stays one for as long as it says the same thing.
-            if review != "false_alarm" or _alarms(earlier) != _alarms(result):
-                review = "open"
-            summary, details = _difference(earlier, result)
-        if origin.action == "recomputed" and change != "resolved":
-            change = "changed" if row.change == "resolved" and details else row.change
-        values = {"batch": origin.batch, "version": version, "revision": row.revision + 1}
-        rows.append({**item.row, **values, "change": change, "review": review, "at": row.number})
-        made.append((item, _event(result, origin, row.number, version, summary, details)))
-    if rows:
+        values = item.row | {"at": row.number, "file_group": origin.group}
+        if row.number not in earlier or _is_same(item, earlier[row.number]):
+            kept = ("at", "file_group", "subject", "stamp", "ended", "body_digest")
+            restamped.append({name: values[name] for name in kept})
+            continue
+        change, summary, details = _change(row, earlier[row.number], item.result, origin)
+        version = row.version + 1
+        values |= {"batch": origin.batch, "version": version, "revision": row.revision + 1}
+        values |= {"change": change, "review": _review(connection, row, item.result)}
+        rewritten.append(values)
+        made.append((item, _event(item.result, origin, row.number, version, summary, details)))
+    for rows in filter(None, (restamped, rewritten)):
         connection.execute(update(results).where(results.c.number == bindparam("at")), rows)
-        connection.execute(delete(tags).where(tags.c.result.in_([row["at"] for row in rows])))
+    if rewritten:
+        connection.execute(delete(tags).where(tags.c.result.in_([r["at"] for r in rewritten])))
     return made
+
+
+def _change(
+    row: Any, earlier: Body, result: Result, origin: Origin
+) -> tuple[str, str, Json | None]:
+    """The row's new `change`, and the summary and details of its entry in the audit trail."""
+    by_batch = origin.action == "checked"
+    if same_outcome(earlier, result) and is_ending(earlier.result) == is_ending(result):
+        # A batch that resumes may meet its own earlier work.
+        change = "unchanged" if by_batch and row.batch != origin.batch else row.change
+        return change, SAME_OUTCOME, None
+    summary, details = difference(earlier, result)
+    if is_ending(result):
+        summary = f"Was {row.status}, and is no longer reported"
+    if row.status in NEEDS_A_PERSON and result.status == "clear":
+        change = "resolved"
+    elif row.ended:
+        change = "new"
+    else:
+        change = "changed" if by_batch or row.change == "resolved" else row.change
+    if by_batch:
+        details |= {"change": change, "why": origin.why(result)}
+    return change, summary, details
+
+
+def _review(connection: Connection, row: Any, result: Result) -> str:
+    """A mark that lapsed holds again when the result is again what the person saw."""
+    if row.mark is None:
+        return "open"
+    query = select(versions.c.body).filter_by(result=row.number, version=row.marked_version)
+    marked = connection.scalar(query)
+    return row.mark if marked and mark_holds(row.mark, load_body(marked), result) else "open"
 
 
 def _event(
@@ -226,31 +314,15 @@ def _event(
     )
 
 
-def _difference(earlier: Result, result: Result) -> tuple[str, Json]:
-    """In words that name no figure, and then with the figures."""
-    changes = [
-        [name, plain(earlier.fields.get(name)), plain(value)]
-        for name, value in result.fields.items()
-        if earlier.fields.get(name) != value
-    ]
-    moved = earlier.status != result.status
-    parts = [f"Was {earlier.status}, now {result.status}" if moved else f"Still {result.status}"]
-    names = [name for name, _, _ in changes]
-    names += ["findings"] if _alarms(earlier) != _alarms(result) else []
-    parts += [f"changed {listed(names)}"] if names else []
-    return "; ".join(parts), {"changes": changes}
-
-
-def _alarms(result: Result) -> list[str]:
-    found = [f"{f.code}: {f.message}" for f in result.findings if f.severity == "action"]
-    return [*found, result.headline] if result.error else found
-
-
 def _tags(result: Result) -> Iterator[tuple[str, str]]:
     for finding in result.findings:
         yield finding_tag(finding.severity, result.confidential), finding.code[:_TAG_CHARACTERS]
-    yield from (("question", reading.question.id) for reading in result.readings)
+    yield from (("question", question) for question in question_ids(result))
     yield from (("source", source_tag(source)) for source in result.sources)
+
+
+def _short_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def _urgency(result: Result) -> str:

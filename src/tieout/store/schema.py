@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from tieout.store.columns import Moment, Packed, Words
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -34,6 +34,11 @@ _CODE = String(40)
 
 def _required(name: str, *kind: Any, **more: Any) -> Column[Any]:
     return Column(name, *kind, nullable=False, **more)
+
+
+def _part_of(name: str, table: str, **more: Any) -> Column[Any]:
+    """A row that is deleted with the row of that table."""
+    return _required(name, ForeignKey(f"{table}.number", ondelete="CASCADE"), **more)
 
 
 def _numbered(name: str, *columns: Any) -> Table:
@@ -59,32 +64,73 @@ pages = Table(
     _required("body", Packed),
 )
 
+workspaces = _numbered(
+    "workspaces",
+    _required("name", Words),
+    # The name without its case, so that "Loan-7" and "loan-7" are one workspace.
+    _required("name_key", Words, unique=True),
+)
+
+# One change to a workspace: files added, options changed, or a file taken out.
 batches = _numbered(
     "batches",
-    _required("fingerprint", _DIGEST, unique=True),
+    _part_of("workspace", "workspaces", index=True),
     _required("label", Words),
     _required("recipe", JSON),
+    _required("for_all_files", Boolean),
     _required("state", _CODE),
     _required("saved_at", Moment),
     _required("saved_by", Words),
     _required("files", Integer),
     _required("files_read", Integer),
     _required("counts", JSON),
-    _required("notices", JSON),
-    _required("summary", JSON),
+    _required("changes", JSON),
     Column("error", Words),
 )
 
-# A file that could not be fetched or unpacked has a fault in place of a digest.
-batch_files = Table(
-    "batch_files",
-    metadata,
-    Column("batch", ForeignKey("batches.number", ondelete="CASCADE"), primary_key=True),
-    Column("position", Integer, primary_key=True, autoincrement=False),
+# Files of a workspace that bear on one another, as they were last checked. See `groups.Group`.
+groups = _numbered(
+    "file_groups",
+    _part_of("workspace", "workspaces", index=True),
+    _required("batch", Integer),
+    _required("revision", Integer),
+    _required("release", _CODE),
+    Column("stamp", _CODE),
+    _required("recipe", JSON),
+    _required("guests", JSON),
+    Column("remarks", Packed),
+    Column("sums", Packed),
+    Column("quiet", Packed),
+)
+
+# A file in a workspace. See `files.HeldFile`.
+held_files = _numbered(
+    "held_files",
+    _part_of("workspace", "workspaces", index=True),
     _required("name", Words),
     _required("named", Boolean),
     Column("digest", ForeignKey("files.digest"), index=True),
-    Column("fault", JSON),
+    Column("fault", JSON(none_as_null=True)),
+    Column("password", Words),
+    _required("came_with", Integer),
+    Column("as_at", Date),
+    Column("file_group", Integer),
+    Column("removed_by", Integer),
+    _required("replaced", Boolean),
+    # These three are what its last reading showed. See `grouping.Links`.
+    Column("unread", Boolean),
+    Column("account", Packed),
+    Column("links", Packed),
+)
+
+# The files that came with a batch, by the names that its results give them.
+batch_files = Table(
+    "batch_files",
+    metadata,
+    _part_of("batch", "batches", primary_key=True),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    _required("name", Words),
+    _part_of("file", "held_files", index=True),
 )
 
 rulebooks = Table(
@@ -95,11 +141,18 @@ rulebooks = Table(
     _required("text", Words),
 )
 
-# One narrow row for each subject: all that the queue shows, filters and sorts by.
+# One narrow row for each result: all that the queue shows, filters and sorts by.
 results = _numbered(
     "results",
     _required("key_digest", _DIGEST, unique=True),
     _required("key", Words),
+    _required("workspace", Integer),
+    _part_of("file_group", "file_groups", index=True),
+    # The subject that gave it, and the digest of all that the subject was built from.
+    _required("subject", Words),
+    _required("stamp", _CODE),
+    # No subject gives it any more. It is kept for its history.
+    _required("ended", Boolean),
     _required("batch", ForeignKey("batches.number", ondelete="CASCADE"), index=True),
     _required("version", Integer),
     _required("revision", Integer),
@@ -115,14 +168,17 @@ results = _numbered(
     _required("confidential", Boolean),
     _required("change", _CODE),
     _required("review", _CODE),
+    # A person's last mark, and the version that they saw. `review` is "open" while it has lapsed.
+    Column("mark", _CODE),
+    Column("marked_version", Integer),
     _required("search", Words),
     _required("body_digest", _DIGEST),
-    _required("outcome_digest", _DIGEST),
     # It holds every column that the queue filters by, so a far page or a search reads no rows.
     Index(
         "ix_results_queue",
         *("confidential", "urgency", "number"),
-        *("review", "status", "check_name", "change", "batch", "search"),
+        *("review", "status", "check_name", "change", "batch"),
+        *("workspace", "file_group", "ended", "search"),
     ),
 )
 
@@ -135,7 +191,7 @@ versions = Table(
     _required("body", Packed),
 )
 
-# What the current version of a result can be looked up by: findings, questions and sources.
+# What the current version of a result can be looked up by: findings, questions and documents.
 tags = Table(
     "tags",
     metadata,
@@ -148,20 +204,33 @@ tags = Table(
 answers = Table(
     "answers",
     metadata,
+    _part_of("workspace", "workspaces", primary_key=True),
     Column("question", _DIGEST, primary_key=True),
     _required("answer", JSON),
     _required("given_at", Moment),
     _required("given_by", Words),
 )
 
-# A correction belongs to the file that was misread, and lapses when another takes its place.
+# What a reader made of a note, so that it is read once. `asked` is a digest of reader and question.
+readings = Table(
+    "readings",
+    metadata,
+    _part_of("workspace", "workspaces", primary_key=True),
+    Column("asked", _DIGEST, primary_key=True),
+    _required("question", _DIGEST),
+    _required("body", Words),
+)
+
+# See `decisions.Correction`.
 corrections = Table(
     "corrections",
     metadata,
-    Column("file", ForeignKey("files.digest", ondelete="CASCADE"), primary_key=True),
+    _part_of("file", "held_files", primary_key=True),
     Column("key", Words, primary_key=True),
     Column("field", Words, primary_key=True),
     _required("value", Words),
+    Column("misread", Words),
+    _required("lapsed", Boolean),
 )
 
 maps = _numbered("maps", _required("names", JSON))
@@ -175,7 +244,7 @@ audit = _numbered(
     _required("summary", Words),
     Column("result", Integer, index=True),
     Column("version", Integer),
-    Column("batch", Integer),
+    Column("batch", Integer, index=True),
     Column("input_digest", _DIGEST),
     Column("rulebook_digest", _DIGEST),
     Column("reader", Words),

@@ -1,6 +1,6 @@
 """Several exports of one system: which is the later, and which of their rows are one row.
 
-Only content decides, so the files' names and order change nothing.
+Content decides, and never a file's name. Where it cannot, a workspace takes the later to arrive.
 """
 
 from collections import Counter, defaultdict
@@ -33,10 +33,12 @@ def oldest_first(tables: Sequence[Table], age: Callable[[Table], Any]) -> list[T
     if len(tables) < 2:
         return list(tables)
     is_stated = all(table.stated_day for table in tables)
-    return sorted(
-        tables,
-        key=lambda t: (is_stated and t.stated_day, age(t), len(t), digest(*t.document.lines)),
-    )
+
+    def order(table: Table) -> tuple[Any, ...]:
+        stated = is_stated and table.stated_day
+        return stated, age(table), len(table), table.turn, digest(*table.document.lines)
+
+    return sorted(tables, key=order)
 
 
 def keep_latest(exports: Sequence[Export]) -> list[Table]:

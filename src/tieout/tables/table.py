@@ -77,6 +77,8 @@ class Table:
         self.raised: list[Doubt] = []
         self.misgiving: str | None = None
         """Why it may be another kind of table than it is read as."""
+        self.turn = 0
+        """In a workspace, when its file came. It orders only exports that content does not."""
         self._refusal: str | None = None
         self._renames = renames or {}
         self._typed: dict[Hashable, Any] = {}

@@ -91,11 +91,11 @@ def message(result, code):
 def check_paths(paths, *, names=None, settings=None, **options):
     options = {"as_at": AS_AT, "reader": "keyword", "jobs": 1, **options}
     settings = {f"filing.{key}": value for key, value in (settings or {}).items()}
-    run, results = start(
+    run = start(
         find_sources(tuple(map(str, paths))),
         Options(settings=settings, names=NameMap.model_validate(names or {}), **options),
     )
-    return Checked(list(results), run.notices)
+    return Checked(list(run), run.notices)
 
 
 def check_files(folder, files, **options):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tieout.checks.contract import Check, Context, Index, Notice, Tally
+from tieout.checks.contract import Check, Context, Index, Notice, Tally, Ties
 from tieout.checks.plan.bank.portal import CORRECTIONS
 from tieout.checks.plan.bank.reading import EXPORT_TABLES, masked, read_bank_file
 from tieout.checks.plan.rules import PlanRules
@@ -14,6 +14,7 @@ from tieout.checks.plan.sources.form import FORM, read_form
 from tieout.checks.plan.sources.sections import AccountFile, is_account_file, split_accounts
 from tieout.checks.plan.subjects import PlanIndex, unreadable_account
 from tieout.checks.plan.summary import BookTally
+from tieout.checks.plan.ties import clash_between, ties_of
 from tieout.core.errors import Unreadable
 from tieout.core.forms import FilledForm
 from tieout.core.rulebooks import Rulebook
@@ -31,6 +32,7 @@ class PlanCheck(Check):
     tables = (*BOOK_TABLES, *EXPORT_TABLES)
     form = FORM
     order = 10
+    reads_today = False
 
     def rulebook_model(self, data: Mapping[str, Any]) -> type[Rulebook]:
         return PlanRules
@@ -51,6 +53,12 @@ class PlanCheck(Check):
 
     def index(self, papers: Sequence[Any], context: Context) -> Index:
         return PlanIndex(papers, context)
+
+    def ties(self, paper: Any) -> Ties:
+        return ties_of(paper)
+
+    def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:
+        return clash_between(held, added)
 
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         return [read_form(filled, context)]

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 
+from tieout.checks.contract import Notice
 from tieout.core import limits
 from tieout.core.errors import UsageError
 from tieout.core.names import NameMap
@@ -18,23 +19,27 @@ from tieout.core.serial import Json
 from tieout.core.words import listed
 from tieout.desk.errors import NotAllowed
 from tieout.desk.mapping import apply_map, table_specs
-from tieout.desk.saving import save_batch
 from tieout.desk.users import Person
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
 from tieout.intake.sources import Source, is_litter
 from tieout.intake.text import decode
 from tieout.pipeline.maps import starter_map
-from tieout.pipeline.options import Options
-from tieout.pipeline.rulebooks import shipped_rulebooks
+from tieout.pipeline.options import Options, parse_settings
+from tieout.pipeline.rulebooks import RulebookText, shipped_rulebooks
 from tieout.report.display import safe
 from tieout.store.batches import Batch, State, get_batch, latest_batches
+from tieout.store.changing import add_files
+from tieout.store.groups import remarks_of
 from tieout.store.maps import kept_map
-from tieout.store.recipe import Recipe, recipe_of, rulebook_files
+from tieout.store.queue import groups_of_batch
+from tieout.store.recipe import recipe_of
+from tieout.store.workspaces import DEFAULT
 
 router = APIRouter(tags=["batches"])
 
 _FILE_FIELDS = ("files", "rulebook_files")
+_LIST_FIELDS = ("rulebook", "set", "password")
 
 
 class UploadOptions(BaseModel):
@@ -42,6 +47,8 @@ class UploadOptions(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
+    workspace: str = Field(default=DEFAULT, description="Its name. It is made if there is none.")
+    set: list[str] = Field(default=[], description="CHECK.KEY=VALUE")
     rulebook: list[str] = Field(
         default=[], description="A shipped rulebook's name; one for each check."
     )
@@ -49,6 +56,7 @@ class UploadOptions(BaseModel):
     covers: str | None = Field(default=None, description="FROM..TO")
     date_order: Literal["dmy", "mdy"] | None = None
     decimal_mark: Literal[".", ","] | None = None
+    encoding: str | None = Field(default=None, max_length=40, description="As in cp1251.")
     password: list[str] = Field(default=[], description="Opens locked PDFs.")
     patterns: bool = Field(default=False, description="Add the confidential list. For admins.")
 
@@ -61,13 +69,15 @@ class Names(NameMap):
 
 class BatchProgress(BaseModel):
     number: int
+    workspace: str
     label: str
     state: State
     saved_at: datetime
     saved_by: str
     files: int
     files_read: int
-    counts: dict[str, int] = Field(description="Results by status, once it is done.")
+    counts: dict[str, int] = Field(description="Its groups' results by status, once it is done.")
+    changes: dict[str, int] = Field(description="How many it made new, changed or resolved.")
     notices: list[str]
     error: str | None
 
@@ -83,11 +93,11 @@ def _upload_body() -> Json:
 
 @router.post("/batches", status_code=202, openapi_extra=_upload_body())
 async def upload_files(request: Request, desk: TheDesk, person: Reviewer) -> BatchProgress:
-    """Store files or zip archives, and start checking them. A file's name may hold its folders."""
+    """Add files or zip archives to a workspace, and start checking. A name may hold folders."""
     async with request.form(max_files=limits.ARCHIVE_MEMBERS) as form:
-        number = await run_in_threadpool(_save, desk, person, form)
+        batch = await run_in_threadpool(_save, desk, person, form)
     desk.worker.wake()
-    return await run_in_threadpool(get_progress, desk, person, number)
+    return progress_of(desk, batch)
 
 
 @router.get("/batches")
@@ -96,13 +106,15 @@ def list_batches(
 ) -> list[BatchProgress]:
     """Newest first."""
     with desk.store.reading() as connection:
-        return [_progress(batch) for batch in latest_batches(connection, limit)]
+        found = latest_batches(connection, limit)
+    return [progress_of(desk, batch) for batch in found]
 
 
 @router.get("/batches/{number}")
 def get_progress(desk: TheDesk, _: Viewer, number: Number) -> BatchProgress:
     with desk.store.reading() as connection:
-        return _progress(get_batch(connection, number))
+        batch = get_batch(connection, number)
+    return progress_of(desk, batch)
 
 
 @router.get("/batches/{number}/tables")
@@ -132,41 +144,50 @@ def export_map(desk: TheDesk, _: Viewer) -> Response:
     return download("tieout-map.toml", lambda stream: stream.write(text.encode()))
 
 
-def _progress(batch: Batch) -> BatchProgress:
-    notices = [notice.message for notice in batch.notices]
-    return BatchProgress.model_validate(batch._asdict() | {"notices": notices})
+def progress_of(desk: Desk, batch: Batch) -> BatchProgress:
+    notices: dict[str, None] = {}
+    if batch.state == "done":
+        with desk.store.reading() as connection:
+            for group in connection.scalars(groups_of_batch(batch.number)).all():
+                remarks = remarks_of(connection, group)
+                notices |= {r.message: None for r in remarks if isinstance(r, Notice)}
+    own = {"workspace": batch.workspace.name, "notices": list(notices)}
+    return BatchProgress.model_validate(batch._asdict() | own)
 
 
-def _save(desk: Desk, person: Person, form: FormData) -> int:
-    sources = list(_sources(_uploads(form, "files")))
-    if not sources:
-        raise UsageError('There is no file to check. Send each one in a form field named "files".')
-    return save_batch(desk.store, sources, _recipe(desk, person, form), person.name)
-
-
-def _recipe(desk: Desk, person: Person, form: FormData) -> Recipe:
-    given: dict[str, Any] = {}
-    for name in form.keys() - _FILE_FIELDS:
-        if values := [value for value in form.getlist(name) if value]:
-            given[name] = values if name in ("rulebook", "password") else values[-1]
-    chosen = UploadOptions.model_validate(given)
-    if chosen.patterns and not person.is_admin:
+def check_choices(person: Person, rulebooks: Sequence[str], *, patterns: bool) -> None:
+    if patterns and not person.is_admin:
         raise NotAllowed("Only an admin can ask for the confidential list of patterns.")
     # A name that is not a shipped one would be taken for a path on the server.
-    if not shipped_rulebooks().keys() >= set(chosen.rulebook):
+    if not shipped_rulebooks().keys() >= set(rulebooks):
         raise UsageError(
             f"The rulebook is {listed(shipped_rulebooks(), 'or')}, or a file of yours."
         )
-    own = [decode("The rulebook file", _read(file)) for file in _uploads(form, "rulebook_files")]
-    with rulebook_files(own) as paths:
-        return recipe_of(
-            Options(
-                rulebooks=(*chosen.rulebook, *paths),
-                passwords=tuple(chosen.password),
-                reader=desk.settings.reader,
-                **chosen.model_dump(exclude={"rulebook", "password"}),
-            )
-        )
+
+
+def _save(desk: Desk, person: Person, form: FormData) -> Batch:
+    sources = list(_sources(_uploads(form, "files")))
+    if not sources:
+        raise UsageError('There is no file to check. Send each one in a form field named "files".')
+    given: dict[str, Any] = {}
+    for name in form.keys() - _FILE_FIELDS:
+        if values := [value for value in form.getlist(name) if value]:
+            given[name] = values if name in _LIST_FIELDS else values[-1]
+    chosen = UploadOptions.model_validate(given)
+    check_choices(person, chosen.rulebook, patterns=chosen.patterns)
+    own = [
+        RulebookText(f"file {number}", decode("The rulebook file", _read(file)))
+        for number, file in enumerate(_uploads(form, "rulebook_files"), 1)
+    ]
+    options = Options(
+        rulebooks=(*chosen.rulebook, *own),
+        settings=parse_settings(chosen.set),
+        reader=desk.settings.reader,
+        **chosen.model_dump(exclude={"workspace", *_LIST_FIELDS}),
+    )
+    recipe = recipe_of(options)
+    added = add_files(desk.store, chosen.workspace, sources, recipe, person.name, chosen.password)
+    return added.batch
 
 
 def _uploads(form: FormData, field: str) -> list[UploadFile]:

@@ -36,6 +36,7 @@ from tieout.store.queue import (
     with_results,
 )
 from tieout.store.results import load_version
+from tieout.store.workspaces import all_workspaces, numbered_workspace
 
 router = APIRouter(tags=["results"])
 
@@ -57,7 +58,8 @@ class DeskResult(BaseModel):
     number: int
     revision: int = Field(description="Send it back with an answer, correction or mark.")
     version: int = Field(description="Earlier versions, from 1, stay readable.")
-    batch: int
+    workspace: str
+    batch: int = Field(description="The last one that gave it a new version.")
     review: Review
     change: Change
     correctable: list[str]
@@ -111,12 +113,13 @@ def list_results(desk: TheDesk, person: Viewer, wanted: Annotated[Listing, Query
     with desk.store.reading() as connection:
         counts = count_by_status(connection, wanted)
         found = with_results(connection, page_of(connection, wanted, wanted.page, wanted.per_page))
+        names = dict(all_workspaces(connection))
     return ResultPage(
         total=wanted.total_of(counts),
         counts={str(status): count for status, count in counts.items()},
         page=wanted.page,
         per_page=wanted.per_page,
-        results=[_published(case) for case in found],
+        results=[_published(case, names[case.listed.workspace]) for case in found],
     )
 
 
@@ -132,7 +135,9 @@ def export_results(desk: TheDesk, person: Viewer, wanted: Annotated[Export, Quer
 
 @router.get("/results/{number}")
 def get_result(desk: TheDesk, person: Viewer, number: Number) -> DeskResult:
-    return _published(_case(desk, person, number))
+    with desk.store.reading() as connection:
+        case = get_case(connection, number, confidential=person.is_admin)
+        return _published(case, numbered_workspace(connection, case.listed.workspace).name)
 
 
 @router.get("/results/{number}/versions/{version}")
@@ -193,12 +198,13 @@ def _case(desk: Desk, person: Person, number: int) -> Kept:
 
 
 def _visit(desk: Desk, person: Person, number: int, sent: Decision) -> review.Visit:
-    return review.Visit(desk.store, person.name, person.is_admin, number, sent.revision)
+    return review.Visit(
+        desk.store, desk.decider, person.name, person.is_admin, number, sent.revision
+    )
 
 
-def _published(case: Kept) -> DeskResult:
+def _published(case: Kept, workspace: str) -> DeskResult:
     listed, result = case
-    own = {
-        name: value for name, value in listed._asdict().items() if name in DeskResult.model_fields
-    }
-    return DeskResult(**to_json(result), **own, correctable=list(result.correctable))
+    own = listed._asdict() | {"workspace": workspace, "correctable": list(result.correctable)}
+    added = {name: own[name] for name in DeskResult.model_fields}
+    return DeskResult.model_validate(to_json(result) | added)

@@ -11,7 +11,15 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from tieout.desk.web import api_batches, api_records, api_results, api_session, evaluations, pages
+from tieout.desk.web import (
+    api_batches,
+    api_records,
+    api_results,
+    api_session,
+    api_workspaces,
+    evaluations,
+    pages,
+)
 from tieout.desk.web.context import Desk, Settings
 from tieout.desk.web.guard import Guard
 from tieout.desk.web.refusals import Refusal, refusal
@@ -24,6 +32,7 @@ _DESCRIPTION = (
 )
 _API = (
     api_results.router,
+    api_workspaces.router,
     api_batches.router,
     api_records.router,
     api_session.router,

@@ -13,6 +13,7 @@ from tieout.desk.users import Person
 from tieout.desk.worker import Worker
 from tieout.readers import DEFAULT_READER
 from tieout.store.database import Store
+from tieout.store.deciding import Decider
 from tieout.store.queue import LARGEST_NUMBER
 
 
@@ -30,7 +31,8 @@ class Desk:
     def __init__(self, store: Store, settings: Settings) -> None:
         self.store = store
         self.settings = settings
-        self.worker = Worker(store)
+        self.decider = Decider(store)
+        self.worker = Worker(store, self.decider)
         self.originals = StoredOriginals(store)
         self.surveys = Surveys(store, self.originals)
 

@@ -20,8 +20,9 @@ from tieout.desk.web.rendering import page
 from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
 from tieout.store import audit, queue
 from tieout.store.batches import get_batch, latest_batches, unfinished_batches
-from tieout.store.decisions import corrections_for
+from tieout.store.decisions import by_key, corrections_in
 from tieout.store.errors import NotFound
+from tieout.store.overview import summary_of_batch
 from tieout.store.queue import LARGEST_NUMBER, Filters, Review
 from tieout.store.results import load_version
 
@@ -70,7 +71,7 @@ def queue_page(
             "codes": queue.finding_codes(connection, confidential=view.confidential),
             "has_confidential": person.is_admin and queue.has_confidential(connection),
             "has_batches": bool(latest_batches(connection, 1)),
-            "unfinished": unfinished_batches(connection),
+            "unfinished": [batch.number for batch in unfinished_batches(connection)],
         }
     first = (view.page - 1) * _ROWS_ON_A_PAGE + 1
     values |= {"counts": counts, "total": total, "pages": pages, "first": first}
@@ -95,7 +96,7 @@ def case_page(
             "earlier": queue.neighbour(connection, view, stood, back=True),
             "later": queue.neighbour(connection, view, stood, back=False),
             "history": audit.entries(connection, confidential=True, result=number),
-            "corrected": corrections_for(connection, batch).get(result.key, {}),
+            "corrected": by_key(corrections_in(connection, listed.workspace)).get(result.key, {}),
         }
     sources = Panes(result, batch, desk.originals)
     with desk.store.reading() as connection:
@@ -136,9 +137,9 @@ def batches_page(request: Request, desk: TheDesk, _: Viewer) -> Response:
 def batch_page(request: Request, desk: TheDesk, _: Viewer, number: Number) -> Response:
     with desk.store.reading() as connection:
         batch = get_batch(connection, number)
-        changes = queue.count_by_change(connection, number)
+    summary = summary_of_batch(desk.store, batch)
     tables = desk.surveys.tables_of(batch)
-    return page(request, "batch.html", batch=batch, changes=changes, tables=tables)
+    return page(request, "batch.html", batch=batch, summary=summary, tables=tables)
 
 
 @router.get("/batches/{number}/map")

@@ -14,10 +14,10 @@ from starlette.exceptions import HTTPException
 
 from tieout.core.errors import TieoutError
 from tieout.desk.errors import NotAllowed, NotSignedIn, Throttled
-from tieout.desk.failures import log_failure
 from tieout.desk.web.rendering import page
 from tieout.report.display import safe
 from tieout.store.errors import Conflict, NotFound, StoreFailed
+from tieout.store.failures import log_failure
 
 _log = logging.getLogger(__name__)
 

@@ -57,7 +57,7 @@ class Book:
         for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
             own = oldest_first([table for table in tables if table.spec == spec], len)
             if spec in (PLANS, SCHEDULE):
-                keep_latest_plans(own, context.export_days)
+                keep_latest_plans(own, context)
             drop_repeated_rows(own)
             self.indexes[spec.name] = [RowsByPlan(table) for table in own]
         self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from tieout.checks.contract import Context
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.account import REPLACED
 
-Age = tuple[date, date, int, date, date, int]
+Age = tuple[date, date, int, date, date, int, int]
 
 
-def keep_latest_plans(tables: Sequence[Table], export_days: Mapping[str, date]) -> None:
+def keep_latest_plans(tables: Sequence[Table], context: Context) -> None:
     """Leave out each plan's rows in all but its latest export. Exports that tie are all kept."""
     if len(tables) < 2:
         return
@@ -21,7 +22,7 @@ def keep_latest_plans(tables: Sequence[Table], export_days: Mapping[str, date]) 
         for table in tables
     }
     latest: dict[str, Age] = {}
-    ages = {table: _age(table, tables, paid, export_days) for table in tables}
+    ages = {table: _age(table, tables, paid, context) for table in tables}
     for table in sorted(tables, key=ages.__getitem__):
         latest |= dict.fromkeys(keys[table], ages[table])
     for table in tables:
@@ -47,7 +48,7 @@ def _age(
     table: Table,
     tables: Sequence[Table],
     paid: Mapping[Table, Mapping[str, object]],
-    export_days: Mapping[str, date],
+    context: Context,
 ) -> Age:
     """What the export says of its own date comes first; then how far its plans have got."""
     ahead = sum(
@@ -62,9 +63,10 @@ def _age(
         _last_day(table, "as_at") if is_dated else date.min,
         (table.stated_day if is_stated else None) or date.min,
         ahead,
-        export_days.get(table.source, date.min),
+        context.export_days.get(table.source, date.min),
         _last_day(table, "first_due"),
         len(table) if table.spec.register else 0,
+        table.turn,
     )
 
 

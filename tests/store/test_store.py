@@ -147,10 +147,10 @@ def test_purge_removes_what_is_old_and_keeps_the_trail_and_what_is_still_exporte
     desk.upload(book(), as_at="2026-03-21")
     entries, cutoff = len(desk.get("/api/audit")), now() - timedelta(90)
 
-    assert purging.purge(desk.store, now() - timedelta(101), "test", dry_run=True) == (0, 0, 0)
-    assert purging.purge(desk.store, cutoff, "test", dry_run=True) == (1, 1, 1)
+    assert purging.purge(desk.store, now() - timedelta(101), "test", dry_run=True) == (0, 0, 0, 0)
+    assert purging.purge(desk.store, cutoff, "test", dry_run=True) == (0, 1, 1, 0)
     assert "s" in desk.results()
-    assert purging.purge(desk.store, cutoff, "test") == (1, 1, 1)
+    assert purging.purge(desk.store, cutoff, "test") == (0, 1, 1, 0)
     trail = desk.get("/api/audit")
     assert (len(trail), "Ada" in str(trail)) == (entries + 1, False)
     assert "purged" in desk.get("/audit")

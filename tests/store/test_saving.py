@@ -13,15 +13,15 @@ from tests.desk.builders import AS_AT, CAGE_LOG, DRAFTS, as_bytes, book, save, s
 from tieout.core.errors import UsageError
 from tieout.core.questions import LABELS, Answer, Reading
 from tieout.core.serial import to_json
-from tieout.desk import saving
-from tieout.desk.saving import saved_run
 from tieout.intake.pages import Page
 from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import rulebook_path
 from tieout.pipeline.run import Run
+from tieout.store import refreshing
 from tieout.store.database import open_store
 from tieout.store.files import StoredPages
 from tieout.store.recipe import Recipe
+from tieout.store.saving import SavedRun
 
 IDLE_IN_A_TRANSACTION = (
     "SELECT query FROM pg_stat_activity "
@@ -60,8 +60,7 @@ def test_the_same_input_again_makes_no_duplicate(desk):
     save(book())
     first = desk.results()
     save(book())
-    assert desk.results() == first
-    assert len(desk.get("/api/batches")) == 1
+    assert desk.results() == {name: r | {"change": "unchanged"} for name, r in first.items()}
     save(book(), today=date(2026, 3, 21))
     assert [len(desk.history(result)) for result in desk.results().values()] == [1, 1, 1]
     assert set(changes(desk).values()) == {"unchanged"}
@@ -104,33 +103,16 @@ def test_a_missed_report_is_resolved_by_its_draft_and_not_by_another_months_log(
     save({"april/log.csv": CAGE_LOG.replace("03-10", "03-18")})
     assert desk.results()[missed]["status"] == "attention"
     save({"again/log.csv": CAGE_LOG, "again/drafts.csv": DRAFTS})
-    assert (desk.results()[missed]["status"], changes(desk)[missed]) == ("clear", "resolved")
+    assert missed not in desk.results()
+    assert desk.results(change="resolved")[missed]["headline"] == "No longer reported"
     assert desk.results()["P1 2026-03-18"]["status"] == "attention"
-
-
-def test_an_unreadable_file_is_resolved_only_once_that_file_is_read(desk):
-    save({"a/pay.txt": ""})
-    save({"b/pay.txt": stub("Bo Example")})
-    assert desk.results()["pay.txt"]["status"] == "unreadable"
-    save({"a/pay.txt": stub()})
-    assert changes(desk)["pay.txt"] == "resolved"
-
-
-def test_a_bad_row_and_a_damaged_zip_are_resolved_once_their_files_are_mended(local):
-    whole = zipped(book())
-    save({"log.csv": CAGE_LOG + "T9,soon,,x,1\n", "book.zip": whole[:90]})
-    unread = list(local.results(status="unreadable"))
-    save({"other/log.csv": CAGE_LOG, "other/book.zip": whole})
-    assert (len(unread), list(local.results(status="unreadable"))) == (2, unread)
-    save({"log.csv": CAGE_LOG, "book.zip": whole})
-    assert sorted(local.results(change="resolved")) == sorted(unread)
 
 
 def test_a_zip_is_kept_as_its_members_and_a_damaged_one_as_its_fault(desk):
     save({"book.zip": zipped(book()), "cut.zip": zipped(book())[:90]})
     results = desk.results()
     assert "damaged or cut off" in results["cut.zip"]["error"]
-    assert desk.answer(results["A-1"], "counts").json()["sources"][0] == "book.zip/plans.csv"
+    assert results["A-1"]["sources"][0] == "book.zip/plans.csv"
 
 
 def test_a_batch_recomputes_without_the_rulebook_file_that_it_was_given(local, tmp_path):
@@ -146,8 +128,8 @@ def test_a_batch_recomputes_without_the_rulebook_file_that_it_was_given(local, t
 
 
 def test_every_option_that_shapes_a_result_is_stored_with_the_batch():
-    of_the_moment = {"brief", "jobs", "isolate", "cluster", "page_store", "only"}
-    kept_apart = {"answers", "corrections"}
+    of_the_moment = {"brief", "jobs", "isolate", "cluster", "page_store"}
+    kept_apart = {"answers", "corrections", "passwords"}
     options = {field.name for field in fields(Options)}
     assert options - of_the_moment - kept_apart <= Recipe.model_fields.keys()
 
@@ -158,8 +140,10 @@ def test_a_wrong_option_stores_nothing(local):
     assert local.get("/api/audit") == []
 
 
-def test_a_result_is_stored_before_it_is_yielded_and_an_abandoned_run_resumes(desk):
-    _, results = saved_run(sources_of(book()), Options(as_at=AS_AT, reader="keyword"))
+def test_a_result_is_stored_before_it_is_given_and_an_abandoned_run_resumes(desk, monkeypatch):
+    monkeypatch.setattr(refreshing, "_SUBJECTS_WORTH_STREAMING", 0)
+    monkeypatch.setattr(refreshing, "_RESULTS_IN_A_TRANSACTION", 1)
+    results = iter(SavedRun(sources_of(book()), Options(as_at=AS_AT, reader="keyword")))
     first = next(results)
     desk.work()
     assert list(desk.results()) == [first.id], "the batch is still its own process's"
@@ -178,7 +162,7 @@ def test_an_abandoned_batch_does_not_overwrite_a_later_one_when_it_resumes(desk)
 
 def test_an_answer_given_while_a_batch_runs_is_not_undone_by_it(desk):
     save(book())
-    _, results = saved_run(sources_of(book(more=PAID_UP)), Options(as_at=AS_AT, reader="keyword"))
+    results = SavedRun(sources_of(book(more=PAID_UP)), Options(as_at=AS_AT, reader="keyword"))
     assert desk.answer(desk.results()["A-1"], "counts").status_code == 200
     list(results)
     assert desk.results()["A-1"]["status"] == "clear"
@@ -203,7 +187,7 @@ def test_after_a_large_batch_postgresql_can_read_the_queue_from_its_index(
     new_postgres, monkeypatch
 ):
     monkeypatch.setenv("TIEOUT_DB", new_postgres())
-    monkeypatch.setattr(saving, "_RESULTS_WORTH_A_REFRESH", 3)
+    monkeypatch.setattr(refreshing, "_RESULTS_WORTH_A_REFRESH", 3)
     save(book())
     with open_store() as store, store.reading() as connection:
         known = "SELECT reltuples FROM pg_class WHERE relname = 'results'"

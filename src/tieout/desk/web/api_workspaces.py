@@ -1,0 +1,236 @@
+"""The API for workspaces: their files, options and summaries, and taking things out."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Path, Query
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from sqlalchemy import Connection
+
+from tieout.core.serial import Json, section_to_json
+from tieout.desk.errors import NotAllowed
+from tieout.desk.users import Person
+from tieout.desk.web.api_batches import BatchProgress, Names, check_choices, progress_of
+from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
+from tieout.pipeline.options import Options
+from tieout.pipeline.rulebooks import RulebookText
+from tieout.store import changing, overview
+from tieout.store.batches import get_batch, unfinished_batches
+from tieout.store.errors import NotFound
+from tieout.store.files import files_in
+from tieout.store.groups import groups_in
+from tieout.store.recipe import Recipe, recipe_of
+from tieout.store.trying import try_options
+from tieout.store.workspaces import Workspace, all_workspaces, ensure_workspace, get_workspace
+
+router = APIRouter(tags=["workspaces"])
+
+Name = Annotated[str, Path(max_length=200)]
+
+
+class NewWorkspace(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+
+
+class WorkspaceListed(BaseModel):
+    name: str
+    files: int
+    counts: dict[str, int] = Field(description="Results by status, without confidential ones.")
+    busy: bool = Field(description="A batch is still to be checked.")
+
+
+class WorkspaceFile(BaseModel):
+    number: int
+    name: str
+    size: int | None
+    group: int | None = Field(description="Null until it has been checked.")
+    added_at: dt.datetime
+    added_by: str
+    batch: int
+    account: list[Json] = Field(description="Its lines of `tieout inspect --format jsonl`.")
+
+
+class FileGroup(BaseModel):
+    number: int
+    options: Json = Field(description="Those in force, where they differ from the defaults.")
+
+
+class WorkspaceShown(BaseModel):
+    name: str
+    counts: dict[str, int]
+    busy: bool
+    options: Json = Field(description="Those given for all files, which a new group starts from.")
+    groups: list[FileGroup]
+    files: list[WorkspaceFile]
+
+
+class GroupSummary(BaseModel):
+    group: int
+    notices: list[Json]
+    sections: list[Json]
+
+
+class ChosenOptions(BaseModel):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    rulebook: list[str] = Field(default=[], description="Shipped names; one for each check.")
+    rulebook_texts: list[str] = Field(default=[], description="Rulebooks of your own, as TOML.")
+    set: dict[str, JsonValue] = Field(default={}, description="By CHECK.KEY. Null withdraws one.")
+    map: Names = Names()
+    as_at: str | None = None
+    covers: str | None = Field(default=None, description="FROM..TO")
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal_mark: Literal[".", ","] | None = None
+    encoding: str | None = Field(default=None, max_length=40, description="As in cp1251.")
+    password: list[str] = Field(default=[], description="Opens the workspace's locked PDFs.")
+    patterns: bool = Field(default=False, description="Add the confidential list. For admins.")
+
+
+class ChangedResult(BaseModel):
+    number: int
+    id: str
+    kind: str | None
+    change: str
+    summary: str
+    fields: list[list[Any]] = Field(description="Each is a name, the earlier value and the new.")
+    why: list[str]
+
+
+class Tried(BaseModel):
+    changes: dict[str, int] = Field(description="Results that would be new, changed and so on.")
+    listed: list[ChangedResult] = Field(description="The first few.")
+
+
+@router.get("/workspaces")
+def list_workspaces(desk: TheDesk, _: Viewer) -> list[WorkspaceListed]:
+    with desk.store.reading() as connection:
+        counts = overview.counts_by_workspace(connection)
+        files = overview.files_by_workspace(connection)
+        busy = {batch.workspace.number for batch in unfinished_batches(connection)}
+        return [
+            WorkspaceListed.model_validate(
+                {"name": name, "files": files[n], "counts": counts[n], "busy": n in busy}
+            )
+            for n, name in all_workspaces(connection)
+        ]
+
+
+@router.post("/workspaces", status_code=201)
+def make_workspace(desk: TheDesk, _: Reviewer, sent: NewWorkspace) -> WorkspaceShown:
+    """An upload makes its workspace too. One of that name that is there stays as it is."""
+    with desk.store.writing() as connection:
+        return _shown(connection, ensure_workspace(connection, sent.name))
+
+
+@router.get("/workspaces/{name}")
+def show_workspace(desk: TheDesk, _: Viewer, name: Name) -> WorkspaceShown:
+    """For its results, give `workspace` to /results or /export."""
+    with desk.store.reading() as connection:
+        return _shown(connection, get_workspace(connection, name))
+
+
+@router.get("/workspaces/{name}/summary")
+def summarise_workspace(desk: TheDesk, _: Viewer, name: Name) -> list[GroupSummary]:
+    with desk.store.reading() as connection:
+        groups = groups_in(connection, get_workspace(connection, name).number)
+    return [
+        GroupSummary(
+            group=group.number,
+            notices=[notice._asdict() for notice in summary.notices],
+            sections=[section_to_json(section) for section in summary.sections],
+        )
+        for group in groups
+        for summary in [overview.summary_of(desk.store, group)]
+    ]
+
+
+@router.post("/workspaces/{name}/options", status_code=202)
+def change_options(
+    desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions
+) -> BatchProgress:
+    """Keep options for all the workspace's files, and start checking them again."""
+    recipe = _recipe(desk, person, sent)
+    workspace = _workspace(desk, name)
+    batch = changing.change_options(desk.store, workspace.name, recipe, person.name, sent.password)
+    desk.worker.wake()
+    return progress_of(desk, batch)
+
+
+@router.post("/workspaces/{name}/trial")
+def try_other_options(desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions) -> Tried:
+    """What those options would change. Nothing is kept."""
+    trial = try_options(desk.store, _workspace(desk, name), _recipe(desk, person, sent))
+    listed = [ChangedResult(**changed._asdict()) for changed in trial.listed]
+    return Tried(changes=trial.changes, listed=listed)
+
+
+@router.delete("/workspaces/{name}/files/{number}")
+def remove_file(desk: TheDesk, person: Reviewer, name: Name, number: Number) -> BatchProgress:
+    """Take a file out for good. It answers once the results are as if the file had never come."""
+    with desk.store.writing() as connection:
+        workspace = get_workspace(connection, name)
+        files = [file for file in files_in(connection, workspace.number) if file.number == number]
+        if not files:
+            raise NotFound(f'The workspace "{workspace.name}" has no file {number}.')
+        batch = changing.remove_files(connection, workspace, files, person.name)
+    desk.decider.forget()
+    return progress_of(desk, changing.work_up_to(desk.store, batch))
+
+
+@router.delete("/workspaces/{name}", status_code=204)
+def delete_workspace(desk: TheDesk, person: Reviewer, name: Name) -> None:
+    """With its files, results and people's decisions, for good. For admins."""
+    if not person.is_admin:
+        raise NotAllowed("Only an admin can delete a workspace.")
+    changing.delete_workspace(desk.store, _workspace(desk, name), person.name)
+    desk.decider.forget()
+
+
+@router.get("/batches/{number}/changes", tags=["batches"])
+def list_changes(
+    desk: TheDesk, _: Viewer, number: Number, limit: Annotated[int, Query(ge=1, le=1000)] = 100
+) -> list[ChangedResult]:
+    """The results that it changed, resolved or made, and why. New ones come last."""
+    with desk.store.reading() as connection:
+        changes = overview.changes_of(connection, get_batch(connection, number).number, limit)
+    return [ChangedResult(**changed._asdict()) for changed in changes]
+
+
+def _workspace(desk: Desk, name: str) -> Workspace:
+    with desk.store.reading() as connection:
+        return get_workspace(connection, name)
+
+
+def _shown(connection: Connection, workspace: Workspace) -> WorkspaceShown:
+    number = workspace.number
+    for_all = changing.options_for_all(connection, workspace, Recipe(today=dt.date.today()))
+    shown = {
+        "name": workspace.name,
+        "counts": overview.counts_by_workspace(connection)[number],
+        "busy": bool(unfinished_batches(connection, number)),
+        "options": for_all.shown(),
+        "groups": [
+            FileGroup(number=group.number, options=group.recipe.shown())
+            for group in groups_in(connection, number)
+        ],
+        "files": [file._asdict() for file in overview.files_shown(connection, number)],
+    }
+    return WorkspaceShown.model_validate(shown)
+
+
+def _recipe(desk: Desk, person: Person, sent: ChosenOptions) -> Recipe:
+    check_choices(person, sent.rulebook, patterns=sent.patterns)
+    own = (RulebookText(f"text {n}", text) for n, text in enumerate(sent.rulebook_texts, 1))
+    plain = sent.model_dump(exclude={"rulebook", "rulebook_texts", "set", "map", "password"})
+    options = Options(
+        rulebooks=(*sent.rulebook, *own),
+        settings=sent.set,
+        names=sent.map,
+        reader=desk.settings.reader,
+        **plain,
+    )
+    return recipe_of(options)

@@ -1,0 +1,192 @@
+"""Makes again the results that a person's decision bears on, and keeps both together."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+from sqlalchemy import Connection, select
+
+from tieout.core.questions import Answer
+from tieout.core.results import Result
+from tieout.store.changing import check_again, work_up_to
+from tieout.store.database import Store, in_slices
+from tieout.store.decisions import (
+    Correction,
+    answers_in,
+    corrections_in,
+    put_answer,
+    put_corrections,
+)
+from tieout.store.files import files_of_group
+from tieout.store.grouping import Arranged
+from tieout.store.groups import Group, get_group, results_moved
+from tieout.store.opening import Opener, OpenGroup, subject_name
+from tieout.store.queue import Listed, tagged
+from tieout.store.rebuilding import Rebuild, base_key, is_taken
+from tieout.store.results import Origin, Prepared, differs, keep_results, prepare
+from tieout.store.schema import results
+from tieout.store.workspaces import numbered_workspace
+
+_GROUPS_KEPT_OPEN = 3
+_ENDED = "After a person's decision, nothing gives this result."
+
+Recorder: TypeAlias = Callable[[Connection, Result | None], None]
+"""Called in the transaction that keeps a decision, and may refuse it by raising. It is given the
+case's new result, or None where the decision leaves that as it was."""
+
+
+class _Remade(NamedTuple):
+    group: Group
+    origin: Origin
+    prepared: Sequence[Prepared]
+    rebuild: Rebuild | None
+    """None where only some subjects were looked at."""
+
+
+class Decider:
+    """Keeps the last few groups open, so that an answer builds its own subjects and no more."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._open: dict[tuple[int, str | None, str], OpenGroup] = {}
+        self._lock = threading.Lock()
+
+    def answer(
+        self, case: Listed, question: str, given: Answer | None, actor: str, record: Recorder
+    ) -> None:
+        """None withdraws an earlier answer."""
+        store = self._store
+        query = select(results.c.file_group, results.c.key, results.c.subject, results.c.stamp)
+        query = query.where(tagged("question", [question]), results.c.workspace == case.workspace)
+        with store.claim(case.workspace, "results"):
+            with store.reading() as connection:
+                rows = connection.execute(query).all()
+                answers = answers_in(connection, case.workspace)
+                corrections = corrections_in(connection, case.workspace)
+                groups = [get_group(connection, n) for n in {row.file_group for row in rows}]
+            answers.pop(question, None)
+            answers |= {} if given is None else {question: given}
+            work = []
+            for group in groups:
+                opened = self._opened(group, corrections)
+                own = [row for row in rows if row.file_group == group.number]
+                work.append(self._remade(group, opened, own, answers, actor))
+            with store.writing() as connection:
+                record(connection, _outcome(connection, case, work))
+                put_answer(connection, case.workspace, question, given, actor)
+                _keep(connection, work)
+
+    def correct(
+        self, case: Listed, field: str, given: Correction | None, actor: str, record: Recorder
+    ) -> None:
+        """None withdraws an earlier correction of the field."""
+        store = self._store
+        with store.claim(case.workspace, "results"):
+            with store.reading() as connection:
+                number = select(results.c.file_group).filter_by(number=case.number)
+                group = get_group(connection, connection.scalar(number) or case.file_group)
+                answers = answers_in(connection, case.workspace)
+                stored = corrections_in(connection, case.workspace)
+            earlier = [c for c in stored if (c.key, c.field, c.lapsed) == (case.key, field, False)]
+            if given and earlier:
+                given = earlier[0]._replace(value=given.value)
+            corrections = sorted([c for c in stored if c not in earlier] + [*filter(None, [given])])
+            opened = self._opened(group, corrections)
+            work = [self._remade(group, opened, (), answers, actor)]
+            with store.writing() as connection:
+                record(connection, _outcome(connection, case, work))
+                files = [file.number for file in opened.group.files]
+                put_corrections(connection, files, opened.corrections)
+                _keep(connection, work)
+
+    def bring_up_to_date(self, workspace: int, numbers: Sequence[int], actor: str) -> bool:
+        """Check again what the first release left in these groups. Gives whether there was any."""
+        with self._store.reading() as connection:
+            old = [g for n in numbers if (g := get_group(connection, n)).is_migrated]
+        for group in old:
+            with self._store.writing() as connection:
+                files = files_of_group(connection, group.number, ())
+                named = numbered_workspace(connection, workspace)
+                batch = check_again(connection, named, files, group.recipe, actor)
+            work_up_to(self._store, batch)
+        return bool(old)
+
+    def remember(self, group: Group, opened: OpenGroup) -> None:
+        with self._lock:
+            key = (group.number, group.stamp, repr(list(opened.corrections)))
+            others = [item for item in self._open.items() if item[0][0] != group.number]
+            self._open = dict([*others, (key, opened)][-_GROUPS_KEPT_OPEN:])
+
+    def forget(self) -> None:
+        with self._lock:
+            self._open = {}
+
+    def _opened(self, group: Group, corrections: Sequence[Correction]) -> OpenGroup:
+        with self._store.reading() as connection:
+            held = files_of_group(connection, group.number, group.guests)
+        files = [file for file in held if file.file_group == group.number]
+        numbers = {file.number for file in files}
+        own = [correction for correction in corrections if correction.file in numbers]
+        opened = group.stamp and self._open.get((group.number, group.stamp, repr(own)))
+        if not opened:
+            guests = [file for file in held if file.number not in numbers]
+            opener = Opener(self._store, group.workspace)
+            opener.trust_those_read()
+            opened = opener.open(Arranged(files, guests, group.recipe), own)
+        self.remember(group, opened)
+        return opened
+
+    def _remade(
+        self,
+        group: Group,
+        opened: OpenGroup,
+        rows: Sequence[tuple[int, str, str, str]],
+        answers: Mapping[str, Answer],
+        actor: str,
+    ) -> _Remade:
+        """`rows` are results to make again, beside those whose subjects have changed."""
+        origin = Origin(
+            workspace=group.workspace,
+            group=group.number,
+            batch=group.batch,
+            actor=actor,
+            action="recomputed",
+            digests={file.name: file.digest for file in opened.group.files},
+            reader=opened.reader,
+        )
+        stamps = {subject: stamp for _, _, subject, stamp in rows}
+        copies = any(base_key(key) != key for _, key, _, _ in rows)
+        if rows and not copies and group.is_current and stamps.keys() <= opened.subjects.keys():
+            prepared = [
+                prepare(outcome, group.workspace, name, stamps[name])
+                for listed, outcome in opened.assessed(stamps, answers)
+                for name in [subject_name(listed)]
+                if isinstance(outcome, Result)
+            ]
+            if all(base_key(item.result.key) == item.result.key for item in prepared):
+                asking = {key for _, key, _, _ in rows}
+                return _Remade(group, origin, [p for p in prepared if p.result.key in asking], None)
+        with self._store.reading() as connection:
+            rebuild = Rebuild(connection, opened, origin, everything=group.stamp is None)
+        return _Remade(
+            group, origin, list(rebuild.made(rebuild.to_build(stamps), answers)), rebuild
+        )
+
+
+def _outcome(connection: Connection, case: Listed, work: Sequence[_Remade]) -> Result | None:
+    own = (item for part in work for item in part.prepared if item.result.key == case.key)
+    return next((item.result for item in own if differs(connection, item)), None)
+
+
+def _keep(connection: Connection, work: Sequence[_Remade]) -> None:
+    for group, origin, prepared, rebuild in work:
+        taken = partial(is_taken, group=group.number, current={})
+        kept = {
+            result.key
+            for some in in_slices(prepared)
+            for result in keep_results(connection, some, origin, taken)
+        }
+        if rebuild:
+            rebuild.finish(connection, kept, group.stamp, _ENDED)
+        results_moved(connection, group.number)

@@ -1,0 +1,188 @@
+"""Sorts a workspace's files into groups that bear on one another, each with its options."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+import msgspec
+
+from tieout.checks import all_checks
+from tieout.core.cases import Case
+from tieout.core.results import Result
+from tieout.pipeline.parsing import Parsed
+from tieout.pipeline.subjects import OUTCOME_TYPES
+from tieout.store.batches import Batch
+from tieout.store.files import HeldFile
+from tieout.store.recipe import Recipe, in_force
+
+
+class Links(msgspec.Struct):
+    """What a reading of a file showed of its place among the others."""
+
+    own: dict[str, list[str]] = {}
+    """By each check that knew it: the ids or names that it sets up."""
+    mentioned: dict[str, list[str]] = {}
+    unread: bool = False
+    """Some of it could not be read, and may bear on anything."""
+
+
+class Placed(NamedTuple):
+    """A file, with the batches that brought it. `links` is None until it has been read."""
+
+    file: HeldFile
+    batches: tuple[Batch, ...]
+    links: Links | None
+
+    @property
+    def checks(self) -> Iterable[str]:
+        return self.links.own if self.links else ()
+
+
+class Arranged(NamedTuple):
+    """A group as it should be."""
+
+    files: list[HeldFile]
+    guests: list[HeldFile]
+    recipe: Recipe
+
+
+def links_of(parsed: Parsed) -> Links:
+    own: defaultdict[str, set[str]] = defaultdict(set)
+    mentioned: defaultdict[str, set[str]] = defaultdict(set)
+    unread = False
+    for check, item in parsed.items:
+        if check is None:
+            unread |= isinstance(item, Result) and item.error is not None
+        elif isinstance(item, OUTCOME_TYPES):
+            own[check].update([item.key] if isinstance(item, Case | Result) else ())
+        else:
+            ties = all_checks()[check].ties(item)
+            own[check].update(ties.own)
+            mentioned[check].update(ties.mentioned)
+    return Links(
+        own={check: sorted(ties) for check, ties in own.items()},
+        mentioned={check: sorted(ties) for check, ties in mentioned.items()},
+        unread=unread,
+    )
+
+
+def arrange(
+    files: Sequence[Placed], for_all: Sequence[Batch], *, unrelated: bool
+) -> list[Arranged]:
+    """`for_all` are the batches whose options apply to every file.
+
+    With `unrelated`, files with no folder are taken to be together only if they came together.
+    """
+
+    def recipe(group: Sequence[Placed]) -> Recipe:
+        return _recipe(group, for_all)
+
+    def folders(placed: Placed) -> list[Hashable]:
+        folder = placed.file.name.replace("\\", "/").rpartition("/")[0].strip("./")
+        return [batch.number for batch in placed.batches] if unrelated and not folder else [folder]
+
+    known = [placed for placed in files if placed.checks]
+    groups = _connected(known, folders)
+    groups = _with_loose_ones_joined(groups)
+    groups = _with_alike_ones_joined(groups, recipe)
+    by_folder: defaultdict[Hashable, dict[int, None]] = defaultdict(dict)
+    for position, group in enumerate(groups):
+        for folder in {folder for placed in group for folder in folders(placed)}:
+            by_folder[folder][position] = None
+    everywhere = range(len(groups))
+    shared = [position for position in everywhere if _shared_checks(groups[position])]
+    guests: defaultdict[int, list[HeldFile]] = defaultdict(list)
+    alone: defaultdict[Hashable, list[Placed]] = defaultdict(list)
+    for placed in (placed for placed in files if not placed.checks):
+        hosts: Sequence[int] = sorted({p for folder in folders(placed) for p in by_folder[folder]})
+        if hosts:
+            groups[hosts[0]].append(placed)
+            hosts = hosts[1:]
+        else:
+            alone[placed.batches[0].number].append(placed)
+            # It may be a table that only a group's own map or other tables make sense of.
+            hosts = () if placed.links is None else everywhere if placed.links.unread else shared
+        for position in hosts:
+            guests[position].append(placed.file)
+    return [
+        Arranged(sorted(placed.file for placed in group), guests[position], recipe(group))
+        for position, group in enumerate([*groups, *alone.values()])
+    ]
+
+
+def _connected(
+    files: Sequence[Placed], folders: Callable[[Placed], list[Hashable]]
+) -> list[list[Placed]]:
+    """Files of one check are together where they share a tie or a folder."""
+    leader = list(range(len(files)))
+
+    def root(position: int) -> int:
+        while leader[position] != position:
+            leader[position] = leader[leader[position]]
+            position = leader[position]
+        return position
+
+    first_with: defaultdict[str, dict[Hashable, int]] = defaultdict(dict)
+    for position, placed in enumerate(files):
+        links = placed.links or Links()
+        for check, own in links.own.items():
+            places = [("folder", folder) for folder in folders(placed)]
+            ties = (*own, *links.mentioned.get(check, ()), *places)
+            for other in {first_with[check].setdefault(tie, position) for tie in ties}:
+                lower, higher = sorted((root(other), root(position)))
+                leader[higher] = lower
+    groups: defaultdict[int, list[Placed]] = defaultdict(list)
+    for position, placed in enumerate(files):
+        groups[root(position)].append(placed)
+    return list(groups.values())
+
+
+def _with_loose_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:
+    """Files that set up nothing, such as a bank's, go with the book last added to before them."""
+    firm = [g for g in groups if any(any(p.links.own.values()) for p in g if p.links)]
+    settled = {id(group) for group in firm}
+    joins = []
+    for loose in (group for group in groups if id(group) not in settled):
+        came = min(placed.batches[0].number for placed in loose)
+        hosts = [group for group in firm if _shared_checks(group) & _shared_checks(loose)]
+        joins.append((min(hosts, key=lambda host: _distance(host, came), default=None), loose))
+    for host, loose in joins:
+        if host is None:
+            firm.append(loose)
+        else:
+            host += loose
+    return firm
+
+
+def _distance(group: Sequence[Placed], batch: int) -> tuple[bool, int]:
+    return min((b.number > batch, abs(batch - b.number)) for p in group for b in p.batches)
+
+
+def _with_alike_ones_joined(
+    groups: Sequence[list[Placed]], recipe: Callable[[Sequence[Placed]], Recipe]
+) -> list[list[Placed]]:
+    """Under the same options, two books are checked together, as one run would check them."""
+    joined: defaultdict[Hashable, list[Placed]] = defaultdict(list)
+    for position, group in enumerate(groups):
+        checks = _shared_checks(group)
+        joined[(checks, recipe(group).stamp) if checks else position] += group
+    return list(joined.values())
+
+
+def _shared_checks(group: Sequence[Placed]) -> frozenset[str]:
+    """Those of its checks whose groups can bear on one another."""
+    checks: Mapping[str, object] = all_checks()
+    names = {check for placed in group for check in placed.checks}
+    return frozenset(n for n in names if not getattr(checks.get(n), "groups_stand_alone", True))
+
+
+def _recipe(group: Sequence[Placed], for_all: Sequence[Batch]) -> Recipe:
+    recipes = {batch.number: batch.recipe for placed in group for batch in placed.batches}
+    first = min(recipes)
+    # A date or a period is about the files that were there when it was given.
+    undated = {"as_at": None, "covers": None, "today": date.min}
+    for batch in for_all:
+        earlier = batch.number < first
+        recipes[batch.number] = batch.recipe.model_copy(update=undated if earlier else {})
+    return in_force([recipes[number] for number in sorted(recipes)])

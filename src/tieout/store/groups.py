@@ -1,0 +1,98 @@
+"""The groups of a workspace's files, as they were last checked."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from tieout.checks.contract import Remark
+from tieout.store.bodies import dump_remarks, load_remarks
+from tieout.store.recipe import Recipe
+from tieout.store.schema import groups
+from tieout.version import __version__
+
+
+class Group(NamedTuple):
+    number: int
+    workspace: int
+    batch: int
+    """The last batch that it was checked for."""
+    revision: int
+    """Goes up whenever its results are written."""
+    release: str
+    """The version of tieout that checked it. Empty for a batch of the first release."""
+    stamp: str | None
+    """A digest of its files, options and corrections. None while its results are being written."""
+    recipe: Recipe
+    guests: list[int]
+    """Files of other groups that could not be placed, and so are read with this one too."""
+
+    @property
+    def is_migrated(self) -> bool:
+        return not self.release
+
+    @property
+    def is_current(self) -> bool:
+        """Whether its results are all as this release would make them."""
+        return self.release == __version__ and self.stamp is not None
+
+
+def groups_in(connection: Connection, workspace: int) -> list[Group]:
+    return _groups(connection, groups.c.workspace == workspace)
+
+
+def get_group(connection: Connection, number: int) -> Group:
+    return _groups(connection, groups.c.number == number)[0]
+
+
+def add_group(connection: Connection, workspace: int) -> int:
+    row = {"workspace": workspace, "batch": 0, "revision": 0, "release": "", "guests": []}
+    adding = insert(groups).values(recipe={}, **row).returning(groups.c.number)
+    number: int = connection.execute(adding).scalar_one()
+    return number
+
+
+def update_group(connection: Connection, number: int, **values: object) -> None:
+    connection.execute(update(groups).filter_by(number=number).values(values))
+
+
+def results_moved(connection: Connection, number: int) -> None:
+    """The group's sums no longer hold."""
+    update_group(connection, number, revision=groups.c.revision + 1, sums=None)
+
+
+def remarks_by_stamp(connection: Connection, number: int) -> dict[str, list[Remark]]:
+    """The notices and summary tables that the group's subjects gave."""
+    stored = connection.scalar(select(groups.c.remarks).filter_by(number=number)) or b"{}"
+    found = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
+    return {stamp: load_remarks(bytes(body)) for stamp, body in found.items()}
+
+
+def remarks_of(connection: Connection, number: int) -> list[Remark]:
+    return [remark for some in remarks_by_stamp(connection, number).values() for remark in some]
+
+
+def quiet_stamps(connection: Connection, number: int) -> set[str]:
+    """The stamps of the subjects that gave no result."""
+    stored = connection.scalar(select(groups.c.quiet).filter_by(number=number)) or b""
+    return set(stored.decode().split())
+
+
+def finish_group(
+    connection: Connection,
+    number: int,
+    stamp: str | None,
+    remarks: Mapping[str, Sequence[Remark]],
+    quiet: Sequence[str],
+) -> None:
+    bodies = {stamp: msgspec.Raw(dump_remarks(some)) for stamp, some in remarks.items()}
+    kept = {"remarks": msgspec.json.encode(bodies), "quiet": " ".join(quiet).encode()}
+    update_group(connection, number, stamp=stamp, **kept)
+    results_moved(connection, number)
+
+
+def _groups(connection: Connection, condition: ColumnElement[bool]) -> list[Group]:
+    query = select(*(groups.c[name] for name in Group._fields)).where(condition)
+    rows = connection.execute(query.order_by(groups.c.number)).mappings()
+    return [Group(**{**row, "recipe": Recipe.model_validate(row["recipe"])}) for row in rows]

@@ -1,0 +1,213 @@
+"""Reads a workspace's files, and lists the subjects of a group with what each is built from."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from tieout.checks import all_checks
+from tieout.checks.contract import Remark
+from tieout.core.cases import Case
+from tieout.core.questions import Answer
+from tieout.pipeline.accounts import account_json, accounts_of, summary_of
+from tieout.pipeline.notes import NoteReading
+from tieout.pipeline.options import Options
+from tieout.pipeline.parsing import Parsed
+from tieout.pipeline.redact import redact_remark
+from tieout.pipeline.run import Made, Run, Watcher, name_order
+from tieout.pipeline.subjects import Listed, subjects_of
+from tieout.readers import open_reader
+from tieout.store.database import Store
+from tieout.store.decisions import Correction, by_key
+from tieout.store.files import HeldFile, StoredPages, as_sources, passwords_of
+from tieout.store.grouping import Arranged
+from tieout.store.readings import KeptReadings
+from tieout.store.recipe import Recipe
+from tieout.store.schema import held_files
+from tieout.tables.account import FileAccount
+from tieout.version import __version__
+
+# A model is loaded once, not for each answer that a person gives.
+_shared_reader = cache(open_reader)
+# Up to this many files that were opened before are quicker to open here than in a new process.
+_FEW_FILES = 100
+_LINES_LISTED = 5000
+
+
+class ReadFiles(NamedTuple):
+    run: Run
+    parsed: Mapping[str, Parsed]
+    """By name."""
+
+
+def subject_name(listed: Listed) -> str:
+    """Unique in a group."""
+    return f"{listed.check or ''}:{listed.subject.name}"
+
+
+class Opener:
+    """Reads files once for each set of options.
+
+    `live` is the caller's own options, which may hold what a recipe cannot: a reader object.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        workspace: int,
+        live: Options | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
+        self.store = store
+        self.workspace = workspace
+        self._live = live
+        self._watcher = watcher
+        self._read: dict[str, list[ReadFiles]] = {}
+        self._opened_safely: set[int] = set()
+
+    def read(
+        self, recipe: Recipe, files: Sequence[HeldFile], corrections: Sequence[Correction] = ()
+    ) -> ReadFiles:
+        """These files, and perhaps others that were read with them."""
+        alike = self._read.setdefault(f"{recipe.stamp} {recipe.today} {corrections}", [])
+        for earlier in alike:
+            if all(file.name in earlier.parsed for file in files):
+                return earlier
+        options = replace(self.options(recipe, files), corrections=by_key(corrections))
+        if not recipe.send_unknown:
+            # No note is read yet, so no hosted model's key is needed.
+            options = replace(options, reader="keyword", only_unsure=False)
+        if len(files) <= _FEW_FILES and all(f.number in self._opened_safely for f in files):
+            options = replace(options, isolate=False, jobs=1)
+        run = Run(as_sources(self.store, files), options, self._watcher)
+        alike.append(ReadFiles(run, {parsed.name: parsed for parsed in run.parsed()}))
+        return alike[-1]
+
+    def trust(self, files: Iterable[int]) -> None:
+        """These have been opened without a crash, so they need no process of their own."""
+        self._opened_safely.update(files)
+
+    def trust_those_read(self) -> None:
+        query = select(held_files.c.number).filter_by(workspace=self.workspace, unread=False)
+        with self.store.reading() as connection:
+            self.trust(connection.scalars(query))
+
+    def options(self, recipe: Recipe, files: Sequence[HeldFile]) -> Options:
+        options = recipe.options()
+        if live := self._live:
+            options = replace(options, jobs=live.jobs, cluster=live.cluster)
+        if live and not isinstance(live.reader, str):
+            options = replace(options, reader=live.reader)
+        elif recipe.reader != "llm":
+            options = replace(options, reader=_shared_reader(recipe.reader))
+        return replace(options, passwords=passwords_of(files), page_store=StoredPages(self.store))
+
+    def open(self, group: Arranged, corrections: Sequence[Correction] = ()) -> "OpenGroup":
+        files = [*group.files, *group.guests]
+        read = self.read(group.recipe, files)
+        items = (item for file in files for _, item in read.parsed[file.name].items)
+        # A case that stands alone takes its corrections as it is parsed.
+        if by_key(corrections) and any(isinstance(item, Case) for item in items):
+            read = self.read(group.recipe, files, corrections)
+        return OpenGroup(self, group, read, corrections)
+
+
+class OpenGroup:
+    """A group's subjects, ready to be built."""
+
+    def __init__(
+        self, opener: Opener, group: Arranged, read: ReadFiles, corrections: Sequence[Correction]
+    ) -> None:
+        self.group = group
+        self.corrections = corrections
+        self._store, self._workspace = opener.store, opener.workspace
+        self.rulebooks = read.run.context.rulebooks.values()
+        self._run = read.run
+        self._parsed = read.parsed
+        self._options = opener.options(group.recipe, ())
+        # A hosted model with no key is refused here, before anything is written.
+        reader = NoteReading(self._options).reader
+        self.reader = f"{reader.name} {reader.version}"
+        own = {file.name for file in group.files}
+        names = sorted((file.name for file in (*group.files, *group.guests)), key=name_order)
+        context = replace(
+            read.run.context,
+            corrections=by_key(corrections),
+            export_days={file.name: file.as_at for file in group.files if file.as_at},
+        )
+        for file in (*group.files, *group.guests):
+            for table in read.parsed[file.name].tables:
+                table.turn = file.came_with
+        self.subjects = {
+            subject_name(listed): listed
+            for listed in subjects_of((read.parsed[name] for name in names), context)
+            if listed.check is not None or listed.subject.name in own
+        }
+        self._prefixes: dict[object, bytes] = {}
+
+    def stamp(self, name: str, corrected: Mapping[str, str]) -> str:
+        """A digest of all that the subject is built from, but for people's answers.
+
+        `corrected` gives the subject of each result that has a correction, by key.
+        """
+        check, subject, index = self.subjects[name]
+        shared = (check, subject.files, index.corrections_spread)
+        if (prefix := self._prefixes.get(shared)) is None:
+            prefix = self._prefixes[shared] = self._prefix(*shared)
+        own = f"{name} {subject.facts!r}"
+        if corrected and not index.corrections_spread:
+            own += "".join(repr(c) for c in self.corrections if corrected.get(c.key, name) == name)
+        return hashlib.blake2b(prefix + own.encode(errors="replace"), digest_size=8).hexdigest()
+
+    def assessed(self, names: Iterable[str], answers: Mapping[str, Answer]) -> Iterator[Made]:
+        options = replace(self._options, answers=answers)
+        self._run.notes = KeptReadings(options, self._store, self._workspace)
+        return self._run.assessed(self.subjects[name] for name in names)
+
+    def accounts(self) -> dict[int, list[dict[str, Any]]]:
+        """The lines of `tieout inspect` for each of its own files, by number."""
+        return {
+            file.number: [_shortened(account) for account in accounts_of(self._parsed[file.name])]
+            for file in self.group.files
+        }
+
+    def remarks(self) -> list[Remark]:
+        """Where the rows of its tables went."""
+        tables = [table for file in self.group.files for table in self._parsed[file.name].tables]
+        return [redact_remark(notice) for notice in summary_of(tables)]
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        """What the hosted model, if any, has had to report."""
+        return self._run.notes.llm.warnings if self._run.notes.llm else ()
+
+    @cached_property
+    def _files(self) -> dict[str, HeldFile]:
+        return {file.name: file for file in (*self.group.files, *self.group.guests)}
+
+    def _prefix(self, check: str | None, names: Sequence[str], spread: bool) -> bytes:
+        recipe = self.group.recipe
+        files = [self._files[name] for name in names if name in self._files]
+        numbers = {file.number for file in files}
+        dated = recipe.as_at is None and (check is None or all_checks()[check].reads_today)
+        parts = (
+            (__version__, self.reader, recipe.stamp, dated and recipe.today),
+            [(file.number, file.as_at, file.named, bool(file.password)) for file in files],
+            [
+                correction
+                for correction in self.corrections
+                if spread and correction.file in numbers
+            ],
+        )
+        return hashlib.sha256(repr(parts).encode(errors="replace")).digest()
+
+
+def _shortened(account: FileAccount) -> dict[str, Any]:
+    """An old export may leave out a million rows. Its counts stay whole."""
+    line: dict[str, Any] = account_json(account)
+    for rule in line["left_out"]:
+        rule |= {"rows": len(rule["lines"]), "lines": rule["lines"][:_LINES_LISTED]}
+    return line

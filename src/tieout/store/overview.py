@@ -1,0 +1,179 @@
+"""What a workspace holds and has found, for a page, the API or the terminal."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, select, update
+
+from tieout.checks.contract import Notice, Remark
+from tieout.core.results import STATUSES, Result, Section, Status
+from tieout.core.serial import Json
+from tieout.pipeline.run import Summing
+from tieout.store.batches import Batch
+from tieout.store.bodies import dump_remarks, load_remarks, load_result
+from tieout.store.database import Store, in_slices
+from tieout.store.groups import Group, groups_in, remarks_of
+from tieout.store.queue import groups_of_batch
+from tieout.store.results import SAME_OUTCOME
+from tieout.store.schema import (
+    audit,
+    audit_details,
+    batch_files,
+    batches,
+    files,
+    groups,
+    held_files,
+    results,
+    versions,
+)
+
+
+class FileShown(NamedTuple):
+    number: int
+    name: str
+    size: int | None
+    group: int | None
+    """None until it has been checked, and for one that an earlier release replaced."""
+    added_at: datetime
+    added_by: str
+    batch: int
+    """The first that brought it."""
+    account: Sequence[Json]
+    """A line of `tieout inspect` for the file, or for each of its sheets."""
+
+
+class Changed(NamedTuple):
+    """What a batch did to one result."""
+
+    number: int
+    id: str
+    kind: str | None
+    change: str
+    summary: str
+    fields: Sequence[Sequence[Any]]
+    """The name, the earlier value and the new value of each that changed."""
+    why: Sequence[str]
+
+
+class Summary(NamedTuple):
+    notices: Sequence[Notice]
+    sections: Sequence[Section]
+
+
+def files_shown(connection: Connection, workspace: int) -> list[FileShown]:
+    first = select(func.min(batch_files.c.batch)).where(batch_files.c.file == held_files.c.number)
+    query = select(
+        *(held_files.c[name] for name in ("number", "name", "account")),
+        held_files.c.file_group.label("group"),
+        files.c.size,
+        batches.c.saved_at.label("added_at"),
+        batches.c.saved_by.label("added_by"),
+        batches.c.number.label("batch"),
+    )
+    query = query.select_from(held_files).outerjoin(files)
+    query = query.join(batches, batches.c.number == first.correlate(held_files).scalar_subquery())
+    query = query.where(held_files.c.workspace == workspace, held_files.c.removed_by.is_(None))
+    rows = connection.execute(query.order_by(held_files.c.number)).mappings()
+    return [FileShown(**{**row, "account": json.loads(row["account"] or "[]")}) for row in rows]
+
+
+def counts_by_workspace(connection: Connection) -> dict[int, dict[Status, int]]:
+    """By status, without confidential results."""
+    by = (results.c.workspace, results.c.status)
+    query = select(*by, func.count()).where(~results.c.confidential, ~results.c.ended)
+    counts: dict[int, dict[Status, int]] = defaultdict(lambda: dict.fromkeys(STATUSES, 0))
+    for workspace, status, count in connection.execute(query.group_by(*by)):
+        counts[workspace][status] = count
+    return counts
+
+
+def files_by_workspace(connection: Connection) -> Counter[int]:
+    query = select(held_files.c.workspace, func.count()).group_by(held_files.c.workspace)
+    return Counter(dict(connection.execute(query).all()))
+
+
+def changes_of(connection: Connection, batch: int, limit: int) -> list[Changed]:
+    """Those to results that were there before come first. Confidential ones are left out."""
+    query = select(audit.c.result, audit.c.version, audit.c.summary, audit_details.c.details)
+    query = query.add_columns(results.c.label, results.c.kind).select_from(audit)
+    query = query.join(results, results.c.number == audit.c.result).outerjoin(audit_details)
+    query = query.where(audit.c.batch == batch, audit.c.action == "checked", ~audit.c.confidential)
+    query = query.where(audit.c.summary != SAME_OUTCOME)
+    rows = connection.execute(query.order_by(audit.c.version == 1, results.c.urgency).limit(limit))
+    return [
+        Changed(
+            number=row.result,
+            id=row.label,
+            kind=row.kind,
+            change=details.get("change") or _change_told(row.summary),
+            summary=row.summary,
+            fields=details.get("changes", ()),
+            why=details.get("why", ()),
+        )
+        for row in rows
+        for details in [row.details or {}]
+    ]
+
+
+def _change_told(summary: str) -> str:
+    """For an entry with no details: a first version, or one whose earlier figures were erased."""
+    if summary.startswith("New"):
+        return "new"
+    return "resolved" if "now clear" in summary else "changed"
+
+
+def results_of(
+    store: Store, numbers: Sequence[int], but_for: Collection[str] = ()
+) -> Iterator[Result]:
+    """The current results of these groups, in the order in which they were first made."""
+    query = select(results.c.number, results.c.key).where(~results.c.ended)
+    with store.reading() as connection:
+        wanted = sorted(
+            row.number
+            for some in in_slices(numbers)
+            for row in connection.execute(query.where(results.c.file_group.in_(some)))
+            if row.key not in but_for
+        )
+    current = select(versions.c.body).join(results).where(versions.c.version == results.c.version)
+    for some in in_slices(wanted):
+        with store.reading() as connection:
+            chosen = current.where(results.c.number.in_(some)).order_by(results.c.number)
+            bodies = connection.scalars(chosen).all()
+        yield from map(load_result, bodies)
+
+
+def summary_of(store: Store, group: Group) -> Summary:
+    """The first call after a change reads all the group's results, to sum them up."""
+    with store.reading() as connection:
+        remarks = remarks_of(connection, group.number)
+        stored = connection.scalar(select(groups.c.sums).filter_by(number=group.number))
+    if stored is None:
+        summing = Summing()
+        shown = (result for result in results_of(store, [group.number]) if not result.confidential)
+        for _ in summing.results(shown):
+            pass
+        stored = dump_remarks([*summing.notices, *summing.summary])
+        with store.writing() as connection:
+            unmoved = update(groups).filter_by(number=group.number, revision=group.revision)
+            connection.execute(unmoved.values(sums=stored))
+    parts: list[Remark] = [*remarks, *load_remarks(stored)]
+    notices = dict.fromkeys(part for part in parts if isinstance(part, Notice))
+    return Summary(list(notices), [part for part in parts if isinstance(part, Section)])
+
+
+def summary_of_batch(store: Store, batch: Batch) -> Summary:
+    """That of the groups of its files, as they now stand. Empty until the batch is done."""
+    with store.reading() as connection:
+        own = groups_of(connection, batch) if batch.state == "done" else []
+    parts = [summary_of(store, group) for group in own]
+    notices = dict.fromkeys(notice for part in parts for notice in part.notices)
+    return Summary(list(notices), [section for part in parts for section in part.sections])
+
+
+def groups_of(connection: Connection, batch: Batch) -> list[Group]:
+    own = set(connection.scalars(groups_of_batch(batch.number)))
+    every = groups_in(connection, batch.workspace.number)
+    return [group for group in every if group.number in own or batch.for_all_files]

@@ -1,0 +1,126 @@
+"""Builds those subjects of a group that have changed, and ends the results that nothing gives."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from tieout.checks.contract import Remark
+from tieout.core.cases import Case
+from tieout.core.questions import Answer
+from tieout.core.results import Result
+from tieout.pipeline.redact import redact_remark
+from tieout.pipeline.subjects import Listed
+from tieout.store.database import in_slices
+from tieout.store.groups import finish_group, quiet_stamps, remarks_by_stamp
+from tieout.store.opening import OpenGroup, subject_name
+from tieout.store.results import Origin, Prepared, ending, keep_results, prepare
+from tieout.store.schema import results
+
+_COPY_NUMBER = re.compile(r"(?:#\d+)+$")
+
+
+def base_key(key: str) -> str:
+    """The key without the "#2" of a second copy."""
+    return _COPY_NUMBER.sub("", key) if "#" in key else key
+
+
+class Rebuild:
+    """One pass over a group. With `everything`, no stored result is trusted."""
+
+    def __init__(
+        self, connection: Connection, opened: OpenGroup, origin: Origin, *, everything: bool = False
+    ) -> None:
+        self.opened = opened
+        self.origin = origin
+        query = select(results.c.number, results.c.key, results.c.subject, results.c.stamp)
+        query = query.where(results.c.file_group == origin.group, ~results.c.ended)
+        self._rows = connection.execute(query).all()
+        self._remarks = remarks_by_stamp(connection, origin.group)
+        keys = {correction.key for correction in opened.corrections}
+        corrected = {row.key: row.subject for row in self._rows if row.key in keys}
+        self._stamps = {name: opened.stamp(name, corrected) for name in opened.subjects}
+        self.current = set(self._stamps.values())
+        self._quiet = quiet_stamps(connection, origin.group) & self.current
+        known = set() if everything else self._quiet | {row.stamp for row in self._rows}
+        self.changed = {name for name, stamp in self._stamps.items() if stamp not in known}
+        self._built: set[str] = set()
+
+    def is_settled(self, key: str) -> bool:
+        """Whether the subject that gave this result is as it was."""
+        return any(row.key == key and row.stamp in self.current for row in self._rows)
+
+    def giving(self, keys: Collection[str], opened: OpenGroup) -> list[str]:
+        """The subjects that gave or now give a copy of a result with one of these base keys."""
+        gave = {row.subject for row in self._rows if base_key(row.key) in keys}
+        return [
+            name
+            for name, listed in opened.subjects.items()
+            if name in gave
+            or (
+                (name in self.changed or name not in self._stamps)
+                and not _keys_of(listed).isdisjoint(keys)
+            )
+        ]
+
+    def to_build(self, also: Collection[str] = ()) -> list[str]:
+        """The subjects that changed, and any that give another copy of one of their results."""
+        chosen = self.changed | {name for name in also if name in self._stamps}
+        if len(chosen) * 2 > len(self._stamps):
+            return list(self._stamps)
+        keys = {key for name in chosen for key in _keys_of(self.opened.subjects[name])}
+        while True:
+            keys |= {
+                base_key(row.key)
+                for row in self._rows
+                if row.subject in chosen or row.stamp not in self.current
+            }
+            more = {row.subject for row in self._rows if base_key(row.key) in keys} - chosen
+            if not (more := more & self._stamps.keys()):
+                return [name for name in self._stamps if name in chosen]
+            chosen |= more
+
+    def made(self, names: Sequence[str], answers: Mapping[str, Answer]) -> Iterator[Prepared]:
+        self._built.update(names)
+        for stamp in map(self._stamps.__getitem__, names):
+            self._quiet.add(stamp)
+            self._remarks.pop(stamp, None)
+        for listed, outcome in self.opened.assessed(names, answers):
+            name = subject_name(listed)
+            stamp = self._stamps[name]
+            if isinstance(outcome, Result):
+                self._quiet.discard(stamp)
+                yield prepare(outcome, self.origin.workspace, name, stamp)
+            else:
+                self._remarks.setdefault(stamp, []).append(redact_remark(outcome))
+
+    def finish(
+        self, connection: Connection, kept: Collection[str], stamp: str | None, why: str
+    ) -> None:
+        """`kept` are the keys of all the results that were just kept, in this group or another."""
+        gone = [
+            row.number
+            for row in self._rows
+            if (row.stamp not in self.current or row.subject in self._built) and row.key not in kept
+        ]
+        for some in in_slices(gone):
+            rows = connection.execute(select(results).where(results.c.number.in_(some)))
+            endings = [ending(row, self.origin.workspace, why) for row in rows]
+            keep_results(connection, endings, self.origin, lambda _: False)
+        remarks: dict[str, list[Remark]] = {
+            own: self._remarks[own] for own in self._stamps.values() if own in self._remarks
+        }
+        remarks[""] = self.opened.remarks()
+        finish_group(connection, self.origin.group, stamp, remarks, sorted(self._quiet))
+
+
+def _keys_of(listed: Listed) -> set[str]:
+    return {base_key(made.key) for made in listed.build() if isinstance(made, Case | Result)}
+
+
+def is_taken(row: Any, group: int, current: Mapping[int, Collection[str]]) -> bool:
+    """Whether another group gives this row. `current` has the stamps of those being rebuilt."""
+    if row.file_group == group or row.ended:
+        return False
+    return row.file_group not in current or row.stamp in current[row.file_group]

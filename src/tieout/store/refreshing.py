@@ -1,0 +1,199 @@
+"""Works through a batch, so that a workspace's results are those of one run over its files.
+
+Stopped at any point, a batch can simply run again.
+"""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from sqlalchemy import Connection, func, select, update
+
+from tieout.checks.contract import Notice
+from tieout.core.errors import UsageError
+from tieout.core.results import Result
+from tieout.pipeline.options import Options
+from tieout.pipeline.run import Watcher
+from tieout.store.batches import Batch, update_batch
+from tieout.store.bodies import encode
+from tieout.store.database import Store
+from tieout.store.decisions import answers_in, corrections_in, put_corrections
+from tieout.store.erasing import REMOVAL, erase, withdraw
+from tieout.store.errors import StoreFailed
+from tieout.store.failures import log_failure
+from tieout.store.files import update_file
+from tieout.store.following import followed
+from tieout.store.grouping import Arranged
+from tieout.store.opening import Opener, OpenGroup
+from tieout.store.placing import Placing, stamp_of
+from tieout.store.queue import Filters, count_by_status, groups_of_batch
+from tieout.store.rebuilding import Rebuild, base_key, is_taken
+from tieout.store.results import Origin, Prepared, keep_results
+from tieout.store.rulebooks import as_kept, keep_rulebooks
+from tieout.store.schema import groups, results
+
+_RESULTS_IN_A_TRANSACTION = 1000
+_SECONDS_BETWEEN_TRANSACTIONS = 0.5
+_RESULTS_WORTH_A_REFRESH = 5000
+# Fewer results than this are quick to read back, which keeps nobody waiting on the caller.
+_SUBJECTS_WORTH_STREAMING = 2000
+_ENDED = "With the workspace's latest files and options, nothing gives this result."
+
+
+class Refresh:
+    """One batch. Whoever runs it holds the workspace's claim on batches."""
+
+    def __init__(
+        self,
+        store: Store,
+        batch: Batch,
+        live: Options | None = None,
+        watcher: Watcher | None = None,
+    ) -> None:
+        self._store = store
+        self._batch = batch
+        self._workspace = batch.workspace.number
+        self._opener = Opener(store, self._workspace, live, watcher)
+        self._watcher = watcher or Watcher()
+        self._begun = False
+        self.opened: dict[int, OpenGroup] = {}
+        """The groups that it has checked, by number."""
+        self.warnings: list[Notice] = []
+
+    def run(self) -> None:
+        for _ in self:
+            pass
+
+    def __iter__(self) -> Iterator[Result]:
+        """The results of large groups, each once it is kept. The others can be read back."""
+        try:
+            yield from self._worked_through()
+        except StoreFailed:
+            raise
+        except Exception as error:
+            refused = isinstance(error, UsageError)
+            message = str(error) if refused else log_failure(f"Batch {self._batch.number}", error)
+            with self._store.writing() as connection:
+                update_batch(connection, self._batch.number, state="failed", error=message)
+                withdraw(connection, self._batch, files_too=refused and not self._begun)
+            raise
+
+    def _worked_through(self) -> Iterator[Result]:
+        store, number = self._store, self._batch.number
+        with store.writing() as connection:
+            update_batch(connection, number, state="running")
+        with store.reading() as connection:
+            placing = Placing(connection, self._batch, self._opener)
+            self._begun = any(group.batch == number for group in placing.stored.values())
+        disturbed = placing.settle()
+        with store.claim(self._workspace, "results"):
+            yield from self._rebuilt(placing, disturbed)
+            if placing.leaving:
+                with store.writing() as connection:
+                    erase(connection, self._batch, placing.leaving)
+        if self._batch.label == REMOVAL or placing.leaving:
+            store.wipe_free_space()
+        with store.writing() as connection:
+            own = groups.c.number.in_(groups_of_batch(number).correlate(None))
+            connection.execute(update(groups).where(own).values(batch=number))
+            counts = count_by_status(connection, Filters(batch=number))
+            update_batch(
+                connection,
+                number,
+                state="done",
+                files_read=self._batch.files,
+                counts={status: count for status, count in counts.items() if count},
+                changes=_changes(connection, number),
+            )
+
+    def _rebuilt(self, placing: Placing, disturbed: Sequence[Arranged]) -> Iterator[Result]:
+        store = self._store
+        with store.reading() as connection:
+            answers = answers_in(connection, self._workspace)
+            given = corrections_in(connection, self._workspace)
+        opened = []
+        for group in disturbed:
+            own = {file.number for file in group.files}
+            opened.append(self._opener.open(group, [c for c in given if c.file in own]))
+        with store.writing() as connection:
+            numbers = placing.keep(connection, disturbed)
+            for one in {each.group.recipe.stamp: each for each in opened}.values():
+                keep_rulebooks(connection, as_kept(one.rulebooks, one.group.recipe))
+        self._begun = True
+        rebuilds = [self._rebuild(placing, n, o) for n, o in zip(numbers, opened, strict=True)]
+        current = {rebuild.origin.group: rebuild.current for rebuild in rebuilds}
+        kept: set[str] = set()
+        for rebuild in rebuilds:
+            taken = partial(is_taken, group=rebuild.origin.group, current=current)
+            names = rebuild.to_build()
+            streamed = _SUBJECTS_WORTH_STREAMING < len(names) == len(rebuild.opened.subjects)
+            for some in _in_chunks(rebuild.made(names, answers)):
+                with store.writing() as connection:
+                    stored = keep_results(connection, some, rebuild.origin, taken)
+                kept.update(result.key for result in stored)
+                self._watcher.result_made(stored[-1])
+                yield from stored if streamed else ()
+            self.warnings += [Notice(text, warning=True) for text in rebuild.opened.warnings]
+        for rebuild in rebuilds:
+            accounts = rebuild.opened.accounts()
+            with store.writing() as connection:
+                for file, lines in accounts.items():
+                    update_file(connection, file, account=encode(lines))
+                rebuild.finish(connection, kept, stamp_of(rebuild.opened.group), _ENDED)
+            self.opened[rebuild.origin.group] = rebuild.opened
+        if len(kept) >= _RESULTS_WORTH_A_REFRESH:
+            store.refresh_queue()
+
+    def _rebuild(self, placing: Placing, number: int, opened: OpenGroup) -> Rebuild:
+        group, before = opened.group, placing.before(opened.group)
+        origin = Origin(
+            workspace=self._workspace,
+            group=number,
+            batch=self._batch.number,
+            actor=self._batch.saved_by,
+            action="checked",
+            digests={file.name: file.digest for file in group.files},
+            reader=opened.reader,
+            added=dict.fromkeys(file.name for file in placing.added(group)),
+            causes=placing.causes(group),
+        )
+        interrupted = any(stored.stamp is None for stored in before)
+        with self._store.reading() as connection:
+            rebuild = Rebuild(connection, opened, origin, everything=interrupted)
+        if all(rebuild.is_settled(correction.key) for correction in opened.corrections):
+            return rebuild
+        opened = self._with_corrections_followed(opened, rebuild)
+        with self._store.reading() as connection:
+            return Rebuild(connection, opened, origin, everything=interrupted)
+
+    def _with_corrections_followed(self, opened: OpenGroup, rebuild: Rebuild) -> OpenGroup:
+        plain = self._opener.open(opened.group)
+        keys = {base_key(correction.key) for correction in opened.corrections}
+        made = plain.assessed(rebuild.giving(keys, plain), {})
+        copies = [r for _, r in made if isinstance(r, Result) and base_key(r.key) in keys]
+        numbers = {file.name: file.number for file in opened.group.files}
+        moved = sorted(followed(correction, copies, numbers) for correction in opened.corrections)
+        if moved == list(opened.corrections):
+            return opened
+        with self._store.writing() as connection:
+            put_corrections(connection, numbers.values(), moved)
+        return self._opener.open(opened.group, moved)
+
+
+def _changes(connection: Connection, batch: int) -> dict[str, int]:
+    own = results.c.batch == batch, ~results.c.confidential, results.c.change != "unchanged"
+    query = select(results.c.change, func.count()).where(*own).group_by(results.c.change)
+    return dict(connection.execute(query).all())
+
+
+def _in_chunks(prepared: Iterable[Prepared]) -> Iterator[list[Prepared]]:
+    """Quick results share a transaction. A slow one has its own, and so shows at once."""
+    chunk: list[Prepared] = []
+    due = time.monotonic() + _SECONDS_BETWEEN_TRANSACTIONS
+    for item in prepared:
+        chunk.append(item)
+        if len(chunk) == _RESULTS_IN_A_TRANSACTION or time.monotonic() >= due:
+            yield chunk
+            chunk, due = [], time.monotonic() + _SECONDS_BETWEEN_TRANSACTIONS
+    if chunk:
+        yield chunk
