@@ -8,7 +8,7 @@ from benchmarks.harness import Measurement, run_tieout
 from tieout.pipeline.demo import examples_folder
 
 _HEAVY = {
-    *("numpy", "onnxruntime", "torch", "rapidocr", "cv2", "PIL", "pypdfium2"),
+    *("numpy", "onnxruntime", "torch", "PIL", "pypdfium2"),
     *("fastapi", "starlette", "uvicorn", "jinja2", "openai", "anthropic", "httpx", "distributed"),
     *("sqlalchemy", "alembic", "sqlite3", "lxml", "python_calamine", "xlsxwriter"),
 }

@@ -10,7 +10,7 @@ import pdfplumber
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.harness import Measurement, run_tieout, timed
-from tieout.intake import ocr, pdf
+from tieout.intake import pdf
 from tieout.intake.images import read_image
 
 STUBS = 600
@@ -108,7 +108,7 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         usage = run_tieout("check", folder, "--as-at", "2026-09-01", "--jobs", "1", "-o", output)
         baseline = timed(lambda: extract_words(folder), repeats=1)
     work = f"{count:,} text PDF stubs, on one core"
-    measured = [Measurement(work, usage.seconds, "pdfplumber's words", baseline, at_most=0.5)]
-    if ocr.is_installed():
-        measured.append(Measurement("OCR of one scanned page", seconds_a_scanned_page()))
-    return measured
+    return [
+        Measurement(work, usage.seconds, "pdfplumber's words", baseline, at_most=0.5),
+        Measurement("OCR of one scanned page", seconds_a_scanned_page()),
+    ]

@@ -16,7 +16,6 @@ QUIETENERS = ("ORT_", "XDG_", "CI", "GITHUB_")
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_run_with_notes_and_ocr_opens_no_connection_and_leaves_no_file(jobs, tmp_path):
-    pytest.importorskip("rapidocr")
     if not shutil.which("strace"):
         pytest.skip("strace is not installed, and native code's connections show nowhere else")
     home, papers, calls = tmp_path / "home", tmp_path / "papers", tmp_path / "calls.txt"

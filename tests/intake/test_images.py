@@ -1,4 +1,5 @@
 import io
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from PIL import Image
 from tests.intake.test_pdf import darkness, pdf_of, texts
 from tieout.core import limits
 from tieout.core.errors import Unreadable
-from tieout.intake import images, ocr, pdf
+from tieout.intake import images, pdf
 from tieout.intake.levelling import levelling_of
 from tieout.intake.pictures import page_picture
 
@@ -30,7 +31,6 @@ def table(canvas):
 
 @pytest.mark.parametrize("degrees", [94, 177])
 def test_a_turned_and_skewed_scan_comes_level_and_its_picture_lines_up(degrees):
-    pytest.importorskip("rapidocr")
     scan = pdf.render("a", pdf_of(table), 1, 1100).rotate(degrees, expand=True, fillcolor="white")
     data = saved(scan, "PNG")
     (page,) = images.read_image("a.png", data).pages
@@ -92,7 +92,7 @@ def test_too_many_pixels_are_refused(monkeypatch):
         images.read_image("a", saved(Image.new("L", (101, 100)), "PNG"))
 
 
-def test_without_ocr_a_photo_says_how_to_get_it(monkeypatch):
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
-    with pytest.raises(Unreadable, match=r"OCR is not installed.*\[ocr\]"):
-        images.read_image("a", saved(Image.new("L", (10, 10)), "PNG"))
+def test_without_its_decoder_a_heic_photo_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    with pytest.raises(Unreadable, match=r"HEIC.*\[ocr\]"):
+        images.read_image("a", b"\0\0\0\x18ftypheic")

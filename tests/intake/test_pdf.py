@@ -10,7 +10,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
-from tieout.intake import ocr
 from tieout.intake.pages import rows_of
 from tieout.intake.pdf import read_pdf
 from tieout.intake.pictures import page_picture
@@ -129,25 +128,12 @@ def test_too_many_pages_are_refused(monkeypatch):
         read_pdf("a.pdf", pdf_of(figures, figures, figures))
 
 
-def test_without_ocr_a_scan_says_how_to_get_it_and_text_is_still_read(monkeypatch):
-    def captioned(canvas):
-        picture(canvas)
-        canvas.drawString(10, 10, "Scanned with a phone")
-
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
-    for scan in (picture, captioned):
-        with pytest.raises(Unreadable, match=r'pip install "\.\[ocr\]"'):
-            read_pdf("a.pdf", pdf_of(scan))
-    pages = read_pdf("a.pdf", pdf_of(figures, picture, lambda canvas: None)).pages
-    assert [page.unread for page in pages] == [False, True, False]
-
-
 def test_a_text_pdf_never_imports_ocr(tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf_of(figures))
     script = (
         "import sys; from tieout.intake.pdf import read_pdf; "
         "read_pdf('a', open('a.pdf', 'rb').read()); "
-        "print({'rapidocr', 'onnxruntime', 'cv2'} & set(sys.modules))"
+        "print({'numpy', 'onnxruntime'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert run.stdout.strip() == b"set()"

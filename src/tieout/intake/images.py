@@ -21,7 +21,7 @@ def read_image(source: str, data: bytes) -> PagedDocument:
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     limits.enforce(count, limits.PAGES, "pages", source, "Split it into smaller files")
     pages = tuple(
-        ocr.read_page(source, number, render(source, data, number, ocr.LONG_SIDE))
+        ocr.read_page(number, render(source, data, number, ocr.LONG_SIDE))
         for number in range(1, count + 1)
     )
     if not any(page.words for page in pages):
@@ -63,7 +63,9 @@ def _allow_heic(source: str) -> None:
     try:
         from pi_heif import register_heif_opener
     except ImportError as error:
-        raise ocr.not_installed(source) from error
+        cause = "it is a HEIC photo, and the decoder for those is not installed"
+        remedy = 'Save it as a JPEG, or run pip install ".[ocr]" in the tieout folder'
+        raise Unreadable(source, cause, remedy) from error
     register_heif_opener()
 
 

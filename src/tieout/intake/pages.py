@@ -29,7 +29,7 @@ class Page(NamedTuple):
     warp: tuple[float, ...] = ()
     """What then levels a skewed picture: eight perspective coefficients on the unit square."""
     unread: bool = False
-    """It is a picture, and OCR is not installed."""
+    """It is a picture that is not blank, and OCR can make out no text in it."""
 
 
 class PagedDocument(NamedTuple):

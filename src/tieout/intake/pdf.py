@@ -46,13 +46,9 @@ def read_pdf(source: str, data: bytes, passwords: Sequence[str] = ()) -> PagedDo
                     pictured.append(number)
     if not pictured and not any(page.words for page in pages):
         raise Unreadable(source, "its pages are blank", _AGAIN)
-    if pictured and not ocr.is_installed():
-        if all(page.number in pictured or not page.words for page in pages):
-            raise ocr.not_installed(source)
-        return PagedDocument(source, tuple(p._replace(unread=p.number in pictured) for p in pages))
     for number in pictured:
         picture = render(source, data, number, ocr.LONG_SIDE, passwords)
-        pages[number - 1] = ocr.read_page(source, number, picture)
+        pages[number - 1] = ocr.read_page(number, picture)
     if not any(page.words for page in pages):
         raise ocr.illegible(source)
     return PagedDocument(source, tuple(pages))

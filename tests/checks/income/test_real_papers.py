@@ -48,7 +48,6 @@ def test_published_stubs_raise_only_the_findings_that_they_should(shared, name, 
 
 
 def test_a_published_stub_that_does_not_reconcile(shared):
-    pytest.importorskip("rapidocr")
     found = tieout.check(shared / "public" / "stubs" / "synthetic_flat_nava.png", jobs=1)
     raised = {code for result in found for code in codes(result)}
     assert {"gross_to_net", "lines_to_gross", "ytd_pace"} <= raised

@@ -134,7 +134,6 @@ def test_the_public_text_pdfs_are_read_whole_and_reconcile(shared):
 
 
 def test_a_public_phone_photo_is_read_as_printed(shared):
-    pytest.importorskip("rapidocr")
     from tieout.intake.images import read_image
 
     entry = next(entry for entry in public_key(shared) if "photo" in entry["file"])

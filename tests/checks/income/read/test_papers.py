@@ -21,8 +21,7 @@ from tests.checks.income.read.printing import (
 from tieout.checks.income.read.packet import read_papers
 from tieout.checks.income.records import Stub
 from tieout.core.errors import Unreadable
-from tieout.intake import ocr
-from tieout.intake.pages import Page
+from tieout.intake import pdf, recognition
 from tieout.intake.pdf import read_pdf
 
 STUB = layout("blocks_with_summary_box").text
@@ -163,28 +162,14 @@ def test_one_such_page_is_named_and_does_not_cost_the_other_stubs():
     assert "page 2: it is a pay stub, but none" in stub.doubts["pages"]
 
 
-def with_unread_pages(text, copies, unread):
-    document = read_pdf("packet.pdf", printed(*[text] * copies))
-    scans = (Page(copies + 1 + at, 612, 792, (), unread=True) for at in range(unread))
-    return document._replace(pages=(*document.pages, *scans))
-
-
-def test_pages_that_need_ocr_are_not_passed_over_in_silence():
-    (stub,) = read_papers(with_unread_pages(STUB, 1, 1), CONTEXT)
-    assert "page 2" in stub.doubts["pages"]
-    with pytest.raises(Unreadable, match="OCR is not installed"):
-        read_papers(with_unread_pages(COVER, 1, 2), CONTEXT)
-    assert read_papers(with_unread_pages(COVER, 12, 2), CONTEXT) == []
-
-
 @pytest.mark.parametrize("scanned", [True, False])
-def test_a_page_that_was_not_read_is_a_finding(scanned, tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+def test_an_illegible_scan_is_a_finding_and_a_blank_one_is_not(scanned, tmp_path, monkeypatch):
+    monkeypatch.setattr(recognition, "_DETECTION_SIDE", 320)
     canvas = Canvas(str(tmp_path / "packet.pdf"))
     draw(canvas, STUB)
     canvas.showPage()
-    if scanned:
-        canvas.drawInlineImage(Image.effect_noise((60, 80), 60), 0, 0, 600, 780)
+    blur = pdf.render("stub", printed(STUB), 1, 80) if scanned else Image.new("L", (60, 80), 240)
+    canvas.drawInlineImage(blur, 0, 0, 600, 780)
     canvas.save()
     run = tieout.check([tmp_path / "packet.pdf"], reader="keyword")
     (stub,) = (result for result in run if result.kind == "stub")

@@ -64,7 +64,8 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
     if losses and (not papers_read or isinstance(document, TextDocument)):
         raise losses[0]
     if isinstance(document, PagedDocument):
-        losses += _unread_pages(document, found_papers=bool(papers_read))
+        unread = (page.number for page in document.pages if page.unread)
+        losses += [ocr.illegible(place_of(document.source, page=number)) for number in unread]
     # A check's voucher, like a W-2, is printed two or three times over.
     distinct: dict[object, IncomePaper] = {}
     for paper in sorted(papers_read, key=lambda paper: paper.pages):
@@ -170,17 +171,6 @@ def _blank(paper: Verification) -> Unreadable:
         "it is a verification of employment, but no date of hire or pay can be read on it",
         "Get the copy that the employer filled in. Handwriting is not read",
     )
-
-
-def _unread_pages(document: PagedDocument, *, found_papers: bool) -> list[Unreadable]:
-    """A few pictures in a manual are no loss. Scans behind a cover sheet may be the stubs."""
-    unread = [page.number for page in document.pages if page.unread]
-    if not unread:
-        return []
-    missing = ocr.not_installed(place_of(document.source, page=unread[0]))
-    if not found_papers and len(unread) * 4 > len(document.pages):
-        raise missing
-    return [missing]
 
 
 def _noting(losses: list[Unreadable], paper: IncomePaper) -> IncomePaper:
