@@ -168,7 +168,7 @@ def test_an_illegible_scan_is_a_finding_and_a_blank_one_is_not(scanned, tmp_path
     canvas = Canvas(str(tmp_path / "packet.pdf"))
     draw(canvas, STUB)
     canvas.showPage()
-    blur = pdf.render("stub", printed(STUB), 1, 80) if scanned else Image.new("L", (60, 80), 240)
+    blur = pdf.render("stub", printed(STUB), 1, 130) if scanned else Image.new("L", (60, 80), 240)
     canvas.drawInlineImage(blur, 0, 0, 600, 780)
     canvas.save()
     run = tieout.check([tmp_path / "packet.pdf"], reader="keyword")
