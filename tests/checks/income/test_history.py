@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 import tieout
-from tests.checks.income.builders import actions, monthly, sample_text
+from tests.checks.income.builders import monthly, sample_text
 
 STUB = sample_text("$600.00")
 TABLE = (
@@ -69,13 +69,15 @@ def test_a_bad_row_spoils_only_its_own_borrower(check_files):
     bad, ada, bo, *_ = check_files(files)
     assert (bad.status, bad.id) == ("unreadable", "Bo Sample")
     assert "line 4" in bad.error
-    assert "paper_unreadable" in actions(bo)
-    assert "paper_unreadable" not in actions(ada)
+    assert (bo.status, ada.alternatives) == ("undecided", ())
 
 
-def test_an_unreadable_file_is_mentioned_in_its_own_loan_only(check_files):
-    found = check_files(
-        {"a/stub.txt": STUB, "a/scan.pdf": "", "b/stub.txt": sample_text(name="Bo Sample")}
-    )
-    borrowers = [result for result in found if result.kind == "borrower"]
-    assert ["paper_unreadable" in actions(result) for result in borrowers] == [True, False]
+@pytest.mark.parametrize(
+    ("column", "is_asked"), [("Other Pay,350.00,0.00", True), ("Dept,Sales,Sales", False)]
+)
+def test_an_unknown_column_is_asked_about_if_it_may_be_pay(check_files, column, is_asked):
+    rows = zip(TABLE.splitlines(), column.split(","), strict=True)
+    table = "".join(f"{row},{cell}\n" for row, cell in rows)
+    found = check_files({"a/stub.txt": STUB, "a/history.csv": table})
+    undecided = {result.kind for result in found if result.status == "undecided"}
+    assert undecided == ({"borrower", "table"} if is_asked else set())

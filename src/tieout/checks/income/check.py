@@ -1,10 +1,10 @@
-"""Ties the income check's parts to the pipeline."""
+"""The income check, as the pipeline calls it."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tieout.checks.contract import Check, Context, Index, Tally
+from tieout.checks.contract import Check, Context, Index, Tally, Ties
 from tieout.checks.income.read.form import FORM, statement_from_form
 from tieout.checks.income.read.history import HISTORY, read_history
 from tieout.checks.income.read.sample_layout import read_sample
@@ -19,6 +19,7 @@ from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRu
 from tieout.checks.income.rules.stub_case import StubCase
 from tieout.checks.income.statement import Statement, statement_of
 from tieout.checks.income.subjects.index import HeldStub, IncomeIndex
+from tieout.checks.income.subjects.loans import ties_of
 from tieout.checks.income.summary import LoanTally
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import file_name
@@ -40,6 +41,7 @@ class IncomeCheck(Check):
     earnings_classes = EARNING_CLASSES
     form = FORM
     order = 90
+    groups_stand_alone = True
 
     def rulebook_model(self, data: Mapping[str, Any]) -> type[Rulebook]:
         return FlatRulebook if data.get("method") == "flat" else AgencyRulebook
@@ -71,6 +73,11 @@ class IncomeCheck(Check):
     def index(self, papers: Sequence[Any], context: Context) -> Index:
         return IncomeIndex(papers, self._rules(context, sample=False), context)
 
+    def ties(self, paper: Any) -> Ties:
+        if isinstance(paper, Table):
+            return Ties()
+        return Ties(own=ties_of(paper.case.statement if isinstance(paper, HeldStub) else paper))
+
     def tally(self) -> Tally:
         return LoanTally()
 
@@ -86,11 +93,11 @@ class IncomeCheck(Check):
         rows = list(read_history(table))
         if not rows:
             raise Unreadable(table.place(), "the earnings history has no rows", "Export it again")
-        return [*rows, *(_bad_row(row) for row in rows if isinstance(row, BadRow))]
+        return [table, *rows, *(_bad_row(row) for row in rows if isinstance(row, BadRow))]
 
 
 def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
-    # Its vocabulary is slow to compile, and a run of plans or filings never gets this far.
+    # It is slow to import, and a run of plans or filings never gets this far.
     from tieout.checks.income.read.packet import read_papers
 
     return read_papers(document, context)

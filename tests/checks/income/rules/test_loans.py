@@ -71,7 +71,7 @@ def test_spellings_of_employers(one, other, same):
 
 
 def test_a_folder_is_a_loan_and_each_person_a_borrower():
-    elsewhere = salaried("2026-06-30", source="other\\stub.pdf", employer="Bygone Stores")
+    elsewhere = salaried("2026-06-30", source="loan 2\\stub.pdf", employer="Bygone Stores")
     spouse = salaried("2026-06-30", name="Bo Example")
     found = results("borrower", JUNE, w2(2025, 60000, name="EXAMPLE, ADA"), spouse, elsewhere)
     assert [(r.id, len(r.sources)) for r in found] == [

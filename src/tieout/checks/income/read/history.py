@@ -9,8 +9,12 @@ from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.intake.formats import is_blank
 from tieout.tables import Column, Record, Table, TableSpec
+from tieout.tables.account import Fate
 
-_KINDS: tuple[EarningClass, ...] = ("base", "overtime", "bonus", "commission", "tips")
+_KINDS: tuple[EarningClass, ...] = (
+    *("base", "overtime", "bonus", "commission"),
+    *("tips", "premium", "allowance"),
+)
 _YEAR = re.compile(r"(?i)(?:[CT]Y\s?)?(19\d\d|2,?[01]\d\d)(?:[.,]0+)?(?:\s?\(?YTD\)?)?")
 
 
@@ -24,7 +28,10 @@ HISTORY = TableSpec(
     "earnings_history",
     (
         Column(
-            "employee_name", "text", ("employee", "borrower", "borrower name", "applicant", "name")
+            "employee_name",
+            "text",
+            ("employee", "borrower", "borrower name", "applicant", "name"),
+            key="person",
         ),
         Column("employer_name", "text", ("employer", "company", "company name")),
         Column("year", "count", ("tax year", "calendar year", "earnings year", "yr")),
@@ -33,9 +40,12 @@ HISTORY = TableSpec(
         _pay("bonus", "bonuses"),
         _pay("commission", "commissions"),
         _pay("tips", "tip"),
+        _pay("premium", "premiums", "shift", "shift differential", "differential"),
+        _pay("allowance", "allowances", "car allowance", "housing allowance"),
         Column("hire_date", "date", ("date of hire", "hired", "date hired", "start date")),
     ),
     required=("employee_name", "employer_name", "year", "base"),
+    closed=False,
 )
 
 
@@ -45,6 +55,7 @@ def read_history(table: Table) -> Iterator[HistoryRow | BadRow]:
         try:
             yield _row(table, record, evidence)
         except BadValue as error:
+            table.leave_out([record.row], Fate("unread", error.cause))
             yield BadRow(record.cells["employee_name"], evidence, error.at(evidence.place))
 
 

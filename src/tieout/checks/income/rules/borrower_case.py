@@ -102,7 +102,7 @@ class BorrowerCase(Case):
             *(f for job in jobs for f in sequence_findings(job.stubs, job.repeats)),
             *(f for job in jobs for f in year_findings(job, self.rules)),
             *loose_ends.about_the_person(self.borrower, self._name),
-            *loose_ends.about_other_papers(self.borrower),
+            *loose_ends.about_other_income(self.borrower),
             *loose_ends.about_jobs(self.borrower, jobs, incomes),
             *loose_ends.about_dates(incomes, self.as_at, self.today, self.rules),
         ]

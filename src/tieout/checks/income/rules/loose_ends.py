@@ -1,9 +1,9 @@
-"""What bears on a borrower's income and is not in it: papers unread, unused or in doubt."""
+"""What bears on a borrower's income and is not in it: papers unused or in doubt."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from tieout.checks.income.records import W2, BadRow, Verification
+from tieout.checks.income.records import W2, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.employment import JobIncome
 from tieout.checks.income.rules.integrity.details import dated_ahead
@@ -48,11 +48,7 @@ def about_the_person(borrower: Borrower, name: str) -> Iterator[Finding]:
         yield Finding("tax_digits_differ", None, "action", message, evidence_of(*numbers.values()))
 
 
-def about_other_papers(borrower: Borrower) -> Iterator[Finding]:
-    rows = [paper.evidence for paper in borrower.papers if isinstance(paper, BadRow)]
-    if unread := [*map(file_name, borrower.unread), *(file_name(row.place) for row in rows)]:
-        message = f"{listed(unread)} could not be read, and may bear on this income."
-        yield Finding("paper_unreadable", None, "action", message, tuple(rows))
+def about_other_income(borrower: Borrower) -> Iterator[Finding]:
     if others := borrower.other_income:
         papers = listed(f"{other.paper} ({file_name(other.source)})" for other in others)
         message = f"The total leaves out income that tieout has not worked out: {papers}."

@@ -28,7 +28,6 @@ _REASONS = {
     "more_pay_than_time": "more pay than the time employed allows",
     "ocr_unconfirmed": "nothing bears out a scanned figure",
     "overtime_left_out": "overtime's periods not stated",
-    "paper_unreadable": "a paper could not be read",
     "pay_fell": "the latest stub pays less",
     "period_dates": "period ends before it starts",
     "raise_unconfirmed": "one stub alone shows a raise",

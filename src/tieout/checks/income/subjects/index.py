@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Subject
@@ -15,13 +16,22 @@ from tieout.checks.income.rules.paper_results import (
     verification_result,
 )
 from tieout.checks.income.rules.stub_case import StubCase
+from tieout.checks.income.statement import Statement
 from tieout.checks.income.subjects.corrected_w2s import with_w2cs_applied
 from tieout.checks.income.subjects.corrections import corrected, corrected_verification
 from tieout.checks.income.subjects.loans import borrowers_of
-from tieout.checks.income.subjects.people import Paper, source_of
+from tieout.checks.income.subjects.people import Borrower, Paper, source_of
 from tieout.core.cases import Case
+from tieout.core.evidence import file_name
+from tieout.core.questions import Question
 from tieout.core.results import Result
 from tieout.core.words import counted, some_of
+from tieout.intake.formats import id_key
+from tieout.tables import Table
+from tieout.tables.account import Fate
+from tieout.tables.doubts import Doubts, Unread, in_doubt, unread_files
+
+_NOBODYS = Fate("unassigned", "no stub or W-2 names this person")
 
 
 class HeldStub(NamedTuple):
@@ -31,9 +41,11 @@ class HeldStub(NamedTuple):
 
 
 class IncomeIndex(Index):
+    """A borrower is built from their own papers alone, so a new file rebuilds only its loan."""
+
     def __init__(
         self,
-        held: Sequence[HeldStub | Paper | OtherIncome],
+        held: Sequence[HeldStub | Paper | OtherIncome | Table],
         rules: AgencyRulebook | FlatRulebook,
         context: Context,
     ) -> None:
@@ -53,7 +65,8 @@ class IncomeIndex(Index):
                 *(paper for _, paper in verified),
                 *(each for each in held if isinstance(each, HistoryRow | BadRow)),
             ]
-            self._add_borrowers(papers, others, rules, context)
+            tables = [each for each in held if isinstance(each, Table)]
+            self._add_borrowers(papers, others, tables, rules, context)
         by_file: dict[str, list[Case | Result]] = {}
         for case in stubs:
             by_file.setdefault(case.statement.stub.source, []).append(case)
@@ -84,33 +97,65 @@ class IncomeIndex(Index):
         self,
         papers: Sequence[Paper],
         others: Sequence[OtherIncome],
+        tables: Sequence[Table],
         rules: AgencyRulebook,
         context: Context,
     ) -> None:
         places, keys = _places(papers), Counter[str]()
+        doubts, unread = Doubts(tables, (), ()), unread_files(context.unread, context.unknown)
         unused = {id(paper): paper for paper in papers if isinstance(paper, HistoryRow)}
-        for borrower in borrowers_of(papers, others, context.names, context.unread):
+        for borrower in borrowers_of(papers, others, context.names, unread):
             case = BorrowerCase(borrower, rules, context.as_at, context.today)
             keys[case.key] += 1
-            in_doubt = [p for n in borrower.namesakes for job in n.together for p in job.papers]
+            questions = _questions(borrower, doubts)
+            unsure = [p for n in borrower.namesakes for job in n.together for p in job.papers]
             # One file may hold several people's papers, so the facts say which are this one's.
             facts = (
                 [places[id(paper)] for paper in borrower.papers],
-                [places[id(paper)] for paper in in_doubt],
+                [places[id(paper)] for paper in unsure],
                 [(other.source, other.pages) for other in borrower.other_income],
-                list(borrower.unread),
+                [question.id for question in questions],
             )
-            files = tuple(sorted({*borrower.sources, *map(source_of, in_doubt)}))
-            self._add(Subject(f"{case.key} {keys[case.key]}", files, facts), [case])
+            files = tuple(sorted({*borrower.sources, *map(source_of, unsure)}))
+            subject = Subject(f"{case.key} {keys[case.key]}", files, facts)
+            self._add(subject, [in_doubt(case, questions, ("qualifying_monthly_income",))])
             for paper in borrower.papers:
                 unused.pop(id(paper), None)
+        if asked := list(doubts.cases("income", rules.stamp)):
+            files = tuple(table.source for table in tables)
+            self._add(Subject("the history tables", files, doubts.ids_on()), asked)
         if unused:
-            names = dict.fromkeys(row.employee_name for row in unused.values())
-            message = (
-                f"No stub or W-2 checked under {rules.name} goes with "
-                f"{counted(len(unused), 'row')} of earnings history, for {some_of(names)}."
-            )
-            self._notices.append(Notice(message, warning=True))
+            self._leave_out(list(unused.values()), tables, rules)
+
+    def _leave_out(
+        self, rows: Sequence[HistoryRow], tables: Sequence[Table], rules: AgencyRulebook
+    ) -> None:
+        cited = {row.evidence for row in rows}
+        for table in tables:
+            table.leave_out((n for n in range(len(table)) if table.cite(n) in cited), _NOBODYS)
+        names = dict.fromkeys(row.employee_name for row in rows)
+        message = (
+            f"No stub or W-2 checked under {rules.name} goes with "
+            f"{counted(len(rows), 'row')} of earnings history, for {some_of(names)}."
+        )
+        self._notices.append(Notice(message, warning=True))
+
+
+def _questions(borrower: Borrower, doubts: Doubts) -> list[Question]:
+    """One for each file, page, row or column that is unread and may bear on the borrower."""
+    rows = [paper for paper in borrower.papers if isinstance(paper, HistoryRow | BadRow)]
+    forms = (paper.stub if isinstance(paper, Statement) else paper for paper in borrower.papers)
+    places = [
+        *(row.evidence.place for row in rows if isinstance(row, BadRow)),
+        *(
+            f"Part of {file_name(form.source)}"
+            for form in forms
+            if not isinstance(form, HistoryRow | BadRow) and "pages" in form.doubts
+        ),
+    ]
+    unread = (*borrower.unread, *map(Unread, places))
+    of_tables = doubts.on(*(id_key(row.employee_name) for row in rows)) if rows else ()
+    return list(dict.fromkeys((*(each.question for each in unread), *of_tables)))
 
 
 def _places(papers: Sequence[Paper]) -> dict[int, tuple[str, int, str]]:
@@ -125,7 +170,10 @@ def _places(papers: Sequence[Paper]) -> dict[int, tuple[str, int, str]]:
 
 def _corrected(cases: Iterable[StubCase], context: Context) -> Iterator[StubCase]:
     seen: Counter[str] = Counter()
-    for case in sorted(cases, key=lambda case: isinstance(case.rules, AgencyRulebook)):
+    # By pay date, so that a period's second check never takes the key of its first.
+    for case in sorted(
+        cases, key=lambda c: (isinstance(c.rules, AgencyRulebook), c.statement.day or date.min)
+    ):
         key = _numbered(case.key, seen)
         yield replace(case, statement=corrected(replace(case.statement, key=key), context))
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from tieout.checks.income.records import OtherIncome
-from tieout.checks.income.spellings import compare_people, first_and_last
+from tieout.checks.income.spellings import compare_people, employer_words, first_and_last
 from tieout.checks.income.statement import value_of
 from tieout.checks.income.subjects.people import (
     Borrower,
@@ -14,7 +15,9 @@ from tieout.checks.income.subjects.people import (
     Namesake,
     Paper,
     digits_differ,
+    digits_of,
     employee_on,
+    employer_on,
     employers_of,
     is_one_person,
     is_row,
@@ -26,22 +29,59 @@ from tieout.checks.income.subjects.people import (
     stands_alone,
 )
 from tieout.core.names import NameMap
+from tieout.tables.doubts import Unread
 
 Folder: TypeAlias = tuple[str, ...]
 Node = TypeVar("Node", bound=Hashable)
 
+# Processors file one loan's papers by kind or by date. Such a folder is part of the one above it.
+_PART_OF_A_LOAN = re.compile(
+    r"""(\W|_|pay\W?(stubs?|slips?|checks?|roll)|stubs?|w\W?2c?s?|w?voes?|verifications?|1099s?
+    |year\W?end|ytd|final|tax(es)?|returns?|income|employment|earnings|history|forms?|doc\w*|misc\w*
+    |other|scans?|recent|current|prior|years?|of|and|20\d\d(\W\d\d){0,2}(?!\d))+""",
+    re.VERBOSE | re.IGNORECASE,
+)
 # A name that is this common in one run is asked about only for so many of its bearers.
 _MOST_NAMESAKES = 3
 
 
 class Loan(NamedTuple):
+    """Folders that belong together, and the people whose papers they hold."""
+
     folders: Sequence[Folder]
     people: Sequence[Group]
 
 
 def folder_of(source: str) -> Folder:
-    """Either slash divides folders, and a zip archive is a folder too."""
-    return tuple(part for part in re.split(r"[\\/]", source)[:-1] if part not in ("", "."))
+    """The folder that stands for a file's loan. A zip archive is a folder too."""
+    parts = [part for part in re.split(r"[\\/]", source)[:-1] if part not in ("", ".")]
+    while parts and _PART_OF_A_LOAN.fullmatch(parts[-1]):
+        parts.pop()
+    return tuple(parts)
+
+
+def ties_of(paper: Paper | OtherIncome) -> set[str]:
+    """Papers that share none of these never bear on one another, so a workspace parts them."""
+    names = NameMap()
+    if isinstance(paper, OtherIncome):
+        source, name, employer = paper.source, value_of(paper.employee_name), ""
+    else:
+        source, name, employer = (
+            source_of(paper),
+            employee_on(paper, names),
+            employer_on(paper, names),
+        )
+    ties = {f"folder {'/'.join(folder_of(source))}"}
+    if not name:
+        return ties
+    words = sorted(first_and_last(name))
+    ties.add(f"name {' '.join(words)}")
+    # A name that is spelt in two ways keeps one of its words, and the number or the employer.
+    if digits := paper.tax_digits if isinstance(paper, OtherIncome) else digits_of(paper):
+        ties.update(f"number {word} {digits.value}" for word in words)
+    if firm := employer_words(employer)[:1]:
+        ties.update(f"job {word} {other[0]} {firm[0]}" for word, other in permutations(words))
+    return ties
 
 
 def connected(links: Iterable[Sequence[Node]]) -> list[list[Node]]:
@@ -57,18 +97,19 @@ def connected(links: Iterable[Sequence[Node]]) -> list[list[Node]]:
 
 
 def borrowers_of(
-    papers: Iterable[Paper], others: Sequence[OtherIncome], names: NameMap, unread: Iterable[str]
+    papers: Iterable[Paper], others: Sequence[OtherIncome], names: NameMap, unread: Iterable[Unread]
 ) -> Iterator[Borrower]:
     loans = _loans(papers, names)
     everyone = ByName((p.name, (p, loan)) for loan in loans for p in loan.people if p.name)
     nearby = _Nearby(loans)
-    lost: dict[Group, list[str]] = {}
-    for source in sorted(unread):
-        for person in nearby.people(source):
-            lost.setdefault(person, []).append(source)
+    lost: dict[Group, list[Unread]] = {}
+    for file in unread:
+        source = file.table.source if file.table else file.place
+        for person in (*nearby.in_the_loan(source), *nearby.beneath(source)):
+            lost.setdefault(person, []).append(file)
     other_income: dict[Group, list[OtherIncome]] = {}
     for paper in others:
-        for person in _whose(paper, nearby.people(paper.source), everyone, names):
+        for person in _whose(paper, nearby, everyone, names):
             other_income.setdefault(person, []).append(paper)
     for loan in loans:
         for person in loan.people:
@@ -124,6 +165,8 @@ def _namesakes(
     for other, theirs in everyone.like(person.name):
         if other is person or not other.name or stands_alone(other.name, names):
             continue
+        if theirs is not loan and not _ties(person) & _ties(other):
+            continue
         both_paid = person.shows_current_pay and other.shows_current_pay
         same_name = compare_people(person.name, other.name) == "same"
         if digits_differ(person, other):
@@ -139,42 +182,43 @@ def _namesakes(
             )
 
 
+def _ties(person: Group) -> set[str]:
+    return {tie for paper in person.papers for tie in ties_of(paper)}
+
+
 class _Nearby:
-    """Finds the loan of a file that does not say whose it is."""
+    """Finds the people on whom a file may bear, by where it lies."""
 
     def __init__(self, loans: Sequence[Loan]) -> None:
-        self._own = {folder: loan for loan in loans for folder in loan.folders}
-        self._beneath: dict[Folder, dict[int, Loan]] = {}
-        for folder, loan in self._own.items():
+        self._own = {folder: loan.people for loan in loans for folder in loan.folders}
+        self._beneath: dict[Folder, dict[Group, None]] = {}
+        for folder, people in self._own.items():
             for depth in range(len(folder)):
-                self._beneath.setdefault(folder[:depth], {})[id(loan)] = loan
+                self._beneath.setdefault(folder[:depth], {}).update(dict.fromkeys(people))
 
-    def people(self, source: str) -> Sequence[Group]:
-        """Of the nearest folder, going up, that is a loan's or that has loans beneath it.
-
-        Beneath a folder of many loans, one that holds nothing readable is a loan of its own.
-        """
+    def in_the_loan(self, source: str) -> Sequence[Group]:
+        """Those of the nearest folder, going up, that is a loan's."""
         folder = folder_of(source)
-        for above in (folder[:depth] for depth in range(len(folder), -1, -1)):
-            if above in self._own:
-                return self._own[above].people
-            if loans := self._beneath.get(above):
-                return next(iter(loans.values())).people if len(loans) == 1 else ()
-        return ()
+        above = (folder[:depth] for depth in range(len(folder), -1, -1))
+        return next((self._own[each] for each in above if each in self._own), ())
+
+    def beneath(self, source: str) -> Sequence[Group]:
+        """Those of every loan under the file's folder, unless that is a loan's own."""
+        folder = folder_of(source)
+        return () if folder in self._own else list(self._beneath.get(folder, ()))
 
 
 def _whose(
-    paper: OtherIncome,
-    nearby: Sequence[Group],
-    everyone: ByName[tuple[Group, Loan]],
-    names: NameMap,
+    paper: OtherIncome, nearby: _Nearby, everyone: ByName[tuple[Group, Loan]], names: NameMap
 ) -> Sequence[Group]:
     """Those whom it names, in its own loan if they are there. Else everyone in that loan."""
     name, digits = mapped(value_of(paper.employee_name), names), value_of(paper.tax_digits)
+    loan = nearby.in_the_loan(paper.source)
+    near = (*loan, *nearby.beneath(paper.source))
     named = [person for person, _ in everyone.like(name)] if name else []
-    named += (p for p in nearby if p.name and first_and_last(p.name) <= paper.words)
+    named += (p for p in near if p.name and first_and_last(p.name) <= paper.words)
     named = [
         p for p in dict.fromkeys(named) if not (digits and p.tax_digits) or digits in p.tax_digits
     ]
-    own = [person for person in named if person in nearby]
-    return own or [p for p in nearby if digits in p.tax_digits] or nearby or named
+    own = [person for person in named if person in loan]
+    return own or [p for p in loan if digits in p.tax_digits] or loan or named

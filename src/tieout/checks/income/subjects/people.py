@@ -18,6 +18,7 @@ from tieout.checks.income.spellings import compare_people, name_words, same_empl
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.names import NameMap
 from tieout.core.words import fold
+from tieout.tables.doubts import Unread
 
 T = TypeVar("T")
 Paper: TypeAlias = Statement | W2 | Verification | HistoryRow | BadRow
@@ -70,11 +71,13 @@ class Namesake(NamedTuple):
 
 
 class Borrower(NamedTuple):
+    """One person of a loan, with every paper that bears on their income."""
+
     name: str | None
     papers: Sequence[Paper]
     employers: Sequence[Group]
     namesakes: Sequence[Namesake] = ()
-    unread: Sequence[str] = ()
+    unread: Sequence[Unread] = ()
     """Files of the loan that could not be read."""
     other_income: Sequence[OtherIncome] = ()
 
