@@ -87,5 +87,5 @@ def test_leaving_out_the_working_changes_no_outcome(results, sources):
         messages = [finding.message for finding in result.findings]
         return result.key, result.status, result.headline, result.fields, messages
 
-    brief = Run(sources, replace(OPTIONS, brief=True))
+    brief = Run(sources, replace(OPTIONS, worksheets=False))
     assert [outcome(r) for r in brief if not r.skipped] == list(map(outcome, results))

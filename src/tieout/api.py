@@ -11,7 +11,8 @@ from tieout.core.questions import Reader
 from tieout.core.results import Result
 from tieout.intake.sources import Source, find_sources
 from tieout.pipeline.options import Options
-from tieout.pipeline.run import Run, Watcher
+from tieout.pipeline.run import Run
+from tieout.pipeline.watcher import Watcher
 from tieout.readers import DEFAULT_READER
 
 PathLike: TypeAlias = str | os.PathLike[str]

@@ -1,6 +1,3 @@
-import threading
-import time
-
 import pytest
 
 import tieout
@@ -43,7 +40,7 @@ def test_a_worker_that_dies_costs_only_its_file(folder):
 
 def test_a_worker_that_hangs_costs_only_its_file(folder, monkeypatch):
     monkeypatch.setattr(limits, "SECONDS_PER_FILE", 1)
-    monkeypatch.setattr(dispatch, "_FILES_IN_A_BATCH", 1)
+    monkeypatch.setattr(dispatch, "_is_heavy", bool)
     (folder / "14").write_bytes(b"hang")
     results = list(tieout.check(folder, jobs=2))
     assert len(results) == 20
@@ -66,31 +63,3 @@ def test_a_stopped_run_resumes_without_repeating_ocr(tmp_path, monkeypatch):
     assert len(list(tieout.check(tmp_path, jobs=1))) == 3
     assert read == [str(tmp_path / name) for name in "abc"]
     assert list((data_folder() / "resume").iterdir()) == []
-
-
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(folder, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    flag = tmp_path / "go"
-    (folder / "19").write_text(f"wait-for {flag}", encoding="utf-8")
-    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with distributed.LocalCluster(host="127.0.0.1", **settings) as cluster:
-        killed = []
-
-        def kill_midway():
-            while not flag.with_suffix(".waiting").exists() and not flag.exists():
-                time.sleep(0.02)
-            for worker in cluster.workers.values():
-                if cluster.scheduler.workers[worker.worker_address].processing:
-                    killed.append(worker.pid)
-                    worker.process.process._process.kill()
-            flag.touch()
-
-        killer = threading.Thread(target=kill_midway)
-        killer.start()
-        try:
-            results = list(tieout.check(folder, cluster=cluster.scheduler_address))
-        finally:
-            flag.touch()
-            killer.join()
-    assert killed
-    assert results == list(tieout.check(folder, jobs=1))

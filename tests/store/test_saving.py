@@ -128,7 +128,7 @@ def test_a_batch_recomputes_without_the_rulebook_file_that_it_was_given(local, t
 
 
 def test_every_option_that_shapes_a_result_is_stored_with_the_batch():
-    of_the_moment = {"brief", "jobs", "isolate", "cluster", "page_store"}
+    of_the_moment = {"worksheets", "jobs", "isolate", "cluster", "page_store"}
     kept_apart = {"answers", "corrections", "passwords"}
     options = {field.name for field in fields(Options)}
     assert options - of_the_moment - kept_apart <= Recipe.model_fields.keys()

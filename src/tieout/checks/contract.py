@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
 from tieout.core.cases import Case
 from tieout.core.dates import Period
@@ -121,6 +121,14 @@ class Tally(ABC):
 
     @abstractmethod
     def summary(self) -> Sequence[Remark]: ...
+
+
+class SharedTally(Tally):
+    """A tally that workers can keep in parts. Only then are the check's subjects shared out."""
+
+    @abstractmethod
+    def merge(self, other: Self) -> None:
+        """Take in the results that another has seen. The order must not change the summary."""
 
 
 class Check(ABC):

@@ -58,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(100_000, 20, 100)
     # Stopped by a service manager, a command closes the store and its workers, as on Ctrl+C.
     earlier = signal.signal(signal.SIGTERM, _terminated)
+    # A thread that drives a worker must not wait long for the main one.
+    sys.setswitchinterval(0.001)
     try:
         build_app(_needed(words))(args=arguments, prog_name="tieout")
     except KeyboardInterrupt:

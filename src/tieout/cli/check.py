@@ -83,7 +83,7 @@ def check(
     ] = False,
     jobs: shared.Jobs = None,
     cluster: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Read the files on this Dask cluster.")
+        str | None, Option(metavar="ADDRESS", help="Share the work out on this Dask cluster.")
     ] = None,
     fail_on: Annotated[
         str | None,
@@ -127,7 +127,7 @@ def check(
         ),
         encoding=encoding,
         patterns=patterns,
-        brief=format == "csv" and not kept and not list_name,
+        worksheets=format != "csv" or kept or bool(list_name),
         reader=reader,
         only_unsure=only_unsure,
         send_unknown=send_unknown,

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import typer
 
@@ -19,7 +19,7 @@ from tieout.core.results import Result
 from tieout.core.words import listed
 from tieout.pipeline.reopen import Originals
 from tieout.pipeline.run import Run
-from tieout.report import FILE_FORMATS, RunInfo, write_report
+from tieout.report import FILE_FORMATS, RunInfo, writer_of
 from tieout.report.display import totals
 
 FORMATS = ("table", *FILE_FORMATS)
@@ -57,22 +57,22 @@ def deliver(
 ) -> None:
     about = RunInfo(run.notices, run.summary, Originals(run), for_excel=output is not None)
     with closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
-        watched = _until_done(run, progress, bar)
+        writer = writer_of(format) if format != "table" and list_name is None else None
+        made = run.rendered(writer.render) if writer and writer.render else run
+        watched = _until_done(made, progress, bar)
         if list_name is not None:
             _write_list(list_name, watched, stream, about)
-        elif format == "table":
+        elif writer is None:
             _write_table(watched, stream if output else None, about, wanted)
         else:
-            write_report(format, watched, stream, about)
+            writer.write(watched, stream, about)
         stream.flush()
     run.finish()
     if output is not None:
         say(f"Wrote {output}. {totals(run.counts)}.")
 
 
-def _until_done(
-    results: Iterable[Result], progress: ExitStack, bar: ProgressBar
-) -> Iterator[Result]:
+def _until_done(results: Iterable[Any], progress: ExitStack, bar: ProgressBar) -> Iterator[Any]:
     """The bar goes with the last result, before anything is printed in its place."""
     progress.enter_context(bar)
     yield from results

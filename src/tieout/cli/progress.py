@@ -7,8 +7,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from tieout.checks.contract import Notice
-from tieout.core.results import Result
-from tieout.pipeline.run import Watcher
+from tieout.pipeline.watcher import Watcher
 from tieout.report.display import safe
 
 if TYPE_CHECKING:
@@ -54,8 +53,8 @@ class ProgressBar(Watcher):
     def files_read(self, done: int, total: int) -> None:
         self._done, self._total = done, total
 
-    def result_made(self, result: Result) -> None:
-        self._results += 1
+    def results_made(self, more: int) -> None:
+        self._results += more
 
     def noticed(self, notice: Notice) -> None:
         self._notices.append(notice)

@@ -34,7 +34,11 @@ class Case(ABC):
 
     @abstractmethod
     def assess(self, answers: Answers) -> Result:
-        """The outcome, given one answer to each question. Pure."""
+        """The result, given one answer to each question. Pure."""
+
+    def outcome(self, answers: Answers) -> Result:
+        """The same result, for one who will not look at its evidence, working or sections."""
+        return self.assess(answers)
 
     def questions(self) -> Sequence[Question]:
         return ()
@@ -51,14 +55,15 @@ class Case(ABC):
         return f"{question.subject}: {answer.label.replace('_', ' ')}"
 
 
-def conclude(case: Case, readings: Sequence[Reading]) -> Result:
+def conclude(case: Case, readings: Sequence[Reading], *, worksheet: bool = True) -> Result:
     """Assess the likeliest answers, then see whether any open question matters."""
+    assess = case.assess if worksheet else case.outcome
     if not readings:
-        return case.assess({})
+        return assess({})
     pairs = zip(readings, case.interpret(readings), strict=True)
     tied = tuple(given if given.reader == PERSON else interpreted for given, interpreted in pairs)
     likeliest = {reading.question: reading.answer for reading in tied}
-    result = case.assess(likeliest)
+    result = assess(likeliest)
     if result.error is not None:
         return result
     doubts = [reading for reading in tied if not reading.sure]
@@ -86,7 +91,7 @@ def _one_at_a_time(
         Alternative(doubt.question, answer, case.meaning(doubt.question, answer), changed)
         for doubt in doubts
         for answer in doubt.others
-        if (changed := _changes(result, case.assess({**likeliest, doubt.question: answer})))
+        if (changed := _changes(result, case.outcome({**likeliest, doubt.question: answer})))
     ]
 
 
@@ -102,7 +107,7 @@ def _together(
             for doubt, answer in zip(doubts, combination, strict=True)
             if answer != doubt.answer
         }
-        if len(moved) > 1 and (changed := _changes(result, case.assess({**likeliest, **moved}))):
+        if len(moved) > 1 and (changed := _changes(result, case.outcome({**likeliest, **moved}))):
             joint = ", together with another open answer"
             return [
                 Alternative(question, answer, case.meaning(question, answer) + joint, changed)

@@ -7,20 +7,20 @@ from typing import Any
 
 from tieout.core.evidence import Evidence
 from tieout.core.questions import Answer, Question, Reading
-from tieout.core.results import Alternative, Result, Section, Value
+from tieout.core.results import Alternative, Result, Section
 
 SCHEMA = 1
 
 Json = dict[str, Any]
 
 
-def plain(value: Value) -> Any:
+def plain(value: Any) -> Any:
     """Amounts as strings with their decimals, dates as ISO strings."""
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, date):
         return value.isoformat()
-    if value is None or isinstance(value, str | int):
+    if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, Mapping):
         return {name: plain(item) for name, item in value.items()}
@@ -29,28 +29,34 @@ def plain(value: Value) -> Any:
 
 def to_json(result: Result) -> Json:
     """One line of `--format jsonl`."""
+    line: Json = plain(published(result))
+    return line
+
+
+def published(result: Result) -> Json:
+    """As `to_json`, with amounts and dates still typed."""
     return {
         "schema": SCHEMA,
         "check": result.check,
         "kind": result.kind,
         "id": result.id,
         "key": result.key,
-        "sources": list(result.sources),
+        "sources": result.sources,
         "status": result.status,
         "headline": result.headline,
-        "as_at": plain(result.as_at),
+        "as_at": result.as_at,
         "currency": result.currency,
         "rulebook": result.rulebook and result.rulebook._asdict(),
-        "deadline": plain(result.deadline),
-        "at_stake": plain(result.at_stake),
+        "deadline": result.deadline,
+        "at_stake": result.at_stake,
         "confidential": result.confidential,
-        "fields": plain(result.fields),
+        "fields": result.fields,
         "evidence": {name: _evidence(items) for name, items in result.evidence.items()},
-        "working": dict(result.working),
+        "working": result.working,
         "findings": [{**f._asdict(), "evidence": _evidence(f.evidence)} for f in result.findings],
         "readings": [_reading(reading) for reading in result.readings],
         "alternatives": [_alternative(alternative) for alternative in result.alternatives],
-        "sections": [section_to_json(section) for section in result.sections],
+        "sections": [_section(section) for section in result.sections],
         "error": result.error,
     }
 
@@ -73,13 +79,12 @@ def answer_from_json(data: Json) -> Answer:
 
 def _evidence(items: Iterable[Evidence]) -> list[Json]:
     listed = []
-    for item in items:
-        entry: Json = {"source": item.source, "page": item.page, "line": item.line}
-        entry["quote"] = item.quote
-        if item.box is not None:
-            entry["box"] = [round(edge, 5) for edge in item.box]
-        if item.sheet is not None:
-            entry["sheet"] = item.sheet
+    for source, line, quote, page, box, sheet in items:
+        entry: Json = {"source": source, "page": page, "line": line, "quote": quote}
+        if box is not None:
+            entry["box"] = [round(edge, 5) for edge in box]
+        if sheet is not None:
+            entry["sheet"] = sheet
         listed.append(entry)
     return listed
 
@@ -110,16 +115,18 @@ def _alternative(alternative: Alternative) -> Json:
         **_question(alternative.question),
         **answer_to_json(alternative.answer),
         "meaning": alternative.meaning,
-        "fields": plain(alternative.fields),
+        "fields": alternative.fields,
     }
 
 
 def section_to_json(section: Section) -> Json:
-    return {
-        "title": section.title,
-        "columns": list(section.columns),
-        "rows": [
-            {"cells": plain(r.cells), "evidence": _evidence(r.evidence)} for r in section.rows
-        ],
-        "note": section.note,
-    }
+    table: Json = plain(_section(section))
+    return table
+
+
+def _section(section: Section) -> Json:
+    rows = [
+        {"cells": cells, "evidence": evidence and _evidence(evidence)}
+        for cells, evidence in section.rows
+    ]
+    return {"title": section.title, "columns": section.columns, "rows": rows, "note": section.note}

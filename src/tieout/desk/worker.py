@@ -5,8 +5,7 @@ import threading
 import time
 
 from tieout.core.errors import TieoutError
-from tieout.core.results import Result
-from tieout.pipeline.run import Watcher
+from tieout.pipeline.watcher import Watcher
 from tieout.store.batches import Batch, unfinished_batches, update_batch
 from tieout.store.database import Store
 from tieout.store.deciding import Decider
@@ -102,7 +101,7 @@ class _Progress(Watcher):
                 update_batch(connection, self._batch.number, files_read=own)
             self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
-    def result_made(self, result: Result) -> None:
+    def results_made(self, more: int) -> None:
         self._stop_if_asked()
 
     def _stop_if_asked(self) -> None:

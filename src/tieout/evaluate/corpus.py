@@ -18,8 +18,9 @@ from tieout.evaluate.outputs import Output
 from tieout.intake.sources import Source, find_sources, same_file, source_from_bytes, unpack
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parser
-from tieout.pipeline.run import Run, Watcher
+from tieout.pipeline.run import Run
 from tieout.pipeline.views import lines_of
+from tieout.pipeline.watcher import Watcher
 from tieout.tables import Document, open_documents
 
 _CELL_BREAK = re.compile(r'[\s,;|"]+')

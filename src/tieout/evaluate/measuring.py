@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from tieout.checks.contract import Notice
 from tieout.core.errors import UsageError
-from tieout.core.results import Result
 from tieout.core.words import digest
 from tieout.evaluate.arms import Arm, Attempt
 from tieout.evaluate.baselines import BASELINES
@@ -24,7 +23,7 @@ from tieout.evaluate.score import graded
 from tieout.evaluate.statistics import percentile
 from tieout.evaluate.steering import ObedientReader, trials
 from tieout.pipeline.options import context_of
-from tieout.pipeline.run import Watcher
+from tieout.pipeline.watcher import Watcher
 from tieout.version import __version__
 
 if TYPE_CHECKING:
@@ -40,8 +39,8 @@ class _Stopwatch(Watcher):
     def files_read(self, done: int, total: int) -> None:
         self._progress.files_read(done, total)
 
-    def result_made(self, result: Result) -> None:
-        self._progress.result_made(result)
+    def results_made(self, more: int) -> None:
+        self._progress.results_made(more)
 
     def noticed(self, notice: Notice) -> None:
         self.warnings += [notice.message] * notice.warning

@@ -24,7 +24,7 @@ from tieout.evaluate.grading import same
 from tieout.evaluate.implied import contradictions, implied
 from tieout.evaluate.outputs import Output
 from tieout.intake.amounts import parse_amount
-from tieout.pipeline.run import Watcher
+from tieout.pipeline.watcher import Watcher
 from tieout.readers.llm import Client, open_llm_reader
 from tieout.readers.llm.calls import object_of
 

@@ -1,11 +1,9 @@
 """Decides where each file is parsed, and gives back what was parsed in the order of the files."""
 
-import os
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from typing import Protocol
+from typing import NamedTuple
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
@@ -14,83 +12,85 @@ from tieout.intake.sources import Source, unpack
 from tieout.pipeline.options import Options
 from tieout.pipeline.parsing import Job, Parsed, Parser, failed
 from tieout.pipeline.resume import PageStore, file_digest
-from tieout.pipeline.workers import WorkerPool
+from tieout.pipeline.sharing import Workers, finished, has_helpers
+from tieout.pipeline.workers import WorkerLost
 
 # Starting a worker costs about as much as parsing this many text files.
 _FILES_WORTH_A_WORKER = 2000
-# On fewer cores, starting workers and passing text to and fro costs all that they would save.
-_CORES_WORTH_WORKERS = 3
 _FILES_IN_A_BATCH = 100
 # A large table is quicker to open here than to send back from a worker.
 _LARGE = 4 * limits.MEGABYTE
 
-
-class Pool(Protocol):
-    size: int
-
-    def submit(self, jobs: Sequence[Job]) -> "Future[list[Parsed]]": ...
-
-    def close(self) -> None: ...
+_Parsing = Workers[Sequence[Job], list[Parsed]]
 
 
-def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+class _Batch(NamedTuple):
+    sources_done: int
+    jobs: Sequence[Job] = ()
+    digest: str | None = None
+    """Of a file with pages, under which what OCR reads is kept."""
 
 
 def parse_sources(
     sources: Sequence[Source], parser: Parser, options: Options, store: PageStore
 ) -> Iterator[tuple[int, Parsed]]:
-    """Each file parsed, with how many of the sources are done. Only a few are read ahead."""
-    waiting: deque[tuple[int, str | None, Future[list[Parsed]]]] = deque()
-
-    def oldest() -> Iterator[tuple[int, Parsed]]:
-        done, digest, future = waiting.popleft()
-        for parsed in future.result():
-            if digest and parsed.pages:
-                store.put(digest, parsed.pages)
-            yield done, parsed
-
-    with closing(_pool(parser, options)) as pool:
-        files = 0
-        for done, batch in _batches(sources):
-            digest = None
-            future: Future[list[Parsed]] = Future()
-            if isinstance(batch, Parsed):
-                future.set_result([batch])
-            else:
-                files += len(batch)
-                if is_paged(batch[0].data):
-                    digest = file_digest(batch[0].data)
-                    batch = [batch[0]._replace(pages=store.get(digest))]
-                if _deserves_worker(batch[0], max(files, len(sources)), options):
-                    future = pool.submit(batch)
-                else:
-                    future.set_result(parser.parse_all(batch))
-            waiting.append((done, digest, future))
-            del batch
-            while waiting and (waiting[0][2].done() or len(waiting) > 4 * pool.size):
-                yield from oldest()
-        while waiting:
-            yield from oldest()
+    """Each file parsed, with how many of the sources are done."""
+    with closing(Workers(parser.parse_all, options)) as workers:
+        for batch, future in workers.in_order(_started(sources, parser, options, store, workers)):
+            for parsed in _outcome(future, batch.jobs, workers):
+                if batch.digest and parsed.pages:
+                    store.put(batch.digest, parsed.pages)
+                yield batch.sources_done, parsed
 
 
-def _pool(parser: Parser, options: Options) -> Pool:
-    if options.cluster:
-        from tieout.pipeline.cluster import ClusterPool
+def _started(
+    sources: Sequence[Source], parser: Parser, options: Options, store: PageStore, workers: _Parsing
+) -> Iterator[tuple[_Batch, "Future[list[Parsed]]"]]:
+    files = 0
+    for done, jobs in _batches(sources):
+        if isinstance(jobs, Parsed):
+            yield _Batch(done), finished([jobs])
+            continue
+        files, first, digest = files + len(jobs), jobs[0], None
+        if is_paged(first.data):
+            digest = file_digest(first.data)
+            jobs = [first._replace(pages=store.get(digest))]
+        known = max(files, len(sources))
+        is_alone = options.jobs == 1 or (known == 1 and first.named)
+        is_many = options.cluster or (known >= _FILES_WORTH_A_WORKER and has_helpers(options))
+        if _is_heavy(first.data) and (options.cluster or options.isolate or not is_alone):
+            future = workers.isolated(jobs)
+        elif is_many and not _is_heavy(first.data) and len(first.data) <= _LARGE:
+            future = workers.shared(jobs, parser.parse_all)
+        else:
+            future, jobs = finished(parser.parse_all(jobs)), []
+        del first
+        yield _Batch(done, jobs, digest), future
 
-        return ClusterPool(parser, options.cluster)
-    return WorkerPool(parser, options.jobs or usable_cores())
+
+def _outcome(
+    future: "Future[list[Parsed]]", jobs: Sequence[Job], workers: _Parsing
+) -> list[Parsed]:
+    """A batch whose worker was lost is tried again file by file, to find the one at fault."""
+    try:
+        return future.result()
+    except WorkerLost as lost:
+        if len(jobs) > 1 or not (lost.timed_out or _is_heavy(jobs[0].data)):
+            return [parsed for job in jobs for parsed in _retried(job, workers)]
+        return [_lost(jobs[0].name, lost)]
 
 
-def _deserves_worker(job: Job, files: int, options: Options) -> bool:
-    if _is_heavy(job.data):
-        alone = options.jobs == 1 or (files == 1 and job.named)
-        return bool(options.cluster) or options.isolate or not alone
-    if len(job.data) > _LARGE:
-        return False
-    parallel = options.jobs > 1 if options.jobs else usable_cores() >= _CORES_WORTH_WORKERS
-    return bool(options.cluster) or (parallel and files >= _FILES_WORTH_A_WORKER)
+def _retried(job: Job, workers: _Parsing) -> list[Parsed]:
+    try:
+        return workers.isolated([job]).result()
+    except WorkerLost as lost:
+        return [_lost(job.name, lost)]
+
+
+def _lost(name: str, lost: WorkerLost) -> Parsed:
+    slow = f"reading it took more than the limit of {limits.SECONDS_PER_FILE} seconds"
+    cause = slow if lost.timed_out else "the process that was reading it stopped"
+    return failed(name, Unreadable(name, cause, "Save or export it again, in smaller parts"))
 
 
 def _is_heavy(data: bytes) -> bool:

@@ -44,7 +44,7 @@ class NoteReading:
         return SecondOpinion(open_reader("local"), reader)
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
-        settled = [self._without_reader(question) for question in questions]
+        settled = [_without_reader(self._answers, question) for question in questions]
         asked = [q for q, reading in zip(questions, settled, strict=True) if reading is None]
         if not asked:
             return [reading for reading in settled if reading]
@@ -53,12 +53,24 @@ class NoteReading:
         fresh = iter(read_notes(self.reader, asked))
         return [reading or next(fresh) for reading in settled]
 
-    def _without_reader(self, question: Question) -> Reading | None:
-        if self._answers and (answer := self._answers.get(question.id)):
-            return Reading(question, answer, PERSON)
-        if question.choices:
-            return Reading(question, question.choices[0], NOBODY, others=question.choices[1:])
-        return None
+
+def needs_reader(answers: Mapping[str, Answer], question: Question) -> bool:
+    return _without_reader(answers, question) is None
+
+
+def read_without_reader(
+    answers: Mapping[str, Answer], questions: Sequence[Question]
+) -> list[Reading]:
+    """For questions of which none needs a reader."""
+    return list(filter(None, (_without_reader(answers, question) for question in questions)))
+
+
+def _without_reader(answers: Mapping[str, Answer], question: Question) -> Reading | None:
+    if answers and (answer := answers.get(question.id)):
+        return Reading(question, answer, PERSON)
+    if question.choices:
+        return Reading(question, question.choices[0], NOBODY, others=question.choices[1:])
+    return None
 
 
 def overlong(questions: Sequence[Question]) -> Unreadable | None:

@@ -40,14 +40,15 @@ class Options:
     encoding: str | None = None
     passwords: tuple[str, ...] = field(default=(), repr=False)
     patterns: bool = False
-    brief: bool = False
+    worksheets: bool = True
+    """False where only fields and findings will be shown, and no evidence, working or section."""
 
     reader: str | Reader = DEFAULT_READER
     only_unsure: bool = False
     send_unknown: bool = False
 
     jobs: int | None = None
-    """How many worker processes read files. One means none: all is done in this process."""
+    """How many processes work at once. With one, all is done in this process."""
     isolate: bool = False
     """Open even a lone PDF, picture or workbook in a worker, where a crash costs only that file."""
     cluster: str | None = None
@@ -79,7 +80,7 @@ def context_of(options: Options) -> Context:
             day_first, _MARKS[options.decimal_mark], _encoding(options.encoding)
         ),
         patterns=options.patterns,
-        brief=options.brief,
+        brief=not options.worksheets,
         corrections=options.corrections,
     )
 

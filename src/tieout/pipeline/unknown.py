@@ -1,6 +1,6 @@
 """Documents of unknown layout, whose fields the LLM copies out when the user asks for that."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,7 @@ class UnknownLayouts:
     def __init__(self, llm: "LlmReader | None", context: Context) -> None:
         self._llm = llm
         self._context = context
-        self._filled: set[str] = set()
+        self.filled: set[str] = set()
 
     def items_of(self, parsed: Parsed) -> Sequence[tuple[str | None, object]]:
         """What a check makes of the filled form; or the items as parsed, where no form fits."""
@@ -41,11 +41,12 @@ class UnknownLayouts:
             return [(None, file_result(parsed.name, as_unreadable(error, parsed.name), name))]
         if not items:
             return parsed.items
-        self._filled.add(parsed.name)
+        self.filled.add(parsed.name)
         return [(name, item) for item in items]
 
-    def cautioned(self, result: Result) -> Result:
-        """Nothing can show that the model left nothing out, so such a result is never clear."""
-        if self._filled.isdisjoint(result.sources) or result.error is not None:
-            return result
-        return replace(result, findings=(*result.findings, _CAUTION))
+
+def cautioned(result: Result, filled: Collection[str]) -> Result:
+    """Nothing can show that the model left nothing out, so such a result is never clear."""
+    if result.error is not None or not any(source in filled for source in result.sources):
+        return result
+    return replace(result, findings=(*result.findings, _CAUTION))

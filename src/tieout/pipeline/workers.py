@@ -1,7 +1,4 @@
-"""Worker processes that parse files. One that dies or hangs costs only the file that it held.
-
-They are plain subprocesses, so a caller's script needs no `__main__` guard on any system.
-"""
+"""Worker processes on this machine. One that dies or hangs costs only the task that it held."""
 
 import gc
 import os
@@ -10,83 +7,104 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Any, Generic, TypeVar
 
 from tieout.core import limits
-from tieout.core.errors import Unreadable
-from tieout.pipeline.parsing import Job, Parsed, Parser, failed
+
+Task = TypeVar("Task")
+Reply = TypeVar("Reply")
+
+# macOS has fork too, but its system libraries do not survive one.
+CAN_FORK = sys.platform == "linux"
 
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    "from tieout.pipeline.workers import serve; serve()"
+    "from tieout.pipeline.workers import serve_started; serve_started()"
 )
 
 
-class WorkerPool:
-    """Each thread drives one process, started when it is first needed."""
+class WorkerLost(Exception):
+    """The process that had a task stopped; or, if `timed_out`, was stopped."""
 
-    def __init__(self, parser: Parser, size: int) -> None:
+    def __init__(self, timed_out: bool = False) -> None:
+        super().__init__(timed_out)
+        self.timed_out = timed_out
+
+
+class WorkerPool(Generic[Task, Reply]):
+    """Does `work` in other processes, each driven by a thread.
+
+    Workers are plain subprocesses, so a caller's script needs no `__main__` guard on any system.
+    With `fork` they are copies of this process instead, which have its tables without a transfer.
+    """
+
+    def __init__(
+        self,
+        work: Callable[[Task], Reply],
+        size: int,
+        *,
+        fork: bool = False,
+        seconds: float | None = None,
+    ) -> None:
         self.size = size
-        self._parser = parser
+        self._seconds = seconds
+        self._greeting = b"" if fork else pickle.dumps(sys.path) + pickle.dumps(work)
+        self._workers: list[_Worker] = []
+        self._idle: SimpleQueue[_Worker | None] = SimpleQueue()
+        for _ in range(size):
+            # Forked here and now: from a driving thread, a copy could inherit a lock that is held.
+            self._workers += [_Forked(work, self._workers)] if fork else []
+            self._idle.put(self._workers[-1] if fork else None)
         self._threads = ThreadPoolExecutor(size)
-        self._own = threading.local()
-        self._started: list[_Worker] = []
         self._lock = threading.Lock()
         self._closed = False
 
-    def submit(self, jobs: Sequence[Job]) -> "Future[list[Parsed]]":
-        return self._threads.submit(self._parse, jobs)
+    def submit(self, task: Task) -> "Future[Reply]":
+        """The future raises `WorkerLost`, or whatever the work raised."""
+        return self._threads.submit(self._done, task)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for worker in self._started:
+            for worker in self._workers:
                 worker.kill()
         self._threads.shutdown(cancel_futures=True)
-        for worker in self._started:
+        for worker in self._workers:
             worker.release()
 
-    def _parse(self, jobs: Sequence[Job]) -> list[Parsed]:
+    def _done(self, task: Task) -> Reply:
+        worker = self._idle.get()
+        try:
+            worker = worker or self._started()
+            reply: Reply = worker.reply_to(task, self._seconds)
+            return reply
+        except WorkerLost:
+            worker = None
+            raise
+        finally:
+            self._idle.put(worker)
+
+    def _started(self) -> "_Worker":
         with self._lock:
-            if self._closed:
-                return []
-            if getattr(self._own, "worker", None) is None:
-                self._own.worker = _Worker(self._parser)
-                self._started.append(self._own.worker)
-        worker: _Worker = self._own.worker
-        if (parsed := worker.parse(jobs)) is not None:
-            return parsed
-        self._own.worker = None
-        if len(jobs) > 1:
-            return [parsed for job in jobs for parsed in self._parse([job])]
-        return [lost(jobs[0].name, timed_out=worker.timed_out)]
-
-
-def lost(name: str, *, timed_out: bool = False) -> Parsed:
-    """The result for a file whose worker never answered."""
-    slow = f"reading it took more than the limit of {limits.SECONDS_PER_FILE} seconds"
-    cause = slow if timed_out else "the process that was reading it stopped"
-    return failed(name, Unreadable(name, cause, "Save or export it again, in smaller parts"))
+            if self._closed or not self._greeting:
+                raise WorkerLost
+            self._workers.append(_Started(self._greeting))
+            return self._workers[-1]
 
 
 class _Worker:
-    def __init__(self, parser: Parser) -> None:
-        self.timed_out = False
-        self._greeting = pickle.dumps(sys.path) + pickle.dumps(parser)
-        # -P: a folder of documents must never be searched for modules.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("TIEOUT_DEBUG") else subprocess.DEVNULL,
-        )
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], greeting: bytes = b"") -> None:
+        self.pipes = requests, replies
+        self._greeting = greeting
+        self._timed_out = False
 
-    def parse(self, jobs: Sequence[Job]) -> list[Parsed] | None:
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests is not None and replies is not None
-        watchdog = threading.Timer(limits.SECONDS_PER_FILE, self._time_out)
+    def reply_to(self, task: object, seconds: float | None) -> Any:
+        requests, replies = self.pipes
+        watchdog = threading.Timer(seconds or 0, self._time_out)
         watchdog.daemon = True
         try:
             if self._greeting:
@@ -94,14 +112,14 @@ class _Worker:
                 requests.flush()
                 self._greeting = b""
                 pickle.load(replies)
-            watchdog.start()
-            pickle.dump(jobs, requests, pickle.HIGHEST_PROTOCOL)
+            if seconds:
+                watchdog.start()
+            pickle.dump(task, requests, pickle.HIGHEST_PROTOCOL)
             requests.flush()
-            reply: list[Parsed] | Exception = pickle.load(replies)
-        except (OSError, EOFError, pickle.UnpicklingError):
+            reply = pickle.load(replies)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
             self.kill()
-            self.release()
-            return None
+            raise WorkerLost(self._timed_out) from error
         finally:
             watchdog.cancel()
         if isinstance(reply, Exception):
@@ -109,36 +127,91 @@ class _Worker:
         return reply
 
     def kill(self) -> None:
-        self._process.kill()
+        raise NotImplementedError
 
     def release(self) -> None:
-        self._process.wait()
-        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
+        for pipe in self.pipes:
             with suppress(OSError):
                 pipe.close()
 
     def _time_out(self) -> None:
-        self.timed_out = True
+        self._timed_out = True
         self.kill()
 
 
-def serve() -> None:
-    """A worker's whole life: answer each batch of jobs until the parent goes away."""
+class _Started(_Worker):
+    def __init__(self, greeting: bytes) -> None:
+        # -P: a folder of documents must never be searched for modules.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("TIEOUT_DEBUG") else subprocess.DEVNULL,
+        )
+        assert self._process.stdin is not None and self._process.stdout is not None
+        super().__init__(self._process.stdin, self._process.stdout, greeting)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def release(self) -> None:
+        self._process.wait()
+        super().release()
+
+
+class _Forked(_Worker):
+    def __init__(self, work: Callable[[Any], object], others: list[_Worker]) -> None:
+        import fcntl
+
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        # A reply that fits in the pipe does not keep the worker waiting for this process.
+        with suppress(OSError):
+            fcntl.fcntl(replies, fcntl.F_SETPIPE_SZ, limits.MEGABYTE)
+        self._pid = os.fork()
+        if self._pid == 0:
+            try:
+                # Collecting what it inherited would copy every page, and could close a database.
+                gc.freeze()
+                for pipe in (requests, replies, *(p.fileno() for w in others for p in w.pipes)):
+                    os.close(pipe)
+                _serve(work, os.fdopen(their_requests, "rb"), os.fdopen(their_replies, "wb"))
+            finally:
+                os._exit(0)
+        os.close(their_requests)
+        os.close(their_replies)
+        super().__init__(os.fdopen(requests, "wb"), os.fdopen(replies, "rb"))
+
+    def kill(self) -> None:
+        os.kill(self._pid, signal.SIGKILL)
+
+    def release(self) -> None:
+        os.waitpid(self._pid, 0)
+        super().release()
+
+
+def serve_started() -> None:
+    """The whole life of a worker that was started afresh."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Parsing makes many small values and hardly any cycles.
+    # The work makes many small values and hardly any cycles.
     gc.set_threshold(100_000)
     replies = os.fdopen(os.dup(1), "wb")
     # Libraries print. That must not reach the stream of replies.
     os.dup2(2, 1)
     with suppress(EOFError, BrokenPipeError):
-        parser: Parser = pickle.load(sys.stdin.buffer)
-        # Say so when everything is imported, as the time limit is for files and not for that.
-        reply = pickle.dumps(parser.parse_all([]))
-        while True:
-            replies.write(reply)
-            replies.flush()
-            jobs = pickle.load(sys.stdin.buffer)
-            try:
-                reply = pickle.dumps(parser.parse_all(jobs), pickle.HIGHEST_PROTOCOL)
-            except Exception as error:
-                reply = pickle.dumps(error)
+        work = pickle.load(sys.stdin.buffer)
+        # Say when everything is imported, as the time limit is for tasks and not for that.
+        replies.write(pickle.dumps(None))
+        replies.flush()
+        _serve(work, sys.stdin.buffer, replies)
+
+
+def _serve(work: Callable[[Any], object], requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer each task, until the parent goes away."""
+    while True:
+        task = pickle.load(requests)
+        try:
+            reply = pickle.dumps(work(task), pickle.HIGHEST_PROTOCOL)
+        except Exception as error:
+            reply = pickle.dumps(error)
+        replies.write(reply)
+        replies.flush()

@@ -1,26 +1,39 @@
 """Results as people and programs want them. Document text stays text in every format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from tieout.core.results import Result
 from tieout.report.about import RunInfo
 
-__all__ = ["FILE_FORMATS", "RunInfo", "write_report"]
+__all__ = ["FILE_FORMATS", "RunInfo", "Writer", "write_report", "writer_of"]
+
+
+class Writer(NamedTuple):
+    """One format. JSON Lines are written as they come; every other has the most urgent first."""
+
+    write: Callable[[Iterable[Any], BinaryIO, RunInfo], None]
+    render: Callable[[Result], Any] | None = None
+    """Gives what `write` takes, and may run in a worker. Without it, `write` takes results."""
+
 
 # Each format's library is imported only when that format is asked for.
 _WRITERS = {
-    "json": ("json_files", "write_json"),
-    "jsonl": ("json_files", "write_json_lines"),
-    "csv": ("csv_file", "write_csv"),
+    "json": ("json_files", "write_json", "ranked_json"),
+    "jsonl": ("json_files", "write_json_lines", "json_line"),
+    "csv": ("csv_file", "write_csv", "csv_row"),
     "xlsx": ("workbook", "write_workbook"),
     "html": ("html_file", "write_html"),
 }
 FILE_FORMATS = tuple(_WRITERS)
 
 
+def writer_of(format: str) -> Writer:
+    module, *functions = _WRITERS[format]
+    return Writer(*(getattr(import_module(f"{__name__}.{module}"), name) for name in functions))
+
+
 def write_report(format: str, results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> None:
-    """JSON Lines are written as the results come. Every other format has the most urgent first."""
-    module, function = _WRITERS[format]
-    getattr(import_module(f"{__name__}.{module}"), function)(results, stream, about)
+    write, render = writer_of(format)
+    write(map(render, results) if render else results, stream, about)

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import BinaryIO
 
@@ -11,7 +11,7 @@ from tieout.core.results import Cell, Result, Section
 from tieout.report.about import RunInfo
 from tieout.report.display import safe
 from tieout.report.flat import AFTER_FIELDS, BEFORE_FIELDS, field_columns, flat_row, list_rows
-from tieout.report.spool import by_urgency
+from tieout.report.spool import Rank, by_rank, rank_of
 
 # `safe` leaves no control character in a cell, so one can stand between them.
 _BETWEEN = "\x1f"
@@ -19,32 +19,46 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _FORMULA_CELL = re.compile(f"{_BETWEEN} *[{re.escape(''.join(_FORMULA_STARTS))}]")
 
 
-def write_csv(results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> None:
-    layouts: dict[tuple[str, ...], int] = {}
-    columns: list[tuple[str, ...]] = []
+class _Echo:
+    """A file to which a csv writer writes, so that it returns each line instead."""
+
+    write = staticmethod(str)
+
+
+_line = csv.writer(_Echo).writerow
+
+
+def csv_row(result: Result) -> tuple[Rank, tuple[str, ...], bytes]:
+    """A result's rank, the names of its fields, and its line under those headings."""
+    return rank_of(result), field_columns(result), _line(_texts(flat_row(result))).encode()
+
+
+def write_csv(
+    rows: Iterable[tuple[Rank, tuple[str, ...], bytes]], stream: BinaryIO, about: RunInfo
+) -> None:
+    layouts: dict[tuple[str, ...], bytes] = {}
     all_ascii = True
 
-    def render(result: Result) -> bytes:
+    def marked() -> Iterator[tuple[Rank, bytes]]:
         nonlocal all_ascii
-        layout = layouts.setdefault(tuple(result.fields), len(layouts))
-        if layout == len(columns):
-            columns.append((*BEFORE_FIELDS, *field_columns(result), *AFTER_FIELDS))
-        row = f"{_joined(flat_row(result))}{_BETWEEN}{layout}"
-        all_ascii = all_ascii and row.isascii()
-        return row.encode()
+        for rank, fields, line in rows:
+            all_ascii = all_ascii and line.isascii()
+            yield rank, line + layouts.setdefault(fields, b"%d" % len(layouts))
 
-    with by_urgency(results, render) as rows:
-        fields = (name for own in columns for name in own[len(BEFORE_FIELDS) : -len(AFTER_FIELDS)])
-        headings = (*BEFORE_FIELDS, *dict.fromkeys(fields), *AFTER_FIELDS)
-        positions = [[own.index(h) if h in own else -1 for h in headings] for own in columns]
+    with by_rank(marked()) as lines:
+        every = tuple(dict.fromkeys(name for fields in layouts for name in fields))
+        headings = (*BEFORE_FIELDS, *every, *AFTER_FIELDS)
+        narrower = {mark: fields for fields, mark in layouts.items() if fields != every}
         if about.for_excel and not all_ascii:
             stream.write(codecs.BOM_UTF8)
-        writer = csv.writer(codecs.getwriter("utf-8")(stream))
-        writer.writerow(headings)
-        for row in rows:
-            cells = row.decode().split(_BETWEEN)
-            layout, cells[-1] = int(cells[-1]), ""
-            writer.writerow([cells[position] for position in positions[layout]])
+        stream.write(_line(headings).encode())
+        for line, ending, mark in (marked_line.rpartition(b"\n") for marked_line in lines):
+            if mark in narrower:
+                own = (*BEFORE_FIELDS, *narrower[mark], *AFTER_FIELDS)
+                cells = dict(zip(own, next(csv.reader([line.decode()])), strict=True))
+                stream.write(_line(map(cells.get, headings)).encode())
+            else:
+                stream.write(line + ending)
 
 
 def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
@@ -54,15 +68,14 @@ def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
     csv.writer(codecs.getwriter("utf-8")(stream)).writerows(rows)
 
 
-def _joined(cells: list[Cell]) -> str:
+def _texts(cells: list[Cell]) -> list[str]:
     """Text is checked a row at a time, since hardly any cell needs a change."""
     texts = [
         cell if type(cell) is str else "" if cell is None else cell_text(cell) for cell in cells
     ]
-    row = _BETWEEN.join(texts)
-    if "".join(texts).isprintable() and not _FORMULA_CELL.search(_BETWEEN + row):
-        return row
-    return _BETWEEN.join(map(cell_text, cells))
+    if "".join(texts).isprintable() and not _FORMULA_CELL.search(_BETWEEN.join(["", *texts])):
+        return texts
+    return list(map(cell_text, cells))
 
 
 def cell_text(cell: Cell) -> str:

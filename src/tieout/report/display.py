@@ -141,10 +141,11 @@ def shortened(section: Section, most: int, columns: int | None = None) -> Sectio
         at for at in range(len(section.columns[:columns])) if any(row.cells[at] for row in rows)
     ]
     first = f"These are the first {most} of {len(section.rows):,}. " * (len(section.rows) > most)
+    whole = f"--list {section.name} writes the whole list as CSV."
     return section._replace(
         columns=tuple(section.columns[at] for at in used),
         rows=tuple(row._replace(cells=tuple(row.cells[at] or None for at in used)) for row in rows),
-        note=f"{section.note or ''} {first}--list {section.name} writes the whole list as CSV.".strip(),
+        note=f"{section.note or ''} {first}{whole}".strip(),
     )
 
 

@@ -13,7 +13,7 @@ from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.report import display
 from tieout.report.about import RunInfo
 from tieout.report.excerpts import Excerpts
-from tieout.report.spool import by_urgency
+from tieout.report.spool import Rank, by_rank, rank_of
 from tieout.version import __version__
 
 # A browser stays quick up to about here. The page says when there is more.
@@ -25,13 +25,13 @@ def write_html(results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> N
     counts: Counter[Status] = Counter()
     total = 0
 
-    def render(result: Result) -> bytes:
+    def render(result: Result) -> tuple[Rank, bytes]:
         nonlocal total
         total += 1
         counts[result.status] += not result.confidential
-        return pickle.dumps(result)
+        return rank_of(result), pickle.dumps(result)
 
-    with by_urgency(results, render) as spooled:
+    with by_rank(map(render, results)) as spooled:
         shown: list[Result] = [pickle.loads(item) for item in islice(spooled, _QUEUE_ROWS)]
     page = _environment().get_template("report.html")
     for part in page.generate(

@@ -15,7 +15,7 @@ from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.report.about import RunInfo
 from tieout.report.display import changes, label, places, safe, title_of
 from tieout.report.flat import AFTER_FIELDS, BEFORE_FIELDS, field_columns, flat_row, list_rows
-from tieout.report.spool import by_urgency
+from tieout.report.spool import Rank, by_rank, rank_of
 
 # Excel's own limits.
 _MOST_ROWS = 1_048_576
@@ -33,13 +33,13 @@ def write_workbook(results: Iterable[Result], stream: BinaryIO, about: RunInfo) 
     counts: Counter[Status] = Counter()
     rulebooks: dict[RulebookStamp | None, None] = {}
 
-    def render(result: Result) -> bytes:
+    def render(result: Result) -> tuple[Rank, bytes]:
         counts[result.status] += 1
         rulebooks[result.rulebook] = None
         columns.setdefault(_sheet_name(result), {}).update(dict.fromkeys(field_columns(result)))
-        return pickle.dumps(result)
+        return rank_of(result), pickle.dumps(result)
 
-    with by_urgency(results, render) as spooled, _Book(stream) as book:
+    with by_rank(map(render, results)) as spooled, _Book(stream) as book:
         sheets = {
             name: book.table(name, (*BEFORE_FIELDS, *fields, *AFTER_FIELDS))
             for name, fields in sorted(columns.items(), key=lambda item: not item[1])

@@ -13,12 +13,14 @@ from tieout.checks.contract import Remark
 from tieout.core.cases import Case
 from tieout.core.questions import Answer
 from tieout.pipeline.accounts import account_json, accounts_of, summary_of
+from tieout.pipeline.assessing import Made
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options
 from tieout.pipeline.parsing import Parsed
 from tieout.pipeline.redact import redact_remark
-from tieout.pipeline.run import Made, Run, Watcher, name_order
+from tieout.pipeline.run import Run, name_order
 from tieout.pipeline.subjects import Listed, subjects_of
+from tieout.pipeline.watcher import Watcher
 from tieout.readers import open_reader
 from tieout.store.database import Store
 from tieout.store.decisions import Correction, by_key

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, select, update
 from tieout.checks.contract import Notice, Remark
 from tieout.core.results import STATUSES, Result, Section, Status
 from tieout.core.serial import Json
-from tieout.pipeline.run import Summing
+from tieout.pipeline.summing import Summing
 from tieout.store.batches import Batch
 from tieout.store.bodies import dump_remarks, load_remarks, load_result
 from tieout.store.database import Store, in_slices

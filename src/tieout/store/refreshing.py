@@ -13,7 +13,7 @@ from tieout.checks.contract import Notice
 from tieout.core.errors import UsageError
 from tieout.core.results import Result
 from tieout.pipeline.options import Options
-from tieout.pipeline.run import Watcher
+from tieout.pipeline.watcher import Watcher
 from tieout.store.batches import Batch, update_batch
 from tieout.store.bodies import encode
 from tieout.store.database import Store
@@ -131,7 +131,7 @@ class Refresh:
                 with store.writing() as connection:
                     stored = keep_results(connection, some, rebuild.origin, taken)
                 kept.update(result.key for result in stored)
-                self._watcher.result_made(stored[-1])
+                self._watcher.results_made(len(stored))
                 yield from stored if streamed else ()
             self.warnings += [Notice(text, warning=True) for text in rebuild.opened.warnings]
         for rebuild in rebuilds:

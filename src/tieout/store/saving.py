@@ -1,6 +1,6 @@
 """`check --workspace` and `check --save`: a run whose results are a workspace's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -10,7 +10,9 @@ from tieout.core.results import Result
 from tieout.intake.sources import Source
 from tieout.pipeline.options import Options
 from tieout.pipeline.parsing import file_result
-from tieout.pipeline.run import Run, Watcher
+from tieout.pipeline.portions import Rendered
+from tieout.pipeline.run import Run
+from tieout.pipeline.watcher import Watcher
 from tieout.store.audit import local_person
 from tieout.store.batches import Batch, get_batch, latest_batches
 from tieout.store.changing import Added, add_files, change_options, finish_batches, still_waiting
@@ -67,6 +69,9 @@ class SavedRun(Run):
         with self._store:
             yield from self.results(self._outcomes())
         self.files_known -= self.counts["skipped"]
+
+    def rendered(self, render: Callable[[Result], Rendered]) -> Iterator[Rendered]:
+        return map(render, self)
 
     def finish(self) -> None:
         self._store.close()

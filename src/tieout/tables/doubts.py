@@ -208,7 +208,17 @@ class _InDoubt(Case):
 
     def assess(self, answers: Answers) -> Result:
         subject = self._subject
-        result = subject.assess(answers) if isinstance(subject, Case) else subject
+        return self._held(
+            subject.assess(answers) if isinstance(subject, Case) else subject, answers
+        )
+
+    def outcome(self, answers: Answers) -> Result:
+        subject = self._subject
+        return self._held(
+            subject.outcome(answers) if isinstance(subject, Case) else subject, answers
+        )
+
+    def _held(self, result: Result, answers: Answers) -> Result:
         if not (mattering := [q for q in self._questions if answers[q] == MATTERS]):
             return result
         unknown = {name: None for name in self._fields if name in result.fields}

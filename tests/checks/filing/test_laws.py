@@ -97,7 +97,7 @@ def test_the_order_of_a_log_does_not_matter(folder, transactions, random):
     in_order = check_files(folder, {"log.csv": table(LOG, *rows), **OTHERS})
     assert_quoted_exactly(in_order.results)
     random.shuffle(rows)
-    shuffled = check_files(folder, {"log.csv": table(LOG, *rows), **OTHERS}, brief=True)
+    shuffled = check_files(folder, {"log.csv": table(LOG, *rows), **OTHERS}, worksheets=False)
     assert outcome(shuffled) == outcome(in_order)
 
 

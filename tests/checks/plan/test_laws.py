@@ -93,7 +93,7 @@ def test_the_order_of_the_rows_does_not_change_the_standing(plan, rows, chance):
 def test_brief_results_differ_only_in_what_they_leave_out(plan, rows):
     with tempfile.TemporaryDirectory() as folder:
         full = account(Path(folder), rows, terms=plan, covers=ALL_TIME)
-        (brief,), _ = run(folder, brief=True, covers=ALL_TIME)
+        (brief,), _ = run(folder, worksheets=False, covers=ALL_TIME)
     assert (brief.fields, brief.findings, brief.status) == (full.fields, full.findings, full.status)
 
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+from typing import Self, cast
 
-from tieout.checks.contract import Tally
+from tieout.checks.contract import SharedTally
 from tieout.checks.filing.records import SPOKEN, Direction
 from tieout.core.results import Cell, Result, Row, Section
 
@@ -15,7 +15,7 @@ _COLUMNS = (
 )
 
 
-class FilingTally(Tally):
+class FilingTally(SharedTally):
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._days: list[tuple[Cell, ...]] = []
@@ -33,6 +33,10 @@ class FilingTally(Tally):
             counts["overdue"] += bool(
                 result.deadline and result.as_at and result.deadline < result.as_at
             )
+
+    def merge(self, other: Self) -> None:
+        self._counts.update(other._counts)
+        self._days += other._days
 
     def summary(self) -> Sequence[Section]:
         labels = {

@@ -1,8 +1,10 @@
 """One account, from its record and the answers to its result."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from tieout.checks.contract import Context
 from tieout.checks.plan import questions
@@ -32,7 +34,7 @@ from tieout.core.cases import Answers, Case
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.money import digits_of, from_units, to_units
 from tieout.core.questions import PERSON, Answer, Question, Reading
-from tieout.core.results import Alternative, Finding, Result, Section, Value
+from tieout.core.results import Alternative, Finding, Result, Value
 from tieout.core.words import counted
 from tieout.intake.amounts import parse_amount
 
@@ -43,14 +45,24 @@ def account_key(plan_id: str) -> str:
     return f"plan:account:{plan_id}"
 
 
+class _WorkedOut(NamedTuple):
+    """A result without its worksheet, and what the worksheet is made from."""
+
+    result: Result
+    facts: Facts
+    standing: Standing | None
+    differences: Mapping[str, str]
+    overpaid: Overpaid | None
+    cited: list[int]
+
+
 class AccountCase(Case):
-    __slots__ = ("_account", "_asked", "_brief", "_repeats", "_rules")
+    __slots__ = ("_account", "_asked", "_repeats", "_rules")
 
     def __init__(self, account: Account, rules: PlanRules, context: Context) -> None:
         corrections = context.corrections.get(account_key(account.plan_id))
         self._account = _corrected(account, corrections) if corrections else account
         self._rules = rules
-        self._brief = context.brief
         self._repeats = find_repeats(account)
         self._asked = questions.ask(account, self._repeats)
         if account.system is not None and (ending := ending_question(account, rules)):
@@ -73,6 +85,20 @@ class AccountCase(Case):
         return questions.meaning(question, answer)
 
     def assess(self, answers: Answers) -> Result:
+        result, facts, standing, differences, overpaid, cited = self._worked_out(answers)
+        corrections = account_corrections(facts, standing, differences, overpaid, self._rules)
+        sections = (
+            *corrections_section(corrections),
+            *sections_of(facts, standing, differences),
+            *month_sections(facts, standing, lambda then: self._facts(answers, then)),
+        )
+        evidence, working = evidence_of(facts, standing, cited), working_of(facts, standing)
+        return replace(result, evidence=evidence, working=working, sections=sections)
+
+    def outcome(self, answers: Answers) -> Result:
+        return self._worked_out(answers).result
+
+    def _worked_out(self, answers: Answers) -> _WorkedOut:
         rules, facts = self._rules, self._facts(answers)
         account, computed = facts.account, facts.standing(rules)
         unsized = any(row is None or facts.ledger.kept[row] for row in facts.unsized)
@@ -98,16 +124,7 @@ class AccountCase(Case):
             findings += standing_findings(facts, standing, differences, rules)
         cited = sorted({*facts.ledger.removed, *(standing.misapplied if standing else ())})
         fields = _fields(facts, standing, computed if knows_paid else None, cited, differences)
-        detailed = not self._brief
-        sections: tuple[Section, ...] = ()
-        if detailed:
-            corrections = account_corrections(facts, standing, differences, overpaid, rules)
-            sections = (
-                *corrections_section(corrections),
-                *sections_of(facts, standing, differences),
-                *month_sections(facts, standing, lambda then: self._facts(answers, then)),
-            )
-        return Result(
+        result = Result(
             check="plan",
             kind="account",
             id=account.plan_id,
@@ -118,14 +135,12 @@ class AccountCase(Case):
             currency=account.currency,
             rulebook=rules.stamp,
             fields=fields,
-            evidence=evidence_of(facts, standing, cited) if detailed else {},
-            working=working_of(facts, standing) if detailed else {},
             findings=tuple(findings),
             alternatives=_if_receipts_are_missing(account, standing),
-            sections=sections,
             at_stake=_at_stake(facts, standing, overpaid),
             correctable=("late_fee",),
         )
+        return _WorkedOut(result, facts, standing, differences, overpaid, cited)
 
     def _rows_gone(self, readings: Sequence[Reading]) -> set[int]:
         """What is removed before any reader's word on a note in the wrong place is taken."""

@@ -1,6 +1,5 @@
 """What a clerk takes away from a book: the month-end proof and the list of corrections."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from datetime import date
@@ -27,7 +26,7 @@ class Proof:
         self._movements = [Decimal(0)] * len(MOVEMENTS)
         self._ages = [Decimal(0)] * len(AGES)
         self._ahead = Decimal(0)
-        self._ties: defaultdict[str, list[Decimal]] = defaultdict(lambda: [Decimal(0), Decimal(0)])
+        self._ties: dict[str, tuple[Decimal, Decimal]] = {}
         """For each figure, what the files state and how far what was found is from that."""
         self._days: set[date] = set()
         self._accounts = self._left_out = self._open = 0
@@ -42,6 +41,17 @@ class Proof:
             elif section.title in (TIED, BESIDE_SYSTEM):
                 self._tie(section)
         self._left_out += result.kind == "account" and before == self._accounts
+
+    def merge(self, other: "Proof") -> None:
+        self._movements = list(map(add, self._movements, other._movements))
+        self._ages = list(map(add, self._ages, other._ages))
+        self._ahead += other._ahead
+        for label, (stated, gap) in other._ties.items():
+            self._add_tie(label, stated, gap)
+        self._days |= other._days
+        self._accounts += other._accounts
+        self._left_out += other._left_out
+        self._open += other._open
 
     def with_others(self, others: Sequence["Proof"]) -> "Proof":
         """With the ties of results that name another currency, or none."""
@@ -89,9 +99,12 @@ class Proof:
         for row in section.rows:
             name, stated, _, gap = row.cells
             if isinstance(stated, Decimal):
-                sums = self._ties[str(name) if section.title == TIED else f"System: {name}"]
-                sums[0] += stated
-                sums[1] += gap if isinstance(gap, Decimal) else 0
+                label = str(name) if section.title == TIED else f"System: {name}"
+                self._add_tie(label, stated, gap if isinstance(gap, Decimal) else Decimal(0))
+
+    def _add_tie(self, label: str, stated: Decimal, gap: Decimal) -> None:
+        before = self._ties.get(label)
+        self._ties[label] = (before[0] + stated, before[1] + gap) if before else (stated, gap)
 
 
 def _amounts(cells: Sequence[Cell]) -> list[Decimal]:
@@ -112,6 +125,9 @@ class CorrectionList:
         for cells, evidence in result.sections[0].rows:
             named = known | dict(zip(corrections.COLUMNS, cells, strict=True))
             self._rows.append(Row(tuple(named[column] for column in _LIST_COLUMNS), evidence))
+
+    def merge(self, other: "CorrectionList") -> None:
+        self._rows += other._rows
 
     def section(self) -> Section:
         """By account, with those that are certain first."""

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from heapq import heappush, heappushpop
+from typing import Self
 
-from tieout.checks.contract import Notice, Tally
+from tieout.checks.contract import Notice, SharedTally
 from tieout.checks.plan.codes import LATE_STANDINGS, VERDICTS
 from tieout.checks.plan.findings import LATE_IN_SYSTEM_ONLY, SETTING_EXPLAINS
 from tieout.checks.plan.month import AGES, age_of
@@ -36,6 +36,13 @@ class _Sums:
         self.accounts[label] += 1
         self.money[label] += amount
 
+    def merge(self, other: "_Sums") -> None:
+        self.accounts.update(other.accounts)
+        for label, amount in other.money.items():
+            self.money[label] += amount
+        self.zero += other.zero
+        self.wrongly_late += other.wrongly_late
+
     def rows(self, labels: Sequence[str]) -> tuple[Row, ...]:
         return tuple(Row((x, self.accounts[x], self.money[x] + self.zero)) for x in labels)
 
@@ -43,7 +50,7 @@ class _Sums:
         return any(self.accounts[label] for label in labels)
 
 
-class BookTally(Tally):
+class BookTally(SharedTally):
     def __init__(self) -> None:
         self._currencies: defaultdict[str | None, _Sums] = defaultdict(_Sums)
         self._settings: Counter[str] = Counter()
@@ -76,6 +83,15 @@ class BookTally(Tally):
                 self._settings[finding.rule] += 1
             elif finding.code == LATE_IN_SYSTEM_ONLY:
                 _add_wrongly_late(sums, result, verdict)
+
+    def merge(self, other: Self) -> None:
+        for currency, sums in other._currencies.items():
+            self._currencies[currency].merge(sums)
+        for currency, proof in other._proofs.items():
+            self._proofs[currency].merge(proof)
+        self._settings.update(other._settings)
+        self._differing += other._differing
+        self._corrections.merge(other._corrections)
 
     def summary(self) -> Sequence[Section | Notice]:
         parts: list[Section | Notice] = []
@@ -111,10 +127,8 @@ def _add_wrongly_late(sums: _Sums, result: Result, verdict: str) -> None:
     shown = result.fields["system_arrears"]
     arrears = shown if isinstance(shown, Decimal) else sums.zero
     sums.add(LATE_IN_SYSTEM_ONLY, arrears)
-    keep = heappush if len(sums.wrongly_late) < _MOST_LISTED else heappushpop
-    keep(
-        sums.wrongly_late, (arrears, result.id, str(result.fields["system_status"] or ""), verdict)
-    )
+    status = str(result.fields["system_status"] or "")
+    sums.wrongly_late.append((arrears, result.id, status, verdict))
 
 
 def _sections(sums: _Sums, currency: str) -> Iterator[Section]:
@@ -136,7 +150,7 @@ def _sections(sums: _Sums, currency: str) -> Iterator[Section]:
         )
     if sums.wrongly_late:
         total = sums.accounts[LATE_IN_SYSTEM_ONLY]
-        rows = sorted(sums.wrongly_late, reverse=True)
+        rows = sorted(sums.wrongly_late, reverse=True)[:_MOST_LISTED]
         yield Section(
             f"Shown as late, but paid up{currency}",
             ("Plan", "System arrears", "System status", "Recomputed"),

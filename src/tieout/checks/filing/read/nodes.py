@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from tieout.checks.filing.records import Quotes
@@ -25,6 +26,12 @@ class Node:
         self.present = not absent
         self.name = absent or local_name(element)
         self.text = "" if absent else (element.text or "").strip()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """An element does not pickle, but its way down from the root does."""
+        chain = [self.element, *self.element.iterancestors()]
+        path = [parent.index(child) for child, parent in pairwise(chain)][::-1]
+        return _node_at, (self.document, path, "" if self.present else self.name)
 
     @cached_property
     def children(self) -> list["Node"]:
@@ -78,3 +85,10 @@ class Node:
     @property
     def is_date(self) -> bool:
         return self.text.isdigit() and self.day is not None
+
+
+def _node_at(document: XmlDocument, path: list[int], absent: str) -> Node:
+    element = document.root
+    for position in path:
+        element = element[position]
+    return Node(document, element, absent)

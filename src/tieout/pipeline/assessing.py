@@ -1,0 +1,122 @@
+"""From subjects to results: each is built, its notes are read, and its cases are assessed."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from tieout.checks.contract import Outcome, Remark
+from tieout.core.cases import Case, conclude
+from tieout.core.errors import Unreadable
+from tieout.core.questions import Question, Reading
+from tieout.core.results import Result, unreadable
+from tieout.pipeline.notes import overlong
+from tieout.pipeline.parsing import as_unreadable
+from tieout.pipeline.redact import redact
+from tieout.pipeline.subjects import Listed
+from tieout.pipeline.unknown import cautioned
+from tieout.pipeline.watcher import Watcher
+
+# Notes are read in batches. Results wait for theirs only up to these sizes.
+_QUESTIONS_IN_A_BATCH = 512
+_CASES_IN_A_BATCH = 2000
+# A stage that runs many times in a row stays in the processor's cache, which saves about a sixth.
+_FEWEST_IN_A_BATCH = 200
+
+
+class Made(NamedTuple):
+    """A result or a remark, with the subject that gave it."""
+
+    origin: Listed
+    outcome: Result | Remark
+
+
+class Built(NamedTuple):
+    """One outcome of a subject, with the questions that must be answered before it is assessed."""
+
+    origin: Listed
+    outcome: Outcome
+    questions: Sequence[Question] = ()
+
+
+def built(listed: Listed) -> list[Built]:
+    return [_with_questions(listed, outcome) for outcome in listed.build()]
+
+
+@dataclass(frozen=True)
+class Assessor:
+    read: Callable[[Sequence[Question]], Sequence[Reading]]
+    worksheets: bool = True
+    filled: Collection[str] = ()
+    """The files whose figures the LLM copied out."""
+    watcher: Watcher = Watcher()  # noqa: RUF009  # it has no state
+
+    def assessed(self, subjects: Iterable[Listed], keys: Counter[str]) -> Iterator[Made]:
+        """In the order given. `keys` counts the keys that the run has used."""
+        for check, some in groupby(subjects, key=lambda listed: listed.check):
+            # A file's own outcomes come at once, since the next file may be slow to read.
+            fewest = 1 if check is None else _FEWEST_IN_A_BATCH
+            batch: list[Built] = []
+            asked = 0
+            for outcomes in map(built, some):
+                batch += outcomes
+                asked += sum(len(each.questions) for each in outcomes)
+                is_full = asked >= _QUESTIONS_IN_A_BATCH or len(batch) >= _CASES_IN_A_BATCH
+                if is_full or (not asked and len(batch) >= fewest):
+                    yield from self.concluded(batch, keys)
+                    batch, asked = [], 0
+            yield from self.concluded(batch, keys)
+
+    def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> list[Made]:
+        readings: Iterator[Reading] = iter(())
+        if questions := [question for each in batch for question in each.questions]:
+            started = time.perf_counter()
+            readings = iter(self.read(questions))
+            self.watcher.timed("notes", time.perf_counter() - started)
+        return [
+            Made(origin, self._result(outcome, [next(readings) for _ in asked], keys))
+            if isinstance(outcome, (Case, Result))
+            else Made(origin, outcome)
+            for origin, outcome, asked in batch
+        ]
+
+    def _result(self, case: Case | Result, readings: list[Reading], keys: Counter[str]) -> Result:
+        started = time.perf_counter()
+        key = _unique(case.key, keys)
+        if isinstance(case, Result):
+            result = case
+        else:
+            try:
+                result = conclude(case, readings, worksheet=self.worksheets)
+            except Exception as error:
+                result = _case_failed(key, as_unreadable(error, key))
+        result = result if result.key == key else replace(result, key=key)
+        result = redact(cautioned(result, self.filled) if self.filled else result)
+        self.watcher.timed("assess", time.perf_counter() - started)
+        return result
+
+
+def _unique(key: str, seen: Counter[str]) -> str:
+    """Two files may hold the same subject. In the later by name it is "key#2"."""
+    copy = seen[key] = seen.get(key, 0) + 1
+    return key if copy == 1 else _unique(f"{key}#{copy}", seen)
+
+
+def _with_questions(origin: Listed, outcome: Outcome) -> Built:
+    if not isinstance(outcome, Case):
+        return Built(origin, outcome)
+    try:
+        questions = outcome.questions()
+    except Exception as error:
+        return Built(origin, _case_failed(outcome.key, as_unreadable(error, outcome.key)))
+    if questions and (refusal := overlong(questions)):
+        sources = tuple(dict.fromkeys(e.source for q in questions for e in q.evidence))
+        return Built(origin, _case_failed(outcome.key, refusal, sources))
+    return Built(origin, outcome, questions)
+
+
+def _case_failed(key: str, error: Unreadable, sources: tuple[str, ...] = ()) -> Result:
+    check, kind, subject = key.split(":", 2)
+    return unreadable(error, sources or (error.place,), id=subject, check=check, kind=kind, key=key)

@@ -1,0 +1,82 @@
+"""Subjects that are shared out give what one process gives."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from tieout.intake.sources import find_sources
+from tieout.pipeline import portions, run, sharing
+from tieout.pipeline.options import Options
+from tieout.report.json_files import json_line
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def small_portions(monkeypatch):
+    monkeypatch.setattr(run, "_SUBJECTS_WORTH_WORKERS", 2)
+    monkeypatch.setattr(portions, "_SUBJECTS_IN_A_PORTION", 2)
+
+
+def whole_run(*paths, render=json_line, **options):
+    sources = find_sources(list(map(str, paths or (EXAMPLES / "plan", EXAMPLES / "filing"))))
+    started = run.Run(sources, Options(reader="keyword", as_at="2026-10-31", **options))
+    return list(started.rendered(render)), started.counts, started.summary, started.notices
+
+
+def process_of(result):
+    return os.getpid()
+
+
+@dataclass
+class DiesElsewhere:
+    home: int
+
+    def __call__(self, result):
+        if os.getpid() != self.home:
+            os._exit(1)
+        return json_line(result)
+
+
+@pytest.mark.parametrize("fork", {False, sharing.CAN_FORK})
+def test_results_and_summaries_do_not_depend_on_workers(fork, monkeypatch):
+    monkeypatch.setattr(sharing, "CAN_FORK", fork)
+    assert whole_run(jobs=2) == whole_run(jobs=1)
+
+
+def test_another_process_does_some_of_the_work():
+    assert len(set(whole_run(render=process_of, jobs=2)[0])) > 1
+
+
+@pytest.mark.skipif(not sharing.CAN_FORK, reason="a started worker cannot import this module")
+def test_a_worker_that_dies_loses_nothing():
+    assert whole_run(render=DiesElsewhere(os.getpid()), jobs=2) == whole_run(jobs=1)
+
+
+def test_copies_are_numbered_across_portions(tmp_path):
+    text = next((EXAMPLES / "plan").rglob("*.txt")).read_text(encoding="utf-8")
+    for copy in range(5):
+        (tmp_path / f"{copy}.txt").write_text(text + "\n" * copy, encoding="utf-8")
+    shared = whole_run(tmp_path, jobs=2)
+    assert b'#5"' in shared[0][-1]
+    assert shared == whole_run(tmp_path, jobs=1)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with distributed.LocalCluster(host="127.0.0.1", **settings) as cluster:
+        shared, sent = sharing.Workers.shared, []
+
+        def kill_midway(workers, task, here):
+            sent.extend([task] * isinstance(task, range))
+            if len(sent) == 3:
+                cluster.workers[0].process.process._process.kill()
+            return shared(workers, task, here)
+
+        monkeypatch.setattr(sharing.Workers, "shared", kill_midway)
+        found = whole_run(EXAMPLES / "plan", cluster=cluster.scheduler_address)
+    assert len(sent) > 3
+    assert found == whole_run(EXAMPLES / "plan", jobs=1)
