@@ -13,7 +13,7 @@ from tieout.store.database import open_store
 @pytest.fixture(autouse=True)
 def no_worker_processes(monkeypatch):
     """Each costs a second to start. The tests that run `tieout serve` still use them."""
-    monkeypatch.setattr(dispatch, "_deserves_worker", lambda *_: False)
+    monkeypatch.setattr(dispatch, "_is_heavy", lambda *_: False)
 
 
 @pytest.fixture(autouse=True)

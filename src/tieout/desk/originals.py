@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from tieout.core.results import Result
 from tieout.intake.pages import PagedDocument
+from tieout.pipeline.dispatch import lost_file
 from tieout.pipeline.reopen import Originals
 from tieout.pipeline.run import Run
-from tieout.pipeline.workers import lost
+from tieout.pipeline.workers import WorkerLost
 from tieout.store.batches import get_batch
 from tieout.store.database import Store
 from tieout.store.failures import log_failure
@@ -29,7 +30,7 @@ _GROUPS_OPEN = 2
 _STOPPED_A_WORKER = {
     result.headline
     for timed_out in (False, True)
-    for _, result in lost("", timed_out=timed_out).items
+    for _, result in lost_file("", WorkerLost(timed_out)).items
     if isinstance(result, Result)
 }
 

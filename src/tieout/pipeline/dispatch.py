@@ -77,17 +77,17 @@ def _outcome(
     except WorkerLost as lost:
         if len(jobs) > 1 or not (lost.timed_out or _is_heavy(jobs[0].data)):
             return [parsed for job in jobs for parsed in _retried(job, workers)]
-        return [_lost(jobs[0].name, lost)]
+        return [lost_file(jobs[0].name, lost)]
 
 
 def _retried(job: Job, workers: _Parsing) -> list[Parsed]:
     try:
         return workers.isolated([job]).result()
     except WorkerLost as lost:
-        return [_lost(job.name, lost)]
+        return [lost_file(job.name, lost)]
 
 
-def _lost(name: str, lost: WorkerLost) -> Parsed:
+def lost_file(name: str, lost: WorkerLost) -> Parsed:
     slow = f"reading it took more than the limit of {limits.SECONDS_PER_FILE} seconds"
     cause = slow if lost.timed_out else "the process that was reading it stopped"
     return failed(name, Unreadable(name, cause, "Save or export it again, in smaller parts"))
