@@ -43,13 +43,13 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     """Each table under its best reading. A sheet that is two tables in one gives two."""
     grids = [table.grid for table in opened]
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
-    subjects = _subjects(grids, [_best(matches) for matches in alone], intake)
+    subjects = _subjects(grids, list(map(_best, grids, alone)), intake)
     tables: list[Table] = []
     joined = [
         {m.spec: _joined(grid, m, subjects, intake) for m in matches}
         for grid, matches in zip(grids, alone, strict=True)
     ]
-    plain = [_best([reading.match for reading in readings.values()]) for readings in joined]
+    plain = list(map(_best, grids, ([r.match for r in own.values()] for own in joined)))
     for at, (grid, readings) in enumerate(zip(grids, joined, strict=True)):
         matches = [reading.match for reading in readings.values()]
         best = _claimed(grid, matches, plain[at], [*plain[:at], *plain[at + 1 :]]) or plain[at]
@@ -100,11 +100,15 @@ def _claimed(
     return None
 
 
-def _best(matches: Sequence[Match]) -> Match:
+def _best(grid: Grid, matches: Sequence[Match]) -> Match:
     matches = [m for m in matches if not m.spec.claims]
     best = max(matches, key=lambda m: m.merit)
     plainest = max(matches, key=lambda m: (not m.ruled_out, m.score))
     is_plainer = plainest.score > best.score + _MARGIN and not plainest.lacks_cue
+    key = plainest.taken.get(plainest.spec.key.name) if plainest.spec.key else None
+    if plainest.spec.register and key and not plainest.complete:
+        # A register has one row for each subject, and a ledger repeats some of its columns.
+        is_plainer = is_plainer and grid.fields[key.position].is_unique
     return best if best.complete and not (best.is_guess and is_plainer) else plainest
 
 

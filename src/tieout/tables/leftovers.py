@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.roles import Match, Printed
+from tieout.tables.roles import AMOUNT, Match, Printed
 from tieout.tables.words import ALARMS, CODES, DERIVED, HARMLESS, TOTAL, words_of
 
 _MOST_CODES = 20
@@ -18,6 +19,9 @@ _SHORTEST_WORD = 4
 # A code that this share of the rows have is the norm, and the others are exceptions.
 _USUAL = 0.7
 _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
+_OF_FEES = frozenset(("fee", "fees", "charge", "charges", "surcharge", "escrow"))
+_FEWEST_PROVING = 3
+_LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
 _PROSE = "it is free text, and is read as a note"
 _DESCRIBES = "it describes the subject, not the money"
@@ -54,6 +58,10 @@ class _Judge:
         self._owners = roles.get(match.spec.key.name) if match.spec.key else None
         kinds = {name: match.spec.by_name[name].kind for name in roles}
         self._dates = [field for name, field in roles.items() if kinds[name] == "date"]
+        needed = (roles[name] for need in match.spec.needs for name in need if name in roles)
+        # In a list of refunds, "Refund Clerk" tells of nothing more.
+        self._alarms = ALARMS.difference(*(field.words for field in needed))
+        self._amount = roles.get(AMOUNT)
         self._reads_prose = any(column.prose for column in match.spec.columns)
 
     def leftover(self, at: int, field: Field) -> Leftover:
@@ -63,7 +71,7 @@ class _Judge:
             return Leftover(at, "it is empty")
         if field.grouping:
             return self._group(at, field)
-        is_alarm = bool(field.words & ALARMS)
+        is_alarm = bool(field.words & self._alarms)
         if field.is_numeric and not _is_flag(field) and (why := self._derived(at, field, is_alarm)):
             return Leftover(at, why)
         if is_alarm and field.holds == "id" and field.is_unique:
@@ -158,6 +166,8 @@ class _Judge:
             sums = map(sum, zip(*(fields[part].figures for part in self._parts), strict=True))
             if all(abs(s) == abs(f) for s, f in zip(sums, field.figures, strict=True)):
                 return "it sums other columns"
+        if self._amount and not field.words & _OF_FEES and _is_share(field, self._amount):
+            return "it is a fixed share of the amount"
         return "it is worked out from other figures" if field.words & DERIVED else None
 
     def _is_tender(self, field: Field) -> bool:
@@ -189,6 +199,16 @@ class _Judge:
             return False
         pairs: Mapping[str, str] = dict(zip(self._owners.cells, field.cells, strict=True))
         return list(map(pairs.__getitem__, self._owners.cells)) == field.cells
+
+
+def _is_share(part: Field, whole: Field) -> bool:
+    """Whether every row has one share of amounts that vary. A small one may be a surcharge."""
+    pairs = {(p, w) for p, w in zip(part.figures, whole.figures, strict=True) if p or w}
+    if len(pairs) < _FEWEST_PROVING or not all(w for _, w in pairs):
+        return False
+    largest = max(pairs, key=lambda pair: abs(pair[1]))
+    share = largest[0] / largest[1]
+    return _LEAST_SHARE <= share < 1 and all(abs(p - w * share) <= _CENT for p, w in pairs)
 
 
 def _is_sparse(field: Field) -> bool:

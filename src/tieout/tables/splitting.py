@@ -3,8 +3,8 @@
 import csv
 import re
 from array import array
-from collections.abc import Sequence
-from operator import methodcaller
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from tieout.intake.text import TextDocument
@@ -12,8 +12,8 @@ from tieout.intake.text import TextDocument
 _FORMULA_TEXT = re.compile(r'="([^"]*)"')
 _LINES_IN_A_CELL = 200
 # Regular lines are split in bulk. A batch with an odd line in it is split line by line.
-_LINES_AT_ONCE = 2000
-# Equal cells share one string, until a column proves to have hardly any.
+_LINES_AT_ONCE = 1000
+# A column with more different cells than this has hardly any to share.
 _MOST_SHARED = 150_000
 
 
@@ -29,7 +29,7 @@ class Body(NamedTuple):
     """The records under the headings, each padded or cut to their number."""
 
     columns: list[list[str]]
-    lines: "array[int]"
+    lines: Sequence[int]
     """The line on which each record starts."""
     misfits: dict[int, Split]
     """By line, the records with an open quotation, too few cells, or filled cells to spare."""
@@ -68,58 +68,74 @@ def _is_next_row(cells: Sequence[str], width: int) -> bool:
     return len(cells) >= width and is_id
 
 
+class _Shared(dict[str, str]):
+    """Each cell without its padding. Equal cells share one string, which saves most of the memory."""
+
+    def __missing__(self, cell: str) -> str:
+        self[cell] = stripped = cell.strip()
+        return stripped
+
+    def of(self, cells: Sequence[str]) -> Iterable[str]:
+        if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
+            return [self[cells[0]]] * len(cells)
+        return map(self.__getitem__ if len(self) < _MOST_SHARED else str.strip, cells)
+
+
 def split_body(document: TextDocument, separator: str, first_line: int, width: int) -> Body:
-    body = Body([[] for _ in range(width)], array("I"), {})
-    shared: list[dict[str, str]] = [{} for _ in range(width)]
+    columns: list[list[str]] = [[] for _ in range(width)]
+    shared = [_Shared() for _ in range(width)]
+    starts: list[Sequence[int]] = []
+    misfits: dict[int, Split] = {}
     line, end = first_line, len(document.lines) + 1
     while line < end:
-        stop = min(line + _LINES_AT_ONCE, end)
-        batch = document.lines[line - 1 : stop - 1]
-        columns = None if document.cells else _regular(batch, separator, width)
-        if columns is None:
-            columns, line = _one_by_one(document, separator, range(line, stop), body)
+        span = range(line, min(line + _LINES_AT_ONCE, end))
+        batch = document.lines[line - 1 : span.stop - 1]
+        if not document.cells and (found := _regular(batch, separator, width)):
+            starts.append(span)
+            line = span.stop
         else:
-            body.lines.extend(range(line, stop))
-            line = stop
-        for column, cells, seen in zip(body.columns, columns, shared, strict=True):
-            column += map(seen.setdefault, cells, cells) if len(seen) < _MOST_SHARED else cells
-    return body
+            records = dict(_records(document, separator, span, width))
+            misfits |= {at: record for at, record in records.items() if _is_misfit(record, width)}
+            rows = ((record.cells + [""] * width)[:width] for record in records.values())
+            found = list(zip(*rows, strict=True))
+            starts.append(array("I", records))
+            line = records[starts[-1][-1]].last_line + 1
+        for column, cells, seen in zip(columns, found, shared, strict=True):
+            column += cells if document.cells else seen.of(cells)
+    every = range(first_line, end)
+    is_line_a_row = len(columns[0]) == len(every)
+    return Body(columns, every if is_line_a_row else array("I", chain(*starts)), misfits)
 
 
 def _regular(lines: list[str], separator: str, width: int) -> Sequence[Sequence[str]] | None:
     """The columns of lines that are each one whole record; None if any is not."""
-    text = separator.join(lines)
+    # With each line's end as a cell of its own, one split also shows whether the lines are even.
+    text = f"{separator}\n{separator}".join(lines)
     if '"' not in text:
-        if set(map(methodcaller("count", separator), lines)) != {width - 1}:
-            return None
         cells = text.split(separator)
-        if _is_padded(text, separator):
-            cells = list(map(str.strip, cells))
-        return [cells[position::width] for position in range(width)]
+        ends = cells[width :: width + 1]
+        if len(cells) + 1 != len(lines) * (width + 1) or ends.count("\n") != len(ends):
+            return None
+        return [cells[position :: width + 1] for position in range(width)]
     try:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         return None
     if '="' in text or len(rows) != len(lines) or set(map(len, rows)) != {width}:
         return None
-    return [list(map(str.strip, cells)) for cells in zip(*rows, strict=True)]
+    return list(zip(*rows, strict=True))
 
 
-def _is_padded(text: str, separator: str) -> bool:
-    has_gap = f"{separator} " in text or f" {separator}" in text or text != text.strip()
-    return has_gap or not text.replace(separator, "").isprintable()
-
-
-def _one_by_one(
-    document: TextDocument, separator: str, lines: range, body: Body
-) -> tuple[Sequence[Sequence[str]], int]:
-    """The columns of the records that start on these lines, and the line after the last."""
-    width, rows, line = len(body.columns), [], lines.start
+def _records(
+    document: TextDocument, separator: str, lines: range, width: int
+) -> Iterator[tuple[int, Split]]:
+    """Those that start on these lines, each with its first."""
+    line = lines.start
     while line < lines.stop:
         record = record_at(document, separator, line, width)
-        if record.open_quote or len(record.cells) < width or any(record.cells[width:]):
-            body.misfits[line] = record
-        rows.append((record.cells + [""] * width)[:width])
-        body.lines.append(line)
+        yield line, record
         line = record.last_line + 1
-    return list(zip(*rows, strict=True)), line
+
+
+def _is_misfit(record: Split, width: int) -> bool:
+    return record.open_quote or len(record.cells) < width or any(record.cells[width:])

@@ -8,7 +8,9 @@ from tieout.tables.roles import Ground, Offer, Printed
 
 # A column is proved where this share of the rows that fill it fit.
 _MOST_ROWS = 0.6
-_UNSURE = ("contract_total", "instalment_amount", "principal", "apr", "late_fee")
+_FEWEST_PROVING = 3
+_PRICES = ("contract_total", "instalment_amount", "principal")
+_UNSURE = (*_PRICES, "apr", "late_fee")
 _OF_INTEREST = frozenset(
     ("apr", "interest", "int", "percentage", "zins", "zinssatz", "taux", "tasa")
 )
@@ -54,12 +56,27 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
         and (lone := _by_elimination(fields, taken, amounts)) is not None
     ):
         proved["instalment_amount"] = lone
+    elif taken.keys().isdisjoint(_PRICES) and (even := _evenly_divided(fields, taken, counts)):
+        proved["contract_total"] = even[0]
     if "system_balance" not in taken and "system_paid_to_date" in taken:
         left = list(map(Decimal.__sub__, figures("contract_total"), figures("system_paid_to_date")))
         for at in (at for at in amounts if at not in roles and at not in proved.values()):
             if _mostly(Decimal.__eq__, fields[at].figures, left):
                 proved["system_balance"] = at
     return proved
+
+
+def _evenly_divided(
+    fields: Sequence[Field], taken: Mapping[str, Offer], counts: Sequence[Decimal]
+) -> list[int]:
+    """What is owed is the whole sum if every count divides it. A balance part paid would not do."""
+    firm = {offer.position for offer in taken.values() if offer.is_firm}
+    return [
+        at
+        for at, field in enumerate(fields)
+        if at not in firm and field.holds == "amount" and len(counts) >= _FEWEST_PROVING
+        if all(n > 1 and whole and whole % n == 0 for whole, n in zip(field.figures, counts, strict=True))
+    ]
 
 
 def is_rate(field: Field, taken: Mapping[str, Offer]) -> bool:
