@@ -144,6 +144,8 @@ class Stub:
     """The words that say that its year-to-date figures are a fiscal year's."""
     year_start: Cited[date] | None = None
     """The first day that its year-to-date figures cover, where it says so."""
+    seasonal: Cited[str] | None = None
+    """The words that call the job seasonal."""
     military: bool = False
     """It is a Leave and Earnings Statement: its earnings are the month's entitlements."""
 

@@ -1,9 +1,10 @@
 """What a stub says of itself and of the job: void, final, on leave, a contract, a fiscal year."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.records import Cited, Contract, Stub
@@ -14,46 +15,82 @@ from tieout.layout.labelled import labelled
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _PAYMENT = r"(pay\ ?)?(check|cheque|payment|stub|advice|deposit|voucher|payroll|statement|pay)"
-_UNDONE = r"(void(ed)?|cancell?ed|reversed|reversal|stopped|stop\ payment)"
-_VOID = re.compile(
-    rf"""^\W*(voided|cancell?ed|reversed|{_UNDONE}\ {_PAYMENT}|{_PAYMENT}\W+{_UNDONE})\W*$
-    |^\W*{_UNDONE}\W+(re-?issued|replaced|do\ not\ (pay|use)|(paid|issued)\ in\ error)
-    |\b{_PAYMENT}\ ((was|has\ been)\ {_UNDONE}|is\ (voided|cancell?ed|reversed))
-        (?!\ (after|if|unless|when|without))""",
+# A sentence with one of these is a notice to every employee, and no news of this payment.
+_IN_GENERAL = re.compile(
+    r"""\b(after|before|if|unless|when|upon|with(out|in)|will|may|must|should|policy|employees
+    |attach\w*|provide|send|submit|bring|to\ (cancel|stop|void)|(from|with|on|in)\ your
+    |\d+\ (days|months))\b|\d\.\d\d\b(?!\.)|:\W*(no?|false|n/a|none)\b""",
     _FLAGS,
 )
-_VOID_STATUS = re.compile(rf"{_UNDONE}\b(?!\ (after|if|unless|when|without))", _FLAGS)
-_BARE_VOID = re.compile(r"\W*(void\W*)+", _FLAGS)
+_CLAUSES = re.compile(r"(?<=[a-z\d]{2})[.;!]\s|\s(?=and\ will\b)", _FLAGS)
+_VOID = re.compile(
+    rf"""^(?!.*\b(replac(es|ing|ement\ (for|of))|reissue\ of|in\ place\ of|not\ void
+        |date\W*$|pantograph|watermark|security|feature)).*
+    (\bvoid(ed)?\b|\bv\ o\ i\ d\b|^\W*(cancell?ed|reversed|reversal)\b|stop\ payment
+    |\b({_PAYMENT}|status|type)\W+(\#?\d+\ )?((was|is|has|been|returned|and)\ )*
+        (cancell?ed|reversed|reversal|stopped|recalled)
+    |(superseded|replaced)\ by|(paid|issued)\ in\ error|not\ (yet\ )?(submitted|issued)
+    |^\W*(preview|draft)\b)""",
+    _FLAGS,
+)
+# "VOID" as a stamp, and not as what a sentence or a label says of the payment.
+_STAMP = re.compile(
+    r"""(?<!\bis\ )(?<!status\ )(?<!status:\ )(?<!type:\ )\b(void|v\ o\ i\ d)\b
+    (?!\W+(re-?issued|keyed|entered|wrong|duplicate|see))""",
+    _FLAGS,
+)
 # The slip for a direct deposit is printed "VOID", so that nobody banks it.
 _ADVICE = re.compile(
     r"not\ a\ check|non\W?negotiable|not\ negotiable|deposit|advice|voucher|copy|checking", _FLAGS
 )
 _FINAL = re.compile(
-    rf"""^(?!.*\b(year|20\d\d|quarter|will|may|if|from\ your)\b).*?
-    (\b(final|termination|separation|exit)\ ({_PAYMENT}|wages|settlement)
-    |\byour\ last\ {_PAYMENT}\W*$|^last\ pay\ ?check\W*$)\b(?!\ (date|period))""",
+    rf"""^(?!.*\b(year|quarter|(of|for)\ 20\d\d|20\d\d\ final)\b).*
+    \b((final|termination|separation|exit|your\ last)\ ({_PAYMENT}|wages|settlement)\b
+        (?!\ (date|period|rate|was))|(type|run)\W+final\b)
+    |^last\ pay\ ?check\W*$
+    |\b((employment|assignment|position|job)\ (\w+\ ){{0,2}}(ended|ends|terminated|eliminated)
+    |end\ of\ (employment|assignment)(?!\ date)|resigned|resignation(?!\ date)|laid\ off
+    |no\ longer\ employed|employee\ (was\ )?(terminated|separated|retired)
+    |(terminated|separated|retired)\W+(on\ |effective\ |as\ of\ )?
+        (\d*[1-9]\d*/|20\d\d-|[a-z]+\.?\ \d)
+    |(term\w*|separation)\ reason\W+((in)?vol|quit|resign|lay|retire))""",
     _FLAGS,
 )
-_FISCAL = re.compile(
-    r"\b(fiscal|fy\ ?ytd|fytd|(school|contract|academic)\ year\W+to\W+date)", _FLAGS
+_SEASONAL = re.compile(r"\bseasonal\b", _FLAGS)
+_OTHER_YEAR = r"(fiscal|fy|(school|contract|academic)(\ year)?)"
+_TO_DATE = r"(ytd|(year\W+)?to\W+date|cumulative)"
+_FISCAL = re.compile(rf"\b(fytd|fiscal|{_OTHER_YEAR}\W+{_TO_DATE})", _FLAGS)
+_FISCAL_TO_DATE = re.compile(
+    rf"""\b(fytd|{_OTHER_YEAR}\W+{_TO_DATE}|{_TO_DATE}.*\b(fiscal|fy\b|from\ (jul|sep|oct))
+    |(current|period)\ fiscal|fiscal\ year\W+\d\d?/)""",
+    _FLAGS,
 )
-_YEAR_TO_DATE = re.compile(r"ytd|to\W+date|cumulative", _FLAGS)
+_OF_LEAVE = re.compile(r"accru|balance|leave|used|taken", _FLAGS)
+_BY_THE_CALENDAR = re.compile(rf"\b(calendar|cal|cy|tax)\W*(year\W+)?{_TO_DATE}", _FLAGS)
 _ABOUT_A_CONTRACT = re.compile(
-    r"contract|instal|appointment|(school|academic)\ year|\bpaid\ (over|in)|\d\W?month", _FLAGS
+    r"""contract|instal|appointment|(school|academic)\ year|\bpaid\ (over|in)|months\ (paid|worked)
+    |(\d|nine|ten|eleven)\W?month|\bpays\b|pay\ (plan|option)""",
+    _FLAGS,
 )
 _COUNT = r"(?<![\d.,/])(?P<count>\d\d?|nine|ten|eleven|twelve)"
 _NUMBER_WORDS = {"nine": 9, "ten": 10, "eleven": 11, "twelve": 12}
 _INSTALMENTS = re.compile(
     rf"""{_COUNT}\ (equal\ )?(?P<monthly>monthly\ )?((bi|semi)-?\w+\ )?
-    (instal\w+|pays|payments|(pay)?checks|pay\ periods)""",
+    (instal\w+|pays|payments|(pay)?checks|pay\ periods|pay(?!\ ?\w))""",
     _FLAGS,
 )
 _PAYS_LABELLED = re.compile(
     rf"""(number\ of\ (pays|payments|instal\w+)|(pays|payments)\ (per|a)\ year|contract\ pays
-    |instal\w+)\W+{_COUNT}(?![\d.,/])""",
+    |instal\w+\ \d+\ of|instal\w+(?!\ \d+\ of))\W+{_COUNT}(?![\d.,/])""",
     _FLAGS,
 )
-_MONTHS_PAID = re.compile(rf"(paid|payable|spread)\ (over|in|across)\ {_COUNT}\W?months", _FLAGS)
+_MONTHS_PAID = re.compile(
+    rf"""((paid|payable|spread)\ (over|in|across)|pay\ (option|plan|basis)\W*)
+    \ {_COUNT}\W?months?""",
+    _FLAGS,
+)
+_MONTHS_PAID_LABELLED = re.compile(rf"months\ paid(\ (a|per)\ year)?\W+{_COUNT}\b", _FLAGS)
+_MONTHS_OF_PAY = re.compile(rf"{_COUNT}\W?month\ pay\b", _FLAGS)
 _MONTHS = re.compile(rf"{_COUNT}\W?months?\b", _FLAGS)
 _CONTRACT_AMOUNT = re.compile(
     r"""(contract(?!\ (bal|paid|rem))|annual|appointment)[^\d\t]*\t?
@@ -66,14 +103,16 @@ _CONTRACT_MONTHS = range(8, 13)
 def with_marks(stub: Stub, grids: Sequence[Grid]) -> Stub:
     text = "\n".join(line for grid in grids for line in grid.texts.values())
     statuses = (employment_of(one) for one in labelled(grids, "status", lambda c: c.is_wording))
+    remarks = list(_remarks(grids))
     return replace(
         stub,
         tax_digits=tax_digits(grids),
-        void=_void(grids, text),
-        final=next((cited for cited, cell in _saying(grids, _FINAL) if _is_no_line(cell)), None),
+        void=_void(remarks, text),
+        final=_saying(remarks, _FINAL),
+        seasonal=_saying(remarks, _SEASONAL),
         status=next(filter(None, statuses), None),
         contract=_contract(grids) if _ABOUT_A_CONTRACT.search(text) else None,
-        fiscal_ytd=_fiscal(grids) if _FISCAL.search(text) else None,
+        fiscal_ytd=_fiscal(grids),
     )
 
 
@@ -92,45 +131,51 @@ def with_fiscal_year_read(grid: Grid) -> Grid:
     return grid
 
 
-def _saying(grids: Sequence[Grid], words: re.Pattern[str]) -> Iterator[tuple[Cited[str], Cell]]:
+class _Remark(NamedTuple):
+    """One sentence on a row that holds no amount."""
+
+    text: str
+    grid: Grid
+    row: Sequence[Cell]
+
+
+def _remarks(grids: Sequence[Grid]) -> Iterator[_Remark]:
     for grid in grids:
-        for cell in grid.cells():
-            if cell.kind == "text" and words.search(cell.text):
-                yield Cited(cell.text, grid.cite(cell)), cell
+        for row in grid.rows:
+            for clause in _CLAUSES.split(" ".join(cell.text for cell in row)):
+                if not _IN_GENERAL.search(clause):
+                    yield _Remark(clause, grid, row)
+            # A mark may share its row with a notice or a figure that has nothing to do with it.
+            for cell in row if row[1:] else ():
+                stands_alone = cell.after is None or not (cell.labels_a_number or ":" in cell.text)
+                if cell.text.isupper() and stands_alone and not _IN_GENERAL.search(cell.text):
+                    yield _Remark(cell.text, grid, [cell])
 
 
-def _is_no_line(cell: Cell) -> bool:
-    """Whether it is not a line of pay from earlier in the year, or a box that is answered no."""
-    after = cell.after
-    denied = after is not None and after.text.lower() in ("no", "n", "false")
-    return not denied and not (after and cell.labels_a_number and not after.value)
+def _saying(remarks: Iterable[_Remark], words: re.Pattern[str]) -> Cited[str] | None:
+    found = (remark for remark in remarks if words.search(remark.text))
+    return next((Cited(text, grid.cite(*row)) for text, grid, row in found), None)
 
 
-def _void(grids: Sequence[Grid], text: str) -> Cited[str] | None:
-    if "void" not in (lower := text.lower()) and not any(
-        word in lower for word in ("cancel", "revers", "stop")
-    ):
-        return None
-    for status in labelled(grids, "status", lambda cell: _VOID_STATUS.match(cell.text)):
-        return Cited(status.value.text, status.evidence)
-    found = [*_saying(grids, _VOID)]
-    if not _ADVICE.search(text):
-        found += [one for one in _saying(grids, _BARE_VOID) if _BARE_VOID.fullmatch(one[1].text)]
-    return next(
-        (cited for cited, cell in found if not cell.labels_a_number and _is_no_line(cell)), None
-    )
+def _void(remarks: Sequence[_Remark], text: str) -> Cited[str] | None:
+    """On a deposit advice, only a word other than "VOID" can cancel the payment."""
+    if _ADVICE.search(text):
+        remarks = [r for r in remarks if _VOID.search(_STAMP.sub(" ", r.text).strip())]
+    return _saying(remarks, _VOID)
 
 
 def _fiscal(grids: Sequence[Grid]) -> Cited[str] | None:
-    for cited, cell in _saying(grids, _FISCAL):
-        is_heading = cell.meaning.is_term
-        if (
-            cell.meaning.span == "ytd"
-            if is_heading
-            else _YEAR_TO_DATE.search(cited.evidence[0].quote)
-        ):
-            return cited
-    return None
+    """Where a calendar year stands beside the fiscal one, that is the column which is read."""
+    rows = [(" ".join(cell.text for cell in row), grid, row) for grid in grids for row in grid.rows]
+    fiscal = (Cited(text, grid.cite(*row)) for text, grid, row in rows if _is_fiscal(text))
+    has_calendar = any(_BY_THE_CALENDAR.search(text) for text, _, _ in rows)
+    return None if has_calendar else next(fiscal, None)
+
+
+def _is_fiscal(row: str) -> bool:
+    """Not a row of leave hours, or of headings among which is a plain year to date."""
+    is_one = len(re.findall(_TO_DATE, row, _FLAGS)) <= len(_FISCAL_TO_DATE.findall(row))
+    return bool(is_one and _FISCAL_TO_DATE.search(row) and not _OF_LEAVE.search(row))
 
 
 def _contract(grids: Sequence[Grid]) -> Cited[Contract] | None:
@@ -141,7 +186,12 @@ def _contract(grids: Sequence[Grid]) -> Cited[Contract] | None:
         if _ABOUT_A_CONTRACT.search(line := grid.texts[row[0].line]) or _PAYS_LABELLED.search(line)
     ]
     text = "\n".join(grid.texts[row[0].line] for grid, row in rows)
-    pays, paid = _INSTALMENTS.search(text) or _PAYS_LABELLED.search(text), _MONTHS_PAID.search(text)
+    pays = _INSTALMENTS.search(text) or _PAYS_LABELLED.search(text)
+    paid = (
+        _MONTHS_PAID.search(text)
+        or _MONTHS_PAID_LABELLED.search(text)
+        or _MONTHS_OF_PAY.search(text)
+    )
     is_monthly = pays is not None and pays.groupdict().get("monthly")
     worked = (m for m in _MONTHS.finditer(text) if not paid or m.end() != paid.end())
     contract = Contract(
@@ -150,7 +200,11 @@ def _contract(grids: Sequence[Grid]) -> Cited[Contract] | None:
         months_paid=_count(pays if is_monthly else paid),
         months_worked=next((n for m in worked if (n := _count(m)) in _CONTRACT_MONTHS), None),
     )
-    is_about_pay = re.search(r"contract|salary|appointment|employee|year", text, re.IGNORECASE)
+    is_about_pay = re.search(
+        r"contract|salary|appointment|employee|year|pay (plan|option)|months paid|calendar",
+        text,
+        re.IGNORECASE,
+    )
     if not is_about_pay or not any(contract[1:]):
         return None
     return Cited(contract, tuple(quote for grid, row in rows for quote in grid.cite(*row)))

@@ -24,7 +24,7 @@ from tieout.checks.income.rules.part_year import (
     seasonal_line,
 )
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
-from tieout.checks.income.rules.recent_pay import PayPeriod, is_part_period
+from tieout.checks.income.rules.recent_pay import PayPeriod, is_part_period, leave_pay
 from tieout.checks.income.rules.regular_pay import period_pay
 from tieout.checks.income.rules.variable import varying, ytd_paper
 from tieout.checks.income.rules.variable_base import variable_base
@@ -108,6 +108,12 @@ def _without_current_pay(job: Job, rules: AgencyRulebook) -> IncomeLine:
         paper = f"A stub from {job.employer} that shows the pay frequency or the period's dates"
         return _unknown("nothing shows how often it is paid", paper, rules, paid[-1].evidence)
     ytd = now.pay.get("base") if now else None
+    if now and leave_pay(latest):
+        paid_so_far = now.amount("base") + now.amount("temporary_leave")
+        monthly = round_half_up(Fraction(paid_so_far) / now.months)
+        working = f"{paid_so_far:,} with leave pay / {shown(now.months)} months"
+        line = IncomeLine("base", monthly, working, guide, evidence_of(ytd))
+        return line.set_aside("no stub shows the usual pay")
     if stated:
         line = _fixed(job, stated, rules)
     elif is_part_period(job, latest):

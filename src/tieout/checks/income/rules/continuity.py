@@ -1,15 +1,18 @@
 """Whether a job's pay will go on: signs that it has ended, or that the borrower is on leave."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import total
-from tieout.checks.income.records import Stub, Verification
+from tieout.checks.income.classes import words_of
+from tieout.checks.income.months import PERIOD_DAYS
+from tieout.checks.income.records import Earning, Stub, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing
-from tieout.checks.income.rules.pay_kinds import lines_of
+from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.recent_pay import leave_pay
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.dates import add_months
@@ -18,9 +21,13 @@ from tieout.core.results import Finding
 
 # Income must be likely to last this long. A later end date is a payroll's way of saying none.
 _CONTINUANCE_MONTHS = 36
+_LONG_ABSENCE_DAYS, _LONG_ILLNESS_DAYS = 35, 14
+_SICK = re.compile(r"sick|illness|medical|\b(sck|eib|esl)\b")
 
 
 class Ending(NamedTuple):
+    """What shows that a job is over."""
+
     sign: str
     """To stand in a sentence."""
     evidence: tuple[Evidence, ...]
@@ -65,16 +72,36 @@ def on_leave(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[Find
     lines = [line for statement in checks for line in leave_pay(statement)]
     papers: list[Stub | Verification] = [*job.verifications[-1:], *(s.stub for s in checks)]
     status = next((p.status for p in papers if value_of(p.status) == "leave"), None)
-    if not (lines or status):
+    lines = lines or _in_place_of_all_work(job)
+    gross = [value_of(statement.stub.gross.current) for statement in checks]
+    unpaid = checks[-1].stub.gross.current if gross and set(gross) == {0} else None
+    if lines:
+        paid = total(line.current for line in lines)
+        sign = f'"{lines[0].label}" pays {paid:,} in place of work'
+    elif status or (unpaid and base.monthly):
+        sign = "the papers say so" if status else "the latest stub pays nothing"
+    else:
         return
-    paid = total(line.current for line in lines)
-    sign = f'"{lines[0].label}" pays {paid:,} on the latest stub' if lines else "the papers say so"
     message = (
-        f"The borrower seems to be on leave from {job.employer}: {sign}. That pay is not counted, "
-        "and the usual pay holds only if they are back at work by the first payment."
+        f"The borrower seems to be on leave from {job.employer}: {sign}. The "
+        "usual pay holds only if they are back at work by the first payment."
     )
-    evidence = (*(line.evidence for line in lines), *evidence_of(status))
+    evidence = (*(line.evidence for line in lines), *evidence_of(status, unpaid))
     yield Finding("on_leave", rules.papers.guide, "action", message, evidence)
     paper = f"Written confirmation from {job.employer} of the date of return to work, and the pay"
     why = "the borrower is on leave"
     yield Missing(paper, why, rules.papers.guide, base.left_out, confirms=total([base.monthly]))
+
+
+def _in_place_of_all_work(job: Job) -> list[Earning]:
+    """The lines of the latest stubs, if these pay only for an absence that is longer than usual."""
+    lines: list[Earning] = []
+    days = 0
+    for statement in reversed(job.recent):
+        paid = [line for line in lines_of(statement.stub, *REGULAR) if line.current]
+        if any(line.kind == "base" for line in paid):
+            break
+        if paid and (frequency := value_of(job.frequency(statement))):
+            lines, days = lines + paid, days + PERIOD_DAYS[frequency]
+    is_sick = any(_SICK.search(words_of(line.label)) for line in lines)
+    return lines if days >= (_LONG_ILLNESS_DAYS if is_sick else _LONG_ABSENCE_DAYS) else []

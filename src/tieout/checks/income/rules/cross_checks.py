@@ -24,7 +24,7 @@ _AGREES_WITHIN = Decimal("0.01")
 # Months of pay by which two years to date of about one day may differ, for when pays fall.
 _PAY_IN_BETWEEN = Fraction(3, 4)
 # A row of the history table for this year has no date. It is taken as at most this old.
-_UNDATED_MONTHS = 4
+_UNDATED_MONTHS = 2
 # Two hire dates within this many days are the offer and the first shift.
 _SAME_START_DAYS = 31
 

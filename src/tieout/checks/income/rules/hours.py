@@ -16,6 +16,8 @@ from tieout.core.money import round_half_up
 from tieout.core.words import listed
 
 _WORKING_DAYS = 5
+# Payrolls print a full half-month as 86.67 hours, which is a shade over 40 a week.
+_ROUNDED_HOURS = Fraction(1, 20)
 # The share of a period by which a new hire's first, part period may be misjudged.
 _FIRST_PERIOD = Fraction(3, 10)
 # Leave and work are rounded apart, so a year's pay may be off by a few cents.
@@ -65,7 +67,8 @@ def _reading(job: Job, periods: Sequence[PayPeriod], by_days: bool, rules: Agenc
         pay = round_half_up((latest.rate or 0) * counted[-1] * 52 / latest.pays_a_year)
         return Hours(weekly, counted, by_days, pace_at(job, latest, pay, rules))
 
-    as_paid, capped = with_hours(weekly), with_hours([min(hours, full_time) for hours in weekly])
+    within = [full_time if hours > full_time + _ROUNDED_HOURS else hours for hours in weekly]
+    as_paid, capped = with_hours(weekly), with_hours(within)
     if as_paid.pace is None or capped.pace is None:
         return as_paid if weekly[1:] and not as_paid.spread else capped
     return as_paid if abs(as_paid.pace.gap) < abs(capped.pace.gap) else capped

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
 from tieout.checks.income.classes import words_of
-from tieout.checks.income.records import Stub, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span, not_counted
 from tieout.checks.income.rules.rates import CurrentPay, stated_rates
+from tieout.checks.income.rules.year_to_date import Stretch
 from tieout.checks.income.spellings import same_employer
 from tieout.checks.income.statement import value_of
 from tieout.core.evidence import Evidence
@@ -21,7 +22,7 @@ from tieout.core.results import Finding
 
 _RESERVE = re.compile(r"\b(drill|idt|muta|national guard|reserves?|arng|usar|usnr|usmcr|usafr)\b")
 _SCHOOL = re.compile(r"\b(schools?|academy|isd|usd|board of education)\b")
-_JULY = 7
+_JULY, _SEPTEMBER = 7, 9
 _SEASONAL = re.compile(r"\bseasonal\b")
 # A contract is paid over at least this share of a year, in equal pays to within this much of one.
 _SHORTEST_CONTRACT = Fraction(2, 3)
@@ -66,21 +67,27 @@ def _by_the_papers(job: Job, pay: CurrentPay) -> PaidShare | None:
                 return in_pays(round(count), stated.evidence)
     if contract and contract.value.instalments and pay.pays:
         return in_pays(contract.value.instalments, contract.evidence)
-    if contract and (months := contract.value.months_paid or _unless_paid_all_year(job)):
+    if contract and (months := contract.value.months_paid or _unless_paid_all_year(job, pay)):
         return _in_months(months, contract.evidence)
     return None
 
 
-def _unless_paid_all_year(job: Job) -> int | None:
-    """The months worked, where a stub gives only those and last year's pay shows no more."""
+def _unless_paid_all_year(job: Job, pay: CurrentPay) -> int | None:
+    """The months worked, where a stub gives only those and no year's pay shows more."""
     worked = (c.months_worked for s in job.recent if (c := value_of(s.stub.contract)))
     months, now = next(filter(None, worked), None), job.this_year
-    if months is None or now is None or not now.amount("base"):
+    if months is None or now is None:
         return months
-    year = now.covered.year - 1
+    monthly, year = pay.yearly / 12, now.covered.year - 1
     paid = value_of(job.earlier_year(year).pay.get("base") or job.wages(year)) or 0
-    monthly = Fraction(now.amount("base")) / (now.months_paid or now.covered.months)
-    return None if Fraction(paid + job.untaxed_a_year) > monthly * (months + 1) else months
+    if Fraction(paid + job.untaxed_a_year) > monthly * (months + 1):
+        return None
+    unbroken = Fraction(now.amount("base")) > monthly * (now.covered.months - 1)
+    return None if unbroken and _spans_a_summer(now.covered) else months
+
+
+def _spans_a_summer(stretch: Stretch) -> bool:
+    return stretch.first.month < _JULY and stretch.last >= date(stretch.first.year, _SEPTEMBER, 1)
 
 
 def if_the_summer_is_paid(
@@ -97,7 +104,7 @@ def if_the_summer_is_paid(
     last_year = job.earlier_year(now.covered.year - 1).covered
     stretches = [now.covered]
     stretches += [last_year] if job.has_paper_for(last_year.year) else []
-    if any(each.first.month < _JULY <= each.last.month - 2 for each in stretches):
+    if any(map(_spans_a_summer, stretches)):
         return
     ten_months = round_half_up(line.monthly * 10 / 12)
     message = (
@@ -123,9 +130,9 @@ def is_reservist(job: Job) -> bool:
 def is_seasonal(job: Job, rules: AgencyRulebook) -> bool:
     if any(same_employer(name, job.employer) for name in rules.fixed_base.seasonal_at):
         return True
-    papers: list[Stub | Verification] = [*(s.stub for s in job.recent), *job.verifications]
-    statuses = (e.quote for paper in papers if paper.status for e in paper.status.evidence)
-    return bool(_SEASONAL.search(" ".join((_labels(job), *map(words_of, statuses)))))
+    statuses = (e.quote for v in job.verifications if v.status for e in v.status.evidence)
+    said = any(statement.stub.seasonal for statement in job.recent)
+    return said or bool(_SEASONAL.search(" ".join((_labels(job), *map(words_of, statuses)))))
 
 
 def seasonal_line(job: Job, rules: AgencyRulebook) -> IncomeLine:

@@ -1,11 +1,12 @@
 """What an earnings line is for, more finely than its class. A label is only a first guess."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from tieout.checks.income.classes import NOT_CASH, earning_class, words_of
-from tieout.checks.income.records import Earning, EarningClass, Stub
+from tieout.checks.income.records import Deduction, Earning, EarningClass, Stub
 
 PayKind: TypeAlias = (
     EarningClass
@@ -43,6 +44,7 @@ _ONE_TIME = r"\b(sign(ing|\ ?on)|hir(e|ing)|retention|relo|referral|one\ (time|o
 _TEMPORARY_LEAVE = r"""disab|\b(std|ltd|sdi|tdi|fmla|pfl|pfml|loa)\b|(short|long)\ term(?!\ inc)
     |work(ers?|mans?)?\ (s\ )?comp|maternity|paternity|parental|bonding|salary\ contin
     |(family|medical)\ leave|leave\ of\ absence|third\ party\ sick|injury"""
+_IN_KIND = r"(disab\w*|\b[sl]td)\ (prem|ins|cov)|personal\ use|company\ (car|vehicle)|\bpucc\b"
 _SEVERANCE = r"sever(ance)?\b|separation\ pay|termination|lieu\ of\ notice|redundancy"
 _DRAW = r"\bdraw\b|comm\w*\ advance"
 _MILITARY = r"""\b(bah|bas|oha|hdp|hfp|idp|sdap|flpp|acip)\b|basic\ allow|subsistence|rations
@@ -52,6 +54,10 @@ _ENTITLEMENT = r"""\b(cola|fsa|fsh|pro\ pay|special|hardship|hazard\w*|clothing|
     |\b(cca|incent\w*|fly|flight|sea|jump|dive|sub|duty|language)\b"""
 
 _ANY_CLASS: tuple[tuple[PayKind, str], ...] = (
+    (
+        "not_cash",
+        _IN_KIND,
+    ),
     ("severance", _SEVERANCE),
     ("temporary_leave", _TEMPORARY_LEAVE),
     ("draw", _DRAW),
@@ -66,7 +72,10 @@ _OTHER_PAY: tuple[tuple[PayKind, str], ...] = (
         r"\b(miles?|mileage\ pay|cpm|line\ ?haul|piece\ ?(work|rate)?|(stop|load)\ pay)\b",
     ),
     ("expense", r"mileage"),
-    ("allowance", r"\b(car|auto\w*|vehicle|hous\w+|parsonage|rent\w*)\b"),
+    (
+        "allowance",
+        r"\b(car|auto\w*|veh\w*|truck|transport\w*|hous\w+|hsg|lodging|parsonage|rent\w*)\b",
+    ),
     ("base", r"locality"),
     (
         "premium",
@@ -78,6 +87,9 @@ _OTHER_PAY: tuple[tuple[PayKind, str], ...] = (
 _ANY_CLASS_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _ANY_CLASS]
 _OTHER_PAY_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _OTHER_PAY]
 
+# A line of unknown class that adds less than this share of the base rate to an hour is a premium.
+_PREMIUM_SHARE = Decimal("0.4")
+
 DRAW = re.compile(_DRAW, re.VERBOSE)
 
 
@@ -86,7 +98,28 @@ def name_of(kind: PayKind) -> str:
 
 
 def kind_of(line: Earning, stub: Stub) -> PayKind:
-    return _kind(line.label, line.kind, stub.military)
+    kind = _kind(line.label, line.kind, stub.military)
+    if kind == "unclassed" and line.rate and line.hours:
+        return _by_its_rate(line.rate, stub)
+    if kind == "allowance" and any(_is_taken_back(line, taken) for taken in stub.deductions):
+        return "not_cash"
+    return kind
+
+
+def _by_its_rate(rate: Decimal, stub: Stub) -> PayKind:
+    """Hours at the base rate stand in for work, as leave does, unless they come on top of it."""
+    for base in (line.rate for line in stub.earnings if line.kind == "base" and line.hours):
+        if base and rate == base:
+            return "leave"
+        if base and rate < base * _PREMIUM_SHARE:
+            return "premium"
+    return "unclassed"
+
+
+def _is_taken_back(line: Earning, taken: Deduction) -> bool:
+    """A benefit in kind is added to be taxed, and withheld again under the same name."""
+    shares_a_word = set(words_of(line.label).split()) & set(words_of(taken.label).split())
+    return (line.current, line.ytd) == (taken.current, taken.ytd) and bool(shares_a_word)
 
 
 def lines_of(stub: Stub, *kinds: PayKind) -> list[Earning]:

@@ -32,6 +32,8 @@ _SAME = Decimal("0.001")
 # Lines that recur and come to this share of the usual pay leave no room for another.
 _WHOLE = Decimal("0.93")
 _MOST_LINES_TO_TRY = 8
+# Leave pay below this share of a stub is an insurance premium, or an hour at the doctor's.
+_LEAVE_SHARE = Decimal("0.05")
 
 
 class PayPeriod(NamedTuple):
@@ -52,6 +54,10 @@ class PayPeriod(NamedTuple):
     @property
     def pays_a_year(self) -> int:
         return PERIODS_A_YEAR[self.frequency.value]
+
+    @property
+    def monthly(self) -> Fraction:
+        return Fraction(self.pay.amount) * self.pays_a_year / 12
 
     @property
     def rate(self) -> Fraction | None:
@@ -112,8 +118,10 @@ def _makes_up(check: Statement, first: Statement, job: Job) -> bool:
 
 
 def leave_pay(statement: Statement) -> list[Earning]:
-    """What this stub pays for disability or a leave of absence."""
-    return [line for line in lines_of(statement.stub, "temporary_leave") if line.current]
+    """What this stub pays for disability or a leave of absence, unless that is a trifle."""
+    lines = [line for line in lines_of(statement.stub, "temporary_leave") if line.current]
+    paid = total(line.current for line in statement.stub.earnings)
+    return lines if total(line.current for line in lines) > paid * _LEAVE_SHARE else []
 
 
 def is_part_period(job: Job, statement: Statement) -> bool:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.amounts import difference, shown, total
+from tieout.checks.income.amounts import ZERO, difference, shown, total
 from tieout.checks.income.records import Cited, Earning, Frequency, Stub
 from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.rules.pay_kinds import REGULAR, kind_of, lines_of
@@ -82,6 +82,13 @@ class Pace(NamedTuple):
     pay: Decimal
     periods: Fraction
     tolerance_percent: Decimal
+    leave_pay: Decimal = ZERO
+    """The year's pay for disability or a leave of absence."""
+
+    @property
+    def away(self) -> Decimal:
+        """The regular pay that the leave stood in for. Such a benefit is at least half of pay."""
+        return min(max(self.expected - self.ytd.value, ZERO), 2 * self.leave_pay)
 
     @property
     def expected(self) -> Decimal:
@@ -89,7 +96,7 @@ class Pace(NamedTuple):
 
     @property
     def gap(self) -> Decimal:
-        return self.ytd.value - self.expected
+        return self.ytd.value + self.away - self.expected
 
     @property
     def holds(self) -> bool:
@@ -98,7 +105,8 @@ class Pace(NamedTuple):
     @property
     def working(self) -> str:
         what = "gross pay" if self.from_gross else "base pay and leave"
-        gap = difference(self.ytd.value, self.expected) if self.gap else "the same"
+        gap = difference(self.ytd.value, self.expected) if self.gap or self.away else "the same"
+        gap += f", with {self.leave_pay:,} paid for a leave of absence" * bool(self.away)
         return (
             f"{self.pay:,} x {shown(self.periods, 1)} pay dates = {self.expected:,} expected; "
             f"the year's {what} is {self.ytd.value:,}, {gap}"
@@ -116,4 +124,12 @@ def pace_of(
     if covered.days < rules.min_ytd_days and not covered.from_hire:
         return None
     periods = periods_so_far(statement, frequency, covered, hired)
-    return Pace(ytd, regular is None, pay, periods, rules.pace_tolerance_percent)
+    leave_pay = total(line.ytd for line in lines_of(statement.stub, "temporary_leave"))
+    return Pace(
+        ytd=ytd,
+        from_gross=regular is None,
+        pay=pay,
+        periods=periods,
+        tolerance_percent=rules.pace_tolerance_percent,
+        leave_pay=leave_pay,
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 
 from tieout.checks.income.amounts import ZERO, shown, total
 from tieout.checks.income.rulebook import AgencyRulebook
@@ -19,6 +20,8 @@ from tieout.core.words import counted
 
 # The stubs of this many days show what the hours are now.
 _LATELY_DAYS = 45
+# Two or more stubs running that pay less than this share of the usual are no ordinary dip.
+_FAR_BELOW = Fraction(4, 5)
 _METHOD = "current rate x average hours"
 
 
@@ -109,12 +112,14 @@ def _after_a_cut(
     lately = [
         p for p in periods if p.statement.day and (newest - p.statement.day).days <= _LATELY_DAYS
     ]
+    # Against the better of this year and last, since the cut itself lowers the average.
+    usual = max(round_half_up(span.by_pays.monthly) for span in line.spans[:2])
+    short = list(takewhile(lambda p: p.monthly < Fraction(usual) * _FAR_BELOW, reversed(lately)))
+    lately = short if short[1:] else lately
     paid, count = total(period.pay.amount for period in lately), periods[-1].pays_a_year
     monthly = round_half_up(Fraction(paid) / len(lately) * count / 12)
     working = f"{paid:,} / {counted(len(lately), 'recent pay')} x {count} / 12"
     evidence = tuple(item for period in lately for item in period.pay.evidence)
-    # Against the better of this year and last, since the cut itself lowers the average.
-    usual = max(round_half_up(span.by_pays.monthly) for span in line.spans[:2])
     if monthly >= min(usual * (1 - rules.variable_base.cut_percent / 100), line.monthly):
         return line.noting(Remark("lately", f"{working} = {monthly:,}", evidence))
     message = (

@@ -63,7 +63,7 @@ def pay_by_kind(statement: Statement) -> dict[PayKind, Cited[Decimal]]:
     stub, base = statement.stub, regular_ytd(statement)
     pay: dict[PayKind, Cited[Decimal]] = {}
     if (
-        statement.ytd
+        (statement.ytd or any(line.ytd for line in lines_of(stub, "piecework")))
         and "earnings" not in stub.doubts
         and (base or not lines_of(stub, "unclassed"))
     ):

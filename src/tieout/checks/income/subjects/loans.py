@@ -150,7 +150,7 @@ def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[
         people = people_of(held, names) if len(filed) > 1 else []
         yield (folder,)
         for person in (person for person in people if person.name):
-            for other, elsewhere in seen.like(person.name or ""):
+            for other, elsewhere in seen.near(person.name or ""):
                 if is_one_person(person, other, names):
                     yield elsewhere, folder
             seen.add(person.name or "", (person, folder))

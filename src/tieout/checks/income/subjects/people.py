@@ -144,9 +144,16 @@ class ByName(Generic[T]):
         self._items.append((name, item))
 
     def like(self, name: str) -> list[T]:
+        near = self._sharing_a_word(name)
+        return [item for other, item in near if compare_people(name, other) != "different"]
+
+    def near(self, name: str) -> list[T]:
+        """Also those that only share a word with it, as a married name does."""
+        return [item for _, item in self._sharing_a_word(name)]
+
+    def _sharing_a_word(self, name: str) -> list[tuple[str, T]]:
         near = {position for word in name_words(name) for position in self._by_word.get(word, ())}
-        candidates = (self._items[position] for position in sorted(near))
-        return [item for other, item in candidates if compare_people(name, other) != "different"]
+        return [self._items[position] for position in sorted(near)]
 
 
 def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
@@ -212,7 +219,7 @@ def _joined(people: list[Group], names: NameMap) -> list[Group]:
     kept = set()
     for person in sorted(people, key=lambda p: (not p.tax_digits, not p.shows_current_pay)):
         fits = [
-            other for other in known.like(person.name or "") if is_one_person(person, other, names)
+            other for other in known.near(person.name or "") if is_one_person(person, other, names)
         ]
         if len(fits) == 1:
             fits[0].take_in(person)
@@ -223,21 +230,23 @@ def _joined(people: list[Group], names: NameMap) -> list[Group]:
 
 
 def is_one_person(one: Group, other: Group, names: NameMap) -> bool:
-    """For two sets of papers whose names are at least alike.
-
-    A W-2 that has other digits than the stubs of its own job is one person's, and a finding.
-    """
+    """A W-2 that has other digits than the stubs of its own job is one person's, and a finding."""
     if not (one.name and other.name):
         return False
-    same_name = compare_people(one.name, other.name) == "same"
+    likeness = compare_people(one.name, other.name)
+    same_name = likeness == "same"
     if one.tax_digits & other.tax_digits:
+        if likeness == "different" and not share_an_employer(one, other, names):
+            return False
         return same_name or not (stands_alone(one.name, names) or stands_alone(other.name, names))
+    if not same_name:
+        return False
     both_paid = one.shows_current_pay and other.shows_current_pay
     if digits_differ(one, other) and both_paid:
         return False
-    if same_name and share_an_employer(one, other, names):
+    if share_an_employer(one, other, names):
         return not (both_paid and live_apart(one, other))
-    return same_name and not digits_differ(one, other) and bool(one.addresses & other.addresses)
+    return not digits_differ(one, other) and bool(one.addresses & other.addresses)
 
 
 def live_apart(one: Group, other: Group) -> bool:

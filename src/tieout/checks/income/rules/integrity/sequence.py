@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from tieout.checks.income.amounts import CENT, ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.records import Cited, EarningClass
 from tieout.checks.income.rules.regular_pay import period_pay, regular_ytd
-from tieout.checks.income.rules.year_to_date import is_fiscal, stretch_of
+from tieout.checks.income.rules.year_to_date import is_fiscal, periods_so_far, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.results import Finding
 from tieout.core.words import listed
@@ -113,9 +114,16 @@ def _same_payment(one: Statement, other: Statement) -> bool:
 
 
 def is_second_check(earlier: Statement, later: Statement) -> bool:
-    """It runs on from the first, and may correct the period's base pay but not repeat it."""
+    """It runs on from the first, and may complete the period's base pay but not repeat it."""
+    if not follows_on(earlier, later):
+        return False
     low, high = sorted(pay.amount if pay else ZERO for pay in map(period_pay, (earlier, later)))
-    return follows_on(earlier, later) and 2 * low <= high
+    frequency, covered = value_of(earlier.stub.frequency), stretch_of(earlier, None)
+    if 2 * low <= high or not (frequency and covered and (ytd := regular_ytd(later))):
+        return 2 * low <= high
+    # Two like checks are one period's pay if the year's other periods paid as much as both.
+    usual = Fraction(ytd.value) / periods_so_far(earlier, frequency, covered)
+    return usual > Fraction(high + low / 2)
 
 
 def follows_on(earlier: Statement, later: Statement) -> bool:

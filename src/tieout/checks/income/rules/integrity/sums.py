@@ -29,7 +29,7 @@ _OVERTIME_MULTIPLES = tuple(map(Decimal, ("0.5", "1", "1.5", "2", "2.5")))
 # A salary does not follow the working days of its period.
 _SALARY_LATITUDE = Decimal("0.15")
 # The share of a year's gross that lines which are no longer printed may explain.
-_DROPPED_LINES = Decimal("0.02")
+_DROPPED_LINES = Decimal("0.01")
 # A line that pays less for each unit counts miles or pieces, and not hours.
 _LEAST_HOURLY_RATE = 2
 
