@@ -278,6 +278,11 @@ def _assign(
 ) -> tuple[dict[str, Offer], tuple[str, ...]]:
     taken: dict[str, Offer] = {}
     doubled = []
+    # "Account" is the key, and not its alias, where the only rival is "Customer ID".
+    keys = [offer for offer in offers if spec.key and offer.name == spec.key.name]
+    spoken_for = {offer.position for offer in offers if offer.is_firm}
+    if keys and keys[0].is_firm and spoken_for.issuperset(offer.position for offer in keys):
+        taken[keys[0].name] = keys[0]
     for offer in offers:
         if any(offer.position == held.position for held in taken.values()):
             continue
