@@ -23,7 +23,7 @@ from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.leftovers import Leftover, leftovers
-from tieout.tables.roles import AMOUNT, WHY, Match
+from tieout.tables.roles import AMOUNT, WHY, Ground, Match, Offer
 from tieout.tables.specs import UNKNOWN
 from tieout.tables.titles import order_by_title, title_dates, titled_day
 from tieout.tables.totals import Total, check_totals
@@ -159,6 +159,16 @@ class Table:
 
     def place(self, row: int | None = None) -> str:
         return self.document.place(None if row is None else self.line(row))
+
+    def recast(self, position: int, column: str) -> None:
+        """Give a printed column the role that another table's figures prove."""
+        taken = {n: offer for n, offer in self.match.taken.items() if offer.position != position}
+        taken[column] = Offer(Ground.ARITHMETIC, 0, position, column)
+        self.match = self.match._replace(taken=taken)
+        self.positions, self._typed = self.match.positions, {}
+        for name in ("_reshaped", "_amount_positions", "faults", "fingerprint", "totals"):
+            vars(self).pop(name, None)
+        self.leftovers = [left for left in self.leftovers if left.position != position]
 
     def refuse(self, cause: str) -> None:
         """Record that none of it could be read."""

@@ -46,7 +46,7 @@ def described(result):
     return f"{result.kind} {result.id} {result.status}: {result.headline}: {' '.join(figures)}"
 
 
-@pytest.mark.parametrize(("files", "case"), cases())
+@pytest.mark.parametrize(("files", "case"), list(cases()))
 def test_case(tmp_path, files, case):
     for name, text in files.items():
         if text:

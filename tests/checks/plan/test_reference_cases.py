@@ -118,3 +118,13 @@ def test_every_bank_file_gives_its_keyed_items(shared):
         keyed = [(item["currency"], *(item[name] for name in names)) for item in key["returns"]]
         assert found == keyed, key["file"]
         assert len(results) == max(len(keyed), 1), key["file"]
+
+
+def test_every_public_statement_takes_back_what_its_key_says(shared):
+    for key in lines(shared / "public/statements.gold.jsonl"):
+        results = [tieout.to_json(r) for r in check(shared / "public/statements" / key["file"])]
+        taken = [r["fields"]["amount"] for r in results if r["fields"].get("removes_receipt")]
+        assert taken == key["removes"], key["file"]
+        statuses = {result["status"] for result in results}
+        assert statuses <= {"clear", "attention"}, key["file"]
+        assert ("attention" in statuses) == (bool(taken) or "rejected" in key["file"]), key["file"]

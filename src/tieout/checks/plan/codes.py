@@ -14,7 +14,8 @@ from tieout.checks.plan.records import (
 )
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
-from tieout.tables.words import Vocabulary, words_of
+from tieout.intake.dates import dates_in
+from tieout.tables.words import QUALIFIERS, Vocabulary, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
     "LAPSED",
@@ -41,6 +42,17 @@ _INTEREST, INTEREST_MEANINGS = Vocabulary.of(_NAMES["interest"]), tuple(_NAMES["
 # "Credit card" holds no credit, and "direct debit" no debit.
 _TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
 _ABOUT_A_ROW = ("payment", "transaction", "check", "ach", "card", "bank", "by", "item")
+_LONGEST_LABEL = 40
+# With these a memo only mentions a credit: "after sibling discount".
+_OF_A_PAYMENT = QUALIFIERS | {"after", "before", "applied", "rate", "pending", "requested", "minus"}
+_TWO_DAYS = re.compile(
+    r"(?i)\b(\d\d?)(?:st|nd|rd|th)? ?(?:and|&|/|\+|,) ?(?:the )?"
+    r"(?:(\d\d?)(?:st|nd|rd|th)?\b|last|eom)"
+)
+_TWICE_A_MONTH = re.compile(
+    r"(?:2x|2times|twice|2)(?:a|per|each)mo(?:nth)?|(?:2x|x2)mo(?:nth(?:ly)?)?"
+)
+_LAST_DAY = 31
 _CADENCES = {
     "daily": Cadence(0, 1),
     "weekly": Cadence(0, 7),
@@ -73,7 +85,17 @@ def guess_row(status: str) -> str | None:
 
 
 def guess_standing(status: str) -> str | None:
-    return _STANDINGS.whole(status)
+    """A status that opens with an ending, as "Cancelled - moved away" does, is one."""
+    first = " ".join(words_of(status)[:1])
+    return _STANDINGS.whole(status) or (ENDED if _STANDINGS.whole(first) == ENDED else None)
+
+
+@lru_cache(maxsize=4096)
+def names_a_credit(text: str) -> bool:
+    """Whether a few words say only that. A bare "credit" may be a card, or a side of the ledger."""
+    words = words_of(text) if len(text) <= _LONGEST_LABEL else ()
+    is_aside = not _OF_A_PAYMENT.isdisjoint(words) or words in (("credit",), ("credits",))
+    return bool(words) and not is_aside and _TYPES_AND_METHODS.within(text) == ["credit"]
 
 
 @lru_cache(maxsize=4096)
@@ -104,6 +126,16 @@ def guess_cadence(text: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def parse_cadence(text: str) -> Cadence:
+    if (
+        (days := _TWO_DAYS.search(text))
+        and not dates_in(text)
+        and not text.replace("/", "").isdigit()
+    ):
+        first, second = int(days[1]), int(days[2] or _LAST_DAY)
+        if 0 < first < second <= _LAST_DAY:
+            return SEMIMONTHLY._replace(on_days=(first, second))
+    if _TWICE_A_MONTH.fullmatch(fold(text)):
+        return SEMIMONTHLY
     plain = _DUE_DAY.sub("", text)
     step = _EVERY.sub("", fold(plain))
     if name := _CADENCE_NAMES.whole(plain) or _CADENCE_NAMES.whole(step):

@@ -70,7 +70,7 @@ def _balance_agrees(theirs: int, account: Account, standing: Standing, rules: Pl
     ours, terms = comparable_balance(standing, rules), account.terms
     if theirs == ours or (terms.unworkable and not account.supplied):
         return True
-    if account.system and account.system.balance_may_be_due:
+    if terms.has_no_end or (account.system and account.system.balance_may_be_due):
         settled_now = standing.due - standing.paid - standing.credited
         if theirs in (standing.arrears, settled_now):
             return True
@@ -93,8 +93,10 @@ def amount_on(account: Account, amount: int | None, due: date | None) -> str:
     return "nothing" if amount is None else f"{account.money(amount)} on {due}"
 
 
-def shows_late(system: SystemStanding) -> bool:
-    return bool(system.arrears) or system.meaning in LATE_STANDINGS
+def shows_late(system: SystemStanding, standing: Standing) -> bool:
+    is_due_now = system.balance_may_be_due or standing.balance is None
+    shows_arrears = is_due_now and system.balance == standing.arrears > 0
+    return bool(system.arrears) or shows_arrears or system.meaning in LATE_STANDINGS
 
 
 def as_printed(items: Sequence[Item]) -> list[tuple[date, int]]:

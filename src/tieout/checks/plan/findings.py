@@ -250,7 +250,7 @@ def _system(
     if differences:
         message = f"The system shows {'; '.join(differences.values())}."
         yield Finding("system_differs", None, "action", message, system.place.cite(*differences))
-        if shows_late(system) and standing.verdict not in LATE_STANDINGS:
+        if shows_late(system, standing) and standing.verdict not in LATE_STANDINGS:
             message = "The system has this account as late, and it has paid what has fallen due."
             evidence = system.place.cite("system_arrears", "system_status")
             yield Finding(LATE_IN_SYSTEM_ONLY, "A-7", "action", message, evidence)
@@ -262,7 +262,7 @@ def _system(
 
 def _lateness(account: Account, standing: Standing) -> Iterator[Finding]:
     terms, system, money = account.terms, account.system, account.money
-    severity: Severity = "info" if system is not None and shows_late(system) else "action"
+    severity: Severity = "info" if system is not None and shows_late(system, standing) else "action"
     yield Finding(
         "late",
         _RULES[standing.verdict],

@@ -65,6 +65,8 @@ class Cadence(NamedTuple):
     days: int
     twice_monthly: bool = False
     """On two fixed days of each month. `days` is then only about right."""
+    on_days: tuple[int, ...] = ()
+    """Those two days, where the plan names them."""
 
     @property
     def length(self) -> int:

@@ -88,6 +88,8 @@ def _twice_monthly(first: date, twin: int) -> Iterator[date]:
 def _twin_day(account: Account) -> int:
     """The 1st goes with the 15th. The 15th goes with the last day, unless receipts show the 1st."""
     first = account.terms.first_due
+    if named := account.terms.cadence.on_days:
+        return max(named, key=lambda day: abs(day - first.day))
     if first.day == 1 or first.day == days_in_month(first):
         return _MID_MONTH
     if first.day != _MID_MONTH:

@@ -1,9 +1,11 @@
 """Finds the receipts that make up each deposit, where the statement gives only the sum."""
 
 import re
+from calendar import SATURDAY
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -75,9 +77,11 @@ class _Group:
 
 
 class _Habit(NamedTuple):
+    """What one kind of line usually holds."""
+
     channels: frozenset[str]
-    lags: frozenset[int]
-    most_span: int
+    lags: range
+    """Business days from a piece to its deposit."""
 
 
 class Deposits:
@@ -150,6 +154,11 @@ class Deposits:
         channels = sorted({group.channel for _, groups in window for group in groups})
         if habit is not None and usual:
             channels = [channel for channel in channels if channel in habit.channels]
+            window = [
+                (lag, groups)
+                for lag, groups in window
+                if _business_days(credit.day - timedelta(lag), credit.day) in habit.lags
+            ]
         sizes = (
             range(1, len(channels) + 1) if len(channels) <= _MOST_CHANNELS else (1, len(channels))
         )
@@ -162,10 +171,9 @@ class Deposits:
                 for last, more in days[start:]:
                     groups += tuple(more)
                     runs[groups] = _Run(groups, sum(g.total for g in groups), lag, last - lag)
-        found = list(runs.values())
-        if habit is not None and usual:
-            found = [run for run in found if run.lag in habit.lags and run.span <= habit.most_span]
-        return sorted(found, key=lambda run: (run.lag < 0, run.span, abs(run.lag), len(run.groups)))
+        return sorted(
+            runs.values(), key=lambda run: (run.lag < 0, run.span, abs(run.lag), len(run.groups))
+        )
 
     def _by_deposit_id(self, credit: Collected) -> Batch | None:
         slips: defaultdict[str, list[int]] = defaultdict(list)
@@ -207,19 +215,17 @@ class Deposits:
         if not usual and (credit.paid_out_by or not credit.may_be_batch):
             return None
         runs = [run for run in self._runs(credit, usual=usual) if self._are_rows(run.pieces)]
-        gaps = [(self._gap(credit, run.pieces), run) for run in runs]
-        largest = max((self._pieces[at].amount for run in runs for at in run.pieces), default=0)
-        close = [(gap, run) for gap, run in gaps if abs(gap) <= max(largest, run.total // 2) * 2]
-        close = [
-            (gap, run) for gap, run in close if usual or abs(gap) <= min(run.total, credit.amount)
-        ]
+        close = [(self._gap(credit, run.pieces), run) for run in runs]
+        if not usual:
+            close = [(gap, run) for gap, run in close if abs(gap) <= min(run.total, credit.amount)]
         if not close:
             return None
 
-        def unlikeliness(pair: tuple[int, _Run]) -> tuple[bool, ...] | tuple[int, ...]:
+        def unlikeliness(pair: tuple[int, _Run]) -> tuple[int, ...]:
             gap, run = pair
             is_one_receipt = any(self._pieces[at].amount == -gap for at in run.pieces)
-            return run.lag < 0, run.span if usual else 0, not is_one_receipt, abs(gap)
+            # A usual deposit takes all that is waiting for it.
+            return run.lag < 0, not is_one_receipt, -len(run.pieces) * usual, abs(gap)
 
         gap, run = min(close, key=unlikeliness)
         return Batch(credit, run.pieces, gap)
@@ -293,17 +299,23 @@ def _habits(batches: Sequence[Batch], pieces: Sequence[Piece]) -> dict[str, _Hab
         if len(alike) < _HABIT_MATCHES:
             continue
         channels: Counter[str] = Counter()
-        lags: Counter[int] = Counter()
-        spans = []
+        soonest, latest = [], []
         for batch in alike:
-            days = [pieces[at].day for at in batch.pieces]
             channels.update({pieces[at].channel for at in batch.pieces})
-            lags[(batch.credit.day - max(days)).days] += 1
-            spans.append((max(days) - min(days)).days)
+            lags = [_business_days(pieces[at].day, batch.credit.day) for at in batch.pieces]
+            soonest.append(min(lags))
+            latest.append(max(lags))
         often = len(alike) * _HABIT_SHARE
         habits[kind] = _Habit(
             frozenset(channel for channel, count in channels.items() if count >= often),
-            frozenset(lag for lag, count in lags.items() if count >= often),
-            sorted(spans)[-1 - int(often)],
+            range(sorted(soonest)[int(often)], sorted(latest)[-1 - int(often)] + 1),
         )
     return habits
+
+
+@lru_cache(maxsize=4096)
+def _business_days(first: date, last: date) -> int:
+    if last < first:
+        return -_business_days(last, first)
+    days = (first + timedelta(step + 1) for step in range((last - first).days))
+    return sum(day.weekday() < SATURDAY for day in days)

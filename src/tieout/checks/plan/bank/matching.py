@@ -182,7 +182,8 @@ def _is_claim(item: Returned) -> bool:
 
 
 def _is_prompt(item: Returned, row: Candidate) -> bool:
-    return item.day is not None and (item.day - row.entry.day).days <= _PROMPT_DAYS
+    days = _CHEQUE_DAYS if row.is_by_hand else _PROMPT_DAYS
+    return item.day is not None and (item.day - row.entry.day).days <= days
 
 
 def _is_own_date(item: Returned) -> bool:

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from tieout.checks.plan import codes
-from tieout.checks.plan.bank.exports import Said, owners_of, rows_of
+from tieout.checks.plan.bank.exports import Said, owners_of, read_export, rows_of
 from tieout.checks.plan.bank.items import Balances, BankFile, Returned, first_reference, references
 from tieout.checks.plan.bank.reasons import BACS, reason_for, reason_in
 from tieout.checks.plan.bank.statements import Booking, is_bank_talk, statement_file
@@ -26,6 +26,7 @@ STATEMENT_ORIGIN, RETURNS_ORIGIN = "bank statement", "report of returns"
 
 _NOT_BOOKED = Fate("excluded", "the bank has not booked it")
 _CHANGE_NOTICE = re.compile(r"C\d\d\b")
+_ACH_CODE = re.compile(r"R\d\d\b")
 _RETURNED_CREDIT = re.compile(r"[2-5][1-4]|credit|cr?", re.IGNORECASE)
 _OUT = re.compile(r"debit|withdrawal|dr?", re.IGNORECASE)
 # So many lines in a bank's own words show that a table is its statement.
@@ -85,7 +86,16 @@ RETURNS = replace(_SPECS["bank_returns"], claims=_is_returns)
 CORRECTIONS = _SPECS["corrections"]
 
 
-def returns_row(row: Cells) -> Iterator[Said]:
+def read_returns(table: Table) -> BankFile:
+    """An American bank's codes show that its dates have the month first."""
+    is_american = any(map(_ACH_CODE.match, (*table.texts("return_code"), *table.texts("reason"))))
+    if is_american and table.formats.day_first is None:
+        table.conventions = table.conventions._replace(day_first=False)
+        del table.formats
+    return read_export(table, RETURNS_ORIGIN, _returns_row)
+
+
+def _returns_row(row: Cells) -> Iterator[Said]:
     stated, words = row.text("return_code"), row.text("reason")
     if _CHANGE_NOTICE.match(stated or words):
         return

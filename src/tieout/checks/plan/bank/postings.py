@@ -16,6 +16,8 @@ from tieout.intake.formats import id_key
 _PROMPT_DAYS, _LATE_DAYS = 4, 20
 # A bank's reference may come round again, as a cheque number does. Within this it is one payment.
 _REFERENCE_DAYS = 45
+# A receipt that names its payer at the bank is there within this many days of the ledger's date.
+_BANKED_DAYS = 10
 _SHORTEST_REFERENCE = 6
 # The card schemes allow no higher surcharge, in percent.
 _MOST_SURCHARGE = 4
@@ -81,14 +83,21 @@ class Postings:
             for payment in payments
             if (found := self._by_own_reference(payment, uses)) is not None
         ]
-        self.lacking[short:] = _with_surcharges(self.lacking[short:])
+        matched = Counter(id_key(self.rows[at].plan_id) for at in self.taken)
+        self.lacking[short:] = _with_surcharges(self.lacking[short:], matched)
         left = [
             item._replace(owner=item.owner if item.owner.keys else self._usual(item))
             for item in left
         ]
-        for days in (0, _PROMPT_DAYS, _LATE_DAYS):
+        for days in (0, _PROMPT_DAYS):
             left = [item for item in left if not self._by_payer(item, days)]
         return left
+
+    def may_be_posted_late(self, item: Lacking) -> bool:
+        return next(self._payers_rows(item, _LATE_DAYS), None) is not None
+
+    def posted_late(self, left: Sequence[Lacking]) -> list[Lacking]:
+        return [item for item in left if not self._by_payer(item, _LATE_DAYS)]
 
     def by_amount(self, left: Sequence[Lacking]) -> list[Lacking]:
         """A processor's payment from nobody known is taken to be a row of its amount and day."""
@@ -166,14 +175,16 @@ class Postings:
         return Owner(tuple(dict.fromkeys(known)))
 
     def _by_payer(self, item: Lacking, days: int) -> bool:
+        found = next(self._payers_rows(item, days), [])
+        self.taken.update(dict.fromkeys(found, item.payment))
+        return bool(found)
+
+    def _payers_rows(self, item: Lacking, days: int) -> Iterator[list[int]]:
         payment = item.payment
         rows = [at for key in item.owner.keys for at in self._by_plan.get(key, ())]
         rows = [at for at in rows if self._is_open(at, payment, days)]
         rows = [at for at in rows if not self._is_another(at, payment)]
-        for found in self._ways_to_make(payment, rows):
-            self.taken.update(dict.fromkeys(found, payment))
-            return True
-        return False
+        return self._ways_to_make(payment, rows)
 
     def _ways_to_make(self, payment: Collected, rows: list[int]) -> Iterator[list[int]]:
         """One row, nearest first; or one day's rows, as for two children or a fee paid with it."""
@@ -205,10 +216,10 @@ class Postings:
         return not (row.currency and payment.currency) or row.currency == payment.currency
 
     def _is_another(self, at: int, payment: Collected) -> bool:
-        """Whether the row is plainly some other payment: it has its own id, or came by hand."""
+        """Whether the row is some other payment: long before, with its own id, or made by hand."""
         entry = self.rows[at].entry
         if payment.is_banked:
-            return False
+            return (payment.day - entry.day).days > _BANKED_DAYS
         return series_of(entry.reference) in self._series or is_by_hand(entry.method)
 
 
@@ -217,8 +228,8 @@ def _is_telling(reference: str, uses: Counter[str]) -> bool:
     return is_long and uses[id_key(reference)] == 1
 
 
-def _with_surcharges(short: Sequence[Lacking]) -> Iterator[Lacking]:
-    """A small gap that several payments share, as a sum or as a rate, is a card surcharge."""
+def _with_surcharges(short: Sequence[Lacking], matched: Counter[str]) -> Iterator[Lacking]:
+    """A small gap that most of a plan's payments have, as one sum or rate, is a card surcharge."""
 
     def marks(item: Lacking) -> tuple[tuple[str, int], ...]:
         posted = item.payment.amount - item.amount
@@ -227,5 +238,8 @@ def _with_surcharges(short: Sequence[Lacking]) -> Iterator[Lacking]:
         return ("sum", item.amount), ("rate", round(item.amount * 500 / posted))
 
     seen = Counter(mark for item in short for mark in marks(item))
+    gaps = Counter(key for item in short if marks(item) for key in item.owner.keys)
     for item in short:
-        yield item._replace(may_be_surcharge=any(seen[mark] > 1 for mark in marks(item)))
+        is_usual = all(gaps[key] * 2 > matched[key] for key in item.owner.keys)
+        is_shared = any(seen[mark] > 1 for mark in marks(item))
+        yield item._replace(may_be_surcharge=is_usual and is_shared)

@@ -27,9 +27,9 @@ _EXPORTS: dict[TableSpec, tuple[str, RowReader]] = {
     gocardless.PAYOUTS: (gocardless.ORIGIN, gocardless.payouts_row),
     gocardless.EVENTS: (gocardless.ORIGIN, gocardless.events_row),
     paypal.ACTIVITY: (paypal.ORIGIN, paypal.activity_row),
-    portal.RETURNS: (portal.RETURNS_ORIGIN, portal.returns_row),
 }
-EXPORT_TABLES = (*_EXPORTS, portal.STATEMENT, portal.CORRECTIONS)
+_PORTAL_TABLES = {portal.RETURNS: portal.read_returns, portal.STATEMENT: portal.read_statement}
+EXPORT_TABLES = (*_EXPORTS, *_PORTAL_TABLES, portal.CORRECTIONS)
 
 
 _TEXT_FORMATS = (
@@ -49,8 +49,8 @@ def read_bank_file(document: Document) -> BankFile | None:
     try:
         if isinstance(document, Table) and document.spec in _EXPORTS:
             return read_export(document, *_EXPORTS[document.spec])
-        if isinstance(document, Table) and document.spec == portal.STATEMENT:
-            return portal.read_statement(document)
+        if isinstance(document, Table) and document.spec in _PORTAL_TABLES:
+            return _PORTAL_TABLES[document.spec](document)
         if isinstance(document, TextDocument):
             for is_one, read, _ in _TEXT_FORMATS:
                 if is_one(document):

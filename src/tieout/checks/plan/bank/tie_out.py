@@ -12,6 +12,7 @@ from tieout.checks.plan.bank.merging import distinct_payments
 from tieout.checks.plan.bank.payers import Owner
 from tieout.checks.plan.bank.payouts import payout_pieces
 from tieout.checks.plan.bank.postings import Lacking, Postings, series_of
+from tieout.checks.plan.codes import guess_method
 from tieout.checks.plan.records import FAILED, FEE, PENDING, REVERSED
 from tieout.checks.plan.rules import PlanRules
 from tieout.core.dates import Period
@@ -27,6 +28,7 @@ _FEWEST_TO_JUDGE = 4
 # Statements this far apart leave out only a weekend or a holiday.
 _NO_BUSINESS = timedelta(4)
 _RETURN_DAYS = 14
+_WAYS = {"stripe": "card", "gocardless": "bank"}
 
 
 class Unshown(NamedTuple):
@@ -64,9 +66,12 @@ class TieOut:
             left = self.postings.by_name(own)
             is_ledger = self._is_a_ledger(own, left)
             self.postings.lacking += (
-                self._adopt(left) if is_ledger else self.postings.by_amount(left)
+                self._adopt(left)
+                if is_ledger
+                else self.postings.by_amount(self.postings.posted_late(left))
             )
-        self._credits = self.postings.by_name([p for p in self.payments if p.is_banked])
+        credits = self.postings.by_name([p for p in self.payments if p.is_banked])
+        self._credits = self.postings.posted_late(credits)
         if not ledgers.has_receipts:
             self._credits = self._adopt(self._credits)
 
@@ -139,6 +144,9 @@ class TieOut:
         tied = [item for item in left if len(item.owner.keys) == 1]
         if not tied or len(left) < len(payments) * (1 - _LEDGER_SHARE):
             return False
+        if sum(map(self.postings.may_be_posted_late, left)) * 2 > len(left):
+            return False
+        keys = {item.owner.keys[0] for item in tied}
         series = {series_of(name) for payment in payments for name in payment.exact} - {""}
         processor = fold(payments[0].origin.split()[0])
         posted: Counter[str] = Counter()
@@ -146,7 +154,11 @@ class TieOut:
             if series_of(row.entry.reference) in series or processor in _channel(row):
                 return False
             posted[id_key(row.plan_id)] += row.posted
-        keys = {item.owner.keys[0] for item in tied}
+            # The ledger is where these payers' money of that kind is kept.
+            if id_key(row.plan_id) in keys and (guess_method(row.entry.method) or "") == _WAYS.get(
+                processor
+            ):
+                return False
         stated = [key for key in keys if self._plans[key].system_paid is not None]
         if stated:
             # A system that has only the ledger's money has not been told of this.

@@ -35,6 +35,7 @@ from tieout.checks.plan.sources.contracts import system_of, terms_of
 from tieout.checks.plan.sources.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.sources.index import RowsByPlan
 from tieout.checks.plan.sources.receipts import Receipts
+from tieout.checks.plan.sources.votes import recast_lone_amount, recast_parts
 from tieout.core import limits
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.results import Finding
@@ -51,8 +52,10 @@ class Book:
 
     def __init__(self, tables: Sequence[Table], context: Context) -> None:
         self._context = context
-        self.receipts = Receipts([table for table in tables if table.spec == RECEIPTS])
-        self.indexes = {RECEIPTS.name: self.receipts.indexes}
+        ledgers = [table for table in tables if table.spec == RECEIPTS]
+        for table in (table for table in tables if table.spec == PLANS):
+            recast_lone_amount(table, ledgers)
+        self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""
         for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
             own = oldest_first([table for table in tables if table.spec == spec], len)
@@ -60,6 +63,10 @@ class Book:
                 keep_latest_plans(own, context)
             drop_repeated_rows(own)
             self.indexes[spec.name] = [RowsByPlan(table) for table in own]
+        for table in ledgers:
+            recast_parts(table, self.indexes[PLANS.name])
+        self.receipts = Receipts(ledgers)
+        self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
         self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)
         self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
         self._spoiled: dict[str, Unreadable] = {}

@@ -88,6 +88,12 @@ class Cells:
         except BadValue as error:
             raise self.bad(name, error) from error
 
+    def flag(self, name: str) -> bool:
+        try:
+            return self._formats.flag(self.text(name))
+        except BadValue as error:
+            raise self.bad(name, error) from error
+
     def required_money(self, name: str, *, signed: bool = False) -> int:
         if (units := self.money(name, signed=signed)) is None:
             raise self.missing(name)

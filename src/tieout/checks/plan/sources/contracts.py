@@ -20,7 +20,7 @@ from tieout.tables.words import unit_in, words_of
 
 _BEYOND_A_TOTAL = (
     *("instalment_amount", "principal", "apr", "balloon"),
-    *("ended_on", "term_ends", "rate_type", "accrual"),
+    *("ended_on", "term_ends", "status_date", "rate_type", "accrual"),
 )
 _LENGTH = re.compile(r"(\d{1,4})\s*([^\W\d]+)\.?")
 _RATE = re.compile(r"(\d{0,4}(?:[.,]\d+)?)\s*(%?)\s*(?:p\.? ?a\.?|apr|fixed)?", re.IGNORECASE)
@@ -74,7 +74,12 @@ class _Layout:
         if table and "system_balance" in positions:
             balance, total = (_typical(table, n) for n in ("system_balance", "contract_total"))
             is_small = balance < total * _DUE_NOW_SHARE
-            self.balance_may_be_due = is_small or "due" in self.words["system_balance"]
+            is_all = self.says(
+                "system_balance", "remaining", "left", "principal", "contract", "total"
+            )
+            self.balance_may_be_due = not is_all and (
+                is_small or self.says("system_balance", "due")
+            )
 
     def says(self, column: str, *words: str) -> bool:
         return not self.words.get(column, set()).isdisjoint(words)
@@ -161,9 +166,11 @@ def _in_full(terms: Terms, cells: Cells, layout: _Layout, names: NameMap) -> Ter
         instalment_amount=each,
         balloon=balloon,
         principal=principal,
-        ended_on=cells.day("ended_on"),
+        ended_on=None if cells.text("ended_on").isalpha() else cells.day("ended_on"),
     )
     terms = _with_interest(terms, cells, layout, names)
+    if terms.ended_on is None and _standing_in(cells.text("system_status"), names) == ENDED:
+        terms = terms._replace(ended_on=cells.day("status_date"))
     if terms.ended_on is None and (end := cells.day("term_ends")):
         terms = terms._replace(ended_on=_end_by_term(terms, end, cells, names))
     return terms
@@ -185,6 +192,8 @@ def _with_interest(terms: Terms, cells: Cells, layout: _Layout, names: NameMap) 
     terms = terms._replace(apr=apr or None, unworkable=unworkable)
     stated = each * count + (terms.balloon or 0) if each and count else None
     if not apr:
+        if principal and total is None and (charge := cells.money("finance_charge")):
+            return terms._replace(contract_total=principal + down + charge)
         if total is not None or principal is None:
             return terms
         if stated is not None and stated >= principal + (each or 0):
@@ -279,6 +288,8 @@ def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
     arrears = cells.money("system_arrears", signed=True)
     balance = cells.money("system_balance", signed=True)
     status = cells.text("system_status")
+    if cells.text("ended_on").isalpha() and cells.flag("ended_on"):
+        status = ENDED
     if paid is None and arrears is None and balance is None and not status:
         return None
     return SystemStanding(

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from tieout.tables.fields import Field
 from tieout.tables.roles import Ground, Offer, Printed
+from tieout.tables.words import ALARMS
 
 # A column is proved where this share of the rows that fill it fit.
 _MOST_ROWS = 0.6
@@ -14,7 +15,7 @@ _UNSURE = (*_PRICES, "apr", "late_fee")
 _OF_INTEREST = frozenset(
     ("apr", "interest", "int", "percentage", "zins", "zinssatz", "taux", "tasa")
 )
-_OF_THE_PAST = frozenset(("last", "paid", "next", "past", "overdue", "late", "down", "deposit"))
+_NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
 
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
@@ -25,7 +26,9 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
         at
         for at, field in enumerate(fields)
         if field.is_numeric and roles.get(at, _UNSURE[0]) in _UNSURE
-        if field.words.isdisjoint(_OF_THE_PAST) and not is_rate(field, taken)
+        if field.words.isdisjoint(_NO_TERM) and not is_rate(field, taken)
+        # Beside a total, the next payment may be a short last one, or hold arrears.
+        if "next" not in field.words or taken.keys().isdisjoint(_UNSURE[:3])
     ]
 
     def figures(name: str) -> Sequence[Decimal]:

@@ -106,7 +106,8 @@ def _marks(table: Table, amounts: Sequence[int]) -> list[tuple[object, ...]]:
     negative = list(map((0).__gt__, amounts))
     has_sides = table.has("side") or sum(negative) > max(_FEW_ROWS, len(table) * _FEW_REFUNDS)
     columns: dict[str, Sequence[object]] = {
-        **{name: table.texts(name) for name in ("type", "listed_as", "side", "status")},
+        **{name: table.texts(name) for name in ("listed_as", "side", "status")},
+        "type": _types(table),
         "memo_says": _memo_types(table, has_sides or (any(negative) and len(table) < _SMALL)),
         "is_voided": flags("voided"),
         "is_returned": flags("return_code"),
@@ -116,6 +117,29 @@ def _marks(table: Table, amounts: Sequence[int]) -> list[tuple[object, ...]]:
     shared: dict[tuple[object, ...], tuple[object, ...]] = {}
     rows = zip(*(columns[name] for name in Marks._fields), strict=True)
     return [shared.setdefault(row, row) for row in rows]
+
+
+def _types(table: Table) -> Sequence[str]:
+    """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
+    types, methods = table.texts("type"), table.texts("method")
+    for column in ("method", "status", "memo"):
+        cells = table.texts(column)
+        distinct = set(cells)
+        if column == "memo" and len(distinct) > _SMALL:
+            distinct = {memo for memo in distinct if not any(map(str.isdigit, memo))}
+        if named := set(filter(codes.names_a_credit, distinct)):
+            types = [
+                cell
+                if cell in named
+                and (
+                    not (own or method)
+                    if column == "memo"
+                    else codes.guess_type(own) in (None, "payment")
+                )
+                else own
+                for own, method, cell in zip(types, methods, cells, strict=True)
+            ]
+    return types
 
 
 def _memo_types(table: Table, has_sides: bool) -> Sequence[str | None]:
@@ -154,7 +178,11 @@ class _Ledger:
         kind, words = self._kind(marks, is_in), marks.status or marks.type
         if kind in ("charge", "transfer"):
             return Posting(FEE, 1, words, CHARGE if kind == "charge" else TRANSFER)
-        state = state_of(marks.status, self._table.names)
+        state = (
+            SETTLED
+            if marks.status == marks.type and kind == "credit"
+            else state_of(marks.status, self._table.names)
+        )
         if marks.is_voided or kind == "void":
             return Posting(FAILED, 1 if is_in else -1, "voided")
         if kind in ("fee", "pending"):
@@ -245,6 +273,11 @@ class _Ledger:
             "reversal" if self._lists_returns else _BY_TITLE.get(marks.listed_as, marks.listed_as)
         )
         is_plain = not marks.type or codes.guess_method(marks.type) is not None
+        if listed == "adjustment":
+            if not kind:
+                note = "It lists adjustments, and these rows do not say of what kind."
+                self._doubted["the kind of adjustment", note].add(marks)
+            return kind or "credit"
         if listed in ("refund", "reversal", "void") and kind in (None, "payment"):
             return listed
         if listed not in ("", "payment") and is_plain and self._is_unsigned:

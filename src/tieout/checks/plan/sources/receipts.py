@@ -7,11 +7,21 @@ from operator import itemgetter
 from typing import Any
 
 from tieout.checks.plan.codes import first_item
-from tieout.checks.plan.records import FAILED, FEE, PENDING, REFUND, REVERSED, SETTLED, Entry
+from tieout.checks.plan.records import (
+    CREDIT,
+    FAILED,
+    FEE,
+    PENDING,
+    REFUND,
+    REVERSED,
+    SETTLED,
+    Entry,
+)
 from tieout.checks.plan.sources.cells import currency_of
 from tieout.checks.plan.sources.index import RowsByPlan
 from tieout.checks.plan.sources.postings import is_set, postings_of
 from tieout.checks.plan.sources.shared_ids import SharedIds
+from tieout.checks.plan.sources.votes import PARTS
 from tieout.core.dates import Period
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import digits_of, from_units
@@ -65,9 +75,14 @@ class ReceiptRows:
             entries = [Entry._make([cells[rows[0]] for cells in columns])]
         else:
             entries = list(map(Entry._make, zip(*map(itemgetter(*rows), columns), strict=True)))
-        return (
-            [*entries, *self._refunds(entries, digits)] if self.table.has("refunded") else entries
-        )
+        if self.table.has("refunded"):
+            entries += list(self._refunds(entries, digits))
+        if self.table.has("credited"):
+            entries += list(self._credits(entries, digits))
+        return entries
+
+    def is_money(self, row: int) -> bool:
+        return self.states[row] == SETTLED
 
     def bad_rows(self) -> dict[int, BadValue]:
         """The rows that cannot be read in any currency."""
@@ -77,7 +92,7 @@ class ReceiptRows:
     def _columns(self, digits: int) -> tuple[list[Sequence[Any]], dict[int, BadValue]]:
         if digits not in self._by_digits:
             table, amounts = self.table, self._amounts(digits)
-            parts = [table.units(n, digits) for n in ("fee_part", "escrow_part") if table.has(n)]
+            parts = [table.units(n, digits) for n in PARTS if table.has(n)]
             items = {text: first_item(text) for text in set(table.texts("applied_to"))}
             columns: dict[str, Sequence[Any]] = {
                 **{name: table.texts(name) for name in ("method", "memo", "deposit")},
@@ -94,7 +109,10 @@ class ReceiptRows:
                 "other_parts": list(map(_sum_of_parts, *parts)) if parts else bytes(len(table)),
             }
             bad = _bad(amounts, "an amount is blank") | _bad(self.days, "the date is blank")
-            for part in parts:
+            for part in (
+                *parts,
+                *([table.units("credited", digits)] if table.has("credited") else ()),
+            ):
                 bad |= _bad(part, None)
             self._by_digits[digits] = [columns[name] for name in Entry._fields], bad
         return self._by_digits[digits]
@@ -102,11 +120,24 @@ class ReceiptRows:
     def _amounts(self, digits: int) -> Sequence[int | BadValue | None]:
         """Money in is positive, whichever way the table writes it."""
         units = self.table.units("amount", digits)
+        if self.table.has("credited"):
+            # A row may hold a credit alone.
+            credits = self.table.texts("credited")
+            units = [0 if u is None and c else u for u, c in zip(units, credits, strict=True)]
         turned = {
             (size, sign): abs(size) * sign if isinstance(size, int) else size
             for size, sign in set(zip(units, self._signs, strict=True))
         }
         return list(map(turned.__getitem__, zip(units, self._signs, strict=True)))
+
+    def _credits(self, entries: Sequence[Entry], digits: int) -> Iterator[Entry]:
+        """A discount or a write-off that stands beside a receipt's amount."""
+        units = self.table.units("credited", digits)
+        for entry in entries:
+            if entry.state == SETTLED and isinstance(size := units[entry.line], int) and size:
+                name = entry.id and f"{entry.id} credit"
+                bare = entry._replace(memo="", note="", reference="", other_parts=0)
+                yield bare._replace(id=name, amount=abs(size), state=CREDIT, status="credit")
 
     def _refunds(self, entries: Sequence[Entry], digits: int) -> Iterator[Entry]:
         """A refund that stands in a receipt's own row, unless it has a row of its own too."""
@@ -181,7 +212,10 @@ class Receipts:
             days.subtract(rows.days[row] for row in table.fates)
             self.by_day.update({d: n for d, n in days.items() if n and isinstance(d, date)})
         self.period = Period(min(self.by_day), max(self.by_day)) if self.by_day else None
-        self.shared = SharedIds({table: self._rows[table].ids for table in ordered})
+        self.shared = SharedIds(
+            {table: self._rows[table].ids for table in ordered},
+            lambda table, row: self._rows[table].is_money(row),
+        )
 
     def entries(self, key: str, currency: str | None) -> list[Entry]:
         digits = digits_of(currency)

@@ -1,7 +1,7 @@
 """Receipt ids and payment references that stand on two plans."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, compress, count
 
 from tieout.checks.plan.repeats import is_payment_id
@@ -14,12 +14,13 @@ _MOST_SHARING = 2
 
 _Rows = dict[str, tuple[Table, int]]
 """One row of each plan, by its key."""
+_RowTest = Callable[[Table, int], bool]
 
 
 class SharedIds:
-    def __init__(self, ids: Mapping[Table, Sequence[str]]) -> None:
+    def __init__(self, ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> None:
         self._by_plan: defaultdict[str, list[Finding]] = defaultdict(list)
-        sharing = _plans_by_name(ids)
+        sharing = _plans_by_name(ids, is_money)
         # With ids such as R1, R2 in every plan, two long plans share their last ones by chance.
         is_running = sum(len(rows) > _MOST_SHARING for rows in sharing.values()) > 1
         for name, rows in sorted(sharing.items()):
@@ -32,7 +33,7 @@ class SharedIds:
         return self._by_plan.get(key, ())
 
 
-def _plans_by_name(ids: Mapping[Table, Sequence[str]]) -> dict[str, _Rows]:
+def _plans_by_name(ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> dict[str, _Rows]:
     references = {
         table: [
             reference if reference != own and is_payment_id(reference) else ""
@@ -47,11 +48,17 @@ def _plans_by_name(ids: Mapping[Table, Sequence[str]]) -> dict[str, _Rows]:
         return {}
     repeated = {name for name, rows in Counter(names).items() if rows > 1}
     plans: defaultdict[str, _Rows] = defaultdict(dict)
+    undone = []
     for table, cells in columns:
         owners = table.texts("plan_id")
         for row in compress(count(), map(repeated.__contains__, cells)):
-            if row not in table.fates and len(plans[cells[row]]) <= _MOST_SHARING:
+            if row not in table.fates and not is_money(table, row):
+                undone.append((cells[row], id_key(owners[row])))
+            elif row not in table.fates and len(plans[cells[row]]) <= _MOST_SHARING:
                 plans[cells[row]].setdefault(id_key(owners[row]), (table, row))
+    # A payment that is reversed on one plan and posted on another has only been moved.
+    for name, key in undone:
+        plans[name].pop(key, None)
     return plans
 
 
