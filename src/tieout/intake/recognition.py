@@ -18,7 +18,8 @@ _TINY_PRINT = 15
 _LEAST_CONFIDENCE = 0.5
 _CLEARLY_UPRIGHT = 0.95
 _TRIAL_LINES = 6
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = _SHORTEST_WORD = 3
+_LEGIBLE = 0.8
 _EDGES_TO_A_SIDE = 16
 _DARKER_THAN_PAPER = 20
 _SHARE_OF_SPECKS = 0.002
@@ -49,8 +50,12 @@ def recognise(number: int, picture: Image.Image) -> Page:
         ocr=True,
         turn=turn,
         warp=level.coefficients(*picture.size),
-        unread=len(words) < _FEWEST_WORDS and _has_marks(picture),
+        unread=sum(map(_is_legible, words)) < _FEWEST_WORDS and _has_marks(picture),
     )
+
+
+def _is_legible(word: Word) -> bool:
+    return word.confidence >= _LEGIBLE and len(word.text) >= _SHORTEST_WORD
 
 
 def _has_marks(picture: Image.Image) -> bool:

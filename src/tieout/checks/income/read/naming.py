@@ -51,7 +51,8 @@ _STUB_WORDS = re.compile(
     _FLAGS,
 )
 _NOT_A_PERSON = re.compile(
-    r"""\b(manager|engineer|associate|specialist|assistant|analyst|director|sales|time|office
+    r"""\b(mortgage|lending|bank|loans?|verification|employment|questions|purposes?
+    |manager|engineer|associate|specialist|assistant|analyst|director|sales|time|office
     |resources|co(mp|n)troller|treasurer|governor|department|street|avenue|road|suite
     |document|only|training)\b""",
     _FLAGS,
@@ -108,7 +109,7 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
     kept = legal.end() if legal else 0
     rest = "" if legal and _STUB_WORDS.search(text, kept) else _TRAILING.sub("", text[kept:])
     words = (text[:kept] + rest).split()
-    name = " ".join(words)
+    name = " ".join(words).rstrip(",;")
     if (
         (_STUB_WORDS.search(_PAYROLL_OFFICE.sub("", name)) and not (legal or labelled))
         or cell.meaning.is_term

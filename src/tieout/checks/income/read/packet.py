@@ -97,7 +97,7 @@ def _sorted(leaves: Iterator[_Leaf]) -> tuple[list[Grid], list[list[Grid]], list
             forms.append(form)
             in_report = False
             continue
-        if leaf.is_short and (in_report or verifications.MENTION.search(leaf.text)):
+        if leaf.is_short and (in_report or verifications.may_be_verification(leaf.text)):
             grid = leaf.grid("verification")
             opens = verifications.opens_verification(grid)
             if opens or (in_report and verifications.continues_verification(grid)):

@@ -13,6 +13,12 @@ from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
 
 _IN_THE_RATES_BOX = ("unit", "other_unit", "amount", "frequency", "rate_unit")
+_ABOUT_PAY = re.compile(r"pay|paid|wage|salar|comp|earn|rate|income", re.IGNORECASE)
+_OTHER_MONEY = re.compile(
+    r"""overtime|\bot\b|bonus|commis|increase|raise|shift|differ|tips|other|previous|prior|last
+    |start|terminat|average|total|net\b|ytd|to\ date|premium|allowance|cost|deduct|project""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _USUAL_WEEKLY_HOURS = Decimal(40)
 _HOURS_IN_A_WEEK = 168
 _WEEKS, _WORKING_DAYS, _DAYS = 52, 260, 365
@@ -61,6 +67,18 @@ def _rates(grids: Sequence[Grid]) -> Iterator[Labelled]:
                 has_unit = any(one.meaning.fact in ("rate_unit", "frequency") for one in near)
                 if cell.kind == "number" and (has_unit or _unit_of(found)):
                     yield found
+    for grid in grids:
+        yield from _amounts_with_units(grid)
+
+
+def _amounts_with_units(grid: Grid) -> Iterator[Labelled]:
+    """Whatever its label, pay with a unit is the rate, unless the label names other money."""
+    for cell in grid.cells():
+        if cell.kind == "number" and (cell.has_cents or "$" in cell.text):
+            label = cell.before if cell.before and cell.before.is_wording else grid.above(cell)
+            is_pay = label and _ABOUT_PAY.search(label.text) and not _OTHER_MONEY.search(label.text)
+            if label and is_pay and _unit_of(found := Labelled(grid, label, cell)):
+                yield found
 
 
 def _units_labelled(grids: Sequence[Grid], fact: str) -> Iterator[Cited[RatePer]]:

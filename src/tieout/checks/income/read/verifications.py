@@ -24,10 +24,31 @@ from tieout.layout.dates import day_order_of, days_in
 from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked, values_of
 
-MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
+_MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
+_OF_EMPLOYMENT = re.compile(r"employment|hire|start date", re.IGNORECASE)
+_YEAR = re.compile(
+    r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b|(?:prior|past|previous) year", re.IGNORECASE
+)
+_PAYROLL_TAX = re.compile(r"medicare|\b(fica|oasdi|fitw?|fed(eral)?)\b|withh", re.IGNORECASE)
+_NET = re.compile(r"\bnet\b|take.home", re.IGNORECASE)
+_ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
+_BEFORE_A_PERSON = re.compile(
+    r"\b(for|(employment|income) of|(confirm|verif|certif)\w* that) (m[rsx]s?\.? )?", re.IGNORECASE
+)
+_CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'’-]*( [A-ZÀ-Þ][\w.'’-]*)+")
+_BEFORE_A_HIRE_DATE = re.compile(
+    r"((employed|employee|worked|been with)\b.* since|(hired|joined|started|began)\b.* on"
+    r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
+    re.IGNORECASE,
+)
+_OF_A_THIRD_PARTY = re.compile(
+    r"\b(order|request|permissible|verifier|lender|loan|borrower|applicant|consumer)", re.IGNORECASE
+)
+_HEAD_ROWS = 8
+_LINES_OF_AN_ADDRESSEE = 4
 _OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
 _OPENS_A_RECORD = _OF_A_JOB | {"current_as_of", "verified", "employee", "tax_id"}
-_FEWEST_FACTS = 2
+_FEWEST_FACTS = _FEWEST_YEARS = 2
 _LARGER_PRINT = 1.15
 _MOST_AMOUNTS_BESIDE_A_TABLE = 3
 _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
@@ -49,24 +70,39 @@ class _Record:
     grids: list[Grid] = field(default_factory=list)
 
 
+def may_be_verification(text: str) -> bool:
+    """A quick look, which spares most stubs a second reading."""
+    has_years = len(set(_YEAR.findall(text))) > 1
+    return bool(_MENTION.search(text) or (has_years and _OF_EMPLOYMENT.search(text)))
+
+
 def opens_verification(grid: Grid) -> bool:
     """A loan application or a checklist names verifications too, but has not a job's details."""
     facts = {cell.meaning.fact for cell in grid.cells()}
-    has_table = _has_table(grid)
+    details, years = len(facts & (_OF_A_JOB | {"employer", "employee"})), _years_in(grid)
+    if years < _FEWEST_YEARS and _is_like_a_stub(grid):
+        return False
     if "title" in facts:
-        return has_table or len(facts & (_OF_A_JOB | {"employer", "employee"})) >= _FEWEST_FACTS
-    return has_table and len(facts & _OF_A_JOB) >= _FEWEST_FACTS
+        return years > 0 or details >= _FEWEST_FACTS
+    return years > 0 and details >= _FEWEST_FACTS and bool(facts & _OF_A_JOB)
 
 
 def continues_verification(grid: Grid) -> bool:
     facts = {cell.meaning.fact for cell in grid.cells()}
-    return len(facts & (_OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or _has_table(grid)
+    if _is_like_a_stub(grid):
+        return "title" in facts  # A vendor's report may go on to the details of one pay period.
+    return len(facts & (_OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or _years_in(grid) > 0
 
 
-def _has_table(grid: Grid) -> bool:
-    return any(
-        len(year.pay) > 1 or year.total for pay in yearly_pay(grid, False) for year in pay.years
-    )
+def _is_like_a_stub(grid: Grid) -> bool:
+    """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
+    priced = " ".join(grid.texts[cell.line] for cell in grid.cells() if cell.has_cents)
+    return bool(_PAYROLL_TAX.search(priced) and _NET.search(" ".join(grid.texts.values())))
+
+
+def _years_in(grid: Grid) -> int:
+    years = (year for pay in yearly_pay(grid, False) for year in pay.years)
+    return len({year.year or year.years_back for year in years if len(year.pay) > 1 or year.total})
 
 
 def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> list[Verification]:
@@ -90,6 +126,8 @@ def _records(grids: Sequence[Grid]) -> list[_Record]:
     names = {grid: list(_names(grid, "employer")) for grid in grids}
     if not any(names.values()):
         names = {grid: list(_unlabelled_employers(grid)) for grid in grids}
+    if not any(names.values()):
+        names[grids[0]] = list(_letterhead(grids[0]))[:1]
     records = [_Record()]
     for grid in grids:
         start = 0
@@ -110,7 +148,7 @@ def _records(grids: Sequence[Grid]) -> list[_Record]:
 
 
 def _has_a_job(grid: Grid) -> bool:
-    return any(labels_of(grid, *_OF_A_JOB)) or _has_table(grid)
+    return any(labels_of(grid, *_OF_A_JOB)) or _years_in(grid) > 0
 
 
 def _first_row_of_record(grid: Grid, start: int, employer_row: int) -> int:
@@ -132,9 +170,35 @@ def _names(grid: Grid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
     for label in grid.cells():
         fact = label.meaning.fact
         if fact == party or (fact == "name" and (_section_of(grid, label) or "employee") == party):
-            for cell in list(values_of(grid, label))[:1]:
+            for cell in _addressee(grid, label, party):
                 if name := _name_in(cell, party):
                     yield label, Cited(name, grid.cite(cell))
+
+
+def _addressee(grid: Grid, label: Cell, party: str) -> list[Cell]:
+    """The label's value. An employer's address may open with a person or an office."""
+    cells = list(values_of(grid, label, ["attention"]))[:_LINES_OF_AN_ADDRESSEE]
+    if party == "employer" and "address" in label.text.lower():
+        lines = [
+            cell for cell in cells if cell.before is None or not _ATTENTION.match(cell.before.text)
+        ]
+        cells = [
+            cell
+            for cell in lines
+            if not (_ATTENTION.match(cell.text) or naming.is_department(cell.text))
+        ]
+        firms = (cell for cell in cells if naming.is_organisation(_name_in(cell, party) or ""))
+        cells = [*firms, *cells]
+    return cells[:1]
+
+
+def _letterhead(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
+    """An employer that writes its own letter heads it with its name and address."""
+    is_a_vendors = _OF_A_THIRD_PARTY.search(" ".join(grid.texts.values()))
+    for cell in grid.rows[0] if any(labels_of(grid, "greeting")) or not is_a_vendors else ():
+        name = naming.name_in(cell)
+        if name and (naming.is_organisation(name) or naming.street_under(grid, cell)):
+            yield cell, Cited(name, grid.cite(cell))
 
 
 def _name_in(cell: Cell, party: str) -> str | None:
@@ -181,7 +245,25 @@ def _employee(grids: Sequence[Grid]) -> Cited[str] | None:
                 for near in filter(None, (cell, cell.before, grid.above(cell, 1.5))):
                     if (text := naming.name_in(near)) and naming.is_person(text):
                         return Cited(text, grid.cite(near))
-    return None
+    return next(_spoken_of(grids[0]), None)
+
+
+def _spoken_of(grid: Grid) -> Iterator[Cited[str]]:
+    """A name in a sentence: "This confirms that Mara Okonkwo", "Verification for Mara Okonkwo"."""
+    for cell in (cell for cell in grid.cells() if not cell.meaning.is_term):
+        for opening in _BEFORE_A_PERSON.finditer(cell.text):
+            named = _CAPITALISED.match(cell.text, opening.end())
+            name = named[0].removesuffix("'s").rstrip(".") if named else ""
+            if naming.is_person(name) and not grid.vocabulary.meaning_of(name).is_term:
+                yield Cited(name, grid.cite(cell))
+
+
+def _hired_in_a_sentence(grids: Sequence[Grid]) -> Iterator[Labelled]:
+    for grid in grids:
+        for cell in filter(_is_date, grid.cells()):
+            words = cell.before or (grid.rows[cell.row - 1][-1] if cell.row else None)
+            if words is not None and _BEFORE_A_HIRE_DATE.search(words.text):
+                yield Labelled(grid, words, cell)
 
 
 def _read(record: _Record, day_first: bool) -> Verification:
@@ -196,6 +278,7 @@ def _read(record: _Record, day_first: bool) -> Verification:
         pay for grid in present for pay in sorted(yearly_pay(grid, day_first), key=lambda p: p.row)
     ]
     hired = day(present, "rehired", "hired", "tenure", "first_hired")
+    hired = hired or next((_day(one, day_first, 0) for one in _hired_in_a_sentence(present)), None)
     tenures = (
         one for one in labelled(present, "tenure", _is_date) if days_in(one.value, day_first)[1:]
     )
@@ -215,7 +298,7 @@ def _read(record: _Record, day_first: bool) -> Verification:
         employee_name=_employee(grids),
         employer_name=record.employer,
         tax_digits=tax_digits(grids),
-        as_of=as_of or day(grids, "reported"),
+        as_of=as_of or day(grids, "reported") or _date_of_a_letter(grids[0], day_first),
         hire_date=hired,
         status=_status(present, ended),
         ended_on=ended,
@@ -267,6 +350,19 @@ def _signature_dates(grids: Sequence[Grid]) -> Iterator[Labelled]:
     yield from (found for found in reversed(dates) if is_by(found, "signer"))
     if not any(label for grid in grids for label in labels_of(grid, "other_signer")):
         yield from dates[:1]
+
+
+def _date_of_a_letter(grid: Grid, day_first: bool) -> Cited[date] | None:
+    """A date that has a line to itself, near the top and under no label."""
+    for cell, *others in grid.rows[:_HEAD_ROWS]:
+        over = grid.above(cell, 1)
+        if (
+            _is_date(cell)
+            and not others
+            and not (over and over.meaning.fact not in (None, "title"))
+        ):
+            return _day(Labelled(grid, cell, cell), day_first, 0)
+    return None
 
 
 def _years(tables: list[YearlyPay], through: Cited[date] | None) -> tuple[VerifiedYear, ...]:

@@ -6,30 +6,42 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from itertools import combinations
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import total
+from tieout.checks.income.classes import earning_class
 from tieout.checks.income.records import EARNING_CLASSES, Cited, VerifiedYear
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import days_in
 from tieout.layout.grid import Cell, Grid
+from tieout.layout.phrases import MONTH
 from tieout.layout.repair import Sum, Values, mend
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _YEAR = re.compile(r"(?<!\d)(19[89]\d|20[0-4]\d)(?!\d)")
 _THIS_YEAR = re.compile(r"y\W?t\W?d|year\W*to\W*date|(current|this)\ (year|yr)", _FLAGS)
 _EARLIER_YEAR = re.compile(r"(past|prior|previous|last)\W*(year|yr)|years\ (ago|prior)", _FLAGS)
-_HEADING = re.compile(
+_WORD_OF_A_HEADING = re.compile(
     rf"""([\W_]|{_YEAR.pattern}|{_THIS_YEAR.pattern}|(\d\ |two\ )?({_EARLIER_YEAR.pattern})(\ \d\b)?
-    |thru|through|as\ of|ending|to\ date|calendar|full|year|[cf]y|annual|income|earnings|summary
-    |salary|compensation|gross|pay|for|in)+""",
+    |thru|through|as\ of|end(ing|ed)|to\ date|calendar|full|year|[cf]y|annual|income|earnings|summary
+    |salary|compensation|gross|pay|for|in|amount|totals?|wages|tax|current|partial|paid|to|dates?
+    |{MONTH}|(?<!\d)\d\d?(?!\d))""",
     _FLAGS,
 )
-_THROUGH = re.compile(r"\W*(paid )?(thru|through|as of)\W*", re.IGNORECASE)
+# A form prints "Past Year 20__", and only two digits are typed.
+_SHORT_YEAR = re.compile(r"(?:year|yr|\d/\d\d?)[\s_']+(?:(?:19|20) ?)?([0-4]\d)$", re.IGNORECASE)
+_NOT_PAID = re.compile(r"project|annuali[sz]|estimat|forecast|average|month|hours", re.IGNORECASE)
+_LONGEST_HEADING = 40
+_CENTURY = 2000
+_MOST_UNKNOWN_KINDS = 6
+_THROUGH = re.compile(r"\W*(paid )?(thru|through|as of)\b\W*", re.IGNORECASE)
+_YEAR_COLUMN = re.compile(r"(calendar |tax )?year", re.IGNORECASE)
 _FEWEST_KINDS = 2
 # Distances are in heights of the text at hand.
 _WITHIN_A_HEADING = 2.5
 _NEXT_LINE_OF_A_HEADING = 1.3
+_NEXT_KIND = 2
 
 
 @dataclass(eq=False)
@@ -98,6 +110,7 @@ def yearly_pay(grid: Grid, day_first: bool) -> Iterator[YearlyPay]:
         _headings(grid, day_first, stacked=True),
     )
     tables = [*_years_down(grid, down, kinds), *_years_across(grid, across, kinds)]
+    tables.append(_up_to_the_totals(list(_years_in_line(grid, down))))
     taken: set[Cell] = set()
     for figures in sorted(filter(None, tables), key=lambda table: (-len(table), table[0].cell.row)):
         if _is_by_year(figures) and taken.isdisjoint(figure.cell for figure in figures):
@@ -130,18 +143,41 @@ def _heading_in(grid: Grid, cell: Cell, day_first: bool) -> _Heading | None:
         if not days or days[0].year != days[-1].year:
             return None
         return _Heading([cell], year=days[-1].year, through=Cited(days[-1], grid.cite(cell)))
-    if not _HEADING.fullmatch(cell.text) or (
-        cell.kind == "number" and not cell.text.strip("()").isdigit()
-    ):
+    is_amount = cell.kind == "number" and not cell.text.strip("()*°† ").isdigit()
+    if is_amount or not (_could_head_a_year(cell) or _stands_with_years(grid, cell)):
         return None
-    year = _YEAR.search(cell.text)
+    cells = [cell, *(_typed_digits(cell) if cell.is_wording else ())]
+    text = " ".join(one.text for one in cells)
+    year, short = _YEAR.search(text), _SHORT_YEAR.search(text)
     heading = _Heading(
-        cells=[cell],
-        year=int(year[0]) if year else None,
+        cells=cells,
+        year=int(year[0]) if year else _CENTURY + int(short[1]) if short else None,
         is_this_year=bool(_THIS_YEAR.search(cell.text)),
         is_earlier=bool(_EARLIER_YEAR.search(cell.text)),
     )
-    return heading if heading.year or heading.is_placed or _THROUGH.fullmatch(cell.text) else None
+    return heading if heading.year or heading.is_placed or _THROUGH.match(cell.text) else None
+
+
+def _could_head_a_year(cell: Cell) -> bool:
+    return not _WORD_OF_A_HEADING.sub("", cell.text)
+
+
+def _stands_with_years(grid: Grid, cell: Cell) -> bool:
+    """Whether it has a year in other words, next to a plain heading of a year."""
+    if len(_YEAR.findall(cell.text)) != 1 or cell.meaning.is_term or _NOT_PAID.search(cell.text):
+        return False
+    near = (cell.before, cell.after, grid.above(cell, _NEXT_KIND), grid.below(cell, _NEXT_KIND))
+    is_plain = (one and _YEAR.search(one.text) and _could_head_a_year(one) for one in near)
+    return len(cell.text) <= _LONGEST_HEADING and any(is_plain)
+
+
+def _typed_digits(label: Cell) -> Iterator[Cell]:
+    """The pairs of digits that follow it closely, unless they are the first of a row of figures."""
+    cell = label
+    while (after := cell.after) and after.text.isdigit() and len(after.text) == len("26"):
+        if not cell.is_within(_WITHIN_A_HEADING, after) or (after.after and after.after.has_cents):
+            return
+        yield (cell := after)
 
 
 def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
@@ -155,12 +191,18 @@ def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
 
 
 def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iterator[list[_Figure]]:
-    columns = [kind for kind in kinds if sum(k.row == kind.row for k in kinds) >= _FEWEST_KINDS]
+    columns = [
+        kind
+        for kind in kinds
+        if sum(k.row == kind.row for k in kinds) >= _FEWEST_KINDS
+        or _YEAR_COLUMN.fullmatch(grid.rows[kind.row][0].text)
+    ]
     columns = [kind for kind in columns if not kind.labels_a_number]
     firsts = [h for h in headings if not (h.cells[0].before and h.cells[0].before.kind == "number")]
     rows = {heading.key: heading for heading in firsts}
     for table in crosstabs(grid, list(rows), columns):
-        yield [_Figure(rows[c.row], c.column.meaning.column, c.column, c.figure) for c in table]
+        figures = [_Figure(rows[c.row], c.column.meaning.column, c.column, c.figure) for c in table]
+        yield _up_to_the_next_table(grid, figures)
     # A year may be the title of a strip of labels, each over its figure.
     for row in dict.fromkeys(kind.row for kind in columns):
         titles = [h for h in headings if h.cells[0].row == row - 1]
@@ -171,6 +213,14 @@ def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iter
                 for kind, cell in under
                 if cell is not None and cell.could_be_money
             ]
+
+
+def _up_to_the_next_table(grid: Grid, figures: list[_Figure]) -> list[_Figure]:
+    """A list of pay periods may follow the years, under headings that are not all known."""
+    for row in grid.rows[figures[0].cell.row : figures[-1].cell.row]:
+        if len(row) > _FEWEST_KINDS and all(cell.is_wording for cell in row):
+            return [figure for figure in figures if figure.cell.row < row[0].row]
+    return figures
 
 
 def _years_across(
@@ -186,17 +236,51 @@ def _years_across(
         return is_bare and any(one and (one.meaning.fact or one.meaning.column) for one in labels)
 
     columns = {heading.key: heading for heading in headings if not is_a_value(heading)}
-    for table in crosstabs(grid, kinds, list(columns)):
+    for table in crosstabs(grid, [*kinds, *_unknown_kinds(grid, kinds)], list(columns)):
         keyed = [crossing for crossing in table if crossing.column in columns]
         figures = [_Figure(columns[c.column], c.row.meaning.column, c.row, c.figure) for c in keyed]
         yield _up_to_the_totals(figures)
+
+
+def _years_in_line(grid: Grid, headings: list[_Heading]) -> Iterator[_Figure]:
+    """Figures that each have their year and kind before them: "2025  Overtime  3,010.50"."""
+    opening = {cell: heading for heading in headings for cell in heading.cells}
+    years: dict[int, _Heading] = {}
+    for row in grid.rows:
+        heading = None
+        for cell in row:
+            named = _YEAR.search(cell.text) if cell.is_wording else None
+            rest = _THIS_YEAR.sub("", _YEAR.sub("", cell.text))
+            kind = grid.vocabulary.meaning_of(rest).column if cell.is_wording else None
+            if named and kind:
+                heading = _Heading([cell], year=int(named[0]))
+            elif cell in opening and cell.kind != "date" and not kind:
+                heading = opening[cell]
+            figure = cell.after
+            if heading and heading.year and kind and figure and _is_pay(figure):
+                yield _Figure(years.setdefault(heading.year, heading), kind, cell, figure)
+
+
+def _is_pay(cell: Cell) -> bool:
+    return cell.could_be_money and (cell.has_cents or not _YEAR.fullmatch(cell.text))
+
+
+def _unknown_kinds(grid: Grid, kinds: list[Cell]) -> Iterator[Cell]:
+    """The labels that go on down from a known kind. They count only where a total bears them out."""
+    for kind in kinds:
+        cell = grid.below(kind, _NEXT_KIND)
+        while cell and cell.labels_a_number and cell.is_wording and not cell.meaning.is_term:
+            if _could_head_a_year(cell):
+                break
+            yield cell
+            cell = grid.below(cell, _NEXT_KIND)
 
 
 def _up_to_the_totals(figures: list[_Figure]) -> list[_Figure]:
     """A kind that comes round again belongs to whatever follows the table."""
     seen: set[tuple[_Heading, str]] = set()
     for at, figure in enumerate(figures):
-        name = figure.label.text if figure.kind == "other" else str(figure.kind)
+        name = figure.label.text if figure.kind in ("other", None) else str(figure.kind)
         if (figure.heading, name) in seen:
             return figures[:at]
         seen.add((figure.heading, name))
@@ -219,13 +303,7 @@ def _read(grid: Grid, figures: list[_Figure]) -> YearlyPay:
     if earlier and any(h.is_this_year for h in list(by_heading)[1:]):
         earlier.reverse()  # The years run from the oldest.
     for heading, together in by_heading.items():
-        back = (
-            earlier.index(heading) + 1
-            if heading.is_earlier
-            else 0
-            if heading.is_this_year
-            else None
-        )
+        back = earlier.index(heading) + 1 if heading.is_earlier else None
         name = str(heading.year or heading.cells[0].text)
         together = _checked(grid, together, name, pay)
         parts = {
@@ -240,7 +318,7 @@ def _read(grid: Grid, figures: list[_Figure]) -> YearlyPay:
                 pay=parts,
                 total=_sum_of(grid, totals) if totals else None,
                 through=heading.through,
-                years_back=back,
+                years_back=0 if heading.is_this_year and not back else back,
                 year_evidence=grid.cite(*heading.cells),
             )
         )
@@ -251,12 +329,17 @@ def _checked(grid: Grid, figures: list[_Figure], name: str, pay: YearlyPay) -> l
     """One year's figures, mended or thinned by whether the parts make the total."""
     whole = next((figure for figure in figures if figure.kind == "total"), None)
     known = [figure for figure in figures if figure.kind]
-    further = [f._replace(kind="other") for f in figures if not f.kind and f.cell.has_cents]
-    for reading in (known, known + further):
-        if whole is not None:
+    further = [
+        f._replace(kind=_kind_of(f.label)) for f in figures if not f.kind and f.cell.has_cents
+    ]
+    further = further[:_MOST_UNKNOWN_KINDS]
+    for more in (some for n in range(len(further) + 1) for some in combinations(further, n)):
+        reading = [*known, *more]
+        if whole is not None and reading[1:]:
             labels = {figure.cell: figure.label.text for figure in reading}
             adding = _adding([f.cell for f in reading if f.kind != "total"], whole.cell)
-            mended = mend(dict.fromkeys(labels, grid), [adding])
+            # With a choice of columns as well as of digits, some sum would hold by chance.
+            mended = mend(dict.fromkeys(labels, grid), [adding]) if not more else {}
             pay.repairs |= {f"{name} {labels[cell]}": how for cell, how in mended.items()}
             if adding.holds(lambda cell: cell.value):
                 return reading
@@ -266,6 +349,12 @@ def _checked(grid: Grid, figures: list[_Figure], name: str, pay: YearlyPay) -> l
         f'OCR is unsure of "{f.cell.text}" for {name}, and no sum confirms it' for f in illegible
     ]
     return [figure for figure in known if figure not in illegible]
+
+
+def _kind_of(label: Cell) -> str:
+    """For a label that verifications do not use, what it would be on a stub."""
+    kind = earning_class(label.text)
+    return kind if kind in ("overtime", "commission", "bonus") else "other"
 
 
 def _adding(parts: list[Cell], whole: Cell) -> Sum:
