@@ -3,6 +3,7 @@
 import hashlib
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,9 @@ from tests.desk.builders import CAGE_LOG, DRAFTS, Api, book, pdf_stub, save, stu
 from tieout.core.questions import ACCOUNT, BONUS, LABELS, RECEIPT, Answer, Question, Reading
 from tieout.core.results import Result
 from tieout.desk.questions import notes_of
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TOTAL = "draft_reported_total"
 
 
 def test_an_answer_recomputes_keeps_the_earlier_result_and_is_not_asked_again(desk):
@@ -125,11 +129,41 @@ def test_a_correction_reaches_only_its_own_copy_of_a_stub(local):
     assert bases == {"s": "30000.00", "t": "7.00"}
 
 
-def test_a_correction_that_cannot_reach_a_later_copy_says_why(local):
-    local.upload({"log.csv": CAGE_LOG, "drafts.csv": DRAFTS + "D1,P1,2026-03-10,12000,\n"})
-    [copy] = [r for r in local.get("/api/results")["results"] if r["key"].endswith("#2")]
-    refusal = local.decide(copy, "correction", field="draft_reported_total", value="11000")
-    assert "more than once" in refusal.json()["detail"]
+def _doubled(path):
+    text = (EXAMPLES / path).read_text("utf-8")
+    return {"first.txt": text, "second.txt": text + "\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "field"),
+    [
+        ({"log.csv": CAGE_LOG, "d.csv": DRAFTS + "D1,P1,2026-03-10,12000,\n"}, TOTAL),
+        (_doubled("filing/sample-draft.txt"), TOTAL),
+        (_doubled("plan/account.txt"), "late_fee"),
+    ],
+)
+def test_each_copy_of_a_draft_or_a_plan_is_corrected_by_itself(local, files, field):
+    def copies():
+        found = [r for r in local.get("/api/results")["results"] if field in r["correctable"]]
+        return sorted(found, key=lambda result: result["key"])
+
+    local.upload(files)
+    first = copies()[0]["fields"][field]
+    local.decide(copies()[1], "correction", field=field, value="22").raise_for_status()
+    assert [copy["fields"][field] for copy in copies()] == [first, "22.00"]
+    local.decide(copies()[0], "correction", field=field, value="11").raise_for_status()
+    assert [copy["fields"][field] for copy in copies()] == ["11.00", "22.00"]
+    assert all(copy["evidence"][field] for copy in copies())
+
+
+def test_an_answer_that_names_no_receipt_of_the_account_is_refused(local):
+    local.upload(book("An earlier one bounced.", "R5,C-3,2026-02-15,50.00,POSTED,\n"))
+    result = local.results()["C-3"]
+    for target in ("R99", "R1", "R5 and R99"):
+        assert "has no receipt" in local.answer(result, "other_removed", target=target).text
+    assert local.results()["C-3"] == result
+    answered = local.answer(result, "other_removed", target="R5").json()
+    assert answered["fields"]["paid_to_date"] == "150.00"
 
 
 def test_a_corrected_day_may_make_or_end_another_result(local):

@@ -14,6 +14,8 @@ RECEIPT = "receipt"
 ACCOUNT = "account"
 BONUS = "bonus"
 INSTRUCTION = "instruction"
+TABLE = "table"
+"""The kind of a question about a whole table, and of the result that puts it."""
 
 # The first label of each kind changes nothing. A note that does not settle the matter has no
 # label of its own: its reading is unsure.
@@ -25,6 +27,8 @@ LABELS: dict[str, tuple[str, ...]] = {
 }
 
 PERSON = "person"
+UNKNOWN_ROW = "unknown_row"
+"""The code of the finding that an answer's `target` is no row of the subject."""
 
 
 class Answer(NamedTuple):

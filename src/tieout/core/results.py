@@ -1,5 +1,6 @@
 """What a check concludes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -8,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
-from tieout.core.questions import Answer, Question, Reading
+from tieout.core.questions import TABLE, Answer, Question, Reading
 
 Cell: TypeAlias = str | int | bool | Decimal | date | None
 Value: TypeAlias = Cell | Sequence["Value"] | Mapping[str, "Value"]
@@ -57,6 +58,20 @@ class Section(NamedTuple):
     """Marks a list in the summary that is taken away whole: as a sheet, or by `--list NAME`."""
 
 
+class CellName(NamedTuple):
+    """A cell of a section, written "earnings.2.current". The row after the last adds a line."""
+
+    section: str
+    row: int
+    """From 1."""
+    column: str
+
+    @classmethod
+    def of(cls, name: str) -> "CellName | None":
+        found = re.fullmatch(r"(\w+)\.([1-9][0-9]{0,3})\.(\w+)", name)
+        return found and cls(section=found[1], row=int(found[2]), column=found[3])
+
+
 class RulebookStamp(NamedTuple):
     name: str
     digest: str
@@ -87,7 +102,8 @@ class Result:
     deadline: date | None = None
     at_stake: Decimal | None = None
     correctable: tuple[str, ...] = ()
-    """The fields that were read from the source, and that a person may correct."""
+    """The fields that were read from the source, and that a person may correct. A section's title
+    in lower case means its cells, each named as `CellName` says."""
     confidential: bool = False
     """Shown only to those who ask for it, and kept out of ordinary exports."""
     skipped: bool = False
@@ -104,6 +120,20 @@ class Result:
         if any(finding.severity == "action" for finding in self.findings):
             return "attention"
         return "clear"
+
+    def value_at(self, name: str) -> Value:
+        """That of a field, or of a section's cell."""
+        if (cell := CellName.of(name)) is None:
+            return self.fields.get(name)
+        own = (part for part in self.sections if part.title.lower() == cell.section)
+        cells = (
+            value
+            for part in own
+            for row in part.rows[cell.row - 1 : cell.row]
+            for column, value in zip(part.columns, row.cells, strict=True)
+            if column.lower() == cell.column
+        )
+        return next(cells, None)
 
 
 def unreadable(
@@ -128,6 +158,10 @@ def unreadable(
 
 
 def urgency(result: Result) -> tuple[int, date, Decimal]:
-    """Sorts unreadable first, then undecided, then findings by deadline and money at stake."""
+    """Sorts unreadable first, then undecided, then findings by deadline and money at stake.
+
+    A question about a table leads its status, since one answer settles many results.
+    """
+    deadline = date.min if result.kind == TABLE else result.deadline or date.max
     at_stake = abs(result.at_stake or Decimal(0))
-    return STATUSES.index(result.status), result.deadline or date.max, -at_stake
+    return STATUSES.index(result.status), deadline, -at_stake

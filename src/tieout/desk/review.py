@@ -1,14 +1,16 @@
 """What a reviewer does to a case: answer a question, correct a field, or mark it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select, update
 
 from tieout.core.errors import UsageError
 from tieout.core.masking import mask_text
-from tieout.core.questions import Answer
-from tieout.core.results import Result
+from tieout.core.questions import UNKNOWN_ROW, Answer
+from tieout.core.results import CellName, Result
 from tieout.core.serial import Json, plain
+from tieout.core.words import listed
 from tieout.desk.questions import check_answer, notes_of
 from tieout.store import audit
 from tieout.store.database import Store
@@ -18,7 +20,6 @@ from tieout.store.errors import Conflict
 from tieout.store.files import cited_file
 from tieout.store.following import as_misread, read_from
 from tieout.store.queue import Kept, Listed, Review, get_case, tagged
-from tieout.store.rebuilding import base_key
 from tieout.store.schema import results
 
 REVIEW_WORDS: dict[Review, str] = {
@@ -52,6 +53,16 @@ def mark(visit: Visit, review: Review, comment: str) -> None:
         _record(connection, visit, case, "marked", summary, details)
 
 
+def add_comment(visit: Visit, comment: str) -> None:
+    """It changes nothing, so it neither meets a conflict nor makes one."""
+    if not comment.strip():
+        raise UsageError("Write a comment first.")
+    with visit.store.writing() as connection:
+        case = get_case(connection, visit.number, confidential=visit.sees_confidential)
+        details = {"comment": mask_text(comment.strip())}
+        _record(connection, visit, case, "commented", "Commented", details)
+
+
 def answer(visit: Visit, question: str, given: Answer | None) -> None:
     """Recompute every result that the note bears on. None withdraws an earlier answer."""
     with visit.store.reading() as connection:
@@ -70,43 +81,49 @@ def answer(visit: Visit, question: str, given: Answer | None) -> None:
     visit, case = _brought_up_to_date(visit, case, groups)
 
     def record(connection: Connection, changed: Result | None) -> None:
+        for finding in changed.findings if changed and given else ():
+            if finding.code == UNKNOWN_ROW and finding.evidence == asked.evidence:
+                raise UsageError(f"Nothing was saved: {finding.message}")
         _record_decision(connection, visit, changed, "answered", summary, details)
 
     visit.decider.answer(case.listed, question, given, visit.actor, record)
 
 
-def correct(visit: Visit, field: str, value: str | None) -> None:
-    """A blank means that the source does not state it. None withdraws an earlier correction."""
+def correct(visit: Visit, values: Mapping[str, str | None]) -> None:
+    """All or none, by field. A blank means "not stated". None withdraws an earlier correction."""
     with visit.store.reading() as connection:
         case = _unchanged_case(connection, visit)
-    visit, (listed, result) = _brought_up_to_date(visit, case, {case.listed.file_group})
+    visit, case = _brought_up_to_date(visit, case, {case.listed.file_group})
     with visit.store.reading() as connection:
-        [source, *_] = read_from(result, field) or [""]
-        file = cited_file(connection, listed.workspace, listed.batch, source)
-    if field not in result.correctable or file is None:
-        raise UsageError(f'"{field}" is not a field of this case that can be corrected.')
-    given, summary, details = None, f"Withdrew the correction of {field}", None
-    if value is not None:
-        given = Correction(file.number, listed.key, field, value, misread=as_misread(result, field))
-        summary = f"Corrected {field}"
-        details = {"changes": [[field, plain(result.fields.get(field)), mask_text(value)]]}
+        given = {name: _correction(connection, case, name, text) for name, text in values.items()}
+    changes = [
+        [name, plain(case.result.value_at(name)), mask_text(text)]
+        for name, text in values.items()
+        if text is not None
+    ]
+    summary = f"{'Corrected' if changes else 'Withdrew the correction of'} {listed(values)}"
 
     def record(connection: Connection, changed: Result | None) -> None:
-        if changed is None and value is not None:
-            raise UsageError(_no_difference(listed.key))
+        if changed is None and changes:
+            raise UsageError("Nothing was saved: that correction makes no difference to this case.")
+        details = {"changes": changes} if changes else None
         _record_decision(connection, visit, changed, "corrected", summary, details)
 
-    visit.decider.correct(listed, field, given, visit.actor, record)
+    visit.decider.correct(case.listed, given, visit.actor, record)
 
 
-def _no_difference(key: str) -> str:
-    refusal = "Nothing was saved: that correction makes no difference to this case."
-    if base_key(key) == key:
-        return refusal
-    return (
-        f"{refusal} Its files hold this subject more than once, and a correction may not reach "
-        "a later copy. Remove the file with the wrong copy, and correct the other."
-    )
+def _correction(
+    connection: Connection, case: Kept, field: str, value: str | None
+) -> Correction | None:
+    row, result = case
+    [source, *_] = read_from(result, field) or [""]
+    file = cited_file(connection, row.workspace, row.batch, source)
+    cell = CellName.of(field)
+    if (cell.section if cell else field) not in result.correctable or file is None:
+        raise UsageError(f'"{field}" is not a field of this case that can be corrected.')
+    if value is None:
+        return None
+    return Correction(file.number, row.key, field, value, misread=as_misread(result, field))
 
 
 def _brought_up_to_date(visit: Visit, case: Kept, groups: set[int]) -> tuple[Visit, Kept]:
@@ -137,17 +154,18 @@ def _record_decision(
 def _unchanged_case(connection: Connection, visit: Visit) -> Kept:
     case = get_case(connection, visit.number, confidential=visit.sees_confidential)
     if case.listed.revision != visit.revision:
-        [last] = audit.entries(connection, confidential=True, result=visit.number, limit=1)
+        entries = audit.entries(connection, confidential=True, result=visit.number)
+        last = next(entry.event for entry in entries if entry.event.action != "commented")
         raise Conflict(
-            f"This case changed after you opened it, so nothing was saved. {last.event.actor}, "
-            f"{last.at:%Y-%m-%d %H:%M} UTC: {last.event.summary}. Reload it to see the change."
+            f"This case changed after you opened it, so nothing was saved. {last.actor}: "
+            f"{last.summary.replace('_', ' ')}. Reload to see it. What you typed is kept."
         )
     return case
 
 
-def _update(connection: Connection, listed: Listed, **values: object) -> None:
-    row = update(results).where(results.c.number == listed.number)
-    connection.execute(row.values(revision=listed.revision + 1, **values))
+def _update(connection: Connection, case: Listed, **values: object) -> None:
+    row = update(results).where(results.c.number == case.number)
+    connection.execute(row.values(revision=case.revision + 1, **values))
 
 
 def _record(

@@ -14,10 +14,10 @@ from tieout.store.schema import audit, audit_details, results
 Action: TypeAlias = Literal[
     "saved", "checked", "answered", "corrected", "recomputed", "marked", "mapped", "exported",
     "signed_in", "sign_in_failed", "access_changed", "backed_up", "purged",
-    "removed", "deleted",
+    "removed", "deleted", "commented", "signed_out",
 ]  # fmt: skip
 
-_ABOUT_ACCESS: tuple[Action, ...] = ("signed_in", "sign_in_failed", "access_changed")
+_ABOUT_ACCESS: tuple[Action, ...] = ("signed_in", "signed_out", "sign_in_failed", "access_changed")
 
 
 class Event(NamedTuple):

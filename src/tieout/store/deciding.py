@@ -14,6 +14,7 @@ from tieout.store.database import Store, in_slices
 from tieout.store.decisions import (
     Correction,
     answers_in,
+    base_key,
     corrections_in,
     put_answer,
     put_corrections,
@@ -23,7 +24,7 @@ from tieout.store.grouping import Arranged
 from tieout.store.groups import Group, get_group, results_moved
 from tieout.store.opening import Opener, OpenGroup, subject_name
 from tieout.store.queue import Listed, tagged
-from tieout.store.rebuilding import Rebuild, base_key, is_taken
+from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, differs, keep_results, prepare
 from tieout.store.schema import results
 from tieout.store.workspaces import numbered_workspace
@@ -78,9 +79,9 @@ class Decider:
                 _keep(connection, work)
 
     def correct(
-        self, case: Listed, field: str, given: Correction | None, actor: str, record: Recorder
+        self, case: Listed, given: Mapping[str, Correction | None], actor: str, record: Recorder
     ) -> None:
-        """None withdraws an earlier correction of the field."""
+        """By field. None withdraws an earlier correction."""
         store = self._store
         with store.claim(case.workspace, "results"):
             with store.reading() as connection:
@@ -88,10 +89,13 @@ class Decider:
                 group = get_group(connection, connection.scalar(number) or case.file_group)
                 answers = answers_in(connection, case.workspace)
                 stored = corrections_in(connection, case.workspace)
-            earlier = [c for c in stored if (c.key, c.field, c.lapsed) == (case.key, field, False)]
-            if given and earlier:
-                given = earlier[0]._replace(value=given.value)
-            corrections = sorted([c for c in stored if c not in earlier] + [*filter(None, [given])])
+            earlier = {
+                c.field: c
+                for c in stored
+                if c.key == case.key and c.field in given and not c.lapsed
+            }
+            new = [earlier.get(c.field, c)._replace(value=c.value) for c in given.values() if c]
+            corrections = sorted([c for c in stored if c not in earlier.values()] + new)
             opened = self._opened(group, corrections)
             work = [self._remade(group, opened, (), answers, actor)]
             with store.writing() as connection:

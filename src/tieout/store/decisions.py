@@ -1,5 +1,6 @@
 """What people have told a workspace: their answers and corrections."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,13 @@ from tieout.core.serial import answer_from_json, answer_to_json
 from tieout.store.columns import now
 from tieout.store.database import in_slices
 from tieout.store.schema import answers, corrections, held_files
+
+_COPY_NUMBER = re.compile(r"(?:#\d+)+$")
+
+
+def base_key(key: str) -> str:
+    """The key without the "#2" of a second copy."""
+    return _COPY_NUMBER.sub("", key) if "#" in key else key
 
 
 class Correction(NamedTuple):

@@ -120,7 +120,7 @@ def _forget_versions(connection: Connection, erased: Sequence[tuple[int, int]]) 
     entries = select(audit.c.number).where(
         audit.c.result.in_([number for number, _ in erased]),
         tuple_(audit.c.result, audit.c.version).in_(shown),
-        audit.c.action != "marked",
+        audit.c.action.not_in(("marked", "commented")),
     )
     connection.execute(delete(audit_details).where(audit_details.c.entry.in_(entries)))
     marked = update(results).where(

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from tieout.core.results import Result
 from tieout.core.serial import plain
 from tieout.store.bodies import encode
-from tieout.store.decisions import Correction
-from tieout.store.rebuilding import base_key
+from tieout.store.decisions import Correction, base_key
 
 
 def as_misread(result: Result, field: str) -> str:
-    return encode(plain(result.fields.get(field))).decode()
+    return encode(plain(result.value_at(field))).decode()
 
 
 def read_from(result: Result, field: str) -> list[str]:

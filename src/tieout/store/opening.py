@@ -23,7 +23,7 @@ from tieout.pipeline.subjects import Listed, subjects_of
 from tieout.pipeline.watcher import Watcher
 from tieout.readers import open_reader
 from tieout.store.database import Store
-from tieout.store.decisions import Correction, by_key
+from tieout.store.decisions import Correction, base_key, by_key
 from tieout.store.files import HeldFile, StoredPages, as_sources, passwords_of
 from tieout.store.grouping import Arranged
 from tieout.store.readings import KeptReadings
@@ -114,7 +114,25 @@ class Opener:
         # A case that stands alone takes its corrections as it is parsed.
         if by_key(corrections) and any(isinstance(item, Case) for item in items):
             read = self.read(group.recipe, files, corrections)
+            alone = {
+                file.name: self._corrected_alone(group.recipe, file, corrections)
+                for file in files
+                if _is_corrected_case(read.parsed[file.name], corrections)
+            }
+            read = read._replace(parsed={**read.parsed, **alone})
         return OpenGroup(self, group, read, corrections)
+
+    def _corrected_alone(
+        self, recipe: Recipe, file: HeldFile, corrections: Sequence[Correction]
+    ) -> Parsed:
+        """While it is parsed, a file cannot know which copy of a subject it holds."""
+        own = [c._replace(key=base_key(c.key)) for c in corrections if c.file == file.number]
+        return self.read(recipe, [file], own).parsed[file.name]
+
+
+def _is_corrected_case(parsed: Parsed, corrections: Sequence[Correction]) -> bool:
+    keys = {base_key(correction.key) for correction in corrections}
+    return any(isinstance(item, Case) and item.key in keys for _, item in parsed.items)
 
 
 class OpenGroup:

@@ -13,7 +13,7 @@ from tieout.core.words import fold
 from tieout.store.bodies import load_result
 from tieout.store.database import Store, in_slices
 from tieout.store.errors import NotFound
-from tieout.store.results import CHANGE, finding_tag, source_tag
+from tieout.store.results import CHANGE, NEEDS_A_PERSON, finding_tag, source_tag
 from tieout.store.schema import batch_files, groups, held_files, results, tags, versions, workspaces
 from tieout.store.workspaces import name_key
 
@@ -34,10 +34,15 @@ class Filters(BaseModel):
         default=None, max_length=200, description="Words of an id, name, outcome or file."
     )
     workspace: str | None = Field(default=None, max_length=200, description="Its name.")
-    status: Status | None = None
+    status: Status | Literal["waiting"] | None = Field(
+        default=None, description='"waiting" is any of unreadable, undecided and attention.'
+    )
     check: str | None = None
     finding: str | None = Field(default=None, description="A finding's code.")
-    review: Review | None = None
+    severity: Severity | None = Field(default=None, description="That of the finding.")
+    review: Review | Literal["marked"] | None = Field(
+        default=None, description='"marked" is any but open.'
+    )
     change: Change | None = Field(
         default=None, description="What the last batch for its group did to it."
     )
@@ -55,7 +60,13 @@ class Filters(BaseModel):
 
     def total_of(self, counts: Mapping[Status, int]) -> int:
         """The size of this view, given what `count_by_status` found."""
-        return counts[self.status] if self.status else sum(counts.values())
+        return sum(counts[status] for status in self.statuses)
+
+    @property
+    def statuses(self) -> Sequence[Status]:
+        if self.status is None:
+            return STATUSES
+        return NEEDS_A_PERSON if self.status == "waiting" else [self.status]
 
 
 class Listed(NamedTuple):
@@ -193,12 +204,17 @@ def _tag_values(connection: Connection, kind: str) -> Sequence[str]:
 def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
     chosen: dict[ColumnElement[Any], object] = {
         results.c.confidential: filters.confidential,
-        results.c.status: filters.status,
         results.c.check_name: filters.check,
-        results.c.review: filters.review,
         CHANGE.element: filters.change,
     }
     conditions = [column == value for column, value in chosen.items() if value is not None]
+    if filters.status is not None:
+        conditions.append(results.c.status.in_(filters.statuses))
+    if filters.review is not None:
+        marked = filters.review == "marked"
+        conditions.append(
+            results.c.review != "open" if marked else results.c.review == filters.review
+        )
     # What is no longer reported is news of a change, and no result of the workspace.
     if filters.change is None:
         conditions.append(~results.c.ended)
@@ -211,7 +227,8 @@ def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
     words = map(fold, (filters.q or "").split())
     conditions += [results.c.search.like(f"%{word}%") for word in words]
     if filters.finding:
-        kinds = [finding_tag(severity, filters.confidential) for severity in _SEVERITIES]
+        severities = [filters.severity] if filters.severity else _SEVERITIES
+        kinds = [finding_tag(severity, filters.confidential) for severity in severities]
         found = select(tags.c.result).where(tags.c.kind.in_(kinds))
         conditions.append(results.c.number.in_(found.where(tags.c.value == filters.finding)))
     return conditions

@@ -1,6 +1,5 @@
 """Builds those subjects of a group that have changed, and ends the results that nothing gives."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,17 +12,11 @@ from tieout.core.results import Result
 from tieout.pipeline.redact import redact_remark
 from tieout.pipeline.subjects import Listed
 from tieout.store.database import in_slices
+from tieout.store.decisions import base_key
 from tieout.store.groups import finish_group, quiet_stamps, remarks_by_stamp
 from tieout.store.opening import OpenGroup, subject_name
 from tieout.store.results import Origin, Prepared, ending, keep_results, prepare
 from tieout.store.schema import results
-
-_COPY_NUMBER = re.compile(r"(?:#\d+)+$")
-
-
-def base_key(key: str) -> str:
-    """The key without the "#2" of a second copy."""
-    return _COPY_NUMBER.sub("", key) if "#" in key else key
 
 
 class Rebuild:

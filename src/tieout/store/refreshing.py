@@ -17,7 +17,7 @@ from tieout.pipeline.watcher import Watcher
 from tieout.store.batches import Batch, update_batch
 from tieout.store.bodies import encode
 from tieout.store.database import Store
-from tieout.store.decisions import answers_in, corrections_in, put_corrections
+from tieout.store.decisions import answers_in, base_key, corrections_in, put_corrections
 from tieout.store.erasing import REMOVAL, erase, withdraw
 from tieout.store.errors import StoreFailed
 from tieout.store.failures import log_failure
@@ -27,7 +27,7 @@ from tieout.store.grouping import Arranged
 from tieout.store.opening import Opener, OpenGroup
 from tieout.store.placing import Placing, stamp_of
 from tieout.store.queue import Filters, count_by_status, groups_of_batch
-from tieout.store.rebuilding import Rebuild, base_key, is_taken
+from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, keep_results
 from tieout.store.rulebooks import as_kept, keep_rulebooks
 from tieout.store.schema import groups, results

@@ -8,15 +8,13 @@ from typing import NamedTuple
 from tieout.core.cases import Answers, Case
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, file_name
-from tieout.core.questions import Answer, Question, Reading
+from tieout.core.questions import TABLE, Answer, Question, Reading
 from tieout.core.results import Alternative, Result, RulebookStamp
 from tieout.core.words import counted, digest, some_of
 from tieout.intake.formats import id_key
 from tieout.tables.account import REPLACED, Doubt
 from tieout.tables.table import Table
 
-TABLE = "table"
-"""The kind of these questions, and of the result that puts them."""
 HARMLESS, MATTERS = Answer("changes_nothing"), Answer("changes_the_figures")
 
 _ROWS_CITED = 5

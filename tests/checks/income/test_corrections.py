@@ -27,10 +27,25 @@ def test_a_correction_reaches_the_borrower_and_moves_no_key():
     assert (fixed.key, fixed.working["pay_frequency"]) == (key, "corrected by a person")
 
 
-def test_a_corrected_gross_moves_base_pay():
+def test_a_corrected_gross_keeps_its_source_and_its_gap_is_no_base_pay():
     paper = salaried("2026-06-30", pay("overtime", 100, 600))
-    after = borrower(paper, corrections={checked(paper).key: {"gross_pay": "5200"}})
-    assert monthly(after, "base") == "5100.00"
+    corrections = {checked(paper).key: {"gross_pay": "5750"}}
+    assert monthly(borrower(paper, corrections=corrections), "base") == "5000.00"
+    fixed = checked(paper, corrections=corrections)
+    assert fixed.evidence["gross_pay"] == checked(paper).evidence["gross_pay"]
+    assert any("add up to 5,100.00" in finding.message for finding in fixed.findings)
+
+
+def test_an_earnings_line_is_edited_classed_or_added():
+    paper = salaried("2026-06-30", pay("overtime", 100, 600))
+    cells = {"2.class": "bonus", "2.current": "60", "3.line": "Tips", "3.current": "40"}
+    corrections = {checked(paper).key: {f"earnings.{name}": text for name, text in cells.items()}}
+    fixed = checked(paper, corrections=corrections)
+    assert [str(fixed.value_at(f"earnings.{name}")) for name in (*cells, "3.class")] == [
+        *("bonus", "60.00", "Tips", "40.00", "tips")
+    ]
+    assert (fixed.fields["ytd_bonus_pay"], fixed.fields["ytd_overtime_pay"]) == (600, None)
+    assert not any("add up to" in finding.message for finding in fixed.findings)
 
 
 def test_a_corrected_name_joins_its_borrower():
@@ -64,6 +79,10 @@ def test_a_correction_reaches_only_one_of_two_stubs_with_one_subject(rulebook):
         {"gross_pay": "lots"},
         {"pay_frequency": "often"},
         {"needs_review": "no"},
+        {"earnings.1.class": "gift"},
+        {"earnings.1.colour": "red"},
+        {"earnings.2.current": "10"},
+        {"earnings.4.line": "Tips"},
         {"overtime_periods_paid": "5", "overtime_periods_total": "4"},
     ],
 )

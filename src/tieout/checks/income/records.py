@@ -293,6 +293,8 @@ class Verification:
     unconfirmed: frozenset[str] = frozenset()
     """The result fields that OCR read and that no sum bears out."""
     repairs: Mapping[str, str] = field(default_factory=dict)
+    corrected: frozenset[str] = frozenset()
+    """The fields whose values a person gave."""
 
     def year_of(self, row: VerifiedYear) -> int | None:
         """The year that is printed, or else the one that follows from the row's place."""

@@ -1,12 +1,12 @@
 """A stub as it is judged: with its key, its pay by class, and a person's corrections."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from tieout.checks.income.records import EARNING_CLASSES, Cited, EarningClass, Stub
+from tieout.checks.income.records import EARNING_CLASSES, Cited, Earning, EarningClass, Stub
 from tieout.core.evidence import Evidence, file_name
 from tieout.core.words import fold
 
@@ -38,6 +38,8 @@ READ_FIELDS = (
     *("pay_date", "gross_pay", "net_pay", "ytd_gross_pay", "ytd_base_pay", "ytd_overtime_pay"),
     *("overtime_periods_paid", "overtime_periods_total", "ytd_bonus_pay"),
 )
+EARNINGS = "earnings"
+"""The section whose cells a person may correct."""
 
 
 def value_of(cited: Cited[T] | None) -> T | None:
@@ -91,6 +93,17 @@ class Statement:
             changes.update(frequency_inferred=False, frequency_conflict=None)
         return replace(self, stub=replace(self.stub, **changes), ytd=ytd)
 
+    def with_earnings(self, lines: Sequence[Earning]) -> "Statement":
+        """A person has been through the lines, so no doubt of their reading is left."""
+        settled = {EARNINGS, *(f"ytd_{kind}_pay" for kind in EARNING_CLASSES)}
+        doubts = {name: why for name, why in self.stub.doubts.items() if name not in settled}
+        stub = replace(self.stub, earnings=tuple(lines), doubts=doubts)
+        return replace(self, stub=stub, ytd=_ytd_by_class(stub))
+
+
+def _ytd_by_class(stub: Stub) -> dict[EarningClass, Cited[Decimal]]:
+    return {kind: cited for kind in EARNING_CLASSES if (cited := stub.ytd_of(kind))}
+
 
 def statement_of(stub: Stub, number: int | None = None) -> Statement:
     """`number` is the stub's place in a file that holds several."""
@@ -100,5 +113,4 @@ def statement_of(stub: Stub, number: int | None = None) -> Statement:
     day = value_of(stub.period_end or stub.pay_date)
     names = value_of(stub.employee_name) or "", value_of(stub.employer_name) or ""
     subject = [*map(fold, names), str(day or ""), *([] if names[0] and day else [fold(label)])]
-    ytd = {kind: cited for kind in EARNING_CLASSES if (cited := stub.ytd_of(kind))}
-    return Statement(stub, label, f"income:stub:{'/'.join(subject)}", ytd, names)
+    return Statement(stub, label, f"income:stub:{'/'.join(subject)}", _ytd_by_class(stub), names)

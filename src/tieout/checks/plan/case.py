@@ -59,8 +59,10 @@ class _WorkedOut(NamedTuple):
 class AccountCase(Case):
     __slots__ = ("_account", "_asked", "_repeats", "_rules")
 
-    def __init__(self, account: Account, rules: PlanRules, context: Context) -> None:
-        corrections = context.corrections.get(account_key(account.plan_id))
+    def __init__(self, account: Account, rules: PlanRules, context: Context, copy: int = 1) -> None:
+        """`copy` counts the run's accounts of this id, up to this one."""
+        key = account_key(account.plan_id)
+        corrections = context.corrections.get(key if copy == 1 else f"{key}#{copy}")
         self._account = _corrected(account, corrections) if corrections else account
         self._rules = rules
         self._repeats = find_repeats(account)

@@ -30,7 +30,7 @@ from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.schedule import schedule_of
 from tieout.checks.plan.standing import Standing, stand
 from tieout.core.cases import Answers
-from tieout.core.questions import Answer, Question
+from tieout.core.questions import UNKNOWN_ROW, Answer, Question
 from tieout.core.results import Finding
 
 
@@ -177,6 +177,9 @@ class Facts:
             named = [row for row, e in enumerate(self._entries) if e.id == name and e.amount > 0]
             if not named:
                 self.unsized[None] = question
+            if name and not named:
+                message = f'{self.account.plan_id} has no receipt "{name}".'
+                self.findings.append(Finding(UNKNOWN_ROW, None, "info", message, question.evidence))
             for row in [r for r in named if self.ledger.kept[r] and r not in self._banked][-1:]:
                 amount = self._entries[row].amount
                 self._losses[row] = Loss(amount, "note", question.note, question.evidence)

@@ -34,6 +34,9 @@ class PlanIndex(Index):
     def __init__(self, papers: Sequence[object], context: Context) -> None:
         self._context = context
         self._files = _latest([paper for paper in papers if isinstance(paper, Account)])
+        self._copies: dict[str, list[int]] = {}
+        for position, account in enumerate(self._files):
+            self._copies.setdefault(account.plan_id, []).append(position)
         tables = [paper for paper in papers if isinstance(paper, Table)]
         book = self._book = Book(tables, context)
         self._bank_files = [paper for paper in papers if isinstance(paper, BankFile)]
@@ -73,7 +76,7 @@ class PlanIndex(Index):
         if kind == _PLAN:
             return [self._from_tables(key)]
         if kind == _FILE:
-            return [self._from_file(self._files[subject.facts[0]])]
+            return [self._from_file(subject.facts[0])]
         if kind == _STRAY:
             return [stray_result(self._book, key, self._rules)]
         questions = self._doubts.cases("plan", self._rules.stamp) if not self._refusals else ()
@@ -100,14 +103,17 @@ class PlanIndex(Index):
             return unreadable_account(error, book.sources(key), book.plan_id(key))
         if account.gap is None and (gap := self._coverage.gap(account)):
             account = account._replace(gap=gap)
-        case = AccountCase(account, self._rules, self._context)
+        copy = len(self._copies.get(account.plan_id, ())) + 1
+        case = AccountCase(account, self._rules, self._context, copy)
         return in_doubt(case, self._doubts.on(key), _IN_DOUBT)
 
-    def _from_file(self, account: Account) -> Outcome:
+    def _from_file(self, position: int) -> Outcome:
+        account = self._files[position]
+        copy = self._copies[account.plan_id].index(position) + 1
         rules, key = self._context.rulebook("plan", PlanRules, sample=True), id_key(account.plan_id)
         try:
             registered = with_register(account, self._book, self._context.names)
-            case = AccountCase(self._returns.applied_to(registered), rules, self._context)
+            case = AccountCase(self._returns.applied_to(registered), rules, self._context, copy)
         except Unreadable as error:
             return unreadable_account(error, account.sources, account.plan_id)
         return in_doubt(case, self._file_doubts(key).on(key), _IN_DOUBT)

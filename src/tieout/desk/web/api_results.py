@@ -101,6 +101,17 @@ class Correction(Decision):
     )
 
 
+class Corrections(Decision):
+    values: dict[str, Annotated[str, Field(max_length=500)] | None] = Field(
+        min_length=1, max_length=500, description="By field, each as `value` in a correction."
+    )
+
+
+class Comment(Decision):
+    revision: int = Field(default=0, description="Not needed: a comment never conflicts.")
+    comment: str = Field(max_length=4000)
+
+
 class Mark(Decision):
     review: Review
     comment: str = Field(default="", max_length=4000)
@@ -181,7 +192,23 @@ def answer_question(
 @router.post("/results/{number}/correction")
 def correct_field(desk: TheDesk, person: Reviewer, number: Number, sent: Correction) -> DeskResult:
     """Correct a misread field, and recompute."""
-    review.correct(_visit(desk, person, number, sent), sent.field, sent.value)
+    review.correct(_visit(desk, person, number, sent), {sent.field: sent.value})
+    return get_result(desk, person, number)
+
+
+@router.post("/results/{number}/corrections")
+def correct_fields(
+    desk: TheDesk, person: Reviewer, number: Number, sent: Corrections
+) -> DeskResult:
+    """Correct several fields together, or cells such as `earnings.2.current`. All or none."""
+    review.correct(_visit(desk, person, number, sent), sent.values)
+    return get_result(desk, person, number)
+
+
+@router.post("/results/{number}/comment")
+def add_comment(desk: TheDesk, person: Reviewer, number: Number, sent: Comment) -> DeskResult:
+    """Keep a comment, and leave the mark as it is."""
+    review.add_comment(_visit(desk, person, number, sent), sent.comment)
     return get_result(desk, person, number)
 
 

@@ -65,8 +65,10 @@ class FilingIndex(Index):
         reader = BatchReader(books, self._matcher, self._receipts, papers.schema)
         drafts = latest_states([self._rows_of(table) for table in papers.registers])
         drafts += (named for batch in papers.batches for named in reader.drafts(batch))
+        seen: dict[str, int] = {}
         self._drafts = with_successors(
-            [self._as_corrected(named) for named in drafts], books.people
+            [self._as_corrected(named, _unique(named.draft.key, seen)) for named in drafts],
+            books.people,
         )
         self._faults += self._receipts.unused()
         for named in self._drafts:
@@ -179,8 +181,8 @@ class FilingIndex(Index):
             return named
         return named._replace(draft=draft._replace(direction=min(gaps, key=gaps.__getitem__)))
 
-    def _as_corrected(self, named: NamedDraft) -> NamedDraft:
-        corrections = self._context.corrections.get(named.draft.key)
+    def _as_corrected(self, named: NamedDraft, key: str) -> NamedDraft:
+        corrections = self._context.corrections.get(key)
         if not corrections:
             return named
         draft = corrected(named.draft, corrections, self._context.conventions)

@@ -124,7 +124,7 @@ def _working(paper: Verification, read: dict[str, Cited[Any] | None]) -> Iterato
     yield from ((name, f"in doubt: {why}") for name, why in paper.doubts.items() if name in read)
     yield from ((name, how) for name, how in paper.repairs.items() if name in read)
     yield from ((name, "read by OCR; nothing bears it out") for name in sorted(paper.unconfirmed))
-    yield from ((name, "corrected by a person") for name, c in read.items() if c and not c.evidence)
+    yield from ((name, "corrected by a person") for name in sorted(paper.corrected))
 
 
 def _sections(paper: Verification) -> Iterator[Section]:

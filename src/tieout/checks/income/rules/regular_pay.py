@@ -38,8 +38,6 @@ def period_pay(statement: Statement) -> PeriodPay | None:
     paid = [line for line in stub.earnings if line.current]
     lines = [line for line in paid if kind_of(line, stub) in REGULAR]
     added = total(line.current for line in paid)
-    if gross and "gross_pay" in statement.corrected and added != gross.value:
-        return PeriodPay(gross.value - added + total(line.current for line in lines), None, ())
     if not paid:
         only_base = value_of(statement.ytd.get("base")) == value_of(stub.gross.ytd)
         if gross and (not gross.value or (only_base and stub.gross.ytd)):

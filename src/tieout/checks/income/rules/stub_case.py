@@ -16,11 +16,11 @@ from tieout.checks.income.rules.pay_kinds import kind_of
 from tieout.checks.income.rules.reasons import headline
 from tieout.checks.income.rules.recent_pay import recent_periods
 from tieout.checks.income.rules.regular_pay import period_pay
-from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
+from tieout.checks.income.statement import EARNINGS, READ_FIELDS, Statement, evidence_of, value_of
 from tieout.core.cases import Answers, Case
 from tieout.core.questions import BONUS, Answer, Question
-from tieout.core.results import Finding, Result, Row, Section, Value
-from tieout.core.words import counted
+from tieout.core.results import CellName, Finding, Result, Row, Section, Value
+from tieout.core.words import counted, listed
 
 _OF_PACE = ("ytd_pace", "more_pay_than_time", "stated_rate_differs")
 
@@ -75,6 +75,7 @@ class StubCase(Case):
         fields["qualifying_monthly_income"] = estimate.income
         fields["needs_review"] = estimate.needs_review
         read["bonus_recurring"] = statement.stub.bonus_note if recurring else None
+        earnings = _earnings(statement, even_if_none=isinstance(self.rules, AgencyRulebook))
         return Result(
             check="income",
             kind="stub",
@@ -88,9 +89,9 @@ class StubCase(Case):
             evidence={name: found for name, c in read.items() if (found := evidence_of(c))},
             working=dict(_working(statement, recurring, estimate)),
             findings=(*estimate.findings, *findings),
-            sections=(*estimate.sections, *_printed_lines(statement)),
+            sections=(*estimate.sections, *earnings, *_printed_lines(statement)),
             at_stake=estimate.left_out,
-            correctable=READ_FIELDS,
+            correctable=(*READ_FIELDS, EARNINGS) if earnings else READ_FIELDS,
         )
 
     def _outcome(self, estimate: Estimate) -> str:
@@ -152,18 +153,26 @@ def _class_of(deduction: Deduction) -> str:
     return deduction.kind.replace("_", " ") + (", pre-tax" if deduction.pre_tax else "")
 
 
-def _printed_lines(statement: Statement) -> Iterator[Section]:
-    """The stub's own tables. The sample layout has none: its fields say it all."""
+def _earnings(statement: Statement, *, even_if_none: bool) -> list[Section]:
+    """The sample layout has no such table: its fields say it all."""
     stub = statement.stub
-    if any(line.current is not None or line.kind is None for line in stub.earnings):
-        rows = tuple(
-            Row(
-                (e.label, kind_of(e, stub).replace("_", " "), e.rate, e.hours, e.current, e.ytd),
-                (e.evidence,),
-            )
-            for e in stub.earnings
+    if not (even_if_none or any(e.current is not None or e.kind is None for e in stub.earnings)):
+        return []
+    rows = tuple(
+        Row(
+            (e.label, kind_of(e, stub).replace("_", " "), e.rate, e.hours, e.current, e.ytd),
+            (e.evidence,),
         )
-        yield Section("Earnings", ("Line", "Class", "Rate", "Hours", "Current", "YTD"), rows)
+        for e in stub.earnings
+    )
+    changed = sorted({cell.row for name in statement.corrected if (cell := CellName.of(name))})
+    labels = listed(stub.earnings[row - 1].label for row in changed)
+    note = f"Corrected by a person: {labels}." if changed else None
+    return [Section("Earnings", ("Line", "Class", "Rate", "Hours", "Current", "YTD"), rows, note)]
+
+
+def _printed_lines(statement: Statement) -> Iterator[Section]:
+    stub = statement.stub
     if stub.repairs:
         rows = tuple(Row(repair) for repair in stub.repairs.items())
         yield Section("Misread figures that the stub's sums put right", ("Line", "Working"), rows)

@@ -30,11 +30,11 @@ from tieout.checks.plan.records import (
 from tieout.checks.plan.rules import PlanRules
 from tieout.checks.plan.sources.book import Book
 from tieout.core.evidence import Evidence, file_name
-from tieout.core.questions import Question
+from tieout.core.questions import TABLE, Question
 from tieout.core.results import unreadable
 from tieout.core.words import counted, listed
 from tieout.intake.formats import id_key
-from tieout.tables.doubts import HARMLESS, MATTERS, TABLE
+from tieout.tables.doubts import HARMLESS, MATTERS
 
 _MOST_NAMED = 3
 # A batch is rejected or returned within this many days of its receipts.
