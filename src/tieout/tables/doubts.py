@@ -53,11 +53,15 @@ def _of_columns(table: Table) -> Iterator[Doubt]:
     for left in table.leftovers:
         # A row that a rule leaves out has no money to change.
         given = table.rows_from(left.doubted or ())
-        if rows := [r for r in given if r not in table.fates or table.fates[r].part != "excluded"]:
+        rows = [r for r in given if r not in table.fates or table.fates[r].part != "excluded"]
+        # A printed row with no amount that we know gives no row, and may be anybody's.
+        is_lost = left.is_amount and not all(table.rows_from([row]) for row in left.doubted or ())
+        if rows or is_lost:
             heading = table.grid.fields[left.position].heading or f"column {left.position + 1}"
             note = f'The column "{heading}" holds {left.why}, and tieout does not know its meaning.'
             cited = map(table.cite, rows[:_ROWS_CITED])
-            yield Doubt(_question(table, f'the column "{heading}"', note, *cited), rows, _MAP)
+            question = _question(table, f'the column "{heading}"', note, *cited)
+            yield Doubt(question, None if is_lost else rows, _MAP)
 
 
 def _of_totals(table: Table) -> Iterator[Doubt]:

@@ -43,6 +43,8 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     """Each table under its best reading. A sheet that is two tables in one gives two."""
     grids = [table.grid for table in opened]
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
+    cued = {_key(m) for m in map(_best, grids, alone) if m.complete and m.cued}
+    alone = [[m for m in each if not m.lacks_cue or _key(m) in cued] or each for each in alone]
     subjects = _subjects(grids, list(map(_best, grids, alone)), intake)
     tables: list[Table] = []
     joined = [
@@ -98,6 +100,10 @@ def _claimed(
             ):
                 return own
     return None
+
+
+def _key(found: Match) -> str | None:
+    return found.spec.key.key if found.spec.key else None
 
 
 def _best(grid: Grid, matches: Sequence[Match]) -> Match:

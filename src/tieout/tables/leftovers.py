@@ -10,7 +10,7 @@ from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.roles import AMOUNT, Match, Printed
+from tieout.tables.roles import AMOUNT, Match, Printed, says
 from tieout.tables.words import ALARMS, CODES, DERIVED, HARMLESS, TOTAL, words_of
 
 _MOST_CODES = 20
@@ -24,6 +24,8 @@ _FEWEST_PROVING = 3
 _LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
 _PROSE = "it is free text, and is read as a note"
+_SECOND_AMOUNT = "a second amount"
+_IGNORED = "the map says to ignore it"
 _DESCRIBES = "it describes the subject, not the money"
 _NEAR_DAYS = 14
 _NO = frozenset(("n", "no", "false", "nein", "0"))
@@ -37,12 +39,20 @@ class Leftover(NamedTuple):
     doubted: Sequence[int] | None = None
     """The printed data rows whose money it could change."""
 
+    @property
+    def is_amount(self) -> bool:
+        return self.why == _SECOND_AMOUNT
+
+    @property
+    def is_ignored(self) -> bool:
+        return self.why == _IGNORED
+
 
 def leftovers(printed: Printed, match: Match, names: NameMap, formats: Formats) -> list[Leftover]:
     used = {o.position for o in match.taken.values()} | {part.position for part in match.parts}
     judge = _Judge(printed, match, formats, used)
     return [
-        Leftover(at, "the map says to ignore it")
+        Leftover(at, _IGNORED)
         if names.columns and names.column(match.spec.name, field.heading) == IGNORE
         else judge.leftover(at, field)
         for at, field in enumerate(printed.fields)
@@ -72,12 +82,14 @@ class _Judge:
         if field.grouping:
             return self._group(at, field)
         is_alarm = bool(field.words & self._alarms)
+        if not is_alarm and says(self._spec.harmless, [field.words]):
+            return Leftover(at, "such a column moves no money")
         if field.is_numeric and not _is_flag(field) and (why := self._derived(at, field, is_alarm)):
             return Leftover(at, why)
         if is_alarm and field.holds == "id" and field.is_unique:
             return Leftover(at, "it names each row, and is no code")
         if field.holds == "amount" or (field.is_numeric and field.words & _OF_MONEY):
-            return self._doubt(at, "a second amount", [bool(figure(c)) for c in field.cells])
+            return self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
         if is_alarm or (
             _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
         ):

@@ -22,6 +22,8 @@ class Reshaped(NamedTuple):
     columns: dict[str, Sequence[str]]
     origins: Sequence[int]
     """For each row, the printed data row that it comes from."""
+    parts: Sequence[int] = ()
+    """For each row, the position of its amount, where amounts are spread over columns."""
 
 
 class Context(NamedTuple):
@@ -48,8 +50,10 @@ def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Fo
         columns[name] = cells
     if match.titled:
         columns[match.titled] = [str(context.day or "")] * rows
+    given = {*columns, *(name for part in match.parts for name in part.values)}
+    met = {name for need in match.spec.needs if not given.isdisjoint(need) for name in need}
     for column in match.spec.columns:
-        if column.titles and column.name not in columns:
+        if column.titles and column.name not in {*columns, *met}:
             if any(meanings := _from_titles(column, fields, match, context.title)):
                 columns[column.name] = meanings
         elif column.prose and context.prose:
@@ -64,7 +68,7 @@ def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Fo
     return Reshaped(columns, range(rows))
 
 
-def _by_value(cells: Sequence[str], convert: Callable[[str], str]) -> list[str]:
+def by_value(cells: Sequence[str], convert: Callable[[str], str]) -> list[str]:
     converted = {cell: convert(cell) for cell in set(cells)}
     return list(map(converted.__getitem__, cells))
 
@@ -81,7 +85,7 @@ def _in_units(field: Field, formats: Formats) -> list[str]:
         except BadValue:
             return cell
 
-    return _by_value(field.cells, scaled)
+    return by_value(field.cells, scaled)
 
 
 def _is_dittoed(cells: Sequence[str]) -> bool:
@@ -155,7 +159,7 @@ def _gathered(
         given = [part.values.get(name, "") for part in parts]
         stated = gathered.get(name) or [""] * len(picked)
         gathered[name] = [own or given[at] for own, (_, at) in zip(stated, picked, strict=True)]
-    return Reshaped(gathered, origins)
+    return Reshaped(gathered, origins, [parts[at].position for _, at in picked])
 
 
 def _summed(
@@ -165,7 +169,7 @@ def _summed(
     formats: Formats,
 ) -> Reshaped:
     """A row stays one where its parts' headings only describe the money, as tenders may."""
-    apart, origins = _gathered(columns, fields, parts, formats)
+    apart, origins, _ = _gathered(columns, fields, parts, formats)
     groups = [[row for row, _ in rows] for _, rows in groupby(enumerate(origins), itemgetter(1))]
 
     def total(rows: Sequence[int]) -> str:

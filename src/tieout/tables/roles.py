@@ -192,9 +192,10 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
         titled,
         missing=tuple(" or ".join(need) for need in spec.needs if given.isdisjoint(need)),
         doubled=doubled,
-        cued=_says(spec.cues, [*wordings, *_code_words(spec, fields, taken)]),
+        cued=(bool(mapped) and spec.needs_cue)
+        or says(spec.cues, [*wordings, *_code_words(spec, fields, taken)]),
         ruled_out=not mapped
-        and (_says(spec.unlike, wordings) or _drops_money(spec, printed, taken)),
+        and (says(spec.unlike, wordings) or _drops_money(spec, printed, taken)),
     )
 
 
@@ -206,7 +207,7 @@ def _code_words(
             yield from (frozenset(words_of(code)) for code in set(fields[offer.position].sample))
 
 
-def _says(phrases: Sequence[str], wordings: Sequence[frozenset[str]]) -> bool:
+def says(phrases: Sequence[str], wordings: Sequence[frozenset[str]]) -> bool:
     return any(words.issuperset(words_of(phrase)) for phrase in phrases for words in wordings)
 
 
@@ -259,7 +260,7 @@ def could_be(column: Column, field: Field) -> bool:
 
 
 def _denies(column: Column, field: Field) -> bool:
-    return _says(column.against, [field.words])
+    return says(column.against, [field.words])
 
 
 def _known_codes(column: Column, field: Field) -> int | None:
@@ -291,11 +292,12 @@ def _assign(
         if is_tie and fields[held.position].headings == fields[offer.position].headings:
             doubled.append(offer.name)
     # A needed column with no field of its own takes one from an optional column.
-    needed = {name for need in spec.needs for name in need}
     for offer in offers:
         holder = next((h for h in taken.values() if h.position == offer.position), None)
         lacks = any(offer.name == need[0] and taken.keys().isdisjoint(need) for need in spec.needs)
-        if lacks and holder and holder.name not in needed and holder.ground > Ground.JOIN:
+        if not (lacks and holder and holder.ground > Ground.JOIN):
+            continue
+        if all(holder.name not in need or len(taken.keys() & need) > 1 for need in spec.needs):
             del taken[holder.name]
             taken[offer.name] = offer
     return taken, tuple(doubled)
@@ -423,6 +425,8 @@ def _infer(
             fitting = [at for at in free if at not in used and could_be(column, printed.fields[at])]
             if column.key:
                 fitting = _key_fields(spec, printed, fitting, [at for at in free if at not in used])
+            elif column.kind == "text":
+                fitting = [at for at in fitting if printed.fields[at].grouping][:1]
             elif column.kind == "amount":
                 fitting = _amount_fields(printed, fitting)
             if len(fitting) == 1:

@@ -70,9 +70,11 @@ class TableSpec:
     cues: tuple[str, ...] = ()
     """Words of a title, a heading or its codes that speak for it."""
     needs_cue: bool = False
-    """Without a cue it is a last resort, since other trades' tables have the same columns."""
+    """Other trades have such columns too. With no cue it is a last resort, beside its kin only."""
     unlike: tuple[str, ...] = ()
     """Words of a title or heading that rule it out, unless a map names its columns."""
+    harmless: tuple[str, ...] = ()
+    """Words of a spare column's heading that show it to move no money in this trade."""
     closed: bool = True
     """A format with fixed columns, whose others are known to be harmless: none is asked about."""
     claims: Callable[["Rivalry"], bool] | None = None
@@ -144,7 +146,7 @@ def load_specs(
 
 def _converted(data: Mapping[str, Any]) -> dict[str, Any]:
     converters: dict[str, Any] = {
-        **dict.fromkeys(("synonyms", "hints", "against", "cues", "unlike"), phrases),
+        **dict.fromkeys(("synonyms", "hints", "against", "cues", "unlike", "harmless"), phrases),
         "titles": Vocabulary.of,
         "stands_for": tuple,
     }

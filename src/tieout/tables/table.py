@@ -123,6 +123,12 @@ class Table:
         position = self.positions.get(column)
         return None if position is None else unit_in(self.grid.fields[position].heading)
 
+    def amount_headings(self) -> Sequence[str]:
+        """For each row, the heading above its amount."""
+        if self.match.parts:
+            return list(map(self.headings.__getitem__, self._reshaped.parts))
+        return [self.headings[self.positions[AMOUNT]]] * len(self)
+
     def scan(self, *columns: str) -> Iterator[tuple[int, tuple[str, ...], str | None]]:
         """Each row with those cells and its fault, but for rows that a later export replaces."""
         cells = zip(*map(self.texts, columns), strict=True)

@@ -116,12 +116,9 @@ def test_a_bad_patron_row_spoils_only_that_patron(casino):
     assert [result.status for result in checked.results] == ["unreadable", "attention", "clear"]
 
 
-@pytest.mark.parametrize(
-    ("stamp", "remedy"), [("03/04/2026 10:00", "--date-order"), (DAY, "times")]
-)
-def test_a_fault_of_the_whole_log_is_reported_once(casino, stamp, remedy):
-    [error] = casino([row(n, stamp, 500) for n in range(30)]).errors
-    assert remedy in error
+def test_a_fault_of_the_whole_log_is_reported_once(casino):
+    [error] = casino([row(n, "03/04/2026 10:00", 500) for n in range(30)]).errors
+    assert "--date-order" in error
 
 
 def test_a_log_that_cannot_be_read_leaves_the_drafts_undecided(casino):

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from tieout.checks.filing.clock import Clock, ZoneNeeded
-from tieout.checks.filing.read.appearance import look_of
-from tieout.checks.filing.read.placeholders import has_figure, is_stated
-from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind
-from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, guess_type, shows
+from tieout.checks.filing.read.columns import columns_of, directions_by_side, place_of
+from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
+from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind, Place
+from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, shows
 from tieout.checks.filing.read.zones import zone_in
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
@@ -18,7 +18,9 @@ from tieout.core.names import NameMap
 from tieout.core.words import fold
 from tieout.intake.amounts import AmbiguousAmount
 from tieout.intake.dates import AmbiguousDate, parse_time
+from tieout.intake.formats import id_key
 from tieout.tables import Table
+from tieout.tables.doubts import doubt
 
 Value = TypeVar("Value")
 Text = TypeVar("Text", bound=Hashable)
@@ -28,6 +30,7 @@ _OF_THE_WHOLE_FILE = (AmbiguousDate, AmbiguousAmount, ZoneNeeded)
 _FEW = 20
 _ROWS_THAT_TELL = 2
 _WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
+_WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d")
 _REVERSAL_OF = re.compile(
     r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
     r"(?:(?:txn|trans\w*|entry|slip|ticket|ref|no|id)\b\W*){0,2}([\w/-]*\d[\w/-]*)"
@@ -60,7 +63,8 @@ class Undoes(NamedTuple):
     """The id of the row that a row says it undoes."""
 
     id: str
-    in_remark: bool
+    said_by: Literal["column", "remark", "link"]
+    """A link, as under "Related Txn", does not say that it undoes that row."""
 
 
 class Log:
@@ -77,18 +81,25 @@ class Log:
         self.ragged: dict[int, bool] = {}
         """The rows with too few or too many cells, and whether each could still be used."""
         self._classifier = Classifier(rules, names, table.formats)
-        self._columns = _columns_of(table)
+        self._columns = columns_of(table)
         self._who_columns = [name for name in Who._fields if name in self._columns]
-        amounts = [part.position for part in table.match.parts] or [table.positions["amount"]]
-        self._is_all_cash = all(shows("cash", table.headings[at]) for at in amounts)
-        self.says_tender = table.has("tender") or self._is_all_cash
+        self.has_cards_and_names = table.has("patron_id") and any(
+            map(table.has, ("patron_name", "last_name"))
+        )
+        self._place = place_of(table)
+        self.says_tender = "tender" in self._columns
         self.ids = table.texts("transaction_id")
         self.who = self._joined(self._who_columns)
         """Equal for rows that name their people alike. `who_is` spells it out."""
         self.carried = self._carry_down()
         """The rows that name nobody, and are taken for those of the patron above them."""
         self.kinds = self._kinds()
-        self.cents = self._parsed(table.texts("amount"), table.formats.units, may_be_blank=True)
+        if "side" in self._columns and "direction" not in self._columns:
+            ways = [kind.live.directions for kind in self.kinds]
+            if directions := directions_by_side(self._columns["side"], ways):
+                self._columns["direction"] = directions
+                self.kinds = self._kinds()
+        self.cents = self._parsed(self._columns["amount"], table.formats.units, may_be_blank=True)
         """As written, with any sign."""
         self.stated_days: list[date | None] | None = None
         self._times: list[time | None] | None = None
@@ -122,7 +133,7 @@ class Log:
         """Why the row has no amount."""
         if self.kinds[row] is OUT_OF_PLACE:
             return "has its cells out of place"
-        is_written = is_stated(self.table.texts("amount")[row])
+        is_written = is_stated(self._columns["amount"][row])
         return f"has no amount{' that can be read' if is_written else ''}"
 
     def _joined(self, columns: Sequence[str]) -> Sequence[Hashable]:
@@ -169,18 +180,15 @@ class Log:
 
     def _codes(self, cells: dict[str, str]) -> Codes:
         places = " ".join(cells.get(name, "") for name in ("location", "department"))
-        mark = cells.get("voided_by", "")
+        tender = cells.get("tender")
         return Codes(
             type=cells.get("type", ""),
-            tender=cells.get("tender", "cash" if self._is_all_cash else None),
+            tender=None if tender == "?" else tender,
             direction=cells.get("direction", ""),
-            voided="yes"
-            if fold(mark) not in ("n", "no", "false") and is_stated(mark)
-            else cells.get("voided", ""),
+            voided="yes" if is_marked(cells.get("voided_by", "")) else cells.get("voided", ""),
             status=cells.get("transaction_status", ""),
             currency=cells.get("currency", ""),
-            at_table=is_stated(cells.get("table_id", "")) or shows("table", places),
-            in_other_trade=shows("other_trade", places) and not shows("gaming", places),
+            place="table" if is_stated(cells.get("table_id", "")) else _place(places + self._place),
         )
 
     def _moments(self) -> list[datetime | None] | None:
@@ -190,10 +198,14 @@ class Log:
         has_dates_in_times = column is None and any(
             len(text) > len("12:00:00 PM") for text in stamps[:_FEW]
         )
-        is_timed = table.has("time") or any(":" in text for text in stamps[:_FEW])
+        is_timed = table.has("time") or any(map(_WITH_TIME.search, stamps[:_FEW]))
         is_dated = (column is not None or has_dates_in_times) and is_timed
-        if table.has("gaming_day"):
-            days = table.texts("gaming_day")
+        if not is_timed and not table.has("gaming_day"):
+            note = "The log has dates and no times. Each was taken as a gaming day."
+            remedy = 'Export the times too, or map the column to "gaming_day"'
+            doubt(table, "the lack of times", note, range(len(table)), remedy)
+        if table.has("gaming_day") or not is_timed:
+            days = table.texts("gaming_day") if table.has("gaming_day") else stamps
             self.stated_days = self._parsed(days, formats.date, may_be_blank=is_dated)
             if not is_dated:
                 if table.has("time"):
@@ -258,13 +270,16 @@ class Log:
         for column in filter(self.table.has, ("remark", "description")):
             texts = self.table.texts(column)
             found = {text: match for text in set(texts) if (match := _REVERSAL_OF.search(text))}
-            undoes |= {r: Undoes(found[t][1], True) for r, t in enumerate(texts) if t in found}
-        for row, text in enumerate(
-            self.table.texts("reverses") if self.table.has("reverses") else ()
-        ):
-            if text and has_figure(text):
-                undoes[row] = Undoes(text, False)
-        return undoes
+            undoes |= {r: Undoes(found[t][1], "remark") for r, t in enumerate(texts) if t in found}
+        if (at := self.table.positions.get("reverses")) is None:
+            return undoes
+        named = {r: text for r, text in enumerate(self._columns["reverses"]) if has_figure(text)}
+        heading = self.table.headings[at]
+        if shows("undoing", heading) or self.table.names.column(self.table.spec.name, heading):
+            return undoes | {row: Undoes(text, "column") for row, text in named.items()}
+        ids = set(map(id_key, self.ids))
+        links = (r for r, text in named.items() if id_key(text) in ids and text != self.ids[r])
+        return {row: Undoes(named[row], "link") for row in links} | undoes
 
     def _settle_ragged_rows(self) -> None:
         for row, fault in self.table.faults.items():
@@ -304,25 +319,11 @@ class Log:
         return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
 
 
+def _place(words: str) -> Place:
+    if shows("other_trade", words) and not shows("gaming", words):
+        return "other_trade"
+    return "table" if shows("table", words) else "slot" if shows("slot", words) else ""
+
+
 def _as_tuple(cells: Hashable) -> tuple[str, ...]:
     return cells if isinstance(cells, tuple) else (str(cells),)
-
-
-def _columns_of(table: Table) -> dict[str, Sequence[str]]:
-    """A column headed "Description" may describe the transaction, or the patron."""
-    columns = {n: table.texts(n) for n in (*Who._fields, *_CODE_COLUMNS) if table.has(n)}
-    if (
-        "description" in columns
-        and "type" not in columns
-        and not _are_looks(columns["description"])
-    ):
-        columns["type"] = columns.pop("description")
-    elif "type" in columns and "description" not in columns and _are_looks(columns["type"]):
-        columns["description"] = columns.pop("type")
-    return columns
-
-
-def _are_looks(cells: Sequence[str]) -> bool:
-    texts = [text for text in set(cells) if text]
-    looks = (look_of(text) for text in texts if guess_type(text) is None)
-    return sum(bool(look and look.is_of_a_person) for look in looks) * 2 >= len(texts) > 0

@@ -36,7 +36,10 @@ class PatronList:
             self._refuse(row, BadValue("the row has no patron id", "Fill it in and check again"))
         self.verified_on = self._dates("id_verified_on")
         self._expires_on = self._dates("id_expires_on")
-        texts = map(table.texts, Patron._fields[2:])
+        texts = [table.texts(name) for name in Patron._fields[2:]]
+        if table.has("mailing_address"):
+            both = zip(table.texts("address"), table.texts("mailing_address"), strict=True)
+            texts[Patron._fields.index("address") - 2] = [home or mail for home, mail in both]
         columns = zip(self.ids, self._dates("date_of_birth"), *texts, strict=True)
         self.patrons = list(map(Patron._make, columns))
         for row, name in enumerate(table.texts("full_name") if table.has("full_name") else ()):
@@ -78,7 +81,7 @@ class PatronList:
         if has("date_of_birth"):
             born = patron.date_of_birth
             checks["date of birth"] = born is not None and born not in STAND_IN_BIRTHS
-        if has("address"):
+        if has("address") or has("mailing_address"):
             checks["residential address"] = is_stated(patron.address)
         if has("id_number"):
             checks["identification reference"] = is_stated_number(patron.id_number)

@@ -19,6 +19,8 @@ _NOBODY = re.compile(
     r"|no(?:card|id|name|account)|notcarded|noncarded|refused(?:name|id)?|namerefused|public|house"
     r"|j(?:ohn|ane)?doe|doej(?:ohn|ane)|self|nc)(?:patron|player|customer|guest|member)?"
 )
+_FOR_THE_UNCARDED = re.compile(r"(?:un|non|not|no)(?:rated|card)|walk(?:in|up)|house(?:acc|card)")
+_LABEL = re.compile(r"(unk|unknown|[a-z]+?)(?:male|female|[mf])?\d{1,3}")
 _MASKED = re.compile(r"(?i)\*\*|xxx|##|••")
 _RUNS = "01234567890 9876543210"
 
@@ -35,6 +37,15 @@ has_figure = re.compile(r"[1-9]").search
 def is_stated(text: str) -> bool:
     """Whether this is a value, and not a blank or a way of saying that there is none."""
     return bool(has_figure(text)) or not (is_blank(text) or _STAND_IN.fullmatch(fold(text)))
+
+
+def is_yes(text: str) -> bool:
+    return fold(text) in ("y", "yes", "x", "true", "t", "1")
+
+
+def is_marked(text: str) -> bool:
+    """Whether a cell such as "Voided By" is set: by a yes, a name, a date or a reason."""
+    return is_stated(text) and fold(text) not in ("n", "no", "false", "f")
 
 
 def is_stated_number(text: str) -> bool:
@@ -54,6 +65,16 @@ def is_real_number(text: str) -> bool:
 
 def names_a_patron(text: str) -> bool:
     return bool(has_figure(text)) or (is_stated(text) and not _NOBODY.fullmatch(fold(text)))
+
+
+def is_label(text: str) -> bool:
+    """Whether this is what the floor calls one stranger for a day, such as "John Doe 2"."""
+    found = _LABEL.fullmatch(fold(text))
+    return bool(found and (found[1] == "unk" or _NOBODY.fullmatch(found[1])))
+
+
+def is_for_the_uncarded(name: str) -> bool:
+    return bool(_FOR_THE_UNCARDED.match(fold(name))) and not names_a_patron(name)
 
 
 def is_impossible_ssn(text: str) -> bool:

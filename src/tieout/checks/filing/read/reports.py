@@ -7,7 +7,13 @@ from functools import cache
 from typing import NamedTuple, cast
 
 from tieout.checks.contract import Context
-from tieout.checks.filing.read.placeholders import has_figure, is_stated, names_a_patron
+from tieout.checks.filing.read.placeholders import (
+    has_figure,
+    is_marked,
+    is_stated,
+    is_yes,
+    names_a_patron,
+)
 from tieout.checks.filing.read.vocabulary import guess_direction, guess_filing_status, guess_form
 from tieout.checks.filing.records import DIRECTIONS, Direction, Draft, FilingStatus, Life
 from tieout.core.errors import BadValue
@@ -24,18 +30,10 @@ _READ_FIELDS = (
 _COLUMNS = (
     *("filing_id", "patron_id", "patron_name", "first_name", "last_name", "date_of_birth"),
     *("gaming_day", "cash_in", "cash_out", "direction", "amount"),
-    *(
-        "filed_on",
-        "filing_status",
-        "bsa_id",
-        "amends",
-        "amendment",
-        "acknowledged_on",
-        "report_type",
-    ),
+    *("filed_on", "filing_status", "bsa_id", "acknowledged_on", "rejected", "deleted"),
+    *("amends", "amendment", "version", "report_type"),
 )
 _BSA_ID_DIGITS = 14
-_YES = frozenset(("y", "yes", "x", "true"))
 
 
 class Listed(NamedTuple):
@@ -55,6 +53,7 @@ class Register:
         self.bad_rows: list[BadRow] = []
         self.other_forms: list[int] = []
         """The rows that are SARs, W-2Gs and the like."""
+        self._first_version = "0" if "0" in table.texts("version") else "1"
         self._form = cache(lambda code: guess_form(context.names.code("report_type", code) or code))
         self._status = cache(
             lambda code: guess_filing_status(context.names.code("filing_status", code) or code)
@@ -126,23 +125,34 @@ class Register:
         if status is None and any(map(table.has, ("filed_on", "filing_status", "bsa_id"))):
             status = "filed" if has_gone else "draft"
         # FinCEN gives a BSA ID only in its acknowledgement.
-        if (bsa_id or has_figure(cells["acknowledged_on"])) and (
-            status == "filed" or not is_stated(word)
-        ):
-            status = "acknowledged"
+        answer = cells["acknowledged_on"]
+        is_accepted = bsa_id or has_figure(answer) or is_yes(answer)
+        if status == "filed" or not is_stated(word):
+            if is_accepted:
+                status = "acknowledged"
+            elif is_marked(cells["rejected"]) or (has_gone and self._is_refusal(answer)):
+                status = "rejected"
+        if is_marked(cells["deleted"]):
+            status = "deleted"
         prior = cells["amends"] if has_figure(cells["amends"]) else ""
-        is_marked = self._form(cells["report_type"]) == "correction" or not _YES.isdisjoint(
-            map(fold, (cells["amends"], cells["amendment"]))
-        )
+        is_flagged = is_yes(cells["amends"]) or is_yes(cells["amendment"])
+        is_revised = cells["version"] not in ("", self._first_version)
+        is_correction = self._form(cells["report_type"]) == "correction" or is_flagged or is_revised
         is_amendment = status not in ("amended", "superseded") and self._form(word) == "correction"
         return Life(
             status=status,
             filed_on=filed_on,
             bsa_id=bsa_id,
-            corrects=is_marked or is_amendment or bool(prior),
+            corrects=is_correction or is_amendment or bool(prior),
             prior=prior,
             unknown_status=unknown,
         )
+
+    def _is_refusal(self, answer: str) -> bool:
+        """A no under "Accepted" is. Under "Acknowledged" it means not yet."""
+        if fold(answer) not in ("n", "no", "false"):
+            return self._status(answer) == "rejected"
+        return "accept" in fold(self.table.headings[self.table.positions["acknowledged_on"]])
 
     def _filing(self, text: str) -> tuple[date | None, bool]:
         """The filing date, and whether the report has gone. The column may say only yes or no."""

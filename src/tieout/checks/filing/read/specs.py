@@ -9,7 +9,7 @@ _KNOWN = words.vocabulary()
 _SPECS = load_specs(
     Path(__file__).with_name("tables.toml"),
     {
-        "type": (_KNOWN.types.meanings, words.known_type),
+        "type": (_KNOWN.types.meanings, words.heading_type),
         "tender": (_KNOWN.tenders.meanings, words.guess_tender),
         "direction": (_KNOWN.directions.meanings, words.guess_direction),
         "transaction_status": (_KNOWN.statuses.meanings, words.guess_status),

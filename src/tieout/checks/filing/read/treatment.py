@@ -28,6 +28,10 @@ _PLAIN_TYPES = {
 }
 
 
+Place = Literal["", "table", "slot", "other_trade"]
+"""Where a row was, if that bears on how it counts. Another trade is a hotel, shop or the like."""
+
+
 class Codes(NamedTuple):
     """A row's cells, as written. `tender` is None where the log has no such column."""
 
@@ -37,9 +41,7 @@ class Codes(NamedTuple):
     voided: str = ""
     status: str = ""
     currency: str = ""
-    at_table: bool = False
-    in_other_trade: bool = False
-    """Whether its location is a hotel, a shop or the like."""
+    place: Place = ""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -83,8 +85,12 @@ class Classifier:
 
     def kind(self, codes: Codes) -> Kind:
         if codes not in self._kinds:
-            self._kinds[codes] = self._kind(codes)
+            self._kinds[codes] = self._kind(self._with_tender_from_type(codes))
         return self._kinds[codes]
+
+    def _with_tender_from_type(self, codes: Codes) -> Codes:
+        parts = None if self._names.code("type", codes.type) else vocabulary.split_type(codes.type)
+        return codes._replace(tender=parts[1]) if parts and not codes.tender else codes
 
     def _kind(self, codes: Codes) -> Kind:
         treatment, plain = self._treat(codes), codes._replace(voided="", status="")
@@ -152,13 +158,28 @@ class Classifier:
 
     def _name(self, codes: Codes, stated: Ways) -> str:
         name = self.type_of(codes.type) or self._directed_type(codes.type, stated)
+        if not name and codes.place == "slot" and shows("jackpot", codes.type):
+            name = self.type_of("slot jackpot")
+        if not (name or stated) and codes.place == "table":
+            drawn = self._directed_type(codes.type, ("cash_out",))
+            name = drawn if drawn and self._types[drawn].chips_at_a_table else ""
+        # The log itself says which way the cash went, and nothing in the type exempts it.
+        if not name and len(stated) == 1 and self._tender_of(codes.tender or "") == "cash":
+            is_plain = not any(shows(sign, codes.type) for sign in ("blocks", "void", "reversal"))
+            is_told = stated == ("cash_in",) or shows("leaving", codes.type)
+            name = stated[0] if is_plain and is_told else ""
         # At a hotel's desk a "deposit" or a "payment" is for the room. Chips are gaming anywhere.
         is_gaming = shows("gaming", codes.type) or name in ("exchange", "check_cashing")
         is_mapped = self._names.code("type", codes.type)
-        return NON_GAMING if codes.in_other_trade and not (is_gaming or is_mapped) else name
+        is_elsewhere = codes.place == "other_trade"
+        return NON_GAMING if is_elsewhere and not (is_gaming or is_mapped) else name
 
     def _guess_type(self, code: str) -> str | None:
-        return self._own_names.get(fold(code)) or vocabulary.guess_type(code)
+        if known := self._own_names.get(fold(code)) or vocabulary.guess_type(code):
+            return known
+        # Only cash that counts is known by a part of its name. Nothing is exempt on a guess.
+        known = (vocabulary.split_type(code) or [vocabulary.type_within(code)])[0]
+        return known if known in self._types and self._types[known].directions else None
 
     def _meaning(self, column: str, code: str, guess: Callable[[str], str | None]) -> str | None:
         mapped = self._names.code(column, code)
@@ -218,7 +239,7 @@ class Classifier:
 
 def _without_tender(codes: Codes, name: str, rule: TypeRule, ways: Ways) -> Treatment:
     """A type that is as often a check, a wire or chips, in a log that does not say which."""
-    if rule.chips_at_a_table and codes.at_table:
+    if rule.chips_at_a_table and codes.place == "table":
         return Treatment(name, (), "chips, drawn at a table")
     choices = ((), ways) if rule.chips_at_a_table else (ways, ())
     note = "the log has no tender column, and this type is often not cash"

@@ -1,6 +1,6 @@
 """Everyday names for a log's types, tenders, directions and statuses, from vocabulary.toml.
 
-A name is known only as a whole. "Chip purchase reversal" is no chip purchase.
+A name is known only with all its telling words. "Chip purchase reversal" is no chip purchase.
 """
 
 import re
@@ -68,6 +68,16 @@ class Vocabulary:
             for status, parts in data["filing_statuses"].items()
         }
         self.looks = Looks(data["looks"])
+        self._data = data
+
+    @cached_property
+    def meaningful(self) -> frozenset[str]:
+        """Every word that says something of a row's money."""
+        groups = (self._data[name] for name in ("types", "tenders", "directions"))
+        names = [n for group in groups for texts in group.values() for n in phrases(texts)]
+        signs = (self.signs[s] for s in ("reversal", "void", "other_trade", "leaving", "blocks"))
+        statuses = phrases(self._data["statuses"]["void"])
+        return frozenset().union(*signs, *map(words_of, (*names, *statuses))) - self.signs["aside"]
 
 
 @cache
@@ -94,6 +104,29 @@ def without(sign: str, name: str) -> str:
 def known_type(name: str) -> str | None:
     types, words = vocabulary().types, words_of(name) - vocabulary().signs["aside"]
     return types.meaning(name) or types.of_words(words) or types.of_words(words - {"cash"})
+
+
+def split_type(name: str) -> tuple[str, str] | None:
+    """The type and the tender of a name that has both, as "Redemption by check" does."""
+    words = words_of(name) - vocabulary().signs["aside"]
+    for tender in sorted(filter(guess_tender, words)) if not known_type(name) else ():
+        if known := vocabulary().types.of_words(words - {tender}):
+            return known, tender
+    return None
+
+
+def type_within(name: str) -> str | None:
+    """A known type beside words that mean nothing here, as in "Blackjack buy-in"."""
+    known = vocabulary()
+    words = frozenset(word for word in words_of(name) if word in known.meaningful)
+    is_telling = len(words - {"cash"}) > 1 or words - {"cash"} == {"wager"}
+    return known_type(" ".join(words)) if is_telling else None
+
+
+def heading_type(name: str) -> str | None:
+    """As `known_type`, for a column of amounts or of codes whose heading is not known."""
+    is_jackpot = words_of(name) == {"jackpot"}
+    return known_type(name) or (split_type(name) or [None])[0] or ("exempt" if is_jackpot else None)
 
 
 def guess_type(name: str) -> str | None:

@@ -5,6 +5,7 @@ from datetime import date
 from itertools import combinations
 
 from tieout.checks.filing.read.appearance import Look, Name, look_of, name_of
+from tieout.checks.filing.read.placeholders import is_label
 from tieout.checks.filing.records import NAMED, SEEN, Ask, Patron, Proviso, is_card
 from tieout.checks.filing.subjects.linking import alike, key_of
 from tieout.checks.filing.subjects.people import People
@@ -68,7 +69,7 @@ class Likeness:
         if person.startswith(NAMED):
             is_sure = bool((name := name_of(label)) and name.first)
         else:
-            is_sure = bool((look := look_of(label)) and look.is_telling)
+            is_sure = is_label(label) or bool((look := look_of(label)) and look.is_telling)
         if is_sure:
             return None
         note = f'Several rows of the gaming day {day} say only "{label}". Are they one person\'s?'
@@ -144,7 +145,10 @@ def _are_told_apart(ours: Patron, theirs: Patron) -> bool:
         keys = key_of(ours, [part]), key_of(theirs, [part])
         return all(keys) and keys[0] != keys[1]
 
-    return differ("tin") and (differ("id_number") or differ("date_of_birth"))
+    if differ("tin"):
+        return differ("id_number") or differ("date_of_birth")
+    has_one_tin = key_of(ours, ["tin"]) and key_of(theirs, ["tin"])
+    return not has_one_tin and all(map(differ, ("date_of_birth", "first_name", "last_name")))
 
 
 def _alike_looks(looks: Mapping[str, set[Look]]) -> Iterator[tuple[str, str]]:

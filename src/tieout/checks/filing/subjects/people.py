@@ -11,6 +11,8 @@ from tieout.checks.filing.read.patrons import PatronList, with_name
 from tieout.checks.filing.read.placeholders import (
     STAND_IN_BIRTHS,
     has_figure,
+    is_for_the_uncarded,
+    is_label,
     is_stated,
     names_a_patron,
 )
@@ -27,6 +29,7 @@ from tieout.checks.filing.records import (
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.subjects.linking import key_of, link
 from tieout.core.errors import BadValue
+from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
 _BETWEEN_CARDS = re.compile(r"(?i)\s*(?:[;,|&+/]|\band\b)\s*")
@@ -34,6 +37,8 @@ _BETWEEN_NAMES = re.compile(r"(?i)\s*(?:[;|&/]|\band\b)\s*")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
 # What a system books uncarded play under.
 _HOUSE_NUMBER = re.compile(r"9{4,}|-1")
+_NAMES_OF_A_HOUSE_CARD = 3
+_CARD = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 
 
 class People:
@@ -56,6 +61,7 @@ class People:
         self._in_logs: dict[tuple[str, Patron], None] = {}
         """What the logs say of records that no list has."""
         self._births = self._births_by_name(logs)
+        self._house_numbers = self._find_house_numbers(logs)
         self.looks: dict[Hashable, tuple[str, Look]] = {}
         """By a row's `who`: the record at the counter, and how it is described."""
         self._found = [
@@ -207,15 +213,19 @@ class People:
 
     def _records(self, log: Log, cells: Hashable) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The keys of those at the counter, and of those for whom they acted."""
-        if isinstance(cells, str) and log.table.has("patron_id") and cells in self._listed:
-            return (cells,), ()
+        if cells in self._listed and cells not in self._house_numbers:
+            return (str(cells),), ()
         who = log.who_is(cells)
-        cards = self._cards(who.patron_id) or self._cards(who.account_number)
-        written = _written_name(who) or (
-            ""
-            if cards or (has_figure(who.patron_id) and not is_description(who.patron_id))
-            else who.patron_id
-        )
+        card, name_in_card = _card_and_name(who.patron_id)
+        card_in_name, written = _card_and_name(_written_name(who))
+        cards = self._cards(card) or self._cards(who.account_number)
+        cards = cards or self._cards(card_in_name if has_figure(card_in_name) else "")
+        if not (names_a_patron(written) and is_stated(written)):
+            written = "" if cards and name_in_card == card else name_in_card or written
+        if is_label(written) and not cards:
+            key = id_key(f"{SEEN}{fold(written)}")
+            self._spell(self._spellings, key, written)
+            return (key,), ()
         described = who.description if guess_type(who.description) is None else ""
         if written and is_description(written):
             written, described = "", f"{written} {described}".strip()
@@ -231,10 +241,29 @@ class People:
         return (agents, (*own, *acted_for)) if agents else (own, acted_for)
 
     def _others(self, cell: str) -> tuple[str, ...]:
-        return self._cards(cell) or self._named(cell)
+        card, name = _card_and_name(cell)
+        return self._cards(card) or self._named(name)
+
+    def _find_house_numbers(self, logs: Sequence[Log]) -> set[str]:
+        """Cards that stand for anyone without one: by their name, or by having several."""
+        names: dict[str, set[str]] = {}
+        for log in logs:
+            for who in map(log.who_is, set(log.who)) if log.has_cards_and_names else ():
+                names.setdefault(id_key(who.patron_id), set()).add(_written_name(who))
+        found = {
+            key
+            for key, written in names.items()
+            if all(map(is_for_the_uncarded, written)) or _are_strangers(written)
+        }
+        listed = (patron for listing in self.lists for patron in listing.patrons)
+        return found | {
+            id_key(p.id) for p in listed if is_for_the_uncarded(p.first_name + p.last_name)
+        }
 
     def _cards(self, cell: str) -> tuple[str, ...]:
-        if (key := self.key(cell)) in self._listed:
+        if (key := self.key(cell)) in self._house_numbers:
+            return ()
+        if key in self._listed:
             return (key,)
         is_prose = " " in cell and (not has_figure(cell) or is_description(cell))
         if is_prose or not names_a_patron(cell) or _HOUSE_NUMBER.fullmatch(cell):
@@ -303,6 +332,26 @@ def _freshness(listed: tuple[PatronList, int]) -> tuple[bool, date, str]:
         listing.verified_on[row] or date.min,
         str(listing.patrons[row]),
     )
+
+
+def _card_and_name(cell: str) -> tuple[str, str]:
+    """A cell may hold a card, a name or a description, or both, as "Ada Marlow (4417)" does."""
+    if not has_figure(cell):
+        return cell, cell
+    if is_label(cell) or (" " in cell and is_description(cell)):
+        return "", cell
+    cards = _CARD.findall(cell)
+    name = _CARD.sub("", cell).strip(" -–:,#()[]")
+    is_both = len(cards) == 1 and len(name.replace(",", " ").split()) > 1
+    return (cards[0], name) if is_both else (cell, "")
+
+
+def _are_strangers(written: set[str]) -> bool:
+    names = (
+        list(filter(None, map(name_of, written))) if len(written) >= _NAMES_OF_A_HOUSE_CARD else []
+    )
+    firsts, lasts = {name.first[:1] for name in names}, {name.last for name in names}
+    return min(len(firsts) + 1, len(lasts)) >= _NAMES_OF_A_HOUSE_CARD
 
 
 def _written_name(who: Who) -> str:

@@ -97,8 +97,13 @@ class _Repeats:
         at, other_at = (ledger.at[each] for each in pair)
         if at and other_at and abs(at - other_at) >= _SAME_TIME:
             return False
-        ids = {id_key(ledger.ids[each]) for each in pair} - {""}
-        if len(ids) > 1 or ours.undoes != theirs.undoes or ours.foreign != theirs.foreign:
+        # The house's own log may hold a department's rows under numbers of its own.
+        may_be_renumbered = at and other_at and not self._has_one_shape(row, other)
+        if (
+            (self._has_two_ids(row, other) and not may_be_renumbered)
+            or ours.undoes != theirs.undoes
+            or ours.foreign != theirs.foreign
+        ):
             return False
         if self._has_one_shape(row, other):
             places = {self._place(each) for each in pair} - {""}
@@ -123,8 +128,15 @@ class _Repeats:
             # With no id, two equal rows of one export are two transactions.
             is_copy = ledger.kind[row] is ledger.kind[other] and ledger.at[row] == ledger.at[other]
             return "yes" if name and is_copy and row not in ledger.undoes else "no"
-        if name and (
-            len(name) >= _TELLING_ID or not name.isdigit() or (ledger.at[row] and ledger.at[other])
+        is_renumbered = self._has_two_ids(row, other)
+        if (
+            name
+            and not is_renumbered
+            and (
+                len(name) >= _TELLING_ID
+                or not name.isdigit()
+                or (ledger.at[row] and ledger.at[other])
+            )
         ):
             return "yes"
         if any(ledger.log_of(copy) == ours for copy in ledger.copies.get(other, ())):
@@ -134,7 +146,11 @@ class _Repeats:
             self._overlaps[pair] = self._overlap(
                 *pair, is_timed=bool(ledger.at[row] and ledger.at[other])
             )
-        return self._overlaps[pair]
+        overlap = self._overlaps[pair]
+        return "perhaps" if overlap == "yes" and is_renumbered else overlap
+
+    def _has_two_ids(self, row: int, other: int) -> bool:
+        return len({id_key(self._ledger.ids[each]) for each in (row, other)} - {""}) > 1
 
     def _overlap(self, ours: int, theirs: int, *, is_timed: bool) -> Overlap:
         """Two exports of one log have the same rows for the time that both of them cover."""
@@ -208,7 +224,7 @@ class _Repeats:
             ("two_logs", f"Equal rows of {pair} are separate transactions"),
             ("one_log", f"Equal rows of {pair} are one transaction, exported twice"),
         )
-        note = f"{pair} have equal rows, with no id or time to tell whether they are the same ones."
+        note = f"{pair} have equal rows, and no id shows whether they are the same ones."
         return Proviso(Ask("overlap", pair, note, meanings), ("two_logs",), "exported twice")
 
     def _has_one_shape(self, row: int, other: int) -> bool:

@@ -11,6 +11,8 @@ from tieout.intake.formats import id_key
 
 # With this many rows of a type, a log shows by itself which sign it gives that type.
 _ROWS_THAT_TELL = 3
+# Types that say no more than a direction.
+_PLAIN = ("", "cash_in", "cash_out")
 
 
 def settle_signs(ledger: Ledger) -> None:
@@ -125,26 +127,35 @@ class Reversals:
             for other in self._earlier(row, named)
             if ledger.holders[other].people == people or not people or self._is_equal(row, other)
         ]
+        claim = ledger.undoes.get(row)
+        is_claimed = bool(claim and claim.said_by == "column")
+        if claim and claim.said_by == "link" and not is_marked:
+            # A payout may name its wager, and be the same sum.
+            is_plain = kind.live.type in _PLAIN
+            named = [
+                o for o in named if self._is_equal(row, o) and (is_plain or self._is_alike(row, o))
+            ]
         if named:
             original = max(
                 named, key=lambda o: (ledger.holders[o].people == people, self._merit(row, o))
             )
             return self._undo_named(row, original, is_marked=is_marked)
-        claim = ledger.undoes.get(row)
-        if claim and not claim.in_remark and not is_marked:
+        if claim and is_claimed and not is_marked:
             return self._ask_of_orphan(row, claim.id)
         if not is_marked:
             return None
         alike = [
             other
             for other in self._earlier(row, own)
-            if self._is_equal(row, other) and self._is_alike(row, other) and self._is_plain(other)
-            if not (claim and not claim.in_remark and ledger.ids[other])
+            if self._is_equal(row, other) and self._is_alike(row, other)
+            if self._is_plain(other)
+            or (cents > 0 and ledger.kind[other] is kind and kind.undoes == "surely")
+            if not (is_claimed and ledger.ids[other])
         ]
         if alike:
             return self._undo(row, max(alike, key=lambda other: self._merit(row, other)))
         if cents < 0 and not kind.is_void:
-            self._adjust(row, () if claim and not claim.in_remark else own)
+            self._adjust(row, () if is_claimed else own)
         return None
 
     def _undo_named(self, row: int, original: int, *, is_marked: bool) -> None:
@@ -235,7 +246,7 @@ class Reversals:
     def _is_alike(self, row: int, other: int) -> bool:
         """Whether they are the same kind of cash. A row that says only "reversal" is like any."""
         kind, theirs = self._ledger.kind[row], self._ledger.kind[other].live
-        if kind.undoes and not kind.live.type:
+        if kind.undoes and kind.live.type in _PLAIN:
             return True
         return kind.live.directions == theirs.directions and (
             bool(theirs.directions) or kind.live.reason == theirs.reason
@@ -247,6 +258,7 @@ class Reversals:
         return (
             self._is_equal(row, other),
             self._is_alike(row, other),
+            self._is_plain(other),
             ledger.day[other] == ledger.day[row],
             ledger.kind[other].is_void,
             ledger.kind[other].live.type == ledger.kind[row].live.type,

@@ -1,0 +1,169 @@
+"""A log's columns by name, completed from what its title, headings and spare columns say."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from tieout.checks.filing.read.appearance import is_description, look_of
+from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
+from tieout.checks.filing.read.vocabulary import (
+    guess_tender,
+    guess_type,
+    shows,
+    vocabulary,
+    without,
+    words_of,
+)
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import Field
+from tieout.tables.leftovers import Leftover
+from tieout.tables.reshaping import by_value
+
+Columns = dict[str, Sequence[str]]
+
+_IS_A_REVERSAL = re.compile(r"(?i)\W*(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b")
+
+
+def columns_of(table: Table) -> Columns:
+    """Only those that the log has. A tender of "?" is one that the row's heading does not give."""
+    columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
+    columns["amount"] = table.texts("amount")
+    for complete in (
+        _descriptions,
+        _agents,
+        _cash_beside_amount,
+        _tenders,
+        _reversals,
+        _voids_report,
+    ):
+        complete(table, columns)
+    return columns
+
+
+def place_of(table: Table) -> str:
+    """Words for where all of a log's rows were, if it has no column that says so."""
+    if any(map(table.has, ("location", "department", "table_id"))):
+        return ""
+    texts = " ".join((*table.title, *table.headings))
+    return "" if shows("cage", texts) else " ".join(p for p in ("table", "slot") if shows(p, texts))
+
+
+def _descriptions(table: Table, columns: Columns) -> None:
+    """A column headed "Description" may describe the transaction, and a remark the patron."""
+    if "description" in columns:
+        if "type" not in columns and not _are_looks(columns["description"]):
+            columns["type"] = columns.pop("description")
+    elif "type" in columns and _are_looks(columns["type"]):
+        columns["description"] = columns.pop("type")
+    elif "remark" in columns:
+        looks = by_value(columns["remark"], lambda text: text if is_description(text) else "")
+        columns.update({"description": looks} if any(looks) else {})
+
+
+def _are_looks(cells: Sequence[str]) -> bool:
+    texts = [text for text in set(cells) if text]
+    looks = (look_of(text) for text in texts if guess_type(text) is None)
+    return sum(bool(look and look.is_of_a_person) for look in looks) * 2 >= len(texts) > 0
+
+
+def _agents(table: Table, columns: Columns) -> None:
+    """An "Agent" on every row may be the clerk. One with a login for a name surely is."""
+    for name in filter(columns.__contains__, ("agent_id", "agent_name")):
+        agents, heading = set(columns[name]), table.headings[table.positions[name]]
+        is_named = shows("runner", heading) or table.names.column(table.spec.name, heading)
+        if is_named or not all(map(is_stated, agents)) or agents & {*table.texts("patron_id")}:
+            continue
+        del columns[name]
+        if any(" " in agent or has_figure(agent) for agent in agents):
+            note = f'Every row has someone under "{heading}", who was taken for the clerk.'
+            remedy = f'If they acted for the patron, map the column to "{name}"'
+            doubt(table, f'the column "{heading}"', note, range(len(table)), remedy)
+
+
+def _cash_beside_amount(table: Table, columns: Columns) -> None:
+    """A spare column may give the cash within each amount, or say whether the amount is cash."""
+    for at, field in _spare(table):
+        if guess_tender(without("part", field.heading)) != "cash" or "tender" in columns:
+            continue
+        if field.holds == "flag" or set(field.sample) <= {"0", "1"}:
+            columns["tender"] = by_value(field.cells, lambda c: "cash" if is_yes(c) else "non cash")
+            _explain(table, at, "it says whether the amount is cash")
+        elif field.is_numeric:
+            columns["amount"] = by_value(field.cells, lambda c: c if is_stated(c) else "0")
+            columns["tender"] = ["cash"] * len(table)
+            _explain(table, at, "it is the cash within the amount, and counts in its place")
+
+
+def _tenders(table: Table, columns: Columns) -> None:
+    """Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type."""
+    if "tender" in table.positions or ("tender" in columns and not table.match.parts):
+        return
+    headings = {table.headings[part.position]: part for part in table.match.parts}
+    of_cash = {words_of(without("cash", each)) for each in headings if shows("cash", each)}
+
+    def tender(heading: str) -> str:
+        if shows("cash", heading):
+            return "cash"
+        named = [word for word in words_of(heading) if guess_tender(word)]
+        if named and words_of(heading).difference(named) in of_cash:
+            return min(named)
+        part = headings.get(heading)
+        return part.values.get("tender", "?") if part and words_of(heading) != {"credit"} else "?"
+
+    tenders = by_value(table.amount_headings(), tender)
+    if tenders.count("?") < len(tenders):
+        columns["tender"] = tenders
+    if "type" in columns and "type" not in table.positions:
+        other = {each for each in headings if guess_tender(tender(each)) not in ("cash", None)}
+        columns["type"] = by_value(columns["type"], lambda kind: "" if kind in other else kind)
+
+
+def _reversals(table: Table, columns: Columns) -> None:
+    """A flag or a remark may mark a reversal without naming its original."""
+    for name, says_so in (("reverses", _is_flagged), ("remark", _IS_A_REVERSAL.match)):
+        if marks := {text for text in set(columns.get(name, ())) if says_so(text)}:
+            statuses = columns.get("transaction_status") or table.texts("transaction_status")
+            columns["transaction_status"] = [
+                "reversal" if text in marks and not shows("void", status) else status
+                for text, status in zip(columns[name], statuses, strict=True)
+            ]
+
+
+def _is_flagged(text: str) -> bool:
+    return is_yes(text) and not text.isdigit()
+
+
+def _voids_report(table: Table, columns: Columns) -> None:
+    asides = vocabulary().signs["report"]
+    titles = ({word for word in words_of(line) - asides if word.isalpha()} for line in table.title)
+    if any(words and words <= {"void", "voided", "cancelled", "canceled"} for words in titles):
+        columns["voided"] = ["yes"] * len(table)
+
+
+def directions_by_side(sides: Sequence[str], ways: Sequence[Sequence[str]]) -> Sequence[str] | None:
+    """Debit is cash in on the drawer's books, and cash out on the patron's. The types show which."""
+    votes: Counter[bool] = Counter()
+    for (side, way), rows in Counter(zip(sides, ways, strict=True)).items():
+        if side and len(way) == 1:
+            votes[_is_debit(side) == (way[0] == "cash_in")] += rows
+    if votes[True] == votes[False]:
+        return None
+    debit_is_in = votes[True] > votes[False]
+    return by_value(sides, lambda s: s and ("in" if _is_debit(s) == debit_is_in else "out"))
+
+
+def _is_debit(side: str) -> bool:
+    return side[0] in "dD"
+
+
+def _spare(table: Table) -> Iterator[tuple[int, Field]]:
+    for left in () if table.match.parts else table.leftovers:
+        if not left.is_ignored:
+            yield left.position, table.grid.fields[left.position]
+
+
+def _explain(table: Table, position: int, why: str) -> None:
+    table.leftovers = [
+        Leftover(position, why) if left.position == position else left for left in table.leftovers
+    ]
