@@ -6,14 +6,14 @@ import pytest
 from sqlalchemy import create_engine, make_url
 
 from tests.desk.builders import Desk, absent
-from tieout.pipeline import dispatch
+from tieout.pipeline.sharing import Workers, finished
 from tieout.store.database import open_store
 
 
 @pytest.fixture(autouse=True)
 def no_worker_processes(monkeypatch):
     """Each costs a second to start. The tests that run `tieout serve` still use them."""
-    monkeypatch.setattr(dispatch, "_is_heavy", lambda *_: False)
+    monkeypatch.setattr(Workers, "isolated", lambda workers, task: finished(workers._work(task)))
 
 
 @pytest.fixture(autouse=True)
