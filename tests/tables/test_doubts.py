@@ -133,3 +133,23 @@ def test_the_run_says_where_the_rows_went(tmp_path):
         "9 rows in 2 tables: 6 used, 1 excluded (A-1: the ledger marks it as failed or void: 1) "
         "and 2 not data."
     )
+
+
+def test_a_row_whose_only_amount_is_in_an_unknown_column_is_asked_about(tmp_path):
+    export = "Plan,Date,Veloitus,Credit\nA-1,2026-01-15,,200.00\nA-2,2026-01-15,,100.00\n"
+    assert paid(tmp_path, f"{export}A-1,2026-02-20,80.00,\n") == OPEN | ASKED
+
+
+@pytest.mark.parametrize(
+    ("type", "outcome"),
+    [("REG PMT", "200.00 clear"), ("PMT REV", "200.00 undecided"), ("RET CK", "0.00 attention")],
+)
+def test_a_short_word_beside_a_payment_may_undo_it(tmp_path, type, outcome):
+    assert paid(tmp_path, with_column("Type", "PMT", "PMT", type, "PMT"))["A-1"] == outcome
+
+
+def test_a_list_that_names_receipts_and_nothing_else_is_asked_about(tmp_path):
+    ledger = RECEIPTS.replace("\n1,", "\nRC-1,").replace("\n2,", "\nRC-2,")
+    ledger = ledger.replace("\n3,", "\nRC-3,").replace("\n4,", "\nRC-4,")
+    found = paid(tmp_path, ledger, "Item,Date,Amount\nRC-3,2026-02-20,30.00\n")
+    assert (found["A-1"].split()[1], found["A-2"]) == ("undecided", "100.00 clear")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from tieout.core.cases import Answers, Case
@@ -55,13 +56,14 @@ def _of_columns(table: Table) -> Iterator[Doubt]:
         given = table.rows_from(left.doubted or ())
         rows = [r for r in given if r not in table.fates or table.fates[r].part != "excluded"]
         # A printed row with no amount that we know gives no row, and may be anybody's.
-        is_lost = left.is_amount and not all(table.rows_from([row]) for row in left.doubted or ())
-        if rows or is_lost:
+        lost = [row for row in left.doubted or () if left.is_amount and not table.rows_from([row])]
+        if rows or lost:
             heading = table.grid.fields[left.position].heading or f"column {left.position + 1}"
             note = f'The column "{heading}" holds {left.why}, and tieout does not know its meaning.'
-            cited = map(table.cite, rows[:_ROWS_CITED])
+            lines = [table.grid.shape.lines[row] for row in lost] or map(table.line, rows)
+            cited = map(table.cite_line, islice(lines, _ROWS_CITED))
             question = _question(table, f'the column "{heading}"', note, *cited)
-            yield Doubt(question, None if is_lost else rows, _MAP)
+            yield Doubt(question, None if lost else rows, _MAP)
 
 
 def _of_totals(table: Table) -> Iterator[Doubt]:

@@ -11,7 +11,8 @@ from tieout.tables.documents import Intake
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.joins import Subjects
-from tieout.tables.roles import Ground, Match, match
+from tieout.tables.roles import Ground, Match, Offer, match
+from tieout.tables.specs import TableSpec
 from tieout.tables.table import Table
 
 # A guess that makes a table complete yields to another table's headings that are this much better.
@@ -52,6 +53,7 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
         for grid, matches in zip(grids, alone, strict=True)
     ]
     plain = list(map(_best, grids, ([r.match for r in own.values()] for own in joined)))
+    _join_by_rows(grids, joined, plain, subjects, intake)
     for at, (grid, readings) in enumerate(zip(grids, joined, strict=True)):
         matches = [reading.match for reading in readings.values()]
         best = _claimed(grid, matches, plain[at], [*plain[:at], *plain[at + 1 :]]) or plain[at]
@@ -148,6 +150,32 @@ def _joined(grid: Grid, alone: Match, subjects: Mapping[str, Subjects], intake: 
     return Reading(alone, {})
 
 
+def _join_by_rows(
+    grids: Sequence[Grid],
+    joined: Sequence[dict[TableSpec, Reading]],
+    plain: list[Match],
+    subjects: Mapping[str, Subjects],
+    intake: Intake,
+) -> None:
+    """Read again each table that lacks only its subjects, and names the rows of another."""
+    for at, found in enumerate(plain):
+        spec = found.spec
+        if not spec.key or found.missing != (spec.key.name,) or spec.key.key not in subjects:
+            continue
+        known = subjects[spec.key.key]
+        for grid, readings, other in zip(grids, joined, plain, strict=True):
+            if other.spec == spec and other.complete:
+                known.add_rows(grid.fields, other, readings[spec].renames)
+        if join := known.join_by_rows(grids[at].fields):
+            # The column names the other table's row as before, and gives the subject too.
+            taken = {
+                **found.taken,
+                spec.key.name: Offer(Ground.ROWS, 0, join.position, spec.key.name),
+            }
+            plain[at] = found._replace(taken=taken, missing=())
+            joined[at][spec] = Reading(plain[at], join.renames)
+
+
 def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Match]:
     """A register may carry its subjects' money too: in a column a month, or in repeated rows."""
     key = first.taken.get(first.spec.key.name) if first.spec.key else None
@@ -205,7 +233,8 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
         found = table.match
         if not (found.complete and found.is_guess and found.spec in plain):
             continue
-        has_code = any(found.spec.by_name[name].spread for name in table.positions)
+        columns = [found.spec.by_name[name] for name in table.positions]
+        has_code = any(column.spread or column.tells_kind for column in columns)
         is_titled = any(column.titles and table.has(column.name) for column in found.spec.columns)
         is_told = found.cued or has_code or is_titled or found.parts or found.spec.register
         if not is_told:

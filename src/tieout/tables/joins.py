@@ -32,6 +32,7 @@ class Subjects:
 
     def __init__(self) -> None:
         self._ids: dict[str, str] = {}
+        self._rows: dict[str, str] = {}
         self._headings: set[frozenset[str]] = set()
         self._registers: list[tuple[Sequence[Field], Match]] = []
         self._aliases: dict[str, str | None] | None = None
@@ -43,6 +44,24 @@ class Subjects:
             self._headings.add(field.words)
             if match.spec.register:
                 self._registers.append((fields, match))
+
+    def add_rows(self, fields: Sequence[Field], match: Match, renames: Mapping[str, str]) -> None:
+        """Let the ids of a ledger's rows name their subjects, as a list of refunds has them do."""
+        assert match.spec.key is not None
+        owners = fields[match.taken[match.spec.key.name].position].cells
+        for name, offer in match.taken.items():
+            field = fields[offer.position]
+            if match.spec.by_name[name].kind in ("id", "text") and field.holds == "id":
+                rows = zip(field.cells, owners, strict=True) if field.is_unique else ()
+                self._rows.update((id, renames.get(owner, owner)) for id, owner in rows if id)
+
+    def join_by_rows(self, fields: Sequence[Field]) -> Join | None:
+        for at, field in enumerate(fields):
+            if field.holds == "id" and self._share(field, self._rows.get) >= _LEAST_SHARE:
+                return Join(
+                    at, {cell: self._rows[cell] for cell in field.values & self._rows.keys()}
+                )
+        return None
 
     def __bool__(self) -> bool:
         return bool(self._ids)

@@ -172,7 +172,8 @@ class _Judge:
             is_main = all(
                 sum(map(abs, field.figures)) >= sum(map(abs, fields[p].figures)) for p in parts
             )
-            if at in parts and whole in self._used and (is_main or self._is_tender(field)):
+            is_tender = self._is_tender(field, fields[whole])
+            if at in parts and whole in self._used and (is_main or is_tender):
                 return "it is a part of the amount"
         if self._parts and field.words & (TOTAL | {"amount"}):
             sums = map(sum, zip(*(fields[part].figures for part in self._parts), strict=True))
@@ -180,9 +181,15 @@ class _Judge:
                 return "it sums other columns"
         if self._amount and not field.words & _OF_FEES and _is_share(field, self._amount):
             return "it is a fixed share of the amount"
+        if self._amount and field.words & _OF_FEES and _is_cut_of_round(field, self._amount):
+            return "it is what the processor kept"
         return "it is worked out from other figures" if field.words & DERIVED else None
 
-    def _is_tender(self, field: Field) -> bool:
+    def _is_tender(self, field: Field, whole: Field) -> bool:
+        """By its heading; or because it is often all of the amount, as a fee seldom is."""
+        alone = [own == both for own, both in zip(field.figures, whole.figures, strict=True) if own]
+        if sum(alone) * 2 >= len(alone) > 1 and not field.words & _OF_FEES:
+            return True
         spread = (column.guess for column in self._spec.columns if column.spread)
         return any(guess and guess(field.heading) for guess in spread)
 
@@ -221,6 +228,13 @@ def _is_share(part: Field, whole: Field) -> bool:
     largest = max(pairs, key=lambda pair: abs(pair[1]))
     share = largest[0] / largest[1]
     return _LEAST_SHARE <= share < 1 and all(abs(p - w * share) <= _CENT for p, w in pairs)
+
+
+def _is_cut_of_round(fee: Field, amount: Field) -> bool:
+    """Round amounts with an odd fee on each: a surcharge would have made the amounts odd too."""
+    pairs = {pair for pair in zip(fee.figures, amount.figures, strict=True) if pair[1]}
+    odd = sum(bool(cut % 1) and not whole % 1 for cut, whole in pairs)
+    return len(pairs) >= _FEWEST_PROVING and odd >= len(pairs) * _USUAL
 
 
 def _is_sparse(field: Field) -> bool:

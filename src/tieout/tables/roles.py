@@ -55,6 +55,7 @@ class Ground(IntEnum):
     MISFIT = 5
     CONTENT = 6
     ARITHMETIC = 7
+    ROWS = 8
 
 
 _WEIGHTS = {
@@ -66,6 +67,7 @@ _WEIGHTS = {
     Ground.MISFIT: 1,
     Ground.CONTENT: 0.5,
     Ground.ARITHMETIC: 2,
+    Ground.ROWS: 0.5,
 }
 WHY = {
     Ground.MAP: "the map says so",
@@ -76,6 +78,7 @@ WHY = {
     Ground.MISFIT: "by its heading, though its content is of another kind",
     Ground.CONTENT: "it is the only column of its kind",
     Ground.ARITHMETIC: "by what its figures are to the other columns'",
+    Ground.ROWS: "its values name rows of another table, which say whose they are",
 }
 
 
@@ -247,14 +250,17 @@ def _offers(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offer]
             yield Offer(Ground.CODES, gaps, position, column.name)
         for rank, hint in enumerate(column.hints, 1):
             if field.words.issuperset(words_of(hint)):
-                yield Offer(Ground.HINT, rank, position, column.name)
+                repeats = spec.register and bool(column.key) and not field.is_unique
+                yield Offer(Ground.HINT, rank + _OTHER_CONTENT * repeats, position, column.name)
                 break
 
 
 def could_be(column: Column, field: Field) -> bool:
     """Whether the content is plainly of the column's kind, and the heading does not deny it."""
+    if column.kind != "count" and field.holds == "whole" and "count" in field.words:
+        return False
     if column.kind in ("amount", "count") and not field.is_numeric:
-        # "# of payments" counts them; "Payment #" names one.
+        # "Payments #" may count them, as well as name one.
         return column.kind == "count" and field.holds == "whole" and not _denies(column, field)
     return field.holds in _HOLDS[column.kind] and not _denies(column, field)
 

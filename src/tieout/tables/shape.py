@@ -18,7 +18,8 @@ from tieout.tables.words import BALANCE, TOTAL, words_of
 RowClass = Literal["blank", "heading", "group heading", "total", "remark"]
 
 _RULE = re.compile(r"[-=_:+*\s]*")
-_PAGE = re.compile(r"(?i)[#*=_-]|(?:page|seite|p[aá]gina|continued|end of)\b")
+_DECORATION = "#*=_->+ "
+_PAGE = re.compile(r"(?i)[#*=_ -]*(?:page|seite|p[aá]gina|continued|end of)\b")
 _WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
@@ -199,7 +200,8 @@ class _Rows:
             and (BALANCE & words or (is_aside and len(filled) == 2))
         ):
             return "remark"
-        if _PAGE.match(filled[0]) and not figures:
+        is_banner = filled[0][0] in _DECORATION and not any(map(str.isdigit, filled[0]))
+        if (is_banner or _PAGE.match(filled[0])) and not figures:
             return "remark"
         most = _MOST_GROUP_CELLS if self._is_dated else 1
         values = sum(not cell.endswith(":") for cell in filled)
@@ -254,6 +256,8 @@ def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> Row
     """In a table without groups, text with a number in it may be a damaged row, and is kept."""
     text = " ".join(filter(None, cells))
     has_digit = any(map(str.isdigit, text))
+    if text[0] in _DECORATION and not is_grouped:
+        return "remark"
     if is_last:
         return "remark" if is_grouped or not has_digit or _WORDS_FIRST.match(text) else None
     return "group heading" if is_grouped or not has_digit else None
@@ -281,7 +285,10 @@ def _group_fields(groups: Sequence[_Odd], rows: int) -> Iterator[Field]:
         ids = {text: found[0] for _, text in starts if (found := _TOKEN_WITH_DIGIT.search(text))}
         if ids:
             stem = " ".join(word for word in words_of(label) if word != "id") or "group"
-            rest = {text: text.replace(id, "").strip(" -–:,#()[]") for text, id in ids.items()}
+            rest = {
+                text: text.replace(id, "").strip(f"{_DECORATION}–:,()[]")
+                for text, id in ids.items()
+            }
             yield Field((f"{stem} id",), [ids.get(text, "") for text in whole], grouping=True)
             yield Field((f"{stem} name",), [rest.get(t, t) for t in whole], grouping=True)
 

@@ -47,6 +47,8 @@ class Column(NamedTuple):
     """Where no column states it, a title or a heading may, as "Refunds issued" does."""
     spread: bool = False
     """For a code: each of its values may have a column of amounts, as Cash and Check do."""
+    tells_kind: bool = False
+    """For a code: it says what each row is, so the table need not."""
     stands_for: tuple[str, str] | None = None
     """For an amount: it is `amount`, with this value of that code. Each becomes a row."""
     inside_amount: bool = False

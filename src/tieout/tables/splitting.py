@@ -69,7 +69,7 @@ def _is_next_row(cells: Sequence[str], width: int) -> bool:
 
 
 class _Shared(dict[str, str]):
-    """Each cell without its padding. Equal cells share one string, which saves most of the memory."""
+    """Each cell without its padding. Equal cells share one string, to save memory."""
 
     def __missing__(self, cell: str) -> str:
         self[cell] = stripped = cell.strip()

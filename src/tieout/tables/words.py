@@ -13,6 +13,7 @@ _DATA = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding=
 _WORD = re.compile(r"1st|000s|last4|#|[^\W\d_]+|\d+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SLASHED = re.compile(r"(?i)\ba/c\b")
+_NUMBER_OF = re.compile(r"(?i)(?:\b(?:no|num|nbr|nr|number)\.?|#)[\s_]*of[\s_]")
 _LONGEST = 200
 _SHORTEST_PART = 3
 
@@ -39,10 +40,8 @@ TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED = (
 @lru_cache(maxsize=16_384)
 def words_of(text: str) -> tuple[str, ...]:
     """The words without case or accents, and with short forms and other languages spelt out."""
-    found = (
-        fold(word) or word
-        for word in _WORD.findall(_HUMP.sub(" ", _SLASHED.sub("account", text[:_LONGEST])))
-    )
+    text = _NUMBER_OF.sub("count ", _SLASHED.sub("account", text[:_LONGEST]))
+    found = (fold(word) or word for word in _WORD.findall(_HUMP.sub(" ", text)))
     return tuple(part for word in found for part in _spelt_out(word) if part)
 
 

@@ -41,7 +41,11 @@ _ROWS, _STANDINGS, TYPES, _METHODS, _SIDES, _CADENCE_NAMES = (
 _INTEREST, INTEREST_MEANINGS = Vocabulary.of(_NAMES["interest"]), tuple(_NAMES["interest"])
 # "Credit card" holds no credit, and "direct debit" no debit.
 _TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
-_ABOUT_A_ROW = ("payment", "transaction", "check", "ach", "card", "bank", "by", "item")
+_ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
+_COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
+_TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
+_NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
+_SHORTEST_SHORT_FORM = 3
 _LONGEST_LABEL = 40
 # With these a memo only mentions a credit: "after sibling discount".
 _OF_A_PAYMENT = QUALIFIERS | {"after", "before", "applied", "rate", "pending", "requested", "minus"}
@@ -102,7 +106,23 @@ def names_a_credit(text: str) -> bool:
 def guess_type(text: str) -> str | None:
     """What kind of row a type names. A way of paying is a payment."""
     found = _TYPES_AND_METHODS.within(text)
-    return TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
+    kind = TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
+    # "PMT REV" and "DISC CHECK" name a payment, and may be anything but.
+    others = (word for word in words_of(text) if word not in _TYPE_WORDS)
+    return None if kind == "payment" and any(map(_may_be_short_for_no_payment, others)) else kind
+
+
+def _may_be_short_for_no_payment(word: str) -> bool:
+    """Whether it starts such a word, or has no vowel and that word's letters in order."""
+    letters = ".*".join(map(re.escape, word)) if set(word).isdisjoint("aeiou") else re.escape(word)
+    return len(word) >= _SHORTEST_SHORT_FORM and any(
+        re.match(letters, name) for name in _NO_PAYMENT
+    )
+
+
+def is_collection(text: str) -> bool:
+    """Whether a processor would call a payment so, where a ledger means an invoice by it."""
+    return _COLLECTIONS.issuperset(words_of(text))
 
 
 def guess_interest(text: str) -> str | None:

@@ -78,7 +78,10 @@ def _evenly_divided(
         at
         for at, field in enumerate(fields)
         if at not in firm and field.holds == "amount" and len(counts) >= _FEWEST_PROVING
-        if all(n > 1 and whole and whole % n == 0 for whole, n in zip(field.figures, counts, strict=True))
+        if all(
+            n > 1 and whole and whole % n == 0
+            for whole, n in zip(field.figures, counts, strict=True)
+        )
     ]
 
 

@@ -166,6 +166,10 @@ class _Ledger:
         self._has_columns = any(self._column(marks) for marks in rows)
         self._is_unsigned = not self._has_columns and not any(m.is_negative for m in rows)
         self._is_guess = False
+        types = {codes.guess_type(marks.type) for marks in rows}
+        has_tender = table.has("status") or table.has("method")
+        self._collects = has_tender and "payment" not in types and not self._has_columns
+        """Whether it is a processor's list, in which a sale is money taken."""
         self._paying = self._paying_side()
         paid = sum(size for marks, size in sizes.items() if self._side(marks) == self._paying)
         other = sum(sizes.values()) - paid
@@ -215,7 +219,10 @@ class _Ledger:
             yield "the side of the amounts", note, set(self._rows)
 
     def _type(self, marks: Marks) -> str | None:
-        return codes.guess_type(self._table.names.code("type", marks.type) or marks.type)
+        mapped = self._table.names.code("type", marks.type)
+        if self._collects and marks.type and not mapped and codes.is_collection(marks.type):
+            return "payment"
+        return codes.guess_type(mapped or marks.type)
 
     def _column(self, marks: Marks) -> str | None:
         return codes.guess_side(self._table.names.code("side", marks.side) or marks.side)
