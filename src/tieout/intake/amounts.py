@@ -22,6 +22,12 @@ _SCIENTIFIC = re.compile(r"-?\d\.\d{1,15}[eE]\+?\d\d?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
 _GROUP_MARKS = re.compile(r"[.,'’\s]")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_IN_TEXT = re.compile(
+    r"""(?<![\w/.,-]) [-−+(]? (?:[A-Z]{0,3}[$€£¥₹]\ ? | [A-Z]{3}\ ?)? [-−(]?
+        \d+ (?:[\ ,.'’]\d{3} | ,\d\d(?=,))* (?:[.,]\d+)?
+        (?:\ ?[$€£] | \ (?:USD|EUR|GBP|CAD|AUD|CHF|JPY))? [-)]? (?![\w/]|[.,]\d)""",
+    re.VERBOSE,
+)
 _LARGEST = Decimal(10) ** 15
 
 
@@ -60,6 +66,11 @@ def parse_amount(text: str, mark: DecimalMark | None = None) -> Decimal:
         raise BadValue(f'"{text}" is too large to be an amount')
     signs = found["before"] + found["after"]
     return -amount if "-" in signs or "(" in signs else amount
+
+
+def amounts_in(text: str) -> list[str]:
+    """What is written as an amount in running text, with its sign and currency."""
+    return _IN_TEXT.findall(text)
 
 
 def settle_decimal_mark(texts: Iterable[str]) -> DecimalMark | None:

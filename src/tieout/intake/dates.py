@@ -63,6 +63,7 @@ _IN_TEXT = re.compile(
           )(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_IN_NOTES = re.compile(rf"{_IN_TEXT.pattern} | \b\d\d?/\d\d?\b | \b{_DAY}-{_MONTH}", _IN_TEXT.flags)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _US_ZONES = {"E": -5, "C": -6, "M": -7, "P": -8}
 _YEARS = range(1900, 2200)
@@ -102,9 +103,12 @@ def parse_time(text: str) -> time:
         raise BadValue(f'"{text[:60]}" is not a time of day') from error
 
 
-def dates_in(text: str) -> list[str]:
-    """What is written as a date in running text. One with a month's name may lack its year."""
-    return _IN_TEXT.findall(text)
+def dates_in(text: str, *, short: bool = False) -> list[str]:
+    """What is written as a date in running text. One with a month's name may lack its year.
+
+    `short` also takes what a clerk's note would mean as one: 9/14 and 14-Sep.
+    """
+    return (_IN_NOTES if short else _IN_TEXT).findall(text)
 
 
 def settle_day_order(texts: Iterable[str]) -> bool | None:

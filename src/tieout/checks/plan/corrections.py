@@ -18,7 +18,7 @@ from tieout.core.results import Row, Section
 CORRECTIONS = "Corrections"
 COLUMNS = ("Entry", "Amount", "Date", "Receipt", "Reference", "Why")
 
-POST, REVERSE = "post receipt", "reverse receipt"
+POST, REVERSE, REFUND_OWED = "post receipt", "reverse receipt", "refund owed"
 
 
 class Correction(NamedTuple):
@@ -157,11 +157,9 @@ def _refunds(facts: Facts, overpaid: Overpaid) -> Iterator[Correction]:
         entry, why = ledger.entries[row], "the period's instalment was collected twice"
         amount, reference = account.money(ledger.kept[row]), entry.reference or None
         yield Correction(
-            "refund owed", amount, account.as_at, entry.id, reference, why, (entry.cite(),)
+            REFUND_OWED, amount, account.as_at, entry.id, reference, why, (entry.cite(),)
         )
         rest -= ledger.kept[row]
     if rest > 0:
         why, evidence = "more is paid than the whole plan asks for", account.place.cite()
-        yield Correction(
-            "refund owed", account.money(rest), account.as_at, None, None, why, evidence
-        )
+        yield Correction(REFUND_OWED, account.money(rest), account.as_at, None, None, why, evidence)

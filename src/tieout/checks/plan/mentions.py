@@ -10,23 +10,12 @@ from tieout.checks.plan.records import FEE, Account, Entry, Item
 from tieout.core.errors import BadValue
 from tieout.core.money import digits_of, to_units
 from tieout.core.questions import Question
-from tieout.intake.amounts import parse_amount
-from tieout.intake.dates import MONTHS, parse_date
+from tieout.intake.amounts import amounts_in, parse_amount
+from tieout.intake.dates import MONTHS, dates_in, parse_date
 
-# "May" and "march" are verbs too: the first needs its capital, or a word that a month takes.
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?"
-    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-    r"|may(?!\s+(?:be|have|not|need|well|also|still|yet|want)\b))\b"
-)
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
+# "May" is a verb too, where one of these follows it.
+_MONTH = rf"(?:{'|'.join(MONTHS)})\b(?!(?<=may)\s+(?:be|have|not|need|well|also|still|yet|want)\b)"
 _MONTH_NAME = re.compile(rf"\b{_MONTH}", re.IGNORECASE)
-_DATE = re.compile(
-    rf"\b\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}\b|(?P<yearless>\b\d\d?/\d\d?\b"
-    rf"|\b{_DAY}(?: of)?[ -]{_MONTH}|\b{_MONTH} {_DAY}\b(?![.,]\d))(?P<year>,?[ -]20\d\d\b)?",
-    re.IGNORECASE,
-)
-_FIGURE = re.compile(r"(?<![\w/-])\d[\d,.]*\d(?![\w/-])")
 _NUMBERED = re.compile(r"\b(?:inst\w*\.?|payment)\s*(?:#|no\.?)?\s*(\d{1,3})\b(?![.,/]\d)", re.I)
 _PAYMENT = r"(?:\w+\s+)?(?:one|payment|pmt|instal\w+|che(?:que|ck)|chq|debit|dd|receipt|collection)"
 _LAST = re.compile(rf"\b(?:last|latest|recent|this month.s)\s+{_PAYMENT}\b", re.IGNORECASE)
@@ -65,7 +54,9 @@ def says_twice(note: str) -> bool:
 
 
 def without_dates(text: str) -> str:
-    return _DATE.sub("", text)
+    for found in dates_in(text, short=True):
+        text = text.replace(found, "", 1)
+    return text
 
 
 def losses_told(question: Question) -> int:
@@ -155,16 +146,15 @@ def _months(note: str) -> list[int]:
 def _dates(question: Question) -> Iterator[date]:
     year = (question.near or date.min).year
     orders = (True, False) if question.day_first is None else (question.day_first,)
-    for found in _DATE.finditer(question.note):
-        yearless = found["yearless"] and not found["year"]
-        texts = [f"{found[0]} {y}" for y in (year, year - 1)] if yearless else [found[0]]
-        for text in texts:
+    for found in dates_in(question.note, short=True):
+        # Only a date that lacks its year can be read with one added.
+        for text in (found, f"{found} {year}", f"{found} {year - 1}"):
             for order in orders:
                 with suppress(BadValue):
                     yield parse_date(text, order)
 
 
 def _amounts(note: str, account: Account) -> Iterator[int]:
-    for figure in _FIGURE.findall(note):
+    for figure in amounts_in(without_dates(note)):
         with suppress(BadValue):
-            yield to_units(parse_amount(figure, "."), digits_of(account.currency))
+            yield to_units(parse_amount(figure.strip("()-"), "."), digits_of(account.currency))

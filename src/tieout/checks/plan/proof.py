@@ -72,6 +72,7 @@ class Proof:
         first, last = min(self._days).replace(day=1), max(self._days)
         accounts = counted(self._accounts, "account")
         note = f"Opening and closing are what has fallen due and is not settled, on {accounts}."
+        note += " Each instalment is aged by itself."
         if self._open:
             note += f" Undecided, and taken as likeliest: {self._open:,}."
         if self._left_out:
@@ -124,6 +125,9 @@ class CorrectionList:
         known = {"Account": account, "Currency": result.currency, "Confirm first": is_open}
         for cells, evidence in result.sections[0].rows:
             named = known | dict(zip(corrections.COLUMNS, cells, strict=True))
+            if is_open and named["Entry"] == corrections.REFUND_OWED:
+                # The money to be refunded may be the very receipt that is in doubt.
+                continue
             self._rows.append(Row(tuple(named[column] for column in _LIST_COLUMNS), evidence))
 
     def merge(self, other: "CorrectionList") -> None:

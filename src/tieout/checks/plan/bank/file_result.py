@@ -133,7 +133,7 @@ def _tied(file: BankFile, tie_out: TieOut) -> Section:
         digits = digits_of(payments[0].currency)
         apart: Counter[int] = Counter()
         for item in tie_out.postings.lacking:
-            apart[id(item.payment)] += item.amount * (not item.may_be_surcharge)
+            apart[id(item.payment)] += max(item.amount, 0) * (not item.may_be_surcharge)
         apart.update({id(credit): credit.amount for credit in tie_out.untied_payouts})
         counted_in = {id(item.payment) for item in tie_out.lacking} | set(
             map(id, tie_out.untied_payouts)

@@ -67,7 +67,8 @@ def _unposted(items: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: P
             day=item.payment.day,
             receipt=None,
             reference=next(iter(item.payment.exact), None),
-            why=item.why or f"the {item.payment.origin} shows it, and the ledger lacks it",
+            why=item.why.replace("The", "the", 1)
+            or f"the {item.payment.origin} shows it, and the ledger lacks it",
             evidence=item.payment.evidence,
         )
         for item in items

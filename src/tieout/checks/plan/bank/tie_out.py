@@ -11,7 +11,7 @@ from tieout.checks.plan.bank.ledgers import Candidate, Ledgers
 from tieout.checks.plan.bank.merging import distinct_payments
 from tieout.checks.plan.bank.payers import Owner
 from tieout.checks.plan.bank.payouts import payout_pieces
-from tieout.checks.plan.bank.postings import Lacking, Postings, series_of
+from tieout.checks.plan.bank.postings import Lacking, Overstated, Postings, series_of
 from tieout.checks.plan.codes import guess_method
 from tieout.checks.plan.records import FAILED, FEE, PENDING, REVERSED
 from tieout.checks.plan.rules import PlanRules
@@ -28,6 +28,7 @@ _FEWEST_TO_JUDGE = 4
 # Statements this far apart leave out only a weekend or a holiday.
 _NO_BUSINESS = timedelta(4)
 _RETURN_DAYS = 14
+_SLIP_DAYS = 1
 _WAYS = {"stripe": "card", "gocardless": "bank"}
 
 
@@ -135,7 +136,29 @@ class TieOut:
         ]
         unmatched = [rows[p.row] for p in free if p.row is not None and not p.undone]
         unmatched = self._not_exported([row for row in unmatched if self._counts(row)])
-        self._not_banked(unmatched, periods)
+        self._not_banked([row for row in unmatched if not self._is_a_slip(row, periods)], periods)
+
+    def _is_a_slip(self, row: Candidate, periods: Sequence[Period]) -> bool:
+        """A receipt that the bank lacks, and its payer's credit of that day, are one mistyped."""
+        lacking, posted = self.postings.lacking, row.entry.amount
+        for at, item in enumerate(lacking if self._is_covered(row.entry.day, periods) else ()):
+            payment, shown = item.payment, row.money(item.amount)
+            is_whole = payment.is_banked and item.amount == payment.amount != posted
+            is_near = abs((payment.day - row.entry.day).days) <= _SLIP_DAYS
+            if (
+                is_whole
+                and is_near
+                and item.owner.keys == (id_key(row.plan_id),)
+                and not row.is_by_hand
+            ):
+                why = f"The ledger has only {row.money(posted)} of it, in {row.entry.id}"
+                lacking[at] = item._replace(amount=item.amount - posted, why=why)
+                if posted > item.amount:
+                    why = f"the {payment.origin} shows {shown} from its payer"
+                    over = Overstated(row, posted - item.amount, why, payment)
+                    self.postings.overstated.append(over)
+                return True
+        return False
 
     def _is_a_ledger(self, payments: Sequence[Collected], left: Sequence[Lacking]) -> bool:
         """Whether this processor's money is kept in its export alone."""

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from tieout.checks.plan.codes import first_item, guess_row
 from tieout.checks.plan.records import FEE_ITEM, Entry, Printed
@@ -11,27 +14,19 @@ from tieout.checks.plan.sources.columns import RECEIPTS
 from tieout.checks.plan.sources.wrapping import Line, goes_on
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
+from tieout.intake.amounts import amounts_in
+from tieout.intake.dates import dates_in, parse_date
 from tieout.intake.formats import Formats, is_blank
 from tieout.intake.text import TextDocument
 from tieout.tables.documents import columns_by_heading
 
-# These only mark where a value starts and ends. `Formats` says what it means.
-_DAY, _MONTH = r"\d\d?(?:st|nd|rd|th)?", r"[A-Za-z]{3,9}\.?"
-_DATE = (
-    r"(?:\d{1,4}[-/.]\w{1,9}[-/.]\d{1,4}|\d{8}|\d{5}|(?:[A-Za-z]{3,9}\.?,? )?"
-    rf"(?:{_DAY}\.? {_MONTH}|{_MONTH} {_DAY}),? \d{{2,4}})"
-    r"(?:[ T]\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?Z?)?"
-)
-_AMOUNT = (
-    r"[-−+(]?(?:[A-Z]{0,3}[$€£¥₹] ?|[A-Z]{3} ?)?[-−(]?\d+(?:[ ,.'’]\d{3}|,\d\d(?=,))*(?:[.,]\d+)?"
-    r"(?: ?[$€£]| (?:USD|EUR|GBP|CAD|AUD|CHF|JPY))?[-)]?"
-)
-_ROW = re.compile(rf"(\S++) ++({_DATE}) ++({_AMOUNT})(?: ++(.*))?")
-# What most files print, and much quicker to match.
+# What most files print, and much quicker to take apart.
 _PLAIN_ROW = re.compile(r"(\S++) ++([0-9-]{10}) ++([0-9.]++)  ++(.*)")
-_ITEM = re.compile(rf"(?:\S++ ++){{1,3}}?({_DATE}) ++({_AMOUNT})(?:  .*| [A-Za-z].*)?")
+_WORD = re.compile(r"\S+")
 _DIGIT = re.compile(r"\d")
-_LIKE_A_ROW = re.compile(rf"\S*\d\S*\s+{_DATE}\s|\S+  +\S.*  ")
+_IN_COLUMNS = re.compile(r"\S+  +\S.*  ")
+# With a weekday and a time of day, a date has up to so many words; and an item's name, so many.
+_MOST_DATE_WORDS, _MOST_ITEM_WORDS = 6, 3
 _NOTE = re.compile(r"(?:notes?|comment|remark|n\.?b\.?)\s*[:–-]\s*", re.IGNORECASE)
 _NO_ROW = re.compile(
     r"(?:sub|grand )?totals?\b|\(?(?:none|nil|n/a|no(?: [a-z]+){1,4})\.?\)?$", re.IGNORECASE
@@ -54,8 +49,9 @@ def printed_schedule(
     for number, _, text in lines:
         cells: Sequence[str] = text.split()
         if len(cells) != 3 or not cells[0].isdecimal():
-            if found := _ITEM.fullmatch(text):
-                cells = found.groups()
+            ways = (_dated_amount(text, skip + 1) for skip in range(_MOST_ITEM_WORDS))
+            if found := next((w for w in ways if w and not _DIGIT.match(w.rest[1:])), None):
+                cells = found.day, found.amount
             elif _DIGIT.search(text) and not _NO_ROW.match(text):
                 raise _unread(document, number, "an item, its due date and its amount")
             else:
@@ -122,7 +118,8 @@ def _rows_and_notes(
 def _continues(row: Line, note: Sequence[Line], line: Line) -> bool:
     if line.indent > note[0].indent:
         return True
-    if _LIKE_A_ROW.match(line.text):
+    has_id = _DIGIT.search(line.text.split(maxsplit=1)[0])
+    if _IN_COLUMNS.match(line.text) or (has_id and _dated_amount(line.text, 1)):
         return False
     return line.indent > row.indent or goes_on(note[-1], line)
 
@@ -132,11 +129,38 @@ def _without_label(text: str) -> str:
 
 
 def _in_usual_order(text: str) -> list[str] | None:
-    found = _PLAIN_ROW.match(text) or _ROW.fullmatch(text)
-    if found is None:
+    if plain := _PLAIN_ROW.match(text):
+        name, received, amount, rest = plain.groups()
+    elif found := _dated_amount(text, 1):
+        name, received, amount, rest = text.split()[0], found.day, found.amount, found.rest.lstrip()
+    else:
         return None
-    name, received, amount, rest = found.groups("")
     return [name, received, amount, *_after_amount(rest), "", ""]
+
+
+class _DatedAmount(NamedTuple):
+    day: str
+    amount: str
+    rest: str
+
+
+def _dated_amount(text: str, skip: int) -> _DatedAmount | None:
+    """The date that starts after so many words, and the amount that follows it."""
+    words = list(islice(_WORD.finditer(text), skip, skip + _MOST_DATE_WORDS))
+    for last in reversed(words):
+        day, after = text[words[0].start() : last.end()], text[last.end() :].lstrip()
+        if _is_date(day) or (last is words[0] and dates_in(day)):
+            amount = next(iter(amounts_in(after)), None)
+            if amount and after.startswith(amount) and not after[len(amount) :][:1].strip():
+                return _DatedAmount(day, amount, after[len(amount) :])
+    return None
+
+
+def _is_date(text: str) -> bool:
+    for day_first in (True, False):
+        with suppress(BadValue):
+            return bool(parse_date(text, day_first))
+    return False
 
 
 @lru_cache(maxsize=4096)
