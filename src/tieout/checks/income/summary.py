@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from tieout.checks.contract import Notice, Tally
+from tieout.checks.contract import Notice, SharedTally
 from tieout.checks.income.amounts import total
-from tieout.checks.income.rules.worksheet import FORM_1003, OPTIONAL, TO_ASK_FOR
+from tieout.checks.income.rules.worksheet import FORM_1003, FORM_ROWS, OPTIONAL, TO_ASK_FOR
 from tieout.checks.income.subjects.loans import Folder, connected, folder_of
-from tieout.core.results import Result, Row, Section, Status
+from tieout.core.results import Cell, Result, Row, Section, Status
 from tieout.core.words import counted, listed, some_of
 
 # More people than this in one folder are a batch, and no household.
@@ -17,6 +17,9 @@ _MOST_LOANS = 200
 
 
 class _Borrower(NamedTuple):
+    """What the summary keeps of a borrower's result."""
+
+    key: str
     name: str
     status: Status
     monthly: Decimal | None
@@ -25,7 +28,9 @@ class _Borrower(NamedTuple):
     to_ask_for: Sequence[Row]
 
 
-class LoanTally(Tally):
+class LoanTally(SharedTally):
+    """Gathers the borrowers of each loan into its two tables."""
+
     def __init__(self) -> None:
         self._borrowers: list[_Borrower] = []
         self._with_current_pay: set[Folder] = set()
@@ -38,6 +43,7 @@ class LoanTally(Tally):
             monthly = result.fields["qualifying_monthly_income"]
             self._borrowers.append(
                 _Borrower(
+                    key=result.key,
                     name=result.id,
                     status=result.status,
                     monthly=monthly if isinstance(monthly, Decimal) else None,
@@ -46,6 +52,10 @@ class LoanTally(Tally):
                     to_ask_for=sections[TO_ASK_FOR].rows if TO_ASK_FOR in sections else (),
                 )
             )
+
+    def merge(self, other: Self) -> None:
+        self._borrowers += other._borrowers
+        self._with_current_pay |= other._with_current_pay
 
     def summary(self) -> Sequence[Section | Notice]:
         loans = list(self._loans())
@@ -59,7 +69,7 @@ class LoanTally(Tally):
 
     def _loans(self) -> Iterator[tuple[str, Sequence[_Borrower]]]:
         """A folder with only a history table serves many loans, and so joins none."""
-        people = sorted(self._borrowers, key=lambda person: (person.folders, person.name))
+        people = sorted(self._borrowers, key=lambda person: (person.folders, person.key))
         homes = [[f for f in p.folders if f in self._with_current_pay] or p.folders for p in people]
         loan_of = {folder: n for n, folders in enumerate(connected(homes)) for folder in folders}
         loans: dict[int, list[_Borrower]] = {}
@@ -72,28 +82,23 @@ class LoanTally(Tally):
 
 
 def _income(name: str, people: Sequence[_Borrower]) -> Section:
-    rows: list[Row] = []
+    """The form's rows, with a column for each job."""
+    jobs: list[tuple[str, list[Cell]]] = []
     for person in people:
-        rows += _form_rows(person)
-        known = "Total" if person.monthly is not None else "Not worked out"
-        rows.append(Row((person.name, None, f"{known} ({person.status})", person.monthly)))
-    if people[1:]:
-        rows.append(Row(("Household", None, "Total", total(person.monthly for person in people))))
-    unsettled = [person.name for person in people if person.status != "clear"]
-    note = f"The rows are those of {FORM_1003}."
-    note += f" The total is not settled: see {listed(unsettled)}." if unsettled else ""
-    columns = ("Borrower", "Employer", "Pay", "Monthly")
+        form = person.form or Section(FORM_1003, (), ())
+        for at, employer in enumerate(form.columns[1:], 1):
+            heading = f"{person.name} at {employer}" if people[1:] else employer
+            jobs.append((heading, [row.cells[at] for row in form.rows]))
+    rows = [
+        Row((kind, *(amounts[at] for _, amounts in jobs)))
+        for at, kind in enumerate((*FORM_ROWS, "Total") if jobs else ())
+    ]
+    rows.append(Row(("Household", *[None] * (len(jobs) - 1), total(p.monthly for p in people))))
+    unsettled = listed(f"{p.name} ({p.status})" for p in people if p.status != "clear")
+    note = f"Gross monthly income, in the rows of {FORM_1003}."
+    note += f" The total is not settled: see {unsettled}." * bool(unsettled)
+    columns = ("Pay", *([heading for heading, _ in jobs] or ["Monthly"]))
     return Section(f"Household income: {name}", columns, tuple(rows), note)
-
-
-def _form_rows(person: _Borrower) -> Iterator[Row]:
-    if person.form is None:
-        return
-    for at, employer in enumerate(person.form.columns[1:], 1):
-        *kinds, whole = (row.cells for row in person.form.rows)
-        yield from (Row((person.name, employer, row[0], row[at])) for row in kinds if row[at])
-        if person.form.columns[2:]:
-            yield Row((person.name, employer, "This job", whole[at]))
 
 
 def _to_ask_for(name: str, people: Sequence[_Borrower]) -> Section:

@@ -13,6 +13,7 @@ from tieout.checks.income.rules.cross_checks import year_findings
 from tieout.checks.income.rules.employment import JobIncome, job_incomes
 from tieout.checks.income.rules.integrity import stub_findings
 from tieout.checks.income.rules.integrity.sequence import sequence_findings
+from tieout.checks.income.rules.integrity.sums import sum_findings
 from tieout.checks.income.rules.job import Job, job_of
 from tieout.checks.income.rules.lines import Missing
 from tieout.checks.income.rules.pay_kinds import PayKind, name_of
@@ -36,6 +37,10 @@ _JOB_FIELDS: dict[str, tuple[PayKind, ...]] = {
     "monthly_allowances": ("allowance", "military"),
     "monthly_other": ("tips",),
 }
+_SETTLED_BY_THE_EMPLOYER = (
+    *("ytd_pace", "last_year_lower", "more_pay_than_time", "stated_rate_differs"),
+    *("hours_vary", "bonus_not_yet_paid", "earlier_fall", "income_rising"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +96,6 @@ class BorrowerCase(Case):
         incomes = job_incomes(jobs, self.as_at, self.rules)
         lines = [line for income in incomes for line in income.lines]
         monthly = total(i.monthly for i in incomes) if _is_known(incomes) else None
-        missing = _merged([*self._no_stub(incomes), *(m for line in lines for m in line.missing)])
-        needed = [paper for paper in missing if paper.needed]
         left_out = total(line.left_out for line in lines)
         on_stubs = [
             (s.id, stub_findings(s, self.rules.integrity)) for job in jobs for s in job.stubs
@@ -106,6 +109,14 @@ class BorrowerCase(Case):
             *loose_ends.about_jobs(self.borrower, jobs, incomes),
             *loose_ends.about_dates(incomes, self.as_at, self.today, self.rules),
         ]
+        missing = _merged(
+            [
+                *self._no_stub(incomes),
+                *(paper for line in lines for paper in line.missing),
+                *(paper for income in incomes for paper in _to_settle(income, self.rules)),
+            ]
+        )
+        needed = [paper for paper in missing if paper.needed]
         findings = [*own, *map(_as_finding, needed), *_about_stubs(on_stubs)]
         causes = [*own, *(finding for _, found in on_stubs for finding in found)]
         evidence = tuple(dict.fromkeys(e for line in lines if line.monthly for e in line.evidence))
@@ -158,6 +169,25 @@ def _about_stubs(on_stubs: Iterable[tuple[str, Sequence[Finding]]]) -> Iterator[
     if flagged:
         message = f"The worksheet rests on stubs with findings of their own: {listed(flagged)}."
         yield Finding("stub_findings", None, "action", message)
+
+
+def _to_settle(income: JobIncome, rules: AgencyRulebook) -> Iterator[Missing]:
+    """The employer's own word settles what the papers leave in doubt."""
+    job, on_lines = income.job, (f for line in income.lines for f in line.findings)
+    doubts = [
+        *(finding for finding in on_lines if finding.code in _SETTLED_BY_THE_EMPLOYER),
+        *sequence_findings(job.stubs, job.repeats),
+        *year_findings(job, rules),
+        *(f for statement in job.recent for f in sum_findings(statement, rules.integrity)),
+    ]
+    if why := reasons(doubts):
+        paper = f"A written verification from {job.employer}"
+        paper = f"An explanation from {job.employer}" if job.verification else paper
+        at_stake = total(line.monthly for line in income.lines)
+        could_add = income.lines[0].left_out
+        yield Missing(
+            paper, "; ".join(why), rules.papers.guide, could_add, confirms=at_stake, needed=False
+        )
 
 
 def _commonest(names: Iterable[str]) -> str:

@@ -36,15 +36,18 @@ class Span(NamedTuple):
 
 
 class Missing(NamedTuple):
+    """A paper to ask for."""
+
     paper: str
     why: str
     guide: str
     could_add: Decimal = ZERO
+    """The monthly income that is left out for want of it."""
     evidence: tuple[Evidence, ...] = ()
     confirms: Decimal = ZERO
-    """Monthly income that is counted already, and that the paper would bear out."""
+    """The monthly income that the paper would bear out."""
     needed: bool = True
-    """False for a paper that could only raise a figure which stands without it."""
+    """False where the guide does not require it: it could raise the figure or settle a doubt."""
 
 
 class Remark(NamedTuple):

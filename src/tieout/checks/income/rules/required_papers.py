@@ -64,7 +64,7 @@ def w2s(
         employers = [job] if hired and hired.year < year else [job, *others]
         if not any(_covers(each, year, by_stub=by_stub) for each in employers):
             employer = job.employer if job.was_held_in(year) else "any employer of that year"
-            resting = (x.monthly for x in lines if max(x.w2_years, at_least) >= back)
+            resting = (x.monthly or x.left_out for x in lines if max(x.w2_years, at_least) >= back)
             yield Missing(w2_paper(year, employer), why, line.guide, confirms=total(resting))
 
 

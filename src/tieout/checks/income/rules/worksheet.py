@@ -21,7 +21,7 @@ FORM_1003 = "Form 1003, section 1b"
 TO_ASK_FOR = "Papers to ask for"
 OPTIONAL = "optional: "
 # The form has one row for all the kinds of pay that it does not name.
-_FORM_ROWS: dict[str, tuple[PayKind, ...]] = {
+FORM_ROWS: dict[str, tuple[PayKind, ...]] = {
     "Base": ("base",),
     "Overtime": ("overtime",),
     "Bonus": ("bonus",),
@@ -133,7 +133,7 @@ def _treatment(earning: Earning, kind: PayKind, line: IncomeLine | None) -> str:
 def _form_1003(incomes: Sequence[JobIncome]) -> Section:
     rows = [
         Row((name, *(total(x.monthly for x in i.lines if x.kind in kinds) for i in incomes)))
-        for name, kinds in _FORM_ROWS.items()
+        for name, kinds in FORM_ROWS.items()
     ]
     rows.append(Row(("Total", *(income.monthly for income in incomes))))
     columns = ("Gross monthly income", *(income.job.employer for income in incomes))

@@ -38,6 +38,8 @@ class HeldStub(NamedTuple):
     """A stub's case, kept back until every key of the run is known."""
 
     case: StubCase
+    read_as: str = "stub"
+    """What `tieout inspect` calls it."""
 
 
 class IncomeIndex(Index):

@@ -71,7 +71,7 @@ def ties_of(paper: Paper | OtherIncome) -> set[str]:
             employee_on(paper, names),
             employer_on(paper, names),
         )
-    ties = {f"folder {'/'.join(folder_of(source))}"}
+    ties = {f"folder {'/'.join(folder)}"} if (folder := folder_of(source)) else set()
     if not name:
         return ties
     words = sorted(first_and_last(name))
