@@ -40,7 +40,7 @@ _CORE = re.compile(r"[(#]?\w(?:.*[\w).#*:%])?")
 _BEFORE_A_BOX = re.compile(r"(?<!\b[Bb]ox) (?=\d\d?[A-Ba-d]?\.? [A-Z])")
 _DASH = re.compile(r" [-•·/] ")
 _TWO_HEADINGS = re.compile(r"current y\W?t\W?d\W?", re.IGNORECASE)
-_ENDS_IN_SPAN = re.compile(r" (current|ytd|year.to.date|this period)\W*$", re.IGNORECASE)
+_ENDS_IN_SPAN = re.compile(r" (current|ytd|year.to.date|this (pay )?period)\W*$", re.IGNORECASE)
 _SPACED_FIGURES = re.compile(r"\d\.\d\d\S* [-$(]*\d")
 _PARTED_FIGURES = re.compile(r"\S\t[-$( ]*\d")
 _MOST_WORDS_IN_TERM = 5
@@ -187,6 +187,8 @@ def _closing_label(
         range(max(1, len(words) - _MOST_WORDS_IN_TERM), len(words)) if has_colon or flat else ()
     ):
         last, alone = vocabulary.meaning_of(phrase[words[at][0] :]), at == len(words) - 1
+        if _ENDS_IN_SPAN.search(phrase) and last.span:
+            return None  # "Base pay this period:" is one label.
         is_detail = last.fact and (not alone or (at > 1 and has_colon))
         after_value = at > 1 or _DIGIT.search(phrase, *words[0])
         if is_detail or (flat and last.total and after_value and not alone):

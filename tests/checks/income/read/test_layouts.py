@@ -78,10 +78,10 @@ def test_text_without_columns_still_gives_most_fields():
     assert shares(KNOWN, ["flat"])[0] > 0.75
 
 
-def test_further_layouts_meet_the_aim_for_unseen_ones():
-    right, wrong = shares(layouts("further"), ["typeset", "centred", "typewriter"])
-    assert right >= 0.85
-    assert wrong <= 0.02
+@pytest.mark.parametrize("layout", layouts("further"), ids=lambda layout: layout.name)
+def test_further_layouts_are_read_and_a_word_on_verification_leaves_them_stubs(layout):
+    (stub,) = read(f"{layout.text}\n\nEmployment Verification:  800-555-0100")
+    assert caseless(fields_of(stub)) == caseless(layout.key)
 
 
 @given(st.integers(0, 10**6), st.sampled_from(STYLES))

@@ -13,6 +13,9 @@ from tieout.layout.vocabulary import SPANS, Span
 # More figures than this under one label make a register, and not one stub's summary.
 _MOST_ROWS = 3
 _FIGURES_ON_A_LINE = 3
+# Distances are in heights of the text at hand.
+_TITLE_REACH = 3
+_CLOSE_AFTER = 0.7
 _MENTIONS = {
     "gross": re.compile(r"\bgross\b", re.IGNORECASE),
     "net": re.compile(r"\b(net|take.home)\b", re.IGNORECASE),
@@ -53,9 +56,16 @@ def _rows_in_order(grid: Grid, labels: list[Cell]) -> list[list[Cell]]:
 
 def _rows_of_figures(grid: Grid, label: Cell) -> Iterator[list[Cell]]:
     for row in grid.rows[label.row + 1 : label.row + _MOST_ROWS + 2]:
+        if _counts_hours(row):
+            continue
         if any(cell.is_wording and not cell.meaning.span for cell in row):
             return
         yield [cell for cell in row if cell.kind == "number"]
+
+
+def _counts_hours(row: list[Cell]) -> bool:
+    """Where kinds of pay run across the top, their hours and rates have rows of their own."""
+    return row[0].meaning.column in ("hours", "rate") and not any(c.is_wording for c in row[1:])
 
 
 def _ends_of_strip(
@@ -74,7 +84,7 @@ def _stack_under(grid: Grid, label: Cell) -> list[Cell]:
     stack: list[Cell] = []
     cell = None if grid.flat else grid.below(label)
     while cell is not None and cell.kind == "number" and len(stack) <= _MOST_ROWS:
-        stack.append(cell)
+        stack += [] if _counts_hours(grid.rows[cell.row]) else [cell]
         cell = grid.below(cell, 2)
     return stack
 
@@ -86,7 +96,7 @@ def _box(
     if not 0 < len(stack) <= _MOST_ROWS:
         return
     title = outline.title_at(label, label, None)
-    if title is not None and label.top - title.bottom > 3 * label.height:
+    if title is not None and label.top - title.bottom > _TITLE_REACH * label.height:
         title = None
     over = grid.rows[label.row - 1] if label.row else []
     if len(over) == 1 and over[0] in outline.titles:
@@ -99,14 +109,21 @@ def _box(
             roles.setdefault(span, cell)
     beside = owners[stack[0]].label if stack[0] in owners and not spans[0] else None
     if label.meaning.total or beside is None:
-        borrowed = beside is not None and is_known(beside)
+        borrowed = beside is not None and is_known(beside) and not _heads_one_line(label, stack)
         yield Line(grid, label, list(roles.values()), None, title, roles, True, borrowed)
+
+
+def _heads_one_line(label: Cell, stack: list[Cell]) -> bool:
+    """Whether a total is one more column of a table that has a single line."""
+    is_a_heading = label.before is not None and label.before.meaning.is_term
+    is_total = label.meaning.total in ("gross", "withheld", "net", "earned")
+    return bool(is_a_heading and is_total and not stack[1:] and stack[0].row == label.row + 1)
 
 
 def _span_beside(cell: Cell, line: Line | None) -> Span | None:
     """The span named right after the figure, or else at the start of its row."""
     after = cell.after
-    if after and after.meaning.column == "amount" and after.left - cell.right < cell.height * 0.7:
+    if after and after.meaning.column == "amount" and after.left - cell.right < cell.height * _CLOSE_AFTER:
         return after.meaning.span
     first = cell
     while first.before is not None and first.before.kind == "number":

@@ -99,7 +99,8 @@ def _line(
 
 def _is_plainly_pay(label: Cell) -> bool:
     """Whether it cannot be a leave balance or a deposit, whatever it stands under."""
-    if label.meaning.total == "gross" or earning_class(label.text) == "base":
+    total, span = label.meaning.total, label.meaning.span
+    if total == "gross" or (total == "earned" and span) or earning_class(label.text) == "base":
         return True
     return deduction_class(label.text) in ("social_security", "medicare")
 

@@ -23,7 +23,8 @@ TOWN = re.compile(
     r"[A-Za-z .'-]+(,\ ?[A-Za-z ]{2,14}|[ .][A-Z]{2})[ ,.]+\d{5}|[A-Za-z .'-]+,\ [A-Z]{2}$"
 )
 EMPLOYEE_DETAIL = re.compile(
-    r"(emp(loyee)?|ee)\W*(id|no|num|\#)|ssn|soc(ial)?\W*sec\w*\W*(no|num|\#)|[x*]{3}-[x*]{2}",
+    r"""(emp(loyee)?|ee|pers(on|onnel)?|associate|worker|badge|staff)\W*(id|no|num|\#)
+    |ssn|soc(ial)?\W*sec\w*\W*(no|num|\#)|[x*]{3}-[x*]{2}""",
     _FLAGS,
 )
 _ORGANISATION = re.compile(
@@ -85,6 +86,7 @@ _GIVEN_NAME = re.compile(
     |rachel|jane|sally|alice|olivia|sophia|ana)\b""",
     _FLAGS,
 )
+_CODE = re.compile(r"[^\sa-z]+$|[A-Z\d]{2,6} - ")
 _CREDIT = re.compile(r"\b(by|copyright|(19|20)\d\d|software|data\ processing)\b", _FLAGS)
 _LEGIBLE = 0.5
 _MOST_WORDS = 10
@@ -118,6 +120,11 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
         return None
     is_prose = len(words) > _MOST_WORDS or sum(word.islower() for word in words) > _MOST_SMALL_WORDS
     return name if len(name) >= _SHORTEST and not (is_prose or is_department(name)) else None
+
+
+def is_code(name: str) -> bool:
+    """Whether it looks like a payroll's own short name for a company: "HPL", "HPL - Harbor"."""
+    return _CODE.match(name) is not None and not is_organisation(name)
 
 
 def is_department(name: str) -> bool:

@@ -104,8 +104,8 @@ def _plain_employers(
     """Names that a label, or their own wording, shows to be an employer's. The surest first."""
     labelled = [name for grid in grids for name in _labelled(grid, "employer")]
     heads = [name for name in loose if name.cell.row < _HEAD_ROWS]
-    # A company's code is often labelled "Company", so one word in capitals waits its turn.
-    yield from (name for name in labelled if " " in name.text or not name.text.isupper())
+    # A company's code is often labelled "Company", so it waits its turn.
+    yield from (name for name in labelled if not naming.is_code(name.text))
     for name in addressees + heads:
         if is_organisation(name.text) and (name in heads or not naming.BANK.search(name.text)):
             yield name

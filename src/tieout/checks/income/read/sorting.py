@@ -124,7 +124,8 @@ def _pile(line: Line, section: str | None, names: NameMap) -> Pile:
         section = "earnings" if pay else "deductions"
     if section == "earnings" and not _is_tax(line):
         return "earnings"
-    if section in WITHHOLDING_SECTIONS and (withheld or pay not in ("base", "overtime")):
+    is_pay = pay in ("base", "overtime") or (pay and line.meaning.span)
+    if section in WITHHOLDING_SECTIONS and (withheld or not is_pay):
         return _withheld_pile(line)
     return _pile_by_name(line, names)
 

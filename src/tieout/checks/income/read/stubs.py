@@ -73,7 +73,7 @@ class Sheets(NamedTuple):
             return self.signs >= _ENOUGH_SIGNS and (
                 dated or self.titled or self.signs >= _MANY_SIGNS
             )
-        return self.signs >= _MANY_SIGNS and dated and bool(stub.deductions)
+        return self.signs >= _MANY_SIGNS and dated and (bool(stub.deductions) or self.titled)
 
     @property
     def is_illegible(self) -> bool:

@@ -27,7 +27,7 @@ from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
 _OF_EMPLOYMENT = re.compile(r"employment|hire|start date", re.IGNORECASE)
 _YEAR = re.compile(
-    r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b|(?:prior|past|previous) year", re.IGNORECASE
+    r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|(?:prior|past|previous) year", re.IGNORECASE
 )
 _PAYROLL_TAX = re.compile(r"medicare|\b(fica|oasdi|fitw?|fed(eral)?)\b|withh", re.IGNORECASE)
 _NET = re.compile(r"\bnet\b|take.home", re.IGNORECASE)
@@ -101,8 +101,9 @@ def _is_like_a_stub(grid: Grid) -> bool:
 
 
 def _years_in(grid: Grid) -> int:
-    years = (year for pay in yearly_pay(grid, False) for year in pay.years)
-    return len({year.year or year.years_back for year in years if len(year.pay) > 1 or year.total})
+    """How many years its longest table of pay has."""
+    tables = (pay.years for pay in yearly_pay(grid, False))
+    return max((sum(bool(len(y.pay) > 1 or y.total) for y in years) for years in tables), default=0)
 
 
 def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> list[Verification]:
