@@ -1,12 +1,15 @@
 """`tieout serve` and `tieout desk`, as they are run."""
 
 import io
+import shutil
 import socket
 
 import pytest
 
-from tests.desk.builders import PASSWORD, book, eventually, save, server, stub
+from tests.desk.builders import PASSWORD, Desk, book, eventually, save, server, stub
+from tieout.core.home import data_folder
 from tieout.desk.serving import has_desktop
+from tieout.store.database import store_in
 
 FILES = 40
 # Hangs inside a transaction of the batch, with some results kept and more written.
@@ -56,14 +59,21 @@ def test_a_kill_in_the_middle_of_a_batch_loses_nothing_and_checks_each_file_once
         assert api.results()["B-2"]["review"] == "sent_back"
 
 
-def test_the_demo_starts_with_the_examples_and_logs_no_search(capfd):
-    with server("--demo") as (_, api):
+def test_the_demo_is_apart_logs_no_search_and_is_whole_in_its_file_after_sigterm(capfd, tmp_path):
+    save(book())
+    with server("--demo") as (process, api):
+        assert "B-2" not in api.results()
         assert {result["check"] for result in api.results().values()} >= {
             "income",
             "filing",
             "plan",
         }
         api.get("/", q="Secretname")
+        api.decide(api.results()["DP-2044"], "review", review="sent_back")
+        process.terminate()
+        process.wait()
+    with store_in(shutil.copy(data_folder() / "demo.db", tmp_path / "copy.db")) as copy:
+        assert Desk(copy).results()["DP-2044"]["review"] == "sent_back"
     assert "Secretname" not in "".join(capfd.readouterr())
 
 
