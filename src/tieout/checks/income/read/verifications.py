@@ -25,12 +25,12 @@ from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked, values_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
-_OF_EMPLOYMENT = re.compile(r"employment|hire|start date", re.IGNORECASE)
+_OF_EMPLOYMENT = re.compile(r"employment|employer|hire|start date", re.IGNORECASE)
 _YEAR = re.compile(
     r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|(?:prior|past|previous) year", re.IGNORECASE
 )
-_PAYROLL_TAX = re.compile(r"medicare|\b(fica|oasdi|fitw?|fed(eral)?)\b|withh", re.IGNORECASE)
-_NET = re.compile(r"\bnet\b|take.home", re.IGNORECASE)
+_OF_A_STUB = re.compile(r"\bnet\b|take.home|\b(medicare|fica|oasdi)\b", re.IGNORECASE)
+_TITLE_ROWS = 4
 _ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
 _BEFORE_A_PERSON = re.compile(
     r"\b(for|(employment|income) of|(confirm|verif|certif)\w* that) (m[rsx]s?\.? )?", re.IGNORECASE
@@ -84,26 +84,31 @@ def opens_verification(grid: Grid) -> bool:
         return False
     if "title" in facts:
         return years > 0 or details >= _FEWEST_FACTS
-    return years > 0 and details >= _FEWEST_FACTS and bool(facts & _OF_A_JOB)
+    return details >= _FEWEST_FACTS and years >= (1 if facts & _OF_A_JOB else _FEWEST_YEARS)
 
 
 def continues_verification(grid: Grid) -> bool:
-    facts = {cell.meaning.fact for cell in grid.cells()}
-    if _is_like_a_stub(grid):
-        return "title" in facts  # A vendor's report may go on to the details of one pay period.
-    return len(facts & (_OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or _years_in(grid) > 0
+    facts, years = {cell.meaning.fact for cell in grid.cells()}, _years_in(grid)
+    if years < _FEWEST_YEARS and _is_like_a_stub(grid):
+        return False
+    return len(facts & (_OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or years > 0
 
 
 def _is_like_a_stub(grid: Grid) -> bool:
     """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
-    priced = " ".join(grid.texts[cell.line] for cell in grid.cells() if cell.has_cents)
-    return bool(_PAYROLL_TAX.search(priced) and _NET.search(" ".join(grid.texts.values())))
+    titles = (cell for cell in labels_of(grid, "title") if not cell.text.endswith(":"))
+    is_headed = any(title.row < _TITLE_ROWS for title in titles)
+    return not is_headed and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
 
 
 def _years_in(grid: Grid) -> int:
-    """How many years its longest table of pay has."""
-    tables = (pay.years for pay in yearly_pay(grid, False))
-    return max((sum(bool(len(y.pay) > 1 or y.total) for y in years) for years in tables), default=0)
+    """How many different years one table of its pay has, at most."""
+    counts = [0]
+    for pay in yearly_pay(grid, False):
+        rows = [row for row in pay.years if len(row.pay) > 1 or row.total]
+        counts.append(len({row.year for row in rows} - {None}))
+        counts.append(len({row.years_back for row in rows} - {None}))
+    return max(counts)
 
 
 def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> list[Verification]:
