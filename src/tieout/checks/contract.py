@@ -93,8 +93,8 @@ class Context:
     conventions: Conventions = field(default_factory=Conventions)
     patterns: bool = False
     """The user asked for the confidential list of patterns too."""
-    brief: bool = False
-    """Only fields and findings will be shown: evidence, working and sections may be left out."""
+    summarised: bool = True
+    """Whether the run's summary will be shown. If not, an index need not make its sections."""
     corrections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """A person's values for misread fields, by result key and field. Blank means "not stated"."""
     unread: tuple[str, ...] = ()

@@ -80,7 +80,7 @@ def context_of(options: Options) -> Context:
             day_first, _MARKS[options.decimal_mark], _encoding(options.encoding)
         ),
         patterns=options.patterns,
-        brief=not options.worksheets,
+        summarised=options.worksheets,
         corrections=options.corrections,
     )
 

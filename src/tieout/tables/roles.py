@@ -303,6 +303,8 @@ def _assign(
         lacks = any(offer.name == need[0] and taken.keys().isdisjoint(need) for need in spec.needs)
         if not (lacks and holder and holder.ground > Ground.JOIN):
             continue
+        if spec.by_name[holder.name].stands_for and not offer.is_firm:
+            continue
         if all(holder.name not in need or len(taken.keys() & need) > 1 for need in spec.needs):
             del taken[holder.name]
             taken[offer.name] = offer

@@ -123,11 +123,9 @@ class Table:
         position = self.positions.get(column)
         return None if position is None else unit_in(self.grid.fields[position].heading)
 
-    def amount_headings(self) -> Sequence[str]:
-        """For each row, the heading above its amount."""
-        if self.match.parts:
-            return list(map(self.headings.__getitem__, self._reshaped.parts))
-        return [self.headings[self.positions[AMOUNT]]] * len(self)
+    def amount_positions(self) -> Sequence[int]:
+        """For each row, the printed column that its amount stands in."""
+        return self._reshaped.parts if self.match.parts else [self.positions[AMOUNT]] * len(self)
 
     def scan(self, *columns: str) -> Iterator[tuple[int, tuple[str, ...], str | None]]:
         """Each row with those cells and its fault, but for rows that a later export replaces."""

@@ -99,24 +99,30 @@ def _tenders(table: Table, columns: Columns) -> None:
     """Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type."""
     if "tender" in table.positions or ("tender" in columns and not table.match.parts):
         return
-    headings = {table.headings[part.position]: part for part in table.match.parts}
-    of_cash = {words_of(without("cash", each)) for each in headings if shows("cash", each)}
+    positions = table.amount_positions()
+    headings = {at: table.grid.fields[at].headings for at in set(positions)}
+    fullest = {at: max(readings, key=len) for at, readings in headings.items()}
+    of_cash = {words_of(without("cash", each)) for each in fullest.values() if shows("cash", each)}
+    given = {part.position: part.values for part in table.match.parts}
 
-    def tender(heading: str) -> str:
-        if shows("cash", heading):
+    def tender(at: int) -> str:
+        words, values = words_of(fullest[at]), given.get(at, {})
+        if "tender" in values:
+            return values["tender"]
+        if headings[at][1:] and guess_tender(headings[at][-1]):
+            return headings[at][-1]
+        if shows("cash", fullest[at]):
             return "cash"
-        named = [word for word in words_of(heading) if guess_tender(word)]
-        if named and words_of(heading).difference(named) in of_cash:
-            return min(named)
-        part = headings.get(heading)
-        return part.values.get("tender", "?") if part and words_of(heading) != {"credit"} else "?"
+        named = words.difference(*(rest for rest in of_cash if rest < words))
+        return min(named) if of_cash and len(named) == 1 and guess_tender(min(named)) else "?"
 
-    tenders = by_value(table.amount_headings(), tender)
-    if tenders.count("?") < len(tenders):
-        columns["tender"] = tenders
+    tenders = {at: tender(at) for at in headings}
+    if set(tenders.values()) - {"?"}:
+        columns["tender"] = list(map(tenders.__getitem__, positions))
     if "type" in columns and "type" not in table.positions:
-        other = {each for each in headings if guess_tender(tender(each)) not in ("cash", None)}
-        columns["type"] = by_value(columns["type"], lambda kind: "" if kind in other else kind)
+        other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
+        kinds = zip(positions, columns["type"], strict=True)
+        columns["type"] = ["" if at in other else kind for at, kind in kinds]
 
 
 def _reversals(table: Table, columns: Columns) -> None:
@@ -142,7 +148,7 @@ def _voids_report(table: Table, columns: Columns) -> None:
 
 
 def directions_by_side(sides: Sequence[str], ways: Sequence[Sequence[str]]) -> Sequence[str] | None:
-    """Debit is cash in on the drawer's books, and cash out on the patron's. The types show which."""
+    """Debit is cash in on the drawer's books, and out on the patron's. The types show which."""
     votes: Counter[bool] = Counter()
     for (side, way), rows in Counter(zip(sides, ways, strict=True)).items():
         if side and len(way) == 1:

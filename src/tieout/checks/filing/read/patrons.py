@@ -56,9 +56,9 @@ class PatronList:
                     if is_stated_number(number):
                         yield number, self.ids[row]
 
-    def identification(self, row: int, *, brief: bool) -> Identification:
+    def identification(self, row: int) -> Identification:
         patron, verified_on = self.patrons[row], self.verified_on[row]
-        quotes = () if brief else (self.table.cite(row),)
+        quotes = (self.table.cite(row),)
         return Identification(
             stated=self.elements(patron),
             holder=f"The patron record {patron.id}",

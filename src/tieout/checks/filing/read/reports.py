@@ -48,7 +48,7 @@ class BadRow(NamedTuple):
 
 class Register:
     def __init__(self, table: Table, context: Context) -> None:
-        self.table, self._brief = table, context.brief
+        self.table = table
         self.drafts: list[Listed] = []
         self.bad_rows: list[BadRow] = []
         self.other_forms: list[int] = []
@@ -92,7 +92,7 @@ class Register:
             cents=None,
             patron_name=written if is_stated(written) else None,
             life=life,
-            evidence={} if self._brief else dict.fromkeys(_READ_FIELDS, (table.cite(row),)),
+            evidence=dict.fromkeys(_READ_FIELDS, (table.cite(row),)),
         )
         is_needed = draft.patron is None and has_figure(born)
         birth = table.formats.date(born, birth=True) if is_needed else None

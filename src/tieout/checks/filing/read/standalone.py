@@ -125,7 +125,7 @@ class StandaloneReader:
         )
         smallest = min((e.cents for e in entries if e.cents and e.treatment.directions), default=0)
         floored = 0 < rules.log_floor * 100 <= smallest
-        run = Run(rules, context.as_at or context.today, context.brief, floored=floored)
+        run = Run(rules, context.as_at or context.today, floored=floored)
         return DraftCase(draft, subject, run)
 
     def _draft(self) -> Draft:

@@ -10,13 +10,15 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
-from tieout.checks.filing.records import Direction
+from tieout.checks.filing.records import DIRECTIONS, Direction
 from tieout.core.words import fold
 from tieout.tables import words as shared
 from tieout.tables.words import phrases
 
 NOT_A_TRANSACTION = "not_a_transaction"
 NON_GAMING = "non_gaming"
+
+_IN_CASH = re.compile(r"(?i)\bin cash\b(?<!cash in cash)")
 
 
 def _meaning_of(groups: Mapping[str, str]) -> dict[str, str]:
@@ -144,7 +146,12 @@ def guess_tender(name: str) -> str | None:
 
 
 def guess_direction(name: str) -> str | None:
-    return vocabulary().directions.meaning(name)
+    """Also of a name such as "Cash taken", which says that it is cash and which way it went."""
+    if (known := vocabulary().directions.meaning(name)) or not shows("cash", name):
+        return known
+    ways = [way for way in DIRECTIONS if shows(way, _IN_CASH.sub("", name))]
+    is_plain = not (known_type(name) or shows("blocks", name) or shows("void", name))
+    return ways[0] if len(ways) == 1 and is_plain else None
 
 
 def guess_status(name: str) -> str | None:

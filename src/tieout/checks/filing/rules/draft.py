@@ -93,6 +93,12 @@ class DraftCase(Case):
         return meaning_of(question, answer, asks)
 
     def assess(self, answers: Answers) -> Result:
+        return self._with_worksheet(*self._judged(answers))
+
+    def outcome(self, answers: Answers) -> Result:
+        return self._judged(answers)[0]
+
+    def _judged(self, answers: Answers) -> tuple[Result, Judgement]:
         draft, rules = self.draft, self.run.rules
         if draft.life.unknown_status and draft.life.status != "superseded":
             status = cast("FilingStatus", answer_to(status_question(draft.life), answers))
@@ -119,7 +125,7 @@ class DraftCase(Case):
             at_stake=amount_of(gap) if judgement.recompute_for(rules) else None,
             correctable=_CORRECTABLE,
         )
-        return result if self.run.brief else self._with_worksheet(result, judgement)
+        return result, judgement
 
     def _fields(self, draft: Draft, judgement: Judgement) -> dict[str, Value]:
         subject, rules, life = self.subject, self.run.rules, draft.life

@@ -68,6 +68,9 @@ class PatronDay(Case):
         return meaning_of(question, answer, asks_of(self.cash.entries))
 
     def assess(self, answers: Answers) -> Result:
+        return self._with_worksheet(self.outcome(answers), settled(self.cash.entries, answers))
+
+    def outcome(self, answers: Answers) -> Result:
         rules, entries = self.run.rules, settled(self.cash.entries, answers)
         due = rules.due(self.cash.day)
         cash = {way: [e for e in entries if way in e.treatment.directions] for way in DIRECTIONS}
@@ -84,7 +87,7 @@ class PatronDay(Case):
                 stated[way] = None
             if flawed and way in self.cash.unreported:
                 findings.append(self._unknown(way, rows))
-        result = Result(
+        return Result(
             check="filing",
             kind="patron_day",
             id=f"{self.cash.who or 'no patron'} {self.cash.day}",
@@ -107,7 +110,6 @@ class PatronDay(Case):
             deadline=due,
             at_stake=from_units(max((totals[way] for way in over), default=0)),
         )
-        return result if self.run.brief else self._with_worksheet(result, entries, dated)
 
     def _no_report(self, direction: Direction, rows: Sequence[Transaction]) -> Finding:
         left = timing(self.cash.day, self.run.as_at, self.run.rules)
@@ -163,12 +165,9 @@ class PatronDay(Case):
         when = "" if due is None else ", overdue" if due < self.run.as_at else f", due {due}"
         return f"{amounts}: {'no report supplied' if self.cash.who else 'no patron named'}{when}"
 
-    def _with_worksheet(
-        self,
-        result: Result,
-        entries: Sequence[Transaction],
-        cash: Mapping[Direction, Sequence[Transaction]],
-    ) -> Result:
+    def _with_worksheet(self, result: Result, entries: Sequence[Transaction]) -> Result:
+        dated = [entry for entry in entries if entry.day]
+        cash = {way: [e for e in dated if way in e.treatment.directions] for way in DIRECTIONS}
         rules, first = self.run.rules, entries[0].evidence
         keys, span = rules.house_settings["records link on"], rules.clock.span(self.cash.day)
         evidence = {

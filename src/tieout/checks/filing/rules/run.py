@@ -9,7 +9,6 @@ from tieout.checks.filing.rulebook import FilingRules
 class Run(NamedTuple):
     rules: FilingRules
     as_at: date
-    brief: bool = False
     periods: tuple[tuple[str, str], ...] = ()
     """Each log, and the period that it covers."""
     floored: bool = False

@@ -40,7 +40,7 @@ class Books:
         self.rules = rules = rules.on_clock(self._gaming_day.clock)
         self.people = People(self._lists, self.logs, rules)
         self.likeness = Likeness(self.people)
-        self.ledger = ledger = Ledger(self.logs, self.people, rules.clock, brief=context.brief)
+        self.ledger = ledger = Ledger(self.logs, self.people, rules.clock)
         self.coverage = LoggedDays(ledger, rules.clock, context.covers)
         self._reversals = Reversals(ledger)
         self._gaming_day.open_rows(ledger)
@@ -50,7 +50,7 @@ class Books:
         ledger.index()
         ledger.account()
         as_at = context.as_at or context.today
-        self.run = Run(rules, as_at, context.brief, floored=self._is_floored())
+        self.run = Run(rules, as_at, floored=self._is_floored())
         self._kin: dict[date, Kin] = {}
         self._caveats: dict[date, tuple[Finding, ...]] = {}
 

@@ -129,7 +129,7 @@ class FilingIndex(Index):
         if books.logs:
             pack = Pack(books, self._supplied, self._missing)
             yield from pack.notices()
-            if not self._context.brief:
+            if self._context.summarised:
                 yield from pack.sections()
         if self._unsure.may_hide_cash:
             yield Notice(
@@ -194,7 +194,7 @@ class FilingIndex(Index):
     def _reported(self, named: NamedDraft) -> Reported:
         """The people that a draft names, with their rows of its day and of the days beside it."""
         books, draft = self._books, named.draft
-        people, day, obstacle, brief = books.people, draft.day, named.obstacle, books.run.brief
+        people, day, obstacle = books.people, draft.day, named.obstacle
         records = [*{r: None for record in named.records for r in people.records(record)}]
         own = tuple(map(people.key, named.records))
         linked = tuple([record for record in records if id_key(record) not in own])
@@ -217,9 +217,8 @@ class FilingIndex(Index):
         return Reported(
             named=own,
             linked=linked,
-            link_evidence=people.cite(records) if linked and not brief else (),
-            identification=named.identification
-            or people.identification(draft.patron or "", day, brief=brief),
+            link_evidence=people.cite(records) if linked else (),
+            identification=named.identification or people.identification(draft.patron or "", day),
             entries=entries,
             obstacle=obstacle,
             remarks=(*named.remarks, *repeated, *(books.caveats(day) if day else ())),

@@ -29,8 +29,8 @@ NOT_IN_LOGS = "undoes a row that the logs lack"
 class Ledger:
     """Each list has one item for each row. Repeats and reversals are settled before `index`."""
 
-    def __init__(self, logs: Sequence[Log], people: People, clock: Clock, *, brief: bool) -> None:
-        self.logs, self._people, self._brief = logs, people, brief
+    def __init__(self, logs: Sequence[Log], people: People, clock: Clock) -> None:
+        self.logs, self._people = logs, people
         self.starts = [0, *accumulate(len(log.table) for log in logs)]
         self.ids: list[str] = []
         self.at: list[datetime | None] = []
@@ -154,7 +154,7 @@ class Ledger:
             cents=cents,
             treatment=self.treatment[row],
             source=log.table.source,
-            evidence=() if self._brief else tuple(map(self._cite, (row, *copies))),
+            evidence=(log.table.cite(place), *map(self._cite, copies)),
             flaw=flaw,
             ragged=log.ragged.get(place, False),
             copies=1 + len(copies),

@@ -140,7 +140,7 @@ class People:
         rows = filter(None, (self._listed.get(id_key(record)) for record in records))
         return tuple(listing.table.cite(row) for listing, row in rows)
 
-    def identification(self, record: str, day: date | None, *, brief: bool) -> Identification:
+    def identification(self, record: str, day: date | None) -> Identification:
         """What was on file for the gaming day, or else the earliest that came after it."""
         key = self.key(record)
         if key not in self._listed:
@@ -150,7 +150,7 @@ class People:
             rows = self._listed_again[key]
             in_time = [(on, n) for on, n in rows if (on.verified_on[n] or date.max) <= day]
             listing, row = max(in_time, key=_freshness, default=(listing, row))
-        return listing.identification(row, brief=brief)
+        return listing.identification(row)
 
     def is_sound(self, record: str) -> bool:
         found = self._listed.get(id_key(record))

@@ -89,12 +89,12 @@ class _Day:
             who=books.people.label(records[0]),
             cards=cards,
             name=books.people.name(person),
-            identification=books.people.identification(cards[0], day, brief=books.run.brief)
+            identification=books.people.identification(cards[0], day)
             if cards
             else Identification({}),
             on_behalf=dict(self._on_behalf(person, entries)),
             alike=(person, *joined) if joined else (),
-            link_evidence=books.people.cite(cards) if cards[1:] and not books.run.brief else (),
+            link_evidence=books.people.cite(cards) if cards[1:] else (),
             remarks=tuple(remarks),
         )
 
