@@ -55,7 +55,7 @@ def _is_running(
     figures = field.figures
     for owner in ([""] * len(figures), *owners):
         last: dict[str, int] = {}
-        steps = moved = 0
+        steps = forwards = backwards = 0
         for row, figure in enumerate(figures):
             if not field.cells[row]:
                 continue
@@ -64,17 +64,21 @@ def _is_running(
                 step = abs(figure - figures[before])
                 steps += bool(step) or any(other[row] for other in others)
                 # A statement may list its newest row first.
-                moved += step > 0 and any(step in (abs(o[row]), abs(o[before])) for o in others)
-        if moved >= max(2, _LEAST_STEPS * steps) and not _is_one_cell(field, others):
-            return True
+                forwards += step > 0 and any(step == abs(other[row]) for other in others)
+                backwards += step > 0 and any(step == abs(other[before]) for other in others)
+        if max(forwards, backwards) >= max(2, _LEAST_STEPS * steps):
+            return not _is_one_cell(field, others)
     return False
 
 
 def _is_one_cell(field: Field, others: Sequence[Sequence[Decimal]]) -> bool:
-    """A column that is often zero, or always repeats another, moves by its own figures."""
+    """It moves by its own figures if it is often zero, repeats another, or takes turns with one."""
     figures = field.figures
     repeats = all(any(abs(o[row]) == abs(f) for o in others) for row, f in enumerate(figures) if f)
-    return repeats or sum(map(bool, figures)) * 2 <= len(figures)
+    takes_turns = any(
+        all(bool(f) != bool(o) for f, o in zip(figures, other, strict=True)) for other in others
+    )
+    return repeats or takes_turns or sum(map(bool, figures)) * 2 <= len(figures)
 
 
 def _sums(fields: Sequence[Field], numeric: Sequence[int]) -> Iterator[Sum]:

@@ -194,7 +194,7 @@ def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Matc
 
 
 def _needed(found: Match) -> set[int]:
-    needed = {name for need in found.spec.needs for name in need}
+    needed = found.spec.needed
     return {offer.position for name, offer in found.taken.items() if name in needed}
 
 

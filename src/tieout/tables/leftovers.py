@@ -11,15 +11,14 @@ from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.roles import AMOUNT, Match, Printed, says
-from tieout.tables.words import ALARMS, CODES, DERIVED, HARMLESS, TOTAL, words_of
+from tieout.tables.words import ALARMS, CODES, DERIVED, FEES, HARMLESS, TOTAL, words_of
 
 _MOST_CODES = 20
 _MOST_TERSE_CODES = 4
-_SHORTEST_WORD = 4
+_SHORTEST_WORD, _SHORTEST_REFERENCE = 4, 6
 # A code that this share of the rows have is the norm, and the others are exceptions.
 _USUAL = 0.7
 _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
-_OF_FEES = frozenset(("fee", "fees", "charge", "charges", "surcharge", "escrow"))
 _FEWEST_PROVING = 3
 _LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
@@ -88,7 +87,7 @@ class _Judge:
             return Leftover(at, why)
         if is_alarm and field.holds == "id" and field.is_unique:
             return Leftover(at, "it names each row, and is no code")
-        if field.holds == "amount" or (field.is_numeric and field.words & _OF_MONEY):
+        if field.holds == "amount" or (field.is_numeric and self._is_money(field)):
             return self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
         if is_alarm or (
             _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
@@ -109,6 +108,13 @@ class _Judge:
             if field.holds in ("date", "time")
             else self._plain(at, field)
         )
+
+    def _is_money(self, field: Field) -> bool:
+        """Whole numbers are, by their heading; or where some row has no other amount."""
+        parts = [self._printed.fields[at].figures for at in self._parts]
+        rows = zip(field.figures, *parts, strict=True) if parts else ()
+        stands_alone = not all(field.figures) and any(own and not any(rest) for own, *rest in rows)
+        return bool(field.words & _OF_MONEY) or (stands_alone and not field.words & HARMLESS)
 
     def _mark(self, at: int, field: Field, is_alarm: bool) -> Leftover:
         marked = {value for value in field.values if not _is_unset(value)}
@@ -141,6 +147,13 @@ class _Judge:
             return Leftover(at, _DESCRIBES)
         is_name = field.holds != "words" and min(map(len, values), default=0) >= _SHORTEST_WORD
         is_name = is_name or (field.holds == "whole" and field.is_unique and len(values) > 2)
+        filled = len(field.cells) - field.cells.count("")
+        if (
+            len(values) == filled > 1
+            and min(map(len, values)) >= _SHORTEST_REFERENCE
+            and field.holds != "words"
+        ):
+            return Leftover(at, "it is a name or a reference, and no code")
         if not says_code and ("id" in field.words or is_name or len(values) > _MOST_CODES):
             return Leftover(at, "it is a name or a reference, and no code")
         usual, rows = Counter(field.cells).most_common(1)[0]
@@ -175,20 +188,24 @@ class _Judge:
             is_tender = self._is_tender(field, fields[whole])
             if at in parts and whole in self._used and (is_main or is_tender):
                 return "it is a part of the amount"
+        pairs = zip(field.cells, self._amount.cells, strict=True) if self._amount else ()
+        repeats = [own == amount for own, amount in pairs if own]
+        if sum(repeats) == len(repeats) >= _USUAL * len(field.cells):
+            return "it repeats the amount"
         if self._parts and field.words & (TOTAL | {"amount"}):
             sums = map(sum, zip(*(fields[part].figures for part in self._parts), strict=True))
             if all(abs(s) == abs(f) for s, f in zip(sums, field.figures, strict=True)):
                 return "it sums other columns"
-        if self._amount and not field.words & _OF_FEES and _is_share(field, self._amount):
+        if self._amount and not field.words & FEES and _is_share(field, self._amount):
             return "it is a fixed share of the amount"
-        if self._amount and field.words & _OF_FEES and _is_cut_of_round(field, self._amount):
+        if self._amount and field.words & FEES and _is_cut_of_round(field, self._amount):
             return "it is what the processor kept"
         return "it is worked out from other figures" if field.words & DERIVED else None
 
     def _is_tender(self, field: Field, whole: Field) -> bool:
         """By its heading; or because it is often all of the amount, as a fee seldom is."""
         alone = [own == both for own, both in zip(field.figures, whole.figures, strict=True) if own]
-        if sum(alone) * 2 >= len(alone) > 1 and not field.words & _OF_FEES:
+        if sum(alone) * 2 >= len(alone) > 1 and not field.words & FEES:
             return True
         spread = (column.guess for column in self._spec.columns if column.spread)
         return any(guess and guess(field.heading) for guess in spread)

@@ -113,7 +113,7 @@ def _from_titles(
     """Each row's meaning by its section's heading; or by the needed headings, or the title."""
     titles, rows = column.titles, len(fields[0].cells)
     assert titles is not None
-    needed = {name for need in match.spec.needs for name in need}
+    needed = match.spec.needed
     used = {offer.position for offer in match.taken.values()}
     if column.name in needed:
         headings = [field.heading for field in fields]

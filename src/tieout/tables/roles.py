@@ -11,7 +11,7 @@ from tieout.tables.arithmetic import Arithmetic
 from tieout.tables.fields import Content, Field
 from tieout.tables.specs import Column, Kind, TableSpec
 from tieout.tables.titles import meaning_in, month_of, titled_day, year_in
-from tieout.tables.words import ALARMS, DERIVED, TOTAL, without_unit, words_of
+from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, words_of
 
 AMOUNT = "amount"
 """The column into which amounts that are spread over several columns are gathered."""
@@ -133,7 +133,7 @@ class Match(NamedTuple):
     @property
     def is_guess(self) -> bool:
         """Whether a column that the table needs has no heading that says what it is."""
-        needed = {name for need in self.spec.needs for name in need}
+        needed = self.spec.needed
         return any(o.ground > Ground.HEADING for name, o in self.taken.items() if name in needed)
 
     @property
@@ -297,11 +297,13 @@ def _assign(
         is_tie = held is not offer and held[:2] == offer[:2] and offer.ground <= Ground.HEADING
         if is_tie and fields[held.position].headings == fields[offer.position].headings:
             doubled.append(offer.name)
-    # A needed column with no field of its own takes one from an optional column.
+    # A needed column with no field of its own takes one from an optional column, but for one of
+    # several that stand for it.
+    sides = {name for name in taken if spec.by_name[name].stands_for}
     for offer in offers:
         holder = next((h for h in taken.values() if h.position == offer.position), None)
         lacks = any(offer.name == need[0] and taken.keys().isdisjoint(need) for need in spec.needs)
-        if not (lacks and holder and holder.ground > Ground.JOIN):
+        if not (lacks and holder and holder.ground > Ground.JOIN) or {holder.name} < sides:
             continue
         if spec.by_name[holder.name].stands_for and not offer.is_firm:
             continue
@@ -418,7 +420,16 @@ def _completing(
         if total.whole not in found and not found.keys().isdisjoint(total.parts):
             rest = [at for at in total.parts if at not in found and at in fields]
             return {at: {names[0]: fields[at].heading} for at in rest}
-    return {}
+    # With no total, so is one that stands among the tenders and sometimes stands alone.
+    only_describe = len(names) == len(found) > 1 and spec.by_name[names[0]].kind == "text"
+    known = [printed.fields[at].figures for at in found]
+    return {
+        at: {names[0]: field.heading}
+        for at, field in (fields.items() if only_describe else ())
+        if at not in found and min(found) < at < max(found)
+        if not field.words & (ALARMS | FEES | DERIVED | TOTAL)
+        if any(own and not any(rest) for own, *rest in zip(field.figures, *known, strict=True))
+    }
 
 
 def _infer(
@@ -431,6 +442,14 @@ def _infer(
                 continue
             used = {offer.position for offer in taken.values()} | printed.arithmetic.running
             fitting = [at for at in free if at not in used and could_be(column, printed.fields[at])]
+            if not fitting and column.kind == "count":
+                # A need comes before what only a word of a heading gave to another column.
+                spare = (
+                    o
+                    for o in taken.values()
+                    if o.ground == Ground.HINT and o.name not in spec.needed
+                )
+                fitting = [o.position for o in spare if _is_a_number_of(printed.fields[o.position])]
             if column.key:
                 fitting = _key_fields(spec, printed, fitting, [at for at in free if at not in used])
             elif column.kind == "text":
@@ -438,7 +457,18 @@ def _infer(
             elif column.kind == "amount":
                 fitting = _amount_fields(printed, fitting)
             if len(fitting) == 1:
-                taken[column.name] = Offer(Ground.CONTENT, 0, fitting[0], column.name)
+                _give(taken, Offer(Ground.CONTENT, 0, fitting[0], column.name))
+
+
+def _is_a_number_of(field: Field) -> bool:
+    """Whether it is headed as a number, and repeats as no id would."""
+    return field.holds == "whole" and "id" in field.words and not field.is_unique
+
+
+def _give(taken: dict[str, Offer], offer: Offer) -> None:
+    for other in [name for name, held in taken.items() if held.position == offer.position]:
+        del taken[other]
+    taken[offer.name] = offer
 
 
 def _prove(spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Sequence[int]) -> None:
@@ -447,9 +477,7 @@ def _prove(spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Seq
     for name, at in proved.items():
         held = taken.get(name)
         if at in free and (held is None or (held.position != at and held.ground != Ground.MAP)):
-            for other in [other for other, offer in taken.items() if offer.position == at]:
-                del taken[other]
-            taken[name] = Offer(Ground.ARITHMETIC, 0, at, name)
+            _give(taken, Offer(Ground.ARITHMETIC, 0, at, name))
 
 
 def _key_fields(

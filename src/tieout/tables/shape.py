@@ -182,7 +182,11 @@ class _Rows:
         anchor = self._body.columns[self._anchor][index]
         if self._is_dated and anchor[:1].isdigit() and len(filled) > 1:
             return None
+        labels = sum(cell.endswith(":") for cell in filled)
         words = {word for cell in filled for word in words_of(cell)}
+        is_labelled = labels > 0 and words.isdisjoint(TOTAL | BALANCE) and self._is_dated
+        if is_labelled and not any(map(_FIGURE.search, filled)):
+            return "group heading"
         figures = has_figure or any(map(_FIGURE.search, filled))
         texts = sum(content_of(cell) in ("words", "id") for cell in filled)
         # Where rows have no date to lack, a payer called "Total Fitness" still has an id.
@@ -204,7 +208,7 @@ class _Rows:
         if (is_banner or _PAGE.match(filled[0])) and not figures:
             return "remark"
         most = _MOST_GROUP_CELLS if self._is_dated else 1
-        values = sum(not cell.endswith(":") for cell in filled)
+        values = len(filled) - labels
         if figures or values > most or (values > 1 and values * 2 > len(cells)):
             return None
         return "total" if not TOTAL.isdisjoint(words_of(filled[0])[:2]) else "group heading"
@@ -214,18 +218,22 @@ class _Rows:
         return [at for at in self._numeric if 0 < at < len(cells)]
 
     def _with_bare_totals(self, odd: list[_Odd], suspects: Sequence[int]) -> list[_Odd]:
-        """A row of figures alone is a total where they are the sums of the rows above it."""
+        """A row of figures alone is a total where they sum, or count, the rows above it."""
         body, skipped = self._body, {row.line for row in odd}
         found: list[_Odd] = []
         for index in suspects:
             cells = self._cells(index)
             filled = [at for at, cell in enumerate(cells) if cell]
-            if not set(filled) <= set(self._numeric) or len(found) > len(odd) + _MOST_GROUPINGS:
+            counts = [at for at in filled if at not in self._numeric and cells[at].isdecimal()]
+            filled = [at for at in filled if at not in counts]
+            is_bare = filled and set(filled) <= set(self._numeric)
+            if not is_bare or len(found) > len(odd) + _MOST_GROUPINGS:
                 continue
             before = [row.line for row in (*odd, *found) if row.line < body.lines[index]]
             for start in {0, bisect_left(body.lines, max(before, default=0))}:
                 above = [i for i in range(start, index) if body.lines[i] not in skipped]
-                if all(figure(cells[at]) == _sum(body.columns[at], above) for at in filled):
+                sums = (figure(cells[at]) == _sum(body.columns[at], above) for at in filled)
+                if all(sums) and all(int(cells[at]) == len(above) for at in counts):
                     found.append(_Odd(body.lines[index], cells, "total", 0))
                     skipped.add(body.lines[index])
                     break

@@ -104,6 +104,11 @@ class TableSpec:
         return [(need,) if isinstance(need, str) else need for need in self.required]
 
     @cached_property
+    def needed(self) -> frozenset[str]:
+        """The columns that could meet a need."""
+        return frozenset(name for need in self.needs for name in need)
+
+    @cached_property
     def synonyms(self) -> dict[str, list[tuple[int, str]]]:
         """Ranks and columns, by a heading's letters and, after a space, by its sorted words."""
         found: dict[str, list[tuple[int, str]]] = {}

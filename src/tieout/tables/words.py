@@ -28,11 +28,11 @@ _UNITS = _by_word(_DATA["units"])
 # German joins its nouns. English words are left whole, or "update" would hold a date.
 _PARTS = {word: same for word, same in _SAME.items() if len(word) >= _SHORTEST_PART} | {"nr": "id"}
 
-TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED = (
+TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED, FEES = (
     frozenset(_DATA["lists"][name].split())
     for name in (
         *("total", "balance", "harmless", "alarms"),
-        *("codes", "derived", "qualifiers", "printed"),
+        *("codes", "derived", "qualifiers", "printed", "fees"),
     )
 )
 

@@ -100,6 +100,7 @@ def _by_elimination(
         return None
     total = taken.get("contract_total") or taken.get("principal")
     others = [at for at in amounts if not total or at != total.position]
+    others = [at for at in others if "total" not in fields[at].words]
     priced = [at for at in others if fields[at].holds == "amount"] or others
     if total and priced:
         smaller = [

@@ -169,7 +169,11 @@ class _Ledger:
         types = {codes.guess_type(marks.type) for marks in rows}
         has_tender = table.has("status") or table.has("method")
         self._collects = has_tender and "payment" not in types and not self._has_columns
-        """Whether it is a processor's list, in which a sale is money taken."""
+        """Whether it lists what was taken and how: a sale, or its usual type, is then a payment."""
+        usual = (
+            m.type for m in rows if ALARMS.isdisjoint(words_of(m.type)) and self._is_usual(m.type)
+        )
+        self._usual_type = next(usual, None) if table.has("method") else None
         self._paying = self._paying_side()
         paid = sum(size for marks, size in sizes.items() if self._side(marks) == self._paying)
         other = sum(sizes.values()) - paid
@@ -220,9 +224,14 @@ class _Ledger:
 
     def _type(self, marks: Marks) -> str | None:
         mapped = self._table.names.code("type", marks.type)
-        if self._collects and marks.type and not mapped and codes.is_collection(marks.type):
-            return "payment"
-        return codes.guess_type(mapped or marks.type)
+        kind = codes.guess_type(mapped or marks.type)
+        is_usual = kind is None and marks.type == self._usual_type
+        if self._collects and marks.type and not mapped:
+            return "payment" if is_usual or codes.is_collection(marks.type) else kind
+        return kind
+
+    def _is_usual(self, type: str) -> bool:
+        return sum(rows for m, rows in self._rows.items() if m.type == type) * 2 > len(self._table)
 
     def _column(self, marks: Marks) -> str | None:
         return codes.guess_side(self._table.names.code("side", marks.side) or marks.side)
