@@ -123,7 +123,11 @@ def _heads_one_line(label: Cell, stack: list[Cell]) -> bool:
 def _span_beside(cell: Cell, line: Line | None) -> Span | None:
     """The span named right after the figure, or else at the start of its row."""
     after = cell.after
-    if after and after.meaning.column == "amount" and after.left - cell.right < cell.height * _CLOSE_AFTER:
+    if (
+        after
+        and after.meaning.column == "amount"
+        and after.left - cell.right < cell.height * _CLOSE_AFTER
+    ):
         return after.meaning.span
     first = cell
     while first.before is not None and first.before.kind == "number":

@@ -69,7 +69,7 @@ _OF_LEAVE = re.compile(r"accru|balance|leave|used|taken", _FLAGS)
 _BY_THE_CALENDAR = re.compile(rf"\b(calendar|cal|cy|tax)\W*(year\W+)?{_TO_DATE}", _FLAGS)
 _ABOUT_A_CONTRACT = re.compile(
     r"""contract|instal|appointment|(school|academic)\ year|\bpaid\ (over|in)|months\ (paid|worked)
-    |(\d|nine|ten|eleven)\W?month|\bpays\b|pay\ (plan|option)""",
+    |(\d|nine|ten|eleven)\W?month|\bpays\b|\bpaid\ (from\ )?(aug|sep)|pay\ (plan|option)""",
     _FLAGS,
 )
 _COUNT = r"(?<![\d.,/])(?P<count>\d\d?|nine|ten|eleven|twelve)"
@@ -90,6 +90,10 @@ _MONTHS_PAID = re.compile(
     _FLAGS,
 )
 _MONTHS_PAID_LABELLED = re.compile(rf"months\ paid(\ (a|per)\ year)?\W+{_COUNT}\b", _FLAGS)
+_PAID_FROM_AUTUMN = re.compile(
+    r"paid\ (from\ )?((?P<august>aug)|sep)\w*\.?\W*(through|thru|to|-)\W*(may|(?P<june>jun))",
+    _FLAGS,
+)
 _MONTHS_OF_PAY = re.compile(rf"{_COUNT}\W?month\ pay\b", _FLAGS)
 _MONTHS = re.compile(rf"{_COUNT}\W?months?\b", _FLAGS)
 _CONTRACT_AMOUNT = re.compile(
@@ -197,17 +201,22 @@ def _contract(grids: Sequence[Grid]) -> Cited[Contract] | None:
     contract = Contract(
         amount=_amount(_CONTRACT_AMOUNT.search(text)),
         instalments=_count(pays),
-        months_paid=_count(pays if is_monthly else paid),
+        months_paid=_count(pays if is_monthly else paid) or _school_months(text),
         months_worked=next((n for m in worked if (n := _count(m)) in _CONTRACT_MONTHS), None),
     )
     is_about_pay = re.search(
-        r"contract|salary|appointment|employee|year|pay (plan|option)|months paid|calendar",
+        r"contract|salary|appointment|employee|year|pay (plan|option)|paid|calendar",
         text,
         re.IGNORECASE,
     )
     if not is_about_pay or not any(contract[1:]):
         return None
     return Cited(contract, tuple(quote for grid, row in rows for quote in grid.cite(*row)))
+
+
+def _school_months(text: str) -> int | None:
+    found = _PAID_FROM_AUTUMN.search(text)
+    return found and 9 + bool(found["august"]) + bool(found["june"])
 
 
 def _count(found: re.Match[str] | None) -> int | None:

@@ -1,15 +1,17 @@
 """Whether the other papers bear out the current base pay: other stubs, stated rates, the years."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
-from tieout.checks.income.amounts import ZERO, difference, shown
+from tieout.checks.income.amounts import ZERO, difference, shown, total
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.hours import pace_at
 from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark
 from tieout.checks.income.rules.part_year import paid_share
+from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import Pace
@@ -113,7 +115,9 @@ def against_earlier_pay(
     sizes = f"{line.monthly:,} a month by the latest stub, and {earlier:,} by {basis}"
     evidence = tuple(item for period in periods[-2:] for item in period.pay.evidence)
     paper = f"The next stub from {job.employer}, or a written verification of the rate"
-    borne_out = pace and pace.periods >= 2 and abs(Fraction(pace.gap / pace.pay)) <= _AGREES
+    # What was paid on top may be what the earlier stub was short by.
+    gaps = (pace.gap, pace.gap + total(x.current for x in latest.extra)) if pace else ()
+    borne_out = pace and pace.periods >= 2 and min(map(abs, gaps)) <= Fraction(pace.pay) * _AGREES
     if change > Fraction(rules.integrity.ordinary_raise_percent):
         if not (borne_out or _is_stated(job, pay, line)):
             message = (
@@ -147,7 +151,7 @@ def against_ytd(
         return
     yield Remark("against this year", pace.working, pace.ytd.evidence)
     evidence = (*line.evidence, *pace.ytd.evidence)
-    if pace.holds:
+    if pace.holds or _was_paid_once(pace.gap, latest):
         return
     if pace.gap > 0:
         ahead = list(ahead_of_pace(latest.statement, latest.pay, job.hired, rules.integrity))
@@ -167,6 +171,12 @@ def against_ytd(
             f"{causes} would explain it, as would a job that pays for part of the year."
         )
         yield Finding("ytd_pace", line.guide, "action", message, evidence)
+
+
+def _was_paid_once(excess: Decimal, latest: PayPeriod) -> bool:
+    """Whether the year's excess is just a line that this period does not pay."""
+    lines = lines_of(latest.checks[-1].stub, *REGULAR)
+    return any(line.ytd == excess and not line.current for line in lines)
 
 
 def _too_short(job: Job, line: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding]:

@@ -27,6 +27,8 @@ _PAY_IN_BETWEEN = Fraction(3, 4)
 _UNDATED_MONTHS = 2
 # Two hire dates within this many days are the offer and the first shift.
 _SAME_START_DAYS = 31
+# A first year may pay this many times its months' worth, with a signing bonus or a move.
+_FIRST_YEAR_EXTRAS = Fraction(3, 2)
 
 
 def year_findings(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
@@ -137,6 +139,18 @@ def _check_hire_date(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
             "An earlier spell in the job would explain it."
         )
         yield Finding("more_pay_than_time", guide, "action", message, evidence_of(pay, hired))
+    now, first_year = job.this_year, job.wages(hired.value.year)
+    if now and now.recurring and first_year and hired.value.year < now.covered.year:
+        months = job.earlier_year(hired.value.year).covered.months
+        usual = Fraction(now.recurring) / now.covered.months
+        if Fraction(first_year.value) > usual * (months + 1) * _FIRST_YEAR_EXTRAS:
+            message = (
+                f"From the hire date of {hired.value}, that year at {job.employer} would pay "
+                f"about {round_half_up(usual * months):,}. It paid {first_year.value:,}. A signing "
+                "bonus or an earlier spell in the job would explain it."
+            )
+            evidence = evidence_of(first_year, hired)
+            yield Finding("more_pay_than_time", guide, "action", message, evidence)
 
 
 def _check_w2(job: Job, w2: W2, rules: AgencyRulebook) -> Iterator[Finding]:

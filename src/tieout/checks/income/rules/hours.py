@@ -123,7 +123,7 @@ def _explanations(
     # The rate was lower on an earlier stub with the same hours.
     yield short <= slack + expected * (1 - _lowest_rate(job, periods) / rate)
     # Whole periods are missing: a late start, which the pace reports.
-    yield pace.ytd.value % latest.pay.amount == 0
+    yield job.hired is None and pace.ytd.value % latest.pay.amount == 0
     # A few whole days were unpaid.
     yield scheduled and short <= week and short % (week / _WORKING_DAYS) == 0
     if not hours.by_days and latest.pay.hours:

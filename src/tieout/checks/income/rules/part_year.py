@@ -21,7 +21,7 @@ from tieout.core.money import round_half_up
 from tieout.core.results import Finding
 
 _RESERVE = re.compile(r"\b(drill|idt|muta|national guard|reserves?|arng|usar|usnr|usmcr|usafr)\b")
-_SCHOOL = re.compile(r"\b(schools?|academy|isd|usd|board of education)\b")
+_SCHOOL = re.compile(r"\b(schools?|academy|college|university|isd|usd|board of education)\b")
 _JULY, _SEPTEMBER = 7, 9
 _SEASONAL = re.compile(r"\bseasonal\b")
 # A contract is paid over at least this share of a year, in equal pays to within this much of one.

@@ -3,8 +3,10 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
+from itertools import combinations
 from typing import Literal, TypeAlias
 
+from tieout.checks.income.amounts import total
 from tieout.checks.income.classes import NOT_CASH, earning_class, words_of
 from tieout.checks.income.records import Deduction, Earning, EarningClass, Stub
 
@@ -44,7 +46,9 @@ _ONE_TIME = r"\b(sign(ing|\ ?on)|hir(e|ing)|retention|relo|referral|one\ (time|o
 _TEMPORARY_LEAVE = r"""disab|\b(std|ltd|sdi|tdi|fmla|pfl|pfml|loa)\b|(short|long)\ term(?!\ inc)
     |work(ers?|mans?)?\ (s\ )?comp|maternity|paternity|parental|bonding|salary\ contin
     |(family|medical)\ leave|leave\ of\ absence|third\ party\ sick|injury"""
-_IN_KIND = r"(disab\w*|\b[sl]td)\ (prem|ins|cov)|personal\ use|company\ (car|vehicle)|\bpucc\b"
+_IN_KIND = (
+    r"(disab\w*|\b[sl]td)\ (prem|ins|cov)|personal\ use|company\ (car|vehicle)|\b(pucc|life)\b"
+)
 _SEVERANCE = r"sever(ance)?\b|separation\ pay|termination|lieu\ of\ notice|redundancy"
 _DRAW = r"\bdraw\b|comm\w*\ advance"
 _MILITARY = r"""\b(bah|bas|oha|hdp|hfp|idp|sdap|flpp|acip)\b|basic\ allow|subsistence|rations
@@ -67,6 +71,7 @@ _ANY_CLASS: tuple[tuple[PayKind, str], ...] = (
 _OTHER_PAY: tuple[tuple[PayKind, str], ...] = (
     ("expense", r"reimb|expense|per\ ?diem|\b(exp|travel|non\ ?tax\w*)\b"),
     ("one_time", rf"{_ONE_TIME}|retro|back\ ?pay|award|gift|(pay|cash|buy)\ ?(out|back)|penalty"),
+    ("one_time", r"\b(adj\w*|corr\w*|missed|short(age|fall)|make\ ?up|owed|underpa\w+)\b"),
     (
         "piecework",
         r"\b(miles?|mileage\ pay|cpm|line\ ?haul|piece\ ?(work|rate)?|(stop|load)\ pay)\b",
@@ -81,7 +86,7 @@ _OTHER_PAY: tuple[tuple[PayKind, str], ...] = (
         "premium",
         r"""differential|premium|shift|on\ ?call|stand\ ?by|call\ ?back|longevity|hazard|bilingual
         |\b(diff?|prem|sft|nights?|noc|eve(ning)?s?|weekends?|wknd|sunday|charge|preceptor)\b
-        |\b(holiday|hol)\ (work|wrk)|worked\ hol|incent|certif""",
+        |swing|graveyard|overnight|\b(holiday|hol)\ (work|wrk)|worked\ hol|incent|certif""",
     ),
 )
 _ANY_CLASS_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _ANY_CLASS]
@@ -89,6 +94,9 @@ _OTHER_PAY_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in 
 
 # A line of unknown class that adds less than this share of the base rate to an hour is a premium.
 _PREMIUM_SHARE = Decimal("0.4")
+# A year's tax is rounded at every pay, so a small line cannot be told from the rounding.
+_MEDICARE, _ROUNDED_TAX, _LEAST_UNTAXED = Decimal("0.0145"), Decimal("0.26"), 50
+_MOST_LINES_TO_TRY = 6
 
 DRAW = re.compile(_DRAW, re.VERBOSE)
 
@@ -99,21 +107,41 @@ def name_of(kind: PayKind) -> str:
 
 def kind_of(line: Earning, stub: Stub) -> PayKind:
     kind = _kind(line.label, line.kind, stub.military)
-    if kind == "unclassed" and line.rate and line.hours:
-        return _by_its_rate(line.rate, stub)
+    if kind in ("unclassed", "other", "piecework") and line in _untaxed(stub):
+        return "expense"
+    if kind == "unclassed":
+        return _by_its_figures(line, stub)
     if kind == "allowance" and any(_is_taken_back(line, taken) for taken in stub.deductions):
         return "not_cash"
     return kind
 
 
-def _by_its_rate(rate: Decimal, stub: Stub) -> PayKind:
-    """Hours at the base rate stand in for work, as leave does, unless they come on top of it."""
-    for base in (line.rate for line in stub.earnings if line.kind == "base" and line.hours):
-        if base and rate == base:
-            return "leave"
-        if base and rate < base * _PREMIUM_SHARE:
+def _by_its_figures(line: Earning, stub: Stub) -> PayKind:
+    """Pay that stands in for work is treated as leave is, whatever it is called."""
+    regular = [each for each in stub.earnings if each.kind in ("base", "leave")]
+    for rate in (each.rate for each in regular if each.hours and line.hours):
+        if rate and line.rate and line.rate < rate * _PREMIUM_SHARE:
             return "premium"
+        if rate and line.rate == rate:
+            return "leave"
+    now, so_far = total(each.current for each in regular), total(each.ytd for each in regular)
+    if now and line.current and line.ytd and so_far % now and line.current > 0:
+        # With this line, and only with it, the year is a whole number of this period's pays.
+        return "unclassed" if (so_far + line.ytd) % (now + line.current) else "leave"
     return "unclassed"
+
+
+def _untaxed(stub: Stub) -> tuple[Earning, ...]:
+    """The lines that the year's Medicare tax shows to be no wages."""
+    tax = total(line.ytd for line in stub.deductions if line.kind == "medicare")
+    health = total(line.ytd for line in stub.deductions if line.kind == "health")
+    wages = total(line.ytd for line in stub.earnings) - health
+    odd = [x for x in stub.earnings if x.kind in ("other", None) and (x.ytd or 0) > _LEAST_UNTAXED]
+    for count in range(len(odd) + 1) if tax and len(odd) <= _MOST_LINES_TO_TRY else ():
+        for lines in combinations(odd, count):
+            if abs((wages - total(x.ytd for x in lines)) * _MEDICARE - tax) <= _ROUNDED_TAX:
+                return lines
+    return ()
 
 
 def _is_taken_back(line: Earning, taken: Deduction) -> bool:

@@ -23,7 +23,7 @@ from tieout.checks.income.rules.regular_pay import (
     regular_ytd,
 )
 from tieout.checks.income.rules.year_to_date import periods_so_far, stretch_of
-from tieout.checks.income.statement import Statement, value_of
+from tieout.checks.income.statement import Statement, evidence_of, value_of
 
 # A line recurs if its year to date holds at least this share of one payment for each pay date.
 _RECURS = Fraction(3, 4)
@@ -87,8 +87,22 @@ def recent_periods(job: Job, rules: Integrity) -> list[PayPeriod]:
             pay = pay_of([line for each in pays for line in each.lines], checks[0].stub)
         if frequency := _frequency(job, checks[0], pay, rules):
             period = PayPeriod(checks, pay, frequency)
-            periods.append(_without_extras(job, period, periods[-1] if periods else None, rules))
+            before = periods[-1] if periods else None
+            periods.append(_made_up(job, _without_extras(job, period, before, rules), before))
     return periods
+
+
+def _made_up(job: Job, period: PayPeriod, before: PayPeriod | None) -> PayPeriod:
+    """With a second check of any label that brings a short period up to the last one's pay."""
+    short = before.pay.amount - period.pay.amount if before else ZERO
+    if before is None or short <= 0:
+        return period
+    for check in (each for each in job.recent if each not in period.checks):
+        owed = total(line.current for line in lines_of(check.stub, "one_time", "unclassed"))
+        if owed == short and _makes_up(check, period.statement, job):
+            evidence = (*period.pay.evidence, *evidence_of(check.stub.gross.current))
+            return period._replace(pay=before.pay._replace(evidence=evidence))
+    return period
 
 
 def _by_period(job: Job) -> list[list[Statement]]:

@@ -16,6 +16,8 @@ from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.words import fold
 
+_NEW_HIRE_EXCESS, _MOST_OF_A_PAY = Decimal("0.05"), Decimal("0.75")
+
 
 def is_salary(line: Earning) -> bool:
     return "salar" in fold(line.label)
@@ -80,7 +82,8 @@ class Pace(NamedTuple):
     pay: Decimal
     periods: Fraction
     tolerance_percent: Decimal
-    leave_pay: Decimal = ZERO
+    from_hire: bool
+    leave_pay: Decimal
     """The year's pay for disability or a leave of absence."""
 
     @property
@@ -98,6 +101,9 @@ class Pace(NamedTuple):
 
     @property
     def holds(self) -> bool:
+        if self.from_hire and self.gap > 0:
+            # The pays since a hire date can be counted, so not even one more is allowed.
+            return self.gap <= max(self.expected * _NEW_HIRE_EXCESS, self.pay * _MOST_OF_A_PAY)
         return abs(self.gap) <= max(self.expected * self.tolerance_percent / 100, self.pay)
 
     @property
@@ -129,5 +135,6 @@ def pace_of(
         pay=pay,
         periods=periods,
         tolerance_percent=rules.pace_tolerance_percent,
+        from_hire=covered.from_hire,
         leave_pay=leave_pay,
     )

@@ -15,8 +15,16 @@ from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.averages import History, averaged, year_end_paper
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span, not_counted
+from tieout.checks.income.rules.lines import (
+    MATERIAL,
+    IncomeLine,
+    Missing,
+    Remark,
+    Span,
+    not_counted,
+)
 from tieout.checks.income.rules.pay_kinds import VARIABLE_PAY, PayKind, lines_of, name_of
+from tieout.checks.income.rules.reasons import reasons
 from tieout.checks.income.rules.years import Year
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.money import round_half_up
@@ -31,6 +39,12 @@ _STOPPED_DAYS: dict[PayKind, int] = {"overtime": 56, "premium": 56, "tips": 56, 
 _PAUSED_DAYS = 28
 # Most yearly bonuses are paid by the end of this month.
 _BONUS_SEASON = 3
+# A year that paid less than this share of today's rate was not worked throughout.
+_PART_YEAR = Fraction(3, 4)
+# Pay has dwindled when the recent stubs pay less than this share of its average.
+_DWINDLED = Fraction(2, 5)
+# A bonus whose year so far is this near to last year's monthly rate comes through the year.
+_ON_PACE = Fraction(1, 100)
 
 
 def variable_lines(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[IncomeLine]:
@@ -48,6 +62,7 @@ def variable_lines(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterato
             line = _bonus_line(job, now, fixed, rules)
         else:
             line = _if_still_paid(job, varying(job, now, kind, rules, fixed_base=fixed))
+            line = line.noting(*_if_dwindled(job, now, line))
         yield _if_likely_to_go_on(job, line)
 
 
@@ -84,6 +99,9 @@ def varying(
         return _too_early(job, now, kind, lacking, averaging.guide)
     # One yearly payment is not yet a year of history.
     length = sum(span.months for span in spans) if earlier else now.covered.months
+    if kind == "base" and job.hired is None and counts and earlier:
+        # With no hire date, a small first year is taken to be a short one.
+        length -= max(earlier[-1].months - earlier[-1].amount / current.monthly / _PART_YEAR, 0)
     history = History(
         kind=kind,
         employer=job.employer,
@@ -267,6 +285,27 @@ def _if_still_paid(job: Job, line: IncomeLine) -> IncomeLine:
     )
 
 
+def _if_dwindled(job: Job, now: Year, line: IncomeLine) -> Iterator[Finding | Missing]:
+    """A good spring can hold the year level though little has been paid since."""
+    lately, days = _lately(job, line.kind), _days(job, _paydays(job))
+    enough = _STOPPED_DAYS[line.kind] - _PAUSED_DAYS
+    if not (line.monthly and lately and days >= enough) or reasons(line.findings):
+        return
+    average = Fraction(line.monthly)
+    if (
+        lately < average * _DWINDLED
+        and (average - lately) * now.months > Fraction(now.recurring) * MATERIAL
+    ):
+        name = name_of(line.kind)
+        message = (
+            f"{name.capitalize()} at {job.employer} averages {line.monthly:,} a month, and is "
+            f"counted. The last {days} days' stubs pay only {round_half_up(lately):,} a month."
+        )
+        yield Finding("income_falling", line.guide, "action", message, line.spans[0].evidence)
+        paper = f"Written confirmation from {job.employer} that {name} goes on"
+        yield Missing(paper, f"{name} has dwindled", line.guide, confirms=line.monthly)
+
+
 def _if_likely_to_go_on(job: Job, line: IncomeLine) -> IncomeLine:
     stated = job.verification.continues.items() if job.verification else ()
     likely = next((answer for kind, answer in stated if kind == line.kind), None)
@@ -283,6 +322,10 @@ def _if_likely_to_go_on(job: Job, line: IncomeLine) -> IncomeLine:
 def _bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook) -> IncomeLine:
     inferred = rules.bonus_paid == "infer"
     every = _months_between_bonuses(job)
+    before = Fraction(job.earlier_year(now.covered.year - 1).amount("bonus")) / 12
+    on_pace = abs(Fraction(now.amount("bonus")) / now.covered.months - before) < before * _ON_PACE
+    if every == 12 and on_pace and not now.covered.to_year_end:
+        every = None
     if not inferred:
         every = 12 if rules.bonus_paid == "yearly" else None if every == 12 else every
     line = varying(job, now, "bonus", rules, every=every, fixed_base=base)

@@ -20,7 +20,7 @@ from tieout.core.words import counted
 
 # The stubs of this many days show what the hours are now.
 _LATELY_DAYS = 45
-# Two or more stubs running that pay less than this share of the usual are no ordinary dip.
+# Two weeks running that pay less than this share of the usual are no ordinary dip.
 _FAR_BELOW = Fraction(4, 5)
 _METHOD = "current rate x average hours"
 
@@ -115,7 +115,7 @@ def _after_a_cut(
     # Against the better of this year and last, since the cut itself lowers the average.
     usual = max(round_half_up(span.by_pays.monthly) for span in line.spans[:2])
     short = list(takewhile(lambda p: p.monthly < Fraction(usual) * _FAR_BELOW, reversed(lately)))
-    lately = short if short[1:] else lately
+    lately = short if len(short) * 26 >= periods[-1].pays_a_year else lately
     paid, count = total(period.pay.amount for period in lately), periods[-1].pays_a_year
     monthly = round_half_up(Fraction(paid) / len(lately) * count / 12)
     working = f"{paid:,} / {counted(len(lately), 'recent pay')} x {count} / 12"
