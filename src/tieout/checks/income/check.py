@@ -21,7 +21,6 @@ from tieout.checks.income.statement import Statement, statement_of
 from tieout.checks.income.subjects.index import HeldStub, IncomeIndex
 from tieout.checks.income.subjects.loans import ties_of
 from tieout.checks.income.summary import LoanTally
-from tieout.core.errors import Unreadable
 from tieout.core.evidence import file_name
 from tieout.core.forms import FilledForm
 from tieout.core.results import Result, unreadable
@@ -30,6 +29,8 @@ from tieout.intake.pages import PagedDocument, pages_named
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
 from tieout.tables import Document, Table
+
+_UNUSED = "which the {} rulebook does not use"
 
 
 class IncomeCheck(Check):
@@ -60,7 +61,7 @@ class IncomeCheck(Check):
         items += [paper for paper in papers if not isinstance(paper, Stub)]
         if isinstance(rules, FlatRulebook) and any(isinstance(paper, W2) for paper in papers):
             items = [item for item in items if not isinstance(item, W2)]
-            items.append(_unused(document.source, "A W-2", rules))
+            items.append(_skipped(document.source, f"A W-2, {_UNUSED.format(rules.name)}"))
         if papers and isinstance(document, PagedDocument):
             items += _pages_left(document, papers)
         return items or None
@@ -89,10 +90,10 @@ class IncomeCheck(Check):
     def _history(self, table: Table, context: Context) -> Sequence[object]:
         rules = self._rules(context, sample=False)
         if isinstance(rules, FlatRulebook):
-            return [_unused(table.source, "An earnings history", rules)]
+            return [_skipped(table.source, f"An earnings history, {_UNUSED.format(rules.name)}")]
         rows = list(read_history(table))
         if not rows:
-            raise Unreadable(table.place(), "the earnings history has no rows", "Export it again")
+            return [_skipped(table.source, "An earnings history with no rows")]
         return [table, *rows, *(_bad_row(row) for row in rows if isinstance(row, BadRow))]
 
 
@@ -139,13 +140,13 @@ def _bad_row(row: BadRow) -> Result:
     )
 
 
-def _unused(source: str, paper: str, rules: FlatRulebook) -> Result:
+def _skipped(source: str, headline: str) -> Result:
     return Result(
         check=IncomeCheck.name,
         kind=None,
         id=file_name(source),
         key=f"file:{source}",
         sources=(source,),
-        headline=f"{paper}, which the {rules.name} rulebook does not use",
+        headline=headline,
         skipped=True,
     )

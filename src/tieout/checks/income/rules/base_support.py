@@ -1,10 +1,12 @@
 """Whether the other papers bear out the current base pay: other stubs, stated rates, the years."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, difference, shown, total
+from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.hours import pace_at
 from tieout.checks.income.rules.integrity.sums import ahead_of_pace
@@ -15,6 +17,7 @@ from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import Pace
+from tieout.checks.income.statement import value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
 
@@ -253,8 +256,7 @@ def against_last_year(
     monthly = round_half_up(Fraction(amount) / months)
     working = f"{amount:,} {what} / {shown(months)} months = {monthly:,}"
     yield Remark(f"against {number}", working, paid.evidence)
-    # A new hire's last weeks of the year are paid in January.
-    paid_months = months - 1 if year.covered.from_hire else months
+    paid_months = months - _paid_in_january(periods, number) * year.covered.from_hire
     this_year = (p for p in periods if p.statement.day and p.statement.day.year > number)
     lowest = min((_level(period) / _level(periods[-1]) for period in this_year), default=1)
     share = (1 - Fraction(rules.papers.w2_tolerance_percent) / 100) * lowest
@@ -269,6 +271,19 @@ def against_last_year(
         verified |= job.verification is not None and _paid_through_the_summer(job)
         severity: Severity = "info" if verified else "action"
         yield Finding("last_year_lower", line.guide, severity, message, paid.evidence)
+
+
+def _paid_in_january(periods: Sequence[PayPeriod], year: int) -> Fraction:
+    """The months of a year's work that the job's pay calendar carries into the next year."""
+    statement = periods[-1].statement if periods else None
+    end, paid = statement and value_of(statement.stub.period_end), statement and statement.day
+    if not (end and paid):
+        return Fraction(1)
+    frequency = periods[-1].frequency.value
+    if frequency in ("monthly", "semimonthly"):
+        return Fraction(12, periods[-1].pays_a_year) * (paid > end)
+    since_payday = (date(year, 12, 31) - paid).days % PERIOD_DAYS[frequency]
+    return Fraction((since_payday + (paid - end).days) * 12, 365)
 
 
 def _paid_through_the_summer(job: Job) -> bool:

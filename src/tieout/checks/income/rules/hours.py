@@ -114,14 +114,15 @@ def _explanations(
     latest, short = periods[-1], Fraction(-pace.gap)
     rate, expected = latest.rate or Fraction(1), Fraction(pace.expected)
     week = rate * hours.counted[-1]
-    # Stubs that agree to the hour are a schedule, and get the guide's whole tolerance.
-    scheduled = len(periods) > 1 and not hours.spread
-    slack = Fraction(rules.fixed_base.hours_tolerance) / hours.counted[-1]
-    slack = expected * (slack if scheduled else min(slack, _TRIFLE))
-    slack += week / _WORKING_DAYS if hours.by_days else 0
+    # Stubs that agree on round hours are a schedule, and get the guide's whole tolerance.
+    is_round = abs(hours.counted[-1] - Fraction(round(hours.counted[-1] * 4), 4)) < _ROUNDED_HOURS
+    scheduled = len(periods) > 1 and not hours.spread and is_round
+    share = Fraction(rules.fixed_base.hours_tolerance) / hours.counted[-1]
+    slack = week / _WORKING_DAYS if hours.by_days else Fraction(0)
     slack += Fraction(pace.pay) * _FIRST_PERIOD if pace.periods.denominator > 1 else 0
+    yield scheduled and short <= slack + expected * share
     # The rate was lower on an earlier stub with the same hours.
-    yield short <= slack + expected * (1 - _lowest_rate(job, periods) / rate)
+    yield short <= slack + expected * (min(share, _TRIFLE) + 1 - _lowest_rate(job, periods) / rate)
     # Whole periods are missing: a late start, which the pace reports.
     yield job.hired is None and pace.ytd.value % latest.pay.amount == 0
     # A few whole days were unpaid.

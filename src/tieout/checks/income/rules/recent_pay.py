@@ -175,6 +175,9 @@ def _without_extras(
         return period
     covered = stretch_of(statement, hired)
     pays = covered and periods_so_far(statement, period.frequency.value, covered, hired)
+    each = Fraction(period.ytd.value) / pays if period.ytd and pays and pays >= 2 else 0
+    if abs(each - Fraction(period.pay.amount)) <= each * Fraction(_SAME):
+        return period
     main = max(lines, key=lambda line: (_so_far(line, period), line.current or ZERO))
     occasional = _occasional(period, main, pays or Fraction(1))
     usual = _usual_pay(job, period, before, pays)
@@ -182,7 +185,7 @@ def _without_extras(
     if extra is None and pay_of([main], statement.stub).hours:
         extra = [line for line in occasional if not _pays_for_hours(line, main)]
     elif extra is None:
-        extra = _likely_on_top(period.pay, occasional, usual, rules)
+        extra = _likely_on_top(period.pay, occasional, main, usual, rules)
     kept = [line for line in lines if not any(line is each for each in extra)]
     return period._replace(pay=pay_of(kept, statement.stub), extra=tuple(extra))
 
@@ -228,19 +231,23 @@ def _pays_for_hours(line: Earning, main: Earning) -> bool:
 
 
 def _likely_on_top(
-    pay: PeriodPay, occasional: Sequence[Earning], usual: Decimal | None, rules: Integrity
+    pay: PeriodPay,
+    occasional: Sequence[Earning],
+    main: Earning,
+    usual: Decimal | None,
+    rules: Integrity,
 ) -> list[Earning]:
     """The most that can be taken from a salary and still leave about the usual pay."""
     if usual is None:
         return [line for line in occasional if line.kind != "leave"]
-    # Leave stands in for work as a rule, so a raise is the likelier cause of a small excess.
     could_be_raise = pay.amount <= usual * (1 + rules.ordinary_raise_percent / 100)
-    enough = [
-        (left, extra)
-        for left, extra in _choices(pay, occasional)
-        if left
-        >= usual * (1 if could_be_raise and any(x.kind == "leave" for x in extra) else _WHOLE)
-    ]
+
+    def least(extra: Sequence[Earning]) -> Decimal:
+        """Leave and a make-up check complete a salary as a rule, so a small excess is a raise."""
+        completes = any(line.kind == "leave" or line.label == main.label for line in extra)
+        return usual if could_be_raise and completes else usual * _WHOLE
+
+    enough = [(left, extra) for left, extra in _choices(pay, occasional) if left >= least(extra)]
     work = [(sum(x.kind != "leave" for x in extra), -abs(left - usual)) for left, extra in enough]
     return enough[work.index(max(work))][1] if enough else []
 

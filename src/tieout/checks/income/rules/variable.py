@@ -43,7 +43,7 @@ _BONUS_SEASON = 3
 _PART_YEAR = Fraction(3, 4)
 # Pay has dwindled when the recent stubs pay less than this share of its average.
 _DWINDLED = Fraction(2, 5)
-# A bonus whose year so far is this near to last year's monthly rate comes through the year.
+# A verified bonus that is this near to last year's monthly rate comes through the year.
 _ON_PACE = Fraction(1, 100)
 
 
@@ -324,7 +324,7 @@ def _bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook
     every = _months_between_bonuses(job)
     before = Fraction(job.earlier_year(now.covered.year - 1).amount("bonus")) / 12
     on_pace = abs(Fraction(now.amount("bonus")) / now.covered.months - before) < before * _ON_PACE
-    if every == 12 and on_pace and not now.covered.to_year_end:
+    if every == 12 and on_pace and job.latest is None and not now.covered.to_year_end:
         every = None
     if not inferred:
         every = 12 if rules.bonus_paid == "yearly" else None if every == 12 else every
