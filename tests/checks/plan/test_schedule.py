@@ -121,3 +121,15 @@ def test_tables_give_amendments_and_holidays(tmp_path):
     result = account(tmp_path, on_time()[:1], tables=tables)
     assert dates(result) == [f"2026-0{month}-10" for month in (1, 4, 5, 6, 7)]
     assert (standing(result), result.status) == ("100.00 0.00 CURRENT", "clear")
+
+
+def test_a_loan_has_the_schedule_that_apache_fineract_publishes(tmp_path):
+    """100.00 at 7% in six months, on a 360-day year, from Fineract's acceptance tests."""
+    terms = {"contract_total": "", "principal": "100.00", "apr": "7%"}
+    result = account(tmp_path, [], terms=terms)
+    assert [item.split()[1] for item in schedule(result)] == [*["17.01"] * 5, "17.00"]
+    (table,) = (section for section in result.sections if "Interest" in section.columns)
+    interest = [str(row.cells[table.columns.index("Interest")]) for row in table.rows]
+    assert interest == ["0.58", "0.49", "0.39", "0.29", "0.20", "0.10"]
+    owing = [str(row.cells[-1]) for row in table.rows]
+    assert owing == ["83.57", "67.05", "50.43", "33.71", "16.90", "0.00"]

@@ -21,7 +21,8 @@ PARTS = ("fee_part", "escrow_part", "other_part")
 """The columns of a receipt that pay no instalment."""
 
 _TOTAL, _EACH, _BESIDE = "contract_total", "instalment_amount", "fee_beside"
-_VAGUE = frozenset(("plan", "payment", "amount", "value", "price", "fee", "cost"))
+# A heading with one of these says for itself which it is.
+_PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
 _OF_A_PART = frozenset(
     ("fee", "fees", "late", "charge", "surcharge", "penalty", "escrow", "insurance", "taxes")
 )
@@ -37,7 +38,7 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
     if stated not in ([_TOTAL], [_EACH]) or not plans.has("instalments"):
         return
     offer = plans.match.taken[stated[0]]
-    if offer.ground == Ground.MAP or not plans.grid.fields[offer.position].words <= _VAGUE:
+    if offer.ground == Ground.MAP or plans.grid.fields[offer.position].words & _PLAIN:
         return
     received: defaultdict[str, list[Decimal]] = defaultdict(list)
     for ledger in ledgers:
