@@ -25,6 +25,7 @@ from tieout.checks.plan.sources.cells import (
 from tieout.checks.plan.sources.columns import (
     AMENDMENTS,
     BOOK_TABLES,
+    ENDINGS,
     HOLIDAYS,
     NOTES,
     PLANS,
@@ -146,6 +147,8 @@ class Book:
         if opening_date is not None and (opening_date - as_at).days > 1:
             raise cells.bad("opening_date", BadValue(f"it is after the as-at date, {as_at}"))
         terms = terms_of(cells, names)
+        for row in self._rows(ENDINGS, key):
+            terms = terms._replace(ended_on=terms.ended_on or row.day("ended_on"))
         return Account(
             cells.text("plan_id"),
             self.sources(key),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from operator import attrgetter
 
@@ -23,6 +24,7 @@ from tieout.core import limits
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
+from tieout.intake.dates import dates_in
 from tieout.intake.formats import Formats, is_blank
 
 ENTRY_COLUMNS = (
@@ -87,6 +89,13 @@ class Cells:
             return self._formats.date(text) if (text := self.text(name)) else None
         except BadValue as error:
             raise self.bad(name, error) from error
+
+    def day_in(self, name: str) -> date | None:
+        """The one date among a cell's words."""
+        with suppress(BadValue, ValueError):
+            (written,) = dates_in(self.text(name))
+            return self._formats.date(written)
+        return None
 
     def flag(self, name: str) -> bool:
         try:

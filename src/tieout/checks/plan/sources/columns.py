@@ -6,6 +6,14 @@ from pathlib import Path
 from tieout.checks.plan import codes
 from tieout.checks.plan.sources.figures import proved_columns
 from tieout.tables import load_specs
+from tieout.tables.identifying import Rivalry
+
+
+def _lists_endings(rivalry: Rivalry) -> bool:
+    """Only beside the plans, and where the table is nothing more."""
+    has_plans = any(other.spec.name == "plans" and other.complete for other in rivalry.others)
+    return has_plans and not rivalry.best.complete
+
 
 _SPECS = load_specs(
     Path(__file__).with_name("tables.toml"),
@@ -21,8 +29,17 @@ _SPECS = load_specs(
     },
 )
 _SPECS["plans"] = replace(_SPECS["plans"], proves=proved_columns)
+_SPECS["endings"] = replace(_SPECS["endings"], claims=_lists_endings)
 BOOK_TABLES = tuple(_SPECS.values())
-PLANS, RECEIPTS, SCHEDULE, NOTES, AMENDMENTS, HOLIDAYS = (
+PLANS, RECEIPTS, SCHEDULE, NOTES, AMENDMENTS, HOLIDAYS, ENDINGS = (
     _SPECS[name]
-    for name in ("plans", "receipts", "schedule", "account_notes", "amendments", "holidays")
+    for name in (
+        "plans",
+        "receipts",
+        "schedule",
+        "account_notes",
+        "amendments",
+        "holidays",
+        "endings",
+    )
 )

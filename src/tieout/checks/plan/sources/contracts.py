@@ -11,6 +11,7 @@ from tieout.checks.plan import loans
 from tieout.checks.plan.codes import ENDED, guess_interest, guess_standing, parse_cadence
 from tieout.checks.plan.records import Cadence, SystemStanding, Terms
 from tieout.checks.plan.sources.cells import Cells
+from tieout.checks.plan.sources.figures import OF_INTEREST
 from tieout.core import limits
 from tieout.core.errors import BadValue
 from tieout.core.names import NameMap
@@ -20,29 +21,13 @@ from tieout.tables.words import unit_in, words_of
 
 _BEYOND_A_TOTAL = (
     *("instalment_amount", "principal", "apr", "balloon"),
-    *("ended_on", "term_ends", "status_date", "rate_type", "accrual"),
+    *("ended_on", "term_ends", "rate_type", "accrual"),
 )
 _LENGTH = re.compile(r"(\d{1,4})\s*([^\W\d]+)\.?")
 _RATE = re.compile(r"(\d{0,4}(?:[.,]\d+)?)\s*(%?)\s*(?:p\.? ?a\.?|apr|fixed)?", re.IGNORECASE)
 _UNITS_A_YEAR = {"weeks": 52, "months": 12, "years": 1}
 _LONGEST_PLAN_DAYS = 200 * 365
-_OF_INTEREST = frozenset(
-    (
-        "apr",
-        "interest",
-        "percentage",
-        "percent",
-        "note",
-        "int",
-        "annual",
-        "nominal",
-        "zins",
-        "zinssatz",
-        "taux",
-        "tasa",
-        "tin",
-    )
-)
+_OF_A_RATE = OF_INTEREST | {"percent", "note", "annual", "nominal"}
 _WITH_INTEREST = frozenset(("payable", "repayable", "repayment", "payments", "interest"))
 _UNWORKABLE = {
     "variable": "a rate that changes",
@@ -66,14 +51,15 @@ class _Layout:
             table and "apr" in positions and "%" in table.grid.fields[positions["apr"]].heading
         )
         self.is_plain = table is not None and not any(name in positions for name in _BEYOND_A_TOTAL)
-        self.rates_are_fractions = self.balance_may_be_due = False
+        self.rates_are_fractions = self.balance_may_be_due = self.owes_below_zero = False
         if table and "apr" in positions:
             rates = [found for text in set(table.texts("apr")) if (found := _RATE.fullmatch(text))]
             is_marked = self.is_percent or any(found[2] for found in rates)
             self.rates_are_fractions = not is_marked and all(_number(r[1]) < 1 for r in rates)
         if table and "system_balance" in positions:
             balance, total = (_typical(table, n) for n in ("system_balance", "contract_total"))
-            is_small = balance < total * _DUE_NOW_SHARE
+            is_small = abs(balance) < total * _DUE_NOW_SHARE
+            self.owes_below_zero = balance < 0 < total and not is_small
             is_all = self.says(
                 "system_balance", "remaining", "left", "principal", "contract", "total"
             )
@@ -127,6 +113,8 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
     )
     if not layout.is_plain:
         terms = _in_full(terms, cells, layout, names)
+    if terms.ended_on is None and _standing_in(cells.text("system_status"), names) == ENDED:
+        terms = terms._replace(ended_on=cells.day("status_date") or cells.day_in("system_status"))
     _refuse_impossible(terms, cells)
     return terms
 
@@ -169,8 +157,9 @@ def _in_full(terms: Terms, cells: Cells, layout: _Layout, names: NameMap) -> Ter
         ended_on=None if cells.text("ended_on").isalpha() else cells.day("ended_on"),
     )
     terms = _with_interest(terms, cells, layout, names)
-    if terms.ended_on is None and _standing_in(cells.text("system_status"), names) == ENDED:
-        terms = terms._replace(ended_on=cells.day("status_date"))
+    if each and terms.is_loan and (escrow := cells.money("escrow")) and loans.is_out_of_line(terms):
+        # The stated payment holds the escrow too.
+        terms = terms._replace(instalment_amount=max(each - escrow, 0) or each)
     if terms.ended_on is None and (end := cells.day("term_ends")):
         terms = terms._replace(ended_on=_end_by_term(terms, end, cells, names))
     return terms
@@ -233,7 +222,7 @@ def _rate_in(cells: Cells, layout: _Layout, terms: Terms) -> tuple[Decimal | Non
         return None, None
     found = _RATE.fullmatch(text)
     is_interest = (
-        terms.principal or layout.is_percent or "%" in text or layout.says("apr", *_OF_INTEREST)
+        terms.principal or layout.is_percent or "%" in text or layout.says("apr", *_OF_A_RATE)
     )
     if not is_interest:
         # A bare "Rate" beside no principal is a price.
@@ -292,6 +281,7 @@ def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
         status = ENDED
     if paid is None and arrears is None and balance is None and not status:
         return None
+    layout = _layout_of(cells)
     return SystemStanding(
         place=cells.place,
         paid=paid,
@@ -301,6 +291,6 @@ def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
         meaning=_standing_in(status, names),
         next_amount=cells.money("next_amount"),
         next_due=cells.day("next_due"),
-        balance=balance,
-        balance_may_be_due=balance is not None and _layout_of(cells).balance_may_be_due,
+        balance=balance and balance * (-1 if layout.owes_below_zero else 1),
+        balance_may_be_due=layout.balance_may_be_due,
     )

@@ -1,129 +1,161 @@
 """Tells a plans table's amounts apart by its arithmetic, where the headings do not."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from tieout.tables.fields import Field
 from tieout.tables.roles import Ground, Offer, Printed
 from tieout.tables.words import ALARMS
 
+TOTAL, EACH, PRINCIPAL = PRICES = ("contract_total", "instalment_amount", "principal")
+OF_INTEREST = frozenset(
+    ("apr", "interest", "int", "percentage", "zins", "zinssatz", "sollzins", "taux", "tasa", "tin")
+)
+
 # A column is proved where this share of the rows that fill it fit.
 _MOST_ROWS = 0.6
 _FEWEST_PROVING = 3
-_PRICES = ("contract_total", "instalment_amount", "principal")
-_UNSURE = (*_PRICES, "apr", "late_fee")
-_OF_INTEREST = frozenset(
-    ("apr", "interest", "int", "percentage", "zins", "zinssatz", "taux", "tasa")
-)
+# Under a bare "Interest", a larger figure is a sum of money.
+_HIGHEST_RATE = 60
+_UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
+_OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "penalty", "fee"}
 
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Count x instalment is about the total, and total - paid is the balance."""
-    fields = printed.fields
-    roles = {offer.position: name for name, offer in taken.items()}
-    amounts = [
-        at
-        for at, field in enumerate(fields)
-        if field.is_numeric and roles.get(at, _UNSURE[0]) in _UNSURE
-        if field.words.isdisjoint(_NO_TERM) and not is_rate(field, taken)
-        # Beside a total, the next payment may be a short last one, or hold arrears.
-        if "next" not in field.words or taken.keys().isdisjoint(_UNSURE[:3])
-    ]
+    table = _Figures(printed.fields, taken)
+    prices = table.by_count() or table.by_size() or table.by_division()
+    return table.interest() | prices | table.remainders(prices)
 
-    def figures(name: str) -> Sequence[Decimal]:
-        at = taken[name].position if name in taken else None
-        return [Decimal(0)] * len(fields[0].figures) if at is None else fields[at].figures
 
-    counts, downs, balloons = map(figures, ("instalments", "down_payment", "balloon"))
+class _Figures:
+    """Each method gives the positions of the columns that it proves, by name."""
 
-    def makes(each: int, total: int) -> bool:
-        rows = zip(
-            fields[each].figures, fields[total].figures, counts, downs, balloons, strict=True
+    def __init__(self, fields: Sequence[Field], taken: Mapping[str, Offer]) -> None:
+        self._fields, self._taken = fields, taken
+        self._at = {name: offer.position for name, offer in taken.items()}
+        self._roles = {at: name for name, at in self._at.items()}
+        self._has_price = not taken.keys().isdisjoint(PRICES)
+        self._amounts = [
+            at
+            for at, field in enumerate(fields)
+            if field.is_numeric and self._roles.get(at) in _UNSURE
+            if field.words.isdisjoint(_NO_TERM) and not self._is_rate(field)
+            # Beside a total, the next payment may be a short last one, or hold arrears.
+            if "next" not in field.words or not self._has_price
+        ]
+
+    def by_count(self) -> dict[str, int]:
+        """Count x instalment is about the total."""
+        pairs = [(a, b) for a in self._amounts for b in self._amounts if self._make_up(a, b)]
+        if not pairs:
+            return {}
+        each, total = max(
+            pairs, key=lambda p: (p[0] == self._at.get(EACH), p[1] == self._at.get(TOTAL))
         )
+        return {EACH: each} if total == self._at.get(PRINCIPAL) else {EACH: each, TOTAL: total}
+
+    def by_size(self) -> dict[str, int]:
+        """With no count, a table states its instalment: as its one price, or the smaller of two."""
+        total = self._at.get(TOTAL, self._at.get(PRINCIPAL))
+        if "instalments" in self._at and total is not None:
+            return {}
+        if EACH in self._at:
+            owed = self._at.get("system_balance")
+            is_debt = owed is not None and "owed" in self._fields[owed].words
+            if owed is not None and is_debt and total is None and "instalments" not in self._at:
+                return {TOTAL: owed} if self._is_smaller(self._at[EACH], owed) else {}
+            return {}
+        others = [a for a in self._amounts if a != total and "total" not in self._fields[a].words]
+        priced = [at for at in others if self._fields[at].holds == "amount"] or others
+        if total is None:
+            for each, whole in (priced, priced[::-1]) if len(priced) == 2 else ():
+                if self._is_smaller(each, whole) and self._roles.keys().isdisjoint(priced):
+                    return {EACH: each, TOTAL: whole}
+            return {EACH: priced[0]} if len(priced) == 1 else {}
+        fee = self._at.get("late_fee")
+        smaller = [at for at in priced if at != fee and self._is_smaller(at, total)]
+        if len(smaller) == 1:
+            return {EACH: smaller[0]}
+        is_vague = TOTAL in self._at and self._taken[TOTAL].ground != Ground.MAP
+        is_vague = is_vague and self._fields[total].words.isdisjoint(("total", "contract"))
+        return {EACH: total} if is_vague else {}
+
+    def by_division(self) -> dict[str, int]:
+        """What is owed is the whole sum if every count divides it. A part paid would not do."""
+        counts = self._figures("instalments")
+        firm = {offer.position for offer in self._taken.values() if offer.is_firm}
+        for at, field in enumerate(self._fields if not self._has_price else ()):
+            if at not in firm and field.holds == "amount" and len(counts) >= _FEWEST_PROVING:
+                rows = zip(field.figures, counts, strict=True)
+                if all(count > 1 and whole and whole % count == 0 for whole, count in rows):
+                    return {TOTAL: at}
+        return {}
+
+    def interest(self) -> dict[str, int]:
+        """A percentage beside a principal is its rate, whatever its heading."""
+        if (at := self._at.get("apr")) is not None:
+            field = self._fields[at]
+            is_money = field.words == {"interest"} and max(field.figures) > _HIGHEST_RATE
+            return {"finance_charge": at} if is_money else {}
+        for at, field in enumerate(self._fields):
+            is_named = not field.words.isdisjoint(OF_INTEREST)
+            is_free = at not in self._roles and field.words.isdisjoint(_OTHER_SHARES)
+            if is_free and _has_percent(field) and (is_named or PRINCIPAL in self._at):
+                return {"apr": at}
+        return {}
+
+    def remainders(self, prices: Mapping[str, int]) -> dict[str, int]:
+        """What the total leaves: after what is paid, the balance; after instalments, a balloon."""
+        total, each = (self._figures(name, prices) for name in (TOTAL, EACH))
+        paid, count, down = map(
+            self._figures, ("system_paid_to_date", "instalments", "down_payment")
+        )
+        left = {
+            "system_balance": [t - p if t and p else 0 for t, p in zip(total, paid, strict=True)],
+            "balloon": [
+                t - d - e * n if t and e and n else 0
+                for t, d, e, n in zip(total, down, each, count, strict=True)
+            ],
+        }
+        return {
+            name: at
+            for name, figures in left.items()
+            for at in self._amounts
+            if name not in self._at and at not in self._roles and at not in prices.values()
+            if _mostly(lambda one, other: one == other, self._fields[at].figures, figures)
+        }
+
+    def _figures(self, name: str, proved: Mapping[str, int] | None = None) -> Sequence[Decimal]:
+        at = (proved or {}).get(name, self._at.get(name))
+        zeros = [Decimal(0)] * len(self._fields[0].figures)
+        return zeros if at is None else self._fields[at].figures
+
+    def _make_up(self, each: int, total: int) -> bool:
+        others = map(self._figures, ("instalments", "down_payment", "balloon"))
+        rows = zip(self._fields[each].figures, self._fields[total].figures, *others, strict=True)
         fits = [abs(t - d - b - e * n) < e for e, t, n, d, b in rows if e and t and n > 1]
         return sum(fits) > len(fits) * _MOST_ROWS
 
-    proved: dict[str, int] = {}
-    pairs = [(each, total) for each in amounts for total in amounts if makes(each, total)]
-    if pairs:
-        each, total = max(
-            pairs,
-            key=lambda pair: (roles.get(pair[0]) == _UNSURE[1], roles.get(pair[1]) == _UNSURE[0]),
-        )
-        proved["instalment_amount"] = each
-        if roles.get(total) != "principal":
-            proved["contract_total"] = total
-    elif (
-        "instalment_amount" not in taken
-        and (lone := _by_elimination(fields, taken, amounts)) is not None
-    ):
-        proved["instalment_amount"] = lone
-    elif taken.keys().isdisjoint(_PRICES) and (even := _evenly_divided(fields, taken, counts)):
-        proved["contract_total"] = even[0]
-    if "system_balance" not in taken and "system_paid_to_date" in taken:
-        left = list(map(Decimal.__sub__, figures("contract_total"), figures("system_paid_to_date")))
-        for at in (at for at in amounts if at not in roles and at not in proved.values()):
-            if _mostly(Decimal.__eq__, fields[at].figures, left):
-                proved["system_balance"] = at
-    return proved
+    def _is_smaller(self, each: int, total: int) -> bool:
+        """Whether the total holds at least two of them."""
+        ones, others = self._fields[each].figures, self._fields[total].figures
+        return _mostly(lambda one, other: one * 2 <= other, ones, others)
+
+    def _is_rate(self, field: Field) -> bool:
+        """A bare "Rate" beside no principal is a price."""
+        is_lent = PRINCIPAL in self._at and "rate" in field.words
+        return _has_percent(field) or is_lent or not field.words.isdisjoint(OF_INTEREST)
 
 
-def _evenly_divided(
-    fields: Sequence[Field], taken: Mapping[str, Offer], counts: Sequence[Decimal]
-) -> list[int]:
-    """What is owed is the whole sum if every count divides it. A balance part paid would not do."""
-    firm = {offer.position for offer in taken.values() if offer.is_firm}
-    return [
-        at
-        for at, field in enumerate(fields)
-        if at not in firm and field.holds == "amount" and len(counts) >= _FEWEST_PROVING
-        if all(
-            n > 1 and whole and whole % n == 0
-            for whole, n in zip(field.figures, counts, strict=True)
-        )
-    ]
-
-
-def is_rate(field: Field, taken: Mapping[str, Offer]) -> bool:
-    """Whether it holds percentages. A bare "Rate" beside no principal is a price."""
-    is_marked = "%" in field.heading or any("%" in cell for cell in field.sample)
-    is_lent = "principal" in taken and "rate" in field.words
-    return is_marked or is_lent or not field.words.isdisjoint(_OF_INTEREST)
-
-
-def _by_elimination(
-    fields: Sequence[Field], taken: Mapping[str, Offer], amounts: Sequence[int]
-) -> int | None:
-    """With no count, a table states its instalment: as its one price, or as the smaller of two."""
-    if "instalments" in taken and taken.keys() & {"contract_total", "principal"}:
-        return None
-    total = taken.get("contract_total") or taken.get("principal")
-    others = [at for at in amounts if not total or at != total.position]
-    others = [at for at in others if "total" not in fields[at].words]
-    priced = [at for at in others if fields[at].holds == "amount"] or others
-    if total and priced:
-        smaller = [
-            at
-            for at in priced
-            if _mostly(Decimal.__lt__, fields[at].figures, fields[total.position].figures)
-        ]
-        fee = taken["late_fee"].position if "late_fee" in taken else None
-        smaller = [at for at in smaller if at != fee]
-        if len(smaller) == 1:
-            return smaller[0]
-    if total:
-        is_vague = total.name == "contract_total" and total.ground != Ground.MAP
-        return (
-            total.position
-            if is_vague and fields[total.position].words.isdisjoint(("total", "contract"))
-            else None
-        )
-    return priced[0] if len(priced) == 1 else None
+def _has_percent(field: Field) -> bool:
+    return "%" in field.heading or any("%" in cell for cell in field.sample)
 
 
 def _mostly(
-    holds: Callable[[Decimal, Decimal], bool], ones: Sequence[Decimal], others: Sequence[Decimal]
+    holds: Callable[[Decimal, Decimal | int], bool],
+    ones: Iterable[Decimal],
+    others: Iterable[Decimal | int],
 ) -> bool:
     fits = [holds(one, other) for one, other in zip(ones, others, strict=True) if one and other]
     return sum(fits) > len(fits) * _MOST_ROWS

@@ -122,6 +122,13 @@ def _marks(table: Table, amounts: Sequence[int]) -> list[tuple[object, ...]]:
 def _types(table: Table) -> Sequence[str]:
     """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
     types, methods = table.texts("type"), table.texts("method")
+    for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
+        if at != table.positions.get("amount") and not ("id" in field.words and all(field.cells)):
+            continue
+        # "Credit Note No" and "Award Amount" say what every row is.
+        label = " ".join(word for word in words_of(field.heading) if word not in ("id", "amount"))
+        if codes.names_a_credit(label):
+            table.misgiving, types = None, [label] * len(table)
     for column in ("method", "status", "memo"):
         cells = table.texts(column)
         distinct = set(cells)

@@ -120,6 +120,9 @@ class ReceiptRows:
     def _amounts(self, digits: int) -> Sequence[int | BadValue | None]:
         """Money in is positive, whichever way the table writes it."""
         units = self.table.units("amount", digits)
+        if self.table.has("interest_beside"):
+            pairs = zip(units, self.table.units("interest_beside", digits), strict=True)
+            units = [i if isinstance(i, BadValue) else _plus(u, i) for u, i in pairs]
         if self.table.has("credited"):
             # A row may hold a credit alone.
             credits = self.table.texts("credited")
@@ -167,6 +170,12 @@ def _without(cells: Sequence[str], *, no_digit: bool = False) -> Sequence[str]:
     else:
         empty = {cell for cell in set(cells) if cell and is_blank(cell)}
     return ["" if cell in empty else cell for cell in cells] if empty else cells
+
+
+def _plus(principal: int | BadValue | None, interest: int | None) -> int | BadValue | None:
+    if interest is None or isinstance(principal, BadValue):
+        return principal
+    return (principal or 0) + interest
 
 
 def _sum_of_parts(*parts: int | BadValue | None) -> int:

@@ -64,6 +64,11 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     taken, fields = ledger.match.taken, ledger.grid.fields
     if AMOUNT not in taken or ledger.match.parts:
         return
+    for at, field in enumerate(
+        fields if "principal" in fields[taken[AMOUNT].position].words else ()
+    ):
+        if field.is_numeric and "interest" in field.words and "rate" not in field.words:
+            ledger.recast(at, "interest_beside")
     roles = {taken[n].position: n for n in PARTS if n in taken and taken[n].ground != Ground.MAP}
     unknown = [
         left.position
