@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from tieout.core.errors import BadValue
 
@@ -27,6 +28,8 @@ def to_units(amount: Decimal, digits: int = 2) -> int:
     return units
 
 
+# An account repeats a few amounts, in its schedule and in its receipts.
+@lru_cache(maxsize=1024)
 def from_units(units: int, digits: int = 2) -> Decimal:
     return Decimal(units).scaleb(-digits)
 

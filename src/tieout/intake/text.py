@@ -10,7 +10,7 @@ from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, place_of
 
 # Unrestricted, the detector takes short Windows-1252 files for other code pages.
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["ascii", "utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Ledgers are full of figures and rules of dashes, which the detector counts as mess.
 _MESS_ALLOWED = 0.9
 _UNDERLINE = re.compile(r"\s*(?:[-=_~*─═–—]\s?){3,}\s*")
@@ -44,7 +44,9 @@ def is_underline(line: str) -> bool:
 
 def decode(source: str, data: bytes, encoding: str | None = None) -> str:
     encodings = [encoding] if encoding else _ENCODINGS
-    text = from_bytes(data, cp_isolation=encodings, threshold=_MESS_ALLOWED).best()
+    text = from_bytes(
+        data, cp_isolation=encodings, threshold=_MESS_ALLOWED, preemptive_behaviour=False
+    ).best()
     if text is None:
         raise Unreadable(
             source,

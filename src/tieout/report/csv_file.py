@@ -3,9 +3,10 @@
 import codecs
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
 from decimal import Decimal
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tieout.core.results import Cell, Result, Section
 from tieout.report.about import RunInfo
@@ -17,6 +18,13 @@ from tieout.report.spool import Rank, by_rank, rank_of
 _BETWEEN = "\x1f"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _FORMULA_CELL = re.compile(f"{_BETWEEN} *[{re.escape(''.join(_FORMULA_STARTS))}]")
+_UNCHECKED: dict[type, Callable[[Any], str]] = {
+    str: str,
+    int: str,
+    Decimal: "{:f}".format,
+    date: date.isoformat,
+    type(None): "".format,
+}
 
 
 class _Echo:
@@ -70,9 +78,7 @@ def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
 
 def _texts(cells: list[Cell]) -> list[str]:
     """Text is checked a row at a time, since hardly any cell needs a change."""
-    texts = [
-        cell if type(cell) is str else "" if cell is None else cell_text(cell) for cell in cells
-    ]
+    texts = [_UNCHECKED.get(type(cell), cell_text)(cell) for cell in cells]
     if "".join(texts).isprintable() and not _FORMULA_CELL.search(_BETWEEN.join(["", *texts])):
         return texts
     return list(map(cell_text, cells))

@@ -2,8 +2,9 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
-from tieout.core.results import Cell, Result, Section, Value
+from tieout.core.results import Cell, Result, Section
 from tieout.report.display import places, show
 
 BEFORE_FIELDS = ("check", "kind", "id", "status", "headline")
@@ -23,10 +24,13 @@ _OWN_COLUMNS = frozenset((*BEFORE_FIELDS, *AFTER_FIELDS))
 
 
 def field_columns(result: Result) -> tuple[str, ...]:
-    return tuple(f"field_{name}" if name in _OWN_COLUMNS else name for name in result.fields)
+    names = tuple(result.fields)
+    if _OWN_COLUMNS.isdisjoint(names):
+        return names
+    return tuple(f"field_{name}" if name in _OWN_COLUMNS else name for name in names)
 
 
-def flat_row(result: Result) -> list[Cell]:
+def flat_row(result: Result) -> list[Any]:
     """The cells of `BEFORE_FIELDS`, `field_columns` and `AFTER_FIELDS`."""
     rulebook = result.rulebook
     return [
@@ -35,7 +39,7 @@ def flat_row(result: Result) -> list[Cell]:
         result.id,
         result.status,
         result.headline,
-        *map(_cell, result.fields.values()),
+        *[v if type(v) in _SCALARS else show(v) if v else "" for v in result.fields.values()],
         " | ".join([f"{finding.code}: {finding.message}" for finding in result.findings]),
         " | ".join([alternative.meaning for alternative in result.alternatives]),
         result.error,
@@ -52,9 +56,3 @@ def list_rows(section: Section) -> list[list[Cell]]:
     headings = [column.lower().replace(" ", "_") for column in section.columns]
     rows = ([*row.cells, places(row.evidence, with_file=True)] for row in section.rows)
     return [[*headings, "source"], *rows]
-
-
-def _cell(value: Value) -> Cell:
-    if type(value) in _SCALARS:
-        return value  # type: ignore[return-value]
-    return show(value) if value else ""
