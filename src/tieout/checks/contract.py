@@ -32,6 +32,14 @@ Remark: TypeAlias = Notice | Section
 Outcome: TypeAlias = Case | Result | Remark
 
 
+class Described(NamedTuple):
+    """What one paper was read as, for `tieout inspect`."""
+
+    kind: str
+    pages: Sequence[int] = ()
+    doubts: Sequence[str] = ()
+
+
 class Subject(NamedTuple):
     """One thing that can be built alone: an account, a patron's day, a loan.
 
@@ -175,6 +183,10 @@ class Check(ABC):
     def join(self, papers: Sequence[Any], context: Context) -> Iterable[Outcome]:
         """All the cases that span files, lazily, for a check that has no index of its own."""
         return ()
+
+    def described(self, paper: Any) -> Described | None:
+        """Something that `parse` gave. None leaves it to be known by its type."""
+        return None
 
     def ties(self, paper: Any) -> Ties:
         """By default all of a check's papers are one group."""

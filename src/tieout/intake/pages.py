@@ -31,6 +31,10 @@ class Page(NamedTuple):
     unread: bool = False
     """It is a picture that is not blank, and OCR can make out no text in it."""
 
+    @property
+    def is_blank(self) -> bool:
+        return not self.words and not self.unread
+
 
 class PagedDocument(NamedTuple):
     source: str

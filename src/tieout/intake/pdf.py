@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -13,8 +13,8 @@ from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Box
 from tieout.intake import ocr
-from tieout.intake.pages import Page, PagedDocument
-from tieout.intake.text_layer import box_on, text_page
+from tieout.intake.pages import Page, PagedDocument, Word
+from tieout.intake.text_layer import Edges, box_on, text_page
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,7 +31,13 @@ _SHORT_FILE_PAGES = 10
 _AMOUNT = re.compile(r"\d[.,]\d\d\b")
 _LEGIBLE = re.compile(r"[A-Za-z][a-z]{2}|[A-Z]{3}|\d\d")
 _TYPED_ON_TOP = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP)
+_TO_TICK = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _AGAIN = "Download or export it again"
+
+
+class _Tick(NamedTuple):
+    sign: str
+    edges: Edges
 
 
 def read_pdf(source: str, data: bytes, passwords: Sequence[str] = ()) -> PagedDocument:
@@ -40,8 +46,8 @@ def read_pdf(source: str, data: bytes, passwords: Sequence[str] = ()) -> PagedDo
         limits.enforce(count, limits.PAGES, "pages", source, "Split it into smaller files")
         pages, pictured = [], []
         for number in range(1, count + 1):
-            with _page(pdf, number) as page:
-                pages.append(text_page(source, number, page))
+            with _page(pdf, number) as (page, ticks):
+                pages.append(_with_ticks(text_page(source, number, page), page, ticks))
                 if _needs_ocr(page, pages[-1], short_file=count <= _SHORT_FILE_PAGES):
                     pictured.append(number)
     if not pictured and not any(page.words for page in pages):
@@ -58,7 +64,7 @@ def render(
     source: str, data: bytes, number: int, long_side: int, passwords: Sequence[str] = ()
 ) -> "Image":
     """One page as a viewer shows it, `long_side` pixels along its longer edge."""
-    with _opened(source, data, passwords) as pdf, _page(pdf, number) as page:
+    with _opened(source, data, passwords) as pdf, _page(pdf, number) as (page, _):
         bitmap = page.render(scale=long_side / max(*page.get_size(), 1))
         try:
             picture: Image = bitmap.to_pil().convert("RGB")
@@ -105,27 +111,48 @@ def _unlocked(source: str, data: bytes, passwords: Sequence[str]) -> Any:
 
 
 @contextmanager
-def _page(pdf: Any, number: int) -> Iterator[Any]:
+def _page(pdf: Any, number: int) -> Iterator[tuple[Any, list[_Tick]]]:
     """A page, with whatever was typed into its fields or stamped on it made part of its text."""
     page = pdf[number - 1]
     try:
-        if _has_typed_text(page):
+        has_typed_text, ticks = _annotations(pdf, page)
+        if has_typed_text:
             pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)
             page.close()
             page = pdf[number - 1]
-        yield page
+        yield page, ticks
     finally:
         page.close()
 
 
-def _has_typed_text(page: Any) -> bool:
+def _annotations(pdf: Any, page: Any) -> tuple[bool, list[_Tick]]:
+    """Whether any of them holds text, and the boxes to tick, whose marks are seldom text."""
+    has_typed_text, ticks, at = False, [], pdfium.FS_RECTF()
     for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, index)
-        kind = pdfium.FPDFAnnot_GetSubtype(annotation)
+        has_typed_text |= pdfium.FPDFAnnot_GetSubtype(annotation) in _TYPED_ON_TOP
+        if pdf.formenv and pdfium.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) in _TO_TICK:
+            pdfium.FPDFAnnot_GetRect(annotation, at)
+            sign = "☒" if pdfium.FPDFAnnot_IsChecked(pdf.formenv, annotation) else "☐"
+            (left, right), (bottom, top) = sorted((at.left, at.right)), sorted((at.bottom, at.top))
+            ticks.append(_Tick(sign=sign, edges=(left, bottom, right, top)))
         pdfium.FPDFPage_CloseAnnot(annotation)
-        if kind in _TYPED_ON_TOP:
-            return True
-    return False
+    return has_typed_text, ticks
+
+
+def _with_ticks(read: Page, page: Any, ticks: list[_Tick]) -> Page:
+    """Each box as a sign, in place of whatever letter of a symbol font was drawn in it."""
+    if not ticks or not read.words:
+        return read
+    turn = (read.turn + page.get_rotation()) % 360
+    signs = [Word(tick.sign, box_on(page.get_bbox(), tick.edges, turn)) for tick in ticks]
+    kept = (w for w in read.words if w.text[1:] or not any(_holds(s.box, w.box) for s in signs))
+    return read._replace(words=(*kept, *signs))
+
+
+def _holds(box: Box, other: Box) -> bool:
+    across, down = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+    return box.left <= across <= box.right and box.top <= down <= box.bottom
 
 
 def _needs_ocr(page: Any, read: Page, *, short_file: bool) -> bool:
@@ -164,7 +191,4 @@ def _area(box: Box) -> float:
 
 
 def _words_on(box: Box, page: Page) -> int:
-    return sum(
-        box.left <= word.box.left <= box.right and box.top <= word.box.top <= box.bottom
-        for word in page.words
-    )
+    return sum(_holds(box, word.box) for word in page.words)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from tieout.checks import all_checks
-from tieout.checks.contract import Notice
+from tieout.checks.contract import Described, Notice
 from tieout.core.cases import Case
 from tieout.core.masking import mask_text
 from tieout.core.results import Result
@@ -24,13 +24,20 @@ def accounts_of(parsed: Parsed) -> list[FileAccount]:
     accounts = [*map(_of_table, parsed.tables), *parsed.sheets]
     owned = [(owner, item) for owner, item in parsed.items if not isinstance(item, Table | Notice)]
     is_tables = any(table.is_read for table in parsed.tables)
-    kinds = [_kind_of(item) for owner, item in owned if owner and not is_tables]
+    papers = [_described(owner, item) for owner, item in owned if owner and not is_tables]
+    papers = [paper for paper in papers if paper.kind]
+    kinds = [paper.kind for paper in papers]
     results = [item for _, item in owned if isinstance(item, Result) and not item.fields]
     whole = FileAccount(
         parsed.name,
         listed(dict.fromkeys(kinds)) or None,
         check=next((owner for owner, _ in owned if owner), None),
         remark=mask_text(results[0].error or results[0].headline) if results else "",
+        doubts=list(dict.fromkeys(mask_text(doubt) for paper in papers for doubt in paper.doubts)),
+        pages={
+            number: listed(dict.fromkeys(p.kind for p in papers if number in p.pages)) or None
+            for number in parsed.printed_pages
+        },
     )
     return [whole, *accounts] if kinds or not parsed.tables else accounts
 
@@ -43,7 +50,13 @@ def _of_table(table: Table) -> FileAccount:
     )
 
 
+def _described(check: str, item: object) -> Described:
+    return all_checks()[check].described(item) or Described(_kind_of(item))
+
+
 def _kind_of(item: object) -> str:
+    if isinstance(item, Result) and item.kind is None:
+        return ""  # It tells of what was not read.
     if isinstance(item, Case | Result) and item.key.count(":") > 1:
         return item.key.split(":")[1]
     return str(getattr(item, "read_as", None) or _HUMP.sub("_", type(item).__name__).lower())

@@ -49,6 +49,8 @@ class Parsed(NamedTuple):
     sheets: tuple[FileAccount, ...] = ()
     """Its sheets that were passed over."""
     named: bool = False
+    printed_pages: tuple[int, ...] = ()
+    """The numbers of its pages that are not blank."""
 
 
 class Parser(NamedTuple):
@@ -114,6 +116,7 @@ class Parser(NamedTuple):
             and not tables[0].match.complete
         ):
             lines = tuple(lines_of(tables[0]))
+        pages = [page for d in documents if isinstance(d, PagedDocument) for page in d.pages]
         return Parsed(
             job.name,
             items,
@@ -123,6 +126,7 @@ class Parser(NamedTuple):
             tables=tuple(tables),
             sheets=tuple(passed_over),
             named=job.named,
+            printed_pages=tuple(page.number for page in pages if not page.is_blank),
         )
 
     def _offer(self, document: Document) -> list[Item] | None:

@@ -64,7 +64,8 @@ def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Fo
     ):
         return _summed(columns, fields, match.parts, formats)
     if match.parts:
-        return _gathered(columns, fields, match.parts, formats)
+        keeps_zeros = any(column.yearly for column in match.spec.columns)
+        return _gathered(columns, fields, match.parts, formats, keeps_zeros=keeps_zeros)
     return Reshaped(columns, range(rows))
 
 
@@ -140,10 +141,13 @@ def _gathered(
     fields: Sequence[Field],
     parts: Sequence[Part],
     formats: Formats,
+    *,
+    keeps_zeros: bool = False,
 ) -> Reshaped:
     """A row for each amount in the parts. A code that the row itself states comes first."""
     cells = [_in_units(fields[part.position], formats) for part in parts]
-    nothing = {text for values in cells for text in set(values) if is_blank(text) or _is_zero(text)}
+    texts = {text for values in cells for text in values}
+    nothing = {text for text in texts if is_blank(text) or (not keeps_zeros and _is_zero(text))}
     picked = [
         (row, at)
         for row, amounts in enumerate(zip(*cells, strict=True))

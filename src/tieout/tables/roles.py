@@ -345,7 +345,8 @@ def _take_parts(
         if (at not in firm or at in named) and at not in printed.arithmetic.running
         if (field := printed.fields[at]).is_numeric or field.holds == "nothing"
     }
-    found = _months(spec, printed, taken, open_fields) or _codes(spec, open_fields, named)
+    found = _months(spec, printed, taken, open_fields) or _years(spec, open_fields)
+    found = found or _codes(spec, open_fields, named)
     amount = taken.get(AMOUNT)
     only_describe = all(spec.by_name[n].kind == "text" for values in found.values() for n in values)
     if amount and amount.position not in found and only_describe:
@@ -379,6 +380,17 @@ def _months(
                 day = month_of(field.heading, year)
             found[at] = {column.name: str(day)}
     return found if len(found) > 1 else {}
+
+
+def _years(spec: TableSpec, fields: Mapping[int, Field]) -> dict[int, dict[str, str]]:
+    """Headings such as "2025", or "Overtime 2025", which gives a code as well."""
+    found: dict[int, dict[str, str]] = {}
+    for column in (column for column in spec.columns if column.yearly):
+        for at, field in fields.items():
+            if year := year_in(field.headings):
+                codes = _codes(spec, {at: field}, {}).get(at, {})
+                found[at] = {column.name: str(year), **codes}
+    return {at: values for at, values in found.items() if len(values) > 1} or found
 
 
 def _goes_back(found: Mapping[int, Mapping[str, str]], day: str) -> bool:

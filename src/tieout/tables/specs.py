@@ -43,6 +43,8 @@ class Column(NamedTuple):
     """A report may print it only where it changes."""
     titled: bool = False
     """For a date: where no row has one, the title or a heading for each month gives it."""
+    yearly: bool = False
+    """For a year: each may have a column of amounts, in which a zero is a figure like any other."""
     titles: Vocabulary | None = None
     """Where no column states it, a title or a heading may, as "Refunds issued" does."""
     spread: bool = False

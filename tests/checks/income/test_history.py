@@ -34,6 +34,17 @@ def overtime(results):
         TABLE,
         "Earnings\n\nBorrower;Company;Tax Year;Base Pay;OT\n"
         "EXAMPLE, ADA;Invented Works, Inc.;2025;58.000,00;1.200,00\n",
+        "Employee,Employer,Pay type,2025,2024\n"
+        "Ada Example,Invented Works,Base pay,58000.00,56000.00\n"
+        "Ada Example,Invented Works,Overtime,1000.00,1200.00\n"
+        "Ada Example,Invented Works,Double time,200.00,0\n"
+        "Ada Example,Invented Works,Total,59200.00,57200.00\n",
+        "Borrower,Company,Base 2025,OT 2025,Base 2024,OT 2024\n"
+        "Ada Example,Invented Works,58000,1200,56000,1200\n",
+        "Name,Employer,Year,Category,Amount\n"
+        "Ada Example,Invented Works,2025,Regular,58000.00\n"
+        + "Ada Example,Invented Works,2025,Overtime,1200.00\n"
+        * 2,
     ],
 )
 def test_a_table_gives_earlier_years(check_files, table):

@@ -120,6 +120,14 @@ def test_a_stub_cut_among_its_figures_is_unreadable(check_text):
         assert result.status == "unreadable", FULL[:length]
 
 
+def test_a_stub_cut_inside_its_note_says_that_it_ends_early(check_text):
+    def found(text):
+        return [code for result in check_text(text) for code in codes(result)]
+
+    assert "cut_off" in found(FULL.rstrip()[:-12])
+    assert "cut_off" not in found(FULL.rstrip())
+
+
 def test_a_stub_cut_between_its_figures_and_its_note_is_never_clear(check_text):
     for length in range(FULL.index("$900.00") + len("$900.00"), FULL.index("One-time") + 1):
         [result] = check_text(FULL[:length])

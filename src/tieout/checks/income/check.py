@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tieout.checks.contract import Check, Context, Index, Tally, Ties
+from tieout.checks.contract import Check, Context, Described, Index, Tally, Ties
 from tieout.checks.income.read.form import FORM, statement_from_form
-from tieout.checks.income.read.history import HISTORY, read_history
+from tieout.checks.income.read.history import HISTORY, HISTORY_BY_KIND, read_history
 from tieout.checks.income.read.sample_layout import read_sample
 from tieout.checks.income.records import (
     EARNING_CLASSES,
     W2,
     BadRow,
     IncomePaper,
+    OtherIncome,
     Stub,
+    Verification,
 )
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRulebook
 from tieout.checks.income.rules.stub_case import StubCase
@@ -31,6 +33,7 @@ from tieout.intake.xml import XmlDocument
 from tieout.tables import Document, Table
 
 _UNUSED = "which the {} rulebook does not use"
+_KINDS = {Stub: "stub", W2: "w2", Verification: "verification", OtherIncome: "other_income"}
 
 
 class IncomeCheck(Check):
@@ -38,7 +41,7 @@ class IncomeCheck(Check):
     rulebook_folder = Path(__file__).parent / "rulebooks"
     default_rulebook = "fannie-mae"
     sample_rulebook = "flat"
-    tables = (HISTORY,)
+    tables = (HISTORY, HISTORY_BY_KIND)
     earnings_classes = EARNING_CLASSES
     form = FORM
     order = 90
@@ -74,6 +77,15 @@ class IncomeCheck(Check):
     def index(self, papers: Sequence[Any], context: Context) -> Index:
         return IncomeIndex(papers, self._rules(context, sample=False), context)
 
+    def described(self, paper: Any) -> Described | None:
+        paper = paper.case if isinstance(paper, HeldStub) else paper
+        paper = paper.statement.stub if isinstance(paper, StubCase) else paper
+        if not isinstance(paper, IncomePaper):
+            return None
+        kind = "w2c" if isinstance(paper, W2) and paper.corrects else _KINDS[type(paper)]
+        doubts = [f"{name.replace('_', ' ')}: {why}" for name, why in paper.doubts.items()]
+        return Described(kind=kind, pages=paper.pages, doubts=doubts)
+
     def ties(self, paper: Any) -> Ties:
         if isinstance(paper, Table):
             return Ties()
@@ -91,7 +103,7 @@ class IncomeCheck(Check):
         rules = self._rules(context, sample=False)
         if isinstance(rules, FlatRulebook):
             return [_skipped(table.source, f"An earnings history, {_UNUSED.format(rules.name)}")]
-        rows = list(read_history(table))
+        rows = read_history(table)
         if not rows:
             return [_skipped(table.source, "An earnings history with no rows")]
         return [table, *rows, *(_bad_row(row) for row in rows if isinstance(row, BadRow))]
@@ -114,7 +126,7 @@ def _offered(
 def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[Result]:
     """One result that lists the pages of a packet which hold no income paper."""
     read = {page for paper in papers for page in paper.pages}
-    left = [page.number for page in document.pages if page.words and page.number not in read]
+    left = [page.number for page in document.pages if not (page.is_blank or page.number in read)]
     if not left:
         return []
     result = Result(

@@ -151,7 +151,7 @@ def test_a_text_file_may_call_its_net_pay_the_check_amount():
 
 def test_a_stub_whose_earnings_and_totals_are_lost_is_unreadable():
     text = "Earnings Statement\nPay Date:  06/12/2026\nMedicare     29.94\nGross Pay\nNet Pay"
-    with pytest.raises(Unreadable, match="page 1: it is a pay stub, but none"):
+    with pytest.raises(Unreadable, match="page 1: it is a pay stub, but its"):
         read(text)
 
 
@@ -159,7 +159,7 @@ def test_one_such_page_is_named_and_does_not_cost_the_other_stubs():
     lost = "Earnings Statement\nPay Date:  06/26/2026\nMedicare     29.94\nGross Pay\nNet Pay"
     (stub,) = papers_in(STUB, lost)
     assert fields_of(stub) == USUAL
-    assert "page 2: it is a pay stub, but none" in stub.doubts["pages"]
+    assert "page 2: it is a pay stub, but its" in stub.doubts["pages"]
 
 
 @pytest.mark.parametrize("scanned", [True, False])

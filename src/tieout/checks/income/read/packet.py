@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tieout.checks.contract import Context
-from tieout.checks.income.read import verifications, w2
+from tieout.checks.income.read import verification_pages, verifications, w2
 from tieout.checks.income.read.other_income import kind_of_income, read_other_income
 from tieout.checks.income.read.stubs import Sheets, sheets_of
 from tieout.checks.income.read.terms import Paper, vocabulary_of
@@ -97,10 +97,10 @@ def _sorted(leaves: Iterator[_Leaf]) -> tuple[list[Grid], list[list[Grid]], list
             forms.append(form)
             in_report = False
             continue
-        if leaf.is_short and (in_report or verifications.may_be_verification(leaf.text)):
+        if leaf.is_short and (in_report or verification_pages.may_be_verification(leaf.text)):
             grid = leaf.grid("verification")
-            opens = verifications.opens_verification(grid)
-            if opens or (in_report and verifications.continues_verification(grid)):
+            opens = verification_pages.opens_verification(grid)
+            if opens or (in_report and verification_pages.continues_verification(grid)):
                 reports += [] if in_report else [[]]
                 reports[-1].append(grid)
                 in_report = True
@@ -135,12 +135,12 @@ def _in_reading_order(leaf: _Leaf) -> str:
 
 
 def _stub_or_damage(sheets: Sheets) -> Iterator[Stub | Unreadable]:
-    if sheets.is_illegible:
-        cause = "it is a pay stub, but none of its earnings or totals can be read"
-        yield Unreadable(_place(sheets.stub), cause, _CLEARER)
-    elif sheets.is_cut_off:
+    if sheets.is_cut_off:
         cause = "it is a pay stub that seems to be cut off, before the end of its net pay"
         yield Unreadable(_place(sheets.stub), cause, "Save or export the whole stub again")
+    elif sheets.is_illegible:
+        cause = "it is a pay stub, but its earnings and totals cannot be read"
+        yield Unreadable(_place(sheets.stub), cause, _CLEARER)
     elif sheets.is_stub:
         yield sheets.stub
 

@@ -26,6 +26,7 @@ from tieout.layout.outline import Outline
 
 _MOST_PAGES = 4
 _MOST_ROWS = 500
+_FEWEST_AMOUNTS = 2
 _SOME_SIGNS, _ENOUGH_SIGNS, _MANY_SIGNS = 2, 3, 4
 _WAGES = ("base", "overtime", "commission", "bonus")
 _NET = re.compile(r"\b(net|take.home|check amount|amount paid)\b", re.IGNORECASE)
@@ -79,7 +80,11 @@ class Sheets(NamedTuple):
     def is_illegible(self) -> bool:
         stub = self.stub
         has_figures = stub.gross.current or stub.gross.ytd or stub.net.current or stub.earnings
-        return not has_figures and self.signs >= _ENOUGH_SIGNS
+        if has_figures and self.is_stub:
+            return False
+        amounts = sum(cell.has_cents for line in self.lines for cell in line.numbers)
+        is_headed = self.titled and _is_dated(stub) and amounts >= _FEWEST_AMOUNTS
+        return is_headed or (not has_figures and self.signs >= _ENOUGH_SIGNS)
 
     @property
     def is_cut_off(self) -> bool:

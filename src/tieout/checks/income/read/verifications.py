@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise
 
-from tieout.checks.income.read import naming
-from tieout.checks.income.read.identity import SSN, employment_of, tax_digits
+from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.rates import with_rate
+from tieout.checks.income.read.verification_pages import OF_A_JOB, has_a_job
+from tieout.checks.income.read.verified_names import employee_on, employers_on
 from tieout.checks.income.read.yearly_pay import YearlyPay, yearly_pay
 from tieout.checks.income.records import (
     Cited,
@@ -24,38 +25,15 @@ from tieout.layout.dates import day_order_of, days_in
 from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked, values_of
 
-_MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
-_OF_EMPLOYMENT = re.compile(r"employment|employer|hire|start date", re.IGNORECASE)
-_YEAR = re.compile(
-    r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|(?:prior|past|previous) year", re.IGNORECASE
-)
-_OF_A_STUB = re.compile(r"\bnet\b|take.home|\b(medicare|fica|oasdi)\b", re.IGNORECASE)
-_TITLE_ROWS = 4
-_ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
-_BEFORE_A_PERSON = re.compile(
-    r"\b(for|(employment|income) of|(confirm|verif|certif)\w* that) (m[rsx]s?\.? )?", re.IGNORECASE
-)
-_CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'’-]*( [A-ZÀ-Þ][\w.'’-]*)+")
 _BEFORE_A_HIRE_DATE = re.compile(
     r"((employed|employee|worked|been with)\b.* since|(hired|joined|started|began)\b.* on"
     r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
     re.IGNORECASE,
 )
-_OF_A_THIRD_PARTY = re.compile(
-    r"\b(order|request|permissible|verifier|lender|loan|borrower|applicant|consumer)", re.IGNORECASE
-)
 _HEAD_ROWS = 8
-_LINES_OF_AN_ADDRESSEE = 4
-_OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
-_OPENS_A_RECORD = _OF_A_JOB | {"current_as_of", "verified", "employee", "tax_id"}
-_FEWEST_FACTS = _FEWEST_YEARS = 2
-_LARGER_PRINT = 1.15
+_OPENS_A_RECORD = OF_A_JOB | {"current_as_of", "verified", "employee", "tax_id"}
 _MOST_AMOUNTS_BESIDE_A_TABLE = 3
-_ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 _ROWS_FROM_A_SIGNATURE_TO_ITS_DATE = 3
-_NOT_GIVEN = re.compile(
-    r"(data )?not (provided|available|applicable)|n/?a|none|unknown|current|previous", re.IGNORECASE
-)
 _LEGIBLE_DATE = 0.6
 _NAMES_TO_THEIR_AMOUNTS = 10
 _CONTINUING: tuple[EarningClass, ...] = ("overtime", "bonus")
@@ -68,47 +46,6 @@ class _Record:
     employer: Cited[str] | None = None
     plainly_named: bool = False
     grids: list[Grid] = field(default_factory=list)
-
-
-def may_be_verification(text: str) -> bool:
-    """A quick look, which spares most stubs a second reading."""
-    has_years = len(set(_YEAR.findall(text))) > 1
-    return bool(_MENTION.search(text) or (has_years and _OF_EMPLOYMENT.search(text)))
-
-
-def opens_verification(grid: Grid) -> bool:
-    """A loan application or a checklist names verifications too, but has not a job's details."""
-    facts = {cell.meaning.fact for cell in grid.cells()}
-    details, years = len(facts & (_OF_A_JOB | {"employer", "employee"})), _years_in(grid)
-    if years < _FEWEST_YEARS and _is_like_a_stub(grid):
-        return False
-    if "title" in facts:
-        return years > 0 or details >= _FEWEST_FACTS
-    return details >= _FEWEST_FACTS and years >= (1 if facts & _OF_A_JOB else _FEWEST_YEARS)
-
-
-def continues_verification(grid: Grid) -> bool:
-    facts, years = {cell.meaning.fact for cell in grid.cells()}, _years_in(grid)
-    if years < _FEWEST_YEARS and _is_like_a_stub(grid):
-        return False
-    return len(facts & (_OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or years > 0
-
-
-def _is_like_a_stub(grid: Grid) -> bool:
-    """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
-    titles = (cell for cell in labels_of(grid, "title") if not cell.text.endswith(":"))
-    is_headed = any(title.row < _TITLE_ROWS for title in titles)
-    return not is_headed and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
-
-
-def _years_in(grid: Grid) -> int:
-    """How many different years one table of its pay has, at most."""
-    counts = [0]
-    for pay in yearly_pay(grid, False):
-        rows = [row for row in pay.years if len(row.pay) > 1 or row.total]
-        counts.append(len({row.year for row in rows} - {None}))
-        counts.append(len({row.years_back for row in rows} - {None}))
-    return max(counts)
 
 
 def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> list[Verification]:
@@ -129,18 +66,14 @@ def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> 
 
 
 def _records(grids: Sequence[Grid]) -> list[_Record]:
-    names = {grid: list(_names(grid, "employer")) for grid in grids}
-    if not any(names.values()):
-        names = {grid: list(_unlabelled_employers(grid)) for grid in grids}
-    if not any(names.values()):
-        names[grids[0]] = list(_letterhead(grids[0]))[:1]
+    names = employers_on(grids)
     records = [_Record()]
     for grid in grids:
         start = 0
         for label, name in names[grid]:
             record = records[-1]
             is_another = record.employer and fold(record.employer.value) != fold(name.value)
-            if is_another and any(map(_has_a_job, [*record.grids, grid.part(start, label.row)])):
+            if is_another and any(map(has_a_job, [*record.grids, grid.part(start, label.row)])):
                 cut = _first_row_of_record(grid, start, label.row)
                 record.grids += [grid.part(start, cut)] if cut > start else []
                 records.append(_Record())
@@ -153,13 +86,9 @@ def _records(grids: Sequence[Grid]) -> list[_Record]:
     return records
 
 
-def _has_a_job(grid: Grid) -> bool:
-    return any(labels_of(grid, *_OF_A_JOB)) or _years_in(grid) > 0
-
-
 def _first_row_of_record(grid: Grid, start: int, employer_row: int) -> int:
     """Above a later employer's name, its record takes in what the one before has said already."""
-    if not _has_a_job(grid.part(start, employer_row)):
+    if not has_a_job(grid.part(start, employer_row)):
         return start  # The record has the page to itself.
     facts = [{c.meaning.fact for c in row} & _OPENS_A_RECORD for row in grid.rows]
     cut = employer_row
@@ -169,99 +98,6 @@ def _first_row_of_record(grid: Grid, start: int, employer_row: int) -> int:
         elif facts[row] or any(cell.has_cents for cell in grid.rows[row]):
             break
     return cut
-
-
-def _names(grid: Grid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
-    """Each name that is labelled as the party's, after its label."""
-    for label in grid.cells():
-        fact = label.meaning.fact
-        if fact == party or (fact == "name" and (_section_of(grid, label) or "employee") == party):
-            for cell in _addressee(grid, label, party):
-                if name := _name_in(cell, party):
-                    yield label, Cited(name, grid.cite(cell))
-
-
-def _addressee(grid: Grid, label: Cell, party: str) -> list[Cell]:
-    """The label's value. An employer's address may open with a person or an office."""
-    cells = list(values_of(grid, label, ["attention"]))[:_LINES_OF_AN_ADDRESSEE]
-    if party == "employer" and "address" in label.text.lower():
-        lines = [
-            cell for cell in cells if cell.before is None or not _ATTENTION.match(cell.before.text)
-        ]
-        cells = [
-            cell
-            for cell in lines
-            if not (_ATTENTION.match(cell.text) or naming.is_department(cell.text))
-        ]
-        firms = (cell for cell in cells if naming.is_organisation(_name_in(cell, party) or ""))
-        cells = [*firms, *cells]
-    return cells[:1]
-
-
-def _letterhead(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
-    """An employer that writes its own letter heads it with its name and address."""
-    is_a_vendors = _OF_A_THIRD_PARTY.search(" ".join(grid.texts.values()))
-    for cell in grid.rows[0] if any(labels_of(grid, "greeting")) or not is_a_vendors else ():
-        name = naming.name_in(cell)
-        if name and (naming.is_organisation(name) or naming.street_under(grid, cell)):
-            yield cell, Cited(name, grid.cite(cell))
-
-
-def _name_in(cell: Cell, party: str) -> str | None:
-    name = None if _NOT_GIVEN.fullmatch(cell.text) else naming.name_in(cell, labelled=True)
-    return name if name and (party == "employer" or naming.could_be_person(name)) else None
-
-
-def _section_of(grid: Grid, cell: Cell) -> str | None:
-    """That of the nearest title above, and of two side by side the one over the cell."""
-    for row in grid.rows[cell.row :: -1]:
-        if titles := [one for one in row if one.meaning.section and one.left < cell.right]:
-            return titles[-1].meaning.section
-    return None
-
-
-def _unlabelled_employers(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
-    """A name that stands as the heading of a job's details."""
-    last_job = -1
-    for label in labels_of(grid, *_OF_A_JOB):
-        rows = grid.rows[max(last_job + 1, label.row - _ROWS_FROM_A_NAME_TO_ITS_JOB) : label.row]
-        last_job = label.row
-        for cell in (row[0] for row in reversed(rows)):
-            name, over = _name_in(cell, "employer"), grid.above(cell, 1)
-            is_value = over is not None and over.meaning.fact not in (None, "title")
-            stands_out = cell.after is None and cell.height > label.height * _LARGER_PRINT
-            if name and (naming.is_organisation(name) or stands_out) and not is_value:
-                yield cell, Cited(name, grid.cite(cell))
-                break
-
-
-def _employee(grids: Sequence[Grid]) -> Cited[str] | None:
-    for grid in grids:
-        for _, name in _names(grid, "employee"):
-            return name
-    given, family = (
-        next(labelled(grids, part, naming.name_in), None) for part in ("given_name", "family_name")
-    )
-    if given and family:
-        return Cited(f"{given.value.text} {family.value.text}", given.evidence + family.evidence)
-    for grid in grids:
-        for cell in grid.cells():
-            # With no label, the name is the one next to the social security number.
-            if SSN.search(cell.text) or cell.meaning.fact == "tax_id":
-                for near in filter(None, (cell, cell.before, grid.above(cell, 1.5))):
-                    if (text := naming.name_in(near)) and naming.is_person(text):
-                        return Cited(text, grid.cite(near))
-    return next(_spoken_of(grids[0]), None)
-
-
-def _spoken_of(grid: Grid) -> Iterator[Cited[str]]:
-    """A name in a sentence: "This confirms that Mara Okonkwo", "Verification for Mara Okonkwo"."""
-    for cell in (cell for cell in grid.cells() if not cell.meaning.is_term):
-        for opening in _BEFORE_A_PERSON.finditer(cell.text):
-            named = _CAPITALISED.match(cell.text, opening.end())
-            name = named[0].removesuffix("'s").rstrip(".") if named else ""
-            if naming.is_person(name) and not grid.vocabulary.meaning_of(name).is_term:
-                yield Cited(name, grid.cite(cell))
 
 
 def _hired_in_a_sentence(grids: Sequence[Grid]) -> Iterator[Labelled]:
@@ -301,7 +137,7 @@ def _read(record: _Record, day_first: bool) -> Verification:
         source=grids[0].source,
         pages=tuple(dict.fromkeys(page for grid in grids for page in grid.pages)),
         ocr=any(grid.ocr for grid in grids),
-        employee_name=_employee(grids),
+        employee_name=employee_on(grids),
         employer_name=record.employer,
         tax_digits=tax_digits(grids),
         as_of=as_of or day(grids, "reported") or _date_of_a_letter(grids[0], day_first),

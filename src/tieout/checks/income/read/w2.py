@@ -1,5 +1,6 @@
 """Reads Forms W-2 and W-2c by the wording of their boxes."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
@@ -14,7 +15,9 @@ from tieout.layout.repair import Sum, Values, mend
 
 MENTION = re.compile(r"\bW-?2c?\b|wage\s+and\s+tax", re.IGNORECASE)
 _CORRECTION = re.compile(r"corrected wage and tax|previously reported", re.IGNORECASE)
-_OTHER_FORM = re.compile(r"transmittal of (corrected )?wage|quarterly federal", re.IGNORECASE)
+_OTHER_FORM = re.compile(
+    r"transmittal of (corrected )?wage|quarterly federal|\bnet pay\b", re.IGNORECASE
+)
 _YEAR = re.compile(r"(?<![\d/.,$-])20[0-4]\d(?![\d-]|/\d|[.,]\d)")
 _DEFERRAL = re.compile(r"(?:12[a-d]? ?)?[DEFGHS]")
 _BOXES = ("wages", "social_security_wages", "medicare_wages")
@@ -79,8 +82,12 @@ def _is_amount(cell: Cell) -> bool:
 
 def _figures(grid: Grid, box: str, column: str | None) -> Iterator[Cell]:
     """The box's figure on each copy. A W-2c has each box twice, under two headings."""
+    # Some substitute forms print each label at the foot of its box.
+    firsts = list(labels_of(grid, "wages"))
+    is_over = bool(firsts) and all(_over(grid, label) for label in firsts)
     for label in labels_of(grid, box):
-        cells = [cell for cell in values_of(grid, label) if cell.is_wording or _is_amount(cell)]
+        places = _over(grid, label) if is_over else values_of(grid, label)
+        cells = [cell for cell in places if cell.is_wording or _is_amount(cell)]
         amounts = list(takewhile(_is_amount, cells))
         if column is None:
             yield from amounts[:1]
@@ -88,6 +95,15 @@ def _figures(grid: Grid, box: str, column: str | None) -> Iterator[Cell]:
             yield from (cell for cell in amounts if _column_of(grid, cell) == column)
         elif _column_of(grid, label) == column:
             yield from amounts[:1]
+
+
+def _over(grid: Grid, label: Cell) -> list[Cell]:
+    """The amounts that stand alone just above a label, and short of the next one across."""
+    right = label.after.left if label.after else math.inf
+    row = grid.rows[label.row - 1] if label.row and not label.labels_a_number else []
+    cells = [cell for cell in row if label.left < cell.centre < right]
+    is_near = all(label.top - cell.bottom < label.height for cell in cells)
+    return cells if is_near and all(cell.has_cents and _is_amount(cell) for cell in cells) else []
 
 
 def _column_of(grid: Grid, cell: Cell) -> str | None:
@@ -133,7 +149,9 @@ def _is_borne_out(
 
 def _name(grid: Grid, party: str) -> Cited[str] | None:
     for label in labels_of(grid, party):
-        if label.text.endswith(":") and label.after and name_in(label.after):
+        under = grid.below(label, 1)
+        is_listed = label.text.endswith(":") or under is None or under.meaning.is_term
+        if is_listed and label.after and name_in(label.after):
             return Cited(label.after.text, grid.cite(label.after))
         inside = [cell for cell in box_of(grid, label, ["family_name"]) if cell.is_wording]
         cells = [cell for cell in inside if cell.row == inside[0].row]

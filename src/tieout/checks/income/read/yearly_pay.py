@@ -23,10 +23,11 @@ _YEAR = re.compile(r"(?<!\d)(19[89]\d|20[0-4]\d)(?!\d)")
 _THIS_YEAR = re.compile(r"y\W?t\W?d|year\W*to\W*date|(current|this)\ (year|yr)", _FLAGS)
 _EARLIER_YEAR = re.compile(r"(past|prior|previous|last)\W*(year|yr)|years\ (ago|prior)", _FLAGS)
 _WORD_OF_A_HEADING = re.compile(
-    rf"""([\W_]|{_YEAR.pattern}|{_THIS_YEAR.pattern}|(\d\ |two\ )?({_EARLIER_YEAR.pattern})(\ \d\b)?
-    |thru|through|as\ of|end(ing|ed)|to\ date|calendar|full|year|[cf]y|annual|income|earnings|summary
-    |salary|compensation|gross|pay|for|in|amount|totals?|wages|tax|current|partial|paid|to|dates?
-    |{MONTH}|(?<!\d)\d\d?(?!\d))""",
+    rf"""([\W_]|{_YEAR.pattern}|{_THIS_YEAR.pattern}
+    |(\d\ |two\ )?({_EARLIER_YEAR.pattern})(\ \d\b)?
+    |thru|through|as\ of|end(ing|ed)|to\ date|calendar|full|year|[cf]y|annual|income|earnings
+    |summary|salary|compensation|gross|pay|for|in|amount|totals?|wages|tax|current|partial|paid
+    |to|dates?|{MONTH}|(?<!\d)\d\d?(?!\d))""",
     _FLAGS,
 )
 # A form prints "Past Year 20__", and only two digits are typed.
@@ -266,7 +267,7 @@ def _is_pay(cell: Cell) -> bool:
 
 
 def _unknown_kinds(grid: Grid, kinds: list[Cell]) -> Iterator[Cell]:
-    """The labels that go on down from a known kind. They count only where a total bears them out."""
+    """The labels that go on down from a known kind. They count only if a total needs them."""
     for kind in kinds:
         cell = grid.below(kind, _NEXT_KIND)
         while cell and cell.labels_a_number and cell.is_wording and not cell.meaning.is_term:

@@ -1,0 +1,63 @@
+"""Tells a page of a written verification from a stub, an application or a checklist."""
+
+import re
+
+from tieout.checks.income.read.yearly_pay import yearly_pay
+from tieout.layout.grid import Grid
+from tieout.layout.labelled import labels_of
+
+_MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
+_OF_EMPLOYMENT = re.compile(r"employment|employer|hire|start date", re.IGNORECASE)
+_YEAR = re.compile(
+    r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|(?:prior|past|previous) year", re.IGNORECASE
+)
+_OF_A_STUB = re.compile(r"\bnet\b|take.home|\b(medicare|fica|oasdi)\b", re.IGNORECASE)
+_TITLE_ROWS = 4
+OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
+_FEWEST_FACTS = 2
+_FEWEST_YEARS = 2
+
+
+def may_be_verification(text: str) -> bool:
+    """A quick look, which spares most stubs a second reading."""
+    has_years = len(set(_YEAR.findall(text))) > 1
+    return bool(_MENTION.search(text) or (has_years and _OF_EMPLOYMENT.search(text)))
+
+
+def opens_verification(grid: Grid) -> bool:
+    """A loan application or a checklist names verifications too, but has not a job's details."""
+    facts = {cell.meaning.fact for cell in grid.cells()}
+    details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
+    if years < _FEWEST_YEARS and _is_like_a_stub(grid):
+        return False
+    if "title" in facts:
+        return years > 0 or details >= _FEWEST_FACTS
+    return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
+
+
+def continues_verification(grid: Grid) -> bool:
+    facts, years = {cell.meaning.fact for cell in grid.cells()}, _years_in(grid)
+    if years < _FEWEST_YEARS and _is_like_a_stub(grid):
+        return False
+    return len(facts & (OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or years > 0
+
+
+def has_a_job(grid: Grid) -> bool:
+    return any(labels_of(grid, *OF_A_JOB)) or _years_in(grid) > 0
+
+
+def _is_like_a_stub(grid: Grid) -> bool:
+    """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
+    titles = (cell for cell in labels_of(grid, "title") if not cell.text.endswith(":"))
+    is_headed = any(title.row < _TITLE_ROWS for title in titles)
+    return not is_headed and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
+
+
+def _years_in(grid: Grid) -> int:
+    """How many different years one table of its pay has, at most."""
+    counts = [0]
+    for pay in yearly_pay(grid, False):
+        rows = [row for row in pay.years if len(row.pay) > 1 or row.total]
+        counts.append(len({row.year for row in rows} - {None}))
+        counts.append(len({row.years_back for row in rows} - {None}))
+    return max(counts)

@@ -1,0 +1,129 @@
+"""The employers and the employee on a written verification."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tieout.checks.income.read import naming
+from tieout.checks.income.read.identity import SSN
+from tieout.checks.income.read.verification_pages import OF_A_JOB
+from tieout.checks.income.records import (
+    Cited,
+)
+from tieout.layout.grid import Cell, Grid
+from tieout.layout.labelled import labelled, labels_of, values_of
+
+_ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
+_BEFORE_A_PERSON = re.compile(
+    r"\b(for|(employment|income) of|(confirm|verif|certif)\w* that) (m[rsx]s?\.? )?", re.IGNORECASE
+)
+_CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'’-]*( [A-ZÀ-Þ][\w.'’-]*)+")
+_OF_A_THIRD_PARTY = re.compile(
+    r"\b(order|request|permissible|verifier|lender|loan|borrower|applicant|consumer)", re.IGNORECASE
+)
+_NOT_GIVEN = re.compile(
+    r"(data )?not (provided|available|applicable)|n/?a|none|unknown|current|previous", re.IGNORECASE
+)
+_LINES_OF_AN_ADDRESSEE = 4
+_LARGER_PRINT = 1.15
+_ROWS_FROM_A_NAME_TO_ITS_JOB = 4
+
+
+def employers_on(grids: Sequence[Grid]) -> dict[Grid, list[tuple[Cell, Cited[str]]]]:
+    """Each mention of an employer's name, after its label or else after its own cell."""
+    names = {grid: list(_names(grid, "employer")) for grid in grids}
+    if not any(names.values()):
+        names = {grid: list(_unlabelled_employers(grid)) for grid in grids}
+    if not any(names.values()):
+        names[grids[0]] = list(_letterhead(grids[0]))[:1]
+    return names
+
+
+def employee_on(grids: Sequence[Grid]) -> Cited[str] | None:
+    for grid in grids:
+        for _, name in _names(grid, "employee"):
+            return name
+    given, family = (
+        next(labelled(grids, part, naming.name_in), None) for part in ("given_name", "family_name")
+    )
+    if given and family:
+        return Cited(f"{given.value.text} {family.value.text}", given.evidence + family.evidence)
+    for grid in grids:
+        for cell in grid.cells():
+            # With no label, the name is the one next to the social security number.
+            if SSN.search(cell.text) or cell.meaning.fact == "tax_id":
+                for near in filter(None, (cell, cell.before, grid.above(cell, 1.5))):
+                    if (text := naming.name_in(near)) and naming.is_person(text):
+                        return Cited(text, grid.cite(near))
+    return next(_spoken_of(grids[0]), None)
+
+
+def _names(grid: Grid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
+    """Each name that is labelled as the party's, after its label."""
+    for label in grid.cells():
+        fact = label.meaning.fact
+        if fact == party or (fact == "name" and (_section_of(grid, label) or "employee") == party):
+            for cell in _addressee(grid, label, party):
+                if name := _name_in(cell, party):
+                    yield label, Cited(name, grid.cite(cell))
+
+
+def _addressee(grid: Grid, label: Cell, party: str) -> list[Cell]:
+    """The label's value. An employer's address may open with a person or an office."""
+    cells = list(values_of(grid, label, ["attention"]))[:_LINES_OF_AN_ADDRESSEE]
+    if party == "employer" and "address" in label.text.lower():
+        cells = [cell for cell in cells if not _is_a_desk(cell)]
+        firms = (cell for cell in cells if naming.is_organisation(_name_in(cell, party) or ""))
+        cells = [*firms, *cells]
+    return cells[:1]
+
+
+def _is_a_desk(cell: Cell) -> bool:
+    is_for = any(one and _ATTENTION.match(one.text) for one in (cell, cell.before))
+    return is_for or naming.is_department(cell.text)
+
+
+def _name_in(cell: Cell, party: str) -> str | None:
+    name = None if _NOT_GIVEN.fullmatch(cell.text) else naming.name_in(cell, labelled=True)
+    return name if name and (party == "employer" or naming.could_be_person(name)) else None
+
+
+def _section_of(grid: Grid, cell: Cell) -> str | None:
+    """That of the nearest title above, and of two side by side the one over the cell."""
+    for row in grid.rows[cell.row :: -1]:
+        if titles := [one for one in row if one.meaning.section and one.left < cell.right]:
+            return titles[-1].meaning.section
+    return None
+
+
+def _unlabelled_employers(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
+    """A name that stands as the heading of a job's details."""
+    last_job = -1
+    for label in labels_of(grid, *OF_A_JOB):
+        rows = grid.rows[max(last_job + 1, label.row - _ROWS_FROM_A_NAME_TO_ITS_JOB) : label.row]
+        last_job = label.row
+        for cell in (row[0] for row in reversed(rows)):
+            name, over = _name_in(cell, "employer"), grid.above(cell, 1)
+            is_value = over is not None and over.meaning.fact not in (None, "title")
+            stands_out = cell.after is None and cell.height > label.height * _LARGER_PRINT
+            if name and (naming.is_organisation(name) or stands_out) and not is_value:
+                yield cell, Cited(name, grid.cite(cell))
+                break
+
+
+def _letterhead(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
+    """An employer that writes its own letter heads it with its name and address."""
+    is_a_vendors = _OF_A_THIRD_PARTY.search(" ".join(grid.texts.values()))
+    for cell in grid.rows[0] if any(labels_of(grid, "greeting")) or not is_a_vendors else ():
+        name = naming.name_in(cell)
+        if name and (naming.is_organisation(name) or naming.street_under(grid, cell)):
+            yield cell, Cited(name, grid.cite(cell))
+
+
+def _spoken_of(grid: Grid) -> Iterator[Cited[str]]:
+    """A name in a sentence: "This confirms that Mara Okonkwo", "Verification for Mara Okonkwo"."""
+    for cell in (cell for cell in grid.cells() if not cell.meaning.is_term):
+        for opening in _BEFORE_A_PERSON.finditer(cell.text):
+            named = _CAPITALISED.match(cell.text, opening.end())
+            name = named[0].removesuffix("'s").rstrip(".") if named else ""
+            if naming.is_person(name) and not grid.vocabulary.meaning_of(name).is_term:
+                yield Cited(name, grid.cite(cell))

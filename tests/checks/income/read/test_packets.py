@@ -1,0 +1,198 @@
+"""Loan packets, filled forms, W-2s and papers of other income."""
+
+import io
+import json
+import re
+from decimal import Decimal
+
+import pytest
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFObjectReference
+from reportlab.pdfgen.canvas import Canvas
+from typer.testing import CliRunner
+
+import tieout
+from tests.checks.income.read.printing import CONTEXT, LAYOUTS, draw, layout, printed, read
+from tests.checks.income.read.test_verifications import report, stated
+from tieout.checks.income.read.packet import read_papers
+from tieout.checks.income.records import OtherIncome
+from tieout.checks.income.subjects.corrected_w2s import with_w2cs_applied
+from tieout.cli.inspect import app
+from tieout.core.errors import Unreadable
+from tieout.intake.pdf import read_pdf
+
+STUB = layout("small_business_run").text
+W2 = (LAYOUTS / "w2.txt").read_text(encoding="utf-8")
+COVER = "Loan 1042\nEnclosed are the pay stubs, the W-2 and a Form 1099 for $4,200.00."
+OTHERS = {
+    "a Form 1099": """Form 1099-NEC    Nonemployee Compensation    2025
+PAYER'S name                      1 Nonemployee compensation
+Kestrel Staffing Inc              $ 18,400.00
+RECIPIENT'S name
+Mara Okonkwo""",
+    "a tax return": """Form 1040    U.S. Individual Income Tax Return    2025
+Mara Okonkwo
+1a  Total amount from Form(s) W-2, box 1      54,130
+11  This is your adjusted gross income        61,002""",
+    "a Social Security letter": """Social Security Administration    Benefit Verification Letter
+Dear Mara Okonkwo:
+Your full monthly Social Security benefit before any deductions is $1,412.40.""",
+    "a pension letter or statement": """State Teachers Retirement System
+Payee: Mara Okonkwo          Payment Date: 06/01/2026
+Gross monthly benefit      2,100.00
+Federal tax                  180.00
+Net payment                1,920.00""",
+    "an offer letter": """Dear Mara Okonkwo,
+We are pleased to offer you the position of Dispatcher, at a salary of $58,000 a year.""",
+}
+
+
+def test_a_packet_is_split_into_its_papers_and_inspect_accounts_for_every_page(tmp_path):
+    pages = (COVER, report("platform_with_cards")[0], STUB, "", W2, OTHERS["a Form 1099"], COVER)
+    (tmp_path / "packet.pdf").write_bytes(printed(*pages))
+    shown = json.loads(
+        CliRunner().invoke(app, [str(tmp_path), "-f", "jsonl", "--jobs", "1"]).stdout
+    )
+    assert shown["read_as"] == "stub, verification, w2 and other_income"
+    assert shown["pages_not_read"] == [1, 7]
+    kinds = {page: kind for page, kind in shown["pages"].items() if kind}
+    assert kinds == {"2": "verification", "3": "stub", "5": "w2", "6": "other_income"}
+    results = list(tieout.check(tmp_path, jobs=1, reader="keyword"))
+    assert [r.fields["pages_not_read"] for r in results if r.skipped] == [[1, 7]]
+    (borrower,) = (result for result in results if result.kind == "borrower")
+    assert any("1099" in finding.message for finding in borrower.findings)
+
+
+@pytest.mark.parametrize("paper", OTHERS)
+def test_other_income_is_named(paper):
+    (found,) = read(OTHERS[paper])
+    assert isinstance(found, OtherIncome)
+    assert found.paper == paper
+    assert "okonkwo" in found.words
+
+
+def test_a_headed_stub_that_cannot_be_read_is_not_skipped():
+    text = "Pay Stub\nPay date: 06/12/2026\n\nAlpha    2,150.00\nOmega    1,531.03"
+    with pytest.raises(Unreadable, match="it is a pay stub"):
+        read(text)
+
+
+def test_each_employer_in_a_report_keeps_its_own_figures():
+    first, key = report("credit_bureau_summary")
+    record = first[first.index("Employment Details") :]
+    changes = {"Harbor Pine Logistics LLC": "Kestrel Foods", "25.00 ": "17.50 ", "03/15": "08/02"}
+    second = re.sub("|".join(changes), lambda found: changes[found[0]], record)
+    for data in (printed(f"{first}\n{second}"), printed(first, second)):
+        one, other = map(stated, read_papers(read_pdf("report.pdf", data), CONTEXT))
+        assert one == key
+        assert other == key | {
+            "employer_name": "kestrel foods",
+            "rate": "17.50",
+            "hire_date": "2021-08-02",
+        }
+
+
+def test_a_year_whose_parts_do_not_make_its_total_is_a_finding(tmp_path):
+    text, _ = report("credit_bureau_summary")
+    for name, words in {"sound": text, "faulty": text.replace("54,130.50", "64,130.50")}.items():
+        (tmp_path / f"{name}.pdf").write_bytes(printed(words))
+        results = tieout.check(tmp_path / f"{name}.pdf", jobs=1, reader="keyword")
+        (result,) = (result for result in results if result.kind == "verification")
+        assert [f.code for f in result.findings] == ["parts_to_total"] * (name == "faulty")
+        assert all(quote.box for quotes in result.evidence.values() for quote in quotes)
+
+
+def filled_form(ticked, *, appearances):
+    """A form whose rate, and whose box for the rate's unit, are fields."""
+    text, _ = report("form_from_a_loan_system")
+    line = next(line for line in text.split("\n") if "$2,000 " in line)
+    saved = io.BytesIO()
+    canvas = Canvas(saved, invariant=True)
+    draw(canvas, text.replace(line, ""))
+    y = 792 - 30 - 11 * text.split("\n").index(line)
+    field = {"borderWidth": 0, "fillColor": None}
+    canvas.acroForm.textfield(
+        value="31.25", x=40, y=y - 2, width=50, height=10, fontSize=7, **field
+    )
+    for at, unit in enumerate(("Annual", "Monthly", "Weekly", "Hourly")):
+        canvas.acroForm.checkbox(checked=unit == ticked, x=110 + at * 60, y=y - 1, size=8)
+        canvas.drawString(122 + at * 60, y, unit)
+    canvas.showPage()
+    canvas.save()
+    return saved.getvalue() if appearances else saved.getvalue().replace(b"/AP <<", b"/XX <<")
+
+
+@pytest.mark.parametrize("appearances", [True, False])
+@pytest.mark.parametrize("ticked", ["Hourly", "Monthly"])
+def test_a_filled_form_gives_its_fields_and_its_ticks(ticked, appearances):
+    data = filled_form(ticked, appearances=appearances)
+    (paper,) = read_papers(read_pdf("form.pdf", data), CONTEXT)
+    assert (paper.rate.value, paper.rate_per.value) == (Decimal("31.25"), ticked.lower())
+
+
+W2_LAYOUTS = {path.stem: path.read_text("utf-8") for path in sorted(LAYOUTS.glob("w2s/*.txt"))}
+
+
+@pytest.mark.parametrize("name", W2_LAYOUTS)
+def test_a_w2_in_any_layout(name):
+    (form,) = read(W2_LAYOUTS[name])
+    cited = (form.year, form.wages, form.social_security_wages, form.medicare_wages)
+    assert [one and str(one.value) for one in cited] == ["2025", "48670.50", *["52050.50"] * 2]
+    names = [one and one.value.lower() for one in (form.employee_name, form.employer_name)]
+    assert names == ["mara okonkwo", "harbor pine logistics llc"]
+
+
+def test_a_stub_that_speaks_of_the_w2_is_a_stub():
+    words = "Employer Name:  Harbor Pine\nSocial Security Wages   2,070.00\nYour W-2 is now online."
+    (stub,) = read(f"{STUB}\n\n{words}")
+    assert stub.net.current.value == Decimal("1531.03")
+
+
+def test_a_w2c_corrects_only_the_boxes_that_it_fills():
+    correction = """Form W-2c   Corrected Wage and Tax Statement      c Tax year   2025 / W-2
+a Employer's name, address, and ZIP code                h Employee's first name and initial
+  Harbor Pine Logistics LLC                               Mara Okonkwo
+
+Previously reported                      Correct information
+1 Wages, tips, other compensation        1 Wages, tips, other compensation
+        48,670.50                                49,870.50
+3 Social security wages                  3 Social security wages
+
+5 Medicare wages and tips                5 Medicare wages and tips"""
+    (form,) = with_w2cs_applied([*read(W2_LAYOUTS["as_a_list"]), *read(correction)])
+    assert form.wages.value == Decimal("49870.50")
+    assert form.medicare_wages.value == Decimal("52050.50")
+
+
+def test_text_in_a_stamp_is_read():
+    saved = io.BytesIO()
+    canvas = Canvas(saved, invariant=True)
+    canvas.beginForm("stamp", 0, 0, 100, 20)
+    canvas.drawString(2, 5, "Verified 09/30/2026")
+    canvas.endForm()
+    canvas.drawString(50, 700, "Signed")
+    look = PDFDictionary({"N": PDFObjectReference(canvas._doc.getXObjectName("stamp"))})
+    stamp = {"Subtype": PDFName("Stamp"), "Rect": PDFArray([50, 600, 150, 620]), "AP": look}
+    canvas._addAnnotation(PDFDictionary(stamp))
+    canvas.save()
+    (page,) = read_pdf("stamped.pdf", saved.getvalue()).pages
+    assert [word.text for word in page.words] == ["Signed", "Verified", "09/30/2026"]
+
+
+@pytest.mark.parametrize(
+    ("printed_as", "seen", "slip"),
+    [
+        ("$1,531.03", "51,531.03", "dollar sign"),
+        ("$1,531.03", "$153103", "decimal point"),
+    ],
+)
+def test_a_sum_mends_what_ocr_misread_and_shows_how(printed_as, seen, slip):
+    text = re.sub(r" (?=[\d,]+\.\d\d\b)", "$", STUB)
+    assert printed_as in text
+    document = read_pdf("stub.pdf", printed(text.replace(printed_as, seen)))
+    scan = document._replace(pages=(document.pages[0]._replace(ocr=True),))
+    (stub,) = read_papers(scan, CONTEXT)
+    assert stub.net.current.value == Decimal("1531.03")
+    assert all(slip in working for working in stub.repairs.values())
+    assert stub.repairs
+    (as_printed,) = read_papers(document, CONTEXT)
+    assert not as_printed.repairs
