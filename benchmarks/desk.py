@@ -76,11 +76,11 @@ def _fill(store: Store, count: int) -> None:
     batch = work_up_to(store, added.batch)
     with store.reading() as connection:
         [group] = groups_in(connection, batch.workspace.number)
-    [account] = results_of(store, [group.number])
+    [account] = results_of(store, [group.number], worksheets=True)
     workspace = batch.workspace.number
     origin = Origin(workspace, group.number, batch.number, "benchmark", "checked", {}, "keyword")
     for some in in_slices(list(_variations(account, count))):
-        prepared = [prepare(result, workspace, result.key, "invented") for result in some]
+        prepared = [prepare(workspace, None, r).of_subject(r.key, "invented") for r in some]
         with store.writing() as connection:
             keep_results(connection, prepared, origin, lambda _: False)
     store.refresh_queue()

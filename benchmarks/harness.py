@@ -71,9 +71,9 @@ def dict_reader_pass(*paths: Path) -> float:
     return timed(one_pass)
 
 
-def run_tieout(*arguments: str | Path) -> Usage:
+def run_tieout(*arguments: str | Path, environment: dict[str, str] | None = None) -> Usage:
     """The whole command, start-up included, and the peak memory of all its processes together."""
-    environment = _as_installed()
+    environment = _as_installed() | (environment or {})
     started = time.perf_counter()
     command = [sys.executable, "-m", "tieout", *map(str, arguments)]
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, env=environment)
@@ -95,7 +95,8 @@ def _as_installed() -> dict[str, str]:
     compiled = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, compiled, ignore_errors=True)
     environment = os.environ | {"PYTHONPYCACHEPREFIX": compiled, "PYTHONDONTWRITEBYTECODE": ""}
-    imports = "import tieout.cli.check, tieout.checks; tieout.checks.all_checks()"
+    imports = "import tieout.cli.check, tieout.store.migrations, tieout.store.saving; "
+    imports += "tieout.checks.all_checks()"
     subprocess.run([sys.executable, "-c", imports], env=environment, check=True)
     return environment
 

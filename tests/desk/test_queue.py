@@ -27,7 +27,7 @@ RESULTS = st.builds(
 
 @given(RESULTS, RESULTS)
 def test_the_queue_sorts_as_the_command_line_does(one, other):
-    stored = [prepare(result, 1, "", "").row["urgency"] for result in (one, other)]
+    stored = [prepare(1, None, result).row["urgency"] for result in (one, other)]
     assert (stored[0] < stored[1]) == (urgency(one) < urgency(other))
 
 

@@ -83,7 +83,7 @@ def test_an_upload_over_the_limit_is_refused_however_it_is_sent(local):
 
 
 def test_a_fault_fails_its_batch_and_logs_no_document_text(local, monkeypatch, caplog):
-    def fail(result, *_):
+    def fail(_workspace, _render, result):
         raise KeyError(result.headline)
 
     monkeypatch.setattr(rebuilding, "prepare", fail)

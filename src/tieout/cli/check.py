@@ -127,7 +127,7 @@ def check(
         ),
         encoding=encoding,
         patterns=patterns,
-        worksheets=format != "csv" or kept or bool(list_name),
+        worksheets=format != "csv" or bool(list_name),
         reader=reader,
         only_unsure=only_unsure,
         send_unknown=send_unknown,

@@ -8,7 +8,7 @@ from tieout.checks.contract import Notice, Remark
 from tieout.core.results import Result, Section
 from tieout.intake.sources import Source
 from tieout.pipeline.accounts import accounts_of, summary_of
-from tieout.pipeline.assessing import Assessor, Made
+from tieout.pipeline.assessing import Assessor
 from tieout.pipeline.dispatch import parse_sources
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options, context_of
@@ -30,7 +30,7 @@ _SUBJECTS_WORTH_WORKERS = 2000
 class Run(Summing):
     """Iterate it once. Wrong options raise `UsageError` here, before any file is opened.
 
-    A workspace takes the same steps one by one: `parsed`, `subjects_of` and `assessed`.
+    A workspace takes the same steps one by one: `parsed`, `subjects_of` and `made`.
     """
 
     def __init__(
@@ -90,14 +90,10 @@ class Run(Summing):
             self._watcher.timed("parse", parsed.seconds)
             yield parsed
 
-    def assessed(self, subjects: Iterable[Listed]) -> Iterator[Made]:
-        """Build each subject, read its notes and assess its cases, in the order given."""
-        return self._assessor.assessed(subjects, Counter())
-
     def made(
         self, subjects: Iterable[Listed], render: Callable[[Result], Rendered], tallies: Tallies
     ) -> Iterator[tuple[Listed, Rendered | Remark]]:
-        """As `assessed`, with each result tallied and rendered. Many subjects are shared out."""
+        """Each subject's results, tallied and rendered, in order. Many subjects are shared out."""
         keys: Counter[str] = Counter()
         # On one machine, sending a whole result back costs as much as making it.
         is_worth = self.options.cluster or (render is not as_it_is and has_helpers(self.options))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, select
 
 from tieout.core.serial import Json
 from tieout.store.columns import now
+from tieout.store.database import insert_many, insert_numbered
 from tieout.store.schema import audit, audit_details, results
 
 Action: TypeAlias = Literal[
@@ -58,10 +59,8 @@ def record(connection: Connection, *events: Event) -> None:
     at = now()
     rows = [{**event._asdict(), "at": at} for event in events]
     details = [row.pop("details") for row in rows]
-    adding = insert(audit).returning(audit.c.number, sort_by_parameter_order=True)
-    numbers = connection.scalars(adding, rows).all()
-    if kept := [{"entry": n, "details": d} for n, d in zip(numbers, details, strict=True) if d]:
-        connection.execute(insert(audit_details), kept)
+    numbered = zip(insert_numbered(connection, audit, rows), details, strict=True)
+    insert_many(connection, audit_details, [{"entry": n, "details": d} for n, d in numbered if d])
 
 
 def entries(

@@ -54,6 +54,14 @@ _RESULT = _loosened(
     sections=tuple[_SECTION, ...],  # type: ignore[valid-type]
 )
 _BODIES: msgspec.json.Decoder[Any] = msgspec.json.Decoder(tuple[int, str, str, _RESULT])  # type: ignore[valid-type]
+_WORKSHEET = ("evidence", "working", "sections")
+_OUTCOME = _loosened(
+    Result,
+    fields=dict[str, Any],
+    alternatives=tuple[_ALTERNATIVE, ...],  # type: ignore[valid-type]
+    **dict.fromkeys(_WORKSHEET, msgspec.Raw),
+)
+_OUTCOMES: msgspec.json.Decoder[Any] = msgspec.json.Decoder(tuple[int, str, str, _OUTCOME])  # type: ignore[valid-type]
 _REMARKS: msgspec.json.Decoder[Any] = msgspec.json.Decoder(
     tuple[int, str, list[Notice], list[_SECTION]]  # type: ignore[valid-type]
 )
@@ -71,18 +79,20 @@ def dump_result(result: Result, release: str = __version__) -> bytes:
 def load_body(data: bytes) -> Body:
     _, release, listed, stored = _BODIES.decode(data)
     kinds = iter(listed)
-    parts = {n: v for n, v in msgspec.structs.asdict(stored).items() if v is not msgspec.UNSET}
-    parts["fields"] = _restored_fields(stored.fields, kinds)
-    parts["alternatives"] = tuple(
-        _record(Alternative, a, fields=_restored_fields(a.fields, kinds))
-        for a in stored.alternatives
-    )
+    parts = _parts(stored, kinds)
     parts["sections"] = _restored_sections(stored.sections, kinds)
     return Body(Result(**parts), release)
 
 
 def load_result(data: bytes) -> Result:
     return load_body(data).result
+
+
+def load_outcome(data: bytes) -> Result:
+    """Without its evidence, working and sections, which take most of the time to read."""
+    _, _, kinds, stored = _OUTCOMES.decode(data)
+    parts = _parts(stored, iter(kinds))
+    return Result(**{name: part for name, part in parts.items() if name not in _WORKSHEET})
 
 
 def dump_remarks(remarks: Iterable[Remark]) -> bytes:
@@ -136,6 +146,17 @@ def _restored(values: Iterable[Any], kinds: Iterator[str]) -> list[Any]:
         value if kind == _OTHER else _RESTORERS[kind](value, kinds)
         for value, kind in zip(values, kinds, strict=False)
     ]
+
+
+def _parts(stored: Any, kinds: Iterator[str]) -> dict[str, Any]:
+    """A result's fields by name. Its sections are still as they were stored."""
+    parts = {n: v for n, v in msgspec.structs.asdict(stored).items() if v is not msgspec.UNSET}
+    parts["fields"] = _restored_fields(stored.fields, kinds)
+    parts["alternatives"] = tuple(
+        _record(Alternative, a, fields=_restored_fields(a.fields, kinds))
+        for a in stored.alternatives
+    )
+    return parts
 
 
 def _record(kind: Any, stored: Any, **restored: Any) -> Any:

@@ -10,6 +10,14 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def pack(data: bytes) -> bytes:
+    return zlib.compress(data, 1)
+
+
+def unpack(data: bytes) -> bytes:
+    return zlib.decompress(data)
+
+
 class Moment(TypeDecorator[datetime]):
     """A time in UTC, whatever the zone of the server or the database."""
 
@@ -40,7 +48,7 @@ class Packed(TypeDecorator[bytes]):
     cache_ok = True
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else zlib.compress(value, 1)
+        return None if value is None else pack(value)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else zlib.decompress(value)
+        return None if value is None else unpack(value)

@@ -1,13 +1,14 @@
 """Opens the store, brings its schema up to date, and hands out transactions."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import Literal, Self, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, func, inspect, make_url, select
+from sqlalchemy import URL, Connection, Table, TableClause, func, inspect, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tieout.core.errors import UsageError
@@ -191,6 +192,34 @@ def in_slices(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     """A statement takes only so many values."""
     for start in range(0, len(items), _VALUES_IN_A_QUERY):
         yield items[start : start + _VALUES_IN_A_QUERY]
+
+
+def insert_many(
+    connection: Connection, table: TableClause, rows: Sequence[Mapping[str, Any]]
+) -> None:
+    """The rows all have the same columns. SQLAlchemy's own way takes longer than the database."""
+    if not rows:
+        return
+    dialect, names = connection.dialect, list(rows[0])
+    columns = []
+    for name in names:
+        values = [row[name] for row in rows]
+        convert = table.c[name].type.dialect_impl(dialect).bind_processor(dialect)
+        columns.append(list(map(convert, values)) if convert else values)
+    quoted = ", ".join(map(dialect.identifier_preparer.quote, names))
+    one = f"({', '.join(['?' if dialect.paramstyle == 'qmark' else '%s'] * len(names))})"
+    for some in in_slices(list(zip(*columns, strict=True))):
+        statement = f"INSERT INTO {table.name} ({quoted}) VALUES {', '.join([one] * len(some))}"
+        connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
+
+
+def insert_numbered(
+    connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]
+) -> Sequence[int]:
+    """Gives the rows' numbers, in order. Writers take turns, so no other row comes between."""
+    insert_many(connection, table, rows)
+    last = select(table.c.number).order_by(table.c.number.desc()).limit(len(rows))
+    return connection.scalars(last).all()[::-1]
 
 
 def _file_claim(path: Path, wait: bool) -> Iterator[bool]:

@@ -22,7 +22,7 @@ from tieout.store.decisions import (
 from tieout.store.files import files_of_group
 from tieout.store.grouping import Arranged
 from tieout.store.groups import Group, get_group, results_moved
-from tieout.store.opening import Opener, OpenGroup, subject_name
+from tieout.store.opening import Opener, OpenGroup
 from tieout.store.queue import Listed, tagged
 from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, differs, keep_results, prepare
@@ -162,15 +162,11 @@ class Decider:
         stamps = {subject: stamp for _, _, subject, stamp in rows}
         copies = any(base_key(key) != key for _, key, _, _ in rows)
         if rows and not copies and group.is_current and stamps.keys() <= opened.subjects.keys():
-            prepared = [
-                prepare(outcome, group.workspace, name, stamps[name])
-                for listed, outcome in opened.assessed(stamps, answers)
-                for name in [subject_name(listed)]
-                if isinstance(outcome, Result)
-            ]
-            if all(base_key(item.result.key) == item.result.key for item in prepared):
+            made = opened.made(stamps, answers, partial(prepare, group.workspace, None))
+            prepared = [p.of_subject(n, stamps[n]) for n, p in made if isinstance(p, Prepared)]
+            if all(base_key(item.key) == item.key for item in prepared):
                 asking = {key for _, key, _, _ in rows}
-                return _Remade(group, origin, [p for p in prepared if p.result.key in asking], None)
+                return _Remade(group, origin, [p for p in prepared if p.key in asking], None)
         with self._store.reading() as connection:
             rebuild = Rebuild(connection, opened, origin, everything=group.stamp is None)
         return _Remade(
@@ -179,7 +175,7 @@ class Decider:
 
 
 def _outcome(connection: Connection, case: Listed, work: Sequence[_Remade]) -> Result | None:
-    own = (item for part in work for item in part.prepared if item.result.key == case.key)
+    own = (item for part in work for item in part.prepared if item.key == case.key)
     return next((item.result for item in own if differs(connection, item)), None)
 
 
@@ -187,9 +183,9 @@ def _keep(connection: Connection, work: Sequence[_Remade]) -> None:
     for group, origin, prepared, rebuild in work:
         taken = partial(is_taken, group=group.number, current={})
         kept = {
-            result.key
+            item.key
             for some in in_slices(prepared)
-            for result in keep_results(connection, some, origin, taken)
+            for item in keep_results(connection, some, origin, taken)
         }
         if rebuild:
             rebuild.finish(connection, kept, group.stamp, _ENDED)

@@ -11,7 +11,11 @@ from sqlalchemy.exc import ArgumentError
 from tieout.core.errors import UsageError
 from tieout.store.errors import StoreFailed
 
-_SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_SQLITE_PRAGMAS = (
+    *("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"),
+    # Room for the queue's index of a large book, in KiB.
+    "cache_size=-32768",
+)
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)

@@ -1,7 +1,7 @@
 """Reads a workspace's files, and lists the subjects of a group with what each is built from."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -12,14 +12,16 @@ from tieout.checks import all_checks
 from tieout.checks.contract import Remark
 from tieout.core.cases import Case
 from tieout.core.questions import Answer
+from tieout.core.results import Result
 from tieout.pipeline.accounts import account_json, accounts_of, summary_of
-from tieout.pipeline.assessing import Made
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options
 from tieout.pipeline.parsing import Parsed
+from tieout.pipeline.portions import Rendered
 from tieout.pipeline.redact import redact_remark
-from tieout.pipeline.run import Run, name_order
+from tieout.pipeline.run import Run, as_it_is, name_order
 from tieout.pipeline.subjects import Listed, subjects_of
+from tieout.pipeline.summing import Tallies
 from tieout.pipeline.watcher import Watcher
 from tieout.readers import open_reader
 from tieout.store.database import Store
@@ -65,7 +67,7 @@ class Opener:
     ) -> None:
         self.store = store
         self.workspace = workspace
-        self._live = live
+        self.live = live
         self._watcher = watcher
         self._read: dict[str, list[ReadFiles]] = {}
         self._opened_safely: set[int] = set()
@@ -99,7 +101,7 @@ class Opener:
 
     def options(self, recipe: Recipe, files: Sequence[HeldFile]) -> Options:
         options = recipe.options()
-        if live := self._live:
+        if live := self.live:
             options = replace(options, jobs=live.jobs, cluster=live.cluster)
         if live and not isinstance(live.reader, str):
             options = replace(options, reader=live.reader)
@@ -148,6 +150,9 @@ class OpenGroup:
         self._run = read.run
         self._parsed = read.parsed
         self._options = opener.options(group.recipe, ())
+        if opener.live is None:
+            # A copy of the desk's process could inherit a lock that one of its threads holds.
+            self._options = replace(self._options, jobs=1)
         # A hosted model with no key is refused here, before anything is written.
         reader = NoteReading(self._options).reader
         self.reader = f"{reader.name} {reader.version}"
@@ -182,10 +187,22 @@ class OpenGroup:
             own += "".join(repr(c) for c in self.corrections if corrected.get(c.key, name) == name)
         return hashlib.blake2b(prefix + own.encode(errors="replace"), digest_size=8).hexdigest()
 
-    def assessed(self, names: Iterable[str], answers: Mapping[str, Answer]) -> Iterator[Made]:
-        options = replace(self._options, answers=answers)
-        self._run.notes = KeptReadings(options, self._store, self._workspace)
-        return self._run.assessed(self.subjects[name] for name in names)
+    def made(
+        self,
+        names: Iterable[str],
+        answers: Mapping[str, Answer],
+        render: Callable[[Result], Rendered],
+        tallies: Tallies | None = None,
+    ) -> Iterator[tuple[str, Rendered | Remark]]:
+        """What these subjects give, each with its subject's name."""
+        run = self._run
+        run.options = replace(self._options, answers=answers)
+        run.notes = KeptReadings(run.options, self._store, self._workspace)
+        made = run.made(map(self.subjects.__getitem__, names), render, tallies or Tallies())
+        return ((subject_name(listed), outcome) for listed, outcome in made)
+
+    def results(self, names: Iterable[str], answers: Mapping[str, Answer]) -> Iterator[Result]:
+        return (r for _, r in self.made(names, answers, as_it_is) if isinstance(r, Result))
 
     def accounts(self) -> dict[int, list[dict[str, Any]]]:
         """The lines of `tieout inspect` for each of its own files, by number."""

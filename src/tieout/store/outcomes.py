@@ -7,7 +7,7 @@ from tieout.core.evidence import file_name
 from tieout.core.results import Result
 from tieout.core.serial import Json, plain
 from tieout.core.words import listed
-from tieout.store.bodies import Body
+from tieout.store.bodies import Body, encode
 from tieout.version import __version__
 
 _PLACE = re.compile(r"\b(?:line|row|page)s? \d+")
@@ -19,6 +19,11 @@ def same_outcome(earlier: Body, result: Result) -> bool:
         and not _changed_fields(earlier, result)
         and same_alarms(earlier, result)
     )
+
+
+def outcome_of(result: Result) -> bytes:
+    """Where these are equal, so are the outcomes, and neither stored version need be read."""
+    return encode((__version__, result.status, not result.sources, result.fields, _alarms(result)))
 
 
 def same_alarms(earlier: Body, result: Result) -> bool:
@@ -68,6 +73,6 @@ def _alarms(result: Result) -> list[str]:
     """The findings that need action, less the places that they cite: a new export moves those."""
     found = [f"{f.code}: {f.message}" for f in result.findings if f.severity == "action"]
     found += [result.headline] if result.error else []
-    for source in result.sources:
+    for source in result.sources if found else ():
         found = [text.replace(source, "").replace(file_name(source), "") for text in found]
     return sorted(_PLACE.sub("", text) for text in found)

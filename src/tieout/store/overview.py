@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from tieout.core.results import STATUSES, Result, Section, Status
 from tieout.core.serial import Json
 from tieout.pipeline.summing import Summing
 from tieout.store.batches import Batch
-from tieout.store.bodies import dump_remarks, load_remarks, load_result
+from tieout.store.bodies import dump_remarks, load_outcome, load_remarks, load_result
 from tieout.store.database import Store, in_slices
 from tieout.store.groups import Group, groups_in, remarks_of
 from tieout.store.queue import groups_of_batch
@@ -125,24 +125,21 @@ def _change_told(summary: str) -> str:
     return "resolved" if "now clear" in summary else "changed"
 
 
-def results_of(
-    store: Store, numbers: Sequence[int], but_for: Collection[str] = ()
-) -> Iterator[Result]:
+def results_of(store: Store, numbers: Sequence[int], *, worksheets: bool) -> Iterator[Result]:
     """The current results of these groups, in the order in which they were first made."""
-    query = select(results.c.number, results.c.key).where(~results.c.ended)
+    query = select(results.c.number).where(~results.c.ended)
     with store.reading() as connection:
         wanted = sorted(
-            row.number
+            number
             for some in in_slices(numbers)
-            for row in connection.execute(query.where(results.c.file_group.in_(some)))
-            if row.key not in but_for
+            for number in connection.scalars(query.where(results.c.file_group.in_(some)))
         )
     current = select(versions.c.body).join(results).where(versions.c.version == results.c.version)
     for some in in_slices(wanted):
         with store.reading() as connection:
             chosen = current.where(results.c.number.in_(some)).order_by(results.c.number)
             bodies = connection.scalars(chosen).all()
-        yield from map(load_result, bodies)
+        yield from map(load_result if worksheets else load_outcome, bodies)
 
 
 def summary_of(store: Store, group: Group) -> Summary:
@@ -152,7 +149,8 @@ def summary_of(store: Store, group: Group) -> Summary:
         stored = connection.scalar(select(groups.c.sums).filter_by(number=group.number))
     if stored is None:
         summing = Summing()
-        shown = (result for result in results_of(store, [group.number]) if not result.confidential)
+        kept = results_of(store, [group.number], worksheets=False)
+        shown = (result for result in kept if not result.confidential)
         for _ in summing.results(shown):
             pass
         stored = dump_remarks([*summing.notices, *summing.summary])

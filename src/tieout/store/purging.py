@@ -119,7 +119,7 @@ def _unneeded(
     """
     mixed = {file.file_group for file in old} & {file.file_group for file in newer}
     keys: defaultdict[frozenset[str], list[str]] = defaultdict(list)
-    for result in results_of(store, list(filter(None, mixed))):
+    for result in results_of(store, list(filter(None, mixed)), worksheets=False):
         keys[frozenset(result.sources)].append(result.key)
     names = {file.name for file in old}
     while needed := {name for cited in keys if cited - names for name in cited} & names:

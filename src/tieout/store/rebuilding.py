@@ -1,6 +1,7 @@
 """Builds those subjects of a group that have changed, and ends the results that nothing gives."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -11,11 +12,13 @@ from tieout.core.questions import Answer
 from tieout.core.results import Result
 from tieout.pipeline.redact import redact_remark
 from tieout.pipeline.subjects import Listed
+from tieout.pipeline.summing import Tallies
+from tieout.store.bodies import dump_remarks
 from tieout.store.database import in_slices
 from tieout.store.decisions import base_key
-from tieout.store.groups import finish_group, quiet_stamps, remarks_by_stamp
-from tieout.store.opening import OpenGroup, subject_name
-from tieout.store.results import Origin, Prepared, ending, keep_results, prepare
+from tieout.store.groups import finish_group, quiet_stamps, remarks_by_stamp, update_group
+from tieout.store.opening import OpenGroup
+from tieout.store.results import Origin, Prepared, Render, ending, keep_results, prepare
 from tieout.store.schema import results
 
 
@@ -39,6 +42,12 @@ class Rebuild:
         known = set() if everything else self._quiet | {row.stamp for row in self._rows}
         self.changed = {name for name, stamp in self._stamps.items() if stamp not in known}
         self._built: set[str] = set()
+        self.tallies = Tallies()
+        """Of the results that it has made."""
+
+    def is_whole(self, names: Collection[str]) -> bool:
+        """Whether building these makes all the group's results, and none that is confidential."""
+        return len(names) == len(self._stamps) and not self.opened.group.recipe.patterns
 
     def is_settled(self, key: str) -> bool:
         """Whether the subject that gave this result is as it was."""
@@ -74,17 +83,19 @@ class Rebuild:
                 return [name for name in self._stamps if name in chosen]
             chosen |= more
 
-    def made(self, names: Sequence[str], answers: Mapping[str, Answer]) -> Iterator[Prepared]:
+    def made(
+        self, names: Sequence[str], answers: Mapping[str, Answer], render: Render | None = None
+    ) -> Iterator[Prepared]:
         self._built.update(names)
         for stamp in map(self._stamps.__getitem__, names):
             self._quiet.add(stamp)
             self._remarks.pop(stamp, None)
-        for listed, outcome in self.opened.assessed(names, answers):
-            name = subject_name(listed)
+        preparing = partial(prepare, self.origin.workspace, render)
+        for name, outcome in self.opened.made(names, answers, preparing, self.tallies):
             stamp = self._stamps[name]
-            if isinstance(outcome, Result):
+            if isinstance(outcome, Prepared):
                 self._quiet.discard(stamp)
-                yield prepare(outcome, self.origin.workspace, name, stamp)
+                yield outcome.of_subject(name, stamp)
             else:
                 self._remarks.setdefault(stamp, []).append(redact_remark(outcome))
 
@@ -106,6 +117,9 @@ class Rebuild:
         }
         remarks[""] = self.opened.remarks()
         finish_group(connection, self.origin.group, stamp, remarks, sorted(self._quiet))
+        if self.is_whole(self._built):
+            sums = dump_remarks(map(redact_remark, self.tallies.summary()))
+            update_group(connection, self.origin.group, sums=sums)
 
 
 def _keys_of(listed: Listed) -> set[str]:

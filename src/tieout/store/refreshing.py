@@ -6,13 +6,14 @@ Stopped at any point, a batch can simply run again.
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection, func, select, update
 
 from tieout.checks.contract import Notice
 from tieout.core.errors import UsageError
-from tieout.core.results import Result
 from tieout.pipeline.options import Options
+from tieout.pipeline.summing import Tallies
 from tieout.pipeline.watcher import Watcher
 from tieout.store.batches import Batch, update_batch
 from tieout.store.bodies import encode
@@ -28,7 +29,7 @@ from tieout.store.opening import Opener, OpenGroup
 from tieout.store.placing import Placing, stamp_of
 from tieout.store.queue import Filters, count_by_status, groups_of_batch
 from tieout.store.rebuilding import Rebuild, is_taken
-from tieout.store.results import Origin, Prepared, keep_results
+from tieout.store.results import Origin, Prepared, Render, keep_results
 from tieout.store.rulebooks import as_kept, keep_rulebooks
 from tieout.store.schema import groups, results
 
@@ -58,16 +59,18 @@ class Refresh:
         self._begun = False
         self.opened: dict[int, OpenGroup] = {}
         """The groups that it has checked, by number."""
+        self.streamed: dict[int, Tallies] = {}
+        """By number, the groups whose results it has given."""
         self.warnings: list[Notice] = []
 
     def run(self) -> None:
-        for _ in self:
+        for _ in self.rendered(None):
             pass
 
-    def __iter__(self) -> Iterator[Result]:
+    def rendered(self, render: Render | None) -> Iterator[Any]:
         """The results of large groups, each once it is kept. The others can be read back."""
         try:
-            yield from self._worked_through()
+            yield from self._worked_through(render)
         except StoreFailed:
             raise
         except Exception as error:
@@ -78,7 +81,7 @@ class Refresh:
                 withdraw(connection, self._batch, files_too=refused and not self._begun)
             raise
 
-    def _worked_through(self) -> Iterator[Result]:
+    def _worked_through(self, render: Render | None) -> Iterator[Any]:
         store, number = self._store, self._batch.number
         with store.writing() as connection:
             update_batch(connection, number, state="running")
@@ -87,7 +90,7 @@ class Refresh:
             self._begun = any(group.batch == number for group in placing.stored.values())
         disturbed = placing.settle()
         with store.claim(self._workspace, "results"):
-            yield from self._rebuilt(placing, disturbed)
+            yield from self._rebuilt(placing, disturbed, render)
             if placing.leaving:
                 with store.writing() as connection:
                     erase(connection, self._batch, placing.leaving)
@@ -106,7 +109,9 @@ class Refresh:
                 changes=_changes(connection, number),
             )
 
-    def _rebuilt(self, placing: Placing, disturbed: Sequence[Arranged]) -> Iterator[Result]:
+    def _rebuilt(
+        self, placing: Placing, disturbed: Sequence[Arranged], render: Render | None
+    ) -> Iterator[Any]:
         store = self._store
         with store.reading() as connection:
             answers = answers_in(connection, self._workspace)
@@ -126,13 +131,15 @@ class Refresh:
         for rebuild in rebuilds:
             taken = partial(is_taken, group=rebuild.origin.group, current=current)
             names = rebuild.to_build()
-            streamed = _SUBJECTS_WORTH_STREAMING < len(names) == len(rebuild.opened.subjects)
-            for some in _in_chunks(rebuild.made(names, answers)):
+            showing = render if _is_worth_streaming(rebuild, names) else None
+            for some in _in_chunks(rebuild.made(names, answers, showing)):
                 with store.writing() as connection:
-                    stored = keep_results(connection, some, rebuild.origin, taken)
-                kept.update(result.key for result in stored)
+                    stored = keep_results(connection, some, rebuild.origin, taken, showing)
+                kept.update(item.key for item in stored)
                 self._watcher.results_made(len(stored))
-                yield from stored if streamed else ()
+                yield from (item.shown for item in stored if showing)
+            if showing:
+                self.streamed[rebuild.origin.group] = rebuild.tallies
             self.warnings += [Notice(text, warning=True) for text in rebuild.opened.warnings]
         for rebuild in rebuilds:
             accounts = rebuild.opened.accounts()
@@ -169,8 +176,8 @@ class Refresh:
     def _with_corrections_followed(self, opened: OpenGroup, rebuild: Rebuild) -> OpenGroup:
         plain = self._opener.open(opened.group)
         keys = {base_key(correction.key) for correction in opened.corrections}
-        made = plain.assessed(rebuild.giving(keys, plain), {})
-        copies = [r for _, r in made if isinstance(r, Result) and base_key(r.key) in keys]
+        made = plain.results(rebuild.giving(keys, plain), {})
+        copies = [result for result in made if base_key(result.key) in keys]
         numbers = {file.name: file.number for file in opened.group.files}
         moved = sorted(followed(correction, copies, numbers) for correction in opened.corrections)
         if moved == list(opened.corrections):
@@ -178,6 +185,12 @@ class Refresh:
         with self._store.writing() as connection:
             put_corrections(connection, numbers.values(), moved)
         return self._opener.open(opened.group, moved)
+
+
+def _is_worth_streaming(rebuild: Rebuild, names: Sequence[str]) -> bool:
+    checks = {listed.check for listed in rebuild.opened.subjects.values()}
+    is_many = len(names) > _SUBJECTS_WORTH_STREAMING and rebuild.is_whole(names)
+    return is_many and all(map(rebuild.tallies.can_merge, checks))
 
 
 def _changes(connection: Connection, batch: int) -> dict[str, int]:

@@ -5,17 +5,29 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, bindparam, case, delete, insert, select, update
+from sqlalchemy import (
+    Connection,
+    LargeBinary,
+    bindparam,
+    case,
+    column,
+    delete,
+    select,
+    table,
+    update,
+)
 
 from tieout.core.results import STATUSES, Finding, Result, Severity, urgency
 from tieout.core.serial import Json, plain
 from tieout.core.words import fold
 from tieout.store import audit
-from tieout.store.bodies import Body, dump_result, load_body
+from tieout.store.bodies import Body, dump_result, load_body, load_result
+from tieout.store.columns import pack, unpack
+from tieout.store.database import insert_many, insert_numbered
 from tieout.store.errors import NotFound
-from tieout.store.outcomes import difference, mark_holds, same_outcome
+from tieout.store.outcomes import difference, mark_holds, outcome_of, same_outcome
 from tieout.store.schema import groups, results, tags, versions
 
 NEEDS_A_PERSON = STATUSES[: STATUSES.index("clear")]
@@ -26,7 +38,14 @@ _TAG_CHARACTERS = 200
 _SEARCH_CHARACTERS = 600
 _ENDED = "no_longer_reported"
 _MOST_CAUSES = 5
+_RESTAMPED = ("file_group", "subject", "stamp", "ended", "body_digest", "outcome_digest")
 
+Render: TypeAlias = Callable[[Result], Any]
+
+# The table of versions, for bodies that are compressed already.
+_PACKED_VERSIONS = table(
+    versions.name, *map(column, ("result", "version", "batch")), column("body", LargeBinary)
+)
 _checked_for = select(groups.c.batch).where(groups.c.number == results.c.file_group)
 # A batch writes only the results that it changes. Any other result of its groups is unchanged.
 CHANGE = case(
@@ -51,9 +70,9 @@ class Origin(NamedTuple):
     causes: Sequence[str] = ()
     """What else the batch changed, in words: "the as-at date is now 2026-09-30"."""
 
-    def input_digest(self, result: Result) -> str | None:
-        """The SHA-256 of the result's file, or of the sorted digests of its files."""
-        found = sorted(filter(None, map(self.digests.get, result.sources)))
+    def input_digest(self, sources: Sequence[str]) -> str | None:
+        """The SHA-256 of a result's file, or of the sorted digests of its files."""
+        found = sorted(filter(None, map(self.digests.get, sources)))
         if len(found) > 1:
             return hashlib.sha256("".join(found).encode()).hexdigest()
         return found[0] if found else None
@@ -67,11 +86,28 @@ class Origin(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    """A result with the costly part of storing it done, ahead of the transaction."""
+    """A result with the costly part of storing it done, as plain values that a worker can send."""
 
-    result: Result
     body: bytes
+    """Compressed."""
     row: dict[str, Any]
+    tags: Collection[tuple[str, str]]
+    sources: tuple[str, ...]
+    rulebook_digest: str | None
+    shown: Any
+    """The result as the caller's report renders it."""
+
+    @property
+    def key(self) -> str:
+        return str(self.row["key"])
+
+    @property
+    def result(self) -> Result:
+        return load_result(unpack(self.body))
+
+    def of_subject(self, subject: str, stamp: str) -> "Prepared":
+        self.row.update(subject=subject, stamp=stamp, ended=False)
+        return self
 
 
 class Version(NamedTuple):
@@ -79,16 +115,17 @@ class Version(NamedTuple):
     result: Result
 
 
-def prepare(result: Result, workspace: int, subject: str, stamp: str) -> Prepared:
+def prepare(workspace: int, render: Render | None, result: Result) -> Prepared:
+    """It belongs to no subject, and so counts as ended, until `of_subject` is called."""
     body = dump_result(result)
     names = [value for name, value in result.fields.items() if name.endswith(("_name", "_id"))]
     words = (result.id, *(str(name) for name in names if name), result.headline, *result.sources)
     row = {
         "key_digest": key_digest(workspace, result.key),
         "key": result.key,
-        "subject": subject,
-        "stamp": stamp,
-        "ended": not stamp,
+        "subject": "",
+        "stamp": "",
+        "ended": True,
         "check_name": result.check,
         "kind": result.kind,
         "label": result.id,
@@ -101,8 +138,16 @@ def prepare(result: Result, workspace: int, subject: str, stamp: str) -> Prepare
         "confidential": result.confidential,
         "search": " ".join(map(fold, words))[:_SEARCH_CHARACTERS],
         "body_digest": _short_digest(body),
+        "outcome_digest": _short_digest(outcome_of(result)),
     }
-    return Prepared(result, body, row)
+    return Prepared(
+        body=pack(body),
+        row=row,
+        tags=set(_tags(result)),
+        sources=result.sources,
+        rulebook_digest=result.rulebook.digest if result.rulebook else None,
+        shown=render(result) if render else None,
+    )
 
 
 def ending(row: Any, workspace: int, reason: str) -> Prepared:
@@ -117,7 +162,7 @@ def ending(row: Any, workspace: int, reason: str) -> Prepared:
         findings=(Finding(_ENDED, None, "info", reason),),
         confidential=row.confidential,
     )
-    return prepare(result, workspace, subject="", stamp="")
+    return prepare(workspace, None, result)
 
 
 def is_ending(result: Result) -> bool:
@@ -154,7 +199,8 @@ def keep_results(
     prepared: Sequence[Prepared],
     origin: Origin,
     is_taken: Callable[[Any], bool],
-) -> list[Result]:
+    render: Render | None = None,
+) -> list[Prepared]:
     """Keeping a result that is already there changes nothing, so a batch may safely run twice.
 
     `is_taken` says whether a stored row is another group's. Its key then gets a number, so the
@@ -164,13 +210,14 @@ def keep_results(
     fresh, met = [], []
     kept = []
     for item in prepared:
-        row, key, copies = known.get(item.row["key_digest"]), item.result.key, 1
+        row, key, copies = known.get(item.row["key_digest"]), item.key, 1
         while row is not None and is_taken(row):
             copies += 1
             renamed = replace(item.result, key=f"{key}#{copies}")
-            item = prepare(renamed, origin.workspace, item.row["subject"], item.row["stamp"])
+            subject = item.row["subject"], item.row["stamp"]
+            item = prepare(origin.workspace, render, renamed).of_subject(*subject)
             row = _rows(connection, [item.row["key_digest"]]).get(item.row["key_digest"])
-        kept.append(item.result)
+        kept.append(item)
         if row is None:
             fresh.append(item)
         else:
@@ -182,14 +229,13 @@ def keep_results(
         {"result": event.result, "version": event.version, "batch": origin.batch, "body": item.body}
         for item, event in made
     ]
-    connection.execute(insert(versions), bodies)
+    insert_many(connection, _PACKED_VERSIONS, bodies)
     lookups = [
         {"result": event.result, "kind": kind, "value": value}
         for item, event in made
-        for kind, value in set(_tags(item.result))
+        for kind, value in item.tags
     ]
-    if lookups:
-        connection.execute(insert(tags), lookups)
+    insert_many(connection, tags, lookups)
     audit.record(connection, *(event for _, event in made))
     return kept
 
@@ -201,7 +247,7 @@ def differs(connection: Connection, item: Prepared) -> bool:
 
 
 def _rows(connection: Connection, digests: Sequence[str]) -> dict[str, Any]:
-    columns = [column for column in results.c if column is not results.c.change]
+    columns = [each for each in results.c if each is not results.c.change]
     query = select(*columns, CHANGE).where(results.c.key_digest.in_(digests))
     return {row.key_digest: row for row in connection.execute(query)}
 
@@ -216,7 +262,7 @@ def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, Body]:
 
 def _is_same(item: Prepared, earlier: Body) -> bool:
     """A release that only adds a field to a record changes the bytes, and not the result."""
-    return dump_result(earlier.result) == item.body
+    return dump_result(earlier.result) == unpack(item.body)
 
 
 def _add(
@@ -226,10 +272,9 @@ def _add(
         return []
     first = {"batch": origin.batch, "version": 1, "revision": 1, "change": "new", "review": "open"}
     first |= {"workspace": origin.workspace, "file_group": origin.group}
-    adding = insert(results).returning(results.c.number, sort_by_parameter_order=True)
-    numbers = connection.scalars(adding, [item.row | first for item in items]).all()
+    numbers = insert_numbered(connection, results, [item.row | first for item in items])
     return [
-        (item, _event(item.result, origin, number, 1, f"New: {item.result.status}"))
+        (item, _event(item, origin, number, 1, f"New: {item.row['status']}"))
         for item, number in zip(items, numbers, strict=True)
     ]
 
@@ -237,21 +282,28 @@ def _add(
 def _replace(
     connection: Connection, pairs: Sequence[tuple[Prepared, Any]], origin: Origin
 ) -> list[tuple[Prepared, audit.Event]]:
-    doubtful = [row for item, row in pairs if item.row["body_digest"] != row.body_digest]
+    doubtful = [row for item, row in pairs if item.row["outcome_digest"] != row.outcome_digest]
     earlier = _bodies(connection, doubtful) if doubtful else {}
     made, restamped, rewritten = [], [], []
     for item, row in pairs:
         values = item.row | {"at": row.number, "file_group": origin.group}
-        if row.number not in earlier or _is_same(item, earlier[row.number]):
-            kept = ("at", "file_group", "subject", "stamp", "ended", "body_digest")
-            restamped.append({name: values[name] for name in kept})
+        before = earlier.get(row.number)
+        if item.row["body_digest"] == row.body_digest or (before and _is_same(item, before)):
+            restamped.append({name: values[name] for name in ("at", *_RESTAMPED)})
             continue
-        change, summary, details = _change(row, earlier[row.number], item.result, origin)
+        # A batch that resumes may meet its own earlier work.
+        is_news = origin.action == "checked" and row.batch != origin.batch
+        change, summary, details = "unchanged" if is_news else row.change, SAME_OUTCOME, None
+        review = row.review
+        if before:
+            result = item.result
+            review = _review(connection, row, result)
+            if not same_outcome(before, result) or is_ending(before.result) != is_ending(result):
+                change, summary, details = _change(row, before, result, origin)
         version = row.version + 1
         values |= {"batch": origin.batch, "version": version, "revision": row.revision + 1}
-        values |= {"change": change, "review": _review(connection, row, item.result)}
-        rewritten.append(values)
-        made.append((item, _event(item.result, origin, row.number, version, summary, details)))
+        rewritten.append(values | {"change": change, "review": review})
+        made.append((item, _event(item, origin, row.number, version, summary, details)))
     for rows in filter(None, (restamped, rewritten)):
         connection.execute(update(results).where(results.c.number == bindparam("at")), rows)
     if rewritten:
@@ -264,10 +316,6 @@ def _change(
 ) -> tuple[str, str, Json | None]:
     """The row's new `change`, and the summary and details of its entry in the audit trail."""
     by_batch = origin.action == "checked"
-    if same_outcome(earlier, result) and is_ending(earlier.result) == is_ending(result):
-        # A batch that resumes may meet its own earlier work.
-        change = "unchanged" if by_batch and row.batch != origin.batch else row.change
-        return change, SAME_OUTCOME, None
     summary, details = difference(earlier, result)
     if is_ending(result):
         summary = f"Was {row.status}, and is no longer reported"
@@ -292,7 +340,7 @@ def _review(connection: Connection, row: Any, result: Result) -> str:
 
 
 def _event(
-    result: Result,
+    item: Prepared,
     origin: Origin,
     number: int,
     version: int,
@@ -307,10 +355,10 @@ def _event(
         result=number,
         version=version,
         batch=origin.batch,
-        input_digest=origin.input_digest(result),
-        rulebook_digest=result.rulebook.digest if result.rulebook else None,
+        input_digest=origin.input_digest(item.sources),
+        rulebook_digest=item.rulebook_digest,
         reader=origin.reader,
-        confidential=result.confidential,
+        confidential=item.row["confidential"],
     )
 
 

@@ -1,6 +1,6 @@
 """`check --workspace` and `check --save`: a run whose results are a workspace's."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -65,13 +65,13 @@ class SavedRun(Run):
         reading = replace(reading, page_store=StoredPages(self._store))
         super().__init__(as_sources(self._store, files), reading, watcher)
 
-    def __iter__(self) -> Iterator[Result]:
-        with self._store:
-            yield from self.results(self._outcomes())
-        self.files_known -= self.counts["skipped"]
-
     def rendered(self, render: Callable[[Result], Rendered]) -> Iterator[Rendered]:
-        return map(render, self)
+        with self._store as store:
+            streamed: set[int] = set()
+            with store.claim(self.workspace.number, "batches"):
+                yield from self._refreshed(render, streamed)
+            yield from map(render, self.results(self._read_back(streamed)))
+        self.files_known -= self.counts["skipped"]
 
     def finish(self) -> None:
         self._store.close()
@@ -84,23 +84,25 @@ class SavedRun(Run):
             batch = change_options(store, name, recipe, local_person(), passwords)
             self.added = Added(batch, new_files=0, unopened=())
 
-    def _outcomes(self) -> Iterator[Result | Remark]:
-        for outcome in self._kept():
-            confidential = isinstance(outcome, Result) and outcome.confidential
-            if self._live.patterns or not confidential:
-                yield outcome
-
-    def _kept(self) -> Iterator[Result | Remark]:
+    def _refreshed(
+        self, render: Callable[[Result], Rendered], streamed: set[int]
+    ) -> Iterator[Rendered]:
+        """Works through the batch. The groups whose results it gives are added to `streamed`."""
         store, added = self._store, self.added
-        given: set[str] = set()
-        with store.claim(self.workspace.number, "batches"):
-            finish_batches(store, self.workspace, before=added.batch.number if added else None)
-            if added and (waiting := still_waiting(store, added.batch)):
-                refresh = Refresh(store, waiting, self._live, _Progress(self._watcher))
-                for result in refresh:
-                    given.add(result.key)
-                    yield result
-                yield from refresh.warnings
+        finish_batches(store, self.workspace, before=added.batch.number if added else None)
+        if added and (waiting := still_waiting(store, added.batch)):
+            refresh = Refresh(store, waiting, self._live, _Progress(self._watcher))
+            for shown in refresh.rendered(render):
+                self._watcher.results_made(1)
+                yield shown
+            for number, tallies in refresh.streamed.items():
+                streamed.add(number)
+                self.tallies.merge(tallies)
+            for warning in refresh.warnings:
+                self.remark(warning)
+
+    def _read_back(self, streamed: Collection[int]) -> Iterator[Result | Remark]:
+        store, added, live = self._store, self.added, self._live
         with store.reading() as connection:
             shown = self._groups(connection)
             numbers = {group.number for group in shown}
@@ -111,7 +113,8 @@ class SavedRun(Run):
                 self.added = added._replace(batch=get_batch(connection, added.batch.number))
                 self.changes = changes_of(connection, added.batch.number, _CHANGES_LISTED)
                 remarks += _too_early(added.batch, groups_of(connection, added.batch))
-        yield from results_of(store, list(numbers), but_for=given)
+        stored = results_of(store, list(numbers.difference(streamed)), worksheets=live.worksheets)
+        yield from (result for result in stored if live.patterns or not result.confidential)
         yield from (file_result(e.place, e) for e in (added.unopened if added else ()))
         yield from remarks
 

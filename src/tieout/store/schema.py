@@ -173,6 +173,7 @@ results = _numbered(
     Column("marked_version", Integer),
     _required("search", Words),
     _required("body_digest", _DIGEST),
+    _required("outcome_digest", _DIGEST),
     # It holds every column that the queue filters by, so a far page or a search reads no rows.
     Index(
         "ix_results_queue",

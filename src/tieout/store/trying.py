@@ -60,9 +60,9 @@ def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Trial:
     for group in disturbed:
         own = {file.number for file in group.files}
         opened = opener.open(group, [c for c in corrections if c.file in own])
-        for _, outcome in opened.assessed(opened.subjects, answers):
-            if isinstance(outcome, Result) and not outcome.confidential:
-                count(before.pop(outcome.key, 0), outcome)
+        for result in opened.results(opened.subjects, answers):
+            if not result.confidential:
+                count(before.pop(result.key, 0), result)
     for number in before.values():
         count(number, None)
     return Trial(dict(counts), listed)

@@ -263,7 +263,6 @@ def _tighten_columns() -> None:
             "fk_batches_workspace", "workspaces", ["workspace"], ["number"], ondelete="CASCADE"
         )
     with op.batch_alter_table("results", table_kwargs=_NUMBERED) as table:
-        table.drop_column("outcome_digest")
         for name in _NEW_COLUMNS["results"]:
             table.alter_column(name, nullable=False)
         table.create_foreign_key(

@@ -1,0 +1,99 @@
+"""A book of 100,000 plans in a workspace: its first load, a day's receipts, and an answer."""
+
+import tempfile
+from itertools import cycle
+from pathlib import Path
+
+from fastapi.testclient import TestClient
+
+from benchmarks.book import write_book
+from benchmarks.harness import Measurement, Usage, dict_reader_pass, run_tieout, timed
+from benchmarks.plans import AS_AT, invent_plans
+from tieout.desk.web.app import create_app
+from tieout.store.database import store_in
+
+PLANS, FEW_PLANS = 100_000, 1000
+
+_HEADING = "receipt_id,plan_id,received,amount,method,status,applied_to,memo,note\n"
+_UNKNOWN_STATUS = "ZQ"
+
+
+def measure(scale: float = 1.0) -> list[Measurement]:
+    count = max(round(PLANS * scale), FEW_PLANS)
+    with tempfile.TemporaryDirectory() as scratch:
+        large, small = (
+            _Book(Path(scratch, "large"), count),
+            _Book(Path(scratch, "small"), FEW_PLANS),
+        )
+        baseline = dict_reader_pass(*large.tables)
+        load = large.check(*large.tables)
+        small.check(*small.tables)
+        by_command = large.check(large.days_receipts("A"))
+        uploaded = large.upload(large.days_receipts("B"))
+        small.upload(small.days_receipts("B"))
+        answers = [book.answer() for book in (large, small)]
+    day = f"a day's {count // 100:,} receipts"
+    return [
+        Measurement(
+            f"{count:,} plans into a workspace",
+            load.seconds,
+            "one csv.DictReader pass",
+            baseline,
+            at_most=20,
+            megabytes=load.megabytes,
+        ),
+        Measurement(f"{day}, uploaded", uploaded, "the first load", load.seconds, at_most=0.2),
+        Measurement(
+            f"{day}, by a command that writes every result again",
+            by_command.seconds,
+            "the first load",
+            load.seconds,
+        ),
+        Measurement("an answer", answers[0], f"one on {FEW_PLANS:,} plans", answers[1], at_most=2),
+    ]
+
+
+class _Book:
+    def __init__(self, folder: Path, count: int) -> None:
+        self._folder, self._count = folder, count
+        self.tables = write_book(folder, list(invent_plans(count)))
+        self._store = store_in(folder / "desk.db")
+        self._app = create_app(self._store)
+        self._http = TestClient(self._app, "http://localhost")
+
+    def check(self, *paths: Path) -> Usage:
+        output = self._folder / "results.csv"
+        store = {"TIEOUT_DB": f"sqlite:///{self._store.path}"}
+        return run_tieout("check", *paths, "--workspace", "book", "-o", output, environment=store)
+
+    def days_receipts(self, prefix: str) -> Path:
+        """One plan in a hundred pays. The first receipt has a status that a person must explain."""
+        rows = [
+            f"{prefix}{n},P{n:06},{AS_AT},{ord(prefix)}.00,card,"
+            f"{'POSTED' if n else _UNKNOWN_STATUS},,,\n"
+            for n in range(0, self._count, 100)
+        ]
+        path = self._folder / f"receipts-{prefix}.csv"
+        path.write_text(_HEADING + "".join(rows), encoding="utf-8")
+        return path
+
+    def upload(self, path: Path) -> float:
+        def add() -> None:
+            files = {"files": (path.name, path.read_bytes())}
+            self._http.post(
+                "/api/batches", files=files, data={"workspace": "book"}
+            ).raise_for_status()
+            self._app.state.desk.worker.finish_batches()
+
+        return timed(add, repeats=1)
+
+    def answer(self) -> float:
+        [case] = self._http.get("/api/results", params={"q": "P000000"}).json()["results"]
+        question, answers = case["readings"][0]["question_id"], cycle(("counts", "not_money"))
+
+        def give() -> None:
+            sent = {"revision": case["revision"], "question_id": question, "answer": next(answers)}
+            reply = self._http.post(f"/api/results/{case['number']}/answer", json=sent)
+            case.update(reply.raise_for_status().json())
+
+        return timed(give, repeats=9)
