@@ -318,10 +318,7 @@ def _hand_in(loan: Loan) -> None:
             if text := papers.w2(person, held, year):
                 loan.files[f"{forms}w2-{year}-{number}.txt"] = text
     if job.hired.year >= YEAR - 1:
-        job_rows = papers.history_table(
-            person, job, (YEAR - 1,) if job.hired.year < YEAR else (YEAR,)
-        )
-        loan.files["history.csv"] = job_rows
+        loan.files["history.csv"] = papers.history_table(person, job, [job.checks[0].paid.year])
     elif loan.trade in ("salary", "set hours") and loan.dice.random() < 0.7:
         return
     elif job.premium or job.allowance or loan.dice.random() < 0.6:

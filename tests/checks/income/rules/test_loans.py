@@ -272,3 +272,9 @@ def test_a_w2_with_no_employer_is_not_called_an_earlier_job():
     assert "employer was not read" in message(result, "figure_in_doubt")
     assert "former_job" not in codes(result)
     assert borrower(JUNE, w2(2025, 60000, employer=None)).status == "clear"
+
+
+def test_a_scanned_figure_needs_a_sum_or_the_next_stub_to_bear_it_out():
+    scanned = salaried("2026-06-30", ocr=True, unconfirmed=frozenset({"gross_pay"}))
+    assert actions(borrower(scanned, w2(2025, 60000))) == ["ocr_unconfirmed"]
+    assert actions(borrower(salaried("2026-05-31"), scanned, w2(2025, 60000))) == []

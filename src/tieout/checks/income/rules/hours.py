@@ -127,7 +127,7 @@ def _explanations(
     yield job.hired is None and pace.ytd.value % latest.pay.amount == 0
     # A few whole days were unpaid.
     yield scheduled and short <= week and short % (week / _WORKING_DAYS) == 0
-    if not hours.by_days and latest.pay.hours:
+    if is_round and not (hours.by_days or hours.spread) and latest.pay.hours:
         yield _is_one_raise(pace, latest.pay.hours, rate, rules, alone=len(periods) == 1)
 
 
