@@ -37,6 +37,8 @@ _KINDS = {Stub: "stub", W2: "w2", Verification: "verification", OtherIncome: "ot
 
 
 class IncomeCheck(Check):
+    """Works out qualifying monthly income from stubs, W-2s, verifications and a history table."""
+
     name = "income"
     rulebook_folder = Path(__file__).parent / "rulebooks"
     default_rulebook = "fannie-mae"

@@ -26,6 +26,6 @@ def months_working(day: date) -> str:
 
 
 def weekdays(start: date, end: date) -> int:
-    """Within one pay period, so never more than a month's."""
+    """The Mondays to Fridays in one pay period."""
     days = range(min((end - start).days + 1, 31))
     return sum((start + timedelta(days=offset)).weekday() < 5 for offset in days)

@@ -17,6 +17,8 @@ Treatment: TypeAlias = Literal["count", "leave_out"]
 
 
 class Integrity(Rules):
+    """The tolerances and legal rates by which a stub is tested."""
+
     min_ytd_days: Days
     full_time_hours: Annotated[Decimal, Field(gt=0, le=168)]
     most_hours: Annotated[Decimal, Field(gt=0, le=168)] = Decimal(112)
@@ -31,6 +33,8 @@ class Integrity(Rules):
 
 
 class IncomeRulebook(Rulebook):
+    """What every income rulebook has."""
+
     integrity: Integrity
 
 
@@ -44,6 +48,8 @@ class FlatRulebook(IncomeRulebook):
 
 
 class Papers(Rules):
+    """How fresh the papers must be, and which may stand in for which."""
+
     guide: str
     max_stub_age_days: Days
     max_verification_age_days: Days = 120
@@ -53,6 +59,8 @@ class Papers(Rules):
 
 
 class FixedBase(Rules):
+    """The rules for a salary, or an hourly rate with steady hours."""
+
     guide: str
     w2_years: Years
     hours_tolerance: Amount
@@ -80,6 +88,8 @@ class Averaging(Rules):
 
 
 class VariableBase(Averaging):
+    """The rules for hourly pay whose hours move."""
+
     take: Literal["average", "rate_times_hours"] = "average"
     cut_percent: Percent = Decimal(12)
 
@@ -92,6 +102,8 @@ class Seasoning(Rules):
 
 
 class SecondJob(Rules):
+    """The history that a job needs when it is held beside another."""
+
     guide: str
     w2_years: Years
     main_job_too: bool

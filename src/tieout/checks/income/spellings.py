@@ -60,7 +60,7 @@ def _name(spelling: str) -> _Name:
 
 
 def person_key(spelling: str) -> str:
-    """The same with or without a middle name, and whichever name comes first."""
+    """A key for a name, the same with or without a middle name and in either order."""
     words, generation = _name(spelling)
     return "".join((words[0], *words[1:][-1:], generation))
 
@@ -71,13 +71,16 @@ def first_and_last(spelling: str) -> set[str]:
 
 
 def name_words(spelling: str) -> set[str]:
-    """Two names that are not "different" share one of these."""
+    """The words by which a name is looked up. Names that may be one person's share one."""
     words = _name(spelling).words
     return {word for word in (*words, "".join(words)) if len(word) > 1}
 
 
 def compare_people(one: str, other: str) -> Likeness:
-    """Relatives share a loan, so anything short of the same name is left to a person."""
+    """Whether two names are the same, different, or in doubt.
+
+    Relatives share a loan, so anything short of the same name is left to a person.
+    """
     a, b = _name(one), _name(other)
     if a.generation and b.generation and a.generation != b.generation:
         return "different"
@@ -126,7 +129,7 @@ def employer_words(spelling: str) -> list[str]:
 
 
 def same_employer(one: str, other: str) -> bool:
-    """Generous, since one person's two like-named employers would count the same pay twice.
+    """Whether two names are one employer's. It is generous, or one job's pay would count twice.
 
     It allows for legal endings, a name cut short, short forms, initials and a misread letter.
     """
@@ -141,7 +144,7 @@ def same_employer(one: str, other: str) -> bool:
 
 
 def _abbreviates(one: str, other: str) -> bool:
-    """Either word is short for the other, as Mfg is for Manufacturing."""
+    """Whether either word is short for the other, as Mfg is for Manufacturing."""
     short, long = sorted((one, other), key=len)
     letters = iter(long)
     contracted = not set(short[1:]) & set("aeiou") and all(letter in letters for letter in short)

@@ -52,6 +52,8 @@ def evidence_of(*cited: Cited[Any] | None) -> tuple[Evidence, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    """A stub with its result's id and key, its year by class, and a person's corrections."""
+
     stub: Stub
     id: str
     key: str
@@ -67,7 +69,7 @@ class Statement:
         return value_of(self.stub.pay_date or self.stub.period_end)
 
     def read(self, name: str) -> Cited[Any] | None:
-        """One of `READ_FIELDS`."""
+        """The value of one of `READ_FIELDS`."""
         if name in _BY_CLASS:
             return self.ytd.get(_BY_CLASS[name])
         if name in _TOTALS:
@@ -106,7 +108,7 @@ def _ytd_by_class(stub: Stub) -> dict[EarningClass, Cited[Decimal]]:
 
 
 def statement_of(stub: Stub, number: int | None = None) -> Statement:
-    """`number` is the stub's place in a file that holds several."""
+    """A stub's statement. `number` is its place in a file that holds several."""
     name = file_name(stub.source)
     stem = name.rpartition(".")[0] or name
     label = stem if number is None else f"{stem} #{number}"

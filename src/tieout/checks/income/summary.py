@@ -68,7 +68,7 @@ class LoanTally(SharedTally):
         return parts
 
     def _loans(self) -> Iterator[tuple[str, Sequence[_Borrower]]]:
-        """A folder with only a history table serves many loans, and so joins none."""
+        """Each loan's name and borrowers. A folder with only a history table joins no loans."""
         people = sorted(self._borrowers, key=lambda person: (person.folders, person.key))
         homes = [[f for f in p.folders if f in self._with_current_pay] or p.folders for p in people]
         loan_of = {folder: n for n, folders in enumerate(connected(homes)) for folder in folders}

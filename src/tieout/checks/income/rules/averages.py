@@ -71,7 +71,10 @@ class _Trend(NamedTuple):
 
 
 def averaged(history: History, rules: Averaging) -> IncomeLine:
-    """The average is by calendar months, as the trade has it. The trend is by pay dates."""
+    """The monthly average of one kind of pay, with findings on its history and its trend.
+
+    The average is by calendar months, as the trade has it. The trend is by pay dates.
+    """
     paced = [_paced(span) for span in history.spans]
     choices, by_pays = _choices(history.spans, paced, rules), _choices(paced, paced, rules)
     others = [(f"over {shown(_months(other), 1)} months", other) for other in choices[1:]]
@@ -178,7 +181,10 @@ def _last(spans: Sequence[Span], months: int) -> Sequence[Span]:
 
 
 def _trend(spans: Sequence[Span], used: Sequence[Span]) -> _Trend | None:
-    """A fall is measured from the year before, and a rise from all the years averaged."""
+    """The newest span against the earlier ones.
+
+    A fall is measured from the year before, and a rise from all the years averaged.
+    """
     if len(spans) < 2:
         return None
     falling = spans[0].monthly < spans[1].monthly
@@ -218,7 +224,10 @@ def _judge_trend(line: IncomeLine, trend: _Trend, history: History, rules: Avera
 
 
 def _is_still_falling(line: IncomeLine, trend: _Trend, lately: Fraction, history: History) -> bool:
-    """Base pay has a test of its own, for a cut in hours."""
+    """Whether the recent stubs pay far less than last year and than the average.
+
+    Base pay has a test of its own, for a cut in hours.
+    """
     far_below = lately < _pooled(trend.earlier) * _FAR_BELOW
     overstated = Fraction(line.monthly or 0) - lately > history.job_monthly * MATERIAL
     return history.kind != "base" and lately > 0 and far_below and overstated
@@ -271,7 +280,7 @@ def year_end_paper(year: int, employer: str) -> str:
 
 
 def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Missing]:
-    """The years that would make up a full history. The first of them lets the pay count."""
+    """Asks for the years that would make up a full history. The first lets the pay count."""
     months, could_add = history.months, line.left_out
     for year in history.lacking:
         if months < max(rules.min_history_months, rules.full_history_months):

@@ -98,7 +98,7 @@ def _paid_on_top(period: PayPeriod) -> Iterator[Remark]:
 
 
 def _without_current_pay(job: Job, rules: AgencyRulebook) -> IncomeLine:
-    """A stated rate stands in, or else the year so far. Base pay that has paused is variable."""
+    """Base pay where no stub shows a whole period's: from a stated rate, or the year so far."""
     now, latest, guide = job.this_year, job.latest, rules.fixed_base.guide
     paid = [pay for pay in map(period_pay, job.recent) if pay and pay.amount > 0]
     stated = next((rate for rate in stated_rates(job) if rate.yearly), None)
@@ -135,7 +135,7 @@ def _without_current_pay(job: Job, rules: AgencyRulebook) -> IncomeLine:
 
 
 def _verified(job: Job, rate: CurrentPay | None, rules: AgencyRulebook) -> IncomeLine:
-    """The verification's rate, where its own year to date bears that out."""
+    """Base pay from a verification's rate, checked against its own year to date."""
     now = job.this_year
     if rate is None and now and "base" in now.pay:
         why = Remark("averaged", "the verification gives no rate with steady hours")

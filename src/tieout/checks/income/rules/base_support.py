@@ -57,7 +57,10 @@ def against_stated_rates(
     line: IncomeLine,
     rules: AgencyRulebook,
 ) -> Iterator[Remark | Finding]:
-    """`pay` is None where the hours vary, and then only an hourly rate can be compared."""
+    """Compares the pay with each rate that a stub or a verification states.
+
+    `pay` is None where the hours vary, and then only an hourly rate can be compared.
+    """
     latest = periods[-1]
     for stated in stated_rates(job):
         what = "the verification" if stated.verified else "the stub"
@@ -87,7 +90,10 @@ def against_stated_rates(
 
 
 def _hours_agree(stated: CurrentPay, pay: CurrentPay | None, rules: AgencyRulebook) -> bool:
-    """An employer's average hours may take in overtime, so only fewer hours contradict."""
+    """Whether the stated weekly hours support those on the stub.
+
+    An employer's average hours may take in overtime, so only fewer hours contradict.
+    """
     if not (pay and stated.hourly and pay.hourly):
         return True
     short = (pay.yearly / pay.hourly - stated.yearly / stated.hourly) / 52
@@ -102,7 +108,7 @@ def against_earlier_pay(
     line: IncomeLine,
     rules: AgencyRulebook,
 ) -> Iterator[Finding | Missing]:
-    """Base pay is what recurs. One stub alone may hold back pay, or a slip of the keys."""
+    """Reports a fall from the previous pay, and a large rise that only one stub shows."""
     latest, now = periods[-1], _level(periods[-1])
     if periods[1:]:
         before, basis = _level(periods[-2]), f"the stub of {periods[-2].statement.day}"
@@ -241,7 +247,7 @@ def against_verified_year(
 def against_last_year(
     job: Job, periods: Sequence[PayPeriod], line: IncomeLine, rules: AgencyRulebook
 ) -> Iterator[Remark | Finding]:
-    """This year's stubs can all be made at once. Last year's W-2 is another matter."""
+    """Reports base pay well above last year's, since stubs are easier to forge than a W-2."""
     if job.day is None or not line.monthly or not job.was_held_in(job.day.year - 1):
         return
     year = job.earlier_year(job.day.year - 1)

@@ -45,6 +45,8 @@ _SETTLED_BY_THE_EMPLOYER = (
 
 @dataclass(frozen=True, slots=True)
 class BorrowerCase(Case):
+    """One borrower, whose jobs are worked out and added up."""
+
     borrower: Borrower
     rules: AgencyRulebook
     as_at: date | None
@@ -157,14 +159,14 @@ def _jobs(borrower: Borrower, *, higher: bool = False) -> list[Job]:
 
 
 def _changes(result: Result, other: Result) -> dict[str, Value]:
-    """None unless the income itself changes."""
+    """The fields that another reading changes, or none if the jobs' pay stays the same."""
     if other.fields["jobs"] == result.fields["jobs"]:
         return {}
     return {name: value for name, value in other.fields.items() if value != result.fields[name]}
 
 
 def _about_stubs(on_stubs: Iterable[tuple[str, Sequence[Finding]]]) -> Iterator[Finding]:
-    """A worksheet is no sounder than its stubs. Each has its own result, with the details."""
+    """One finding that lists the stubs with findings of their own."""
     flagged = [f"{id} ({'; '.join(why)})" for id, found in on_stubs if (why := reasons(found))]
     if flagged:
         message = f"The worksheet rests on stubs with findings of their own: {listed(flagged)}."
@@ -172,7 +174,7 @@ def _about_stubs(on_stubs: Iterable[tuple[str, Sequence[Finding]]]) -> Iterator[
 
 
 def _to_settle(income: JobIncome, rules: AgencyRulebook) -> Iterator[Missing]:
-    """The employer's own word settles what the papers leave in doubt."""
+    """Asks for the employer's written word where a job's papers disagree."""
     job, on_lines = income.job, (f for line in income.lines for f in line.findings)
     doubts = [
         *(finding for finding in on_lines if finding.code in _SETTLED_BY_THE_EMPLOYER),
@@ -196,7 +198,7 @@ def _commonest(names: Iterable[str]) -> str:
 
 
 def _is_known(incomes: Sequence[JobIncome]) -> bool:
-    """A job whose pay is unknown must not read as a job that pays nothing."""
+    """Whether there is a total to give. Unknown pay must not read as no pay."""
     amounts = [income.monthly for income in incomes]
     return any(amounts) or (bool(amounts) and None not in amounts)
 

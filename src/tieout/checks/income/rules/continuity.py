@@ -34,7 +34,7 @@ class Ending(NamedTuple):
 
 
 def ending_of(job: Job) -> Ending | None:
-    """By the verification, or by the stubs of the latest period."""
+    """The sign that the job is over, on its verification or its latest period's stubs."""
     stubs = [statement.stub for statement in _last_checks(job)]
     papers: list[Stub | Verification] = [*job.verifications[-1:], *stubs]
     hired, day = value_of(job.hired) or date.min, job.day or date.min

@@ -55,7 +55,10 @@ def _compare(
     rules: AgencyRulebook,
     share: tuple[Fraction, Fraction] | None = None,
 ) -> Iterator[Finding]:
-    """`share` is the least and the most of `used` that a part of the year can hold."""
+    """Reports the kinds of pay for which a stated year differs from the figures that are used.
+
+    `share` is the least and the most of `used` that a part of the year can hold.
+    """
     # An employer may put pay that its form has no row for under base, or under "other".
     unlisted = total(max(pay.value, ZERO) for kind, pay in used.items() if kind not in stated.pay)
     gaps = {}
@@ -82,7 +85,7 @@ def _compare(
 def _against_this_year(
     job: Job, latest: Statement, stated: StatedYear, rules: AgencyRulebook
 ) -> Iterator[Finding]:
-    """The two are seldom paid through the same day, so they are compared by the month."""
+    """Compares a stated part of this year with the latest stub's, month for month."""
     now = job.this_year
     if now is None or is_fiscal(latest.stub):
         return
@@ -98,7 +101,7 @@ def _against_this_year(
 
 
 def _check_verification(verification: Verification, rules: AgencyRulebook) -> Iterator[Finding]:
-    """Its own result has the details."""
+    """Reports that a verification is unsound. Its own result has the details."""
     years = verification.years
     faults = [
         *("a year's parts do not make its total" for year in years if not year.adds_up),
@@ -200,6 +203,6 @@ def _wages_of(stub: Statement, gross: Decimal, w2: W2, rules: AgencyRulebook) ->
 
 
 def _around(paid: Decimal, rules: AgencyRulebook) -> Range:
-    """For a bare total. Untaxed benefits lower a W-2, and taxed ones raise it."""
+    """The W-2 wages that a year's gross allows. Untaxed benefits lower them; taxed ones add."""
     share = rules.papers.w2_tolerance_percent / 100
     return Range(paid * (1 - share), paid * (1 + share))

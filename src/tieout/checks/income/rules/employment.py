@@ -33,6 +33,8 @@ _NEARLY_A_YEAR = 10
 
 
 class JobIncome(NamedTuple):
+    """One job, with a worksheet line for each kind of pay."""
+
     job: Job
     lines: Sequence[IncomeLine]
     """Base pay first."""
@@ -46,7 +48,7 @@ class JobIncome(NamedTuple):
         return self._replace(lines=[self.lines[0].noting(*notes), *self.lines[1:]])
 
     def bare(self) -> "JobIncome":
-        """Only the sums: a job that does not count needs no history and no papers."""
+        """The amounts without history, findings or papers, for a job that does not count."""
         lines = [replace(x, spans=(), remarks=(), findings=(), missing=()) for x in self.lines]
         return self._replace(lines=lines)
 
@@ -103,7 +105,7 @@ def job_incomes(jobs: Sequence[Job], as_at: date | None, rules: AgencyRulebook) 
 
 
 def _rank(income: JobIncome) -> tuple[Decimal, int, str]:
-    """The best paid first, and of equals the one with the newer stub."""
+    """Sorts the best-paid job first, and of equals the one with the newer stub."""
     day = income.job.day or date.min
     return -(income.monthly or ZERO), -day.toordinal(), income.job.employer
 
@@ -113,7 +115,7 @@ def _seems_left(job: Job, jobs: Sequence[Job], newest: date | None) -> bool:
 
 
 def _lags(job: Job, newest: date | None) -> bool:
-    """A verification stays good for longer than a stub, and has its own limit."""
+    """Whether the job's papers stop too long before the borrower's newest."""
     days = _HELD_TOGETHER_DAYS if job.latest else _VERIFIED_TOGETHER_DAYS
     return bool(newest and job.day and (newest - job.day).days > days)
 
@@ -126,7 +128,7 @@ def _ended_in_earlier_year(job: Job, newest: date | None) -> bool:
 
 
 def _next_job(job: Job, jobs: Sequence[Job]) -> Job | None:
-    """One with newer papers, which began about when this job's stubs stop, or later."""
+    """The job that seems to follow this one: it began when this one's stubs stop, or later."""
     day = job.day
     if day is None:
         return None
@@ -139,7 +141,7 @@ def _next_job(job: Job, jobs: Sequence[Job]) -> Job | None:
 def _as_ended(
     income: JobIncome, ending: Ending, has_another: bool, rules: AgencyRulebook
 ) -> JobIncome:
-    """With another job held, the figure stands without this one."""
+    """Leaves an ended job's pay out. That needs action unless another job is held."""
     paid = total(line.monthly for line in income.lines)
     message = (
         f"Income must be expected to go on, and the job at {income.job.employer} is over: "
@@ -168,7 +170,7 @@ def _as_left(income: JobIncome, next_job: Job | None, rules: AgencyRulebook) -> 
 
 
 def _with_earlier_jobs(income: JobIncome, former: Sequence[Job]) -> Iterator[Finding]:
-    """Earlier jobs of the same kind may be the history, but no W-2 shows what the work was."""
+    """Shows the average with earlier employers' W-2s, which do not say what the work was."""
     base, day = income.lines[0], income.job.day
     if day is None or not base.left_out or len(base.spans) != 1:
         return
@@ -185,7 +187,7 @@ def _with_earlier_jobs(income: JobIncome, former: Sequence[Job]) -> Iterator[Fin
 
 
 def _one_payroll(one: Job, other: Job) -> bool:
-    """Their stubs share a year to date, as when a firm prints its trading name on some."""
+    """Whether two employers' stubs share a year to date, as a firm's and its trading name's do."""
     return any(
         follows_on(a, b) or follows_on(b, a) or ytd == value_of(b.stub.gross.ytd)
         for a, b in product(one.stubs, other.stubs)
@@ -244,7 +246,7 @@ def _new_main_job(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
 
 
 def _months_held(job: Job, day: date) -> tuple[Fraction, int | None]:
-    """And the year whose W-2 could show more. Without a hire date, the first year's pay tells."""
+    """The months for which the job has been held, and the year whose W-2 could show more."""
     if job.hired:
         hired = job.hired.value
         return 12 * (day.year - hired.year) + months_elapsed(day) - months_elapsed(hired), None

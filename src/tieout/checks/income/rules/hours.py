@@ -42,7 +42,10 @@ class Hours(NamedTuple):
 
 
 def hours_of(job: Job, periods: Sequence[PayPeriod], rules: AgencyRulebook) -> Hours:
-    """Twice a month, level hours and hours by the working day are both a steady week."""
+    """The steadiest reading of the recent periods as hours a week.
+
+    Twice a month, level hours and hours by the working day are both a steady week.
+    """
     by_calendar = periods[-1].frequency.value in ("semimonthly", "monthly")
     readings = [_reading(job, periods, by_days, rules) for by_days in {False, by_calendar}]
     tolerance = Fraction(rules.fixed_base.hours_tolerance)
@@ -75,7 +78,7 @@ def _reading(job: Job, periods: Sequence[PayPeriod], by_days: bool, rules: Agenc
 
 
 def pace_at(job: Job, period: PayPeriod, pay: Decimal, rules: AgencyRulebook) -> Pace | None:
-    """The year to date after the period's last check, less what was paid on top in it."""
+    """The year's pace at this pay, after the period's last check and without what came on top."""
     hired = value_of(job.hired)
     pace = pace_of(period.statement, pay, period.frequency.value, hired, rules.integrity)
     return pace._replace(ytd=ytd) if pace and (ytd := period.ytd) else pace
@@ -100,7 +103,7 @@ def why_they_vary(
 def average_hours(
     job: Job, periods: Sequence[PayPeriod], hours: Hours, rules: AgencyRulebook
 ) -> Fraction:
-    """The latest stub's, unless the year to date shows fewer and nothing else explains that."""
+    """Hours a week: the latest stub's, or the year's if those are fewer for no known reason."""
     pace, now = hours.pace, hours.counted[-1]
     if pace is None or pace.gap >= 0 or any(_explanations(job, periods, hours, pace, rules)):
         return now
@@ -110,7 +113,7 @@ def average_hours(
 def _explanations(
     job: Job, periods: Sequence[PayPeriod], hours: Hours, pace: Pace, rules: AgencyRulebook
 ) -> Iterator[bool]:
-    """Ways in which a year of the current hours can come to less than it would today."""
+    """Whether each innocent cause explains a year that is short of the current hours."""
     latest, short = periods[-1], Fraction(-pace.gap)
     rate, expected = latest.rate or Fraction(1), Fraction(pace.expected)
     week = rate * hours.counted[-1]

@@ -46,6 +46,8 @@ _VERIFIED_AS_OTHER: tuple[PayKind, ...] = ("premium", "allowance", "tips")
 
 @dataclass(frozen=True)
 class Job:
+    """One borrower's papers from one employer."""
+
     employer: str
     stubs: Sequence[Statement]
     """Oldest first, each payment once."""
@@ -97,7 +99,7 @@ class Job:
 
     @property
     def hired(self) -> Cited[date] | None:
-        """Where the papers differ, the latest."""
+        """The hire date; the latest, where the papers differ."""
         return max(self.hire_dates, key=lambda hired: hired.value, default=None)
 
     @property
@@ -124,7 +126,7 @@ class Job:
 
     @cached_property
     def this_year(self) -> Year | None:
-        """From the year's newest stub that has year-to-date lines, or else a verification."""
+        """This year's pay by kind, from the newest stub that gives it, or else a verification."""
         hired, day = value_of(self.hired), self.day
         if day is None:
             return None
@@ -142,7 +144,7 @@ class Job:
         return Year(covered, pay_by_kind(statement), months_paid)
 
     def _first_check(self, statement: Statement) -> Statement:
-        """The period's usual pay date is that of its first check."""
+        """The first check for this stub's period, which has the period's usual pay date."""
         end = value_of(statement.stub.period_end)
         same = (s for s in self.recent if end and value_of(s.stub.period_end) == end)
         return next(same, statement)
@@ -159,7 +161,7 @@ class Job:
         return next(final, None)
 
     def stated_year(self, year: int) -> StatedYear | None:
-        """Of two statements of one whole year, the lower."""
+        """The whole year as the employer states it; the lower, if it is stated twice."""
         whole = (each for each in self.stated if each.year == year and not each.through)
         return min(whole, key=lambda each: (not each.pay, each.total.value), default=None)
 
@@ -178,7 +180,7 @@ class Job:
 
     @cached_property
     def untaxed_a_year(self) -> Decimal:
-        """Health cover and the like, at the present rate. A W-2 leaves it out."""
+        """A year of the health cover that a W-2 leaves out, at the present rate."""
         now, latest = self.this_year, self.latest
         if now is None or latest is None:
             return ZERO
@@ -186,7 +188,7 @@ class Job:
         return round_half_up(Fraction(so_far) * 12 / now.months)
 
     def earlier_year(self, year: int) -> Year:
-        """Its year-end stub outranks what the employer states."""
+        """An earlier year's pay by kind. Its year-end stub outranks what the employer states."""
         stated, stub = self.stated_year(year), self.year_end_stub(year)
         pay = {**self._by_kind(stated), **(pay_by_kind(stub) if stub else {})}
         covered, months_paid = year_to(date(year, 12, 31), value_of(self.hired)), None
@@ -197,7 +199,7 @@ class Job:
         return Year(covered, pay, months_paid)
 
     def _by_kind(self, stated: StatedYear | None) -> dict[PayKind, Cited[Decimal]]:
-        """A verification's "other" is premium pay, say, if the stubs have no other such pay."""
+        """A stated year's pay, with "other" taken as the one further kind that the stubs show."""
         pay = dict(stated.pay) if stated else {}
         now = self.this_year.pay if self.this_year and self.latest else {}
         unlisted = [k for k, paid in now.items() if paid.value and k not in (*pay, "expense")]
@@ -206,7 +208,7 @@ class Job:
         return pay
 
     def frequency(self, statement: Statement) -> Cited[Frequency] | None:
-        """The stub's own, else that of the job's other papers, else the gap between two stubs."""
+        """How often it pays: by this stub, by its other papers, or by the gap between stubs."""
         stated = [
             *(s.stub.frequency for s in (statement, *reversed(self.stubs))),
             *(verification.frequency for verification in self.verifications),
@@ -222,7 +224,7 @@ class Job:
 
 
 def job_of(employer: str | None, papers: Sequence[object], *, higher: bool = False) -> Job:
-    """`higher` chooses between rival stubs for one payment."""
+    """Sorts one employer's papers into a job. `higher` chooses between rival stubs."""
     statements = [paper for paper in papers if isinstance(paper, Statement)]
     void, military = voided(statements), any(s.stub.military for s in statements)
     stubs, repeats = in_order([s for s in statements if s not in void], higher=higher)

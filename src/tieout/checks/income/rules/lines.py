@@ -17,14 +17,16 @@ MATERIAL = Fraction(1, 50)
 class Span(NamedTuple):
     """One kind of pay over a year, or a part of one."""
 
+    year: int
     label: str
     amount: Fraction
     months: Fraction
     evidence: tuple[Evidence, ...]
     months_paid: Fraction | None = None
     """The months that its pay dates stand for, where those are known."""
+    from_w2: bool = False
     estimated: bool = False
-    """It is worked out from a W-2's total, which does not split pay by kind."""
+    """It is a share of the W-2's total, which does not split pay by kind."""
 
     @property
     def monthly(self) -> Fraction:

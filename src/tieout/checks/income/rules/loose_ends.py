@@ -81,7 +81,7 @@ def about_jobs(
 
 
 def _unconfirmed(job: Job) -> Iterator[Finding]:
-    """A scanned figure needs a sum on its own paper, or another paper, to bear it out."""
+    """Reports scanned figures that no sum and no other paper bears out."""
     stubs = [s for s in job.stubs if _rests_on_ocr(s, job.stubs)]
     forms: list[W2 | Verification] = [
         *(w2 for w2 in job.w2s if w2.unconfirmed and _is_the_history(w2, job)),
@@ -110,7 +110,7 @@ def _rests_on_ocr(statement: Statement, stubs: Sequence[Statement]) -> bool:
 
 
 def _is_the_history(w2: W2, job: Job) -> bool:
-    """Where a stub or a verification gives that year too, the two are compared."""
+    """Whether an unconfirmed W-2 is the only paper for its year."""
     year = w2.year.value if w2.year else 0
     box = "medicare_wages" if w2.medicare_wages else "wages"
     compared = job.year_end_stub(year) or job.stated_year(year)

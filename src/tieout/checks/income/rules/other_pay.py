@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import ZERO, shown, total
 from tieout.checks.income.classes import earning_class, words_of
 from tieout.checks.income.months import PERIODS_A_YEAR
-from tieout.checks.income.records import Earning
+from tieout.checks.income.records import Cited, Earning
 from tieout.checks.income.rulebook import AgencyRulebook, Seasoning
 from tieout.checks.income.rules.averages import year_end_paper
 from tieout.checks.income.rules.job import Job
@@ -62,18 +62,19 @@ def other_lines(job: Job, rules: AgencyRulebook) -> Iterator[IncomeLine]:
     yield from _steady(job, now, "military", reserve if is_reservist(job) else rules.military)
     for kind, why in _NEVER_COUNTED.items():
         if paid := _this_year(job, now, kind):
-            line = not_counted(kind, why, rules.papers.guide, paid[1])
-            yield replace(line, working=f"{line.working}; {paid[0]:,} this year")
+            line = not_counted(kind, why, rules.papers.guide, paid.evidence)
+            yield replace(line, working=f"{line.working}; {paid.value:,} this year")
     for kind, why in _NOT_WORKED_OUT.items():
         if paid := _this_year(job, now, kind):
             yield _not_worked_out(job, now, kind, why, paid, rules)
 
 
-def _this_year(job: Job, now: Year, kind: PayKind) -> tuple[Decimal, tuple[Evidence, ...]] | None:
+def _this_year(job: Job, now: Year, kind: PayKind) -> Cited[Decimal] | None:
     if kind in now.pay:
         return now.pay[kind] if now.amount(kind) > 0 else None
     lines = [x for x in lines_of(job.latest.stub, kind) if x.current] if job.latest else []
-    return (total(x.current for x in lines), tuple(x.evidence for x in lines)) if lines else None
+    paid = Cited(total(x.current for x in lines), tuple(x.evidence for x in lines))
+    return paid if lines else None
 
 
 def _not_worked_out(
@@ -81,37 +82,36 @@ def _not_worked_out(
     now: Year,
     kind: PayKind,
     why: str,
-    paid: tuple[Decimal, tuple[Evidence, ...]],
+    paid: Cited[Decimal],
     rules: AgencyRulebook,
 ) -> IncomeLine:
     amount, evidence = paid
-    months = now.months
-    monthly = round_half_up(Fraction(amount) / months)
-    line = IncomeLine(kind, monthly, f"{amount:,} / {shown(months)} months", rules.papers.guide)
-    line = replace(line, evidence=evidence).set_aside(why)
+    line = _so_far(kind, paid, now, rules.papers.guide).set_aside(why)
     if kind == "unclassed":
         return line  # The stub has the finding.
     labels = [f'"{each.label}"' for each in lines_of(job.latest.stub, kind)] if job.latest else []
     message = (
         f"{name_of(kind).capitalize()} at {job.employer} is not counted: {why}. "
-        f"{listed(dict.fromkeys(labels)) or 'It'} paid {amount:,} this year, {monthly:,} a month."
+        f"{listed(dict.fromkeys(labels)) or 'It'} paid {amount:,} this year, {line.left_out:,} a month."
     )
     is_the_job = kind == "piecework" and Fraction(amount) > Fraction(now.recurring) * MATERIAL
     severity: Severity = "action" if is_the_job else "info"
     return line.noting(Finding("pay_not_counted", None, severity, message, evidence))
 
 
+def _so_far(kind: PayKind, paid: Cited[Decimal], now: Year, guide: str) -> IncomeLine:
+    monthly = round_half_up(Fraction(paid.value) / now.months)
+    working = f"{paid.value:,} / {shown(now.months)} months"
+    return IncomeLine(kind, monthly, working, guide, paid.evidence)
+
+
 def _steady(job: Job, now: Year, kind: PayKind, rules: Seasoning) -> Iterator[IncomeLine]:
     payments = list(_payments(job, now, kind))
     ytd = now.pay.get(kind)
     if not payments and ytd and ytd.value > 0:
-        months = now.months
-        monthly = round_half_up(Fraction(ytd.value) / months)
-        working = f"{ytd.value:,} / {shown(months)} months"
-        line = IncomeLine(kind, monthly, working, rules.guide, ytd.evidence)
-        line = line.set_aside("the latest stubs do not pay it")
+        line = _so_far(kind, ytd, now, rules.guide).set_aside("the latest stubs do not pay it")
         paper = f"A recent stub from {job.employer} that pays the {name_of(kind)}"
-        yield line.noting(Missing(paper, line.rule, rules.guide, monthly, needed=False))
+        yield line.noting(Missing(paper, line.rule, rules.guide, line.left_out, needed=False))
     elif payments:
         line = IncomeLine(
             kind,
@@ -160,7 +160,7 @@ def _each(line: Earning, amount: Decimal, times_a_year: int) -> _Payment:
 
 
 def _if_long_enough(job: Job, now: Year, line: IncomeLine, rules: Seasoning) -> IncomeLine:
-    """Last year's total shows for how many of its months the pay came."""
+    """Leaves steady pay out unless the two years' totals show enough months of it."""
     monthly, name = Fraction(line.monthly or 1), name_of(line.kind)
     before = job.earlier_year(now.covered.year - 1)
     months = now.covered.months

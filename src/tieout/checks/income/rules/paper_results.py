@@ -89,7 +89,7 @@ def _sums(paper: Verification) -> Iterator[Finding]:
 
 
 def _gaps(paper: Verification) -> Iterator[Finding]:
-    """What is in doubt, mended or not stated."""
+    """Reports what is in doubt, mended or not stated on a verification."""
     for name, why in paper.doubts.items():
         if name == "pages":
             yield Finding("pages_not_read", None, "action", f"Part of the file was not read. {why}")

@@ -38,7 +38,7 @@ class PaidShare(NamedTuple):
 
 
 def paid_share(job: Job, pay: CurrentPay, rules: AgencyRulebook) -> PaidShare | None:
-    """None for a job that pays all year."""
+    """The part of the year for which the job pays, or None if it pays all year."""
     if pay.by_the_year:
         return None
     chosen = rules.fixed_base.months_paid_at.items()
@@ -53,7 +53,10 @@ def _in_months(months: int, evidence: tuple[Evidence, ...] = ()) -> PaidShare:
 
 
 def _by_the_papers(job: Job, pay: CurrentPay) -> PaidShare | None:
-    """A year's stated pay that is a whole number of these pays outranks any wording."""
+    """The part of the year that the stubs say is paid.
+
+    A year's stated pay that is a whole number of these pays outranks any wording.
+    """
 
     def in_pays(count: int, evidence: tuple[Evidence, ...]) -> PaidShare:
         of = pay.pays or count
@@ -93,7 +96,7 @@ def _spans_a_summer(stretch: Stretch) -> bool:
 def if_the_summer_is_paid(
     job: Job, pay: CurrentPay, line: IncomeLine, rules: AgencyRulebook
 ) -> Iterator[Finding | Missing]:
-    """A school may pay for ten months or twelve. Papers that span no summer do not show which."""
+    """Asks whether a school pays for ten months or twelve, where no paper spans a summer."""
     now = job.this_year
     if now is None or not line.monthly or not _SCHOOL.search(words_of(job.employer)):
         return
@@ -136,13 +139,13 @@ def is_seasonal(job: Job, rules: AgencyRulebook) -> bool:
 
 
 def seasonal_line(job: Job, rules: AgencyRulebook) -> IncomeLine:
-    """Whole years only: a year to date holds more or less of the season than its share."""
+    """Averages seasonal pay over whole years. A year to date holds an uneven share of a season."""
     guide, wanted = rules.seasonal.guide, max(-(-rules.seasonal.min_history_months // 12), 1)
     this_year = job.day.year if job.day else 0
     spans, missing = [], []
     for year in range(this_year - 1, this_year - 1 - wanted, -1):
         if paid := job.earlier_year(year).pay.get("base") or job.wages(year):
-            spans.append(Span(str(year), Fraction(paid.value), Fraction(12), paid.evidence))
+            spans.append(Span(year, str(year), Fraction(paid.value), Fraction(12), paid.evidence))
         elif job.was_held_in(year):
             why = f"seasonal work needs {rules.seasonal.min_history_months} months of history"
             missing.append(Missing(f"{year} W-2 from {job.employer}", why, guide))

@@ -117,7 +117,7 @@ def kind_of(line: Earning, stub: Stub) -> PayKind:
 
 
 def _by_its_figures(line: Earning, stub: Stub) -> PayKind:
-    """Pay that stands in for work is treated as leave is, whatever it is called."""
+    """Classes an unknown line by its rate and amount. Pay in place of work is treated as leave."""
     regular = [each for each in stub.earnings if each.kind in ("base", "leave")]
     for rate in (each.rate for each in regular if each.hours and line.hours):
         if rate and line.rate and line.rate < rate * _PREMIUM_SHARE:
@@ -145,7 +145,7 @@ def _untaxed(stub: Stub) -> tuple[Earning, ...]:
 
 
 def _is_taken_back(line: Earning, taken: Deduction) -> bool:
-    """A benefit in kind is added to be taxed, and withheld again under the same name."""
+    """Whether the line is a benefit in kind: added to be taxed, and withheld again."""
     shares_a_word = set(words_of(line.label).split()) & set(words_of(taken.label).split())
     return (line.current, line.ytd) == (taken.current, taken.ytd) and bool(shares_a_word)
 

@@ -38,13 +38,13 @@ class CurrentPay(NamedTuple):
 
 
 def rate_shown(rate: Fraction) -> Decimal:
-    """Pay over hours misses the printed rate by the rounding of the pay."""
+    """An hourly rate for a worksheet: in cents, unless it really has more decimals."""
     cents = round_half_up(rate)
     return cents if abs(rate - Fraction(cents)) < Fraction(1, 2000) else round_half_up(rate, 4)
 
 
 def stated_rates(job: Job) -> Iterator[CurrentPay]:
-    """The verification's first."""
+    """The rates that the verification and the latest stub state, in that order."""
     if job.verification and (verified := _verified(job.verification)):
         yield verified
     if job.latest and (printed := _printed(job, job.latest)):

@@ -48,7 +48,7 @@ class PayPeriod(NamedTuple):
 
     @property
     def statement(self) -> Statement:
-        """The one with the period's dates and its usual pay date."""
+        """The first check, which has the period's dates and its usual pay date."""
         return self.checks[0]
 
     @property
@@ -69,7 +69,10 @@ class PayPeriod(NamedTuple):
         return ytd and ytd._replace(value=ytd.value - total(line.current for line in self.extra))
 
     def weekly_hours(self, *, by_days: bool) -> Fraction | None:
-        """Half-months and months differ in working days: 80, 88 and 96 may all be 40 a week."""
+        """The period's hours as a week, by the calendar or by its working days.
+
+        Half-months and months differ in working days: 80, 88 and 96 may all be 40 a week.
+        """
         stub, hours = self.statement.stub, self.pay.hours
         start, end = value_of(stub.period_start), value_of(stub.period_end)
         if hours and by_days and start and end and (days := weekdays(start, end)):
@@ -78,7 +81,7 @@ class PayPeriod(NamedTuple):
 
 
 def recent_periods(job: Job, rules: Integrity) -> list[PayPeriod]:
-    """Oldest first. Not a bonus check, a new hire's part period, or time on leave."""
+    """The recent whole periods of work, oldest first. Bonus checks and leave are passed over."""
     periods: list[PayPeriod] = []
     for checks in _by_period(job):
         pays = [pay for pay in map(period_pay, checks) if pay]
@@ -93,7 +96,7 @@ def recent_periods(job: Job, rules: Integrity) -> list[PayPeriod]:
 
 
 def _made_up(job: Job, period: PayPeriod, before: PayPeriod | None) -> PayPeriod:
-    """With a second check of any label that brings a short period up to the last one's pay."""
+    """The period at its full pay, if a second check of any label pays just what it lacked."""
     short = before.pay.amount - period.pay.amount if before else ZERO
     if before is None or short <= 0:
         return period
@@ -120,7 +123,7 @@ def _by_period(job: Job) -> list[list[Statement]]:
 
 
 def _makes_up(check: Statement, first: Statement, job: Job) -> bool:
-    """It is for the same period, or is a small check within days of the first."""
+    """Whether the check is for the first one's period, or is a small one within days of it."""
     ends = [value_of(each.stub.period_end) or each.day for each in (check, first)]
     if ends[0] == ends[1]:
         return True
@@ -139,7 +142,7 @@ def leave_pay(statement: Statement) -> list[Earning]:
 
 
 def is_part_period(job: Job, statement: Statement) -> bool:
-    """The job began after the period's first day, or after its first working day."""
+    """Whether the job began after the first working day of the stub's period."""
     start, end = value_of(statement.stub.period_start), value_of(statement.stub.period_end)
     hired = value_of(job.hired)
     if not (start and end and hired and start < hired <= end):
@@ -224,7 +227,7 @@ def _exactly_on_top(
 
 
 def _pays_for_hours(line: Earning, main: Earning) -> bool:
-    """At something like the main line's rate, which a retroactive few cents an hour is not."""
+    """Whether the line pays hours at a real rate, and not a few retroactive cents an hour."""
     if not (line.hours and line.current and main.hours and main.current):
         return False
     return line.current / line.hours * 2 > main.current / main.hours
@@ -237,7 +240,7 @@ def _likely_on_top(
     usual: Decimal | None,
     rules: Integrity,
 ) -> list[Earning]:
-    """The most that can be taken from a salary and still leave about the usual pay."""
+    """The lines that can be taken from a salary and still leave about the usual pay."""
     if usual is None:
         return [line for line in occasional if line.kind != "leave"]
     could_be_raise = pay.amount <= usual * (1 + rules.ordinary_raise_percent / 100)

@@ -34,7 +34,7 @@ class PeriodPay(NamedTuple):
 
 
 def period_pay(statement: Statement) -> PeriodPay | None:
-    """None when the stub does not show it beyond doubt."""
+    """The stub's regular pay, or None when it does not show that beyond doubt."""
     stub = statement.stub
     gross = stub.gross.current
     paid = [line for line in stub.earnings if line.current]
@@ -62,7 +62,7 @@ def pay_of(lines: Sequence[Earning], stub: Stub) -> PeriodPay:
 
 
 def regular_ytd(statement: Statement) -> Cited[Decimal] | None:
-    """By the lines' kinds, and with a person's correction of the year's base pay."""
+    """The year's base pay and leave, with any correction that a person has made."""
     stub, base = statement.stub, statement.ytd.get("base")
     if base is None:
         return None
@@ -120,7 +120,7 @@ class Pace(NamedTuple):
 def pace_of(
     statement: Statement, pay: Decimal, frequency: Frequency, hired: date | None, rules: Integrity
 ) -> Pace | None:
-    """None when there is no year to date, or too short a one to tell."""
+    """The stub's year to date against this pay. None if it has none, or too short a one."""
     covered, regular = stretch_of(statement, hired), regular_ytd(statement)
     ytd = regular or statement.stub.gross.ytd
     if covered is None or not (ytd and ytd.value):

@@ -47,7 +47,10 @@ def w2s(
     others: Sequence[Job],
     rules: AgencyRulebook,
 ) -> Iterator[Missing]:
-    """A W-2 from one of the `others` serves for a year in which this job may not have been held."""
+    """Asks for each W-2 that the guide wants and that no paper stands in for.
+
+    A W-2 from one of the `others` serves for a year in which this job may not have been held.
+    """
     day, hired = job.day, value_of(job.hired)
     if day is None:
         return
@@ -69,7 +72,7 @@ def w2s(
 
 
 def _covers(job: Job, year: int, *, by_stub: bool) -> bool:
-    """A row of the history table stands for the employer's written verification."""
+    """Whether the job has a W-2 for the year, or a paper that stands in for one."""
     return bool(job.w2(year) or job.stated_year(year) or (by_stub and job.year_end_stub(year)))
 
 

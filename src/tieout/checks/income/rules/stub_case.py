@@ -27,6 +27,8 @@ _OF_PACE = ("ytd_pace", "more_pay_than_time", "stated_rate_differs")
 
 @dataclass(frozen=True, slots=True)
 class StubCase(Case):
+    """One stub, judged by itself."""
+
     statement: Statement
     rules: FlatRulebook | AgencyRulebook
     as_at: date | None
@@ -113,7 +115,7 @@ class StubCase(Case):
 def _base_alone(
     statement: Statement, findings: Sequence[Finding], rules: AgencyRulebook
 ) -> Estimate:
-    """Under an agency's rules one stub supports base pay at most. The borrower has the rest."""
+    """The base pay that one stub supports under an agency's rules. The borrower has the rest."""
     job = Job(value_of(statement.stub.employer_name) or "an unnamed employer", [statement])
     line = base_line(job, recent_periods(job, rules.integrity), rules)
     working = f"base pay by this stub alone ({line.guide}): {line.working}"

@@ -75,7 +75,7 @@ def varying(
     every: int | None = None,
     fixed_base: Decimal | None = None,
 ) -> IncomeLine:
-    """Pay that comes `every` so many months covers that long, however early it comes."""
+    """The line for one kind of pay that varies. Each payment covers `every` so many months."""
     averaging = rules.variable_base if kind == "base" else rules.variable_pay
     ytd, yearly = now.pay.get(kind), every == 12
     if ytd is None:
@@ -90,7 +90,14 @@ def varying(
 
     earlier, lacking = _earlier_spans(job, now, kind, yearly, fixed_base)
     label = f"{now.covered.year}{'' if now.covered.to_year_end else ' to date'}"
-    current = Span(label, Fraction(ytd.value), now.covered.months, ytd.evidence, now.months_paid)
+    current = Span(
+        now.covered.year,
+        label,
+        Fraction(ytd.value),
+        now.covered.months,
+        ytd.evidence,
+        now.months_paid,
+    )
     if every:
         current = _in_whole_payments(current, every, earlier)
     counts = ytd.value > 0 and (yearly or not too_early)
@@ -122,7 +129,7 @@ def varying(
 
 
 def _in_whole_payments(span: Span, every: int, earlier: Sequence[Span]) -> Span:
-    """The months that its payments stand for. Whether the latest has come, last year suggests."""
+    """The span with the months that its quarterly or yearly payments stand for."""
     if every == 12:
         return span._replace(months=Fraction(12), months_paid=None)
     counts = {max(each(span.months / every), 1) for each in (floor, ceil)}
@@ -175,7 +182,7 @@ def _earlier_spans(
             if kind == "base" and now.recurring == now.amount("base"):
                 pay, label = wages, f"{number} (W-2)"
             # A year by kind that is on file outranks a guess at the year before it.
-            elif all(span.estimated or span.label.endswith(")") for span in spans):
+            elif all(span.from_w2 for span in spans):
                 pay = _share_of_wages(job, now, year, kind, wages, fixed_base)
                 label, estimated = f"{number} (estimate)", True
         if pay is None and job.was_held_in(number):
@@ -183,10 +190,17 @@ def _earlier_spans(
         elif pay is None or pay.value <= 0 or lacking:
             break
         else:
-            months, paid = (
-                (Fraction(12), None) if yearly else (year.covered.months, year.months_paid)
+            span = Span(
+                year=number,
+                label=label,
+                amount=Fraction(pay.value),
+                months=Fraction(12) if yearly else year.covered.months,
+                evidence=pay.evidence,
+                months_paid=None if yearly else year.months_paid,
+                from_w2=kind not in year.pay,
+                estimated=estimated,
             )
-            spans.append(Span(label, Fraction(pay.value), months, pay.evidence, paid, estimated))
+            spans.append(span)
     return spans, lacking
 
 
@@ -209,7 +223,7 @@ def _share_of_wages(
 
 
 def _estimated(job: Job, line: IncomeLine, rules: AgencyRulebook) -> IncomeLine:
-    """Base pay is most of a W-2, so its share is counted. The rest is too rough for that."""
+    """Marks a line that rests on W-2 totals. Only base pay, the bulk of a W-2, still counts."""
     name = name_of(line.kind)
     estimate = line.monthly or line.left_out
     line = replace(line, findings=(), missing=()) if line.kind != "base" else line
@@ -217,14 +231,14 @@ def _estimated(job: Job, line: IncomeLine, rules: AgencyRulebook) -> IncomeLine:
         line = line.set_aside("its history is only an estimate from W-2s")
     how = "W-2 wages, shared out as this year's pay is"
     how = how if line.kind == "base" else "W-2 wages less base pay, shared out as this year's is"
-    years = [int(span.label[:4]) for span in line.spans if span.estimated]
+    years = [span.year for span in line.spans if span.estimated]
     years = years[: rules.variable_base.earlier_years] if line.kind == "base" else years
     papers = [
         Missing(year_end_paper(year, job.employer), f"a W-2 does not show {name} apart", line.guide)
         for year in years
     ]
-    worth = {"confirms": line.monthly} if line.monthly else {"could_add": line.left_out}
-    papers[:1] = (paper._replace(**worth) for paper in papers[:1])  # type: ignore[arg-type]
+    adds, confirms = line.left_out, line.monthly or ZERO
+    papers[:1] = (paper._replace(could_add=adds, confirms=confirms) for paper in papers[:1])
     message = (
         f"{name.capitalize()} at {job.employer} is about {estimate:,} a month, if its earlier "
         f"years are {how}. It is {'counted' if line.monthly else 'not counted'}."
@@ -233,7 +247,7 @@ def _estimated(job: Job, line: IncomeLine, rules: AgencyRulebook) -> IncomeLine:
 
 
 def _too_early(job: Job, now: Year, kind: PayKind, lacking: list[int], guide: str) -> IncomeLine:
-    """An early stub holds December's work, so its monthly average would be far too high."""
+    """Leaves out pay of early January with no earlier year: it holds December's work."""
     why = f"{now.covered.days} days are too few to average, with no earlier year"
     line = not_counted(kind, why, guide, now.pay[kind].evidence)
     needs = f"{name_of(kind)} needs its history"
@@ -260,7 +274,7 @@ def last_paid(job: Job, kind: PayKind) -> tuple[int, date | None]:
 
 
 def _if_still_paid(job: Job, line: IncomeLine) -> IncomeLine:
-    """A year's average says nothing of whether the pay still comes."""
+    """Reports pay that the latest stubs no longer show, and leaves it out once it has stopped."""
     idle, since = last_paid(job, line.kind)
     if not (line.monthly and idle):
         return line
@@ -286,7 +300,7 @@ def _if_still_paid(job: Job, line: IncomeLine) -> IncomeLine:
 
 
 def _if_dwindled(job: Job, now: Year, line: IncomeLine) -> Iterator[Finding | Missing]:
-    """A good spring can hold the year level though little has been paid since."""
+    """Reports pay of which the recent stubs show little, though the year's average holds."""
     lately, days = _lately(job, line.kind), _days(job, _paydays(job))
     enough = _STOPPED_DAYS[line.kind] - _PAUSED_DAYS
     if not (line.monthly and lately and days >= enough) or reasons(line.findings):
@@ -344,7 +358,7 @@ def _bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook
 
 
 def _months_between_bonuses(job: Job) -> int | None:
-    """None if they come often: by their name, by two in a year, or by one being half its year's."""
+    """12 or 3; or None if their name or their number shows that they come more often."""
     payments: Counter[int] = Counter()
     labels = " ".join(line.label for s in job.stubs for line in lines_of(s.stub, "bonus"))
     if _QUARTERLY.search(labels):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
+from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, shown, total
 from tieout.checks.income.rulebook import AgencyRulebook
@@ -23,6 +24,14 @@ _LATELY_DAYS = 45
 # Two weeks running that pay less than this share of the usual are no ordinary dip.
 _FAR_BELOW = Fraction(4, 5)
 _METHOD = "current rate x average hours"
+
+
+class _AverageHours(NamedTuple):
+    """The hours of an average month, and where they come from."""
+
+    monthly: Fraction
+    basis: str
+    are_falling: bool
 
 
 def variable_base(
@@ -52,7 +61,7 @@ def variable_base(
 def _if_guaranteed(
     job: Job, periods: Sequence[PayPeriod], line: IncomeLine, as_fixed: IncomeLine
 ) -> Iterator[Missing]:
-    """Where the stubs agree and only the year to date shows other hours."""
+    """Asks for the guaranteed hours, where the stubs agree and only the year shows fewer."""
     more = (as_fixed.monthly or ZERO) - (line.monthly or ZERO)
     if more > 0 and len({period.pay.hours for period in periods}) == 1 and not job.verification:
         paper = f"A written verification from {job.employer} of the hours that it guarantees"
@@ -69,9 +78,11 @@ def _by_either_method(
     if rate is None or hours is None:
         lack = "it needs last year's rate, from its last stub, or verified hours"
         return line.noting(Remark(_METHOD, f"not worked out: {lack}"))
-    monthly = round_half_up(rate * hours[0])
-    working = f"{rate_shown(rate)} an hour x {shown(hours[0], 2)} hours a month ({hours[1]})"
-    if hours[2]:
+    monthly = round_half_up(rate * hours.monthly)
+    working = (
+        f"{rate_shown(rate)} an hour x {shown(hours.monthly, 2)} hours a month ({hours.basis})"
+    )
+    if hours.are_falling:
         reason = "the hours are falling"
     elif rules.variable_base.take == "average":
         reason = 'the rulebook takes the average, unless variable_base.take is "rate_times_hours"'
@@ -81,8 +92,8 @@ def _by_either_method(
     return line.noting(Remark(_METHOD, f"{working} = {monthly:,}; not used: {reason}"))
 
 
-def _average_hours(job: Job, rate: Fraction, line: IncomeLine) -> tuple[Fraction, str, bool] | None:
-    """A month's hours, where they come from, and whether they are falling.
+def _average_hours(job: Job, rate: Fraction, line: IncomeLine) -> _AverageHours | None:
+    """The average hours, from the two years' pay or from a verification.
 
     A year's pay over its last rate gives the fewest hours that can have been worked.
     """
@@ -90,22 +101,23 @@ def _average_hours(job: Job, rate: Fraction, line: IncomeLine) -> tuple[Fraction
     pay = period_pay(final) if final else None
     if pay and pay.hours and pay.amount and len(line.spans) > 1 and job.day:
         now, before = (span.by_pays for span in line.spans[:2])
-        if before.label.startswith(str(job.day.year - 1)):
+        if before.year == job.day.year - 1:
             hours = now.amount / rate, before.amount * Fraction(pay.hours) / Fraction(pay.amount)
             months = now.months + before.months
             basis = f"{shown(hours[0], 0)} + {shown(hours[1], 0)} over {shown(months, 1)} months"
             falling = hours[0] / now.months < hours[1] / before.months
-            return sum(hours) / months, basis, falling
+            return _AverageHours(sum(hours) / months, basis, falling)
     if job.verification and (weekly := job.verification.weekly_hours):
         falling = any(finding.code == "income_falling" for finding in line.findings)
-        return Fraction(weekly.value) * 52 / 12, f"{weekly.value} a week, as verified", falling
+        basis = f"{weekly.value} a week, as verified"
+        return _AverageHours(Fraction(weekly.value) * 52 / 12, basis, falling)
     return None
 
 
 def _after_a_cut(
     job: Job, periods: Sequence[PayPeriod], line: IncomeLine, rules: AgencyRulebook
 ) -> IncomeLine:
-    """A year's average hides a recent cut in hours."""
+    """Counts only the latest stubs' pay where that is well below the year's average."""
     newest = periods[-1].statement.day if periods else None
     if newest is None or not line.monthly:
         return line

@@ -18,7 +18,7 @@ _ONE_DAY = timedelta(days=1)
 
 
 class Stretch(NamedTuple):
-    """From the year's first day, or from the hire date, to a day within twelve months."""
+    """The days that a year to date covers: from the year's first day or the hire date."""
 
     first: date
     last: date
@@ -70,7 +70,10 @@ def is_fiscal(stub: Stub) -> bool:
 
 
 def stretch_of(statement: Statement, hired: date | None) -> Stretch | None:
-    """Pay belongs to the year of its pay date, even when it was earned in December."""
+    """The days that the stub's year to date covers.
+
+    Pay belongs to the year of its pay date, even when it was earned in December.
+    """
     day, end = statement.day, value_of(statement.stub.period_end)
     if day is None:
         return None
@@ -83,7 +86,7 @@ def stretch_of(statement: Statement, hired: date | None) -> Stretch | None:
 
 
 def _fiscal_start(stub: Stub, day: date) -> date:
-    """As stated, or else the usual first month that best fits the number of pays so far."""
+    """The fiscal year's first day: as stated, or the usual one that best fits the pays so far."""
     stated = value_of(stub.year_start)
     if stated and add_months(day, -12) < stated <= day:
         return stated
@@ -144,7 +147,7 @@ def pay_dates(first: date, day: date, frequency: Frequency) -> list[int]:
 
 
 def pays_in_year(year: int, pay_date: date, frequency: Frequency) -> int:
-    """A weekly or biweekly calendar, run back to an earlier year, may have one pay more."""
+    """The pay dates in a year. A weekly or biweekly calendar may have one more than usual."""
     if frequency in ("monthly", "semimonthly"):
         return PERIODS_A_YEAR[frequency]
     length = PERIOD_DAYS[frequency]

@@ -30,7 +30,7 @@ class Year(NamedTuple):
 
     @property
     def months(self) -> Fraction:
-        """What to divide by so as never to overstate a month."""
+        """Calendar months or months of pay dates, whichever is more, so as never to overstate."""
         return max(self.covered.months, self.months_paid or Fraction(0))
 
     def amount(self, kind: PayKind) -> Decimal:
@@ -59,7 +59,7 @@ class StatedYear(NamedTuple):
 
 
 def pay_by_kind(statement: Statement) -> dict[PayKind, Cited[Decimal]]:
-    """A kind that a fully read stub does not list was not paid that year."""
+    """The stub's year by kind of pay. A kind that a fully read stub does not list is zero."""
     stub, base = statement.stub, regular_ytd(statement)
     pay: dict[PayKind, Cited[Decimal]] = {}
     if (
@@ -85,8 +85,7 @@ def pay_by_kind(statement: Statement) -> dict[PayKind, Cited[Decimal]]:
 
 
 def _net_of_draw(pay: dict[PayKind, Cited[Decimal]], stub: Stub) -> dict[PayKind, Cited[Decimal]]:
-    """A draw is a loan against commission. What is taken back beyond this year's draws was not
-    this year's to keep."""
+    """The pay with commission reduced by any draw recovered beyond this year's advances."""
     withheld = [line for line in stub.deductions if DRAW.search(words_of(line.label))]
     draw, commission = pay.get("draw"), pay.get("commission")
     balance = (value_of(draw) or ZERO) - total(line.ytd for line in withheld)
@@ -107,7 +106,7 @@ def stated_in_table(row: HistoryRow) -> StatedYear:
 
 
 def stated_in_verification(verification: Verification) -> Iterator[StatedYear]:
-    """Where the parts make the total, a blank is nothing paid."""
+    """A verification's years. Where the parts make the total, a blank is nothing paid."""
     as_of = value_of(verification.as_of)
     for row in verification.years:
         year = verification.year_of(row)

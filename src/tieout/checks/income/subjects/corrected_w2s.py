@@ -11,7 +11,7 @@ _BOXES = ("wages", "social_security_wages", "medicare_wages", "deferrals")
 
 
 def with_w2cs_applied(forms: Sequence[W2]) -> list[W2]:
-    """A W-2c with no W-2 stands in for it, with the boxes that it gives."""
+    """The W-2s with their corrections. A W-2c with no W-2 stands in for it."""
     result = [form for form in forms if not form.corrects]
     corrections = [form for form in forms if form.corrects]
     # Of two for one W-2, the later has the earlier's figures as those previously reported.

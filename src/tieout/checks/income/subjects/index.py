@@ -43,7 +43,7 @@ class HeldStub(NamedTuple):
 
 
 class IncomeIndex(Index):
-    """A borrower is built from their own papers alone, so a new file rebuilds only its loan."""
+    """The borrowers and papers of a run. Each borrower depends on their own files alone."""
 
     def __init__(
         self,

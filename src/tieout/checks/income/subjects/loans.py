@@ -61,7 +61,7 @@ def folder_of(source: str) -> Folder:
 
 
 def ties_of(paper: Paper | OtherIncome) -> set[str]:
-    """Papers that share none of these never bear on one another, so a workspace parts them."""
+    """The loan and the person that a paper is about, by which a workspace groups its files."""
     names = NameMap()
     if isinstance(paper, OtherIncome):
         source, name, employer = paper.source, value_of(paper.employee_name), ""
@@ -124,7 +124,7 @@ def borrowers_of(
 
 
 def _loans(papers: Iterable[Paper], names: NameMap) -> list[Loan]:
-    """Folders that hold one person's papers are one loan.
+    """The loans in these papers. Folders that hold one person's papers are one loan.
 
     A history table serves its own loan, or every loan if its folder holds no other paper.
     """
@@ -159,7 +159,7 @@ def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[
 def _namesakes(
     person: Group, loan: Loan, everyone: ByName[tuple[Group, Loan]], names: NameMap
 ) -> Iterator[Namesake]:
-    """In the loan, a like name. In another, the same name, or a like one with only W-2s."""
+    """The other people who may be this one: of a like name in the loan, or tied to it outside."""
     if person.name is None or stands_alone(person.name, names):
         return
     for other, theirs in everyone.like(person.name):
@@ -197,13 +197,13 @@ class _Nearby:
                 self._beneath.setdefault(folder[:depth], {}).update(dict.fromkeys(people))
 
     def in_the_loan(self, source: str) -> Sequence[Group]:
-        """Those of the nearest folder, going up, that is a loan's."""
+        """The people of the nearest folder, going up, that is a loan's."""
         folder = folder_of(source)
         above = (folder[:depth] for depth in range(len(folder), -1, -1))
         return next((self._own[each] for each in above if each in self._own), ())
 
     def beneath(self, source: str) -> Sequence[Group]:
-        """Those of every loan under the file's folder, unless that is a loan's own."""
+        """The people of every loan under the file's folder, unless that is a loan's own."""
         folder = folder_of(source)
         return () if folder in self._own else list(self._beneath.get(folder, ()))
 
@@ -211,7 +211,7 @@ class _Nearby:
 def _whose(
     paper: OtherIncome, nearby: _Nearby, everyone: ByName[tuple[Group, Loan]], names: NameMap
 ) -> Sequence[Group]:
-    """Those whom it names, in its own loan if they are there. Else everyone in that loan."""
+    """The people whom a paper of other income names; else everyone in its loan."""
     name, digits = mapped(value_of(paper.employee_name), names), value_of(paper.tax_digits)
     loan = nearby.in_the_loan(paper.source)
     near = (*loan, *nearby.beneath(paper.source))

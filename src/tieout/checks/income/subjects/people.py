@@ -125,7 +125,7 @@ def mapped(spelling: str | None, names: NameMap) -> str:
 
 
 def stands_alone(spelling: str, names: NameMap) -> bool:
-    """A name that is mapped to itself is nobody else's."""
+    """Whether the user's map names it as itself, which says that it is nobody else's."""
     return fold(names.name(spelling) or "") == fold(spelling)
 
 
@@ -157,7 +157,7 @@ class ByName(Generic[T]):
 
 
 def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
-    """The name gathers a person's papers, and their tax digits part namesakes."""
+    """Sorts papers by person. Names gather them, and tax digits part namesakes."""
     spellings = [employee_on(paper, names) for paper in papers]
     by_name = _same_people(set(filter(None, spellings)))
     for spelling, paper in zip(spellings, papers, strict=True):
@@ -178,7 +178,10 @@ def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
 
 
 def _same_people(spellings: set[str]) -> dict[str, Group]:
-    """The fullest names go first, so "Ann Lee" joins neither "Ann B Lee" nor "Ann C Lee"."""
+    """One group for each person, under each of their spellings.
+
+    The fullest names go first, so "Ann Lee" joins neither "Ann B Lee" nor "Ann C Lee".
+    """
     known: ByName[list[str]] = ByName()
     people: dict[str, Group] = {}
     for name in sorted(spellings, key=lambda name: (-len(name), name)):
@@ -193,7 +196,10 @@ def _same_people(spellings: set[str]) -> dict[str, Group]:
 
 
 def _by_digits(group: Group, names: NameMap) -> list[Group]:
-    """A paper with no digits follows its employer, or else the very spelling of its name."""
+    """Parts the papers of one name by their tax digits.
+
+    A paper with no digits follows its employer, or else the very spelling of its name.
+    """
     if len(group.tax_digits) < 2:
         return [group]
     numbered = {digits: Group() for digits in sorted(group.tax_digits)}
@@ -214,7 +220,7 @@ def _by_digits(group: Group, names: NameMap) -> list[Group]:
 
 
 def _joined(people: list[Group], names: NameMap) -> list[Group]:
-    """Each joins the one earlier person that it must be. Where several fit, no guess is made."""
+    """Merges the groups that must be one person. Where several fit, no guess is made."""
     known: ByName[Group] = ByName()
     kept = set()
     for person in sorted(people, key=lambda p: (not p.tax_digits, not p.shows_current_pay)):
@@ -230,7 +236,10 @@ def _joined(people: list[Group], names: NameMap) -> list[Group]:
 
 
 def is_one_person(one: Group, other: Group, names: NameMap) -> bool:
-    """A W-2 that has other digits than the stubs of its own job is one person's, and a finding."""
+    """Whether two sets of papers must be one person's.
+
+    A W-2 that has other digits than the stubs of its own job is one person's, and a finding.
+    """
     if not (one.name and other.name):
         return False
     likeness = compare_people(one.name, other.name)
@@ -263,7 +272,7 @@ def share_an_employer(one: Group, other: Group, names: NameMap) -> bool:
 
 
 def _add(groups: list[Group], fits: Sequence[Group], spelling: str, paper: Paper) -> None:
-    """To the one group that fits. Where several do, no guess is made."""
+    """Adds the paper to the one group that fits, or else to a new one."""
     if len(fits) != 1:
         fits = [Group()]
         groups.append(fits[0])

@@ -21,7 +21,7 @@ def detail_findings(statement: Statement) -> Iterator[Finding]:
 
 
 def dated_ahead(statement: Statement, day: date | None, what: str) -> Iterator[Finding]:
-    """`what` says which day that is."""
+    """Reports a stub that is dated after `day`, which `what` names."""
     paid = statement.day
     if day and paid and (early := (paid - day).days) > _ISSUED_EARLY_DAYS:
         message = (

@@ -54,7 +54,7 @@ class _Step(NamedTuple):
 
 
 def voided(stubs: Sequence[Statement]) -> list[Statement]:
-    """Those that are marked void or that a negative stub reverses, with that reversal.
+    """The stubs that are marked void or that a negative stub reverses, with that reversal.
 
     A mark is overruled where a later stub's year to date takes the payment in.
     """
@@ -102,7 +102,7 @@ def _figures_read(statement: Statement) -> tuple[bool, int]:
 
 
 def _same_payment(one: Statement, other: Statement) -> bool:
-    """A second check for the same period, such as a bonus, is a payment of its own."""
+    """Whether two stubs show one payment. A bonus or make-up check is a payment of its own."""
     dates = [(one.read(name), other.read(name)) for name in ("pay_period_end", "pay_date")]
     agreed = [a.value == b.value for a, b in dates if a and b]
     if not agreed or not all(agreed):
@@ -114,7 +114,7 @@ def _same_payment(one: Statement, other: Statement) -> bool:
 
 
 def is_second_check(earlier: Statement, later: Statement) -> bool:
-    """It runs on from the first, and may complete the period's base pay but not repeat it."""
+    """Whether the later stub completes the earlier one's period, and does not repeat it."""
     if not follows_on(earlier, later):
         return False
     low, high = sorted(pay.amount if pay else ZERO for pay in map(period_pay, (earlier, later)))
@@ -151,7 +151,7 @@ def _in_one_year(earlier: Statement, later: Statement) -> bool:
 
 
 def _numbered_twice(stubs: Sequence[Statement]) -> Iterator[Finding]:
-    """Numbering may start again with a new year or a new payroll system."""
+    """Reports two payments of one year that have the same check number."""
     for one, other in combinations(stubs, 2):
         first, second = one.stub.check_number, other.stub.check_number
         same_year = one.day and other.day and one.day != other.day and _in_one_year(one, other)
@@ -195,7 +195,10 @@ def _overlap(earlier: Statement, later: Statement) -> Iterator[Finding]:
 
 
 def _runs_on(earlier: Statement, later: Statement) -> Iterator[Finding]:
-    """Too little is never innocent. Too much is, after a missing stub or an off-cycle check."""
+    """Reports a year to date that is not the earlier stub's plus the later one's pay.
+
+    Too little is never innocent. Too much is, after a missing stub or an off-cycle check.
+    """
     adjacent = _adjacent(earlier, later)
     off = [s for s in _steps(earlier, later) if s.excess < -CENT or (adjacent and s.excess > CENT)]
     if not off:

@@ -105,7 +105,7 @@ def _gross_to_net(stub: Stub) -> Iterator[Finding]:
 
 
 def _year_gross_to_net(stub: Stub) -> Iterator[Finding]:
-    """A stub may drop the line of a small deduction or refund that has ended."""
+    """Reports a year's net that does not add up. A small gap may be a line that has ended."""
     lines: list[Deduction | SideAmount] = [*stub.deductions, *stub.adjustments]
     whole = stub.withheld.ytd or all(line.ytd is not None for line in lines if line.current)
     net = _net_that_fails(stub, "ytd") if whole and "deductions" not in stub.doubts else None
@@ -225,7 +225,7 @@ def _year_to_date(statement: Statement) -> Iterator[Finding]:
 def ahead_of_pace(
     statement: Statement, pay: PeriodPay | None, hired: Cited[date] | None, rules: Integrity
 ) -> Iterator[Finding]:
-    """A year that lags has many innocent causes, which only the borrower's other papers show."""
+    """Reports a year to date that holds more than the current pay would have come to."""
     stub = statement.stub
     if pay is None or pay.amount <= 0:
         return

@@ -24,6 +24,8 @@ _ROUNDING = Decimal("0.05")
 
 
 class Range(NamedTuple):
+    """The least and the most that an amount may be."""
+
     low: Decimal
     high: Decimal
 
@@ -40,7 +42,7 @@ class Range(NamedTuple):
 
 
 def fica_wages(stub: Stub, column: Column, printed: Amounts) -> Range | None:
-    """A stub seldom says which lines are exempt, so the wages are known only within a range.
+    """The range of wages that bear the two taxes. A stub seldom says which lines are exempt.
 
     Health cover and the like lower them, as do untaxed allowances. Retirement savings do not.
     """
@@ -66,7 +68,10 @@ def fica_wages(stub: Stub, column: Column, printed: Amounts) -> Range | None:
 
 
 def tax_findings(statement: Statement, rules: Integrity) -> Iterator[Finding]:
-    """None withheld is no finding: many public employees and students are exempt."""
+    """Reports Social Security or Medicare that is off the legal rate.
+
+    None withheld is no finding: many public employees and students are exempt.
+    """
     for kind in _NAMES:
         if "deductions" not in statement.stub.doubts:
             off = (_off_rate(statement, kind, column, rules) for column in COLUMNS)
