@@ -33,24 +33,18 @@ def write_files(trade: str, payments: list[Payment], folder: Path, rng: Random) 
 
 
 def _deposits(payments: list[Payment], rng: Random) -> list[Line]:
-    """Debits settle as one sum a day. Checks and cash go to the branch on Tuesdays and Fridays."""
     sums: dict[tuple[date, str], int] = defaultdict(int)
     lines = []
     for payment in payments:
         plan, day = payment.plan, payment.day
-        if plan.way == "debit":
-            sums[business_day(day, 1), "debits"] += payment.amount
+        if payment.batch:
+            sums[payment.batch] += payment.amount
         elif plan.way == "transfer":
             number = plan.id.replace("-", rng.choice(("-", " ", "")))
             words = rng.choice(
                 (f"{plan.name} {number}", f"{plan.name} payment", f"ONLINE PMT {number}")
             )
             lines.append(Line(day, payment.amount, "transfer", words.upper()))
-        elif plan.way != "card":
-            day += timedelta(1)
-            while day.weekday() not in (1, 4):
-                day += timedelta(1)
-            sums[day, "deposit"] += payment.amount
     words = {"debits": "ACH SETTLEMENT", "deposit": "DEPOSIT"}
     return lines + [Line(day, total, kind, words[kind]) for (day, kind), total in sums.items()]
 

@@ -1,6 +1,6 @@
 """Who signed what, and what each of them really paid. Money is in cents."""
 
-from calendar import monthrange
+from calendar import FRIDAY, TUESDAY, monthrange
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -62,6 +62,16 @@ class Payment:
             "debit": f"09100001{self.number:07}",
             "check": str(1000 + self.number % 8000),
         }.get(self.plan.way, "")
+
+    @property
+    def batch(self) -> tuple[date, str] | None:
+        """Debits settle as one sum a day. Checks and cash are banked on Tuesdays and Fridays."""
+        if self.plan.way == "debit":
+            return business_day(self.day, 1), "debits"
+        if self.plan.way not in ("check", "cash"):
+            return None
+        days = (self.day + timedelta(later) for later in count(1))
+        return next(day for day in days if day.weekday() in (TUESDAY, FRIDAY)), "deposit"
 
 
 def month_on(first: date, months: int) -> date:

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import Decimal
 from pathlib import Path
 from random import Random
 
@@ -20,7 +19,6 @@ from tools.servicer.system import Mistake, System, keep_books
 TRADES = tuple(bank.CURRENCIES)
 # A correction can bring another to light, as posting a payment does a refund.
 _MOST_ROUNDS = 3
-_NEAR_DAYS = 10
 
 
 @dataclass
@@ -45,17 +43,22 @@ def score(trade: str, seed: int, size: int, folder: Path, share: float = 0.15) -
     results, _ = _check(folder, {})
     _first_sight(system, results, found)
     answers: dict[str, Answer] = {}
+    done: list[Mistake] = []
     for _ in range(_MOST_ROUNDS):
         asked = {a.question for result in results for a in result.alternatives if a.question}
         answers |= {question.id: _truth(question, system) for question in asked}
         results, corrections = _check(folder, answers)
-        if not corrections:
+        if not corrections and all(result.status == "clear" for result in results):
             break
         for correction in corrections:
-            correction["account"] = correction["account"] or _from_the_slip(correction, system)
             if correction["account"]:
                 system.key_in(correction)
-                found.counts["corrections"] += 1
+                done += [m for m in system.mistakes if m.row and m.row == correction["receipt"]]
+        found.counts["corrections"] += len(corrections)
+        for result in results:
+            if result.kind in ("unposted", "unbanked") and not _is_tied(result):
+                for banked in {m.banked for m in system.mistakes if _is_about(result, m)} - {None}:
+                    _from_the_slip(banked, system, done)
         system.export(folder, bank.CURRENCIES[trade])
         results, _ = _check(folder, answers)
     left = [result for result in results if result.status != "clear"]
@@ -96,18 +99,19 @@ def _first_sight(system: System, results: list[Result], found: Score) -> None:
 
 
 def _is_about(result: Result, mistake: Mistake) -> bool:
+    """A result about a deposit is about each mistake in it: the bank shows only their sum."""
     fields = result.fields
     if (result.id if result.kind == "account" else fields.get("plan_id")) in mistake.plans:
         return True
     if result.kind == "unposted" and fields["plan_id"] is None:
-        return _is_its_money(mistake, fields["amount"], fields["received"])
-    return mistake.row in fields.get("receipt_ids", ())
+        return fields["received"] == mistake.banked
+    names_deposit = any(f"deposit of {mistake.banked}" in f.message for f in result.findings)
+    return names_deposit or mistake.row in fields.get("receipt_ids", ())
 
 
-def _is_its_money(mistake: Mistake, amount: Decimal, day: date | None) -> bool:
-    if mistake.kind not in ("missed_receipt", "wrong_amount") or day is None:
-        return False
-    return mistake.amount == amount * 100 and abs((day - mistake.day).days) <= _NEAR_DAYS
+def _is_tied(result: Result) -> bool:
+    """Whether the list of corrections names the account for this money."""
+    return bool(result.fields.get("never_arrived", result.fields["plan_id"]))
 
 
 def _truth(question: Question, system: System) -> Answer:
@@ -116,22 +120,18 @@ def _truth(question: Question, system: System) -> Answer:
     return next(named, question.choices[0])
 
 
-def _from_the_slip(correction: dict[str, str], system: System) -> str:
-    """The deposit slip tells a clerk whose money it was, where the bank's line does not."""
-    amount, day = Decimal(correction["amount"]), date.fromisoformat(correction["date"])
-    for mistake in system.mistakes:
-        is_extra = (
-            mistake.amount == amount * 100 and abs((day - (mistake.day or day)).days) <= _NEAR_DAYS
-        )
-        if correction["entry"] == "reverse receipt" and is_extra:
-            row = next((row for row in system.rows if row.id == mistake.row), None)
-            if row is not None:
-                correction |= {"receipt": row.id, "reference": row.reference, "date": str(row.day)}
-                return row.plan.id
-        elif _is_its_money(mistake, amount, day):
-            correction["date"] = str(mistake.day)
-            return mistake.plans[0]
-    return ""
+def _from_the_slip(banked: date, system: System, done: list[Mistake]) -> None:
+    """Where a deposit is out and tieout cannot say by whose money, its slip tells the clerk."""
+    for mistake in (m for m in system.mistakes if m.banked == banked and m not in done):
+        plan = next(plan for plan in system.plans if plan.id == mistake.plans[0])
+        row = next((row for row in system.rows if row.id == mistake.row), None)
+        if row is None:
+            system.post(plan, mistake.day, mistake.short)
+        elif mistake.kind == "wrong_amount":
+            row.amount += mistake.short
+        else:
+            system.rows.remove(row)
+        done.append(mistake)
 
 
 def _described(result: Result) -> str:

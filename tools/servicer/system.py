@@ -1,9 +1,11 @@
 """The servicing system: a ledger that clerks post to, with the mistakes that they make."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -38,6 +40,10 @@ class Mistake:
     day: date | None = None
     row: str = ""
     """The id of the row that should not be there, or not in full."""
+    banked: date | None = None
+    """The day of the deposit that it puts out, where the bank shows only a sum."""
+    short: int = 0
+    """How much the ledger lacks of that deposit. Negative where it has too much."""
 
 
 @dataclass
@@ -47,10 +53,11 @@ class System:
     mistakes: list[Mistake] = field(default_factory=list)
     paid_off_by: dict[str, int] = field(default_factory=dict)
     """How far a plan's stored total has drifted from its own ledger."""
+    numbers: Iterator[int] = field(default_factory=lambda: count(50001))
     still_billed: set[str] = field(default_factory=set)
 
     def post(self, plan: Plan, day: date, amount: int, **more) -> Posting:
-        row = Posting(f"R{50001 + len(self.rows)}", plan, day, amount, **{"way": plan.way} | more)
+        row = Posting(f"R{next(self.numbers)}", plan, day, amount, **{"way": plan.way} | more)
         self.rows.append(row)
         return row
 
@@ -202,7 +209,7 @@ def _post(system: System, payment: Payment, kind: str, spared: list[Plan], rng: 
     plan, amount, day = payment.plan, payment.amount, payment.day
     more = {"part": payment.part, "reference": payment.reference, "way": plan.way}
     if kind == "missed_receipt":
-        system.mistakes.append(Mistake(kind, (plan.id,), amount, day))
+        system.mistakes.append(Mistake(kind, (plan.id,), amount, day, "", _banked(payment), amount))
         return
     if kind == "wrong_plan":
         other = spared.pop(rng.randrange(len(spared)))
@@ -226,4 +233,11 @@ def _post(system: System, payment: Payment, kind: str, spared: list[Plan], rng: 
     elif kind == "billed_after_end":
         system.still_billed.add(plan.id)
     if kind and kind not in ("charged_twice", "paid_after_end"):
-        system.mistakes.append(Mistake(kind, (plan.id,), abs(slip) or amount, day, row.id))
+        short = {"wrong_amount": -slip, "posted_twice": -amount, "never_arrived": -amount}.get(kind)
+        banked = _banked(replace(payment, day=day)) if short else None
+        size = abs(slip) or amount
+        system.mistakes.append(Mistake(kind, (plan.id,), size, day, row.id, banked, short or 0))
+
+
+def _banked(payment: Payment) -> date | None:
+    return payment.batch and payment.batch[0]
