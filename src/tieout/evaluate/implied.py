@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.income.rulebook import FlatRulebook
-from tieout.checks.plan.rules import PlanRules
+from tieout.checks.plan.rulebook import PlanRules
 from tieout.core.money import round_half_up
 from tieout.core.rulebooks import Rulebook
 from tieout.core.serial import Json

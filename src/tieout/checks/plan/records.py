@@ -35,20 +35,17 @@ _ITEM_NAMES = {
     PAYOFF: "the payoff",
 }
 
-build = tuple.__new__
-"""`build(Item, values)` is `Item(*values)` in a third of the time, for what is made by the row."""
 
-
-class Source(Protocol):
+class Quotable(Protocol):
     """A file that can quote its lines, so that a record need keep only their numbers."""
 
     def cite(self, line: int) -> Evidence: ...
 
 
-class Place(NamedTuple):
+class ValuePlace(NamedTuple):
     """Where a group of values stands: on one line, or each on the line that `lines` names."""
 
-    source: Source
+    source: Quotable
     line: int
     lines: Mapping[str, int] | None = None
 
@@ -135,7 +132,7 @@ class Terms(NamedTuple):
         return self.grace_days is not None if self.late_fee is None else self.late_fee > 0
 
 
-class Item(NamedTuple):
+class DueItem(NamedTuple):
     """Something to be paid. `number` counts instalments from 1, or is DOWN_PAYMENT and so on."""
 
     number: int
@@ -151,18 +148,18 @@ def item_name(number: int) -> str:
     return _ITEM_NAMES.get(number, f"instalment {number}")
 
 
-class Listed(NamedTuple):
+class ScheduleRow(NamedTuple):
     """A row of a schedule table."""
 
-    item: Item
-    source: Source
+    item: DueItem
+    source: Quotable
     line: int
 
 
-class Printed(NamedTuple):
+class PrintedSchedule(NamedTuple):
     """The schedule that the system prints, which is only compared."""
 
-    source: Source
+    source: Quotable
     lines: list[int]
     items: list[tuple[date, int]]
     """The due date and the amount on each of those lines."""
@@ -184,7 +181,7 @@ class Holiday(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
 
 
-class Entry(NamedTuple):
+class LedgerRow(NamedTuple):
     """A row of the ledger. `state` is what its printed `status` and its sign mean."""
 
     id: str
@@ -198,7 +195,7 @@ class Entry(NamedTuple):
     memo: str
     note: str
     reference: str
-    source: Source
+    source: Quotable
     line: int
     note_lines: tuple[int, ...] = ()
     other_parts: int = 0
@@ -210,7 +207,7 @@ class Entry(NamedTuple):
         return self.source.cite(self.line)
 
 
-class Note(NamedTuple):
+class AccountNote(NamedTuple):
     """A note on the account."""
 
     text: str
@@ -221,7 +218,7 @@ class Note(NamedTuple):
 class SystemStanding(NamedTuple):
     """What the servicing system holds. None, or a blank status, is not stated."""
 
-    place: Place
+    place: ValuePlace
     paid: int | None
     arrears: int | None
     status: str
@@ -281,16 +278,16 @@ class Account(NamedTuple):
     as_at: date
     currency: str | None
     terms: Terms
-    place: Place
-    entries: tuple[Entry, ...]
+    place: ValuePlace
+    entries: tuple[LedgerRow, ...]
     system: SystemStanding | None = None
-    notes: tuple[Note, ...] = ()
+    notes: tuple[AccountNote, ...] = ()
     opening_paid: int | None = None
     opening_date: date | None = None
     """Rows before this day are already in `opening_paid`."""
-    supplied: tuple[Listed, ...] = ()
+    supplied: tuple[ScheduleRow, ...] = ()
     """A schedule that replaces the computed one."""
-    printed: Printed | None = None
+    printed: PrintedSchedule | None = None
     changes: tuple[Amendment | Holiday, ...] = ()
     claims: tuple[Claim, ...] = ()
     gap: Gap | None = None

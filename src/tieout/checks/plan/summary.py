@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import Self
 
 from tieout.checks.contract import Notice, SharedTally
-from tieout.checks.plan.codes import LATE_STANDINGS, VERDICTS
-from tieout.checks.plan.findings import LATE_IN_SYSTEM_ONLY, SETTING_EXPLAINS
-from tieout.checks.plan.month import AGES, age_of
-from tieout.checks.plan.proof import CorrectionList, Proof
+from tieout.checks.plan.read.codes import LATE_STANDINGS, VERDICTS
+from tieout.checks.plan.rules.findings import LATE_IN_SYSTEM_ONLY, SETTING_EXPLAINS
+from tieout.checks.plan.rules.month import AGES, age_of
+from tieout.checks.plan.rules.proof import CorrectionList, Proof
 from tieout.core.results import Result, Row, Section, Value
 from tieout.core.words import counted
 
@@ -22,7 +22,7 @@ _MOST_LISTED = 20
 _FEWEST_ALIKE = 2
 
 
-class _Sums:
+class _BookSums:
     """How many accounts, and how much money, under each label."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class _Sums:
         self.accounts[label] += 1
         self.money[label] += amount
 
-    def merge(self, other: "_Sums") -> None:
+    def merge(self, other: "_BookSums") -> None:
         self.accounts.update(other.accounts)
         for label, amount in other.money.items():
             self.money[label] += amount
@@ -52,7 +52,7 @@ class _Sums:
 
 class BookTally(SharedTally):
     def __init__(self) -> None:
-        self._currencies: defaultdict[str | None, _Sums] = defaultdict(_Sums)
+        self._currencies: defaultdict[str | None, _BookSums] = defaultdict(_BookSums)
         self._settings: Counter[str] = Counter()
         self._differing = 0
         self._proofs: defaultdict[str | None, Proof] = defaultdict(Proof)
@@ -118,12 +118,12 @@ class BookTally(SharedTally):
         return proof.with_others([other for other in self._proofs.values() if other is not proof])
 
 
-def _add_gap(sums: _Sums, what: str, theirs: Value, ours: Value) -> None:
+def _add_gap(sums: _BookSums, what: str, theirs: Value, ours: Value) -> None:
     if isinstance(theirs, Decimal) and isinstance(ours, Decimal) and theirs != ours:
         sums.add(f"{what} {'overstated' if theirs > ours else 'understated'}", abs(theirs - ours))
 
 
-def _add_wrongly_late(sums: _Sums, result: Result, verdict: str) -> None:
+def _add_wrongly_late(sums: _BookSums, result: Result, verdict: str) -> None:
     shown = result.fields["system_arrears"]
     arrears = shown if isinstance(shown, Decimal) else sums.zero
     sums.add(LATE_IN_SYSTEM_ONLY, arrears)
@@ -131,7 +131,7 @@ def _add_wrongly_late(sums: _Sums, result: Result, verdict: str) -> None:
     sums.wrongly_late.append((arrears, result.id, status, verdict))
 
 
-def _sections(sums: _Sums, currency: str) -> Iterator[Section]:
+def _sections(sums: _BookSums, currency: str) -> Iterator[Section]:
     columns = ("Accounts", "Arrears")
     verdicts = [*VERDICTS, _NO_VERDICT] if sums.accounts[_NO_VERDICT] else VERDICTS
     yield Section(

@@ -1,1 +1,0 @@
-"""Evidence from outside the ledger: banks' return files and processors' exports."""

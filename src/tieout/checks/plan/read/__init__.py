@@ -1,0 +1,1 @@
+"""A servicer's tables, account files and bank files, read into records."""

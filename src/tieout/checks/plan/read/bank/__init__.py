@@ -1,0 +1,1 @@
+"""Banks' statements and return files, and processors' exports."""

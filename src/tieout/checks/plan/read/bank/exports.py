@@ -1,0 +1,84 @@
+"""What the processors' exports share: rows in; payments, returned items and payouts out."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from typing import TypeAlias
+
+from tieout.checks.plan.read.bank.items import BankFile, Collected, Flow, Restoration, Returned
+from tieout.checks.plan.read.cells import Cells
+from tieout.checks.plan.records import ValuePlace
+from tieout.core.errors import Unreadable
+from tieout.core.words import counted
+from tieout.tables import Column, Table
+from tieout.tables.account import Fate
+
+Said: TypeAlias = Returned | Restoration | Collected | Flow
+RowReader: TypeAlias = Callable[[Cells], Iterable[Said]]
+
+PLAN_ID = Column("plan_id", "id", ("plan id metadata",), key="plan")
+"""Whichever column names the plans: mostly the servicer's own metadata."""
+
+
+def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
+    """A bad row is reported, and the others are still read."""
+    said: list[Said] = []
+    errors: list[Unreadable] = []
+    exported, others = date.min, 0
+    for row in rows_of(table, errors):
+        try:
+            found = list(read_row(row))
+            exported = max(
+                exported, row.day("created") or date.min, row.day("paid_out") or date.min
+            )
+        except Unreadable as error:
+            errors.append(error)
+            continue
+        said += found
+        others += not found
+    collected = tuple(part for part in said if isinstance(part, Collected))
+    paid = frozenset(name for payment in collected for name in payment.exact)
+    return BankFile(
+        table.source,
+        origin,
+        tuple(_in_file(part, paid, exported) for part in said if isinstance(part, Returned)),
+        (counted(others, "other row"),) if others else (),
+        errors=tuple(errors),
+        owners=owners_of(table, errors),
+        restorations=tuple(part for part in said if isinstance(part, Restoration)),
+        paid=paid,
+        exported=exported,
+        collected=collected,
+        flows=tuple(part for part in said if isinstance(part, Flow)),
+    )
+
+
+def rows_of(table: Table, errors: list[Unreadable]) -> Iterator[Cells]:
+    for line, cells, fault in table.records():
+        try:
+            if fault:
+                raise Unreadable(table.place(line), fault, "Export the file again")
+            yield Cells(cells, ValuePlace(table, line), table.formats)
+        except Unreadable as error:
+            errors.append(error)
+
+
+def owners_of(table: Table, errors: Sequence[Unreadable]) -> dict[str, str]:
+    """The plan id in each row that could not be read. Those rows are marked as unread."""
+    causes = {error.place: error.cause for error in errors}
+    rows = {
+        place: row
+        for row in range(len(table) * bool(errors))
+        if (place := table.place(row)) in causes
+    }
+    for place, row in rows.items():
+        table.leave_out([row], Fate("unread", causes[place]))
+    return {
+        place: table.texts("plan_id")[row] for place, row in rows.items() if row not in table.faults
+    }
+
+
+def _in_file(item: Returned, paid: frozenset[str], exported: date) -> Returned:
+    if item.kind in ("failure", "pending"):
+        # A failed attempt shares its payment intent and invoice with the one that succeeded.
+        item = item._replace(exact=(*item.exact[:1], *(r for r in item.exact[1:] if r not in paid)))
+    return item._replace(exported=exported) if item.exported else item

@@ -1,0 +1,242 @@
+"""A servicer's tables, joined by plan. An account is built only when its turn comes."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+
+from tieout.checks.contract import Context
+from tieout.checks.plan.read.cells import (
+    Cells,
+    as_at_of,
+    by_date,
+    has_prose,
+)
+from tieout.checks.plan.read.columns import (
+    AMENDMENTS,
+    BOOK_TABLES,
+    ENDINGS,
+    HOLIDAYS,
+    NOTES,
+    PLANS,
+    RECEIPTS,
+    SCHEDULE,
+)
+from tieout.checks.plan.read.contracts import system_of, terms_of
+from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
+from tieout.checks.plan.read.index import RowsByPlan
+from tieout.checks.plan.read.receipts import ReceiptTables
+from tieout.checks.plan.read.votes import recast_lone_amount, recast_parts
+from tieout.checks.plan.records import (
+    Account,
+    AccountNote,
+    Amendment,
+    DueItem,
+    Gap,
+    Holiday,
+    LedgerRow,
+    ScheduleRow,
+    Terms,
+)
+from tieout.core import limits
+from tieout.core.errors import BadValue, Unreadable
+from tieout.core.results import Finding
+from tieout.intake.formats import id_key
+from tieout.tables import Table, TableSpec
+from tieout.tables.account import Fate
+from tieout.tables.exports import oldest_first
+
+_NO_PLAN = Fate("unassigned", "the plans table has no such plan")
+
+
+class Book:
+    """Plans are known by `id_key` of their id."""
+
+    def __init__(self, tables: Sequence[Table], context: Context) -> None:
+        self._context = context
+        ledgers = [table for table in tables if table.spec == RECEIPTS]
+        for table in (table for table in tables if table.spec == PLANS):
+            recast_lone_amount(table, ledgers)
+        self.indexes: dict[str, list[RowsByPlan]] = {}
+        """By the kind of table."""
+        for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
+            own = oldest_first([table for table in tables if table.spec == spec], len)
+            if spec in (PLANS, SCHEDULE):
+                keep_latest_plans(own, context)
+            drop_repeated_rows(own)
+            self.indexes[spec.name] = [RowsByPlan(table) for table in own]
+        for table in ledgers:
+            recast_parts(table, self.indexes[PLANS.name])
+        self.receipts = ReceiptTables(ledgers)
+        self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
+        self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)
+        self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
+        self._spoiled: dict[str, Unreadable] = {}
+        self._unplaced: list[Unreadable] = []
+        self._place_faults()
+
+    def plan_id(self, key: str) -> str:
+        """The id as the first table to hold it writes it."""
+        index = next(index for index in self._every_index if key in index.rows)
+        return index.table.texts("plan_id")[index.rows[key][0]]
+
+    def holding(self, key: str) -> list[RowsByPlan]:
+        return [index for index in self._every_index if key in index.rows]
+
+    def sources(self, key: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([i.table.source for i in self._every_index if key in i.rows]))
+
+    def strays(self) -> list[str]:
+        """The keys that rows give and the plans table lacks."""
+        keys = (key for index in self._every_index for key in index.rows)
+        return list(dict.fromkeys(key for key in keys if key not in self.plans))
+
+    def facts(self, key: str) -> tuple[object, ...]:
+        """What other files decide of this plan: how its tables are read, and which rows stand."""
+        tables = [(i.table.fingerprint, i.rows[key]) for i in self._every_index if key in i.rows]
+        return tables, self._spoiled.get(key), self.receipts.shared.findings(key), self._day_first
+
+    def unplaced_faults(self) -> list[Unreadable]:
+        """The damaged rows that name no plan."""
+        return self._unplaced
+
+    def account_for_rows(self) -> None:
+        self.receipts.account_for_rows()
+        for key in self.strays() if self.plans else ():
+            for index in self.holding(key):
+                for row in index.rows[key]:
+                    index.table.fates.setdefault(row, _NO_PLAN)
+
+    def plan_row(self, key: str) -> tuple[Cells, tuple[Finding, ...]]:
+        """The plan's row, and a finding if it is repeated. Rows that disagree are unreadable."""
+        first, *repeats = self._rows(PLANS, key)
+        if not repeats:
+            return first, ()
+        evidence = tuple(row.place.cite()[0] for row in (first, *repeats))
+        for row in repeats:
+            if any(
+                row.text(column.name) != first.text(column.name) for column in PLANS.columns[1:]
+            ):
+                raise Unreadable(
+                    row.place.cite()[0].place,
+                    f"the plan id is repeated, with other values than at {evidence[0].place}",
+                    "Keep one row for each plan",
+                )
+        message = f"The plan stands {len(evidence)} times in the plans table, and is checked once."
+        return first, (Finding("repeated_id", None, "info", message, evidence),)
+
+    def currency(self, key: str) -> str | None:
+        stated = self.plan_row(key)[0].currency if key in self.plans else None
+        return stated or self.receipts.currency(key)
+
+    def entries(self, key: str, currency: str | None) -> tuple[LedgerRow, ...]:
+        return by_date(self.receipts.entries(key, currency))
+
+    def account(self, key: str) -> Account:
+        if key in self._spoiled:
+            raise self._spoiled[key]
+        cells, findings = self.plan_row(key)
+        names, currency = self._context.names, cells.currency or self.receipts.currency(key)
+        if currency != cells.currency:
+            cells = cells.in_currency(currency)
+        entries = self.entries(key, currency)
+        notes = self.notes(key, cells)
+        opening_paid, opening_date = cells.money("opening_paid"), cells.day("opening_date")
+        if opening_paid is not None and opening_date is None and self._context.covers:
+            opening_date = self._context.covers.first
+        as_at = as_at_of(cells, self._context)
+        if opening_date is not None and (opening_date - as_at).days > 1:
+            raise cells.bad("opening_date", BadValue(f"it is after the as-at date, {as_at}"))
+        terms = terms_of(cells, names)
+        for row in self._rows(ENDINGS, key):
+            terms = terms._replace(ended_on=terms.ended_on or row.day("ended_on"))
+        return Account(
+            plan_id=cells.text("plan_id"),
+            sources=self.sources(key),
+            as_at=as_at,
+            currency=currency,
+            terms=terms,
+            place=cells.place,
+            entries=entries,
+            system=system_of(cells, names),
+            notes=notes,
+            opening_paid=opening_paid,
+            opening_date=None if opening_paid is None else opening_date,
+            supplied=self.schedule(key, currency),
+            changes=self.changes(key, currency),
+            gap=_unopened(terms, opening_date, entries) if opening_paid is None else None,
+            payer_name=cells.text("payer_name") or None,
+            findings=(*findings, *self.receipts.shared.findings(key)),
+            day_first=self._day_first if has_prose(entries, notes) else None,
+        )
+
+    def notes(self, key: str, plan: Cells) -> tuple[AccountNote, ...]:
+        """In order of date, after those that have none."""
+        notes = [AccountNote(text, None, plan.place.cite())] if (text := plan.text("notes")) else []
+        for row in self._rows(NOTES, key):
+            if text := row.text("note"):
+                notes.append(AccountNote(text, row.day("date"), row.place.cite()))
+        return tuple(sorted(notes, key=lambda note: note.day or date.min)) if notes else ()
+
+    def schedule(self, key: str, currency: str | None) -> tuple[ScheduleRow, ...]:
+        """The supplied schedule. A row of nothing marks a holiday, and is no instalment."""
+        rows = [
+            (row.required_day("due"), row.required_money("amount"), row.place)
+            for row in self._rows(SCHEDULE, key, currency)
+        ]
+        if not rows:
+            return ()
+        place = rows[0][2].cite()[0].place
+        limits.enforce(len(rows), limits.INSTALMENTS, "instalments", place, "Check its plan ids")
+        owed = sorted((row for row in rows if row[1]), key=lambda row: row[0]) or rows[:1]
+        return tuple(
+            ScheduleRow(DueItem(number, due, amount), place.source, place.line)
+            for number, (due, amount, place) in enumerate(owed, 1)
+        )
+
+    def changes(self, key: str, currency: str | None) -> tuple[Amendment | Holiday, ...]:
+        changes: list[Amendment | Holiday] = []
+        for row in self._rows(AMENDMENTS, key, currency):
+            effective, amount = (
+                row.required_day("effective_date"),
+                row.required_money("instalment_amount"),
+            )
+            changes.append(Amendment(effective, row.instalments(), amount, row.place.cite()))
+        for row in self._rows(HOLIDAYS, key):
+            first, last = row.required_day("holiday_from"), row.required_day("holiday_to")
+            if last < first:
+                raise row.bad("holiday_to", BadValue("it is before the holiday's first day"))
+            changes.append(Holiday(first, last, row.place.cite()))
+        return tuple(changes)
+
+    @cached_property
+    def _day_first(self) -> bool | None:
+        """How the book writes 03/04, for its notes."""
+        orders = {index.table.formats.day_first for index in self.indexes[PLANS.name]} - {None}
+        return orders.pop() if len(orders) == 1 else self._context.conventions.day_first
+
+    def _rows(self, spec: TableSpec, key: str, currency: str | None = None) -> list[Cells]:
+        rows: list[Cells] = []
+        for index in self.indexes[spec.name]:
+            if key in index.rows:
+                rows += index.cells(key, currency)
+        return rows
+
+    def _place_faults(self) -> None:
+        """A faulty row's plan id may have slid into another column. It spoils that plan."""
+        for index in self._every_index:
+            table = index.table
+            for row in table.faults.keys() - table.fates.keys():
+                cells = (table.texts("plan_id")[row], *table.grid.cells_at(table.line(row)))
+                if key := next(filter(self.plans.__contains__, map(id_key, cells)), None):
+                    self._spoiled[key] = index.fault(row)
+                else:
+                    self._unplaced.append(index.fault(row))
+
+
+def _unopened(terms: Terms, opening_date: date | None, entries: Sequence[LedgerRow]) -> Gap | None:
+    """An opening date with no figure: what was paid before it is unknown, not nothing."""
+    if opening_date is None or opening_date <= terms.start:
+        return None
+    if entries and entries[0].day < opening_date:
+        return None
+    return Gap(f"The plan has an opening date of {opening_date}, but no opening_paid.", plain=True)

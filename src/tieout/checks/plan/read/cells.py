@@ -1,0 +1,228 @@
+"""Printed values into records. Account files, tables and filled forms all come through here."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from operator import attrgetter
+
+from tieout.checks.contract import Context
+from tieout.checks.plan.read.codes import first_item, guess_row
+from tieout.checks.plan.records import (
+    REFUND,
+    REVERSAL,
+    REVERSED,
+    SETTLED,
+    UNKNOWN,
+    AccountNote,
+    LedgerRow,
+    Quotable,
+    ValuePlace,
+)
+from tieout.core import limits
+from tieout.core.errors import BadValue, Unreadable
+from tieout.core.money import digits_of
+from tieout.core.names import NameMap
+from tieout.intake.dates import dates_in
+from tieout.intake.formats import Formats, is_blank
+
+ENTRY_COLUMNS = (
+    *("receipt_id", "received", "amount", "status", "applied_to"),
+    *("method", "memo", "note", "reference"),
+)
+NO_AS_AT = BadValue(
+    "no as-at date is stated, and today's would invent arrears on an older export",
+    "Give --as-at with the day of the export",
+)
+_SIGNS = {"£": "GBP", "€": "EUR"}
+_DAYS = re.compile(r"(?i)\s*(?:calendar\s+)?days?$")
+_DAY, _NOTE = attrgetter("day"), attrgetter("note")
+
+
+def currency_of(text: str) -> str | None:
+    if not text or is_blank(text) or text == "$":
+        return None
+    code = _SIGNS.get(text, text.upper())
+    if not (code.isalpha() and 2 <= len(code) <= 3):
+        raise BadValue(f'"{text[:60]}" is not a currency code', "Use a code such as USD or EUR")
+    return code
+
+
+class Cells:
+    """Named values that stand at one place. A blank is None; a bad one names its line."""
+
+    __slots__ = ("_digits", "_formats", "_values", "currency", "place")
+
+    def __init__(
+        self,
+        values: Mapping[str, str],
+        place: ValuePlace,
+        formats: Formats,
+        currency: str | None = None,
+    ) -> None:
+        self._values = values
+        self._formats = formats
+        self.place = place
+        try:
+            self.currency = currency_of(values.get("currency", "")) or currency
+        except BadValue as error:
+            raise self.bad("currency", error) from error
+        self._digits = digits_of(self.currency)
+
+    def in_currency(self, currency: str | None) -> "Cells":
+        return Cells({**self._values, "currency": ""}, self.place, self._formats, currency)
+
+    def text(self, name: str) -> str:
+        text = self._values.get(name)
+        return "" if not text or (len(text) < 5 and is_blank(text)) else text
+
+    def money(self, name: str, *, signed: bool = False) -> int | None:
+        if not (text := self.text(name)):
+            return None
+        try:
+            units = self._formats.units(text, self._digits)
+            if units < 0 and not signed:
+                raise BadValue(f"{text} is negative")
+        except BadValue as error:
+            raise self.bad(name, error) from error
+        return units
+
+    def day(self, name: str) -> date | None:
+        try:
+            return self._formats.date(text) if (text := self.text(name)) else None
+        except BadValue as error:
+            raise self.bad(name, error) from error
+
+    def day_in(self, name: str) -> date | None:
+        """The one date among a cell's words."""
+        with suppress(BadValue, ValueError):
+            (written,) = dates_in(self.text(name))
+            return self._formats.date(written)
+        return None
+
+    def flag(self, name: str) -> bool:
+        try:
+            return self._formats.flag(self.text(name))
+        except BadValue as error:
+            raise self.bad(name, error) from error
+
+    def required_money(self, name: str, *, signed: bool = False) -> int:
+        if (units := self.money(name, signed=signed)) is None:
+            raise self.missing(name)
+        return units
+
+    def required_day(self, name: str) -> date:
+        if (day := self.day(name)) is None:
+            raise self.missing(name)
+        return day
+
+    def count(self, name: str) -> int | None:
+        if not (text := self.text(name)):
+            return None
+        if text.isdecimal() and len(text) < 9:
+            return int(text)
+        try:
+            return self._formats.count(_DAYS.sub("", text))
+        except BadValue as error:
+            raise self.bad(name, error) from error
+
+    def instalments(self) -> int:
+        count = self.count("instalments")
+        if count is None:
+            raise self.missing("instalments")
+        if not 0 < count <= limits.INSTALMENTS:
+            cause = f"{count:,} is not between 1 and the limit of {limits.INSTALMENTS:,}"
+            raise self.bad("instalments", BadValue(cause))
+        return count
+
+    def bad(self, name: str, error: BadValue) -> Unreadable:
+        place = self.place.cite(name)[0].place
+        return Unreadable(place, f"{name.replace('_', ' ')}: {error.cause}", error.remedy)
+
+    def missing(self, name: str) -> Unreadable:
+        return self.bad(name, BadValue("it is not stated", "Add it and check again"))
+
+
+def as_at_of(cells: Cells, context: Context) -> date:
+    day = cells.day("as_at") or default_as_at(context)
+    if day is None:
+        raise NO_AS_AT.at(cells.place.cite()[0].place)
+    return day
+
+
+def default_as_at(context: Context) -> date | None:
+    return context.as_at or (context.covers.last if context.covers else None)
+
+
+class LedgerRowReader:
+    """Reads one source's ledger rows, whose cells come in the order of ENTRY_COLUMNS."""
+
+    def __init__(self, source: Quotable, formats: Formats, names: NameMap) -> None:
+        self._source = source
+        self._formats = formats
+        self._names = names
+        self._states: dict[str, str] = {}
+
+    def entries(self, rows: Iterable[tuple[int, Sequence[str]]], digits: int) -> list[LedgerRow]:
+        """An entry for each line and its cells."""
+        source, formats, states = self._source, self._formats, self._states
+        entries = []
+        # A plan's rows mostly have one amount.
+        printed_amount, size = None, 0
+        for line, cells in rows:
+            name, received, amount, status, applied_to, method, memo, note, reference = cells
+            try:
+                day = formats.date(received)
+                if amount != printed_amount:
+                    printed_amount, size = amount, formats.units(amount, digits)
+                if not name:
+                    raise BadValue("the row has no receipt id", "Give it one")
+            except BadValue as error:
+                raise error.at(source.cite(line).place) from error
+            units, state = size, states.get(status) or self._state_of(status)
+            if units < 0 or state == REFUND:
+                units, state = -abs(units), state_of_money_out(state, status)
+            if note and is_blank(note):
+                note = ""
+            if reference and is_blank(reference):
+                reference = ""
+            entries.append(
+                LedgerRow(
+                    id=name,
+                    day=day,
+                    amount=units,
+                    state=state,
+                    status=status,
+                    applied_to=first_item(applied_to),
+                    method=method,
+                    memo=memo,
+                    note=note,
+                    reference=reference,
+                    source=source,
+                    line=line,
+                )
+            )
+        return entries
+
+    def _state_of(self, status: str) -> str:
+        self._states[status] = state_of(status, self._names)
+        return self._states[status]
+
+
+def state_of(status: str, names: NameMap) -> str:
+    mapped = names.code("status", status) if names.codes else None
+    return guess_row(mapped or ("" if is_blank(status) else status)) or UNKNOWN
+
+
+def state_of_money_out(state: str, status: str) -> str:
+    if state == REVERSED or (state in (SETTLED, REFUND) and status.casefold() == REVERSAL):
+        return REVERSAL
+    return REFUND if state == SETTLED else state
+
+
+def by_date(entries: Iterable[LedgerRow]) -> tuple[LedgerRow, ...]:
+    return tuple(sorted(entries, key=_DAY))
+
+
+def has_prose(entries: Iterable[LedgerRow], notes: Sequence[AccountNote]) -> bool:
+    return bool(notes) or any(map(_NOTE, entries))

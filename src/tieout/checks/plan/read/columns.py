@@ -1,0 +1,45 @@
+"""The servicer's tables. Their columns' names are in tables.toml."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.figures import proved_columns
+from tieout.tables import load_specs
+from tieout.tables.identifying import Rivalry
+
+
+def _lists_endings(rivalry: Rivalry) -> bool:
+    """Only beside the plans, and where the table is nothing more."""
+    has_plans = any(other.spec.name == "plans" and other.complete for other in rivalry.others)
+    return has_plans and not rivalry.best.complete
+
+
+_SPECS = load_specs(
+    Path(__file__).with_name("tables.toml"),
+    {
+        "cadence": (codes.CADENCE_MEANINGS, codes.guess_cadence),
+        "system_status": (codes.STANDING_MEANINGS, codes.guess_standing),
+        "status": (codes.ROW_MEANINGS, codes.guess_row),
+        "type": (codes.TYPE_MEANINGS, codes.guess_type),
+        "side": (codes.SIDE_MEANINGS, codes.guess_side),
+        "method": ((), codes.guess_method),
+        "rate_type": (codes.INTEREST_MEANINGS, codes.guess_interest),
+        "accrual": (codes.INTEREST_MEANINGS, codes.guess_interest),
+    },
+)
+_SPECS["plans"] = replace(_SPECS["plans"], proves=proved_columns)
+_SPECS["endings"] = replace(_SPECS["endings"], claims=_lists_endings)
+BOOK_TABLES = tuple(_SPECS.values())
+PLANS, RECEIPTS, SCHEDULE, NOTES, AMENDMENTS, HOLIDAYS, ENDINGS = (
+    _SPECS[name]
+    for name in (
+        "plans",
+        "receipts",
+        "schedule",
+        "account_notes",
+        "amendments",
+        "holidays",
+        "endings",
+    )
+)

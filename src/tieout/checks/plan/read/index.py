@@ -1,0 +1,53 @@
+"""Finds a plan's rows in a table."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+from tieout.checks.plan.read.cells import Cells
+from tieout.checks.plan.records import ValuePlace
+from tieout.core.errors import Unreadable
+from tieout.intake.formats import id_key
+from tieout.tables import Table
+
+
+class RowsByPlan:
+    """The rows of one table that are not left out, by the `id_key` of their plan."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        as_written: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
+        left_out = table.fates
+        for row, plan_id in enumerate(table.texts("plan_id")):
+            if row not in left_out:
+                as_written[plan_id].append(row)
+        self.rows: dict[str, Sequence[int]] = {}
+        for plan_id, rows in as_written.items():
+            key = id_key(plan_id)
+            self.rows[key] = sorted([*self.rows[key], *rows]) if key in self.rows else rows
+        self._columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
+
+    def sound_rows(self, key: str) -> Sequence[int]:
+        """A plan's rows. A faulty one among them is `Unreadable`."""
+        rows = self.rows.get(key, ())
+        for row in filter(self.table.faults.__contains__, rows) if self.table.faults else ():
+            raise self.fault(row)
+        return rows
+
+    def cells(self, key: str, currency: str | None) -> list[Cells]:
+        """A plan's rows, with every column by name."""
+        table, columns = self.table, self._columns.items()
+        return [
+            Cells(
+                {n: cells[row] for n, cells in columns},
+                ValuePlace(table, row),
+                table.formats,
+                currency,
+            )
+            for row in self.sound_rows(key)
+        ]
+
+    def fault(self, row: int) -> Unreadable:
+        remedy = "Correct that row, or export the table again"
+        return Unreadable(self.table.place(row), self.table.faults[row], remedy)

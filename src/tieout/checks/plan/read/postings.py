@@ -1,0 +1,323 @@
+"""What each row of a ledger does to the money, from its type, side, sign, status and marks."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.cells import state_of, state_of_money_out
+from tieout.checks.plan.records import (
+    CREDIT,
+    FAILED,
+    FEE,
+    PENDING,
+    REFUND,
+    REVERSAL,
+    REVERSED,
+    SETTLED,
+    UNKNOWN,
+)
+from tieout.core.errors import BadValue
+from tieout.intake.formats import is_blank
+from tieout.tables import Table
+from tieout.tables.account import Fate
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import figure
+from tieout.tables.words import ALARMS, words_of
+
+CHARGE = Fate("excluded", "a charge or an invoice is no receipt")
+TRANSFER = Fate("excluded", "a transfer of the servicer's own money is no receipt")
+
+# With more than this share of rows below zero, they are no refunds: the ledger has two sides.
+_MOST_REFUNDS = 1 / 3
+_FEW_ROWS = 2
+# The memos of a large ledger are looked at for its sides only where it has more than this share.
+_FEW_REFUNDS = 0.1
+_SMALL = 2000
+# Charges come to about what is paid on them. Much less than that on the other side is refunds.
+_LEAST_CHARGED = 0.6
+_MOST_KINDS_OF_MEMO = 40
+# A notice of change corrects the bank details, and returns nothing.
+_NO_RETURN = re.compile(r"(?i)C\d\d|0+(?:[.,]0+)?|ok|none")
+_BY_TITLE = {"invoice_list": "charge", "credit_note": "credit"}
+
+
+class Marks(NamedTuple):
+    """All that decides what a row does. Many rows share them."""
+
+    type: str
+    memo_says: str | None
+    listed_as: str
+    side: str
+    status: str
+    is_voided: bool
+    is_returned: bool
+    is_refunded: bool
+    is_negative: bool
+
+
+class Posting(NamedTuple):
+    state: str
+    sign: int
+    """1 for money in or a credit, and -1 for money out."""
+    status: str
+    """The row's own words for its state."""
+    fate: Fate | None = None
+
+
+def is_set(table: Table, cell: str) -> bool:
+    """A mark may be a yes, or the name, date, code or amount that stands only on such rows."""
+    try:
+        return table.formats.flag(cell)
+    except BadValue:
+        return not is_blank(cell) and not _NO_RETURN.fullmatch(cell.strip("$€£ "))
+
+
+def postings_of(table: Table) -> list[Posting]:
+    """One for each row. Charges are left out of the table, and unknown types are asked about."""
+    hundredths = {text: int((figure(text) or 0) * 100) for text in set(table.texts("amount"))}
+    amounts = list(map(hundredths.__getitem__, table.texts("amount")))
+    marks = _marks(table, amounts)
+    rows = {Marks._make(each): count for each, count in Counter(marks).items()}
+    sizes: Counter[Any] = Counter()
+    for each, size in zip(marks, amounts, strict=True) if len(rows) > 1 else ():
+        sizes[each] += abs(size)
+    ledger = _Sides(table, rows, {each: sizes[each] for each in rows})
+    by_marks: dict[Any, Posting] = {each: ledger.posting(each) for each in rows}
+    postings = list(map(by_marks.__getitem__, marks))
+    for fate in {posting.fate for posting in by_marks.values()}:
+        if fate:
+            own = (row for row, posting in enumerate(postings) if posting.fate is fate)
+            table.leave_out((row for row in own if row not in table.faults), fate)
+    for subject, note, doubted in ledger.doubts():
+        concerned = [row for row, each in enumerate(marks) if each in doubted]
+        doubt(table, subject, note, concerned, "Give its meaning in a map")
+    return postings
+
+
+def _marks(table: Table, amounts: Sequence[int]) -> list[tuple[object, ...]]:
+    """Plain tuples in the order of `Marks`, with equal ones shared."""
+
+    def flags(column: str) -> Sequence[object]:
+        found = {cell: is_set(table, cell) for cell in set(table.texts(column))}
+        return list(map(found.__getitem__, table.texts(column)))
+
+    negative = list(map((0).__gt__, amounts))
+    has_sides = table.has("side") or sum(negative) > max(_FEW_ROWS, len(table) * _FEW_REFUNDS)
+    columns: dict[str, Sequence[object]] = {
+        **{name: table.texts(name) for name in ("listed_as", "side", "status")},
+        "type": _types(table),
+        "memo_says": _memo_types(table, has_sides or (any(negative) and len(table) < _SMALL)),
+        "is_voided": flags("voided"),
+        "is_returned": flags("return_code"),
+        "is_refunded": flags("refunded"),
+        "is_negative": negative,
+    }
+    shared: dict[tuple[object, ...], tuple[object, ...]] = {}
+    rows = zip(*(columns[name] for name in Marks._fields), strict=True)
+    return [shared.setdefault(row, row) for row in rows]
+
+
+def _types(table: Table) -> Sequence[str]:
+    """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
+    types, methods = table.texts("type"), table.texts("method")
+    for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
+        if at != table.positions.get("amount") and not ("id" in field.words and all(field.cells)):
+            continue
+        # "Credit Note No" and "Award Amount" say what every row is.
+        label = " ".join(word for word in words_of(field.heading) if word not in ("id", "amount"))
+        if codes.names_a_credit(label):
+            table.misgiving, types = None, [label] * len(table)
+    for column in ("method", "status", "memo"):
+        cells = table.texts(column)
+        distinct = set(cells)
+        if column == "memo" and len(distinct) > _SMALL:
+            distinct = {memo for memo in distinct if not any(map(str.isdigit, memo))}
+        if named := set(filter(codes.names_a_credit, distinct)):
+            types = [
+                cell
+                if cell in named
+                and (
+                    not (own or method)
+                    if column == "memo"
+                    else codes.guess_type(own) in (None, "payment")
+                )
+                else own
+                for own, method, cell in zip(types, methods, cells, strict=True)
+            ]
+    return types
+
+
+def _memo_types(table: Table, has_sides: bool) -> Sequence[str | None]:
+    """The description may be all that tells an invoice from a payment."""
+    memos = table.texts("memo")
+    distinct = set(memos)
+    if not has_sides:
+        few = distinct if len(distinct) <= _MOST_KINDS_OF_MEMO and not table.has("type") else ()
+        openings = {codes.TYPES.whole(" ".join(words_of(memo)[:1])) for memo in few}
+        distinct = distinct if {"charge", "payment"} <= openings else set()
+    says = {memo: codes.guess_type(memo) for memo in distinct}
+    return list(map(says.get, memos))
+
+
+class _Sides:
+    """One table's conventions: on which side, or with which sign, it writes a payment.
+
+    A row's side is 1 for a credit and -1 for a debit; in a table with no such columns, its sign.
+    """
+
+    def __init__(self, table: Table, rows: Mapping[Marks, int], sizes: Mapping[Marks, int]) -> None:
+        self._table, self._rows = table, rows
+        self._doubted: defaultdict[tuple[str, str], set[Marks]] = defaultdict(set)
+        self._has_columns = any(self._column(marks) for marks in rows)
+        self._is_unsigned = not self._has_columns and not any(m.is_negative for m in rows)
+        self._is_guess = False
+        types = {codes.guess_type(marks.type) for marks in rows}
+        has_tender = table.has("status") or table.has("method")
+        self._collects = has_tender and "payment" not in types and not self._has_columns
+        """Whether it lists what was taken and how: a sale, or its usual type, is then a payment."""
+        usual = (
+            m.type for m in rows if ALARMS.isdisjoint(words_of(m.type)) and self._is_usual(m.type)
+        )
+        self._usual_type = next(usual, None) if table.has("method") else None
+        self._paying = self._paying_side()
+        paid = sum(size for marks, size in sizes.items() if self._side(marks) == self._paying)
+        other = sum(sizes.values()) - paid
+        is_balanced = (self._has_columns or self._paying < 0) and other >= paid * _LEAST_CHARGED
+        self._has_charges = is_balanced or self._count(-self._paying, "charge") > 0
+        self._lists_returns = len(table) > 0 and all(m.is_returned and not m.status for m in rows)
+
+    def posting(self, marks: Marks) -> Posting:
+        is_in = self._side(marks) == self._paying and not self._is_undoing(marks)
+        kind, words = self._kind(marks, is_in), marks.status or marks.type
+        if kind in ("charge", "transfer"):
+            return Posting(FEE, 1, words, CHARGE if kind == "charge" else TRANSFER)
+        state = (
+            SETTLED
+            if marks.status == marks.type and kind == "credit"
+            else state_of(marks.status, self._table.names)
+        )
+        if marks.is_voided or kind == "void":
+            return Posting(FAILED, 1 if is_in else -1, "voided")
+        if kind in ("fee", "pending"):
+            return Posting(FEE if kind == "fee" else PENDING, 1, words or kind)
+        if kind in ("refund", "reversal"):
+            done = REFUND if kind == "refund" else REVERSAL
+            return Posting(state if state in (FAILED, PENDING) else done, -1, words or kind)
+        if kind == "credit" and state == SETTLED:
+            usual = self._count(self._paying, "credit") >= self._count(-self._paying, "credit")
+            is_given = is_in == usual or (
+                self._is_undoing(marks) and self._side(marks) != self._paying
+            )
+            return Posting(CREDIT, 1 if is_given else -1, marks.type or "credit")
+        if not is_in or state == REFUND:
+            state = state_of_money_out(state, marks.status)
+            is_offset = state == REFUND and self._table.has("voided") and not marks.status
+            return Posting(REVERSAL if is_offset else state, -1, marks.status)
+        # The refund's own figure says how much went back.
+        if marks.is_refunded and "refund" in marks.status.lower() and state in (REVERSED, UNKNOWN):
+            state = SETTLED
+        if marks.is_returned and state != REVERSED:
+            return Posting(REVERSED, 1, "returned")
+        return Posting(state, 1, marks.status)
+
+    def doubts(self) -> Iterator[tuple[str, str, set[Marks]]]:
+        for (subject, note), marks in sorted(self._doubted.items()):
+            yield subject, note, marks
+        if self._is_guess:
+            note = "Its amounts stand on two sides, and nothing says which side is a payment."
+            yield "the side of the amounts", note, set(self._rows)
+
+    def _type(self, marks: Marks) -> str | None:
+        mapped = self._table.names.code("type", marks.type)
+        kind = codes.guess_type(mapped or marks.type)
+        is_usual = kind is None and marks.type == self._usual_type
+        if self._collects and marks.type and not mapped:
+            return "payment" if is_usual or codes.is_collection(marks.type) else kind
+        return kind
+
+    def _is_usual(self, type: str) -> bool:
+        return sum(rows for m, rows in self._rows.items() if m.type == type) * 2 > len(self._table)
+
+    def _column(self, marks: Marks) -> str | None:
+        return codes.guess_side(self._table.names.code("side", marks.side) or marks.side)
+
+    def _side(self, marks: Marks) -> int:
+        column = self._column(marks)
+        return -1 if (column == "debit" if column else marks.is_negative) else 1
+
+    def _is_undoing(self, marks: Marks) -> bool:
+        """Whether its sign is not the usual one of its column."""
+        column = self._column(marks)
+        alike = [(m.is_negative, n) for m, n in self._rows.items() if self._column(m) == column]
+        is_usual = sum(rows if is_negative else -rows for is_negative, rows in alike) > 0
+        return column is not None and marks.is_negative != is_usual
+
+    def _count(self, side: int, *kinds: str) -> int:
+        """The rows on that side whose words make them one of these kinds; or all of them."""
+        return sum(
+            rows
+            for marks, rows in self._rows.items()
+            if self._side(marks) == side
+            if not kinds or (self._type(marks) or marks.memo_says) in kinds
+        )
+
+    def _paying_side(self) -> int:
+        above, below = self._count(1), self._count(-1)
+        has_types = any(self._type(marks) for marks in self._rows)
+        paid = self._count(1, "payment") - self._count(-1, "payment")
+        if not below:
+            return 1
+        if not above:
+            # A day's export may hold nothing but refunds, or nothing but charges.
+            is_listed = any(marks.listed_as not in ("", "payment") for marks in self._rows)
+            is_few = below <= _FEW_ROWS and not self._has_columns
+            return -1 if paid or not (is_listed or is_few or self._count(-1, "charge")) else 1
+        is_many = below > (above + below) * _MOST_REFUNDS
+        # A refund's memo may name the payment that it undoes.
+        if paid > 0 or (paid and (has_types or is_many)):
+            return 1 if paid > 0 else -1
+        others = ("charge", "fee", "refund", "reversal")
+        spent = self._count(-1, *others) - self._count(1, *others)
+        if spent > 0 or (spent and is_many):
+            return 1 if spent > 0 else -1
+        if self._has_columns:
+            self._is_guess = below > above * 2 + _FEW_ROWS
+            return 1
+        marked = sum(rows for m, rows in self._rows.items() if m.is_negative and m.status)
+        self._is_guess = is_many and below - marked > _FEW_ROWS
+        return -1 if self._is_guess and below > above else 1
+
+    def _kind(self, marks: Marks, is_in: bool) -> str | None:
+        """What the row is: a meaning of `type`, or None for a payment or its refund."""
+        kind = self._type(marks)
+        listed = (
+            "reversal" if self._lists_returns else _BY_TITLE.get(marks.listed_as, marks.listed_as)
+        )
+        is_plain = not marks.type or codes.guess_method(marks.type) is not None
+        if listed == "adjustment":
+            if not kind:
+                note = "It lists adjustments, and these rows do not say of what kind."
+                self._doubted["the kind of adjustment", note].add(marks)
+            return kind or "credit"
+        if listed in ("refund", "reversal", "void") and kind in (None, "payment"):
+            return listed
+        if listed not in ("", "payment") and is_plain and self._is_unsigned:
+            return listed
+        if kind:
+            return kind
+        is_other_side = self._side(marks) != self._paying
+        if marks.type:
+            is_alarm = not ALARMS.isdisjoint(words_of(marks.type))
+            is_varied = any(other.type != marks.type for other in self._rows)
+            if is_alarm or (self._is_unsigned and is_varied):
+                note = f'The type "{marks.type}" is not one that tieout knows.'
+                self._doubted[f'the type "{marks.type}"', note].add(marks)
+        if self._is_unsigned or (is_in and marks.memo_says == "credit" and self._has_charges):
+            return marks.memo_says
+        if is_in or (self._paying > 0 and not self._has_columns and not self._has_charges):
+            return None
+        if marks.memo_says in ("refund", "reversal", "fee", "void", "credit"):
+            return marks.memo_says
+        return "charge" if is_other_side and self._has_charges else None

@@ -1,0 +1,1 @@
+"""Accounts that are printed as text files."""

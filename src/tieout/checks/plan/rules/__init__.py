@@ -1,0 +1,1 @@
+"""From an account and its answers to its standing, findings and corrections."""

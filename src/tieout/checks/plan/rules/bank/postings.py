@@ -1,0 +1,245 @@
+"""Ties each collected payment to its own ledger row: by reference, or by payer, amount and day."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tieout.checks.plan.read.bank.items import Collected
+from tieout.checks.plan.records import FAILED, FEE, PENDING
+from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
+from tieout.checks.plan.rules.bank.payers import Owner, Payers
+from tieout.checks.plan.rules.overpaying import is_by_hand
+from tieout.intake.formats import id_key
+
+# A ledger dates a payment within this many days of the bank, or at the worst within the second.
+_PROMPT_DAYS, _LATE_DAYS = 4, 20
+# A bank's reference may come round again, as a cheque number does. Within this it is one payment.
+_REFERENCE_DAYS = 45
+# A receipt that names its payer at the bank is there within this many days of the ledger's date.
+_BANKED_DAYS = 10
+_SHORTEST_REFERENCE = 6
+# The card schemes allow no higher surcharge, in percent.
+_MOST_SURCHARGE = 4
+# A flat convenience fee is a larger share of a small payment, as if it were this much more.
+_MOST_FLAT = 5000
+_SERIES = re.compile(r"[a-z]{2,3}_|PM(?=[0-9A-Z]{6})")
+
+
+class Lacking(NamedTuple):
+    """A payment, or the `amount` of it, that no row holds."""
+
+    payment: Collected
+    amount: int
+    owner: Owner
+    why: str = ""
+    may_be_surcharge: bool = False
+
+
+class Overstated(NamedTuple):
+    """A row that holds more than its own payment brought to its plan."""
+
+    row: PlanReceipt
+    amount: int
+    why: str
+    payment: Collected
+
+
+def series_of(reference: str) -> str:
+    """The kind of a processor's id: "ch_", "pi_", "PM"."""
+    found = _SERIES.match(reference)
+    return found[0] if found else ""
+
+
+class Postings:
+    """Rows are known by their position. Each is taken by one payment at most."""
+
+    def __init__(self, rows: Sequence[PlanReceipt], payers: Payers) -> None:
+        self.rows = rows
+        self.taken: dict[int, Collected] = {}
+        self.lacking: list[Lacking] = []
+        self.overstated: list[Overstated] = []
+        self._payers = payers
+        self._by_reference: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_plan: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_amount: defaultdict[int, list[int]] = defaultdict(list)
+        self._customers: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        """The plans on which each customer's other payments were found."""
+        self._series: set[str] = set()
+        for at, row in enumerate(rows):
+            for name in {id_key(row.entry.id), id_key(row.entry.reference)} - {""}:
+                self._by_reference[name].append(at)
+            if row.entry.state not in (FAILED, PENDING):
+                self._by_plan[id_key(row.plan_id)].append(at)
+                self._by_amount[row.entry.amount].append(at)
+
+    def by_name(self, payments: Sequence[Collected]) -> list[Lacking]:
+        """Match what says which it is or whose it is. Gives back the payments with no row."""
+        self._series = {series_of(name) for p in payments for name in p.exact} - {""}
+        uses = Counter(id_key(name) for payment in payments for name in set(payment.exact))
+        short = len(self.lacking)
+        left = [
+            found
+            for payment in payments
+            if (found := self._by_own_reference(payment, uses)) is not None
+        ]
+        matched = Counter(id_key(self.rows[at].plan_id) for at in self.taken)
+        self.lacking[short:] = _with_surcharges(self.lacking[short:], matched)
+        left = [
+            item._replace(owner=item.owner if item.owner.keys else self._usual(item))
+            for item in left
+        ]
+        for days in (0, _PROMPT_DAYS):
+            left = [item for item in left if not self._by_payer(item, days)]
+        return left
+
+    def may_be_posted_late(self, item: Lacking) -> bool:
+        return next(self._payers_rows(item, _LATE_DAYS), None) is not None
+
+    def posted_late(self, left: Sequence[Lacking]) -> list[Lacking]:
+        return [item for item in left if not self._by_payer(item, _LATE_DAYS)]
+
+    def by_amount(self, left: Sequence[Lacking]) -> list[Lacking]:
+        """A processor's payment from nobody known is taken to be a row of its amount and day."""
+        for days in range(_PROMPT_DAYS + 1):
+            left = [item for item in left if item.owner.keys or not self._by_size(item, days)]
+        return list(left)
+
+    def _by_own_reference(self, payment: Collected, uses: Counter[str]) -> Lacking | None:
+        owner = self._payers.owner_of(payment)
+        quoting = [at for name in payment.exact for at in self._by_reference.get(id_key(name), ())]
+        quoting = [at for at in dict.fromkeys(quoting) if self._is_open(at, payment, None)]
+        own = [id_key(name) for name in payment.exact if _is_telling(name, uses)]
+        rows = [at for at in quoting if self._names_one_payment(at, own, payment)]
+        if not rows:
+            # A cheque number or a standing order's reference says only whose payment it may be.
+            sized = [at for at in quoting if self.rows[at].entry.amount == payment.amount]
+            plans = tuple(dict.fromkeys(id_key(self.rows[at].plan_id) for at in sized))
+            return Lacking(payment, payment.amount, owner if owner.keys else Owner(plans))
+        keys = tuple(dict.fromkeys(id_key(self.rows[at].plan_id) for at in rows))
+        posted = [at for at in rows if self.rows[at].entry.state not in (FAILED, PENDING)]
+        if not posted:
+            entry = self.rows[rows[0]].entry
+            why = f"The ledger has it as {entry.status or entry.state}, in {entry.id}"
+            self.lacking.append(Lacking(payment, payment.amount, Owner(keys, True), why))
+            return None
+        self.taken.update(dict.fromkeys(posted, payment))
+        for name in payment.standing:
+            self._customers[name].update(dict.fromkeys(keys))
+        self._compare(payment, owner, [self.rows[at] for at in posted])
+        return None
+
+    def _names_one_payment(self, at: int, own: Sequence[str], payment: Collected) -> bool:
+        entry = self.rows[at].entry
+        if id_key(entry.reference) not in own and id_key(entry.id) not in own:
+            return False
+        if not payment.is_banked:
+            return True
+        days = [self.rows[other].entry.day for other in self._by_reference[id_key(entry.reference)]]
+        apart = abs((entry.day - payment.day).days)
+        is_recurring = bool(days) and (max(days) - min(days)).days > _LATE_DAYS
+        return apart <= (_PROMPT_DAYS if is_recurring else _REFERENCE_DAYS)
+
+    def _compare(self, payment: Collected, owner: Owner, rows: list[PlanReceipt]) -> None:
+        """The rows under a payment's own reference must hold its amount, on its plan."""
+        shows = f"the {payment.origin} shows"
+        on_own = [row for row in rows if id_key(row.plan_id) in owner.keys]
+        is_split = sum(row.entry.amount for row in rows) == payment.amount and on_own
+        if owner.is_stated and not is_split and len(on_own) < len(rows):
+            whose = " or ".join(self._payers.plans[key].plan_id for key in owner.keys)
+            why = f"{shows} that payment as {whose}'s"
+            strays = [row for row in rows if row not in on_own]
+            self.overstated += [Overstated(r, r.entry.amount, why, payment) for r in strays]
+            if not on_own:
+                why = f"The ledger has it on {strays[0].plan_id}, in {strays[0].entry.id}"
+                self.lacking.append(Lacking(payment, payment.amount, owner, why))
+                return
+            rows = on_own
+        receipts = [row for row in rows if row.entry.state != FEE] or rows
+        total = sum(row.entry.amount for row in receipts)
+        sizes = (*(row.entry.amount for row in rows), sum(row.entry.amount for row in rows), total)
+        if payment.amount in sizes:
+            return
+        largest = max(receipts, key=lambda row: row.entry.amount)
+        if total > payment.amount:
+            over = min(total - payment.amount, largest.entry.amount)
+            why = f"{shows} {largest.money(payment.amount)} under its reference"
+            self.overstated.append(Overstated(largest, over, why, payment))
+        else:
+            why = f"The ledger has only {largest.money(total)} of it, in {largest.entry.id}"
+            own = Owner((id_key(largest.plan_id),), is_stated=True)
+            self.lacking.append(Lacking(payment, payment.amount - total, own, why))
+
+    def _usual(self, item: Lacking) -> Owner:
+        known = (key for name in item.payment.standing for key in self._customers.get(name, ()))
+        return Owner(tuple(dict.fromkeys(known)))
+
+    def _by_payer(self, item: Lacking, days: int) -> bool:
+        found = next(self._payers_rows(item, days), [])
+        self.taken.update(dict.fromkeys(found, item.payment))
+        return bool(found)
+
+    def _payers_rows(self, item: Lacking, days: int) -> Iterator[list[int]]:
+        payment = item.payment
+        rows = [at for key in item.owner.keys for at in self._by_plan.get(key, ())]
+        rows = [at for at in rows if self._is_open(at, payment, days)]
+        rows = [at for at in rows if not self._is_another(at, payment)]
+        return self._ways_to_make(payment, rows)
+
+    def _ways_to_make(self, payment: Collected, rows: list[int]) -> Iterator[list[int]]:
+        """One row, nearest first; or one day's rows, as for two children or a fee paid with it."""
+        rows.sort(key=lambda at: abs((self.rows[at].entry.day - payment.day).days))
+        for at in rows:
+            row = self.rows[at]
+            if payment.amount in (row.entry.amount, row.entry.amount - row.undone):
+                yield [at]
+        days = defaultdict(list)
+        for at in rows:
+            days[self.rows[at].entry.day].append(at)
+        for together in (*days.values(), rows):
+            if sum(self.rows[at].entry.amount for at in together) == payment.amount:
+                yield together
+
+    def _by_size(self, item: Lacking, days: int) -> bool:
+        for at in self._by_amount.get(item.amount, ()):
+            if self._is_open(at, item.payment, days) and not self._is_another(at, item.payment):
+                self.taken[at] = item.payment
+                return True
+        return False
+
+    def _is_open(self, at: int, payment: Collected, days: int | None) -> bool:
+        row = self.rows[at]
+        if at in self.taken or (
+            days is not None and abs((row.entry.day - payment.day).days) > days
+        ):
+            return False
+        return not (row.currency and payment.currency) or row.currency == payment.currency
+
+    def _is_another(self, at: int, payment: Collected) -> bool:
+        """Whether the row is some other payment: long before, with its own id, or made by hand."""
+        entry = self.rows[at].entry
+        if payment.is_banked:
+            return (payment.day - entry.day).days > _BANKED_DAYS
+        return series_of(entry.reference) in self._series or is_by_hand(entry.method)
+
+
+def _is_telling(reference: str, uses: Counter[str]) -> bool:
+    is_long = len(reference) >= _SHORTEST_REFERENCE or bool(series_of(reference))
+    return is_long and uses[id_key(reference)] == 1
+
+
+def _with_surcharges(short: Sequence[Lacking], matched: Counter[str]) -> Iterator[Lacking]:
+    """A small gap that most of a plan's payments have, as one sum or rate, is a card surcharge."""
+
+    def marks(item: Lacking) -> tuple[tuple[str, int], ...]:
+        posted = item.payment.amount - item.amount
+        if not posted or item.amount * 100 > (posted + _MOST_FLAT) * _MOST_SURCHARGE:
+            return ()
+        return ("sum", item.amount), ("rate", round(item.amount * 500 / posted))
+
+    seen = Counter(mark for item in short for mark in marks(item))
+    gaps = Counter(key for item in short if marks(item) for key in item.owner.keys)
+    for item in short:
+        is_usual = all(gaps[key] * 2 > matched[key] for key in item.owner.keys)
+        is_shared = any(seen[mark] > 1 for mark in marks(item))
+        yield item._replace(may_be_surcharge=is_usual and is_shared)

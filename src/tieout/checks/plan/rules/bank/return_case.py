@@ -1,0 +1,143 @@
+"""One returned item's own result, and the question that it leaves open."""
+
+from collections.abc import Sequence
+
+from tieout.checks.plan.read.bank.items import Returned
+from tieout.checks.plan.records import FAILED, REVERSED
+from tieout.checks.plan.rulebook import PlanRules
+from tieout.checks.plan.rules import questions
+from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
+from tieout.checks.plan.rules.bank.matching import ReturnMatch
+from tieout.core.cases import Answers, Case
+from tieout.core.questions import Answer, Question
+from tieout.core.results import Finding, Result, Severity, Value
+from tieout.core.words import listed
+
+_NOUNS = {"batch": "batch of returns", "failure": "failed payment", "pending": "pending payment"}
+_UNMATCHED = Answer("unmatched")
+
+
+class ReturnCase(Case):
+    __slots__ = ("_has_ledger", "_match", "_question", "_rules")
+
+    def __init__(self, match: ReturnMatch, has_ledger: bool, rules: PlanRules) -> None:
+        self._match = match
+        self._has_ledger = has_ledger
+        self._rules = rules
+        self._question = question_for(match)
+
+    @property
+    def key(self) -> str:
+        item = self._match.item
+        return f"plan:return:{item.name}:{item.collected or item.day or item.kind}"
+
+    def questions(self) -> Sequence[Question]:
+        return (self._question,) if self._question else ()
+
+    def meaning(self, question: Question, answer: Answer) -> str:
+        return questions.meaning(question, answer)
+
+    def assess(self, answers: Answers) -> Result:
+        item, rows = self._match.item, self._match.rows
+        if self._question is not None:
+            target = answers[self._question].target
+            is_confirmed = rows and rows[0].name == target
+            rows = (
+                rows if is_confirmed else tuple(r for r in self._match.possible if r.name == target)
+            )
+        removes = item.removes if item.removes is not None or not rows else True
+        fields: dict[str, Value] = {
+            "amount": item.money,
+            "reason_code": item.reason_code,
+            "reason": item.reason,
+            "returned_on": item.day,
+            "original_reference": item.reference,
+            "removes_receipt": removes and item.back is None,
+            "receipt_id": rows[0].entry.id if rows else None,
+            "plan_id": rows[0].plan_id if rows else None,
+        }
+        code, severity, outcome = self._outcome(rows)
+        on_ledger = tuple(row.entry.cite() for row in rows)
+        evidence = {
+            name: on_ledger if name.endswith("_id") else item.evidence
+            for name, value in fields.items()
+            if value is not None
+        }
+        cited = (*item.evidence, *(item.back.evidence if item.back else ()), *on_ledger)
+        message = f"{_sentence(item)} {outcome}."
+        return Result(
+            check="plan",
+            kind="return",
+            id=item.name,
+            key=self.key,
+            sources=tuple(dict.fromkeys(evidence.source for evidence in cited)),
+            headline=f"{_size(item)}: {item.reason}. {outcome}",
+            currency=item.currency,
+            rulebook=self._rules.stamp,
+            fields=fields,
+            evidence=evidence,
+            findings=(Finding(code, "A-1", severity, message, cited),),
+            at_stake=item.money if removes is not False else None,
+        )
+
+    def _outcome(self, rows: Sequence[PlanReceipt]) -> tuple[str, Severity, str]:
+        item = self._match.item
+        if rows:
+            entry = rows[0].entry
+            marked = f", already marked {entry.status}" if entry.state in (REVERSED, FAILED) else ""
+            names = listed(f"{row.entry.id} on {row.plan_id}" for row in rows)
+            # An account's own result reports the loss. Without one, it is reported here.
+            is_reported = marked or item.back or rows[0].has_account
+            return "return_matched", "info" if is_reported else "action", f"It is {names}{marked}"
+        if item.removes is False:
+            return "no_receipt_lost", "info", "It was no collection, so no receipt is lost"
+        if self._match.was_never_posted:
+            return "no_receipt_lost", "info", "The ledger has neither the payment nor this"
+        if item.back is not None:
+            return "no_receipt_lost", "info", "The money came back"
+        if not self._has_ledger:
+            return "return_unmatched", "action", "No ledger was given to match it to"
+        if item.kind == "failure" and not self._match.possible:
+            return "no_receipt_lost", "info", "The ledger has no receipt for it"
+        if self._match.possible:
+            return "return_unmatched", "action", self._match.doubt
+        return "return_unmatched", "action", "No receipt has its reference, amount and date"
+
+
+def question_for(match: ReturnMatch, doubt: str = "") -> Question | None:
+    """Open where the receipt is in doubt, or whether the item takes any money."""
+    item = match.item
+    if match.possible:
+        doubt = match.doubt
+        choices = (_UNMATCHED, *(Answer("returned", target=row.name) for row in match.possible))
+    elif match.rows and (doubt or item.removes is None):
+        doubt = doubt or "The file does not show that the money has gone"
+        choices = (Answer("returned", target=match.rows[0].name), _UNMATCHED)
+    else:
+        return None
+    note = f"{_sentence(item)} {doubt}."
+    return Question(
+        questions.RETURN,
+        item.name,
+        note,
+        amount=item.money,
+        choices=choices,
+        evidence=item.evidence,
+    )
+
+
+def clause_for(item: Returned) -> str:
+    of = f" of {item.money}" if item.money is not None else ""
+    on = f" on {item.day}" if item.day else ""
+    code = f"{item.reason_code}: " if item.kind == "return" and item.reason_code else ""
+    noun = _NOUNS.get(item.kind, item.kind)
+    return f"the {item.origin} shows a {noun}{of}{on} ({code}{item.reason})"
+
+
+def _size(item: Returned) -> str:
+    return "No amount" if item.money is None else f"{item.money} {item.currency or ''}".rstrip()
+
+
+def _sentence(item: Returned) -> str:
+    back = f", and then {item.back.why}" if item.back else ""
+    return f"T{clause_for(item)[1:]}{back}."

@@ -1,0 +1,184 @@
+"""What is asked about an account, and what each answer means."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.checks.plan.records import SETTLED, UNKNOWN, Account, LedgerRow
+from tieout.checks.plan.rules.ledger import in_period, names_id
+from tieout.checks.plan.rules.repeats import RepeatedRow
+from tieout.core import limits
+from tieout.core.money import digits_of, to_units
+from tieout.core.questions import ACCOUNT, RECEIPT, Answer, Question
+
+# Questions that no reader can answer.
+STATUS = "status"
+REPEAT = "repeat"
+RETURN = "return"
+UNBANKED = "unbanked"
+
+LOST_ELSEWHERE = ("other_removed", "payment_lost")
+# Stands between the ids of an answer that names several rows.
+AND = " and "
+
+_TROUBLE = re.compile(
+    r"(?i)\b(?:bounc|re?t(?:ur)?n|rtd|revers|recall|refund|charge.?back|charged|disput|dishono"
+    r"|unpaid|nsf|insuff|fail|declin|reject|stop|cancel|void|dup|twice|double|wrong|error|mistak"
+    r"|mis(?:post|appl|alloc|key)|fraud|counterfeit|forged|claw|indemnity|refer to|resched|amend"
+    r"|holiday|defer|uncleared|undone|repaid|(?:back|not|never|no|r\d\d|(?:a[cm]|m[ds])0\d)\b)|n't"
+)
+_WORD = re.compile(r"\b[a-z]{2,}\b", re.IGNORECASE)
+_LABEL_WORDS = re.compile(
+    r"(?i)instal\w*|pay\w*|paid|plan|deposit|down|fees?|final|first|last|month\w*|week\w*|direct"
+    r"|debit|card|transfer|che(?:que|ck)|cash|ref\w*|inv\w*|online|standing|order|auto\w*|regular"
+    r"|scheduled|received|thanks?|you|for|of|by|the|and|to|on|from|via|with"
+)
+
+
+class Asked(NamedTuple):
+    """A question, and the row that it hangs on. An account note has none."""
+
+    question: Question
+    row: int | None
+
+
+@lru_cache(maxsize=8192)
+def memo_is_prose(memo: str) -> bool:
+    """A memo is a label ("instalment 3", a payer's name) unless it hints at trouble or runs on."""
+    if _TROUBLE.search(memo):
+        return True
+    words = [word for word in _WORD.findall(memo) if word.islower()]
+    return sum(not _LABEL_WORDS.fullmatch(word) for word in words) >= 3
+
+
+def ask(account: Account, repeats: Sequence[RepeatedRow]) -> list[Asked]:
+    asked = []
+    for row, entry in enumerate(account.entries):
+        note = entry.note
+        if entry.memo and memo_is_prose(entry.memo) and entry.state in (SETTLED, UNKNOWN):
+            note = f"{entry.memo.rstrip('.')}. {note}".rstrip()
+        if note:
+            asked.append(Asked(_row_note(account, entry, note), row))
+        if entry.state == UNKNOWN and in_period(entry, account):
+            asked.append(Asked(_status(account, entry), row))
+    asked += [Asked(_repeat(account, r), r.row) for r in repeats if not r.certain]
+    for remark in account.notes:
+        question = Question(
+            ACCOUNT,
+            account.plan_id,
+            remark.text,
+            account.plan_id,
+            other_ids=_ids_in(remark.text, account, ""),
+            near=remark.day or account.as_at,
+            day_first=account.day_first,
+            evidence=remark.evidence,
+        )
+        asked.append(Asked(question, None))
+    return asked
+
+
+def _row_note(account: Account, entry: LedgerRow, note: str) -> Question:
+    return Question(
+        RECEIPT,
+        entry.id,
+        note,
+        account.plan_id,
+        account.money(abs(entry.amount)),
+        _ids_in(note, account, entry.id),
+        entry.day,
+        account.day_first,
+        evidence=tuple(map(entry.source.cite, (entry.line, *entry.note_lines))),
+    )
+
+
+def _status(account: Account, entry: LedgerRow) -> Question:
+    return Question(
+        STATUS,
+        entry.id,
+        f'The status "{entry.status}" is not one that tieout knows. --map can give its meaning.',
+        account.plan_id,
+        account.money(entry.amount),
+        choices=(Answer("counts"), Answer("not_money")),
+        evidence=(entry.cite(),),
+    )
+
+
+def _repeat(account: Account, repeat: RepeatedRow) -> Question:
+    entry, twin = account.entries[repeat.row], account.entries[repeat.twin]
+    return Question(
+        REPEAT,
+        entry.id,
+        f"The rows of {twin.day} and {entry.day} have one amount and {repeat.shared}.",
+        account.plan_id,
+        account.money(entry.amount),
+        choices=(Answer("one_payment"), Answer("two_payments")),
+        evidence=(twin.cite(), entry.cite()),
+    )
+
+
+def _ids_in(note: str, account: Account, own: str) -> tuple[str, ...]:
+    ids = (entry.id for entry in account.entries if entry.id != own and names_id(note, entry.id))
+    return tuple(dict.fromkeys(ids))
+
+
+def units_of(answer: Answer, account: Account) -> int:
+    """A complete answer's amount in minor units."""
+    return to_units(answer.amount, digits_of(account.currency)) if answer.amount else 0
+
+
+def is_complete(answer: Answer, question: Question, account: Account) -> bool:
+    """Whether an answer has every figure that it needs, and each is possible."""
+    amount, count = answer.amount, answer.count
+    is_money = amount is not None and amount > 0
+    if amount is not None and amount.scaleb(digits_of(account.currency)) % 1:
+        is_money = False
+    is_dated = answer.date is not None and count is not None and 0 < count <= limits.INSTALMENTS
+    match answer.label:
+        case "part_refund":
+            return is_money and (amount or 0) <= (question.amount or 0)
+        case "amended" | "plan_changed":
+            return is_money and is_dated
+        case "holiday":
+            return is_dated
+        case "ended":
+            return answer.date is not None
+        case "credited":
+            return is_money
+        case "other_removed" | "payment_lost":
+            return answer.target is not None
+    return True
+
+
+def meaning(question: Question, answer: Answer) -> str:
+    """An answer in a clerk's words."""
+    subject, amount, day, count = question.subject, answer.amount, answer.date, answer.count
+    match answer.label:
+        case "part_refund":
+            return f"{amount or 'An unstated part'} of {subject} went back"
+        case "other_removed" | "payment_lost":
+            return f"{answer.target or 'Another payment'} did not stay"
+        case "amended" | "plan_changed" if amount and day and count:
+            return f"The plan was amended to {count} x {amount} from {day}"
+        case "holiday" if day and count:
+            return f"A payment holiday put off {count} of the instalments from {day}"
+        case "ended":
+            return f"The plan ended on {day or 'a date still to be given'}"
+        case "credited":
+            return f"{amount or 'An amount still to be given'} was credited or written off"
+        case "never_arrived":
+            return f"{amount or question.amount} of {answer.target} never arrived"
+        case "returned":
+            return f"The item {subject} is the return of {answer.target}"
+    return {
+        "counts": f"{subject} stands as the ledger has it",
+        "removed": f"{subject} did not stay",
+        "not_money": f"{subject} is not money",
+        "one_payment": f"{subject} repeats another row",
+        "two_payments": f"{subject} is a payment of its own",
+        "unmatched": f"The item {subject} takes nothing from these receipts",
+        "arrived": "The money arrived some other way",
+        "none": "The note changes nothing",
+        "called_off": "The amendment was called off",
+        "holiday": "A payment holiday was granted, on dates still to be given",
+    }.get(answer.label, "The plan was changed, on terms still to be given")

@@ -1,0 +1,88 @@
+"""Rows that post one payment twice, known by a repeated id or reference."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tieout.checks.plan.records import (
+    FAILED,
+    REFUND,
+    REVERSAL,
+    REVERSED,
+    SETTLED,
+    Account,
+    LedgerRow,
+)
+from tieout.intake.formats import id_key
+
+# Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
+# customer's, which rightly comes round with every instalment.
+_PAYMENT_ID = re.compile(r"(?:pi|ch|py|txn)_\w+|PM[0-9A-Z]{6,}")
+
+
+class RepeatedRow(NamedTuple):
+    """`row` is the same payment as `twin`, or (where not `certain`) may be."""
+
+    row: int
+    twin: int
+    shared: str
+    """What they have in common: "the reference pi_1"."""
+    certain: bool
+
+
+def is_payment_id(reference: str) -> bool:
+    return _PAYMENT_ID.fullmatch(reference) is not None
+
+
+def has_repeated_id(entries: Sequence[LedgerRow]) -> bool:
+    return len({entry.id for entry in entries}) < len(entries)
+
+
+def find_repeats(account: Account) -> list[RepeatedRow]:
+    entries = account.entries
+    references = [entry.reference for entry in entries if entry.reference]
+    if not has_repeated_id(entries) and len(set(references)) == len(references):
+        return []
+    repeats: dict[int, RepeatedRow] = {}
+    for rows in _groups(entries, [entry.id for entry in entries]):
+        shared = f"the id {entries[rows[0]].id}"
+        for row, twin in _postings(entries, rows):
+            repeats[row] = RepeatedRow(row, twin, shared, entries[row].day == entries[twin].day)
+    # Where every other row has a reference of its own, the one that repeats is no mandate's.
+    is_exception = len(references) > 3 and len(set(references)) == len(references) - 1
+    for rows in _groups(entries, [entry.reference for entry in entries]):
+        reference = entries[rows[0]].reference
+        span = (entries[rows[-1]].day - entries[rows[0]].day).days
+        certain = is_payment_id(reference) or span == 0
+        is_suspect = certain or is_exception or span * 2 < account.terms.cadence.length
+        if is_suspect and id_key(reference) != id_key(account.plan_id):
+            for row, twin in _postings(entries, rows):
+                if row not in repeats or not repeats[row].certain:
+                    repeats[row] = RepeatedRow(row, twin, f"the reference {reference}", certain)
+    return sorted(repeats.values())
+
+
+def _groups(entries: Sequence[LedgerRow], keys: Sequence[str]) -> Iterator[list[int]]:
+    """Rows of one size under one key. Unequal rows are the parts of a split payment."""
+    groups = defaultdict(list)
+    for row, (entry, key) in enumerate(zip(entries, keys, strict=True)):
+        if key:
+            groups[id_key(key), abs(entry.amount)].append(row)
+    return (rows for rows in groups.values() if len(rows) > 1)
+
+
+def _postings(entries: Sequence[LedgerRow], rows: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Each repeated row with its twin. A payment posted again after its reversal is no repeat."""
+    standing: list[int] = []
+    for row in rows:
+        entry = entries[row]
+        if entry.state == SETTLED:
+            if standing:
+                yield row, standing[0]
+            standing.append(row)
+        elif standing and entry.state in (REFUND, REVERSAL):
+            standing.pop()
+        elif standing and entry.state in (REVERSED, FAILED) and entry.id == entries[standing[0]].id:
+            # A later export of the same row, with its final status.
+            yield standing.pop(0), row

@@ -1,1 +1,0 @@
-"""Account files and tables, read into records."""
