@@ -4,7 +4,7 @@ import json
 def test_the_demo_shows_all_three_checks_and_what_to_try_next(tieout_cli):
     ran = tieout_cli("demo")
     assert ran.status == 0
-    for expected in ("borrower", "draft", "account", "Try next"):
+    for expected in ("printed totals tie out", "borrower", "draft", "account", "Try next"):
         assert expected in ran.out
     assert max(map(len, ran.out.splitlines())) <= 80
 

@@ -54,8 +54,11 @@ def deliver(
     output: Path | None,
     wanted: Sequence[str] = (),
     list_name: str | None = None,
+    *,
+    summary: bool = True,
 ) -> None:
-    about = RunInfo(run.notices, run.summary, Originals(run), for_excel=output is not None)
+    sections = run.summary if summary else ()
+    about = RunInfo(run.notices, sections, Originals(run), for_excel=output is not None)
     with closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
         writer = writer_of(format) if format != "table" and list_name is None else None
         made = run.rendered(writer.render) if writer and writer.render else run

@@ -32,7 +32,7 @@ def print_accounts(console: Console, accounts: Iterable[FileAccount]) -> None:
 def _columns(account: FileAccount) -> Table:
     table = Table("Column", "Read as", "Why", "Values", box=None, pad_edge=False)
     for column in account.columns:
-        samples = ", ".join(sample[:_LONGEST_SAMPLE] for sample in column.samples)
+        samples = "; ".join(sample[:_LONGEST_SAMPLE] for sample in column.samples)
         cells = column.heading or "(no heading)", column.meaning or "-", column.why
         table.add_row(*map(plain, cells), plain(samples, "dim"))
     return table

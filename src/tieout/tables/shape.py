@@ -297,8 +297,12 @@ def _group_fields(groups: Sequence[_Odd], rows: int) -> Iterator[Field]:
                 text: text.replace(id, "").strip(f"{_DECORATION}–:,()[]")
                 for text, id in ids.items()
             }
-            yield Field((f"{stem} id",), [ids.get(text, "") for text in whole], grouping=True)
-            yield Field((f"{stem} name",), [rest.get(t, t) for t in whole], grouping=True)
+            yield Field(
+                (f"{stem} id".capitalize(),), [ids.get(text, "") for text in whole], grouping=True
+            )
+            yield Field(
+                (f"{stem} name".capitalize(),), [rest.get(t, t) for t in whole], grouping=True
+            )
 
 
 def _labelled(cells: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -46,6 +46,8 @@ _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
 _SHORTEST_SHORT_FORM = 3
+# A processor may give each row its status as its type.
+_TYPE_OF_STATUS = {"failed": "void", "reversed": "reversal"}
 _LONGEST_LABEL = 40
 # With these a memo only mentions a credit: "after sibling discount".
 _OF_A_PAYMENT = QUALIFIERS | {"after", "before", "applied", "rate", "pending", "requested", "minus"}
@@ -107,6 +109,7 @@ def guess_type(text: str) -> str | None:
     """What kind of row a type names. A way of paying is a payment."""
     found = _TYPES_AND_METHODS.within(text)
     kind = TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
+    kind = kind or _TYPE_OF_STATUS.get(_ROWS.whole(text) or "")
     # "PMT REV" and "DISC CHECK" name a payment, and may be anything but.
     others = (word for word in words_of(text) if word not in _TYPE_WORDS)
     return None if kind == "payment" and any(map(_may_be_short_for_no_payment, others)) else kind
