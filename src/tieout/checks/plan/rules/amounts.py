@@ -5,6 +5,7 @@ from decimal import Decimal
 from tieout.checks.plan.records import Account, Terms
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import loans
+from tieout.checks.plan.rules.ledger import net_posted
 from tieout.core import limits
 from tieout.core.money import digits_of
 
@@ -20,7 +21,12 @@ def instalment_amounts(account: Account, rules: PlanRules) -> list[int]:
     count, each = terms.instalments, terms.instalment_amount
     if terms.is_loan:
         received = {entry.amount - entry.other_parts for entry in account.entries}
-        return loans.payments(terms, loans.level_payment(terms, rules.loan_rounding, received))
+        amounts = loans.payments(terms, loans.level_payment(terms, rules.loan_rounding, received))
+        # Each period's interest may be rounded the other way, and the last payment shows it.
+        paid = (account.opening_paid or 0) + net_posted(account.entries)
+        short = sum(amounts) + (terms.down_payment or 0) + (terms.balloon or 0) - paid
+        amounts[-1] -= short if 0 < short <= min(len(amounts), amounts[-1]) else 0
+        return amounts
     if terms.contract_total is None:
         return [each or 0] * (count or _dues_ahead(account))
     spread = terms.spread

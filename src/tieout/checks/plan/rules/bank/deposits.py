@@ -137,9 +137,20 @@ class Deposits:
 
     def _window(self, credit: Collected) -> Iterator[tuple[int, list[_Group]]]:
         """Each day's groups that a credit could hold, latest first, with the days between."""
+        habit = self._habits.get(_kind_of(credit))
         for lag in range(-_POSTED_LATE, self._days + 1):
-            groups = self._free.get(credit.day - timedelta(lag), {}).values()
+            day = credit.day - timedelta(lag)
+            groups = list(self._free.get(day, {}).values())
+            if habit is not None:
+                waited = _business_days(day, credit.day)
+                groups = [g for g in groups if self._may_hold(habit, g.channel, waited)]
             yield lag, [g for g in groups if _in_currency(credit, next(iter(g.pieces.values())))]
+
+    def _may_hold(self, habit: _Habit, channel: str, waited: int) -> bool:
+        """Cash is not in the debits' batch, and only what is carried to the bank is held over."""
+        if channel not in habit.channels:
+            return not any(channel in other.channels for other in self._habits.values())
+        return not channel or is_by_hand(channel) or waited <= habit.lags.stop
 
     def _near(self, credit: Collected) -> list[tuple[int, Takings]]:
         """Nearest first, and those before the credit before those after it."""
