@@ -29,7 +29,7 @@ _VOID = re.compile(
     (\bvoid(ed)?\b|\bv\ o\ i\ d\b|^\W*(cancell?ed|reversed|reversal)\b|stop\ payment
     |\b({_PAYMENT}|status|type)\W+(\#?\d+\ )?((was|is|has|been|returned|and)\ )*
         (cancell?ed|reversed|reversal|stopped|recalled)
-    |(superseded|replaced)\ by|(paid|issued)\ in\ error|not\ (yet\ )?(submitted|issued)
+    |(superseded|replaced)\ by|(paid|issued)\ in\ error|not\ yet\ (submitted|issued)
     |^\W*(preview|draft)\b)""",
     _FLAGS,
 )

@@ -92,7 +92,8 @@ def _not_worked_out(
     labels = [f'"{each.label}"' for each in lines_of(job.latest.stub, kind)] if job.latest else []
     message = (
         f"{name_of(kind).capitalize()} at {job.employer} is not counted: {why}. "
-        f"{listed(dict.fromkeys(labels)) or 'It'} paid {amount:,} this year, {line.left_out:,} a month."
+        f"{listed(dict.fromkeys(labels)) or 'It'} paid {amount:,} this year, "
+        f"{line.left_out:,} a month."
     )
     is_the_job = kind == "piecework" and Fraction(amount) > Fraction(now.recurring) * MATERIAL
     severity: Severity = "action" if is_the_job else "info"

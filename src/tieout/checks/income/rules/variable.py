@@ -105,15 +105,16 @@ def varying(
     if not spans:
         return _too_early(job, now, kind, lacking, averaging.guide)
     # One yearly payment is not yet a year of history.
-    length = sum(span.months for span in spans) if earlier else now.covered.months
+    length = Fraction(sum(span.months for span in spans)) if earlier else now.covered.months
     if kind == "base" and job.hired is None and counts and earlier:
         # With no hire date, a small first year is taken to be a short one.
-        length -= max(earlier[-1].months - earlier[-1].amount / current.monthly / _PART_YEAR, 0)
+        first = earlier[-1]
+        length -= first.months - min(first.months, first.amount / current.monthly / _PART_YEAR)
     history = History(
         kind=kind,
         employer=job.employer,
         spans=spans,
-        months=Fraction(length),
+        months=length,
         job_monthly=Fraction(now.recurring) / now.covered.months,
         lacking=lacking,
         paid_once=yearly and not counts and len(spans) == 1,

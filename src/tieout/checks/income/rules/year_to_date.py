@@ -65,8 +65,15 @@ def year_to(last: date, hired: date | None, first: date | None = None) -> Stretc
 
 
 def is_fiscal(stub: Stub) -> bool:
-    start = value_of(stub.year_start)
-    return (start.month, start.day) != (1, 1) if start else stub.fiscal_ytd is not None
+    """Whether its year is not the calendar's: it says so, and its pays do not show otherwise."""
+    if start := value_of(stub.year_start):
+        return (start.month, start.day) != (1, 1)
+    if stub.fiscal_ytd is None:
+        return False
+    day, frequency, pays = value_of(stub.pay_date), value_of(stub.frequency), _pays_in_ytd(stub)
+    if not (day and frequency and pays):
+        return True
+    return abs(pays - pay_dates(date(day.year, 1, 1), day, frequency)[0]) > 1
 
 
 def stretch_of(statement: Statement, hired: date | None) -> Stretch | None:

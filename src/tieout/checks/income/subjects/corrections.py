@@ -74,8 +74,8 @@ def _added_line(statement: Statement, label: str) -> Earning:
     """It was not read, so it cites the nearest thing that was: the gross pay that includes it."""
     stub = statement.stub
     totals = evidence_of(stub.gross.current, stub.gross.ytd)
-    [near, *_] = (*totals, *(line.evidence for line in stub.earnings), Evidence(stub.source, 1, ""))
-    return Earning(label, earning_class(label), near)
+    near = [*totals, *(line.evidence for line in stub.earnings), Evidence(stub.source, 1, "")]
+    return Earning(label, earning_class(label), near[0])
 
 
 def _changed_line(line: Earning, given: Mapping[str, str], formats: Formats) -> Earning:
