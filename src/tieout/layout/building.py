@@ -145,7 +145,7 @@ def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _Row:
 def _filled(grid: Grid, rows: list[_Row]) -> Grid:
     texts = [row.text for row in rows]
     lost_points = has_lost_points(texts)
-    grid = replace(grid, flat=is_flat(texts))
+    grid = replace(grid, flat=is_flat(texts), joined={row.line: row.text for row in rows})
     cells = [
         list(_cells_of(grid, row, tidied(row.text, lost_points=lost_points, ocr=grid.ocr)))
         for row in rows

@@ -147,6 +147,10 @@ def _crossings(
         if cell.left > key.right and all(cell.overlap(one) <= 0 for one in band)
     ]
     columns = sorted([*(c for c in band if c.right > key.right), *others], key=lambda c: c.left)
+    # What stands past the last heading may belong to the next box of a form.
+    inside = [figure for figure in figures if figure.left < band[-1].right + figure.height]
+    figures = figures[: max(len(inside), len(columns))]
+    figures = [figure for figure in figures if figure in inside or figure.row == figures[0].row]
     chosen = nearest_columns([(f.left, f.right) for f in figures], columns[:MOST_COLUMNS])
     for at, figure in zip(chosen or (), figures, strict=False):
         yield Crossing(key, columns[at], figure)

@@ -5,7 +5,7 @@ Distances are in heights of the text at hand, so that they hold at any size of p
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
@@ -52,9 +52,9 @@ class Cell:
     mended: bool = False
     """A sum has shown that its value is not what its text says."""
     line: int
-    """Its key in `Grid.texts`."""
+    """Its key in `Grid.texts` and `Grid.joined`."""
     offsets: tuple[int, int]
-    """Where it starts and stops in that text."""
+    """Where it starts and stops in the joined text."""
     row: int = 0
     before: "Cell | None" = None
     after: "Cell | None" = None
@@ -117,6 +117,8 @@ class Grid:
     rows: list[list[Cell]]
     texts: Mapping[int, str]
     """Each row as it stands in the source, by its number."""
+    joined: Mapping[int, str] = field(default_factory=dict)
+    """Each row's words as they were cut into cells, with a tab for each wide gap."""
     page: Page | None = None
     sheet: str | None = None
     aligned: bool = True

@@ -119,10 +119,10 @@ def ticked(grid: Grid, options: list[Cell]) -> list[Cell]:
         return []
 
     def text_before(option: Cell) -> str:
-        return grid.texts[option.line][: option.offsets[0]]
+        return grid.joined[option.line][: option.offsets[0]]
 
     def text_after(option: Cell) -> str:
-        return grid.texts[option.line][option.offsets[1] :]
+        return grid.joined[option.line][option.offsets[1] :]
 
     first = min(options, key=lambda option: (option.row, option.left))
     if _BOX_AFTER.match(text_after(first)) and not _BOX_BEFORE.search(text_before(first)):

@@ -86,6 +86,8 @@ class Outline:
         left, right = first.left, last.right
         if table is not None:
             left, right = min(left, table.left), max(right, table.columns[-1].right)
+        if first.text.endswith(":") and (row := self._grid.rows[first.row - 1])[0].after is None:
+            left = min(left, row[0].left)  # Labels run on along a line, under the one title.
         over = [
             one for one in titles if (one.left < right and one.right > left) or one is first.before
         ]

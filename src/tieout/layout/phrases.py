@@ -160,6 +160,8 @@ def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -
     if len(terms) > 2 or (terms and all(meaning_of(phrase[a:b]).column for a, b in terms)):
         return terms
     at = _closing_label(phrase, words, vocabulary, flat)
+    if at and is_label and meaning_of(phrase[words[at][0] :]).fact in vocabulary.traits.parties:
+        return whole  # No name is a number: "Social Security (EE):" labels an amount.
     if not at and not is_label:
         at = _after_opening_label(phrase, words, vocabulary, fewest_words=1 if flat else 2)
     if not at:

@@ -10,7 +10,9 @@ from tieout.checks.income.records import Amounts, Cited, Stub
 from tieout.core.words import fold
 from tieout.layout.grid import Cell, Grid
 
-_MENTION = re.compile(r"military leave and earnings|dfas form 702|\btot ent\b", re.IGNORECASE)
+_MENTION = re.compile(
+    r"(military|total force) leave and earnings|dfas form 702|\btot ent\b", re.IGNORECASE
+)
 
 
 def is_military(grids: Sequence[Grid]) -> bool:
@@ -19,8 +21,16 @@ def is_military(grids: Sequence[Grid]) -> bool:
 
 def without_boxes(lines: list[Line]) -> list[Line]:
     """Under the tables' totals stand boxes of leave, tax and savings data, which are no pay."""
-    ends = [line.numbers[0].row for line in lines if line.total == "sum"]
-    return [line for line in lines if line.total or not ends or line.numbers[0].row < min(ends)]
+    first = min((one.numbers[0].row for one in lines if one.section == "deductions"), default=0)
+    ends = [row for line in lines if line.total == "sum" and (row := line.numbers[0].row) >= first]
+    kept = [line for line in lines if line.total or not ends or line.numbers[0].row < min(ends)]
+    # The tables' totals share one row and one label, and none is for the year.
+    return [
+        replace(line, numbers=line.numbers[:1], roles={"current": line.numbers[0]})
+        if line.total == "sum"
+        else line
+        for line in kept
+    ]
 
 
 def with_fica_wages(stub: Stub, grid: Grid) -> Stub:

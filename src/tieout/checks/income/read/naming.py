@@ -72,6 +72,7 @@ _TRAILING = re.compile(
     re.VERBOSE,
 )
 _LEADING_ID = re.compile(r"^(?:#?[A-Z]{0,3}-?\d{3,} ?- ?|(?=\w*\d)[A-Z\d]{3,} - )(?=[^\W\d])")
+_GREETING = re.compile(r"^(?:hello|hi|dear|welcome),? ", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"(?:(?:first|last|middle|sur|m\.?i?|name)\W*){2,}", _FLAGS)
 _WHOLE_STREET = re.compile(r"\d+(\ \w+){1,3}\ (st|ave|rd|ct|dr|ln|blvd)\b", _FLAGS)
 OFFICER = re.compile(r"(state|city|county)\ (co(mp|n)troller|treasurer)|governor", _FLAGS)
@@ -100,7 +101,7 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
 
     Under a label that says whose it is, a name may have a word that stubs use, such as "Total".
     """
-    text = _LEADING_ID.sub("", cell.text)
+    text = _GREETING.sub("", _LEADING_ID.sub("", cell.text))
     if not cell.is_wording or cell.confidence < _LEGIBLE or text.endswith(":"):
         return None
     if _PLACEHOLDER.fullmatch(text) or _WHOLE_STREET.match(text):

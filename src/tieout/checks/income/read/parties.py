@@ -238,11 +238,11 @@ def _is_labelled(cell: Cell) -> bool:
 def _unlabelled(grid: Grid) -> Iterator[_Name]:
     """Phrases at the head of the page, and names with a legal form anywhere on it."""
     for cell in grid.cells():
-        if cell.kind != "text" or cell.meaning.is_term or (cell.after and cell.after.has_cents):
+        if cell.kind != "text" or cell.meaning.is_term or _is_labelled(cell):
             continue
-        if (cell.row < _HEAD_ROWS or naming.LEGAL_FORM.search(cell.text)) and not _is_labelled(
-            cell
-        ):
+        is_legal, is_head = naming.LEGAL_FORM.search(cell.text), cell.row < _HEAD_ROWS
+        is_priced = cell.after and cell.after.has_cents
+        if (is_legal and is_head) if is_priced else (is_legal or is_head):
             above = grid.above(cell, 1)
             if above is None or above.meaning.fact in (None, "title"):
                 yield from _name(grid, cell)

@@ -9,7 +9,7 @@ from decimal import Decimal
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import A_SPACE, Cell, Grid
 from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
 
 _IN_THE_RATES_BOX = ("unit", "other_unit", "amount", "frequency", "rate_unit")
@@ -21,6 +21,9 @@ _OTHER_MONEY = re.compile(
 )
 _USUAL_WEEKLY_HOURS = Decimal(40)
 _HOURS_IN_A_WEEK = 168
+_MOST_UNITS_WITHOUT_BOXES = 2
+_NEXT_BOX = 5
+"""In heights of the text: how far apart the options of one row may stand."""
 _WEEKS, _WORKING_DAYS, _DAYS = 52, 260, 365
 _FEWEST_DAYS_TO_JUDGE_BY = 60
 # How far a year's base pay may be from the rate's, and still show the rate's unit.
@@ -104,13 +107,16 @@ def _options(rate: Labelled) -> list[Cell]:
 
 def _unit_of(rate: Labelled) -> Cited[RatePer] | None:
     grid, options = rate.grid, _options(rate)
-    if len(options) > 2:
+    after = rate.value.after
+    is_attached = after and after in options and rate.value.is_within(A_SPACE, after)
+    if after and after.after and after.after in options and after.is_within(_NEXT_BOX, after.after):
+        is_attached = False
+    if len(options) > _MOST_UNITS_WITHOUT_BOXES and not is_attached:
         marked = ticked(grid, options)
         # What is written after "Other" is no option, and has no box.
         places = [one.after if one.meaning.fact == "other_unit" else one for one in marked]
         places = places if len(marked) == 1 else []
     else:
-        after = rate.value.after
         follows = after is not None and (after.meaning.fact == "unit" or not after.meaning.is_term)
         places = [rate.value, after if follows else None, rate.label]
     units = ((rate_per_in(cell.text), cell) for cell in places if cell is not None)

@@ -23,6 +23,7 @@ from tieout.checks.income.records import TAX_CLASSES, Stub
 from tieout.core.words import fold
 from tieout.layout.grid import Cell, Grid
 from tieout.layout.outline import Outline
+from tieout.layout.vocabulary import Meaning
 
 _MOST_PAGES = 4
 _MOST_ROWS = 500
@@ -74,6 +75,8 @@ class Sheets(NamedTuple):
             return self.signs >= _ENOUGH_SIGNS and (
                 dated or self.titled or self.signs >= _MANY_SIGNS
             )
+        if self.titled and _is_dated(stub) and (stub.gross.current or stub.gross.ytd):
+            return True
         return self.signs >= _MANY_SIGNS and dated and (bool(stub.deductions) or self.titled)
 
     @property
@@ -103,7 +106,7 @@ class Sheets(NamedTuple):
 def sheets_of(grids: Sequence[Grid], context: Context) -> list[Sheets]:
     found: list[Sheets] = []
     for grid in grids:
-        for part in _parts(with_fiscal_year_read(without_callouts(grid))):
+        for part in _parts(_with_payments_read(with_fiscal_year_read(without_callouts(grid)))):
             if len(part.rows) > _MOST_ROWS:
                 continue
             outline = Outline(part)
@@ -134,6 +137,18 @@ def _read(
     stub = with_fica_wages(stub, grids[0]) if military else stub
     stub = with_frequency(with_dates(stub, grids, context.conventions.day_first), grids)
     return Sheets(grids, lines, with_details(with_parties(with_marks(stub, grids), grids), grids))
+
+
+def _with_payments_read(grid: Grid) -> Grid:
+    """After the earnings and the deductions, "Payments" says where the net pay went."""
+    seen: set[str | None] = set()
+    for cell in grid.cells():
+        is_after = {"earnings", "deductions"} <= seen and "payments" not in seen
+        if fold(cell.text) == "payments":
+            cell.meaning = Meaning(section="deposits") if is_after else cell.meaning
+            seen.add("payments")
+        seen.add(cell.meaning.section)
+    return grid
 
 
 def _states(stub: Stub, total: str) -> bool:

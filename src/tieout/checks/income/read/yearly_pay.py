@@ -27,7 +27,12 @@ _WORD_OF_A_HEADING = re.compile(
     |(\d\ |two\ )?({_EARLIER_YEAR.pattern})(\ \d\b)?
     |thru|through|as\ of|end(ing|ed)|to\ date|calendar|full|year|[cf]y|annual|income|earnings
     |summary|salary|compensation|gross|pay|for|in|amount|totals?|wages|tax|current|partial|paid
-    |to|dates?|{MONTH}|(?<!\d)\d\d?(?!\d))""",
+    |to|dates?|type|{MONTH}|(?<!\d)\d\d?(?!\d))""",
+    _FLAGS,
+)
+_PLACED = rf"(?:{_THIS_YEAR.pattern}|{_EARLIER_YEAR.pattern})"
+_ONE_HEADING = re.compile(
+    rf"{_PLACED}\W*{_YEAR.pattern}|{_YEAR.pattern}(?:\W*(?:{_THIS_YEAR.pattern}))?|{_PLACED}",
     _FLAGS,
 )
 # A form prints "Past Year 20__", and only two digits are typed.
@@ -114,9 +119,15 @@ def yearly_pay(grid: Grid, day_first: bool) -> Iterator[YearlyPay]:
     tables.append(_up_to_the_totals(list(_years_in_line(grid, down))))
     taken: set[Cell] = set()
     for figures in sorted(filter(None, tables), key=lambda table: (-len(table), table[0].cell.row)):
+        figures = [figure for figure in figures if not _is_a_rate(figure.cell)]
         if _is_by_year(figures) and taken.isdisjoint(figure.cell for figure in figures):
             taken.update(figure.cell for figure in figures)
             yield _read(grid, figures)
+
+
+def _is_a_rate(cell: Cell) -> bool:
+    unit = cell.after if cell.after and cell.after.meaning.fact == "unit" else None
+    return "/" in cell.text or (unit is not None and cell.is_within(1, unit))
 
 
 def _is_a_title(cell: Cell) -> bool:
@@ -126,7 +137,7 @@ def _is_a_title(cell: Cell) -> bool:
 
 def _headings(grid: Grid, day_first: bool, *, stacked: bool) -> list[_Heading]:
     headings: list[_Heading] = []
-    for cell in grid.cells():
+    for cell in (part for whole in grid.cells() for part in _parted(whole)):
         if (part := _heading_in(grid, cell, day_first)) is None:
             continue
         for at, earlier in enumerate(headings):
@@ -138,6 +149,18 @@ def _headings(grid: Grid, day_first: bool, *, stacked: bool) -> list[_Heading]:
     return [heading for heading in headings if heading.year or heading.is_placed]
 
 
+def _parted(cell: Cell) -> Iterator[Cell]:
+    """Headings that only a space divides: "Year To Date Past Year 2025 Past Year 2024"."""
+    found = list(_ONE_HEADING.finditer(cell.text)) if cell.kind == "text" else []
+    if len(found) < _FEWEST_KINDS or not _could_head_a_year(cell):
+        yield cell
+        return
+    letter = (cell.right - cell.left) / len(cell.text)
+    for one in found:
+        left, right = (cell.left + letter * at for at in one.span())
+        yield replace(cell, text=one[0], left=left, right=right, before=None, after=None)
+
+
 def _heading_in(grid: Grid, cell: Cell, day_first: bool) -> _Heading | None:
     if cell.kind == "date":
         days = days_in(cell, day_first)
@@ -147,16 +170,19 @@ def _heading_in(grid: Grid, cell: Cell, day_first: bool) -> _Heading | None:
     is_amount = cell.kind == "number" and not cell.text.strip("()*°† ").isdigit()
     if is_amount or not (_could_head_a_year(cell) or _stands_with_years(grid, cell)):
         return None
-    cells = [cell, *(_typed_digits(cell) if cell.is_wording else ())]
+    heading = _named_in([cell, *(_typed_digits(cell) if cell.is_wording else ())])
+    return heading if heading.year or heading.is_placed or _THROUGH.match(cell.text) else None
+
+
+def _named_in(cells: list[Cell]) -> _Heading:
     text = " ".join(one.text for one in cells)
     year, short = _YEAR.search(text), _SHORT_YEAR.search(text)
-    heading = _Heading(
+    return _Heading(
         cells=cells,
         year=int(year[0]) if year else _CENTURY + int(short[1]) if short else None,
-        is_this_year=bool(_THIS_YEAR.search(cell.text)),
-        is_earlier=bool(_EARLIER_YEAR.search(cell.text)),
+        is_this_year=bool(_THIS_YEAR.search(text)),
+        is_earlier=bool(_EARLIER_YEAR.search(text)),
     )
-    return heading if heading.year or heading.is_placed or _THROUGH.match(cell.text) else None
 
 
 def _could_head_a_year(cell: Cell) -> bool:
@@ -188,7 +214,8 @@ def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
     is_under = 0 < cell.middle - key.bottom < _NEXT_LINE_OF_A_HEADING * (cell.height + last.height)
     # "Thru" may stand further left than the heading that its date is under.
     reach = cell.after if _THROUGH.fullmatch(cell.text) and cell.after else cell
-    return stacked and is_under and max(key.overlap(cell), key.overlap(reach)) > 0
+    is_its_own = heading.is_this_year and _THROUGH.match(cell.text) is not None
+    return stacked and is_under and (is_its_own or max(key.overlap(cell), key.overlap(reach)) > 0)
 
 
 def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iterator[list[_Figure]]:
@@ -234,6 +261,9 @@ def _years_across(
             grid.above(first, _NEXT_LINE_OF_A_HEADING) if first.kind == "date" else None,
         ]
         is_bare = all(cell.kind != "text" for cell in heading.cells)
+        is_alone = not any(h.cells[0].row == first.row for h in headings if h is not heading)
+        if first.kind == "date" and is_alone and first.before and first.before.is_wording:
+            return True
         return is_bare and any(one and (one.meaning.fact or one.meaning.column) for one in labels)
 
     columns = {heading.key: heading for heading in headings if not is_a_value(heading)}
@@ -246,20 +276,20 @@ def _years_across(
 def _years_in_line(grid: Grid, headings: list[_Heading]) -> Iterator[_Figure]:
     """Figures that each have their year and kind before them: "2025  Overtime  3,010.50"."""
     opening = {cell: heading for heading in headings for cell in heading.cells}
-    years: dict[int, _Heading] = {}
+    years: dict[tuple[int | None, bool], _Heading] = {}
     for row in grid.rows:
         heading = None
         for cell in row:
-            named = _YEAR.search(cell.text) if cell.is_wording else None
-            rest = _THIS_YEAR.sub("", _YEAR.sub("", cell.text))
+            rest = _ONE_HEADING.sub("", cell.text)
             kind = grid.vocabulary.meaning_of(rest).column if cell.is_wording else None
-            if named and kind:
-                heading = _Heading([cell], year=int(named[0]))
+            if kind and rest != cell.text:
+                heading = _named_in([cell])
             elif cell in opening and cell.kind != "date" and not kind:
                 heading = opening[cell]
             figure = cell.after
-            if heading and heading.year and kind and figure and _is_pay(figure):
-                yield _Figure(years.setdefault(heading.year, heading), kind, cell, figure)
+            if heading and kind and figure and _is_pay(figure):
+                key = (heading.year, heading.is_earlier and not heading.year)
+                yield _Figure(years.setdefault(key, heading), kind, cell, figure)
 
 
 def _is_pay(cell: Cell) -> bool:
