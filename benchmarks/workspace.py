@@ -21,65 +21,55 @@ _UNKNOWN_STATUS = "ZQ"
 def measure(scale: float = 1.0) -> list[Measurement]:
     count = max(round(PLANS * scale), FEW_PLANS)
     with tempfile.TemporaryDirectory() as scratch:
-        large, small = (
-            _Book(Path(scratch, "large"), count),
-            _Book(Path(scratch, "small"), FEW_PLANS),
-        )
+        large, small = _Book(Path(scratch, "a"), count), _Book(Path(scratch, "b"), FEW_PLANS)
         baseline = dict_reader_pass(*large.tables)
-        load = large.check(*large.tables)
-        small.check(*small.tables)
-        by_command = large.check(large.days_receipts("A"))
-        uploaded = large.upload(large.days_receipts("B"))
-        small.upload(small.days_receipts("B"))
-        answers = [book.answer() for book in (large, small)]
-    day = f"a day's {count // 100:,} receipts"
+        load, day = large.check(*large.tables), large.check(large.days_receipts())
+        uploaded, day_uploaded = large.upload(*large.tables), large.upload(large.days_receipts())
+        small.upload(*small.tables, small.days_receipts())
+        answer, quick_answer = large.answer(), small.answer()
+    receipts, once = f"a day's {count // 100:,} receipts", ("one csv.DictReader pass", baseline)
     return [
         Measurement(
             f"{count:,} plans into a workspace",
             load.seconds,
-            "one csv.DictReader pass",
-            baseline,
+            *once,
             at_most=20,
             megabytes=load.megabytes,
         ),
-        Measurement(f"{day}, uploaded", uploaded, "the first load", load.seconds, at_most=0.2),
-        Measurement(
-            f"{day}, by a command that writes every result again",
-            by_command.seconds,
-            "the first load",
-            load.seconds,
-        ),
-        Measurement("an answer", answers[0], f"one on {FEW_PLANS:,} plans", answers[1], at_most=2),
+        Measurement(f"{receipts}, and every result to CSV", day.seconds, "that load", load.seconds),
+        Measurement("the same book uploaded to the desk", uploaded, *once),
+        Measurement(f"{receipts}, uploaded", day_uploaded, "that upload", uploaded, at_most=0.2),
+        Measurement("an answer", answer, f"one on {FEW_PLANS:,} plans", quick_answer, at_most=2),
     ]
 
 
 class _Book:
+    """The command and the desk each have a store of their own."""
+
     def __init__(self, folder: Path, count: int) -> None:
         self._folder, self._count = folder, count
         self.tables = write_book(folder, list(invent_plans(count)))
-        self._store = store_in(folder / "desk.db")
-        self._app = create_app(self._store)
+        self._app = create_app(store_in(folder / "desk.db"))
         self._http = TestClient(self._app, "http://localhost")
 
     def check(self, *paths: Path) -> Usage:
         output = self._folder / "results.csv"
-        store = {"TIEOUT_DB": f"sqlite:///{self._store.path}"}
+        store = {"TIEOUT_DB": f"sqlite:///{self._folder / 'command.db'}"}
         return run_tieout("check", *paths, "--workspace", "book", "-o", output, environment=store)
 
-    def days_receipts(self, prefix: str) -> Path:
+    def days_receipts(self) -> Path:
         """One plan in a hundred pays. The first receipt has a status that a person must explain."""
         rows = [
-            f"{prefix}{n},P{n:06},{AS_AT},{ord(prefix)}.00,card,"
-            f"{'POSTED' if n else _UNKNOWN_STATUS},,,\n"
+            f"D{n},P{n:06},{AS_AT},65.00,card,{'POSTED' if n else _UNKNOWN_STATUS},,,\n"
             for n in range(0, self._count, 100)
         ]
-        path = self._folder / f"receipts-{prefix}.csv"
+        path = self._folder / "day.csv"
         path.write_text(_HEADING + "".join(rows), encoding="utf-8")
         return path
 
-    def upload(self, path: Path) -> float:
+    def upload(self, *paths: Path) -> float:
         def add() -> None:
-            files = {"files": (path.name, path.read_bytes())}
+            files = [("files", (path.name, path.read_bytes())) for path in paths]
             self._http.post(
                 "/api/batches", files=files, data={"workspace": "book"}
             ).raise_for_status()

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.desk.builders import AS_AT, book
+from tests.desk.builders import AS_AT, CAGE_LOG, book
 
 LATE = "receipt_id,plan_id,received,amount\nR5,B-2,2026-03-18,200.00\n"
 
@@ -34,6 +34,12 @@ def test_an_addition_says_what_it_changed_and_no_path_only_prints(tieout):
     assert "Dental  3 files" in tieout("workspace list").out
     shown = tieout("workspace show dental").out
     assert f"--as-at {AS_AT}" in shown and "late.csv  (receipts" in shown
+
+
+def test_a_workspace_of_several_checks_makes_one_workbook(tieout, tmp_path):
+    (tmp_path / "log.csv").write_text(CAGE_LOG, encoding="utf-8")
+    ran = tieout("check log.csv absent.csv --workspace dental --reader keyword -o all.xlsx")
+    assert "Wrote all.xlsx. 5 results" in ran.err
 
 
 @pytest.mark.parametrize(

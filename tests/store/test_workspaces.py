@@ -8,13 +8,28 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 from sqlalchemy import select
 
-from tests.desk.builders import CAGE_LOG, DRAFTS, PLANS, RECEIPTS, book, save, stub
+from tests.desk.builders import (
+    AS_AT,
+    CAGE_LOG,
+    DRAFTS,
+    PLANS,
+    RECEIPTS,
+    book,
+    save,
+    sources_of,
+    stub,
+)
 from tests.store.builders import on_disk, papers_in, remove
 from tieout.core.errors import UsageError
 from tieout.core.questions import LABELS, Answer, Reading
+from tieout.core.serial import section_to_json
+from tieout.pipeline import run
+from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import rulebook_path
+from tieout.pipeline.run import Run
 from tieout.pipeline.subjects import Listed
-from tieout.store import schema
+from tieout.store import deciding, refreshing, schema
+from tieout.store.saving import SavedRun
 
 HEADING = "receipt_id,plan_id,received,amount,status,note\n"
 PAID_UP = {"late.csv": HEADING + "R5,B-2,2026-03-18,200.00,POSTED,Secretword\n"}
@@ -132,6 +147,27 @@ def test_a_receipt_or_an_answer_builds_only_its_own_account(local, built):
     built.clear()
     local.answer(local.results()["A-1"], "counts")
     assert built == ["plan:A-1"]
+
+
+def test_looking_at_a_large_books_case_opens_it_ahead_of_the_answer(local, monkeypatch):
+    save(book())
+    monkeypatch.setattr(deciding, "_SLOW_TO_OPEN", 0)
+    case = local.get(f"/api/results/{local.results()['A-1']['number']}")
+    monkeypatch.delattr(deciding, "Opener")
+    assert local.answer(case, "counts").json()["status"] == "clear"
+
+
+def test_a_group_that_workers_build_is_given_and_kept_as_one_run_gives_it(local, monkeypatch):
+    options = Options(as_at=AS_AT, reader="keyword", jobs=2)
+    plain = Run(sources_of(book("Paid at the counter.")), options)
+    expected = list(plain)
+    monkeypatch.setattr(run, "_SUBJECTS_WORTH_WORKERS", 2)
+    monkeypatch.setattr(refreshing, "_SUBJECTS_WORTH_STREAMING", 0)
+    saved = SavedRun(plain.sources, options, "w")
+    assert list(saved) == expected == save(None, "w", as_at=None)
+    assert (saved.counts, saved.summary) == (plain.counts, plain.summary)
+    [summary] = local.get("/api/workspaces/w/summary")
+    assert summary["sections"] == [section_to_json(section) for section in plain.summary]
 
 
 def test_no_note_is_read_twice():

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import chain, count, filterfalse
 from typing import Any, BinaryIO
 
 import xlsxwriter
@@ -170,7 +171,7 @@ class _Sheet:
 
     def __init__(self, book: _Book, name: str, headings: Sequence[str]) -> None:
         self.headings = headings
-        self._book, self._name, self._parts = book, name, 0
+        self._book, self._name = book, name
         self._begin()
 
     def heading(self, cells: Sequence[Cell]) -> None:
@@ -196,9 +197,12 @@ class _Sheet:
                 self._sheet.conditional_format(1, column, self._row, column, rule)
 
     def _begin(self) -> None:
-        self._parts += 1
-        name = self._name if self._parts == 1 else f"{self._name[:27]} {self._parts}"
-        self._sheet = self._book.workbook.add_worksheet(name)
+        # A list may have the name of a kind of result, too.
+        names = chain([self._name], (f"{self._name[:27]} {part}" for part in count(2)))
+        workbook = self._book.workbook
+        self._sheet = workbook.add_worksheet(
+            next(filterfalse(workbook.get_worksheet_by_name, names))
+        )
         self._sheet.set_landscape()
         self._sheet.fit_to_pages(1, 0)
         self._row = 0

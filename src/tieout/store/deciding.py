@@ -2,11 +2,14 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
+from tieout.core import limits
+from tieout.core.errors import TieoutError
 from tieout.core.questions import Answer
 from tieout.core.results import Result
 from tieout.store.changing import check_again, work_up_to
@@ -23,13 +26,14 @@ from tieout.store.files import files_of_group
 from tieout.store.grouping import Arranged
 from tieout.store.groups import Group, get_group, results_moved
 from tieout.store.opening import Opener, OpenGroup
-from tieout.store.queue import Listed, tagged
+from tieout.store.queue import Listed, get_case, tagged
 from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, differs, keep_results, prepare
-from tieout.store.schema import results
+from tieout.store.schema import files, held_files, results
 from tieout.store.workspaces import numbered_workspace
 
 _GROUPS_KEPT_OPEN = 3
+_SLOW_TO_OPEN = 2 * limits.MEGABYTE
 _ENDED = "After a person's decision, nothing gives this result."
 
 Recorder: TypeAlias = Callable[[Connection, Result | None], None]
@@ -52,6 +56,22 @@ class Decider:
         self._store = store
         self._open: dict[tuple[int, str | None, str], OpenGroup] = {}
         self._lock = threading.Lock()
+        self._opening = threading.Lock()
+
+    def warm(self, number: int) -> None:
+        """Open a large group while a person reads its case, so that their answer is quick."""
+        size = select(func.sum(files.c.size)).join(held_files)
+        with self._store.reading() as connection:
+            case, result = get_case(connection, number, confidential=True)
+            held = connection.scalar(size.filter_by(file_group=case.file_group)) or 0
+            if not result.readings or held < _SLOW_TO_OPEN or self._opening.locked():
+                return
+            group = get_group(connection, case.file_group)
+            corrections = corrections_in(connection, case.workspace)
+        if group.is_current:
+            # The answer will report it.
+            with suppress(TieoutError):
+                self._opened(group, corrections)
 
     def answer(
         self, case: Listed, question: str, given: Answer | None, actor: str, record: Recorder
@@ -100,8 +120,8 @@ class Decider:
             work = [self._remade(group, opened, (), answers, actor)]
             with store.writing() as connection:
                 record(connection, _outcome(connection, case, work))
-                files = [file.number for file in opened.group.files]
-                put_corrections(connection, files, opened.corrections)
+                numbers = [file.number for file in opened.group.files]
+                put_corrections(connection, numbers, opened.corrections)
                 _keep(connection, work)
 
     def bring_up_to_date(self, workspace: int, numbers: Sequence[int], actor: str) -> bool:
@@ -110,9 +130,9 @@ class Decider:
             old = [g for n in numbers if (g := get_group(connection, n)).is_migrated]
         for group in old:
             with self._store.writing() as connection:
-                files = files_of_group(connection, group.number, ())
+                held = files_of_group(connection, group.number, ())
                 named = numbered_workspace(connection, workspace)
-                batch = check_again(connection, named, files, group.recipe, actor)
+                batch = check_again(connection, named, held, group.recipe, actor)
             work_up_to(self._store, batch)
         return bool(old)
 
@@ -129,16 +149,17 @@ class Decider:
     def _opened(self, group: Group, corrections: Sequence[Correction]) -> OpenGroup:
         with self._store.reading() as connection:
             held = files_of_group(connection, group.number, group.guests)
-        files = [file for file in held if file.file_group == group.number]
-        numbers = {file.number for file in files}
+        members = [file for file in held if file.file_group == group.number]
+        numbers = {file.number for file in members}
         own = [correction for correction in corrections if correction.file in numbers]
-        opened = group.stamp and self._open.get((group.number, group.stamp, repr(own)))
-        if not opened:
-            guests = [file for file in held if file.number not in numbers]
-            opener = Opener(self._store, group.workspace)
-            opener.trust_those_read()
-            opened = opener.open(Arranged(files, guests, group.recipe), own)
-        self.remember(group, opened)
+        with self._opening:
+            opened = group.stamp and self._open.get((group.number, group.stamp, repr(own)))
+            if not opened:
+                guests = [file for file in held if file.number not in numbers]
+                opener = Opener(self._store, group.workspace)
+                opener.trust_those_read()
+                opened = opener.open(Arranged(members, guests, group.recipe), own)
+            self.remember(group, opened)
         return opened
 
     def _remade(

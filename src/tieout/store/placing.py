@@ -215,6 +215,9 @@ class Placing:
 
     def _refuse_clash(self, group: Arranged) -> None:
         added = [file.name for file in self.added(group)]
+        # The first release let two books with the same ids into one store.
+        if migrated := [stored for stored in self.before(group) if stored.is_migrated][1:]:
+            added += [f.name for f in group.files if f.file_group == migrated[-1].number]
         held = [file.name for file in group.files if file.name not in added]
         if not (added and held):
             return

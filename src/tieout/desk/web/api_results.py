@@ -4,7 +4,7 @@ import datetime as dt
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, BackgroundTasks, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from tieout.core.questions import Answer
@@ -145,10 +145,9 @@ def export_results(desk: TheDesk, person: Viewer, wanted: Annotated[Export, Quer
 
 
 @router.get("/results/{number}")
-def get_result(desk: TheDesk, person: Viewer, number: Number) -> DeskResult:
-    with desk.store.reading() as connection:
-        case = get_case(connection, number, confidential=person.is_admin)
-        return _published(case, numbered_workspace(connection, case.listed.workspace).name)
+def get_result(desk: TheDesk, person: Viewer, number: Number, later: BackgroundTasks) -> DeskResult:
+    later.add_task(desk.decider.warm, number)
+    return _current(desk, person, number)
 
 
 @router.get("/results/{number}/versions/{version}")
@@ -186,14 +185,14 @@ def answer_question(
     """Answer a question, now and for later exports. Every result that it bears on is recomputed."""
     answer = None if sent.answer is None else Answer(sent.answer, **dict(sent.figures))
     review.answer(_visit(desk, person, number, sent), sent.question_id, answer)
-    return get_result(desk, person, number)
+    return _current(desk, person, number)
 
 
 @router.post("/results/{number}/correction")
 def correct_field(desk: TheDesk, person: Reviewer, number: Number, sent: Correction) -> DeskResult:
     """Correct a misread field, and recompute."""
     review.correct(_visit(desk, person, number, sent), {sent.field: sent.value})
-    return get_result(desk, person, number)
+    return _current(desk, person, number)
 
 
 @router.post("/results/{number}/corrections")
@@ -202,26 +201,32 @@ def correct_fields(
 ) -> DeskResult:
     """Correct several fields together, or cells such as `earnings.2.current`. All or none."""
     review.correct(_visit(desk, person, number, sent), sent.values)
-    return get_result(desk, person, number)
+    return _current(desk, person, number)
 
 
 @router.post("/results/{number}/comment")
 def add_comment(desk: TheDesk, person: Reviewer, number: Number, sent: Comment) -> DeskResult:
     """Keep a comment, and leave the mark as it is."""
     review.add_comment(_visit(desk, person, number, sent), sent.comment)
-    return get_result(desk, person, number)
+    return _current(desk, person, number)
 
 
 @router.post("/results/{number}/review")
 def mark_result(desk: TheDesk, person: Reviewer, number: Number, sent: Mark) -> DeskResult:
     """Record a review. It is only a record: nothing is filed, approved, charged or sent."""
     review.mark(_visit(desk, person, number, sent), sent.review, sent.comment)
-    return get_result(desk, person, number)
+    return _current(desk, person, number)
 
 
 def _case(desk: Desk, person: Person, number: int) -> Kept:
     with desk.store.reading() as connection:
         return get_case(connection, number, confidential=person.is_admin)
+
+
+def _current(desk: Desk, person: Person, number: int) -> DeskResult:
+    with desk.store.reading() as connection:
+        case = get_case(connection, number, confidential=person.is_admin)
+        return _published(case, numbered_workspace(connection, case.listed.workspace).name)
 
 
 def _visit(desk: Desk, person: Person, number: int, sent: Decision) -> review.Visit:
