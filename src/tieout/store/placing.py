@@ -77,7 +77,7 @@ class Placing:
             unseen = (g for g in arranged if any(self._is_unseen(file) for file in g.files))
             if not self._learn([*disturbed, *unseen]):
                 break
-        for group in disturbed:
+        for group in () if self.leaving else disturbed:
             self._refuse_clash(group)
         return disturbed
 
