@@ -22,7 +22,7 @@ _NEXT = f"""
 All of these documents are invented. Try next:
 
   tieout demo --show borrower       worksheets, with the line behind each figure
-  tieout demo -o report.html        summaries, and worksheets beside their sources
+  tieout demo -o report.html        summaries, and worksheets with their sources
   tieout serve --demo               the review desk, in your browser
   tieout demo --copy examples       the files themselves, to look at and change
   tieout check FOLDER --as-at DATE  your own files (the demo uses {DEMO_AS_AT})"""
