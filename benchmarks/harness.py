@@ -16,6 +16,8 @@ from typing import NamedTuple
 import psutil
 
 _MEGABYTE = 1024 * 1024
+# Looking at shared pages takes time from the processes that are measured.
+_SECONDS_BETWEEN_LOOKS = 0.25
 
 
 class Measurement(NamedTuple):
@@ -80,7 +82,7 @@ def run_tieout(*arguments: str | Path, environment: dict[str, str] | None = None
     peak = 0
     while True:
         try:
-            status = process.wait(0.05)
+            status = process.wait(_SECONDS_BETWEEN_LOOKS)
             break
         except psutil.TimeoutExpired:
             peak = max(peak, _resident(process))
@@ -102,7 +104,9 @@ def _as_installed() -> dict[str, str]:
 
 
 def _resident(process: psutil.Process) -> int:
+    """A page that processes share counts once, where the system can tell."""
     try:
-        return sum(p.memory_info().rss for p in (process, *process.children(recursive=True)))
+        sizes = (p.memory_full_info() for p in (process, *process.children(recursive=True)))
+        return sum(getattr(size, "pss", size.rss) for size in sizes)
     except psutil.Error:
         return 0

@@ -1,13 +1,17 @@
 import io
 import pickle
 import zipfile
+from unittest.mock import patch
 
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.names import NameMap
+from tieout.intake import text
 from tieout.intake.formats import Conventions
 from tieout.intake.sources import find_sources, source_from_bytes, unpack
 from tieout.tables import Intake, open_documents
@@ -117,3 +121,10 @@ def test_a_file_above_the_limit_is_not_read(tmp_path, monkeypatch):
     (tmp_path / "big").write_bytes(b"x" * 11)
     with pytest.raises(Unreadable, match="11 bytes, above the limit of 10"):
         find_sources([tmp_path])[0].read()
+
+
+@given(st.lists(st.text("ab ", max_size=5), min_size=1, max_size=30), st.slices(30))
+def test_packed_lines_are_the_same_lines(lines, some):
+    with patch.multiple(text, _PACKED_FROM=0, _CHARACTERS_AT_ONCE=7, _LINES_AT_ONCE=4):
+        packed = text.text_document("long", "\n".join(lines) + "\n").lines
+        assert (list(packed), packed[some], packed[-1]) == (lines, lines[some], lines[-1])

@@ -74,6 +74,10 @@ class Index(ABC):
     def build(self, subject: Subject) -> Iterable[Outcome]:
         """The subject's cases and results, which may be none."""
 
+    def facts(self, subject: Subject) -> Any:
+        """Only a workspace needs them, so an index of many subjects may work them out here."""
+        return subject.facts
+
     def remarks(self) -> Iterable[Remark]:
         """What is true of all the papers together. A count of results belongs in a `Tally`."""
         return ()

@@ -10,7 +10,7 @@ from tieout.core.errors import UsageError
 from tieout.core.files import whole_file
 from tieout.core.results import Row, Section
 from tieout.core.rulebooks import INVENTED_NOTICE
-from tieout.intake.text import decode, split_lines
+from tieout.intake.text import decode, text_document
 from tieout.pipeline.rulebooks import load_rulebook, rulebook_path, shipped_rulebooks
 from tieout.report.display import safe
 from tieout.report.terminal import open_console, print_section
@@ -47,7 +47,7 @@ def show(name: Name) -> None:
     print(
         safe(f"# {stamp.name}, digest {stamp.digest}. {INVENTED_NOTICE * stamp.invented}").strip()
     )
-    for line in split_lines(decode(name, rulebook_path(name).read_bytes())):
+    for line in text_document(name, decode(name, rulebook_path(name).read_bytes())).lines:
         print(safe(line))
 
 

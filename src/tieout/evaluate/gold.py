@@ -11,7 +11,7 @@ from tieout.core.errors import Unreadable, UsageError
 from tieout.core.masking import mask_text
 from tieout.core.rulebooks import validate
 from tieout.core.serial import Json
-from tieout.intake.text import decode, split_lines
+from tieout.intake.text import decode, with_plain_endings
 
 _SHAPE = '{"file": "NAME", "fields": {...}}, or has a result\'s "key" in place of "file"'
 # Where any of these is set, there is something for a reviewer to look at.
@@ -65,7 +65,7 @@ def load_gold(path: Path) -> list[GoldCase]:
     except Unreadable as error:
         raise UsageError(str(error)) from error
     cases: dict[str, GoldCase] = {}
-    for number, line in enumerate(split_lines(text), 1):
+    for number, line in enumerate(with_plain_endings(text).split("\n"), 1):
         if line.strip():
             case = _case(line, f"The key {path}, line {number},")
             if cases.setdefault(case.name, case) is not case:

@@ -66,6 +66,8 @@ def is_error(text: str) -> bool:
 
 def id_key(text: str) -> str:
     """An id for joining on: a spreadsheet may have changed its case or dropped leading zeros."""
+    if text.isupper() and text[0].isalpha() and text[-1].isalnum():
+        return text
     text = text.strip().lstrip("'").upper()
     if text[:1].isdigit() and (number := _WHOLE_NUMBER.fullmatch(text)):
         return number[1].lstrip("0") or "0"

@@ -1,7 +1,11 @@
 """Text in any usual encoding, as numbered lines."""
 
 import re
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import overload
 
 from charset_normalizer import from_bytes
 
@@ -13,6 +17,8 @@ from tieout.core.evidence import Evidence, place_of
 _ENCODINGS = ["ascii", "utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Ledgers are full of figures and rules of dashes, which the detector counts as mess.
 _MESS_ALLOWED = 0.9
+_PACKED_FROM = limits.MEGABYTE
+_CHARACTERS_AT_ONCE, _LINES_AT_ONCE = 100_000, 1000
 _UNDERLINE = re.compile(r"\s*(?:[-=_~*─═–—]\s?){3,}\s*")
 
 
@@ -21,7 +27,7 @@ class TextDocument:
     """Lines as they stand, without their endings. A sheet is quoted as one CSV line a row."""
 
     source: str
-    lines: list[str]
+    lines: Sequence[str]
     sheet: str | None = None
     ends_mid_line: bool = False
     """There is no final line ending, so the last line may have been cut."""
@@ -56,23 +62,57 @@ def decode(source: str, data: bytes, encoding: str | None = None) -> str:
     return str(text)
 
 
-def split_lines(text: str) -> list[str]:
+class _PackedLines(Sequence[str]):
+    """A long text's lines as places in it: half the memory, and none that a worker must copy."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._starts = array("I", [0])
+        self.longest = 0
+        while (start := self._starts[-1]) <= len(text):
+            end = text.find("\n", start + _CHARACTERS_AT_ONCE)
+            lengths = list(map(len, text[start : len(text) if end < 0 else end].split("\n")))
+            self.longest = max(self.longest, max(lengths))
+            self._starts[-1:] = array("I", accumulate(map((1).__add__, lengths), initial=start))
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> list[str]: ...
+
+    def __getitem__(self, at: int | slice) -> str | list[str]:
+        chosen = range(len(self._starts) - 1)[at]
+        if isinstance(chosen, int):
+            return self._text[self._starts[chosen] : self._starts[chosen + 1] - 1]
+        if not chosen or chosen.step != 1:
+            return [self[line] for line in chosen]
+        return self._text[self._starts[chosen.start] : self._starts[chosen.stop] - 1].split("\n")
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), _LINES_AT_ONCE):
+            yield from self[start : start + _LINES_AT_ONCE]
+
+
+def with_plain_endings(text: str) -> str:
+    """Every line but the last ends in a line feed."""
     # Not str.splitlines: that also breaks at form feeds, and line numbers would leave an editor's.
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.rstrip("\0\x1a").removesuffix("\n").split("\n")
+    return text.rstrip("\0\x1a").removesuffix("\n")
 
 
 def text_document(source: str, text: str) -> TextDocument:
-    lines = split_lines(text)
+    plain = with_plain_endings(text)
+    lines = _PackedLines(plain) if len(plain) >= _PACKED_FROM else plain.split("\n")
     limits.enforce(len(lines), limits.ROWS, "lines", source, "Split it into smaller files")
-    if len(text) > limits.LINE_CHARACTERS:
-        longest = max(lines, key=len)
-        limits.enforce(
-            len(longest),
-            limits.LINE_CHARACTERS,
-            "characters",
-            place_of(source, lines.index(longest) + 1),
-            "Export it again with a line for each record",
-        )
+    bound = lines.longest if isinstance(lines, _PackedLines) else len(plain)
+    if bound > limits.LINE_CHARACTERS:
+        number, longest = max(enumerate(map(len, lines), 1), key=lambda line: line[1])
+        remedy = "Export it again with a line for each record"
+        place = place_of(source, number)
+        limits.enforce(longest, limits.LINE_CHARACTERS, "characters", place, remedy)
     return TextDocument(source, lines, ends_mid_line=not text.endswith(("\n", "\r")))

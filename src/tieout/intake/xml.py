@@ -8,7 +8,7 @@ from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, place_of
 from tieout.core.masking import mask_number
-from tieout.intake.text import split_lines
+from tieout.intake.text import with_plain_endings
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -39,7 +39,7 @@ class XmlDocument:
 
     def __init__(self, source: str, text: str) -> None:
         self.source = source
-        self.text = "\n".join(split_lines(text))
+        self.text = with_plain_endings(text)
 
     def __getstate__(self) -> dict[str, str]:
         return {"source": self.source, "text": self.text}

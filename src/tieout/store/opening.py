@@ -182,7 +182,7 @@ class OpenGroup:
         shared = (check, subject.files, index.corrections_spread)
         if (prefix := self._prefixes.get(shared)) is None:
             prefix = self._prefixes[shared] = self._prefix(*shared)
-        own = f"{name} {subject.facts!r}"
+        own = f"{name} {index.facts(subject)!r}"
         if corrected and not index.corrections_spread:
             own += "".join(repr(c) for c in self.corrections if corrected.get(c.key, name) == name)
         return hashlib.blake2b(prefix + own.encode(errors="replace"), digest_size=8).hexdigest()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -29,6 +29,8 @@ _FEWEST_ROWS = 3
 _FLAGS = frozenset(("y", "n", "yes", "no", "true", "false", "x", "ja", "nein"))
 _LONGEST_WHOLE = 9
 SAMPLE = 300
+_MOST_COMPARED = 200_000
+_NEARLY_ALL = 0.8
 # A few bad cells do not change what a column is.
 _MOST = 0.6
 
@@ -77,11 +79,18 @@ class Field:
     """One printed column, or one that the group headings give. It has a cell for each data row."""
 
     def __init__(
-        self, headings: Sequence[str], cells: list[str], *, grouping: bool = False
+        self,
+        headings: Sequence[str],
+        cells: list[str],
+        distinct: Set[str] | None = None,
+        *,
+        grouping: bool = False,
     ) -> None:
         self.headings = tuple(headings)
         """Ways to read its heading, the fullest first."""
         self.cells = cells
+        self.distinct = distinct
+        """Its different cells, where they are known without a look at each."""
         self.grouping = grouping
 
     @property
@@ -112,13 +121,15 @@ class Field:
         return kind if cells >= _MOST * kinds.total() else "words"
 
     @cached_property
-    def values(self) -> frozenset[str]:
-        return frozenset(self.cells)
+    def values(self) -> Set[str]:
+        return self.distinct or frozenset(self.cells)
 
     @cached_property
     def is_unique(self) -> bool:
         """Whether nearly every row has a value of its own."""
-        return len(self.values - {""}) >= 0.8 * len(self.cells)
+        cells = self.cells if self.distinct else self.cells[:_MOST_COMPARED]
+        values = self.distinct or set(cells)
+        return len(values) - ("" in values) >= _NEARLY_ALL * len(cells)
 
     @property
     def is_numeric(self) -> bool:

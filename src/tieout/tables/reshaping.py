@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.intake.formats import Formats, Number, is_blank
-from tieout.tables.fields import Field, figure
+from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.roles import AMOUNT, Match, Part
 from tieout.tables.specs import Column
 from tieout.tables.titles import meaning_in
@@ -91,7 +91,8 @@ def _in_units(field: Field, formats: Formats) -> list[str]:
 
 def _is_dittoed(cells: Sequence[str]) -> bool:
     """Whether each value stands once, above the blanks that it speaks for."""
-    if not cells or not cells[0] or cells.count("") < 2:
+    # Blanks that first come far down are no report's way of printing.
+    if not cells or not cells[0] or all(cells[:SAMPLE]) or cells.count("") < 2:
         return False
     filled = list(filter(None, cells))
     heads = sum(bool(cell) and not below for cell, below in pairwise(cells))

@@ -78,8 +78,8 @@ def shape_of(
         keep[bisect_left(body.lines, row.line)] = 0
     lines = array("I", compress(body.lines, keep)) if odd else body.lines
     fields = [
-        Field(names, list(compress(cells, keep)) if odd else cells)
-        for names, cells in zip(headings, body.columns, strict=True)
+        Field(names, list(compress(cells, keep))) if odd else Field(names, cells, distinct)
+        for names, cells, distinct in zip(headings, body.columns, body.distinct, strict=True)
     ]
     others = {row.line: row.kind for row in odd}
     groups = [row for row in odd if row.kind == "group heading"]
@@ -139,7 +139,7 @@ class _Rows:
 
     def _suspects(self) -> list[int]:
         body, anchor = self._body, self._body.columns[self._anchor]
-        strange = set(anchor)
+        strange = body.distinct[self._anchor] or set(anchor)
         if len(strange) > _MOST_LOOKED_AT:
             strange = {cell for cell in strange if not cell[:1].isdigit() or cell[-1].isalpha()}
             strange = {cell for cell in strange if not cell.endswith(("AM", "PM", "Z"))}
@@ -150,7 +150,7 @@ class _Rows:
             strange = {cell for cell in strange if content_of(cell) not in _VALUES}
         found = set(compress(count(), map(strange.__contains__, anchor))) if strange else set()
         first = body.columns[0]
-        text = "\n".join(first)
+        text = "\n".join(body.distinct[0] or first)
         if ("otal" in text or "OTAL" in text) and (labels := set(_BARE_TOTAL.findall(text))):
             found.update(compress(count(), map(labels.__contains__, first)))
         if not self._is_dated:

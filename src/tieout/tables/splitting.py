@@ -3,8 +3,8 @@
 import csv
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence, Set
+from itertools import chain, islice
 from typing import NamedTuple
 
 from tieout.intake.text import TextDocument
@@ -29,6 +29,8 @@ class Body(NamedTuple):
     """The records under the headings, each padded or cut to their number."""
 
     columns: list[list[str]]
+    distinct: list[Set[str] | None]
+    """Each column's different cells, where splitting has found them already."""
     lines: Sequence[int]
     """The line on which each record starts."""
     misfits: dict[int, Split]
@@ -68,22 +70,33 @@ def _is_next_row(cells: Sequence[str], width: int) -> bool:
     return len(cells) >= width and is_id
 
 
-class _Shared(dict[str, str]):
-    """Each cell without its padding. Equal cells share one string, to save memory."""
+class _Column:
+    """Cells without their padding. Equal cells share one string, to save memory."""
 
-    def __missing__(self, cell: str) -> str:
-        self[cell] = stripped = cell.strip()
-        return stripped
+    def __init__(self) -> None:
+        self.cells: list[str] = []
+        self._shared: dict[str, str] = {}
 
-    def of(self, cells: Sequence[str]) -> Iterable[str]:
-        if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
-            return [self[cells[0]]] * len(cells)
-        return map(self.__getitem__ if len(self) < _MOST_SHARED else str.strip, cells)
+    @property
+    def distinct(self) -> Set[str] | None:
+        return frozenset(self._shared.values()) if len(self._shared) < _MOST_SHARED else None
+
+    def extend(self, cells: Sequence[str]) -> None:
+        shared, known = self._shared, len(self._shared)
+        if known >= _MOST_SHARED:
+            self.cells += map(str.strip, cells)
+            return
+        is_constant = cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
+        found = list(map(shared.setdefault, cells[:1] if is_constant else cells, cells))
+        new = list(islice(reversed(shared), len(shared) - known))
+        if (stripped := list(map(str.strip, new))) != new:
+            shared.update(zip(new, stripped, strict=True))
+            found = list(map(shared.__getitem__, cells[: len(found)]))
+        self.cells += found * len(cells) if is_constant else found
 
 
 def split_body(document: TextDocument, separator: str, first_line: int, width: int) -> Body:
-    columns: list[list[str]] = [[] for _ in range(width)]
-    shared = [_Shared() for _ in range(width)]
+    columns = [_Column() for _ in range(width)]
     starts: list[Sequence[int]] = []
     misfits: dict[int, Split] = {}
     line, end = first_line, len(document.lines) + 1
@@ -100,14 +113,19 @@ def split_body(document: TextDocument, separator: str, first_line: int, width: i
             found = list(zip(*rows, strict=True))
             starts.append(array("I", records))
             line = records[starts[-1][-1]].last_line + 1
-        for column, cells, seen in zip(columns, found, shared, strict=True):
-            column += cells if document.cells else seen.of(cells)
+        for column, cells in zip(columns, found, strict=True):
+            # A sheet's cells are typed, and a number must not share the string of a text.
+            (column.cells.extend if document.cells else column.extend)(cells)
     every = range(first_line, end)
-    is_line_a_row = len(columns[0]) == len(every)
-    return Body(columns, every if is_line_a_row else array("I", chain(*starts)), misfits)
+    return Body(
+        columns=[column.cells for column in columns],
+        distinct=[None if document.cells else column.distinct for column in columns],
+        lines=every if len(columns[0].cells) == len(every) else array("I", chain(*starts)),
+        misfits=misfits,
+    )
 
 
-def _regular(lines: list[str], separator: str, width: int) -> Sequence[Sequence[str]] | None:
+def _regular(lines: Sequence[str], separator: str, width: int) -> Sequence[Sequence[str]] | None:
     """The columns of lines that are each one whole record; None if any is not."""
     # With each line's end as a cell of its own, one split also shows whether the lines are even.
     text = f"{separator}\n{separator}".join(lines)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from datetime import date
 from functools import cached_property
 from itertools import compress, count, repeat
@@ -19,6 +19,7 @@ from tieout.intake.dates import settle_day_order
 from tieout.intake.formats import NOT_COMPUTED, Conventions, Formats, Number, is_blank, is_error
 from tieout.tables import reshaping
 from tieout.tables.account import PARTS, REPLACED, ColumnAccount, Doubt, Fate, FileAccount
+from tieout.tables.coded import Coded, coded
 from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
@@ -37,6 +38,7 @@ _SECRET_HEADING = re.compile(
 )
 _DAY_FIRST = re.compile(r"(?i)\b(?:(?P<day>dd?|tt|jj)\W?mm?|mm?\W?dd?)\W?(?:yy|jj|aa)")
 _SAMPLES_SHOWN = 3
+_CITATIONS_KEPT = 1000
 _UNREAD = Fate("unread", "the table could not be read")
 _SKIPPED = Fate("not_data", "it is no table that tieout knows, and holds no dated amounts")
 
@@ -81,6 +83,7 @@ class Table:
         """In a workspace, when its file came. It orders only exports that content does not."""
         self._refusal: str | None = None
         self._renames = renames or {}
+        self._cited: dict[int, Evidence] = {}
         self._typed: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -93,15 +96,28 @@ class Table:
         """Each row's cell, stripped. An absent column is blank."""
         return self._reshaped.columns.get(column) or self._blanks
 
-    def parsed(self, column: str, parse: Callable[[str], Value]) -> list[Value | BadValue | None]:
+    def coded(self, column: str) -> Coded[str]:
+        if ("coded", column) not in self._typed:
+            own = self._reshaped.columns.get(column)
+            blank = Coded(self.texts(column), {"": ""} if len(self) else {})
+            self._typed["coded", column] = coded(own, self._distinct(own)) if own else blank
+        found: Coded[str] = self._typed["coded", column]
+        return found
+
+    def typed(self, column: str, parse: Callable[[str], Value]) -> Coded[Value | BadValue | None]:
         """Each row's value: None for a blank, and the error for a bad one. A text is read once."""
-        values: dict[str, Value | BadValue | None] = {}
-        for text in set(self.texts(column)):
+
+        def value_of(text: str) -> Value | BadValue | None:
             try:
-                values[text] = None if is_blank(text) else parse(text)
+                return None if is_blank(text) else parse(text)
             except BadValue as error:
-                values[text] = error
-        return list(map(values.__getitem__, self.texts(column)))
+                return error
+
+        return self.coded(column).map(value_of)
+
+    def parsed(self, column: str, parse: Callable[[str], Value]) -> list[Value | BadValue | None]:
+        """As `typed`, in a list."""
+        return list(self.typed(column, parse))
 
     def days(self, column: str) -> Sequence[date | BadValue | None]:
         if column not in self._typed:
@@ -154,12 +170,18 @@ class Table:
         return [row for span in spans for row in span]
 
     def cite(self, row: int) -> Evidence:
-        return self.cite_line(self.line(row))
+        # A worksheet cites each of its rows several times.
+        if (cited := self._cited.get(row)) is None:
+            if len(self._cited) > _CITATIONS_KEPT:
+                self._cited = {}
+            cited = self._cited[row] = self.cite_line(self.line(row))
+        return cited
 
     def cite_line(self, line: int) -> Evidence:
         """The line as it stands, but for its secret columns."""
-        text = self.masked_line(line).strip()
-        return Evidence(self.source, line, text, sheet=self.document.sheet)
+        text = self.document.lines[line - 1]
+        quote = (self._masked(text, line) if self._secret_positions else text).strip()
+        return Evidence(self.source, line, quote, sheet=self.document.sheet)
 
     def place(self, row: int | None = None) -> str:
         return self.document.place(None if row is None else self.line(row))
@@ -200,7 +222,8 @@ class Table:
             for row in self.rows_from([printed])
         }
         for name, cells in self._reshaped.columns.items():
-            if self.spec.by_name[name].kind not in ("text", "code") and "#" in "".join(cells):
+            is_typed = self.spec.by_name[name].kind not in ("text", "code")
+            if is_typed and "#" in "".join(self._distinct(cells) or cells):
                 for row in compress(count(), map(is_error, cells)):
                     found.setdefault(row, _error_in(name, cells[row]))
         return found
@@ -325,6 +348,9 @@ class Table:
     @cached_property
     def _blanks(self) -> list[str]:
         return [""] * len(self)
+
+    def _distinct(self, cells: Sequence[str]) -> Set[str] | None:
+        return next((field.distinct for field in self.grid.fields if field.cells is cells), None)
 
     def _masked(self, text: str, line: int) -> str:
         if not self._secret_positions or line <= self.heading_line:

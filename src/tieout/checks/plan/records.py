@@ -50,7 +50,8 @@ class ValuePlace(NamedTuple):
     lines: Mapping[str, int] | None = None
 
     def cite(self, *names: str) -> tuple[Evidence, ...]:
-        stated = self.lines or {}
+        if not (stated := self.lines):
+            return (self.source.cite(self.line),)
         lines = dict.fromkeys(stated[name] for name in names if name in stated)
         return tuple(map(self.source.cite, lines or (self.line,)))
 

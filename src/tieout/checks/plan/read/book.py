@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
+from itertools import chain, filterfalse
 
 from tieout.checks.contract import Context
 from tieout.checks.plan.read.cells import (
@@ -70,6 +71,7 @@ class Book:
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
         self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)
         self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
+        self._sources: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._spoiled: dict[str, Unreadable] = {}
         self._unplaced: list[Unreadable] = []
         self._place_faults()
@@ -83,12 +85,16 @@ class Book:
         return [index for index in self._every_index if key in index.rows]
 
     def sources(self, key: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([i.table.source for i in self._every_index if key in i.rows]))
+        holding = tuple([i.table.source for i in self._every_index if key in i.rows])
+        return self._sources.get(holding) or self._sources.setdefault(
+            holding, (*dict.fromkeys(holding),)
+        )
 
+    @cached_property
     def strays(self) -> list[str]:
         """The keys that rows give and the plans table lacks."""
-        keys = (key for index in self._every_index for key in index.rows)
-        return list(dict.fromkeys(key for key in keys if key not in self.plans))
+        keys = chain.from_iterable(index.rows for index in self._every_index)
+        return list(dict.fromkeys(filterfalse(self.plans.__contains__, keys)))
 
     def facts(self, key: str) -> tuple[object, ...]:
         """What other files decide of this plan: how its tables are read, and which rows stand."""
@@ -101,7 +107,7 @@ class Book:
 
     def account_for_rows(self) -> None:
         self.receipts.account_for_rows()
-        for key in self.strays() if self.plans else ():
+        for key in self.strays if self.plans else ():
             for index in self.holding(key):
                 for row in index.rows[key]:
                     index.table.fates.setdefault(row, _NO_PLAN)

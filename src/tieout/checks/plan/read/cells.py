@@ -77,7 +77,7 @@ class Cells:
         return "" if not text or (len(text) < 5 and is_blank(text)) else text
 
     def money(self, name: str, *, signed: bool = False) -> int | None:
-        if not (text := self.text(name)):
+        if name not in self._values or not (text := self.text(name)):
             return None
         try:
             units = self._formats.units(text, self._digits)
@@ -88,6 +88,8 @@ class Cells:
         return units
 
     def day(self, name: str) -> date | None:
+        if name not in self._values:
+            return None
         try:
             return self._formats.date(text) if (text := self.text(name)) else None
         except BadValue as error:

@@ -90,6 +90,7 @@ def guess_row(status: str) -> str | None:
     return _ROWS.whole(status) or (meanings.pop() if len(meanings) == 1 else None)
 
 
+@lru_cache(maxsize=256)
 def guess_standing(status: str) -> str | None:
     """A status that opens with an ending, as "Cancelled - moved away" does, is one."""
     first = " ".join(words_of(status)[:1])

@@ -1,9 +1,10 @@
 """Finds a plan's rows in a table."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from tieout.checks.plan.read.cells import Cells
 from tieout.checks.plan.records import ValuePlace
@@ -17,15 +18,17 @@ class RowsByPlan:
 
     def __init__(self, table: Table) -> None:
         self.table = table
+        ids, left_out = table.texts("plan_id"), table.fates
         as_written: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        left_out = table.fates
-        for row, plan_id in enumerate(table.texts("plan_id")):
-            if row not in left_out:
-                as_written[plan_id].append(row)
+        rows: Iterable[int] = range(len(ids))
+        if left_out:
+            rows = list(filterfalse(left_out.__contains__, rows))
+            ids = list(map(ids.__getitem__, rows))
+        deque(map(array.append, map(as_written.__getitem__, ids), rows), maxlen=0)
         self.rows: dict[str, Sequence[int]] = {}
-        for plan_id, rows in as_written.items():
+        for plan_id, own in as_written.items():
             key = id_key(plan_id)
-            self.rows[key] = sorted([*self.rows[key], *rows]) if key in self.rows else rows
+            self.rows[key] = sorted([*self.rows[key], *own]) if key in self.rows else own
         self._columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
 
     def sound_rows(self, key: str) -> Sequence[int]:

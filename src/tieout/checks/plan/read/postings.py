@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import partial
+from operator import attrgetter, is_
+from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
@@ -22,6 +24,7 @@ from tieout.core.errors import BadValue
 from tieout.intake.formats import is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate
+from tieout.tables.coded import Coded, coded, together
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import figure
 from tieout.tables.words import ALARMS, words_of
@@ -74,52 +77,52 @@ def is_set(table: Table, cell: str) -> bool:
         return not is_blank(cell) and not _NO_RETURN.fullmatch(cell.strip("$€£ "))
 
 
-def postings_of(table: Table) -> list[Posting]:
+def postings_of(table: Table) -> Coded[Posting]:
     """One for each row. Charges are left out of the table, and unknown types are asked about."""
-    hundredths = {text: int((figure(text) or 0) * 100) for text in set(table.texts("amount"))}
-    amounts = list(map(hundredths.__getitem__, table.texts("amount")))
-    marks = _marks(table, amounts)
-    rows = {Marks._make(each): count for each, count in Counter(marks).items()}
-    sizes: Counter[Any] = Counter()
-    for each, size in zip(marks, amounts, strict=True) if len(rows) > 1 else ():
-        sizes[each] += abs(size)
-    ledger = _Sides(table, rows, {each: sizes[each] for each in rows})
-    by_marks: dict[Any, Posting] = {each: ledger.posting(each) for each in rows}
-    postings = list(map(by_marks.__getitem__, marks))
-    for fate in {posting.fate for posting in by_marks.values()}:
-        if fate:
-            own = (row for row, posting in enumerate(postings) if posting.fate is fate)
-            table.leave_out((row for row in own if row not in table.faults), fate)
+    amounts = table.coded("amount")
+    marks = _marks(table, amounts.map(_is_negative))
+
+    def sizes() -> Counter[Marks]:
+        summed: Counter[Marks] = Counter()
+        for (each, text), rows in Counter(zip(marks, amounts, strict=True)).items():
+            summed[each] += abs(_size(text)) * rows
+        return summed
+
+    ledger = _Sides(table, marks.counts(), sizes)
+    by_marks = {each: ledger.posting(each) for each in set(marks.meanings.values())}
+    postings = marks.map(by_marks.__getitem__)
+    for fate in (CHARGE, TRANSFER):
+        own = postings.map(attrgetter("fate")).rows_where(partial(is_, fate))
+        table.leave_out((row for row in own if row not in table.faults), fate)
     for subject, note, doubted in ledger.doubts():
-        concerned = [row for row, each in enumerate(marks) if each in doubted]
+        concerned = list(marks.rows_where(doubted.__contains__))
         doubt(table, subject, note, concerned, "Give its meaning in a map")
     return postings
 
 
-def _marks(table: Table, amounts: Sequence[int]) -> list[tuple[object, ...]]:
-    """Plain tuples in the order of `Marks`, with equal ones shared."""
+def _is_negative(amount: str) -> bool:
+    return not (amount[:1].isdigit() and amount[-1].isdigit()) and _size(amount) < 0
 
-    def flags(column: str) -> Sequence[object]:
-        found = {cell: is_set(table, cell) for cell in set(table.texts(column))}
-        return list(map(found.__getitem__, table.texts(column)))
 
-    negative = list(map((0).__gt__, amounts))
-    has_sides = table.has("side") or sum(negative) > max(_FEW_ROWS, len(table) * _FEW_REFUNDS)
-    columns: dict[str, Sequence[object]] = {
-        **{name: table.texts(name) for name in ("listed_as", "side", "status")},
+def _size(amount: str) -> int:
+    return int((figure(amount) or 0) * 100)
+
+
+def _marks(table: Table, negative: Coded[bool]) -> Coded[Marks]:
+    below = sum(1 for _ in negative.rows_where(bool))
+    has_sides = table.has("side") or below > max(_FEW_ROWS, len(table) * _FEW_REFUNDS)
+    flags = {"is_voided": "voided", "is_returned": "return_code", "is_refunded": "refunded"}
+    columns: dict[str, Coded[Hashable]] = {
+        **{name: table.coded(name) for name in ("listed_as", "side", "status")},
+        **{mark: table.coded(name).map(partial(is_set, table)) for mark, name in flags.items()},
         "type": _types(table),
-        "memo_says": _memo_types(table, has_sides or (any(negative) and len(table) < _SMALL)),
-        "is_voided": flags("voided"),
-        "is_returned": flags("return_code"),
-        "is_refunded": flags("refunded"),
+        "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _SMALL)),
         "is_negative": negative,
     }
-    shared: dict[tuple[object, ...], tuple[object, ...]] = {}
-    rows = zip(*(columns[name] for name in Marks._fields), strict=True)
-    return [shared.setdefault(row, row) for row in rows]
+    return together(*(columns[name] for name in Marks._fields)).map(Marks._make)
 
 
-def _types(table: Table) -> Sequence[str]:
+def _types(table: Table) -> Coded[str]:
     """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
     types, methods = table.texts("type"), table.texts("method")
     for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
@@ -131,7 +134,7 @@ def _types(table: Table) -> Sequence[str]:
             table.misgiving, types = None, [label] * len(table)
     for column in ("method", "status", "memo"):
         cells = table.texts(column)
-        distinct = set(cells)
+        distinct = set(table.coded(column).meanings)
         if column == "memo" and len(distinct) > _SMALL:
             distinct = {memo for memo in distinct if not any(map(str.isdigit, memo))}
         if named := set(filter(codes.names_a_credit, distinct)):
@@ -146,19 +149,19 @@ def _types(table: Table) -> Sequence[str]:
                 else own
                 for own, method, cell in zip(types, methods, cells, strict=True)
             ]
-    return types
+    return table.coded("type") if types is table.texts("type") else coded(types)
 
 
-def _memo_types(table: Table, has_sides: bool) -> Sequence[str | None]:
+def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
     """The description may be all that tells an invoice from a payment."""
-    memos = table.texts("memo")
-    distinct = set(memos)
+    memos = table.coded("memo")
+    distinct = set(memos.meanings)
     if not has_sides:
         few = distinct if len(distinct) <= _MOST_KINDS_OF_MEMO and not table.has("type") else ()
         openings = {codes.TYPES.whole(" ".join(words_of(memo)[:1])) for memo in few}
         distinct = distinct if {"charge", "payment"} <= openings else set()
     says = {memo: codes.guess_type(memo) for memo in distinct}
-    return list(map(says.get, memos))
+    return memos.map(says.get)
 
 
 class _Sides:
@@ -167,7 +170,9 @@ class _Sides:
     A row's side is 1 for a credit and -1 for a debit; in a table with no such columns, its sign.
     """
 
-    def __init__(self, table: Table, rows: Mapping[Marks, int], sizes: Mapping[Marks, int]) -> None:
+    def __init__(
+        self, table: Table, rows: Mapping[Marks, int], sizes: Callable[[], Mapping[Marks, int]]
+    ) -> None:
         self._table, self._rows = table, rows
         self._doubted: defaultdict[tuple[str, str], set[Marks]] = defaultdict(set)
         self._has_columns = any(self._column(marks) for marks in rows)
@@ -182,9 +187,10 @@ class _Sides:
         )
         self._usual_type = next(usual, None) if table.has("method") else None
         self._paying = self._paying_side()
-        paid = sum(size for marks, size in sizes.items() if self._side(marks) == self._paying)
-        other = sum(sizes.values()) - paid
-        is_balanced = (self._has_columns or self._paying < 0) and other >= paid * _LEAST_CHARGED
+        has_two_sides = self._has_columns or self._paying < 0
+        summed = sizes() if has_two_sides else {}
+        paid = sum(size for marks, size in summed.items() if self._side(marks) == self._paying)
+        is_balanced = has_two_sides and sum(summed.values()) - paid >= paid * _LEAST_CHARGED
         self._has_charges = is_balanced or self._count(-self._paying, "charge") > 0
         self._lists_returns = len(table) > 0 and all(m.is_returned and not m.status for m in rows)
 

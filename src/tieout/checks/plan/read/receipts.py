@@ -1,10 +1,12 @@
 """The receipts tables of a book, as one ledger."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from operator import itemgetter
-from typing import Any
+from functools import partial
+from itertools import repeat
+from operator import attrgetter, itemgetter, mul
+from typing import Any, NamedTuple
 
 from tieout.checks.plan.read.cells import currency_of
 from tieout.checks.plan.read.codes import first_item
@@ -28,6 +30,7 @@ from tieout.core.money import digits_of, from_units
 from tieout.intake.formats import id_key, is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate
+from tieout.tables.coded import Coded, together
 from tieout.tables.exports import Export, keep_latest
 
 _NOT_MONEY = {
@@ -38,6 +41,18 @@ _NOT_MONEY = {
 }
 # A row's status only moves on, so of two exports that end on one day the later has more of this.
 _PROGRESS = {PENDING: -1, REVERSED: 1, FAILED: 1}
+_ID = attrgetter("id")
+_AMOUNT = LedgerRow._fields.index("amount")
+# The columns are put in the order of its fields by name, so this need not check them again.
+_ledger_row = partial(tuple.__new__, LedgerRow)
+
+
+class _Columns(NamedTuple):
+    """A table's rows in a currency with so many decimals."""
+
+    sources: list[Sequence[Any] | Coded[Any] | Iterator[Any]]
+    """Where each of `LedgerRow`'s fields comes from. The amounts have no sign yet."""
+    bad: dict[int, BadValue]
 
 
 class ReceiptRows:
@@ -45,13 +60,11 @@ class ReceiptRows:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        postings = postings_of(table)
-        self.states = [posting.state for posting in postings]
-        self._signs = [posting.sign for posting in postings]
-        self._statuses = [posting.status for posting in postings]
-        self.days = table.days("received")
-        self.ids = _without(table.texts("receipt_id"), no_digit=True)
-        self._by_digits: dict[int, tuple[list[Sequence[Any]], dict[int, BadValue]]] = {}
+        self.postings = postings_of(table)
+        self.days = table.typed("received", table.formats.date)
+        self.ids = _ids_of(table)
+        self._has_money_out = any(p.sign < 0 for p in self.postings.meanings.values())
+        self._by_digits: dict[int, _Columns] = {}
 
     @property
     def is_numbered_from_one(self) -> bool:
@@ -61,20 +74,32 @@ class ReceiptRows:
     def export(self) -> Export:
         days = [day if isinstance(day, date) else None for day in self.days]
         owners = self.table.parsed("plan_id", id_key)
-        progress = sum(_PROGRESS.get(state, 0) for state in self.states)
+        progress = sum(_PROGRESS.get(p.state, 0) * n for p, n in self.postings.counts().items())
         marked = sum(map(bool, self.table.texts("note"))) + sum(
             map(len, self.table.texts("refunded"))
         )
-        return Export(self.table, self.ids, owners, days, self._amounts(2), (progress, marked))
+        amounts = [
+            size * posting.sign if isinstance(size, int) else size
+            for size, posting in zip(self._sizes(2), self.postings, strict=True)
+        ]
+        return Export(self.table, self.ids, owners, days, amounts, (progress, marked))
 
     def entries(self, rows: Sequence[int], digits: int) -> list[LedgerRow]:
         columns, bad = self._columns(digits)
         for row in filter(bad.__contains__, rows) if bad else ():
             raise bad[row].at(self.table.place(row))
-        if len(rows) == 1:
-            entries = [LedgerRow._make([cells[rows[0]] for cells in columns])]
-        else:
-            entries = list(map(LedgerRow._make, zip(*map(itemgetter(*rows), columns), strict=True)))
+        take = itemgetter(*rows) if rows[1:] else lambda cells: (cells[rows[0]],)
+        values = [
+            map(source.meanings.__getitem__, take(source.cells))
+            if type(source) is Coded
+            else source
+            if type(source) is repeat
+            else take(source)
+            for source in columns
+        ]
+        if self._has_money_out:
+            values[_AMOUNT] = map(mul, values[_AMOUNT], [self.postings[row].sign for row in rows])
+        entries = list(map(_ledger_row, zip(*values, strict=False)))
         if self.table.has("refunded"):
             entries += list(self._refunds(entries, digits))
         if self.table.has("credited"):
@@ -82,56 +107,51 @@ class ReceiptRows:
         return entries
 
     def is_money(self, row: int) -> bool:
-        return self.states[row] == SETTLED
+        return self.postings[row].state == SETTLED
 
     def bad_rows(self) -> dict[int, BadValue]:
         """The rows that cannot be read in any currency."""
-        bad = self._columns(2)[1]
-        return {row: bad[row] for row in bad if row in self._columns(3)[1]}
+        bad = self._columns(2).bad
+        return {row: bad[row] for row in bad if row in self._columns(3).bad}
 
-    def _columns(self, digits: int) -> tuple[list[Sequence[Any]], dict[int, BadValue]]:
-        if digits not in self._by_digits:
-            table, amounts = self.table, self._amounts(digits)
-            parts = [table.units(n, digits) for n in PARTS if table.has(n)]
-            items = {text: first_item(text) for text in set(table.texts("applied_to"))}
-            columns: dict[str, Sequence[Any]] = {
-                **{name: table.texts(name) for name in ("method", "memo", "deposit")},
-                **{name: _without(table.texts(name)) for name in ("note", "reference")},
-                "id": self.ids,
-                "day": self.days,
-                "amount": amounts,
-                "state": self.states,
-                "status": self._statuses,
-                "applied_to": list(map(items.__getitem__, table.texts("applied_to"))),
-                "source": [table] * len(table),
-                "line": range(len(table)),
-                "note_lines": [()] * len(table),
-                "other_parts": list(map(_sum_of_parts, *parts)) if parts else bytes(len(table)),
-            }
-            bad = _bad(amounts, "an amount is blank") | _bad(self.days, "the date is blank")
-            for part in (
-                *parts,
-                *([table.units("credited", digits)] if table.has("credited") else ()),
-            ):
-                bad |= _bad(part, None)
-            self._by_digits[digits] = [columns[name] for name in LedgerRow._fields], bad
+    def _columns(self, digits: int) -> _Columns:
+        if digits in self._by_digits:
+            return self._by_digits[digits]
+        table, sizes = self.table, self._sizes(digits)
+        parts = [self._units(name, digits) for name in PARTS if table.has(name)]
+        columns: dict[str, Any] = {
+            **{name: _plain(table, name) for name in ("method", "memo", "deposit")},
+            **{name: _plain(table, name, _unless_blank) for name in ("note", "reference")},
+            "id": self.ids,
+            "day": self.days,
+            "amount": sizes,
+            "state": self.postings.map(attrgetter("state")),
+            "status": self.postings.map(attrgetter("status")),
+            "applied_to": table.coded("applied_to").map(first_item),
+            "source": repeat(table),
+            "line": range(len(table)),
+            "note_lines": repeat(()),
+            "other_parts": together(*parts).map(_sum_of_parts) if parts else repeat(0),
+        }
+        bad = _bad(sizes, "an amount is blank") | _bad(self.days, "the date is blank")
+        for part in (*parts, self._units("credited", digits)):
+            bad |= _bad(part, None)
+        self._by_digits[digits] = _Columns([columns[name] for name in LedgerRow._fields], bad)
         return self._by_digits[digits]
 
-    def _amounts(self, digits: int) -> Sequence[int | BadValue | None]:
-        """Money in is positive, whichever way the table writes it."""
-        units = self.table.units("amount", digits)
+    def _units(self, column: str, digits: int) -> Coded[int | BadValue | None]:
+        return self.table.typed(column, partial(self.table.formats.units, digits=digits))
+
+    def _sizes(self, digits: int) -> Coded[int | BadValue | None]:
+        """The amounts without their signs, which the postings give."""
+        units = self._units("amount", digits)
         if self.table.has("interest_beside"):
-            pairs = zip(units, self.table.units("interest_beside", digits), strict=True)
-            units = [i if isinstance(i, BadValue) else _plus(u, i) for u, i in pairs]
+            units = together(units, self._units("interest_beside", digits)).map(_with_interest)
         if self.table.has("credited"):
             # A row may hold a credit alone.
-            credits = self.table.texts("credited")
-            units = [0 if u is None and c else u for u, c in zip(units, credits, strict=True)]
-        turned = {
-            (size, sign): abs(size) * sign if isinstance(size, int) else size
-            for size, sign in set(zip(units, self._signs, strict=True))
-        }
-        return list(map(turned.__getitem__, zip(units, self._signs, strict=True)))
+            pairs = together(units, self.table.coded("credited").map(bool))
+            units = pairs.map(lambda pair: 0 if pair == (None, True) else pair[0])
+        return units.map(lambda size: abs(size) if isinstance(size, int) else size)
 
     def _credits(self, entries: Sequence[LedgerRow], digits: int) -> Iterator[LedgerRow]:
         """A discount or a write-off that stands beside a receipt's amount."""
@@ -161,35 +181,42 @@ class ReceiptRows:
                 )
 
 
-def _without(cells: Sequence[str], *, no_digit: bool = False) -> Sequence[str]:
-    """The cells, with "n/a" made blank; and, for ids, words such as "ACH" that name no one row."""
-    if no_digit:
-        repeated = Counter(filter(str.isalpha, cells))
-        empty = {cell for cell, rows in repeated.items() if rows > 1} | {"-", "--", "n/a", "N/A"}
-        empty = empty if not empty.isdisjoint(cells) else set()
-    else:
-        empty = {cell for cell in set(cells) if cell and is_blank(cell)}
-    return ["" if cell in empty else cell for cell in cells] if empty else cells
+def _ids_of(table: Table) -> Sequence[str]:
+    """Blank for "n/a", and for words such as "ACH" that name no one row."""
+    cells = table.texts("receipt_id")
+    short = Counter(filter(str.isalpha, cells))
+    empty = {cell for cell, rows in short.items() if rows > 1} | {"-", "--", "n/a", "N/A"}
+    return cells if empty.isdisjoint(cells) else ["" if cell in empty else cell for cell in cells]
 
 
-def _plus(principal: int | BadValue | None, interest: int | None) -> int | BadValue | None:
+def _plain(table: Table, column: str, clean: Callable[[str], str] | None = None) -> object:
+    """A column of text, in the form that is quickest to take rows from."""
+    cells = table.coded(column)
+    cleaned = cells.map(clean) if clean else cells
+    if len(cleaned.meanings) == 1:
+        return repeat(cleaned[0])
+    return cells.cells if cleaned.meanings == cells.meanings else cleaned
+
+
+def _unless_blank(cell: str) -> str:
+    return "" if is_blank(cell) else cell
+
+
+def _with_interest(pair: tuple[Any, ...]) -> int | BadValue | None:
+    principal, interest = pair
     if interest is None or isinstance(principal, BadValue):
         return principal
-    return (principal or 0) + interest
+    return interest if isinstance(interest, BadValue) else (principal or 0) + interest
 
 
-def _sum_of_parts(*parts: int | BadValue | None) -> int:
+def _sum_of_parts(parts: Sequence[object]) -> int:
     return sum(abs(part) for part in parts if isinstance(part, int))
 
 
-def _bad(values: Sequence[object], if_blank: str | None) -> dict[int, BadValue]:
+def _bad(values: Coded[object], if_blank: str | None) -> dict[int, BadValue]:
     blank = BadValue(if_blank, "Fill it in and check it again") if if_blank else None
-    errors = {
-        value: error
-        for value in set(values)
-        if isinstance(error := blank if value is None else value, BadValue)
-    }
-    return {row: errors[v] for row, v in enumerate(values) if v in errors} if errors else {}
+    errors = values.map(lambda v: blank if v is None else v if isinstance(v, BadValue) else None)
+    return {row: error for row in errors.rows_where(bool) if (error := errors[row])}
 
 
 class ReceiptTables:
@@ -204,7 +231,7 @@ class ReceiptTables:
         # A list of refunds or voids speaks of the ledger's rows, and is no later export of them.
         kinds: defaultdict[frozenset[str], list[Table]] = defaultdict(list)
         for table in tables:
-            kinds[frozenset(table.texts("listed_as")) - {"", "payment"}].append(table)
+            kinds[frozenset(table.coded("listed_as").meanings) - {"", "payment"}].append(table)
         ordered = [
             table
             for _, alike in sorted(kinds.items(), key=lambda kind: sorted(kind[0]))
@@ -217,7 +244,7 @@ class ReceiptTables:
         """How many rows each day has."""
         for table in ordered:
             rows = self._rows[table]
-            days = Counter(rows.days)
+            days = rows.days.counts()
             days.subtract(rows.days[row] for row in table.fates)
             self.by_day.update({d: n for d, n in days.items() if n and isinstance(d, date)})
         self.period = Period(min(self.by_day), max(self.by_day)) if self.by_day else None
@@ -249,12 +276,9 @@ class ReceiptTables:
         for table, rows in self._rows.items():
             for row, error in rows.bad_rows().items():
                 table.fates.setdefault(row, Fate("unread", error.cause))
-            for state in _NOT_MONEY.keys() & set(rows.states):
-                own = (row for row, each in enumerate(rows.states) if each == state)
-                table.leave_out(own, _NOT_MONEY[state])
-
-
-_ID = itemgetter(LedgerRow._fields.index("id"))
+            states = rows.postings.map(attrgetter("state"))
+            for state, fate in _NOT_MONEY.items():
+                table.leave_out(states.rows_where(state.__eq__), fate)
 
 
 def _named(entries: Sequence[LedgerRow], digits: int) -> list[LedgerRow]:

@@ -65,11 +65,17 @@ class PlanIndex(Index):
                 f"{_FILE}:{account.sources[0]}:{account.plan_id}:{position}", files, facts
             )
         for key in book.plans if self._has_book else ():
-            run_wide = self._coverage.facts, self._returns.bearing_on(key), doubts.ids_on(key)
-            yield Subject(f"{_PLAN}:{key}", book.sources(key), (*run_wide, book.facts(key)))
-        for key in book.strays() if self._has_book else ():
+            yield Subject(f"{_PLAN}:{key}", book.sources(key))
+        for key in book.strays if self._has_book else ():
             yield Subject(f"{_STRAY}:{key}", book.sources(key), book.facts(key))
         yield Subject(f"{_RUN}:", self._context.files, doubts.ids_on())
+
+    def facts(self, subject: Subject) -> object:
+        kind, _, key = subject.name.partition(":")
+        if kind != _PLAN:
+            return subject.facts
+        run_wide = self._coverage.facts, self._returns.bearing_on(key), self._doubts.ids_on(key)
+        return *run_wide, self._book.facts(key)
 
     def build(self, subject: Subject) -> Iterable[Outcome]:
         kind, _, key = subject.name.partition(":")
