@@ -129,7 +129,8 @@ def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     months = {month for cell in filled if (month := month_of(cell, 2000))}
     if len(months) > 2 or (len(months) == 2 and len(words) >= len(filled) - 2):
         words += [cell for cell in filled if cell not in words and month_of(cell, 2000)]
-    if of_words and any(content_of(cell) == "id" and not month_of(cell, 2000) for cell in filled):
+    of_data = ("amount", "id") if of_words else ("amount",)
+    if any(content_of(cell) in of_data and not month_of(cell, 2000) for cell in filled):
         return False
     return len(words) >= 2 and len(words) * (1 if of_words else 2) >= len(filled) + (not of_words)
 
