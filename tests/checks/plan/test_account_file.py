@@ -226,3 +226,9 @@ def test_a_filled_form_goes_through_the_same_engine():
     (case,) = (outcome for subject in index.subjects() for outcome in index.build(subject))
     result = case.assess({})
     assert (standing(result), codes(result, "info")) == ("250.00 50.00 FEE-DUE", [])
+
+
+def test_a_file_may_state_that_its_plan_ended(tmp_path):
+    text = ACCOUNT_FILE.replace("  late fee ", "  cancelled on   2026-03-01\n  late fee ")
+    result = account_file(tmp_path, text)
+    assert (standing(result), str(result.fields["balance"])) == ("1600.00 0.00 CURRENT", "0.00")

@@ -63,9 +63,11 @@ _NEVER = ("denied", "failed", "canceled", "cancelled", "expired", "voided", "rem
 
 def activity_row(row: Cells) -> Iterator[Said]:
     kind, status = row.text("type"), fold(row.text("status"))
-    gross = row.money("gross", signed=True)
     is_memo = fold(row.text("balance_impact")) == "memo"
-    if not gross or (_NO_PAYERS.search(kind) and not _PAYOUT.search(kind)):
+    if _NO_PAYERS.search(kind) and not _PAYOUT.search(kind):
+        return
+    read = row.money if is_memo or status in (*_NOT_YET, *_NEVER) else row.required_money
+    if not (gross := read("gross", signed=True)):
         return
     own, earlier, day = (
         row.text("transaction_id"),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from tieout.checks.plan.read.bank.items import Collected
 from tieout.core.words import fold
@@ -13,6 +14,8 @@ from tieout.intake.formats import id_key
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-_.][^\W_]+)*")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+# Banks write Müller as MUELLER or MULLER.
+_UMLAUT = re.compile(r"(?<=[aou])e")
 _YEAR = re.compile(r"20[0-4]\d")
 # A shorter number in a statement's words could be anything.
 _SHORTEST_NUMBER = 4
@@ -99,4 +102,5 @@ def _found(names: Iterable[str], index: dict[str, list[str]]) -> tuple[str, ...]
 
 
 def _name_words(text: str) -> list[str]:
-    return [word for word in map(fold, _NAME_WORD.findall(text)) if word]
+    words = map(fold, _NAME_WORD.findall(normalize("NFC", text)))
+    return [_UMLAUT.sub("", word) for word in words if word]
