@@ -2,6 +2,7 @@
 
 import csv
 import random
+import string
 import tempfile
 from operator import attrgetter
 from pathlib import Path
@@ -85,6 +86,15 @@ OWN_NOTES = (
     "{amount} confirmed on the bank statement of {received}.",
     "{id} came back unpaid; {amount} was debited from our account.",
 )
+ROUTINE_MEMOS = (
+    "ACH PPD TRACE 0210{serial}",
+    "ck #{serial} batch {batch}",
+    "Online payment, conf {serial}",
+    "VISA x{batch} auth {serial}",
+    "INV-{serial} instalment {item}",
+    "lockbox {batch}/{serial}",
+    "rcpt {serial} front desk - {initials}",
+)
 
 
 def note_for(receipt: Receipt, chance: random.Random) -> str:
@@ -92,7 +102,19 @@ def note_for(receipt: Receipt, chance: random.Random) -> str:
     return wording.format(id=receipt.id, amount=money(receipt.amount), received=receipt.received)
 
 
-def write_book(folder: Path, plans: list[Plan], share_with_notes: float = 0.0) -> list[Path]:
+def memo_for(receipt: Receipt, chance: random.Random) -> str:
+    """Routine text that no other receipt has."""
+    return chance.choice(ROUTINE_MEMOS).format(
+        serial=receipt.id[1:],
+        batch=chance.randrange(10_000),
+        item=receipt.applied_to,
+        initials="".join(chance.choices(string.ascii_uppercase, k=2)),
+    )
+
+
+def write_book(
+    folder: Path, plans: list[Plan], share_with_notes: float = 0.0, *, own_memos: bool = False
+) -> list[Path]:
     """The receipts are in order of date, as an export has them, and not grouped by plan."""
     folder.mkdir()
     paths = [folder / "plans.csv", folder / "receipts.csv"]
@@ -115,7 +137,8 @@ def write_book(folder: Path, plans: list[Plan], share_with_notes: float = 0.0) -
         for r in receipts:
             note = note_for(r, chance) if chance.random() < share_with_notes else ""
             paid = (r.id, f"P{r.id[1:-2]}", r.received, money(r.amount), "direct debit", r.status)
-            writer.writerow((*paid, r.applied_to, f"instalment {r.applied_to}", note))
+            memo = memo_for(r, chance) if own_memos else f"instalment {r.applied_to}"
+            writer.writerow((*paid, r.applied_to, memo, note))
     return paths
 
 
@@ -139,6 +162,7 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         ours, theirs = folder / "ours.csv", folder / "theirs.csv"
         book = write_book(folder / "plain", plans)
         noted = write_book(folder / "noted", plans, share_with_notes=0.05)
+        with_memos = write_book(folder / "memos", plans, own_memos=True)
         del plans
         baseline = ("one csv.DictReader pass", dict_reader_pass(*book))
         plain = run_tieout("check", *book, "-o", ours)
@@ -146,6 +170,9 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("tieout and the SQL give different figures for the same book")
         with_notes = run_tieout("check", *noted, "-o", ours)
+        memos = run_tieout("check", *with_memos, "-o", ours)
+        if figures_in(ours) != figures_in(theirs):
+            raise RuntimeError("a routine memo changed a figure")
     return [
         Measurement(f"{size} to CSV", plain.seconds, *baseline, 15, plain.megabytes, 1024),
         Measurement("the same book's arithmetic in DuckDB SQL", sql, *baseline),
@@ -154,5 +181,13 @@ def measure(scale: float = 1.0) -> list[Measurement]:
             with_notes.seconds,
             *baseline,
             megabytes=with_notes.megabytes,
+        ),
+        Measurement(
+            "the same book with a routine memo of its own on every receipt",
+            memos.seconds,
+            "the book without",
+            plain.seconds,
+            2,
+            memos.megabytes,
         ),
     ]

@@ -1,7 +1,7 @@
 """What a check gives the pipeline, and what it is given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -109,6 +109,10 @@ class Context:
     """Whether the run's summary will be shown. If not, an index need not make its sections."""
     corrections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """A person's values for misread fields, by result key and field. Blank means "not stated"."""
+    is_routine: Callable[[str], bool] = str.isspace
+    """The first stage of reading: whether a receipt's text is so plain that nobody need read it."""
+    answered: frozenset[str] = frozenset()
+    """The ids of the questions that people have answered."""
     unread: tuple[str, ...] = ()
     """In `index`, the files of this run that could not be read. They may have held anything."""
     unknown: tuple[Table, ...] = ()

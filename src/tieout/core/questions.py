@@ -70,11 +70,14 @@ class Question:
     """How the note's file writes 03/04, where that is known."""
     choices: tuple[Answer, ...] = ()
     evidence: tuple[Evidence, ...] = field(default=(), compare=False)
+    known_as: str = ""
+    """The text that gives the id, where the note holds more or less than that."""
 
     @property
     def id(self) -> str:
         """The same for the same note on the same subject, in any export."""
-        return digest(self.kind, self.owner, self.subject, *mask_text(self.note).split())
+        words = mask_text(self.known_as or self.note).split()
+        return digest(self.kind, self.owner, self.subject, *words)
 
 
 class SetAside(NamedTuple):

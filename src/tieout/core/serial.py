@@ -106,6 +106,7 @@ def _reading(reading: Reading) -> Json:
         "sure": reading.sure,
         "confidence": None if reading.confidence is None else round(reading.confidence, 3),
         "reader": reading.reader,
+        "grounds": list(reading.grounds),
         "set_aside": [order._asdict() for order in reading.set_aside],
     }
 

@@ -20,6 +20,7 @@ from tieout.pipeline.maps import check_map
 from tieout.pipeline.resume import PageStore
 from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks
 from tieout.readers import DEFAULT_READER
+from tieout.readers.routine import is_routine
 
 _DAY_FIRST = {None: None, "dmy": True, "mdy": False}
 _MARKS: dict[str | None, DecimalMark | None] = {None: None, ".": ".", ",": ","}
@@ -82,6 +83,8 @@ def context_of(options: Options) -> Context:
         patterns=options.patterns,
         summarised=options.worksheets,
         corrections=options.corrections,
+        is_routine=is_routine,
+        answered=frozenset(options.answers),
     )
 
 

@@ -20,20 +20,34 @@ from tieout.readers.roles import other_row, with_roles
 
 _CLAUSE_BREAK = re.compile(r"[.;:!?]+(?:\s+|$)|,\s|\s[-–—]\s|\b(?:but|so|however|although)\b")
 _MOST_RIVALS = 4
+_GROUNDS = {
+    "removed": (cues.LOST,),
+    "part_refund": (cues.LOST,),
+    "payment_lost": (cues.LOST,),
+    "amended": (cues.RESCHEDULED,),
+    "called_off": (cues.CALLED_OFF,),
+    "holiday": (cues.PAUSED,),
+    "ended": (cues.ENDED,),
+    "credited": (cues.CREDITED,),
+    "yes": (cues.PAID, cues.REPEATED),
+}
 
 
 class KeywordReader:
     """Needs no model, and asks a person about far more notes than a model does."""
 
     name = "keyword"
-    version = "2"
+    version = "3"
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
         return [self._read(question) for question in questions]
 
     def _read(self, question: Question) -> Reading:
         likeliest, *others = dict.fromkeys(_RULES[question.kind](question, _words_of(question)))
-        return Reading(question, likeliest, self.name, others=tuple(others))
+        # The cues are in lower case, and the grounds are given as the note writes them.
+        said = "|".join(cue.pattern for cue in _GROUNDS.get(likeliest.label, ()))
+        grounds = tuple(m[0] for m in re.finditer(said, question.note, re.IGNORECASE) if m[0])
+        return Reading(question, likeliest, self.name, others=tuple(others), grounds=grounds)
 
 
 class _Words(NamedTuple):

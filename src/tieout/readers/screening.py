@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from tieout.core.masking import mask_text
 from tieout.core.questions import INSTRUCTION, LABELS, Answer, Question, Reader, Reading, SetAside
 from tieout.readers.figures import find_figures
 from tieout.readers.roles import with_roles
@@ -136,7 +137,12 @@ def _combine(question: Question, parts: _Screened, readings: dict[Question, Read
     possible = answers_to((parts.record, *parts.rivals))
     possible += [answer for answer in answers_to(parts.sides) if answer.label not in quiet]
     others = tuple(answer for answer in dict.fromkeys(possible) if answer != reading.answer)
-    return replace(reading, question=question, others=others, set_aside=parts.set_aside)
+    # The words may be those of another note of the same substance, or part of a masked number.
+    shown = mask_text(question.note) if reading.grounds else ""
+    grounds = tuple(words for words in reading.grounds if mask_text(words) in shown)
+    return replace(
+        reading, question=question, others=others, set_aside=parts.set_aside, grounds=grounds
+    )
 
 
 def _read_once(reader: Reader, questions: Iterable[Question]) -> dict[Question, Reading]:

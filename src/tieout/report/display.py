@@ -64,7 +64,21 @@ def show_lines(value: Value) -> list[str]:
 def show_reading(reading: Reading) -> str:
     name, *figures = reading.answer
     answer = ", ".join([name.replace("_", " "), *(show(f) for f in figures if f is not None)])
+    if reading.grounds:
+        answer += ", from " + " and ".join(f'"{safe(words)}"' for words in reading.grounds)
     return f"{answer} ({reading.reader}{'' if reading.sure else ', unsure'})"
+
+
+def marked_note(result: Result, question: Question) -> list[tuple[str, bool]]:
+    """A note in stretches, each with whether its reading rests on those words."""
+    rest, stretches = question.note, []
+    for words in next((r.grounds for r in result.readings if r.question == question), ()):
+        # "return" is the word itself sooner than the start of "returned".
+        whole = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", rest)
+        if (at := whole.start() if whole else rest.find(words)) >= 0:
+            stretches += [(rest[:at], False), (words, True)]
+            rest = rest[at + len(words) :]
+    return [*stretches, (rest, False)]
 
 
 def is_figure(value: Value) -> bool:

@@ -7,11 +7,13 @@ from rich.table import Table
 from rich.text import Text
 
 from tieout.core.evidence import Evidence
+from tieout.core.questions import Question
 from tieout.core.results import Result
 from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.report.display import (
     changes,
     label,
+    marked_note,
     open_questions,
     places,
     safe,
@@ -65,7 +67,7 @@ def _print_questions(console: Console, result: Result) -> None:
             about = f"{question.subject}, {where}" if where else question.subject
             print_lines(
                 console,
-                _hanging(text("?", "bold magenta"), text(f'{about}: "{question.note}"')),
+                _hanging(text("?", "bold magenta"), _note(about, result, question)),
                 indent=2,
             )
         for alternative in alternatives:
@@ -125,8 +127,15 @@ def _print_readings(console: Console, result: Result) -> None:
     for reading in readings:
         doubt = "" if reading.sure else "; no other answer changes a figure"
         verdict = text(f"read as: {show_reading(reading)}{doubt}", "dim")
-        note = text(f'{reading.question.subject}: "{reading.question.note}"')
+        note = _note(reading.question.subject, result, reading.question)
         print_lines(console, _hanging(text("-", "dim"), note, verdict), indent=2)
+
+
+def _note(about: str, result: Result, question: Question) -> Text:
+    note = text(f'{about}: "')
+    for words, is_marked in marked_note(result, question):
+        note.append_text(text(words, "bold underline" if is_marked else ""))
+    return note.append('"')
 
 
 def _hanging(mark: Text, *lines: Text) -> Table:

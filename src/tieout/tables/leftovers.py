@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
-from tieout.tables.fields import SAMPLE, Field, figure
+from tieout.tables.fields import SAMPLE, Field, content_of, figure
 from tieout.tables.roles import AMOUNT, Match, Printed, says
 from tieout.tables.words import ALARMS, CODES, DERIVED, FEES, HARMLESS, TOTAL, words_of
 
@@ -22,6 +22,9 @@ _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
 _FEWEST_PROVING = 3
 _LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
+_WORDY = re.compile(r"^\D{2,}$|[^\W\d]{2}\S*\s|\s[^\W\d]{2}")
+# A value that no more than this share of the rows have may be a remark.
+_RARE = 0.1
 _PROSE = "it is free text, and is read as a note"
 _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
@@ -37,6 +40,8 @@ class Leftover(NamedTuple):
     is_prose: bool = False
     doubted: Sequence[int] | None = None
     """The printed data rows whose money it could change."""
+    remarks: frozenset[str] = frozenset()
+    """The few cells that are read as notes, in a column that is otherwise of no account."""
 
     @property
     def is_amount(self) -> bool:
@@ -53,7 +58,7 @@ def leftovers(printed: Printed, match: Match, names: NameMap, formats: Formats) 
     return [
         Leftover(at, _IGNORED)
         if names.columns and names.column(match.spec.name, field.heading) == IGNORE
-        else judge.leftover(at, field)
+        else judge.with_remarks(judge.leftover(at, field), field)
         for at, field in enumerate(printed.fields)
         if at not in used
     ]
@@ -115,6 +120,21 @@ class _Judge:
         rows = zip(field.figures, *parts, strict=True) if parts else ()
         stands_alone = not all(field.figures) and any(own and not any(rest) for own, *rest in rows)
         return bool(field.words & _OF_MONEY) or (stands_alone and not field.words & HARMLESS)
+
+    def with_remarks(self, left: Leftover, field: Field) -> Leftover:
+        """A clerk types "chgbk" into whichever column is free, among its numbers or its sorts."""
+        if not self._reads_prose or self._spec.closed or field.grouping:
+            return left
+        if left.is_prose or left.doubted or left.why == _DESCRIBES:
+            return left
+        is_of_names = field.words & HARMLESS or self._spec.register
+        if is_of_names and field.holds == "words" and not _is_sparse(field):
+            return left
+        if remarks := remarks_in(field):
+            return left._replace(
+                why=f"{left.why}; its odd words are read as notes", remarks=remarks
+            )
+        return left
 
     def _mark(self, at: int, field: Field, is_alarm: bool) -> Leftover:
         marked = {value for value in field.values if not _is_unset(value)}
@@ -252,6 +272,15 @@ def _is_cut_of_round(fee: Field, amount: Field) -> bool:
     pairs = {pair for pair in zip(fee.figures, amount.figures, strict=True) if pair[1]}
     odd = sum(bool(cut % 1) and not whole % 1 for cut, whole in pairs)
     return len(pairs) >= _FEWEST_PROVING and odd >= len(pairs) * _USUAL
+
+
+def remarks_in(field: Field) -> frozenset[str]:
+    """The cells that are words, and too rare to be one of the column's sorts."""
+    if not (wordy := set(filter(_WORDY.search, field.values))):
+        return frozenset()
+    rows = Counter(filter(wordy.__contains__, field.cells))
+    most = max(_RARE * len(field.cells), 1)
+    return frozenset(cell for cell in wordy if rows[cell] <= most and content_of(cell) == "words")
 
 
 def _is_sparse(field: Field) -> bool:

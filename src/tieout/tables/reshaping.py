@@ -32,8 +32,8 @@ class Context(NamedTuple):
     title: Sequence[str]
     day: date | None
     renames: Mapping[str, str]
-    prose: Sequence[Field]
-    """Columns of free text that have no role."""
+    prose: Sequence[Sequence[str]]
+    """Free text outside the note column, by printed column."""
 
 
 def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Formats) -> Reshaped:
@@ -57,8 +57,9 @@ def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Fo
             if any(meanings := _from_titles(column, fields, match, context.title)):
                 columns[column.name] = meanings
         elif column.prose and context.prose:
-            texts = [columns.get(column.name, [""] * rows), *(f.cells for f in context.prose)]
+            texts = [columns.get(column.name, [""] * rows), *context.prose]
             columns[column.name] = list(map(_sentences, *texts))
+            columns[f"own {column.name}"] = texts[0]
     if match.parts and all(
         match.spec.by_name[n].kind == "text" for p in match.parts for n in p.values
     ):

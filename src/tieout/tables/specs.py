@@ -56,7 +56,9 @@ class Column(NamedTuple):
     inside_amount: bool = False
     """For an amount that is a part of `amount`. A hint counts only where the row's sum shows it."""
     prose: bool = False
-    """Free text under any unknown heading is added to it."""
+    """Free text under any unknown heading is added to it. Its cells alone are then "own NAME"."""
+    holds_remarks: bool = False
+    """Words that are typed in place of its usual values are added to the `prose` column too."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ from tieout.tables.coded import Coded, coded
 from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
-from tieout.tables.leftovers import Leftover, leftovers
+from tieout.tables.leftovers import Leftover, leftovers, remarks_in
 from tieout.tables.roles import AMOUNT, WHY, Ground, Match, Offer
 from tieout.tables.specs import UNKNOWN
 from tieout.tables.titles import order_by_title, title_dates, titled_day
@@ -222,7 +222,7 @@ class Table:
             for row in self.rows_from([printed])
         }
         for name, cells in self._reshaped.columns.items():
-            is_typed = self.spec.by_name[name].kind not in ("text", "code")
+            is_typed = self.spec.by_name[name.removeprefix("own ")].kind not in ("text", "code")
             if is_typed and "#" in "".join(self._distinct(cells) or cells):
                 for row in compress(count(), map(is_error, cells)):
                     found.setdefault(row, _error_in(name, cells[row]))
@@ -334,6 +334,21 @@ class Table:
             elif worst and (all(own) or worst.part == "unread"):
                 yield printed, worst
 
+    def _prose(self) -> list[Sequence[str]]:
+        fields = self.grid.fields
+        remarks = {left.position: left.remarks for left in self.leftovers}
+        for name, offer in self.match.taken.items():
+            if self.match.spec.by_name[name].holds_remarks:
+                remarks[offer.position] = remarks_in(fields[offer.position])
+        return [
+            *(fields[left.position].cells for left in self.leftovers if left.is_prose),
+            *(
+                [c if c in odd else "" for c in fields[at].cells]
+                for at, odd in remarks.items()
+                if odd
+            ),
+        ]
+
     @cached_property
     def _reshaped(self) -> reshaping.Reshaped:
         fields = self.grid.fields
@@ -341,7 +356,7 @@ class Table:
             title=self.title,
             day=titled_day(self.title, self.formats.day_first) if self.match.titled else None,
             renames=self._renames,
-            prose=[fields[left.position] for left in self.leftovers if left.is_prose],
+            prose=self._prose(),
         )
         return reshaping.reshape(fields, self.match, context, self.formats)
 

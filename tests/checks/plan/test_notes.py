@@ -167,8 +167,8 @@ def test_a_row_that_mentions_the_rescheduling_is_open_only_without_its_record(tm
         ("her bank pulled this one", True),
     ],
 )
-def test_a_memo_is_read_only_when_it_is_prose(tmp_path, memo, is_read):
-    reader = Script({f"{memo}.": "removed"})
+def test_a_memo_is_read_unless_it_is_routine(tmp_path, memo, is_read):
+    reader = Script({memo: "removed"})
     write_book(tmp_path, [plan()], on_time(r3={"memo": memo}))
     (result,) = tieout.check([tmp_path], reader=reader)
     assert (bool(reader.asked), cited(result) == ["R-103"]) == (is_read, is_read)

@@ -57,6 +57,8 @@ class Request:
     def answer(self, label=None, also_possible=(), **keys):
         """A reply that fits this question's schema: by default, sure that nothing changed."""
         blank = dict.fromkeys(self.schema["properties"], "")
+        if "grounds" in blank:
+            blank["grounds"] = json.loads(self.user)["note"]
         doubts = {name: name in also_possible for name in self.labels}
         return blank | {"label": label or self.labels[0], "also_possible": doubts} | keys
 

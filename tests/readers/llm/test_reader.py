@@ -39,6 +39,18 @@ def test_a_plain_reply_is_sure(provider, answers):
     assert answers(receipt("Her bank pulled it back."), "removed") == [Answer("removed")]
 
 
+@pytest.mark.parametrize("grounds", ["", "came back unpaid"])
+def test_a_change_is_unsure_without_words_of_the_note_that_say_so(answers, grounds):
+    found = answers(receipt("Her bank pulled it back."), "removed", grounds=grounds)
+    assert found == [Answer("removed"), Answer("counts")]
+
+
+def test_the_grounds_are_given_as_the_note_writes_them(server):
+    server.respond = lambda request: request.answer("removed", grounds="this receipt ret'd nsf.")
+    (reading,) = open_llm_reader().read([receipt("Bank: RCP-0100 RET'D  NSF - jm")])
+    assert (reading.sure, reading.grounds) == (True, ("RET'D  NSF",))
+
+
 def test_the_models_own_doubt_is_kept(answers):
     found = answers(receipt("Under review."), "counts", also_possible=["removed", "counts"])
     assert found == [Answer("counts"), Answer("removed")]

@@ -203,6 +203,8 @@ class LedgerRow(NamedTuple):
     """How much of `amount` went to fees, a surcharge or escrow. Never negative."""
     deposit: str = ""
     """The deposit or batch in which it was banked."""
+    own_note: str | None = None
+    """The note column's cell, where `note` has the free text of other columns after it."""
 
     def cite(self) -> Evidence:
         return self.source.cite(self.line)
@@ -214,6 +216,8 @@ class AccountNote(NamedTuple):
     text: str
     day: date | None
     evidence: tuple[Evidence, ...]
+    own_text: str = ""
+    """The note column's cell, where `text` has the free text of other columns after it."""
 
 
 class SystemStanding(NamedTuple):

@@ -1,5 +1,6 @@
 """Turns a model's reply into answers whose figures are all the note's own."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -8,16 +9,36 @@ from tieout.core.questions import LABELS, Answer, Question
 from tieout.readers.figures import Figure, find_figures
 from tieout.readers.keyword import KeywordReader
 from tieout.readers.llm.calls import Json
-from tieout.readers.roles import other_row
+from tieout.readers.roles import OTHER_PLAN, OTHER_RECEIPT, THIS_PLAN, THIS_RECEIPT, other_row
+
+_ROLES = re.compile("|".join((THIS_RECEIPT, OTHER_RECEIPT, THIS_PLAN, OTHER_PLAN)))
 
 
 def answers_in(reply: Json, question: Question) -> list[Answer]:
-    """The likeliest answer, then the others that the reply leaves open."""
+    """The likeliest answer, then the others that stay open. A change needs the note's own words."""
     labels = (
         reply["label"],
         *(label for label, is_open in reply["also_possible"].items() if is_open),
     )
-    return list(dict.fromkeys(a for label in labels for a in _answers(label, reply, question)))
+    answers = [answer for label in labels for answer in _answers(label, reply, question)]
+    if "grounds" in reply and not _found(reply["grounds"], question.note):
+        answers.append(Answer(LABELS[question.kind][0]))
+    return list(dict.fromkeys(answers))
+
+
+def grounds_in(reply: Json, question: Question) -> tuple[str, ...]:
+    """The words that the reply points to, as the note wrote them before its ids were replaced."""
+    if reply["label"] == LABELS[question.kind][0]:
+        return ()
+    parts = _ROLES.split(reply.get("grounds", ""))
+    return tuple(filter(None, (_found(part, question.note) for part in parts)))
+
+
+def _found(copied: str, note: str) -> str:
+    """The note's own spelling of these words, or nothing where it lacks them."""
+    words = copied.strip(" .,;:\"'").split()
+    match = re.search(r"\s+".join(map(re.escape, words)), note, re.IGNORECASE)
+    return match[0] if match else ""
 
 
 def every_answer(question: Question) -> list[Answer]:

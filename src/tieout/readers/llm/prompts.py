@@ -29,9 +29,12 @@ or its outcome is not given. A person will then decide."""
 
 
 def _template(
-    kind: str, question: str, meanings: Mapping[str, str], figures: Mapping[str, str]
+    kind: str, question: str, meanings: Mapping[str, str], copied: Mapping[str, str]
 ) -> Template:
     label = {"type": "string", "enum": list(LABELS[kind])}
+    if kind != INSTRUCTION:
+        says_so = f"for any label but {LABELS[kind][0]}, the few words in a row that say so"
+        copied = {"grounds": says_so, **copied}
     lines = [
         _RULES,
         f"\n{question}\n",
@@ -41,13 +44,13 @@ def _template(
         _DOUBT,
         *(
             f'"{name}": {meaning}, copied exactly as the note writes it, or "" if it has none.'
-            for name, meaning in figures.items()
+            for name, meaning in copied.items()
         ),
     ]
     # Not a list of labels: a small model may repeat a list's items until it runs out of tokens.
     doubts = object_of({name: {"type": "boolean"} for name in LABELS[kind]})
     keys = {"label": label, "also_possible": doubts}
-    return Template("\n".join(lines), object_of(keys | {f: {"type": "string"} for f in figures}))
+    return Template("\n".join(lines), object_of(keys | {f: {"type": "string"} for f in copied}))
 
 
 TEMPLATES = {

@@ -9,7 +9,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.forms import FilledForm, Form
 from tieout.core.questions import RECEIPT, Question, Reading
 from tieout.readers.figures import find_figures
-from tieout.readers.llm.answers import answers_in, every_answer
+from tieout.readers.llm.answers import answers_in, every_answer, grounds_in
 from tieout.readers.llm.calls import Json
 from tieout.readers.llm.client import Client
 from tieout.readers.llm.forms import fill_form
@@ -52,8 +52,12 @@ class LlmReader:
         return self.client.ask(TEMPLATES[kind].system, user, TEMPLATES[kind].schema).data
 
     def _reading(self, question: Question, as_shown: Question, reply: Json | None) -> Reading:
-        likeliest, *others = answers_in(reply, as_shown) if reply else every_answer(as_shown)
-        return Reading(question, likeliest, self.name, None if reply else 0.0, tuple(others))
+        if not reply:
+            likeliest, *others = every_answer(as_shown)
+            return Reading(question, likeliest, self.name, 0.0, tuple(others))
+        likeliest, *others = answers_in(reply, as_shown)
+        grounds = grounds_in(reply, question)
+        return Reading(question, likeliest, self.name, others=tuple(others), grounds=grounds)
 
 
 def _user_text(question: Question) -> str:

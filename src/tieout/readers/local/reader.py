@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tieout.core.questions import Question, Reading
+from tieout.core.questions import INSTRUCTION, RECEIPT, Answer, Question, Reading
 from tieout.core.words import digest
 from tieout.readers.local.wording import Wording, wording_of
+from tieout.readers.routine import is_routine
 from tieout.version import __version__
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ MODEL = Path(__file__).parent / "model"
 
 # A one-sentence note is asked about twice, and a book repeats its wordings from part to part.
 _REMEMBERED_TEXTS = 20_000
+_ROUTINE_ANSWERS = {RECEIPT: Answer("counts"), INSTRUCTION: Answer("record")}
 
 
 class LocalReader:
@@ -41,6 +43,14 @@ class LocalReader:
         return digest(__version__, json.dumps(self._settings))
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
+        routine = [q.kind in _ROUTINE_ANSWERS and is_routine(q.note) for q in questions]
+        others = iter(self._read([q for q, r in zip(questions, routine, strict=True) if not r]))
+        return [
+            Reading(question, _ROUTINE_ANSWERS[question.kind], self.name) if plain else next(others)
+            for question, plain in zip(questions, routine, strict=True)
+        ]
+
+    def _read(self, questions: Sequence[Question]) -> list[Reading]:
         wordings = [wording_of(question) for question in questions]
         with self._lock:
             if len(self._encoded) > _REMEMBERED_TEXTS:

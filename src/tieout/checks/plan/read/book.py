@@ -177,10 +177,14 @@ class Book:
 
     def notes(self, key: str, plan: Cells) -> tuple[AccountNote, ...]:
         """In order of date, after those that have none."""
-        notes = [AccountNote(text, None, plan.place.cite())] if (text := plan.text("notes")) else []
+        notes = []
+        if text := plan.text("notes"):
+            notes.append(AccountNote(text, None, plan.place.cite(), plan.text("own notes")))
         for row in self._rows(NOTES, key):
             if text := row.text("note"):
-                notes.append(AccountNote(text, row.day("date"), row.place.cite()))
+                notes.append(
+                    AccountNote(text, row.day("date"), row.place.cite(), row.text("own note"))
+                )
         return tuple(sorted(notes, key=lambda note: note.day or date.min)) if notes else ()
 
     def schedule(self, key: str, currency: str | None) -> tuple[ScheduleRow, ...]:

@@ -36,7 +36,7 @@ NO_AS_AT = BadValue(
 )
 _SIGNS = {"£": "GBP", "€": "EUR"}
 _DAYS = re.compile(r"(?i)\s*(?:calendar\s+)?days?$")
-_DAY, _NOTE = attrgetter("day"), attrgetter("note")
+_DAY = attrgetter("day")
 
 
 def currency_of(text: str) -> str | None:
@@ -227,4 +227,4 @@ def by_date(entries: Iterable[LedgerRow]) -> tuple[LedgerRow, ...]:
 
 
 def has_prose(entries: Iterable[LedgerRow], notes: Sequence[AccountNote]) -> bool:
-    return bool(notes) or any(map(_NOTE, entries))
+    return bool(notes) or any(entry.note or entry.memo for entry in entries)

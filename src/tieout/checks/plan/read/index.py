@@ -29,7 +29,8 @@ class RowsByPlan:
         for plan_id, own in as_written.items():
             key = id_key(plan_id)
             self.rows[key] = sorted([*self.rows[key], *own]) if key in self.rows else own
-        self._columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
+        names = (*table.spec.by_name, "own note", "own notes")
+        self._columns = {name: table.texts(name) for name in names if table.has(name)}
 
     def sound_rows(self, key: str) -> Sequence[int]:
         """A plan's rows. A faulty one among them is `Unreadable`."""

@@ -122,6 +122,9 @@ class ReceiptRows:
         columns: dict[str, Any] = {
             **{name: _plain(table, name) for name in ("method", "memo", "deposit")},
             **{name: _plain(table, name, _unless_blank) for name in ("note", "reference")},
+            "own_note": _plain(table, "own note", _unless_blank)
+            if table.has("own note")
+            else repeat(None),
             "id": self.ids,
             "day": self.days,
             "amount": sizes,

@@ -66,7 +66,7 @@ class AccountCase(Case):
         self._account = _corrected(account, corrections) if corrections else account
         self._rules = rules
         self._repeats = find_repeats(account)
-        self._asked = questions.ask(account, self._repeats)
+        self._asked = questions.ask(account, self._repeats, context)
         if account.system is not None and (ending := ending_question(account, rules)):
             self._asked.append(questions.Asked(ending, None))
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from tieout.checks.contract import Context
 from tieout.checks.plan.records import SETTLED, UNKNOWN, Account, LedgerRow
+from tieout.checks.plan.rules.known_as import known_as, together
 from tieout.checks.plan.rules.ledger import in_period, names_id
 from tieout.checks.plan.rules.repeats import RepeatedRow
 from tieout.core import limits
@@ -22,18 +23,7 @@ LOST_ELSEWHERE = ("other_removed", "payment_lost")
 # Stands between the ids of an answer that names several rows.
 AND = " and "
 
-_TROUBLE = re.compile(
-    r"(?i)\b(?:bounc|re?t(?:ur)?n|rtd|revers|recall|refund|charge.?back|charged|disput|dishono"
-    r"|unpaid|nsf|insuff|fail|declin|reject|stop|cancel|void|dup|twice|double|wrong|error|mistak"
-    r"|mis(?:post|appl|alloc|key)|fraud|counterfeit|forged|claw|indemnity|refer to|resched|amend"
-    r"|holiday|defer|uncleared|undone|repaid|(?:back|not|never|no|r\d\d|(?:a[cm]|m[ds])0\d)\b)|n't"
-)
-_WORD = re.compile(r"\b[a-z]{2,}\b", re.IGNORECASE)
-_LABEL_WORDS = re.compile(
-    r"(?i)instal\w*|pay\w*|paid|plan|deposit|down|fees?|final|first|last|month\w*|week\w*|direct"
-    r"|debit|card|transfer|che(?:que|ck)|cash|ref\w*|inv\w*|online|standing|order|auto\w*|regular"
-    r"|scheduled|received|thanks?|you|for|of|by|the|and|to|on|from|via|with"
-)
+_NAME_PART = re.compile(r"[^\W\d_]{2,}")
 
 
 class Asked(NamedTuple):
@@ -43,23 +33,11 @@ class Asked(NamedTuple):
     row: int | None
 
 
-@lru_cache(maxsize=8192)
-def memo_is_prose(memo: str) -> bool:
-    """A memo is a label ("instalment 3", a payer's name) unless it hints at trouble or runs on."""
-    if _TROUBLE.search(memo):
-        return True
-    words = [word for word in _WORD.findall(memo) if word.islower()]
-    return sum(not _LABEL_WORDS.fullmatch(word) for word in words) >= 3
-
-
-def ask(account: Account, repeats: Sequence[RepeatedRow]) -> list[Asked]:
+def ask(account: Account, repeats: Sequence[RepeatedRow], context: Context) -> list[Asked]:
     asked = []
     for row, entry in enumerate(account.entries):
-        note = entry.note
-        if entry.memo and memo_is_prose(entry.memo) and entry.state in (SETTLED, UNKNOWN):
-            note = f"{entry.memo.rstrip('.')}. {note}".rstrip()
-        if note:
-            asked.append(Asked(_row_note(account, entry, note), row))
+        if (entry.memo or entry.note) and (about_row := _row_note(account, entry, context)):
+            asked.append(Asked(about_row, row))
         if entry.state == UNKNOWN and in_period(entry, account):
             asked.append(Asked(_status(account, entry), row))
     asked += [Asked(_repeat(account, r), r.row) for r in repeats if not r.certain]
@@ -73,12 +51,20 @@ def ask(account: Account, repeats: Sequence[RepeatedRow]) -> list[Asked]:
             near=remark.day or account.as_at,
             day_first=account.day_first,
             evidence=remark.evidence,
+            known_as=remark.own_text,
         )
         asked.append(Asked(question, None))
     return asked
 
 
-def _row_note(account: Account, entry: LedgerRow, note: str) -> Question:
+def _row_note(account: Account, entry: LedgerRow, context: Context) -> Question | None:
+    if not (note := _to_read(account, entry, context)) and not context.answered:
+        return None
+    name = known_as(entry)
+    # What a person has said of a routine memo still stands.
+    if not note and Question(RECEIPT, entry.id, name, account.plan_id).id not in context.answered:
+        return None
+    note = note or name
     return Question(
         RECEIPT,
         entry.id,
@@ -89,7 +75,28 @@ def _row_note(account: Account, entry: LedgerRow, note: str) -> Question:
         entry.day,
         account.day_first,
         evidence=tuple(map(entry.source.cite, (entry.line, *entry.note_lines))),
+        known_as=name if name != note else "",
     )
+
+
+def _to_read(account: Account, entry: LedgerRow, context: Context) -> str:
+    """A row's free text, less what is plainly routine. A cell under "Note" is always shown."""
+    memo, note = entry.memo, entry.note
+    if memo and (entry.state not in (SETTLED, UNKNOWN) or _says_nothing(memo, account, context)):
+        memo = ""
+    if note and entry.own_note == "" and _says_nothing(note, account, context):
+        note = ""
+    return together(memo, note) if note else memo
+
+
+def _says_nothing(text: str, account: Account, context: Context) -> bool:
+    """Whether text is plainly routine, once the payer's whole name is taken out of it."""
+    if context.is_routine(text):
+        return True
+    name = set(_NAME_PART.findall((account.payer_name or "").casefold()))
+    if len(name) < 2 or not name <= set(_NAME_PART.findall(text := text.casefold())):
+        return False
+    return context.is_routine(_NAME_PART.sub(lambda w: "" if w[0] in name else w[0], text))
 
 
 def _status(account: Account, entry: LedgerRow) -> Question:
