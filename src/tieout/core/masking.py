@@ -42,6 +42,12 @@ _TAX_ID_IN_NAME = re.compile(
       | (?<![a-z])(?:ssn?|i?tin|f?ein|sin|tax[-_ ]?id)[-_ #.]{0,3}(?P<labelled>\d{9})(?!\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LONG_NUMBER = re.compile(r"(?<![\d.])(?!\d{4}-\d\d-\d\d)\d(?:-?\d){6,}(?!\d|\.\d)")
+
+
+def mask_long_numbers(text: str) -> str:
+    """For text that no check understood, where nothing says which numbers are secret."""
+    return _LONG_NUMBER.sub(lambda found: mask_number(found[0]), text)
 
 
 def mask_number(number: str) -> str:

@@ -1,7 +1,7 @@
 """Volumes, findings by code, and how often reviewers call them false alarms."""
 
 from collections import Counter
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, func, select
@@ -15,7 +15,7 @@ _DAYS = 30
 
 
 class Alarms(BaseModel):
-    """Results with a finding that needs action."""
+    """Some results, and how people have marked them."""
 
     results: int = 0
     marked: int = Field(default=0, description="Those that a person has marked in any way.")
@@ -44,27 +44,30 @@ class Dashboard(BaseModel):
     results: int
     waiting: int = Field(description="Unreadable, undecided or attention, and not yet marked.")
     by_check: dict[str, dict[str, int]] = Field(description="By check, then by status.")
-    alarms: Alarms
+    alarms: Alarms = Field(description="Results with a finding that needs action.")
+    marks: Alarms = Field(description="All results.")
     by_finding: dict[str, Alarms]
-    days: list[Day] = Field(description=f"The last {_DAYS} days, in UTC.")
+    days: list[Day] = Field(description=f"The last {_DAYS} days; in the API, those of UTC.")
 
 
-def dashboard_of(connection: Connection) -> Dashboard:
+def dashboard_of(connection: Connection, zone: tzinfo = UTC) -> Dashboard:
     groups = (results.c.check_name, results.c.status, results.c.review)
     shown = ~results.c.confidential, ~results.c.ended
     counts = select(*groups, func.count()).where(*shown).group_by(*groups)
     by_check: dict[str, dict[str, int]] = {}
-    waiting = 0
+    waiting, marks = 0, Alarms()
     for check, status, review, count in connection.execute(counts.order_by(groups[0].nulls_last())):
         by_check.setdefault(check or "other", dict.fromkeys(STATUSES, 0))[status] += count
         waiting += count * (review == "open" and status in NEEDS_A_PERSON)
+        marks.add(review, count)
     return Dashboard(
         results=sum(sum(statuses.values()) for statuses in by_check.values()),
         waiting=waiting,
         by_check=by_check,
         alarms=_alarms(connection),
+        marks=marks,
         by_finding=_by_finding(connection),
-        days=_days(connection),
+        days=_days(connection, zone),
     )
 
 
@@ -86,13 +89,15 @@ def _by_finding(connection: Connection) -> dict[str, Alarms]:
     return dict(sorted(found.items(), key=lambda item: (-item[1].results, item[0])))
 
 
-def _days(connection: Connection) -> list[Day]:
-    day = func.date(audit.c.at)
-    query = select(day, audit.c.action, func.count()).group_by(day, audit.c.action)
-    query = query.where(audit.c.at > now() - timedelta(_DAYS), ~audit.c.confidential)
-    counts = Counter({(str(on), action): n for on, action, n in connection.execute(query)})
-    days = (now().date() - timedelta(back) for back in reversed(range(_DAYS)))
-    return [
-        Day(day=on, checked=counts[str(on), "checked"], marked=counts[str(on), "marked"])
-        for on in days
-    ]
+def _days(connection: Connection, zone: tzinfo) -> list[Day]:
+    today = now().astimezone(zone).date()
+    found = []
+    for day in (today - timedelta(back) for back in reversed(range(_DAYS))):
+        start, end = (
+            datetime.combine(on, time.min, zone).astimezone(UTC) for on in (day, day + timedelta(1))
+        )
+        query = select(audit.c.action, func.count()).group_by(audit.c.action)
+        query = query.where(audit.c.at >= start, audit.c.at < end, ~audit.c.confidential)
+        counts = Counter(dict(connection.execute(query).all()))
+        found.append(Day(day=day, checked=counts["checked"], marked=counts["marked"]))
+    return found

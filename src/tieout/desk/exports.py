@@ -3,22 +3,28 @@
 import codecs
 import csv
 import json
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, BinaryIO
 
-from sqlalchemy import or_, select
+from sqlalchemy import Connection, or_, select
 
 from tieout.core.questions import PERSON
-from tieout.core.results import Result
+from tieout.core.results import Result, Value
 from tieout.core.serial import Json, plain
 from tieout.core.words import counted
+from tieout.desk.briefing import summary_of_workspace
+from tieout.desk.review import REVIEW_WORDS
 from tieout.report import RunInfo, write_report
-from tieout.report.csv_file import cell_text
+from tieout.report.csv_file import cell_text, write_list
 from tieout.store import audit
 from tieout.store.database import Store
 from tieout.store.decisions import by_key, corrections_in
-from tieout.store.queue import Filters, every_case
-from tieout.store.schema import answers, corrections, results, tags
+from tieout.store.errors import NotFound
+from tieout.store.queue import Filters, Listed, every_case
+from tieout.store.schema import answers, audit_details, corrections, results, tags
+from tieout.store.schema import audit as trail
+from tieout.store.workspaces import Workspace, all_workspaces, find_workspace
 
 _ENTRIES_IN_A_READ = 2000
 _AUDIT_COLUMNS = (
@@ -28,16 +34,62 @@ _AUDIT_COLUMNS = (
 
 
 def export_view(store: Store, filters: Filters, format: str, stream: BinaryIO, actor: str) -> None:
+    """A view of one workspace has its summary too. JSON stays as `tieout check` writes it."""
     total = 0
+    with store.reading() as connection:
+        reviews = _reviews(connection)
+        names = dict(all_workspaces(connection))
+        workspace = find_workspace(connection, filters.workspace or "")
 
     def found() -> Iterator[Result]:
         nonlocal total
-        for _, result in every_case(store, filters):
+        for case, result in every_case(store, filters):
             total += 1
+            if not format.startswith("json"):
+                added = _review_fields(case, reviews.get(case.number, ()))
+                added["workspace"] = names.get(case.workspace)
+                result = replace(result, fields={**result.fields, **added})
             yield result
 
-    write_report(format, found(), stream, RunInfo())
+    about = RunInfo()
+    if workspace and format in ("xlsx", "html") and not filters.confidential:
+        notices, sections = summary_of_workspace(store, workspace)
+        about = RunInfo(notices, sections)
+    write_report(format, found(), stream, about)
     _record(store, actor, f"{counted(total, 'result')} as {format}", filters.confidential)
+
+
+def _reviews(connection: Connection) -> dict[int, list[Any]]:
+    """Each result's marks and comments, oldest first."""
+    query = select(trail, audit_details.c.details).select_from(trail).outerjoin(audit_details)
+    query = query.where(trail.c.action.in_(("marked", "commented"))).order_by(trail.c.number)
+    found: dict[int, list[Any]] = {}
+    for row in connection.execute(query):
+        found.setdefault(row.result, []).append(row)
+    return found
+
+
+def _review_fields(case: Listed, entries: Sequence[Any]) -> dict[str, Value]:
+    marks = [entry for entry in entries if entry.action == "marked" and case.review != "open"]
+    comments = (f"{e.actor}: {e.details['comment']}" for e in entries if e.details)
+    return {
+        "review": REVIEW_WORDS[case.review],
+        "reviewed_by": marks[-1].actor if marks else None,
+        "reviewed_at": marks[-1].at.isoformat(timespec="seconds") if marks else None,
+        "comments": " | ".join(comments) or None,
+    }
+
+
+def export_list(
+    store: Store, workspace: Workspace, name: str, stream: BinaryIO, actor: str
+) -> None:
+    """One of the summary's named lists, as CSV."""
+    sections = summary_of_workspace(store, workspace).sections
+    section = next((section for section in sections if section.name == name), None)
+    if section is None:
+        raise NotFound(f'The workspace "{workspace.name}" has no list "{name}".')
+    write_list(section, stream, RunInfo())
+    _record(store, actor, f"The list {name}, of {counted(len(section.rows), 'row')}")
 
 
 def export_gold(store: Store, stream: BinaryIO, actor: str) -> None:
@@ -57,6 +109,10 @@ def export_gold(store: Store, stream: BinaryIO, actor: str) -> None:
             line = {"key": result.key, "fields": plain(result.fields), "family": family}
             stream.write(json.dumps(line).encode() + b"\n")
             total += 1
+    if not total:
+        raise NotFound(
+            "There is no gold set yet. It holds the cases that a person has answered or corrected."
+        )
     _record(store, actor, f"A gold set of {counted(total, 'result')}")
 
 

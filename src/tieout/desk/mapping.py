@@ -1,139 +1,97 @@
-"""Finds a batch's unknown headings and codes, and keeps what a person says that they mean."""
+"""Keeps what a person says that headings, codes and names mean, and checks the files again."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from sqlalchemy import Connection
 
 from tieout.checks import all_checks
 from tieout.core.errors import UsageError
-from tieout.core.evidence import file_name
 from tieout.core.names import IGNORE, NameMap
-from tieout.core.words import counted
-from tieout.desk.originals import StoredOriginals, is_safe_to_open
-from tieout.intake.documents import is_paged
-from tieout.intake.formats import Conventions
-from tieout.pipeline.maps import check_map, survey
+from tieout.core.words import counted, fold, listed
+from tieout.desk.surveys import SurveyedTable
+from tieout.pipeline.maps import check_map
 from tieout.store import audit
-from tieout.store.batches import Batch, get_batch
-from tieout.store.changing import check_again
+from tieout.store.batches import Batch, add_batch, get_batch
 from tieout.store.database import Store
-from tieout.store.files import HeldFile, files_of, read_file
 from tieout.store.maps import keep_map, kept_map, merged_map
 from tieout.store.overview import files_shown
-from tieout.store.queue import groups_of_batch, matching, with_results
 from tieout.store.recipe import Recipe
-from tieout.store.schema import results
-from tieout.tables import Intake, TableSpec
+from tieout.store.workspaces import Workspace, all_workspaces
 
-# A batch's tables are among its largest files, or among those that no check knew.
-_FILES_SURVEYED = 40
-_SURVEYS_KEPT = 16
+_LABEL = "Map"
 
 
-class Codes(NamedTuple):
-    column: str
-    meanings: tuple[str, ...]
-    found: dict[str, str | None]
+def apply_map(
+    store: Store,
+    workspace: Workspace,
+    chosen: NameMap,
+    tables: Sequence[SurveyedTable],
+    reader: str,
+    actor: str,
+) -> Batch:
+    """Headings and codes hold for the whole desk, since next month's export has the same ones.
 
-
-class TableNames(NamedTuple):
-    """How a table is read. None stands for a table, heading or code that is not known."""
-
-    place: str
-    table: str | None
-    columns: dict[str, str | None]
-    missing: tuple[str, ...]
-    codes: list[Codes]
-
-    @property
-    def unknown_headings(self) -> int:
-        return sum(column is None for column in self.columns.values())
-
-    @property
-    def unknown_codes(self) -> int:
-        return sum(meaning is None for codes in self.codes for meaning in codes.found.values())
-
-    @property
-    def needs_names(self) -> bool:
-        return bool(self.missing or self.unknown_headings or self.unknown_codes)
-
-
-def table_specs() -> list[TableSpec]:
-    return [spec for check in all_checks().values() for spec in check.tables]
-
-
-class Surveys:
-    """A large table takes seconds to survey, so a finished batch's survey is remembered."""
-
-    def __init__(self, store: Store, originals: StoredOriginals) -> None:
-        self._store = store
-        self._originals = originals
-        self._of_finished = lru_cache(_SURVEYS_KEPT)(self._survey)
-
-    def tables_of(self, batch: Batch) -> list[TableNames]:
-        """Those with unknown names first. There are none until the batch is done."""
-        return self._of_finished(batch.number) if batch.state == "done" else []
-
-    def _survey(self, number: int) -> list[TableNames]:
-        with self._store.reading() as connection:
-            batch = get_batch(connection, number)
-        tables = _tables(self._store, self._originals, batch)
-        return sorted(tables, key=lambda table: not table.needs_names)
-
-
-def _tables(store: Store, originals: StoredOriginals, batch: Batch) -> Iterator[TableNames]:
-    with store.reading() as connection:
-        names = merged_map(kept_map(connection), batch.recipe.names)
-    intake = Intake(table_specs(), names, Conventions())
-    documents = [
-        document
-        for file, _ in _candidates(store, batch)
-        if not file.fault and not is_paged(read_file(store, file))
-        for document in originals.documents(batch.number, file.name)
-    ]
-    for found in survey(documents, intake):
-        table = found.spec.name if found.spec else None
-        ignored = [h for h in found.columns if names.column(table or "", h) == IGNORE]
-        yield TableNames(
-            file_name(found.place),
-            table,
-            found.columns | dict.fromkeys(ignored, IGNORE),
-            found.missing,
-            [Codes(c.name, c.meanings, codes) for c, codes in found.codes],
-        )
-
-
-def apply_map(store: Store, number: int, chosen: NameMap, actor: str) -> int:
-    """Keep these names for every later batch, and queue this one's files again under them."""
+    Earnings and names are about particular people, and hold for this workspace. A blank forgets.
+    """
     check_map(chosen, all_checks().values())
-    groups = (*chosen.columns.values(), *chosen.codes.values(), chosen.earnings, chosen.names)
-    if not any(groups):
-        raise UsageError("Choose a meaning for at least one heading or code.")
+    parts = (*chosen.columns.values(), *chosen.codes.values(), chosen.earnings, chosen.names)
+    meanings = [meaning for part in parts for meaning in part.values()]
+    if not meanings:
+        raise UsageError("Nothing is changed yet. Choose a meaning for a heading or a code.")
+    for table in tables:
+        _refuse_doubles(table, merged_map(table.names, chosen))
+    # The blanks clear whatever the other map says of the same things.
+    for_desk = chosen.model_copy(
+        update={"earnings": _blanked(chosen.earnings), "names": _blanked(chosen.names)}
+    )
+    for_workspace = chosen.model_copy(
+        update={
+            "columns": {name: _blanked(part) for name, part in chosen.columns.items()},
+            "codes": {name: _blanked(part) for name, part in chosen.codes.items()},
+        }
+    )
+    recipe = Recipe(today=date.today(), reader=reader)
     with store.writing() as connection:
-        batch = get_batch(connection, number)
-        keep_map(connection, merged_map(kept_map(connection), chosen))
-        summary = f"Added {counted(sum(map(len, groups)), 'name')} to the map"
+        keep_map(connection, merged_map(kept_map(connection), for_desk))
+        own = recipe.model_copy(update={"names": for_workspace})
+        number = add_batch(connection, workspace, own, _LABEL, actor, for_all_files=True)
+        for other in _bearing_on(connection, chosen):
+            if other != workspace:
+                add_batch(connection, other, recipe, _LABEL, actor, for_all_files=True)
+        summary = f"Changed {counted(len(meanings), 'entry', 'entries')} of the map"
         details = {"map": chosen.model_dump(exclude_defaults=True)}
         audit.record(connection, audit.Event(actor, "mapped", summary, details, batch=number))
-        recipe = Recipe(today=batch.recipe.today, names=chosen, reader=batch.recipe.reader)
-        files = files_of(connection, number)
-        return check_again(connection, batch.workspace, files, recipe, actor).number
+        return get_batch(connection, number)
 
 
-def _candidates(store: Store, batch: Batch) -> list[tuple[HeldFile, bool]]:
-    """Files that may be tables, each with whether a check understood it."""
-    with store.reading() as connection:
-        own = results.c.file_group.in_(groups_of_batch(batch.number))
-        rows = matching(
-            connection, own, results.c.key.startswith("file:"), results.c.status != "clear"
-        )
-        refused = {row.key.removeprefix("file:") for row in rows}
-        first = with_results(connection, rows[:_FILES_SURVEYED])
-        safe = {r.key.removeprefix("file:") for _, r in first if is_safe_to_open(r)}
-        files = files_of(connection, batch.number)
-        sizes = {f.number: f.size or 0 for f in files_shown(connection, batch.workspace.number)}
-    largest = sorted(files, key=lambda file: -sizes.get(file.number, 0))[:_FILES_SURVEYED]
-    return [
-        *((file, False) for file in files if file.name in safe),
-        *((file, True) for file in largest if file.name not in refused),
-    ]
+def _blanked(entries: Mapping[str, str]) -> dict[str, str]:
+    return dict.fromkeys(entries, "")
+
+
+def _refuse_doubles(table: SurveyedTable, names: NameMap) -> None:
+    for kind in names.columns:
+        headings: dict[str | None, list[str]] = {}
+        for heading in table.headings:
+            headings.setdefault(names.column(kind, heading.text), []).append(f'"{heading.text}"')
+        for meaning, own in headings.items():
+            if meaning not in (None, IGNORE) and len(own) > 1:
+                raise UsageError(
+                    f"In {table.places[0]}, {listed(own)} cannot both mean {meaning}. Choose one."
+                )
+
+
+def _bearing_on(connection: Connection, chosen: NameMap) -> Iterator[Workspace]:
+    """The workspaces with a file that has one of these headings, or may have one of the codes."""
+    headings = {fold(heading) for part in chosen.columns.values() for heading in part}
+    coded = {
+        name
+        for name, check in all_checks().items()
+        if any(column in spec.by_name for spec in check.tables for column in chosen.codes)
+    }
+    for workspace in all_workspaces(connection) if headings or coded else ():
+        lines = (line for f in files_shown(connection, workspace.number) for line in f.account)
+        if any(
+            line["check"] in coded or headings & {*map(fold, line["columns"])} for line in lines
+        ):
+            yield workspace

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tieout.core.evidence import Box, Evidence, file_name, place_of
-from tieout.core.masking import mask_number, mask_text
+from tieout.core.masking import mask_long_numbers, mask_text
 from tieout.core.results import Result
 from tieout.desk.originals import StoredOriginals, is_safe_to_open
 from tieout.intake.pages import PagedDocument
@@ -20,8 +20,6 @@ _LINE_CHARACTERS = 600
 _COLUMNS_IN_SIGHT = 6
 _UNCITED_PAGES = 3
 _UNCITED_FILES = 3
-# In a file that no check understood, nothing says which numbers are secret.
-_LONG_NUMBER = re.compile(r"(?<![\d.])(?!\d{4}-\d\d-\d\d)\d(?:-?\d){6,}(?!\d|\.\d)")
 
 
 class Line(NamedTuple):
@@ -138,10 +136,8 @@ class Panes:
         return text if len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
 
     def _guarded(self, text: str) -> str:
-        """In a file that was not understood, any long number may be a secret."""
-        if self._result.status not in ("unreadable", "skipped"):
-            return text
-        return _LONG_NUMBER.sub(lambda found: mask_number(found[0]), text)
+        understood = self._result.status not in ("unreadable", "skipped")
+        return text if understood else mask_long_numbers(text)
 
 
 def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:

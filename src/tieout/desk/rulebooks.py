@@ -3,17 +3,26 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
-from typing import Any, NamedTuple
+from functools import reduce
+from operator import getitem
+from typing import Any, Literal, NamedTuple, cast, get_args, get_origin
 
-from sqlalchemy import select
+import tomlkit
+from pydantic import BaseModel
+from sqlalchemy import Connection, select
 
+from tieout.core.rulebooks import Rulebook
+from tieout.desk.wording import plainly
 from tieout.pipeline.options import context_of
-from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
+from tieout.pipeline.rulebooks import RulebookText, load_rulebook, shipped_rulebooks
 from tieout.report.display import label
+from tieout.store.changing import options_for_all
 from tieout.store.database import Store
+from tieout.store.errors import NotFound
 from tieout.store.recipe import Recipe
 from tieout.store.rulebooks import KeptRulebook, as_kept, kept_rulebooks
-from tieout.store.schema import groups
+from tieout.store.schema import audit, groups, results
+from tieout.store.workspaces import Workspace
 
 _IDENTITY = ("check", "name", "title", "invented")
 _ORDER = ("check", "invented", "name")
@@ -51,6 +60,67 @@ def shelf_of(store: Store) -> Shelf:
     books = {book.digest: book for book in (*kept, *in_force, *shipped)}
     ordered = sorted(books.values(), key=lambda book: [book.rules[key] for key in _ORDER])
     return Shelf(ordered, {book.digest for book in in_force})
+
+
+def rulebook_of(store: Store, digest: str) -> KeptRulebook:
+    for book in shelf_of(store).books:
+        if book.digest == digest:
+            return book
+    raise NotFound("Nothing has been checked under that rulebook.")
+
+
+def in_use(connection: Connection, workspace: Workspace) -> list[KeptRulebook]:
+    """Those that its results stand under; and for any other check, what new files would get."""
+    current = (results.c.number == audit.c.result) & (results.c.version == audit.c.version)
+    query = select(audit.c.rulebook_digest).join(results, current).distinct()
+    used = set(connection.scalars(query.where(results.c.workspace == workspace.number)))
+    books = [book for book in kept_rulebooks(connection) if book.digest in used]
+    recipe = options_for_all(connection, workspace, Recipe(today=date.today())).fitted()
+    checks = {book.rules["check"] for book in books}
+    chosen = context_of(recipe.options()).rulebooks
+    waiting = (book for (check, sample), book in chosen.items() if not (sample or check in checks))
+    return [*books, *as_kept(waiting, recipe)]
+
+
+def as_written(book: KeptRulebook) -> Rulebook:
+    """Before any setting changed it."""
+    return load_rulebook(RulebookText(book.rules["name"], book.text))
+
+
+def choices_of(book: Rulebook, key: str) -> tuple[str, ...]:
+    """The values that a setting may take, where its model lists them."""
+    *tables, name = key.split(".")
+    holder = reduce(lambda table, part: getattr(table, part, None), tables, cast("Any", book))
+    field = type(holder).model_fields.get(name) if isinstance(holder, BaseModel) else None
+    kind = field.annotation if field else None
+    return tuple(map(str, get_args(kind))) if get_origin(kind) is Literal else ()
+
+
+def changed_settings(book: KeptRulebook) -> dict[str, Any]:
+    """The file's own value of each setting that now has another, by dotted key."""
+    return dict(_differences(as_written(book).model_dump(mode="json"), book.rules, ""))
+
+
+def _differences(
+    written: Mapping[str, Any], rules: Mapping[str, Any], path: str
+) -> Iterator[tuple[str, Any]]:
+    for name, value in rules.items():
+        if isinstance(value, dict) and isinstance(written.get(name), dict):
+            yield from _differences(written[name], value, f"{path}{name}.")
+        elif value != written.get(name):
+            yield path + name, written.get(name)
+
+
+def text_with_settings(book: KeptRulebook) -> str:
+    """Its file, comments and all, with the values that are in force."""
+    document = tomlkit.parse(book.text)
+    for key in changed_settings(book):
+        *tables, name = key.split(".")
+        table: Any = document
+        for part in tables:
+            table = table.setdefault(part, {})
+        table[name] = reduce(getitem, key.split("."), book.rules)
+    return document.as_string()
 
 
 def parts_of(book: KeptRulebook) -> list[Part]:
@@ -97,6 +167,6 @@ def _layout(text: str) -> _Layout:
             above.append((found[2] or "").strip())
         else:
             continue
-        layout.comments.setdefault(key, " ".join(above).strip().replace("`", ""))
+        layout.comments.setdefault(key, plainly(" ".join(above)).replace("`", ""))
         above = []
     return layout

@@ -76,7 +76,7 @@ def add_user(store: Store, person: Person, password: str, actor: str) -> None:
     hashed = _hash(password)
     with store.writing() as connection:
         if connection.scalar(select(users.c.name).filter_by(name=name)):
-            raise UsageError(f"There is already a user {name}. See `tieout desk user set --help`.")
+            raise UsageError(f"There is already a user {name}.")
         connection.execute(insert(users).values(name=name, role=person.role, password_hash=hashed))
         _record(connection, actor, f"Added the {person.role} {name}")
 
@@ -106,9 +106,28 @@ def remove_user(store: Store, name: str, actor: str) -> None:
         _record(connection, actor, f"Removed the user {name}")
 
 
+def change_own_password(store: Store, name: str, current: str, new: str, address: str) -> str:
+    """Ends the user's sessions, and gives the secret of a new one."""
+    try:
+        _verify(store, name, current, address)
+    except NotSignedIn:
+        raise UsageError("That is not your current password.") from None
+    change_user(store, name, name, password=new)
+    with store.writing() as connection:
+        return _issue(connection, name, "session", SESSION_LENGTH)
+
+
 def sign_in(store: Store, name: str, password: str, address: str) -> str:
-    """A new session's secret. Neither the reply nor its timing tells whether the name exists."""
+    """A new session's secret."""
     name = name.strip().lower()
+    _verify(store, name, password, address)
+    with store.writing() as connection:
+        _record(connection, name, f"From {address}", "signed_in")
+        return _issue(connection, name, "session", SESSION_LENGTH)
+
+
+def _verify(store: Store, name: str, password: str, address: str) -> None:
+    """Neither the reply nor its timing tells whether the name exists."""
     with store.writing() as connection:
         # Counted before the password is tried, so that attempts made at once all count.
         _count_attempt(connection, name, address)
@@ -123,12 +142,12 @@ def sign_in(store: Store, name: str, password: str, address: str) -> str:
         raise NotSignedIn("That name and password do not match.") from None
     with store.writing() as connection:
         connection.execute(delete(sign_in_attempts).filter_by(name_digest=_digest(name)))
-        _record(connection, name, f"From {address}", "signed_in")
-        return _issue(connection, name, "session", SESSION_LENGTH)
 
 
 def sign_out(store: Store, secret: str) -> None:
     with store.writing() as connection:
+        if person := holder_of(connection, secret, "session"):
+            _record(connection, person.name, "Signed out", "signed_out")
         connection.execute(delete(credentials).filter_by(digest=_digest(secret), kind="session"))
 
 

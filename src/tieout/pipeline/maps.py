@@ -63,10 +63,10 @@ def _require(key: str, value: str, allowed: Collection[str]) -> None:
 def survey(documents: Iterable[Document], intake: Intake) -> list[Survey]:
     """Each table's headings and distinct codes, with the meanings that a run would give them."""
     opened = [d for d in documents if isinstance(d, Table) and not d.document.hidden]
-    return [_survey(table, intake.names) for table in identify(opened, intake)]
+    return [survey_of(table, intake.names) for table in identify(opened, intake)]
 
 
-def _survey(table: Table, names: NameMap) -> Survey:
+def survey_of(table: Table, names: NameMap) -> Survey:
     found = table.match
     known = {position: name for name, position in found.positions.items()}
     for part in found.parts:

@@ -63,6 +63,12 @@ def record(connection: Connection, *events: Event) -> None:
     insert_many(connection, audit_details, [{"entry": n, "details": d} for n, d in numbered if d])
 
 
+def details_of(connection: Connection, batch: int, action: Action) -> Json:
+    """Those of a batch's first entry of that action. Empty where there are none."""
+    query = select(audit_details.c.details).join(audit)
+    return connection.scalar(query.where(audit.c.batch == batch, audit.c.action == action)) or {}
+
+
 def entries(
     connection: Connection,
     *,

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 from tieout.store.columns import now
 from tieout.store.errors import NotFound
 from tieout.store.recipe import Recipe
-from tieout.store.schema import batches, workspaces
+from tieout.store.schema import batch_files, batches, workspaces
 from tieout.store.workspaces import Workspace
 
 State: TypeAlias = Literal["waiting", "running", "done", "failed"]
@@ -75,6 +75,12 @@ def latest_batches(
     """Newest first."""
     within = () if workspace is None else (batches.c.workspace == workspace,)
     return _batches(connection, *within, limit=limit)
+
+
+def batches_with(connection: Connection, file: int) -> list[Batch]:
+    """Each that brought the file, newest first."""
+    bringing = select(batch_files.c.batch).filter_by(file=file)
+    return _batches(connection, batches.c.number.in_(bringing))
 
 
 def unfinished_batches(connection: Connection, workspace: int | None = None) -> Sequence[Batch]:

@@ -166,6 +166,12 @@ def matching(connection: Connection, *conditions: ColumnElement[bool]) -> list[L
     return _listed(connection, select(*_LISTED).where(*conditions).order_by(*_ORDER))
 
 
+def first_matching(
+    connection: Connection, most: int, *conditions: ColumnElement[bool]
+) -> list[Listed]:
+    return _listed(connection, select(*_LISTED).where(*conditions).order_by(*_ORDER).limit(most))
+
+
 def tagged(kind: str, values: Collection[str]) -> ColumnElement[bool]:
     found = select(tags.c.result).where(tags.c.kind == kind, tags.c.value.in_(list(values)))
     return results.c.number.in_(found)

@@ -15,10 +15,12 @@ from tieout.checks.contract import Notice
 from tieout.core import limits
 from tieout.core.errors import UsageError
 from tieout.core.names import NameMap
+from tieout.core.rulebooks import parse_toml, validate
 from tieout.core.serial import Json
 from tieout.core.words import listed
 from tieout.desk.errors import NotAllowed
-from tieout.desk.mapping import apply_map, table_specs
+from tieout.desk.mapping import apply_map
+from tieout.desk.surveys import SurveyedTable, table_specs
 from tieout.desk.users import Person
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
@@ -29,12 +31,13 @@ from tieout.pipeline.options import Options, parse_settings
 from tieout.pipeline.rulebooks import RulebookText, shipped_rulebooks
 from tieout.report.display import safe
 from tieout.store.batches import Batch, State, get_batch, latest_batches
-from tieout.store.changing import add_files
+from tieout.store.changing import add_files, change_options
+from tieout.store.files import files_of
 from tieout.store.groups import remarks_of
-from tieout.store.maps import kept_map
+from tieout.store.maps import kept_map, merged_map
 from tieout.store.queue import groups_of_batch
 from tieout.store.recipe import recipe_of
-from tieout.store.workspaces import DEFAULT
+from tieout.store.workspaces import DEFAULT, Workspace
 
 router = APIRouter(tags=["batches"])
 
@@ -93,7 +96,10 @@ def _upload_body() -> Json:
 
 @router.post("/batches", status_code=202, openapi_extra=_upload_body())
 async def upload_files(request: Request, desk: TheDesk, person: Reviewer) -> BatchProgress:
-    """Add files or zip archives to a workspace, and start checking. A name may hold folders."""
+    """Add files or zip archives to a workspace, and start checking.
+
+    A name may hold folders. A rulebook or a map among the files is put in force for them.
+    """
     async with request.form(max_files=limits.ARCHIVE_MEMBERS) as form:
         batch = await run_in_threadpool(_save, desk, person, form)
     desk.worker.wake()
@@ -122,18 +128,17 @@ def list_tables(desk: TheDesk, _: Viewer, number: Number) -> list[Json]:
     """How each table is read. Null stands for a table, heading or code that is not known."""
     with desk.store.reading() as connection:
         batch = get_batch(connection, number)
-    return [
-        table._asdict() | {"codes": [codes._asdict() for codes in table.codes]}
-        for table in desk.surveys.tables_of(batch)
-    ]
+        own = {file.number for file in files_of(connection, number)}
+    tables = desk.surveys.tables_of(batch.workspace.number)
+    return [_table_json(table) for table in tables if not own or own & {*table.files}]
 
 
 @router.post("/batches/{number}/map", status_code=202)
 def map_names(desk: TheDesk, person: Reviewer, number: Number, names: Names) -> BatchProgress:
-    """Add to the desk's map, and check the batch's files again as a new batch."""
-    again = apply_map(desk.store, number, names, person.name)
-    desk.worker.wake()
-    return get_progress(desk, person, again)
+    """The same as for the batch's workspace."""
+    with desk.store.reading() as connection:
+        workspace = get_batch(connection, number).workspace
+    return keep_names(desk, person, workspace, names)
 
 
 @router.get("/map", response_class=Response)
@@ -142,6 +147,27 @@ def export_map(desk: TheDesk, _: Viewer) -> Response:
     with desk.store.reading() as connection:
         text = starter_map([], table_specs(), kept_map(connection))
     return download("tieout-map.toml", lambda stream: stream.write(text.encode()))
+
+
+def keep_names(desk: Desk, person: Person, workspace: Workspace, names: Names) -> BatchProgress:
+    tables = desk.surveys.tables_of(workspace.number)
+    batch = apply_map(desk.store, workspace, names, tables, desk.settings.reader, person.name)
+    desk.worker.wake()
+    return progress_of(desk, batch)
+
+
+def _table_json(table: SurveyedTable) -> Json:
+    return {
+        "place": table.places[0],
+        "table": table.spec and table.spec.name,
+        "columns": {heading.text: heading.meaning for heading in table.headings},
+        "missing": table.missing,
+        "codes": [
+            {"column": column.name, "meanings": column.meanings, "found": found}
+            for heading in table.headings
+            if (column := table.column(heading)) and (found := heading.codes(column, table.names))
+        ],
+    }
 
 
 def progress_of(desk: Desk, batch: Batch) -> BatchProgress:
@@ -179,13 +205,27 @@ def _save(desk: Desk, person: Person, form: FormData) -> Batch:
         RulebookText(f"file {number}", decode("The rulebook file", _read(file)))
         for number, file in enumerate(_uploads(form, "rulebook_files"), 1)
     ]
+    names = NameMap()
+    for source in [source for source in sources if source.name.lower().endswith(".toml")]:
+        text = decode(source.name, source.read())
+        data = parse_toml(text, f"file {source.name}")
+        if "check" in data:
+            own.append(RulebookText(source.name, text))
+        elif data and data.keys() <= NameMap.model_fields.keys():
+            names = merged_map(names, validate(NameMap, data, f"The map {source.name}"))
+        else:
+            continue
+        sources.remove(source)
     options = Options(
+        names=names,
         rulebooks=(*chosen.rulebook, *own),
         settings=parse_settings(chosen.set),
         reader=desk.settings.reader,
         **chosen.model_dump(exclude={"workspace", *_LIST_FIELDS}),
     )
     recipe = recipe_of(options)
+    if not sources:
+        return change_options(desk.store, chosen.workspace, recipe, person.name, chosen.password)
     added = add_files(desk.store, chosen.workspace, sources, recipe, person.name, chosen.password)
     return added.batch
 
@@ -201,8 +241,7 @@ def _sources(files: Sequence[UploadFile]) -> Iterator[Source]:
     for file in files:
         given = safe(file.filename or "").replace("\\", "/").split("/")
         parts = [part for part in given if part.strip(".")] or ["file"]
-        in_folder = len(parts) > 1
-        if in_folder and any(map(is_litter, parts[1:])):
+        if any(map(is_litter, parts[1:])):
             continue
         path = name = PurePosixPath(*parts)
         copies = 1
@@ -210,7 +249,8 @@ def _sources(files: Sequence[UploadFile]) -> Iterator[Source]:
             copies += 1
             name = path.with_stem(f"{path.stem} ({copies})")
         taken.add(name)
-        yield Source(str(name), partial(_read, file), named=not in_folder)
+        # Chosen one by one or with its folder, a cover letter is skipped.
+        yield Source(str(name), partial(_read, file), named=False)
 
 
 def _read(file: UploadFile) -> bytes:

@@ -1,5 +1,6 @@
 """The API for the desk as a whole: dashboard, rulebooks, audit trail and gold set."""
 
+import re
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -7,10 +8,11 @@ from fastapi import APIRouter, Query, Response
 from tieout.core.serial import Json
 from tieout.desk.dashboard import Dashboard, dashboard_of
 from tieout.desk.exports import entry_to_json, export_audit, export_gold
-from tieout.desk.rulebooks import shelf_of
+from tieout.desk.rulebooks import in_use, rulebook_of, shelf_of, text_with_settings
 from tieout.desk.web.context import OptionalNumber, TheDesk, Viewer, check_clearance
 from tieout.desk.web.downloads import download
 from tieout.store import audit
+from tieout.store.workspaces import get_workspace
 
 router = APIRouter(tags=["records"])
 
@@ -29,6 +31,16 @@ def list_rulebooks(desk: TheDesk, _: Viewer) -> list[Json]:
         {"digest": book.digest, "in_force": book.digest in shelf.in_force, "rules": book.rules}
         for book in shelf.books
     ]
+
+
+@router.get("/rulebooks/{digest}", response_class=Response)
+def export_rulebook(desk: TheDesk, _: Viewer, digest: str, workspace: str = "") -> Response:
+    """As TOML, with its comments and the settings in force."""
+    with desk.store.reading() as connection:
+        own = in_use(connection, get_workspace(connection, workspace)) if workspace else []
+    book = next((b for b in own if b.digest == digest), None) or rulebook_of(desk.store, digest)
+    name = re.sub(r"[^A-Za-z0-9-]", "_", book.rules["name"])
+    return download(f"{name}.toml", lambda stream: stream.write(text_with_settings(book).encode()))
 
 
 @router.get("/audit")

@@ -1,10 +1,10 @@
-"""Signing in and out."""
+"""Signing in and out, and changing one's own password."""
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from tieout.desk import users
-from tieout.desk.web.context import TheDesk
+from tieout.desk.web.context import TheDesk, Viewer
 from tieout.desk.web.guard import SESSION_COOKIE, csrf_token
 
 router = APIRouter(tags=["session"])
@@ -15,6 +15,11 @@ class SignIn(BaseModel):
     password: str = Field(max_length=1000)
 
 
+class NewPassword(BaseModel):
+    current: str = Field(max_length=1000)
+    password: str = Field(max_length=1000)
+
+
 class Session(BaseModel):
     csrf_token: str = Field(description="Send it as X-CSRF-Token, with the cookie, on each POST.")
 
@@ -22,14 +27,33 @@ class Session(BaseModel):
 @router.post("/session")
 def sign_in(request: Request, response: Response, desk: TheDesk, sent: SignIn) -> Session:
     """For browsers. A script is better served by an API token."""
-    address = request.client.host if request.client else "unknown"
-    secret = users.sign_in(desk.store, sent.name, sent.password, address)
-    over_tls = request.headers.get("origin", request.url.scheme).startswith("https")
-    response.set_cookie(SESSION_COOKIE, secret, secure=over_tls, httponly=True, samesite="lax")
-    return Session(csrf_token=csrf_token(secret))
+    secret = users.sign_in(desk.store, sent.name, sent.password, _address(request))
+    return _begun(request, response, secret)
+
+
+@router.post("/session/password")
+def change_own_password(
+    request: Request, response: Response, desk: TheDesk, person: Viewer, sent: NewPassword
+) -> Session:
+    """Your other sessions end, and this one goes on under a new cookie."""
+    address = _address(request)
+    secret = users.change_own_password(
+        desk.store, person.name, sent.current, sent.password, address
+    )
+    return _begun(request, response, secret)
 
 
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response, desk: TheDesk) -> None:
     users.sign_out(desk.store, request.cookies.get(SESSION_COOKIE, ""))
     response.delete_cookie(SESSION_COOKIE)
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else "unknown"
+
+
+def _begun(request: Request, response: Response, secret: str) -> Session:
+    over_tls = request.headers.get("origin", request.url.scheme).startswith("https")
+    response.set_cookie(SESSION_COOKIE, secret, secure=over_tls, httponly=True, samesite="lax")
+    return Session(csrf_token=csrf_token(secret))

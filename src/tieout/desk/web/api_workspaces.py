@@ -3,15 +3,17 @@
 import datetime as dt
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Path, Query
+from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from sqlalchemy import Connection
 
 from tieout.core.serial import Json, section_to_json
 from tieout.desk.errors import NotAllowed
+from tieout.desk.exports import export_list
 from tieout.desk.users import Person
-from tieout.desk.web.api_batches import BatchProgress, Names, check_choices, progress_of
+from tieout.desk.web.api_batches import BatchProgress, Names, check_choices, keep_names, progress_of
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
+from tieout.desk.web.downloads import download
 from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import RulebookText
 from tieout.store import changing, overview
@@ -153,17 +155,41 @@ def change_options(
     desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions
 ) -> BatchProgress:
     """Keep options for all the workspace's files, and start checking them again."""
-    recipe = _recipe(desk, person, sent)
-    workspace = _workspace(desk, name)
+    recipe = recipe_from(desk, person, sent)
+    workspace = named_workspace(desk, name)
     batch = changing.change_options(desk.store, workspace.name, recipe, person.name, sent.password)
     desk.worker.wake()
     return progress_of(desk, batch)
 
 
+@router.post("/workspaces/{name}/map", status_code=202)
+def change_map(desk: TheDesk, person: Reviewer, name: Name, names: Names) -> BatchProgress:
+    """Headings and codes hold for the whole desk; earnings and names, for this workspace.
+
+    Every workspace that they bear on is checked again.
+    """
+    return keep_names(desk, person, named_workspace(desk, name), names)
+
+
+@router.get("/workspaces/{name}/lists/{list_name}", response_class=Response)
+def export_named_list(
+    desk: TheDesk,
+    person: Viewer,
+    name: Name,
+    list_name: Annotated[str, Path(pattern=r"^[a-z0-9_-]+$")],
+) -> Response:
+    """A list of the summary, such as `corrections`, as CSV."""
+    workspace = named_workspace(desk, name)
+    return download(
+        f"tieout-{list_name}.csv",
+        lambda stream: export_list(desk.store, workspace, list_name, stream, person.name),
+    )
+
+
 @router.post("/workspaces/{name}/trial")
 def try_other_options(desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions) -> Tried:
     """What those options would change. Nothing is kept."""
-    trial = try_options(desk.store, _workspace(desk, name), _recipe(desk, person, sent))
+    trial = try_options(desk.store, named_workspace(desk, name), recipe_from(desk, person, sent))
     listed = [ChangedResult(**changed._asdict()) for changed in trial.listed]
     return Tried(changes=trial.changes, listed=listed)
 
@@ -186,7 +212,7 @@ def delete_workspace(desk: TheDesk, person: Reviewer, name: Name) -> None:
     """With its files, results and people's decisions, for good. For admins."""
     if not person.is_admin:
         raise NotAllowed("Only an admin can delete a workspace.")
-    changing.delete_workspace(desk.store, _workspace(desk, name), person.name)
+    changing.delete_workspace(desk.store, named_workspace(desk, name), person.name)
     desk.decider.forget()
 
 
@@ -200,7 +226,7 @@ def list_changes(
     return [ChangedResult(**changed._asdict()) for changed in changes]
 
 
-def _workspace(desk: Desk, name: str) -> Workspace:
+def named_workspace(desk: Desk, name: str) -> Workspace:
     with desk.store.reading() as connection:
         return get_workspace(connection, name)
 
@@ -222,7 +248,7 @@ def _shown(connection: Connection, workspace: Workspace) -> WorkspaceShown:
     return WorkspaceShown.model_validate(shown)
 
 
-def _recipe(desk: Desk, person: Person, sent: ChosenOptions) -> Recipe:
+def recipe_from(desk: Desk, person: Person, sent: ChosenOptions) -> Recipe:
     check_choices(person, sent.rulebook, patterns=sent.patterns)
     own = (RulebookText(f"text {n}", text) for n, text in enumerate(sent.rulebook_texts, 1))
     plain = sent.model_dump(exclude={"rulebook", "rulebook_texts", "set", "map", "password"})

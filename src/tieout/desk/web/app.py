@@ -16,9 +16,11 @@ from tieout.desk.web import (
     api_records,
     api_results,
     api_session,
+    api_users,
     api_workspaces,
     evaluations,
     pages,
+    workspace_pages,
 )
 from tieout.desk.web.context import Desk, Settings
 from tieout.desk.web.guard import Guard
@@ -36,6 +38,7 @@ _API = (
     api_batches.router,
     api_records.router,
     api_session.router,
+    api_users.router,
     evaluations.api,
 )
 
@@ -72,7 +75,7 @@ def create_app(store: Store, settings: Settings | None = None) -> FastAPI:
             dependencies=[Depends(HTTPBearer(auto_error=False))],
             responses={"4XX": {"model": Refusal, "description": "Refused, with the reason"}},
         )
-    for router in (pages.router, evaluations.pages):
+    for router in (workspace_pages.router, pages.router, evaluations.pages):
         app.include_router(router, include_in_schema=False)
     # Windows takes these from its registry, where they are often wrong.
     for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css")):

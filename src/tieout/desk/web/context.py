@@ -7,8 +7,8 @@ from fastapi import Depends, Path, Query, Request
 
 from tieout.core import limits
 from tieout.desk.errors import NotAllowed
-from tieout.desk.mapping import Surveys
 from tieout.desk.originals import StoredOriginals
+from tieout.desk.surveys import Surveys
 from tieout.desk.users import Person
 from tieout.desk.worker import Worker
 from tieout.readers import DEFAULT_READER
@@ -54,6 +54,13 @@ async def _reviewer(request: Request) -> Person:
     return person
 
 
+async def _admin(request: Request) -> Person:
+    person = await _viewer(request)
+    if not person.is_admin:
+        raise NotAllowed("Only an admin can see and change the users.")
+    return person
+
+
 def check_clearance(person: Person, confidential: bool) -> None:
     if confidential and not person.is_admin:
         raise NotAllowed("Only an admin can see confidential results.")
@@ -62,5 +69,6 @@ def check_clearance(person: Person, confidential: bool) -> None:
 TheDesk = Annotated[Desk, Depends(_desk)]
 Viewer = Annotated[Person, Depends(_viewer)]
 Reviewer = Annotated[Person, Depends(_reviewer)]
+Admin = Annotated[Person, Depends(_admin)]
 Number = Annotated[int, Path(ge=1, le=LARGEST_NUMBER)]
 OptionalNumber = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]

@@ -2,6 +2,7 @@
 
 import hmac
 import ipaddress
+import logging
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -16,6 +17,8 @@ from tieout.desk.users import Person, any_users, holder_of
 from tieout.desk.web.context import Desk
 from tieout.desk.web.refusals import refusal
 from tieout.store.audit import local_person
+
+_log = logging.getLogger(__name__)
 
 SESSION_COOKIE = "tieout_session"
 
@@ -97,7 +100,8 @@ class Guard:
         host = host_name(request.headers.get("host", ""))
         by_address = settings.shared and _as_address(host) is not None
         if not (is_loopback(host) or by_address or host in settings.hosts):
-            raise HTTPException(400, "The desk does not answer to that name. See --allow-host.")
+            _log.warning("A request named the host %r. --allow-host would let it in.", host)
+            raise HTTPException(400, "The desk does not answer to that name. Its log says more.")
 
     def _identify(self, request: Request) -> Person:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -154,7 +158,7 @@ def _check_origin(request: Request) -> None:
 
 def _the_local_person(request: Request) -> Person:
     if any(name in request.headers for name in _PROXY_HEADERS):
-        raise NotAllowed("Behind a proxy the desk needs users. See `tieout desk user add`.")
+        raise NotAllowed("Behind a proxy the desk needs users. Add one on its own computer.")
     return Person(local_person(), "admin")
 
 

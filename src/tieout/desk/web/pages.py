@@ -1,8 +1,10 @@
-"""The pages."""
+"""The pages of the desk as a whole, and of one case."""
 
 import re
-from typing import Annotated
+from datetime import UTC, tzinfo
+from typing import Annotated, Literal
 from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
@@ -10,32 +12,31 @@ from pydantic import Field
 
 from tieout.checks import all_checks
 from tieout.desk.dashboard import dashboard_of
-from tieout.desk.mapping import table_specs
 from tieout.desk.panes import Panes
 from tieout.desk.questions import FIGURE_WORDS, notes_of
 from tieout.desk.rulebooks import parts_of, shelf_of
-from tieout.desk.users import any_users
-from tieout.desk.web.context import Number, OptionalNumber, TheDesk, Viewer, check_clearance
+from tieout.desk.users import ROLES, SHORTEST_PASSWORD, any_users, list_users
+from tieout.desk.web.context import Admin, Number, OptionalNumber, TheDesk, Viewer, check_clearance
 from tieout.desk.web.rendering import page
-from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
 from tieout.store import audit, queue
-from tieout.store.batches import get_batch, latest_batches, unfinished_batches
-from tieout.store.decisions import by_key, corrections_in
+from tieout.store.batches import latest_batches, unfinished_batches
+from tieout.store.decisions import corrections_in
 from tieout.store.errors import NotFound
-from tieout.store.overview import summary_of_batch
 from tieout.store.queue import LARGEST_NUMBER, Filters, Review
 from tieout.store.results import load_version
+from tieout.store.workspaces import all_workspaces, get_workspace, numbered_workspace
 
 router = APIRouter()
 
 _ROWS_ON_A_PAGE = 50
+_ZONE_COOKIE = "tieout_zone"
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 
 class View(Filters):
     """The queue as a page shows it: what is still open, unless the address says otherwise."""
 
-    review: Review | None = "open"
+    review: Review | Literal["marked"] | None = "open"
     page: int = Field(default=1, ge=1, le=1_000_000)
 
     def query(self, **changes: object) -> str:
@@ -45,9 +46,13 @@ class View(Filters):
         pairs = {name: value for name, value in values.items() if value}
         return urlencode(pairs if review == "open" else pairs | {"review": review or ""})
 
-    def for_export(self, format: str) -> str:
-        filters = self.model_dump(include=set(Filters.model_fields), exclude_none=True)
-        return urlencode(filters | {"format": format})
+    def here(self, **changes: object) -> str:
+        """The same, on the same page of the queue. It starts with its "?", unless it is empty."""
+        query = self.query(page=self.page if self.page > 1 else None, **changes)
+        return query and f"?{query}"
+
+    def for_export(self) -> str:
+        return urlencode(self.model_dump(include=set(Filters.model_fields), exclude_none=True))
 
 
 class CaseView(View):
@@ -56,7 +61,7 @@ class CaseView(View):
     """Where the case stood in the queue before an answer moved it."""
 
 
-@router.get("/")
+@router.get("/queue")
 def queue_page(
     request: Request, desk: TheDesk, person: Viewer, view: Annotated[View, Query()]
 ) -> Response:
@@ -66,15 +71,17 @@ def queue_page(
         total = view.total_of(counts)
         pages = max(1, -(-total // _ROWS_ON_A_PAGE))
         view.page = min(view.page, pages)
+        rows = queue.page_of(connection, view, view.page, _ROWS_ON_A_PAGE)
         values = {
-            "rows": queue.page_of(connection, view, view.page, _ROWS_ON_A_PAGE),
+            "rows": queue.with_results(connection, rows),
+            "workspace": get_workspace(connection, view.workspace) if view.workspace else None,
+            "workspaces": dict(all_workspaces(connection)),
             "codes": queue.finding_codes(connection, confidential=view.confidential),
             "has_confidential": person.is_admin and queue.has_confidential(connection),
             "has_batches": bool(latest_batches(connection, 1)),
-            "unfinished": [batch.number for batch in unfinished_batches(connection)],
+            "unfinished": unfinished_batches(connection),
         }
-    first = (view.page - 1) * _ROWS_ON_A_PAGE + 1
-    values |= {"counts": counts, "total": total, "pages": pages, "first": first}
+    values |= {"counts": counts, "total": total, "size": _ROWS_ON_A_PAGE}
     return page(request, "queue.html", view=view, checks=sorted(all_checks()), **values)
 
 
@@ -96,7 +103,12 @@ def case_page(
             "earlier": queue.neighbour(connection, view, stood, back=True),
             "later": queue.neighbour(connection, view, stood, back=False),
             "history": audit.entries(connection, confidential=True, result=number),
-            "corrected": by_key(corrections_in(connection, listed.workspace)).get(result.key, {}),
+            "workspace": numbered_workspace(connection, listed.workspace),
+            "corrected": {
+                c.field: c
+                for c in corrections_in(connection, listed.workspace)
+                if c.key == result.key and not c.lapsed and version == listed.version
+            },
         }
     sources = Panes(result, batch, desk.originals)
     with desk.store.reading() as connection:
@@ -110,7 +122,7 @@ def case_page(
         place=stood.urgency,
         version=version,
         result=result,
-        batch=batch,
+        classes=check.earnings_classes if (check := all_checks().get(result.check or "")) else (),
         notes=notes_of(result),
         figure_words=FIGURE_WORDS,
         sources=sources,
@@ -120,42 +132,19 @@ def case_page(
     )
 
 
-@router.get("/batches")
-def batches_page(request: Request, desk: TheDesk, _: Viewer) -> Response:
-    with desk.store.reading() as connection:
-        batches = latest_batches(connection, _ROWS_ON_A_PAGE)
-    books = [(name, load_rulebook(name)) for name in shipped_rulebooks()]
-    rulebooks = {
-        check: [(name, book.title) for name, book in books if book.check == check]
-        for check in sorted(all_checks())
-    }
-    most = desk.settings.upload_bytes
-    return page(request, "batches.html", batches=batches, rulebooks=rulebooks, most_bytes=most)
-
-
-@router.get("/batches/{number}")
-def batch_page(request: Request, desk: TheDesk, _: Viewer, number: Number) -> Response:
-    with desk.store.reading() as connection:
-        batch = get_batch(connection, number)
-    summary = summary_of_batch(desk.store, batch)
-    tables = desk.surveys.tables_of(batch)
-    return page(request, "batch.html", batch=batch, summary=summary, tables=tables)
-
-
-@router.get("/batches/{number}/map")
-def map_page(request: Request, desk: TheDesk, _: Viewer, number: Number) -> Response:
-    with desk.store.reading() as connection:
-        batch = get_batch(connection, number)
-    tables = desk.surveys.tables_of(batch)
-    specs = {spec.name: spec for spec in table_specs()}
-    return page(request, "map.html", batch=batch, tables=tables, specs=specs)
-
-
 @router.get("/dashboard")
 def dashboard_page(request: Request, desk: TheDesk, _: Viewer) -> Response:
     with desk.store.reading() as connection:
-        figures = dashboard_of(connection)
+        figures = dashboard_of(connection, _zone_of(request))
     return page(request, "dashboard.html", figures=figures)
+
+
+def _zone_of(request: Request) -> tzinfo:
+    """The browser's, which every page leaves in a cookie."""
+    try:
+        return ZoneInfo(request.cookies.get(_ZONE_COOKIE, "UTC"))
+    except (KeyError, ValueError, OSError):
+        return UTC
 
 
 @router.get("/rulebooks")
@@ -165,7 +154,7 @@ def rulebooks_page(request: Request, desk: TheDesk, _: Viewer, digest: str = "")
         (b for b in shelf.books if b.digest in ([digest] if digest else shelf.in_force)), None
     )
     if book is None:
-        raise NotFound("No batch has run under that rulebook.")
+        raise NotFound("Nothing has been checked under that rulebook.")
     return page(request, "rulebooks.html", shelf=shelf, book=book, parts=parts_of(book))
 
 
@@ -197,6 +186,18 @@ def audit_page(
         confidential=confidential,
         has_confidential=has_confidential,
     )
+
+
+@router.get("/users")
+def users_page(request: Request, desk: TheDesk, _: Admin) -> Response:
+    with desk.store.reading() as connection:
+        found = list_users(connection)
+    return page(request, "users.html", users=found, roles=ROLES, shortest=SHORTEST_PASSWORD)
+
+
+@router.get("/account")
+def account_page(request: Request, _: Viewer) -> Response:
+    return page(request, "account.html", shortest=SHORTEST_PASSWORD)
 
 
 @router.get("/sign-in")

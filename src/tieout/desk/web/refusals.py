@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,6 +14,7 @@ from starlette.exceptions import HTTPException
 from tieout.core.errors import TieoutError
 from tieout.desk.errors import NotAllowed, NotSignedIn, Throttled
 from tieout.desk.web.rendering import page
+from tieout.desk.wording import plainly
 from tieout.report.display import safe
 from tieout.store.errors import Conflict, NotFound, StoreFailed
 from tieout.store.failures import log_failure
@@ -28,6 +28,7 @@ _STATUSES: dict[type[Exception], int] = {
     Conflict: 409,
     Throttled: 429,
 }
+_TITLES = {403: "Not allowed", 404: "Nothing here"}
 
 
 class Refusal(BaseModel):
@@ -37,13 +38,17 @@ class Refusal(BaseModel):
 def refusal(request: Request, error: Exception) -> Response:
     status, message = _explain(request, error)
     path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
-    if path.startswith(("/api/", "/openapi")):
+    message = plainly(message)
+    # A link to a download is followed by a person, who is better served by a page.
+    followed = "text/html" in request.headers.get("accept", "")
+    if request.method != "GET" or (path.startswith(("/api/", "/openapi")) and not followed):
         challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
         return JSONResponse({"detail": safe(message)}, status, challenge)
     if status == 401:
         wanted = f"{path}?{query}".rstrip("?")
         return RedirectResponse(f"/sign-in?{urlencode({'then': wanted})}", 303)
-    return page(request, "error.html", status, title=HTTPStatus(status).phrase, message=message)
+    title = _TITLES.get(status, "That could not be done")
+    return page(request, "error.html", status, title=title, message=message)
 
 
 def _explain(request: Request, error: Exception) -> tuple[int, str]:

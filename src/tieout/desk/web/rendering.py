@@ -1,6 +1,8 @@
 """Renders pages. Every value is escaped, so a document's text stays text."""
 
 import json
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
@@ -10,12 +12,25 @@ from tieout.core.evidence import file_name
 from tieout.core.results import STATUSES
 from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.core.serial import answer_to_json
-from tieout.core.words import counted, listed
+from tieout.core.words import counted, listed, some_of
+from tieout.desk import wording
+from tieout.desk.briefing import name_on
 from tieout.desk.review import REVIEW_WORDS
 from tieout.report import display
 from tieout.version import __version__
 
 _THEME_COOKIE = "tieout_theme"
+
+
+def _marked(note: str, grounds: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """The note in pieces, each with whether an answer rests on it."""
+    for words in grounds:
+        before, found, after = note.partition(words)
+        if found:
+            yield from ((before, False), (found, True))
+            note = after
+    yield note, False
+
 
 _environment = Environment(
     loader=PackageLoader("tieout.desk.web"),
@@ -30,6 +45,9 @@ _environment.globals |= {
     "display": display,
     "counted": counted,
     "listed": listed,
+    "some_of": some_of,
+    "wording": wording,
+    "name_on": name_on,
     "statuses": STATUSES,
     "review_words": REVIEW_WORDS,
     "invented_notice": INVENTED_NOTICE,
@@ -41,7 +59,14 @@ _environment.filters |= {
     "file_name": file_name,
     "answer_json": lambda answer: json.dumps(answer_to_json(answer)),
     "thousands": "{:,}".format,
+    "plainly": wording.plainly,
+    "name_in_words": wording.name_in_words,
+    "entry_in_words": wording.entry_in_words,
+    "path": lambda workspace: f"/workspaces/{quote(workspace.name, safe='')}",
+    "marked": _marked,
+    "from_json": json.loads,
 }
+_environment.tests["starts_with"] = str.startswith
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:

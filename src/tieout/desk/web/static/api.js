@@ -22,10 +22,11 @@ export async function send(path, body, method = "POST") {
   try {
     const headers = { "Content-Type": "application/json", "X-CSRF-Token": csrfToken };
     const response = await fetch(path, { method, headers, body: JSON.stringify(body) });
-    const reply = response.status === 204 ? {} : await response.json();
+    const isJson = response.headers.get("content-type") === "application/json";
+    const reply = isJson && response.status !== 204 ? await response.json() : { html: await response.text() };
     if (response.ok) return reply;
     const signedOut = response.status === 401 && csrfToken !== "";
-    showTrouble(signedOut ? "Your session has ended." : reply.detail, {
+    showTrouble(signedOut ? "Your session has ended." : (reply.detail ?? UNREACHABLE), {
       offerReload: signedOut || response.status === 409,
     });
   } catch {
@@ -42,6 +43,26 @@ export function go(address, news, { replace = false } = {}) {
   else location.assign(address);
 }
 
+export function reload(news) {
+  sessionStorage.setItem(NEWS, news);
+  location.reload();
+}
+
+/** Whether a person has typed or chosen something else than the page came with. */
+export function isChanged(control) {
+  if (control.type === "checkbox") return control.checked !== control.defaultChecked;
+  if (!control.options) return control.value !== control.defaultValue;
+  return control.selectedIndex !== Math.max([...control.options].findIndex((o) => o.defaultSelected), 0);
+}
+
+/** The reading options that differ from those that the page came with, as the API takes them. */
+export function readingOptions(form) {
+  const changed = [...form.elements].filter((c) => c.name && c.value && isChanged(c));
+  const { covers_from: from, covers_to: to, ...options } = Object.fromEntries(changed.map((c) => [c.name, c.value]));
+  if (from || to) options.covers = `${form.covers_from.value}..${form.covers_to.value}`;
+  return options;
+}
+
 export function announceNews() {
   const news = sessionStorage.getItem(NEWS);
   if (!news) return;
@@ -52,6 +73,7 @@ export function announceNews() {
   setTimeout(() => announcement.classList.remove("shown"), 3000);
 }
 
+// Each such form has method="dialog", so that it does nothing until this has been run.
 export function onSubmit(selector, handle) {
   for (const form of document.querySelectorAll(selector)) {
     form.addEventListener("submit", (event) => {

@@ -6,6 +6,7 @@ const card = document.querySelector("#progress");
 
 function describe({ state, files, files_read: read }) {
   if (state === "waiting") return "Waiting for its turn";
+  if (!files) return "Working out the results";
   if (read === files) return "Every file is read. Working out the results";
   return `${read.toLocaleString("en")} of ${files.toLocaleString("en")} files read`;
 }
@@ -16,7 +17,7 @@ async function look() {
   if (response && response.status < 500) {
     const batch = await response.json();
     if (!["waiting", "running"].includes(batch.state)) return location.reload();
-    card.querySelector("progress").value = batch.files_read;
+    if (batch.files) card.querySelector("progress").value = batch.files_read;
     news = describe(batch);
   }
   const status = card.querySelector("[role=status]");

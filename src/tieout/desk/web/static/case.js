@@ -1,20 +1,30 @@
 // One case: marking where a figure came from, answering, correcting and reviewing.
 
-import { go, onSubmit, send } from "./api.js";
+import { go, isChanged, onSubmit, send, showTrouble } from "./api.js";
+import { forgetDrafts, keepDrafts } from "./drafts.js";
 
 const FIGURES = ["date", "count", "amount", "target"];
-const DRAFT = "tieout-draft";
 
 const { number, revision, again, onward } = document.querySelector("#case").dataset;
+const sources = document.querySelector(".sources");
+const corrections = document.querySelector("#corrections");
 const comment = document.querySelector("#review textarea");
 
 function decide(action, body) {
   return send(`/api/results/${number}/${action}`, { revision: Number(revision), ...body });
 }
 
-async function recompute(action, body) {
+/** `saved` are the controls whose drafts are done with. Whatever else was typed is kept. */
+async function recompute(action, body, scope, saved) {
   const result = await decide(action, body);
-  if (result) go(again, `Recomputed: ${result.status}`, { replace: true });
+  if (!result) return;
+  forgetDrafts(scope, saved);
+  go(again, `Recomputed: ${result.status}`, { replace: true });
+}
+
+function answer(note, given) {
+  const { question } = note.dataset;
+  recompute("answer", { question_id: question, ...given }, question, note.querySelector("form")?.elements ?? []);
 }
 
 function light(chosen, { announce = true } = {}) {
@@ -31,14 +41,12 @@ function light(chosen, { announce = true } = {}) {
   }
 }
 
+/** On a narrow screen the source opens over the foot of the page, so the worksheet stays put. */
 function bringIntoView(element, asked) {
-  const pane = document.querySelector(".sources");
-  const [frame, spot] = [pane, element].map((part) => part.getBoundingClientRect());
-  const besideWorksheet = getComputedStyle(pane).overflowY === "auto";
-  if (!besideWorksheet) {
-    if (asked) element.scrollIntoView({ block: "center" });
-  } else if (spot.top < frame.top || spot.bottom > frame.bottom - 40) {
-    pane.scrollBy(0, spot.top - frame.top - frame.height / 3);
+  if (asked) sources.classList.add("open");
+  const [frame, spot] = [sources, element].map((part) => part.getBoundingClientRect());
+  if (spot.top < frame.top + 40 || spot.bottom > frame.bottom - 40) {
+    sources.scrollBy(0, spot.top - frame.top - frame.height / 3);
   }
 }
 
@@ -67,66 +75,81 @@ function fill(form, { answer, figures }) {
 
 function choose(option) {
   const note = option.closest(".note");
-  const answer = JSON.parse(option.dataset.answer);
-  if (!("incomplete" in option.dataset)) {
-    recompute("answer", { question_id: note.dataset.question, ...answer });
-    return;
-  }
+  const given = JSON.parse(option.dataset.answer);
+  if (!("incomplete" in option.dataset)) return answer(note, given);
   const form = note.querySelector("form");
-  fill(form, answer);
+  fill(form, given);
   note.querySelector("details").open = true;
   form.querySelector("input:invalid")?.focus();
 }
 
+function showBox(box, shown) {
+  box.hidden = !shown;
+  document.querySelector(`[aria-controls="${box.id}"]`).ariaExpanded = String(shown);
+}
+
+const boxOf = (control) => control.closest("[id^=correct-]");
+
+/** Closing a box gives up what was typed in it. */
 function toggleCorrection(button) {
-  const row = document.getElementById(button.getAttribute("aria-controls"));
-  row.hidden = !row.hidden;
-  button.ariaExpanded = String(!row.hidden);
-  row.querySelector("input").select();
+  const box = document.getElementById(button.getAttribute("aria-controls"));
+  const controls = box.querySelectorAll("input, select");
+  showBox(box, box.hidden);
+  if (!box.hidden) return controls[0].focus(), controls[0].select();
+  forgetDrafts("corrections", controls);
+  for (const control of controls) {
+    if (control.options) control.selectedIndex = Math.max([...control.options].findIndex((o) => o.defaultSelected), 0);
+    else control.value = control.defaultValue;
+  }
 }
 
 document.querySelector(".sheet").addEventListener("click", ({ target }) => {
   const chosen = target.closest("[data-marks]");
-  if (chosen && !target.closest("form, summary, .option")) light(chosen);
+  if (chosen && !target.closest("form, summary, a, .option, [aria-controls]")) light(chosen);
   if (target.closest(".option")) choose(target.closest(".option"));
-  if (target.matches("[aria-controls]")) toggleCorrection(target);
+  if (!target.matches("[aria-controls]")) return;
+  if (chosen) light(chosen, { announce: false });
+  toggleCorrection(target);
 });
+document.querySelector("#close-source").addEventListener("click", () => sources.classList.remove("open"));
 
 for (const form of document.querySelectorAll("form.answer")) {
   fill(form, JSON.parse(form.current.value));
+  keepDrafts(form.closest(".note").dataset.question, form.elements, () => (form.parentElement.open = true));
+  showFigures(form);
   form.answer.addEventListener("change", () => showFigures(form));
 }
 
 onSubmit("form.answer", (form, button) => {
   const given = [...new FormData(form)].filter(([name, value]) => FIGURES.includes(name) && value);
-  const { answer, figures } = JSON.parse(form.answer.value);
-  const typed = { answer, figures: { ...figures, ...Object.fromEntries(given) } };
-  recompute("answer", {
-    question_id: form.closest(".note").dataset.question,
-    ...(button === "withdraw" ? { answer: null } : typed),
-  });
+  const choice = JSON.parse(form.answer.value);
+  const typed = { ...choice, figures: { ...choice.figures, ...Object.fromEntries(given) } };
+  answer(form.closest(".note"), button === "withdraw" ? { answer: null } : typed);
 });
 
-onSubmit("form.correction", (form, button) => {
-  const value = button === "withdraw" ? null : form.elements.value.value;
-  recompute("correction", { field: form.dataset.field, value });
+// Any Save button saves every box. With nothing changed, it confirms the figures that are open.
+onSubmit("#corrections", (form, withdrawn) => {
+  const open = [...form.elements].filter((control) => control.name && !boxOf(control).hidden);
+  const changed = open.filter(isChanged);
+  const fields = open.filter((control) => !control.name.includes("."));
+  const saved = withdrawn ? withdrawn.split(" ").map((name) => ({ name, value: null })) : changed.length ? changed : fields;
+  if (!saved.length) return showTrouble("Nothing is changed yet.");
+  const values = Object.fromEntries(saved.map(({ name, value }) => [name, value]));
+  recompute("corrections", { values }, "corrections", saved);
 });
 
 onSubmit("#review", async (form, review) => {
-  const result = await decide("review", { review, comment: comment.value });
+  const isMark = review !== "comment";
+  const result = await decide(isMark ? "review" : "comment", { comment: comment.value, ...(isMark && { review }) });
   if (!result) return;
-  sessionStorage.removeItem(DRAFT);
-  if (review === "open") go(again, "Reopened", { replace: true });
+  forgetDrafts("review", [comment]);
+  if (!isMark || review === "open") go(again, isMark ? "Reopened" : "The comment is saved", { replace: true });
   else go(onward, `${result.id}: marked ${review.replace("_", " ")}`);
 });
 
-// A comment outlives a recomputation, and a reload after someone else's change.
 if (comment) {
-  const [draftOf, draft] = JSON.parse(sessionStorage.getItem(DRAFT) ?? "[]");
-  if (draftOf === number) comment.value = draft;
-  comment.addEventListener("input", () => {
-    sessionStorage.setItem(DRAFT, JSON.stringify([number, comment.value]));
-  });
+  keepDrafts("review", [comment]);
+  keepDrafts("corrections", corrections.elements, (control) => showBox(boxOf(control), true));
 }
 
 const first = document.querySelector(".remark:is(.undecided, .attention)[data-marks]");

@@ -1,6 +1,6 @@
 // Gathers dropped or chosen files, and sends them as one batch.
 
-import { UNREACHABLE, csrfToken, go, onSubmit, showTrouble } from "./api.js";
+import { UNREACHABLE, csrfToken, go, onSubmit, readingOptions, showTrouble } from "./api.js";
 
 const NAMES_SHOWN = 6;
 const MEGABYTE = 1024 * 1024;
@@ -24,6 +24,7 @@ function choose(files) {
     ...names.map((name) => Object.assign(document.createElement("li"), { textContent: name })),
   );
   part("send").disabled = part("start-over").hidden = !chosen.length;
+  if (chosen.length) part("choices").hidden = false;
 }
 
 async function filesUnder(entry) {
@@ -54,6 +55,7 @@ async function takeDropped(event) {
   } catch {
     showTrouble("The browser could not read all of that. Zip it, or choose the files instead.");
   }
+  form.scrollIntoView({ block: "nearest" });
 }
 
 function upload() {
@@ -62,9 +64,9 @@ function upload() {
     showTrouble(`That is more than the limit of ${most / MEGABYTE} MB. Send it in parts.`);
     return;
   }
-  const body = new FormData(form);
-  const ends = [part("covers-from").value, part("covers-to").value];
-  if (ends.some(Boolean)) body.set("covers", ends.join(".."));
+  const body = new FormData();
+  const options = { ...readingOptions(form), workspace: form.workspace.value };
+  for (const [name, value] of Object.entries(options)) body.set(name, value);
   for (const { name, file } of chosen) body.append("files", file, name);
 
   // Unlike fetch, this reports how much has been sent.
@@ -74,7 +76,7 @@ function upload() {
   request.setRequestHeader("X-CSRF-Token", csrfToken);
   request.upload.onprogress = ({ loaded, total }) => (part("sending").value = loaded / total);
   request.onloadend = () => {
-    if (request.status === 202) return go(`/batches/${request.response.number}`);
+    if (request.status === 202) return go(form.dataset.then);
     showSending(false);
     showTrouble(request.response?.detail ?? UNREACHABLE);
   };

@@ -1,0 +1,59 @@
+"""A file's table as it was read: each heading with its meaning, and each row with its fate."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tieout.core.masking import mask_long_numbers, mask_text
+from tieout.core.serial import Json
+from tieout.desk.originals import StoredOriginals
+from tieout.desk.surveys import table_specs
+from tieout.store.overview import FileShown
+from tieout.tables import Table
+
+ROWS_ON_A_PAGE = 100
+
+
+class DrawnRow(NamedTuple):
+    line: int
+    part: str
+    rule: str
+    """Why it was not used."""
+    cells: Sequence[str]
+
+
+class Drawing(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[DrawnRow]
+    listed: int
+    """How many rows there are on all the pages."""
+
+
+def draw(
+    originals: StoredOriginals, file: FileShown, account: Json, part: str | None, page: int
+) -> Drawing | None:
+    """One page of the rows that went to `part`, or of all. None where the file is no table."""
+    documents = originals.documents(file.batch, file.name) if account["columns"] else []
+    tables = (d for d in documents if isinstance(d, Table) and d.document.sheet == account["sheet"])
+    if (table := next(tables, None)) is None:
+        return None
+    rules = account["left_out"]
+    fates = {line: (rule["part"], rule["rule"]) for rule in rules for line in rule["lines"]}
+    # A rule that leaves out very many rows lists only its first, so later rows' fates are unknown.
+    cut = [rule["lines"][-1] for rule in rules if rule["rows"] > len(rule["lines"])]
+    known_to = min(cut, default=len(table.document.lines))
+    fates = {line: ("used", "") for line in table.grid.shape.lines if line <= known_to} | fates
+    lines = sorted(line for line, (went_to, _) in fates.items() if part in (None, went_to))
+    headings = [field.heading for field in table.grid.fields[: len(table.headings)]]
+    spec = next((spec for spec in table_specs() if spec.name == account["read_as"]), None)
+    columns = (spec and spec.by_name.get(account["columns"].get(text)) for text in headings)
+    harmless = {at for at, column in enumerate(columns) if column and not column.secret}
+
+    def cells(line: int) -> list[str]:
+        masked = map(mask_text, table.masked_cells(line))
+        return [
+            text if at in harmless else mask_long_numbers(text) for at, text in enumerate(masked)
+        ]
+
+    shown = lines[(page - 1) * ROWS_ON_A_PAGE : page * ROWS_ON_A_PAGE]
+    rows = [DrawnRow(line, fates[line][0], fates[line][1], cells(line)) for line in shown]
+    return Drawing(headings, rows, len(lines))
