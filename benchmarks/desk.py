@@ -42,10 +42,11 @@ _CODES = ("late", "system_differs", "receipt_removed", "receipt_misapplied")
 def measure(scale: float = 1.0) -> list[Measurement]:
     count = round(RESULTS * scale)
     pages = {
-        "the queue's first page": "/",
-        "the queue's last page": f"/?page={max(count // 50, 1)}",
-        "a filtered page": "/?status=attention&finding=late&check=plan",
-        "a search": f"/?q=PLN-{count - 1:06}",
+        "the queue's first page": "/queue",
+        "the queue's last page": f"/queue?page={max(count // 50, 1)}",
+        "a filtered page": "/queue?status=attention&finding=late&check=plan",
+        "a search": f"/queue?q=PLN-{count - 1:06}",
+        "a workspace's waiting cases": "/queue?workspace=book&status=waiting",
         "a case": f"/results/{count // 2}",
         "GET /api/results": "/api/results",
     }
@@ -64,6 +65,7 @@ def measure(scale: float = 1.0) -> list[Measurement]:
                     Measurement(f"desk: {name}", fetch(path), at_most_seconds=PAGE_SECONDS)
                     for name, path in pages.items()
                 ),
+                Measurement("desk: the list of workspaces", fetch("/")),
                 Measurement("desk: the dashboard", fetch("/dashboard")),
             ]
 

@@ -4,14 +4,17 @@ import io
 import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from datetime import date
 
 import httpx
 import pytest
+import uvicorn
 from fastapi.testclient import TestClient
 
+from tieout.desk.serving import address_of, listen
 from tieout.desk.web.app import create_app
 from tieout.desk.web.context import Settings
 from tieout.intake.sources import source_from_bytes
@@ -176,6 +179,20 @@ def server(*arguments, prelude="pass", environment=None):
                 yield process, Api(http)
         finally:
             process.kill()
+
+
+@contextmanager
+def served(app):
+    """The app on a free port, in a thread of this process. Gives its address."""
+    listener = listen("127.0.0.1", 0)
+    running = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+    thread = threading.Thread(target=running.run, args=[[listener]])
+    thread.start()
+    try:
+        yield address_of(listener)
+    finally:
+        running.should_exit = True
+        thread.join()
 
 
 def eventually(holds):

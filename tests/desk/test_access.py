@@ -11,7 +11,7 @@ from tests.desk.builders import CAGE_LOG, PASSWORD, Api, Desk, book
 from tieout.core.errors import UsageError
 from tieout.desk import users
 from tieout.desk.serving import reachable_as
-from tieout.desk.web import evaluations, pages
+from tieout.desk.web import evaluations, pages, workspace_pages
 from tieout.desk.web.context import Settings
 from tieout.store import schema
 from tieout.store.columns import now
@@ -42,7 +42,8 @@ def later(monkeypatch, **time):
 def test_once_users_exist_every_route_needs_one(local):
     described = local.get("/openapi.json")["paths"]
     routes = {(method.upper(), path) for path in described for method in described[path]}
-    routes |= {("GET", route.path) for route in (*pages.router.routes, *evaluations.pages.routes)}
+    for router in (pages.router, workspace_pages.router, evaluations.pages):
+        routes |= {(method, route.path) for route in router.routes for method in route.methods}
     routes ^= {("POST", "/api/session"), ("GET", "/sign-in"), ("GET", "/openapi.json")}
     assert len(routes) > 30
     add(local, "admin")
@@ -63,7 +64,14 @@ def test_a_viewer_looks_and_a_reviewer_changes(desk):
         viewer.answer(result, "counts"),
         viewer.decide(result, "review", review="reviewed"),
         viewer.decide(result, "correction", field="late_fee", value="1"),
+        viewer.decide(result, "corrections", values={"late_fee": "1"}),
+        viewer.decide(result, "comment", comment="Mine"),
         viewer.http.post("/api/batches/1/map", json={}),
+        viewer.http.post("/api/workspaces/default/map", json={}),
+        viewer.http.post("/workspaces/default/trial", json={}),
+        reviewer.http.get("/users"),
+        reviewer.http.post("/api/users/viewer", json={"role": "admin"}),
+        reviewer.http.delete("/api/users/viewer"),
     ]
     assert {response.status_code for response in refused} == {403}
     assert 'id="review"' not in viewer.get(f"/results/{result['number']}")
@@ -78,18 +86,27 @@ def test_confidential_results_are_for_admins_who_ask(desk):
     desk.work()
     [pattern] = admin.results(confidential=True).values()
     code = pattern["findings"][0]["code"]
-    asked_for = ("/", "/audit", "/api/results", "/api/export", "/api/audit", "/api/audit/export")
+    asked_for = (
+        "/queue",
+        "/audit",
+        "/api/results",
+        "/api/export",
+        "/api/audit",
+        "/api/audit/export",
+    )
     for path in asked_for:
         assert pattern["id"] in str(admin.get(path, confidential=True)), path
     assert list(admin.results(confidential=True, finding=code)) == [pattern["id"]]
-    assert f'<option value="{code}"' in admin.get("/", confidential=True)
+    assert f'<option value="{code}"' in admin.get("/queue", confidential=True)
     assert admin.history(pattern)
-    shown = ("/", "/?review=", "/dashboard", "/audit", "/batches", "/batches/1")
-    listings = ("results", "export", "audit", "audit/export", "batches", "dashboard", "gold")
+    shown = ("/", "/queue?review=", "/dashboard", "/audit", "/batches/1")
+    shown += ("/workspaces/default", "/workspaces/default/files/1")
+    listings = ("results", "export", "audit", "audit/export", "batches", "dashboard")
     for person in (admin, reviewer):
         for path in (*shown, *(f"/api/{name}" for name in listings)):
             text = person.http.get(path).raise_for_status().text
             assert pattern["id"] not in text and code not in text, path
+        assert pattern["id"] not in person.http.get("/api/gold").text
         assert person.results(q="P2") == person.results(finding=code) == {}
         assert sum(person.get("/api/batches/1")["counts"].values()) == 1
         assert person.get("/api/dashboard")["results"] == 1
@@ -105,10 +122,10 @@ def test_a_batch_tells_a_reviewer_the_same_with_or_without_its_confidential_list
     admin, reviewer = with_token(local, "admin"), with_token(local, "reviewer")
     told = []
     for patterns in ("false", "true"):
-        number = admin.send({"log.csv": CAGE_LOG}, patterns=patterns).json()["number"]
+        admin.send({"log.csv": CAGE_LOG}, patterns=patterns)
         local.work()
-        page = reviewer.get(f"/batches/{number}")
-        told.append(page[page.index('class="columns"') :])
+        page = reviewer.get("/workspaces/default")
+        told.append(page[page.index('class="parts"') : page.index('id="upload"')])
     assert told[0] == told[1]
     assert "log.csv covers" in told[1]
 
@@ -118,6 +135,31 @@ def test_the_trail_of_sign_ins_and_users_is_for_admins(local):
     for path in ("/audit", "/api/audit", "/api/audit/export"):
         assert "Added the reviewer" in str(admin.get(path))
         assert "Added the reviewer" not in str(reviewer.get(path))
+
+
+def test_an_admin_keeps_the_users_and_cannot_lock_the_desk(local):
+    ada = {"name": "Ada", "role": "viewer", "password": PASSWORD}
+    assert "must be an admin" in local.http.post("/api/users", json=ada).text
+    admin = with_token(local, "admin")
+    admin.http.post("/api/users", json=ada).raise_for_status()
+    admin.http.post("/api/users/ada", json={"role": "reviewer", "password": PASSWORD * 2})
+    assert admin.get("/api/users")[0] == {"name": "ada", "role": "reviewer"}
+    assert [sign_in(local.http, "ada", PASSWORD * n).status_code for n in (1, 2)] == [401, 200]
+    assert admin.http.post("/api/users/Admin", json={"role": "viewer"}).status_code == 400
+    assert admin.http.delete("/api/users/admin").status_code == 400
+    admin.http.delete("/api/users/ada")
+    assert local.http.get("/api/results").status_code == 401
+
+
+def test_changing_ones_password_takes_the_current_one_and_ends_other_sessions(local):
+    add(local, "viewer")
+    other = local.client()
+    sign_in(other, "viewer")
+    local.http.headers["x-csrf-token"] = sign_in(local.http, "viewer").json()["csrf_token"]
+    for current, status in (("a wrong guess", 400), (PASSWORD, 200)):
+        sent = {"current": current, "password": PASSWORD * 2}
+        assert local.http.post("/api/session/password", json=sent).status_code == status
+    assert [http.get("/api/results").status_code for http in (local.http, other)] == [200, 401]
 
 
 def test_the_description_gives_the_token_and_the_refusal_as_they_are(local):

@@ -68,7 +68,7 @@ def test_the_demo_is_apart_logs_no_search_and_is_whole_in_its_file_after_sigterm
             "filing",
             "plan",
         }
-        api.get("/", q="Secretname")
+        api.get("/queue", q="Secretname")
         api.decide(api.results()["DP-2044"], "review", review="sent_back")
         process.terminate()
         process.wait()

@@ -1,19 +1,28 @@
 """What the pages hold. How they behave is in test_browser.py."""
 
+import ast
+import re
+from pathlib import Path
+
 import pytest
 from lxml import html
 
+import tieout
 from tests.desk.builders import CAGE_LOG, DRAFTS, PLANS, as_bytes, book, pdf_stub, stub
 from tieout.cli import main
 from tieout.desk.rulebooks import parts_of
+from tieout.desk.web import guard
+from tieout.desk.wording import plainly
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
 from tieout.store.rulebooks import KeptRulebook
 
-LISTS = ("/", "/batches", "/dashboard", "/rulebooks", "/evaluations", "/audit")
+LISTS = ("/", "/queue", "/dashboard", "/rulebooks", "/evaluations", "/audit")
+DEFAULT = "/workspaces/default"
+FLAG = re.compile(r"(?<![\w-])--[a-z]|`tieout ")
 
 
 def tree(desk, path, **params):
-    return html.fromstring(desk.get(path, **params))
+    return html.fromstring(desk.http.get(path, params=params or None).raise_for_status().text)
 
 
 def case(desk, name, **params):
@@ -29,8 +38,11 @@ def test_every_page_of_the_examples_is_whole_and_loads_nothing_from_elsewhere(lo
     local.upload({s.name: s.read() for s in example_sources()}, as_at=str(DEMO_AS_AT))
     cases = [f"/results/{r['number']}" for r in local.get("/api/results")["results"]]
     books = [f"/rulebooks?digest={book['digest']}" for book in local.get("/api/rulebooks")]
-    for path in (*LISTS, "/batches/1", "/batches/1/map", *cases, *books):
+    files = [f"/files/{file['number']}" for file in local.get(f"/api{DEFAULT}")["files"]]
+    tabs = [DEFAULT + tab for tab in ("", "/map", "/rules", "/options", "/history", *files)]
+    for path in (*LISTS, "/users", "/account", "/batches/1", *tabs, *cases, *books):
         page = html.fromstring(local.http.get(path).raise_for_status().text)
+        assert not FLAG.search(page.text_content()), path
         ids = page.xpath("//@id")
         assert len(ids) == len(set(ids)), path
         marks = {mark for marks in page.xpath("//@data-marks") for mark in marks.split()}
@@ -39,6 +51,84 @@ def test_every_page_of_the_examples_is_whole_and_loads_nothing_from_elsewhere(lo
         assert not page.xpath("//@style | //script[not(@src)]"), path
         controls = page.xpath("//input[not(@type='hidden')] | //select | //textarea")
         assert all(c.get("aria-label") or c.xpath("ancestor::label") for c in controls), path
+
+
+def test_no_message_that_can_reach_a_page_names_a_flag():
+    source = Path(tieout.__file__).parent
+    texts = []
+    for path in (
+        p for name in ("checks", "intake", "tables") for p in (source / name).rglob("*.py")
+    ):
+        if FLAG.search(text := path.read_text("utf-8")):
+            nodes = list(ast.walk(ast.parse(text)))
+            docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+            strings = (n for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
+            # The settings' names are filled in as the message is made.
+            texts += (re.sub(r"(--set \w+\.)$", r"\1key=", str(n.value)) for n in strings)
+    flagged = list(filter(FLAG.search, texts))
+    assert len(flagged) > 10
+    assert list(filter(FLAG.search, map(plainly, flagged))) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("Give --date-order dmy or --date-order mdy.", "Give the “Date order” option."),
+        ("Odd. --map can give its meaning.", "Odd. The Map page can give its meaning."),
+        ("Try --set filing.time_zone=UTC", "Try the setting “Time zone” = UTC"),
+        ('"plan_id" in plan_id.csv is no plan_id', '"plan_id" in plan_id.csv is no plan ID'),
+    ],
+)
+def test_a_message_is_put_in_a_pages_words(message, shown):
+    assert plainly(message) == shown
+
+
+def test_a_documents_own_words_are_never_reworded_and_the_grounds_are_marked(local):
+    note = "Cheque bounced, see --map and plan_id"
+    local.upload(book(f'"{note}"'))
+    [quoted] = case(local, "C-3").xpath("//div[contains(@class, 'note')]/blockquote")
+    assert quoted.text_content() == note
+    assert "bounced" in "".join(quoted.xpath("mark/text()"))
+
+
+def test_a_patron_or_a_payer_is_found_and_shown_by_name(local):
+    plans = PLANS.replace("plan_id,", "payer_name,plan_id,")
+    plans = re.sub(r"(?m)^(?=[A-C]-)", "Cy Other,", plans).replace("Cy Other,B", "Bo Müller,B")
+    local.upload(book() | {"plans.csv": plans}, workspace="book")
+    patrons = "patron_id,first_name,last_name,date_of_birth\nP1,Ada,Example,1970-01-31\n"
+    local.upload({"log.csv": CAGE_LOG, "patrons.csv": patrons}, workspace="casino")
+    for words, name in (("muller bo", "Bo Müller"), ("Example, Ada", "Ada Example")):
+        [row] = tree(local, "/queue", q=words).xpath("//tbody/tr/th")
+        assert name in row.text_content()
+        assert name in tree(local, row.find("a").get("href")).findtext(".//h1")
+
+
+def test_each_count_on_the_dashboard_and_a_workspace_is_that_of_its_list(local):
+    local.upload(book() | {"s.txt": stub(), "letter.txt": "Dear reader"})
+    local.decide(local.results()["A-1"], "review", review="false_alarm")
+    dashboard = tree(local, "/dashboard")
+    tiles = [*dashboard.find_class("tile"), *tree(local, DEFAULT).find_class("tile")]
+    counted = [(tile.get("href"), tile.findtext("b")) for tile in tiles]
+    for row in dashboard.xpath("//tr[th/a]"):
+        counted.append((row.find("th/a").get("href"), row.findtext("td")))
+    assert len(counted) > 9
+    for address, count in counted:
+        listed = html.fromstring(local.http.get(address).text).xpath("//tbody/tr")
+        assert len(listed) == int(count), address
+    assert "100% of those marked" in dashboard.text_content()
+
+
+def test_a_file_is_drawn_with_each_rows_fate_and_everyone_who_brought_it(local, monkeypatch):
+    files = book(more="R9,B-2,2026-02-15,5.00,VOID,\n")
+    for name in ("ada", "bo"):
+        monkeypatch.setattr(guard, "local_person", name.lower)
+        local.upload(files)
+    page = tree(local, f"{DEFAULT}/files/2", part="excluded")
+    [row] = page.xpath("//table[@class='drawn']/tbody/tr")
+    assert re.search(r"6\s+Excluded: .*void.*R9", row.text_content(), re.DOTALL)
+    assert page.xpath("//th[span='received']/span[2]/text()") == ["Received"]
+    assert re.search("Added by ada.*Added again by bo", page.text_content(), re.DOTALL)
+    assert [e["actor"] for e in local.get("/api/audit") if e["action"] == "saved"] == ["bo", "ada"]
 
 
 def test_a_table_shows_only_the_cases_own_rows_with_secrets_masked(local):
@@ -64,6 +154,9 @@ def test_a_file_that_was_not_understood_is_shown_without_its_long_numbers(local)
     local.upload({"odd.csv": "Wer,Nummer\nAda,412526102\n"})
     source = case(local, "odd.csv").find_class("sources")[0].text_content()
     assert "*****6102" in source and "412526102" not in source
+    for tab in ("map", "files/1"):
+        shown = local.get(f"{DEFAULT}/{tab}")
+        assert "*****6102" in shown and "412526102" not in shown
 
 
 def test_a_bad_row_is_shown_beside_its_error(local):
@@ -95,28 +188,35 @@ def test_an_earlier_version_is_read_only(local):
 def test_the_queue_pages_and_its_export_carry_the_filters(local):
     plans = book()["plans.csv"] + "".join(f"N-{n},60,6,monthly,2026-05-01,0\n" for n in range(60))
     local.upload(book() | {"plans.csv": plans})
-    first = tree(local, "/", status="clear", check="")
+    first = tree(local, "/queue", status="clear", check="")
     second = html.fromstring(local.http.get(first.xpath("//a[@rel='next']/@href")[0]).text)
-    assert [len(page.xpath("//table[@class='queue']/tbody/tr")) for page in (first, second)] == [
+    assert [len(page.xpath("//tbody/tr")) for page in (first, second)] == [
         50,
         11,
     ]
     exported = local.http.get(second.xpath("//a[contains(@href, 'format=jsonl')]/@href")[0])
     assert len(exported.text.splitlines()) == 61
-    assert "No result matches" in local.get("/", q="nobody")
+    opened = html.fromstring(local.http.get(second.xpath("//tbody//a/@href")[0]).text)
+    back = opened.xpath("//a[@aria-keyshortcuts='q']/@href")[0]
+    assert back.startswith("/queue?status=clear&page=2#")
+    assert "No result matches" in local.get("/queue", q="nobody")
 
 
 def test_wrong_addresses_give_a_page_or_json_and_never_a_fault(local):
     for path, status in [
         ("/results/7", 404),
         ("/results/99999999999999999999", 422),
-        ("/?status=odd", 422),
+        ("/queue?status=odd", 422),
         ("/nowhere", 404),
+        ("/workspaces/none/map", 404),
         ("/rulebooks?digest=0", 404),
         ("/evaluations/none", 404),
     ]:
         response = local.http.get(path)
-        assert (response.status_code, "Back to the queue" in response.text) == (status, True), path
+        assert (response.status_code, "Back to the workspaces" in response.text) == (
+            status,
+            True,
+        ), path
     assert "no case 7" in local.http.get("/api/results/7").json()["detail"]
     for body in ({"data": {"review": "open"}}, {"content": "{"}, {"json": []}):
         assert "JSON object" in local.http.post("/api/results/7/review", **body).json()["detail"]

@@ -61,7 +61,7 @@ def test_filters_search_and_paging(desk):
 def test_the_finding_filter_offers_each_code_in_the_queue_once(desk):
     desk.upload(book() | {"log.csv": CAGE_LOG})
     codes = {f["code"] for result in desk.results().values() for f in result["findings"]}
-    offered = html.fromstring(desk.get("/")).xpath("//select[@name='finding']/option/@value")
+    offered = html.fromstring(desk.get("/queue")).xpath("//select[@name='finding']/option/@value")
     assert len(codes) > 1
     assert offered == ["", *sorted(codes)]
 

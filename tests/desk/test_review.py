@@ -215,7 +215,7 @@ def test_peoples_decisions_export_as_a_gold_set_that_eval_reads(desk, tmp_path):
     from tieout.evaluate.gold import load_gold
 
     desk.upload(book() | {"s.txt": stub()})
-    assert desk.http.get("/api/gold").text == ""
+    assert "no gold set yet" in desk.http.get("/api/gold").json()["detail"]
     answered = desk.answer(desk.results()["A-1"], "not_money").json()
     desk.decide(desk.results()["s"], "correction", field="ytd_base_pay", value="1")
     (tmp_path / "gold.jsonl").write_bytes(desk.http.get("/api/gold").content)

@@ -1,12 +1,14 @@
 """Uploads, and the map for tables in the user's own words."""
 
+import io
 import tomllib
+import zipfile
 
 import pytest
 
 from tests.desk.builders import PLANS, Desk, book, save, stub
 from tieout.core.limits import MEGABYTE
-from tieout.pipeline.rulebooks import rulebook_path
+from tieout.pipeline.rulebooks import RulebookText, load_rulebook, rulebook_path
 from tieout.store import rebuilding
 
 OWN_WORDS = "Beleg,Vertrag,Wann,Wieviel,Lage\nR1,A-1,2026-01-15,300.00,GUT\n"
@@ -92,33 +94,63 @@ def test_a_fault_fails_its_batch_and_logs_no_document_text(local, monkeypatch, c
     assert "KeyError" in caplog.text
     assert "Ada" not in caplog.text + batch["error"]
     assert "was not finished" in local.get("/batches/1")
+    assert "KeyError" in local.get("/workspaces/default")
 
 
-def test_unknown_headings_then_codes_are_named_once_and_kept(desk):
-    files = {"plans.csv": PLANS, "zahlungen.csv": OWN_WORDS, "s.txt": stub()}
-    desk.upload(files)
-    tables = {table["place"]: table for table in desk.get("/api/batches/1/tables")}
-    assert {place: t["table"] for place, t in tables.items()} == {
-        "plans.csv": "plans",
-        "zahlungen.csv": None,
-    }
-    assert "none of its headings is known" in desk.get("/batches/1")
+def test_headings_and_codes_are_named_in_one_round_for_earlier_and_later_files(desk):
+    files = {"plans.csv": PLANS, "zahlungen.csv": OWN_WORDS}
+    for name in ("earlier", "march"):
+        desk.upload(files, workspace=name)
+    desk.upload({"s.txt": stub()}, workspace="loan")
+    tables = {table["place"]: table["columns"] for table in desk.get("/api/batches/2/tables")}
+    assert list(tables["zahlungen.csv"]) == list(COLUMNS)
 
-    wrong = desk.http.post("/api/batches/1/map", json={"columns": {"receipts": {"Wann": "when"}}})
-    assert wrong.status_code == 400
-    desk.http.post("/api/batches/1/map", json={"columns": {"receipts": COLUMNS}})
-    desk.work()
-    assert desk.results()["A-1"]["status"] == "undecided"
-    assert "1 code is not known" in desk.get("/batches/2")
-    desk.http.post("/api/batches/2/map", json={"codes": {"status": {"GUT": "settled"}}})
-    desk.work()
-    assert desk.results()["A-1"]["status"] == "clear"
-    assert desk.results(status="unreadable") == {}
+    def keep(**names):
+        response = desk.http.post("/api/workspaces/march/map", json=names)
+        desk.work()
+        return response
 
+    assert "is not one of" in keep(columns={"receipts": {"Wann": "when"}}).text
+    assert "cannot both mean" in keep(columns={"receipts": COLUMNS | {"Lage": "amount"}}).text
+    keep(columns={"receipts": COLUMNS}, codes={"status": {"GUT": "settled"}})
+    for name in ("earlier", "march"):
+        assert desk.results(workspace=name)["A-1"]["status"] == "clear"
+    assert [batch["workspace"] for batch in desk.get("/api/batches")].count("loan") == 1
+    assert "“GUT” means <b>Settled" in desk.get("/audit")
     [later] = [result for result in save(files, as_at="2026-03-21") if result.id == "A-1"]
     assert later.status == "clear"
     kept = tomllib.loads(desk.get("/api/map"))
     assert (kept["columns"]["receipts"], kept["codes"]["status"]) == (COLUMNS, {"GUT": "settled"})
+
+    keep(codes={"status": {"GUT": ""}})
+    assert {r["status"] for r in desk.get("/api/results", q="A-1")["results"]} == {"undecided"}
+
+
+def test_a_cover_letter_is_skipped_however_it_was_chosen(local):
+    local.upload({"letter.txt": "Dear reader", "folder/note.txt": "Dear colleague"})
+    assert [result["status"] for result in local.results().values()] == ["skipped", "skipped"]
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_rulebook_and_a_map_among_the_files_are_put_in_force(local, zipped):
+    own = rulebook_path("ipr-2026").read_text("utf-8").replace("tolerance = 0", "tolerance = 200")
+    files = book() | {"ours.toml": own, "map.toml": '[codes.status]\nZQ = "settled"'}
+    if zipped:
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, text in files.items():
+                archive.writestr(name, text)
+        files = {"march.zip": packed.getvalue()}
+    assert local.upload(files)["counts"] == {"clear": 3}
+    assert "not valid TOML" in local.send({"ours.toml": "check = "}).text
+    assert local.upload({"ours.toml": own.replace("= 200", "= 0")})["changes"] == {"changed": 1}
+
+
+def test_a_downloaded_rulebook_has_the_settings_in_force_and_its_comments(local):
+    local.upload(book(), set=["plan.tolerance=200.50", "plan.due_today_is_arrears=false"])
+    stamp = local.results()["B-2"]["rulebook"]
+    text = local.get(f"/api/rulebooks/{stamp['digest']}")
+    assert load_rulebook(RulebookText("own", text)).stamp.digest == stamp["digest"]
+    assert "# A receipt reaches the bank" in text
 
 
 def test_mapping_an_old_batch_does_not_bring_its_figures_back(desk):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from tieout.core.questions import TABLE
-from tieout.core.results import Result, Section
+from tieout.core.results import STATUSES, Result, Section
 from tieout.desk.questions import Note, notes_of
 from tieout.store.batches import unfinished_batches
 from tieout.store.database import Store
@@ -67,7 +67,7 @@ def standings(connection: Connection, only: Workspace | None = None) -> list[Sta
             workspace=workspace,
             checks=sorted(checks[number]),
             files=files[number],
-            counts=counts[number],
+            counts=Counter({s: counts[number][s] for s in STATUSES if counts[number][s]}),
             waiting=waiting[number],
             changed_at=changed.get(number),
             busy=number in busy,

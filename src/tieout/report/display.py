@@ -17,7 +17,9 @@ NOT_STATED = "-"
 _BREAKS = re.compile(r"[\t\n\r\x0b\x0c\x85\u2028\u2029]")
 # Terminal escapes, marks that turn text round, and what UTF-8 or XML cannot hold.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_CAPITALS = {"id": "ID", "ids": "IDs", "ytd": "YTD", "tin": "TIN", "w2": "W-2", "fica": "FICA"}
+_CAPITALS = {"ids": "IDs", "w2": "W-2"} | {
+    word: word.upper() for word in ("id", "ytd", "tin", "fica", "xml", "bsa", "apr")
+}
 
 
 def safe(text: str) -> str:

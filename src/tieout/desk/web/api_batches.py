@@ -15,11 +15,11 @@ from tieout.checks.contract import Notice
 from tieout.core import limits
 from tieout.core.errors import UsageError
 from tieout.core.names import NameMap
-from tieout.core.rulebooks import parse_toml, validate
 from tieout.core.serial import Json
 from tieout.core.words import listed
 from tieout.desk.errors import NotAllowed
 from tieout.desk.mapping import apply_map
+from tieout.desk.sorting import set_rules_apart
 from tieout.desk.surveys import SurveyedTable, table_specs
 from tieout.desk.users import Person
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
@@ -34,7 +34,7 @@ from tieout.store.batches import Batch, State, get_batch, latest_batches
 from tieout.store.changing import add_files, change_options
 from tieout.store.files import files_of
 from tieout.store.groups import remarks_of
-from tieout.store.maps import kept_map, merged_map
+from tieout.store.maps import kept_map
 from tieout.store.queue import groups_of_batch
 from tieout.store.recipe import recipe_of
 from tieout.store.workspaces import DEFAULT, Workspace
@@ -205,20 +205,10 @@ def _save(desk: Desk, person: Person, form: FormData) -> Batch:
         RulebookText(f"file {number}", decode("The rulebook file", _read(file)))
         for number, file in enumerate(_uploads(form, "rulebook_files"), 1)
     ]
-    names = NameMap()
-    for source in [source for source in sources if source.name.lower().endswith(".toml")]:
-        text = decode(source.name, source.read())
-        data = parse_toml(text, f"file {source.name}")
-        if "check" in data:
-            own.append(RulebookText(source.name, text))
-        elif data and data.keys() <= NameMap.model_fields.keys():
-            names = merged_map(names, validate(NameMap, data, f"The map {source.name}"))
-        else:
-            continue
-        sources.remove(source)
+    sources, dropped, names = set_rules_apart(sources)
     options = Options(
         names=names,
-        rulebooks=(*chosen.rulebook, *own),
+        rulebooks=(*chosen.rulebook, *own, *dropped),
         settings=parse_settings(chosen.set),
         reader=desk.settings.reader,
         **chosen.model_dump(exclude={"workspace", *_LIST_FIELDS}),

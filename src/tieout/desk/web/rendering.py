@@ -1,7 +1,9 @@
 """Renders pages. Every value is escaped, so a document's text stays text."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from urllib.parse import quote
 
 from fastapi import Request
@@ -9,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tieout.core.evidence import file_name
-from tieout.core.results import STATUSES
+from tieout.core.results import STATUSES, Section, Value
 from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.core.serial import answer_to_json
 from tieout.core.words import counted, listed, some_of
@@ -20,6 +22,10 @@ from tieout.report import display
 from tieout.version import __version__
 
 _THEME_COOKIE = "tieout_theme"
+_LETTERS_BETWEEN_COLUMNS = 2
+_LETTERS_UNBROKEN = 12
+# The classes of base.css, by the width in letters above which a table needs each.
+_STACKS = {"stacks many": 80, "stacks some": 62, "stacks few": 52}
 
 
 def _marked(note: str, grounds: Sequence[str]) -> Iterator[tuple[str, bool]]:
@@ -30,6 +36,23 @@ def _marked(note: str, grounds: Sequence[str]) -> Iterator[tuple[str, bool]]:
             yield from ((before, False), (found, True))
             note = after
     yield note, False
+
+
+def _stacking(section: Section) -> str:
+    """The class under which a table becomes a list where its longest words would not fit."""
+    columns = zip(section.columns, *(row.cells for row in section.rows), strict=False)
+    texts = ([display.show(cell) for cell in cells] for cells in columns)
+    letters = sum(
+        _LETTERS_BETWEEN_COLUMNS + max(min(len(text), _LETTERS_UNBROKEN) for text in column)
+        for column in texts
+    )
+    return next((name for name, least in _STACKS.items() if letters > least), "")
+
+
+def _stored_value(field: str, value: Value) -> str:
+    """The trail keeps an amount as text, with no commas."""
+    is_amount = isinstance(value, str) and re.fullmatch(r"-?[1-9][0-9]*\.[0-9]{2,3}", value)
+    return wording.value_in_words(field, display.show(Decimal(str(value)) if is_amount else value))
 
 
 _environment = Environment(
@@ -48,6 +71,8 @@ _environment.globals |= {
     "some_of": some_of,
     "wording": wording,
     "name_on": name_on,
+    "stacking": _stacking,
+    "stored_value": _stored_value,
     "statuses": STATUSES,
     "review_words": REVIEW_WORDS,
     "invented_notice": INVENTED_NOTICE,

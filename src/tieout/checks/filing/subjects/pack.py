@@ -200,7 +200,13 @@ class Pack:
             for day in coverage.days()
         )
         columns = ("Cash in", "Cash out", "Unattributed in", "Unattributed out", "No rows from")
-        return Section("Cash by gaming day", ("Gaming day", *columns), tuple(rows), name="days")
+        return Section(
+            "Cash by gaming day",
+            ("Gaming day", *columns),
+            tuple(rows),
+            chart="Cash in",
+            name="days",
+        )
 
     def _unattributed(self, day: date, direction: Direction) -> int:
         ledger = self._ledger
