@@ -23,7 +23,7 @@ class Clerk:
         self.page.goto(self._address + path)
 
     def look(self, kind):
-        """Nothing overflows. The first time that a kind of page is met, axe finds nothing serious."""
+        """Nothing overflows. On the first page of its kind, axe finds nothing serious."""
         page = self.page
         page.wait_for_load_state()
         assert page.evaluate(_TOO_WIDE) == []

@@ -54,6 +54,7 @@ def test_every_format_holds_the_view_and_those_for_people_hold_marks_and_comment
 
 
 def test_a_books_export_has_its_proof_and_corrections(reviewed):
+    reviewed.answer(reviewed.results(workspace="march")["A-1"], "counts").raise_for_status()
     workbook = openpyxl.load_workbook(
         io.BytesIO(export(reviewed, "xlsx", workspace="march").content)
     )

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ from lxml import html
 import tieout
 from tests.desk.builders import CAGE_LOG, DRAFTS, PLANS, as_bytes, book, pdf_stub, stub
 from tieout.cli import main
+from tieout.desk.questions import notes_of
 from tieout.desk.rulebooks import parts_of
-from tieout.desk.web import guard
+from tieout.desk.web import guard, pages
 from tieout.desk.wording import plainly
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
 from tieout.store.rulebooks import KeptRulebook
@@ -83,12 +85,17 @@ def test_a_message_is_put_in_a_pages_words(message, shown):
     assert plainly(message) == shown
 
 
-def test_a_documents_own_words_are_never_reworded_and_the_grounds_are_marked(local):
+def test_a_documents_own_words_are_never_reworded_and_the_grounds_are_marked(local, monkeypatch):
+    def grounded(result):
+        readings = tuple(replace(r, grounds=("bounced", "see")) for r in result.readings)
+        return notes_of(replace(result, readings=readings))
+
+    monkeypatch.setattr(pages, "notes_of", grounded)
     note = "Cheque bounced, see --map and plan_id"
     local.upload(book(f'"{note}"'))
     [quoted] = case(local, "C-3").xpath("//div[contains(@class, 'note')]/blockquote")
     assert quoted.text_content() == note
-    assert "bounced" in "".join(quoted.xpath("mark/text()"))
+    assert quoted.xpath("mark/text()") == ["bounced", "see"]
 
 
 def test_a_patron_or_a_payer_is_found_and_shown_by_name(local):
@@ -133,7 +140,8 @@ def test_a_file_is_drawn_with_each_rows_fate_and_everyone_who_brought_it(local, 
 
 def test_a_table_shows_only_the_cases_own_rows_with_secrets_masked(local):
     patrons = "patron_id,last_name,date_of_birth,tin\nP1,Example,1970-01-31,412526102\n"
-    log = CAGE_LOG.replace("amount", "amount,ssn").replace(".00", ".00,412526102")
+    log = CAGE_LOG.replace("amount", "amount,ssn").replace("11000.00", "11000.00,412526102")
+    log = log.replace("9500.00", "9500.00,412526203")
     local.upload({"log.csv": log, "patrons.csv": patrons, "drafts.csv": DRAFTS})
     cells = case(local, "D1").xpath("//figure//td/text() | //figure//dd/text()")
     assert {"T1", "*****6102"} <= set(cells)

@@ -106,4 +106,4 @@ def test_the_dashboard_counts_false_alarms_among_what_was_marked(desk):
     assert figures["by_finding"][late["findings"][0]["code"]]["false_alarms"] == 1
     assert [sum(day[name] for day in figures["days"]) for name in ("checked", "marked")] == [4, 3]
     assert date.fromisoformat(figures["days"][0]["day"]) < date.today()
-    assert "<b>50%</b>" in desk.get("/dashboard")
+    assert "33% of those marked" in desk.get("/dashboard")

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from tieout.core.names import NameMap
@@ -23,7 +24,7 @@ class Dropped(NamedTuple):
 def set_rules_apart(sources: Iterable[Source]) -> Dropped:
     """A broken TOML file is refused: skipped, it would leave the files under the wrong rules."""
     papers, rulebooks, names = [], [], NameMap()
-    for source in (member for source in sources for member in _opened_for_rules(source)):
+    for source in chain.from_iterable(map(_opened_for_rules, sources)):
         text = decode(source.name, source.read()) if _is_toml(source.name) else ""
         data = parse_toml(text, f"file {source.name}")
         if "check" in data:

@@ -22,8 +22,7 @@ class FilingTally(SharedTally):
 
     def add(self, result: Result) -> None:
         counts = self._counts
-        # A result with no working is for a CSV file, which has no summary.
-        if result.working and result.kind in ("draft", "patron_day"):
+        if result.fields and result.kind in ("draft", "patron_day"):
             self._days += _reportable(result)
         if result.kind == "draft" and result.error is None:
             counts["drafts"] += 1
