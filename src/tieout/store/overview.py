@@ -149,7 +149,8 @@ def summary_of(store: Store, group: Group) -> Summary:
         stored = connection.scalar(select(groups.c.sums).filter_by(number=group.number))
     if stored is None:
         summing = Summing()
-        kept = results_of(store, [group.number], worksheets=False)
+        # A book's proof and its corrections are summed from its accounts' sections.
+        kept = results_of(store, [group.number], worksheets=True)
         shown = (result for result in kept if not result.confidential)
         for _ in summing.results(shown):
             pass
