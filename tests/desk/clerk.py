@@ -26,12 +26,13 @@ class Clerk:
         """Nothing overflows. On the first page of its kind, axe finds nothing serious."""
         page = self.page
         page.wait_for_load_state()
-        assert page.evaluate(_TOO_WIDE) == []
+        too_wide = page.evaluate(_TOO_WIDE)
+        assert not too_wide, too_wide
         if kind not in _examined:
             _examined.add(kind)
             found = Axe().run(page).response["violations"]
-            serious = (v for v in found if v["impact"] in ("serious", "critical"))
-            assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+            serious = [v for v in found if v["impact"] in ("serious", "critical")]
+            assert not serious, [(v["id"], v["nodes"][0]["html"]) for v in serious]
 
     def follow(self, name, role="link", within=None):
         with self.page.expect_navigation():

@@ -24,8 +24,6 @@ from tests.desk.clerk import Clerk
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
-    # Otherwise each page is drawn in software, and each navigation builds a new frame.
-    *("--disable-software-rasterizer", "--disable-features=RenderDocument,PaintHolding"),
 ]
 MARKUP = "<img src=x onerror=alert(1)></td><script>alert(2)</script> {{ 7*7 }}"
 WIDTHS = pytest.mark.parametrize("width", [390, 820, 1400])

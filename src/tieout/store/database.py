@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from ssl import SSLError
 from typing import Any, Literal, Self, TypeAlias, TypeVar, get_args
 
 from filelock import FileLock, Timeout
@@ -120,6 +121,11 @@ class Store:
         try:
             with self.engine.connect() as connection:
                 yield connection
+        except SSLError as error:
+            raise StoreFailed(
+                f"The desk's store at {self.place} cannot be trusted: {error}. "
+                "Check the host, sslmode and sslrootcert in TIEOUT_DB."
+            ) from error
         except DBAPIError as error:
             raise StoreFailed(
                 f"The desk's store at {self.place} cannot be used: {_cause(error)}. "
