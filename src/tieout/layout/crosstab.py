@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, repeat
 from typing import NamedTuple
 
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, Grid, is_close_set
 
 MOST_COLUMNS = 12
 # Distances are in heights of the text at hand.
@@ -113,7 +113,7 @@ def _figures_by_key(
         key = min(near, key=lambda k: (_distance(k, figure), -k.left), default=None)
         if key is not None and not _is_cut_off(figure, key, band):
             alone = len(band) == 1 and figure is key.after
-            figures[key] += [figure] if alone or figure.centre < right else []
+            figures[key] += [figure] if alone or figure.centre < right or not grid.aligned else []
     return figures
 
 
@@ -136,9 +136,16 @@ def _crossings(
     grid: Grid, key: Cell, figures: list[Cell], band: list[Cell], keys: list[Cell]
 ) -> Iterator[Crossing]:
     figures = sorted(figures, key=lambda cell: cell.left)
-    if len(figures) == 1 and (len(band) == 1 or _are_cards(band, keys)):
+    if not grid.aligned and any(other.row == key.row for other in keys if other is not key):
+        return  # Lists stood side by side, and nothing now shows whose is whose.
+    if len(figures) == 1 and (len(band) == 1 or (grid.aligned and _are_cards(band, keys))):
         reach = [min(one.right, figures[0].right) - max(one.left, key.left) for one in band]
         yield Crossing(key, band[reach.index(max(reach))], figures[0])
+        return
+    if figures and (not grid.aligned or is_close_set(figures)):
+        # Their places say nothing, so only a full row can be read.
+        is_full = len(figures) == len(band)
+        yield from map(Crossing, repeat(key), band if is_full else (), figures)
         return
     # Headings that are no keys keep their own figures from the others.
     others = [

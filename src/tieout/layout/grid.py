@@ -4,7 +4,7 @@ Distances are in heights of the text at hand, so that they hold at any size of p
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -208,6 +208,11 @@ class Grid:
         )
         quote = self.texts[line][start:stop].replace("\t", " ")
         return Evidence(self.source, line, quote, page=self.page.number, box=box)
+
+
+def is_close_set(numbers: Sequence[Cell]) -> bool:
+    """Whether single spaces part them, as in text that has lost its layout."""
+    return all(cell.before is not None and cell.is_within(A_SPACE, cell.before) for cell in numbers)
 
 
 def linked(rows: list[list[Cell]]) -> list[list[Cell]]:

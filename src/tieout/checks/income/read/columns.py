@@ -6,7 +6,7 @@ from itertools import combinations
 
 from tieout.checks.income.read.lines import Line, Role
 from tieout.layout.crosstab import nearest_columns
-from tieout.layout.grid import A_SPACE, CENT, Cell
+from tieout.layout.grid import CENT, Cell, is_close_set
 from tieout.layout.outline import Table
 
 _ROUNDING = Decimal("0.005")
@@ -47,11 +47,6 @@ def _is_credible(line: Line, headings: list[Cell], table: Table, stacked: bool) 
     return stacked or all(
         cell.is_within(_FIGURE_TO_ITS_HEADING, heading) for cell, heading in pairs
     )
-
-
-def is_close_set(numbers: Sequence[Cell]) -> bool:
-    """Whether single spaces part them, as in text that has lost its layout."""
-    return all(cell.before is not None and cell.is_within(A_SPACE, cell.before) for cell in numbers)
 
 
 def _stacks(lines: list[Line]) -> list[tuple[float, float]]:

@@ -7,13 +7,12 @@ from itertools import pairwise
 
 from tieout.checks.income.classes import deduction_class, earning_class
 from tieout.checks.income.read.columns import (
-    is_close_set,
     place_in_columns,
     settle_roles,
 )
 from tieout.checks.income.read.lines import Line, Role, is_known, is_note_number
 from tieout.layout.crosstab import MOST_COLUMNS
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, Grid, is_close_set
 from tieout.layout.outline import Outline, Table
 
 _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)

@@ -123,6 +123,12 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
     return name if len(name) >= _SHORTEST and not (is_prose or is_department(name)) else None
 
 
+def up_to_legal_form(name: str) -> str:
+    """In text without columns, what follows "LLC" stood in the next one."""
+    legal = LEGAL_FORM.search(name)
+    return name[: legal.end()] if legal else name
+
+
 def is_code(name: str) -> bool:
     """Whether it looks like a payroll's own short name for a company: "HPL", "HPL - Harbor"."""
     return _CODE.match(name) is not None and not is_organisation(name)

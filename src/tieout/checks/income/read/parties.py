@@ -137,8 +137,7 @@ def _name(grid: Grid, cell: Cell | None) -> list[_Name]:
     # A public payroll is headed by the name of the officer who issues it.
     if (under := grid.below(cell, 1)) and naming.OFFICER.fullmatch(under.text) and is_person(text):
         return []
-    legal = naming.LEGAL_FORM.search(text) if grid.flat else None
-    return [_Name(text[: legal.end()] if legal else text, grid, cell)]
+    return [_Name(naming.up_to_legal_form(text) if grid.flat else text, grid, cell)]
 
 
 def _labelled(grid: Grid, party: str) -> Iterator[_Name]:

@@ -9,7 +9,9 @@ from tieout.layout.labelled import labels_of
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
 _OF_EMPLOYMENT = re.compile(r"employment|employer|hire|start date", re.IGNORECASE)
 _YEAR = re.compile(
-    r"(?:(?<!\S)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|(?:prior|past|previous) year", re.IGNORECASE
+    r"""(?:(?<!\S)|(?<=,)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|20[0-4]\d(?=-12-31)
+    |(?:prior|past|previous)\ year""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _OF_A_STUB = re.compile(r"\bnet\b|take.home|\b(medicare|fica|oasdi)\b", re.IGNORECASE)
 _TITLE_ROWS = 4

@@ -64,6 +64,7 @@ def _names(grid: Grid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
         if fact == party or (fact == "name" and (_section_of(grid, label) or "employee") == party):
             for cell in _addressee(grid, label, party):
                 if name := _name_in(cell, party):
+                    name = naming.up_to_legal_form(name) if grid.flat else name
                     yield label, Cited(name, grid.cite(cell))
 
 
@@ -84,7 +85,10 @@ def _is_a_desk(cell: Cell) -> bool:
 
 def _name_in(cell: Cell, party: str) -> str | None:
     name = None if _NOT_GIVEN.fullmatch(cell.text) else naming.name_in(cell, labelled=True)
-    return name if name and (party == "employer" or naming.could_be_person(name)) else None
+    if name is None or party == "employer":
+        return name
+    words = name.replace(",", " ").split()
+    return name if naming.could_be_person(name) and words[1:] and not words[-1].islower() else None
 
 
 def _section_of(grid: Grid, cell: Cell) -> str | None:
