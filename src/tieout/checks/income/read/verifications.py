@@ -54,7 +54,7 @@ def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> 
     # These forms exist only in the United States, where the month comes first.
     day_first = bool(stated_day_first if shown is None else shown)
     papers: list[Verification] = []
-    for record in _records([_without_claims(grid) for grid in grids]):
+    for record in _records([_without_claims(_flat_if_gapless(grid)) for grid in grids]):
         paper = _read(record, day_first)
         if papers and paper.employee_name is None:
             earlier = papers[-1]
@@ -63,6 +63,12 @@ def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> 
         papers.append(paper)
     dated = next((paper.as_of for paper in papers if paper.as_of), None)
     return [replace(paper, as_of=paper.as_of or dated) for paper in papers]
+
+
+def _flat_if_gapless(grid: Grid) -> Grid:
+    """With no wide gap anywhere, whatever columns it had are lost."""
+    has_gaps = any("\t" in line for line in grid.joined.values())
+    return grid if has_gaps or grid.page else replace(grid, flat=True, aligned=False)
 
 
 def _without_claims(grid: Grid) -> Grid:
