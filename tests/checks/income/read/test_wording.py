@@ -101,6 +101,12 @@ def test_one_heading_may_stand_over_both_dates_of_a_period():
     assert stated(stub) == FIELDS | {"pay_period_start": "2026-04-12", "pay_frequency": "weekly"}
 
 
+def test_an_unknown_label_beside_the_names_label_is_no_name():
+    head = "Staff Name      First Day     Last Day\nYoung, Rafael   05/25/2026    06/07/2026"
+    (stub,) = read(f"Pay Stub\n{head}\n\nGross Pay    2,000.00\nNet Pay    1,500.00")
+    assert stub.employee_name.value == "Young, Rafael"
+
+
 def test_a_masked_year_is_no_date():
     (stub,) = read(changed({"04/24/2026": "04/24/20XX"}))
     assert (stub.pay_date, str(stub.period_end.value)) == (None, FIELDS["pay_period_end"])

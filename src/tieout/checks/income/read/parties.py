@@ -164,6 +164,8 @@ def _values_of(grid: Grid, label: Cell) -> list[Cell | None]:
         beside = None
     if label.text.endswith(":") and beside is not None and not beside.meaning.is_term:
         return [beside]
+    if under and beside and not under.meaning.is_term and _heads_values(grid, beside, under.row):
+        return [under]
     mostly_terms = sum(cell.meaning.is_term for cell in row) > len(row) / 2 > 1
     if mostly_terms and not (beside and is_person(beside.text)):
         return [under, beside if beside and is_organisation(beside.text) else None]
@@ -171,6 +173,12 @@ def _values_of(grid: Grid, label: Cell) -> list[Cell | None]:
     higher = grid.above(beside, 1) if beside else None
     wrapped = higher is not None and higher.bottom > label.top + label.height / 2
     return [beside, higher if wrapped else None, under]
+
+
+def _heads_values(grid: Grid, cell: Cell, row: int) -> bool:
+    """Whether it and the next phrase each stand over a date or number, as only labels do."""
+    values = [one and one.is_wording and grid.below(one) for one in (cell, cell.after)]
+    return all(value and value.row == row and value.kind != "text" for value in values)
 
 
 def _under(grid: Grid, label: Cell) -> Cell | None:
