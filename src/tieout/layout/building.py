@@ -78,7 +78,7 @@ def text_grid(document: TextDocument, vocabulary: Vocabulary) -> Grid:
     return _filled(empty, rows)
 
 
-def _typed_out(lines: list[str]) -> list[str]:
+def _typed_out(lines: Sequence[str]) -> list[str]:
     """A sheet's rows with their cells in columns."""
     rows = [[_as_shown(cell) for cell in next(csv.reader([line]), [])] for line in lines]
     # A cell alone on its row spills over its neighbours, and says nothing of its column's width.

@@ -20,6 +20,8 @@ Kind: TypeAlias = Literal["text", "number", "date"]
 CENT = Decimal("0.01")
 A_SPACE = 0.6
 """A narrower gap between two cells is the space between two words."""
+NEXT_LINE = 1.5
+"""A wider gap down to the next cell parts two blocks of text."""
 _REACH = 3.5
 _ROWS_IN_REACH = 5
 _SHARE_OF_HEIGHT_ON_A_LEVEL = 0.35

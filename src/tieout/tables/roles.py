@@ -345,7 +345,9 @@ def _take_parts(
         if (at not in firm or at in named) and at not in printed.arithmetic.running
         if (field := printed.fields[at]).is_numeric or field.holds == "nothing"
     }
-    found = _months(spec, printed, taken, open_fields) or _years(spec, open_fields)
+    # Under a bare year, a cell that is no amount is a fault and not a sign of another meaning.
+    yearly = {at: printed.fields[at] for at in free if printed.fields[at].heading.isdigit()}
+    found = _months(spec, printed, taken, open_fields) or _years(spec, open_fields | yearly)
     found = found or _codes(spec, open_fields, named)
     amount = taken.get(AMOUNT)
     only_describe = all(spec.by_name[n].kind == "text" for values in found.values() for n in values)

@@ -16,7 +16,11 @@ from tieout.layout.grid import Cell, Grid, is_close_set
 from tieout.layout.outline import Outline, Table
 
 _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)
+_LONGEST_FILLING = 11
 _MOST_SMALL_WORDS = 3
+# Distances are in heights of the text at hand.
+_LEFT_OF_ITS_TABLE = 2
+_WRAPPED = 0.6
 _NOT_PAY = ("balances", "deposits")
 _MEASURE_ROLES: dict[str | None, Role] = {"hours": "hours", "rate": "rate"}
 
@@ -71,7 +75,10 @@ def _fills_a_cell(grid: Grid, cell: Cell, table: Table | None) -> bool:
         return True
     if table is None or not grid.aligned or cell.meaning.total or cell.text.endswith(":"):
         return False
-    return any(cell.overlap(column) > 0 for column in table.columns[:-1]) and len(cell.text) < 12
+    return (
+        any(cell.overlap(column) > 0 for column in table.columns[:-1])
+        and len(cell.text) <= _LONGEST_FILLING
+    )
 
 
 def _line(
@@ -107,7 +114,9 @@ def _is_plainly_pay(label: Cell) -> bool:
 def _label(wording: list[Cell], table: Table | None, aligned: bool) -> Cell | None:
     """Of the phrases before the numbers, the one that names them."""
     if table is not None and aligned:
-        wording = [cell for cell in wording if cell.right > table.left - 2 * cell.height]
+        wording = [
+            cell for cell in wording if cell.right > table.left - _LEFT_OF_ITS_TABLE * cell.height
+        ]
         names = [cell for cell in wording if all(cell.overlap(a) <= 0 for a in table.asides)]
         wording = names or wording
     if len(wording) < 2 or wording[-1].text.endswith(":") or _is_prose(wording[1:]):
@@ -139,7 +148,7 @@ def _label_nearby(grid: Grid, number: Cell, table: Table | None) -> Cell | None:
     over = (
         cell
         for cell in free
-        if table and 0 <= number.top - cell.bottom < number.height * 0.6
+        if table and 0 <= number.top - cell.bottom < number.height * _WRAPPED
         if cell.after is None and is_known(cell) and not cell.meaning.section
     )
     return next(level, None) or next(over, None)

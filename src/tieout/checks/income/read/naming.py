@@ -5,7 +5,7 @@ import re
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited
 from tieout.core.words import fold
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, Grid
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 LEGAL_FORM = re.compile(
@@ -93,7 +93,6 @@ _LEGIBLE = 0.5
 _MOST_WORDS = 10
 _MOST_SMALL_WORDS = 3
 _SHORTEST = 3
-_NEXT_LINE = 1.5
 
 
 def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
@@ -162,7 +161,7 @@ def is_organisation(name: str) -> bool:
 
 
 def street_under(grid: Grid, name: Cell) -> Cited[str] | None:
-    street = grid.below(name, _NEXT_LINE)
+    street = grid.below(name, NEXT_LINE)
     if street is None or not STREET.match(street.text):
         return None
     return Cited(street.text, grid.cite(street))

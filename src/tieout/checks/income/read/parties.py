@@ -9,12 +9,18 @@ from tieout.checks.income.read.lines import is_known
 from tieout.checks.income.read.naming import is_organisation, is_person
 from tieout.checks.income.records import Cited, Stub
 from tieout.core.words import fold
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, Grid
 
-_FARTHEST_VALUE = 16
 _HEAD_ROWS = 6
 _TOP_ROWS = 2
-_LARGE_PRINT = 1.5
+_LINES_IN_A_BLOCK = 4
+_FEWEST_HEADINGS = 4
+_LARGE_PRINT, _BIGGER_THAN_NEXT = 1.5, 1.15
+# Distances are in heights of the text at hand.
+_FARTHEST_VALUE = 16
+_LABEL_TO_VALUE = 6
+_CENTRED_LABEL_TO_NAME = 8
+_WRAPPED, _SAME_BLOCK = 0.5, 0.8
 
 
 class _Name(NamedTuple):
@@ -90,7 +96,7 @@ def _with_first_line(name: _Name, employee: _Name | None) -> Cited[str]:
     grid, cell = name.grid, name.cell
     heights = sorted(one.height for one in grid.cells())
     is_large = cell.height > heights[len(heights) // 2] * _LARGE_PRINT
-    for first in _name(grid, grid.above(cell, 0.5)):
+    for first in _name(grid, grid.above(cell, _WRAPPED)):
         alike = abs(first.cell.height - cell.height) < cell.height / 10
         unfinished = grid.texts[first.cell.line].lower().endswith((" of", " and", " &"))
         if alike and (is_large or unfinished) and _first_other([first], employee):
@@ -188,7 +194,7 @@ def _under(grid: Grid, label: Cell) -> Cell | None:
     if below := grid.below(label):
         return below
     for cell in (cell for row in grid.rows[label.row + 1 : label.row + 3] for cell in row):
-        near = 0 <= label.left - cell.right < 8 * cell.height
+        near = 0 <= label.left - cell.right < _CENTRED_LABEL_TO_NAME * cell.height
         if near and cell.is_wording and not cell.meaning.is_term and not grid.above(cell):
             return cell
     return None
@@ -197,7 +203,7 @@ def _under(grid: Grid, label: Cell) -> Cell | None:
 def _block_of(grid: Grid, label: Cell) -> str:
     """Whose "Name" this is, by the title that it stands under."""
     cell: Cell | None = label
-    for _ in range(4):
+    for _ in range(_LINES_IN_A_BLOCK):
         cell = cell and grid.above(cell)
         if cell is not None and cell.meaning.fact in ("employer", "employer_block"):
             return "employee" if cell.text.endswith(":") and cell.after else "employer"
@@ -212,9 +218,9 @@ def _addressees(grid: Grid) -> Iterator[_Name]:
         above = _over_address(grid, cell) if cell.kind == "text" else None
         if above is None or _is_labelled(above):
             continue
-        own, higher = _name(grid, above), _name(grid, grid.above(above, 0.8))
+        own, higher = _name(grid, above), _name(grid, grid.above(above, _SAME_BLOCK))
         for name in higher:
-            larger = name.cell.height > above.height * 1.15
+            larger = name.cell.height > above.height * _BIGGER_THAN_NEXT
             if not own or larger or naming.LEGAL_FORM.search(name.text):
                 yield name
         yield from own
@@ -223,19 +229,23 @@ def _addressees(grid: Grid) -> Iterator[_Name]:
 def _over_address(grid: Grid, cell: Cell) -> Cell | None:
     if naming.STREET.match(cell.text):
         is_coded_line = cell.after is not None and cell.after.has_cents and cell.labels_a_number
-        return None if is_coded_line else grid.above(cell, 1.5)
+        return None if is_coded_line else grid.above(cell, NEXT_LINE)
     if naming.is_department(cell.text.partition(",")[0]):
-        return grid.above(cell, 1.5)
-    above = grid.above(cell, 1.5) if naming.TOWN.match(cell.text) else None
+        return grid.above(cell, NEXT_LINE)
+    above = grid.above(cell, NEXT_LINE) if naming.TOWN.match(cell.text) else None
     if above is None or naming.STREET.match(above.text):
         return None
     # A street with no number in it is known only by the town beneath.
-    return above if is_person(above.text) or is_organisation(above.text) else grid.above(above, 1.5)
+    return (
+        above
+        if is_person(above.text) or is_organisation(above.text)
+        else grid.above(above, NEXT_LINE)
+    )
 
 
 def _is_labelled(cell: Cell) -> bool:
     label = cell.before
-    if label is None or cell.left - label.right > 6 * cell.height:
+    if label is None or cell.left - label.right > _LABEL_TO_VALUE * cell.height:
         return False
     if label.meaning.fact in ("title", "maybe_start", "maybe_end"):
         return False  # "From" and "To" head addresses as well as dates.
@@ -259,14 +269,16 @@ def _stands_apart(name: _Name) -> bool:
     """Whether its row is no strip of headings or list of details, which any phrase could be in."""
     row = name.grid.rows[name.cell.row]
     before = [cell for cell in row[: row.index(name.cell)] if cell.meaning.fact != "title"]
-    return len(row) < 4 and not any(c.meaning.is_term or c.text.endswith(":") for c in before)
+    return len(row) < _FEWEST_HEADINGS and not any(
+        c.meaning.is_term or c.text.endswith(":") for c in before
+    )
 
 
 def _has_employee_details(name: _Name) -> bool:
     """Whether the name's address ends in an employee number or a social security number."""
     cell: Cell | None = name.cell
-    for _ in range(4):
-        cell = cell and name.grid.below(cell, 0.8)
+    for _ in range(_LINES_IN_A_BLOCK):
+        cell = cell and name.grid.below(cell, _SAME_BLOCK)
         if cell is not None and naming.EMPLOYEE_DETAIL.match(cell.text):
             return True
     return False
@@ -277,6 +289,8 @@ def _near_employee_details(grid: Grid) -> Iterator[_Name]:
     for cell in grid.cells():
         if cell.kind == "text" and naming.EMPLOYEE_DETAIL.match(cell.text):
             number = cell.after if cell.after and any(map(str.isdigit, cell.after.text)) else None
-            for near in filter(None, (grid.above(cell, 1.5), cell.before, number and number.after)):
+            for near in filter(
+                None, (grid.above(cell, NEXT_LINE), cell.before, number and number.after)
+            ):
                 if not _is_labelled(near):
                     yield from (name for name in _name(grid, near) if is_person(name.text))

@@ -11,7 +11,7 @@ from tieout.checks.income.read.frequencies import frequencies_of
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
 from tieout.layout.dates import day_order_of, days_in, is_one_date
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, Grid
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
 
@@ -143,7 +143,7 @@ def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
 def _is_about_something_else(grid: Grid, cell: Cell) -> bool:
     """Whether it is in a sentence, or has a label that is plainly not for the pay."""
     near = [one for one in (cell.before, cell.after) if one and cell.is_within(1, one)]
-    label = cell.before if cell.before and cell.before.is_wording else grid.above(cell, 1.5)
+    label = cell.before if cell.before and cell.before.is_wording else grid.above(cell, NEXT_LINE)
     if label is not None and _ABOUT_THE_PAY.search(label.text):
         return False
     is_prose = sum(len(one.text.split()) for one in near) > _MOST_WORDS_IN_A_LABEL

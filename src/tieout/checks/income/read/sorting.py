@@ -23,6 +23,8 @@ _CLOSING_TOTALS = ("gross", "earned", "sum", "net")
 _PLAIN_TAXES = ("federal", "social_security", "medicare", "fica", "state")
 _HOURS = frozenset(("hours", "hrs"))
 _MOST_HOURS_OR_RATE = 200
+_MOST_WORDS_IN_A_LABEL = 6
+_NUMBERS_ON_A_LINE_OF_PAY = 3
 _BY_SECTION: dict[str | None, Pile] = {
     "employer": "employer",
     "memo": "memo",
@@ -153,7 +155,11 @@ def _is_no_item(line: Line, section: str | None) -> bool:
     if in_table and section == "earnings":
         return _is_rate_or_hours(line)
     has_money = "$" in line.numbers[-1].text and "rate" not in words
-    return bool(classes.NOT_MONEY.search(words)) and len(line.numbers) < 3 and not has_money
+    return (
+        bool(classes.NOT_MONEY.search(words))
+        and len(line.numbers) < _NUMBERS_ON_A_LINE_OF_PAY
+        and not has_money
+    )
 
 
 def _is_rate_or_hours(line: Line) -> bool:
@@ -176,4 +182,6 @@ def _withheld_pile(line: Line) -> Pile:
 
 def _look_like_amounts(cells: Iterable[Cell], line: Line) -> bool:
     """Outside a table, "Federal 2" counts allowances, and a sentence is no label."""
-    return len(line.words.split()) <= 6 and any(c.has_cents or "$" in c.text for c in cells)
+    return len(line.words.split()) <= _MOST_WORDS_IN_A_LABEL and any(
+        c.has_cents or "$" in c.text for c in cells
+    )

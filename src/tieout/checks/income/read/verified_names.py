@@ -9,7 +9,7 @@ from tieout.checks.income.read.verification_pages import OF_A_JOB
 from tieout.checks.income.records import (
     Cited,
 )
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, Grid
 from tieout.layout.labelled import labelled, labels_of, values_of
 
 _ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
@@ -51,7 +51,7 @@ def employee_on(grids: Sequence[Grid]) -> Cited[str] | None:
         for cell in grid.cells():
             # With no label, the name is the one next to the social security number.
             if SSN.search(cell.text) or cell.meaning.fact == "tax_id":
-                for near in filter(None, (cell, cell.before, grid.above(cell, 1.5))):
+                for near in filter(None, (cell, cell.before, grid.above(cell, NEXT_LINE))):
                     if (text := naming.name_in(near)) and naming.is_person(text):
                         return Cited(text, grid.cite(near))
     return next(_spoken_of(grids[0]), None)
