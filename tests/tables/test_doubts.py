@@ -153,3 +153,17 @@ def test_a_list_that_names_receipts_and_nothing_else_is_asked_about(tmp_path):
     ledger = ledger.replace("\n3,", "\nRC-3,").replace("\n4,", "\nRC-4,")
     found = paid(tmp_path, ledger, "Item,Date,Amount\nRC-3,2026-02-20,30.00\n")
     assert (found["A-1"].split()[1], found["A-2"]) == ("undecided", "100.00 clear")
+
+
+def test_a_table_that_names_the_ledgers_receipts_is_not_added_to_them(tmp_path):
+    other = "Kuitti,Plan,Date,Alkuperäinen,Amount\nH7,A-1,2026-02-20,3,30.00\n"
+    found = paid(tmp_path, RECEIPTS, other)
+    assert (found["A-1"].split()[1], found["A-2"]) == ("undecided", "100.00 clear")
+
+
+@pytest.mark.parametrize(("owed", "status"), [((1200, 600), "clear"), ((1000, 500), "undecided")])
+def test_a_sum_that_is_owed_is_the_total_only_if_the_receipts_fit(tmp_path, owed, status):
+    plans = "Plan,Owing,Instalments,Frequency,First Due\n" + "".join(
+        f"A-{number},{sum}.00,12,monthly,2026-01-15\n" for number, sum in enumerate(owed, 1)
+    )
+    assert paid(tmp_path, RECEIPTS, plans=plans)["A-1"] == f"200.00 {status}"

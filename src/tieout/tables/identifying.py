@@ -11,7 +11,7 @@ from tieout.tables.documents import Intake
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.joins import Subjects
-from tieout.tables.roles import Ground, Match, Offer, match
+from tieout.tables.roles import AMOUNT, Ground, Match, Offer, match
 from tieout.tables.specs import TableSpec
 from tieout.tables.table import Table
 
@@ -231,7 +231,16 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
     plain = {t.spec for t in tables if t.match.complete and (t.match.cued or not t.match.is_guess)}
     for table in tables:
         found = table.match
-        if not (found.complete and found.is_guess and found.spec in plain):
+        if not (found.complete and found.spec in plain):
+            continue
+        others = [
+            other
+            for other in tables
+            if other.spec == found.spec and other.headings != table.headings
+        ]
+        if _names_rows_of(table, others) and not _tells_its_kind(table):
+            table.misgiving = f"It names other {found.spec.label}, and may take them back"
+        if not found.is_guess:
             continue
         columns = [found.spec.by_name[name] for name in table.positions]
         has_code = any(column.spread or column.tells_kind for column in columns)
@@ -239,3 +248,24 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
         is_told = found.cued or has_code or is_titled or found.parts or found.spec.register
         if not is_told:
             table.misgiving = f"Nothing in it says that its rows are {found.spec.label}"
+
+
+def _names_rows_of(table: Table, others: Sequence[Table]) -> bool:
+    """Whether a column with no role holds the ids of another table's rows."""
+    spare = [table.grid.fields[left.position] for left in table.leftovers] if others else []
+    spare = [field for field in spare if field.holds in ("id", "whole") and all(field.cells)]
+    ids = (
+        other.grid.fields[at]
+        for other in (others if spare else ())
+        for name, at in other.positions.items()
+        if other.spec.by_name[name].kind == "id" and not other.spec.by_name[name].key
+    )
+    return any(own.is_unique and field.values <= own.values for own in ids for field in spare)
+
+
+def _tells_its_kind(table: Table) -> bool:
+    """Whether a column, a title or a sign says that its rows are something out of the usual."""
+    columns = [column for column in table.spec.columns if table.has(column.name)]
+    titled = (set(table.texts(c.name)) - {c.usual} for c in columns if c.titles)
+    is_signed = any(text[:1] in "-(" for text in table.texts(AMOUNT))
+    return is_signed or any(titled) or any(column.tells_kind for column in columns)

@@ -85,7 +85,8 @@ class _Judge:
             return Leftover(at, "it is empty")
         if field.grouping:
             return self._group(at, field)
-        is_alarm = bool(field.words & self._alarms)
+        # A mark stands on some rows. Names in every row, as under "Stop", are none.
+        is_alarm = bool(field.words & self._alarms) and not _is_names(field)
         if not is_alarm and says(self._spec.harmless, [field.words]):
             return Leftover(at, "such a column moves no money")
         if field.is_numeric and not _is_flag(field) and (why := self._derived(at, field, is_alarm)):
@@ -281,6 +282,11 @@ def remarks_in(field: Field) -> frozenset[str]:
     rows = Counter(filter(wordy.__contains__, field.cells))
     most = max(_RARE * len(field.cells), 1)
     return frozenset(cell for cell in wordy if rows[cell] <= most and content_of(cell) == "words")
+
+
+def _is_names(field: Field) -> bool:
+    is_text = field.holds == "words" and not field.words & CODES and not _alarming(field)
+    return is_text and all(len(cell) >= _SHORTEST_REFERENCE for cell in field.values)
 
 
 def _is_sparse(field: Field) -> bool:

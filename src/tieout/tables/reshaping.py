@@ -123,6 +123,8 @@ def _from_titles(
     else:
         own = (o for n, o in match.taken.items() if n in needed and not match.spec.by_name[n].key)
         headings = [fields[offer.position].heading for offer in own]
+        # So does the number that every row has, as "Refund No".
+        headings += [f.heading for f in fields if "id" in f.words and f.is_unique and all(f.cells)]
     # A word that stands in every row of a spare column speaks as a title does.
     spare = [field for at, field in enumerate(fields) if at not in used and field.holds == "words"]
     constants = [f.sample[0] for f in spare if len(set(f.sample)) == 1 and all(f.cells)]

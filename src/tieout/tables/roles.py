@@ -233,6 +233,8 @@ def _offers(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offer]
         for rank, name in spec.synonyms.get(spelling, ()):
             column = spec.by_name[name]
             is_misfit = field.holds in _NEVER_HOLDS.get(column.kind, ())
+            # The heading of a page or a group yields to what each row states.
+            is_misfit = is_misfit or (field.grouping and not all(field.cells))
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
             # "Player" is a name or an id, as its cells show.

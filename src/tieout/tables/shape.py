@@ -20,6 +20,7 @@ RowClass = Literal["blank", "heading", "group heading", "total", "remark"]
 _RULE = re.compile(r"[-=_:+*\s]*")
 _DECORATION = "#*=_->+ "
 _PAGE = re.compile(r"(?i)[#*=_ -]*(?:page|seite|p[aá]gina|continued|end of)\b")
+_PAGE_NUMBER = re.compile(r"(?i)\b(?:page|pg|p)\W{0,3}\d+(?: of \d+)?$")
 _WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
@@ -107,7 +108,7 @@ class _Rows:
     ) -> None:
         self._body = body
         self._printed = [list(filter(None, cells)) for cells in printed]
-        self._title = set(title)
+        self._title = {_PAGE_NUMBER.sub("", line) for line in title}
         self._fields = [Field(*pair) for pair in zip(headings, body.columns, strict=True)]
         self._numeric = [at for at, field in enumerate(self._fields) if field.is_numeric]
         dated = _dated_columns(body)
@@ -172,7 +173,7 @@ class _Rows:
             return "blank"
         if filled in self._printed:
             return "heading"
-        if ", ".join(filled) in self._title:
+        if _PAGE_NUMBER.sub("", ", ".join(filled)) in self._title:
             return "remark"
         if _BARE_TOTAL.match(filled[0]):
             return "total"

@@ -47,6 +47,8 @@ class Column(NamedTuple):
     """For a year: each may have a column of amounts, in which a zero is a figure like any other."""
     titles: Vocabulary | None = None
     """Where no column states it, a title or a heading may, as "Refunds issued" does."""
+    usual: str = ""
+    """The meaning of `titles` that its table has anyway."""
     spread: bool = False
     """For a code: each of its values may have a column of amounts, as Cash and Check do."""
     tells_kind: bool = False

@@ -14,7 +14,6 @@ OF_INTEREST = frozenset(
 
 # A column is proved where this share of the rows that fill it fit.
 _MOST_ROWS = 0.6
-_FEWEST_PROVING = 3
 # Under a bare "Interest", a larger figure is a sum of money.
 _HIGHEST_RATE = 60
 _UNSURE = (*PRICES, "apr", "late_fee", None)
@@ -24,7 +23,7 @@ _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "pena
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
     table = _Figures(printed.fields, taken)
-    prices = table.by_count() or table.by_size() or table.by_division()
+    prices = table.by_count() or table.as_count() or table.by_size() or table.by_lack()
     return table.interest() | prices | table.remainders(prices)
 
 
@@ -81,16 +80,22 @@ class _Figures:
         is_vague = is_vague and self._fields[total].words.isdisjoint(("total", "contract"))
         return {EACH: total} if is_vague else {}
 
-    def by_division(self) -> dict[str, int]:
-        """What is owed is the whole sum if every count divides it. A part paid would not do."""
-        counts = self._figures("instalments")
-        firm = {offer.position for offer in self._taken.values() if offer.is_firm}
-        for at, field in enumerate(self._fields if not self._has_price else ()):
-            if at not in firm and field.holds == "amount" and len(counts) >= _FEWEST_PROVING:
-                rows = zip(field.figures, counts, strict=True)
-                if all(count > 1 and whole and whole % count == 0 for whole, count in rows):
-                    return {TOTAL: at}
-        return {}
+    def by_lack(self) -> dict[str, int]:
+        """With no price, the one sum that is owed may be the total. The receipts must show it."""
+        sums = [at for at, field in enumerate(self._fields) if field.holds == "amount"]
+        sums = [
+            at for at in sums if self._roles.get(at) in (None, "system_balance", "system_arrears")
+        ]
+        is_lone = len(sums) == 1 and "instalments" in self._at and not self._has_price
+        return {TOTAL: sums[0]} if is_lone else {}
+
+    def as_count(self) -> dict[str, int]:
+        """A total in whole numbers that is less than the instalment counts the instalments."""
+        each, total = self._at.get(EACH), self._at.get(TOTAL)
+        if each is None or total is None or "instalments" in self._at:
+            return {}
+        is_count = self._fields[total].holds == "whole" and self._is_smaller(total, each)
+        return {"instalments": total} if is_count else {}
 
     def interest(self) -> dict[str, int]:
         """A percentage beside a principal is its rate, whatever its heading."""

@@ -14,6 +14,7 @@ from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of, from_units
 from tieout.intake.formats import id_key
 from tieout.tables import Table
+from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.roles import AMOUNT, Ground
 
@@ -21,6 +22,7 @@ PARTS = ("fee_part", "escrow_part", "other_part")
 """The columns of a receipt that pay no instalment."""
 
 _TOTAL, _EACH, _BESIDE = "contract_total", "instalment_amount", "fee_beside"
+_PAYING = "plans with receipts"
 # A heading with one of these says for itself which it is.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
 _OF_A_PART = frozenset(
@@ -38,7 +40,9 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
     if stated not in ([_TOTAL], [_EACH]) or not plans.has("instalments"):
         return
     offer = plans.match.taken[stated[0]]
-    if offer.ground == Ground.MAP or plans.grid.fields[offer.position].words & _PLAIN:
+    field = plans.grid.fields[offer.position]
+    is_guess = stated == [_TOTAL] and offer.ground == Ground.ARITHMETIC
+    if offer.ground == Ground.MAP or (field.words & _PLAIN and not is_guess):
         return
     received: defaultdict[str, list[Decimal]] = defaultdict(list)
     for ledger in ledgers:
@@ -49,6 +53,7 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
         own = received.get(id_key(plan_id), [])
         size, count, down = (figure(cell) or Decimal(0) for cell in cells) if own else (0, 0, 0)
         if count > 1:
+            votes[_PAYING] += 1
             # One receipt of that size may be payment in full.
             votes[_EACH] += own.count(Decimal(size)) > 1
             votes[_TOTAL] += any(
@@ -57,6 +62,11 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
     other = _EACH if stated == [_TOTAL] else _TOTAL
     if votes[other] > votes[stated[0]]:
         plans.recast(offer.position, other)
+    elif is_guess and votes[_TOTAL] * 2 <= votes[_PAYING]:
+        note = (
+            f'The column "{field.heading}" was taken for the total, and may be what is left of it.'
+        )
+        doubt(plans, f'the column "{field.heading}"', note, range(len(plans)), "Name it in a map")
 
 
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
