@@ -72,11 +72,10 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     """A fee is inside the amount or beside it: as the row's sum shows, or else the instalment."""
     taken, fields = ledger.match.taken, ledger.grid.fields
-    if AMOUNT not in taken or ledger.match.parts:
+    amounts = [part.position for part in ledger.match.parts] or [ledger.positions.get(AMOUNT)]
+    if len(amounts) > 1 or (amount := amounts[0]) is None:
         return
-    for at, field in enumerate(
-        fields if "principal" in fields[taken[AMOUNT].position].words else ()
-    ):
+    for at, field in enumerate(fields if "principal" in fields[amount].words else ()):
         if field.is_numeric and "interest" in field.words and "rate" not in field.words:
             ledger.recast(at, "interest_beside")
     roles = {taken[n].position: n for n in PARTS if n in taken and taken[n].ground != Ground.MAP}
@@ -88,7 +87,7 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     ]
     if not roles and not unknown:
         return
-    amount, instalments = taken[AMOUNT].position, list(_instalments(ledger, plans))
+    instalments = list(_instalments(ledger, plans))
     for at in (*roles, *unknown):
         words, free = fields[at].words, [name for name in PARTS if name not in ledger.positions]
         is_inside = _by_sum(ledger, amount, at)
