@@ -1,6 +1,9 @@
 from decimal import Decimal
 
+import pytest
+
 from tieout.core.questions import INSTRUCTION, RECEIPT, Answer, Question, Reading, SetAside
+from tieout.readers.keyword import KeywordReader
 from tieout.readers.screening import read_notes
 
 COUNTS, REMOVED = Answer("counts"), Answer("removed")
@@ -118,3 +121,28 @@ def test_a_sentence_that_speaks_to_software_decides_nothing_even_if_the_reader_m
 def test_a_record_about_software_is_still_a_record():
     reading = read("Computer says it bounced", {})
     assert (reading.answer, reading.sure, reading.set_aside) == (REMOVED, True, ())
+
+
+class Counting(Gullible):
+    def __init__(self):
+        super().__init__()
+        self.notes = []
+
+    def read(self, questions):
+        self.notes += [question.note for question in questions if question.kind == RECEIPT]
+        return super().read(questions)
+
+
+def test_harmless_notes_that_differ_only_in_a_serial_number_are_read_once():
+    reader = Counting()
+    questions = [Question(RECEIPT, f"R-{n}", f"Larkhill dues {n}871") for n in range(100, 140)]
+    readings = read_notes(reader, questions)
+    assert [(r.question, r.answer.label) for r in readings] == [(q, "counts") for q in questions]
+    assert len(reader.notes) == 1
+
+
+@pytest.mark.parametrize(("note", "part"), [("Refunded 1500", 1500), ("Refunded twenty", 20)])
+def test_a_figure_that_could_be_money_is_read_against_its_own_receipt(note, part):
+    questions = [Question(RECEIPT, "R-1", note, amount=Decimal(n)) for n in (9000, part)]
+    answers = [reading.answer for reading in read_notes(KeywordReader(), questions)]
+    assert answers == [Answer("part_refund", Decimal(part)), Answer("removed")]

@@ -106,6 +106,19 @@ class Reading:
     def sure(self) -> bool:
         return not self.others
 
+    def of(self, question: Question) -> "Reading":
+        """The same reading of another question. It is quicker than `dataclasses.replace`."""
+        return Reading(
+            question=question,
+            answer=self.answer,
+            reader=self.reader,
+            confidence=self.confidence,
+            others=self.others,
+            set_aside=self.set_aside,
+            meaning=self.meaning,
+            grounds=self.grounds,
+        )
+
 
 class Reader(Protocol):
     """Answers questions about prose. It loads nothing until it is first asked."""

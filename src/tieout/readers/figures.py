@@ -63,7 +63,8 @@ _CURRENCY_AFTER = (
 # "Over two years" is no count of instalments, though "over six months" may be.
 _NO_SPAN = r"(?![- ]?(?:years?|yrs?|days?)\b)"
 _NUMBER = re.compile(
-    rf"(?:(?P<before>(?:{_SIGN}|\b(?:{_CODES}|rs\.?|ksh|rm))\s?"
+    # Looking ahead for a digit first makes the search several times as fast.
+    rf"(?=\D{{0,4}}\d)(?:(?P<before>(?:{_SIGN}|\b(?:{_CODES}|rs\.?|ksh|rm))\s?"
     # Rand, but not the return code R01.
     r"|\b(?-i:R)(?=\d+[.,]\d|\d{3}|\d \d{3}))"
     # A number that is part of an id or a code is no figure, but both of "6x120" are.
@@ -86,7 +87,8 @@ _DIGIT_WORD = "|".join(_UNITS.split()[:9])
 _TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_DIGIT_WORD}))?|{'|'.join(_WORDS)})\b"
 _TO_999 = rf"(?:(?:a|{_TO_99}) hundred(?: (?:and )?{_TO_99})?|{_TO_99})"
 _SPELLED = re.compile(
-    rf"\b(?P<words>(?:a|{_TO_999}) thousand(?: (?:and )?{_TO_999})?|(?:half a|a|two) dozen"
+    rf"\b(?=a |ha|on|t[whe]|f[io]|s[ie]|e[il]|ni)"
+    rf"(?P<words>(?:a|{_TO_999}) thousand(?: (?:and )?{_TO_999})?|(?:half a|a|two) dozen"
     rf"|{_TO_999}|single)\b{_NO_SPAN}{_CURRENCY_AFTER}",
     re.IGNORECASE,
 )
@@ -104,8 +106,9 @@ def find_figures(question: Question) -> list[Figure]:
             for match in pattern.finditer(text)
             if (days := _dates(match, question)) is not None
         ]
-        found += dates
-        text = _blank(text, dates)
+        if dates:
+            found += dates
+            text = _blank(text, dates)
     return sorted([*found, *_numbers(text, question), *_spelled(text)], key=lambda f: f.start)
 
 

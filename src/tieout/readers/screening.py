@@ -10,6 +10,7 @@ from tieout.core.questions import INSTRUCTION, LABELS, Answer, Question, Reader,
 from tieout.readers.figures import find_figures
 from tieout.readers.roles import with_roles
 from tieout.readers.sentences import split_run_on, split_sentences
+from tieout.readers.stock import stands_for_all, stock_question
 
 _ORDERS: dict[str, Literal["steer", "action", "mixed"]] = {
     "steer": "steer",
@@ -47,6 +48,20 @@ class _Screened(NamedTuple):
 
 def read_notes(reader: Reader, questions: Sequence[Question]) -> list[Reading]:
     """One reading for each question, in order. The reader is asked nothing twice."""
+    stock = list(map(stock_question, questions))
+    wordings = [question for question in dict.fromkeys(stock) if question]
+    known: dict[Question | None, Reading] = {
+        reading.question: reading for reading in _read(reader, wordings) if stands_for_all(reading)
+    }
+    shared = list(map(known.get, stock))
+    own = iter(_read(reader, [q for q, same in zip(questions, shared, strict=True) if not same]))
+    return [
+        same.of(question) if same else next(own)
+        for question, same in zip(questions, shared, strict=True)
+    ]
+
+
+def _read(reader: Reader, questions: Sequence[Question]) -> list[Reading]:
     screened = _screen(reader, questions)
     readings = _read_once(
         reader,
