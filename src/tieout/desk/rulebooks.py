@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, select
 
 from tieout.core.rulebooks import Rulebook
-from tieout.desk.wording import plainly
+from tieout.desk.wording import plainly, value_in_words
 from tieout.pipeline.options import context_of
 from tieout.pipeline.rulebooks import RulebookText, load_rulebook, shipped_rulebooks
 from tieout.report.display import label
@@ -70,16 +70,15 @@ def rulebook_of(store: Store, digest: str) -> KeptRulebook:
 
 
 def in_use(connection: Connection, workspace: Workspace) -> list[KeptRulebook]:
-    """Those that its results stand under; and for any other check, what new files would get."""
+    """Those that its results stand under; or, while it has none, what new files would get."""
     current = (results.c.number == audit.c.result) & (results.c.version == audit.c.version)
     query = select(audit.c.rulebook_digest).join(results, current).distinct()
     used = set(connection.scalars(query.where(results.c.workspace == workspace.number)))
-    books = [book for book in kept_rulebooks(connection) if book.digest in used]
+    if books := [book for book in kept_rulebooks(connection) if book.digest in used]:
+        return sorted(books, key=lambda book: [book.rules[key] for key in _ORDER])
     recipe = options_for_all(connection, workspace, Recipe(today=date.today())).fitted()
-    checks = {book.rules["check"] for book in books}
     chosen = context_of(recipe.options()).rulebooks
-    waiting = (book for (check, sample), book in chosen.items() if not (sample or check in checks))
-    return [*books, *as_kept(waiting, recipe)]
+    return as_kept((book for (_, sample), book in chosen.items() if not sample), recipe)
 
 
 def as_written(book: KeptRulebook) -> Rulebook:
@@ -167,6 +166,8 @@ def _layout(text: str) -> _Layout:
             above.append((found[2] or "").strip())
         else:
             continue
-        layout.comments.setdefault(key, plainly(" ".join(above)).replace("`", ""))
+        layout.comments.setdefault(
+            key, value_in_words("", plainly(" ".join(above))).replace("`", "")
+        )
         above = []
     return layout

@@ -32,7 +32,7 @@ _COMMAND_SENTENCE = re.compile(
 )
 _PHRASES = {
     r"--map\b": "the Map page",
-    r"(?<=\bin )a map\b|(?<=\bwith )a map\b": "the Map page",
+    r"\b(?:in|with) a map\b": "on the Map page",
     r"--list \S+ writes the whole list as CSV\.": "",
     r"--schema FILE": "the other files",
     r",? with --workspace NAME": "",

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, BackgroundTasks, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
@@ -92,6 +92,7 @@ def case_page(
     person: Viewer,
     number: Number,
     view: Annotated[CaseView, Query()],
+    afterwards: BackgroundTasks,
 ) -> Response:
     check_clearance(person, view.confidential)
     with desk.store.reading() as connection:
@@ -110,6 +111,7 @@ def case_page(
                 if c.key == result.key and not c.lapsed and version == listed.version
             },
         }
+    afterwards.add_task(desk.decider.warm, number)
     sources = Panes(result, batch, desk.originals)
     with desk.store.reading() as connection:
         documents = {pane.source for pane in sources.panes if pane.kind != "table"}

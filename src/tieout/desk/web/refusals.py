@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -45,7 +45,7 @@ def refusal(request: Request, error: Exception) -> Response:
         challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
         return JSONResponse({"detail": safe(message)}, status, challenge)
     if status == 401:
-        wanted = f"{path}?{query}".rstrip("?")
+        wanted = f"{quote(path)}?{query}".rstrip("?")
         return RedirectResponse(f"/sign-in?{urlencode({'then': wanted})}", 303)
     title = _TITLES.get(status, "That could not be done")
     return page(request, "error.html", status, title=title, message=message)

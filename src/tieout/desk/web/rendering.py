@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from urllib.parse import quote
 
@@ -23,28 +22,21 @@ from tieout.version import __version__
 
 _THEME_COOKIE = "tieout_theme"
 _LETTERS_BETWEEN_COLUMNS = 2
-_LETTERS_UNBROKEN = 12
+_LETTERS_UNBROKEN = 11
+_PROSE_LINE = 24
 # The classes of base.css, by the width in letters above which a table needs each.
 _STACKS = {"stacks many": 80, "stacks some": 62, "stacks few": 52}
-
-
-def _marked(note: str, grounds: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """The note in pieces, each with whether an answer rests on it."""
-    for words in grounds:
-        before, found, after = note.partition(words)
-        if found:
-            yield from ((before, False), (found, True))
-            note = after
-    yield note, False
 
 
 def _stacking(section: Section) -> str:
     """The class under which a table becomes a list where its longest words would not fit."""
     columns = zip(section.columns, *(row.cells for row in section.rows), strict=False)
     texts = ([display.show(cell) for cell in cells] for cells in columns)
+    longest = (max(map(len, column)) for column in texts)
     letters = sum(
-        _LETTERS_BETWEEN_COLUMNS + max(min(len(text), _LETTERS_UNBROKEN) for text in column)
-        for column in texts
+        _LETTERS_BETWEEN_COLUMNS
+        + (_PROSE_LINE if n > 2 * _PROSE_LINE else min(n, _LETTERS_UNBROKEN))
+        for n in longest
     )
     return next((name for name, least in _STACKS.items() if letters > least), "")
 
@@ -88,7 +80,6 @@ _environment.filters |= {
     "name_in_words": wording.name_in_words,
     "entry_in_words": wording.entry_in_words,
     "path": lambda workspace: f"/workspaces/{quote(workspace.name, safe='')}",
-    "marked": _marked,
     "from_json": json.loads,
 }
 _environment.tests["starts_with"] = str.startswith

@@ -89,7 +89,7 @@ def _changed_line(line: Earning, given: Mapping[str, str], formats: Formats) -> 
             changes[name] = from_units(to_units(changes[name], 2))
     if not (label := given.get("line", line.label)):
         raise BadValue("an earnings line needs its name")
-    kind = given.get("class") or (line.kind if label == line.label else earning_class(label))
+    kind = given.get("class") or line.kind or earning_class(label)
     if kind not in (None, *EARNING_CLASSES):
         raise BadValue(f'the class is {listed(EARNING_CLASSES, "or")}, not "{kind}"')
     changes |= {"label": label, "kind": kind}

@@ -95,7 +95,12 @@ function toggleCorrection(button) {
   const box = document.getElementById(button.getAttribute("aria-controls"));
   const controls = box.querySelectorAll("input, select");
   showBox(box, box.hidden);
-  if (!box.hidden) return controls[0].focus(), controls[0].select();
+  if (!box.hidden) {
+    box.scrollIntoView({ block: "nearest" });
+    controls[0].focus();
+    controls[0].select();
+    return;
+  }
   forgetDrafts("corrections", controls);
   for (const control of controls) {
     if (control.options) control.selectedIndex = Math.max([...control.options].findIndex((o) => o.defaultSelected), 0);
