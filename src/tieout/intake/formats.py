@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -37,6 +38,7 @@ _FIGURE = re.compile(r"(?<![\w./-])\d[\d.,]{0,28}\d(?![\w/-]|\.\d)")
 _NUMERIC_DATE = re.compile(r"\d\d?\.\d\d?\.\d{2,4}")
 _WHOLE_DATE = re.compile(r"\d+[./-]\w+[./-]\d+")
 _DOLLARS = re.compile(r"\$?(\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3}(?=\.))(?:\.(\d\d?))?")
+_PLAIN_AMOUNTS = re.compile(r"(?:[0-9]{1,12}+\.[0-9][0-9]\n)++")
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0+)?")
 
 
@@ -122,6 +124,20 @@ class Formats:
         if digits == 2 and (plain := _DOLLARS.fullmatch(text)):
             return int(plain[1].replace(",", "") + (plain[2] or "").ljust(2, "0"))
         return to_units(self.amount(text, digits), digits)
+
+    def all_units(self, texts: Sequence[str]) -> Iterator[int]:
+        """As `units` for each text, and far quicker where all are as plain as 1250.00."""
+        joined = "\n".join(texts) + "\n"
+        if _PLAIN_AMOUNTS.fullmatch(joined) and joined.count("\n") == len(texts):
+            return map(int, joined.replace(".", "").split())
+        return map(self.units, texts)
+
+    def all_timestamps(self, texts: Sequence[str]) -> Iterator[dt.datetime]:
+        """As `timestamp` for each text, and far quicker where all are written as in ISO 8601."""
+        with suppress(ValueError):
+            if min(map(len, texts)) >= 16 and "20" <= min(texts) <= max(texts) < "21":
+                return iter(list(map(dt.datetime.fromisoformat, texts)))
+        return map(self.timestamp, texts)
 
     def date(self, text: str, *, birth: bool = False) -> dt.date:
         try:

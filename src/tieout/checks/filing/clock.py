@@ -66,10 +66,9 @@ class Clock:
             placed = [self.place(moment) if moment else None for moment in moments]
             days = (pair and pair[1] for pair in placed)
             moments = [pair and pair[0] for pair in placed]
-        else:
-            lead = self.lead
-            days = (moment and (moment - lead).date() for moment in moments)
-        return moments, [day and shared.setdefault(day, day) for day in days]
+            return moments, [day and shared.setdefault(day, day) for day in days]
+        lead, share = self.lead, shared.setdefault
+        return moments, [moment and share(day := (moment - lead).date(), day) for moment in moments]
 
     def with_lead(self, lead: timedelta) -> "Clock":
         return Clock((datetime.min + lead % ONE_DAY).time(), self.zone, lead < timedelta(0))

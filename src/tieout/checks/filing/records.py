@@ -1,11 +1,12 @@
 """What the filing check reads. Text, tables and XML all become these. Money is in cents."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.core.evidence import Evidence
 from tieout.core.results import Finding
+from tieout.tables import Table
 
 Direction: TypeAlias = Literal["cash_in", "cash_out"]
 Ways: TypeAlias = tuple[Direction, ...]
@@ -19,6 +20,21 @@ DIRECTIONS: Ways = ("cash_in", "cash_out")
 # The key of a record with no card begins with one of these.
 NAMED, SEEN = "NAMED ", "SEEN "
 SPOKEN: dict[Direction, str] = {"cash_in": "cash in", "cash_out": "cash out"}
+
+
+class Cited:
+    """A table's row as evidence. It is quoted and masked only when it is looked at."""
+
+    __slots__ = ("_row", "_table")
+
+    def __init__(self, table: Table, row: int) -> None:
+        self._table, self._row = table, row
+
+    def __iter__(self) -> Iterator[Evidence]:
+        yield self._table.cite(self._row)
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
 
 
 class Doubt(NamedTuple):
@@ -91,7 +107,7 @@ class Transaction(NamedTuple):
     cents: int | None
     treatment: Treatment
     source: str
-    evidence: Quotes = ()
+    evidence: Quotes | Cited = ()
     flaw: str = ""
     """Why the day or the amount is unknown: "has no amount"."""
     ragged: bool = False
@@ -127,11 +143,11 @@ class Identification(NamedTuple):
 
     stated: Mapping[str, bool]
     holder: str = "The draft"
-    evidence: Quotes = ()
+    evidence: Quotes | Cited = ()
     dated: bool = False
     """Whether the source has a place for `captured_on`."""
     captured_on: date | None = None
-    captured_evidence: Quotes = ()
+    captured_evidence: Quotes | Cited = ()
     expires_on: date | None = None
     has_impossible_ssn: bool = False
     has_po_box: bool = False
@@ -204,11 +220,11 @@ class Draft(NamedTuple):
     """How `patron` was found, where the draft gives no patron id."""
     faults: tuple[Finding, ...] = ()
     """What is wrong with it on its face, without any log."""
-    evidence: Mapping[str, Quotes] = {}
+    evidence: Mapping[str, Quotes | Cited] = {}
     """By result field."""
 
     def quotes(self, name: str) -> Quotes:
-        return self.evidence.get(name, ())
+        return tuple(self.evidence.get(name, ()))
 
 
 class NamedDraft(NamedTuple):

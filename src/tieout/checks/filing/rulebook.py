@@ -1,5 +1,6 @@
 """The filing rulebook."""
 
+from collections.abc import Iterable
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -9,7 +10,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import Field, field_validator
 
 from tieout.checks.filing.clock import Clock
-from tieout.checks.filing.records import DIRECTIONS, Direction, Patron, Quotes
+from tieout.checks.filing.records import DIRECTIONS, Direction, Patron
+from tieout.core.evidence import Evidence
 from tieout.core.money import to_units
 from tieout.core.results import Finding, Severity
 from tieout.core.rulebooks import Rulebook, Rules
@@ -147,6 +149,10 @@ class FilingRules(Rulebook):
         return f"-{shown}" if cents < 0 else shown
 
     def finding(
-        self, code: str, message: str, evidence: Quotes = (), severity: Severity = "action"
+        self,
+        code: str,
+        message: str,
+        evidence: Iterable[Evidence] = (),
+        severity: Severity = "action",
     ) -> Finding:
-        return Finding(code, self.citations.get(code), severity, message, evidence)
+        return Finding(code, self.citations.get(code), severity, message, tuple(evidence))

@@ -6,12 +6,13 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tieout.checks.filing.read.placeholders import names_a_patron
+from tieout.checks.filing.read.placeholders import has_figure, is_label, names_a_patron
 from tieout.checks.filing.read.vocabulary import vocabulary
 from tieout.core.words import fold
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _NAME_PART = re.compile(r"[^\s.,]+")
+_CARD = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _ASIDE = re.compile(r"\([^)]*\)|\"[^\"]*\"")
 _AGE = re.compile(r"([2-9]\d)(?:s|ish|y|yo|yrs?)?")
 _TITLES = frozenset(("mr", "mrs", "ms", "miss", "dr"))
@@ -144,6 +145,20 @@ def is_description(text: str) -> bool:
     # An initial is no sex, and a colour may be a surname.
     is_sexed = bool(look.sex) and not words.isdisjoint(("male", "female", "woman", "lady"))
     return is_sexed or (look.is_telling and len(words) > 3) or bool(look.sex and look.age)
+
+
+def card_and_name(cell: str) -> tuple[str, str]:
+    """A cell may hold a card, a name or a description, or both, as "Ada Marlow (4417)" does."""
+    if not has_figure(cell):
+        return cell, cell
+    if is_label(cell) or (" " in cell and is_description(cell)):
+        return "", cell
+    if " " not in cell:
+        return cell, ""
+    cards = _CARD.findall(cell)
+    name = _CARD.sub("", cell).strip(" -–:,#()[]")
+    is_both = len(cards) == 1 and len(name.replace(",", " ").split()) > 1
+    return (cards[0], name) if is_both else (cell, "")
 
 
 def _is_form_of(ours: str, theirs: str) -> bool:

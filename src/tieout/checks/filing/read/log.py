@@ -1,8 +1,9 @@
 """One export of a log, as columns: who, when, how much, and what kind of row each is."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from functools import cache, partial
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
@@ -28,6 +29,7 @@ Text = TypeVar("Text", bound=Hashable)
 _OF_THE_WHOLE_FILE = (AmbiguousDate, AmbiguousAmount, ZoneNeeded)
 # A log is refused whole when most of its rows, and more than this many, are bad.
 _FEW = 20
+_ROWS_AT_ONCE = 2000
 _ROWS_THAT_TELL = 2
 _WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
 _WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d")
@@ -99,7 +101,9 @@ class Log:
             if directions := directions_by_side(self._columns["side"], ways):
                 self._columns["direction"] = directions
                 self.kinds = self._kinds()
-        self.cents = self._parsed(self._columns["amount"], table.formats.units, may_be_blank=True)
+        self.cents = self._parsed(
+            self._columns["amount"], table.formats.all_units, may_be_blank=True
+        )
         """As written, with any sign."""
         self.stated_days: list[date | None] | None = None
         self._times: list[time | None] | None = None
@@ -206,14 +210,18 @@ class Log:
             doubt(table, "the lack of times", note, range(len(table)), remedy)
         if table.has("gaming_day") or not is_timed:
             days = table.texts("gaming_day") if table.has("gaming_day") else stamps
-            self.stated_days = self._parsed(days, formats.date, may_be_blank=is_dated)
+            self.stated_days = self._parsed(
+                days, partial(map, cache(formats.date)), may_be_blank=is_dated
+            )
             if not is_dated:
                 if table.has("time"):
-                    self._times = self._parsed(table.texts("time"), parse_time, may_be_blank=True)
+                    self._times = self._parsed(
+                        table.texts("time"), partial(map, parse_time), may_be_blank=True
+                    )
                 return None
         is_extra = self.stated_days is not None
         if column is None or not table.has("time"):
-            return self._parsed(stamps, formats.timestamp, may_be_blank=is_extra)
+            return self._parsed(stamps, formats.all_timestamps, may_be_blank=is_extra)
 
         def moment(cells: tuple[str, str]) -> datetime:
             stamp, hour = cells
@@ -221,7 +229,9 @@ class Log:
                 return formats.timestamp(stamp)
             return datetime.combine(formats.date(stamp), parse_time(hour))
 
-        return self._parsed(list(zip(stamps, table.texts("time"), strict=True)), moment)
+        return self._parsed(
+            list(zip(stamps, table.texts("time"), strict=True)), partial(map, moment)
+        )
 
     def _zoned(self, moments: list[datetime | None] | None) -> list[datetime | None] | None:
         """With the zone that a column, a heading or the title gives."""
@@ -239,27 +249,37 @@ class Log:
         ]
 
     def _parsed(
-        self, texts: Sequence[Text], parse: Callable[[Text], Value], *, may_be_blank: bool = False
+        self,
+        texts: Sequence[Text],
+        parse: Callable[[Sequence[Text]], Iterator[Value]],
+        *,
+        may_be_blank: bool = False,
     ) -> list[Value | None]:
+        """`parse` takes some texts at once, and goes on after one that is bad."""
         values: list[Value | None] = []
-        rest = iter(texts)
-        while len(values) < len(texts):
-            try:
-                values.extend(map(parse, rest))
-            except BadValue as error:
-                row = len(values)
-                values.append(None)
-                if self.kinds[row].treatment.type == NOT_A_TRANSACTION:
-                    continue
-                if isinstance(error, _OF_THE_WHOLE_FILE) and row not in self.table.faults:
-                    raise error.at(self.table.place(row)) from error
-                if not may_be_blank or is_stated(str(texts[row])):
-                    self.faults.setdefault(row, error.at(self.table.place(row)))
+        for start in range(0, len(texts), _ROWS_AT_ONCE):
+            batch = texts[start : start + _ROWS_AT_ONCE]
+            rest = parse(batch)
+            while len(values) < start + len(batch):
+                try:
+                    values.extend(rest)
+                except BadValue as error:
+                    is_excused = may_be_blank and not is_stated(str(texts[len(values)]))
+                    self._refuse(len(values), error, is_excused=is_excused)
+                    values.append(None)
         return values
+
+    def _refuse(self, row: int, error: BadValue, *, is_excused: bool) -> None:
+        if self.kinds[row].treatment.type == NOT_A_TRANSACTION:
+            return
+        if isinstance(error, _OF_THE_WHOLE_FILE) and row not in self.table.faults:
+            raise error.at(self.table.place(row)) from error
+        if not is_excused:
+            self.faults.setdefault(row, error.at(self.table.place(row)))
 
     def _offsets(self, rules: FilingRules) -> set[timedelta]:
         """Those from UTC that its times show."""
-        zoned = (moment for moment in self.moments or () if moment and moment.tzinfo)
+        zoned = [moment for moment in self.moments or () if moment and moment.tzinfo]
         offsets = {moment.utcoffset() or timedelta(0) for moment in zoned}
         if timedelta(0) in offsets and not rules.time_zone and self.stated_days is None:
             raise ZoneNeeded("its times are in UTC").at(self.table.place())

@@ -11,7 +11,7 @@ from tieout.checks.filing.read.placeholders import (
     is_stated,
     is_stated_number,
 )
-from tieout.checks.filing.records import Identification, Patron
+from tieout.checks.filing.records import Cited, Identification, Patron
 from tieout.core.errors import BadValue, Unreadable
 from tieout.intake.dates import AmbiguousDate
 from tieout.tables import Table
@@ -29,6 +29,7 @@ class PatronList:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.faults: dict[int, Unreadable] = {}
+        self._identifications: dict[int, Identification] = {}
         self.ids = table.texts("patron_id")
         for row, fault in table.faults.items():
             self._refuse(row, BadValue(fault, "Correct the row and check again"))
@@ -57,8 +58,13 @@ class PatronList:
                         yield number, self.ids[row]
 
     def identification(self, row: int) -> Identification:
+        if row not in self._identifications:
+            self._identifications[row] = self._identification(row)
+        return self._identifications[row]
+
+    def _identification(self, row: int) -> Identification:
         patron, verified_on = self.patrons[row], self.verified_on[row]
-        quotes = (self.table.cite(row),)
+        quotes = Cited(self.table, row)
         return Identification(
             stated=self.elements(patron),
             holder=f"The patron record {patron.id}",

@@ -69,7 +69,7 @@ def names_a_patron(text: str) -> bool:
 
 def is_label(text: str) -> bool:
     """Whether this is what the floor calls one stranger for a day, such as "John Doe 2"."""
-    found = _LABEL.fullmatch(fold(text))
+    found = _LABEL.fullmatch(fold(text)) if text[:2].isalpha() else None
     return bool(found and (found[1] == "unk" or _NOBODY.fullmatch(found[1])))
 
 

@@ -1,12 +1,12 @@
 """A register of reports, as drafts: one for each direction that a row reports."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 from functools import cache
 from typing import NamedTuple, cast
 
 from tieout.checks.contract import Context
+from tieout.checks.filing.read.appearance import card_and_name
 from tieout.checks.filing.read.placeholders import (
     has_figure,
     is_marked,
@@ -15,7 +15,7 @@ from tieout.checks.filing.read.placeholders import (
     names_a_patron,
 )
 from tieout.checks.filing.read.vocabulary import guess_direction, guess_filing_status, guess_form
-from tieout.checks.filing.records import DIRECTIONS, Direction, Draft, FilingStatus, Life
+from tieout.checks.filing.records import DIRECTIONS, Cited, Direction, Draft, FilingStatus, Life
 from tieout.core.errors import BadValue
 from tieout.core.results import Result, unreadable
 from tieout.core.words import fold
@@ -27,13 +27,38 @@ _READ_FIELDS = (
     *("filing_id", "patron_record_id", "gaming_day", "draft_direction", "draft_reported_total"),
     *("filed_on", "filing_status"),
 )
-_COLUMNS = (
-    *("filing_id", "patron_id", "patron_name", "first_name", "last_name", "date_of_birth"),
-    *("gaming_day", "cash_in", "cash_out", "direction", "amount"),
-    *("filed_on", "filing_status", "bsa_id", "acknowledged_on", "rejected", "deleted"),
-    *("amends", "amendment", "version", "report_type"),
-)
 _BSA_ID_DIGITS = 14
+
+
+class Content(NamedTuple):
+    """The cells of a row that say what it reports, by their columns' names."""
+
+    filing_id: str
+    patron_id: str
+    patron_name: str
+    first_name: str
+    last_name: str
+    date_of_birth: str
+    gaming_day: str
+    cash_in: str
+    cash_out: str
+    direction: str
+    amount: str
+
+
+class State(NamedTuple):
+    """The cells of a row that say how far the report has come, by their columns' names."""
+
+    filed_on: str
+    filing_status: str
+    bsa_id: str
+    acknowledged_on: str
+    rejected: str
+    deleted: str
+    amends: str
+    amendment: str
+    version: str
+    report_type: str
 
 
 class Listed(NamedTuple):
@@ -58,92 +83,101 @@ class Register:
         self._status = cache(
             lambda code: guess_filing_status(context.names.code("filing_status", code) or code)
         )
-        for row, texts in enumerate(zip(*map(table.texts, _COLUMNS), strict=True)):
-            cells = dict(zip(_COLUMNS, texts, strict=True))
-            if self._form(cells["report_type"]) == "other_form":
+        self._life_of = cache(self._life)
+        self._day_of = cache(lambda text: table.formats.date(text) if is_stated(text) else None)
+        contents = map(Content, *map(table.texts, Content._fields))
+        states = map(State, *map(table.texts, State._fields))
+        for row, (cells, state) in enumerate(zip(contents, states, strict=True)):
+            if self._form(state.report_type) == "other_form":
                 self.other_forms.append(row)
                 continue
             try:
-                self.drafts += list(self._drafts(row, cells))
+                self.drafts += self._drafts(row, cells, state)
             except BadValue as error:
-                name, fault = cells["filing_id"] or table.source, error.at(table.place(row))
+                name, fault = cells.filing_id or table.source, error.at(table.place(row))
                 result = unreadable(fault, (table.source,), id=name, check="filing", kind="draft")
-                self.bad_rows.append(BadRow(result, cells["patron_id"]))
+                self.bad_rows.append(BadRow(result, cells.patron_id))
                 table.leave_out([row], Fate("unread", error.cause))
         table.leave_out(self.other_forms, Fate("excluded", "it is a report of another kind"))
 
-    def _drafts(self, row: int, cells: dict[str, str]) -> Iterator[Listed]:
+    def _drafts(self, row: int, cells: Content, state: State) -> list[Listed]:
         table = self.table
         if row in table.faults:
             raise BadValue(table.faults[row], "Correct the row and check it again")
-        life = self._life(cells)
-        name = cells["filing_id"] or life.bsa_id or table.place(row)
-        patron, day, born = cells["patron_id"], cells["gaming_day"], cells["date_of_birth"]
-        written = cells["patron_name"] or f"{cells['first_name']} {cells['last_name']}".strip()
+        if len(cells.filing_id) == _BSA_ID_DIGITS and cells.filing_id.isdigit():
+            state = state._replace(bsa_id=state.bsa_id or cells.filing_id)
+        life = self._life_of(state)
+        name = cells.filing_id or life.bsa_id or table.place(row)
+        written = cells.patron_name or f"{cells.first_name} {cells.last_name}".strip()
+        patron, in_card = card_and_name(cells.patron_id)
+        in_name, written = card_and_name(written)
         if " " in patron and not has_figure(patron):
-            patron, written = "", written or patron
-        draft = Draft(
-            key=f"filing:draft:{name}",
-            id=name,
-            source=table.source,
-            patron=patron if names_a_patron(patron) else None,
-            day=table.formats.date(day) if is_stated(day) else None,
-            direction=None,
-            cents=None,
-            patron_name=written if is_stated(written) else None,
-            life=life,
-            evidence=dict.fromkeys(_READ_FIELDS, (table.cite(row),)),
-        )
-        is_needed = draft.patron is None and has_figure(born)
-        birth = table.formats.date(born, birth=True) if is_needed else None
-        totals = {way: cents for way, cents in self._totals(cells).items() if cents}
-        for way, cents in totals.items():
-            one = draft._replace(key=f"{draft.key}:{way}", direction=way, cents=abs(cents))
-            yield Listed(one, birth)
-        if not totals:
-            amount = (
-                abs(table.formats.units(cells["amount"])) if is_stated(cells["amount"]) else None
+            patron = ""
+        if not (patron and names_a_patron(patron)):
+            patron = in_name if has_figure(in_name) else ""
+        written = written or (in_card if in_card != patron else "")
+        is_needed = not patron and has_figure(cells.date_of_birth)
+        born = table.formats.date(cells.date_of_birth, birth=True) if is_needed else None
+        evidence = dict.fromkeys(_READ_FIELDS, Cited(table, row))
+        return [
+            Listed(
+                Draft(
+                    key=f"filing:draft:{name}:{way}" if way else f"filing:draft:{name}",
+                    id=name,
+                    source=table.source,
+                    patron=patron or None,
+                    day=self._day_of(cells.gaming_day),
+                    direction=way,
+                    cents=cents,
+                    patron_name=written if written and is_stated(written) else None,
+                    life=life,
+                    evidence=evidence,
+                ),
+                born,
             )
-            yield Listed(draft._replace(cents=amount), birth)
+            for way, cents in self._totals(cells, state).items()
+        ]
 
-    def _totals(self, cells: dict[str, str]) -> dict[Direction, int]:
+    def _totals(self, cells: Content, state: State) -> dict[Direction | None, int | None]:
+        """By direction. A row that shows none has its amount, if any, under None."""
         units = self.table.formats.units
-        totals = {way: units(cells[way]) for way in DIRECTIONS if is_stated(cells[way])}
-        if totals or not is_stated(cells["amount"]):
-            return totals
-        stated = guess_direction(cells["direction"]) or guess_direction(cells["report_type"])
-        return {way: units(cells["amount"]) for way in DIRECTIONS if stated == way}
+        totals: dict[Direction | None, int | None] = {}
+        for way, text in zip(DIRECTIONS, (cells.cash_in, cells.cash_out), strict=True):
+            if text and is_stated(text) and (cents := units(text)):
+                totals[way] = abs(cents)
+        if totals or not is_stated(cells.amount):
+            return totals or {None: None}
+        stated = guess_direction(cells.direction) or guess_direction(state.report_type)
+        return {next((way for way in DIRECTIONS if way == stated), None): abs(units(cells.amount))}
 
-    def _life(self, cells: dict[str, str]) -> Life:
-        table, word = self.table, cells["filing_status"]
-        filed_on, has_gone = self._filing(cells["filed_on"])
-        is_bsa_id = cells["filing_id"].isdigit() and len(cells["filing_id"]) == _BSA_ID_DIGITS
-        bsa_id = cells["bsa_id"] or (cells["filing_id"] if is_bsa_id else "")
-        bsa_id = bsa_id if has_figure(bsa_id) else ""
+    def _life(self, cells: State) -> Life:
+        table, word, answer = self.table, cells.filing_status, cells.acknowledged_on
+        filed_on, has_gone = self._filing(cells.filed_on)
+        bsa_id = cells.bsa_id if has_figure(cells.bsa_id) else ""
         status = cast("FilingStatus | None", self._status(word)) if is_stated(word) else None
         unknown = word if status is None and is_stated(word) else ""
         if status is None and any(map(table.has, ("filed_on", "filing_status", "bsa_id"))):
             status = "filed" if has_gone else "draft"
-        # FinCEN gives a BSA ID only in its acknowledgement.
-        answer = cells["acknowledged_on"]
-        is_accepted = bsa_id or has_figure(answer) or is_yes(answer)
         if status == "filed" or not is_stated(word):
-            if is_accepted:
+            # FinCEN gives a BSA ID only in its acknowledgement.
+            if bsa_id or has_figure(answer) or is_yes(answer):
                 status = "acknowledged"
-            elif is_marked(cells["rejected"]) or (has_gone and self._is_refusal(answer)):
+            elif is_marked(cells.rejected) or (has_gone and self._is_refusal(answer)):
                 status = "rejected"
-        if is_marked(cells["deleted"]):
+        if is_marked(cells.deleted):
             status = "deleted"
-        prior = cells["amends"] if has_figure(cells["amends"]) else ""
-        is_flagged = is_yes(cells["amends"]) or is_yes(cells["amendment"])
-        is_revised = cells["version"] not in ("", self._first_version)
-        is_correction = self._form(cells["report_type"]) == "correction" or is_flagged or is_revised
-        is_amendment = status not in ("amended", "superseded") and self._form(word) == "correction"
+        prior = cells.amends if has_figure(cells.amends) else ""
+        is_flagged = is_yes(cells.amends) or is_yes(cells.amendment)
+        is_revised = cells.version not in ("", self._first_version)
+        words = (cells.report_type, "" if status in ("amended", "superseded") else word)
         return Life(
             status=status,
             filed_on=filed_on,
             bsa_id=bsa_id,
-            corrects=is_correction or is_amendment or bool(prior),
+            corrects="correction" in map(self._form, words)
+            or is_flagged
+            or is_revised
+            or bool(prior),
             prior=prior,
             unknown_status=unknown,
         )

@@ -20,6 +20,7 @@ from tieout.checks.filing.records import (
     Quotes,
     Transaction,
     in_order,
+    quotes_of,
 )
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.draft import DraftCase, corrected
@@ -225,9 +226,7 @@ def _once_each(entries: Sequence[Transaction]) -> list[Transaction]:
         key = entry._replace(evidence=()) if entry.id else number
         first = kept.setdefault(key, entry)
         if first is not entry:
-            kept[key] = first._replace(
-                evidence=first.evidence + entry.evidence, copies=first.copies + 1
-            )
+            kept[key] = first._replace(evidence=quotes_of((first, entry)), copies=first.copies + 1)
     return sorted(kept.values(), key=in_order)
 
 

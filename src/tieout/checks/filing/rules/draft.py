@@ -185,13 +185,13 @@ class DraftCase(Case):
         miscodes = [finding for finding in judgement.findings if finding.code == "type_miscode"]
         evidence = {
             "bsa_id": self.draft.quotes("filing_id") if self.draft.life.bsa_id else (),
-            **self.draft.evidence,
+            **{name: self.draft.quotes(name) for name in self.draft.evidence},
             "log_qualifying_total": quotes_of(compared.counted if compared else ()),
             "linked_record_id": subject.link_evidence,
             "linked_record_ids": subject.link_evidence,
             "draft_includes_linked_record": quotes_of(compared.of_linked if compared else ()),
-            "missing_identification_elements": subject.identification.evidence,
-            "identification_captured_on": subject.identification.captured_evidence,
+            "missing_identification_elements": tuple(subject.identification.evidence),
+            "identification_captured_on": tuple(subject.identification.captured_evidence),
             "miscoded_transaction_ids": tuple(q for found in miscodes for q in found.evidence),
         }
         evidence = {name: evidence[name] for name in result.fields if evidence.get(name)}

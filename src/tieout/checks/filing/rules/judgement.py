@@ -93,7 +93,7 @@ def judge(draft: Draft, subject: Reported, entries: Sequence[Transaction], run: 
         miscoded, miscodes = miscoded_subtotals(compared, cause.basis or compared.counted)
 
     findings = cause.findings
-    if not findings:
+    if draft.boxes and not findings:
         remarks += (*_box_findings(compared),)
     if not stop:
         findings += (*identification_findings(subject.identification, draft.day, rules), *miscodes)

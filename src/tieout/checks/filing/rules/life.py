@@ -40,7 +40,8 @@ def timing(day: date, as_at: date, rules: FilingRules) -> str:
 
 def deadline_findings(draft: Draft, as_at: date, rules: FilingRules) -> Iterator[Finding]:
     life, due = draft.life, rules.due(draft.day) if draft.day else None
-    left = timing(draft.day, as_at, rules) if draft.day and not life.corrects else ""
+    is_owed = life.status in ("rejected", "deleted") and not life.corrects
+    left = timing(draft.day, as_at, rules) if draft.day and is_owed else ""
     if life.status == "rejected":
         message = f"FinCEN rejected it, and nothing here shows that it was sent again. {left}"
         yield rules.finding("report_rejected", message.strip(), draft.quotes("filing_status"))
@@ -83,6 +84,9 @@ def in_its_state(
         message = f"{life.replaced_by} replaces this report, and is judged in its place."
         yield rules.finding("superseded", message, draft.quotes("filing_status"), "info")
         yield from (f._replace(severity="info") for f in findings if f.code == "filed_late")
+        return
+    if life.status != "acknowledged" and not life.errors:
+        yield from findings
         return
     reported = {error.code for error in life.errors}
     for finding in (finding for finding in findings if finding.code not in reported):

@@ -69,7 +69,7 @@ class Listing:
             self._compared.rules.finding(
                 "type_miscode",
                 f"{entry.id} is {entry.type} in the log and {line.type} on the draft.",
-                line.evidence + entry.evidence,
+                quotes_of((line, entry)),
             )
             for line, entry in wrong
         ]
@@ -135,7 +135,7 @@ class Listing:
         for line, entry in self._misstated():
             if not (short and _is_lower(line, entry)):
                 message = self._other_amount(line, entry)
-                yield rules.finding("entry_amount_differs", message, line.evidence + entry.evidence)
+                yield rules.finding("entry_amount_differs", message, quotes_of((line, entry)))
         added = self._sum_of_lines()
         complete = all(line.cents is not None for line in self._lines)
         if complete and not compared.fits(added) and not (short and added > compared.drafted):

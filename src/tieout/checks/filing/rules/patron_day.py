@@ -40,8 +40,6 @@ class DayOfCash(NamedTuple):
     identification: Identification = Identification({})
     on_behalf: Mapping[Direction, str] = {}
     """A draft of another person, for whom all of this person's cash in a direction was handled."""
-    alike: tuple[str, ...] = ()
-    """The keys of the people whose cash is added up here if they are one."""
     link_evidence: Quotes = ()
     remarks: tuple[Finding, ...] = ()
 
@@ -168,7 +166,7 @@ class PatronDay(Case):
     def _with_worksheet(self, result: Result, entries: Sequence[Transaction]) -> Result:
         dated = [entry for entry in entries if entry.day]
         cash = {way: [e for e in dated if way in e.treatment.directions] for way in DIRECTIONS}
-        rules, first = self.run.rules, entries[0].evidence
+        rules, first = self.run.rules, quotes_of(entries[:1])
         keys, span = rules.house_settings["records link on"], rules.clock.span(self.cash.day)
         evidence = {
             "patron_record_id": first,

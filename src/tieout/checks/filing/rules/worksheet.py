@@ -62,7 +62,7 @@ def log_section(
                 amount_of(entry.cents),
                 verdict(entry) + ("?" if entry.treatment.doubt or entry.provisos else ""),
             ),
-            entry.evidence,
+            tuple(entry.evidence),
         )
         for entry, who in zip(entries, people, strict=True)
     )

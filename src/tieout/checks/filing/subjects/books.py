@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import cached_property
 
 from tieout.checks.contract import Context, Notice
-from tieout.checks.filing.clock import ZoneNeeded
+from tieout.checks.filing.clock import ONE_DAY, ZoneNeeded
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.notices import log_notices
 from tieout.checks.filing.read.patrons import PatronList
@@ -51,6 +52,7 @@ class Books:
         ledger.account()
         as_at = context.as_at or context.today
         self.run = Run(rules, as_at, floored=self._is_floored())
+        self._sources: dict[date | None, tuple[str, ...]] = {}
         self._kin: dict[date, Kin] = {}
         self._caveats: dict[date, tuple[Finding, ...]] = {}
 
@@ -83,6 +85,15 @@ class Books:
                 "is checked."
             )
 
+    def sources_around(self, day: date | None) -> tuple[str, ...]:
+        """The logs that may have a row on this day or beside it."""
+        if day not in self._sources:
+            days = (day - ONE_DAY, day, day + ONE_DAY) if day else ()
+            pairs = zip(self.logs, self.coverage.extents, strict=True)
+            near = (log for log, extent in pairs if log.faults or any(map(extent.covers, days)))
+            self._sources[day] = tuple(dict.fromkeys(log.table.source for log in near))
+        return self._sources[day]
+
     def days(self) -> list[date]:
         return sorted(filter(None, self.ledger.rows))
 
@@ -101,17 +112,18 @@ class Books:
 
     def above(self, cents: int, day: date) -> list[str]:
         """Those who may have more than this on the day, in both directions together."""
-        amounts, found = self.ledger.cents, []
-        for person, rows in self.ledger.rows.get(day, {}).items():
-            total = 0
-            for row in rows:
-                amount = amounts[row]
-                total += (
-                    cents + 1 if amount is None or self.ledger.kind[row].foreign else abs(amount)
-                )
-            if total > cents:
-                found.append(person)
-        return sorted(found)
+        size, of_day = self._sizes.__getitem__, self.ledger.rows.get(day, {})
+        return sorted([person for person, rows in of_day.items() if sum(map(size, rows)) > cents])
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        """Each row's amount without its sign. One that is not known may be any size."""
+        unknown, ledger = self.rules.limit + 1, self.ledger
+        sizes = [unknown if cents is None else abs(cents) for cents in ledger.cents]
+        foreign = {kind for kind in ledger.kinds if kind.foreign}
+        for row in ledger.rows_of(foreign):
+            sizes[row] = unknown
+        return sizes
 
     def kin(self, day: date) -> Kin:
         if day not in self._kin:

@@ -1,11 +1,11 @@
 """The subjects in a casino's papers: each draft, and each day that no draft reports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Remark, Subject
-from tieout.checks.filing.clock import ONE_DAY
+from tieout.checks.filing.clock import ONE_DAY, Clock
 from tieout.checks.filing.read.acknowledgement import Acknowledgement
 from tieout.checks.filing.read.reports import Listed, Register
 from tieout.checks.filing.records import DIRECTIONS, Draft, NamedDraft, Patron, Transaction, is_card
@@ -13,6 +13,7 @@ from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.draft import DraftCase, corrected
 from tieout.checks.filing.rules.judgement import Reported
 from tieout.checks.filing.rules.patron_day import DayOfCash, PatronDay
+from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.subjects.batches import BatchReader
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.lives import latest_states, with_successors
@@ -21,7 +22,7 @@ from tieout.checks.filing.subjects.pack import Pack
 from tieout.checks.filing.subjects.patterns import find_patterns
 from tieout.checks.filing.subjects.receipts import Receipts
 from tieout.checks.filing.subjects.supplied import Supplied
-from tieout.checks.filing.subjects.sweep import sweep, with_kin
+from tieout.checks.filing.subjects.sweep import Unreported, day_of_cash, sweep, with_kin
 from tieout.checks.filing.subjects.unsure import Unsure
 from tieout.core.questions import Question
 from tieout.core.results import Finding, Result
@@ -49,8 +50,18 @@ class Facts(NamedTuple):
     of: tuple[Draft, Reported] | DayOfCash
     periods: tuple[tuple[str, str], ...]
     floored: bool
-    clock: str
+    clock: Clock
     doubts: tuple[Question, ...]
+
+
+class Pending(NamedTuple):
+    """Stands for a subject's facts, which are gathered only when it is built or compared."""
+
+    gather: Callable[[Any], Facts]
+    of: NamedDraft | Unreported
+
+    def __repr__(self) -> str:
+        return repr(self.gather(self.of))
 
 
 class FilingIndex(Index):
@@ -65,11 +76,10 @@ class FilingIndex(Index):
         reader = BatchReader(books, self._matcher, self._receipts, papers.schema)
         drafts = latest_states([self._rows_of(table) for table in papers.registers])
         drafts += (named for batch in papers.batches for named in reader.drafts(batch))
-        seen: dict[str, int] = {}
-        self._drafts = with_successors(
-            [self._as_corrected(named, _unique(named.draft.key, seen)) for named in drafts],
-            books.people,
-        )
+        if context.corrections:
+            seen: dict[str, int] = {}
+            drafts = [self._as_corrected(each, _unique(each.draft.key, seen)) for each in drafts]
+        self._drafts = with_successors(drafts, books.people)
         self._faults += self._receipts.unused()
         for named in self._drafts:
             self._supplied.add(named)
@@ -82,28 +92,24 @@ class FilingIndex(Index):
         if ids := self._unsure.ids():
             yield Subject(_TABLES, self._context.files, ids)
         seen: dict[str, int] = {}
+        of_draft, of_day, sources = self._of_draft, self._of_day, self._books.sources_around
         for named in self._drafts:
-            draft, reported = named.draft, self._reported(named)
-            files = _sources(reported.entries, draft.source)
-            records = (*reported.named, *map(id_key, reported.linked))
-            doubts = () if draft.life.replaced_by else self._unsure.on(records, draft.day)
-            yield Subject(
-                _unique(draft.key, seen), files, self._facts((draft, reported), draft.day, doubts)
-            )
-        for cash in self._missing:
-            records = tuple(sorted({r for entry in cash.entries for r in entry.holders.records}))
-            facts = self._facts(cash, cash.day, self._unsure.on(records, cash.day))
-            yield Subject(_unique(cash.key, seen), _sources(cash.entries), facts)
+            draft = named.draft
+            files = (draft.source, *sources(draft.day))
+            yield Subject(_unique(draft.key, seen), files, Pending(of_draft, named))
+        for found in self._missing:
+            name = _unique(found.name, seen)
+            yield Subject(name, sources(found.day), Pending(of_day, found))
         for pattern in find_patterns(self._books) if self._context.patterns else ():
             yield Subject(_unique(pattern.key, seen), pattern.sources, pattern)
 
     def build(self, subject: Subject) -> list[Outcome]:
         if subject.name == _TABLES:
             return list(self._unsure.cases())
-        facts: Facts | Result = subject.facts
-        if isinstance(facts, Result):
-            return [facts]
-        run = self._books.run._replace(periods=facts.periods)
+        if isinstance(subject.facts, Result):
+            return [subject.facts]
+        facts: Facts = subject.facts.gather(subject.facts.of)
+        run = Run(self._books.rules, self._books.run.as_at, facts.periods, facts.floored)
         if isinstance(facts.of, DayOfCash):
             return [in_doubt(PatronDay(facts.of, run), facts.doubts, DIRECTIONS)]
         return [in_doubt(DraftCase(*facts.of, run), facts.doubts, ("log_qualifying_total",))]
@@ -139,12 +145,22 @@ class FilingIndex(Index):
         elif books.logs and not self._missing:
             yield Notice("The sweep found nobody above the threshold with no report supplied.")
 
+    def _of_draft(self, named: NamedDraft) -> Facts:
+        draft, reported = named.draft, self._reported(named)
+        records = (*reported.named, *map(id_key, reported.linked))
+        doubts = () if draft.life.replaced_by else self._unsure.on(records, draft.day)
+        return self._facts((draft, reported), draft.day, doubts)
+
+    def _of_day(self, found: Unreported) -> Facts:
+        cash = day_of_cash(self._books, self._supplied, found)
+        records = sorted({record for entry in cash.entries for record in entry.holders.records})
+        return self._facts(cash, cash.day, self._unsure.on(records, cash.day))
+
     def _facts(
         self, of: tuple[Draft, Reported] | DayOfCash, day: date | None, doubts: tuple[Question, ...]
     ) -> Facts:
         books = self._books
-        clock = books.rules.house_settings["gaming day"]
-        return Facts(of, books.coverage.periods(day), books.run.floored, clock, doubts)
+        return Facts(of, books.coverage.periods(day), books.run.floored, books.rules.clock, doubts)
 
     def _rows_of(self, table: Table) -> list[NamedDraft]:
         register = Register(table, self._context)
@@ -195,39 +211,34 @@ class FilingIndex(Index):
         """The people that a draft names, with their rows of its day and of the days beside it."""
         books, draft = self._books, named.draft
         people, day, obstacle = books.people, draft.day, named.obstacle
-        records = [*{r: None for record in named.records for r in people.records(record)}]
         own = tuple(map(people.key, named.records))
-        linked = tuple([record for record in records if id_key(record) not in own])
+        linked = people.linked_to(own)
+        records = (*map(people.spelling, own), *linked)
         entries: list[Transaction] = []
         if day:
             persons = dict.fromkeys(map(people.person, own))
             entries = books.ledger.transactions(persons, (day - ONE_DAY, day, day + ONE_DAY, None))
-            for person in persons:
-                kin = {
-                    other: ask
-                    for other, ask in books.kin(day).get(person, {}).items()
-                    if other not in persons
-                }
-                entries = with_kin(books, person, day, entries, kin) if kin else entries
+            for person, kin in books.kin(day).items():
+                if person in persons:
+                    others = {other: ask for other, ask in kin.items() if other not in persons}
+                    entries = with_kin(books, person, day, entries, others)
             obstacle = books.coverage.obstacle(day) or obstacle
         if damaged := [record for record in records if not people.is_sound(record)]:
             obstacle = obstacle or f"The patron record {listed(damaged)} could not be read"
-        others = self._supplied.repeats_of(named)
-        repeated = (_repeated(draft, others, books.rules),) if others else ()
+        twins = self._supplied.repeats_of(named)
+        repeated = (_repeated(draft, twins, books.rules),) if twins else ()
         return Reported(
             named=own,
             linked=linked,
-            link_evidence=people.cite(records) if linked else (),
+            link_evidence=people.cite(people.records(own[0]) if len(own) == 1 else records)
+            if linked
+            else (),
             identification=named.identification or people.identification(draft.patron or "", day),
             entries=entries,
             obstacle=obstacle,
             remarks=(*named.remarks, *repeated, *(books.caveats(day) if day else ())),
             name=people.name(own[0]) if own else None,
         )
-
-
-def _sources(entries: Sequence[Transaction], *first: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*first, *[entry.source for entry in entries]]))
 
 
 def _unique(key: str, seen: dict[str, int]) -> str:

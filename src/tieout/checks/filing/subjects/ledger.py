@@ -7,14 +7,23 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import attrgetter
 
 from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.appearance import Look
 from tieout.checks.filing.read.log import Log, Undoes
 from tieout.checks.filing.read.treatment import Kind
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION
-from tieout.checks.filing.records import Ask, Holders, Proviso, Transaction, Treatment, in_order
+from tieout.checks.filing.records import (
+    Ask,
+    Cited,
+    Holders,
+    Proviso,
+    Transaction,
+    Treatment,
+    in_order,
+)
 from tieout.checks.filing.subjects.people import People
 from tieout.core.evidence import Evidence
 from tieout.core.words import digest
@@ -51,7 +60,9 @@ class Ledger:
             self.holders += map(people.holders(number).__getitem__, log.who)
             self.undoes |= {start + row: undoes for row, undoes in log.undoes.items()}
             self.bad.update(start + row for row in log.faults)
-        self.treatment: list[Treatment] = [kind.treatment for kind in self.kind]
+        self.kinds = set(self.kind)
+        self.has_negative_rows = min(filter(None, self.cents), default=0) < 0
+        self.treatment: list[Treatment] = list(map(attrgetter("treatment"), self.kind))
         self.copies: dict[int, list[int]] = {}
         """For a row that stands, the others that repeat it."""
         self.repeats: set[int] = set()
@@ -69,6 +80,9 @@ class Ledger:
     def span(self, log: int) -> range:
         return range(self.starts[log], self.starts[log + 1])
 
+    def rows_of(self, kinds: Collection[Kind]) -> list[int]:
+        return list(compress(count(), map(kinds.__contains__, self.kind))) if kinds else []
+
     def provide(self, row: int, proviso: Proviso) -> None:
         self.provisos[row] = (*self.provisos.get(row, ()), proviso)
 
@@ -77,17 +91,18 @@ class Ledger:
 
     def index(self) -> None:
         """Cash counts for whoever handled it and for whoever it was handled for."""
-        self.rows = {day: {} for day in dict.fromkeys(self.day)}
-        rows, skipped = self.rows, self.repeats | self.open_days.keys() | self._no_transactions()
-        for row, (day, holders) in enumerate(zip(self.day, self.holders, strict=True)):
+        rows = self.rows = {day: {} for day in dict.fromkeys(self.day)}
+        of_house = {kind for kind in self.kinds if kind.treatment.type == NOT_A_TRANSACTION}
+        left_out = self.repeats.union(self.rows_of(of_house))
+        skipped = left_out | self.open_days.keys()
+        for row, of_day, holders in zip(count(), map(rows.__getitem__, self.day), self.holders):
             if row not in skipped:
-                of_day = rows[day]
                 for person in holders.people or (NOBODY,):
                     if person in of_day:
                         of_day[person].append(row)
                     else:
                         of_day[person] = [row]
-        for row in sorted(self.open_days.keys() - self.repeats - self._no_transactions()):
+        for row in sorted(self.open_days.keys() - left_out):
             for open_day in self.open_days[row]:
                 for person in self.holders[row].people or (NOBODY,):
                     rows.setdefault(open_day, {}).setdefault(person, []).append(row)
@@ -125,12 +140,13 @@ class Ledger:
         self, people: Collection[str], days: Iterable[date | None]
     ) -> list[Transaction]:
         """In order of time. A row that one of these people handled for another comes once."""
-        found = []
+        found = {}
         for day in days:
             if of_day := self.rows.get(day):
-                rows = {row for person in people if person in of_day for row in of_day[person]}
-                found += [self.transaction(row, day) for row in rows]
-        return sorted(found, key=in_order)
+                for person in people:
+                    for row in of_day.get(person, ()):
+                        found[row, day] = self.transaction(row, day)
+        return sorted(found.values(), key=in_order)
 
     def transaction(self, row: int, day: date | None) -> Transaction:
         number = self.log_of(row)
@@ -154,7 +170,7 @@ class Ledger:
             cents=cents,
             treatment=self.treatment[row],
             source=log.table.source,
-            evidence=(log.table.cite(place), *map(self._cite, copies)),
+            evidence=tuple(map(self._cite, (row, *copies))) if copies else Cited(log.table, place),
             flaw=flaw,
             ragged=log.ragged.get(place, False),
             copies=1 + len(copies),
@@ -164,10 +180,6 @@ class Ledger:
     def _cite(self, row: int) -> Evidence:
         number = self.log_of(row)
         return self.logs[number].table.cite(row - self.starts[number])
-
-    def _no_transactions(self) -> set[int]:
-        kinds = {kind for kind in set(self.kind) if kind.treatment.type == NOT_A_TRANSACTION}
-        return {row for row, kind in enumerate(self.kind) if kind in kinds} if kinds else set()
 
 
 def _if_carried(log: Log) -> Proviso:

@@ -9,10 +9,10 @@ from itertools import product
 from tieout.checks.contract import Notice
 from tieout.checks.filing.read.treatment import NOT_GAMING
 from tieout.checks.filing.records import DIRECTIONS, SPOKEN, Direction
-from tieout.checks.filing.rules.patron_day import DayOfCash
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.ledger import NOBODY, REPEATED, why_not
 from tieout.checks.filing.subjects.supplied import Supplied
+from tieout.checks.filing.subjects.sweep import Unreported
 from tieout.core.money import from_units
 from tieout.core.results import Row, Section
 from tieout.core.words import counted, some_of
@@ -41,7 +41,7 @@ class Sums:
 
 
 class Pack:
-    def __init__(self, books: Books, supplied: Supplied, missing: Sequence[DayOfCash]) -> None:
+    def __init__(self, books: Books, supplied: Supplied, missing: Sequence[Unreported]) -> None:
         self._books, self._ledger, self._supplied, self._missing = (
             books,
             books.ledger,
@@ -63,7 +63,7 @@ class Pack:
                 f"{some_of(days)}. It is not known to be one person's, so it was not added up.",
                 warning=True,
             )
-        if any(kind.treatment.reason == NOT_GAMING for kind in set(ledger.kind)):
+        if any(kind.treatment.reason == NOT_GAMING for kind in ledger.kinds):
             yield self._other_trade()
 
     def sections(self) -> Iterator[Section]:
@@ -143,8 +143,8 @@ class Pack:
                         unreported = [row for row in rows if classes.get((row, way)) != _REPORTED]
                         mark(unreported, way, _DUE if is_sure else _OPEN)
         for cash in self._missing:
-            for person in cash.alike:
-                for way in cash.unreported:
+            for person in (cash.person, *cash.joined) if cash.joined else ():
+                for way in cash.ways:
                     rows = ledger.rows[cash.day][person]
                     mark([row for row in rows if (row, way) not in classes], way, _OPEN)
         return classes

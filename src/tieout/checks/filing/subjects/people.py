@@ -5,7 +5,14 @@ from collections.abc import Hashable, Iterable, Sequence
 from datetime import date
 from functools import cached_property
 
-from tieout.checks.filing.read.appearance import Look, Name, is_description, look_of, name_of
+from tieout.checks.filing.read.appearance import (
+    Look,
+    Name,
+    card_and_name,
+    is_description,
+    look_of,
+    name_of,
+)
 from tieout.checks.filing.read.log import Log, Who
 from tieout.checks.filing.read.patrons import PatronList, with_name
 from tieout.checks.filing.read.placeholders import (
@@ -38,7 +45,6 @@ _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
 # What a system books uncarded play under.
 _HOUSE_NUMBER = re.compile(r"9{4,}|-1")
 _NAMES_OF_A_HOUSE_CARD = 3
-_CARD = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 
 
 class People:
@@ -80,6 +86,8 @@ class People:
 
     def key(self, record: str) -> str:
         """An account number that the list gives to one record stands for that record."""
+        if record in self._listed:
+            return record
         key = id_key(record)
         return self._card_of.get(key, key)
 
@@ -90,6 +98,11 @@ class People:
     def records(self, record: str) -> tuple[str, ...]:
         """Every record of the same person, lowest first, spelled as the list spells them."""
         return self._links.get(self.key(record)) or (self.spelling(record),)
+
+    def linked_to(self, keys: Sequence[str]) -> tuple[str, ...]:
+        """The other records of the same people."""
+        found = [r for key in keys for r in self._links.get(key, ()) if id_key(r) not in keys]
+        return tuple(dict.fromkeys(found))
 
     def spelling(self, record: str) -> str:
         key = self.key(record)
@@ -103,10 +116,11 @@ class People:
         return self.spelling(record) if is_card(record) else self._spellings[record]
 
     def name(self, record: str) -> str | None:
-        keys = list(map(id_key, self.records(record)))
-        names = [patron.name for patron in map(self.patron, keys) if patron]
-        names += [self._logged_names.get(key, "") for key in keys]
-        return next(filter(is_stated, filter(None, names)), None)
+        records = self.records(record)
+        for patron in map(self.patron, records):
+            if patron and is_stated(name := patron.name):
+                return name
+        return next(filter(None, (self._logged_names.get(id_key(r)) for r in records)), None)
 
     def patron(self, record: str) -> Patron | None:
         found = self._listed.get(self.key(record))
@@ -153,7 +167,7 @@ class People:
         return listing.identification(row)
 
     def is_sound(self, record: str) -> bool:
-        found = self._listed.get(id_key(record))
+        found = self._listed.get(self.key(record))
         return found is None or found[1] not in found[0].faults
 
     @cached_property
@@ -216,8 +230,8 @@ class People:
         if cells in self._listed and cells not in self._house_numbers:
             return (str(cells),), ()
         who = log.who_is(cells)
-        card, name_in_card = _card_and_name(who.patron_id)
-        card_in_name, written = _card_and_name(_written_name(who))
+        card, name_in_card = card_and_name(who.patron_id)
+        card_in_name, written = card_and_name(_written_name(who))
         cards = self._cards(card) or self._cards(who.account_number)
         cards = cards or self._cards(card_in_name if has_figure(card_in_name) else "")
         if not (names_a_patron(written) and is_stated(written)):
@@ -241,7 +255,7 @@ class People:
         return (agents, (*own, *acted_for)) if agents else (own, acted_for)
 
     def _others(self, cell: str) -> tuple[str, ...]:
-        card, name = _card_and_name(cell)
+        card, name = card_and_name(cell)
         return self._cards(card) or self._named(name)
 
     def _find_house_numbers(self, logs: Sequence[Log]) -> set[str]:
@@ -332,18 +346,6 @@ def _freshness(listed: tuple[PatronList, int]) -> tuple[bool, date, str]:
         listing.verified_on[row] or date.min,
         str(listing.patrons[row]),
     )
-
-
-def _card_and_name(cell: str) -> tuple[str, str]:
-    """A cell may hold a card, a name or a description, or both, as "Ada Marlow (4417)" does."""
-    if not has_figure(cell):
-        return cell, cell
-    if is_label(cell) or (" " in cell and is_description(cell)):
-        return "", cell
-    cards = _CARD.findall(cell)
-    name = _CARD.sub("", cell).strip(" -–:,#()[]")
-    is_both = len(cards) == 1 and len(name.replace(",", " ").split()) > 1
-    return (cards[0], name) if is_both else (cell, "")
 
 
 def _are_strangers(written: set[str]) -> bool:

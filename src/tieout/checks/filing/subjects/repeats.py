@@ -24,8 +24,10 @@ _ROWS_THAT_TELL = 2
 
 def settle_repeats(ledger: Ledger) -> None:
     if len(ledger.logs) == 1:
-        ids = list(filter(None, ledger.ids))
-        if len(set(ids)) == len(ids):
+        table = ledger.logs[0].table
+        at = table.positions.get("transaction_id")
+        ids = table.grid.fields[at] if at is not None else None
+        if ids is None or len(ids.values) >= len(ids.cells):
             return
     _Repeats(ledger).settle()
 

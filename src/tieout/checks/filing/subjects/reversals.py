@@ -17,7 +17,7 @@ _PLAIN = ("", "cash_in", "cash_out")
 
 def settle_signs(ledger: Ledger) -> None:
     """Make each amount positive whose type its log writes as negative, as many do cash out."""
-    if min(filter(None, ledger.cents), default=0) >= 0:
+    if not ledger.has_negative_rows:
         return
     votes: dict[Hashable, _Vote] = {}
     for number, log in enumerate(ledger.logs):
@@ -86,11 +86,11 @@ class Reversals:
 
     def settle(self) -> None:
         ledger = self._ledger
-        undoing = {kind for kind in set(ledger.kind) if kind.undoes}
+        undoing = {kind for kind in ledger.kinds if kind.undoes}
         rows = set(ledger.undoes)
-        if undoing or min(filter(None, ledger.cents), default=0) < 0:
-            pairs = enumerate(zip(ledger.cents, ledger.kind, strict=True))
-            rows.update(row for row, (cents, kind) in pairs if (cents or 0) < 0 or kind in undoing)
+        rows.update(ledger.rows_of(undoing))
+        if ledger.has_negative_rows:
+            rows.update(row for row, cents in enumerate(ledger.cents) if (cents or 0) < 0)
         rows = {row for row in rows - ledger.repeats if ledger.day[row] and ledger.cents[row]}
         if not rows:
             return

@@ -17,6 +17,7 @@ class Supplied:
     def __init__(self, people: People) -> None:
         self.at: dict[Place, list[Draft]] = {}
         self._people = people
+        self._has_repeats = False
         # The names of drafts with no place, by the person or else the day that they do give.
         self._unplaced: dict[str | date | None, list[str]] = {}
 
@@ -25,6 +26,7 @@ class Supplied:
         if draft.life.status in _GONE:
             return
         for place in self._places(draft, (*named.records, *named.also)):
+            self._has_repeats = self._has_repeats or place in self.at
             self.at.setdefault(place, []).append(draft)
         if not (named.records and draft.day and draft.direction):
             self.add_unplaced(draft.id, draft.patron, draft.day)
@@ -38,9 +40,8 @@ class Supplied:
         return [*self._unplaced.get(person, ()), *self._unplaced.get(day, ())]
 
     def repeats_of(self, named: NamedDraft) -> list[Draft]:
-        places = (
-            [] if named.draft.life.status in _GONE else self._places(named.draft, named.records)
-        )
+        is_alone = named.draft.life.status in _GONE or not self._has_repeats
+        places = [] if is_alone else self._places(named.draft, named.records)
         return [other for place in places for other in self.at[place] if other is not named.draft]
 
     def _places(self, draft: Draft, records: Sequence[str]) -> list[Place]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from tieout.checks.filing.records import (
     DIRECTIONS,
@@ -23,7 +24,23 @@ from tieout.core.results import Finding
 from tieout.core.words import listed, some_of
 
 
-def sweep(books: Books, supplied: Supplied) -> Iterator[DayOfCash]:
+class Unreported(NamedTuple):
+    """What the sweep found. `day_of_cash` gathers its rows."""
+
+    name: str
+    day: date
+    person: str
+    ways: Ways
+    """The directions that no report covers."""
+    over: Ways
+    """Those of them in which the person's own rows may be above the threshold."""
+    joined: dict[str, Ask]
+    """Others who would take the person above it, with the question whether they are the same."""
+    row: int | None = None
+    """For cash that is nobody's, the one row that is above it."""
+
+
+def sweep(books: Books, supplied: Supplied) -> Iterator[Unreported]:
     """Oldest first, which is the order of the due dates."""
     for day in books.days():
         yield from _Day(books, supplied, day).swept()
@@ -50,71 +67,34 @@ class _Day:
         self._asked: set[str] = set()
         """Those whose cash is already in another's question."""
 
-    def swept(self) -> Iterator[DayOfCash]:
+    def swept(self) -> Iterator[Unreported]:
+        reported = self._supplied.at
         for person in sorted({*self._books.above(self._limit, self._day), *self._kin}, key=rank):
             if person == NOBODY:
                 yield from self._of_nobody()
-            elif ways := tuple(way for way in DIRECTIONS if not self._is_reported(person, way)):
-                yield from self._of_person(person, ways)
+                continue
+            ways = tuple([way for way in DIRECTIONS if (person, self._day, way) not in reported])
+            over = tuple([way for way in ways if self._is_over(person, way)])
+            joined = self._who_would_cross(person, ways, over) if person in self._kin else {}
+            if joined:
+                self._asked |= {person, *joined}
+            if over or joined:
+                yield Unreported(f"{person} {self._day}", self._day, person, ways, over, joined)
 
-    def _of_nobody(self) -> Iterator[DayOfCash]:
+    def _of_nobody(self) -> Iterator[Unreported]:
         """Cash with no patron is not one person's, so only a row that is large by itself is due."""
         ledger, most = self._books.ledger, self._books.most
         rows = [
             r for r in self._rows[NOBODY] if any(most([r], w) > self._limit for w in DIRECTIONS)
         ]
-        for entry in sorted((ledger.transaction(row, self._day) for row in rows), key=in_order):
-            yield DayOfCash(self._day, [entry], DIRECTIONS, remarks=tuple(self._remarks(NOBODY)))
+        for row in sorted(rows, key=lambda row: in_order(ledger.transaction(row, self._day))):
+            name = f"{ledger.label(row)} {self._day}"
+            yield Unreported(name, self._day, NOBODY, DIRECTIONS, (), {}, row)
 
-    def _of_person(self, person: str, ways: Ways) -> Iterator[DayOfCash]:
-        books, day, kin = self._books, self._day, self._kin.get(person, {})
-        over = [way for way in ways if self._is_over(person, way)]
-        joined = self._who_would_cross(person, [way for way in ways if way not in over], over)
-        if not over and not joined:
-            return
-        entries = self._own_rows(person, over)
-        if joined:
-            self._asked |= {person, *joined}
-            entries = with_kin(books, person, day, entries, joined)
-        records = books.people.records(person)
-        cards = tuple(filter(is_card, records))
-        remarks = list(self._remarks(person))
-        if others := [ask.subject for other, ask in kin.items() if other not in joined]:
-            message = f"{listed(others, 'or')} may be one person, so the total may be higher."
-            remarks.append(books.rules.finding("may_be_one_person", message, severity="info"))
-        yield DayOfCash(
-            day=day,
-            entries=entries,
-            unreported=ways,
-            who=books.people.label(records[0]),
-            cards=cards,
-            name=books.people.name(person),
-            identification=books.people.identification(cards[0], day)
-            if cards
-            else Identification({}),
-            on_behalf=dict(self._on_behalf(person, entries)),
-            alike=(person, *joined) if joined else (),
-            link_evidence=books.people.cite(cards) if cards[1:] else (),
-            remarks=tuple(remarks),
-        )
-
-    def _own_rows(self, person: str, over: Sequence[Direction]) -> list[Transaction]:
-        entries = self._books.ledger.transactions([person], [self._day, None])
-        if ask := self._books.likeness.within(person, self._day):
-            largest = max(entries, key=lambda entry: entry.cents or 0)
-            entries = [e if e is largest else _provided(e, if_same(ask)) for e in entries]
-        # If another record is this person, its report is theirs too.
-        for other, ask in self._kin.get(person, {}).items():
-            if over and all(self._is_reported(other, way) for way in over):
-                entries = [_provided(entry, if_different(ask)) for entry in entries]
-        return entries
-
-    def _who_would_cross(
-        self, person: str, ways: Sequence[Direction], over: Sequence[Direction]
-    ) -> dict[str, Ask]:
+    def _who_would_cross(self, person: str, ways: Ways, over: Ways) -> dict[str, Ask]:
         """The others who would take this person above the threshold, and have no report coming."""
         joined: dict[str, Ask] = {}
-        for way in ways if person in self._kin else ():
+        for way in (way for way in ways if way not in over):
             free = {
                 other: ask
                 for other, ask in self._kin[person].items()
@@ -133,30 +113,73 @@ class _Day:
     def _is_reported(self, person: str, direction: Direction) -> bool:
         return (person, self._day, direction) in self._supplied.at
 
-    def _remarks(self, person: str) -> Iterator[Finding]:
-        books, day = self._books, self._day
-        if obstacle := books.coverage.obstacle(day):
-            message = f"{obstacle}, so the total may be higher."
-            yield books.rules.finding("day_partly_covered", message, severity="info")
-        yield from books.caveats(day)
-        if drafts := self._supplied.unplaced(person, day):
-            message = (
-                f"{some_of(dict.fromkeys(drafts))} could not be tied to a patron, day and "
-                "direction, and may be this report."
-            )
-            yield books.rules.finding("draft_not_placed", message, severity="info")
 
-    def _on_behalf(
-        self, person: str, entries: Sequence[Transaction]
-    ) -> Iterator[tuple[Direction, str]]:
-        """A register names one person a row, though the report behind it may name the agent too."""
-        for direction in DIRECTIONS if any(e.holders.acted_for for e in entries) else ():
-            others = {e.holders.acted_for for e in entries if e.treatment.may_count(direction)}
-            if len(others) == 1 and person not in (acted_for := others.pop()):
-                places = ((other, self._day, direction) for other in acted_for)
-                drafts = [draft for place in places for draft in self._supplied.at.get(place, ())]
-                if drafts and not drafts[0].subtotals:
-                    yield direction, drafts[0].id
+def day_of_cash(books: Books, supplied: Supplied, found: Unreported) -> DayOfCash:
+    day, person, people = found.day, found.person, books.people
+    remarks = list(_remarks(books, supplied, found))
+    if found.row is not None:
+        entry = books.ledger.transaction(found.row, day)
+        return DayOfCash(day, [entry], found.ways, remarks=tuple(remarks))
+    entries = _own_rows(books, supplied, found)
+    if found.joined:
+        entries = with_kin(books, person, day, entries, found.joined)
+    kin = books.kin(day).get(person, {})
+    if others := [ask.subject for other, ask in kin.items() if other not in found.joined]:
+        message = f"{listed(others, 'or')} may be one person, so the total may be higher."
+        remarks.append(books.rules.finding("may_be_one_person", message, severity="info"))
+    records = people.records(person)
+    cards = tuple(filter(is_card, records))
+    return DayOfCash(
+        day=day,
+        entries=entries,
+        unreported=found.ways,
+        who=people.label(records[0]),
+        cards=cards,
+        name=people.name(person),
+        identification=people.identification(cards[0], day) if cards else Identification({}),
+        on_behalf=dict(_on_behalf(supplied, found, entries)),
+        link_evidence=people.cite(cards) if cards[1:] else (),
+        remarks=tuple(remarks),
+    )
+
+
+def _own_rows(books: Books, supplied: Supplied, found: Unreported) -> list[Transaction]:
+    person, day = found.person, found.day
+    entries = books.ledger.transactions([person], [day, None])
+    if ask := books.likeness.within(person, day):
+        largest = max(entries, key=lambda entry: entry.cents or 0)
+        entries = [e if e is largest else _provided(e, if_same(ask)) for e in entries]
+    # If another record is this person, its report is theirs too.
+    for other, ask in books.kin(day).get(person, {}).items():
+        if found.over and all((other, day, way) in supplied.at for way in found.over):
+            entries = [_provided(entry, if_different(ask)) for entry in entries]
+    return entries
+
+
+def _remarks(books: Books, supplied: Supplied, found: Unreported) -> Iterator[Finding]:
+    if obstacle := books.coverage.obstacle(found.day):
+        message = f"{obstacle}, so the total may be higher."
+        yield books.rules.finding("day_partly_covered", message, severity="info")
+    yield from books.caveats(found.day)
+    if drafts := supplied.unplaced(found.person, found.day):
+        message = (
+            f"{some_of(dict.fromkeys(drafts))} could not be tied to a patron, day and "
+            "direction, and may be this report."
+        )
+        yield books.rules.finding("draft_not_placed", message, severity="info")
+
+
+def _on_behalf(
+    supplied: Supplied, found: Unreported, entries: Sequence[Transaction]
+) -> Iterator[tuple[Direction, str]]:
+    """A register names one person a row, though the report behind it may name the agent too."""
+    for direction in DIRECTIONS if any(e.holders.acted_for for e in entries) else ():
+        others = {e.holders.acted_for for e in entries if e.treatment.may_count(direction)}
+        if len(others) == 1 and found.person not in (acted_for := others.pop()):
+            places = ((other, found.day, direction) for other in acted_for)
+            drafts = [draft for place in places for draft in supplied.at.get(place, ())]
+            if drafts and not drafts[0].subtotals:
+                yield direction, drafts[0].id
 
 
 def _provided(entry: Transaction, proviso: Proviso) -> Transaction:
