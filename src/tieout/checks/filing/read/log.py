@@ -88,6 +88,7 @@ class Log:
         self.has_cards_and_names = table.has("patron_id") and any(
             map(table.has, ("patron_name", "last_name"))
         )
+        self.descriptions = self._columns.get("description", ())
         self._place = place_of(table)
         self.says_tender = "tender" in self._columns
         self.ids = table.texts("transaction_id")

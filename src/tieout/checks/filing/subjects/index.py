@@ -1,6 +1,6 @@
 """The subjects in a casino's papers: each draft, and each day that no draft reports."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -54,16 +54,6 @@ class Facts(NamedTuple):
     doubts: tuple[Question, ...]
 
 
-class Pending(NamedTuple):
-    """Stands for a subject's facts, which are gathered only when it is built or compared."""
-
-    gather: Callable[[Any], Facts]
-    of: NamedDraft | Unreported
-
-    def __repr__(self) -> str:
-        return repr(self.gather(self.of))
-
-
 class FilingIndex(Index):
     def __init__(self, papers: Papers, rules: FilingRules, context: Context) -> None:
         self._papers, self._context = papers, context
@@ -92,23 +82,30 @@ class FilingIndex(Index):
         if ids := self._unsure.ids():
             yield Subject(_TABLES, self._context.files, ids)
         seen: dict[str, int] = {}
-        of_draft, of_day, sources = self._of_draft, self._of_day, self._books.sources_around
+        sources = self._books.sources_around
         for named in self._drafts:
             draft = named.draft
             files = (draft.source, *sources(draft.day))
-            yield Subject(_unique(draft.key, seen), files, Pending(of_draft, named))
+            yield Subject(_unique(draft.key, seen), files, named)
         for found in self._missing:
             name = _unique(found.name, seen)
-            yield Subject(name, sources(found.day), Pending(of_day, found))
+            yield Subject(name, sources(found.day), found)
         for pattern in find_patterns(self._books) if self._context.patterns else ():
             yield Subject(_unique(pattern.key, seen), pattern.sources, pattern)
+
+    def facts(self, subject: Subject) -> Any:
+        if isinstance(subject.facts, NamedDraft):
+            return self._of_draft(subject.facts)
+        return (
+            self._of_day(subject.facts) if isinstance(subject.facts, Unreported) else subject.facts
+        )
 
     def build(self, subject: Subject) -> list[Outcome]:
         if subject.name == _TABLES:
             return list(self._unsure.cases())
         if isinstance(subject.facts, Result):
             return [subject.facts]
-        facts: Facts = subject.facts.gather(subject.facts.of)
+        facts: Facts = self.facts(subject)
         run = Run(self._books.rules, self._books.run.as_at, facts.periods, facts.floored)
         if isinstance(facts.of, DayOfCash):
             return [in_doubt(PatronDay(facts.of, run), facts.doubts, DIRECTIONS)]

@@ -67,6 +67,10 @@ class People:
         self._in_logs: dict[tuple[str, Patron], None] = {}
         """What the logs say of records that no list has."""
         self._births = self._births_by_name(logs)
+        self._ages: dict[Look, set[int]] = {}
+        for look in map(look_of, {text for log in logs for text in log.descriptions}):
+            if look and look.age:
+                self._ages.setdefault(look._replace(age=0), set()).add(look.age)
         self._house_numbers = self._find_house_numbers(logs)
         self.looks: dict[Hashable, tuple[str, Look]] = {}
         """By a row's `who`: the record at the counter, and how it is described."""
@@ -308,7 +312,9 @@ class People:
     def _described(self, text: str, look: Look | None) -> tuple[str, ...]:
         if look is None:
             return ()
-        key = id_key(f"{SEEN}{look.key}")
+        # A clerk may leave out the age of someone who is otherwise described alike.
+        ages = self._ages.get(look._replace(age=0), ()) if look.is_telling else ()
+        key = id_key(f"{SEEN}{(look._replace(age=min(ages)) if len(ages) == 1 else look).key}")
         self._spell(self._spellings, key, text)
         return (key,)
 

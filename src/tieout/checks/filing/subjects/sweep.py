@@ -35,7 +35,7 @@ class Unreported(NamedTuple):
     over: Ways
     """Those of them in which the person's own rows may be above the threshold."""
     joined: dict[str, Ask]
-    """Others who would take the person above it, with the question whether they are the same."""
+    """Others whose cash would add to the person's, with the question whether they are the same."""
     row: int | None = None
     """For cash that is nobody's, the one row that is above it."""
 
@@ -75,7 +75,7 @@ class _Day:
                 continue
             ways = tuple([way for way in DIRECTIONS if (person, self._day, way) not in reported])
             over = tuple([way for way in ways if self._is_over(person, way)])
-            joined = self._who_would_cross(person, ways, over) if person in self._kin else {}
+            joined = self._who_would_count(person, ways, over) if person in self._kin else {}
             if joined:
                 self._asked |= {person, *joined}
             if over or joined:
@@ -91,17 +91,20 @@ class _Day:
             name = f"{ledger.label(row)} {self._day}"
             yield Unreported(name, self._day, NOBODY, DIRECTIONS, (), {}, row)
 
-    def _who_would_cross(self, person: str, ways: Ways, over: Ways) -> dict[str, Ask]:
-        """The others who would take this person above the threshold, and have no report coming."""
+    def _who_would_count(self, person: str, ways: Ways, over: Ways) -> dict[str, Ask]:
+        """The others who would take this person above the threshold, or further above it.
+
+        Of two who are each above it, the first in rank has the other's cash in its question.
+        """
         joined: dict[str, Ask] = {}
-        for way in (way for way in ways if way not in over):
+        for way in ways:
             free = {
                 other: ask
                 for other, ask in self._kin[person].items()
-                if not self._is_over(other, way) and not self._is_reported(other, way)
-                if self._books.most(self._rows[other], way)
+                if not self._is_reported(other, way) and self._books.most(self._rows[other], way)
+                if not self._is_over(other, way) or (way in over and rank(person) < rank(other))
             }
-            is_new = person not in self._asked or not self._asked.issuperset(free)
+            is_new = way in over or not self._asked.issuperset((person, *free))
             rows = {row for each in (person, *free) for row in self._rows[each]}
             if is_new and self._books.most(sorted(rows), way) > self._limit:
                 joined |= free
@@ -151,7 +154,12 @@ def _own_rows(books: Books, supplied: Supplied, found: Unreported) -> list[Trans
         entries = [e if e is largest else _provided(e, if_same(ask)) for e in entries]
     # If another record is this person, its report is theirs too.
     for other, ask in books.kin(day).get(person, {}).items():
-        if found.over and all((other, day, way) in supplied.at for way in found.over):
+        rows, is_first = books.ledger.rows[day][other], rank(other) < rank(person)
+        if found.over and all(
+            (other, day, way) in supplied.at
+            or (is_first and books.most(rows, way) > books.rules.limit)
+            for way in found.over
+        ):
             entries = [_provided(entry, if_different(ask)) for entry in entries]
     return entries
 
