@@ -48,6 +48,8 @@ _TIME = re.compile(
 )
 _PARTS = re.compile(r"\d+(?:st|nd|rd|th)?|[^\W\d_]+", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\w\s,./'’–-]+")
+_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?")
+_PAIRS_AT_END = re.compile(r"\B(?=(?:\d\d)+$)")
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 # With two decimals it may as well be minutes past midnight.
 _FRACTION = re.compile(r"0[.,](?:\d|\d{3,20})")
@@ -82,6 +84,8 @@ def parse_date(text: str, day_first: bool | None = None, *, birth: bool = False)
 
 def parse_timestamp(text: str, day_first: bool | None = None) -> datetime:
     """A date with its time of day. It has a zone only where the text gives one."""
+    if _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(text[:10]), UTC)
     day, clock = _parse(text, day_first, birth=False)
     if clock is None:
         raise BadValue(f'"{text}" has no time of day', "Export the times as well as the dates")
@@ -93,8 +97,8 @@ def parse_time(text: str) -> time:
     """A time of day, alone or after a date. Alone, it may be 0930 or a fraction of a day."""
     if _FRACTION.fullmatch(text):
         return _from_serial(text).time()
-    is_military = text.isdecimal() and len(text) in (3, 4)
-    found = _TIME.fullmatch(f"{text[:-2]}:{text[-2:]}" if is_military else text)
+    is_military = text.isdecimal() and 3 <= len(text) <= 6
+    found = _TIME.fullmatch(_PAIRS_AT_END.sub(":", text) if is_military else text)
     try:
         return _clock(found) if found else parse_timestamp(text, day_first=None).timetz()
     except AmbiguousDate:

@@ -22,9 +22,9 @@ _ROWS_CITED = 5
 _MAP = 'Name it in a map, or map it to "ignore"'
 
 
-def doubt(table: Table, subject: str, note: str, rows: Sequence[int], remedy: str) -> None:
+def doubt(table: Table, subject: str, note: str, rows: Sequence[int] | None, remedy: str) -> None:
     """Ask once about something in a table, such as a code that the check does not know."""
-    cited = map(table.cite, rows[:_ROWS_CITED])
+    cited = map(table.cite, (rows or ())[:_ROWS_CITED])
     table.raised.append(Doubt(_question(table, subject, note, *cited), rows, remedy))
 
 

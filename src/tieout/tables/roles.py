@@ -264,7 +264,9 @@ def could_be(column: Column, field: Field) -> bool:
     if column.kind in ("amount", "count") and not field.is_numeric:
         # "Payments #" may count them, as well as name one.
         return column.kind == "count" and field.holds == "whole" and not _denies(column, field)
-    return field.holds in _HOLDS[column.kind] and not _denies(column, field)
+    # 20260918 is a number until its heading says that it is a date.
+    is_compact = column.kind == "date" and field.holds == "whole" and "date" in field.words
+    return (is_compact or field.holds in _HOLDS[column.kind]) and not _denies(column, field)
 
 
 def _denies(column: Column, field: Field) -> bool:
@@ -339,7 +341,9 @@ def _take_parts(
         if (stands_for := spec.by_name[name].stands_for)
     }
     firm = {
-        o.position for name, o in taken.items() if o.ground <= Ground.HEADING and name != AMOUNT
+        o.position
+        for name, o in taken.items()
+        if o.ground <= Ground.HEADING and name != AMOUNT and o.rank < _OTHER_CONTENT
     }
     open_fields = {
         at: field
@@ -364,6 +368,7 @@ def _take_parts(
         found = {}
     if found:
         found |= _completing(spec, printed, found, open_fields)
+        found |= _remaining(spec, printed, taken, found, open_fields)
     for name, offer in list(taken.items()):
         if offer.position in (*found, *named) or (found and name == AMOUNT):
             del taken[name]
@@ -445,6 +450,27 @@ def _completing(
         if at not in found and min(found) < at < max(found)
         if not field.words & (ALARMS | FEES | DERIVED | TOTAL)
         if any(own and not any(rest) for own, *rest in zip(field.figures, *known, strict=True))
+    }
+
+
+def _remaining(
+    spec: TableSpec,
+    printed: Printed,
+    taken: Mapping[str, Offer],
+    found: Mapping[int, Mapping[str, str]],
+    fields: Mapping[int, Field],
+) -> dict[int, dict[str, str]]:
+    """Any other amount beside the parts is one more, and its heading a code that is not known."""
+    code = next((c.name for c in spec.columns if c.takes_rest and c.name not in taken), None)
+    used = {offer.position for name, offer in taken.items() if name != AMOUNT}
+    used |= {total.whole for total in printed.arithmetic.sums}
+    return {
+        at: {code: field.heading}
+        for at, field in fields.items()
+        if code and at not in found and at not in used and field.is_numeric
+        if field.holds == "amount" or not all(field.figures)
+        if field.words.isdisjoint(DERIVED | TOTAL | ALARMS) and field.words != {AMOUNT}
+        if not says(spec.harmless, [field.words]) and max(field.figures) > 1
     }
 
 

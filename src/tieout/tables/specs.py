@@ -53,6 +53,8 @@ class Column(NamedTuple):
     """For a code: each of its values may have a column of amounts, as Cash and Check do."""
     tells_kind: bool = False
     """For a code: it says what each row is, so the table need not."""
+    takes_rest: bool = False
+    """For such a code: an unknown column of amounts beside those is one more of its values."""
     stands_for: tuple[str, str] | None = None
     """For an amount: it is `amount`, with this value of that code. Each becomes a row."""
     inside_amount: bool = False

@@ -127,7 +127,7 @@ class FilingRules(Rulebook):
             "threshold": f"above {self.money(self.limit)} in one direction",
             "gaming day": f"from {self.clock.start:%H:%M}, "
             f"dated by its {'end' if self.clock.dated_by_end else 'start'}",
-            "time zone": self.time_zone or "none, so times are taken as written",
+            "time zone": str(self.clock.zone or "") or "none, so times are taken as written",
             "ID is stale": f"after {self.id_max_age_days} days",
             "records link on": listed(keys, "or") or "nothing",
             "log floor": self.money(to_units(self.log_floor)) if self.log_floor else "none",

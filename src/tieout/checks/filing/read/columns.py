@@ -14,6 +14,7 @@ from tieout.checks.filing.read.vocabulary import (
     without,
     words_of,
 )
+from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import Field
@@ -22,6 +23,8 @@ from tieout.tables.reshaping import by_value
 
 Columns = dict[str, Sequence[str]]
 
+_MOST_WITHOUT_AMOUNT = 0.25
+_DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
 _IS_A_REVERSAL = re.compile(r"(?i)\W*(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b")
 
 
@@ -30,6 +33,9 @@ def columns_of(table: Table) -> Columns:
     columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
     columns["amount"] = table.texts("amount")
     for complete in (
+        _dittos,
+        _lost_rows,
+        _properties,
         _descriptions,
         _agents,
         _cash_beside_amount,
@@ -47,6 +53,31 @@ def place_of(table: Table) -> str:
         return ""
     texts = " ".join((*table.title, *table.headings))
     return "" if shows("cage", texts) else " ".join(p for p in ("table", "slot") if shows(p, texts))
+
+
+def _dittos(table: Table, columns: Columns) -> None:
+    for name in filter(columns.__contains__, ("patron_id", "patron_name", "description")):
+        if marks := {text for text in table.coded(name).meanings if _DITTO.fullmatch(text)}:
+            above = ""
+            columns[name] = [above := above if text in marks else text for text in columns[name]]
+
+
+def _lost_rows(table: Table, columns: Columns) -> None:
+    """Where many lines have nothing under any amount that is known, theirs may be elsewhere."""
+    parts = [table.grid.fields[part.position].cells for part in table.match.parts]
+    lost = sum(not any(cells) for cells in zip(*parts, strict=True))
+    is_asked = any(left.is_amount for left in table.leftovers)
+    if lost > _MOST_WITHOUT_AMOUNT * len(table.grid.shape.lines) and not is_asked:
+        note = f"{counted(lost, 'row')} had nothing under any column that was read as an amount."
+        remedy = "`tieout inspect` shows those columns. Name any other in a map"
+        doubt(table, "the rows with no amount", note, None, remedy)
+
+
+def _properties(table: Table, columns: Columns) -> None:
+    if len(names := sorted(set(columns.get("property", ())) - {""})) > 1:
+        note = f"The rows are of {some_of(names)}, and were added up as one casino's."
+        remedy = "If they are separate casinos, export and check each by itself"
+        doubt(table, "having several properties", note, range(len(table)), remedy)
 
 
 def _descriptions(table: Table, columns: Columns) -> None:

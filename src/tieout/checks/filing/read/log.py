@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, partial
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
-from tieout.checks.filing.clock import Clock, ZoneNeeded
+from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.columns import columns_of, directions_by_side, place_of
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind, Place
@@ -26,20 +26,20 @@ from tieout.tables.doubts import doubt
 Value = TypeVar("Value")
 Text = TypeVar("Text", bound=Hashable)
 
-_OF_THE_WHOLE_FILE = (AmbiguousDate, AmbiguousAmount, ZoneNeeded)
+_OF_THE_WHOLE_FILE = (AmbiguousDate, AmbiguousAmount)
 # A log is refused whole when most of its rows, and more than this many, are bad.
 _FEW = 20
 _ROWS_AT_ONCE = 2000
 _ROWS_THAT_TELL = 2
 _WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
-_WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d")
+_WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d|^\d{10}")
 _REVERSAL_OF = re.compile(
     r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
     r"(?:(?:txn|trans\w*|entry|slip|ticket|ref|no|id)\b\W*){0,2}([\w/-]*\d[\w/-]*)"
 )
 _CODE_COLUMNS = (
     *("type", "tender", "direction", "voided", "transaction_status", "currency"),
-    *("voided_by", "location", "department", "table_id"),
+    *("voided_by", "tender_out", "location", "department", "table_id"),
 )
 
 
@@ -108,14 +108,25 @@ class Log:
         """As written, with any sign."""
         self.stated_days: list[date | None] | None = None
         self._times: list[time | None] | None = None
+        self.zone = _zone_of(table)
+        """The one that its headings or its title name."""
         self.moments = self._zoned(self._moments())
         """As written, with any zone. None if the log has only gaming days, or times within them."""
         self.undoes = self._undoes()
-        self.offsets = self._offsets(rules)
+        self.offsets = {
+            moment.utcoffset() or timedelta(0)
+            for moment in self.moments or ()
+            if moment and moment.tzinfo
+        }
+        """Those from UTC that its times show."""
         self._settle_ragged_rows()
         if len(self.faults) > max(_FEW, len(table) // 2):
             first = self.faults[min(self.faults)]
             raise Unreadable(first.place, f"{first.cause}, and most rows are as bad", first.remedy)
+
+    @property
+    def has_currency(self) -> bool:
+        return any(kind.live.directions or kind.live.doubt for kind in set(self.kinds))
 
     def who_is(self, cells: Hashable) -> Who:
         return Who(**dict(zip(self._who_columns, _as_tuple(cells), strict=True)))
@@ -189,6 +200,7 @@ class Log:
         return Codes(
             type=cells.get("type", ""),
             tender=None if tender == "?" else tender,
+            tender_out=cells.get("tender_out", ""),
             direction=cells.get("direction", ""),
             voided="yes" if is_marked(cells.get("voided_by", "")) else cells.get("voided", ""),
             status=cells.get("transaction_status", ""),
@@ -199,7 +211,7 @@ class Log:
     def _moments(self) -> list[datetime | None] | None:
         table, formats = self.table, self.table.formats
         column = next(filter(table.has, ("timestamp", "date")), None)
-        stamps = table.texts(column or "time")
+        stamps = self._stamps(column or "time")
         has_dates_in_times = column is None and any(
             len(text) > len("12:00:00 PM") for text in stamps[:_FEW]
         )
@@ -234,13 +246,20 @@ class Log:
             list(zip(stamps, table.texts("time"), strict=True)), partial(map, moment)
         )
 
+    def _stamps(self, column: str) -> Sequence[str]:
+        """A ticket's line may have its stake and its payout, each with a time of its own."""
+        stamps = self._columns.get(column) or self.table.texts(column)
+        if "paid_at" not in self._columns or not self.table.match.parts or self.table.has("time"):
+            return stamps
+        rows = zip(self.kinds, stamps, self._columns["paid_at"], strict=True)
+        return [
+            paid if paid and kind.live.directions == ("cash_out",) else own
+            for kind, own, paid in rows
+        ]
+
     def _zoned(self, moments: list[datetime | None] | None) -> list[datetime | None] | None:
         """With the zone that a column, a heading or the title gives."""
-        table = self.table
-        times = (table.positions.get(name) for name in ("time", "timestamp", "date"))
-        headings = [table.grid.fields[at].heading for at in times if at is not None]
-        titles = [line for line in table.title if shows("time", line)]
-        overall = next(filter(None, map(zone_in, (*headings, *titles))), None)
+        table, overall = self.table, self.zone
         if moments is None or not (overall or table.has("time_zone")):
             return moments
         zones = {text: zone_in(text) or overall for text in set(table.texts("time_zone"))}
@@ -277,14 +296,6 @@ class Log:
             raise error.at(self.table.place(row)) from error
         if not is_excused:
             self.faults.setdefault(row, error.at(self.table.place(row)))
-
-    def _offsets(self, rules: FilingRules) -> set[timedelta]:
-        """Those from UTC that its times show."""
-        zoned = [moment for moment in self.moments or () if moment and moment.tzinfo]
-        offsets = {moment.utcoffset() or timedelta(0) for moment in zoned}
-        if timedelta(0) in offsets and not rules.time_zone and self.stated_days is None:
-            raise ZoneNeeded("its times are in UTC").at(self.table.place())
-        return offsets
 
     def _undoes(self) -> dict[int, Undoes]:
         undoes: dict[int, Undoes] = {}
@@ -338,6 +349,13 @@ class Log:
         if _WITH_CENTS.search(table.texts("amount")[row]):
             proven = max(proven, positions["amount"])
         return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
+
+
+def _zone_of(table: Table) -> tzinfo | None:
+    times = (table.positions.get(name) for name in ("time", "timestamp", "date"))
+    headings = [table.grid.fields[at].heading for at in times if at is not None]
+    titles = [line for line in table.title if shows("time", line)]
+    return next(filter(None, map(zone_in, (*headings, *titles))), None)
 
 
 def _place(words: str) -> Place:

@@ -42,6 +42,8 @@ class Codes(NamedTuple):
     status: str = ""
     currency: str = ""
     place: Place = ""
+    tender_out: str = ""
+    """What the patron was given, where the log has that beside what they handed in."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -85,10 +87,17 @@ class Classifier:
 
     def kind(self, codes: Codes) -> Kind:
         if codes not in self._kinds:
-            self._kinds[codes] = self._kind(self._with_tender_from_type(codes))
+            self._kinds[codes] = self._kind(self._with_tender(codes))
         return self._kinds[codes]
 
-    def _with_tender_from_type(self, codes: Codes) -> Codes:
+    def _with_tender(self, codes: Codes) -> Codes:
+        """With the tender that decides, where another column or the type gives it."""
+        if codes.tender_out:
+            stated = self._stated_directions(codes.direction)
+            rule = self._types.get(self._name(codes, stated))
+            is_out = (stated or (rule and rule.directions)) == ("cash_out",)
+            if is_out or self._tender_of(codes.tender_out) == "cash":
+                return codes._replace(tender=codes.tender_out)
         parts = None if self._names.code("type", codes.type) else vocabulary.split_type(codes.type)
         return codes._replace(tender=parts[1]) if parts and not codes.tender else codes
 

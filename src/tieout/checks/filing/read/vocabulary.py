@@ -6,7 +6,7 @@ A name is known only with all its telling words. "Chip purchase reversal" is no 
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -18,6 +18,9 @@ from tieout.tables.words import phrases
 NOT_A_TRANSACTION = "not_a_transaction"
 NON_GAMING = "non_gaming"
 
+_SHORTEST_START = 5
+_WHOLE_WORDS = ("front", "sport")
+_SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _IN_CASH = re.compile(r"(?i)\bin cash\b(?<!cash in cash)")
 
 
@@ -89,9 +92,17 @@ def vocabulary() -> Vocabulary:
 
 
 def words_of(name: str) -> frozenset[str]:
-    stems, words = vocabulary().stems, shared.words_of(name)
-    singular = (word.removesuffix("s") if len(word) > 3 else word for word in words)
-    return frozenset(stems.get(word, word) for word in singular)
+    words = shared.words_of(_SLASHED.sub(r"\1\2", name) if "/" in name else name)
+    return frozenset([part for word in words for part in _stem(word)])
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> list[str]:
+    stems, word = vocabulary().stems, word.removesuffix("s") if len(word) > 3 else word
+    if word not in stems and len(word) >= _SHORTEST_START:
+        whole = {stem for long, stem in stems.items() if long.startswith(word)}
+        return whole.pop().split() if len(whole) == 1 and word not in _WHOLE_WORDS else [word]
+    return stems.get(word, word).split()
 
 
 def shows(sign: str, name: str) -> bool:
@@ -112,7 +123,9 @@ def split_type(name: str) -> tuple[str, str] | None:
     """The type and the tender of a name that has both, as "Redemption by check" does."""
     words = words_of(name) - vocabulary().signs["aside"]
     for tender in sorted(filter(guess_tender, words)) if not known_type(name) else ():
-        if known := vocabulary().types.of_words(words - {tender}):
+        known = vocabulary().types.of_words(words - {tender})
+        # Chips that come in may be a tender, or may be what is redeemed.
+        if known and (tender, known) != ("chip", "cash_in"):
             return known, tender
     return None
 

@@ -1,11 +1,13 @@
 """Every log and patron list of a run, as one set of books."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 from tieout.checks.contract import Context, Notice
-from tieout.checks.filing.clock import ONE_DAY, ZoneNeeded
+from tieout.checks.filing.clock import ONE_DAY, Clock, ZoneNeeded
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.notices import log_notices
 from tieout.checks.filing.read.patrons import PatronList
@@ -36,8 +38,10 @@ class Books:
         self.faults: list[Result] = []
         self.refused: list[Table] = []
         self._lists = list(self._read_lists(patrons))
-        self.logs = self._in_one_zone(list(self._read_logs(logs, rules, context)), rules)
-        self._gaming_day = GamingDay(self.logs, rules.clock)
+        read = list(self._read_logs(logs, rules, context))
+        clock = _with_own_zone(rules.clock, read)
+        self.logs = self._on_one_clock(read, clock)
+        self._gaming_day = GamingDay(self.logs, clock)
         self.rules = rules = rules.on_clock(self._gaming_day.clock)
         self.people = People(self._lists, self.logs, rules)
         self.likeness = Likeness(self.people)
@@ -53,6 +57,7 @@ class Books:
         as_at = context.as_at or context.today
         self.run = Run(rules, as_at, floored=self._is_floored())
         self._sources: dict[date | None, tuple[str, ...]] = {}
+        self._reported: dict[date, set[str]] = {}
         self._kin: dict[date, Kin] = {}
         self._caveats: dict[date, tuple[Finding, ...]] = {}
 
@@ -125,9 +130,15 @@ class Books:
             sizes[row] = unknown
         return sizes
 
+    def expect(self, reported: Iterable[tuple[str, date]]) -> None:
+        """These people have a report for these days, and so may be someone who has the rows."""
+        self._kin.clear()
+        for person, day in reported:
+            self._reported.setdefault(day, set()).add(person)
+
     def kin(self, day: date) -> Kin:
         if day not in self._kin:
-            present = self.ledger.rows.get(day, {}).keys()
+            present = self.ledger.rows.get(day, {}).keys() | self._reported.get(day, ())
             self._kin[day] = self.likeness.on(day, present, self.ledger.looks(day))
         return self._kin[day]
 
@@ -173,16 +184,16 @@ class Books:
             self._add_faults(table, log.faults)
             yield log
 
-    def _in_one_zone(self, logs: list[Log], rules: FilingRules) -> list[Log]:
-        """Offsets that differ by more than summer time cannot all be the casino's own clock."""
-        zoned = [log for log in logs if log.offsets and log.stated_days is None]
-        offsets = {offset for log in zoned for offset in log.offsets}
-        if rules.time_zone or not offsets or max(offsets) - min(offsets) <= _SUMMER_TIME:
-            return logs
-        for log in zoned:
-            error = ZoneNeeded("the logs' times are in several zones")
-            self._refuse(log.table, error.at(log.table.place()))
-        return [log for log in logs if log not in zoned]
+    def _on_one_clock(self, logs: list[Log], clock: Clock) -> list[Log]:
+        """Neither UTC nor offsets that differ by more than summer time are the casino's clock."""
+        zoned = [log for log in logs if log.offsets and log.stated_days is None and not clock.zone]
+        refused = {log: "its times are in UTC" for log in zoned if timedelta(0) in log.offsets}
+        offsets = {offset for log in zoned if log not in refused for offset in log.offsets}
+        if offsets and max(offsets) - min(offsets) > _SUMMER_TIME:
+            refused = dict.fromkeys(zoned, "the logs' times are in several zones")
+        for log, cause in refused.items():
+            self._refuse(log.table, ZoneNeeded(cause).at(log.table.place()))
+        return [log for log in logs if log not in refused]
 
     def _add_faults(self, table: Table, faults: dict[int, Unreadable]) -> None:
         for row, error in faults.items():
@@ -197,3 +208,9 @@ class Books:
         table.refuse(error.cause)
         self.faults.append(unreadable(error, (table.source,), id=table.source, check="filing"))
         self.refused.append(table)
+
+
+def _with_own_zone(clock: Clock, logs: Sequence[Log]) -> Clock:
+    """With no zone set, one that the logs name beside UTC is the casino's."""
+    zones = {log.zone for log in logs if isinstance(log.zone, ZoneInfo)}
+    return replace(clock, zone=zones.pop()) if len(zones) == 1 and not clock.zone else clock

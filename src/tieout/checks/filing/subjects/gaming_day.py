@@ -1,7 +1,10 @@
 """The casino's own gaming day, where its logs state days that the setting does not give."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from tieout.checks.contract import Notice
@@ -9,7 +12,9 @@ from tieout.checks.filing.clock import ONE_DAY, Clock
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.records import Ask, Proviso
 from tieout.checks.filing.subjects.ledger import Ledger
+from tieout.core.errors import BadValue
 from tieout.core.words import counted, some_of
+from tieout.intake.dates import parse_time
 
 _HOUR = timedelta(hours=1)
 # A gaming day is taken to start on the hour, or else on a quarter, and by noon at the latest.
@@ -17,6 +22,10 @@ _STEPS = (_HOUR, _HOUR / 4)
 # Rows that are booked late miss any cut-off. Another one must miss this many times fewer.
 _TIMES_BETTER = 4
 _MOST_CHOICES = 6
+_STATED_START = re.compile(
+    r"(?i)(?:gaming|business) day\b(?:(?!print|run (?:at|on)).)*?(?<![\d:])"
+    r"(\d\d?(?::[03]0(?: ?[ap]m)?| ?[ap]m))(?=\s*(?:to|[-–]|thr|until|\)|$))"
+)
 
 
 class GamingDay:
@@ -26,13 +35,22 @@ class GamingDay:
         self._setting = setting
         self._stating = [log for log in logs if log.stated_days and log.moments]
         self._offsets = Counter(o for log in self._stating for o in _offsets(log, setting))
-        self._shown = self._best_clocks()
+        titled = sorted({start for log in logs for start in _starts_in_title(log)})
+        self._shown = self._best_clocks() or [
+            replace(setting, start=start) for start in titled if start != setting.start
+        ]
         self.clock = self._shown[0] if self._shown else setting
 
     def notices(self) -> Iterator[Notice]:
         missed = self._misses(self._setting.lead)
         names = some_of(sorted(log.table.place() for log in self._stating))
-        if self._shown:
+        if self._shown and not missed:
+            yield Notice(
+                f"A log's title starts the gaming day at {_label(self.clock)}. If that is the "
+                f"casino's day, give --set filing.gaming_day_start={self.clock.start:%H:%M}.",
+                warning=True,
+            )
+        elif self._shown:
             settings = f"--set filing.gaming_day_start={self.clock.start:%H:%M}"
             if self.clock.dated_by_end != self._setting.dated_by_end:
                 end = "end" if self.clock.dated_by_end else "start"
@@ -58,8 +76,8 @@ class GamingDay:
         ask = Ask(
             "gaming_day",
             "the gaming day",
-            f"One log states gaming days that do not start at {_label(self._setting)}, and another "
-            "gives only times. When does the casino's gaming day start?",
+            f"A log shows a gaming day that does not start at {_label(self._setting)}, and some "
+            "rows have only a time. When does the casino's gaming day start?",
             tuple((label, f"The gaming day starts at {label}") for label in clocks),
         )
         for number, log in enumerate(ledger.logs):
@@ -90,6 +108,13 @@ class GamingDay:
                 best.sort(key=lambda lead: (abs(lead - self._setting.lead), lead))
                 return list(map(self._setting.with_lead, best[:_MOST_CHOICES]))
         return []
+
+
+def _starts_in_title(log: Log) -> Iterator[time]:
+    """As in "Gaming day: 8:00 AM to 7:59 AM"."""
+    for found in filter(None, map(_STATED_START.search, log.table.title)):
+        with suppress(BadValue):
+            yield parse_time(found[1]).replace(tzinfo=None)
 
 
 def _offsets(log: Log, clock: Clock) -> Iterator[timedelta]:

@@ -73,6 +73,7 @@ class FilingIndex(Index):
         self._faults += self._receipts.unused()
         for named in self._drafts:
             self._supplied.add(named)
+        books.expect((person, day) for person, day, _ in self._supplied.at)
         self._unsure = Unsure(books, papers.registers, context)
         self._missing = list(sweep(books, self._supplied))
 
@@ -139,6 +140,8 @@ class FilingIndex(Index):
                 "The sweep is not complete, since some of the input is unread or in doubt.",
                 warning=True,
             )
+        elif empty := [log.table.place() for log in books.logs if not log.has_currency]:
+            yield Notice(f"No row of {some_of(empty)} was read as currency.", warning=True)
         elif books.logs and not self._missing:
             yield Notice("The sweep found nobody above the threshold with no report supplied.")
 

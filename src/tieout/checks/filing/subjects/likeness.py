@@ -90,6 +90,11 @@ class Likeness:
                 for ours, theirs in combinations(sorted(group), 2):
                     if not _are_told_apart(group[ours], group[theirs]):
                         shared.setdefault((ours, theirs), []).append(clue)
+        for clue, pair in self._people.twins_in_other_logs():
+            ours, theirs = sorted(map(self._people.person, pair))
+            births = self._people.births(ours), self._people.births(theirs)
+            if ours != theirs and not (all(births) and births[0].isdisjoint(births[1])):
+                shared.setdefault((ours, theirs), [clue])
         return shared
 
     def _alike_names(self, present: Iterable[str]) -> Iterator[tuple[str, str]]:

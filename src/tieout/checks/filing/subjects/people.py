@@ -1,9 +1,10 @@
 """Who is one person: by card, by account number, by name or by description."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from itertools import combinations
 
 from tieout.checks.filing.read.appearance import (
     Look,
@@ -45,6 +46,8 @@ _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
 # What a system books uncarded play under.
 _HOUSE_NUMBER = re.compile(r"9{4,}|-1")
 _NAMES_OF_A_HOUSE_CARD = 3
+_LONG_NUMBER = re.compile(r"[1-9]\d{3,}")
+_MOST_TWINS = 3
 
 
 class People:
@@ -56,7 +59,7 @@ class People:
     def __init__(
         self, lists: Sequence[PatronList], logs: Sequence[Log], rules: FilingRules
     ) -> None:
-        self.lists = lists
+        self.lists, self._shapes = lists, [log.shape for log in logs]
         self._listed: dict[str, tuple[PatronList, int]] = {}
         self._listed_again: dict[str, list[tuple[PatronList, int]]] = {}
         for listing in lists:
@@ -144,6 +147,26 @@ class People:
             yield from zip(listing.ids, listing.ids, strict=True)
             yield from listing.accounts()
         yield from ((card, card) for key, card in self._spellings.items() if is_card(key))
+
+    def twins_in_other_logs(self) -> Iterator[tuple[str, tuple[str, str]]]:
+        """Cards that share no log, and have one name or the same digits. Systems number apart."""
+        logs: dict[str, set[Hashable]] = {}
+        for shape, found in (
+            zip(self._shapes, self._found, strict=True) if len({*self._shapes}) > 1 else ()
+        ):
+            for card in (key for by, _ in found.values() for key in by if is_card(key)):
+                logs.setdefault(card, set()).add(shape)
+        alike: dict[tuple[str, Hashable], list[str]] = {}
+        for card in logs:
+            if (name := name_of(self.name(card) or "")) and name.first:
+                alike.setdefault(("name", (name.first, name.last)), []).append(card)
+            if digits := _LONG_NUMBER.search(card):
+                alike.setdefault(("digits", digits[0]), []).append(card)
+        for (clue, _), cards in alike.items():
+            for ours, theirs in combinations(cards, 2) if len(cards) <= _MOST_TWINS else ():
+                are_listed = ours in self._listed and theirs in self._listed
+                if logs[ours].isdisjoint(logs[theirs]) and not are_listed:
+                    yield clue, (ours, theirs)
 
     def index(self, *parts: str) -> dict[tuple[object, ...], list[Patron]]:
         """The records by their values for these parts."""

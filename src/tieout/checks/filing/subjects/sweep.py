@@ -69,7 +69,9 @@ class _Day:
 
     def swept(self) -> Iterator[Unreported]:
         reported = self._supplied.at
-        for person in sorted({*self._books.above(self._limit, self._day), *self._kin}, key=rank):
+        for person in sorted(
+            {*self._books.above(self._limit, self._day), *(self._kin.keys() & self._rows)}, key=rank
+        ):
             if person == NOBODY:
                 yield from self._of_nobody()
                 continue
@@ -101,7 +103,8 @@ class _Day:
             free = {
                 other: ask
                 for other, ask in self._kin[person].items()
-                if not self._is_reported(other, way) and self._books.most(self._rows[other], way)
+                if not self._is_reported(other, way)
+                and self._books.most(self._rows.get(other, ()), way)
                 if not self._is_over(other, way) or (way in over and rank(person) < rank(other))
             }
             is_new = way in over or not self._asked.issuperset((person, *free))
@@ -154,13 +157,17 @@ def _own_rows(books: Books, supplied: Supplied, found: Unreported) -> list[Trans
         entries = [e if e is largest else _provided(e, if_same(ask)) for e in entries]
     # If another record is this person, its report is theirs too.
     for other, ask in books.kin(day).get(person, {}).items():
-        rows, is_first = books.ledger.rows[day][other], rank(other) < rank(person)
-        if found.over and all(
-            (other, day, way) in supplied.at
-            or (is_first and books.most(rows, way) > books.rules.limit)
+        rows, is_first = books.ledger.rows[day].get(other, ()), rank(other) < rank(person)
+        theirs = [
+            way
             for way in found.over
-        ):
-            entries = [_provided(entry, if_different(ask)) for entry in entries]
+            if (other, day, way) in supplied.at
+            or (is_first and books.most(rows, way) > books.rules.limit)
+        ]
+        entries = [
+            _provided(e, if_different(ask)) if any(map(e.treatment.may_count, theirs)) else e
+            for e in entries
+        ]
     return entries
 
 
