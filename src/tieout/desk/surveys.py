@@ -104,12 +104,13 @@ class Surveys:
         by_name = {file.name: file for file in files}
         for table in identify(opened, Intake(table_specs(), names, Conventions())):
             file, found = by_name[table.source], survey_of(table, names)
-            lines = (line for line in file.account if line["sheet"] == table.document.sheet)
+            lines = [line for line in file.account if line["sheet"] == table.document.sheet]
+            asked = " ".join(doubt for line in lines for doubt in line["doubts"])
             yield SurveyedTable(
                 places=(file_name(found.place),),
                 files=(file.number,),
                 spec=found.spec,
-                headings=list(_headings(table, found.columns, names)),
+                headings=list(_headings(table, found.columns, names, asked)),
                 missing=found.missing,
                 in_doubt=bool(table.misgiving)
                 or any(line["rows"]["unread"] and not line["read_as"] for line in lines),
@@ -125,11 +126,11 @@ def _is_settled(file: FileShown) -> bool:
     return all(line["read_as"] and not line["doubts"] for line in file.account)
 
 
-def _headings(table: Table, meanings: dict[str, str | None], names: NameMap) -> Iterator[Heading]:
+def _headings(
+    table: Table, meanings: dict[str, str | None], names: NameMap, asked: str
+) -> Iterator[Heading]:
     accounts = {account.heading: account for account in table.column_accounts()}
-    fields = table.grid.fields
-    doubted = {left.position for left in table.leftovers if left.doubted} if table.is_read else ()
-    for position, field in enumerate(fields):
+    for field in table.grid.fields:
         account = accounts.get(field.heading)
         if account is None or field.heading not in meanings:
             continue
@@ -143,7 +144,7 @@ def _headings(table: Table, meanings: dict[str, str | None], names: NameMap) -> 
             why=account.why,
             samples=tuple(s if understood else mask_long_numbers(s) for s in account.samples if s),
             values=tuple(v for v in values if v and mask_long_numbers(mask_text(v)) == v),
-            in_doubt=position in doubted,
+            in_doubt=f'"{field.heading}"' in asked,
         )
 
 
