@@ -244,6 +244,33 @@ def test_what_was_typed_outlives_a_conflict_and_another_case(clerk, local):
     assert not re.search("UTC|paid_to_date", page.locator(".sheet").inner_text())
 
 
+def test_options_a_rulebook_and_the_map_are_changed_and_the_workspace_deleted(clerk, local):
+    page = clerk.page
+    local.upload(book(), as_at="", set="plan.tolerance=5")
+    local.http.post("/api/batches/1/map", json={"codes": {"status": {"ZQ": "settled"}}})
+    clerk.go("/workspaces/default")
+    clerk.await_overview()
+    clerk.follow("Open Options")
+    page.get_by_label("As at").fill(AS_AT)
+    clerk.submit("Keep for this workspace")
+    clerk.sees("1 case is waiting")
+    clerk.follow("Rules")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    own = re.sub("tolerance = .5.", "tolerance = 200", download.value.path().read_text("utf-8"))
+    upload = {"name": "ours.toml", "mimeType": "text/plain", "buffer": own.encode("utf-16")}
+    page.get_by_label("Or upload your own").set_input_files(upload)
+    clerk.submit("Keep for this workspace")
+    clerk.sees("Nothing is waiting")
+    clerk.follow("Map")
+    clerk.submit("Forget ZQ")
+    expect(page.locator(".tile.undecided b")).to_have_text("1")
+    clerk.follow("Options")
+    page.get_by_role("button", name="Delete").click()
+    clerk.submit("Yes, delete it")
+    clerk.sees("Start with a workspace")
+
+
 @pytest.mark.parametrize("width", [390])
 def test_an_admin_adds_users_who_change_their_own_passwords(clerk, local):
     page = clerk.page

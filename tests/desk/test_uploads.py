@@ -1,9 +1,11 @@
 """Uploads, and the map for tables in the user's own words."""
 
 import io
+import re
 import tomllib
 import zipfile
 
+import openpyxl
 import pytest
 
 from tests.desk.builders import PLANS, Desk, book, save, stub
@@ -124,6 +126,18 @@ def test_headings_and_codes_are_named_in_one_round_for_earlier_and_later_files(d
 
     keep(codes={"status": {"GUT": ""}})
     assert {r["status"] for r in desk.get("/api/results", q="A-1")["results"]} == {"undecided"}
+
+
+def test_a_workbook_whose_ids_are_numbers_is_stored_and_drawn(local):
+    workbook = openpyxl.Workbook()
+    for name, text in book().items():
+        sheet = workbook.create_sheet(name)
+        for line in re.sub(r"[A-C]-|\bR(?=\d)", "10", text).splitlines():
+            sheet.append([int(cell) if cell.isdigit() else cell for cell in line.split(",")])
+    workbook.save(saved := io.BytesIO())
+    local.upload({"book.xlsx": saved.getvalue()})
+    assert local.results()["102"]["fields"]["arrears"] == "200.00"
+    assert "400.00" in local.get("/workspaces/default/files/1", sheet=1)
 
 
 def test_a_cover_letter_is_skipped_however_it_was_chosen(local):

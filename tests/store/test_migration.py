@@ -66,6 +66,8 @@ def assert_whole(store):
     trail = {e["entry"]: e for e in desk.get("/api/audit", limit=1000, confidential=True)}
     assert all(within(old, trail[old["entry"]]) for old in SHOWN["audit"])
     assert '"Zed" = "plan_id"' in desk.get("/api/map")
+    for tab in ("", "/map", "/rules", "/history", "/files/1"):
+        assert "default" in desk.get(f"/workspaces/default{tab}")
     with store.reading() as connection:
         assert (len(answers_in(connection, 1)), len(corrections_in(connection, 1))) == (5, 2)
         assert set(connection.scalars(select(schema.users.c.name))) == {"ines", "omar"}

@@ -110,15 +110,18 @@ def load_remarks(data: bytes) -> list[Remark]:
 def encode(value: object) -> bytes:
     """JSON. Half a surrogate pair, which a broken PDF can hold, becomes a question mark."""
     try:
-        return msgspec.json.encode(value, enc_hook=_as_dict)
+        return msgspec.json.encode(value, enc_hook=_as_builtin)
     except UnicodeEncodeError:
         import json
 
-        built = msgspec.to_builtins(value, enc_hook=_as_dict)
+        built = msgspec.to_builtins(value, enc_hook=_as_builtin)
         return json.dumps(built, ensure_ascii=False).encode(errors="replace")
 
 
-def _as_dict(value: object) -> dict[Any, Any]:
+def _as_builtin(value: object) -> dict[Any, Any] | str:
+    # A workbook's numeric cell, such as an account's id, is a subclass of str.
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, Mapping):
         return dict(value)
     raise TypeError(f"a result cannot hold a {type(value).__name__}")
