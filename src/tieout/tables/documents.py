@@ -47,12 +47,16 @@ def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
         matches = [match(spec, printed, intake.names) for spec in specs]
         return max(matches, key=lambda m: m.merit, default=Match(UNKNOWN, {}, ruled_out=True))
 
+    plain = [spec for spec in intake.specs if not spec.claims]
+    claiming = [spec for spec in intake.specs if spec.claims]
+
     def fit(headings: Headings) -> Fit:
-        found = best(headings, intake.specs)
-        return Fit(found.complete, len(found.taken) + len(found.parts))
+        """A table that must be claimed needs so little that it cannot settle the headings."""
+        found = best(headings, plain)
+        others = [] if found.complete else [best(headings, claiming)]
+        return Fit(found.complete, max(len(m.taken) + len(m.parts) for m in (found, *others)))
 
     grid = find_grid(document, fit)
     if grid is None:
         return document
-    plain = [spec for spec in intake.specs if not spec.claims]
     return Table(grid, best(grid.headings, plain), intake.names, intake.conventions)

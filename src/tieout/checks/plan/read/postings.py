@@ -149,6 +149,10 @@ def _types(table: Table) -> Coded[str]:
                 else own
                 for own, method, cell in zip(types, methods, cells, strict=True)
             ]
+    memo = table.grid.fields[table.positions["memo"]] if "memo" in table.positions else None
+    is_explained = memo is not None and "reason" in memo.words and all(memo.cells)
+    if is_explained and not all(types) and not any(table.texts("listed_as")):
+        table.misgiving = "Each of its rows has a reason, as returns and adjustments have"
     return table.coded("type") if types is table.texts("type") else coded(types)
 
 

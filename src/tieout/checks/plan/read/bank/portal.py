@@ -16,7 +16,13 @@ from tieout.checks.plan.read.bank.items import (
     references,
 )
 from tieout.checks.plan.read.bank.reasons import BACS, reason_for, reason_in
-from tieout.checks.plan.read.bank.statements import Booking, is_bank_talk, statement_file
+from tieout.checks.plan.read.bank.statements import (
+    Booking,
+    is_bank_talk,
+    names_a_return,
+    says,
+    statement_file,
+)
 from tieout.checks.plan.read.cells import Cells
 from tieout.checks.plan.read.columns import PLANS, RECEIPTS
 from tieout.core.dates import Period
@@ -24,7 +30,7 @@ from tieout.core.errors import Unreadable
 from tieout.core.words import fold
 from tieout.tables import Table, load_specs
 from tieout.tables.account import Fate
-from tieout.tables.fields import Field
+from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.identifying import Rivalry
 from tieout.tables.roles import Match
 
@@ -35,6 +41,7 @@ _CHANGE_NOTICE = re.compile(r"C\d\d\b")
 _ACH_CODE = re.compile(r"R\d\d\b")
 _RETURNED_CREDIT = re.compile(r"[2-5][1-4]|credit|cr?", re.IGNORECASE)
 _OUT = re.compile(r"debit|withdrawal|dr?", re.IGNORECASE)
+_WORDS = ("description", "memo", "name", "reference", "type")
 # So many lines in a bank's own words show that a table is its statement.
 _BANK_TALK_SHARE = 0.25
 
@@ -44,8 +51,12 @@ def _is_statement(rivalry: Rivalry) -> bool:
     fields, own, best, others = rivalry
     if not any(other.spec in (PLANS, RECEIPTS) and other.complete for other in others):
         return False
-    lines = fields[own.taken["description"].position].sample
-    if not own.cued and sum(map(is_bank_talk, lines)) <= len(lines) * _BANK_TALK_SHARE:
+    texts = [
+        fields[own.taken[name].position].cells[:SAMPLE] for name in _WORDS if name in own.taken
+    ]
+    lines = list(map(" ".join, zip(*texts, strict=True)))
+    is_talk = sum(map(is_bank_talk, lines)) > len(lines) * _BANK_TALK_SHARE
+    if not (is_talk or (own.cued and "description" in own.taken)):
         return False
     if not best.complete:
         return True
@@ -55,9 +66,11 @@ def _is_statement(rivalry: Rivalry) -> bool:
     # Its rows name plans only in the bank's words, or by the one number of the bank account.
     at = best.taken["plan_id"].position
     role = next((name for name, position in own.positions.items() if position == at), None)
+    if "description" not in own.taken:
+        return has_ledger and role == "reference" and "balance" in own.taken
     if role == "bank_account":
         return has_ledger and len(set(fields[at].sample)) == 1
-    return has_ledger and role in ("description", "memo", "name", "reference")
+    return has_ledger and role in _WORDS
 
 
 def _is_returns(rivalry: Rivalry) -> bool:
@@ -66,16 +79,23 @@ def _is_returns(rivalry: Rivalry) -> bool:
     marks = [
         fields[own.taken[name].position] for name in ("return_code", "reason") if name in own.taken
     ]
-    has_codes = any(_has_codes(field) for field in marks)
-    if not (has_codes or own.cued) or not all(
-        map(any, zip(*(f.cells for f in marks), strict=True))
-    ):
+    has_codes = any(map(_has_codes, marks))
+    # Where no row gives a reason, the heading of the date or the amount must say "returned".
+    own_words = [fields[at] for n, at in own.positions.items() if n in ("returned_on", "amount")]
+    marks = marks or [field for field in own_words if names_a_return(field.heading)]
+    rows = zip(*(field.cells for field in marks), strict=True)
+    if not marks or not (has_codes or own.cued) or not all(map(any, rows)):
         return False
     return not best.complete or (best.spec == RECEIPTS and (has_codes or not _is_numbered(best)))
 
 
 def _has_codes(field: Field) -> bool:
-    known = sum(bool(reason_in(cell) or _CHANGE_NOTICE.match(cell)) for cell in field.sample)
+    is_reason = "reason" in field.words
+    known = sum(
+        bool(reason_in(cell) or _CHANGE_NOTICE.match(cell))
+        or (is_reason and bool(names_a_return(cell) or says("return_reason", cell)))
+        for cell in field.sample
+    )
     return known * 2 > len(field.sample)
 
 
@@ -153,7 +173,7 @@ def _booking(row: Cells, is_signed: bool) -> Booking:
         amount = abs(amount) * (-1 if side == "debit" else 1)
     elif not is_signed and _OUT.fullmatch(kind):
         amount = -amount
-    words = map(row.text, ("description", "memo", "name", "reference", "type"))
+    words = map(row.text, _WORDS)
     return Booking(
         day=row.required_day("day"),
         amount=amount,
