@@ -135,7 +135,7 @@ def test_a_map_names_and_ignores_columns():
 def test_secret_columns_are_masked_in_quotations():
     table = table_of("gift_id,given,amount,tin,Bank Account\nG1,2026-03-04,5.00,412526102,55779911")
     assert table.cite(0).quote == "G1,2026-03-04,5.00,*****6102,****9911"
-    assert table.masked_cells(2) == ["G1", "2026-03-04", "5.00", "*****6102", "****9911"]
+    assert table.secrets.cells(2) == ["G1", "2026-03-04", "5.00", "*****6102", "****9911"]
 
 
 def test_two_columns_with_one_heading_are_refused():

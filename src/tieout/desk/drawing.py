@@ -49,7 +49,7 @@ def draw(
     harmless = {at for at, column in enumerate(columns) if column and not column.secret}
 
     def cells(line: int) -> list[str]:
-        masked = map(mask_text, table.masked_cells(line))
+        masked = map(mask_text, table.secrets.cells(line))
         return [
             text if at in harmless else mask_long_numbers(text) for at, text in enumerate(masked)
         ]

@@ -113,7 +113,7 @@ class Panes:
         lines = [
             Line(
                 number,
-                [self._guarded(mask_text(cell)) for cell in table.masked_cells(number)]
+                [self._guarded(mask_text(cell)) for cell in table.secrets.cells(number)]
                 if table
                 else [self._text(view, number, marked.get(number))],
                 self._mark(marked[number]) if number in marked else None,

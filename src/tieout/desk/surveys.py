@@ -15,6 +15,7 @@ from tieout.store.database import Store
 from tieout.store.groups import groups_in
 from tieout.store.overview import FileShown, files_shown
 from tieout.tables import Column, Intake, Table, TableSpec
+from tieout.tables.accounting import column_accounts
 from tieout.tables.identifying import identify
 
 _FILES_SURVEYED = 40
@@ -129,7 +130,7 @@ def _is_settled(file: FileShown) -> bool:
 def _headings(
     table: Table, meanings: dict[str, str | None], names: NameMap, asked: str
 ) -> Iterator[Heading]:
-    accounts = {account.heading: account for account in table.column_accounts()}
+    accounts = {account.heading: account for account in column_accounts(table)}
     for field in table.grid.fields:
         account = accounts.get(field.heading)
         if account is None or field.heading not in meanings:

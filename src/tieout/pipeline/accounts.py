@@ -13,6 +13,7 @@ from tieout.core.words import counted, listed, some_of
 from tieout.pipeline.parsing import Parsed
 from tieout.tables import Table
 from tieout.tables.account import FileAccount, Part
+from tieout.tables.accounting import account_of
 from tieout.tables.doubts import doubts_of
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -45,7 +46,7 @@ def accounts_of(parsed: Parsed) -> list[FileAccount]:
 def _of_table(table: Table) -> FileAccount:
     checks = (name for name, check in all_checks().items() if table.spec in check.tables)
     doubts = doubts_of(table) if table.is_read else []
-    return table.account()._replace(
+    return account_of(table)._replace(
         check=next(checks, None), doubts=[mask_text(doubt.question.note) for doubt in doubts]
     )
 
@@ -64,7 +65,7 @@ def _kind_of(item: object) -> str:
 
 def summary_of(tables: Sequence[Table]) -> Iterator[Notice]:
     """Where the rows of a run's tables went."""
-    accounts = [table.account(columns=False) for table in tables if table.may_hold_money]
+    accounts = [account_of(table, columns=False) for table in tables if table.may_hold_money]
     if not accounts:
         return
     counts: Counter[Part] = Counter()

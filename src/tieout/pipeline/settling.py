@@ -56,5 +56,5 @@ def _items_of(table: Table, parser: Parser) -> list[Item]:
 
 
 def _refused(table: Table, error: Unreadable, check: str | None) -> Result:
-    table.refuse(error.cause)
+    table.refusal = error.cause
     return file_result(table.source, error, check)

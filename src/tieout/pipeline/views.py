@@ -20,7 +20,7 @@ class LineView(NamedTuple):
     table: Table | None = None
 
     def line(self, number: int) -> str:
-        return mask_text(self.table.masked_line(number) if self.table else self.lines[number - 1])
+        return mask_text(self.table.secrets.line(number) if self.table else self.lines[number - 1])
 
 
 def line_view(document: TextDocument | Table | XmlDocument) -> LineView:

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from datetime import date
 from functools import cached_property
@@ -11,20 +10,20 @@ from typing import Any, NamedTuple, TypeVar
 
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
-from tieout.core.masking import mask_number, mask_text
 from tieout.core.names import NameMap
 from tieout.core.words import digest
 from tieout.intake.amounts import DecimalMark, settle_decimal_mark
 from tieout.intake.dates import settle_day_order
 from tieout.intake.formats import NOT_COMPUTED, Conventions, Formats, Number, is_blank, is_error
 from tieout.tables import reshaping
-from tieout.tables.account import PARTS, REPLACED, ColumnAccount, Doubt, Fate, FileAccount
+from tieout.tables.account import REPLACED, Doubt, Fate
 from tieout.tables.coded import Coded, coded
 from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.leftovers import Leftover, leftovers, remarks_in
-from tieout.tables.roles import AMOUNT, WHY, Ground, Match, Offer
+from tieout.tables.roles import AMOUNT, Ground, Match, Offer
+from tieout.tables.secrets import SecretColumns
 from tieout.tables.specs import UNKNOWN
 from tieout.tables.titles import order_by_title, title_dates, titled_day
 from tieout.tables.totals import Total, check_totals
@@ -32,15 +31,8 @@ from tieout.tables.words import unit_in
 
 Value = TypeVar("Value")
 
-_SECRET_HEADING = re.compile(
-    r"(?i)(?:\b|_)(?:ssn|i?tin|f?ein|iban|routing|tax.?(?:payer.?)?id|social.?sec\w*"
-    r"|bank.?acc\w*|card.?(?:number|no)|acc(?:oun)?t.?(?:number|num|no|#))(?:\b|_|$)"
-)
 _DAY_FIRST = re.compile(r"(?i)\b(?:(?P<day>dd?|tt|jj)\W?mm?|mm?\W?dd?)\W?(?:yy|jj|aa)")
-_SAMPLES_SHOWN = 3
 _CITATIONS_KEPT = 1000
-_UNREAD = Fate("unread", "the table could not be read")
-_SKIPPED = Fate("not_data", "it is no table that tieout knows, and holds no dated amounts")
 
 
 class Record(NamedTuple):
@@ -54,7 +46,7 @@ class Record(NamedTuple):
 class Table:
     """Rows are numbered from 0. One printed line may give several rows, or none.
 
-    A check says with `leave_out` which rows it did not use, so that `account` can tell.
+    A check says with `leave_out` which rows it did not use, so that its account can tell.
     """
 
     def __init__(
@@ -73,6 +65,7 @@ class Table:
         self.positions = match.positions
         self.headings = tuple(readings[0] for readings in grid.headings)
         self.heading_line = grid.heading_lines[-1]
+        self.secrets = SecretColumns(grid, match)
         self.names = names
         self.conventions = conventions
         self.fates: dict[int, Fate] = {}
@@ -81,7 +74,8 @@ class Table:
         """Why it may be another kind of table than it is read as."""
         self.turn = 0
         """In a workspace, when its file came. It orders only exports that content does not."""
-        self._refusal: str | None = None
+        self.refusal: str | None = None
+        """Why none of it could be read."""
         self._renames = renames or {}
         self._cited: dict[int, Evidence] = {}
         self._typed: dict[Hashable, Any] = {}
@@ -179,9 +173,9 @@ class Table:
 
     def cite_line(self, line: int) -> Evidence:
         """The line as it stands, but for its secret columns."""
-        text = self.document.lines[line - 1]
-        quote = (self._masked(text, line) if self._secret_positions else text).strip()
-        return Evidence(self.source, line, quote, sheet=self.document.sheet)
+        return Evidence(
+            self.source, line, self.secrets.line(line).strip(), sheet=self.document.sheet
+        )
 
     def place(self, row: int | None = None) -> str:
         return self.document.place(None if row is None else self.line(row))
@@ -196,18 +190,14 @@ class Table:
             vars(self).pop(name, None)
         self.leftovers = [left for left in self.leftovers if left.position != position]
 
-    def refuse(self, cause: str) -> None:
-        """Record that none of it could be read."""
-        self._refusal = cause
-
     @property
     def is_read(self) -> bool:
-        return self.match.complete and self._refusal is None
+        return self.match.complete and self.refusal is None
 
     @property
     def may_hold_money(self) -> bool:
         """False for a table that is none of tieout's, and was skipped."""
-        return self.match.complete or self._refusal is not None
+        return self.match.complete or self.refusal is not None
 
     def leave_out(self, rows: Iterable[int], fate: Fate) -> None:
         """Record why these rows were not used. A row keeps the first reason that it is given."""
@@ -268,72 +258,6 @@ class Table:
         amounts = [at for at in range(len(self.headings)) if at in self._amount_positions]
         return check_totals(self.grid.shape.totals, self.grid.fields, amounts, self.formats)
 
-    def masked_line(self, line: int) -> str:
-        return self._masked(self.document.lines[line - 1], line)
-
-    def masked_cells(self, line: int) -> list[str]:
-        """The cells of the row that starts here, but for its secret columns."""
-        cells = self.grid.cells_at(line)
-        cells = cells + [""] * (len(self.headings) - len(cells))
-        return [self._masked(cell, line) for cell in cells]
-
-    def column_accounts(self) -> list[ColumnAccount]:
-        meanings = {o.position: (name, WHY[o.ground]) for name, o in self.match.taken.items()}
-        for part in self.match.parts:
-            gives = " and ".join(name.replace("_", " ") for name in sorted(part.values))
-            meanings[part.position] = AMOUNT, f"its heading gives the {gives}"
-        prose = next((column.name for column in self.spec.columns if column.prose), None)
-        spare = {left.position: left for left in self.leftovers} if self.match.complete else {}
-        accounts = []
-        for at, field in enumerate(self.grid.fields):
-            left = spare.get(at, Leftover(at, "not known"))
-            why = f"asked about: it holds {left.why}" if left.doubted else left.why
-            meaning, why = meanings.get(at) or (prose if left.is_prose else None, why)
-            hide = mask_number if at in self._secret_positions else mask_text
-            samples = tuple(map(hide, list(dict.fromkeys(field.sample))[:_SAMPLES_SHOWN]))
-            if meaning or not field.grouping or left.doubted:
-                accounts.append(ColumnAccount(field.heading, meaning, why, samples))
-        return accounts
-
-    def account(self, *, columns: bool = True) -> FileAccount:
-        shape, first = self.grid.shape, self.grid.heading_lines.start
-        fates: defaultdict[Fate, list[int]] = defaultdict(list)
-        for line, text in enumerate(self.grid.title, 1):
-            fates[Fate("not_data", "title" if text else "blank")].append(line)
-        fates[Fate("not_data", "heading")] += self.grid.heading_lines
-        for line, kind in shape.others.items():
-            fates[Fate("not_data", kind)].append(line)
-        for printed, fate in self._printed_fates():
-            fates[fate].append(shape.lines[printed])
-        return FileAccount(
-            self.source,
-            self.spec.name if self.is_read else None,
-            self.document.sheet,
-            remark=self._refusal or ("" if self.is_read else _SKIPPED.rule),
-            columns=self.column_accounts() if columns else (),
-            rows=first - 1 + len(self.grid.heading_lines) + len(shape.others) + len(shape.lines),
-            fates={fate: sorted(lines) for fate, lines in fates.items()},
-            totals=self.totals if self.is_read else (),
-        )
-
-    def _printed_fates(self) -> Iterator[tuple[int, Fate]]:
-        """A printed row is used if any row that it gave is, and unread if any of them is."""
-        printed_rows = range(len(self.grid.shape.lines))
-        if not self.is_read:
-            yield from zip(printed_rows, repeat(_UNREAD if self._refusal else _SKIPPED))
-            return
-        fates = self.fates | {row: Fate("unread", fault) for row, fault in self.faults.items()}
-        if not self.match.parts:
-            yield from fates.items()
-            return
-        for printed in printed_rows:
-            own = [fates.get(row) for row in self.rows_from([printed])]
-            worst = max(filter(None, own), key=lambda f: PARTS.index(f.part), default=None)
-            if not own:
-                yield printed, Fate("excluded", "it has no amount")
-            elif worst and (all(own) or worst.part == "unread"):
-                yield printed, worst
-
     def _prose(self) -> list[Sequence[str]]:
         fields = self.grid.fields
         remarks = {left.position: left.remarks for left in self.leftovers}
@@ -366,33 +290,6 @@ class Table:
 
     def _distinct(self, cells: Sequence[str]) -> Set[str] | None:
         return next((field.distinct for field in self.grid.fields if field.cells is cells), None)
-
-    def _masked(self, text: str, line: int) -> str:
-        if not self._secret_positions or line <= self.heading_line:
-            return text
-        cells = self.grid.cells_at(line)
-        # In a ragged row a secret may have slid into any column.
-        is_ragged = len(cells) != len(self.headings)
-        for position, cell in enumerate(cells):
-            is_secret = position in self._secret_positions or (is_ragged and cell.isdigit())
-            if is_secret and sum(map(str.isdigit, cell)) > 4:
-                text = text.replace(cell, mask_number(cell))
-        return text
-
-    @cached_property
-    def _secret_positions(self) -> list[int]:
-        known = {at: self.match.spec.by_name[name] for name, at in self.positions.items()}
-        return [
-            at
-            for at, heading in enumerate(self.headings)
-            if (known[at].secret if self._is_sure_of(at) else _SECRET_HEADING.search(heading))
-            or (at in known and known[at].secret)
-        ]
-
-    def _is_sure_of(self, position: int) -> bool:
-        """Only a firm role shows that a column headed "Account No" holds no bank account."""
-        offers = self.match.taken.values() if self.match.complete else ()
-        return any(offer.position == position and offer.is_firm for offer in offers)
 
     @cached_property
     def _amount_positions(self) -> set[int]:

@@ -205,7 +205,7 @@ class Books:
         )
 
     def _refuse(self, table: Table, error: Unreadable) -> None:
-        table.refuse(error.cause)
+        table.refusal = error.cause
         self.faults.append(unreadable(error, (table.source,), id=table.source, check="filing"))
         self.refused.append(table)
 

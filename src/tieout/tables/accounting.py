@@ -1,0 +1,75 @@
+"""Gives the account of a table: what each column was taken for, and where each row went."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import repeat
+
+from tieout.core.masking import mask_number, mask_text
+from tieout.tables.account import PARTS, ColumnAccount, Fate, FileAccount
+from tieout.tables.leftovers import Leftover
+from tieout.tables.roles import AMOUNT, WHY
+from tieout.tables.table import Table
+
+_SAMPLES_SHOWN = 3
+_UNREAD = Fate("unread", "the table could not be read")
+_SKIPPED = Fate("not_data", "it is no table that tieout knows, and holds no dated amounts")
+
+
+def column_accounts(table: Table) -> list[ColumnAccount]:
+    meanings = {o.position: (name, WHY[o.ground]) for name, o in table.match.taken.items()}
+    for part in table.match.parts:
+        gives = " and ".join(name.replace("_", " ") for name in sorted(part.values))
+        meanings[part.position] = AMOUNT, f"its heading gives the {gives}"
+    prose = next((column.name for column in table.spec.columns if column.prose), None)
+    spare = {left.position: left for left in table.leftovers} if table.match.complete else {}
+    accounts = []
+    for at, field in enumerate(table.grid.fields):
+        left = spare.get(at, Leftover(at, "not known"))
+        why = f"asked about: it holds {left.why}" if left.doubted else left.why
+        meaning, why = meanings.get(at) or (prose if left.is_prose else None, why)
+        hide = mask_number if at in table.secrets.positions else mask_text
+        samples = tuple(map(hide, list(dict.fromkeys(field.sample))[:_SAMPLES_SHOWN]))
+        if meaning or not field.grouping or left.doubted:
+            accounts.append(ColumnAccount(field.heading, meaning, why, samples))
+    return accounts
+
+
+def account_of(table: Table, *, columns: bool = True) -> FileAccount:
+    shape, first = table.grid.shape, table.grid.heading_lines.start
+    fates: defaultdict[Fate, list[int]] = defaultdict(list)
+    for line, text in enumerate(table.grid.title, 1):
+        fates[Fate("not_data", "title" if text else "blank")].append(line)
+    fates[Fate("not_data", "heading")] += table.grid.heading_lines
+    for line, kind in shape.others.items():
+        fates[Fate("not_data", kind)].append(line)
+    for printed, fate in _printed_fates(table):
+        fates[fate].append(shape.lines[printed])
+    return FileAccount(
+        table.source,
+        table.spec.name if table.is_read else None,
+        table.document.sheet,
+        remark=table.refusal or ("" if table.is_read else _SKIPPED.rule),
+        columns=column_accounts(table) if columns else (),
+        rows=first - 1 + len(table.grid.heading_lines) + len(shape.others) + len(shape.lines),
+        fates={fate: sorted(lines) for fate, lines in fates.items()},
+        totals=table.totals if table.is_read else (),
+    )
+
+
+def _printed_fates(table: Table) -> Iterator[tuple[int, Fate]]:
+    """A printed row is used if any row that it gave is, and unread if any of them is."""
+    printed_rows = range(len(table.grid.shape.lines))
+    if not table.is_read:
+        yield from zip(printed_rows, repeat(_UNREAD if table.refusal else _SKIPPED))
+        return
+    fates = table.fates | {row: Fate("unread", fault) for row, fault in table.faults.items()}
+    if not table.match.parts:
+        yield from fates.items()
+        return
+    for printed in printed_rows:
+        own = [fates.get(row) for row in table.rows_from([printed])]
+        worst = max(filter(None, own), key=lambda f: PARTS.index(f.part), default=None)
+        if not own:
+            yield printed, Fate("excluded", "it has no amount")
+        elif worst and (all(own) or worst.part == "unread"):
+            yield printed, worst
