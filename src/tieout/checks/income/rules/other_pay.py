@@ -31,7 +31,7 @@ _BORNE_OUT = Fraction(85, 100)
 _NEVER_COUNTED: dict[PayKind, str] = {
     "one_time": "it is paid once",
     "severance": "it ends with the job",
-    "expense": "it repays an expense",
+    "expense": "it repays an expense, or is no taxed wage",
     "not_cash": "it is not paid in cash",
     "draw": "it is an advance that commission has yet to repay",
 }

@@ -108,8 +108,8 @@ def varying(
     length = Fraction(sum(span.months for span in spans)) if earlier else now.covered.months
     if kind == "base" and job.hired is None and counts and earlier:
         # With no hire date, a small first year is taken to be a short one.
-        first = earlier[-1]
-        length -= first.months - min(first.months, first.amount / current.monthly / _PART_YEAR)
+        first, least = earlier[-1], current.by_pays.monthly * _PART_YEAR
+        length -= first.months - min(first.months, first.amount / least)
     history = History(
         kind=kind,
         employer=job.employer,
