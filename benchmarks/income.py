@@ -1,6 +1,6 @@
 """Whether `clear` can be trusted: checks invented loans against what their payroll really pays.
 
-    python -m benchmarks.income --loans 1000 --first-seed 100000
+    python -m benchmarks.income --loans 1000 --first-seed 100001
 
 Half of the loans are honest and fully documented, and each of the others has one thing wrong.
 The rules were tuned on seeds below 100,000.
@@ -90,7 +90,7 @@ def report(done: list[Trial], *, each: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loans", type=int, default=1000)
-    parser.add_argument("--first-seed", type=int, default=100000)
+    parser.add_argument("--first-seed", type=int, default=100001)
     parser.add_argument("--each", action="store_true", help="list the loans that went wrong")
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.loans)
