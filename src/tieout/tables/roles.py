@@ -18,6 +18,7 @@ AMOUNT = "amount"
 
 _ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
 _LONGEST_HEADING = 80
+_ROUND = 5
 _MOST_CODES = 40
 _OTHER_CONTENT = 1000
 _NO_ARITHMETIC = Arithmetic(frozenset(), ())
@@ -264,6 +265,9 @@ def could_be(column: Column, field: Field) -> bool:
     if column.kind in ("amount", "count") and not field.is_numeric:
         # "Payments #" may count them, as well as name one.
         return column.kind == "count" and field.holds == "whole" and not _denies(column, field)
+    # No ids are all round numbers.
+    if column.kind == "id" and field.holds == "whole" and field.is_numeric:
+        return any(figure % _ROUND for figure in field.figures) and not _denies(column, field)
     # 20260918 is a number until its heading says that it is a date.
     is_compact = column.kind == "date" and field.holds == "whole" and "date" in field.words
     return (is_compact or field.holds in _HOLDS[column.kind]) and not _denies(column, field)
@@ -355,6 +359,8 @@ def _take_parts(
     yearly = {at: printed.fields[at] for at in free if printed.fields[at].heading.isdigit()}
     found = _months(spec, printed, taken, open_fields) or _years(spec, open_fields | yearly)
     found = found or _codes(spec, open_fields, named)
+    if any(column.takes_rest for column in spec.columns):
+        found |= _completing(spec, printed, found, open_fields)
     amount = taken.get(AMOUNT)
     only_describe = all(spec.by_name[n].kind == "text" for values in found.values() for n in values)
     if amount and amount.position not in found and only_describe:
@@ -478,7 +484,13 @@ def _infer(
     spec: TableSpec, printed: Printed, taken: dict[str, Offer], given: set[str], free: Sequence[int]
 ) -> None:
     """Give each need that is still unmet the only field that could meet it."""
+    is_grouped = any(field.grouping for field in printed.fields)
     for need in spec.needs:
+        # A group's heading may stand in a column that has nothing else.
+        if is_grouped and any(spec.by_name[name].inferred for name in need):
+            for name in taken.keys() & need:
+                if printed.fields[taken[name].position].holds == "nothing":
+                    del taken[name]
         for column in (spec.by_name[name] for name in need):
             if not column.inferred or not (given | taken.keys()).isdisjoint(need):
                 continue

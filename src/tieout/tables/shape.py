@@ -154,6 +154,8 @@ class _Rows:
         text = "\n".join(body.distinct[0] or first)
         if ("otal" in text or "OTAL" in text) and (labels := set(_BARE_TOTAL.findall(text))):
             found.update(compress(count(), map(labels.__contains__, first)))
+        if self._anchor and (":\n" in text or text.endswith(":")):
+            found.update(row for row, cell in enumerate(first) if cell.endswith(":"))
         if not self._is_dated:
             found.update(compress(count(), map(not_, first)))
         if not self._is_dated and len(first) <= _MOST_LOOKED_AT:
@@ -182,7 +184,8 @@ class _Rows:
         )
         anchor = self._body.columns[self._anchor][index]
         if self._is_dated and anchor[:1].isdigit() and len(filled) > 1:
-            return None
+            is_count = filled[0].endswith(":") and content_of(anchor) in ("whole", "amount")
+            return "remark" if is_count else None
         labels = sum(cell.endswith(":") for cell in filled)
         words = {word for cell in filled for word in words_of(cell)}
         is_labelled = labels > 0 and words.isdisjoint(TOTAL | BALANCE) and self._is_dated
@@ -275,10 +278,15 @@ def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> Row
 def _group_fields(groups: Sequence[_Odd], rows: int) -> Iterator[Field]:
     """Three columns for each level of grouping: the heading whole, the id in it, and the rest."""
     levels: dict[tuple[str, int], list[tuple[int, str]]] = {}
+    # In "Ada Marlow #4417" the words are a name. A label stands before every group's number.
+    hashed = (g.cells for g in groups if "#" in (text := "".join(g.cells)) and ":" not in text)
+    numbered = Counter(label for cells in hashed for label, _ in _labelled(cells) if label)
     for position, group in enumerate(groups):
         has_inner = any(later.above == group.above for later in groups[position + 1 : position + 2])
         indent = next(at for at, cell in enumerate(group.cells) if cell)
         for label, text in _labelled(group.cells):
+            if numbered[label] == 1 < len(numbered):
+                label, text = "", f"{label} {text}"
             # A heading with another straight below it may also be an empty group.
             is_outer = has_inner and not label and not _TOKEN_WITH_DIGIT.search(text)
             level = (label, 0 if label else indent - is_outer)

@@ -155,7 +155,7 @@ def test_an_id_that_lost_its_zeros_is_the_same_patron(casino):
 @pytest.mark.parametrize("nobody", ["", "UNKNOWN", "0", "Anonymous"])
 def test_cash_with_no_patron(casino, nobody):
     small = [row("A", "10:00", 6000, who=nobody), row("B", "11:00", 6000, who=nobody)]
-    [day] = casino([*small, row("C", "12:00", 10500, who=nobody)]).results
+    [day] = casino([*small, row("C", "12:00", 10500, who=nobody), row("D", "13:00", 5)]).results
     assert (day.fields["patron_record_id"], day.fields["cash_in"]) == (None, 10500)
     assert codes(day) == ["no_patron"]
 

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from tieout.checks.filing.read.appearance import is_description, look_of
 from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
+from tieout.checks.filing.read.treatment import CASH_BY_TITLE
 from tieout.checks.filing.read.vocabulary import (
     guess_tender,
     guess_type,
+    known_type,
     shows,
     vocabulary,
     without,
@@ -133,7 +135,10 @@ def _tenders(table: Table, columns: Columns) -> None:
     positions = table.amount_positions()
     headings = {at: table.grid.fields[at].headings for at in set(positions)}
     fullest = {at: max(readings, key=len) for at, readings in headings.items()}
-    of_cash = {words_of(without("cash", each)) for each in fullest.values() if shows("cash", each)}
+    cash = {at for at, heading in fullest.items() if shows("cash", heading)}
+    sums = table.grid.printed.arithmetic.sums
+    of_cash = {words_of(without("cash", fullest[at])) for at in cash}
+    is_all_cash = any(map(_says_only_cash, table.title))
     given = {part.position: part.values for part in table.match.parts}
 
     def tender(at: int) -> str:
@@ -144,8 +149,13 @@ def _tenders(table: Table, columns: Columns) -> None:
             return headings[at][-1]
         if shows("cash", fullest[at]):
             return "cash"
+        is_a_share = any(at in s.parts and not cash.isdisjoint(s.parts) for s in sums)
+        if is_a_share and not known_type(fullest[at]) and (named := {*filter(guess_tender, words)}):
+            return min(named)
         named = words.difference(*(rest for rest in of_cash if rest < words))
-        return min(named) if of_cash and len(named) == 1 and guess_tender(min(named)) else "?"
+        if of_cash and len(named) == 1 and guess_tender(min(named)):
+            return min(named)
+        return CASH_BY_TITLE if is_all_cash else "?"
 
     tenders = {at: tender(at) for at in headings}
     if set(tenders.values()) - {"?"}:
@@ -154,6 +164,10 @@ def _tenders(table: Table, columns: Columns) -> None:
         other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
         kinds = zip(positions, columns["type"], strict=True)
         columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def _says_only_cash(title: str) -> bool:
+    return {*map(guess_tender, words_of(title))} - {None} == {"cash"} and not shows("blocks", title)
 
 
 def _reversals(table: Table, columns: Columns) -> None:

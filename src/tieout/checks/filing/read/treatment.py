@@ -14,8 +14,11 @@ from tieout.core.words import fold
 from tieout.intake.formats import Formats, is_blank
 
 VOIDED = "voided"
+CASH_BY_TITLE = "cash, by the title"
 NOT_GAMING = "not gaming (Form 8300)"
 
+# A shorter word may be a code for anything.
+_SHORTEST_WORD = 5
 _DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
 _PLAIN_TYPES = {
     "cash_in": TypeRule(counts="cash_in"),
@@ -92,6 +95,12 @@ class Classifier:
 
     def _with_tender(self, codes: Codes) -> Codes:
         """With the tender that decides, where another column or the type gives it."""
+        if codes.tender == CASH_BY_TITLE:
+            # A log of cash may still note a marker, a wire or a check.
+            plain = self._with_tender(codes._replace(tender=None))
+            rule = self._types.get(self._name(plain, self._stated_directions(codes.direction)))
+            is_cash = rule and rule.often_not_cash and not rule.chips_at_a_table
+            return plain._replace(tender=plain.tender or "cash") if is_cash else plain
         if codes.tender_out:
             stated = self._stated_directions(codes.direction)
             rule = self._types.get(self._name(codes, stated))
@@ -173,15 +182,24 @@ class Classifier:
             drawn = self._directed_type(codes.type, ("cash_out",))
             name = drawn if drawn and self._types[drawn].chips_at_a_table else ""
         # The log itself says which way the cash went, and nothing in the type exempts it.
-        if not name and len(stated) == 1 and self._tender_of(codes.tender or "") == "cash":
-            is_plain = not any(shows(sign, codes.type) for sign in ("blocks", "void", "reversal"))
-            is_told = stated == ("cash_in",) or shows("leaving", codes.type)
-            name = stated[0] if is_plain and is_told else ""
+        if not name and len(stated) == 1 and self._is_plainly_cash(codes, stated):
+            name = stated[0]
         # At a hotel's desk a "deposit" or a "payment" is for the room. Chips are gaming anywhere.
         is_gaming = shows("gaming", codes.type) or name in ("exchange", "check_cashing")
         is_mapped = self._names.code("type", codes.type)
         is_elsewhere = codes.place == "other_trade"
         return NON_GAMING if is_elsewhere and not (is_gaming or is_mapped) else name
+
+    def _is_plainly_cash(self, codes: Codes, stated: Ways) -> bool:
+        """Whether a type that is not known leaves no room for an exemption or another tender."""
+        if any(shows(sign, codes.type) for sign in ("blocks", "void", "reversal")):
+            return False
+        words = vocabulary.words_of(codes.type)
+        is_spelt_out = any(len(word) >= _SHORTEST_WORD for word in words)
+        if codes.tender is None:
+            return is_spelt_out and {*map(vocabulary.guess_tender, words)} <= {None, "cash"}
+        is_told = is_spelt_out or stated == ("cash_in",) or shows("leaving", codes.type)
+        return is_told and self._tender_of(codes.tender) == "cash"
 
     def _guess_type(self, code: str) -> str | None:
         if known := self._own_names.get(fold(code)) or vocabulary.guess_type(code):

@@ -18,9 +18,11 @@ from tieout.tables.words import phrases
 NOT_A_TRANSACTION = "not_a_transaction"
 NON_GAMING = "non_gaming"
 
+_BARE_VERBS = {frozenset(["buy"]): "cash_in", frozenset(["redeem"]): "cash_out"}
 _SHORTEST_START = 5
 _WHOLE_WORDS = ("front", "sport")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
+_CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
 _IN_CASH = re.compile(r"(?i)\bin cash\b(?<!cash in cash)")
 
 
@@ -134,8 +136,10 @@ def type_within(name: str) -> str | None:
     """A known type beside words that mean nothing here, as in "Blackjack buy-in"."""
     known = vocabulary()
     words = frozenset(word for word in words_of(name) if word in known.meaningful)
-    is_telling = len(words - {"cash"}) > 1 or words - {"cash"} == {"wager"}
-    return known_type(" ".join(words)) if is_telling else None
+    is_telling = len(words - {"cash"}) > 1 or words - {"cash"} in ({"wager"}, {"payout"})
+    return _BARE_VERBS.get(words - {"cash"}) or (
+        known_type(" ".join(words)) if is_telling else None
+    )
 
 
 def heading_type(name: str) -> str | None:
@@ -162,6 +166,8 @@ def guess_direction(name: str) -> str | None:
     """Also of a name such as "Cash taken", which says that it is cash and which way it went."""
     if (known := vocabulary().directions.meaning(name)) or not shows("cash", name):
         return known
+    if said := _CASH_IN_OR_OUT.match(name):
+        return f"cash_{said[1].lower()}"
     ways = [way for way in DIRECTIONS if shows(way, _IN_CASH.sub("", name))]
     is_plain = not (known_type(name) or shows("blocks", name) or shows("void", name))
     return ways[0] if len(ways) == 1 and is_plain else None

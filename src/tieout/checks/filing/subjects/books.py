@@ -27,6 +27,7 @@ from tieout.core.results import Finding, Result, unreadable
 from tieout.core.words import counted
 from tieout.tables import Table
 from tieout.tables.account import Fate
+from tieout.tables.doubts import doubt
 
 _SUMMER_TIME = timedelta(hours=1)
 
@@ -49,6 +50,7 @@ class Books:
         self.coverage = LoggedDays(ledger, rules.clock, context.covers)
         self._reversals = Reversals(ledger)
         self._gaming_day.open_rows(ledger)
+        self._doubt_logs_of_nobody()
         settle_signs(ledger)
         settle_repeats(ledger)
         self._reversals.settle()
@@ -149,6 +151,14 @@ class Books:
             finding = self.rules.finding("log_may_be_short", message, severity="info")
             self._caveats[day] = (finding,) if caveat else ()
         return self._caveats[day]
+
+    def _doubt_logs_of_nobody(self) -> None:
+        for number, log in enumerate(self.logs):
+            rows = self.ledger.span(number)
+            if rows[1:] and not any(self.ledger.holders[row].people for row in rows):
+                note = "No row names a patron, so none of its cash was added up."
+                remedy = "If a column does name them, map it to patron_id or patron_name"
+                doubt(log.table, "the lack of patrons", note, range(len(rows)), remedy)
 
     def _is_floored(self) -> bool:
         """Whether some log has no cash under the house's floor."""
