@@ -176,6 +176,8 @@ class Outline:
         over_names = below is not None and below.is_wording and below.labels_a_number
         if meaning.column in ("ignored", "other_party"):
             return after_column and not (meaning.section and over_names)
+        if meaning.section and below is not None and below.meaning.column == "name":
+            return False  # "Year-to-date Earnings" is the title of the table under it.
         if meaning.span and meaning.column:
             return not (below and over_names and self._heads_a_box(cell, below))
         if meaning.column and not meaning.section and not meaning.fact:

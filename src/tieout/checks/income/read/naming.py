@@ -68,7 +68,7 @@ _PAYROLL_OFFICE = re.compile(r"(?<=\w)\ payroll\ (services|office|department|div
 _PERSON = re.compile(r"[^\W\d_][\w.'’-]*(?:(?:, ?| )[^\W\d_][\w.'’-]*){1,4}")
 _TRAILING = re.compile(
     r"""\s*(?:[,(\#•·-]\s*|\s)(?:ID\b|\#|\d{2,}|[A-Z]{1,3}-?\d{3,}|[xX*]{3}
-    |(?i:ssn\b|(?:ss|emp)\ ?\#|soc(?:ial)?\.?\ sec\w*\.?\ (?:no|num|\#))).*$""",
+    |(?i:ssn\b|(?:ss|emp)\ ?\#|soc(?:ial)?\.?\ sec\w*\.?\ (?:no|num|\#))).*$|\ [•·]\ .*$""",
     re.VERBOSE,
 )
 _LEADING_ID = re.compile(r"^(?:#?[A-Z]{0,3}-?\d{3,} ?- ?|(?=\w*\d)[A-Z\d]{3,} - )(?=[^\W\d])")

@@ -215,6 +215,14 @@ def _block_of(grid: Grid, label: Cell) -> str:
 def _addressees(grid: Grid) -> Iterator[_Name]:
     """The names that head an address, perhaps over a slogan or a line of other details."""
     for cell in grid.cells():
+        first = cell.before
+        if (
+            first
+            and first.before is None
+            and naming.STREET.match(cell.text)
+            and not _is_labelled(cell)
+        ):
+            yield from _name(grid, first)  # The address runs on after the name.
         above = _over_address(grid, cell) if cell.kind == "text" else None
         if above is None or _is_labelled(above):
             continue

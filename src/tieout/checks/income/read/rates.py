@@ -9,7 +9,7 @@ from decimal import Decimal
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
-from tieout.layout.grid import A_SPACE, Cell, Grid
+from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, Grid
 from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
 
 _IN_THE_RATES_BOX = ("unit", "other_unit", "amount", "frequency", "rate_unit")
@@ -118,6 +118,9 @@ def _unit_of(rate: Labelled) -> Cited[RatePer] | None:
         places = places if len(marked) == 1 else []
     else:
         follows = after is not None and (after.meaning.fact == "unit" or not after.meaning.is_term)
+        over = grid.above(after, NEXT_LINE) if after else None
+        if over and over is rate.label.after and over.meaning.fact in ("frequency", "cycle"):
+            follows = False  # It stands under a label of its own.
         places = [rate.value, after if follows else None, rate.label]
     units = ((rate_per_in(cell.text), cell) for cell in places if cell is not None)
     return next((Cited(unit, grid.cite(cell)) for unit, cell in units if unit), None)

@@ -54,6 +54,9 @@ def employee_on(grids: Sequence[Grid]) -> Cited[str] | None:
                 for near in filter(None, (cell, cell.before, grid.above(cell, NEXT_LINE))):
                     if (text := naming.name_in(near)) and naming.is_person(text):
                         return Cited(text, grid.cite(near))
+    # A vendor's customer is the lender or the borrower, and only one of those is a person.
+    for found in labelled(grids, "maybe_employee", lambda cell: naming.is_person(cell.text)):
+        return Cited(found.value.text, found.evidence)
     return next(_spoken_of(grids[0]), None)
 
 

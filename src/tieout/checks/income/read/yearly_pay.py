@@ -219,6 +219,13 @@ def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
 
 
 def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iterator[list[_Figure]]:
+    # Where the years run down, "Overtime YTD" heads every year's overtime.
+    kinds = kinds + [
+        replace(cell, meaning=meaning)
+        for cell in grid.cells()
+        if _THIS_YEAR.search(cell.text)
+        and (meaning := grid.vocabulary.meaning_of(_THIS_YEAR.sub("", cell.text))).column
+    ]
     columns = [
         kind
         for kind in kinds
