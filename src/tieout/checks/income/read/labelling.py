@@ -20,6 +20,7 @@ _LONGEST_FILLING = 11
 _MOST_SMALL_WORDS = 3
 # Distances are in heights of the text at hand.
 _LEFT_OF_ITS_TABLE = 2
+_TOTAL_TO_ITS_FIGURE = 6
 _WRAPPED = 0.6
 _NOT_PAY = ("balances", "deposits")
 _MEASURE_ROLES: dict[str | None, Role] = {"hours": "hours", "rate": "rate"}
@@ -85,13 +86,9 @@ def _line(
     grid: Grid, outline: Outline, wording: list[Cell], numbers: list[Cell], table: Table | None
 ) -> Line:
     label = _label(wording, table, grid.aligned) or _label_nearby(grid, numbers[0], table)
-    if (
-        label is None
-        and wording
-        and is_known(wording[-1])
-        and not outline.table_at(None, wording[-1])
-    ):
-        label = wording[-1]
+    if label is None and wording and is_known(last := wording[-1]):
+        is_its_total = last.meaning.total and last.is_within(_TOTAL_TO_ITS_FIGURE, numbers[0])
+        label = last if is_its_total or not outline.table_at(None, last) else None
     title = outline.title_at(label or numbers[0], numbers[-1], table)
     if table and title and title.meaning.span and title.row > table.row and len(numbers) == 1:
         table = None  # A box for this period or for the year has begun under the table.
@@ -117,7 +114,11 @@ def _label(wording: list[Cell], table: Table | None, aligned: bool) -> Cell | No
         wording = [
             cell for cell in wording if cell.right > table.left - _LEFT_OF_ITS_TABLE * cell.height
         ]
-        names = [cell for cell in wording if all(cell.overlap(a) <= 0 for a in table.asides)]
+        names = [
+            cell
+            for cell in wording
+            if cell.meaning.total or all(cell.overlap(aside) <= 0 for aside in table.asides)
+        ]
         wording = names or wording
     if len(wording) < 2 or wording[-1].text.endswith(":") or _is_prose(wording[1:]):
         return wording[-1] if wording else None

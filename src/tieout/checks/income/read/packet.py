@@ -114,8 +114,7 @@ def _stubs_and_others(leaves: list[_Leaf], context: Context) -> Iterator[IncomeP
     found = sheets_of(
         [leaf.grid("stub") for leaf in leaves if _ABOUT_PAY.search(leaf.text)], context
     )
-    # A pension's statement has gross and net pay too, but no line of wages.
-    wages = [s.stub.pages for s in found if s.is_stub and (s.has_wages or s.titled)]
+    wages = [s.stub.pages for s in found if s.is_for_work]
     others: list[OtherIncome] = []
     for leaf in leaves:
         is_wages = any(set(leaf.pages) <= set(pages) for pages in wages)

@@ -52,6 +52,12 @@ class Sheets(NamedTuple):
         return any(line.kind in _WAGES for line in self.stub.earnings)
 
     @property
+    def is_for_work(self) -> bool:
+        """A pension's statement has gross and net pay too, but no wages and no tax on wages."""
+        is_taxed = any(line.kind in ("social_security", "fica") for line in self.stub.deductions)
+        return self.is_stub and (self.has_wages or self.titled or is_taxed)
+
+    @property
     def signs(self) -> int:
         """How many of the marks of a pay stub it bears."""
         stub = self.stub

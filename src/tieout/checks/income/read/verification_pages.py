@@ -3,7 +3,7 @@
 import re
 
 from tieout.checks.income.read.yearly_pay import yearly_pay
-from tieout.layout.grid import Grid
+from tieout.layout.grid import Cell, Grid
 from tieout.layout.labelled import labels_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
@@ -13,7 +13,10 @@ _YEAR = re.compile(
     |(?:prior|past|previous)\ year""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OF_A_STUB = re.compile(r"\bnet\b|take.home|\b(medicare|fica|oasdi)\b", re.IGNORECASE)
+_OF_A_STUB = re.compile(
+    r"\bnet(\b|_)|take.home|\b(medicare|fica|oasdi)\b|(pay|payroll|earnings) statement",
+    re.IGNORECASE,
+)
 _TITLE_ROWS = 4
 OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
 _FEWEST_FACTS = 2
@@ -32,7 +35,7 @@ def opens_verification(grid: Grid) -> bool:
     details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
     if years < _FEWEST_YEARS and _is_like_a_stub(grid):
         return False
-    if "title" in facts:
+    if any(_titles(grid)):
         return years > 0 or details >= _FEWEST_FACTS
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
 
@@ -50,9 +53,13 @@ def has_a_job(grid: Grid) -> bool:
 
 def _is_like_a_stub(grid: Grid) -> bool:
     """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
-    titles = (cell for cell in labels_of(grid, "title") if not cell.text.endswith(":"))
-    is_headed = any(title.row < _TITLE_ROWS for title in titles)
+    is_headed = any(title.row < _TITLE_ROWS for title in _titles(grid))
     return not is_headed and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
+
+
+def _titles(grid: Grid) -> list[Cell]:
+    """Before a colon, the same words only label a telephone number or a result."""
+    return [cell for cell in labels_of(grid, "title") if not cell.text.endswith(":")]
 
 
 def _years_in(grid: Grid) -> int:
