@@ -81,7 +81,7 @@ def one_run(files):
     return by_key(Run(sources_of(files), OPTIONS))
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 21])
 @pytest.mark.parametrize("invent", [book, casino, loans])
 def test_any_arrivals_and_removals_give_one_run_over_the_files_that_remain(invent, seed):
     dice = random.Random(seed)

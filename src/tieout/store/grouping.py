@@ -97,8 +97,10 @@ def arrange(
     for placed in (placed for placed in files if not placed.checks):
         hosts: Sequence[int] = sorted({p for folder in folders(placed) for p in by_folder[folder]})
         if hosts:
-            groups[hosts[0]].append(placed)
-            hosts = hosts[1:]
+            groups[home := hosts[0]].append(placed)
+            # As in one run, it is for each check to say what an unread file may bear on.
+            is_for_all = placed.links is not None and placed.links.unread and not unrelated
+            hosts = [p for p in (everywhere if is_for_all else hosts) if p != home]
         else:
             alone[placed.batches[0].number].append(placed)
             # It may be a table that only a group's own map or other tables make sense of.
