@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 from tieout.tables.fields import Field
-from tieout.tables.roles import Ground, Match
+from tieout.tables.roles import Ground, Match, says
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
 _LEAST_SHARE = 0.5
@@ -80,6 +80,10 @@ class Subjects:
             if offer is not key and offer.ground <= Ground.HEADING
             if fields[offer.position].holds == "whole"
         }
+        # A table that already says whose its rows are may name others too, such as an agent.
+        if match.complete and match.spec.key and not key:
+            denied = match.spec.key.against
+            spoken_for |= {at for at, field in enumerate(fields) if says(denied, [field.words])}
         ways = (self._whole, self._within, self._alias)
         merits = [
             (share >= 1, -order, share, fields[at].words in self._headings, -at)
