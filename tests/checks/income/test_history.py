@@ -92,3 +92,9 @@ def test_an_unknown_column_is_asked_about_if_it_may_be_pay(check_files, column, 
     found = check_files({"a/stub.txt": STUB, "a/history.csv": table})
     undecided = {result.kind for result in found if result.status == "undecided"}
     assert undecided == ({"borrower", "table"} if is_asked else set())
+
+
+def test_a_row_with_no_name_may_be_anyones(check_files):
+    table = TABLE + ",Other Firm,2025,9000.00,0\n"
+    found = check_files({"a/stub.txt": STUB, "history.csv": table})
+    assert [result.status for result in found if result.kind == "borrower"] == ["undecided"]

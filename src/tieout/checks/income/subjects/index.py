@@ -105,6 +105,8 @@ class IncomeIndex(Index):
     ) -> None:
         places, keys = _places(papers), Counter[str]()
         doubts, unread = Doubts(tables, (), ()), unread_files(context.unread, context.unknown)
+        nameless = (row for row in papers if isinstance(row, BadRow) and not row.employee_name)
+        unread += (Unread(row.evidence.place) for row in nameless)
         unused = {id(paper): paper for paper in papers if isinstance(paper, HistoryRow)}
         for borrower in borrowers_of(papers, others, context.names, unread):
             case = BorrowerCase(borrower, rules, context.as_at, context.today)
