@@ -50,6 +50,7 @@ def table(heading, *rows):
 class Checked(NamedTuple):
     results: list
     notices: list
+    summary: list
 
     def of(self, kind):
         return [result for result in self.results if result.kind == kind]
@@ -95,7 +96,7 @@ def check_paths(paths, *, names=None, settings=None, **options):
         find_sources(tuple(map(str, paths))),
         Options(settings=settings, names=NameMap.model_validate(names or {}), **options),
     )
-    return Checked(list(run), run.notices)
+    return Checked(list(run), run.notices, run.summary)
 
 
 def check_files(folder, files, **options):

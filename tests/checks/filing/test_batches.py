@@ -274,3 +274,13 @@ def test_other_cash_of_someone_acted_for_is_owed_only_above_the_threshold(filed,
     persons = [person(50, 7000), person(17, 5000), person(23, 5000, **AGENT)]
     [result] = filed(batch(activity([(18, 12000)], persons)), log, [patron(), AGENT_RECORD]).results
     assert codes(result) == found
+
+
+@pytest.mark.parametrize(("rows", "ticked"), [(2, False), (1, True)])
+def test_the_multiple_transactions_box_follows_the_log(casino, rows, ticked):
+    def found(multiple):
+        log = [row(f"T{n}", f"1{n}:00", 12000 // rows) for n in range(rows)]
+        text = batch(activity([(18, 12000)], [person(50, 12000, multiple=multiple)]))
+        return codes(casino(log, [patron()], files={"sent.xml": text}).draft)
+
+    assert (found(ticked), found(not ticked)) == (["multiple_transactions_box"], [])

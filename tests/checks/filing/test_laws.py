@@ -7,7 +7,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.checks.filing.builders import (
@@ -16,6 +16,7 @@ from tests.checks.filing.builders import (
     PATRONS,
     check_files,
     check_paths,
+    codes,
     patron,
     row,
     sample,
@@ -99,6 +100,27 @@ def test_the_order_of_a_log_does_not_matter(folder, transactions, random):
     random.shuffle(rows)
     shuffled = check_files(folder, {"log.csv": table(LOG, *rows), **OTHERS}, worksheets=False)
     assert outcome(shuffled) == outcome(in_order)
+
+
+@settings(max_examples=40)
+@given(cash, st.lists(st.integers(0, 14), min_size=3, max_size=3), st.booleans(), st.randoms())
+def test_any_split_overlap_or_order_of_exports_gives_the_same(
+    tmp_path_factory, transactions, cuts, has_ids, random
+):
+    # Rows with no id are told apart by their time, so no two share one.
+    timed = [(at + timedelta(minutes=2 * n), *rest) for n, (at, *rest) in enumerate(transactions)]
+    rows = rows_of(sorted(timed))
+    heading, *rows = (line if has_ids else line.partition(",")[2] for line in (LOG, *rows))
+    first, second, overlap = sorted(cuts[:2]) + cuts[2:]
+    parts = [rows[: first + overlap], rows[first : second + overlap], rows[second:]]
+    random.shuffle(parts)
+
+    def figures(*exports):
+        files = {f"{n}.csv": table(heading, *part) for n, part in enumerate(exports) if part}
+        checked = check_files(tmp_path_factory.mktemp("exports"), files | OTHERS)
+        return [(r.key, r.status, r.fields, codes(r)) for r in checked.results]
+
+    assert figures(*parts) == figures(rows)
 
 
 @given(

@@ -159,7 +159,7 @@ class Classifier:
         if rule and not rule.directions:
             return Treatment(name, (), "exempt" if rule.counts == "exempt" else "not cash")
         if tender not in ("cash", None):
-            return Treatment(name, (), f"by {codes.tender.lower()}" if codes.tender else "not cash")
+            return Treatment(name, (), "not cash" if tender == "not_cash" else f"by {tender}")
         ways, doubts = _ways(codes, rule, stated)
         if tender is None and codes.tender is None and rule:
             return _without_tender(codes, name, rule, ways[0])

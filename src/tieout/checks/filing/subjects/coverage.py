@@ -34,18 +34,32 @@ class Extent(NamedTuple):
         return self.days is not None and self.days.first <= day <= self.days.last
 
     def follows(self, other: "Extent") -> bool:
+        """As the next week's export does, and another department's does not."""
         ours, theirs = self.days, other.days
-        is_later = bool(ours and theirs and ours.first > theirs.first and ours.last > theirs.last)
-        return self.shape == other.shape and is_later and not self._shares_most(other)
+        is_later = bool(ours and theirs and theirs.first < ours.first and theirs.last <= ours.first)
+        return self.shape == other.shape and is_later
 
-    def _shares_most(self, other: "Extent") -> bool:
-        ours, theirs = (set(extent.rows.get("", ())) for extent in (self, other))
-        return len(ours) > 1 and len(ours & theirs) * 2 > len(ours)
 
-    def runs_beside(self, other: "Extent") -> bool:
-        """As another department's log does, and the next month's does not."""
-        ours, theirs = self.days, other.days
-        return bool(ours and theirs and ours.first < theirs.last and theirs.first < ours.last)
+class Series(NamedTuple):
+    """The exports of one log, oldest first."""
+
+    extents: list[Extent]
+
+    @property
+    def name(self) -> str:
+        more = f" and {len(self.extents) - 1:,} more" if self.extents[1:] else ""
+        return file_name(self.extents[0].source) + more
+
+    @property
+    def days(self) -> Period:
+        periods = [extent.days for extent in self.extents if extent.days]
+        return Period(min(p.first for p in periods), max(p.last for p in periods))
+
+    def covers(self, day: date) -> bool:
+        return any(extent.covers(day) for extent in self.extents)
+
+    def runs_beside(self, other: "Series") -> bool:
+        return self.days.first < other.days.last and other.days.first < self.days.last
 
 
 class LoggedDays:
@@ -55,6 +69,7 @@ class LoggedDays:
         self._clock = clock
         self._covers = covers
         self.extents = [_extent(ledger, log, clock) for log in range(len(ledger.logs))]
+        self._series = _series_of(self.extents, ledger)
         self._active = {day for e in self.extents for days in e.rows.values() for day in days}
         self._periods: dict[date | None, tuple[tuple[str, str], ...]] = {}
 
@@ -98,22 +113,12 @@ class LoggedDays:
 
     @cached_property
     def _departments(self) -> dict[str, Counter[date]]:
-        """Exports of one shape that follow one another are taken for one department's."""
-        series: list[list[Extent]] = []
+        """The days with rows, by the department that the rows name, or else by their log."""
         named: dict[str, Counter[date]] = {}
-        for extent in sorted((e for e in self.extents if e.days), key=lambda e: (e.days, e.source)):
-            for name in extent.rows.keys() - {""}:
-                named.setdefault(name, Counter()).update(extent.rows[name])
-            if "" in extent.rows:
-                before = next((each for each in series if extent.follows(each[-1])), None)
-                if before:
-                    before.append(extent)
-                else:
-                    series.append([extent])
-        for each in series:
-            name = file_name(each[0].source) + (f" and {len(each) - 1:,} more" if each[1:] else "")
-            for extent in each:
-                named.setdefault(name, Counter()).update(extent.rows[""])
+        for series in self._series:
+            for extent in series.extents:
+                for name, days in extent.rows.items():
+                    named.setdefault(name or series.name, Counter()).update(days)
         return dict(sorted(named.items()))
 
     def obstacle(self, day: date) -> str | None:
@@ -143,14 +148,19 @@ class LoggedDays:
             return "The logs have no row for anyone on this gaming day"
         if cut := [extent.source for extent in covering if self._is_cut(extent, day)]:
             return f"{listed(cut)} looks cut at midnight, within this gaming day"
-        others = (extent for extent in self.extents if not extent.covers(day))
-        if short := [other.source for other in others if any(map(other.runs_beside, covering))]:
+        present = [series for series in self._series if series.covers(day)]
+        others = (series for series in self._series if series not in present)
+        if short := [other.name for other in others if any(map(other.runs_beside, present))]:
             return f"This gaming day is outside the period of {some_of(short)}"
         return None
 
     def notices(self) -> Iterator[Notice]:
+        several = [series for series in self._series if series.extents[1:]]
+        for series in several:
+            yield Notice(f"{series.name} cover the gaming days {series.days}.")
         for extent in self.extents:
-            yield Notice(f"{extent.source} covers {extent.description}.")
+            if not any(extent in series.extents for series in several):
+                yield Notice(f"{extent.source} covers {extent.description}.")
         if self._covers is None:
             for extent in self.extents:
                 if days := [str(day) for day in extent.cut_days if self._is_cut(extent, day)]:
@@ -172,10 +182,32 @@ class LoggedDays:
         """A day cut at midnight is whole if the export before or after has the rest of it."""
         if extent.days is None or day not in extent.cut_days:
             return False
-        periods = [other.days for other in self.extents if other.days]
-        before = day == extent.days.first and any(p.first < p.last == day for p in periods)
-        after = day == extent.days.last and any(day == p.first < p.last for p in periods)
+        periods = [e.days for e in self.extents if e.days and e.shape == extent.shape]
+        before = day == extent.days.first and any(p.first < day <= p.last for p in periods)
+        after = day == extent.days.last and any(p.first <= day < p.last for p in periods)
         return not (before or after)
+
+
+def _series_of(extents: Sequence[Extent], ledger: Ledger) -> list[Series]:
+    """Exports of one shape are one log's if they share rows, or follow one another."""
+    sharing = {
+        frozenset(extents[ledger.log_of(each)].source for each in (row, copy))
+        for row, copies in ledger.copies.items()
+        for copy in copies
+    }
+
+    def continues(extent: Extent, series: Series) -> bool:
+        own = (other for other in series.extents if other.shape == extent.shape)
+        shares = any({other.source, extent.source} in sharing for other in own)
+        return shares or extent.follows(series.extents[-1])
+
+    found: list[Series] = []
+    for extent in sorted((e for e in extents if e.days), key=lambda e: (e.days, e.source)):
+        if earlier := next((series for series in found if continues(extent, series)), None):
+            earlier.extents.append(extent)
+        else:
+            found.append(Series([extent]))
+    return found
 
 
 def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:

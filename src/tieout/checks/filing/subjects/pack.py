@@ -19,12 +19,13 @@ from tieout.core.words import counted, some_of
 from tieout.tables import Table
 
 _REPORTED = "On a report"
+_UNSENT = "On a report that was rejected or not sent"
 _DUE = "Above the threshold, with no report"
 _OPEN = "Subject to a question"
 _UNDER = "Under the threshold"
 _UNATTRIBUTED = "Unattributed: no card, name or description"
 # Cash that is several people's goes under the first of these that it is for any of them.
-_CLASSES = (_DUE, _OPEN, _REPORTED, _UNDER, _UNATTRIBUTED)
+_CLASSES = (_DUE, _OPEN, _UNSENT, _REPORTED, _UNDER, _UNATTRIBUTED)
 _EXCLUDED = "Excluded"
 
 
@@ -126,8 +127,10 @@ class Pack:
             for row in rows:
                 classes[row, way] = min(classes.get((row, way), name), name, key=_CLASSES.index)
 
-        for person, day, way in self._supplied.at:
-            mark(ledger.rows.get(day, {}).get(person, ()), way, _REPORTED)
+        for (person, day, way), drafts in self._supplied.at.items():
+            is_unsent = all(draft.life.status in ("draft", "rejected") for draft in drafts)
+            rows = ledger.rows.get(day, {}).get(person, ())
+            mark(rows, way, _UNSENT if is_unsent else _REPORTED)
         for day in books.days():
             for person in books.above(books.rules.limit, day):
                 own = ledger.rows[day][person]
@@ -140,7 +143,11 @@ class Pack:
                         is_sure = books.most(
                             left, way
                         ) > books.rules.limit and not books.likeness.within(person, day)
-                        unreported = [row for row in rows if classes.get((row, way)) != _REPORTED]
+                        unreported = [
+                            row
+                            for row in rows
+                            if classes.get((row, way)) not in (_REPORTED, _UNSENT)
+                        ]
                         mark(unreported, way, _DUE if is_sure else _OPEN)
         for cash in self._missing:
             for person in (cash.person, *cash.joined) if cash.joined else ():
