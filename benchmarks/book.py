@@ -2,7 +2,6 @@
 
 import csv
 import random
-import string
 import tempfile
 from operator import attrgetter
 from pathlib import Path
@@ -86,11 +85,12 @@ OWN_NOTES = (
     "{amount} confirmed on the bank statement of {received}.",
     "{id} came back unpaid; {amount} was debited from our account.",
 )
+CLERKS = ("AB", "DK", "EW", "JM", "LT", "MG", "PS", "TH")
 ROUTINE_MEMOS = (
     "ACH PPD TRACE 0210{serial}",
     "ck #{serial} batch {batch}",
     "Online payment, conf {serial}",
-    "VISA x{batch} auth {serial}",
+    "VISA x{batch:04} auth {serial}",
     "INV-{serial} instalment {item}",
     "lockbox {batch}/{serial}",
     "rcpt {serial} front desk - {initials}",
@@ -108,7 +108,7 @@ def memo_for(receipt: Receipt, chance: random.Random) -> str:
         serial=receipt.id[1:],
         batch=chance.randrange(10_000),
         item=receipt.applied_to,
-        initials="".join(chance.choices(string.ascii_uppercase, k=2)),
+        initials=chance.choice(CLERKS),
     )
 
 
