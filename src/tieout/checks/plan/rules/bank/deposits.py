@@ -149,7 +149,8 @@ class Deposits:
     def _may_hold(self, habit: _Habit, channel: str, waited: int) -> bool:
         """Cash is not in the debits' batch, and only what is carried to the bank is held over."""
         if channel not in habit.channels:
-            return not any(channel in other.channels for other in self._habits.values())
+            is_alike = not is_by_hand(channel) or any(map(is_by_hand, habit.channels))
+            return is_alike and not any(channel in h.channels for h in self._habits.values())
         return not channel or is_by_hand(channel) or waited <= habit.lags.stop
 
     def _near(self, credit: Collected) -> list[tuple[int, Takings]]:

@@ -101,10 +101,11 @@ class TieOut:
         for at, row in enumerate(rows):
             if at in taken or row.entry.state in (FAILED, PENDING):
                 continue
-            # A row that repeats another is the account's own finding.
-            is_repeat = _posting(row) in seen
+            # A row that repeats another is the account's own finding, and was never banked.
+            if _posting(row) in seen:
+                continue
             seen.add(_posting(row))
-            is_gone = is_repeat or row.name in returned or row.entry.state in (REVERSED, FEE)
+            is_gone = row.name in returned or row.entry.state in (REVERSED, FEE)
             undone = row.entry.amount if is_gone else row.undone
             entry = row.entry
             piece = Takings(
