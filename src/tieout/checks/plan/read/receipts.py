@@ -88,7 +88,7 @@ class ReceiptRows:
         columns, bad = self._columns(digits)
         for row in filter(bad.__contains__, rows) if bad else ():
             raise bad[row].at(self.table.place(row))
-        take = itemgetter(*rows) if rows[1:] else lambda cells: (cells[rows[0]],)
+        take: Any = itemgetter(*rows) if rows[1:] else lambda cells: (cells[rows[0]],)
         values = [
             map(source.meanings.__getitem__, take(source.cells))
             if type(source) is Coded
@@ -206,7 +206,8 @@ def _unless_blank(cell: str) -> str:
 
 
 def _with_interest(pair: tuple[Any, ...]) -> int | BadValue | None:
-    principal, interest = pair
+    principal: int | BadValue | None = pair[0]
+    interest: int | BadValue | None = pair[1]
     if interest is None or isinstance(principal, BadValue):
         return principal
     return interest if isinstance(interest, BadValue) else (principal or 0) + interest

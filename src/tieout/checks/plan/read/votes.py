@@ -72,8 +72,9 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     """A fee is inside the amount or beside it: as the row's sum shows, or else the instalment."""
     taken, fields = ledger.match.taken, ledger.grid.fields
-    amounts = [part.position for part in ledger.match.parts] or [ledger.positions.get(AMOUNT)]
-    if len(amounts) > 1 or (amount := amounts[0]) is None:
+    amounts = [part.position for part in ledger.match.parts]
+    amount = amounts[0] if amounts else ledger.positions.get(AMOUNT)
+    if len(amounts) > 1 or amount is None:
         return
     for at, field in enumerate(fields if "principal" in fields[amount].words else ()):
         if field.is_numeric and "interest" in field.words and "rate" not in field.words:

@@ -1,7 +1,7 @@
 """Knows an account file, and divides its lines by account and by heading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tieout.checks.plan.read.text.wrapping import IndentedLine
@@ -92,7 +92,7 @@ def split_accounts(document: TextDocument) -> Iterator[AccountFile]:
     yield file
 
 
-def _plain_lines(document: TextDocument) -> list[str]:
+def _plain_lines(document: TextDocument) -> Sequence[str]:
     """With ordinary spaces, a tab as the gap between two columns, and no sign of pages."""
     lines = document.lines
     whole = "\n".join(lines)

@@ -315,13 +315,13 @@ def _habits(batches: Sequence[MatchedDeposit], pieces: Sequence[Takings]) -> dic
         channels: Counter[str] = Counter()
         soonest, latest = [], []
         for batch in alike:
-            channels.update({pieces[at].channel for at in batch.pieces})
+            channels.update(pieces[at].channel for at in batch.pieces)
             lags = [_business_days(pieces[at].day, batch.credit.day) for at in batch.pieces]
             soonest.append(min(lags))
             latest.append(max(lags))
-        often = len(alike) * _HABIT_SHARE
+        often, many = len(alike) * _HABIT_SHARE, channels.total() * _HABIT_SHARE
         habits[kind] = _Habit(
-            frozenset(channel for channel, count in channels.items() if count >= often),
+            frozenset(channel for channel, count in channels.items() if count >= many),
             range(sorted(soonest)[int(often)], sorted(latest)[-1 - int(often)] + 1),
         )
     return habits
