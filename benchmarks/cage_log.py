@@ -34,14 +34,14 @@ class Shape(NamedTuple):
     stamp: str = "%Y-%m-%d %H:%M:%S"
     large_visits: float = 0.1
     """The share of visits whose rows run up to $9,000, and not $1,500."""
-    at_most: int | None = 15
+    at_most: int = 4
 
 
 SHAPES = (
     Shape("ISO times"),
-    Shape("US times, five rows a patron", 5, "%m/%d/%Y %I:%M:%S %p"),
+    Shape("US times, five rows a patron", 5, "%m/%d/%Y %I:%M:%S %p", at_most=15),
     # No casino reports this often. It shows what each result costs.
-    Shape("only large visits", large_visits=1.0, at_most=None),
+    Shape("only large visits", large_visits=1.0, at_most=10),
 )
 
 

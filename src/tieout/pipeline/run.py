@@ -59,7 +59,7 @@ class Run(Summing):
             else:
                 self._watcher.results_made(1)
                 yield made
-        self.sum_up()
+        self.sum_up(sections=self.context.summarised)
         for notice in summary_of(self._tables):
             self.remark(notice)
         for warning in self.notes.llm.warnings if self.notes.llm else ():

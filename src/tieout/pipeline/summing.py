@@ -64,9 +64,10 @@ class Summing:
                 self.remark(outcome)
         self.sum_up()
 
-    def sum_up(self) -> None:
+    def sum_up(self, *, sections: bool = True) -> None:
         for part in self.tallies.summary():
-            self.remark(part)
+            if sections or isinstance(part, Notice):
+                self.remark(part)
 
     def remark(self, remark: Remark) -> None:
         remark = redact_remark(remark)

@@ -140,9 +140,10 @@ class _Rows:
 
     def _suspects(self) -> list[int]:
         body, anchor = self._body, self._body.columns[self._anchor]
-        strange = body.distinct[self._anchor] or set(anchor)
-        if len(strange) > _MOST_LOOKED_AT:
-            strange = {cell for cell in strange if not cell[:1].isdigit() or cell[-1].isalpha()}
+        strange = body.distinct[self._anchor]
+        if strange is None or len(strange) > _MOST_LOOKED_AT:
+            cells = strange or anchor
+            strange = {cell for cell in cells if not "0" <= cell < ":" or cell[-1].isalpha()}
             strange = {cell for cell in strange if not cell.endswith(("AM", "PM", "Z"))}
         if self._is_dated and self._anchor == 0:
             # A group may be named by its number alone.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Self, cast
 
 from tieout.checks.contract import SharedTally
@@ -47,12 +48,17 @@ class FilingTally(SharedTally):
         rows = tuple(
             Row((text, self._counts[key])) for key, text in labels.items() if key in self._counts
         )
-        days = tuple(map(Row, sorted(self._days, key=lambda cells: tuple(map(str, cells)))))
+        days = tuple(map(Row, sorted(self._days, key=_in_order)))
         sections = (
             Section("Filings", ("", "Count"), rows),
             Section("Reportable patron days", _COLUMNS, days, name="reportable"),
         )
         return [section for section in sections if section.rows]
+
+
+def _in_order(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    day, patron, name, direction, _, report = cells[:6]
+    return day or date.max, patron or "", name or "", direction or "", report or ""
 
 
 def _reportable(result: Result) -> Iterator[tuple[Cell, ...]]:
