@@ -7,7 +7,7 @@ from itertools import repeat
 from tieout.core.masking import mask_number, mask_text
 from tieout.tables.account import PARTS, ColumnAccount, Fate, FileAccount
 from tieout.tables.leftovers import Leftover
-from tieout.tables.roles import AMOUNT, WHY
+from tieout.tables.matches import AMOUNT, WHY
 from tieout.tables.table import Table
 
 _SAMPLES_SHOWN = 3

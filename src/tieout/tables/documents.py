@@ -11,7 +11,8 @@ from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
 from tieout.tables.fields import Field
 from tieout.tables.grid import Fit, Headings, find_grid
-from tieout.tables.roles import Match, Printed, match
+from tieout.tables.matches import Match, Printed
+from tieout.tables.roles import match
 from tieout.tables.specs import UNKNOWN, TableSpec
 from tieout.tables.table import Table
 

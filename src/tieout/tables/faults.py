@@ -1,7 +1,7 @@
 """Tells a row that has lost or gained cells from one that only leaves off blanks."""
 
 from tieout.tables.grid import Grid
-from tieout.tables.roles import Match
+from tieout.tables.matches import Match
 
 
 def misfit_faults(grid: Grid, match: Match) -> dict[int, str]:

@@ -9,7 +9,7 @@ from tieout.core import limits
 from tieout.intake.text import TextDocument
 from tieout.tables.arithmetic import arithmetic_of
 from tieout.tables.fields import Field, content_of
-from tieout.tables.roles import Printed
+from tieout.tables.matches import Printed
 from tieout.tables.shape import Shape, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
 from tieout.tables.titles import month_of

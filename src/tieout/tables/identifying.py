@@ -11,7 +11,8 @@ from tieout.tables.documents import Intake
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.joins import Subjects
-from tieout.tables.roles import AMOUNT, Ground, Match, Offer, match
+from tieout.tables.matches import AMOUNT, Ground, Match, Offer
+from tieout.tables.roles import match
 from tieout.tables.specs import TableSpec
 from tieout.tables.table import Table
 

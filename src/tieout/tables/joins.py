@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 from tieout.tables.fields import Field
-from tieout.tables.roles import Ground, Match, says
+from tieout.tables.matches import Ground, Match
+from tieout.tables.offers import says
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
 _LEAST_SHARE = 0.5

@@ -10,7 +10,8 @@ from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, content_of, figure
-from tieout.tables.roles import AMOUNT, Match, Printed, says
+from tieout.tables.matches import AMOUNT, Match, Printed
+from tieout.tables.offers import says
 from tieout.tables.words import ALARMS, CODES, DERIVED, FEES, HARMLESS, TOTAL, words_of
 
 _MOST_CODES = 20

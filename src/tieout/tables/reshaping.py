@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core.errors import BadValue
 from tieout.intake.formats import Formats, Number, is_blank
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.roles import AMOUNT, Match, Part
+from tieout.tables.matches import AMOUNT, Match, Part
 from tieout.tables.specs import Column
 from tieout.tables.titles import meaning_in
 from tieout.tables.words import unit_in

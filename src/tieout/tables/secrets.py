@@ -4,7 +4,7 @@ import re
 
 from tieout.core.masking import mask_number
 from tieout.tables.grid import Grid
-from tieout.tables.roles import Match
+from tieout.tables.matches import Match
 
 _SECRET_HEADING = re.compile(
     r"(?i)(?:\b|_)(?:ssn|i?tin|f?ein|iban|routing|tax.?(?:payer.?)?id|social.?sec\w*"

@@ -11,7 +11,7 @@ from tieout.tables.words import Guess, Vocabulary, phrases, words_of
 
 if TYPE_CHECKING:
     from tieout.tables.identifying import Rivalry
-    from tieout.tables.roles import Offer, Printed
+    from tieout.tables.matches import Offer, Printed
 
 Kind = Literal["id", "text", "date", "time", "amount", "rate", "count", "code", "flag"]
 

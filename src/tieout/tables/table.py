@@ -22,7 +22,7 @@ from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.leftovers import Leftover, leftovers, remarks_in
-from tieout.tables.roles import AMOUNT, Ground, Match, Offer
+from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.secrets import SecretColumns
 from tieout.tables.specs import UNKNOWN
 from tieout.tables.titles import order_by_title, title_dates, titled_day

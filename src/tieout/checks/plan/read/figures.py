@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from tieout.tables.fields import Field
-from tieout.tables.roles import Ground, Offer, Printed
+from tieout.tables.matches import Ground, Offer, Printed
 from tieout.tables.words import ALARMS
 
 TOTAL, EACH, PRINCIPAL = PRICES = ("contract_total", "instalment_amount", "principal")

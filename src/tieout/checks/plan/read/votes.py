@@ -16,7 +16,7 @@ from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, figure
-from tieout.tables.roles import AMOUNT, Ground
+from tieout.tables.matches import AMOUNT, Ground
 
 PARTS = ("fee_part", "escrow_part", "other_part")
 """The columns of a receipt that pay no instalment."""

@@ -32,7 +32,7 @@ from tieout.tables import Table, load_specs
 from tieout.tables.account import Fate
 from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.identifying import Rivalry
-from tieout.tables.roles import Match
+from tieout.tables.matches import Match
 
 STATEMENT_ORIGIN, RETURNS_ORIGIN = "bank statement", "report of returns"
 

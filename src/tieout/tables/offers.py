@@ -1,0 +1,117 @@
+"""What one printed column could be, by its heading and its content."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from tieout.tables.fields import Content, Field
+from tieout.tables.matches import Ground, Offer, Printed
+from tieout.tables.specs import Column, Kind, TableSpec
+from tieout.tables.words import ALARMS, without_unit, words_of
+
+ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
+_LONGEST_HEADING = 80
+_MOST_CODES = 40
+# What is added to an offer's rank. Each outweighs the one after it, and any synonym's own rank.
+OTHER_CONTENT, _LESS_OF_A_HEADING, _WORDS_LEFT_OUT, _OTHER_ORDER = 1000, 300, 100, 50
+# What a column of each kind plainly holds, and what it plainly cannot.
+_HOLDS: dict[Kind, tuple[Content, ...]] = {
+    "id": ("id", "whole"),
+    "text": ("words", "id"),
+    "date": ("date",),
+    "time": ("time",),
+    "amount": ("amount", "whole"),
+    "rate": ("amount", "whole", "id"),
+    "count": ("whole",),
+    "code": ("words", "id"),
+    "flag": ("flag", "whole", "words", "date", "id", "nothing"),
+}
+_NEVER_HOLDS: dict[Kind, tuple[Content, ...]] = {
+    "id": ("date", "time", "amount", "flag"),
+    "text": ("date", "time", "amount"),
+    "date": ("flag",),
+    "amount": ("date", "time", "flag", "words"),
+    "rate": ("date", "time", "flag"),
+    "count": ("date", "time", "flag"),
+    "code": ("date", "time", "amount"),
+}
+
+
+def says(phrases: Sequence[str], wordings: Sequence[frozenset[str]]) -> bool:
+    return any(words.issuperset(words_of(phrase)) for phrase in phrases for words in wordings)
+
+
+def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offer]:
+    field = printed.fields[position]
+    is_running = position in printed.arithmetic.running
+    for penalty, spelling in _spellings(field.headings):
+        for rank, name in spec.synonyms.get(spelling, ()):
+            column = spec.by_name[name]
+            is_misfit = field.holds in _NEVER_HOLDS.get(column.kind, ())
+            # The heading of a page or a group yields to what each row states.
+            is_misfit = is_misfit or (field.grouping and not all(field.cells))
+            if is_running and column.kind == "amount" and rank > 1 and not spec.register:
+                continue
+            # "Player" is a name or an id, as its cells show.
+            is_other = (column.kind, field.holds) in (("id", "words"), ("text", "whole"))
+            rank += penalty + OTHER_CONTENT * is_other
+            yield Offer(Ground.MISFIT if is_misfit else Ground.HEADING, rank, position, name)
+    if not field.cells or is_running:
+        return
+    for column in spec.columns:
+        if not could_be(column, field):
+            continue
+        # One word in every row may be about anything, as "Invoice" is under "Payment for".
+        tells = len(set(field.sample)) > 1 or any(column.name in need for need in spec.needs)
+        if column.kind == "code" and tells and (gaps := _known_codes(column, field)):
+            yield Offer(Ground.CODES, gaps, position, column.name)
+        for rank, hint in enumerate(column.hints, 1):
+            if field.words.issuperset(words_of(hint)):
+                repeats = spec.register and bool(column.key) and not field.is_unique
+                yield Offer(Ground.HINT, rank + OTHER_CONTENT * repeats, position, column.name)
+                break
+
+
+def could_be(column: Column, field: Field) -> bool:
+    """Whether the content is plainly of the column's kind, and the heading does not deny it."""
+    if column.kind != "count" and field.holds == "whole" and "count" in field.words:
+        return False
+    if column.kind in ("amount", "count") and not field.is_numeric:
+        # "Payments #" may count them, as well as name one.
+        return column.kind == "count" and field.holds == "whole" and not _denies(column, field)
+    # No ids are all round numbers.
+    if column.kind == "id" and field.holds == "whole" and field.is_numeric:
+        return any(figure % _ROUND for figure in field.figures) and not _denies(column, field)
+    # 20260918 is a number until its heading says that it is a date.
+    is_compact = column.kind == "date" and field.holds == "whole" and "date" in field.words
+    return (is_compact or field.holds in _HOLDS[column.kind]) and not _denies(column, field)
+
+
+def _denies(column: Column, field: Field) -> bool:
+    return says(column.against, [field.words])
+
+
+def _known_codes(column: Column, field: Field) -> int | None:
+    """A rank, where most of a column's few values are codes that we know."""
+    values = set(field.sample)
+    if not column.guess or not values or len(values) > _MOST_CODES or field.words & ALARMS:
+        return None
+    # Initials and grades can spell any short code.
+    known = [value for value in values if len(value) > 2 and column.guess(value)]
+    is_code = len(known) * 3 >= len(values) * 2 and len(field.sample) * 2 > min(len(field.cells), 9)
+    return 1 + len(values) - len(known) if is_code else None
+
+
+@lru_cache(maxsize=4096)
+def _spellings(headings: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
+    """Each way to look a heading up, with a penalty for what it leaves out."""
+    found: dict[str, int] = {}
+    for level, heading in enumerate(headings):
+        if len(heading) > _LONGEST_HEADING:
+            continue
+        whole, short = words_of(heading), words_of(ASIDE.sub(" ", heading))
+        for loss, words in enumerate((whole, short, without_unit(short))):
+            penalty = _LESS_OF_A_HEADING * level + _WORDS_LEFT_OUT * loss
+            found.setdefault("".join(words), penalty)
+            found.setdefault(" ".join(["", *sorted(words)]), penalty + _OTHER_ORDER)
+    return tuple((penalty, spelling) for spelling, penalty in found.items())

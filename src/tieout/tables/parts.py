@@ -1,0 +1,157 @@
+"""Finds amounts that are spread over columns: one for each month, side or tender."""
+
+from collections.abc import Mapping, Sequence
+
+from tieout.tables.fields import Field
+from tieout.tables.matches import AMOUNT, Ground, Offer, Part, Printed
+from tieout.tables.offers import ASIDE, OTHER_CONTENT, says
+from tieout.tables.specs import TableSpec
+from tieout.tables.titles import month_of, year_in
+from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, words_of
+
+
+def take_parts(
+    spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Sequence[int]
+) -> tuple[Part, ...]:
+    """Find the amounts that are spread over columns, and take their fields out of `taken`."""
+    if AMOUNT not in spec.by_name:
+        return ()
+    named = {
+        offer.position: dict([stands_for])
+        for name, offer in taken.items()
+        if (stands_for := spec.by_name[name].stands_for)
+    }
+    firm = {
+        o.position
+        for name, o in taken.items()
+        if o.ground <= Ground.HEADING and name != AMOUNT and o.rank < OTHER_CONTENT
+    }
+    open_fields = {
+        at: field
+        for at in free
+        if (at not in firm or at in named) and at not in printed.arithmetic.running
+        if (field := printed.fields[at]).is_numeric or field.holds == "nothing"
+    }
+    # Under a bare year, a cell that is no amount is a fault and not a sign of another meaning.
+    yearly = {at: printed.fields[at] for at in free if printed.fields[at].heading.isdigit()}
+    found = _months(spec, printed, taken, open_fields) or _years(spec, open_fields | yearly)
+    found = found or _codes(spec, open_fields, named)
+    if any(column.takes_rest for column in spec.columns):
+        found |= _completing(spec, printed, found, open_fields)
+    amount = taken.get(AMOUNT)
+    only_describe = all(spec.by_name[n].kind == "text" for values in found.values() for n in values)
+    if amount and amount.position not in found and only_describe:
+        found = {}
+    elif amount and amount.position not in found and amount.ground <= Ground.HEADING:
+        filled = [at for at in found if printed.fields[at].holds != "nothing"]
+        is_whole = printed.arithmetic.whole_of(filled) == amount.position
+        if amount.ground == Ground.MAP or not (len(found) > 1 and (is_whole or len(named) > 1)):
+            found = found if len(filled) > 1 and not named else {}
+    elif amount and list(found) == [amount.position] and amount.ground <= Ground.HEADING:
+        found = {}
+    if found:
+        found |= _completing(spec, printed, found, open_fields)
+        found |= _remaining(spec, printed, taken, found, open_fields)
+    for name, offer in list(taken.items()):
+        if offer.position in (*found, *named) or (found and name == AMOUNT):
+            del taken[name]
+    return tuple(Part(at, values) for at, values in sorted(found.items()))
+
+
+def _months(
+    spec: TableSpec, printed: Printed, taken: Mapping[str, Offer], fields: Mapping[int, Field]
+) -> dict[int, dict[str, str]]:
+    column = next((c for c in spec.columns if c.titled and c.name not in taken), None)
+    year = year_in([*printed.title, *(field.heading for field in printed.fields)])
+    found: dict[int, dict[str, str]] = {}
+    for at, field in fields.items() if column else ():
+        if column and (day := month_of(field.heading, year)):
+            if found and year and not year_in([field.heading]) and _goes_back(found, str(day)):
+                # A school's year runs on past December.
+                year += 1
+                day = month_of(field.heading, year)
+            found[at] = {column.name: str(day)}
+    return found if len(found) > 1 else {}
+
+
+def _years(spec: TableSpec, fields: Mapping[int, Field]) -> dict[int, dict[str, str]]:
+    """Headings such as "2025", or "Overtime 2025", which gives a code as well."""
+    found: dict[int, dict[str, str]] = {}
+    for column in (column for column in spec.columns if column.yearly):
+        for at, field in fields.items():
+            if year := year_in(field.headings):
+                codes = _codes(spec, {at: field}, {}).get(at, {})
+                found[at] = {column.name: str(year), **codes}
+    return {at: values for at, values in found.items() if len(values) > 1} or found
+
+
+def _goes_back(found: Mapping[int, Mapping[str, str]], day: str) -> bool:
+    return day < max(value for values in found.values() for value in values.values())
+
+
+def _codes(
+    spec: TableSpec, fields: Mapping[int, Field], named: Mapping[int, dict[str, str]]
+) -> dict[int, dict[str, str]]:
+    found = dict(named)
+    for at, field in fields.items():
+        if at in named or field.words & (DERIVED | TOTAL):
+            continue
+        bare = " ".join(
+            w for w in without_unit(words_of(ASIDE.sub(" ", field.heading))) if w != AMOUNT
+        )
+        wordings = dict.fromkeys(filter(None, (*field.headings, bare)))
+        values = {
+            column.name: wording
+            for column in spec.columns
+            if column.spread and column.guess
+            for wording in reversed(wordings)
+            if column.guess(wording)
+        }
+        if values:
+            found[at] = values
+    return found
+
+
+def _completing(
+    spec: TableSpec,
+    printed: Printed,
+    found: Mapping[int, Mapping[str, str]],
+    fields: Mapping[int, Field],
+) -> dict[int, dict[str, str]]:
+    """A column that makes up the total with the known parts is one more, whatever its heading."""
+    names = [name for values in found.values() for name in values if spec.by_name[name].spread]
+    for total in printed.arithmetic.sums if names else ():
+        if total.whole not in found and not found.keys().isdisjoint(total.parts):
+            rest = [at for at in total.parts if at not in found and at in fields]
+            return {at: {names[0]: fields[at].heading} for at in rest}
+    # With no total, so is one that stands among the tenders and sometimes stands alone.
+    only_describe = len(names) == len(found) > 1 and spec.by_name[names[0]].kind == "text"
+    known = [printed.fields[at].figures for at in found]
+    return {
+        at: {names[0]: field.heading}
+        for at, field in (fields.items() if only_describe else ())
+        if at not in found and min(found) < at < max(found)
+        if not field.words & (ALARMS | FEES | DERIVED | TOTAL)
+        if any(own and not any(rest) for own, *rest in zip(field.figures, *known, strict=True))
+    }
+
+
+def _remaining(
+    spec: TableSpec,
+    printed: Printed,
+    taken: Mapping[str, Offer],
+    found: Mapping[int, Mapping[str, str]],
+    fields: Mapping[int, Field],
+) -> dict[int, dict[str, str]]:
+    """Any other amount beside the parts is one more, and its heading a code that is not known."""
+    code = next((c.name for c in spec.columns if c.takes_rest and c.name not in taken), None)
+    used = {offer.position for name, offer in taken.items() if name != AMOUNT}
+    used |= {total.whole for total in printed.arithmetic.sums}
+    return {
+        at: {code: field.heading}
+        for at, field in fields.items()
+        if code and at not in found and at not in used and field.is_numeric
+        if field.holds == "amount" or not all(field.figures)
+        if field.words.isdisjoint(DERIVED | TOTAL | ALARMS) and field.words != {AMOUNT}
+        if not says(spec.harmless, [field.words]) and max(field.figures) > 1
+    }
