@@ -12,6 +12,7 @@ from tieout.tables.words import ALARMS, without_unit, words_of
 ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
+_ROUND = 5
 # What is added to an offer's rank. Each outweighs the one after it, and any synonym's own rank.
 OTHER_CONTENT, _LESS_OF_A_HEADING, _WORDS_LEFT_OUT, _OTHER_ORDER = 1000, 300, 100, 50
 # What a column of each kind plainly holds, and what it plainly cannot.

@@ -11,8 +11,6 @@ from tieout.tables.specs import TableSpec
 from tieout.tables.titles import meaning_in, titled_day
 from tieout.tables.words import DERIVED, words_of
 
-_ROUND = 5
-
 
 def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None = None) -> Match:
     """Give each column its best field. `joined` is the field whose values are the key's."""
