@@ -15,6 +15,7 @@ from tieout.intake.images import read_image
 
 STUBS = 600
 STUBS_IN_A_LOAN = 4
+SYLLABLES = ("bar", "cul", "den", "fip", "gom", "hux", "kel", "mor", "niv", "tas")
 SCAN_DOTS = 2200
 SHARES = {
     "Federal Income Tax": "0.11",
@@ -26,6 +27,11 @@ SHARES = {
     "Life Insurance": "0.004",
     "Union Dues": "0.012",
 }
+
+
+def surname_of(loan: int) -> str:
+    """Each loan has a borrower of its own, since one person's papers join across folders."""
+    return "".join(SYLLABLES[int(digit)] for digit in f"{loan:03}").title()
 
 
 def stub_rows(number: int) -> list[tuple[str, ...]]:
@@ -44,7 +50,7 @@ def stub_rows(number: int) -> list[tuple[str, ...]]:
         ("410 Quarry Road", "", "", "Period Beginning:", f"{paid - timedelta(days=18):%m/%d/%Y}"),
         ("Dayton, OH 45402", "", "", "Period Ending:", f"{paid - timedelta(days=5):%m/%d/%Y}"),
         ("", "", "", "Pay Date:", f"{paid:%m/%d/%Y}"),
-        ("Mara Okonkwo", "", "", "Employee ID:", f"{100_000 + loan}"),
+        (f"Mara {surname_of(loan)}", "", "", "Employee ID:", f"{100_000 + loan}"),
         ("77 Linden Ct", "", "", "Check Number:", f"{5000 + number}"),
         ("Kettering, OH 45429", "", "", "Filing Status:", "Single"),
         (),

@@ -87,7 +87,8 @@ def tidied(row: str, *, lost_points: bool, ocr: bool) -> str:
     row = _FILLER.sub(lambda rule: "\t" * len(rule[0]), row.translate(_DASHES))
     if lost_points:
         row = _POINTLESS.sub(lambda found: f"{found[1].replace(' ', ',')}.{found[2]}", row)
-    return _MISREAD.sub(_mended, row) if ocr else row
+    # OCR sees the line under what is typed into a form as a stray underscore or two.
+    return _MISREAD.sub(_mended, row.replace("_", " ")) if ocr else row
 
 
 def _mended(found: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.rates import with_rate
@@ -149,7 +149,13 @@ def _read(record: _Record, day_first: bool) -> Verification:
     if hired and ended and ended.value < hired.value:
         ended = None  # It ended an earlier spell with this employer.
     signed = (_day(one, day_first, 0) for one in _signature_dates(grids))
-    as_of = day(grids, "current_as_of", "verified") or next(filter(None, signed), None)
+    # An "as of" in the heading of a year says how far that year was paid.
+    in_headings = {row.through.evidence for pay in tables for row in pay.years if row.through}
+    current = labelled(grids, "current_as_of", _is_date)
+    own = (
+        _day(one, day_first, 0) for one in current if one.grid.cite(one.value) not in in_headings
+    )
+    as_of = next(filter(None, chain(own, [day(grids, "verified")], signed)), None)
     years = _years(tables, day(present, "paid_through"))
     doubts = [doubt for pay in tables for doubt in pay.doubts]
     paper = Verification(
@@ -159,7 +165,9 @@ def _read(record: _Record, day_first: bool) -> Verification:
         employee_name=employee_on(grids),
         employer_name=record.employer,
         tax_digits=tax_digits(grids),
-        as_of=as_of or day(grids, "reported") or _date_of_a_letter(grids[0], day_first),
+        as_of=as_of
+        or day(grids, "reported", "current_as_of")
+        or _date_of_a_letter(grids[0], day_first),
         hire_date=hired,
         status=_status(present, ended),
         ended_on=ended,

@@ -50,7 +50,8 @@ def employee_on(grids: Sequence[Grid]) -> Cited[str] | None:
     for grid in grids:
         for cell in grid.cells():
             # With no label, the name is the one next to the social security number.
-            if SSN.search(cell.text) or cell.meaning.fact == "tax_id":
+            is_detail = SSN.search(cell.text) or naming.EMPLOYEE_DETAIL.match(cell.text)
+            if is_detail or cell.meaning.fact == "tax_id":
                 for near in filter(None, (cell, cell.before, grid.above(cell, NEXT_LINE))):
                     if (text := naming.name_in(near)) and naming.is_person(text):
                         return Cited(text, grid.cite(near))
