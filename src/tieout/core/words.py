@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -17,6 +18,12 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _folded(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text).casefold())
+
+
+@lru_cache(maxsize=65_536)
+def spelling_ratio(one: str, other: str) -> float:
+    """How alike two words are spelt, from 0 to 1, in either order."""
+    return SequenceMatcher(a=min(one, other), b=max(one, other)).ratio()
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

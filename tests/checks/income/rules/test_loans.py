@@ -21,37 +21,13 @@ from tests.checks.income.builders import (
     w2,
     year_end,
 )
-from tieout.checks.income.spellings import compare_people, same_employer
+from tieout.checks.income.employers import same_employer
 
 JUNE, LAST_YEAR = salaried("2026-06-30"), year_end(2025)
 
 
 def income(result):
     return str(result.fields["qualifying_monthly_income"])
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "likeness"),
-    [
-        ("José O’Hara", "JOSE OHARA", "same"),
-        ("Ada M. Example", "EXAMPLE, ADA MARIE", "same"),
-        ("Ada Example", "EXAMPLE ADA M", "same"),
-        ("Dr Ada Example", "ADAEXAMPLE", "same"),
-        ("Ada Van Sample", "Van Sample, Ada", "same"),
-        ("Tom Example Jr.", "Example, Tom, Jr", "same"),
-        ("Tom Example Jr.", "Tom Example", "doubtful"),
-        ("Ada B Example", "Ada C Example", "doubtful"),
-        ("Bob Example", "Robert Example", "doubtful"),
-        ("A. Example", "Ada Example", "doubtful"),
-        ("Ada Example", "Ada Example-Sample", "doubtful"),
-        ("Ada Example", "Ada Exanple", "doubtful"),
-        ("Tom Example Jr.", "Tom Example Sr.", "different"),
-        ("John Example", "Jane Example", "different"),
-        ("Ada Example", "Ada Sample", "different"),
-    ],
-)
-def test_spellings_of_people(one, other, likeness):
-    assert compare_people(one, other) == compare_people(other, one) == likeness
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.income.amounts import total
+from tieout.checks.income.employers import employer_words
 from tieout.checks.income.records import Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules import loose_ends
@@ -19,14 +20,14 @@ from tieout.checks.income.rules.lines import Missing
 from tieout.checks.income.rules.pay_kinds import PayKind, name_of
 from tieout.checks.income.rules.reasons import headline, reasons
 from tieout.checks.income.rules.worksheet import worksheet
-from tieout.checks.income.spellings import employer_words, person_key
 from tieout.checks.income.statement import Statement, value_of
 from tieout.checks.income.subjects.people import Borrower
 from tieout.core.cases import Answers, Case
 from tieout.core.evidence import file_name
+from tieout.core.people import person_name
 from tieout.core.questions import Answer
 from tieout.core.results import Alternative, Finding, Result, Value
-from tieout.core.words import counted, listed
+from tieout.core.words import counted, fold, listed
 
 _JOB_FIELDS: dict[str, tuple[PayKind, ...]] = {
     "monthly_base": ("base",),
@@ -61,9 +62,9 @@ class BorrowerCase(Case):
             for paper in self.borrower.papers
             if isinstance(paper, Verification) and paper.ended_on is None
         ]
-        person = _commonest(person_key(name) for name, _ in read if name)
+        person = _commonest(_person_key(name) for name, _ in read if name)
         employer = _commonest("".join(employer_words(name)) for _, name in read if name)
-        return f"income:borrower:{person if read else person_key(self._name)}/{employer}"
+        return f"income:borrower:{person if read else _person_key(self._name)}/{employer}"
 
     @property
     def _name(self) -> str:
@@ -190,6 +191,12 @@ def _to_settle(income: JobIncome, rules: AgencyRulebook) -> Iterator[Missing]:
         yield Missing(
             paper, "; ".join(why), rules.papers.guide, could_add, confirms=at_stake, needed=False
         )
+
+
+def _person_key(spelling: str) -> str:
+    """The same with or without a middle name."""
+    name = person_name(spelling)
+    return name.first + name.last + name.suffix or fold(spelling)
 
 
 def _commonest(names: Iterable[str]) -> str:

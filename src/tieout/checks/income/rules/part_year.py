@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
 from tieout.checks.income.classes import words_of
+from tieout.checks.income.employers import same_employer
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span, not_counted
 from tieout.checks.income.rules.rates import CurrentPay, stated_rates
 from tieout.checks.income.rules.year_to_date import Stretch
-from tieout.checks.income.spellings import same_employer
 from tieout.checks.income.statement import value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tieout.checks.income.employers import same_employer
 from tieout.checks.income.records import W2
-from tieout.checks.income.spellings import compare_people, same_employer
 from tieout.checks.income.statement import value_of
+from tieout.core.people import compare_people
 
 _BOXES = ("wages", "social_security_wages", "medicare_wages", "deferrals")
 

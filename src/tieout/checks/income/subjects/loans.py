@@ -5,12 +5,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from tieout.checks.income.employers import employer_words
 from tieout.checks.income.records import OtherIncome
-from tieout.checks.income.spellings import compare_people, employer_words, first_and_last
 from tieout.checks.income.statement import value_of
 from tieout.checks.income.subjects.people import (
     Borrower,
-    ByName,
     Group,
     Namesake,
     Paper,
@@ -29,6 +28,8 @@ from tieout.checks.income.subjects.people import (
     stands_alone,
 )
 from tieout.core.names import NameMap
+from tieout.core.people import ByName, compare_people, person_name
+from tieout.core.words import fold
 from tieout.tables.doubts import Unread
 
 Folder: TypeAlias = tuple[str, ...]
@@ -74,7 +75,7 @@ def ties_of(paper: Paper | OtherIncome) -> set[str]:
     ties = {f"folder {'/'.join(folder)}"} if (folder := folder_of(source)) else set()
     if not name:
         return ties
-    words = sorted(first_and_last(name))
+    words = sorted(_first_and_last(name))
     ties.add(f"name {' '.join(words)}")
     # A name that is spelt in two ways keeps one of its words, and the number or the employer.
     if digits := paper.tax_digits if isinstance(paper, OtherIncome) else digits_of(paper):
@@ -82,6 +83,11 @@ def ties_of(paper: Paper | OtherIncome) -> set[str]:
     if firm := employer_words(employer)[:1]:
         ties.update(f"job {word} {other[0]} {firm[0]}" for word, other in permutations(words))
     return ties
+
+
+def _first_and_last(spelling: str) -> set[str]:
+    name = person_name(spelling)
+    return {name.first, name.last} - {""} or {fold(spelling)}
 
 
 def connected(links: Iterable[Sequence[Node]]) -> list[list[Node]]:
@@ -216,7 +222,7 @@ def _whose(
     loan = nearby.in_the_loan(paper.source)
     near = (*loan, *nearby.beneath(paper.source))
     named = [person for person, _ in everyone.like(name)] if name else []
-    named += (p for p in near if p.name and first_and_last(p.name) <= paper.words)
+    named += (p for p in near if p.name and _first_and_last(p.name) <= paper.words)
     named = [
         p for p in dict.fromkeys(named) if not (digits and p.tax_digits) or digits in p.tax_digits
     ]

@@ -1,10 +1,11 @@
 """Sorts one loan's papers by person, and a person's by employer."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
+from tieout.checks.income.employers import same_employer
 from tieout.checks.income.records import (
     W2,
     BadRow,
@@ -14,13 +15,12 @@ from tieout.checks.income.records import (
     Stub,
     Verification,
 )
-from tieout.checks.income.spellings import compare_people, name_words, same_employer
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.names import NameMap
+from tieout.core.people import ByName, compare_people
 from tieout.core.words import fold
 from tieout.tables.doubts import Unread
 
-T = TypeVar("T")
 Paper: TypeAlias = Statement | W2 | Verification | HistoryRow | BadRow
 
 
@@ -127,33 +127,6 @@ def mapped(spelling: str | None, names: NameMap) -> str:
 def stands_alone(spelling: str, names: NameMap) -> bool:
     """Whether the user's map names it as itself, which says that it is nobody else's."""
     return fold(names.name(spelling) or "") == fold(spelling)
-
-
-class ByName(Generic[T]):
-    """Finds the items whose names may be a given one, without comparing it with them all."""
-
-    def __init__(self, items: Iterable[tuple[str, T]] = ()) -> None:
-        self._items: list[tuple[str, T]] = []
-        self._by_word: dict[str, list[int]] = {}
-        for name, item in items:
-            self.add(name, item)
-
-    def add(self, name: str, item: T) -> None:
-        for word in name_words(name):
-            self._by_word.setdefault(word, []).append(len(self._items))
-        self._items.append((name, item))
-
-    def like(self, name: str) -> list[T]:
-        near = self._sharing_a_word(name)
-        return [item for other, item in near if compare_people(name, other) != "different"]
-
-    def near(self, name: str) -> list[T]:
-        """Also those that only share a word with it, as a married name does."""
-        return [item for _, item in self._sharing_a_word(name)]
-
-    def _sharing_a_word(self, name: str) -> list[tuple[str, T]]:
-        near = {position for word in name_words(name) for position in self._by_word.get(word, ())}
-        return [self._items[position] for position in sorted(near)]
 
 
 def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
