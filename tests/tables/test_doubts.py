@@ -167,3 +167,15 @@ def test_a_sum_that_is_owed_is_the_total_only_if_the_receipts_fit(tmp_path, owed
         f"A-{number},{sum}.00,12,monthly,2026-01-15\n" for number, sum in enumerate(owed, 1)
     )
     assert paid(tmp_path, RECEIPTS, plans=plans)["A-1"] == f"200.00 {status}"
+
+
+def test_words_that_most_memos_have_trouble_nobody_and_hide_nothing(tmp_path):
+    memos = ["Lyhennys erä 1"] * 2 + ["Lyhennys erä 2", "Lyhennys erä 2 bounced"]
+    found = results(tmp_path, with_column("Memo", *memos))
+    assert [[reading.question.note for reading in r.readings] for r in found] == [[], memos[-1:]]
+
+
+def test_a_random_code_is_no_remark_though_it_is_all_letters(tmp_path):
+    found = results(tmp_path, with_column("Auth", "K7Q2XB", "PZWMRT", "9DD4LA", "VOIDED"))
+    assert found[0].readings == ()
+    assert found[1].status != "clear"

@@ -277,9 +277,19 @@ def _is_cut_of_round(fee: Field, amount: Field) -> bool:
 
 
 def remarks_in(field: Field) -> frozenset[str]:
-    """The cells that are words, and too rare to be one of the column's sorts."""
+    """The cells that are words, and too rare to be one of its sorts. A column of names has none."""
     if not (wordy := set(filter(_WORDY.search, field.values))):
         return frozenset()
+    if all(" " in cell and cell.istitle() for cell in field.sample):
+        return frozenset()
+    # A random code may be all letters by chance. It is as long as the others.
+    lengths = {len(cell) for cell in field.sample if cell not in wordy}
+    if len(lengths) == 1 and (length := lengths.pop()) >= _SHORTEST_REFERENCE:
+        codes = {cell for cell in wordy if len(cell) == length and cell.isalpha()}
+        is_lettered = any(
+            c.isalpha() for cell in field.sample if cell not in wordy for c in cell[-3:]
+        )
+        wordy -= codes - _alarming(field) if is_lettered else set()
     rows = Counter(filter(wordy.__contains__, field.cells))
     most = max(_RARE * len(field.cells), 1)
     return frozenset(cell for cell in wordy if rows[cell] <= most and content_of(cell) == "words")

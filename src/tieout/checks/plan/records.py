@@ -1,5 +1,6 @@
 """An account as its sources state it. Money is in whole minor units (cents) throughout."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
@@ -22,6 +23,8 @@ REVERSAL = "reversal"
 CREDIT = "credit"
 """A discount, aid or a write-off: it settles instalments and is no money. Negative undoes one."""
 UNKNOWN = "unknown"
+
+WORD = re.compile(r"[^\W\d_]{2,}")
 
 DOWN_PAYMENT = 0
 FEE_ITEM = -1
@@ -301,6 +304,8 @@ class Account(NamedTuple):
     day_first: bool | None = None
     payer_name: str | None = None
     unposted: tuple[Unposted, ...] = ()
+    usual_words: frozenset[str] = frozenset()
+    """Words that most memos of its book have, and so say nothing of one row."""
 
     def money(self, units: int) -> Decimal:
         return from_units(units, digits_of(self.currency))

@@ -26,6 +26,7 @@ from tieout.checks.plan.read.contracts import system_of, terms_of
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.receipts import ReceiptTables
+from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.read.votes import recast_lone_amount, recast_parts
 from tieout.checks.plan.records import (
     Account,
@@ -69,6 +70,7 @@ class Book:
             recast_parts(table, self.indexes[PLANS.name])
         self.receipts = ReceiptTables(ledgers)
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
+        self._usual_words = usual_words(ledgers)
         self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)
         self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
         self._sources: dict[tuple[str, ...], tuple[str, ...]] = {}
@@ -99,7 +101,8 @@ class Book:
     def facts(self, key: str) -> tuple[object, ...]:
         """What other files decide of this plan: how its tables are read, and which rows stand."""
         tables = [(i.table.fingerprint, i.rows[key]) for i in self._every_index if key in i.rows]
-        return tables, self._spoiled.get(key), self.receipts.shared.findings(key), self._day_first
+        reading = self._day_first, self._doubtful_words
+        return tables, self._spoiled.get(key), self.receipts.shared.findings(key), reading
 
     def unplaced_faults(self) -> list[Unreadable]:
         """The damaged rows that name no plan."""
@@ -171,6 +174,7 @@ class Book:
             changes=self.changes(key, currency),
             gap=_unopened(terms, opening_date, entries) if opening_paid is None else None,
             payer_name=cells.text("payer_name") or None,
+            usual_words=self._usual_words,
             findings=(*findings, *self.receipts.shared.findings(key)),
             day_first=self._day_first if has_prose(entries, notes) else None,
         )
@@ -217,6 +221,11 @@ class Book:
                 raise row.bad("holiday_to", BadValue("it is before the holiday's first day"))
             changes.append(Holiday(first, last, row.place.cite()))
         return tuple(changes)
+
+    @cached_property
+    def _doubtful_words(self) -> list[str]:
+        """The usual words that would be read if they were not usual."""
+        return sorted(filterfalse(self._context.is_routine, self._usual_words))
 
     @cached_property
     def _day_first(self) -> bool | None:

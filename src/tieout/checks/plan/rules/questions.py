@@ -1,11 +1,10 @@
 """What is asked about an account, and what each answer means."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tieout.checks.contract import Context
-from tieout.checks.plan.records import SETTLED, UNKNOWN, Account, LedgerRow
+from tieout.checks.plan.records import SETTLED, UNKNOWN, WORD, Account, LedgerRow
 from tieout.checks.plan.rules.known_as import known_as, together
 from tieout.checks.plan.rules.ledger import in_period, names_id
 from tieout.checks.plan.rules.repeats import RepeatedRow
@@ -23,8 +22,6 @@ LOST_ELSEWHERE = ("other_removed", "payment_lost")
 # Stands between the ids of an answer that names several rows.
 AND = " and "
 
-_NAME_PART = re.compile(r"[^\W\d_]{2,}")
-
 
 class Asked(NamedTuple):
     """A question, and the row that it hangs on. An account note has none."""
@@ -35,8 +32,10 @@ class Asked(NamedTuple):
 
 def ask(account: Account, repeats: Sequence[RepeatedRow], context: Context) -> list[Asked]:
     asked = []
+    is_routine = context.is_routine
     for row, entry in enumerate(account.entries):
-        if (entry.memo or entry.note) and (about_row := _row_note(account, entry, context)):
+        may_say = entry.note or (entry.memo and (context.answered or not is_routine(entry.memo)))
+        if may_say and (about_row := _row_note(account, entry, context)):
             asked.append(Asked(about_row, row))
         if entry.state == UNKNOWN and in_period(entry, account):
             asked.append(Asked(_status(account, entry), row))
@@ -90,13 +89,15 @@ def _to_read(account: Account, entry: LedgerRow, context: Context) -> str:
 
 
 def _says_nothing(text: str, account: Account, context: Context) -> bool:
-    """Whether text is plainly routine, once the payer's whole name is taken out of it."""
+    """Whether text is plainly routine without the payer's whole name and the usual words."""
     if context.is_routine(text):
         return True
-    name = set(_NAME_PART.findall((account.payer_name or "").casefold()))
-    if len(name) < 2 or not name <= set(_NAME_PART.findall(text := text.casefold())):
-        return False
-    return context.is_routine(_NAME_PART.sub(lambda w: "" if w[0] in name else w[0], text))
+    words = set(WORD.findall(text := text.casefold()))
+    name = set(WORD.findall((account.payer_name or "").casefold()))
+    idle = account.usual_words | (name if len(name) > 1 and name <= words else set())
+    return not idle.isdisjoint(words) and context.is_routine(
+        WORD.sub(lambda w: "" if w[0] in idle else w[0], text)
+    )
 
 
 def _status(account: Account, entry: LedgerRow) -> Question:

@@ -1,0 +1,38 @@
+"""The words that a ledger's memos use as a matter of course, in whatever language."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from tieout.checks.plan.read.codes import guess_row, guess_type
+from tieout.checks.plan.records import SETTLED, WORD
+from tieout.tables import Table
+from tieout.tables.words import ALARMS, QUALIFIERS, words_of
+
+_ROWS_COMPARED = 2000
+_FEWEST_ROWS, _FEWEST_PLANS = 4, 2
+
+
+def usual_words(ledgers: Sequence[Table]) -> frozenset[str]:
+    """Those on half of all the rows, which cannot be what sets a row apart; and ways of paying."""
+    step = sum(map(len, ledgers)) // _ROWS_COMPARED + 1
+    rows: Counter[str] = Counter()
+    plans: defaultdict[str, set[str]] = defaultdict(set)
+    compared = 0
+    for table in ledgers:
+        for row in (row for row in range(0, len(table), step) if row not in table.fates):
+            compared += 1
+            text = f"{table.texts('memo')[row]} {table.texts('note')[row]}".casefold()
+            for word in set(WORD.findall(text)):
+                rows[word] += 1
+                plans[word].add(table.texts("plan_id")[row])
+    least = max(compared / 2, _FEWEST_ROWS)
+    usual = {word for word, count in rows.items() if count >= least}
+    usual = {word for word in usual if len(plans[word]) >= _FEWEST_PLANS and not _may_matter(word)}
+    # Where the usual words are foreign, so are those for a cheque or a transfer.
+    ways = (word for word in rows if usual and guess_type(word) == "payment")
+    return frozenset((*usual, *ways))
+
+
+def _may_matter(word: str) -> bool:
+    is_known = guess_type(word) not in (None, "payment") or guess_row(word) not in (None, SETTLED)
+    return is_known or not (ALARMS | QUALIFIERS).isdisjoint(words_of(word))
