@@ -21,9 +21,21 @@ from tests.desk.builders import (
 )
 from tests.desk.clerk import Clerk
 
+# The headless shell takes far less CPU than a whole browser.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 FLAGS = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
+    *(
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+    ),
+    *(
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-smooth-scrolling",
+    ),
 ]
 MARKUP = "<img src=x onerror=alert(1)></td><script>alert(2)</script> {{ 7*7 }}"
 WIDTHS = pytest.mark.parametrize("width", [390, 820, 1400])
@@ -34,7 +46,7 @@ expect.set_options(timeout=60_000)
 @pytest.fixture(scope="module")
 def tab():
     """One for all the tests. Each has its own port, and so its own storage."""
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    found = map(shutil.which, BROWSERS)
     if not (path := next(filter(None, found), None)):
         absent("Chromium is not on the PATH")
     with sync_playwright() as playwright:
