@@ -12,7 +12,16 @@ from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, content_of, figure
 from tieout.tables.matches import AMOUNT, Match, Printed
 from tieout.tables.offers import says
-from tieout.tables.words import ALARMS, CODES, DERIVED, FEES, HARMLESS, TOTAL, words_of
+from tieout.tables.words import (
+    ALARMS,
+    CODES,
+    DERIVED,
+    FEES,
+    HARMLESS,
+    TOTAL,
+    may_be_short_for,
+    words_of,
+)
 
 _MOST_CODES = 20
 _MOST_TERSE_CODES = 4
@@ -108,7 +117,7 @@ class _Judge:
             return self._doubt(
                 at, "words such as " + min(alarming), [c in alarming for c in field.cells]
             )
-        if field.words & HARMLESS:
+        if field.words & HARMLESS or _is_short_for_harmless(field):
             return Leftover(at, "it says who, where or when, not how much")
         return (
             self._second_date(at, field)
@@ -293,6 +302,13 @@ def remarks_in(field: Field) -> frozenset[str]:
     rows = Counter(filter(wordy.__contains__, field.cells))
     most = max(_RARE * len(field.cells), 1)
     return frozenset(cell for cell in wordy if rows[cell] <= most and content_of(cell) == "words")
+
+
+def _is_short_for_harmless(field: Field) -> bool:
+    """As "WNDW" is for a window. A word with vowels may be short for too much."""
+    words = [word for word in field.words if set(word).isdisjoint("aeiouy")]
+    is_risky = any(may_be_short_for(word, ALARMS | CODES) for word in field.words)
+    return not is_risky and any(may_be_short_for(word, HARMLESS) for word in words)
 
 
 def _is_names(field: Field) -> bool:

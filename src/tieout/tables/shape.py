@@ -323,6 +323,7 @@ def _labelled(cells: Sequence[str]) -> Iterator[tuple[str, str]]:
             pieces[-1] += f" {cell}"
         else:
             pieces.append(cell)
+    last = ""
     for piece in (part for joined in pieces for part in _NEXT_LABEL.split(joined)):
         found = _LABELLED.fullmatch(piece)
         label, text = (found[1].strip(), found[2]) if found else ("", piece)
@@ -332,7 +333,9 @@ def _labelled(cells: Sequence[str]) -> Iterator[tuple[str, str]]:
             label = label if {"date", "day"} & set(words_of(label)) else "Date"
         elif not label and (found := _WORD_AND_ID.fullmatch(text)):
             label, text = found[1], found[2]
-        yield label, text
+        # In "Player: Ada Brook  ID: 612" the id is the player's.
+        last = f"{last} {label}" if last and words_of(label) == ("id",) else label
+        yield last, text
 
 
 def _totals(odd: Sequence[_Odd]) -> Iterator[TotalRow]:

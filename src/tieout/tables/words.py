@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -54,6 +54,12 @@ def _spelt_out(word: str) -> tuple[str, ...]:
         if known and second:
             return known, second
     return (word,)
+
+
+def may_be_short_for(word: str, names: Iterable[str]) -> bool:
+    """Whether it starts one of the names, or has no vowel and a name's letters in order."""
+    letters = ".*".join(map(re.escape, word)) if set(word).isdisjoint("aeiou") else re.escape(word)
+    return len(word) >= _SHORTEST_PART and any(re.match(letters, name) for name in names)
 
 
 def unit_in(heading: str) -> str | None:

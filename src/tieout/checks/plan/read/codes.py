@@ -15,7 +15,7 @@ from tieout.checks.plan.records import (
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
 from tieout.intake.dates import dates_in
-from tieout.tables.words import QUALIFIERS, Vocabulary, words_of
+from tieout.tables.words import QUALIFIERS, Vocabulary, may_be_short_for, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
     "LAPSED",
@@ -45,7 +45,6 @@ _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
-_SHORTEST_SHORT_FORM = 3
 # A processor may give each row its status as its type.
 _TYPE_OF_STATUS = {"failed": "void", "reversed": "reversal"}
 _LONGEST_LABEL = 40
@@ -113,14 +112,10 @@ def guess_type(text: str) -> str | None:
     kind = kind or _TYPE_OF_STATUS.get(_ROWS.whole(text) or "")
     # "PMT REV" and "DISC CHECK" name a payment, and may be anything but.
     others = (word for word in words_of(text) if word not in _TYPE_WORDS)
-    return None if kind == "payment" and any(map(_may_be_short_for_no_payment, others)) else kind
-
-
-def _may_be_short_for_no_payment(word: str) -> bool:
-    """Whether it starts such a word, or has no vowel and that word's letters in order."""
-    letters = ".*".join(map(re.escape, word)) if set(word).isdisjoint("aeiou") else re.escape(word)
-    return len(word) >= _SHORTEST_SHORT_FORM and any(
-        re.match(letters, name) for name in _NO_PAYMENT
+    return (
+        None
+        if kind == "payment" and any(may_be_short_for(word, _NO_PAYMENT) for word in others)
+        else kind
     )
 
 
