@@ -150,8 +150,8 @@ def _tenders(table: Table, columns: Columns) -> None:
         if shows("cash", fullest[at]):
             return "cash"
         is_a_share = any(at in s.parts and not cash.isdisjoint(s.parts) for s in sums)
-        if is_a_share and not known_type(fullest[at]) and (named := {*filter(guess_tender, words)}):
-            return min(named)
+        if is_a_share and not known_type(fullest[at]) and (own := {*filter(guess_tender, words)}):
+            return min(own)
         named = words.difference(*(rest for rest in of_cash if rest < words))
         if of_cash and len(named) == 1 and guess_tender(min(named)):
             return min(named)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
@@ -124,9 +124,13 @@ class Log:
             first = self.faults[min(self.faults)]
             raise Unreadable(first.place, f"{first.cause}, and most rows are as bad", first.remedy)
 
+    @cached_property
+    def distinct_kinds(self) -> set[Kind]:
+        return set(self.kinds)
+
     @property
     def has_currency(self) -> bool:
-        return any(kind.live.directions or kind.live.doubt for kind in set(self.kinds))
+        return any(kind.live.directions or kind.live.doubt for kind in self.distinct_kinds)
 
     def who_is(self, cells: Hashable) -> Who:
         return Who(**dict(zip(self._who_columns, _as_tuple(cells), strict=True)))

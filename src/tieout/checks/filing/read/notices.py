@@ -24,7 +24,8 @@ def log_notices(log: Log) -> Iterator[Notice]:
             warning=True,
         )
     doubts: Counter[Doubt] = Counter()
-    for kind, rows in Counter(log.kinds).items():
+    is_doubted = any(kind.treatment.doubt for kind in log.distinct_kinds)
+    for kind, rows in Counter(log.kinds if is_doubted else ()).items():
         if kind.treatment.doubt and not (kind.undoes == "surely" and log.undoes):
             doubts[kind.treatment.doubt] += rows
     if doubts:

@@ -137,7 +137,7 @@ def type_within(name: str) -> str | None:
     known = vocabulary()
     words = frozenset(word for word in words_of(name) if word in known.meaningful)
     # "Marker redemption payment" says one thing twice.
-    twice = [name for word in words if (name := known.types.of_words(words - {word}))]
+    twice = [each for word in words if (each := known.types.of_words(words - {word}))]
     if len(words) > 2 and len(twice) > 1 and len(set(twice)) == 1 and "cash" not in words:
         return twice[0]
     is_telling = len(words - {"cash"}) > 1 or words - {"cash"} in ({"wager"}, {"payout"})

@@ -135,13 +135,17 @@ class Books:
     def expect(self, reported: Iterable[tuple[str, date]]) -> None:
         """These people have a report for these days, and so may be someone who has the rows."""
         self._kin.clear()
-        for person, day in reported:
+        for person, day in reported if self.likeness.has_any else ():
             self._reported.setdefault(day, set()).add(person)
 
     def kin(self, day: date) -> Kin:
+        if not self.likeness.has_any:
+            return {}
         if day not in self._kin:
-            present = self.ledger.rows.get(day, {}).keys() | self._reported.get(day, ())
-            self._kin[day] = self.likeness.on(day, present, self.ledger.looks(day))
+            present = self.ledger.rows.get(day, {}).keys()
+            self._kin[day] = self.likeness.on(
+                day, {*present, *self._reported.get(day, ())}, self.ledger.looks(day)
+            )
         return self._kin[day]
 
     def caveats(self, day: date) -> tuple[Finding, ...]:

@@ -60,7 +60,7 @@ class Ledger:
             self.holders += map(people.holders(number).__getitem__, log.who)
             self.undoes |= {start + row: undoes for row, undoes in log.undoes.items()}
             self.bad.update(start + row for row in log.faults)
-        self.kinds = set(self.kind)
+        self.kinds = {kind for log in logs for kind in log.distinct_kinds}
         self.has_negative_rows = min(filter(None, self.cents), default=0) < 0
         self.treatment: list[Treatment] = list(map(attrgetter("treatment"), self.kind))
         self.copies: dict[int, list[int]] = {}

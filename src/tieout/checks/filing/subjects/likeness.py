@@ -45,6 +45,7 @@ class Likeness:
         for account, cards in people.joint_accounts.items():
             for person in dict.fromkeys(map(people.person, cards)):
                 _add(self._by_record, person, account, self._of_account(account, person))
+        self.has_any = bool(self._by_record) or people.has_uncarded
 
     def on(self, day: date, present: Collection[str], looks: Mapping[str, set[Look]]) -> Kin:
         """The likenesses among those who have a row or a report on this day."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from itertools import combinations
+from operator import lt
 from typing import Literal
 
 from tieout.checks.filing.records import Ask, Proviso
@@ -24,10 +25,8 @@ _ROWS_THAT_TELL = 2
 
 def settle_repeats(ledger: Ledger) -> None:
     if len(ledger.logs) == 1:
-        table = ledger.logs[0].table
-        at = table.positions.get("transaction_id")
-        ids = table.grid.fields[at] if at is not None else None
-        if ids is None or len(ids.values) >= len(ids.cells):
+        ids = list(filter(None, ledger.ids))
+        if all(map(lt, ids, ids[1:])) or len(set(ids)) == len(ids):
             return
     _Repeats(ledger).settle()
 

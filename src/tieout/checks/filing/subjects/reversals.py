@@ -33,7 +33,9 @@ def settle_signs(ledger: Ledger) -> None:
             ):
                 votes.setdefault(key, _Vote()).join(vote)
     for number, log in enumerate(ledger.logs):
-        turned = {kind for kind in set(log.kinds) if _is_negative(kind, number, log.shape, votes)}
+        turned = {
+            kind for kind in log.distinct_kinds if _is_negative(kind, number, log.shape, votes)
+        }
         for row in ledger.span(number) if turned else ():
             if ledger.kind[row] in turned:
                 ledger.cents[row] = ledger.cents[row] and -(ledger.cents[row] or 0)
