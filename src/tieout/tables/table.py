@@ -133,6 +133,10 @@ class Table:
         position = self.positions.get(column)
         return None if position is None else unit_in(self.grid.fields[position].heading)
 
+    def spread(self, cells: Sequence[str]) -> Sequence[str]:
+        """A printed column's cells, with one for each row."""
+        return list(map(cells.__getitem__, self._reshaped.origins)) if self.match.parts else cells
+
     def amount_positions(self) -> Sequence[int]:
         """For each row, the printed column that its amount stands in."""
         return self._reshaped.parts if self.match.parts else [self.positions[AMOUNT]] * len(self)

@@ -3,6 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time
+from functools import cache
+from itertools import compress
 
 from tieout.checks.filing.read.appearance import is_description, look_of
 from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
@@ -16,6 +20,7 @@ from tieout.checks.filing.read.vocabulary import (
     without,
     words_of,
 )
+from tieout.core.errors import BadValue
 from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -25,6 +30,7 @@ from tieout.tables.reshaping import by_value
 
 Columns = dict[str, Sequence[str]]
 
+_NOON = time(12)
 _MOST_WITHOUT_AMOUNT = 0.25
 _DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
 _IS_A_REVERSAL = re.compile(r"(?i)\W*(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b")
@@ -39,6 +45,7 @@ def columns_of(table: Table) -> Columns:
         _lost_rows,
         _properties,
         _descriptions,
+        _looks_in_spare_columns,
         _agents,
         _cash_beside_amount,
         _tenders,
@@ -94,6 +101,45 @@ def _descriptions(table: Table, columns: Columns) -> None:
         columns.update({"description": looks} if any(looks) else {})
 
 
+def _looks_in_spare_columns(table: Table, columns: Columns) -> None:
+    """Columns such as Hair, or any that only the rows with no card fill in, describe a patron."""
+    cards = columns.get("patron_id") or columns.get("account_number") or ()
+    spare = [(at, f) for at, f in _spare(table) if f.holds in ("words", "whole", "flag")]
+    if "description" in columns or not (cards and spare):
+        return
+    is_carded = list(map(bool, map(has_figure, cards)))
+    describing = [
+        (at, table.spread(field.cells))
+        for at, field in spare
+        if shows("looks", field.heading)
+        or (field.holds == "words" and not any(compress(table.spread(field.cells), is_carded)))
+    ]
+    if describing and any(is_carded):
+        rows = zip(is_carded, *(cells for _, cells in describing), strict=True)
+        columns["description"] = ["" if has else " ".join(cells).strip() for has, *cells in rows]
+        for at, _ in describing:
+            _explain(table, at, "it describes a patron who has no card")
+
+
+def unnamed_gaming_days(
+    table: Table, moments: Sequence[datetime | None]
+) -> list[date | None] | None:
+    """A spare date is the gaming day if it is each row's own, but the day before in the morning."""
+    for at, field in _spare(table):
+        if field.holds != "date" or any(":" in cell for cell in field.sample):
+            continue
+        with suppress(BadValue):
+            days = list(map(cache(table.formats.date), table.spread(field.cells)))
+            times: dict[int, list[time]] = {}
+            for moment, day in zip(moments, days, strict=True):
+                if moment:
+                    times.setdefault((moment.date() - day).days, []).append(moment.time())
+            if times.keys() == {0, 1} and max(times[1]) < min(*times[0], _NOON):
+                _explain(table, at, "its dates change in the morning, so it is the gaming day")
+                return [*days]
+    return None
+
+
 def _are_looks(cells: Sequence[str]) -> bool:
     texts = [text for text in set(cells) if text]
     looks = (look_of(text) for text in texts if guess_type(text) is None)
@@ -116,7 +162,7 @@ def _agents(table: Table, columns: Columns) -> None:
 
 def _cash_beside_amount(table: Table, columns: Columns) -> None:
     """A spare column may give the cash within each amount, or say whether the amount is cash."""
-    for at, field in _spare(table):
+    for at, field in () if table.match.parts else _spare(table):
         if guess_tender(without("part", field.heading)) != "cash" or "tender" in columns:
             continue
         if field.holds == "flag" or set(field.sample) <= {"0", "1"}:
@@ -209,7 +255,7 @@ def _is_debit(side: str) -> bool:
 
 
 def _spare(table: Table) -> Iterator[tuple[int, Field]]:
-    for left in () if table.match.parts else table.leftovers:
+    for left in table.leftovers:
         if not left.is_ignored:
             yield left.position, table.grid.fields[left.position]
 

@@ -8,7 +8,12 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
 from tieout.checks.filing.clock import Clock
-from tieout.checks.filing.read.columns import columns_of, directions_by_side, place_of
+from tieout.checks.filing.read.columns import (
+    columns_of,
+    directions_by_side,
+    place_of,
+    unnamed_gaming_days,
+)
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind, Place
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, shows
@@ -112,6 +117,8 @@ class Log:
         """The one that its headings or its title name."""
         self.moments = self._zoned(self._moments())
         """As written, with any zone. None if the log has only gaming days, or times within them."""
+        if self.moments and self.stated_days is None:
+            self.stated_days = unnamed_gaming_days(table, self.moments)
         self.undoes = self._undoes()
         self.offsets = {
             moment.utcoffset() or timedelta(0)

@@ -120,6 +120,9 @@ class Classifier:
             plain = plain._replace(
                 type=without("void", without("reversal", codes.type)), direction=""
             )
+            ways = self._treat(plain)
+            if stated and ways.type and set(stated).isdisjoint(ways.directions or stated):
+                undoes = "surely"
         elif rule and rule.directions and not set(stated) <= set(rule.directions):
             undoes, plain = "surely", plain._replace(direction="")
         if self._meaning("transaction_status", codes.status, vocabulary.guess_status) == "reversal":
