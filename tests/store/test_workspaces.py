@@ -2,12 +2,14 @@
 
 import io
 import zlib
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 from sqlalchemy import select
 
+from tests.checks.income.loan_files import USUAL, text_of
 from tests.desk.builders import (
     AS_AT,
     CAGE_LOG,
@@ -46,6 +48,22 @@ def built(monkeypatch):
     names, build = [], Listed.build
     monkeypatch.setattr(Listed, "build", lambda s: names.append(s.subject.name) or build(s))
     return names
+
+
+@pytest.mark.parametrize("employer", ["Invented Works Inc", "Sample Mills LLC"])
+def test_namesakes_with_other_tax_digits_keep_their_own_dates(employer):
+    def loan(folder, pay_date, **own):
+        paper = USUAL | {"stub": pay_date, "pay": ["Salary: 2400 / 48000"]} | own
+        return {f"{folder}/{pay_date}.txt": text_of(paper).encode()}
+
+    def dates(results):
+        return sorted(str(result.as_at) for result in results if result.kind == "borrower")
+
+    save(loan("first", date(2026, 9, 25)), as_at="2026-09-30")
+    second = loan("second", date(2026, 12, 4), ssn="8765", employer=employer)
+    assert dates(save(second, as_at="2026-12-10")) == ["2026-12-10"]
+    # A late paper goes to the loan with its digits, and to no other.
+    assert dates(save(loan("inbox", date(2026, 9, 11)))) == ["2026-09-30"]
 
 
 def test_a_late_stub_joins_its_loan():

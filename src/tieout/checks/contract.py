@@ -1,7 +1,7 @@
 """What a check gives the pipeline, and what it is given."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -90,6 +90,8 @@ class Ties(NamedTuple):
     """Those that it sets up, as a plans table does."""
     mentioned: Collection[str] = ()
     """Those that it only adds to, as a table of receipts does."""
+    likely: Mapping[str, Collection[str]] = {}
+    """Those that a namesake may share, each with the traits that `Check.are_apart` compares."""
 
 
 @dataclass(frozen=True)
@@ -199,6 +201,10 @@ class Check(ABC):
     def ties(self, paper: Any) -> Ties:
         """By default all of a check's papers are one group."""
         return Ties(own=(self.name,))
+
+    def are_apart(self, ours: Set[str], theirs: Set[str]) -> bool:
+        """Whether two groups that share a likely tie are about different people, by its traits."""
+        return False
 
     def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:
         """Why papers cannot join those of a workspace: they use its ids for other subjects."""

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from datetime import date
+from itertools import chain, combinations
 from typing import NamedTuple
 
 import msgspec
 
 from tieout.checks import all_checks
 from tieout.core.cases import Case
+from tieout.core.graphs import connected
 from tieout.core.results import Result
 from tieout.pipeline.parsing import Parsed
 from tieout.pipeline.subjects import OUTCOME_TYPES
@@ -23,6 +25,8 @@ class Links(msgspec.Struct):
     own: dict[str, list[str]] = {}
     """By each check that knew it: the ids or names that it sets up."""
     mentioned: dict[str, list[str]] = {}
+    likely: dict[str, dict[str, list[str]]] = {}
+    """By check: the ties that a namesake may share, each with its traits."""
     unread: bool = False
     """Some of it could not be read, and may bear on anything."""
 
@@ -50,6 +54,7 @@ class Arranged(NamedTuple):
 def links_of(parsed: Parsed) -> Links:
     own: defaultdict[str, set[str]] = defaultdict(set)
     mentioned: defaultdict[str, set[str]] = defaultdict(set)
+    likely: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
     unread = False
     for check, item in parsed.items:
         if check is None:
@@ -60,9 +65,12 @@ def links_of(parsed: Parsed) -> Links:
             ties = all_checks()[check].ties(item)
             own[check].update(ties.own)
             mentioned[check].update(ties.mentioned)
+            for tie, traits in ties.likely.items():
+                likely[check][tie] = sorted({*likely[check].get(tie, ()), *traits})
     return Links(
         own={check: sorted(ties) for check, ties in own.items()},
         mentioned={check: sorted(ties) for check, ties in mentioned.items()},
+        likely=dict(likely),
         unread=unread,
     )
 
@@ -83,7 +91,7 @@ def arrange(
         return [batch.number for batch in placed.batches] if unrelated and not folder else [folder]
 
     known = [placed for placed in files if placed.checks]
-    groups = _connected(known, folders)
+    groups = _with_likely_ones_joined(_connected(known, folders))
     groups = _with_loose_ones_joined(groups)
     groups = _with_alike_ones_joined(groups, recipe)
     by_folder: defaultdict[Hashable, dict[int, None]] = defaultdict(dict)
@@ -117,27 +125,37 @@ def _connected(
     files: Sequence[Placed], folders: Callable[[Placed], list[Hashable]]
 ) -> list[list[Placed]]:
     """Files of one check are together where they share a tie or a folder."""
-    leader = list(range(len(files)))
-
-    def root(position: int) -> int:
-        while leader[position] != position:
-            leader[position] = leader[leader[position]]
-            position = leader[position]
-        return position
-
-    first_with: defaultdict[str, dict[Hashable, int]] = defaultdict(dict)
+    sharing: defaultdict[Hashable, list[int]] = defaultdict(list)
     for position, placed in enumerate(files):
         links = placed.links or Links()
         for check, own in links.own.items():
             places = [("folder", folder) for folder in folders(placed)]
-            ties = (*own, *links.mentioned.get(check, ()), *places)
-            for other in {first_with[check].setdefault(tie, position) for tie in ties}:
-                lower, higher = sorted((root(other), root(position)))
-                leader[higher] = lower
-    groups: defaultdict[int, list[Placed]] = defaultdict(list)
-    for position, placed in enumerate(files):
-        groups[root(position)].append(placed)
-    return list(groups.values())
+            for tie in (*own, *links.mentioned.get(check, ()), *places):
+                sharing[check, tie].append(position)
+    return _joined([[placed] for placed in files], sharing.values())
+
+
+def _with_likely_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:
+    """Groups that share a name are together, unless their check can tell the bearers apart."""
+    traits: defaultdict[tuple[str, str], dict[int, set[str]]] = defaultdict(dict)
+    for position, group in enumerate(groups):
+        for links in filter(None, (placed.links for placed in group)):
+            for check, ties in links.likely.items():
+                for tie, own in ties.items():
+                    traits[check, tie].setdefault(position, set()).update(own)
+    pairs = (
+        (one, other)
+        for (check, _), held in traits.items()
+        for one, other in combinations(held, 2)
+        if not all_checks()[check].are_apart(held[one], held[other])
+    )
+    return _joined(groups, pairs)
+
+
+def _joined(groups: Sequence[list[Placed]], links: Iterable[Sequence[int]]) -> list[list[Placed]]:
+    """Joins the groups whose positions a link holds."""
+    sets = connected(chain(([position] for position in range(len(groups))), links))
+    return [[placed for position in sorted(each) for placed in groups[position]] for each in sets]
 
 
 def _with_loose_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:

@@ -70,7 +70,8 @@ def test_a_new_paper_changes_only_its_own_borrowers_subject():
 )
 def test_a_workspace_groups_papers_by_person_and_by_loan(source, paper, is_tied):
     [stub], [other] = parsed("1001/Paystubs/stub.txt", STUB), parsed(source, paper)
-    assert bool({*CHECK.ties(stub).own} & {*CHECK.ties(other).own}) == is_tied
+    ours, theirs = ({*ties.own, *ties.likely} for ties in map(CHECK.ties, (stub, other)))
+    assert bool(ours & theirs) == is_tied
 
 
 def test_each_loan_gets_its_total_its_form_and_its_papers_to_ask_for(tmp_path):

@@ -1,6 +1,6 @@
 """The income check, as the pipeline calls it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook, IncomeRu
 from tieout.checks.income.rules.stub_case import StubCase
 from tieout.checks.income.statement import Statement, statement_of
 from tieout.checks.income.subjects.index import HeldStub, IncomeIndex
-from tieout.checks.income.subjects.loans import ties_of
+from tieout.checks.income.subjects.loans import are_namesakes, ties_of
 from tieout.checks.income.summary import LoanTally
 from tieout.core.evidence import file_name
 from tieout.core.forms import FilledForm
@@ -91,7 +91,10 @@ class IncomeCheck(Check):
     def ties(self, paper: Any) -> Ties:
         if isinstance(paper, Table):
             return Ties()
-        return Ties(own=ties_of(paper.case.statement if isinstance(paper, HeldStub) else paper))
+        return ties_of(paper.case.statement if isinstance(paper, HeldStub) else paper)
+
+    def are_apart(self, ours: Set[str], theirs: Set[str]) -> bool:
+        return are_namesakes(ours, theirs)
 
     def tally(self) -> Tally:
         return LoanTally()

@@ -7,7 +7,8 @@ from typing import NamedTuple, Self
 from tieout.checks.contract import Notice, SharedTally
 from tieout.checks.income.amounts import total
 from tieout.checks.income.rules.worksheet import FORM_1003, FORM_ROWS, OPTIONAL, TO_ASK_FOR
-from tieout.checks.income.subjects.loans import Folder, connected, folder_of
+from tieout.checks.income.subjects.loans import Folder, folder_of
+from tieout.core.graphs import connected
 from tieout.core.results import Cell, Result, Row, Section, Status
 from tieout.core.words import counted, listed, some_of
 

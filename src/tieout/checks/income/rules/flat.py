@@ -91,7 +91,7 @@ def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) ->
         review,
         why,
         (*findings, *_other_pay(statement)),
-        (Section("Monthly income", ("IncomeLine", "Working", "Monthly"), tuple(rows)),),
+        (Section("Monthly income", ("Line", "Working", "Monthly"), tuple(rows)),),
         sum((part.monthly for part in parts if part.left_out), ZERO) or None,
     )
 

@@ -1,13 +1,14 @@
 """Gathers folders into loans, and gives each borrower all that bears on them."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import permutations
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
+from tieout.checks.contract import Ties
 from tieout.checks.income.employers import employer_words
-from tieout.checks.income.records import OtherIncome
-from tieout.checks.income.statement import value_of
+from tieout.checks.income.records import OtherIncome, Verification
+from tieout.checks.income.statement import Statement, value_of
 from tieout.checks.income.subjects.people import (
     Borrower,
     Group,
@@ -27,13 +28,13 @@ from tieout.checks.income.subjects.people import (
     source_of,
     stands_alone,
 )
+from tieout.core.graphs import connected
 from tieout.core.names import NameMap
 from tieout.core.people import ByName, compare_people, person_name
 from tieout.core.words import fold
 from tieout.tables.doubts import Unread
 
 Folder: TypeAlias = tuple[str, ...]
-Node = TypeVar("Node", bound=Hashable)
 
 # Processors file one loan's papers by kind or by date. Such a folder is part of the one above it.
 _PART_OF_A_LOAN = re.compile(
@@ -44,6 +45,7 @@ _PART_OF_A_LOAN = re.compile(
 )
 # A name that is this common in one run is asked about only for so many of its bearers.
 _MOST_NAMESAKES = 3
+_CURRENT_PAY = "current pay"
 
 
 class Loan(NamedTuple):
@@ -61,45 +63,41 @@ def folder_of(source: str) -> Folder:
     return tuple(parts)
 
 
-def ties_of(paper: Paper | OtherIncome) -> set[str]:
+def ties_of(paper: Paper | OtherIncome) -> Ties:
     """The loan and the person that a paper is about, by which a workspace groups its files."""
     names = NameMap()
     if isinstance(paper, OtherIncome):
-        source, name, employer = paper.source, value_of(paper.employee_name), ""
+        source, digits = paper.source, paper.tax_digits
+        name, employer = value_of(paper.employee_name), ""
     else:
-        source, name, employer = (
-            source_of(paper),
-            employee_on(paper, names),
-            employer_on(paper, names),
-        )
-    ties = {f"folder {'/'.join(folder)}"} if (folder := folder_of(source)) else set()
+        source, digits = source_of(paper), digits_of(paper)
+        name, employer = employee_on(paper, names), employer_on(paper, names)
+    own = {f"folder {'/'.join(folder)}"} if (folder := folder_of(source)) else set()
     if not name:
-        return ties
+        return Ties(own)
     words = sorted(_first_and_last(name))
-    ties.add(f"name {' '.join(words)}")
+    likely = [f"name {' '.join(words)}"]
+    traits = {_CURRENT_PAY} if isinstance(paper, Statement | Verification) else set()
     # A name that is spelt in two ways keeps one of its words, and the number or the employer.
-    if digits := paper.tax_digits if isinstance(paper, OtherIncome) else digits_of(paper):
-        ties.update(f"number {word} {digits.value}" for word in words)
+    if digits:
+        own.update(f"number {word} {digits.value}" for word in words)
+        traits.add(digits.value)
     if firm := employer_words(employer)[:1]:
-        ties.update(f"job {word} {other[0]} {firm[0]}" for word, other in permutations(words))
-    return ties
+        likely += (f"job {word} {other[0]} {firm[0]}" for word, other in permutations(words))
+    return Ties(own, likely=dict.fromkeys(likely, traits))
+
+
+def are_namesakes(ours: Set[str], theirs: Set[str]) -> bool:
+    """Whether the traits of two sets of papers show two people: each is paid, under other digits.
+
+    A W-2 with other digits may be the same person's, with a finding, so it stays with the name.
+    """
+    return ours & theirs == {_CURRENT_PAY} and all(t - {_CURRENT_PAY} for t in (ours, theirs))
 
 
 def _first_and_last(spelling: str) -> set[str]:
     name = person_name(spelling)
     return {name.first, name.last} - {""} or {fold(spelling)}
-
-
-def connected(links: Iterable[Sequence[Node]]) -> list[list[Node]]:
-    """The sets of nodes that the links hold together, in order of first mention."""
-    sets: dict[Node, list[Node]] = {}
-    for link in links:
-        first = sets.setdefault(link[0], [link[0]])
-        for node in link[1:]:
-            if (other := sets.setdefault(node, [node])) is not first:
-                first += other
-                sets.update(dict.fromkeys(other, first))
-    return list({id(nodes): nodes for nodes in sets.values()}.values())
 
 
 def borrowers_of(
@@ -189,7 +187,7 @@ def _namesakes(
 
 
 def _ties(person: Group) -> set[str]:
-    return {tie for paper in person.papers for tie in ties_of(paper)}
+    return {tie for ties in map(ties_of, person.papers) for tie in (*ties.own, *ties.likely)}
 
 
 class _Nearby:
