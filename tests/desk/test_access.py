@@ -54,11 +54,11 @@ def test_once_users_exist_every_route_needs_one(local):
     assert "Sign in" in local.get("/sign-in")
 
 
-def test_a_viewer_looks_and_a_reviewer_changes(desk):
-    viewer, reviewer = with_token(desk, "viewer"), with_token(desk, "reviewer")
+def test_a_viewer_looks_and_a_reviewer_changes(local):
+    viewer, reviewer = with_token(local, "viewer"), with_token(local, "reviewer")
     assert viewer.send(book()).status_code == 403
     assert reviewer.send(book()).status_code == 202
-    desk.work()
+    local.work()
     result = viewer.results()["A-1"]
     refused = [
         viewer.answer(result, "counts"),

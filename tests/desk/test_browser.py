@@ -80,14 +80,14 @@ def open_case(clerk, local, name):
 
 
 @WIDTHS
-def test_a_loan_processor_from_the_first_stub_to_the_worksheet(clerk, width):
+def test_a_loan_processor_from_the_first_stub_to_the_worksheet(clerk):
     page = clerk.page
     clerk.make_workspace("Loan 7")
     clerk.add({"february.pdf": pdf_stub(), "letter.txt": "Dear reader"}, AS_AT)
     clerk.sees("Papers to ask for")
     clerk.add({"bo.pdf": pdf_stub("Bo Sample")})
     clerk.sees("Last change: bo.pdf")
-    clerk.look(f"overview at {width}")
+    clerk.look("overview")
     page.get_by_label("Remove bo.pdf").click()
     clerk.submit("Yes, remove it")
     clerk.await_overview()
@@ -132,14 +132,14 @@ def test_a_compliance_officer_from_the_first_log_to_the_examiners_pack(clerk, wi
     clerk.look("rules")
     clerk.submit("Keep for this workspace")
     clerk.await_overview()
-    clerk.look("casino")
+    clerk.look("overview")
 
     clerk.follow("Review them")
     clerk.sees("Bo Sample")
-    clerk.look(f"queue at {width}")
+    clerk.look("queue")
     clerk.follow("P2 2026-03-10")
     page.get_by_label("Comment").fill("Report drafted today")
-    clerk.look(f"case at {width}")
+    clerk.look("wide case" if width > 1000 else "narrow case")
     with page.expect_navigation():
         page.get_by_role("button", name="Sent back").click()
     clerk.go("/workspaces/March")

@@ -81,25 +81,25 @@ def test_a_person_may_give_any_answer_that_a_reader_may(kind):
     assert {choice.answer.label for choice in note.choices} == set(LABELS[kind])
 
 
-def test_one_answer_serves_every_result_that_asks_it_in_any_batch(desk):
+def test_one_answer_serves_every_result_that_asks_it_in_any_batch(local):
     june = stub().replace("Bonus pay YTD: none", "Bonus pay YTD: $1,200.00")
     june += "\nBonus History\n-------------\nSee the file.\n"
-    desk.upload({"june.txt": june})
-    desk.upload({"july.txt": june.replace("06-30", "07-31")})
-    seen = desk.results()
-    desk.answer(seen["june"], "yes")
-    assert [r["fields"]["bonus_recurring"] for r in desk.results().values()] == ["yes", "yes"]
-    assert desk.decide(seen["july"], "review", review="reviewed").status_code == 409
+    local.upload({"june.txt": june})
+    local.upload({"july.txt": june.replace("06-30", "07-31")})
+    seen = local.results()
+    local.answer(seen["june"], "yes")
+    assert [r["fields"]["bonus_recurring"] for r in local.results().values()] == ["yes", "yes"]
+    assert local.decide(seen["july"], "review", review="reviewed").status_code == 409
 
 
-def test_a_correction_recomputes_and_lasts_as_long_as_the_misread_file(desk):
-    desk.upload({"s.txt": stub()})
-    result = desk.decide(desk.results()["s"], "correction", field="ytd_base_pay", value="$36,000")
+def test_a_correction_recomputes_and_lasts_as_long_as_the_misread_file(local):
+    local.upload({"s.txt": stub()})
+    result = local.decide(local.results()["s"], "correction", field="ytd_base_pay", value="$36,000")
     assert result.json()["fields"]["qualifying_monthly_income"] == "6000.00"
-    desk.upload({"renamed/s.txt": stub()})
-    assert desk.results()["s"]["fields"]["ytd_base_pay"] == "36000.00"
-    desk.upload({"s.txt": stub(base="33,000.00")})
-    paid = {name: r["fields"]["ytd_base_pay"] for name, r in desk.results().items()}
+    local.upload({"renamed/s.txt": stub()})
+    assert local.results()["s"]["fields"]["ytd_base_pay"] == "36000.00"
+    local.upload({"s.txt": stub(base="33,000.00")})
+    paid = {name: r["fields"]["ytd_base_pay"] for name, r in local.results().items()}
     assert paid == {"s": "36000.00", "s (2)": "33000.00"}
 
 
@@ -190,14 +190,14 @@ def test_a_review_is_recorded_with_who_when_and_under_what(desk):
     assert entry["reader"].startswith("keyword ")
 
 
-def test_the_second_of_two_reviewers_is_told_of_the_first(desk):
-    desk.upload(book())
-    seen = desk.results()["A-1"]
-    assert desk.decide(seen, "review", review="false_alarm").status_code == 200
-    for late in (desk.decide(seen, "review", review="reviewed"), desk.answer(seen, "counts")):
+def test_the_second_of_two_reviewers_is_told_of_the_first(local):
+    local.upload(book())
+    seen = local.results()["A-1"]
+    assert local.decide(seen, "review", review="false_alarm").status_code == 200
+    for late in (local.decide(seen, "review", review="reviewed"), local.answer(seen, "counts")):
         assert late.status_code == 409
         assert "False alarm" in late.json()["detail"]
-    assert desk.results()["A-1"]["review"] == "false_alarm"
+    assert local.results()["A-1"]["review"] == "false_alarm"
 
 
 def test_of_answers_given_at_the_same_moment_exactly_one_is_kept(desk):

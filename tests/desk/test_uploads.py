@@ -23,12 +23,12 @@ COLUMNS = {
 }
 
 
-def test_an_upload_is_acknowledged_then_checked(desk):
-    waiting = desk.send({f"march/{name}": text for name, text in book().items()}).json()
+def test_an_upload_is_acknowledged_then_checked(local):
+    waiting = local.send({f"march/{name}": text for name, text in book().items()}).json()
     assert (waiting["state"], waiting["label"], waiting["files"]) == ("waiting", "march", 2)
-    assert "0 of 2 files read" in desk.get("/batches/1")
-    desk.work()
-    done = desk.get("/api/batches/1")
+    assert "0 of 2 files read" in local.get("/batches/1")
+    local.work()
+    done = local.get("/api/batches/1")
     assert (done["state"], done["counts"]) == ("done", {"undecided": 1, "attention": 1, "clear": 1})
 
 
@@ -167,11 +167,11 @@ def test_a_downloaded_rulebook_has_the_settings_in_force_and_its_comments(local)
     assert "# A receipt reaches the bank" in text
 
 
-def test_mapping_an_old_batch_does_not_bring_its_figures_back(desk):
-    desk.upload(book())
-    desk.upload(book(more="R5,B-2,2026-03-18,200.00,POSTED,\n"))
-    assert desk.http.post("/api/batches/1/map", json={}).status_code == 400
-    desk.http.post("/api/batches/1/map", json={"codes": {"status": {"ZQ": "settled"}}})
-    desk.work()
-    assert desk.get("/api/batches/3")["state"] == "done"
-    assert desk.results()["B-2"]["fields"]["arrears"] == "0.00"
+def test_mapping_an_old_batch_does_not_bring_its_figures_back(local):
+    local.upload(book())
+    local.upload(book(more="R5,B-2,2026-03-18,200.00,POSTED,\n"))
+    assert local.http.post("/api/batches/1/map", json={}).status_code == 400
+    local.http.post("/api/batches/1/map", json={"codes": {"status": {"ZQ": "settled"}}})
+    local.work()
+    assert local.get("/api/batches/3")["state"] == "done"
+    assert local.results()["B-2"]["fields"]["arrears"] == "0.00"

@@ -77,7 +77,7 @@ class Guard:
             nonlocal started
             if message["type"] == "http.response.start":
                 started = True
-                caching = {"Cache-Control": "no-cache" if static else "no-store"}
+                caching = {"Cache-Control": "max-age=60" if static else "no-store"}
                 MutableHeaders(scope=message).update(_HEADERS | caching)
             await send(message)
 
