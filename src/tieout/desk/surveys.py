@@ -55,7 +55,7 @@ class SurveyedTable(NamedTuple):
     """The map that it was read under."""
 
     def column(self, heading: Heading) -> Column | None:
-        return self.spec and self.spec.by_name.get(heading.meaning or "")
+        return self.spec.by_name.get(heading.meaning or "") if self.spec else None
 
     @property
     def unknown_codes(self) -> int:

@@ -72,7 +72,7 @@ def queue_page(
         pages = max(1, -(-total // _ROWS_ON_A_PAGE))
         view.page = min(view.page, pages)
         rows = queue.page_of(connection, view, view.page, _ROWS_ON_A_PAGE)
-        values = {
+        values: dict[str, object] = {
             "rows": queue.with_results(connection, rows),
             "workspace": get_workspace(connection, view.workspace) if view.workspace else None,
             "workspaces": dict(all_workspaces(connection)),

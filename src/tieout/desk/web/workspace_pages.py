@@ -58,7 +58,7 @@ def workspace_page(
             return page(
                 request, "batch.html", workspace=workspace, batch=waiting[0], tab="Overview"
             )
-        [latest] = latest_batches(connection, 1, workspace.number) or [None]
+        latest = next(iter(latest_batches(connection, 1, workspace.number)), None)
         groups = groups_in(connection, workspace.number)
         values = {
             "standing": briefing.standings(connection, workspace)[0],
@@ -105,7 +105,7 @@ def file_page(
             "cases": queue.first_matching(connection, _CHANGES_AT_A_GLANCE + 1, citing, *own),
             "arrivals": batches_with(connection, file),
         }
-    [account] = shown.account[sheet : sheet + 1] or [None]
+    account = next(iter(shown.account[sheet:]), None)
     return page(
         request,
         "file.html",
