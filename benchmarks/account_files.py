@@ -75,7 +75,7 @@ def measure(scale: float = 1.0) -> list[Measurement]:
             usage.seconds,
             "a loop that splits every line",
             baseline,
-            at_most=15,
+            at_most=8,
             megabytes=usage.megabytes,
         )
     ]

@@ -169,19 +169,22 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         sql = timed(lambda: in_duckdb(*book, theirs))
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("tieout and the SQL give different figures for the same book")
+        lines = run_tieout("check", *book, "-o", folder / "ours.jsonl")
         with_notes = run_tieout("check", *noted, "-o", ours)
         memos = run_tieout("check", *with_memos, "-o", ours)
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("a routine memo changed a figure")
     return [
-        Measurement(f"{size} to CSV", plain.seconds, *baseline, 15, plain.megabytes, 1024),
+        Measurement(f"{size} to CSV", plain.seconds, *baseline, 6, plain.megabytes, 600),
         Measurement("the same book's arithmetic in DuckDB SQL", sql, *baseline),
         Measurement(
             "the same book with notes on 5% of its receipts",
             with_notes.seconds,
             *baseline,
+            at_most=9,
             megabytes=with_notes.megabytes,
         ),
+        Measurement("the same book to JSON Lines", lines.seconds, *baseline, 15, lines.megabytes),
         Measurement(
             "the same book with a routine memo of its own on every receipt",
             memos.seconds,

@@ -11,12 +11,13 @@ _SHAPE = bytes.maketrans(
     f"{string.digits}{string.ascii_letters}:#=.?\t\n".encode(),
     b"0" * 10 + b"a" * 26 + b"A" * 26 + b" " * 7,
 )
-_SUSPECT_SHAPES = (
-    *(b" 000000", b"000-00-0000", b"000 00 0000", b"00-0000000"),
-    # A label that touches its number ends in two letters or in "/c", as the id P0001234 does not.
-    *(b"aa000000", b"Aa000000", b"aA000000", b"/a000000", b"/A000000"),
-    *(b" 0000 000", b" 0000-000", b" 000-000", b" 00-0000", b"AA00"),
-)
+# A label that touches its number ends in two letters or in "/c", as the id P0001234 does not.
+_LABELLED_SHAPE = re.compile(rb"000000(?:(?<= .{6})|(?<=[aA/][aA].{6}))")
+_GROUPED_SHAPES = {
+    b"0-000": (b"000-00-0000", b"00-0000000", b" 0000-000", b" 000-000", b" 00-0000"),
+    b"0 000": (b"000 00 0000", b" 0000 000"),
+    b"AA00": (b"AA00",),
+}
 _LABEL = (
     r"ssn|ss\s?[#]|itin|tin|f?ein|sin|nino|tax\s?(?:payer\s)?id[a-z]*"
     r"|soc(?:ial|\.)?\ssec(?:urity|\.)?"
@@ -64,10 +65,10 @@ def mask_number(number: str) -> str:
 def mask_text(text: str) -> str:
     """Hide the numbers in free text that their shape or their label gives away."""
     shape = text.encode("ascii", "replace").translate(_SHAPE)
-    for suspect in _SUSPECT_SHAPES:
-        if suspect in shape:
+    for common, shapes in _GROUPED_SHAPES.items():
+        if common in shape and any(map(shape.__contains__, shapes)):
             return _SECRET.sub(_masked, text)
-    return text
+    return _SECRET.sub(_masked, text) if _LABELLED_SHAPE.search(shape) else text
 
 
 def mask_name(name: str) -> str:

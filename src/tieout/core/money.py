@@ -28,10 +28,14 @@ def to_units(amount: Decimal, digits: int = 2) -> int:
     return units
 
 
-# An account repeats a few amounts, in its schedule and in its receipts.
-@lru_cache(maxsize=1024)
 def from_units(units: int, digits: int = 2) -> Decimal:
     return Decimal(units).scaleb(-digits)
+
+
+# An account repeats a few amounts, in its schedule and in its receipts.
+@lru_cache(maxsize=1024)
+def in_currency(units: int, currency: str | None) -> Decimal:
+    return from_units(units, digits_of(currency))
 
 
 def round_half_up(amount: Fraction | Decimal, digits: int = 2) -> Decimal:

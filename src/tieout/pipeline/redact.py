@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
+from datetime import date
+from decimal import Decimal
 from itertools import chain
 from typing import Any
 
@@ -11,6 +13,7 @@ from tieout.core.results import Result
 
 # These name a file or a result. Masked, they would name nothing.
 _NAMES = frozenset(("source", "sources", "key", "sheet", "rulebook"))
+_NO_TEXT = frozenset((Decimal, date, int, bool, type(None)))
 
 
 def redact(result: Result) -> Result:
@@ -29,10 +32,8 @@ def redact_remark(remark: Remark) -> Remark:
 def _texts(result: Result) -> list[str]:
     texts = [result.headline, result.error or "", *result.working.values()]
     for value in result.fields.values():
-        if isinstance(value, str):
-            texts.append(value)
-        elif value and isinstance(value, list | tuple | dict):
-            texts.append(repr(value))
+        if type(value) not in _NO_TEXT and value:
+            texts.append(value if isinstance(value, str) else repr(value))
     cited = list(result.evidence.values())
     for finding in result.findings:
         texts.append(finding.message)
@@ -44,9 +45,8 @@ def _texts(result: Result) -> list[str]:
         texts += alternative.meaning, repr(alternative.fields)
     for section in result.sections:
         texts += section.title, section.note or ""
-        for row in section.rows:
-            texts += (cell for cell in row.cells if isinstance(cell, str))
-            cited.append(row.evidence)
+        texts += [cell for cells, _ in section.rows for cell in cells if isinstance(cell, str)]
+        cited += [evidence for _, evidence in section.rows]
     return texts + list({evidence.quote for evidence in chain.from_iterable(cited)})
 
 

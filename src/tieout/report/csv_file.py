@@ -21,7 +21,7 @@ _FORMULA_CELL = re.compile(f"{_BETWEEN} *[{re.escape(''.join(_FORMULA_STARTS))}]
 _UNCHECKED: dict[type, Callable[[Any], str]] = {
     str: str,
     int: str,
-    Decimal: "{:f}".format,
+    Decimal: str,
     date: date.isoformat,
     type(None): "".format,
 }
@@ -79,7 +79,10 @@ def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
 def _texts(cells: list[Cell]) -> list[str]:
     """Text is checked a row at a time, since hardly any cell needs a change."""
     texts = [_UNCHECKED.get(type(cell), cell_text)(cell) for cell in cells]
-    if "".join(texts).isprintable() and not _FORMULA_CELL.search(_BETWEEN.join(["", *texts])):
+    whole = "".join(texts)
+    # str() writes a rounded amount as 1E+3.
+    is_plain = whole.isprintable() and "E+" not in whole
+    if is_plain and not _FORMULA_CELL.search(_BETWEEN.join(["", *texts])):
         return texts
     return list(map(cell_text, cells))
 

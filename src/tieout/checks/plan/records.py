@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple, Protocol
 
 from tieout.core.evidence import Evidence
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import in_currency
 from tieout.core.questions import Question
 from tieout.core.results import Finding
 
@@ -308,4 +308,4 @@ class Account(NamedTuple):
     """Words that most memos of its book have, and so say nothing of one row."""
 
     def money(self, units: int) -> Decimal:
-        return from_units(units, digits_of(self.currency))
+        return in_currency(units, self.currency)

@@ -10,7 +10,6 @@ from tieout.checks.plan.read.cells import (
     Cells,
     as_at_of,
     by_date,
-    has_prose,
 )
 from tieout.checks.plan.read.columns import (
     AMENDMENTS,
@@ -176,7 +175,7 @@ class Book:
             payer_name=cells.text("payer_name") or None,
             usual_words=self._usual_words,
             findings=(*findings, *self.receipts.shared.findings(key)),
-            day_first=self._day_first if has_prose(entries, notes) else None,
+            day_first=self._day_first,
         )
 
     def notes(self, key: str, plan: Cells) -> tuple[AccountNote, ...]:

@@ -14,7 +14,6 @@ from tieout.checks.plan.records import (
     REVERSED,
     SETTLED,
     UNKNOWN,
-    AccountNote,
     LedgerRow,
     Quotable,
     ValuePlace,
@@ -224,7 +223,3 @@ def state_of_money_out(state: str, status: str) -> str:
 
 def by_date(entries: Iterable[LedgerRow]) -> tuple[LedgerRow, ...]:
     return tuple(sorted(entries, key=_DAY))
-
-
-def has_prose(entries: Iterable[LedgerRow], notes: Sequence[AccountNote]) -> bool:
-    return bool(notes) or any(entry.note or entry.memo for entry in entries)

@@ -32,7 +32,7 @@ from tieout.checks.plan.rules.tying import quiet_answer, tie
 from tieout.checks.plan.rules.worksheet import evidence_of, sections_of, working_of
 from tieout.core.cases import Answers, Case
 from tieout.core.errors import BadValue, UsageError
-from tieout.core.money import digits_of, from_units, to_units
+from tieout.core.money import digits_of, in_currency, to_units
 from tieout.core.questions import PERSON, Answer, Question, Reading
 from tieout.core.results import Alternative, Finding, Result, Value
 from tieout.core.words import counted
@@ -175,10 +175,10 @@ def _fields(
     differences: Mapping[str, str],
 ) -> dict[str, Value]:
     account, entries = facts.account, facts.ledger.entries
-    system, digits = account.system, digits_of(account.currency)
+    system, currency = account.system, account.currency
 
     def money(units: int | None) -> Decimal | None:
-        return None if units is None else from_units(units, digits)
+        return None if units is None else in_currency(units, currency)
 
     amendments: list[Value] = [
         {

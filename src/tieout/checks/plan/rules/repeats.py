@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from tieout.checks.plan.records import (
@@ -19,6 +20,7 @@ from tieout.intake.formats import id_key
 # Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
 # customer's, which rightly comes round with every instalment.
 _PAYMENT_ID = re.compile(r"(?:pi|ch|py|txn)_\w+|PM[0-9A-Z]{6,}")
+_ID = attrgetter("id")
 
 
 class RepeatedRow(NamedTuple):
@@ -36,7 +38,7 @@ def is_payment_id(reference: str) -> bool:
 
 
 def has_repeated_id(entries: Sequence[LedgerRow]) -> bool:
-    return len({entry.id for entry in entries}) < len(entries)
+    return len(set(map(_ID, entries))) < len(entries)
 
 
 def find_repeats(account: Account) -> list[RepeatedRow]:

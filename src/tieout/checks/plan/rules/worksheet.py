@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
+from datetime import date
 
 from tieout.checks.plan.read.codes import AHEAD, FEE_DUE, IN_ARREARS, LAPSED
 from tieout.checks.plan.records import (
@@ -177,13 +178,15 @@ def _schedule(facts: AccountFacts, standing: Standing) -> Section:
         for due_and_amount, line in zip(printed.items, printed.lines, strict=True):
             stated.setdefault(due_and_amount, (printed.source.cite(line),))
     rows = []
+    as_at, is_endless = account.as_at, standing.balance is None and terms.has_no_end
+    last_shown = max(as_at, standing.next_due or as_at) if is_endless else date.max
     for item, unpaid in zip(standing.items, standing.unpaid, strict=True):
-        is_ahead = item.due > max(account.as_at, standing.next_due or account.as_at)
-        if standing.balance is None and is_ahead and terms.has_no_end:
+        _, due, amount = item
+        if due > last_shown:
             break
-        state = "paid" if not unpaid else "unpaid" if item.due <= account.as_at else "not yet due"
-        cells = (_label(item), item.due, money(item.amount), money(item.amount - unpaid), state)
-        rows.append(Row(cells, stated.get(item[1:], ())))
+        state = "paid" if not unpaid else "unpaid" if due <= as_at else "not yet due"
+        cells = (_label(item), due, money(amount), money(amount - unpaid), state)
+        rows.append(Row(cells, stated.get((due, amount), ())))
     changed = (
         f", with {counted(len(facts.changes.in_force), 'change')} applied"
         if facts.changes.in_force
@@ -263,7 +266,7 @@ def _remark(account: Account, ledger: SettledLedger, row: int) -> str:
 
 
 def _label(item: DueItem) -> str:
-    return _LABELS.get(item.number, str(item.number))
+    return str(item.number) if item.number > 0 else _LABELS[item.number]
 
 
 def _span(labels: list[str]) -> str:

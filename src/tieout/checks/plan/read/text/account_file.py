@@ -8,7 +8,6 @@ from tieout.checks.plan.read.cells import (
     Cells,
     as_at_of,
     by_date,
-    has_prose,
 )
 from tieout.checks.plan.read.contracts import system_of, terms_of
 from tieout.checks.plan.read.text.labels import FileLabels
@@ -46,6 +45,7 @@ def read_account(file: AccountFile, context: Context) -> Account:
     digits = digits_of(cells.currency)
     entries = ledger_rows(sections["ledger"], document, formats, context.names, digits)
     notes = _notes(file)
+    has_prose = notes or any(e.note or not context.is_routine(e.memo) for e in entries)
     return Account(
         plan_id=stated.values["plan_id"],
         sources=(document.source,),
@@ -58,7 +58,7 @@ def read_account(file: AccountFile, context: Context) -> Account:
         notes=notes,
         printed=printed_schedule(sections.get("schedule", ()), document, formats, digits),
         findings=(*findings, *_if_cut_in_a_note(file)),
-        day_first=formats.day_first if has_prose(entries, notes) else None,
+        day_first=formats.day_first if has_prose else None,
     )
 
 
