@@ -22,6 +22,7 @@ _AMOUNT = re.compile(
     r"[-) ]*(?:[$€£]|(?<=\s)[A-Z]{2,3}|[CD][Rr])?\)?"
 )
 _TIME = re.compile(r"\d\d?(?::\d\d){1,2}(?:\.\d+)?\s?(?:[AaPp]\.?[Mm]\.?)?(?:\s?[A-Z]{1,3})?")
+_AMOUNT_CELL = re.compile(r'[,;\t|]"?[-+]?\d+[.,]\d\d"?[,;\t|]')
 _ENDS_IN_AMOUNT = re.compile(r"\d[.,]\d\d\b(?![./-]\d)\W*(?:\S{1,12}\W*){0,2}$")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
 _DATE_WITHIN = 40
@@ -69,8 +70,8 @@ def figure(cell: str) -> Decimal | None:
 
 
 def lists_dated_amounts(lines: Iterable[str]) -> bool:
-    """Whether several lines each have a date at or near their start, and end with an amount."""
-    rows = (line for line in lines if _ENDS_IN_AMOUNT.search(line))
+    """Whether several lines each have a date at or near their start, and an amount."""
+    rows = (line for line in lines if _ENDS_IN_AMOUNT.search(line) or _AMOUNT_CELL.search(line))
     dated = (line for line in rows if dates_in(line[:_DATE_WITHIN]) or _SHORT_DATE.match(line))
     return len(list(islice(dated, _FEWEST_ROWS))) == _FEWEST_ROWS
 

@@ -166,7 +166,8 @@ def _has_body(grid: Grid) -> bool:
     last = min(grid.heading_lines.stop + _ROWS_COMPARED, len(document.lines) + 1)
     rows = map(grid.cells_at, range(grid.heading_lines.stop, last))
     full = [cells for cells in rows if sum(map(bool, cells)) > 1]
-    even = [cells for cells in full if len(cells) == width]
+    # Some banks end each row, but not the headings, with one more separator.
+    even = [c[:width] for c in full if len(c) == width or c[width:] == [""]]
     if not even or len(even) * 2 < len(full):
         return False
     columns = (Field(("",), list(cells)) for cells in zip(*even, strict=True))

@@ -134,6 +134,10 @@ class Subjects:
 def _aliases(fields: Sequence[Field], match: Match) -> Iterable[tuple[str, str]]:
     roles = {offer.position: match.spec.by_name[name] for name, offer in match.taken.items()}
     ids = next(fields[at].cells for at, column in roles.items() if column.key)
+    if {"first_name", "last_name"} <= match.taken.keys():
+        given, last = (fields[match.taken[name].position] for name in ("first_name", "last_name"))
+        whole = map(" ".join, zip(given.cells, last.cells, strict=True))
+        yield from ((name_key(name), id) for name, id in zip(whole, ids, strict=True) if id)
     for at, field in enumerate(fields):
         column = roles.get(at)
         is_spare = column is None and field.is_unique and field.holds in ("id", "words")

@@ -194,6 +194,12 @@ class Table:
             vars(self).pop(name, None)
         self.leftovers = [left for left in self.leftovers if left.position != position]
 
+    def settle_order(self, day_first: bool) -> None:
+        """Read its dates in the order that another table's dates prove."""
+        self.conventions, self._typed = self.conventions._replace(day_first=day_first), {}
+        for name in ("formats", "fingerprint", "stated_day"):
+            vars(self).pop(name, None)
+
     @property
     def is_read(self) -> bool:
         return self.match.complete and self.refusal is None

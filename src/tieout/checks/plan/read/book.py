@@ -21,7 +21,8 @@ from tieout.checks.plan.read.columns import (
     RECEIPTS,
     SCHEDULE,
 )
-from tieout.checks.plan.read.contracts import system_of, terms_of
+from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
+from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.receipts import ReceiptTables
@@ -55,7 +56,9 @@ class Book:
     def __init__(self, tables: Sequence[Table], context: Context) -> None:
         self._context = context
         ledgers = [table for table in tables if table.spec == RECEIPTS]
-        for table in (table for table in tables if table.spec == PLANS):
+        plans = [table for table in tables if table.spec == PLANS]
+        settle_date_order(plans, ledgers)
+        for table in plans:
             recast_lone_amount(table, ledgers)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""
@@ -172,7 +175,7 @@ class Book:
             supplied=self.schedule(key, currency),
             changes=self.changes(key, currency),
             gap=_unopened(terms, opening_date, entries) if opening_paid is None else None,
-            payer_name=cells.text("payer_name") or None,
+            payer_name=payer_of(cells) or None,
             usual_words=self._usual_words,
             findings=(*findings, *self.receipts.shared.findings(key)),
             day_first=self._day_first,

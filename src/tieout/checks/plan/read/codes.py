@@ -26,7 +26,7 @@ LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
 )
 # Many systems know only these two.
 LATE, NOT_LATE = "late", "not-late"
-ENDED = "ended"
+ENDED, PAID_OFF = "ended", "paid-off"
 LATE_STANDINGS = frozenset((LAPSED, FEE_DUE, IN_ARREARS, LATE))
 
 
@@ -43,6 +43,7 @@ _INTEREST, INTEREST_MEANINGS = Vocabulary.of(_NAMES["interest"]), tuple(_NAMES["
 _TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
 _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
+_PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
 # A processor may give each row its status as its type.
@@ -122,6 +123,10 @@ def guess_type(text: str) -> str | None:
 def is_collection(text: str) -> bool:
     """Whether a processor would call a payment so, where a ledger means an invoice by it."""
     return _COLLECTIONS.issuperset(words_of(text))
+
+
+def names_what_is_paid_for(text: str) -> bool:
+    return bool(text) and _PAID_FOR.issuperset(words_of(text))
 
 
 def guess_interest(text: str) -> str | None:

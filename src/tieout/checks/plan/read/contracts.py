@@ -28,6 +28,7 @@ _RATE = re.compile(r"(\d{0,4}(?:[.,]\d+)?)\s*(%?)\s*(?:p\.? ?a\.?|apr|fixed)?", 
 _UNITS_A_YEAR = {"weeks": 52, "months": 12, "years": 1}
 _LONGEST_PLAN_DAYS = 200 * 365
 _OF_A_RATE = OF_INTEREST | {"percent", "note", "annual", "nominal"}
+_OF_A_BALLOON = ("balloon", "optional", "residual", "guaranteed", "purchase")
 _WITH_INTEREST = frozenset(("payable", "repayable", "repayment", "payments", "interest"))
 _UNWORKABLE = {
     "variable": "a rate that changes",
@@ -123,7 +124,8 @@ def _refuse_impossible(terms: Terms, cells: Cells) -> None:
     total, count, each = terms.contract_total, terms.instalments, terms.instalment_amount
     if total is None and not terms.principal and each is None:
         raise cells.missing("contract_total")
-    if count is None and not each and not terms.has_no_end:
+    # A balloon needs an end to fall on.
+    if count is None and (terms.balloon if terms.has_no_end else not each):
         raise cells.missing("instalments")
     if total is not None and terms.spread < 0:
         name = "down_payment" if (terms.down_payment or 0) > total else "balloon"
@@ -146,7 +148,7 @@ def _in_full(terms: Terms, cells: Cells, layout: _PlansLayout, names: NameMap) -
         each = None
     elif each and not total:
         total = None
-    is_last = layout.says("balloon", "final", "last") and not layout.says("balloon", "balloon")
+    is_last = layout.says("balloon", "final", "last") and not layout.says("balloon", *_OF_A_BALLOON)
     if balloon and is_last and each and count and total is None and principal is None:
         total = down + each * (count - 1) + balloon
     terms = terms._replace(
@@ -270,6 +272,12 @@ def _is_open(count: str) -> bool:
 
 def _standing_in(status: str, names: NameMap) -> str | None:
     return guess_standing((names.codes and names.code("system_status", status)) or status)
+
+
+def payer_of(cells: Cells) -> str:
+    return (
+        cells.text("payer_name") or f"{cells.text('first_name')} {cells.text('last_name')}".strip()
+    )
 
 
 def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 
+from tieout.checks.plan.read.codes import names_a_credit
 from tieout.tables.fields import Field
 from tieout.tables.matches import Ground, Offer, Printed
 from tieout.tables.words import ALARMS
@@ -16,33 +17,62 @@ OF_INTEREST = frozenset(
 _MOST_ROWS = 0.6
 # Under a bare "Interest", a larger figure is a sum of money.
 _HIGHEST_RATE = 60
+_PRODUCTS = frozenset(("plan", "payment", "contract", "agreement", "loan"))
 _UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
 _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "penalty", "fee"}
 
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    table = _Figures(printed.fields, taken)
-    prices = table.by_count() or table.as_count() or table.by_size() or table.by_lack()
-    return table.interest() | prices | table.remainders(prices)
+    table = _Figures(printed, taken)
+    prices = (
+        table.after_credits()
+        or table.by_count()
+        or table.as_count()
+        or table.by_size()
+        or table.by_lack()
+    )
+    return table.own_id() | table.interest() | prices | table.remainders(prices)
 
 
 class _Figures:
     """Each method gives the positions of the columns that it proves, by name."""
 
-    def __init__(self, fields: Sequence[Field], taken: Mapping[str, Offer]) -> None:
-        self._fields, self._taken = fields, taken
+    def __init__(self, printed: Printed, taken: Mapping[str, Offer]) -> None:
+        self._fields, self._sums, self._taken = printed.fields, printed.arithmetic.sums, taken
         self._at = {name: offer.position for name, offer in taken.items()}
         self._roles = {at: name for name, at in self._at.items()}
         self._has_price = not taken.keys().isdisjoint(PRICES)
         self._amounts = [
             at
-            for at, field in enumerate(fields)
+            for at, field in enumerate(self._fields)
             if field.is_numeric and self._roles.get(at) in _UNSURE
             if field.words.isdisjoint(_NO_TERM) and not self._is_rate(field)
             # Beside a total, the next payment may be a short last one, or hold arrears.
             if "next" not in field.words or not self._has_price
         ]
+
+    def own_id(self) -> dict[str, int]:
+        """A "Plan" of Gold or Basic is what was bought. The row's own id is in another column."""
+        at = self._at.get("plan_id")
+        if at is None or not self._fields[at].words <= _PRODUCTS:
+            return {}
+        if self._fields[at].holds != "words" and self._fields[at].is_unique:
+            return {}
+        for other, field in enumerate(self._fields):
+            is_id = field.holds in ("id", "whole") and field.is_unique and "id" in field.words
+            if is_id and self._roles.get(other) in (None, "account"):
+                return {"plan_id": other}
+        return {}
+
+    def after_credits(self) -> dict[str, int]:
+        """Tuition = scholarship + net tuition: the plan is for what the credits leave."""
+        for whole, parts in self._sums:
+            rest = [at for at in parts if not names_a_credit(self._fields[at].heading)]
+            is_price = whole == self._at.get(TOTAL) and len(rest) == 1 < len(parts)
+            if is_price and self._roles.get(rest[0]) is None:
+                return {TOTAL: rest[0]}
+        return {}
 
     def by_count(self) -> dict[str, int]:
         """Count x instalment is about the total."""

@@ -153,6 +153,8 @@ def _types(table: Table) -> Coded[str]:
     is_explained = memo is not None and "reason" in memo.words and all(memo.cells)
     if is_explained and not all(types) and not any(table.texts("listed_as")):
         table.misgiving = "Each of its rows has a reason, as returns and adjustments have"
+    elif is_explained and all(map(codes.names_a_credit, set(types))):
+        table.misgiving = None
     return table.coded("type") if types is table.texts("type") else coded(types)
 
 
@@ -186,6 +188,10 @@ class _Sides:
         has_tender = table.has("status") or table.has("method")
         self._collects = has_tender and "payment" not in types and not self._has_columns
         """Whether it lists what was taken and how: a sale, or its usual type, is then a payment."""
+        is_told = (table.match.cued or has_tender) and self._is_unsigned
+        is_titled = any(marks.listed_as not in ("", "payment") for marks in rows)
+        self._lists_payments = is_told and not is_titled and types.isdisjoint(("payment", "charge"))
+        """Whether all its rows are money in, so that a type says only what the money is for."""
         usual = (
             m.type for m in rows if ALARMS.isdisjoint(words_of(m.type)) and self._is_usual(m.type)
         )
@@ -243,6 +249,8 @@ class _Sides:
         mapped = self._table.names.code("type", marks.type)
         kind = codes.guess_type(mapped or marks.type)
         is_usual = kind is None and marks.type == self._usual_type
+        if kind is None and self._lists_payments and codes.names_what_is_paid_for(marks.type):
+            return "payment"
         if self._collects and marks.type and not mapped:
             return "payment" if is_usual or codes.is_collection(marks.type) else kind
         return kind

@@ -91,7 +91,9 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     instalments = list(_instalments(ledger, plans))
     for at in (*roles, *unknown):
         words, free = fields[at].words, [name for name in PARTS if name not in ledger.positions]
-        is_inside = _by_sum(ledger, amount, at)
+        # What a processor keeps may be written with the other sign than the payment.
+        is_kept = sum(fields[at].figures) < 0 < sum(fields[amount].figures)
+        is_inside = False if is_kept else _by_sum(ledger, amount, at)
         if is_inside is None:
             is_inside = _by_instalment(ledger, instalments, amount, at)
             # A late fee may be taken out of an instalment, and "Fee Portion" says that it was.

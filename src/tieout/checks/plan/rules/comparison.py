@@ -14,6 +14,7 @@ from tieout.checks.plan.read.codes import (
     LATE,
     LATE_STANDINGS,
     NOT_LATE,
+    PAID_OFF,
 )
 from tieout.checks.plan.records import FEE, Account, DueItem, SystemStanding
 from tieout.checks.plan.rulebook import PlanRules
@@ -49,7 +50,9 @@ def standing_differences(account: Account, standing: Standing, rules: PlanRules)
         ours = amount_on(account, standing.next_amount, standing.next_due)
         found["next_due"] = f"next due {theirs}, recomputed {ours}"
     if not _status_agrees(system, standing, account, rules):
-        found["system_status"] = f"status {system.status}, recomputed {standing.verdict}"
+        left = standing.balance if system.meaning == PAID_OFF else None
+        to_pay = f" with {account.money(left)} to pay" if left else ""
+        found["system_status"] = f"status {system.status}, recomputed {standing.verdict}{to_pay}"
     return found
 
 
@@ -168,6 +171,10 @@ def _status_agrees(
         # The odd cents of a rounded payment, or a surplus on a plan that has ended.
         due = sum(item.amount for item in standing.items if item.due <= account.as_at)
         return standing.paid + standing.credited > due + setting_in_units(rules.tolerance, account)
+    if meaning == PAID_OFF:
+        # A loan that is repaid early saves the interest that its balance still holds.
+        is_left = (standing.balance or 0) > setting_in_units(rules.tolerance, account)
+        return verdict not in LATE_STANDINGS and not (is_left and not terms.is_loan)
     lacks_terms = (meaning == LAPSED and terms.lapse_threshold is None) or (
         meaning == FEE_DUE and not terms.has_fee
     )

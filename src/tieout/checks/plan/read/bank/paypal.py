@@ -28,9 +28,9 @@ ACTIVITY = TableSpec(
         Column("type", "text", ("description",)),
         Column("status", "text"),
         Column("currency", "text"),
-        Column("gross", "amount", ("brutto",)),
-        Column("fee", "amount"),
-        Column("net", "amount", ("netto",)),
+        Column("gross", "amount", ("brutto", "amount")),
+        Column("fee", "amount", ("fees",)),
+        Column("net", "amount", ("netto", "total")),
         Column("from_email_address", "text", ("absender e mail adresse",)),
         Column("transaction_id", "text", ("transaktionscode",)),
         Column("reference_txn_id", "text", ("zugehoriger transaktionscode",)),
@@ -38,7 +38,10 @@ ACTIVITY = TableSpec(
         *(Column(name, "text") for name in _WORDS),
         PLAN_ID,
     ),
-    ("created", "type", "gross", "transaction_id", ("reference_txn_id", "from_email_address")),
+    (
+        *("created", "type", "gross", "transaction_id"),
+        ("reference_txn_id", "from_email_address", "item_title"),
+    ),
 )
 
 _PAYOUT = re.compile(r"withdraw|auto.?sweep|payout|transfer to bank|abbuchung", re.IGNORECASE)

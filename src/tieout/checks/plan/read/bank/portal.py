@@ -37,6 +37,7 @@ from tieout.tables.matches import Match
 STATEMENT_ORIGIN, RETURNS_ORIGIN = "bank statement", "report of returns"
 
 _NOT_BOOKED = Fate("excluded", "the bank has not booked it")
+_NO_MOVEMENT = Fate("excluded", "it only states the balance")
 _CHANGE_NOTICE = re.compile(r"C\d\d\b")
 _ACH_CODE = re.compile(r"R\d\d\b")
 _RETURNED_CREDIT = re.compile(r"[2-5][1-4]|credit|cr?", re.IGNORECASE)
@@ -116,8 +117,7 @@ def read_returns(table: Table) -> BankFile:
     """An American bank's codes show that its dates have the month first."""
     is_american = any(map(_ACH_CODE.match, (*table.texts("return_code"), *table.texts("reason"))))
     if is_american and table.formats.day_first is None:
-        table.conventions = table.conventions._replace(day_first=False)
-        del table.formats
+        table.settle_order(day_first=False)
     return read_export(table, RETURNS_ORIGIN, _returns_row)
 
 
@@ -155,6 +155,9 @@ def read_statement(table: Table) -> BankFile:
         if fold(row.text("status")) in ("pending", "processing", "vorgemerkt"):
             table.leave_out([row.place.line], _NOT_BOOKED)
             continue
+        if not row.text("amount") and "balance" in _words(row).lower():
+            table.leave_out([row.place.line], _NO_MOVEMENT)
+            continue
         try:
             bookings.append(_booking(row, is_signed or table.has("side")))
             balances.append(row.money("balance", signed=True))
@@ -167,18 +170,21 @@ def read_statement(table: Table) -> BankFile:
     return file._replace(errors=tuple(errors), owners=owners_of(table, errors))
 
 
+def _words(row: Cells) -> str:
+    return " ".join(filter(None, map(row.text, _WORDS)))
+
+
 def _booking(row: Cells, is_signed: bool) -> Booking:
     amount, kind = row.required_money("amount", signed=True), row.text("type")
     if side := codes.guess_side(row.text("side")):
         amount = abs(amount) * (-1 if side == "debit" else 1)
     elif not is_signed and _OUT.fullmatch(kind):
         amount = -amount
-    words = map(row.text, _WORDS)
     return Booking(
         day=row.required_day("day"),
         amount=amount,
         currency=row.currency,
-        text=" ".join(filter(None, words)),
+        text=_words(row),
         evidence=row.place.cite(),
         codes=(f"bai:{row.text('bai_code')}",),
         exact=references(row.text("check_number"), row.text("reference")),

@@ -26,6 +26,7 @@ _COLLECTION = (
     Column("fee", "amount"),
     Column("description", "text"),
     Column("customer_id", "text"),
+    Column("customer_email", "text"),
     Column("payer_name", "text", phrases("customer name, card name, customer description")),
     Column("payout_id", "text", phrases("automatic payout id, transfer, payout")),
     PLAN_ID,
@@ -191,7 +192,7 @@ def _collected(row: Cells, ids: tuple[str, ...], amount: int, currency: str | No
         day=row.required_day("created"),
         evidence=row.place.cite(),
         exact=ids,
-        standing=references(row.text("customer_id")),
+        standing=references(row.text("customer_id"), row.text("customer_email")),
         text=f"{row.text('description')} {row.text('payer_name')}".strip(),
         plan_id=row.text("plan_id") or None,
     )

@@ -9,9 +9,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tieout.checks.contract import Context
+from tieout.checks.plan.read.bank.items import Collected
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import default_as_at
 from tieout.checks.plan.read.columns import PLANS
+from tieout.checks.plan.read.contracts import payer_of
 from tieout.checks.plan.records import CREDIT, FEE, SETTLED, Account, LedgerRow
 from tieout.checks.plan.rules.bank.payers import KnownPlan, Payers, tokens
 from tieout.checks.plan.rules.ledger import taken_back
@@ -58,6 +60,7 @@ class Ledgers:
         self.has_receipts = bool(files or book.receipts.indexes)
         self._context = context
         self._adopted: defaultdict[str, list[PlanReceipt]] = defaultdict(list)
+        self._posting: defaultdict[str, list[PlanReceipt]] = defaultdict(list)
         self._book = book
         self._wanted = set(map(id_key, references))
         self._files: defaultdict[str, list[Account]] = defaultdict(list)
@@ -82,7 +85,12 @@ class Ledgers:
             row
             for row in self._of_plans(self._on_rows, references)
             if id_key(row.entry.id) in keys or id_key(row.entry.reference) in keys
-        ]
+        ] or list(dict.fromkeys(row for key in sorted(keys) for row in self._posting.get(key, ())))
+
+    def link(self, payment: Collected, rows: Sequence[PlanReceipt]) -> None:
+        """Let a payment's references name the rows that post it, which may not quote them."""
+        for key in self._wanted.intersection(map(id_key, payment.exact)):
+            self._posting[key] += rows
 
     def under(self, references: Sequence[str]) -> list[PlanReceipt]:
         """The rows of the plans whose id, account or mandate is one of these."""
@@ -154,7 +162,7 @@ class Ledgers:
             return KnownPlan(
                 plan_id=cells.text("plan_id"),
                 names=(cells.text("account"), cells.text("mandate")),
-                payer_name=cells.text("payer_name"),
+                payer_name=payer_of(cells),
                 currency=cells.currency,
                 as_at=cells.day("as_at") or default_as_at(self._context),
                 opening_date=cells.day("opening_date") or (start if has_opening else None),

@@ -66,6 +66,7 @@ class Postings:
         self._customers: defaultdict[str, dict[str, None]] = defaultdict(dict)
         """The plans on which each customer's other payments were found."""
         self._series: set[str] = set()
+        self._by_size_alone: set[int] = set()
         for at, row in enumerate(rows):
             for name in {id_key(row.entry.id), id_key(row.entry.reference)} - {""}:
                 self._by_reference[name].append(at)
@@ -85,10 +86,7 @@ class Postings:
         ]
         matched = Counter(id_key(self.rows[at].plan_id) for at in self.taken)
         self.lacking[short:] = _with_surcharges(self.lacking[short:], matched)
-        left = [
-            item._replace(owner=item.owner if item.owner.keys else self._usual(item))
-            for item in left
-        ]
+        left = self._with_usual_owners(left)
         for days in (0, _PROMPT_DAYS):
             left = [item for item in left if not self._by_payer(item, days)]
         return left
@@ -103,7 +101,23 @@ class Postings:
         """A processor's payment from nobody known is taken to be a row of its amount and day."""
         for days in range(_PROMPT_DAYS + 1):
             left = [item for item in left if item.owner.keys or not self._by_size(item, days)]
-        return list(left)
+        for at in sorted(self._by_size_alone):
+            plans = {id_key(row.plan_id): None for row in self.rows_like(at)}
+            for name in self.taken[at].standing if len(plans) == 1 else ():
+                self._customers[name].update(plans)
+        return self._with_usual_owners(left)
+
+    def rows_like(self, at: int) -> list[PlanReceipt]:
+        """The row; with, where only its amount and day matched it, all that would fit as well."""
+        row, payment = self.rows[at], self.taken[at]
+        if at not in self._by_size_alone:
+            return [row]
+        alike = (
+            self.rows[other]
+            for other in self._by_amount[row.entry.amount]
+            if other in self._by_size_alone or other not in self.taken
+        )
+        return [r for r in alike if abs((r.entry.day - payment.day).days) <= _PROMPT_DAYS]
 
     def _by_own_reference(self, payment: Collected, uses: Counter[str]) -> Lacking | None:
         owner = self._payers.owner_of(payment)
@@ -170,9 +184,14 @@ class Postings:
             own = Owner((id_key(largest.plan_id),), is_stated=True)
             self.lacking.append(Lacking(payment, payment.amount - total, own, why))
 
-    def _usual(self, item: Lacking) -> Owner:
-        known = (key for name in item.payment.standing for key in self._customers.get(name, ()))
-        return Owner(tuple(dict.fromkeys(known)))
+    def _with_usual_owners(self, items: Sequence[Lacking]) -> list[Lacking]:
+        """A payment that names no plan is for that of its customer's other payments."""
+
+        def usual(payment: Collected) -> Owner:
+            known = (key for name in payment.standing for key in self._customers.get(name, ()))
+            return Owner(tuple(dict.fromkeys(known)))
+
+        return [i if i.owner.keys else i._replace(owner=usual(i.payment)) for i in items]
 
     def _by_payer(self, item: Lacking, days: int) -> bool:
         found = next(self._payers_rows(item, days), [])
@@ -204,6 +223,7 @@ class Postings:
         for at in self._by_amount.get(item.amount, ()):
             if self._is_open(at, item.payment, days) and not self._is_another(at, item.payment):
                 self.taken[at] = item.payment
+                self._by_size_alone.add(at)
                 return True
         return False
 

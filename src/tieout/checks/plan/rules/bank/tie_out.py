@@ -75,6 +75,8 @@ class TieOut:
         self._credits = self.postings.posted_late(credits)
         if not ledgers.has_receipts:
             self._credits = self._adopt(self._credits)
+        for at, payment in self.postings.taken.items():
+            ledgers.link(payment, self.postings.rows_like(at))
 
     @property
     def lacking(self) -> list[Lacking]:
