@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import NamedTuple
 
 from tieout.core.evidence import Box
@@ -34,13 +34,29 @@ _YEAR_OR_CODE = re.compile(r"20[0-4]\d|0\d+")
 _MIDNIGHT = re.compile(r"(?<=\d{4}-\d\d-\d\d) 00:00:00$")
 
 
-class _Row(NamedTuple):
+class _SpacedRow(NamedTuple):
     line: int
     text: str
     """With a tab for each wide gap."""
     starts: list[int]
     """Where each word starts in the text."""
     words: Sequence[Word]
+
+
+class TextPage(NamedTuple):
+    """The lines of a text from one form feed to the next. Most texts are one page."""
+
+    document: TextDocument
+    number: int
+    start: int
+    """How many lines come before it."""
+    lines: Sequence[str]
+
+
+def text_pages(document: TextDocument) -> Iterator[TextPage]:
+    breaks = (at for at, line in enumerate(document.lines) if at and "\f" in line)
+    for number, (start, stop) in enumerate(pairwise((0, *breaks, len(document.lines))), 1):
+        yield TextPage(document, number, start, document.lines[start:stop])
 
 
 def page_grid(source: str, page: Page, vocabulary: Vocabulary) -> Grid:
@@ -51,15 +67,24 @@ def page_grid(source: str, page: Page, vocabulary: Vocabulary) -> Grid:
     ]
     texts = {row.line: row.text for row in rows}
     return _filled(
-        Grid(source=source, vocabulary=vocabulary, rows=[], texts=texts, page=page), rows
+        Grid(
+            source=source,
+            vocabulary=vocabulary,
+            rows=[],
+            texts=texts,
+            page=page,
+            page_number=page.number,
+        ),
+        rows,
     )
 
 
-def text_grid(document: TextDocument, vocabulary: Vocabulary) -> Grid:
+def text_grid(page: TextPage, vocabulary: Vocabulary) -> Grid:
     """Text is laid out as a typewriter would, and a tab is always a wide gap."""
-    lines = document.lines if document.sheet is None else _typed_out(document.lines)
+    document = page.document
+    lines = page.lines if document.sheet is None else _typed_out(page.lines)
     rows = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, page.start + 1):
         top, spaced = number * _LINE_PITCH, line.replace("\t", " \t ").expandtabs()
         words = [
             Word(w[0], Box(w.start() * _LETTER_WIDTH, top, w.end() * _LETTER_WIDTH, top + 1))
@@ -71,7 +96,8 @@ def text_grid(document: TextDocument, vocabulary: Vocabulary) -> Grid:
         source=document.source,
         vocabulary=vocabulary,
         rows=[],
-        texts=dict(enumerate(document.lines, 1)),
+        texts=dict(enumerate(page.lines, page.start + 1)),
+        page_number=page.number,
         sheet=document.sheet,
         aligned=not any("\t" in line for line in lines),
     )
@@ -122,7 +148,7 @@ def _covers(box: Box, other: Box) -> bool:
     return across and box.top < (other.top + other.bottom) / 2 < box.bottom
 
 
-def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _Row:
+def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _SpacedRow:
     text, starts, kept = "", [], list[Word]()
     for word in words:
         if kept:
@@ -139,10 +165,10 @@ def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _Row:
         starts.append(len(text))
         kept.append(word)
         text += word.text
-    return _Row(line=number, text=text, starts=starts, words=kept)
+    return _SpacedRow(line=number, text=text, starts=starts, words=kept)
 
 
-def _filled(grid: Grid, rows: list[_Row]) -> Grid:
+def _filled(grid: Grid, rows: list[_SpacedRow]) -> Grid:
     texts = [row.text for row in rows]
     lost_points = has_lost_points(texts)
     grid = replace(grid, flat=is_flat(texts), joined={row.line: row.text for row in rows})
@@ -164,7 +190,7 @@ def _filled(grid: Grid, rows: list[_Row]) -> Grid:
     return grid if grid.flat else _unwrapped(grid)
 
 
-def _cells_of(grid: Grid, row: _Row, text: str) -> Iterator[Cell]:
+def _cells_of(grid: Grid, row: _SpacedRow, text: str) -> Iterator[Cell]:
     width, height = (grid.page.width, grid.page.height) if grid.page else (1, 1)
     for kind, start, stop, value in pieces_of(text, grid.vocabulary, flat=grid.flat):
         first, last = bisect_right(row.starts, start) - 1, bisect_right(row.starts, stop - 1) - 1

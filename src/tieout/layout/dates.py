@@ -13,10 +13,16 @@ _FLAGS = re.VERBOSE | re.IGNORECASE
 _ONE_DATE = re.compile(DATE, _FLAGS)
 _RANGE = re.compile(rf"(?P<first>{DATE}|.+?){UNTIL}(?P<last>{DATE}|\d\d?\w*,?\ \d{{4}})", _FLAGS)
 _MONTH = re.compile(MONTH, re.IGNORECASE)
+# OCR must be this sure of a date.
+_LEGIBLE_DATE = 0.6
 
 
 def is_one_date(cell: Cell) -> bool:
     return cell.kind == "date" and _ONE_DATE.fullmatch(cell.text) is not None
+
+
+def is_legible_date(cell: Cell) -> bool:
+    return cell.kind == "date" and cell.confidence >= _LEGIBLE_DATE
 
 
 def day_order_of(cells: list[Cell]) -> bool | None:

@@ -51,8 +51,8 @@ class Cell:
     confidence: float
     rivals: tuple[str, ...] = ()
     """How else OCR could have read it."""
-    mended: bool = False
-    """A sum has shown that its value is not what its text says."""
+    mended: str = ""
+    """The working by which a sum showed that its value is not what its text says, if one did."""
     line: int
     """Its key in `Grid.texts` and `Grid.joined`."""
     offsets: tuple[int, int]
@@ -79,7 +79,7 @@ class Cell:
 
     @property
     def has_cents(self) -> bool:
-        return self.mended or _CENTS.search(self.text) is not None
+        return bool(self.mended or _CENTS.search(self.text))
 
     @property
     def is_surely_read(self) -> bool:
@@ -122,6 +122,9 @@ class Grid:
     joined: Mapping[int, str] = field(default_factory=dict)
     """Each row's words as they were cut into cells, with a tab for each wide gap."""
     page: Page | None = None
+    """None for text."""
+    page_number: int = 1
+    """A text's pages are parted by form feeds."""
     sheet: str | None = None
     aligned: bool = True
     """Whether a cell's place shows its column, which tabs in a text file do not."""

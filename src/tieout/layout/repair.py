@@ -34,13 +34,12 @@ class _Reading(NamedTuple):
 
 
 def mend(grids: Mapping[Cell, Grid], sums: Sequence[Sum]) -> dict[Cell, str]:
-    """Gives the misread cells their values, and returns the working for each.
+    """Gives the misread cells their values, and returns the working for each that is mended.
 
     A change is made only if it is the one simplest way to make a sum hold, and it leaves more sums
     holding than before. The cell keeps the text that was read.
     """
     readings = {cell: list(_other_readings(grid, cell)) for cell, grid in grids.items() if grid.ocr}
-    working: dict[Cell, str] = {}
 
     def holding(way: Sequence[_Reading]) -> int:
         return sum(one.holds(_values_with(way)) for one in sums)
@@ -57,9 +56,9 @@ def mend(grids: Mapping[Cell, Grid], sums: Sequence[Sum]) -> dict[Cell, str]:
         ]
         best = max((way, [*way, *twins]), key=holding)
         for cell, value, slip in best if holding(best) > holding(()) else ():
-            cell.value, cell.mended = value, True
-            working[cell] = f'OCR read "{cell.text}" and {slip}: with {value:,}, {one.says}'
-    return working
+            cell.value = value
+            cell.mended = f'OCR read "{cell.text}" and {slip}: with {value:,}, {one.says}'
+    return {cell: cell.mended for cell in grids if cell.mended}
 
 
 def _only_way(one: Sum, doubtful: list[list[_Reading]]) -> Sequence[_Reading]:

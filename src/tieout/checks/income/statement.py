@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from tieout.checks.income.pay_kinds import with_base_found
 from tieout.checks.income.records import EARNING_CLASSES, Cited, Earning, EarningClass, Stub
 from tieout.core.evidence import Evidence, file_name
 from tieout.core.words import fold
@@ -107,10 +108,15 @@ def _ytd_by_class(stub: Stub) -> dict[EarningClass, Cited[Decimal]]:
     return {kind: cited for kind in EARNING_CLASSES if (cited := stub.ytd_of(kind))}
 
 
+def stem_of(source: str) -> str:
+    """The file's name without its ending."""
+    name = file_name(source)
+    return name.rpartition(".")[0] or name
+
+
 def statement_of(stub: Stub, number: int | None = None) -> Statement:
     """A stub's statement. `number` is its place in a file that holds several."""
-    name = file_name(stub.source)
-    stem = name.rpartition(".")[0] or name
+    stub, stem = with_base_found(stub), stem_of(stub.source)
     label = stem if number is None else f"{stem} #{number}"
     day = value_of(stub.period_end or stub.pay_date)
     names = value_of(stub.employee_name) or "", value_of(stub.employer_name) or ""

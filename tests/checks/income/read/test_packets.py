@@ -11,10 +11,19 @@ from reportlab.pdfgen.canvas import Canvas
 from typer.testing import CliRunner
 
 import tieout
-from tests.checks.income.read.printing import CONTEXT, LAYOUTS, draw, layout, printed, read
+from tests.checks.income.read.printing import (
+    CONTEXT,
+    LAYOUTS,
+    draw,
+    fields_of,
+    layout,
+    printed,
+    read,
+)
 from tests.checks.income.read.test_verifications import report, stated
 from tieout.checks.income.read.packet import read_papers
 from tieout.checks.income.records import OtherIncome
+from tieout.checks.income.rules.paper_results import verification_result
 from tieout.checks.income.subjects.corrected_w2s import with_w2cs_applied
 from tieout.cli.inspect import app
 from tieout.core.errors import Unreadable
@@ -99,6 +108,65 @@ def test_a_year_whose_parts_do_not_make_its_total_is_a_finding(tmp_path):
         (result,) = (result for result in results if result.kind == "verification")
         assert [f.code for f in result.findings] == ["parts_to_total"] * (name == "faulty")
         assert all(quote.box for quotes in result.evidence.values() for quote in quotes)
+
+
+def scanned(text):
+    document = read_pdf("scan.pdf", printed(text))
+    return document._replace(pages=tuple(page._replace(ocr=True) for page in document.pages))
+
+
+LETTER = report("letter_without_labels")[0]
+NO_TABLE = """Verification of Employment
+Employee Name: Mara Okonkwo
+Employer Name: Harbor Pine Logistics LLC
+Date of Hire: 03/15/2021
+Employment Status: Active
+Verified On: 09/30/2026
+"""
+UNREAD_PAY = "".join(f"Cheque {n}      $1,92{n}.00\n" for n in range(5))
+UNDATED = LETTER.replace("September 30, 2026", "").replace(" thru 09/30/2026", " " * 16)
+NO_TOTALS = re.sub(r"(?m) +(Total|\$[45]\d,\d{3}\.\d\d)$", "", LETTER)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_scan", "findings"),
+    [
+        (LETTER, False, []),
+        (LETTER, True, []),
+        (NO_TABLE, False, [("pay_not_verified", "info")]),
+        (NO_TABLE + UNREAD_PAY, False, [("pay_not_verified", "action")]),
+        (UNDATED, False, [("verification_incomplete", "action")]),
+        (LETTER.replace("$3,010.50", "53,010.50"), True, [("figure_mended", "info")]),
+        (LETTER.replace("$3,010.50", "53,010.50"), False, [("parts_to_total", "action")]),
+        (NO_TOTALS, True, [("figure_unconfirmed", "action")]),
+        (NO_TOTALS, False, []),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else None,
+)
+def test_what_a_verification_lacks_or_leaves_in_doubt(text, is_scan, findings):
+    (paper,) = read_papers(scanned(text), CONTEXT) if is_scan else read(text)
+    result = verification_result(paper, "key", None, None)
+    assert [(finding.code, finding.severity) for finding in result.findings] == findings
+
+
+@pytest.mark.parametrize(
+    ("words", "hours"),
+    [("for 40 hours per week", 40), ("for 30 to 40 hours a week", None), ("for now", None)],
+)
+def test_a_letter_gives_its_weekly_hours_in_a_sentence(words, hours):
+    (paper,) = read(LETTER.replace("for 40 hours per week", words))
+    assert (paper.weekly_hours and paper.weekly_hours.value) == hours
+
+
+def test_form_feeds_part_a_text_packet_and_a_stub_may_run_over_one():
+    lines = STUB.split("\n")
+    halves = "\n".join(lines[: len(lines) // 2]), "\n".join(lines[len(lines) // 2 :])
+    pages = (COVER, LETTER, *halves, W2, OTHERS["a Form 1099"], "")
+    papers = {type(paper).__name__: paper for paper in read("\n\f".join(pages), "text")}
+    assert sorted(papers) == ["OtherIncome", "Stub", "Verification", "W2"]
+    assert fields_of(papers["Stub"]) == layout("small_business_run").key
+    [quote] = papers["W2"].wages.evidence[-1:]
+    assert quote.quote == "\n\f".join(pages).split("\n")[quote.line - 1].strip()
 
 
 def filled_form(ticked, *, appearances):
@@ -188,11 +256,10 @@ def test_text_in_a_stamp_is_read():
 def test_a_sum_mends_what_ocr_misread_and_shows_how(printed_as, seen, slip):
     text = re.sub(r" (?=[\d,]+\.\d\d\b)", "$", STUB)
     assert printed_as in text
-    document = read_pdf("stub.pdf", printed(text.replace(printed_as, seen)))
-    scan = document._replace(pages=(document.pages[0]._replace(ocr=True),))
-    (stub,) = read_papers(scan, CONTEXT)
+    text = text.replace(printed_as, seen)
+    (stub,) = read_papers(scanned(text), CONTEXT)
     assert stub.net.current.value == Decimal("1531.03")
     assert all(slip in working for working in stub.repairs.values())
     assert stub.repairs
-    (as_printed,) = read_papers(document, CONTEXT)
+    (as_printed,) = read(text)
     assert not as_printed.repairs

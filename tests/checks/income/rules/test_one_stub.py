@@ -118,6 +118,12 @@ def test_a_fault_raises_its_finding_and_no_other(code, paper):
     assert result.fields["needs_review"] is True
 
 
+@pytest.mark.parametrize(("current", "noted"), [(30, [("payroll_loan", "info")]), (0, [])])
+def test_a_payroll_loan_is_noted_while_it_is_being_repaid(current, noted):
+    result = checked(june(deductions=[taken("loan", current, 180)]))
+    assert [(f.code, f.severity) for f in result.findings if "loan" in f.code] == noted
+
+
 @pytest.mark.parametrize("paper", INNOCENT.values(), ids=INNOCENT)
 def test_an_innocent_stub_is_clear(paper):
     result = checked(paper)

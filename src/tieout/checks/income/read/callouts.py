@@ -12,15 +12,19 @@ _FEWEST_AMOUNTS = 4
 
 
 def without_callouts(grid: Grid) -> Grid:
-    """A lone letter never says anything that is read. Numbers are marks where they count up."""
+    """Drops each lone letter but a status code, and small numbers where they count up."""
     cells = list(grid.cells())
-    marks = {cell for cell in cells if _LETTER.fullmatch(cell.text)}
+    marks = {cell for cell in cells if _LETTER.fullmatch(cell.text) and not _is_a_status(cell)}
     small = [c for c in cells if is_note_number(c) and not _is_rate_or_hours(c, grid.rows[c.row])]
     values = {abs(cell.value) for cell in small}
     counts_up = any({value + 1, value + 2} <= values for value in values)
     if counts_up and sum(cell.has_cents for cell in cells) >= _FEWEST_AMOUNTS:
         marks.update(small)
     return grid.without(marks) if marks else grid
+
+
+def _is_a_status(cell: Cell) -> bool:
+    return cell.before is not None and cell.before.meaning.fact == "status"
 
 
 def _is_rate_or_hours(cell: Cell, row: list[Cell]) -> bool:

@@ -18,6 +18,8 @@ _STATUSES: dict[Employment, re.Pattern[str]] = {
     ),
     "active": re.compile(r"active|current|present|employed|\b(full|part)\W?time"),
 }
+_OF_THE_JOB = re.compile(r"emp|ee\b|job|work", re.IGNORECASE)
+_STATUS_CODES: dict[str, Employment] = {"a": "active", "l": "leave", "t": "ended"}
 
 
 def tax_digits(grids: Sequence[Grid]) -> Cited[str] | None:
@@ -37,5 +39,7 @@ def tax_digits(grids: Sequence[Grid]) -> Cited[str] | None:
 def employment_of(status: Labelled) -> Cited[Employment] | None:
     """None for a status of another kind, such as "Single"."""
     text = status.value.text.lower()
+    if _OF_THE_JOB.match(status.label.text) and text in _STATUS_CODES:
+        return Cited(_STATUS_CODES[text], status.evidence)
     named = (name for name, words in _STATUSES.items() if words.search(text))
     return next((Cited(name, status.evidence) for name in named), None)

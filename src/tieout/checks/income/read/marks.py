@@ -15,6 +15,7 @@ from tieout.layout.labelled import labelled
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _PAYMENT = r"(pay\ ?)?(check|cheque|payment|stub|advice|deposit|voucher|payroll|statement|pay)"
+_A_DATE = r"(\d*[1-9]\d*[/-]|[a-z]+\.?,?\ (\w+\ )?\d)"
 # A sentence with one of these is a notice to every employee, and no news of this payment.
 _IN_GENERAL = re.compile(
     r"""\b(after|before|if|unless|when|upon|with(out|in)|will|may|must|should|policy|employees
@@ -22,7 +23,7 @@ _IN_GENERAL = re.compile(
     |\d+\ (days|months))\b|\d\.\d\d\b(?!\.)|:\W*(no?|false|n/a|none)\b""",
     _FLAGS,
 )
-_CLAUSES = re.compile(r"(?<=[a-z\d]{2})[.;!]\s|\s(?=and\ will\b)", _FLAGS)
+_CLAUSE_BREAK = re.compile(r"(?<=[a-z\d]{2})[.;!]\s|\s(?=and\ will\b)", _FLAGS)
 _VOID = re.compile(
     rf"""^(?!.*\b(replac(es|ing|ement\ (for|of))|reissue\ of|in\ place\ of|not\ void
         |date\W*$|pantograph|watermark|security|feature)).*
@@ -51,8 +52,11 @@ _FINAL = re.compile(
     |\b((employment|assignment|position|job)\ (\w+\ ){{0,2}}(ended|ends|terminated|eliminated)
     |end\ of\ (employment|assignment)(?!\ date)|resigned|resignation(?!\ date)|laid\ off
     |no\ longer\ employed|employee\ (was\ )?(terminated|separated|retired)
-    |(terminated|separated|retired)\W+(on\ |effective\ |as\ of\ )?
-        (\d*[1-9]\d*/|20\d\d-|[a-z]+\.?\ \d)
+    |(terminated|separated|retired)\W+(on\ |effective\ |as\ of\ )?{_A_DATE}
+    |^\W*(employ\w+\ )?(inactive|lay\W?off|termination|separation|retirement)
+        \W+(effective|as\ of)\W+{_A_DATE}
+    |(last|final)\ (working\ day|day\ (worked|(of|at)\ (work|employment|service)|with\ us)
+        |day(?=\ was))\ (was|is)\W+{_A_DATE}
     |(term\w*|separation)\ reason\W+((in)?vol|quit|resign|lay|retire))""",
     _FLAGS,
 )
@@ -67,9 +71,10 @@ _FISCAL_TO_DATE = re.compile(
 )
 _OF_LEAVE = re.compile(r"accru|balance|leave|used|taken", _FLAGS)
 _BY_THE_CALENDAR = re.compile(rf"\b(calendar|cal|cy|tax)\W*(year\W+)?{_TO_DATE}", _FLAGS)
+_PAID_FROM = r"\b(paid|payable|pay\ (schedule|months|calendar|cycle))\W+(from\ )?"
 _ABOUT_A_CONTRACT = re.compile(
-    r"""contract|instal|appointment|(school|academic)\ year|\bpaid\ (over|in)|months\ (paid|worked)
-    |(\d|nine|ten|eleven)\W?month|\bpays\b|\bpaid\ (from\ )?(aug|sep)|pay\ (plan|option)""",
+    rf"""contract|instal|appointment|(school|academic)\ year|\bpaid\ (over|in)|months\ (paid|worked)
+    |(\d|nine|ten|eleven)\W?month|\bpays\b|pay\ (plan|option)|{_PAID_FROM}(aug|sep)""",
     _FLAGS,
 )
 _COUNT = r"(?<![\d.,/])(?P<count>\d\d?|nine|ten|eleven|twelve)"
@@ -81,7 +86,7 @@ _INSTALMENTS = re.compile(
 )
 _PAYS_LABELLED = re.compile(
     rf"""(number\ of\ (pays|payments|instal\w+)|(pays|payments)\ (per|a)\ year|contract\ pays
-    |instal\w+\ \d+\ of|instal\w+(?!\ \d+\ of))\W+{_COUNT}(?![\d.,/])""",
+    |instal\w+\W+\d+\ of|instal\w+(?!\W+\d+\ of))\W+{_COUNT}(?![\d.,/])""",
     _FLAGS,
 )
 _MONTHS_PAID = re.compile(
@@ -91,7 +96,8 @@ _MONTHS_PAID = re.compile(
 )
 _MONTHS_PAID_LABELLED = re.compile(rf"months\ paid(\ (a|per)\ year)?\W+{_COUNT}\b", _FLAGS)
 _PAID_FROM_AUTUMN = re.compile(
-    r"paid\ (from\ )?((?P<august>aug)|sep)\w*\.?\W*(through|thru|to|-)\W*(may|(?P<june>jun))",
+    rf"""{_PAID_FROM}((?P<august>aug)|sep)[a-z]*\.?\W*(through|thru|to|[-–])
+    \W*(may|(?P<june>jun))""",
     _FLAGS,
 )
 _MONTHS_OF_PAY = re.compile(rf"{_COUNT}\W?month\ pay\b", _FLAGS)
@@ -101,19 +107,25 @@ _CONTRACT_AMOUNT = re.compile(
     \$?(?P<amount>\d{2,3},?\d{3}(\.\d\d)?)\b""",
     _FLAGS,
 )
+# A loan's repayment is counted in instalments too, but under a name of its own.
+_ABOUT_THE_SALARY = re.compile(
+    r"""contract|salary|appointment|employee|year|pay\ (plan|option|schedule|months|cycle)|paid
+    |payable|calendar|^\W*(pay\ )?instal""",
+    _FLAGS | re.MULTILINE,
+)
 _CONTRACT_MONTHS = range(8, 13)
 
 
 def with_marks(stub: Stub, grids: Sequence[Grid]) -> Stub:
     text = "\n".join(line for grid in grids for line in grid.texts.values())
     statuses = (employment_of(one) for one in labelled(grids, "status", lambda c: c.is_wording))
-    remarks = list(_remarks(grids))
+    clauses = list(_clauses(grids))
     return replace(
         stub,
         tax_digits=tax_digits(grids),
-        void=_void(remarks, text),
-        final=_saying(remarks, _FINAL),
-        seasonal=_saying(remarks, _SEASONAL),
+        void=_void(clauses, text),
+        final=_saying(clauses, _FINAL),
+        seasonal=_saying(clauses, _SEASONAL),
         status=next(filter(None, statuses), None),
         contract=_contract(grids) if _ABOUT_A_CONTRACT.search(text) else None,
         fiscal_ytd=_fiscal(grids),
@@ -135,7 +147,7 @@ def with_fiscal_year_read(grid: Grid) -> Grid:
     return grid
 
 
-class _Remark(NamedTuple):
+class _Clause(NamedTuple):
     """One sentence on a row that holds no amount."""
 
     text: str
@@ -143,29 +155,29 @@ class _Remark(NamedTuple):
     row: Sequence[Cell]
 
 
-def _remarks(grids: Sequence[Grid]) -> Iterator[_Remark]:
+def _clauses(grids: Sequence[Grid]) -> Iterator[_Clause]:
     for grid in grids:
         for row in grid.rows:
-            for clause in _CLAUSES.split(" ".join(cell.text for cell in row)):
+            for clause in _CLAUSE_BREAK.split(" ".join(cell.text for cell in row)):
                 if not _IN_GENERAL.search(clause):
-                    yield _Remark(clause, grid, row)
+                    yield _Clause(clause, grid, row)
             # A mark may share its row with a notice or a figure that has nothing to do with it.
             for cell in row if row[1:] else ():
                 stands_alone = cell.after is None or not (cell.labels_a_number or ":" in cell.text)
                 if cell.text.isupper() and stands_alone and not _IN_GENERAL.search(cell.text):
-                    yield _Remark(cell.text, grid, [cell])
+                    yield _Clause(cell.text, grid, [cell])
 
 
-def _saying(remarks: Iterable[_Remark], words: re.Pattern[str]) -> Cited[str] | None:
-    found = (remark for remark in remarks if words.search(remark.text))
+def _saying(clauses: Iterable[_Clause], words: re.Pattern[str]) -> Cited[str] | None:
+    found = (clause for clause in clauses if words.search(clause.text))
     return next((Cited(text, grid.cite(*row)) for text, grid, row in found), None)
 
 
-def _void(remarks: Sequence[_Remark], text: str) -> Cited[str] | None:
+def _void(clauses: Sequence[_Clause], text: str) -> Cited[str] | None:
     """On a deposit advice, only a word other than "VOID" can cancel the payment."""
     if _ADVICE.search(text):
-        remarks = [r for r in remarks if _VOID.search(_STAMP.sub(" ", r.text).strip())]
-    return _saying(remarks, _VOID)
+        clauses = [r for r in clauses if _VOID.search(_STAMP.sub(" ", r.text).strip())]
+    return _saying(clauses, _VOID)
 
 
 def _fiscal(grids: Sequence[Grid]) -> Cited[str] | None:
@@ -204,12 +216,8 @@ def _contract(grids: Sequence[Grid]) -> Cited[Contract] | None:
         months_paid=_count(pays if is_monthly else paid) or _school_months(text),
         months_worked=next((n for m in worked if (n := _count(m)) in _CONTRACT_MONTHS), None),
     )
-    is_about_pay = re.search(
-        r"contract|salary|appointment|employee|year|pay (plan|option)|paid|calendar",
-        text,
-        re.IGNORECASE,
-    )
-    if not is_about_pay or not any(contract[1:]):
+    is_part_year = contract.instalments or contract.months_paid or contract.months_worked
+    if not (is_part_year and _ABOUT_THE_SALARY.search(text)):
         return None
     return Cited(contract, tuple(quote for grid, row in rows for quote in grid.cite(*row)))
 

@@ -16,7 +16,7 @@ from tieout.core.evidence import place_of
 from tieout.intake import ocr
 from tieout.intake.pages import Page, PagedDocument, rows_of
 from tieout.intake.text import TextDocument
-from tieout.layout.building import page_grid, text_grid
+from tieout.layout.building import TextPage, page_grid, text_grid, text_pages
 from tieout.layout.grid import Grid
 
 _ABOUT_PAY = re.compile(
@@ -29,16 +29,12 @@ _CLEARER = "Get a clearer copy, or the PDF from the payroll site"
 
 
 class _Leaf(NamedTuple):
-    """A page, or the whole of a text file or sheet."""
+    """A page of a PDF, a picture or a text, or a sheet."""
 
     source: str
-    content: Page | TextDocument
+    content: Page | TextPage
     text: str
     """With one space between its words, and in the order in which they were drawn."""
-
-    @property
-    def pages(self) -> tuple[int, ...]:
-        return (self.content.number,) if isinstance(self.content, Page) else ()
 
     @property
     def is_short(self) -> bool:
@@ -78,8 +74,9 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
 
 def _leaves(document: PagedDocument | TextDocument) -> Iterator[_Leaf]:
     if isinstance(document, TextDocument):
-        if len(document.lines) <= _MOST_LINES:
-            yield _Leaf(document.source, document, " ".join(" ".join(document.lines).split()))
+        for part in text_pages(document) if len(document.lines) <= _MOST_LINES else ():
+            if text := " ".join(" ".join(part.lines).split()):
+                yield _Leaf(document.source, part, text)
         return
     for page in document.pages:
         if 0 < len(page.words) <= _MOST_WORDS_ON_A_PAGE:
@@ -114,15 +111,15 @@ def _stubs_and_others(leaves: list[_Leaf], context: Context) -> Iterator[IncomeP
     found = sheets_of(
         [leaf.grid("stub") for leaf in leaves if _ABOUT_PAY.search(leaf.text)], context
     )
-    wages = [s.stub.pages for s in found if s.is_for_work]
-    others: list[OtherIncome] = []
+    wages = {number for sheets in found if sheets.is_for_work for number in sheets.page_numbers}
+    others = set()
     for leaf in leaves:
-        is_wages = any(set(leaf.pages) <= set(pages) for pages in wages)
-        if leaf.is_short and not is_wages and (kind := kind_of_income(_in_reading_order(leaf))):
-            others.append(read_other_income(leaf.grid("stub"), kind))
-    yield from others
+        may_be_other = leaf.is_short and leaf.content.number not in wages
+        if may_be_other and (kind := kind_of_income(_in_reading_order(leaf))):
+            others.add(leaf.content.number)
+            yield read_other_income(leaf.grid("stub"), kind)
     for sheets in found:
-        if not any(set(other.pages) <= set(sheets.stub.pages) for other in others):
+        if others.isdisjoint(sheets.page_numbers):
             yield from _stub_or_damage(sheets)
 
 

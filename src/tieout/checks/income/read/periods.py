@@ -10,7 +10,7 @@ from typing import TypeAlias
 from tieout.checks.income.read.frequencies import frequencies_of
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
-from tieout.layout.dates import day_order_of, days_in, is_one_date
+from tieout.layout.dates import day_order_of, days_in, is_legible_date, is_one_date
 from tieout.layout.grid import NEXT_LINE, Cell, Grid
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
@@ -38,7 +38,6 @@ _LONGEST_WAIT_FOR_PAY = timedelta(days=21)
 _SHORTEST_PERIOD_DAYS = 7
 _MOST_WORDS_IN_A_LABEL = 5
 _MOST_LOOSE_DATES = 4
-_LEGIBLE = 0.6
 _ORDER_UNKNOWN = (
     "nothing on the stub shows whether the day or the month comes first, "
     "which --date-order mdy or --date-order dmy would settle"
@@ -129,7 +128,7 @@ def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
         days = days_in(cell, day_first)
         fact, label = _label_of(grid, cell)
         evidence = grid.cite(cell, *([label] if label and label.line == cell.line else []))
-        if cell.confidence < _LEGIBLE:
+        if not is_legible_date(cell):
             fact = "illegible"
         elif fact == "unlabelled" and _is_about_something_else(grid, cell):
             continue

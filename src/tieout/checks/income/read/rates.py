@@ -19,6 +19,11 @@ _OTHER_MONEY = re.compile(
     |start|terminat|average|total|net\b|ytd|to\ date|premium|allowance|cost|deduct|project""",
     re.IGNORECASE | re.VERBOSE,
 )
+_HOURS_IN_A_SENTENCE = re.compile(
+    r"""^(?!.*(overtime|\bot\b|\b(over|above|up\ to|than)\b|\d\ ?([-–]|to)\ ?\d\d?\ h))
+    .*?(?<![\d.])(?P<hours>\d\d?(\.\d\d?)?)\ ?(hours|hrs)\.?\ ?(per|a|each|/)\ ?(week|wk)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _USUAL_WEEKLY_HOURS = Decimal(40)
 _HOURS_IN_A_WEEK = 168
 _MOST_UNITS_WITHOUT_BOXES = 2
@@ -179,4 +184,8 @@ def _weekly_hours(
         if frequency and found.value.value:
             weekly = found.value.value * PERIODS_A_YEAR[frequency.value] / _WEEKS
             return Cited(round(weekly, 2), found.evidence + frequency.evidence)
+    for grid in grids:
+        for row in grid.rows:
+            if said := _HOURS_IN_A_SENTENCE.search(" ".join(cell.text for cell in row)):
+                return Cited(Decimal(said["hours"]), grid.cite(*row))
     return None

@@ -44,6 +44,10 @@ class Sheets(NamedTuple):
     stub: Stub
 
     @property
+    def page_numbers(self) -> list[int]:
+        return [grid.page_number for grid in self.grids]
+
+    @property
     def titled(self) -> bool:
         return any(cell.meaning.fact == "title" for grid in self.grids for cell in grid.cells())
 
@@ -98,12 +102,11 @@ class Sheets(NamedTuple):
     @property
     def is_cut_off(self) -> bool:
         """Whether it is a text file that stops before the end of its net pay."""
-        grid = self.grids[0]
-        if grid.page or grid.sheet:
+        if self.grids[0].page or self.grids[0].sheet:
             return False
         if not (self.is_stub or (self.titled and self.signs >= _ENOUGH_SIGNS)):
             return False
-        text = "\n".join(grid.texts.values()).rstrip()
+        text = "\n".join(line for grid in self.grids for line in grid.texts.values()).rstrip()
         return not (self.stub.net.current or _NET.search(text)) or bool(
             _ENDS_MID_AMOUNT.search(text)
         )
@@ -117,28 +120,21 @@ def sheets_of(grids: Sequence[Grid], context: Context) -> list[Sheets]:
                 continue
             outline = Outline(part)
             lines = lines_of(part, outline)
-            sheets = _read([part], [*lines, *box_lines(part, outline, lines)], context, {})
+            sheets = _read([part], [*lines, *box_lines(part, outline, lines)], context)
             if found and _continues(found[-1], sheets):
                 earlier = found.pop()
-                mended = {**earlier.stub.repairs, **sheets.stub.repairs}
-                sheets = _read(
-                    [*earlier.grids, part], earlier.lines + sheets.lines, context, mended
-                )
+                sheets = _read([*earlier.grids, part], earlier.lines + sheets.lines, context)
             found.append(sheets)
     return found
 
 
-def _read(
-    grids: list[Grid], lines: list[Line], context: Context, earlier: dict[str, str]
-) -> Sheets:
+def _read(grids: list[Grid], lines: list[Line], context: Context) -> Sheets:
     pages = tuple(dict.fromkeys(grid.page.number for grid in grids if grid.page))
     ocr, military = any(grid.ocr for grid in grids), is_military(grids)
     lines = without_boxes(lines) if military else lines
     piles = sort_lines(lines, context.names)
     repairs = mend_figures(piles) if ocr else {}
-    stub = Stub(
-        source=grids[0].source, pages=pages, ocr=ocr, military=military, repairs=earlier | repairs
-    )
+    stub = Stub(source=grids[0].source, pages=pages, ocr=ocr, military=military, repairs=repairs)
     stub = with_figures(stub, sort_lines(lines, context.names) if repairs else piles, context.names)
     stub = with_fica_wages(stub, grids[0]) if military else stub
     stub = with_frequency(with_dates(stub, grids, context.conventions.day_first), grids)
@@ -168,7 +164,7 @@ def _is_dated(stub: Stub) -> bool:
 
 def _continues(earlier: Sheets, later: Sheets) -> bool:
     first, second = earlier.stub, later.stub
-    if not (first.pages and second.pages) or second.pages[0] != first.pages[-1] + 1:
+    if later.page_numbers[0] != earlier.page_numbers[-1] + 1:
         return False
     pairs = [
         (first.pay_date, second.pay_date),
@@ -177,7 +173,7 @@ def _continues(earlier: Sheets, later: Sheets) -> bool:
         (first.net.current, second.net.current),
     ]
     agreements = [one.value == other.value for one, other in pairs if one and other]
-    if not all(agreements) or earlier.signs < _SOME_SIGNS or len(first.pages) >= _MOST_PAGES:
+    if not all(agreements) or earlier.signs < _SOME_SIGNS or len(earlier.grids) >= _MOST_PAGES:
         return False
     if first.earnings and second.earnings and first.gross.current:
         return False

@@ -1,10 +1,12 @@
 """Tells a page of a written verification from a stub, an application or a checklist."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from tieout.checks.income.read.yearly_pay import yearly_pay
+from tieout.layout.dates import is_legible_date
 from tieout.layout.grid import Cell, Grid
-from tieout.layout.labelled import labels_of
+from tieout.layout.labelled import Labelled, labels_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
 _OF_EMPLOYMENT = re.compile(r"employment|employer|hire|start date", re.IGNORECASE)
@@ -15,6 +17,11 @@ _YEAR = re.compile(
 )
 _OF_A_STUB = re.compile(
     r"\bnet(\b|_)|take.home|\b(medicare|fica|oasdi)\b|(pay|payroll|earnings) statement",
+    re.IGNORECASE,
+)
+_BEFORE_A_HIRE_DATE = re.compile(
+    r"((employed|employee|worked|been with)\b.* since|(hired|joined|started|began)\b.* on"
+    r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
     re.IGNORECASE,
 )
 _TITLE_ROWS = 4
@@ -35,6 +42,9 @@ def opens_verification(grid: Grid) -> bool:
     details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
     if years < _FEWEST_YEARS and _is_like_a_stub(grid):
         return False
+    is_a_letter = any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
+    if is_a_letter and years > 0:
+        return True
     if any(_titles(grid)):
         return years > 0 or details >= _FEWEST_FACTS
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
@@ -49,6 +59,14 @@ def continues_verification(grid: Grid) -> bool:
 
 def has_a_job(grid: Grid) -> bool:
     return any(labels_of(grid, *OF_A_JOB)) or _years_in(grid) > 0
+
+
+def hired_in_a_sentence(grids: Sequence[Grid]) -> Iterator[Labelled]:
+    for grid in grids:
+        for cell in filter(is_legible_date, grid.cells()):
+            words = cell.before or (grid.rows[cell.row - 1][-1] if cell.row else None)
+            if words is not None and _BEFORE_A_HIRE_DATE.search(words.text):
+                yield Labelled(grid, words, cell)
 
 
 def _is_like_a_stub(grid: Grid) -> bool:

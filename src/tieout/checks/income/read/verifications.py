@@ -1,6 +1,5 @@
 """Reads written verifications of employment by their structure: one record for each employer."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -8,7 +7,7 @@ from itertools import chain, pairwise
 
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.rates import with_rate
-from tieout.checks.income.read.verification_pages import OF_A_JOB, has_a_job
+from tieout.checks.income.read.verification_pages import OF_A_JOB, has_a_job, hired_in_a_sentence
 from tieout.checks.income.read.verified_names import employee_on, employers_on
 from tieout.checks.income.read.yearly_pay import YearlyPay, yearly_pay
 from tieout.checks.income.records import (
@@ -21,20 +20,14 @@ from tieout.checks.income.records import (
 )
 from tieout.core.words import fold
 from tieout.layout.crosstab import crosstabs
-from tieout.layout.dates import day_order_of, days_in
+from tieout.layout.dates import day_order_of, days_in, is_legible_date
 from tieout.layout.grid import A_SPACE, Cell, Grid
 from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked, values_of
 
-_BEFORE_A_HIRE_DATE = re.compile(
-    r"((employed|employee|worked|been with)\b.* since|(hired|joined|started|began)\b.* on"
-    r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
-    re.IGNORECASE,
-)
 _HEAD_ROWS = 8
 _OPENS_A_RECORD = OF_A_JOB | {"current_as_of", "verified", "employee", "tax_id"}
 _MOST_AMOUNTS_BESIDE_A_TABLE = 3
 _ROWS_FROM_A_SIGNATURE_TO_ITS_DATE = 3
-_LEGIBLE_DATE = 0.6
 _NAMES_TO_THEIR_AMOUNTS = 10
 _CONTINUING: tuple[EarningClass, ...] = ("overtime", "bonus")
 
@@ -119,29 +112,23 @@ def _first_row_of_record(grid: Grid, start: int, employer_row: int) -> int:
     return cut
 
 
-def _hired_in_a_sentence(grids: Sequence[Grid]) -> Iterator[Labelled]:
-    for grid in grids:
-        for cell in filter(_is_date, grid.cells()):
-            words = cell.before or (grid.rows[cell.row - 1][-1] if cell.row else None)
-            if words is not None and _BEFORE_A_HIRE_DATE.search(words.text):
-                yield Labelled(grid, words, cell)
-
-
 def _read(record: _Record, day_first: bool) -> Verification:
     grids = record.grids
     present, former = _present_and_former(grids)
 
     def day(among: Sequence[Grid], *facts: str) -> Cited[date] | None:
-        found = (one for fact in facts for one in labelled(among, fact, _is_date))
+        found = (one for fact in facts for one in labelled(among, fact, is_legible_date))
         return next(filter(None, (_day(one, day_first, 0) for one in found)), None)
 
     tables = [
         pay for grid in present for pay in sorted(yearly_pay(grid, day_first), key=lambda p: p.row)
     ]
     hired = day(present, "rehired", "hired", "tenure", "first_hired")
-    hired = hired or next((_day(one, day_first, 0) for one in _hired_in_a_sentence(present)), None)
+    hired = hired or next((_day(one, day_first, 0) for one in hired_in_a_sentence(present)), None)
     tenures = (
-        one for one in labelled(present, "tenure", _is_date) if days_in(one.value, day_first)[1:]
+        one
+        for one in labelled(present, "tenure", is_legible_date)
+        if days_in(one.value, day_first)[1:]
     )
     ended = day(present, "ended") or next((_day(one, day_first, 1) for one in tenures), None)
     if not (hired or tables):
@@ -151,7 +138,7 @@ def _read(record: _Record, day_first: bool) -> Verification:
     signed = (_day(one, day_first, 0) for one in _signature_dates(grids))
     # An "as of" in the heading of a year says how far that year was paid.
     in_headings = {row.through.evidence for pay in tables for row in pay.years if row.through}
-    current = labelled(grids, "current_as_of", _is_date)
+    current = labelled(grids, "current_as_of", is_legible_date)
     own = (
         _day(one, day_first, 0) for one in current if one.grid.cite(one.value) not in in_headings
     )
@@ -199,10 +186,6 @@ def _present_and_former(grids: Sequence[Grid]) -> tuple[list[Grid], list[Grid]]:
     return present, former
 
 
-def _is_date(cell: Cell) -> bool:
-    return cell.kind == "date" and cell.confidence >= _LEGIBLE_DATE
-
-
 def _day(found: Labelled, day_first: bool, at: int) -> Cited[date] | None:
     days = days_in(found.value, day_first)
     return Cited(days[at], found.evidence) if days else None
@@ -215,7 +198,7 @@ def _signature_dates(grids: Sequence[Grid]) -> Iterator[Labelled]:
         rows = (found.label.row - label.row for label in labels_of(found.grid, signer))
         return any(0 <= apart <= _ROWS_FROM_A_SIGNATURE_TO_ITS_DATE for apart in rows)
 
-    dates = list(labelled(grids, "dated", _is_date))
+    dates = list(labelled(grids, "dated", is_legible_date))
     yield from (found for found in reversed(dates) if is_by(found, "signer"))
     if not any(label for grid in grids for label in labels_of(grid, "other_signer")):
         yield from dates[:1]
@@ -226,7 +209,7 @@ def _date_of_a_letter(grid: Grid, day_first: bool) -> Cited[date] | None:
     for cell, *others in grid.rows[:_HEAD_ROWS]:
         over = grid.above(cell, 1)
         if (
-            _is_date(cell)
+            is_legible_date(cell)
             and not others
             and not (over and over.meaning.fact not in (None, "title"))
         ):

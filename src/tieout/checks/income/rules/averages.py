@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
+from tieout.checks.income.pay_kinds import PayKind, name_of
 from tieout.checks.income.rulebook import Averaging
 from tieout.checks.income.rules.lines import MATERIAL, IncomeLine, Missing, Remark, Span
-from tieout.checks.income.rules.pay_kinds import PayKind, name_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity

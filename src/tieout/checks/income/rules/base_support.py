@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, difference, shown, total
 from tieout.checks.income.months import PERIOD_DAYS
+from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.hours import pace_at
 from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark
 from tieout.checks.income.rules.part_year import paid_share
-from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import Pace

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from tieout.checks.income.amounts import total
 from tieout.checks.income.employers import employer_words
+from tieout.checks.income.pay_kinds import PayKind, name_of
 from tieout.checks.income.records import Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules import loose_ends
@@ -17,7 +18,6 @@ from tieout.checks.income.rules.integrity.sequence import sequence_findings
 from tieout.checks.income.rules.integrity.sums import sum_findings
 from tieout.checks.income.rules.job import Job, job_of
 from tieout.checks.income.rules.lines import Missing
-from tieout.checks.income.rules.pay_kinds import PayKind, name_of
 from tieout.checks.income.rules.reasons import headline, reasons
 from tieout.checks.income.rules.worksheet import worksheet
 from tieout.checks.income.statement import Statement, value_of

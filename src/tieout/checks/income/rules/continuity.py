@@ -8,11 +8,11 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import total
 from tieout.checks.income.classes import words_of
 from tieout.checks.income.months import PERIOD_DAYS
+from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.records import Earning, Stub, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing
-from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.recent_pay import leave_pay
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.dates import add_months

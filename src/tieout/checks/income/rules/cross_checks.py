@@ -6,11 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, difference, total
+from tieout.checks.income.pay_kinds import PayKind, name_of
 from tieout.checks.income.records import W2, Amounts, Cited, Verification
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.integrity.taxes import Range, fica_wages
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.pay_kinds import PayKind, name_of
 from tieout.checks.income.rules.year_to_date import is_fiscal, year_to
 from tieout.checks.income.rules.years import StatedYear, pay_by_kind, w2_total
 from tieout.checks.income.statement import Statement, evidence_of, value_of

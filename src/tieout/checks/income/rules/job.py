@@ -10,9 +10,9 @@ from itertools import pairwise
 
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.pay_kinds import PayKind
 from tieout.checks.income.records import W2, Cited, Frequency, HistoryRow, Verification
 from tieout.checks.income.rules.integrity.sequence import Repeat, follows_on, in_order, voided
-from tieout.checks.income.rules.pay_kinds import PayKind
 from tieout.checks.income.rules.year_to_date import (
     is_year_end,
     pays_in_year,

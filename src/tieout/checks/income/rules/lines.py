@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO
-from tieout.checks.income.rules.pay_kinds import PayKind
+from tieout.checks.income.pay_kinds import PayKind
 from tieout.core.evidence import Evidence
 from tieout.core.results import Finding
 

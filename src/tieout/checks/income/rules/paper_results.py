@@ -13,7 +13,7 @@ from tieout.checks.income.records import (
     VerifiedYear,
 )
 from tieout.checks.income.rules.reasons import headline
-from tieout.checks.income.statement import evidence_of, value_of
+from tieout.checks.income.statement import evidence_of, stem_of, value_of
 from tieout.core.evidence import Evidence, file_name
 from tieout.core.results import Finding, Result, Row, RulebookStamp, Section, Value
 from tieout.core.words import fold, listed
@@ -25,7 +25,7 @@ _KINDS: tuple[EarningClass, ...] = ("base", "overtime", "commission", "bonus", "
 def verification_key(paper: Verification) -> str:
     names = (fold(value_of(name) or "") for name in (paper.employee_name, paper.employer_name))
     subject = [*names, str(value_of(paper.as_of) or "")]
-    subject += [] if subject[0] else [fold(_stem(paper.source))]
+    subject += [] if subject[0] else [fold(stem_of(paper.source))]
     return f"income:verification:{'/'.join(subject)}"
 
 
@@ -47,7 +47,7 @@ def verification_result(
     return Result(
         check="income",
         kind="verification",
-        id=f"{_stem(paper.source)}: {employer}" if employer else _stem(paper.source),
+        id=f"{stem_of(paper.source)}: {employer}" if employer else stem_of(paper.source),
         key=key,
         sources=(paper.source,),
         headline=headline(
@@ -62,11 +62,6 @@ def verification_result(
         sections=tuple(_sections(paper)),
         correctable=VERIFIED_FIELDS,
     )
-
-
-def _stem(source: str) -> str:
-    name = file_name(source)
-    return name.rpartition(".")[0] or name
 
 
 def _figures(row: VerifiedYear) -> dict[str, Any]:
@@ -158,7 +153,7 @@ def other_income_result(paper: OtherIncome, rulebook: RulebookStamp, as_at: date
     return Result(
         check="income",
         kind="other_income",
-        id=_stem(paper.source),
+        id=stem_of(paper.source),
         key=f"income:other_income:{'/'.join((fold(whose or ''), *place))}",
         sources=(paper.source,),
         headline=f"{what}{f' for {whose}' if whose else ''}; its income is not worked out",

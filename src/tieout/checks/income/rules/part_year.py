@@ -21,7 +21,11 @@ from tieout.core.money import round_half_up
 from tieout.core.results import Finding
 
 _RESERVE = re.compile(r"\b(drill|idt|muta|national guard|reserves?|arng|usar|usnr|usmcr|usafr)\b")
-_SCHOOL = re.compile(r"\b(schools?|academy|college|university|isd|usd|board of education)\b")
+_SCHOOL = re.compile(
+    r"""\b(\w*schools?|academy|college|university|[iu]sd|education|montessori|elementary
+    |prep(aratory)?|teach\w+|faculty|instructor|certificated)\b""",
+    re.VERBOSE,
+)
 _JULY, _SEPTEMBER = 7, 9
 _SEASONAL = re.compile(r"\bseasonal\b")
 # A contract is paid over at least this share of a year, in equal pays to within this much of one.
@@ -98,7 +102,8 @@ def if_the_summer_is_paid(
 ) -> Iterator[Finding | Missing]:
     """Asks whether a school pays for ten months or twelve, where no paper spans a summer."""
     now = job.this_year
-    if now is None or not line.monthly or not _SCHOOL.search(words_of(job.employer)):
+    is_a_school = _SCHOOL.search(f"{words_of(job.employer)} {_labels(job)}")
+    if now is None or not line.monthly or not is_a_school:
         return
     chosen = any(same_employer(name, job.employer) for name in rules.fixed_base.months_paid_at)
     stated = any(rate.by_the_year for rate in stated_rates(job))

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.classes import words_of
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR, weekdays
+from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.records import Cited, Earning, Frequency
 from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.rules.integrity.sequence import is_second_check
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.regular_pay import (
     PeriodPay,
     pace_of,

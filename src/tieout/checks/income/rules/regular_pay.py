@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, difference, shown, total
+from tieout.checks.income.pay_kinds import REGULAR, kind_of, lines_of
 from tieout.checks.income.records import Cited, Earning, Frequency, Stub
 from tieout.checks.income.rulebook import Integrity
-from tieout.checks.income.rules.pay_kinds import REGULAR, kind_of, lines_of
 from tieout.checks.income.rules.year_to_date import periods_so_far, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from tieout.checks.income.pay_kinds import kind_of
 from tieout.checks.income.records import Deduction
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
 from tieout.checks.income.rules.base import base_line
@@ -12,7 +13,6 @@ from tieout.checks.income.rules.integrity import stub_findings
 from tieout.checks.income.rules.integrity.details import dated_ahead
 from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.pay_kinds import kind_of
 from tieout.checks.income.rules.reasons import headline
 from tieout.checks.income.rules.recent_pay import recent_periods
 from tieout.checks.income.rules.regular_pay import period_pay

@@ -11,6 +11,7 @@ from math import ceil, floor
 
 from tieout.checks.income.amounts import ZERO, shown, total
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.pay_kinds import VARIABLE_PAY, PayKind, lines_of, name_of
 from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.averages import History, averaged, year_end_paper
@@ -23,7 +24,6 @@ from tieout.checks.income.rules.lines import (
     Span,
     not_counted,
 )
-from tieout.checks.income.rules.pay_kinds import VARIABLE_PAY, PayKind, lines_of, name_of
 from tieout.checks.income.rules.reasons import reasons
 from tieout.checks.income.rules.years import Year
 from tieout.checks.income.statement import Statement, value_of

@@ -5,11 +5,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tieout.checks.income.amounts import shown, total
+from tieout.checks.income.pay_kinds import REGULAR, PayKind, kind_of, name_of
 from tieout.checks.income.records import Earning, OtherIncome
 from tieout.checks.income.rules.employment import JobIncome
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing
-from tieout.checks.income.rules.pay_kinds import REGULAR, PayKind, kind_of, name_of
 from tieout.checks.income.rules.year_to_date import is_year_end
 from tieout.checks.income.rules.years import w2_total
 from tieout.checks.income.statement import Statement, evidence_of, value_of

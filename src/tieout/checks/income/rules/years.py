@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.classes import words_of
+from tieout.checks.income.pay_kinds import DRAW, VARIABLE_PAY, PayKind, kind_of, lines_of
 from tieout.checks.income.records import W2, Cited, HistoryRow, Stub, Verification
-from tieout.checks.income.rules.pay_kinds import DRAW, VARIABLE_PAY, PayKind, kind_of, lines_of
 from tieout.checks.income.rules.regular_pay import regular_ytd
 from tieout.checks.income.rules.year_to_date import Stretch
 from tieout.checks.income.statement import Statement, evidence_of, value_of

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
+from tieout.checks.income.pay_kinds import lines_of
 from tieout.checks.income.records import EARNING_CLASSES, Deduction, Stub
-from tieout.checks.income.rules.pay_kinds import lines_of
 from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed

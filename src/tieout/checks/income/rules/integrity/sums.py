@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.checks.income.amounts import CENT, ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.pay_kinds import LEAST_HOURLY_RATE, REGULAR, lines_of
 from tieout.checks.income.records import Cited, Deduction, Earning, SideAmount, Stub
 from tieout.checks.income.rulebook import Integrity
-from tieout.checks.income.rules.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rules.regular_pay import PeriodPay, is_salary, pace_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence
@@ -30,8 +30,6 @@ _OVERTIME_MULTIPLES = tuple(map(Decimal, ("0.5", "1", "1.5", "2", "2.5")))
 _SALARY_LATITUDE = Decimal("0.15")
 # The share of a year's gross that lines which are no longer printed may explain.
 _DROPPED_LINES = Decimal("0.01")
-# A line that pays less for each unit counts miles or pieces, and not hours.
-_LEAST_HOURLY_RATE = 2
 
 
 def sum_findings(statement: Statement, rules: Integrity) -> Iterator[Finding]:
@@ -178,7 +176,7 @@ def _impossible_hours(stub: Stub, rules: Integrity) -> Iterator[Finding]:
     worked = [
         line
         for line in lines_of(stub, "base", "overtime")
-        if line.hours and line.current and line.current / line.hours >= _LEAST_HOURLY_RATE
+        if line.hours and line.current and line.current / line.hours >= LEAST_HOURLY_RATE
     ]
     hours, most = total(line.hours for line in worked), rules.most_hours * days / 7
     if days and hours > most:

@@ -1,6 +1,7 @@
 """What an earnings line is for, more finely than its class. A label is only a first guess."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
@@ -58,10 +59,7 @@ _ENTITLEMENT = r"""\b(cola|fsa|fsh|pro\ pay|special|hardship|hazard\w*|clothing|
     |\b(cca|incent\w*|fly|flight|sea|jump|dive|sub|duty|language)\b"""
 
 _ANY_CLASS: tuple[tuple[PayKind, str], ...] = (
-    (
-        "not_cash",
-        _IN_KIND,
-    ),
+    ("not_cash", _IN_KIND),
     ("severance", _SEVERANCE),
     ("temporary_leave", _TEMPORARY_LEAVE),
     ("draw", _DRAW),
@@ -94,10 +92,13 @@ _OTHER_PAY_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in 
 
 # A line of unknown class that adds less than this share of the base rate to an hour is a premium.
 _PREMIUM_SHARE = Decimal("0.4")
+_MEDICARE = Decimal("0.0145")
 # A year's tax is rounded at every pay, so a small line cannot be told from the rounding.
-_MEDICARE, _ROUNDED_TAX, _LEAST_UNTAXED = Decimal("0.0145"), Decimal("0.26"), 50
+_ROUNDED_TAX, _LEAST_UNTAXED = Decimal("0.26"), 50
 _MOST_LINES_TO_TRY = 6
 
+# A line that pays less for each unit counts miles or pieces, and not hours.
+LEAST_HOURLY_RATE = 2
 DRAW = re.compile(_DRAW, re.VERBOSE)
 
 
@@ -114,6 +115,26 @@ def kind_of(line: Earning, stub: Stub) -> PayKind:
     if kind == "allowance" and any(_is_taken_back(line, taken) for taken in stub.deductions):
         return "not_cash"
     return kind
+
+
+def with_base_found(stub: Stub) -> Stub:
+    """Where no line is called base pay, takes as base the unknown line that behaves like it.
+
+    That line, often named after the job, is most of the year's pay. It is paid by the hour, or
+    at a level amount.
+    """
+    if "earnings" in stub.doubts or any(line.kind == "base" for line in stub.earnings):
+        return stub
+    main = max(lines_of(stub, "unclassed"), key=lambda line: line.ytd or 0, default=None)
+    if not (main and main.current and main.ytd) or main.current < 0:
+        return stub
+    is_most = main.ytd * 2 > total(line.ytd for line in stub.earnings)
+    is_hourly = (main.hours or 0) > 1 and (main.rate or 0) >= LEAST_HOURLY_RATE
+    is_level = main.ytd > main.current and main.ytd % main.current == 0
+    if not (is_most and (is_hourly or is_level)):
+        return stub
+    lines = (x._replace(kind="base") if x.label == main.label else x for x in stub.earnings)
+    return replace(stub, earnings=tuple(lines))
 
 
 def _by_its_figures(line: Earning, stub: Stub) -> PayKind:
