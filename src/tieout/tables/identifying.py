@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.core.errors import Unreadable
+from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import listed
+from tieout.intake.dates import parse_date
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
@@ -18,6 +21,8 @@ from tieout.tables.table import Table
 
 # A guess that makes a table complete yields to another table's headings that are this much better.
 _MARGIN = 3
+# With day and month swapped, a date moves by at least 27 days.
+_NEAR_THE_PERIOD = timedelta(days=20)
 _MAP_REMEDY = (
     "`tieout inspect` shows what each column was taken for. "
     "`tieout map init` writes those guesses as a map, to confirm or correct and give to --map"
@@ -64,6 +69,7 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
             for found in (best, *second)
         )
     _share_date_order(tables)
+    _order_by_period(tables)
     _share_columns(tables)
     _doubt_guesses(tables)
     return tables
@@ -225,6 +231,35 @@ def _share_date_order(tables: Sequence[Table]) -> None:
             day_first = orders.pop()
             for table in group:
                 table.conventions = table.conventions._replace(day_first=day_first)
+
+
+def _order_by_period(tables: Sequence[Table]) -> None:
+    """Settle day and month where only one order puts a table's dates in the others' period."""
+    dated = [t for t in tables if t.match.complete and t.spec.key and not t.spec.register]
+    orders = {t: t.conventions.day_first if t.shown_order is None else t.shown_order for t in dated}
+    for table in (table for table in dated if orders[table] is None):
+        readings = {order: _sample_days(table, order) for order in (True, False)}
+        if readings[True] == readings[False]:
+            continue
+        kin = (other for other in dated if _key(other.match) == _key(table.match))
+        known = [day for o in kin if o is not table for day in _sample_days(o, orders[o])]
+        if not known:
+            continue
+        first, last = min(known) - _NEAR_THE_PERIOD, max(known) + _NEAR_THE_PERIOD
+        fitting = [o for o, days in readings.items() if all(first <= day <= last for day in days)]
+        if len(fitting) == 1:
+            table.conventions = table.conventions._replace(day_first=fitting[0])
+
+
+def _sample_days(table: Table, day_first: bool | None) -> set[date]:
+    """Some of the days on which the table's rows fall."""
+    days = set()
+    for name, at in table.positions.items():
+        if name in table.spec.needed and table.spec.by_name[name].kind == "date":
+            for cell in table.grid.fields[at].sample:
+                with suppress(BadValue):
+                    days.add(parse_date(cell, day_first))
+    return days
 
 
 def _doubt_guesses(tables: Sequence[Table]) -> None:

@@ -49,6 +49,7 @@ def columns_of(table: Table) -> Columns:
         _agents,
         _cash_beside_amount,
         _tenders,
+        _one_sided,
         _reversals,
         _voids_report,
     ):
@@ -210,6 +211,15 @@ def _tenders(table: Table, columns: Columns) -> None:
         other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
         kinds = zip(positions, columns["type"], strict=True)
         columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def _one_sided(table: Table, columns: Columns) -> None:
+    """With no opposite column, a heading such as "Cash Paid" does not say who paid. A type does."""
+    ways = {part.values["direction"] for part in table.match.parts if "direction" in part.values}
+    if len(ways) == 1 and "type" in table.positions and "type" in columns:
+        typed = {text for text in set(columns["type"]) if known_type(text)}
+        rows = zip(columns["type"], columns["direction"], strict=True)
+        columns["direction"] = ["" if kind in typed else way for kind, way in rows]
 
 
 def _says_only_cash(title: str) -> bool:

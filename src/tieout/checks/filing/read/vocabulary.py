@@ -153,8 +153,18 @@ def heading_type(name: str) -> str | None:
 
 
 def guess_type(name: str) -> str | None:
+    if _is_slot_jackpot(words_of(name)):
+        return "slot_jackpot"
     is_other_trade = shows("other_trade", name) and not shows("gaming", name)
     return known_type(name) or (NON_GAMING if is_other_trade else None)
+
+
+def _is_slot_jackpot(words: frozenset[str]) -> bool:
+    """As "W-2G slot hand pay": a machine, a jackpot, and nothing that could change the meaning."""
+    signs = vocabulary().signs
+    is_jackpot = not words.isdisjoint(signs["jackpot"]) or words >= {"hand", "pay"}
+    rest = words - signs["jackpot"] - signs["of_a_jackpot"]
+    return is_jackpot and bool(rest) and rest <= signs["slot"]
 
 
 def guess_directed_type(name: str, direction: Direction) -> str | None:
