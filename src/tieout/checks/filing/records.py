@@ -19,6 +19,7 @@ FilingStatus: TypeAlias = Literal[
 DIRECTIONS: Ways = ("cash_in", "cash_out")
 # The key of a record with no card begins with one of these.
 NAMED, SEEN = "NAMED ", "SEEN "
+DOCUMENTED = f"{SEEN}ID "
 SPOKEN: dict[Direction, str] = {"cash_in": "cash in", "cash_out": "cash out"}
 
 

@@ -10,8 +10,10 @@ from itertools import compress
 
 from tieout.checks.filing.read.appearance import is_description, look_of
 from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
+from tieout.checks.filing.read.remarks import read_remarks
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE
 from tieout.checks.filing.read.vocabulary import (
+    guess_direction,
     guess_tender,
     guess_type,
     known_type,
@@ -24,7 +26,7 @@ from tieout.core.errors import BadValue
 from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import Field
+from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.leftovers import Leftover
 from tieout.tables.reshaping import by_value
 
@@ -33,7 +35,6 @@ Columns = dict[str, Sequence[str]]
 _NOON = time(12)
 _MOST_WITHOUT_AMOUNT = 0.25
 _DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
-_IS_A_REVERSAL = re.compile(r"(?i)\W*(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b")
 
 
 def columns_of(table: Table) -> Columns:
@@ -50,7 +51,9 @@ def columns_of(table: Table) -> Columns:
         _cash_beside_amount,
         _tenders,
         _one_sided,
-        _reversals,
+        _links_in_spare_columns,
+        _reversal_flags,
+        read_remarks,
         _voids_report,
     ):
         complete(table, columns)
@@ -215,8 +218,8 @@ def _tenders(table: Table, columns: Columns) -> None:
 
 def _one_sided(table: Table, columns: Columns) -> None:
     """With no opposite column, a heading such as "Cash Paid" does not say who paid. A type does."""
-    ways = {part.values["direction"] for part in table.match.parts if "direction" in part.values}
-    if len(ways) == 1 and "type" in table.positions and "type" in columns:
+    ways = {guess_direction(part.values.get("direction", "")) for part in table.match.parts}
+    if len(ways - {None}) == 1 and "type" in table.positions and "type" in columns:
         typed = {text for text in set(columns["type"]) if known_type(text)}
         rows = zip(columns["type"], columns["direction"], strict=True)
         columns["direction"] = ["" if kind in typed else way for kind, way in rows]
@@ -226,19 +229,26 @@ def _says_only_cash(title: str) -> bool:
     return {*map(guess_tender, words_of(title))} - {None} == {"cash"} and not shows("blocks", title)
 
 
-def _reversals(table: Table, columns: Columns) -> None:
-    """A flag or a remark may mark a reversal without naming its original."""
-    for name, says_so in (("reverses", _is_flagged), ("remark", _IS_A_REVERSAL.match)):
-        if marks := {text for text in set(columns.get(name, ())) if says_so(text)}:
-            statuses = columns.get("transaction_status") or table.texts("transaction_status")
-            columns["transaction_status"] = [
-                "reversal" if text in marks and not shows("void", status) else status
-                for text, status in zip(columns[name], statuses, strict=True)
-            ]
+def _links_in_spare_columns(table: Table, columns: Columns) -> None:
+    """A column that now and then holds another row's id says which row this one concerns."""
+    if "reverses" in columns or "transaction_id" not in table.positions:
+        return
+    ids = table.grid.fields[table.positions["transaction_id"]]
+    for at, field in _spare(table):
+        may_link = field.holds in ("id", "whole") and "" in field.cells[:SAMPLE]
+        if may_link and field.sample[0] in ids.cells and field.values - {""} <= ids.values:
+            columns["reverses"] = table.spread(field.cells)
+            _explain(table, at, "it holds the id of a row that this one may undo")
 
 
-def _is_flagged(text: str) -> bool:
-    return is_yes(text) and not text.isdigit()
+def _reversal_flags(table: Table, columns: Columns) -> None:
+    """A yes under "Reversal" marks one without naming its original."""
+    if flags := {t for t in set(columns.get("reverses", ())) if is_yes(t) and not t.isdigit()}:
+        statuses = columns.get("transaction_status") or table.texts("transaction_status")
+        columns["transaction_status"] = [
+            "reversal" if text in flags and not shows("void", status) else status
+            for text, status in zip(columns["reverses"], statuses, strict=True)
+        ]
 
 
 def _voids_report(table: Table, columns: Columns) -> None:

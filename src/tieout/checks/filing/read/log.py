@@ -15,6 +15,7 @@ from tieout.checks.filing.read.columns import (
     unnamed_gaming_days,
 )
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
+from tieout.checks.filing.read.remarks import REVERSAL_OF
 from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind, Place
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, shows
 from tieout.checks.filing.read.zones import zone_in
@@ -38,13 +39,9 @@ _ROWS_AT_ONCE = 2000
 _ROWS_THAT_TELL = 2
 _WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
 _WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d|^\d{10}")
-_REVERSAL_OF = re.compile(
-    r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
-    r"(?:(?:txn|trans\w*|entry|slip|ticket|ref|no|id)\b\W*){0,2}([\w/-]*\d[\w/-]*)"
-)
 _CODE_COLUMNS = (
     *("type", "tender", "direction", "voided", "transaction_status", "currency"),
-    *("voided_by", "tender_out", "location", "department", "table_id"),
+    *("voided_by", "tender_out", "tender_in_remark", "location", "department", "table_id"),
 )
 
 
@@ -207,7 +204,7 @@ class Log:
 
     def _codes(self, cells: dict[str, str]) -> Codes:
         places = " ".join(cells.get(name, "") for name in ("location", "department"))
-        tender = cells.get("tender")
+        tender = cells.get("tender_in_remark") or cells.get("tender")
         return Codes(
             type=cells.get("type", ""),
             tender=None if tender == "?" else tender,
@@ -312,12 +309,13 @@ class Log:
         undoes: dict[int, Undoes] = {}
         for column in filter(self.table.has, ("remark", "description")):
             texts = self.table.texts(column)
-            found = {text: match for text in set(texts) if (match := _REVERSAL_OF.search(text))}
+            found = {text: match for text in set(texts) if (match := REVERSAL_OF.search(text))}
             undoes |= {r: Undoes(found[t][1], "remark") for r, t in enumerate(texts) if t in found}
-        if (at := self.table.positions.get("reverses")) is None:
+        if "reverses" not in self._columns:
             return undoes
         named = {r: text for r, text in enumerate(self._columns["reverses"]) if has_figure(text)}
-        heading = self.table.headings[at]
+        at = self.table.positions.get("reverses")
+        heading = "" if at is None else self.table.headings[at]
         if shows("undoing", heading) or self.table.names.column(self.table.spec.name, heading):
             return undoes | {row: Undoes(text, "column") for row, text in named.items()}
         ids = set(map(id_key, self.ids))

@@ -1,7 +1,8 @@
 """A patron list's rows, and what each says of a person's identification."""
 
 import re
-from collections.abc import Iterator
+from calendar import monthrange
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from tieout.checks.filing.read.placeholders import (
@@ -13,13 +14,19 @@ from tieout.checks.filing.read.placeholders import (
 )
 from tieout.checks.filing.records import Cited, Identification, Patron
 from tieout.core.errors import BadValue, Unreadable
-from tieout.intake.dates import AmbiguousDate
+from tieout.intake.dates import MONTHS, AmbiguousDate
 from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.offers import says
+from tieout.tables.reshaping import by_value
 
-ACCOUNT_COLUMNS = ("account_number", "card_number", "other_account")
+ACCOUNT_COLUMNS = ("account_number", "card_number", "other_account", "linked_id")
 
 # What systems write in a date that nobody entered.
 _NO_DATE = re.compile(r"(?i)9999|1899|0001-|never|indefinite|no\W*exp|non\W*exp")
+_MONTH = re.compile(r"(0?[1-9]|1[0-2]|[A-Za-z]{3,9})[-/ ]((?:20)?\d\d)")
+_EXPIRY_IN_CELL = re.compile(r"\b(?i:exp(?:ires|iry|ired)?)\b\W*(\d\d*(?:[-/]\d+){1,2})")
+_OF_AN_ID = ("id", "license", "licence", "dl", "passport", "identification", "document", "kyc")
 _BETWEEN_ACCOUNTS = re.compile(r"\s*[;,|]\s*")
 
 
@@ -35,14 +42,15 @@ class PatronList:
             self._refuse(row, BadValue(fault, "Correct the row and check again"))
         for row in (row for row, record in enumerate(self.ids) if not record):
             self._refuse(row, BadValue("the row has no patron id", "Fill it in and check again"))
-        self.verified_on = self._dates("id_verified_on")
-        self._expires_on = self._dates("id_expires_on")
-        texts = [table.texts(name) for name in Patron._fields[2:]]
+        self.verified_on = self._dates(table.texts("id_verified_on"))
+        self._expires_on = self._dates(_expiry_texts(table))
+        columns: dict[str, Sequence[object]] = {name: table.texts(name) for name in Patron._fields}
+        columns["id"] = self.ids
+        columns["date_of_birth"] = self._dates(table.texts("date_of_birth"), birth=True)
         if table.has("mailing_address"):
             both = zip(table.texts("address"), table.texts("mailing_address"), strict=True)
-            texts[Patron._fields.index("address") - 2] = [home or mail for home, mail in both]
-        columns = zip(self.ids, self._dates("date_of_birth"), *texts, strict=True)
-        self.patrons = list(map(Patron._make, columns))
+            columns["address"] = [home or mail for home, mail in both]
+        self.patrons = list(map(Patron._make, zip(*columns.values(), strict=True)))
         for row, name in enumerate(table.texts("full_name") if table.has("full_name") else ()):
             if not self.patrons[row].last_name:
                 self.patrons[row] = with_name(self.patrons[row], name)
@@ -95,12 +103,12 @@ class PatronList:
             checks["tax identification number"] = is_stated_number(patron.tin)
         return checks
 
-    def _dates(self, column: str) -> list[date | None]:
-        texts, dates, errors = self.table.texts(column), {}, {}
+    def _dates(self, texts: Sequence[str], *, birth: bool = False) -> list[date | None]:
+        dates, errors = {}, {}
         for text in dict.fromkeys(texts):
             try:
                 if is_stated(text) and not _NO_DATE.search(text):
-                    dates[text] = self.table.formats.date(text, birth=column == "date_of_birth")
+                    dates[text] = self.table.formats.date(text, birth=birth)
             except AmbiguousDate as error:
                 raise error.at(self.table.place(texts.index(text))) from error
             except BadValue as error:
@@ -112,6 +120,40 @@ class PatronList:
 
     def _refuse(self, row: int, error: BadValue) -> None:
         self.faults.setdefault(row, error.at(self.table.place(row)))
+
+
+def _expiry_texts(table: Table) -> Sequence[str]:
+    """When each ID expires: from its column, a column of months, or the ID's own cell."""
+    if table.has("id_expires_on"):
+        return by_value(table.texts("id_expires_on"), _month_end)
+    expiry = table.spec.by_name["id_expires_on"]
+    for left in table.leftovers:
+        field = table.grid.fields[left.position]
+        if left.is_ignored or not field.sample or says(expiry.against, [field.words]):
+            continue
+        if says(expiry.hints, [field.words]) and _MONTH.fullmatch(field.sample[0]):
+            table.recast(left.position, "id_expires_on")
+            return _expiry_texts(table)
+        if says(_OF_AN_ID, [field.words]) and (rows := _rows_marked_expired(field.cells)):
+            note = f'"{field.heading}" marks an ID as expired, and does not say since when.'
+            remedy = "Export the date on which each ID expires"
+            doubt(table, f'the column "{field.heading}"', note, table.rows_from(rows), remedy)
+    found = map(_EXPIRY_IN_CELL.search, table.texts("id_number"))
+    return [_month_end(match[1]) if match else "" for match in found]
+
+
+def _rows_marked_expired(cells: Sequence[str]) -> list[int]:
+    return [row for row, cell in enumerate(cells) if cell.lower().startswith("expired")]
+
+
+def _month_end(text: str) -> str:
+    """An ID that expires "03/26" or "Mar 2026" is good for all of that month."""
+    found = _MONTH.fullmatch(text)
+    month = found and (int(found[1]) if found[1].isdigit() else MONTHS.get(found[1].lower()))
+    if not (found and month):
+        return text
+    year = 2000 + int(found[2][-2:])
+    return str(date(year, month, monthrange(year, month)[1]))
 
 
 def with_name(patron: Patron, full_name: str) -> Patron:

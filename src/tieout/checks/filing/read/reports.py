@@ -28,6 +28,9 @@ _READ_FIELDS = (
     *("filed_on", "filing_status"),
 )
 _BSA_ID_DIGITS = 14
+_AMENDMENT_NUMBER = re.compile(r"(?i)(.*?\d)[-_ /.]?(?:a|amd|amend(?:ed)?|c|corr?)\d?")
+# Beside a filing date, these say no more than that the casino is done with it.
+_FINISHED = ("complete", "completed", "closed", "done", "final")
 
 
 class Content(NamedTuple):
@@ -50,7 +53,11 @@ class State(NamedTuple):
     """The cells of a row that say how far the report has come, by their columns' names."""
 
     filed_on: str
+    refiled_on: str
     filing_status: str
+    response: str
+    """FinCEN's, where the register has it beside a status of the casino's own."""
+    replaced_by: str
     bsa_id: str
     acknowledged_on: str
     rejected: str
@@ -78,6 +85,7 @@ class Register:
         self.bad_rows: list[BadRow] = []
         self.other_forms: list[int] = []
         """The rows that are SARs, W-2Gs and the like."""
+        self._ids = set(table.texts("filing_id"))
         self._first_version = "0" if "0" in table.texts("version") else "1"
         self._form = cache(lambda code: guess_form(context.names.code("report_type", code) or code))
         self._status = cache(
@@ -98,7 +106,21 @@ class Register:
                 result = unreadable(fault, (table.source,), id=name, check="filing", kind="draft")
                 self.bad_rows.append(BadRow(result, cells.patron_id))
                 table.leave_out([row], Fate("unread", error.cause))
+        self._mark_numbered_amendments()
         table.leave_out(self.other_forms, Fate("excluded", "it is a report of another kind"))
+
+    def _mark_numbered_amendments(self) -> None:
+        """Report 310-A amends report 310, if both are for the same person, day and direction."""
+
+        def subject(draft: Draft) -> object:
+            return draft.patron or draft.patron_name, draft.day, draft.direction
+
+        originals = {(row.draft.id, subject(row.draft)) for row in self.drafts}
+        for number, (draft, born) in enumerate(self.drafts):
+            found = _AMENDMENT_NUMBER.fullmatch(draft.id)
+            if found and (found[1], subject(draft)) in originals and not draft.life.prior:
+                life = draft.life._replace(corrects=True, prior=found[1])
+                self.drafts[number] = Listed(draft._replace(life=life), born)
 
     def _drafts(self, row: int, cells: Content, state: State) -> list[Listed]:
         table = self.table
@@ -151,12 +173,17 @@ class Register:
         return {next((way for way in DIRECTIONS if way == stated), None): abs(units(cells.amount))}
 
     def _life(self, cells: State) -> Life:
-        table, word, answer = self.table, cells.filing_status, cells.acknowledged_on
+        table, answer = self.table, cells.acknowledged_on
+        if has_figure(cells.refiled_on):
+            cells = cells._replace(filed_on=cells.refiled_on, rejected="")
         filed_on, has_gone = self._filing(cells.filed_on)
+        word = self._status_word(cells, has_gone=has_gone)
         bsa_id = cells.bsa_id if has_figure(cells.bsa_id) else ""
         status = cast("FilingStatus | None", self._status(word)) if is_stated(word) else None
         unknown = word if status is None and is_stated(word) else ""
-        if status is None and any(map(table.has, ("filed_on", "filing_status", "bsa_id"))):
+        if status is None and any(
+            map(table.has, ("filed_on", "filing_status", "response", "bsa_id"))
+        ):
             status = "filed" if has_gone else "draft"
         if status == "filed" or not is_stated(word):
             # FinCEN gives a BSA ID only in its acknowledgement.
@@ -164,6 +191,8 @@ class Register:
                 status = "acknowledged"
             elif is_marked(cells.rejected) or (has_gone and self._is_refusal(answer)):
                 status = "rejected"
+        if cells.replaced_by and cells.replaced_by in self._ids:
+            status = "superseded"
         if is_marked(cells.deleted):
             status = "deleted"
         prior = cells.amends if has_figure(cells.amends) else ""
@@ -181,6 +210,16 @@ class Register:
             prior=prior,
             unknown_status=unknown,
         )
+
+    def _status_word(self, cells: State, *, has_gone: bool) -> str:
+        """Of two statuses FinCEN's is the later, until the report is replaced or deleted."""
+        own, theirs = cells.filing_status, cells.response
+        if has_gone and fold(own) in _FINISHED:
+            own = ""
+        if not is_stated(theirs) or self._status(own) in ("amended", "superseded", "deleted"):
+            return own
+        is_answer = self._status(theirs) in ("rejected", "acknowledged", None)
+        return theirs if is_answer or not own else own
 
     def _is_refusal(self, answer: str) -> bool:
         """A no under "Accepted" is. Under "Acknowledged" it means not yet."""

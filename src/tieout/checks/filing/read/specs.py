@@ -15,6 +15,7 @@ _SPECS = load_specs(
         "transaction_status": (_KNOWN.statuses.meanings, words.guess_status),
         "report_type": (_KNOWN.forms.meanings, words.guess_form),
         "filing_status": (tuple(_KNOWN.filing_statuses), words.guess_filing_status),
+        "response": (tuple(_KNOWN.filing_statuses), words.guess_filing_status),
     },
 )
 

@@ -141,9 +141,16 @@ def type_within(name: str) -> str | None:
     if len(words) > 2 and len(twice) > 1 and len(set(twice)) == 1 and "cash" not in words:
         return twice[0]
     is_telling = len(words - {"cash"}) > 1 or words - {"cash"} in ({"wager"}, {"payout"})
-    return _BARE_VERBS.get(words - {"cash"}) or (
-        known_type(" ".join(words)) if is_telling else None
-    )
+    named = known_type(" ".join(words)) if is_telling else None
+    return _BARE_VERBS.get(words - {"cash"}) or named or _direction_by_verb(words)
+
+
+def _direction_by_verb(words: frozenset[str]) -> str | None:
+    """As "Winning ticket cashed": things that are played, and one way in which money went."""
+    signs = vocabulary().signs
+    verbs = words - signs["played"] - {"cash"}
+    ways = [way for way in DIRECTIONS if verbs <= signs[f"{way}_verb"]]
+    return ways[0] if len(ways) == 1 and not words.isdisjoint(signs["played"]) else None
 
 
 def heading_type(name: str) -> str | None:
@@ -195,7 +202,7 @@ def guess_form(name: str) -> str | None:
     known = vocabulary().forms.meaning(name)
     if known is None and re.search("amend|correct", fold(name)):
         return "other_form" if "sar" in words_of(name) else "correction"
-    return known
+    return known or ("ctr" if "initial" in words_of(name) else None)
 
 
 def guess_filing_status(name: str) -> str | None:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 from itertools import combinations
 
-from tieout.checks.filing.read.appearance import Look, Name, look_of, name_of
+from tieout.checks.filing.read.appearance import Look, look_of, name_of
 from tieout.checks.filing.read.placeholders import is_label
-from tieout.checks.filing.records import NAMED, SEEN, Ask, Patron, Proviso, is_card
+from tieout.checks.filing.records import DOCUMENTED, NAMED, SEEN, Ask, Patron, Proviso, is_card
 from tieout.checks.filing.subjects.linking import alike, key_of
 from tieout.checks.filing.subjects.people import People
+from tieout.core.people import PersonName
 from tieout.core.words import listed
 
 SAME, DIFFERENT = "same_person", "different_people"
@@ -64,7 +65,7 @@ class Likeness:
 
     def within(self, person: str, day: date) -> Ask | None:
         """Whether one record's rows are one person's, if it is known by too little to be sure."""
-        if is_card(person):
+        if is_card(person) or person.startswith(DOCUMENTED):
             return None
         label = self._people.label(person)
         if person.startswith(NAMED):
@@ -91,7 +92,7 @@ class Likeness:
                 for ours, theirs in combinations(sorted(group), 2):
                     if not _are_told_apart(group[ours], group[theirs]):
                         shared.setdefault((ours, theirs), []).append(clue)
-        for clue, pair in self._people.twins_in_other_logs():
+        for clue, pair in (*self._people.cross_references(), *self._people.twins_in_other_logs()):
             ours, theirs = sorted(map(self._people.person, pair))
             births = self._people.births(ours), self._people.births(theirs)
             if ours != theirs and not (all(births) and births[0].isdisjoint(births[1])):
@@ -100,7 +101,7 @@ class Likeness:
 
     def _alike_names(self, present: Iterable[str]) -> Iterator[tuple[str, str]]:
         uncarded = [person for person in present if person.startswith(NAMED)]
-        names: dict[str, Name] = {}
+        names: dict[str, PersonName] = {}
         by_word: dict[str, list[str]] = {}
         for person in present if uncarded else ():
             if person and (name := name_of(self._people.name(person) or "")):

@@ -8,7 +8,6 @@ from itertools import combinations
 
 from tieout.checks.filing.read.appearance import (
     Look,
-    Name,
     card_and_name,
     is_description,
     look_of,
@@ -21,11 +20,13 @@ from tieout.checks.filing.read.placeholders import (
     has_figure,
     is_for_the_uncarded,
     is_label,
+    is_real_number,
     is_stated,
     names_a_patron,
 )
 from tieout.checks.filing.read.vocabulary import guess_type
 from tieout.checks.filing.records import (
+    DOCUMENTED,
     NAMED,
     SEEN,
     Holders,
@@ -37,6 +38,7 @@ from tieout.checks.filing.records import (
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.subjects.linking import key_of, link
 from tieout.core.errors import BadValue
+from tieout.core.people import PersonName
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
@@ -64,7 +66,7 @@ class People:
         self._listed_again: dict[str, list[tuple[PatronList, int]]] = {}
         for listing in lists:
             self._add_list(listing)
-        self._card_of = self._cards_by_account()
+        self._card_of = self._cards_by_logged_account(logs) | self._cards_by_account()
         self._spellings: dict[str, str] = {}
         self._logged_names: dict[str, str] = {}
         self._in_logs: dict[tuple[str, Patron], None] = {}
@@ -136,7 +138,7 @@ class People:
     def births(self, record: str) -> set[date]:
         return self._births_of_people.get(self.person(record), set())
 
-    def named(self, name: Name) -> list[str]:
+    def named(self, name: PersonName) -> list[str]:
         """The records with this first and last name, in the lists or the logs."""
         records = self._by_name.get((name.first, name.last), {})
         return [record for record, theirs in records.items() if name.agrees_with(theirs)]
@@ -147,6 +149,13 @@ class People:
             yield from zip(listing.ids, listing.ids, strict=True)
             yield from listing.accounts()
         yield from ((card, card) for key, card in self._spellings.items() if is_card(key))
+
+    def cross_references(self) -> Iterator[tuple[str, tuple[str, str]]]:
+        """Listed records of which one gives the other's number, as merged or linked ones do."""
+        for listing in self.lists:
+            for number, record in listing.accounts():
+                if id_key(number) in self._listed:
+                    yield "number in the patron list", (record, number)
 
     def twins_in_other_logs(self) -> Iterator[tuple[str, tuple[str, str]]]:
         """Cards that share no log, and have one name or the same digits. Systems number apart."""
@@ -210,8 +219,8 @@ class People:
         return births
 
     @cached_property
-    def _by_name(self) -> dict[tuple[str, str], dict[str, Name]]:
-        records: dict[tuple[str, str], dict[str, Name]] = {}
+    def _by_name(self) -> dict[tuple[str, str], dict[str, PersonName]]:
+        records: dict[tuple[str, str], dict[str, PersonName]] = {}
         listed = ((p.id, p.name) for listing in self.lists for p in listing.patrons)
         for record, written in (*self._logged_names.items(), *listed):
             if name := name_of(written):
@@ -243,6 +252,23 @@ class People:
         }
         return {key: min(cards) for key, cards in holders.items() if len(cards) == 1}
 
+    def _cards_by_logged_account(self, logs: Sequence[Log]) -> dict[str, str]:
+        """The accounts that the logs write beside one card and no other."""
+        holders: dict[str, set[str]] = {}
+        for log in logs:
+            has_both = log.table.has("patron_id") and log.table.has("account_number")
+            for who in map(log.who_is, set(log.who)) if has_both else ():
+                if has_figure(who.patron_id) and has_figure(who.account_number):
+                    holders.setdefault(id_key(who.account_number), set()).add(id_key(who.patron_id))
+        # Bare numbers may be cards of another series too.
+        cards = (log.table.coded("patron_id").meanings for log in (logs if holders else ()))
+        taken = {id_key(card) for each in cards for card in each if card.isdigit()}
+        return {
+            account: min(own)
+            for account, own in holders.items()
+            if len(own) == 1 and account not in taken and account not in self._listed
+        }
+
     def _births_by_name(self, logs: Sequence[Log]) -> dict[str, set[date]]:
         births: dict[str, set[date]] = {}
         for log in (log for log in logs if log.table.has("date_of_birth")):
@@ -272,7 +298,8 @@ class People:
             written, described = "", f"{written} {described}".strip()
         look = look_of(described) if described else None
         born = _birth(log, who)
-        own = cards or self._named(written, born) or self._described(described, look)
+        own = cards or self._named(written, born) or self._documented(who.id_number)
+        own = own or self._described(described, look)
         if len(own) == 1:
             self._note(own[0], written, Patron("", born, who.id_number, who.tin))
             if look:
@@ -331,6 +358,13 @@ class People:
                 self._spell(self._spellings, keys[-1], written)
                 self._note(keys[-1], written, Patron(""))
         return tuple(dict.fromkeys(keys))
+
+    def _documented(self, number: str) -> tuple[str, ...]:
+        if not is_real_number(number):
+            return ()
+        key = id_key(f"{DOCUMENTED}{fold(number)}")
+        self._spell(self._spellings, key, f"ID {number}")
+        return (key,)
 
     def _described(self, text: str, look: Look | None) -> tuple[str, ...]:
         if look is None:

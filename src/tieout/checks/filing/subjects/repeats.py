@@ -130,23 +130,19 @@ class _Repeats:
             is_copy = ledger.kind[row] is ledger.kind[other] and ledger.at[row] == ledger.at[other]
             return "yes" if name and is_copy and row not in ledger.undoes else "no"
         is_renumbered = self._has_two_ids(row, other)
-        if (
-            name
-            and not is_renumbered
-            and (
-                len(name) >= _TELLING_ID
-                or not name.isdigit()
-                or (ledger.at[row] and ledger.at[other])
-            )
-        ):
-            return "yes"
+        pair = (min(ours, theirs), max(ours, theirs))
+        is_timed = bool(ledger.at[row] and ledger.at[other])
+        if name and not is_renumbered:
+            if is_timed or not name.isdigit():
+                return "yes"
+            if len(name) >= _TELLING_ID:
+                # Two departments' books of slips may reach the same number.
+                is_chance = self._shared[pair] < _ROWS_THAT_TELL
+                return "perhaps" if is_chance and not self._has_one_shape(row, other) else "yes"
         if any(ledger.log_of(copy) == ours for copy in ledger.copies.get(other, ())):
             return "no"
-        pair = (min(ours, theirs), max(ours, theirs))
         if pair not in self._overlaps:
-            self._overlaps[pair] = self._overlap(
-                *pair, is_timed=bool(ledger.at[row] and ledger.at[other])
-            )
+            self._overlaps[pair] = self._overlap(*pair, is_timed=is_timed)
         overlap = self._overlaps[pair]
         return "perhaps" if overlap == "yes" and is_renumbered else overlap
 

@@ -1,0 +1,81 @@
+"""What a remark says of its row: a void, a tender, a reversal, a name, or whom it is for."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
+from tieout.checks.filing.read.vocabulary import guess_tender, shows
+from tieout.tables import Table
+
+REVERSAL_OF = re.compile(
+    r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
+    r"(?:(?:txn|trans\w*|entry|slip|ticket|ref|no|id)\b\W*){0,2}([\w/-]*\d[\w/-]*)"
+)
+_REVERSAL = re.compile(r"(?i)\W*(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b")
+_VOID = re.compile(
+    r"(?i)\W*(?:void(?:ed)?|cancell?ed|duplicate|(?:keyed|entered|logged|posted) in error)\b"
+)
+_TENDER = re.compile(r"(?i)\b(?:paid|payment|funded)(?: out)? (?:by|with|in|via) (\w)")
+_ON_BEHALF = re.compile(
+    r"(?i)\b(?:on behalf of|o/?b/?o|(?:agent|runner) for|for(?= (?:player|patron)))\W+"
+    r"(?:(?:player|patron|card|acc(?:oun)?t|id|no)\b\W*){0,2}([a-z]*-?\d{2,})\b"
+)
+_NAME = re.compile(
+    r"\b(?i:named?|known as|identified as|id'?d as)(?: is| as)?:? +"
+    r"([A-Z][\w'’-]+(?: [A-Z]\.?)?(?: [A-Z][\w'’-]+)+)"
+)
+# Most remarks have none of these, and need no closer look.
+_CUE = re.compile(
+    "revers|offset|contra|void|cancel|duplicate|error|paid|payment|funded"
+    "|behalf|obo|o/b|for|name| as"
+)
+
+
+def read_remarks(table: Table, columns: dict[str, Sequence[str]]) -> None:
+    """Fill in the cells that the log leaves blank, and that a remark speaks of."""
+    remarks = columns.get("remark", ())
+    telling = [text for text in set(remarks) if _CUE.search(text.lower())]
+
+    def fill(name: str, read: Callable[[str], str], may: Callable[[int, str], bool]) -> None:
+        if said := {text: value for text in telling if (value := read(text))}:
+            cells = list(columns.get(name) or [""] * len(remarks))
+            for row, text in enumerate(remarks):
+                if text in said and may(row, cells[row]):
+                    cells[row] = said[text]
+            columns[name] = cells
+
+    def is_plain(row: int, status: str) -> bool:
+        """A negative row's "void" speaks of the row that it undoes."""
+        return not shows("void", status) and not {*columns["amount"][row]} & {*"-("}
+
+    fill("transaction_status", _reversal, lambda _, status: not shows("void", status))
+    fill("transaction_status", _void, is_plain)
+    fill("for_patron_id", lambda text: _found(_ON_BEHALF, text), lambda _, cell: not cell)
+    if "tender" not in columns:
+        fill("tender_in_remark", _tender, lambda *_: True)
+    if cards := columns.get("patron_id"):
+        fill(
+            "patron_name",
+            lambda text: _found(_NAME, text),
+            lambda row, name: not (has_figure(cards[row]) or names_a_patron(name)),
+        )
+
+
+def _found(pattern: re.Pattern[str], text: str) -> str:
+    return found[1] if (found := pattern.search(text)) else ""
+
+
+def _reversal(text: str) -> str:
+    return "reversal" if _REVERSAL.match(text) else ""
+
+
+def _void(text: str) -> str:
+    """The remark itself. As a status that is not known, it is a question."""
+    return text if _VOID.match(text) and not REVERSAL_OF.search(text) else ""
+
+
+def _tender(text: str) -> str:
+    """The remark itself, since the other tender may be only a part. That makes it a question."""
+    found = _TENDER.search(text)
+    words = text[found.start(1) :].split()[:2] if found else ()
+    return text if {*map(guess_tender, words)} - {None, "cash"} else ""
