@@ -1,7 +1,7 @@
 """An account as its sources state it. Money is in whole minor units (cents) throughout."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, Protocol
@@ -43,6 +43,15 @@ class Quotable(Protocol):
     """A file that can quote its lines, so that a record need keep only their numbers."""
 
     def cite(self, line: int) -> Evidence: ...
+
+
+class Quotations(NamedTuple):
+    """A source whose "lines" are these quotations, counted from 0."""
+
+    quotations: Sequence[Evidence]
+
+    def cite(self, line: int) -> Evidence:
+        return self.quotations[line]
 
 
 class ValuePlace(NamedTuple):
@@ -95,10 +104,13 @@ class Terms(NamedTuple):
     first_due: date
     down_payment: int | None = None
     down_due: date | None = None
+    """When the down payment is due, if not with the first instalment."""
     grace_days: int | None = None
+    """The late fee is due once arrears are older than this."""
     late_fee: int | None = None
     lapse_threshold: int | None = None
     cure_days: int | None = None
+    """The plan lapses once arrears of `lapse_threshold` are older than this."""
     instalment_amount: int | None = None
     balloon: int | None = None
     """Paid at the end, and no part of the level instalments."""
@@ -170,6 +182,8 @@ class PrintedSchedule(NamedTuple):
 
 
 class Amendment(NamedTuple):
+    """New instalments, in place of those due from `effective`."""
+
     effective: date
     instalments: int | None
     """None changes the amount alone, as a rise in dues does."""
@@ -202,6 +216,7 @@ class LedgerRow(NamedTuple):
     source: Quotable
     line: int
     note_lines: tuple[int, ...] = ()
+    """The lines under the row on which its note stands."""
     other_parts: int = 0
     """How much of `amount` went to fees, a surcharge or escrow. Never negative."""
     deposit: str = ""
@@ -233,6 +248,7 @@ class SystemStanding(NamedTuple):
     meaning: str | None
     """The status as one of our verdicts, or as plain late or not late."""
     next_amount: int | None = None
+    """What the system expects on `next_due`."""
     next_due: date | None = None
     balance: int | None = None
     balance_may_be_due: bool = False
@@ -287,10 +303,12 @@ class Account(NamedTuple):
     currency: str | None
     terms: Terms
     place: ValuePlace
+    """Where the terms stand."""
     entries: tuple[LedgerRow, ...]
     system: SystemStanding | None = None
     notes: tuple[AccountNote, ...] = ()
     opening_paid: int | None = None
+    """What was paid before the receipts start."""
     opening_date: date | None = None
     """Rows before this day are already in `opening_paid`."""
     supplied: tuple[ScheduleRow, ...] = ()
@@ -298,10 +316,12 @@ class Account(NamedTuple):
     printed: PrintedSchedule | None = None
     changes: tuple[Amendment | Holiday, ...] = ()
     claims: tuple[Claim, ...] = ()
+    """What the bank's files take from its receipts."""
     gap: Gap | None = None
     findings: tuple[Finding, ...] = ()
     """What was noticed while the sources were read."""
     day_first: bool | None = None
+    """How its notes write 03/04."""
     payer_name: str | None = None
     unposted: tuple[Unposted, ...] = ()
     usual_words: frozenset[str] = frozenset()

@@ -51,7 +51,7 @@ _NO_PLAN = Fate("unassigned", "the plans table has no such plan")
 
 
 class Book:
-    """Plans are known by `id_key` of their id."""
+    """All of a run's plans, receipts and other tables. A `key` is the `id_key` of a plan's id."""
 
     def __init__(self, tables: Sequence[Table], context: Context) -> None:
         self._context = context

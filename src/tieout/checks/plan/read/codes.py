@@ -1,4 +1,4 @@
-"""The everyday words for statuses, cadences and items."""
+"""The everyday words for statuses, types, cadences and items, and what a reference is."""
 
 import re
 import tomllib
@@ -59,6 +59,11 @@ _TWICE_A_MONTH = re.compile(
     r"(?:2x|2times|twice|2)(?:a|per|each)mo(?:nth)?|(?:2x|x2)mo(?:nth(?:ly)?)?"
 )
 _LAST_DAY = 31
+# Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
+# customer's, which rightly comes round with every instalment.
+_PAYMENT_ID = re.compile(r"(?:pi|ch|py|txn)_\w+|PM[0-9A-Z]{6,}")
+_SERIES = re.compile(r"[a-z]{2,3}_|PM(?=[0-9A-Z]{6})")
+_BY_HAND = re.compile(r"(?i)cash|che(?:que|ck)s?\b(?<!echeck)(?<!e-check)|chq|money ?order")
 _CADENCES = {
     "daily": Cadence(0, 1),
     "weekly": Cadence(0, 7),
@@ -135,6 +140,21 @@ def guess_interest(text: str) -> str | None:
 
 def guess_method(text: str) -> str | None:
     return _METHODS.whole(text)
+
+
+def is_by_hand(method: str) -> bool:
+    """Whether the payer brought or posted the money, and so was not charged."""
+    return _BY_HAND.search(method) is not None
+
+
+def is_payment_id(reference: str) -> bool:
+    return _PAYMENT_ID.fullmatch(reference) is not None
+
+
+def series_of(reference: str) -> str:
+    """The kind of a processor's id: "ch_", "pi_", "PM"."""
+    found = _SERIES.match(reference)
+    return found[0] if found else ""
 
 
 def guess_side(text: str) -> str | None:

@@ -36,7 +36,7 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
 
 
 class _Figures:
-    """Each method gives the positions of the columns that it proves, by name."""
+    """A plans table's columns. Each public method gives those that it proves: name to position."""
 
     def __init__(self, printed: Printed, taken: Mapping[str, Offer]) -> None:
         self._fields, self._sums, self._taken = printed.fields, printed.arithmetic.sums, taken

@@ -1,7 +1,6 @@
 """An account in a layout that tieout does not know, as the LLM reader copies it out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from tieout.checks.contract import Context
 from tieout.checks.plan.read.cells import (
@@ -12,9 +11,8 @@ from tieout.checks.plan.read.cells import (
     by_date,
 )
 from tieout.checks.plan.read.contracts import system_of, terms_of
-from tieout.checks.plan.records import Account, AccountNote, LedgerRow, ValuePlace
+from tieout.checks.plan.records import Account, AccountNote, LedgerRow, Quotations, ValuePlace
 from tieout.core.errors import Unreadable
-from tieout.core.evidence import Evidence
 from tieout.core.forms import FilledForm, Form, Quoted
 from tieout.core.money import digits_of
 from tieout.intake.formats import Formats, formats_of
@@ -56,15 +54,6 @@ FORM = Form(
 _DATES = ("as_at", "down_due", "first_due", "received")
 
 
-class _Quotations(NamedTuple):
-    """A source whose "lines" are the form's quotations, counted from 0."""
-
-    quotations: Sequence[Evidence]
-
-    def cite(self, line: int) -> Evidence:
-        return self.quotations[line]
-
-
 def read_form(filled: FilledForm, context: Context) -> Account:
     values, rows = filled.values, filled.tables.get("receipts", ())
     if "plan_id" not in values or not rows:
@@ -77,7 +66,7 @@ def read_form(filled: FilledForm, context: Context) -> Account:
         lambda: [text for name, text in texts if name not in _DATES],
     )
     lines = {name: at for at, name in enumerate(values)}
-    place = ValuePlace(_Quotations([q.evidence for q in values.values()]), lines["plan_id"], lines)
+    place = ValuePlace(Quotations([q.evidence for q in values.values()]), lines["plan_id"], lines)
     cells = Cells({name: quoted.text for name, quoted in values.items()}, place, formats)
     entries = _entries(rows, formats, context, digits_of(cells.currency))
     notes = [row["note"] for row in filled.tables.get("notes", ()) if "note" in row]
@@ -99,7 +88,7 @@ def _entries(
     rows: Sequence[Mapping[str, Quoted]], formats: Formats, context: Context, digits: int
 ) -> Iterator[LedgerRow]:
     for number, row in enumerate(filter(None, rows), 1):
-        source = _Quotations(list(dict.fromkeys(quoted.evidence for quoted in row.values())))
+        source = Quotations(list(dict.fromkeys(quoted.evidence for quoted in row.values())))
         cells = [row[name].text if name in row else "" for name in ENTRY_COLUMNS]
         cells[0] = cells[0] or f"row {number}"
         others = tuple(range(1, len(source.quotations)))

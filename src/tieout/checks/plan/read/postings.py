@@ -37,7 +37,7 @@ _MOST_REFUNDS = 1 / 3
 _FEW_ROWS = 2
 # The memos of a large ledger are looked at for its sides only where it has more than this share.
 _FEW_REFUNDS = 0.1
-_SMALL = 2000
+_MOST_ROWS_READ = 2000
 # Charges come to about what is paid on them. Much less than that on the other side is refunds.
 _LEAST_CHARGED = 0.6
 _MOST_KINDS_OF_MEMO = 40
@@ -51,7 +51,9 @@ class Marks(NamedTuple):
 
     type: str
     memo_says: str | None
+    """The type that its memo names."""
     listed_as: str
+    """What the table's title or the row's section calls it."""
     side: str
     status: str
     is_voided: bool
@@ -61,12 +63,15 @@ class Marks(NamedTuple):
 
 
 class Posting(NamedTuple):
+    """What a row does to the money."""
+
     state: str
     sign: int
     """1 for money in or a credit, and -1 for money out."""
     status: str
     """The row's own words for its state."""
     fate: Fate | None = None
+    """Why the row is no part of the ledger, if it is not."""
 
 
 def is_set(table: Table, cell: str) -> bool:
@@ -88,7 +93,7 @@ def postings_of(table: Table) -> Coded[Posting]:
             summed[each] += abs(_size(text)) * rows
         return summed
 
-    ledger = _Sides(table, marks.counts(), sizes)
+    ledger = _LedgerSides(table, marks.counts(), sizes)
     by_marks = {each: ledger.posting(each) for each in set(marks.meanings.values())}
     postings = marks.map(by_marks.__getitem__)
     for fate in (CHARGE, TRANSFER):
@@ -116,7 +121,7 @@ def _marks(table: Table, negative: Coded[bool]) -> Coded[Marks]:
         **{name: table.coded(name) for name in ("listed_as", "side", "status")},
         **{mark: table.coded(name).map(partial(is_set, table)) for mark, name in flags.items()},
         "type": _types(table),
-        "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _SMALL)),
+        "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _MOST_ROWS_READ)),
         "is_negative": negative,
     }
     return together(*(columns[name] for name in Marks._fields)).map(Marks._make)
@@ -135,18 +140,11 @@ def _types(table: Table) -> Coded[str]:
     for column in ("method", "status", "memo"):
         cells = table.texts(column)
         distinct = set(table.coded(column).meanings)
-        if column == "memo" and len(distinct) > _SMALL:
+        if column == "memo" and len(distinct) > _MOST_ROWS_READ:
             distinct = {memo for memo in distinct if not any(map(str.isdigit, memo))}
         if named := set(filter(codes.names_a_credit, distinct)):
             types = [
-                cell
-                if cell in named
-                and (
-                    not (own or method)
-                    if column == "memo"
-                    else codes.guess_type(own) in (None, "payment")
-                )
-                else own
+                cell if cell in named and _yields_to(column, own, method) else own
                 for own, method, cell in zip(types, methods, cells, strict=True)
             ]
     memo = table.grid.fields[table.positions["memo"]] if "memo" in table.positions else None
@@ -156,6 +154,13 @@ def _types(table: Table) -> Coded[str]:
     elif is_explained and all(map(codes.names_a_credit, set(types))):
         table.misgiving = None
     return table.coded("type") if types is table.texts("type") else coded(types)
+
+
+def _yields_to(column: str, own_type: str, method: str) -> bool:
+    """Whether a credit that this column names outranks the row's own type."""
+    if column == "memo":
+        return not (own_type or method)
+    return codes.guess_type(own_type) in (None, "payment")
 
 
 def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
@@ -170,7 +175,7 @@ def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
     return memos.map(says.get)
 
 
-class _Sides:
+class _LedgerSides:
     """One table's conventions: on which side, or with which sign, it writes a payment.
 
     A row's side is 1 for a credit and -1 for a debit; in a table with no such columns, its sign.

@@ -224,7 +224,7 @@ def _bad(values: Coded[object], if_blank: str | None) -> dict[int, BadValue]:
 
 
 class ReceiptTables:
-    """A row that stands in several exports is taken from the latest."""
+    """All the receipts tables. A row that stands in several exports is taken from the latest."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self._rows = {table: ReceiptRows(table) for table in tables}

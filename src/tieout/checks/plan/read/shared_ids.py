@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, compress, count
 
-from tieout.checks.plan.rules.repeats import is_payment_id
+from tieout.checks.plan.read.codes import is_payment_id
 from tieout.core.results import Finding
 from tieout.intake.formats import id_key
 from tieout.tables import Table
@@ -18,6 +18,8 @@ _RowTest = Callable[[Table, int], bool]
 
 
 class SharedIds:
+    """The findings about such ids, by plan."""
+
     def __init__(self, ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> None:
         self._by_plan: defaultdict[str, list[Finding]] = defaultdict(list)
         sharing = _plans_by_name(ids, is_money)

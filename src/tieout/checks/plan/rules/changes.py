@@ -15,7 +15,7 @@ from tieout.core.questions import Answer, Question
 
 
 class Changes:
-    """Notes are taken in their order, on top of what the tables give."""
+    """The changes to one plan's schedule: the tables', and then each note's in its order."""
 
     def __init__(
         self, account: Account, rules: PlanRules, given: Sequence[tuple[Question, Answer]]

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from tieout.checks.plan.records import Amendment, item_name
+from tieout.checks.plan.records import Amendment, LedgerRow, item_name
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.comparison import comparable_balance, paid_agrees
 from tieout.checks.plan.rules.endings import ENDING
@@ -22,20 +22,30 @@ POST, REVERSE, REFUND_OWED = "post receipt", "reverse receipt", "refund owed"
 
 
 class CorrectingEntry(NamedTuple):
-    """One entry. Its fields stand in the order of COLUMNS."""
+    """One thing to key in."""
 
     entry: str
-    amount: Decimal | None
+    """What to do: "post receipt"."""
     day: date | None
-    receipt: str | None
-    reference: str | None
     why: str
     evidence: tuple[Evidence, ...]
+    amount: Decimal | None = None
+    receipt: LedgerRow | None = None
+    """The row that it corrects."""
+    reference: str | None = None
+    """The bank's reference, for money that has no row."""
+
+    def row(self) -> Row:
+        """Under COLUMNS."""
+        receipt = self.receipt
+        name, reference = (receipt.id, receipt.reference) if receipt else (None, self.reference)
+        cells = self.entry, self.amount, self.day, name, reference or None, self.why
+        return Row(cells, self.evidence)
 
 
 def corrections_section(corrections: Iterable[CorrectingEntry]) -> tuple[Section, ...]:
     """The section that the book's list is gathered from, if there is anything to correct."""
-    rows = tuple(Row(correction[:-1], correction.evidence) for correction in corrections)
+    rows = tuple(correction.row() for correction in corrections)
     return (Section(CORRECTIONS, COLUMNS, rows),) if rows else ()
 
 
@@ -60,30 +70,15 @@ def account_corrections(
 def _to_rows(facts: AccountFacts) -> Iterator[CorrectingEntry]:
     ledger, money = facts.ledger, facts.account.money
     for row, loss in ledger.removed.items():
-        entry = ledger.entries[row]
+        receipt = ledger.entries[row]
         why = "a note says that it did not stay" if loss.cause == "note" else loss.why
-        yield CorrectingEntry(
-            entry=REVERSE,
-            amount=money(loss.amount),
-            day=max(loss.day or entry.day, entry.day),
-            receipt=entry.id,
-            reference=entry.reference or None,
-            why=why,
-            evidence=tuple(dict.fromkeys((entry.cite(), *loss.evidence))),
-        )
+        day = max(loss.day or receipt.day, receipt.day)
+        evidence = tuple(dict.fromkeys((receipt.cite(), *loss.evidence)))
+        yield CorrectingEntry(REVERSE, day, why, evidence, money(loss.amount), receipt)
     for row, back in ledger.restored.items():
-        entry = ledger.entries[row]
-        day, evidence = back.day or facts.account.as_at, (entry.cite(), *back.evidence)
-        reference = entry.reference or None
-        yield CorrectingEntry(
-            entry=POST,
-            amount=money(back.amount),
-            day=day,
-            receipt=entry.id,
-            reference=reference,
-            why=back.why,
-            evidence=evidence,
-        )
+        receipt = ledger.entries[row]
+        day, evidence = back.day or facts.account.as_at, (receipt.cite(), *back.evidence)
+        yield CorrectingEntry(POST, day, back.why, evidence, money(back.amount), receipt)
 
 
 def _from_notes(facts: AccountFacts, differs: bool) -> Iterator[CorrectingEntry]:
@@ -91,45 +86,19 @@ def _from_notes(facts: AccountFacts, differs: bool) -> Iterator[CorrectingEntry]
     account, changes = facts.account, facts.changes
     for units, note in facts.noted_credits:
         why = "only a note records it"
-        yield CorrectingEntry(
-            entry="post credit",
-            amount=account.money(units),
-            day=note.near,
-            receipt=None,
-            reference=None,
-            why=why,
-            evidence=note.evidence,
-        )
+        yield CorrectingEntry("post credit", note.near, why, note.evidence, account.money(units))
     if not differs:
         return
     if changes.ended_by is not None and changes.ended_by.kind != ENDING:
-        why, evidence = "a note says that the plan ended", changes.ended_by.evidence
-        yield CorrectingEntry(
-            entry="end plan",
-            amount=None,
-            day=changes.ended_on,
-            receipt=None,
-            reference=None,
-            why=why,
-            evidence=evidence,
-        )
-    for change in changes.in_force:
-        if change in account.changes:
-            continue
+        why = "a note says that the plan ended"
+        yield CorrectingEntry("end plan", changes.ended_on, why, changes.ended_by.evidence)
+    for change in (change for change in changes.in_force if change not in account.changes):
         if isinstance(change, Amendment):
             entry, amount = "amend plan", account.money(change.amount)
             why = f"a note gives {change.instalments} instalments of this amount"
         else:
             entry, amount, why = "pause plan", None, f"a note gives a holiday until {change.last}"
-        yield CorrectingEntry(
-            entry=entry,
-            amount=amount,
-            day=change.effective,
-            receipt=None,
-            reference=None,
-            why=why,
-            evidence=change.evidence,
-        )
+        yield CorrectingEntry(entry, change.effective, why, change.evidence, amount)
 
 
 def _to_figures(
@@ -146,15 +115,7 @@ def _to_figures(
 
     def correction(entry: str, name: str, units: int | None, why: str) -> CorrectingEntry:
         amount = None if units is None else account.money(units)
-        return CorrectingEntry(
-            entry=entry,
-            amount=amount,
-            day=account.as_at,
-            receipt=None,
-            reference=None,
-            why=why,
-            evidence=system.place.cite(name),
-        )
+        return CorrectingEntry(entry, account.as_at, why, system.place.cite(name), amount)
 
     posted = (account.opening_paid or 0) + facts.ledger.posted
     credited = standing.credited - facts.ledger.noted_credit
@@ -176,42 +137,20 @@ def _to_figures(
 
 def _reapplied(facts: AccountFacts, standing: Standing) -> Iterator[CorrectingEntry]:
     for row, item in standing.misapplied.items():
-        entry = facts.ledger.entries[row]
-        yield CorrectingEntry(
-            entry=f"reapply to {item.name}",
-            amount=facts.account.money(facts.ledger.kept[row] or entry.amount),
-            day=entry.day,
-            receipt=entry.id,
-            reference=entry.reference or None,
-            why=f"the ledger has it against {item_name(entry.applied_to or 0)}",
-            evidence=(entry.cite(),),
-        )
+        receipt, entry = facts.ledger.entries[row], f"reapply to {item.name}"
+        amount = facts.account.money(facts.ledger.kept[row] or receipt.amount)
+        why = f"the ledger has it against {item_name(receipt.applied_to or 0)}"
+        yield CorrectingEntry(entry, receipt.day, why, (receipt.cite(),), amount, receipt)
 
 
 def _refunds(facts: AccountFacts, overpaid: Overpaid) -> Iterator[CorrectingEntry]:
     account, ledger = facts.account, facts.ledger
     rest = 0 if overpaid.is_rounding else overpaid.refund
     for row in overpaid.seconds:
-        entry, why = ledger.entries[row], "the period's instalment was collected twice"
-        amount, reference = account.money(ledger.kept[row]), entry.reference or None
-        yield CorrectingEntry(
-            entry=REFUND_OWED,
-            amount=amount,
-            day=account.as_at,
-            receipt=entry.id,
-            reference=reference,
-            why=why,
-            evidence=(entry.cite(),),
-        )
+        receipt, why = ledger.entries[row], "the period's instalment was collected twice"
+        amount = account.money(ledger.kept[row])
+        yield CorrectingEntry(REFUND_OWED, account.as_at, why, (receipt.cite(),), amount, receipt)
         rest -= ledger.kept[row]
     if rest > 0:
-        why, evidence = "more is paid than the whole plan asks for", account.place.cite()
-        yield CorrectingEntry(
-            entry=REFUND_OWED,
-            amount=account.money(rest),
-            day=account.as_at,
-            receipt=None,
-            reference=None,
-            why=why,
-            evidence=evidence,
-        )
+        why, amount = "more is paid than the whole plan asks for", account.money(rest)
+        yield CorrectingEntry(REFUND_OWED, account.as_at, why, account.place.cite(), amount)

@@ -16,7 +16,7 @@ _DAY = timedelta(1)
 
 
 def ending_question(account: Account, rules: PlanRules) -> Question | None:
-    """The days on which it may have ended. One that gives the system's figures is the only one."""
+    """Asks when it ended. If one date gives the system's own arrears, that is the only choice."""
     system, terms = account.system, account.terms
     if system is None or system.meaning != ENDED or terms.ended_on is not None:
         return None

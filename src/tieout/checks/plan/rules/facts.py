@@ -35,7 +35,10 @@ from tieout.core.results import Finding
 
 
 class AccountFacts:
-    """A row's own note is taken first, the bank's word replaces it, and misplaced facts go last."""
+    """An account's settled ledger and schedule changes under one set of answers.
+
+    A row's own note is applied first. The bank's files outrank it. Notes about other rows go last.
+    """
 
     def __init__(
         self,

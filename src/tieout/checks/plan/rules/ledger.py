@@ -34,7 +34,7 @@ class Loss(NamedTuple):
 
 
 class SettledLedger(NamedTuple):
-    """Rows are known by their position in `entries`."""
+    """What each row comes to once losses are taken off. A row is its position in `entries`."""
 
     entries: Sequence[LedgerRow]
     kept: list[int]

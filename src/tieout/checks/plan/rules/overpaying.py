@@ -1,11 +1,11 @@
 """Money beyond what is due that is no payment ahead: a refund owed, or a double charge (A-10)."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from datetime import timedelta
 from typing import NamedTuple
 
+from tieout.checks.plan.read.codes import is_by_hand
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.amounts import setting_in_units
@@ -16,23 +16,17 @@ from tieout.checks.plan.rules.standing import Standing
 _FEWEST_PERIODS = 2
 # A collection may be dated this long before the day on which it is due.
 _EARLY = timedelta(3)
-_BY_HAND = re.compile(
-    r"cash|che(?:que|ck)s?\b(?<!echeck)(?<!e-check)|chq|money ?order", re.IGNORECASE
-)
 
 
 class Overpaid(NamedTuple):
+    """Money that is owed back to the payer."""
+
     refund: int
     """What is paid beyond the whole contract."""
     is_rounding: bool
     """The refund is within the tolerance, or no more than a coin for each instalment."""
     seconds: list[int]
     """The rows that collect a period's instalment a second time."""
-
-
-def is_by_hand(method: str) -> bool:
-    """Whether the payer brought or posted the money, and so was not charged."""
-    return _BY_HAND.search(method) is not None
 
 
 def overpaid_on(

@@ -1,11 +1,11 @@
 """Rows that post one payment twice, known by a repeated id or reference."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from tieout.checks.plan.read.codes import is_payment_id
 from tieout.checks.plan.records import (
     FAILED,
     REFUND,
@@ -17,9 +17,6 @@ from tieout.checks.plan.records import (
 )
 from tieout.intake.formats import id_key
 
-# Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
-# customer's, which rightly comes round with every instalment.
-_PAYMENT_ID = re.compile(r"(?:pi|ch|py|txn)_\w+|PM[0-9A-Z]{6,}")
 _ID = attrgetter("id")
 
 
@@ -31,10 +28,6 @@ class RepeatedRow(NamedTuple):
     shared: str
     """What they have in common: "the reference pi_1"."""
     certain: bool
-
-
-def is_payment_id(reference: str) -> bool:
-    return _PAYMENT_ID.fullmatch(reference) is not None
 
 
 def has_repeated_id(entries: Sequence[LedgerRow]) -> bool:

@@ -13,6 +13,8 @@ _DAY = timedelta(1)
 
 
 class Standing(NamedTuple):
+    """How a plan stands on its as-at date."""
+
     items: list[DueItem]
     unpaid: list[int]
     """The balance of each item."""
@@ -22,9 +24,11 @@ class Standing(NamedTuple):
     """Rows whose money first reaches another item than the ledger names, with that item."""
     paid: int
     due: int
+    """All that has fallen due, paid or not."""
     arrears: int
     days_past_due: int
     next_item: DueItem | None
+    """The first that is not fully paid. `next_amount` is what is left of it."""
     next_amount: int | None
     verdict: str
     credited: int

@@ -1,4 +1,4 @@
-"""Ties a fact in the wrong place to the rows or dates that it may mean, for a person to settle."""
+"""Finds the rows or dates meant by a note about something other than its own row."""
 
 from collections.abc import Iterator, Set
 from dataclasses import replace

@@ -19,17 +19,18 @@ from tieout.checks.plan.records import (
     Claim,
     LedgerRow,
     Movement,
+    Quotations,
     Unposted,
 )
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.file_result import file_result
 from tieout.checks.plan.rules.bank.gaps import UnbankedCase, claims_of, unposted_results
 from tieout.checks.plan.rules.bank.ledgers import Ledgers, PlanReceipt
-from tieout.checks.plan.rules.bank.matching import ReturnMatch, match_all
 from tieout.checks.plan.rules.bank.merging import distinct_items
 from tieout.checks.plan.rules.bank.return_case import ReturnCase, clause_for, question_for
+from tieout.checks.plan.rules.bank.returns import ReturnMatch, match_all
 from tieout.checks.plan.rules.bank.tie_out import TieOut
-from tieout.core.evidence import Evidence, file_name
+from tieout.core.evidence import file_name
 from tieout.core.questions import TABLE, Question
 from tieout.core.results import unreadable
 from tieout.core.words import counted, listed
@@ -63,15 +64,6 @@ class Banked(NamedTuple):
         )
         sources = tuple(dict.fromkeys((*account.sources, *(item.source for item in cited))))
         return account._replace(sources=sources, entries=entries, claims=claims, unposted=unposted)
-
-
-class _Quoted(NamedTuple):
-    """The source of a row that is made from a payment in an export."""
-
-    evidence: Evidence
-
-    def cite(self, line: int) -> Evidence:
-        return self.evidence
 
 
 class BankEvidence:
@@ -186,7 +178,7 @@ class BankEvidence:
         as_at = self._ledgers.as_at(row) if match.item.day is None else None
         claim = _claim(match, row, as_at or date.max)
         source = row.entry.source
-        is_own = isinstance(source, _Quoted) and match.item.origin == row.entry.method
+        is_own = isinstance(source, Quotations) and match.item.origin == row.entry.method
         if not is_own or claim.question is not None:
             return Banked(claims=(claim,))
         # Where the export is the ledger, its refunds are the ledger's own rows.
@@ -198,7 +190,7 @@ class BankEvidence:
                     amount=moved.amount,
                     state=SETTLED if moved.amount > 0 else REFUND,
                     reference=row.entry.reference if moved.amount < 0 else "",
-                    source=_Quoted(moved.evidence[0]),
+                    source=Quotations(moved.evidence),
                 )
                 for moved in claim.movements
             )
@@ -216,7 +208,7 @@ class BankEvidence:
                     item.may_be_surcharge,
                 )
                 self._add(item.owner.keys[0], Banked(unposted=(unposted,)))
-        for row, amount, why, payment in tie_out.postings.overstated:
+        for row, amount, why, payment in tie_out.matches.overstated:
             lost = Movement(row.entry.day, -amount, why, payment.evidence)
             claim = Claim(row.entry.id, row.entry.day, (lost,))
             self._add(id_key(row.plan_id), Banked(claims=(claim,)))
@@ -238,7 +230,7 @@ def _as_entry(payment: Collected) -> LedgerRow:
         memo="",
         note="",
         reference=reference,
-        source=_Quoted(payment.evidence[0]),
+        source=Quotations(payment.evidence),
         line=0,
     )
 

@@ -19,9 +19,13 @@ from tieout.intake.formats import id_key, is_blank
 _REMEDY = "An opening_paid column gives what was paid before."
 # Fewer silent plans than this may simply be payers who never paid.
 _MANY_PLANS = 10
+# Up to one row in so many may be backdated or mistyped.
+_ONE_STRAY_IN = 100
 
 
 class ReceiptCoverage:
+    """The days that the receipts cover, and the plans that began before them."""
+
     def __init__(
         self, book: Book, adopted: Sequence[tuple[str, date]], rules: PlanRules, context: Context
     ) -> None:
@@ -116,7 +120,7 @@ def _late_start(
         return first
     # A few old rows, backdated or mistyped, must not hide it.
     totals = list(accumulate(rows for _, rows in by_day))
-    bulk = by_day[bisect_right(totals, totals[-1] // 100)][0]
+    bulk = by_day[bisect_right(totals, totals[-1] // _ONE_STRAY_IN)][0]
     before_bulk = sum(start < bulk - late for _, start in starts)
     return bulk if before_bulk >= _MANY_PLANS and before_bulk * 4 >= len(book.plans) else None
 

@@ -7,7 +7,8 @@ from tieout.checks.plan.read.bank.items import BankFile
 from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.records import Account
 from tieout.core.errors import BadValue
-from tieout.core.words import fold, some_of
+from tieout.core.people import person_name
+from tieout.core.words import some_of
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 
@@ -65,7 +66,7 @@ def _terms_of(table: Table) -> dict[str, _Terms]:
         "first_due": table.days("first_due"),
         **{name: table.units(name) for name in ("contract_total", "instalment_amount")},
         "instalments": table.parsed("instalments", table.formats.count),
-        "payer": table.parsed("payer_name", lambda name: sorted(map(fold, name.split()))),
+        "payer": table.parsed("payer_name", lambda name: sorted(person_name(name).words)),
     }
     rows = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
     return {key: row for row in rows if (key := id_key(str(row["id"])))}

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tieout.checks.plan.read.bank.items import Balances, BankFile, references
-from tieout.checks.plan.read.bank.statements import Booking, statement_file
+from tieout.checks.plan.read.bank.items import DOWNLOAD_AGAIN, Balances, BankFile, references
+from tieout.checks.plan.read.bank.statements import Booking, statement_file, with_masked
 from tieout.core.dates import Period
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
-from tieout.core.masking import mask_number
 from tieout.intake.text import TextDocument
 
 ORIGIN = "BAI2 statement"
@@ -30,8 +29,7 @@ def is_bai2(document: TextDocument) -> bool:
 
 
 def masked(document: TextDocument) -> TextDocument:
-    lines = [_ACCOUNT.sub(lambda found: mask_number(found[0]), line) for line in document.lines]
-    return TextDocument(document.source, lines)
+    return with_masked(_ACCOUNT, document)
 
 
 def read_bai2(document: TextDocument) -> BankFile:
@@ -77,7 +75,7 @@ def _parsed(document: TextDocument) -> Any:
     lines = [line.strip() for line in document.lines if line.strip()]
     if not lines[-1].startswith("99,"):
         cause = "it has no file trailer, so it seems to be cut off"
-        raise Unreadable(document.source, cause, "Download the file from the bank again")
+        raise Unreadable(document.source, cause, DOWNLOAD_AGAIN)
     for at, line in enumerate(lines[:-1]):
         if line[:2] in _COMMAS and not lines[at + 1].startswith("88,"):
             lacking = _COMMAS[line[:2]] - line.count(",")
@@ -88,7 +86,7 @@ def _parsed(document: TextDocument) -> Any:
         return bai2.parse_from_lines(lines, check_integrity=False)
     except (*refusals, IndexError, StopIteration, ValueError) as error:
         cause = "a record is cut off, out of order or not BAI2"
-        raise Unreadable(document.source, cause, "Download the file from the bank again") from error
+        raise Unreadable(document.source, cause, DOWNLOAD_AGAIN) from error
 
 
 def _lines_of(record: str, shown: TextDocument) -> Iterator[tuple[Evidence, ...]]:

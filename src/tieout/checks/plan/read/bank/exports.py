@@ -67,7 +67,7 @@ def owners_of(table: Table, errors: Sequence[Unreadable]) -> dict[str, str]:
     causes = {error.place: error.cause for error in errors}
     rows = {
         place: row
-        for row in range(len(table) * bool(errors))
+        for row in range(len(table) if errors else 0)
         if (place := table.place(row)) in causes
     }
     for place, row in rows.items():

@@ -125,7 +125,7 @@ def payouts_row(row: Cells) -> Iterator[Said]:
     """A deduction only collects a loss that came earlier, so it gives no date for it."""
     kind = fold(row.text("resources.type"))
     if (net := row.money("net_amount", signed=True)) is not None and row.text("paid_out"):
-        yield _flow(row, net, row.text("refund_id") or row.text("payment_id") * (net > 0))
+        yield _flow(row, net, row.text("refund_id") or (row.text("payment_id") if net > 0 else ""))
     if "refund" in kind and "fee" not in kind:
         yield from _dated_refund(row, row.text("payment_id"), row.text("refund_id"), "gross_amount")
     elif kind.startswith("payment"):
@@ -165,9 +165,6 @@ def _payment(row: Cells, amount: int | None) -> Returned:
         kind="failure",
         amount=amount,
         currency=row.currency,
-        reason_code=None,
-        reason="",
-        removes=True,
         evidence=row.place.cite(),
         reference=first_reference(row.text("payment_id")),
         exact=references(row.text("payment_id")),

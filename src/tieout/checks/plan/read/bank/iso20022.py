@@ -20,7 +20,7 @@ from tieout.checks.plan.read.bank.statements import (
     INTEREST,
     RETURNED,
     Booking,
-    coded,
+    meanings_of,
     names_a_return,
     read_booking,
 )
@@ -236,7 +236,7 @@ def _words(entry: _Node, item: _Node) -> str:
 
 def _is_return(entry: _Node, item: _Node) -> bool:
     """No one marker is always there."""
-    meanings = coded(_codes(entry, item))
+    meanings = meanings_of(_codes(entry, item))
     if item.text("RtrInf/Rsn/Cd", "RtrInf/Rsn/Prtry") == _SUCCESS or meanings & {CHARGE, INTEREST}:
         return False
     if item.first("RtrInf//*") or _is_reversal(entry) or RETURNED in meanings:

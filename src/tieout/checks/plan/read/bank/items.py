@@ -24,6 +24,7 @@ Kind: TypeAlias = Literal[
     "dispute",
 ]
 
+DOWNLOAD_AGAIN = "Download the file from the bank again"
 _FILLERS = frozenset(("", "notprovided", "nonref", "noref", "notavailable", "na", "none", "null"))
 
 
@@ -35,11 +36,11 @@ class Returned(NamedTuple):
     kind: Kind
     amount: int | None
     currency: str | None
-    reason_code: str | None
-    reason: str
-    removes: bool | None
-    """Whether a receipt lost money. None where the file cannot say."""
     evidence: tuple[Evidence, ...]
+    reason_code: str | None = None
+    reason: str = ""
+    removes: bool | None = True
+    """Whether a receipt lost money. None where the file cannot say."""
     reference: str | None = None
     """The original payment's reference, as it is reported."""
     exact: tuple[str, ...] = ()
@@ -47,7 +48,9 @@ class Returned(NamedTuple):
     standing: tuple[str, ...] = ()
     """References that come round with every payment: a mandate, a customer."""
     own_id: str | None = None
+    """The bank's id for the return itself."""
     day: date | None = None
+    """When the money went back."""
     collected: date | None = None
     """When the payment was collected."""
     perhaps_collected: date | None = None
@@ -106,6 +109,7 @@ class Collected(NamedTuple):
     whole: int | None = None
     """The sum that was booked, where this is one of several payments in it."""
     may_be_batch: bool = False
+    """Its code or its words suggest a deposit of several receipts."""
     paid_out_by: str | None = None
     """The processor or card acquirer that the line names."""
     may_be_own: bool = False
@@ -159,6 +163,8 @@ class Balances(NamedTuple):
 
 
 class BankFile(NamedTuple):
+    """All that one bank's or processor's file says."""
+
     source: str
     origin: str
     items: tuple[Returned, ...]
@@ -170,6 +176,7 @@ class BankFile(NamedTuple):
     paid: frozenset[str] = frozenset()
     """The payments that an export shows as collected."""
     exported: date | None = None
+    """The latest day that an export knows of."""
     collected: tuple[Collected, ...] = ()
     flows: tuple[Flow, ...] = ()
     periods: tuple[Period, ...] = ()

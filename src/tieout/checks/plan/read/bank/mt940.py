@@ -6,25 +6,29 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from tieout.checks.plan.read.bank.items import Balances, BankFile, first_reference, references
+from tieout.checks.plan.read.bank.items import (
+    DOWNLOAD_AGAIN,
+    Balances,
+    BankFile,
+    first_reference,
+    references,
+)
 from tieout.checks.plan.read.bank.reasons import GERMAN_KEYS
-from tieout.checks.plan.read.bank.statements import Booking, statement_file
+from tieout.checks.plan.read.bank.statements import Booking, statement_file, with_masked
 from tieout.core.dates import Period
 from tieout.core.errors import Unreadable
-from tieout.core.masking import mask_number
 from tieout.core.money import digits_of, to_units
 from tieout.intake.text import TextDocument
 
 ORIGIN = "MT940 statement"
 
-_HEAD_LINES = 40
+_HEAD_LINES, _LINE_WIDTH = 40, 65
 _TAG = re.compile(r"(?:\{.*\{4:)?:(\d\d)[A-Z]?:")
 _SWIFT_CODE = re.compile(r"\d,\d* ?[NF]([A-Z]{3})")
 # Some banks put the name of a reference in the place of the reference itself.
 _LABEL = re.compile(r"\s*(?:[NF][A-Z]{3})?(?:[EKMP]REF|MARF)\+?\s*")
 _ACCOUNT = re.compile(r"(?<=^:25:).+|(?<=\?31)[\dA-Z]+|(?<=/CNTP/)[\dA-Z]+")
 _WORDS = ("posting_text", "purpose", "additional_purpose", "applicant_name", "extra_details")
-_AGAIN = "Download the statement again"
 
 
 def is_mt940(document: TextDocument) -> bool:
@@ -33,8 +37,7 @@ def is_mt940(document: TextDocument) -> bool:
 
 
 def masked(document: TextDocument) -> TextDocument:
-    lines = [_ACCOUNT.sub(lambda found: mask_number(found[0]), line) for line in document.lines]
-    return TextDocument(document.source, lines)
+    return with_masked(_ACCOUNT, document)
 
 
 def read_mt940(document: TextDocument) -> BankFile:
@@ -59,12 +62,12 @@ def read_mt940(document: TextDocument) -> BankFile:
             ]
         except (ArithmeticError, AttributeError, KeyError, RuntimeError, ValueError) as error:
             cause = "the statement that starts here has a line that is not MT940"
-            raise Unreadable(document.place(start), cause, _AGAIN) from error
+            raise Unreadable(document.place(start), cause, DOWNLOAD_AGAIN) from error
         bookings += own
         opening, closing = (_balance(statement.data, end) for end in ("opening", "closing"))
         if opening is not None and closing is None:
             cause = "the statement that starts here has no closing balance, so it seems cut off"
-            errors.append(Unreadable(document.place(start), cause, _AGAIN))
+            errors.append(Unreadable(document.place(start), cause, DOWNLOAD_AGAIN))
         elif opening is not None and closing is not None:
             days = [_day(opening.date), _day(closing.date), *(booking.day for booking in own)]
             periods.append(Period(min(days), max(days)))
@@ -100,9 +103,11 @@ def _booking(
     def text(name: str) -> str:
         return str(data.get(name) or "").strip()
 
-    # The details are cut every 65 characters, even inside a reference.
+    # The details are cut at a fixed width, even inside a reference.
     details = text("transaction_details")
-    details = "".join(part if len(part) >= 65 else f"{part} " for part in details.split("\n"))
+    details = "".join(
+        part if len(part) >= _LINE_WIDTH else f"{part} " for part in details.split("\n")
+    )
     original = f"OAMT+{text('original_amount')}" if text("original_amount") else ""
     swift = _SWIFT_CODE.search(shown.lines[line - 1])
     evidence = (shown.cite(line), *([shown.cite(after[1])] if after[0] == "86" else []))

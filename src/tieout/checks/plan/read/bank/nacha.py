@@ -6,7 +6,14 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from tieout.checks.plan.read.bank.items import BankFile, Kind, Returned, references, wrong_total
+from tieout.checks.plan.read.bank.items import (
+    DOWNLOAD_AGAIN,
+    BankFile,
+    Kind,
+    Returned,
+    references,
+    wrong_total,
+)
 from tieout.checks.plan.read.bank.reasons import reason_for
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
@@ -23,7 +30,6 @@ _OPENING = re.compile(
 )
 # A debit in a batch so described collected no instalment.
 _NO_INSTALMENT = ("RETURN FEE", "REVERSAL")
-_AGAIN = "Download the file from the bank again"
 
 
 class _AchRecord(NamedTuple):
@@ -72,7 +78,9 @@ def read_nacha(document: TextDocument) -> BankFile:
     )
     types = {record.text[0] for record in records}
     is_cut = "1" in types and "9" not in types
-    cut = Unreadable(document.source, "it has no file control, so it seems to be cut off", _AGAIN)
+    cut = Unreadable(
+        document.source, "it has no file control, so it seems to be cut off", DOWNLOAD_AGAIN
+    )
     return BankFile(
         source=document.source,
         origin=ORIGIN,
@@ -116,11 +124,11 @@ def _entries(
         elif text[0] not in "1589":
             cause = "the line is no NACHA record"
         if cause:
-            raise Unreadable(document.place(record.line), cause, _AGAIN)
+            raise Unreadable(document.place(record.line), cause, DOWNLOAD_AGAIN)
     for entry, addenda in entries:
         if entry.text[2] in "16" and not addenda:
             cause = "a returned entry lacks the addenda record that gives its reason"
-            raise Unreadable(document.place(entry.line), cause, _AGAIN)
+            raise Unreadable(document.place(entry.line), cause, DOWNLOAD_AGAIN)
         yield entry, addenda
 
 

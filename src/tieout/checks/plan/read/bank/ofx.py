@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 from typing import TYPE_CHECKING
 
-from tieout.checks.plan.read.bank.items import BankFile, references
-from tieout.checks.plan.read.bank.statements import Booking, statement_file
+from tieout.checks.plan.read.bank.items import DOWNLOAD_AGAIN, BankFile, references
+from tieout.checks.plan.read.bank.statements import Booking, statement_file, with_masked
 from tieout.core.dates import Period
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.evidence import Evidence
-from tieout.core.masking import mask_number
 from tieout.core.money import digits_of, to_units
 from tieout.intake.amounts import parse_amount
 from tieout.intake.dates import parse_date
@@ -26,7 +25,6 @@ _ROOT = re.compile(r"<OFX[\s>]", re.IGNORECASE)
 _ACCOUNT = re.compile(r"(?<=<ACCTID>)[^<]+", re.IGNORECASE)
 _TRANSACTION = re.compile(r"<STMTTRN>", re.IGNORECASE)
 _QUOTED = re.compile(r"<(?:DTPOSTED|TRNAMT|NAME)>[^<\n]*", re.IGNORECASE)
-_AGAIN = "Download the statement again"
 
 
 def is_ofx(text: str) -> bool:
@@ -43,15 +41,16 @@ def read_sgml(document: TextDocument) -> BankFile:
 
 
 def masked(document: TextDocument) -> TextDocument:
-    lines = [_ACCOUNT.sub(lambda found: mask_number(found[0]), line) for line in document.lines]
-    return TextDocument(document.source, lines)
+    return with_masked(_ACCOUNT, document)
 
 
 def read_ofx(source: str, text: str) -> BankFile:
     from bankfile.ofx.sgml import parse_tags
 
     if "</OFX>" not in text[-_HEAD_CHARACTERS:].upper():
-        raise Unreadable(source, "it does not end with </OFX>, so it seems to be cut off", _AGAIN)
+        raise Unreadable(
+            source, "it does not end with </OFX>, so it seems to be cut off", DOWNLOAD_AGAIN
+        )
     root, _ = parse_tags(text[text.index("<") :])
     statements = root.find_all("STMTRS")
     cited = list(_evidence(source, text))

@@ -82,9 +82,6 @@ def activity_row(row: Cells) -> Iterator[Said]:
         kind="failure",
         amount=abs(gross),
         currency=row.currency,
-        reason_code=None,
-        reason="",
-        removes=True,
         evidence=row.place.cite(),
     )
     if status in (*_NOT_YET, *_NEVER):
@@ -104,7 +101,8 @@ def activity_row(row: Cells) -> Iterator[Said]:
     net = gross - abs(row.money("fee", signed=True) or 0) * (1 if gross > 0 else -1)
     flow = Flow(day, net, row.currency, item.evidence, own or None)
     if _PAYOUT.search(kind):
-        yield from [flow._replace(payout=own or None, is_payout=True)] if gross < 0 else ()
+        if gross < 0:
+            yield flow._replace(payout=own or None, is_payout=True)
         return
     for pattern, loss, reason, undone in _TAKES:
         if pattern.search(kind):

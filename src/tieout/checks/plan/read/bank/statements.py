@@ -21,9 +21,11 @@ from tieout.checks.plan.read.bank.reasons import reason_for, reason_in
 from tieout.core.dates import Period
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
+from tieout.core.masking import mask_number
 from tieout.core.money import digits_of, to_units
 from tieout.core.words import counted
 from tieout.intake.amounts import parse_amount
+from tieout.intake.text import TextDocument
 
 CHARGE, RETURNED, REVERSAL = "charge", "returned", "reversal"
 INTEREST, OWN_TRANSFER, DEPOSIT, PROCESSOR = "interest", "own_transfer", "deposit", "processor"
@@ -79,7 +81,7 @@ def says(meaning: str, text: str) -> str | None:
     return found[0] if found else None
 
 
-def coded(codes: Iterable[str]) -> set[str]:
+def meanings_of(codes: Iterable[str]) -> set[str]:
     known = _vocabulary()[0]
     return {known[code] for code in codes if code in known}
 
@@ -92,6 +94,11 @@ def names_a_return(text: str) -> bool:
 def is_bank_talk(text: str) -> bool:
     """Whether a line has words that a bank writes on its statements."""
     return any(says(meaning, text) for meaning in (DEPOSIT, PROCESSOR, OWN_TRANSFER, "bank_talk"))
+
+
+def with_masked(account: re.Pattern[str], document: TextDocument) -> TextDocument:
+    lines = [account.sub(lambda found: mask_number(found[0]), line) for line in document.lines]
+    return TextDocument(document.source, lines)
 
 
 def statement_file(
@@ -124,7 +131,7 @@ def statement_file(
 
 def read_booking(booking: Booking, origin: str) -> Returned | Collected | tuple[str, str]:
     """The return or the payment that a line is; or else what it is called, singly and in number."""
-    meanings, text = coded(booking.codes), booking.text
+    meanings, text = meanings_of(booking.codes), booking.text
     is_return = RETURNED in meanings or (CHARGE not in meanings and names_a_return(text))
     is_reversal = booking.is_reversal or REVERSAL in meanings or bool(says(REVERSAL, text))
     if booking.amount < 0:
@@ -176,7 +183,7 @@ def _returned(booking: Booking, origin: str, *, is_reversal: bool) -> Returned:
     return Returned(
         origin=origin,
         kind="return",
-        amount=original_amount(booking.text, booking.currency) or abs(booking.amount),
+        amount=_original_amount(booking.text, booking.currency) or abs(booking.amount),
         currency=booking.currency,
         reason_code=code,
         reason=reason_for(code),
@@ -192,7 +199,7 @@ def _returned(booking: Booking, origin: str, *, is_reversal: bool) -> Returned:
     )
 
 
-def original_amount(text: str, currency: str | None) -> int | None:
+def _original_amount(text: str, currency: str | None) -> int | None:
     """What was collected, where a return's line includes the bank's charge."""
     if not (found := _ORIGINAL.search(text)):
         return None

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from tieout.checks.plan.read.bank.items import Collected
-from tieout.checks.plan.rules.overpaying import is_by_hand
+from tieout.checks.plan.read.codes import is_by_hand
 from tieout.intake.formats import id_key
 
 # A ledger may date a receipt this many days after the bank does.
@@ -85,10 +85,10 @@ class _Habit(NamedTuple):
 
 
 class Deposits:
-    """Exact sums come first, as each kind of line usually has them. Near misses come last."""
+    """The takings that make up each credit. Exact sums are tried first, and near misses last."""
 
     def __init__(self, credits: Sequence[Collected], pieces: Sequence[Takings], days: int) -> None:
-        self._pieces, self._days = pieces, days
+        self.pieces, self._days = pieces, days
         self._habits: dict[str, _Habit] = {}
         self._start(credits)
         self._each(self._whole_days)
@@ -112,7 +112,7 @@ class Deposits:
         """The credits that no pieces explain."""
         self.batches: list[MatchedDeposit] = []
         self._free: defaultdict[date, dict[str, _Group]] = defaultdict(dict)
-        for at, piece in enumerate(self._pieces):
+        for at, piece in enumerate(self.pieces):
             group = self._free[piece.day].setdefault(piece.channel, _Group(piece.channel))
             group.pieces[at] = piece
             group.total += piece.amount
@@ -129,7 +129,7 @@ class Deposits:
 
     def _take(self, pieces: Sequence[int]) -> None:
         for at in pieces:
-            piece = self._pieces[at]
+            piece = self.pieces[at]
             group = self._free[piece.day][piece.channel]
             group.total -= group.pieces.pop(at).amount
             if not group.pieces:
@@ -235,7 +235,7 @@ class Deposits:
 
         def unlikeliness(pair: tuple[int, _DayRun]) -> tuple[int, ...]:
             gap, run = pair
-            is_one_receipt = any(self._pieces[at].amount == -gap for at in run.pieces)
+            is_one_receipt = any(self.pieces[at].amount == -gap for at in run.pieces)
             # A usual deposit takes all that is waiting for it.
             return run.lag < 0, not is_one_receipt, -len(run.pieces) * usual, abs(gap)
 
@@ -244,20 +244,20 @@ class Deposits:
 
     def _gap(self, credit: Collected, pieces: Sequence[int]) -> int:
         """Receipts that were undone may or may not be in the deposit."""
-        gap = credit.amount - sum(self._pieces[at].amount for at in pieces)
-        undone = [self._pieces[at].undone for at in pieces if self._pieces[at].undone]
+        gap = credit.amount - sum(self.pieces[at].amount for at in pieces)
+        undone = [self.pieces[at].undone for at in pieces if self.pieces[at].undone]
         if gap >= 0 or not undone:
             return gap
         sums = {0}
         for amount in undone if len(undone) <= _MOST_UNDONE else [sum(undone)]:
             sums |= {known + amount for known in sums}
-        amounts = {self._pieces[at].amount for at in pieces if not self._pieces[at].undone}
+        amounts = {self.pieces[at].amount for at in pieces if not self.pieces[at].undone}
         return min(
             (gap + s for s in sums), key=lambda g: (g != 0, -g not in amounts, g > 0, abs(g))
         )
 
     def _are_rows(self, pieces: Sequence[int]) -> bool:
-        return all(self._pieces[at].row is not None for at in pieces)
+        return all(self.pieces[at].row is not None for at in pieces)
 
     def _settle_gaps(self) -> None:
         """What one deposit lacks may be in the next, or be a deposit of its own."""

@@ -13,7 +13,7 @@ from tieout.core.money import digits_of, from_units
 from tieout.core.results import Finding, Result, Row, Section, Severity
 from tieout.core.words import counted, fold, listed
 
-_MOST_CITED = 20
+_MOST_CITED, _MOST_NAMED = 20, 4
 
 
 def file_result(
@@ -112,7 +112,7 @@ def _payout_gaps(
     if absent and not any(
         fold(c.paid_out_by or "") in fold(file.origin) for c in tie_out.untied_payouts
     ):
-        days_text = listed(str(piece.day) for piece in absent[:4])
+        days_text = listed(str(piece.day) for piece in absent[:_MOST_NAMED])
         message = (
             f"The statement covers {counted(len(absent), 'payout')} ({days_text}), worth "
             f"{from_units(sum(piece.amount for piece in absent), digits)}, and does not show them."
@@ -132,15 +132,13 @@ def _tied(file: BankFile, tie_out: TieOut) -> Section:
     if payments:
         digits = digits_of(payments[0].currency)
         apart: Counter[int] = Counter()
-        for item in tie_out.postings.lacking:
+        for item in tie_out.matches.lacking:
             apart[id(item.payment)] += max(item.amount, 0) * (not item.may_be_surcharge)
         apart.update({id(credit): credit.amount for credit in tie_out.untied_payouts})
         counted_in = {id(item.payment) for item in tie_out.lacking} | set(
             map(id, tie_out.untied_payouts)
         )
-        tied = {id(p) for p in tie_out.postings.taken.values()} | {
-            id(p) for _, p in tie_out.adopted
-        }
+        tied = {id(p) for p in tie_out.matches.taken.values()} | {id(p) for _, p in tie_out.adopted}
         tied |= {id(batch.credit) for batch in tie_out.batches} | counted_in
         total = sum(payment.amount for payment in payments if id(payment) in tied)
         gap = sum(apart[id(payment)] for payment in payments if id(payment) in counted_in)

@@ -8,8 +8,8 @@ from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import questions
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
 from tieout.checks.plan.rules.bank.payers import KnownPlan
-from tieout.checks.plan.rules.bank.postings import Lacking
-from tieout.checks.plan.rules.bank.tie_out import Unshown
+from tieout.checks.plan.rules.bank.payments import Lacking
+from tieout.checks.plan.rules.bank.unshown import Unshown
 from tieout.checks.plan.rules.corrections import POST, REVERSE, CorrectingEntry, corrections_section
 from tieout.core.cases import Answers, Case
 from tieout.core.evidence import Evidence
@@ -65,7 +65,6 @@ def _unposted(items: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: P
             entry=POST,
             amount=from_units(item.amount, digits),
             day=item.payment.day,
-            receipt=None,
             reference=next(iter(item.payment.exact), None),
             why=item.why.replace("The", "the", 1)
             or f"the {item.payment.origin} shows it, and the ledger lacks it",
@@ -184,8 +183,7 @@ class UnbankedCase(Case):
             entry=REVERSE,
             amount=item.rows[0].money(item.amount),
             day=item.rows[0].entry.day,
-            receipt=only.entry.id if only else None,
-            reference=(only and only.entry.reference) or None,
+            receipt=only.entry if only else None,
             why=item.why,
             evidence=cited,
         )

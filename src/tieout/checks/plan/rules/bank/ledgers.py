@@ -12,12 +12,12 @@ from tieout.checks.contract import Context
 from tieout.checks.plan.read.bank.items import Collected
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import default_as_at
+from tieout.checks.plan.read.codes import is_by_hand
 from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.read.contracts import payer_of
 from tieout.checks.plan.records import CREDIT, FEE, SETTLED, Account, LedgerRow
 from tieout.checks.plan.rules.bank.payers import KnownPlan, Payers, tokens
 from tieout.checks.plan.rules.ledger import taken_back
-from tieout.checks.plan.rules.overpaying import is_by_hand
 from tieout.core.dates import Period
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of, from_units
@@ -25,6 +25,8 @@ from tieout.intake.formats import id_key
 
 
 class PlanReceipt(NamedTuple):
+    """A ledger row with its plan, for matching to the bank's files."""
+
     plan_id: str
     currency: str | None
     entry: LedgerRow
@@ -52,7 +54,7 @@ class PlanReceipt(NamedTuple):
 
 
 class Ledgers:
-    """Only the references that returns quote are indexed. The rest is read if a statement asks."""
+    """Every receipt of the run. Only the `references` that returns quote are indexed at once."""
 
     def __init__(
         self, files: Sequence[Account], book: Book, references: Collection[str], context: Context

@@ -1,8 +1,9 @@
 """Makes one list of many files, in which each returned item and each payment stands once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from typing import TypeVar
 
 from tieout.checks.plan.read.bank.items import BankFile, Collected, Restoration, Returned
 from tieout.checks.plan.records import Movement
@@ -11,6 +12,7 @@ from tieout.intake.formats import id_key
 # A notification, the statement and a status report may date one return this far apart.
 _SAME_RETURN_DAYS = 5
 _FROM_BANKS = ("return", "batch")
+_Item = TypeVar("_Item", Collected, Returned)
 
 
 def distinct_items(files: Sequence[BankFile]) -> list[Returned]:
@@ -22,25 +24,42 @@ def distinct_items(files: Sequence[BankFile]) -> list[Returned]:
 
 def distinct_payments(files: Sequence[BankFile]) -> list[Collected]:
     """In order of date. Equal lines of one file are several payments; of two files, the same."""
-    groups: defaultdict[object, list[tuple[Collected, set[int]]]] = defaultdict(list)
-    itemised = {(item.day, item.whole, n) for n, f in enumerate(files) for item in f.collected}
-    for number, file in enumerate(files):
-        for item in file.collected:
-            sums = (
-                (item.day, item.amount, other) for other in range(len(files)) if other != number
-            )
-            if item.is_banked and item.whole is None and not itemised.isdisjoint(sums):
-                continue
-            name = item.day if item.is_banked or not item.exact else item.exact[0]
-            group = groups[item.is_banked, name, item.amount]
+    booked_sums = {(item.day, item.whole, n) for n, f in enumerate(files) for item in f.collected}
+
+    def is_itemised_elsewhere(item: Collected, own: int) -> bool:
+        sums = ((item.day, item.amount, other) for other in range(len(files)) if other != own)
+        return item.is_banked and item.whole is None and not booked_sums.isdisjoint(sums)
+
+    def key(item: Collected) -> object:
+        name = item.day if item.is_banked or not item.exact else item.exact[0]
+        return item.is_banked, name, item.amount
+
+    by_file = (
+        [item for item in file.collected if not is_itemised_elsewhere(item, number)]
+        for number, file in enumerate(files)
+    )
+    payments = _across_files(by_file, key, _same_payment, _fuller)
+    return sorted(payments, key=lambda item: (item.day, item.amount, item.name, item.text))
+
+
+def _across_files(
+    by_file: Iterable[Sequence[_Item]],
+    key: Callable[[_Item], object],
+    is_same: Callable[[_Item, _Item], bool],
+    merge: Callable[[_Item, _Item], _Item],
+) -> list[_Item]:
+    """Merge each item with its like in other files, but never with one of its own file."""
+    groups: defaultdict[object, list[tuple[_Item, set[int]]]] = defaultdict(list)
+    for number, items in enumerate(by_file):
+        for item in items:
+            group: list[tuple[_Item, set[int]]] = groups[key(item)]
             for at, (known, seen_in) in enumerate(group):
-                if number not in seen_in and _same_payment(known, item):
-                    group[at] = _fuller(known, item), {*seen_in, number}
+                if number not in seen_in and is_same(known, item):
+                    group[at] = merge(known, item), {*seen_in, number}
                     break
             else:
                 group.append((item, {number}))
-    payments = (item for group in groups.values() for item, _ in group)
-    return sorted(payments, key=lambda item: (item.day, item.amount, item.name, item.text))
+    return [item for group in groups.values() for item, _ in group]
 
 
 def _same_payment(a: Collected, b: Collected) -> bool:
@@ -65,18 +84,12 @@ def _fuller(a: Collected, b: Collected) -> Collected:
 
 def _bank_returns(files: Sequence[BankFile]) -> list[Returned]:
     """Two items of one file are two returns, however alike: trace numbers repeat."""
-    groups: defaultdict[object, list[tuple[Returned, set[int]]]] = defaultdict(list)
-    for number, file in enumerate(files):
-        for item in (item for item in file.items if item.kind in _FROM_BANKS):
-            name = next(iter((*item.exact, *item.standing)), "")
-            group = groups[id_key(name), item.amount, item.currency]
-            for at, (known, seen_in) in enumerate(group):
-                if number not in seen_in and _same_return(known, item):
-                    group[at] = _merged(known, item), {*seen_in, number}
-                    break
-            else:
-                group.append((item, {number}))
-    return [item for group in groups.values() for item, _ in group]
+
+    def key(item: Returned) -> object:
+        return id_key(next(iter((*item.exact, *item.standing)), "")), item.amount, item.currency
+
+    by_file = ([item for item in file.items if item.kind in _FROM_BANKS] for file in files)
+    return _across_files(by_file, key, _same_return, _merged)
 
 
 def _same_return(a: Returned, b: Returned) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from tieout.checks.plan.read.bank.items import Collected
+from tieout.core.people import person_name
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
@@ -43,6 +44,8 @@ class Owner(NamedTuple):
 
 
 class Payers:
+    """The plans by their ids, their other references and their payers' names."""
+
     def __init__(self, plans: Iterable[KnownPlan]) -> None:
         self.plans = {id_key(plan.plan_id): plan for plan in plans}
         self._by_id: defaultdict[str, list[str]] = defaultdict(list)
@@ -52,8 +55,8 @@ class Payers:
             self._by_id[fold(key)].append(key)
             for name in filter(None, plan.names):
                 self._by_other_id[fold(id_key(name))].append(key)
-            surname_first, comma, rest = plan.payer_name.partition(",")
-            words = _name_words(f"{rest} {surname_first}" if comma else plan.payer_name)
+            # A bank may write a double surname with a space.
+            words = _name_words(" ".join(person_name(plan.payer_name.replace("-", " ")).words))
             if len(words) > 1:
                 self._by_name_word[words[-1]].append((words, key))
 
@@ -61,11 +64,8 @@ class Payers:
         stated = [payment.plan_id] if payment.plan_id else []
         words = list(tokens(payment.text))
         written = [word for word in words if not word.isdecimal()]
-        for names, index in (
-            ([*stated, *payment.standing, *written], self._by_id),
-            ([*stated, *payment.standing, *written], self._by_other_id),
-        ):
-            if keys := _found(names, index):
+        for index in (self._by_id, self._by_other_id):
+            if keys := _found([*stated, *payment.standing, *written], index):
                 return Owner(keys, is_stated=True)
         numbers = [*words, *(name for name in payment.exact if not name.isdecimal())]
         by_number = _found(numbers, self._by_id) or _found(words, self._by_other_id)

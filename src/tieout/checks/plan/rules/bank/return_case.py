@@ -7,7 +7,7 @@ from tieout.checks.plan.records import FAILED, REVERSED
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import questions
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
-from tieout.checks.plan.rules.bank.matching import ReturnMatch
+from tieout.checks.plan.rules.bank.returns import ReturnMatch
 from tieout.core.cases import Answers, Case
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Finding, Result, Severity, Value

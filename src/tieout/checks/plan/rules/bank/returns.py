@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tieout.checks.plan.read.bank.items import Returned
 from tieout.checks.plan.read.bank.reasons import CLAIMS
+from tieout.checks.plan.read.codes import is_payment_id
 from tieout.checks.plan.records import FAILED, PENDING
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.ledgers import Ledgers, PlanReceipt
-from tieout.checks.plan.rules.repeats import is_payment_id
 from tieout.core.money import digits_of
 from tieout.intake.formats import id_key
 
@@ -195,7 +195,7 @@ def _is_prompt(item: Returned, row: PlanReceipt) -> bool:
 
 
 def _is_own_date(item: Returned) -> bool:
-    """Whether the date that may be the payment's is so recent that it may be the return's."""
+    """Whether `perhaps_collected` is so close to the return that it may be the return's date."""
     day, hint = item.day, item.perhaps_collected
     return day is None or hint is None or (day - hint).days <= _COLLECTION_DAYS
 

@@ -1,15 +1,14 @@
 """Ties each collected payment to its own ledger row: by reference, or by payer, amount and day."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tieout.checks.plan.read.bank.items import Collected
+from tieout.checks.plan.read.codes import is_by_hand, series_of
 from tieout.checks.plan.records import FAILED, FEE, PENDING
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
 from tieout.checks.plan.rules.bank.payers import Owner, Payers
-from tieout.checks.plan.rules.overpaying import is_by_hand
 from tieout.intake.formats import id_key
 
 # A ledger dates a payment within this many days of the bank, or at the worst within the second.
@@ -23,7 +22,8 @@ _SHORTEST_REFERENCE = 6
 _MOST_SURCHARGE = 4
 # A flat convenience fee is a larger share of a small payment, as if it were this much more.
 _MOST_FLAT = 5000
-_SERIES = re.compile(r"[a-z]{2,3}_|PM(?=[0-9A-Z]{6})")
+# Rates are compared to the nearest 0.2%, since each surcharge is rounded to a cent.
+_RATE_STEPS = 500
 
 
 class Lacking(NamedTuple):
@@ -33,6 +33,7 @@ class Lacking(NamedTuple):
     amount: int
     owner: Owner
     why: str = ""
+    """How the ledger has it wrong. Blank where it has no such row at all."""
     may_be_surcharge: bool = False
 
 
@@ -45,14 +46,8 @@ class Overstated(NamedTuple):
     payment: Collected
 
 
-def series_of(reference: str) -> str:
-    """The kind of a processor's id: "ch_", "pi_", "PM"."""
-    found = _SERIES.match(reference)
-    return found[0] if found else ""
-
-
-class Postings:
-    """Rows are known by their position. Each is taken by one payment at most."""
+class PaymentMatches:
+    """Which payment each ledger row posts, with rows known by position, and what is left over."""
 
     def __init__(self, rows: Sequence[PlanReceipt], payers: Payers) -> None:
         self.rows = rows
@@ -255,7 +250,7 @@ def _with_surcharges(short: Sequence[Lacking], matched: Counter[str]) -> Iterato
         posted = item.payment.amount - item.amount
         if not posted or item.amount * 100 > (posted + _MOST_FLAT) * _MOST_SURCHARGE:
             return ()
-        return ("sum", item.amount), ("rate", round(item.amount * 500 / posted))
+        return ("sum", item.amount), ("rate", round(item.amount * _RATE_STEPS / posted))
 
     seen = Counter(mark for item in short for mark in marks(item))
     gaps = Counter(key for item in short if marks(item) for key in item.owner.keys)
