@@ -12,10 +12,10 @@ from typing import NamedTuple
 from tieout.core.evidence import Box
 from tieout.intake.pages import Page, Word, rows_of
 from tieout.intake.text import TextDocument
-from tieout.layout.grid import Cell, Grid, linked
+from tieout.layout.grid import Cell, PageGrid, linked
 from tieout.layout.phrases import has_lost_points, is_flat, pieces_of, tidied
 from tieout.layout.spelling import respelled
-from tieout.layout.vocabulary import NOTHING, Meaning, Vocabulary
+from tieout.layout.vocabulary import NOTHING, Meaning, PaperVocabulary
 
 # Distances are in heights of the text at hand.
 _WIDE_GAP = 0.72
@@ -59,7 +59,7 @@ def text_pages(document: TextDocument) -> Iterator[TextPage]:
         yield TextPage(document, number, start, document.lines[start:stop])
 
 
-def page_grid(source: str, page: Page, vocabulary: Vocabulary) -> Grid:
+def page_grid(source: str, page: Page, vocabulary: PaperVocabulary) -> PageGrid:
     shape = page.width / page.height
     page = page._replace(words=_without_watermark(page.words))
     rows = [
@@ -67,7 +67,7 @@ def page_grid(source: str, page: Page, vocabulary: Vocabulary) -> Grid:
     ]
     texts = {row.line: row.text for row in rows}
     return _filled(
-        Grid(
+        PageGrid(
             source=source,
             vocabulary=vocabulary,
             rows=[],
@@ -79,7 +79,7 @@ def page_grid(source: str, page: Page, vocabulary: Vocabulary) -> Grid:
     )
 
 
-def text_grid(page: TextPage, vocabulary: Vocabulary) -> Grid:
+def text_grid(page: TextPage, vocabulary: PaperVocabulary) -> PageGrid:
     """Text is laid out as a typewriter would, and a tab is always a wide gap."""
     document = page.document
     lines = page.lines if document.sheet is None else _typed_out(page.lines)
@@ -92,7 +92,7 @@ def text_grid(page: TextPage, vocabulary: Vocabulary) -> Grid:
         ]
         if words:
             rows.append(_row(number, words, 1, ocr=False))
-    empty = Grid(
+    empty = PageGrid(
         source=document.source,
         vocabulary=vocabulary,
         rows=[],
@@ -168,7 +168,7 @@ def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _SpacedR
     return _SpacedRow(line=number, text=text, starts=starts, words=kept)
 
 
-def _filled(grid: Grid, rows: list[_SpacedRow]) -> Grid:
+def _filled(grid: PageGrid, rows: list[_SpacedRow]) -> PageGrid:
     texts = [row.text for row in rows]
     lost_points = has_lost_points(texts)
     grid = replace(grid, flat=is_flat(texts), joined={row.line: row.text for row in rows})
@@ -190,7 +190,7 @@ def _filled(grid: Grid, rows: list[_SpacedRow]) -> Grid:
     return grid if grid.flat else _unwrapped(grid)
 
 
-def _cells_of(grid: Grid, row: _SpacedRow, text: str) -> Iterator[Cell]:
+def _cells_of(grid: PageGrid, row: _SpacedRow, text: str) -> Iterator[Cell]:
     width, height = (grid.page.width, grid.page.height) if grid.page else (1, 1)
     for kind, start, stop, value in pieces_of(text, grid.vocabulary, flat=grid.flat):
         first, last = bisect_right(row.starts, start) - 1, bisect_right(row.starts, stop - 1) - 1
@@ -232,7 +232,7 @@ def _reflowed(rows: list[list[Cell]]) -> list[list[Cell]]:
     return joined
 
 
-def _unwrapped(grid: Grid) -> Grid:
+def _unwrapped(grid: PageGrid) -> PageGrid:
     """Joins a heading or label that is set on two lines. The lower half stands for both."""
     absorbed = set()
     for upper in grid.cells():
@@ -252,7 +252,7 @@ def _unwrapped(grid: Grid) -> Grid:
     return grid.without(absorbed)
 
 
-def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: Vocabulary) -> bool:
+def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: PaperVocabulary) -> bool:
     """Whether these are two things that only happen to read as one: "Taxes" over "Current"."""
     traits = vocabulary.traits
     if lower.labels_a_number and (not whole.total or lower.meaning.span):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, repeat
 from typing import NamedTuple
 
-from tieout.layout.grid import Cell, Grid, is_close_set
+from tieout.layout.grid import Cell, PageGrid, is_close_set
 
 MOST_COLUMNS = 12
 # Distances are in heights of the text at hand.
@@ -23,7 +23,7 @@ class Crossing(NamedTuple):
 
 
 def crosstabs(
-    grid: Grid, row_keys: list[Cell], column_keys: list[Cell]
+    grid: PageGrid, row_keys: list[Cell], column_keys: list[Cell]
 ) -> Iterator[list[Crossing]]:
     """Each table whose headings are among `column_keys`, with the `row_keys` that run on below.
 
@@ -97,7 +97,7 @@ def _run_under(band: list[Cell], keys: list[Cell]) -> list[Cell]:
 
 
 def _figures_by_key(
-    grid: Grid, keys: list[Cell], band: list[Cell], right: float
+    grid: PageGrid, keys: list[Cell], band: list[Cell], right: float
 ) -> dict[Cell, list[Cell]]:
     """Figures that are typed into a form stray from their line, so each takes the nearest key."""
     figures: dict[Cell, list[Cell]] = defaultdict(list)
@@ -133,7 +133,7 @@ def _is_cut_off(figure: Cell, key: Cell, band: list[Cell]) -> bool:
 
 
 def _crossings(
-    grid: Grid, key: Cell, figures: list[Cell], band: list[Cell], keys: list[Cell]
+    grid: PageGrid, key: Cell, figures: list[Cell], band: list[Cell], keys: list[Cell]
 ) -> Iterator[Crossing]:
     figures = sorted(figures, key=lambda cell: cell.left)
     if not grid.aligned and any(other.row == key.row for other in keys if other is not key):

@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 
 from tieout.core.evidence import Box, Evidence
 from tieout.intake.pages import Page
-from tieout.layout.vocabulary import Meaning, Vocabulary
+from tieout.layout.vocabulary import Meaning, PaperVocabulary
 
 Kind: TypeAlias = Literal["text", "number", "date"]
 
@@ -54,7 +54,7 @@ class Cell:
     mended: str = ""
     """The working by which a sum showed that its value is not what its text says, if one did."""
     line: int
-    """Its key in `Grid.texts` and `Grid.joined`."""
+    """Its key in `PageGrid.texts` and `PageGrid.joined`."""
     offsets: tuple[int, int]
     """Where it starts and stops in the joined text."""
     row: int = 0
@@ -113,9 +113,9 @@ class Cell:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Grid:
+class PageGrid:
     source: str
-    vocabulary: Vocabulary
+    vocabulary: PaperVocabulary
     rows: list[list[Cell]]
     texts: Mapping[int, str]
     """Each row as it stands in the source, by its number."""
@@ -162,14 +162,14 @@ class Grid:
         ]
         return sum(signed) / max(1, len(signed))
 
-    def part(self, start: int, stop: int) -> "Grid":
+    def part(self, start: int, stop: int) -> "PageGrid":
         """Some of its rows, as a grid with cells of its own."""
         rows = [[replace(cell) for cell in row] for row in self.rows[start:stop]]
         lines = {cell.line for row in rows for cell in row}
         texts = {line: text for line, text in self.texts.items() if line in lines}
         return replace(self, rows=linked(rows), texts=texts)
 
-    def without(self, cells: Collection[Cell]) -> "Grid":
+    def without(self, cells: Collection[Cell]) -> "PageGrid":
         """It takes over the other cells, so this grid is not to be used again."""
         rows = [[cell for cell in row if cell not in cells] for row in self.rows]
         return replace(self, rows=linked(rows))

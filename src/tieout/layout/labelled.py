@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from tieout.core.evidence import Evidence
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.phrases import BOX, TICK
 
 # Distances are in heights of the label.
@@ -24,7 +24,7 @@ _TYPED_TICK = re.compile(r"[Xx]( |$)")
 class Labelled(NamedTuple):
     """A value with its label."""
 
-    grid: Grid
+    grid: PageGrid
     label: Cell
     value: Cell
 
@@ -35,12 +35,12 @@ class Labelled(NamedTuple):
         return self.grid.cite(self.value, *([self.label] if same_row else []))
 
 
-def labels_of(grid: Grid, *facts: str) -> Iterator[Cell]:
+def labels_of(grid: PageGrid, *facts: str) -> Iterator[Cell]:
     return (cell for cell in grid.cells() if cell.meaning.fact in facts)
 
 
 def labelled(
-    grids: Iterable[Grid], fact: str, fits: Callable[[Cell], object]
+    grids: Iterable[PageGrid], fact: str, fits: Callable[[Cell], object]
 ) -> Iterator[Labelled]:
     """For each label of the fact, from the top, the nearest value of the right shape."""
     for grid in grids:
@@ -49,7 +49,7 @@ def labelled(
                 yield Labelled(grid, label, value)
 
 
-def values_of(grid: Grid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
+def values_of(grid: PageGrid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
     """Where a label's value may stand, the likelier place first.
 
     Another label ends the search, unless its fact is `among` those that share the label's box.
@@ -62,7 +62,7 @@ def values_of(grid: Grid, label: Cell, among: Collection[str] = ()) -> Iterator[
     yield from (*under, *beside) if heads_a_box else (*beside, *under)
 
 
-def box_of(grid: Grid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
+def box_of(grid: PageGrid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
     """The cells under a label and short of the next one across, down to the next one below."""
     beyond = next((one for one in _level_after(grid, label) if _is_label(one, among)), None)
     right = beyond.left if beyond else label.right + _LAST_BOX_WIDTH * label.height
@@ -83,14 +83,14 @@ def _is_label(cell: Cell, among: Collection[str]) -> bool:
     return bool(cell.meaning.fact or cell.meaning.section or cell.text.endswith(":"))
 
 
-def _level_after(grid: Grid, label: Cell) -> Iterator[Cell]:
+def _level_after(grid: PageGrid, label: Cell) -> Iterator[Cell]:
     cell = grid.right_of(label)
     while cell is not None:
         yield cell
         cell = cell.after
 
 
-def _beside(grid: Grid, label: Cell, among: Collection[str]) -> Iterator[Cell]:
+def _beside(grid: PageGrid, label: Cell, among: Collection[str]) -> Iterator[Cell]:
     """The next cell across, and those after it that only the label's own kind of words part."""
     for cell in _level_after(grid, label):
         if _is_label(cell, among):
@@ -100,12 +100,12 @@ def _beside(grid: Grid, label: Cell, among: Collection[str]) -> Iterator[Cell]:
             return
 
 
-def _is_in_a_list(grid: Grid, label: Cell) -> bool:
+def _is_in_a_list(grid: PageGrid, label: Cell) -> bool:
     under = grid.below(label, 1)
     return under is not None and _is_label(under, ())
 
 
-def _stands_over_its_like(grid: Grid, beside: Cell, under: Cell) -> bool:
+def _stands_over_its_like(grid: PageGrid, beside: Cell, under: Cell) -> bool:
     """Whether the cell beside a label is an unknown label, in a row of them over their values."""
     own = grid.below(beside, _BOX_DEPTH) if beside.is_wording else None
     above = grid.above(beside, 1)
@@ -113,7 +113,7 @@ def _stands_over_its_like(grid: Grid, beside: Cell, under: Cell) -> bool:
     return own is not None and own.row == under.row and not is_listed
 
 
-def ticked(grid: Grid, options: list[Cell]) -> list[Cell]:
+def ticked(grid: PageGrid, options: list[Cell]) -> list[Cell]:
     """The options whose boxes are marked. The first shows on which side the boxes stand."""
     if not options:
         return []
@@ -134,7 +134,7 @@ def ticked(grid: Grid, options: list[Cell]) -> list[Cell]:
     ]
 
 
-def _has_typed_tick(grid: Grid, option: Cell) -> bool:
+def _has_typed_tick(grid: PageGrid, option: Cell) -> bool:
     """An X typed into a drawn box may run into its option, or stand a little off its line."""
     mark = grid.left_of(option)
     near = mark is not None and option.is_within(_TICK_TO_ITS_OPTION, mark)

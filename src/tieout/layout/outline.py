@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tieout.core.words import fold
-from tieout.layout.grid import A_SPACE, Cell, Grid
+from tieout.layout.grid import A_SPACE, Cell, PageGrid
 from tieout.layout.vocabulary import SPANS, Span
 
 _AMOUNTS = ("amount", "maybe_amount")
@@ -24,7 +24,7 @@ _LEAST_INDENT, _MOST_INDENT = 0.5, 3
 
 
 @dataclass(eq=False, kw_only=True)
-class Table:
+class HeadedTable:
     """A row of headings, and the width of the page under it that they govern."""
 
     row: int
@@ -46,18 +46,18 @@ class Table:
 class Outline:
     """The tables and titles of one grid, from the top."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: PageGrid) -> None:
         self._grid = grid
         self._traits = grid.vocabulary.traits
         self._measures = (*_AMOUNTS, *self._traits.quantities, "balance")
-        self.tables: list[Table] = []
+        self.tables: list[HeadedTable] = []
         self.titles: list[Cell] = []
         self._columns: set[Cell] = set()
         self._summaries: list[list[Cell]] = []
         for row in grid.rows:
             self._read(row)
 
-    def table_at(self, label: Cell | None, number: Cell) -> Table | None:
+    def table_at(self, label: Cell | None, number: Cell) -> HeadedTable | None:
         """The nearest table above whose columns this number could stand in."""
         first_row = self._last_summary(number)
         tables = [table for table in self.tables if first_row <= table.row < number.row]
@@ -75,7 +75,7 @@ class Outline:
                 return table
         return None
 
-    def title_at(self, first: Cell, last: Cell, table: Table | None) -> Cell | None:
+    def title_at(self, first: Cell, last: Cell, table: HeadedTable | None) -> Cell | None:
         """The nearest title over a line, or else over the table that it is in."""
         after = table.row if table else self._last_summary(last)
         titles = [one for one in self.titles if after < one.row < first.row or one is first.before]
@@ -216,7 +216,7 @@ class Outline:
                 if cell.right < column.right and cell.is_wording and cell.labels_a_number:
                     yield cell
 
-    def _table(self, row: int, names: list[Cell], columns: list[Cell], right: float) -> Table:
+    def _table(self, row: int, names: list[Cell], columns: list[Cell], right: float) -> HeadedTable:
         known = [cell for cell in names if cell.meaning.column or cell.meaning.section]
         own = next((cell for cell in reversed(known) if cell.meaning.section), None)
         if own is not None and own.meaning.column != "name":
@@ -232,7 +232,7 @@ class Outline:
         asides = [cell for cell in names + columns if cell.meaning.column == "ignored"]
         asides += [cell for cell in known if cell.meaning.column == "name"][1:]
         roles = _roles(columns, self._traits.quantities, counts_first=self._counts_first(columns))
-        return Table(
+        return HeadedTable(
             row=row,
             left=left,
             right=right,

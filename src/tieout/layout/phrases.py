@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
 from tieout.layout.grid import Kind
-from tieout.layout.vocabulary import Vocabulary
+from tieout.layout.vocabulary import PaperVocabulary
 
 Extents: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -98,7 +98,7 @@ def _mended(found: re.Match[str]) -> str:
     return f"{figure[:-3]}.{figure[-2:]}".rjust(len(found[0]))
 
 
-def pieces_of(row: str, vocabulary: Vocabulary, *, flat: bool) -> Iterator[Piece]:
+def pieces_of(row: str, vocabulary: PaperVocabulary, *, flat: bool) -> Iterator[Piece]:
     start = 0
     for found in _VALUES.finditer(row) if _DIGIT.search(row) else ():
         value = None if found["date"] else _number(row, found)
@@ -129,7 +129,7 @@ def _number(row: str, found: re.Match[str]) -> Decimal | None:
 
 
 def _phrases(
-    row: str, start: int, stop: int, vocabulary: Vocabulary, *, before_value: bool, flat: bool
+    row: str, start: int, stop: int, vocabulary: PaperVocabulary, *, before_value: bool, flat: bool
 ) -> Iterator[Piece]:
     for phrase in _PHRASE.finditer(row, start, stop):
         if core := _CORE.search(row, *phrase.span()):
@@ -139,7 +139,7 @@ def _phrases(
 
 
 @lru_cache(maxsize=4096)
-def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -> Extents:
+def _terms_in(phrase: str, vocabulary: PaperVocabulary, is_label: bool, flat: bool) -> Extents:
     """Parts headings that are set close together, and a value from a label that touches it."""
     whole, meaning_of = ((0, len(phrase)),), vocabulary.meaning_of
     words = [word.span() for word in re.finditer(r"\S+", phrase)]
@@ -173,7 +173,7 @@ def _terms_in(phrase: str, vocabulary: Vocabulary, is_label: bool, flat: bool) -
     )
 
 
-def _beside_a_title(phrase: str, vocabulary: Vocabulary) -> Extents:
+def _beside_a_title(phrase: str, vocabulary: PaperVocabulary) -> Extents:
     """Parts "Harbor Pine - Earnings Statement" at its dash."""
     dash = _DASH.search(phrase)
     parts = ((0, dash.start()), (dash.end(), len(phrase))) if dash else ()
@@ -182,7 +182,7 @@ def _beside_a_title(phrase: str, vocabulary: Vocabulary) -> Extents:
 
 
 def _closing_label(
-    phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary, flat: bool
+    phrase: str, words: list[tuple[int, int]], vocabulary: PaperVocabulary, flat: bool
 ) -> int | None:
     """The word at which a label starts that ends the phrase: "Mara Okonkwo Employee ID:"."""
     has_colon = phrase.endswith(":")
@@ -200,7 +200,7 @@ def _closing_label(
 
 
 def _after_opening_label(
-    phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary, *, fewest_words: int
+    phrase: str, words: list[tuple[int, int]], vocabulary: PaperVocabulary, *, fewest_words: int
 ) -> int | None:
     """The word at which a name starts, after its label: "Employee Name Mara Okonkwo"."""
     counts = range(min(len(words) - 1, _MOST_WORDS_IN_TERM), fewest_words - 1, -1)
@@ -208,7 +208,7 @@ def _after_opening_label(
     return next((at for at in counts if facts[at] in vocabulary.traits.before_names), None)
 
 
-def _tiled(phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary) -> Extents:
+def _tiled(phrase: str, words: list[tuple[int, int]], vocabulary: PaperVocabulary) -> Extents:
     """The phrase as the longest known terms, end to end, and the single words between them."""
     terms: list[tuple[int, int]] = []
     while words:
@@ -225,7 +225,7 @@ def _tiled(phrase: str, words: list[tuple[int, int]], vocabulary: Vocabulary) ->
     return tuple(terms)
 
 
-def _is_heading(term: str, previous: str, vocabulary: Vocabulary) -> bool:
+def _is_heading(term: str, previous: str, vocabulary: PaperVocabulary) -> bool:
     """Whether these words are one heading in a strip of them. "YTD" goes with what follows it."""
     meaning = vocabulary.meaning_of(term)
     # After "Current", "YTD" is its fellow column and not the start of "YTD Deductions".

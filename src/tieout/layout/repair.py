@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 
 Values: TypeAlias = Callable[[Cell], Decimal]
 
@@ -17,7 +17,7 @@ _UNSURE = "was unsure of a digit"
 _NO_DOLLAR_SIGN = "took its dollar sign for a digit"
 
 
-class Sum(NamedTuple):
+class PrintedSum(NamedTuple):
     """A relation among some figures that holds on a sound paper."""
 
     cells: Sequence[Cell]
@@ -26,14 +26,14 @@ class Sum(NamedTuple):
     """To stand in a sentence: "the parts make the total"."""
 
 
-class _Reading(NamedTuple):
+class _Rereading(NamedTuple):
     cell: Cell
     value: Decimal
     slip: str
     """What OCR did, to stand in a sentence: "dropped its decimal point"."""
 
 
-def mend(grids: Mapping[Cell, Grid], sums: Sequence[Sum]) -> dict[Cell, str]:
+def mend(grids: Mapping[Cell, PageGrid], sums: Sequence[PrintedSum]) -> dict[Cell, str]:
     """Gives the misread cells their values, and returns the working for each that is mended.
 
     A change is made only if it is the one simplest way to make a sum hold, and it leaves more sums
@@ -41,7 +41,7 @@ def mend(grids: Mapping[Cell, Grid], sums: Sequence[Sum]) -> dict[Cell, str]:
     """
     readings = {cell: list(_other_readings(grid, cell)) for cell, grid in grids.items() if grid.ocr}
 
-    def holding(way: Sequence[_Reading]) -> int:
+    def holding(way: Sequence[_Rereading]) -> int:
         return sum(one.holds(_values_with(way)) for one in sums)
 
     # A short sum has few ways to hold, and what it settles narrows the longer ones.
@@ -61,7 +61,7 @@ def mend(grids: Mapping[Cell, Grid], sums: Sequence[Sum]) -> dict[Cell, str]:
     return {cell: cell.mended for cell in grids if cell.mended}
 
 
-def _only_way(one: Sum, doubtful: list[list[_Reading]]) -> Sequence[_Reading]:
+def _only_way(one: PrintedSum, doubtful: list[list[_Rereading]]) -> Sequence[_Rereading]:
     if one.holds(_values_with(())):
         return ()
     left = _MOST_WAYS_TO_TRY
@@ -80,12 +80,12 @@ def _only_way(one: Sum, doubtful: list[list[_Reading]]) -> Sequence[_Reading]:
     return signs if one.holds(_values_with(signs)) else ()
 
 
-def _values_with(way: Sequence[_Reading]) -> Values:
+def _values_with(way: Sequence[_Rereading]) -> Values:
     changed = {reading.cell: reading.value for reading in way}
     return lambda cell: changed.get(cell, cell.value)
 
 
-def _other_readings(grid: Grid, cell: Cell) -> Iterator[_Reading]:
+def _other_readings(grid: PageGrid, cell: Cell) -> Iterator[_Rereading]:
     """Only OCR's own kinds of slip, so that a paper whose sums are wrong stays wrong."""
     seen = {cell.value}
     for text, slip in _other_texts(grid, cell):
@@ -95,10 +95,10 @@ def _other_readings(grid: Grid, cell: Cell) -> Iterator[_Reading]:
             continue
         if value not in seen:
             seen.add(value)
-            yield _Reading(cell=cell, value=value, slip=slip)
+            yield _Rereading(cell=cell, value=value, slip=slip)
 
 
-def _other_texts(grid: Grid, cell: Cell) -> Iterator[tuple[str, str]]:
+def _other_texts(grid: PageGrid, cell: Cell) -> Iterator[tuple[str, str]]:
     plain = f"{abs(cell.value):f}"
     if "." not in plain and len(plain) > _CENTS_DIGITS:
         yield f"{plain[:-_CENTS_DIGITS]}.{plain[-_CENTS_DIGITS:]}", "dropped its decimal point"

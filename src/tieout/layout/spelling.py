@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from tieout.layout.vocabulary import Vocabulary
+from tieout.layout.vocabulary import PaperVocabulary
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z01]{3,}")
 _YTD = re.compile(r"\bY[TIl17][DO0RB]\b")
@@ -13,7 +13,7 @@ _SURE = 0.97
 
 
 def respelled(
-    text: str, confidence: float, vocabulary: Vocabulary, *, labels_an_amount: bool
+    text: str, confidence: float, vocabulary: PaperVocabulary, *, labels_an_amount: bool
 ) -> str:
     """The phrase with the vocabulary's words put right. What may be a name is left as read."""
     if vocabulary.meaning_of(text).is_term:

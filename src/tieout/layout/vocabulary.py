@@ -86,7 +86,7 @@ class Traits(NamedTuple):
     """The totals that keep their meaning before any other words in brackets."""
 
 
-class Vocabulary:
+class PaperVocabulary:
     """`is_item` says whether a phrase could name a line of the paper's main section."""
 
     def __init__(self, path: Path, is_item: Callable[[str], object] = lambda _: False) -> None:

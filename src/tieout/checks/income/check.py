@@ -11,7 +11,7 @@ from tieout.checks.income.read.sample_layout import read_sample
 from tieout.checks.income.records import (
     EARNING_CLASSES,
     W2,
-    BadRow,
+    BadHistoryRow,
     IncomePaper,
     OtherIncome,
     Stub,
@@ -111,7 +111,7 @@ class IncomeCheck(Check):
         rows = read_history(table)
         if not rows:
             return [_skipped(table.source, "An earnings history with no rows")]
-        return [table, *rows, *(_bad_row(row) for row in rows if isinstance(row, BadRow))]
+        return [table, *rows, *(_bad_row(row) for row in rows if isinstance(row, BadHistoryRow))]
 
 
 def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
@@ -147,7 +147,7 @@ def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[
     return [result]
 
 
-def _bad_row(row: BadRow) -> Result:
+def _bad_row(row: BadHistoryRow) -> Result:
     return unreadable(
         row.error,
         (row.evidence.source,),

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from tieout.checks.income.records import DeductionClass, EarningClass
+from tieout.checks.income.records import EARNING_CLASSES, DeductionClass, EarningClass
+from tieout.core.names import NameMap
 
 _INITIAL_STOP = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\b)")
 _BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{2})|[\W_]+")
@@ -118,6 +119,12 @@ def words_of(label: str) -> str:
 def earning_class(label: str) -> EarningClass | None:
     words = words_of(label)
     return next((kind for kind, pattern in _EARNING_PATTERNS if pattern.search(words)), None)
+
+
+def mapped_class(label: str, names: NameMap) -> EarningClass | None:
+    """The class that the user's map gives the label, or else that of its words."""
+    mapped = names.earning(label)
+    return next((kind for kind in EARNING_CLASSES if kind == mapped), earning_class(label))
 
 
 @lru_cache(maxsize=4096)

@@ -12,6 +12,8 @@ PERIODS_A_YEAR: dict[Frequency, int] = {
     "semimonthly": 24,
     "monthly": 12,
 }
+# Periods of these follow the months, and so differ in length.
+BY_THE_CALENDAR: tuple[Frequency, ...] = ("semimonthly", "monthly")
 # The most days from one period's end to the next.
 PERIOD_DAYS: dict[Frequency, int] = {"weekly": 7, "biweekly": 14, "semimonthly": 16, "monthly": 31}
 

@@ -113,25 +113,44 @@ class Contract(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Stub:
-    """One pay statement. A value is None when it is not printed, or when `doubts` says why."""
+class EmployerPaper:
+    """What a stub, a W-2 and a verification have in common.
+
+    A value is None when it is not printed, or when `doubts` says why.
+    """
 
     source: str
     pages: tuple[int, ...] = ()
     """The pages that it stands on; none for a text file."""
     ocr: bool = False
-
     employee_name: Cited[str] | None = None
     employer_name: Cited[str] | None = None
+    tax_digits: Cited[str] | None = None
+    """The last four digits of the employee's social security number."""
+    employee_address: Cited[str] | None = None
+    """The street line under the employee's name."""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """Why a value was left out, by the name of its field (`net_pay`, `wages`, `years`).
+
+    `pages` says that other pages of the file could not be read, and `cut_off` that it ends early.
+    On a stub, `earnings` or `deductions` says that those lines may be misread or incomplete, so a
+    sum of them that fails proves nothing.
+    """
+    unconfirmed: frozenset[str] = frozenset()
+    """The fields that OCR read and that no sum or second printing bears out."""
+    repairs: Mapping[str, str] = field(default_factory=dict)
+    """The working for each figure that OCR misread and the paper's sums put right, by its label."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stub(EmployerPaper):
+    """One pay statement."""
+
     period_start: Cited[date] | None = None
     period_end: Cited[date] | None = None
     pay_date: Cited[date] | None = None
     hire_date: Cited[date] | None = None
     check_number: Cited[str] | None = None
-    tax_digits: Cited[str] | None = None
-    """The last four digits of the employee's social security number."""
-    employee_address: Cited[str] | None = None
-    """The street line under the employee's name."""
 
     void: Cited[str] | None = None
     """The words that cancel this payment. "Void after 90 days" and an advice's "VOID" do not."""
@@ -183,18 +202,6 @@ class Stub:
     passed_over: tuple[Evidence, ...] = ()
     """Lines of the sample layout that belong to no section that it knows."""
 
-    doubts: Mapping[str, str] = field(default_factory=dict)
-    """Why a figure was left out, by the name of its result field (`net_pay`, `ytd_base_pay`).
-
-    The key `earnings` or `deductions` says that those lines may be misread or incomplete, so a
-    sum of them that fails proves nothing about the stub. `pages` says that others in the file
-    could not be read, and `cut_off` that the file ends early.
-    """
-    unconfirmed: frozenset[str] = frozenset()
-    """The result fields that OCR read and that no sum or second printing bears out."""
-    repairs: Mapping[str, str] = field(default_factory=dict)
-    """The working for each figure that OCR misread and the stub's sums put right, by its label."""
-
     def ytd_of(self, kind: EarningClass) -> Cited[Decimal] | None:
         """The year's pay of one class. None if no such line gives it, or if it is in doubt."""
         lines = [line for line in self.earnings if line.kind == kind and line.ytd is not None]
@@ -205,19 +212,10 @@ class Stub:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class W2:
+class W2(EmployerPaper):
     """One Form W-2. Its repeated copies (B, C, 2) are one record."""
 
-    source: str
-    pages: tuple[int, ...] = ()
-    ocr: bool = False
     year: Cited[int] | None = None
-    employee_name: Cited[str] | None = None
-    employer_name: Cited[str] | None = None
-    tax_digits: Cited[str] | None = None
-    """The last four digits of the employee's social security number."""
-    employee_address: Cited[str] | None = None
-    """The street line under the employee's name."""
     wages: Cited[Decimal] | None = None
     """Box 1."""
     social_security_wages: Cited[Decimal] | None = None
@@ -226,10 +224,6 @@ class W2:
     """Box 5."""
     deferrals: Cited[Decimal] | None = None
     """The sum of the box 12 codes that box 1 leaves out and box 5 keeps: D, E, F, G, H and S."""
-    doubts: Mapping[str, str] = field(default_factory=dict)
-    unconfirmed: frozenset[str] = frozenset()
-    """The boxes that OCR read and that no other box or copy bears out."""
-    repairs: Mapping[str, str] = field(default_factory=dict)
     corrects: bool = False
     """It is a Form W-2c, whose boxes are None unless they change. One is applied to its W-2."""
     previously: Mapping[str, Decimal] = field(default_factory=dict)
@@ -260,15 +254,9 @@ class VerifiedYear(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Verification:
-    """What one employer states on a Form 1005 or in a vendor's report."""
+class Verification(EmployerPaper):
+    """What one employer states on a Form 1005, in a letter or in a vendor's report."""
 
-    source: str
-    pages: tuple[int, ...] = ()
-    ocr: bool = False
-    employee_name: Cited[str] | None = None
-    employer_name: Cited[str] | None = None
-    tax_digits: Cited[str] | None = None
     as_of: Cited[date] | None = None
     """When the employer signed it, or up to when the vendor's information is current."""
     hire_date: Cited[date] | None = None
@@ -287,12 +275,7 @@ class Verification:
     entitlements: tuple[Earning, ...] = ()
     """Military pay, with each month's amount as `current`."""
     has_amounts: bool = False
-    """More amounts are printed on it than a rate and a raise or two."""
-    doubts: Mapping[str, str] = field(default_factory=dict)
-    """Why a value was left out, by the name of its result field; `pages` as on a stub."""
-    unconfirmed: frozenset[str] = frozenset()
-    """The result fields that OCR read and that no sum bears out."""
-    repairs: Mapping[str, str] = field(default_factory=dict)
+    """It prints more amounts than its rate and a raise or two, so it may give pay by year."""
     corrected: frozenset[str] = frozenset()
     """The fields whose values a person gave."""
 
@@ -336,7 +319,7 @@ class HistoryRow(NamedTuple):
     hire_date: Cited[date] | None = None
 
 
-class BadRow(NamedTuple):
+class BadHistoryRow(NamedTuple):
     """A row of the history table that cannot be read."""
 
     employee_name: str

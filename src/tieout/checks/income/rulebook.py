@@ -47,7 +47,7 @@ class FlatRulebook(IncomeRulebook):
     bonus_review_amount: Amount
 
 
-class Papers(Rules):
+class PaperRules(Rules):
     """How fresh the papers must be, and which may stand in for which."""
 
     guide: str
@@ -116,7 +116,7 @@ class AgencyRulebook(IncomeRulebook):
 
     method: Literal["agency"]
     bonus_paid: Literal["infer", "yearly", "through_the_year"]
-    papers: Papers
+    papers: PaperRules
     fixed_base: FixedBase
     variable_base: VariableBase
     variable_pay: Averaging

@@ -17,7 +17,7 @@ _MOST_BORROWERS = 6
 _MOST_LOANS = 200
 
 
-class _Borrower(NamedTuple):
+class _BorrowerSummary(NamedTuple):
     """What the summary keeps of a borrower's result."""
 
     key: str
@@ -33,7 +33,7 @@ class LoanTally(SharedTally):
     """Gathers the borrowers of each loan into its two tables."""
 
     def __init__(self) -> None:
-        self._borrowers: list[_Borrower] = []
+        self._borrowers: list[_BorrowerSummary] = []
         self._with_current_pay: set[Folder] = set()
 
     def add(self, result: Result) -> None:
@@ -43,7 +43,7 @@ class LoanTally(SharedTally):
             sections = {section.title: section for section in result.sections}
             monthly = result.fields["qualifying_monthly_income"]
             self._borrowers.append(
-                _Borrower(
+                _BorrowerSummary(
                     key=result.key,
                     name=result.id,
                     status=result.status,
@@ -68,12 +68,12 @@ class LoanTally(SharedTally):
             parts.append(Notice(message))
         return parts
 
-    def _loans(self) -> Iterator[tuple[str, Sequence[_Borrower]]]:
+    def _loans(self) -> Iterator[tuple[str, Sequence[_BorrowerSummary]]]:
         """Each loan's name and borrowers. A folder with only a history table joins no loans."""
         people = sorted(self._borrowers, key=lambda person: (person.folders, person.key))
         homes = [[f for f in p.folders if f in self._with_current_pay] or p.folders for p in people]
         loan_of = {folder: n for n, folders in enumerate(connected(homes)) for folder in folders}
-        loans: dict[int, list[_Borrower]] = {}
+        loans: dict[int, list[_BorrowerSummary]] = {}
         for person, folders in zip(people, homes, strict=True):
             loans.setdefault(loan_of[folders[0]], []).append(person)
         for loan in loans.values():
@@ -82,7 +82,7 @@ class LoanTally(SharedTally):
                 yield some_of(person.name for person in household), household
 
 
-def _income(name: str, people: Sequence[_Borrower]) -> Section:
+def _income(name: str, people: Sequence[_BorrowerSummary]) -> Section:
     """The form's rows, with a column for each job."""
     jobs: list[tuple[str, list[Cell]]] = []
     for person in people:
@@ -102,7 +102,7 @@ def _income(name: str, people: Sequence[_Borrower]) -> Section:
     return Section(f"Household income: {name}", columns, tuple(rows), note)
 
 
-def _to_ask_for(name: str, people: Sequence[_Borrower]) -> Section:
+def _to_ask_for(name: str, people: Sequence[_BorrowerSummary]) -> Section:
     rows = []
     for person in people:
         for paper, why, *worth in (row.cells for row in person.to_ask_for):

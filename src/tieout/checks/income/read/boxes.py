@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from tieout.checks.income.read.lines import Line, Role, is_known
-from tieout.layout.grid import Cell, Grid
+from tieout.checks.income.read.lines import Role, StubLine, is_known
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.outline import Outline
 from tieout.layout.vocabulary import SPANS, Span
 
@@ -22,7 +22,7 @@ _MENTIONS = {
 }
 
 
-def box_lines(grid: Grid, outline: Outline, lines: list[Line]) -> Iterator[Line]:
+def box_lines(grid: PageGrid, outline: Outline, lines: list[StubLine]) -> Iterator[StubLine]:
     owners = {cell: line for line in lines for cell in line.numbers}
     for row in grid.rows:
         labels = [cell for cell in row if cell.is_wording and not cell.labels_a_number]
@@ -43,18 +43,18 @@ def box_lines(grid: Grid, outline: Outline, lines: list[Line]) -> Iterator[Line]
             yield from _any_figure_under(grid, labels)
 
 
-def _perhaps_gross(line: Line) -> Line:
+def _perhaps_gross(line: StubLine) -> StubLine:
     return replace(line, total="gross", borrowed=True)
 
 
-def _rows_in_order(grid: Grid, labels: list[Cell]) -> list[list[Cell]]:
+def _rows_in_order(grid: PageGrid, labels: list[Cell]) -> list[list[Cell]]:
     """The rows beneath that have one figure for each label, however they are aligned."""
     if len(labels) < (3 if grid.aligned else 1):
         return []
     return list(takewhile(lambda row: len(row) == len(labels), _rows_of_figures(grid, labels[0])))
 
 
-def _rows_of_figures(grid: Grid, label: Cell) -> Iterator[list[Cell]]:
+def _rows_of_figures(grid: PageGrid, label: Cell) -> Iterator[list[Cell]]:
     for row in grid.rows[label.row + 1 : label.row + _MOST_ROWS + 2]:
         if _counts_hours(row):
             continue
@@ -69,8 +69,8 @@ def _counts_hours(row: list[Cell]) -> bool:
 
 
 def _ends_of_strip(
-    grid: Grid, outline: Outline, labels: list[Cell], owners: dict[Cell, Line]
-) -> Iterator[Line]:
+    grid: PageGrid, outline: Outline, labels: list[Cell], owners: dict[Cell, StubLine]
+) -> Iterator[StubLine]:
     """Where labels run together and cannot be counted, the first and last keep their figures."""
     if len(labels) < 2 or grid.rows[labels[0].row] != labels:
         return
@@ -80,7 +80,7 @@ def _ends_of_strip(
             yield from _box(grid, outline, labels[at], [row[at] for row in rows], owners)
 
 
-def _stack_under(grid: Grid, label: Cell) -> list[Cell]:
+def _stack_under(grid: PageGrid, label: Cell) -> list[Cell]:
     stack: list[Cell] = []
     cell = None if grid.flat else grid.below(label)
     while cell is not None and cell.kind == "number" and len(stack) <= _MOST_ROWS:
@@ -90,8 +90,8 @@ def _stack_under(grid: Grid, label: Cell) -> list[Cell]:
 
 
 def _box(
-    grid: Grid, outline: Outline, label: Cell, stack: list[Cell], owners: dict[Cell, Line]
-) -> Iterator[Line]:
+    grid: PageGrid, outline: Outline, label: Cell, stack: list[Cell], owners: dict[Cell, StubLine]
+) -> Iterator[StubLine]:
     stack = [cell for cell in stack if cell.could_be_money]
     if not 0 < len(stack) <= _MOST_ROWS:
         return
@@ -110,7 +110,15 @@ def _box(
     beside = owners[stack[0]].label if stack[0] in owners and not spans[0] else None
     if label.meaning.total or beside is None:
         borrowed = beside is not None and is_known(beside) and not _heads_one_line(label, stack)
-        yield Line(grid, label, list(roles.values()), None, title, roles, True, borrowed)
+        yield StubLine(
+            grid,
+            label,
+            list(roles.values()),
+            title=title,
+            roles=roles,
+            placed=True,
+            borrowed=borrowed,
+        )
 
 
 def _heads_one_line(label: Cell, stack: list[Cell]) -> bool:
@@ -120,7 +128,7 @@ def _heads_one_line(label: Cell, stack: list[Cell]) -> bool:
     return bool(is_a_heading and is_total and not stack[1:] and stack[0].row == label.row + 1)
 
 
-def _span_beside(cell: Cell, line: Line | None) -> Span | None:
+def _span_beside(cell: Cell, line: StubLine | None) -> Span | None:
     """The span named right after the figure, or else at the start of its row."""
     after = cell.after
     if (
@@ -138,7 +146,7 @@ def _span_beside(cell: Cell, line: Line | None) -> Span | None:
     return None
 
 
-def _any_figure_under(grid: Grid, labels: list[Cell]) -> Iterator[Line]:
+def _any_figure_under(grid: PageGrid, labels: list[Cell]) -> Iterator[StubLine]:
     """In text without columns, any figure under a mention of gross or net pay may be it."""
     for label in labels:
         for total, mention in _MENTIONS.items():
@@ -149,6 +157,6 @@ def _any_figure_under(grid: Grid, labels: list[Cell]) -> Iterator[Line]:
                 )
                 for cell in figures:
                     for span in SPANS:
-                        yield Line(
+                        yield StubLine(
                             grid, label, [cell], roles={span: cell}, borrowed=True, total=total
                         )

@@ -5,13 +5,13 @@ from itertools import permutations
 
 from tieout.checks.income.read.columns import is_product
 from tieout.checks.income.read.lines import is_note_number
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 
 _LETTER = re.compile(r"\(?[A-Z][.)]?")
 _FEWEST_AMOUNTS = 4
 
 
-def without_callouts(grid: Grid) -> Grid:
+def without_callouts(grid: PageGrid) -> PageGrid:
     """Drops each lone letter but a status code, and small numbers where they count up."""
     cells = list(grid.cells())
     marks = {cell for cell in cells if _LETTER.fullmatch(cell.text) and not _is_a_status(cell)}

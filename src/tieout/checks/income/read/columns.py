@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from tieout.checks.income.read.lines import Line, Role
+from tieout.checks.income.read.lines import Role, StubLine
 from tieout.layout.crosstab import nearest_columns
 from tieout.layout.grid import CENT, Cell, is_close_set
-from tieout.layout.outline import Table
+from tieout.layout.outline import HeadedTable
 
 _ROUNDING = Decimal("0.005")
 _FACTORS_AND_PRODUCT = 3
@@ -17,7 +17,7 @@ _LONE_FIGURE_TO_ITS_HEADING = 6
 _FIGURE_TO_ITS_HEADING = 3
 
 
-def place_in_columns(table: Table, lines: list[Line]) -> None:
+def place_in_columns(table: HeadedTable, lines: list[StubLine]) -> None:
     stacks = _stacks([line for line in lines if line.label and len(line.numbers) > 1])
     stack_columns = nearest_columns(stacks, table.columns) if stacks else None
     for line in lines:
@@ -32,7 +32,7 @@ def place_in_columns(table: Table, lines: list[Line]) -> None:
             line.placed = True
 
 
-def _is_credible(line: Line, headings: list[Cell], table: Table, stacked: bool) -> bool:
+def _is_credible(line: StubLine, headings: list[Cell], table: HeadedTable, stacked: bool) -> bool:
     """Whether the numbers fill every column, or else stand where these headings are."""
     is_full = len(headings) == len(table.columns)
     if not line.grid.aligned or is_close_set(line.numbers):
@@ -49,7 +49,7 @@ def _is_credible(line: Line, headings: list[Cell], table: Table, stacked: bool) 
     )
 
 
-def _stacks(lines: list[Line]) -> list[tuple[float, float]]:
+def _stacks(lines: list[StubLine]) -> list[tuple[float, float]]:
     """The upright bands in which the table's numbers stand, if no line has two in one band."""
     stacks: list[tuple[float, float]] = []
     for cell in sorted((cell for line in lines for cell in line.numbers), key=lambda c: c.left):
@@ -76,7 +76,7 @@ def _by_stack(
     return found if len(set(found)) == len(found) == len(spans) else None
 
 
-def settle_roles(line: Line) -> None:
+def settle_roles(line: StubLine) -> None:
     """Lets the label or the title overrule the column, and falls back on the numbers' order."""
     amounts = [cell for cell in line.numbers if cell.could_be_money]
     span = line.meaning.span
@@ -102,7 +102,7 @@ def settle_roles(line: Line) -> None:
     }
 
 
-def readings_by_order(line: Line) -> list[dict[Role, Cell]]:
+def readings_by_order(line: StubLine) -> list[dict[Role, Cell]]:
     """What the numbers could be, with no help from their place. The likeliest comes first."""
     numbers = line.numbers
     for first, second, product in combinations(
@@ -136,7 +136,7 @@ def comes_to(first: Decimal, second: Decimal, product: Decimal) -> bool:
     return bool(product) and abs(first * second - product) <= slack
 
 
-def _rate_and_hours(line: Line, first: Cell, second: Cell) -> dict[Role, Cell]:
+def _rate_and_hours(line: StubLine, first: Cell, second: Cell) -> dict[Role, Cell]:
     order = [role for role in (line.table.roles if line.table else ()) if role in ("rate", "hours")]
     if len(order) == 2:
         return {order[0]: first, order[1]: second}

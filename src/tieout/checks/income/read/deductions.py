@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tieout.checks.income import classes
 from tieout.checks.income.read.columns import readings_by_order
-from tieout.checks.income.read.lines import Line, total_of
+from tieout.checks.income.read.lines import StubLine, total_of
 from tieout.checks.income.read.sorting import Piles
 from tieout.checks.income.records import TAX_CLASSES, Deduction, DeductionClass, SideAmount
 from tieout.layout.vocabulary import Span
@@ -20,8 +20,10 @@ _MOST_COLUMNS_TO_TRY = 3
 
 
 class Withholding(NamedTuple):
-    deductions: list[Line]
-    adjustments: list[Line]
+    """One reading of what is taken from gross pay, and what is added, to make net pay."""
+
+    deductions: list[StubLine]
+    adjustments: list[StubLine]
 
     def total(self, span: Span) -> Decimal:
         """What it takes from gross pay."""
@@ -38,7 +40,9 @@ def as_listed(piles: Piles) -> Withholding:
     )
 
 
-def settle_withholding(piles: Piles, outside_gross: list[Line], gap: Decimal | None) -> Withholding:
+def settle_withholding(
+    piles: Piles, outside_gross: list[StubLine], gap: Decimal | None
+) -> Withholding:
     """The plainest reading that leads from gross to net, or else the lines as they are listed."""
     listed = as_listed(piles)
     if gap is None:
@@ -50,7 +54,7 @@ def settle_withholding(piles: Piles, outside_gross: list[Line], gap: Decimal | N
 
 
 def _readings(
-    listed: Withholding, credits: list[Line], others: list[Line]
+    listed: Withholding, credits: list[StubLine], others: list[StubLine]
 ) -> Iterator[Withholding]:
     deductions, adjustments = listed
     yield listed
@@ -73,7 +77,7 @@ def _readings(
         yield Withholding([*deductions, *pair], adjustments)
 
 
-def _thinned(deductions: list[Line]) -> Iterator[list[Line]]:
+def _thinned(deductions: list[StubLine]) -> Iterator[list[StubLine]]:
     """Without a line or a section that may not be withheld at all.
 
     A plain deduction is never dropped: net pay that ignores one is the stub's own fault.
@@ -89,7 +93,7 @@ def _thinned(deductions: list[Line]) -> Iterator[list[Line]]:
             yield [line for line in deductions if line.title is not title]
 
 
-def _reread(deductions: list[Line]) -> Iterator[list[Line]]:
+def _reread(deductions: list[StubLine]) -> Iterator[list[StubLine]]:
     """With other numbers taken for this period's, where no heading says which they are."""
     for at in range(_MOST_COLUMNS_TO_TRY):
         yield [_from_column(line, at) for line in deductions]
@@ -100,14 +104,14 @@ def _reread(deductions: list[Line]) -> Iterator[list[Line]]:
             yield [moved.get(line, line) for line in deductions]
 
 
-def _from_column(line: Line, at: int) -> Line:
+def _from_column(line: StubLine, at: int) -> StubLine:
     """A line that also shows a wage base or the employer's share, read from another column."""
     if len(line.numbers) < max(3, at + 1):
         return line
     return replace(line, roles={"current": line.numbers[at]}, placed=False)
 
 
-def _in_money_columns(line: Line) -> Line:
+def _in_money_columns(line: StubLine) -> StubLine:
     """Deductions with no headings of their own may stand under the earnings' rate and hours."""
     under_earnings = line.table is not None and "hours" in line.table.roles
     if under_earnings and "current" not in line.roles and line.roles.keys() & {"rate", "hours"}:
@@ -115,7 +119,7 @@ def _in_money_columns(line: Line) -> Line:
     return line
 
 
-def _signed(lines: list[Line], span: Span) -> list[Decimal | None]:
+def _signed(lines: list[StubLine], span: Span) -> list[Decimal | None]:
     """Money withheld as positive, whether or not this stub, or this table of it, prints a minus."""
     amounts = [line.amount(span) for line in lines]
     lean: dict[object, Decimal] = {}
@@ -127,7 +131,7 @@ def _signed(lines: list[Line], span: Span) -> list[Decimal | None]:
     ]
 
 
-def class_of(line: Line) -> DeductionClass:
+def class_of(line: StubLine) -> DeductionClass:
     kind = classes.deduction_class(line.name)
     if line.words == "med" and line.section in ("deductions", "pre_tax"):
         return "health"
@@ -150,13 +154,13 @@ def deductions_of(withholding: Withholding) -> tuple[Deduction, ...]:
     )
 
 
-def _is_pre_tax(line: Line, kind: DeductionClass) -> bool:
+def _is_pre_tax(line: StubLine, kind: DeductionClass) -> bool:
     starred = line.name.endswith("*") or any(cell.text[-1] in "*°" for cell in line.numbers)
     marked = line.section == "pre_tax" or starred or classes.PRE_TAX.search(line.words) is not None
     return marked and kind not in TAX_CLASSES
 
 
-def side_amounts_of(lines: list[Line]) -> tuple[SideAmount, ...]:
+def side_amounts_of(lines: list[StubLine]) -> tuple[SideAmount, ...]:
     return tuple(
         SideAmount(line.name, line.evidence, line.amount("current"), line.amount("ytd"))
         for line in lines

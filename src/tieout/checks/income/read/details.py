@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.checks.income.records import Cited, RateUnit, Stub
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import labelled
 
 # A workbook's number is shown with cents, like any other.
@@ -21,7 +21,7 @@ _UNITS: dict[RateUnit, re.Pattern[str]] = {
 }
 
 
-def with_details(stub: Stub, grids: Sequence[Grid]) -> Stub:
+def with_details(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
     numbers = labelled(grids, "check_number", lambda cell: _CHECK_NUMBER.fullmatch(cell.text))
     if number := next((one for one in numbers if one.value.text.strip("0.")), None):
         text = number.value.text.removesuffix(".00")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tieout.checks.income import classes
 from tieout.checks.income.read.columns import readings_by_order
-from tieout.checks.income.read.lines import Line, total_of
+from tieout.checks.income.read.lines import StubLine, total_of
 from tieout.checks.income.read.sorting import Piles, is_gross_line
-from tieout.checks.income.records import EARNING_CLASSES, Earning, EarningClass
+from tieout.checks.income.records import Earning, EarningClass
 from tieout.core.names import NameMap
 from tieout.layout.vocabulary import SPANS, Span
 
@@ -21,15 +21,17 @@ _MOST_LINES_TO_LEAVE_OUT = 10
 
 
 class Pay(NamedTuple):
-    lines: list[Line]
-    outside: list[Line]
+    """One reading of a stub's earnings."""
+
+    lines: list[StubLine]
+    outside: list[StubLine]
     """Listed among the earnings, but not counted in gross pay."""
     tied: frozenset[Span]
     """The spans in which the lines add up to a printed total."""
 
 
 def settle_pay(piles: Piles, totals: Mapping[Span, Mapping[Decimal, int]]) -> Pay:
-    """The first reading of the earnings that adds up to the worthiest printed totals."""
+    """The first reading of the earnings that adds up to the most trusted printed totals."""
     listed, strays = piles["earnings"], piles["stray_earnings"]
     if not listed:
         listed, strays = strays, []
@@ -53,7 +55,7 @@ def settle_pay(piles: Piles, totals: Mapping[Span, Mapping[Decimal, int]]) -> Pa
     return best
 
 
-def _readings(lines: list[Line], strays: list[Line]) -> Iterator[list[Line]]:
+def _readings(lines: list[StubLine], strays: list[StubLine]) -> Iterator[list[StubLine]]:
     """From the plainest to the most far-fetched."""
     once = _each_ytd_once(lines)
     yield once
@@ -86,7 +88,7 @@ def _readings(lines: list[Line], strays: list[Line]) -> Iterator[list[Line]]:
         yield from map(list, islice(product(*choices), _MOST_READINGS // max(1, len(lines))))
 
 
-def _has_only_this_period(line: Line) -> bool:
+def _has_only_this_period(line: StubLine) -> bool:
     """Whether it is the one figure of a table with no column for the year."""
     return (
         line.placed
@@ -96,7 +98,7 @@ def _has_only_this_period(line: Line) -> bool:
     )
 
 
-def _each_ytd_once(lines: list[Line]) -> list[Line]:
+def _each_ytd_once(lines: list[StubLine]) -> list[StubLine]:
     """Where one kind of pay has a line for each week or rate, its year's total may be repeated."""
     seen = set()
     kept = []
@@ -107,11 +109,11 @@ def _each_ytd_once(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _without_ytd(line: Line) -> Line:
+def _without_ytd(line: StubLine) -> StubLine:
     return replace(line, roles={role: cell for role, cell in line.roles.items() if role != "ytd"})
 
 
-def _with_cents_restored(line: Line) -> Line:
+def _with_cents_restored(line: StubLine) -> StubLine:
     roles = {
         role: cell if cell.has_cents or role == "hours" else replace(cell, value=cell.value / 100)
         for role, cell in line.roles.items()
@@ -119,12 +121,9 @@ def _with_cents_restored(line: Line) -> Line:
     return replace(line, roles=roles)
 
 
-def class_of(line: Line, names: NameMap) -> EarningClass | None:
-    mapped = names.earning(line.name)
-    for kind in EARNING_CLASSES:
-        if kind == mapped:
-            return kind
-    return "base" if line.total == "gross" else classes.earning_class(line.name)
+def class_of(line: StubLine, names: NameMap) -> EarningClass | None:
+    is_sole_line = line.total == "gross" and not names.earning(line.name)
+    return "base" if is_sole_line else classes.mapped_class(line.name, names)
 
 
 def earnings_of(pay: Pay, names: NameMap) -> tuple[Earning, ...]:
@@ -170,7 +169,7 @@ def _misfit(pay: Pay, gross: Mapping[Span, Decimal]) -> str | None:
     return "the figures read for the year are far from the stub's gross pay" if wide else None
 
 
-def _doubt(line: Line, span: Span, pay: Pay) -> str | None:
+def _doubt(line: StubLine, span: Span, pay: Pay) -> str | None:
     cell = line.roles[span]
     if not line.grid.is_legible(cell):
         return f'OCR is unsure of "{cell.text}" for {line.name}, and no sum confirms it'

@@ -8,7 +8,7 @@ from tieout.checks.income.read import deductions, earnings, totals
 from tieout.checks.income.read.deductions import Withholding
 from tieout.checks.income.read.lines import total_of
 from tieout.checks.income.read.sorting import Piles
-from tieout.checks.income.read.totals import Candidate, Choice
+from tieout.checks.income.read.totals import Candidate, ChosenTotal
 from tieout.checks.income.records import Amounts, Cited, Stub
 from tieout.checks.income.statement import READ_FIELDS
 from tieout.core.names import NameMap
@@ -61,7 +61,7 @@ def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
 
 
 def _unconfirmed(
-    choices: Mapping[str, Choice], pay: earnings.Pay, names: NameMap, doubts: Collection[str]
+    choices: Mapping[str, ChosenTotal], pay: earnings.Pay, names: NameMap, doubts: Collection[str]
 ) -> Iterator[str]:
     for name, choice in choices.items():
         if choice.chosen and not (choice.confirmed or choice.repeated):
@@ -82,8 +82,8 @@ def _gross_and_net(
     pay: earnings.Pay,
     span: Span,
     grosses: list[Candidate],
-    this_period: tuple[Choice, Choice] | None = None,
-) -> tuple[Choice, Choice]:
+    this_period: tuple[ChosenTotal, ChosenTotal] | None = None,
+) -> tuple[ChosenTotal, ChosenTotal]:
     nets = totals.net_candidates(piles, span)
     if this_period is not None:
         grosses, nets = _for_the_year(grosses, this_period[0]), _for_the_year(nets, this_period[1])
@@ -96,7 +96,7 @@ def _gross_and_net(
         grosses, lambda value: (value == earned) + any(value - n.value in gaps for n in nets)
     )
     unlabelled = totals.unlabelled_candidates(piles, span)
-    if gross == Choice() and pay.lines[1:]:
+    if gross == ChosenTotal() and pay.lines[1:]:
         gross = totals.choose(unlabelled, lambda value: value == earned)
     start = gross.chosen.value if gross.chosen else earned
     if start is None:
@@ -111,14 +111,14 @@ def _gross_and_net(
     net = totals.choose(
         [one for one in nets if one.value or not start or leads_to(one.value)], leads_to
     )
-    if net == Choice():
+    if net == ChosenTotal():
         net = totals.choose(unlabelled, leads_to)
-    if net == Choice() and any(not one.value for one in nets):
-        net = Choice(doubt="it is printed as 0.00, which is not what the deductions leave")
+    if net == ChosenTotal() and any(not one.value for one in nets):
+        net = ChosenTotal(doubt="it is printed as 0.00, which is not what the deductions leave")
     return gross, net
 
 
-def _for_the_year(candidates: list[Candidate], this_period: Choice) -> list[Candidate]:
+def _for_the_year(candidates: list[Candidate], this_period: ChosenTotal) -> list[Candidate]:
     """Leaves out lone figures that proved to be this period's, and favours that figure's line."""
     current = this_period.chosen
     if current is None:
@@ -139,25 +139,29 @@ def _says_ytd(candidate: Candidate) -> bool:
     return "ytd" in (line.meaning.span, line.title and line.title.meaning.span)
 
 
-def _in_proportion(gross: Choice, net: Choice, ytd_gross: Choice) -> tuple[Choice, Choice, Choice]:
+def _in_proportion(
+    gross: ChosenTotal, net: ChosenTotal, ytd_gross: ChosenTotal
+) -> tuple[ChosenTotal, ChosenTotal, ChosenTotal]:
     """Withdraws figures that no sum confirms and that cannot both be right."""
     if not net.confirmed and _exceeds(net, gross, _MOST_NET_TO_GROSS):
-        net = Choice(doubt="the figure read as net pay is far above the one read as gross pay")
+        net = ChosenTotal(doubt="the figure read as net pay is far above the one read as gross pay")
         gross = gross if gross.confirmed else net
     is_sure = ytd_gross.confirmed and ytd_gross.chosen and not ytd_gross.chosen.line.borrowed
     if not is_sure and _exceeds(gross, ytd_gross, 1):
-        ytd_gross = Choice(doubt="the figure read for the year is below this period's gross pay")
+        ytd_gross = ChosenTotal(
+            doubt="the figure read for the year is below this period's gross pay"
+        )
     return gross, net, ytd_gross
 
 
-def _exceeds(part: Choice, whole: Choice, times: Decimal | int) -> bool:
+def _exceeds(part: ChosenTotal, whole: ChosenTotal, times: Decimal | int) -> bool:
     """A printed zero is left alone: deferred pay has no gross, and some stubs keep no year's."""
     if part.chosen is None or whole.chosen is None:
         return False
     return part.chosen.value > whole.chosen.value * times > 0
 
 
-def _gap(gross: Choice, net: Choice) -> Decimal | None:
+def _gap(gross: ChosenTotal, net: ChosenTotal) -> Decimal | None:
     return gross.chosen.value - net.chosen.value if gross.chosen and net.chosen else None
 
 

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from tieout.checks.income.read.values import frequency_in
 from tieout.checks.income.records import Cited, Frequency, Stub
 from tieout.core.dates import add_months, days_in_month
-from tieout.layout.grid import Grid
+from tieout.layout.grid import PageGrid
 
 _MAY_NAME_ONE = re.compile(r"w(ee)?k|month|fortnight", re.IGNORECASE)
 _ABOUT_PAY = re.compile(
@@ -18,12 +18,12 @@ _ABOUT_PAY = re.compile(
 _HALF_MONTHS = {(1, 15), (6, 20), (21, 5), (11, 25), (26, 10), (10, 24), (25, 9), (8, 22), (23, 7)}
 
 
-def _printed_frequency(grids: Sequence[Grid]) -> Cited[Frequency] | None:
+def _printed_frequency(grids: Sequence[PageGrid]) -> Cited[Frequency] | None:
     found = [printed for grid in grids for printed in _frequencies(grid)]
     return max(found, key=lambda entry: entry[0])[1] if found else None
 
 
-def _frequencies(grid: Grid) -> Iterator[tuple[bool, Cited[Frequency]]]:
+def _frequencies(grid: PageGrid) -> Iterator[tuple[bool, Cited[Frequency]]]:
     """Each mention, and whether it is labelled. "Monthly" after an amount is the unit of a rate."""
     for cell in grid.cells():
         named = _MAY_NAME_ONE.search(cell.text) and frequency_in(cell.text)
@@ -41,7 +41,7 @@ def _frequencies(grid: Grid) -> Iterator[tuple[bool, Cited[Frequency]]]:
             yield labelled, Cited(frequency, grid.cite(cell))
 
 
-def with_frequency(stub: Stub, grids: Sequence[Grid]) -> Stub:
+def with_frequency(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
     printed = _printed_frequency(grids)
     start, end = stub.period_start, stub.period_end
     fitting = frequencies_of(start.value, end.value) if start and end else []

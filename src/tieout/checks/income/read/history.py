@@ -3,9 +3,15 @@
 import re
 from decimal import Decimal
 
-from tieout.checks.income.classes import earning_class
+from tieout.checks.income.classes import earning_class, mapped_class
 from tieout.checks.income.read.values import parse_pay
-from tieout.checks.income.records import EARNING_CLASSES, BadRow, Cited, EarningClass, HistoryRow
+from tieout.checks.income.records import (
+    EARNING_CLASSES,
+    BadHistoryRow,
+    Cited,
+    EarningClass,
+    HistoryRow,
+)
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.core.names import NameMap
@@ -73,8 +79,8 @@ HISTORY_BY_KIND = TableSpec(
 )
 
 
-def read_history(table: Table) -> list[HistoryRow | BadRow]:
-    rows: list[HistoryRow | BadRow] = []
+def read_history(table: Table) -> list[HistoryRow | BadHistoryRow]:
+    rows: list[HistoryRow | BadHistoryRow] = []
     for record in table.records():
         evidence = table.cite(record.row)
         if _TOTAL.fullmatch(record.cells.get("pay_type", "")):
@@ -84,11 +90,13 @@ def read_history(table: Table) -> list[HistoryRow | BadRow]:
             rows.append(_row(table, record, evidence))
         except BadValue as error:
             table.leave_out([record.row], Fate("unread", error.cause))
-            rows.append(BadRow(record.cells["employee_name"], evidence, error.at(evidence.place)))
+            rows.append(
+                BadHistoryRow(record.cells["employee_name"], evidence, error.at(evidence.place))
+            )
     return _one_for_each_year(rows) if table.spec == HISTORY_BY_KIND else rows
 
 
-def _one_for_each_year(rows: list[HistoryRow | BadRow]) -> list[HistoryRow | BadRow]:
+def _one_for_each_year(rows: list[HistoryRow | BadHistoryRow]) -> list[HistoryRow | BadHistoryRow]:
     """Two lines of one kind are added up, unless the second merely repeats the first."""
     years: dict[tuple[str, str, int], HistoryRow] = {}
     for row in (row for row in rows if isinstance(row, HistoryRow)):
@@ -102,7 +110,7 @@ def _one_for_each_year(rows: list[HistoryRow | BadRow]) -> list[HistoryRow | Bad
             ):
                 pay[kind] = Cited(earlier.value + part.value, earlier.evidence + part.evidence)
         years[key] = whole._replace(pay=pay, hire_date=whole.hire_date or row.hire_date)
-    return [*years.values(), *(row for row in rows if isinstance(row, BadRow))]
+    return [*years.values(), *(row for row in rows if isinstance(row, BadHistoryRow))]
 
 
 def _row(table: Table, record: Record, evidence: Evidence) -> HistoryRow:
@@ -134,7 +142,7 @@ def _row(table: Table, record: Record, evidence: Evidence) -> HistoryRow:
 
 
 def _kind_of(label: str, names: NameMap) -> EarningClass:
-    named = names.earning(label) or earning_class(label) or label.lower()
+    named = mapped_class(label, names) or label.lower()
     if kind := next((kind for kind in EARNING_CLASSES if kind == named), None):
         return kind
     raise BadValue(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tieout.checks.income.records import Cited, Employment
-from tieout.layout.grid import Grid
+from tieout.layout.grid import PageGrid
 from tieout.layout.labelled import Labelled, labelled
 
 _MASK = r"[\dxX*•#]"
@@ -22,7 +22,7 @@ _OF_THE_JOB = re.compile(r"emp|ee\b|job|work", re.IGNORECASE)
 _STATUS_CODES: dict[str, Employment] = {"a": "active", "l": "leave", "t": "ended"}
 
 
-def tax_digits(grids: Sequence[Grid]) -> Cited[str] | None:
+def tax_digits(grids: Sequence[PageGrid]) -> Cited[str] | None:
     """The last four digits of a social security number, by its label or else by its shape."""
     for found in labelled(grids, "tax_id", lambda cell: _AFTER_A_LABEL.fullmatch(cell.text)):
         if found.value.text[-4:] != "0000":

@@ -6,14 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.read.columns import (
-    place_in_columns,
-    settle_roles,
-)
-from tieout.checks.income.read.lines import Line, Role, is_known, is_note_number
+from tieout.checks.income.read.columns import place_in_columns, settle_roles
+from tieout.checks.income.read.lines import Role, StubLine, is_known, is_note_number
 from tieout.layout.crosstab import MOST_COLUMNS
-from tieout.layout.grid import Cell, Grid, is_close_set
-from tieout.layout.outline import Outline, Table
+from tieout.layout.grid import Cell, PageGrid, is_close_set
+from tieout.layout.outline import HeadedTable, Outline
 
 _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)
 _LONGEST_FILLING = 11
@@ -26,7 +23,7 @@ _NOT_PAY = ("balances", "deposits")
 _MEASURE_ROLES: dict[str | None, Role] = {"hours": "hours", "rate": "rate"}
 
 
-def lines_of(grid: Grid, outline: Outline) -> list[Line]:
+def lines_of(grid: PageGrid, outline: Outline) -> list[StubLine]:
     lines = [line for row in grid.rows for line in _beside(grid, outline, row)]
     by_table = defaultdict(list)
     for line in lines:
@@ -41,7 +38,7 @@ def lines_of(grid: Grid, outline: Outline) -> list[Line]:
     return _with_inline_labels(lines)
 
 
-def _carry_labels_down(lines: list[Line]) -> None:
+def _carry_labels_down(lines: list[StubLine]) -> None:
     """Pay for a second week, or at a second rate, may go without its name. No total has a rate."""
     for upper, lower in pairwise(lines):
         has_rate = lower.placed and lower.amount("rate") and lower.amount("hours")
@@ -49,7 +46,7 @@ def _carry_labels_down(lines: list[Line]) -> None:
             lower.label = upper.label
 
 
-def _beside(grid: Grid, outline: Outline, row: list[Cell]) -> Iterator[Line]:
+def _beside(grid: PageGrid, outline: Outline, row: list[Cell]) -> Iterator[StubLine]:
     wording: list[Cell] = []
     numbers: list[Cell] = []
     table = None
@@ -70,7 +67,7 @@ def _beside(grid: Grid, outline: Outline, row: list[Cell]) -> Iterator[Line]:
         yield _line(grid, outline, wording, numbers, table)
 
 
-def _fills_a_cell(grid: Grid, cell: Cell, table: Table | None) -> bool:
+def _fills_a_cell(grid: PageGrid, cell: Cell, table: HeadedTable | None) -> bool:
     """Whether it is a word amid a line's numbers, such as "N/A", and starts no line of its own."""
     if _FILLING.fullmatch(cell.text):
         return True
@@ -83,8 +80,12 @@ def _fills_a_cell(grid: Grid, cell: Cell, table: Table | None) -> bool:
 
 
 def _line(
-    grid: Grid, outline: Outline, wording: list[Cell], numbers: list[Cell], table: Table | None
-) -> Line:
+    grid: PageGrid,
+    outline: Outline,
+    wording: list[Cell],
+    numbers: list[Cell],
+    table: HeadedTable | None,
+) -> StubLine:
     label = _label(wording, table, grid.aligned) or _label_nearby(grid, numbers[0], table)
     if label is None and wording and is_known(last := wording[-1]):
         is_its_total = last.meaning.total and last.is_within(_TOTAL_TO_ITS_FIGURE, numbers[0])
@@ -97,7 +98,7 @@ def _line(
         table = title = None
     if len(numbers) > 1 and is_note_number(numbers[-1]) and numbers[-2].has_cents:
         numbers = numbers[:-1]
-    return Line(grid, label, numbers[:MOST_COLUMNS], table, title)
+    return StubLine(grid, label, numbers[:MOST_COLUMNS], table, title)
 
 
 def _is_plainly_pay(label: Cell) -> bool:
@@ -108,7 +109,7 @@ def _is_plainly_pay(label: Cell) -> bool:
     return deduction_class(label.text) in ("social_security", "medicare")
 
 
-def _label(wording: list[Cell], table: Table | None, aligned: bool) -> Cell | None:
+def _label(wording: list[Cell], table: HeadedTable | None, aligned: bool) -> Cell | None:
     """Of the phrases before the numbers, the one that names them."""
     if table is not None and aligned:
         wording = [
@@ -134,7 +135,7 @@ def _is_prose(cells: list[Cell]) -> bool:
     return sum(word.islower() for cell in cells for word in cell.text.split()) > _MOST_SMALL_WORDS
 
 
-def _label_nearby(grid: Grid, number: Cell, table: Table | None) -> Cell | None:
+def _label_nearby(grid: PageGrid, number: Cell, table: HeadedTable | None) -> Cell | None:
     """A label a little above or below its numbers, as when it wraps or the paper curls."""
     left = number.before.right if number.before else table.left - number.height if table else 0
     free = [
@@ -155,9 +156,9 @@ def _label_nearby(grid: Grid, number: Cell, table: Table | None) -> Cell | None:
     return next(level, None) or next(over, None)
 
 
-def _with_inline_labels(lines: list[Line]) -> list[Line]:
+def _with_inline_labels(lines: list[StubLine]) -> list[StubLine]:
     """Makes one line of "Overtime  Hours: 4.00  Amount: 150.00  YTD: 1,312.50"."""
-    joined: list[Line] = []
+    joined: list[StubLine] = []
     for line in lines:
         role, label = _role_named(line, joined[-1] if joined else None), line.label
         before = label.before if label else None
@@ -168,13 +169,17 @@ def _with_inline_labels(lines: list[Line]) -> list[Line]:
             joined[-1].roles[role] = line.numbers[0]
         elif before.is_wording and is_known(before):
             roles = {role: line.numbers[0]}
-            joined.append(Line(line.grid, before, line.numbers, None, line.title, roles, True))
+            joined.append(
+                StubLine(
+                    line.grid, before, line.numbers, title=line.title, roles=roles, placed=True
+                )
+            )
         else:
             joined.append(line)
     return joined
 
 
-def _role_named(line: Line, previous: Line | None) -> Role | None:
+def _role_named(line: StubLine, previous: StubLine | None) -> Role | None:
     meaning = line.meaning
     if previous and line.grid.flat and line.words == previous.words and len(line.numbers) == 1:
         return "ytd"  # The second of two lists that stood side by side.

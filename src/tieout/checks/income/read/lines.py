@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from tieout.checks.income.classes import deduction_class, earning_class, words_of
 from tieout.core.evidence import Evidence
-from tieout.layout.grid import Cell, Grid
-from tieout.layout.outline import Table
+from tieout.layout.grid import Cell, PageGrid
+from tieout.layout.outline import HeadedTable
 from tieout.layout.vocabulary import NOTHING, Meaning
 
 Role: TypeAlias = str
@@ -19,13 +19,13 @@ _NOTE_NUMBER = re.compile(r"[1-9]\d?|\(\d\d?\)")
 
 
 @dataclass(eq=False)
-class Line:
+class StubLine:
     """A label with the numbers that stand beside it, or under it."""
 
-    grid: Grid
+    grid: PageGrid
     label: Cell | None
     numbers: list[Cell]
-    table: Table | None = None
+    table: HeadedTable | None = None
     title: Cell | None = None
     roles: dict[Role, Cell] = field(default_factory=dict)
     placed: bool = False
@@ -71,7 +71,7 @@ class Line:
         return self.grid.cite(*cells, *([self.label] if self.label else []))
 
 
-def total_of(lines: Iterable[Line], span: Role) -> Decimal | None:
+def total_of(lines: Iterable[StubLine], span: Role) -> Decimal | None:
     amounts = [amount for line in lines if (amount := line.amount(span)) is not None]
     return sum(amounts, Decimal(0)) if amounts else None
 

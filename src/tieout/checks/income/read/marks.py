@@ -10,7 +10,7 @@ from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.records import Cited, Contract, Stub
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import labelled
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
@@ -116,7 +116,7 @@ _ABOUT_THE_SALARY = re.compile(
 _CONTRACT_MONTHS = range(8, 13)
 
 
-def with_marks(stub: Stub, grids: Sequence[Grid]) -> Stub:
+def with_marks(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
     text = "\n".join(line for grid in grids for line in grid.texts.values())
     statuses = (employment_of(one) for one in labelled(grids, "status", lambda c: c.is_wording))
     clauses = list(_clauses(grids))
@@ -132,7 +132,7 @@ def with_marks(stub: Stub, grids: Sequence[Grid]) -> Stub:
     )
 
 
-def with_fiscal_year_read(grid: Grid) -> Grid:
+def with_fiscal_year_read(grid: PageGrid) -> PageGrid:
     """A fiscal year to date is passed over beside a calendar one, and is read where it is alone."""
     fiscal = [
         cell
@@ -151,11 +151,11 @@ class _Clause(NamedTuple):
     """One sentence on a row that holds no amount."""
 
     text: str
-    grid: Grid
+    grid: PageGrid
     row: Sequence[Cell]
 
 
-def _clauses(grids: Sequence[Grid]) -> Iterator[_Clause]:
+def _clauses(grids: Sequence[PageGrid]) -> Iterator[_Clause]:
     for grid in grids:
         for row in grid.rows:
             for clause in _CLAUSE_BREAK.split(" ".join(cell.text for cell in row)):
@@ -180,7 +180,7 @@ def _void(clauses: Sequence[_Clause], text: str) -> Cited[str] | None:
     return _saying(clauses, _VOID)
 
 
-def _fiscal(grids: Sequence[Grid]) -> Cited[str] | None:
+def _fiscal(grids: Sequence[PageGrid]) -> Cited[str] | None:
     """Where a calendar year stands beside the fiscal one, that is the column which is read."""
     rows = [(" ".join(cell.text for cell in row), grid, row) for grid in grids for row in grid.rows]
     fiscal = (Cited(text, grid.cite(*row)) for text, grid, row in rows if _is_fiscal(text))
@@ -194,7 +194,7 @@ def _is_fiscal(row: str) -> bool:
     return bool(is_one and _FISCAL_TO_DATE.search(row) and not _OF_LEAVE.search(row))
 
 
-def _contract(grids: Sequence[Grid]) -> Cited[Contract] | None:
+def _contract(grids: Sequence[PageGrid]) -> Cited[Contract] | None:
     rows = [
         (grid, row)
         for grid in grids

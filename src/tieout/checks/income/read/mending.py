@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from tieout.checks.income.read import totals
 from tieout.checks.income.read.columns import comes_to
-from tieout.checks.income.read.lines import Line
+from tieout.checks.income.read.lines import StubLine
 from tieout.checks.income.read.sorting import Piles
 from tieout.layout.grid import Cell
-from tieout.layout.repair import Sum, Values, mend
+from tieout.layout.repair import PrintedSum, Values, mend
 from tieout.layout.vocabulary import SPANS, Span
 
 _MOST_RIVALS_FOR_A_TOTAL = 3
@@ -22,25 +22,25 @@ def mend_figures(piles: Piles) -> dict[str, str]:
     return {_name_of(lines[cell], cell): how for cell, how in mend(grids, sums).items()}
 
 
-def _name_of(line: Line, cell: Cell) -> str:
+def _name_of(line: StubLine, cell: Cell) -> str:
     name = line.name or "Total"
     return f"{name} (year to date)" if line.roles.get("ytd") is cell else name
 
 
-def _products(piles: Piles) -> Iterator[Sum]:
+def _products(piles: Piles) -> Iterator[PrintedSum]:
     for line in piles["earnings"]:
         if line.roles.keys() >= {"rate", "hours", "current"}:
             yield _product(line.roles["rate"], line.roles["hours"], line.roles["current"])
 
 
-def _product(rate: Cell, hours: Cell, pay: Cell) -> Sum:
+def _product(rate: Cell, hours: Cell, pay: Cell) -> PrintedSum:
     def holds(value: Values) -> bool:
         return comes_to(value(rate), value(hours), value(pay))
 
-    return Sum((rate, hours, pay), holds, "the rate times the hours comes to the pay")
+    return PrintedSum((rate, hours, pay), holds, "the rate times the hours comes to the pay")
 
 
-def _sums(piles: Piles, span: Span) -> Iterator[Sum]:
+def _sums(piles: Piles, span: Span) -> Iterator[PrintedSum]:
     earned = _cells(piles["earnings"] or piles["stray_earnings"], span)
     withheld, added = _cells(piles["deductions"], span), _cells(piles["adjustments"], span)
     grosses = _likeliest(totals.gross_candidates(piles, span))
@@ -56,7 +56,7 @@ def _sums(piles: Piles, span: Span) -> Iterator[Sum]:
                 yield _balance(start + added, less, net, "gross pay less deductions is net pay")
 
 
-def _cells(lines: list[Line], span: Span) -> list[Cell]:
+def _cells(lines: list[StubLine], span: Span) -> list[Cell]:
     return [line.roles[span] for line in lines if span in line.roles]
 
 
@@ -65,11 +65,11 @@ def _likeliest(candidates: list[totals.Candidate]) -> list[Cell]:
     return list(dict.fromkeys(one.cell for one in ranked))[:_MOST_RIVALS_FOR_A_TOTAL]
 
 
-def _balance(added: Sequence[Cell], taken: Sequence[Cell], result: Cell, says: str) -> Sum:
+def _balance(added: Sequence[Cell], taken: Sequence[Cell], result: Cell, says: str) -> PrintedSum:
     """Money withheld is taken off, whether or not it is printed with a minus."""
 
     def holds(value: Values) -> bool:
         less = sum((abs(value(cell)) for cell in taken), Decimal(0))
         return abs(sum(map(value, added)) - less) == abs(value(result))
 
-    return Sum((*added, *taken, result), holds, says)
+    return PrintedSum((*added, *taken, result), holds, says)

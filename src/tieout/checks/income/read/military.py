@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from tieout.checks.income.read.lines import Line
+from tieout.checks.income.read.lines import StubLine
 from tieout.checks.income.records import Amounts, Cited, Stub
 from tieout.core.words import fold
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 
 _MENTION = re.compile(
     r"(military|total force) leave and earnings|dfas form 702|\btot ent\b", re.IGNORECASE
 )
 
 
-def is_military(grids: Sequence[Grid]) -> bool:
+def is_military(grids: Sequence[PageGrid]) -> bool:
     return any(_MENTION.search(line) for grid in grids for line in grid.texts.values())
 
 
-def without_boxes(lines: list[Line]) -> list[Line]:
+def without_boxes(lines: list[StubLine]) -> list[StubLine]:
     """Under the tables' totals stand boxes of leave, tax and savings data, which are no pay."""
     first = min((one.numbers[0].row for one in lines if one.section == "deductions"), default=0)
     ends = [row for line in lines if line.total == "sum" and (row := line.numbers[0].row) >= first]
@@ -33,7 +33,7 @@ def without_boxes(lines: list[Line]) -> list[Line]:
     ]
 
 
-def with_fica_wages(stub: Stub, grid: Grid) -> Stub:
+def with_fica_wages(stub: Stub, grid: PageGrid) -> Stub:
     """Allowances are not taxed, so these are less than the entitlements."""
     for row in grid.rows:
         boxes = {fold(cell.text): cell for cell in row}
@@ -44,6 +44,6 @@ def with_fica_wages(stub: Stub, grid: Grid) -> Stub:
     return stub
 
 
-def _under(grid: Grid, label: Cell) -> Cited[Decimal] | None:
+def _under(grid: PageGrid, label: Cell) -> Cited[Decimal] | None:
     figure = grid.below(label)
     return Cited(figure.money, grid.cite(figure)) if figure and figure.has_cents else None

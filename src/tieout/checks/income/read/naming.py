@@ -5,7 +5,7 @@ import re
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited
 from tieout.core.words import fold
-from tieout.layout.grid import NEXT_LINE, Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 LEGAL_FORM = re.compile(
@@ -160,7 +160,7 @@ def is_organisation(name: str) -> bool:
     return bool(LEGAL_FORM.search(name) or _ORGANISATION.search(name))
 
 
-def street_under(grid: Grid, name: Cell) -> Cited[str] | None:
+def street_under(grid: PageGrid, name: Cell) -> Cited[str] | None:
     street = grid.below(name, NEXT_LINE)
     if street is None or not STREET.match(street.text):
         return None

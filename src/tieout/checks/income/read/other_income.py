@@ -10,7 +10,7 @@ from tieout.checks.income.read.identity import tax_digits
 from tieout.checks.income.read.naming import is_person, name_in
 from tieout.checks.income.records import Cited, OtherIncome
 from tieout.core.words import fold
-from tieout.layout.grid import Grid
+from tieout.layout.grid import PageGrid
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _AMOUNT = re.compile(r"\$\s?\d|\d,\d{3}|\d\.\d\d\b")
@@ -47,7 +47,7 @@ def kind_of_income(text: str) -> IncomeKind | None:
     return next((kind for kind in kinds if all(need.search(text) for need in kind.needs)), None)
 
 
-def read_other_income(grid: Grid, kind: IncomeKind) -> OtherIncome:
+def read_other_income(grid: PageGrid, kind: IncomeKind) -> OtherIncome:
     rows = (row for row in grid.rows if kind.needs[0].search(" ".join(c.text for c in row)))
     text = "\n".join(grid.texts.values())
     return OtherIncome(
@@ -61,7 +61,7 @@ def read_other_income(grid: Grid, kind: IncomeKind) -> OtherIncome:
     )
 
 
-def _whose(grid: Grid) -> Cited[str] | None:
+def _whose(grid: PageGrid) -> Cited[str] | None:
     for cell in grid.cells():
         if (greeted := _GREETING.fullmatch(cell.text)) and is_person(greeted[1]):
             return Cited(greeted[1], grid.cite(cell))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from tieout.checks.contract import Context
 from tieout.checks.income.read import verification_pages, verifications, w2
 from tieout.checks.income.read.other_income import kind_of_income, read_other_income
-from tieout.checks.income.read.stubs import Sheets, sheets_of
-from tieout.checks.income.read.terms import Paper, vocabulary_of
+from tieout.checks.income.read.stubs import StubPages, stub_pages_of
+from tieout.checks.income.read.terms import PaperKind, vocabulary_of
 from tieout.checks.income.records import W2, Cited, IncomePaper, OtherIncome, Stub, Verification
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import place_of
@@ -17,7 +17,7 @@ from tieout.intake import ocr
 from tieout.intake.pages import Page, PagedDocument, rows_of
 from tieout.intake.text import TextDocument
 from tieout.layout.building import TextPage, page_grid, text_grid, text_pages
-from tieout.layout.grid import Grid
+from tieout.layout.grid import PageGrid
 
 _ABOUT_PAY = re.compile(
     r"gross|net ?pay|earning|wage|deduction|take.?home|pay ?(date|period|stub|slip)", re.IGNORECASE
@@ -40,7 +40,7 @@ class _Leaf(NamedTuple):
     def is_short(self) -> bool:
         return isinstance(self.content, Page) or len(self.content.lines) <= _MOST_LINES_IN_A_LETTER
 
-    def grid(self, paper: Paper) -> Grid:
+    def grid(self, paper: PaperKind) -> PageGrid:
         if isinstance(self.content, Page):
             return page_grid(self.source, self.content, vocabulary_of(paper))
         return text_grid(self.content, vocabulary_of(paper))
@@ -83,10 +83,10 @@ def _leaves(document: PagedDocument | TextDocument) -> Iterator[_Leaf]:
             yield _Leaf(document.source, page, " ".join(word.text for word in page.words))
 
 
-def _sorted(leaves: Iterator[_Leaf]) -> tuple[list[Grid], list[list[Grid]], list[_Leaf]]:
+def _sorted(leaves: Iterator[_Leaf]) -> tuple[list[PageGrid], list[list[PageGrid]], list[_Leaf]]:
     """The W-2s, the runs of pages that are verifications, and the rest."""
-    forms: list[Grid] = []
-    reports: list[list[Grid]] = []
+    forms: list[PageGrid] = []
+    reports: list[list[PageGrid]] = []
     rest: list[_Leaf] = []
     in_report = False
     for leaf in leaves:
@@ -108,19 +108,19 @@ def _sorted(leaves: Iterator[_Leaf]) -> tuple[list[Grid], list[list[Grid]], list
 
 
 def _stubs_and_others(leaves: list[_Leaf], context: Context) -> Iterator[IncomePaper | Unreadable]:
-    found = sheets_of(
+    found = stub_pages_of(
         [leaf.grid("stub") for leaf in leaves if _ABOUT_PAY.search(leaf.text)], context
     )
-    wages = {number for sheets in found if sheets.is_for_work for number in sheets.page_numbers}
+    wages = {number for pages in found if pages.is_for_work for number in pages.page_numbers}
     others = set()
     for leaf in leaves:
         may_be_other = leaf.is_short and leaf.content.number not in wages
         if may_be_other and (kind := kind_of_income(_in_reading_order(leaf))):
             others.add(leaf.content.number)
             yield read_other_income(leaf.grid("stub"), kind)
-    for sheets in found:
-        if others.isdisjoint(sheets.page_numbers):
-            yield from _stub_or_damage(sheets)
+    for pages in found:
+        if others.isdisjoint(pages.page_numbers):
+            yield from _stub_or_damage(pages)
 
 
 def _in_reading_order(leaf: _Leaf) -> str:
@@ -130,15 +130,15 @@ def _in_reading_order(leaf: _Leaf) -> str:
     return " ".join([leaf.text, *(word.text for row in rows_of(leaf.content) for word in row)])
 
 
-def _stub_or_damage(sheets: Sheets) -> Iterator[Stub | Unreadable]:
-    if sheets.is_cut_off:
+def _stub_or_damage(pages: StubPages) -> Iterator[Stub | Unreadable]:
+    if pages.is_cut_off:
         cause = "it is a pay stub that seems to be cut off, before the end of its net pay"
-        yield Unreadable(_place(sheets.stub), cause, "Save or export the whole stub again")
-    elif sheets.is_illegible:
+        yield Unreadable(_place(pages.stub), cause, "Save or export the whole stub again")
+    elif pages.is_illegible:
         cause = "it is a pay stub, but its earnings and totals cannot be read"
-        yield Unreadable(_place(sheets.stub), cause, _CLEARER)
-    elif sheets.is_stub:
-        yield sheets.stub
+        yield Unreadable(_place(pages.stub), cause, _CLEARER)
+    elif pages.is_stub:
+        yield pages.stub
 
 
 def _place(paper: IncomePaper) -> str:

@@ -9,7 +9,7 @@ from tieout.checks.income.read.lines import is_known
 from tieout.checks.income.read.naming import is_organisation, is_person
 from tieout.checks.income.records import Cited, Stub
 from tieout.core.words import fold
-from tieout.layout.grid import NEXT_LINE, Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
 
 _HEAD_ROWS = 6
 _TOP_ROWS = 2
@@ -23,9 +23,11 @@ _CENTRED_LABEL_TO_NAME = 8
 _WRAPPED, _SAME_BLOCK = 0.5, 0.8
 
 
-class _Name(NamedTuple):
+class _FoundName(NamedTuple):
+    """A phrase that could be a name, and where it stands."""
+
     text: str
-    grid: Grid
+    grid: PageGrid
     cell: Cell
 
     @property
@@ -33,7 +35,7 @@ class _Name(NamedTuple):
         return Cited(self.text, self.grid.cite(self.cell))
 
 
-def with_parties(stub: Stub, grids: Sequence[Grid]) -> Stub:
+def with_parties(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
     addressees = [name for grid in grids for name in _addressees(grid)]
     loose = list(_unlabelled(grids[0]))
     heads = [name for name in loose if name.cell.row < _HEAD_ROWS and _stands_apart(name)]
@@ -67,7 +69,7 @@ def with_parties(stub: Stub, grids: Sequence[Grid]) -> Stub:
     )
 
 
-def _likeliest_person(labelled: Iterable[_Name]) -> _Name | None:
+def _likeliest_person(labelled: Iterable[_FoundName]) -> _FoundName | None:
     """One word next to a label is more likely the next label than a name."""
     names = [name for name in labelled if naming.could_be_person(name.text)]
     return next(
@@ -75,7 +77,7 @@ def _likeliest_person(labelled: Iterable[_Name]) -> _Name | None:
     )
 
 
-def _address(grids: Sequence[Grid], name: _Name) -> Cited[str] | None:
+def _address(grids: Sequence[PageGrid], name: _FoundName) -> Cited[str] | None:
     """The name may be printed twice, and a labelled one has its address under the label."""
     places = [(grid, cell) for grid in grids for cell in grid.cells() if name.text in cell.text]
     places += (
@@ -84,14 +86,14 @@ def _address(grids: Sequence[Grid], name: _Name) -> Cited[str] | None:
     return next(filter(None, (naming.street_under(grid, cell) for grid, cell in places)), None)
 
 
-def _in_two_boxes(grid: Grid) -> Cited[str] | None:
+def _in_two_boxes(grid: PageGrid) -> Cited[str] | None:
     given, family = (next(_labelled(grid, part), None) for part in ("given_name", "family_name"))
     if given is None or family is None:
         return None
     return Cited(f"{given.text} {family.text}", grid.cite(given.cell, family.cell))
 
 
-def _with_first_line(name: _Name, employee: _Name | None) -> Cited[str]:
+def _with_first_line(name: _FoundName, employee: _FoundName | None) -> Cited[str]:
     """An employer's name may wrap: in large print, or after a word that cannot end a name."""
     grid, cell = name.grid, name.cell
     heights = sorted(one.height for one in grid.cells())
@@ -105,8 +107,8 @@ def _with_first_line(name: _Name, employee: _Name | None) -> Cited[str]:
 
 
 def _plain_employers(
-    grids: Sequence[Grid], addressees: list[_Name], loose: list[_Name]
-) -> Iterator[_Name]:
+    grids: Sequence[PageGrid], addressees: list[_FoundName], loose: list[_FoundName]
+) -> Iterator[_FoundName]:
     """Names that a label, or their own wording, shows to be an employer's. The surest first."""
     labelled = [name for grid in grids for name in _labelled(grid, "employer")]
     heads = [name for name in loose if name.cell.row < _HEAD_ROWS]
@@ -122,31 +124,31 @@ def _plain_employers(
     yield from (name for grid in grids for name in _labelled(grid, "maybe_employer"))
 
 
-def _upper_of_two(names: list[_Name]) -> _Name | None:
+def _upper_of_two(names: list[_FoundName]) -> _FoundName | None:
     """Of two names that could be anyone's, the employer's comes first."""
     names = [name for name in names if not naming.BANK.search(name.text)]
     first = min(names, key=lambda name: name.cell.row, default=None)
     return first if _first_other(names, first) else None
 
 
-def _first_other(names: Iterable[_Name], taken: _Name | None) -> _Name | None:
-    def words(name: _Name) -> set[str]:
+def _first_other(names: Iterable[_FoundName], taken: _FoundName | None) -> _FoundName | None:
+    def words(name: _FoundName) -> set[str]:
         return {fold(word) for word in name.text.split() if len(fold(word)) > 1}
 
     return next((name for name in names if taken is None or words(name) != words(taken)), None)
 
 
-def _name(grid: Grid, cell: Cell | None) -> list[_Name]:
+def _name(grid: PageGrid, cell: Cell | None) -> list[_FoundName]:
     text = naming.name_in(cell) if cell else None
     if cell is None or text is None or (cell.after and cell.after.has_cents and is_known(cell)):
         return []
     # A public payroll is headed by the name of the officer who issues it.
     if (under := grid.below(cell, 1)) and naming.OFFICER.fullmatch(under.text) and is_person(text):
         return []
-    return [_Name(naming.up_to_legal_form(text) if grid.flat else text, grid, cell)]
+    return [_FoundName(naming.up_to_legal_form(text) if grid.flat else text, grid, cell)]
 
 
-def _labelled(grid: Grid, party: str) -> Iterator[_Name]:
+def _labelled(grid: PageGrid, party: str) -> Iterator[_FoundName]:
     """The names beside or under that party's labels, then those that head its block."""
     for label in grid.cells():
         fact = label.meaning.fact
@@ -158,7 +160,7 @@ def _labelled(grid: Grid, party: str) -> Iterator[_Name]:
             yield from _name(grid, grid.below(block))
 
 
-def _values_of(grid: Grid, label: Cell) -> list[Cell | None]:
+def _values_of(grid: PageGrid, label: Cell) -> list[Cell | None]:
     """Where a label's value may stand, the likelier place first."""
     row, beside = grid.rows[label.row], grid.right_of(label)
     if any(cell and cell.meaning.column and cell.meaning.span for cell in (beside, label.before)):
@@ -181,13 +183,13 @@ def _values_of(grid: Grid, label: Cell) -> list[Cell | None]:
     return [beside, higher if wrapped else None, under]
 
 
-def _heads_values(grid: Grid, cell: Cell, row: int) -> bool:
+def _heads_values(grid: PageGrid, cell: Cell, row: int) -> bool:
     """Whether it and the next phrase each stand over a date or number, as only labels do."""
     values = [one and one.is_wording and grid.below(one) for one in (cell, cell.after)]
     return all(value and value.row == row and value.kind != "text" for value in values)
 
 
-def _under(grid: Grid, label: Cell) -> Cell | None:
+def _under(grid: PageGrid, label: Cell) -> Cell | None:
     """What stands under a label, which may be centred over a name that starts further left."""
     if grid.flat and len(grid.rows[label.row]) > 1:
         return None
@@ -200,7 +202,7 @@ def _under(grid: Grid, label: Cell) -> Cell | None:
     return None
 
 
-def _block_of(grid: Grid, label: Cell) -> str:
+def _block_of(grid: PageGrid, label: Cell) -> str:
     """Whose "Name" this is, by the title that it stands under."""
     cell: Cell | None = label
     for _ in range(_LINES_IN_A_BLOCK):
@@ -212,7 +214,7 @@ def _block_of(grid: Grid, label: Cell) -> str:
     return "employee"
 
 
-def _addressees(grid: Grid) -> Iterator[_Name]:
+def _addressees(grid: PageGrid) -> Iterator[_FoundName]:
     """The names that head an address, perhaps over a slogan or a line of other details."""
     for cell in grid.cells():
         first = cell.before
@@ -234,7 +236,7 @@ def _addressees(grid: Grid) -> Iterator[_Name]:
         yield from own
 
 
-def _over_address(grid: Grid, cell: Cell) -> Cell | None:
+def _over_address(grid: PageGrid, cell: Cell) -> Cell | None:
     if naming.STREET.match(cell.text):
         is_coded_line = cell.after is not None and cell.after.has_cents and cell.labels_a_number
         return None if is_coded_line else grid.above(cell, NEXT_LINE)
@@ -260,7 +262,7 @@ def _is_labelled(cell: Cell) -> bool:
     return label.text.endswith(":") or label.meaning.fact is not None
 
 
-def _unlabelled(grid: Grid) -> Iterator[_Name]:
+def _unlabelled(grid: PageGrid) -> Iterator[_FoundName]:
     """Phrases at the head of the page, and names with a legal form anywhere on it."""
     for cell in grid.cells():
         if cell.kind != "text" or cell.meaning.is_term or _is_labelled(cell):
@@ -273,7 +275,7 @@ def _unlabelled(grid: Grid) -> Iterator[_Name]:
                 yield from _name(grid, cell)
 
 
-def _stands_apart(name: _Name) -> bool:
+def _stands_apart(name: _FoundName) -> bool:
     """Whether its row is no strip of headings or list of details, which any phrase could be in."""
     row = name.grid.rows[name.cell.row]
     before = [cell for cell in row[: row.index(name.cell)] if cell.meaning.fact != "title"]
@@ -282,7 +284,7 @@ def _stands_apart(name: _Name) -> bool:
     )
 
 
-def _has_employee_details(name: _Name) -> bool:
+def _has_employee_details(name: _FoundName) -> bool:
     """Whether the name's address ends in an employee number or a social security number."""
     cell: Cell | None = name.cell
     for _ in range(_LINES_IN_A_BLOCK):
@@ -292,7 +294,7 @@ def _has_employee_details(name: _Name) -> bool:
     return False
 
 
-def _near_employee_details(grid: Grid) -> Iterator[_Name]:
+def _near_employee_details(grid: PageGrid) -> Iterator[_FoundName]:
     """A name with no label or address, next to the employee's number or social security number."""
     for cell in grid.cells():
         if cell.kind == "text" and naming.EMPLOYEE_DETAIL.match(cell.text):

@@ -11,7 +11,7 @@ from tieout.checks.income.read.frequencies import frequencies_of
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
 from tieout.layout.dates import day_order_of, days_in, is_legible_date, is_one_date
-from tieout.layout.grid import NEXT_LINE, Cell, Grid
+from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
 
@@ -44,7 +44,7 @@ _ORDER_UNKNOWN = (
 )
 
 
-def with_dates(stub: Stub, grids: Sequence[Grid], stated_day_first: bool | None) -> Stub:
+def with_dates(stub: Stub, grids: Sequence[PageGrid], stated_day_first: bool | None) -> Stub:
     cells = [(grid, cell) for grid in grids for cell in grid.cells() if cell.kind == "date"]
     shown = day_order_of([cell for _, cell in cells])
     for day_first in (shown, stated_day_first):
@@ -55,7 +55,7 @@ def with_dates(stub: Stub, grids: Sequence[Grid], stated_day_first: bool | None)
     return fitting[0] if len(fitting) == 1 else _agreed(readings[0], readings[-1])
 
 
-def _usual_orders(grids: Sequence[Grid]) -> tuple[bool, ...]:
+def _usual_orders(grids: Sequence[PageGrid]) -> tuple[bool, ...]:
     """Whether the day comes first in the stub's country. Both answers, if that is not plain."""
     text = "\n".join(line for grid in grids for line in grid.texts.values())
     day_first, month_first = _DAY_FIRST_COUNTRY.search(text), _UNITED_STATES.search(text)
@@ -122,7 +122,7 @@ def _dated(stub: Stub, found: Dates) -> Stub:
     )
 
 
-def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
+def _dates(cells: list[tuple[PageGrid, Cell]], day_first: bool) -> Dates:
     found: Dates = defaultdict(list)
     for grid, cell in cells:
         days = days_in(cell, day_first)
@@ -139,7 +139,7 @@ def _dates(cells: list[tuple[Grid, Cell]], day_first: bool) -> Dates:
     return found
 
 
-def _is_about_something_else(grid: Grid, cell: Cell) -> bool:
+def _is_about_something_else(grid: PageGrid, cell: Cell) -> bool:
     """Whether it is in a sentence, or has a label that is plainly not for the pay."""
     near = [one for one in (cell.before, cell.after) if one and cell.is_within(1, one)]
     label = cell.before if cell.before and cell.before.is_wording else grid.above(cell, NEXT_LINE)
@@ -149,7 +149,7 @@ def _is_about_something_else(grid: Grid, cell: Cell) -> bool:
     return is_prose or (label is not None and _NOT_ABOUT_THE_PAY.search(label.text) is not None)
 
 
-def _label_of(grid: Grid, cell: Cell) -> tuple[str, Cell | None]:
+def _label_of(grid: PageGrid, cell: Cell) -> tuple[str, Cell | None]:
     before, above = grid.left_of(cell), _heading_of(grid, cell)
     labels = [(_fact_ending(before), before), (above.meaning.fact if above else None, above)]
     # The second date of a period may follow the first, or stand under it, with nothing between.
@@ -169,7 +169,7 @@ def _fact_ending(label: Cell | None) -> str | None:
     return next((fact for fact in facts if fact in _DATE_FACTS), None)
 
 
-def _heading_of(grid: Grid, cell: Cell) -> Cell | None:
+def _heading_of(grid: PageGrid, cell: Cell) -> Cell | None:
     row = grid.rows[cell.row]
     if cell.row and (not grid.aligned or grid.page is None):
         # Text that has lost its columns still has its order.

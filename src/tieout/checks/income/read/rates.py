@@ -9,7 +9,7 @@ from decimal import Decimal
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
-from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, Grid
+from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid
 from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
 
 _IN_THE_RATES_BOX = ("unit", "other_unit", "amount", "frequency", "rate_unit")
@@ -35,7 +35,7 @@ _FEWEST_DAYS_TO_JUDGE_BY = 60
 _NEAR = Decimal("1.35")
 
 
-def with_rate(paper: Verification, grids: Sequence[Grid]) -> Verification:
+def with_rate(paper: Verification, grids: Sequence[PageGrid]) -> Verification:
     cycles = [one for fact in ("cycle", "frequency") for one in _units_labelled(grids, fact)]
     frequency = next(filter(None, map(_as_frequency, cycles)), None)
     paper = replace(paper, frequency=frequency, weekly_hours=_weekly_hours(grids, frequency))
@@ -59,7 +59,7 @@ def with_rate(paper: Verification, grids: Sequence[Grid]) -> Verification:
     return _with_unit_shown_by_pay(paper, rate)
 
 
-def _rates(grids: Sequence[Grid]) -> Iterator[Labelled]:
+def _rates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
     for grid in grids:
         for label in labels_of(grid, "rate"):
             for cell in values_of(grid, label, _IN_THE_RATES_BOX):
@@ -79,7 +79,7 @@ def _rates(grids: Sequence[Grid]) -> Iterator[Labelled]:
         yield from _amounts_with_units(grid)
 
 
-def _amounts_with_units(grid: Grid) -> Iterator[Labelled]:
+def _amounts_with_units(grid: PageGrid) -> Iterator[Labelled]:
     """Whatever its label, pay with a unit is the rate, unless the label names other money."""
     for cell in grid.cells():
         if cell.kind == "number" and (cell.has_cents or "$" in cell.text):
@@ -89,7 +89,7 @@ def _amounts_with_units(grid: Grid) -> Iterator[Labelled]:
                 yield found
 
 
-def _units_labelled(grids: Sequence[Grid], fact: str) -> Iterator[Cited[RatePer]]:
+def _units_labelled(grids: Sequence[PageGrid], fact: str) -> Iterator[Cited[RatePer]]:
     for grid in grids:
         for label in labels_of(grid, fact):
             cells = [cell for cell in values_of(grid, label, ["unit"]) if cell.is_wording]
@@ -172,7 +172,7 @@ def _yearly_base(paper: Verification) -> Iterator[Decimal]:
 
 
 def _weekly_hours(
-    grids: Sequence[Grid], frequency: Cited[Frequency] | None
+    grids: Sequence[PageGrid], frequency: Cited[Frequency] | None
 ) -> Cited[Decimal] | None:
     for grid in grids:
         for label in labels_of(grid, "weekly_hours"):

@@ -46,7 +46,7 @@ _CUT_OFF = "If the file was cut off, save or export it again"
 
 
 @dataclass
-class _Section:
+class _SampleSection:
     heading: int
     name: str | None
     lines: list[int] = field(default_factory=list)
@@ -59,14 +59,14 @@ def read_sample(document: TextDocument, context: Context) -> list[Stub] | None:
     opening = EMPLOYEE in known and all(section.name for section in sections)
     if len(known) < 4 and not opening:
         return None
-    return [_Reader(document, part, context).stub() for part in _stubs_among(sections)]
+    return [_SampleStubReader(document, part, context).stub() for part in _stubs_among(sections)]
 
 
-def _sections(document: TextDocument) -> list[_Section]:
+def _sections(document: TextDocument) -> list[_SampleSection]:
     """Text above the first heading is a section with no name."""
     filled = [number for number, line in enumerate(document.lines, 1) if line.strip()]
     rules = {number for number in filled if is_underline(document.lines[number - 1])}
-    sections: list[_Section] = []
+    sections: list[_SampleSection] = []
     for number, following in zip(filled, [*filled[1:], 0], strict=False):
         if number in rules:
             continue
@@ -75,11 +75,11 @@ def _sections(document: TextDocument) -> list[_Section]:
         # A rule that closes a section does not make its last line a heading.
         is_body = bool(sections) and (not sections[-1].lines or following == filled[-1])
         if name or (following == number + 1 in rules and not is_body and not _has_figure(text)):
-            sections.append(_Section(number, name))
+            sections.append(_SampleSection(number, name))
         elif sections:
             sections[-1].lines.append(number)
         else:
-            sections.append(_Section(number, None))
+            sections.append(_SampleSection(number, None))
     return sections
 
 
@@ -92,9 +92,9 @@ def _section_name(heading: str) -> str | None:
     return next((name for name, known in _HEADINGS.items() if re.fullmatch(known, folded)), None)
 
 
-def _stubs_among(sections: list[_Section]) -> Iterator[list[_Section]]:
+def _stubs_among(sections: list[_SampleSection]) -> Iterator[list[_SampleSection]]:
     """A heading that comes round again starts the next stub."""
-    part: list[_Section] = []
+    part: list[_SampleSection] = []
     for section in sections:
         if section.name and any(section.name == earlier.name for earlier in part):
             yield part
@@ -103,8 +103,10 @@ def _stubs_among(sections: list[_Section]) -> Iterator[list[_Section]]:
     yield part
 
 
-class _Reader:
-    def __init__(self, document: TextDocument, sections: list[_Section], context: Context) -> None:
+class _SampleStubReader:
+    def __init__(
+        self, document: TextDocument, sections: list[_SampleSection], context: Context
+    ) -> None:
         self._document = document
         self._sections = sections
         self._lines = {s.name: tuple(map(document.cite, s.lines)) for s in sections if s.name}

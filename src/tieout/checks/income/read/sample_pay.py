@@ -4,15 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tieout.checks.income.classes import earning_class, words_of
+from tieout.checks.income.classes import mapped_class, words_of
 from tieout.checks.income.read.overtime_periods import parse_periods
 from tieout.checks.income.read.values import parse_pay
 from tieout.checks.income.records import (
-    EARNING_CLASSES,
     Amounts,
     Cited,
     Earning,
-    EarningClass,
     Stub,
 )
 from tieout.core.errors import BadValue
@@ -72,7 +70,7 @@ def with_pay(stub: Stub, lines: tuple[Evidence, ...], formats: Formats, names: N
     if found["amount"] is None:
         return stub
     label = found["label"].strip()
-    kind = _kind(label, names)
+    kind = mapped_class(label, names)
     if not (names.earning(label) or _is_the_years_pay(label, found["amount"], stub)):
         counted = _with_periods(stub, text, lines) if kind == "overtime" else None
         return counted or replace(stub, passed_over=(*stub.passed_over, *lines))
@@ -91,7 +89,7 @@ def with_pay(stub: Stub, lines: tuple[Evidence, ...], formats: Formats, names: N
 def is_whole_bonus_line(text: str, names: NameMap, *, may_be_cut: bool) -> bool:
     """An amount at the very end of a file is whole only if it has its cents."""
     found = _pay_line(text) or _NONE_PAID.fullmatch(text)
-    if found is None or _kind(found["label"], names) != "bonus":
+    if found is None or mapped_class(found["label"], names) != "bonus":
         return False
     return not (may_be_cut and re.search(r"\d[.,]?$", text)) or bool(re.search(r"\.\d\d$", text))
 
@@ -114,8 +112,3 @@ def _with_periods(stub: Stub, remark: str, lines: tuple[Evidence, ...]) -> Stub 
         return None
     paid, total = (Cited(count, lines) for count in periods)
     return replace(stub, overtime_periods_paid=paid, overtime_periods_total=total)
-
-
-def _kind(label: str, names: NameMap) -> EarningClass | None:
-    mapped = names.earning(label)
-    return next((kind for kind in EARNING_CLASSES if kind == mapped), earning_class(label))

@@ -7,16 +7,16 @@ from typing import Literal, TypeAlias
 
 from tieout.checks.income import classes
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.read.lines import Line, total_of
+from tieout.checks.income.read.lines import StubLine, total_of
 from tieout.checks.income.records import TAX_CLASSES
 from tieout.core.names import NameMap
 from tieout.layout.grid import Cell
-from tieout.layout.outline import Table
+from tieout.layout.outline import HeadedTable
 
 Pile: TypeAlias = Literal[
     "earnings", "stray_earnings", "deductions", "adjustments", "employer", "memo", "totals", "none"
 ]
-Piles: TypeAlias = dict[Pile, list[Line]]
+Piles: TypeAlias = dict[Pile, list[StubLine]]
 
 WITHHOLDING_SECTIONS = ("taxes", "deductions", "pre_tax")
 _CLOSING_TOTALS = ("gross", "earned", "sum", "net")
@@ -34,10 +34,10 @@ _BY_SECTION: dict[str | None, Pile] = {
 }
 
 
-def sort_lines(lines: list[Line], names: NameMap) -> Piles:
+def sort_lines(lines: list[StubLine], names: NameMap) -> Piles:
     piles: Piles = defaultdict(list)
     closed: set[object] = set()
-    untitled: dict[Table | None, str | None] = {
+    untitled: dict[HeadedTable | None, str | None] = {
         **{line.table: "deductions" for line in lines if _is_tax(line)},
         **{line.table: "earnings" for line in lines if earning_class(line.name) == "base"},
         None: None,
@@ -70,16 +70,16 @@ def _mind_wages_called_gross(piles: Piles) -> None:
             return
 
 
-def is_gross_line(line: Line) -> bool:
+def is_gross_line(line: StubLine) -> bool:
     """Whether "Gross Earnings" is the one line of pay, with its own rate and hours."""
     return line.total == "gross" and {"rate", "hours", "current"} <= line.roles.keys()
 
 
-def _is_tax(line: Line) -> bool:
+def _is_tax(line: StubLine) -> bool:
     return deduction_class(line.name) in _PLAIN_TAXES and not earning_class(line.name)
 
 
-def _follows_deduction(line: Line, piles: Piles) -> bool:
+def _follows_deduction(line: StubLine, piles: Piles) -> bool:
     """Whether it stands right under a deduction, in a list that has no title."""
     if not piles["deductions"] or line.label is None or earning_class(line.name):
         return False
@@ -87,7 +87,7 @@ def _follows_deduction(line: Line, piles: Piles) -> bool:
     return line.grid is last.grid and line.grid.above(line.label, 2) is last.label
 
 
-def _total_by_sum(line: Line, section: str | None, piles: Piles) -> str | None:
+def _total_by_sum(line: StubLine, section: str | None, piles: Piles) -> str | None:
     """A total whose label is unknown or misread shows itself by what it comes to."""
     amount, pay = line.amount("current"), piles["earnings"]
     if line.label is None or not pay or earning_class(line.name) or deduction_class(line.name):
@@ -103,7 +103,7 @@ def _total_by_sum(line: Line, section: str | None, piles: Piles) -> str | None:
     return "paid_out" if withheld and amount == earned - withheld != withheld else None
 
 
-def _closes(line: Line, section: str | None, piles: Piles) -> bool:
+def _closes(line: StubLine, section: str | None, piles: Piles) -> bool:
     """Whether it ends its section, so that what follows under the same title is something else."""
     if not line.roles.keys() & {"current", "ytd"} or is_gross_line(line) or line.meaning.span:
         return False
@@ -112,7 +112,7 @@ def _closes(line: Line, section: str | None, piles: Piles) -> bool:
     return section in WITHHOLDING_SECTIONS and line.total == "net"
 
 
-def _pile(line: Line, section: str | None, names: NameMap) -> Pile:
+def _pile(line: StubLine, section: str | None, names: NameMap) -> Pile:
     if section in WITHHOLDING_SECTIONS and line.words == "withholding":
         return "deductions"  # Federal income tax, and not a total.
     if line.total or line.label is None:
@@ -132,7 +132,7 @@ def _pile(line: Line, section: str | None, names: NameMap) -> Pile:
     return _pile_by_name(line, names)
 
 
-def _pile_by_name(line: Line, names: NameMap) -> Pile:
+def _pile_by_name(line: StubLine, names: NameMap) -> Pile:
     pay, withheld = earning_class(line.name), deduction_class(line.name)
     if not _look_like_amounts(line.roles.values(), line):
         return "none"
@@ -143,7 +143,7 @@ def _pile_by_name(line: Line, names: NameMap) -> Pile:
     return "stray_earnings" if pay else "none"
 
 
-def _is_no_item(line: Line, section: str | None) -> bool:
+def _is_no_item(line: StubLine, section: str | None) -> bool:
     """Details, sums of part of a table, and counts of hours."""
     meaning, words = line.meaning, line.words
     in_table = line.placed and line.table is not None and section is not None
@@ -162,7 +162,7 @@ def _is_no_item(line: Line, section: str | None) -> bool:
     )
 
 
-def _is_rate_or_hours(line: Line) -> bool:
+def _is_rate_or_hours(line: StubLine) -> bool:
     """A table with no columns for the rate and the hours may list them among its amounts."""
     if len(line.numbers) > 1 or line.table is None or {"rate", "hours"} & set(line.table.roles):
         return False
@@ -171,7 +171,7 @@ def _is_rate_or_hours(line: Line) -> bool:
     return (counts_hours or words[-1:] == ["rate"]) and first.value <= _MOST_HOURS_OR_RATE
 
 
-def _withheld_pile(line: Line) -> Pile:
+def _withheld_pile(line: StubLine) -> Pile:
     is_deposit = classes.DEPOSIT.search(line.words) and not deduction_class(line.name)
     if is_deposit or classes.WAGE_BASE.search(line.words):
         return "none"
@@ -180,7 +180,7 @@ def _withheld_pile(line: Line) -> Pile:
     return "employer" if classes.EMPLOYER_PAID.search(line.words) else "deductions"
 
 
-def _look_like_amounts(cells: Iterable[Cell], line: Line) -> bool:
+def _look_like_amounts(cells: Iterable[Cell], line: StubLine) -> bool:
     """Outside a table, "Federal 2" counts allowances, and a sentence is no label."""
     return len(line.words.split()) <= _MOST_WORDS_IN_A_LABEL and any(
         c.has_cents or "$" in c.text for c in cells

@@ -12,7 +12,7 @@ from tieout.checks.income.read.details import with_details
 from tieout.checks.income.read.figures import with_figures
 from tieout.checks.income.read.frequencies import with_frequency
 from tieout.checks.income.read.labelling import lines_of
-from tieout.checks.income.read.lines import Line
+from tieout.checks.income.read.lines import StubLine
 from tieout.checks.income.read.marks import with_fiscal_year_read, with_marks
 from tieout.checks.income.read.mending import mend_figures
 from tieout.checks.income.read.military import is_military, with_fica_wages, without_boxes
@@ -21,7 +21,7 @@ from tieout.checks.income.read.periods import with_dates
 from tieout.checks.income.read.sorting import sort_lines
 from tieout.checks.income.records import TAX_CLASSES, Stub
 from tieout.core.words import fold
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.outline import Outline
 from tieout.layout.vocabulary import Meaning
 
@@ -36,11 +36,11 @@ _ENDS_MID_AMOUNT = re.compile(
 )
 
 
-class Sheets(NamedTuple):
-    """Grids that may together be one stub, and what is read from them."""
+class StubPages(NamedTuple):
+    """Pages that may together be one stub, and what is read from them."""
 
-    grids: list[Grid]
-    lines: list[Line]
+    grids: list[PageGrid]
+    lines: list[StubLine]
     stub: Stub
 
     @property
@@ -112,23 +112,25 @@ class Sheets(NamedTuple):
         )
 
 
-def sheets_of(grids: Sequence[Grid], context: Context) -> list[Sheets]:
-    found: list[Sheets] = []
+def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages]:
+    found: list[StubPages] = []
     for grid in grids:
         for part in _parts(_with_payments_read(with_fiscal_year_read(without_callouts(grid)))):
             if len(part.rows) > _MOST_ROWS:
                 continue
             outline = Outline(part)
             lines = lines_of(part, outline)
-            sheets = _read([part], [*lines, *box_lines(part, outline, lines)], context)
-            if found and _continues(found[-1], sheets):
+            stub_pages = _read([part], [*lines, *box_lines(part, outline, lines)], context)
+            if found and _continues(found[-1], stub_pages):
                 earlier = found.pop()
-                sheets = _read([*earlier.grids, part], earlier.lines + sheets.lines, context)
-            found.append(sheets)
+                stub_pages = _read(
+                    [*earlier.grids, part], earlier.lines + stub_pages.lines, context
+                )
+            found.append(stub_pages)
     return found
 
 
-def _read(grids: list[Grid], lines: list[Line], context: Context) -> Sheets:
+def _read(grids: list[PageGrid], lines: list[StubLine], context: Context) -> StubPages:
     pages = tuple(dict.fromkeys(grid.page.number for grid in grids if grid.page))
     ocr, military = any(grid.ocr for grid in grids), is_military(grids)
     lines = without_boxes(lines) if military else lines
@@ -138,10 +140,12 @@ def _read(grids: list[Grid], lines: list[Line], context: Context) -> Sheets:
     stub = with_figures(stub, sort_lines(lines, context.names) if repairs else piles, context.names)
     stub = with_fica_wages(stub, grids[0]) if military else stub
     stub = with_frequency(with_dates(stub, grids, context.conventions.day_first), grids)
-    return Sheets(grids, lines, with_details(with_parties(with_marks(stub, grids), grids), grids))
+    return StubPages(
+        grids, lines, with_details(with_parties(with_marks(stub, grids), grids), grids)
+    )
 
 
-def _with_payments_read(grid: Grid) -> Grid:
+def _with_payments_read(grid: PageGrid) -> PageGrid:
     """After the earnings and the deductions, "Payments" says where the net pay went."""
     seen: set[str | None] = set()
     for cell in grid.cells():
@@ -162,7 +166,7 @@ def _is_dated(stub: Stub) -> bool:
     return bool(stub.period_end or stub.pay_date or {"pay_period_end", "pay_date"} & {*stub.doubts})
 
 
-def _continues(earlier: Sheets, later: Sheets) -> bool:
+def _continues(earlier: StubPages, later: StubPages) -> bool:
     first, second = earlier.stub, later.stub
     if later.page_numbers[0] != earlier.page_numbers[-1] + 1:
         return False
@@ -184,7 +188,7 @@ def _continues(earlier: Sheets, later: Sheets) -> bool:
     return adds_lines and (incomplete or bool(agreements) or "deductions" in first.doubts)
 
 
-def _parts(grid: Grid) -> list[Grid]:
+def _parts(grid: PageGrid) -> list[PageGrid]:
     """The stubs on a page, which show themselves by repeating the first one's wording."""
     starts = [row[0].row for row in grid.rows if any(map(_opens_earnings, row))]
     if len(starts) < 2:

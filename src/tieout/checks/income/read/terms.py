@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from tieout.checks.income.classes import earning_class
-from tieout.layout.vocabulary import Vocabulary
+from tieout.layout.vocabulary import PaperVocabulary
 
-Paper: TypeAlias = Literal["stub", "w2", "verification"]
+PaperKind: TypeAlias = Literal["stub", "w2", "verification"]
 
 
 @cache
-def vocabulary_of(paper: Paper) -> Vocabulary:
-    return Vocabulary(Path(__file__).parent / "vocabularies" / f"{paper}.toml", earning_class)
+def vocabulary_of(paper: PaperKind) -> PaperVocabulary:
+    return PaperVocabulary(Path(__file__).parent / "vocabularies" / f"{paper}.toml", earning_class)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from tieout.checks.income.read.lines import Line, is_note_number
+from tieout.checks.income.read.lines import StubLine, is_note_number
 from tieout.checks.income.read.sorting import WITHHOLDING_SECTIONS, Piles
 from tieout.checks.income.records import Amounts, Cited
 from tieout.layout.grid import Cell
@@ -22,7 +22,9 @@ _MOST_SUBTOTALS = 8
 
 
 class Candidate(NamedTuple):
-    line: Line
+    """A figure that could be a total, and how far its label can be trusted."""
+
+    line: StubLine
     cell: Cell
     trust: float
 
@@ -35,7 +37,9 @@ class Candidate(NamedTuple):
         return Cited(self.value, self.line.cite(self.cell))
 
 
-class Choice(NamedTuple):
+class ChosenTotal(NamedTuple):
+    """The figure taken for a total, or the doubt that left none. With neither, none is printed."""
+
     chosen: Candidate | None = None
     doubt: str | None = None
     confirmed: bool = False
@@ -70,7 +74,7 @@ def gross_candidates(piles: Piles, span: Span) -> list[Candidate]:
 
 
 def worth_of(candidates: list[Candidate]) -> dict[Decimal, int]:
-    """How much it says for a reading of the lines, that they add up to each of these."""
+    """Each candidate's weight as the sum of the lines: 2 for the most trusted, and else 1."""
     best = max((candidate.trust for candidate in candidates), default=0)
     ranked = sorted(candidates, key=lambda candidate: candidate.trust)
     return {candidate.value: 2 if candidate.trust == best else 1 for candidate in ranked}
@@ -88,7 +92,7 @@ def net_candidates(piles: Piles, span: Span) -> list[Candidate]:
 
 
 def _candidates(
-    line: Line, span: Span, trust: float, astray: float = _POSSIBLE
+    line: StubLine, span: Span, trust: float, astray: float = _POSSIBLE
 ) -> Iterator[Candidate]:
     """A lone figure may be this period's whatever column it happens to stand under."""
     if line.borrowed:
@@ -107,7 +111,7 @@ def _candidates(
             yield Candidate(line, amounts[span == "ytd"], _POSSIBLE)
 
 
-def choose(candidates: list[Candidate], sums_completed: Callable[[Decimal], int]) -> Choice:
+def choose(candidates: list[Candidate], sums_completed: Callable[[Decimal], int]) -> ChosenTotal:
     """The figure with the best label and the most arithmetic behind it, if one stands out."""
     by_value = defaultdict(list)
     for candidate in candidates:
@@ -122,16 +126,18 @@ def choose(candidates: list[Candidate], sums_completed: Callable[[Decimal], int]
         if best.trust + support >= _ENOUGH:
             scored.append((best.trust + support, support, best))
     if not scored:
-        return Choice()
+        return ChosenTotal()
     (score, support, best), *others = sorted(scored, key=lambda entry: -entry[0])
     if others and score - others[0][0] < _CLEAR_LEAD:
         rival = others[0][2].value
-        return Choice(doubt=f"it could be {best.value:,} or {rival:,}, and no sum settles which")
+        return ChosenTotal(
+            doubt=f"it could be {best.value:,} or {rival:,}, and no sum settles which"
+        )
     # A dollar sign that is misread once is apt to be misread wherever the figure stands.
     is_seen_twice = support and not best.line.grid.may_hide_a_dollar_sign(best.cell)
     if support < _PER_SUM and not is_seen_twice and not best.line.grid.is_legible(best.cell):
-        return Choice(doubt=f'OCR is unsure of "{best.cell.text}", and no sum confirms it')
-    return Choice(best, confirmed=support >= _PER_SUM, repeated=support % _PER_SUM > 0)
+        return ChosenTotal(doubt=f'OCR is unsure of "{best.cell.text}", and no sum confirms it')
+    return ChosenTotal(best, confirmed=support >= _PER_SUM, repeated=support % _PER_SUM > 0)
 
 
 def named_total(piles: Piles, kind: str) -> Amounts:

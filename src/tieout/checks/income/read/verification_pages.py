@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.checks.income.read.yearly_pay import yearly_pay
 from tieout.layout.dates import is_legible_date
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import Labelled, labels_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
@@ -36,7 +36,7 @@ def may_be_verification(text: str) -> bool:
     return bool(_MENTION.search(text) or (has_years and _OF_EMPLOYMENT.search(text)))
 
 
-def opens_verification(grid: Grid) -> bool:
+def opens_verification(grid: PageGrid) -> bool:
     """A loan application or a checklist names verifications too, but has not a job's details."""
     facts = {cell.meaning.fact for cell in grid.cells()}
     details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
@@ -50,18 +50,18 @@ def opens_verification(grid: Grid) -> bool:
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
 
 
-def continues_verification(grid: Grid) -> bool:
+def continues_verification(grid: PageGrid) -> bool:
     facts, years = {cell.meaning.fact for cell in grid.cells()}, _years_in(grid)
     if years < _FEWEST_YEARS and _is_like_a_stub(grid):
         return False
     return len(facts & (OF_A_JOB | {"signer"})) >= _FEWEST_FACTS or years > 0
 
 
-def has_a_job(grid: Grid) -> bool:
+def has_a_job(grid: PageGrid) -> bool:
     return any(labels_of(grid, *OF_A_JOB)) or _years_in(grid) > 0
 
 
-def hired_in_a_sentence(grids: Sequence[Grid]) -> Iterator[Labelled]:
+def hired_in_a_sentence(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
     for grid in grids:
         for cell in filter(is_legible_date, grid.cells()):
             words = cell.before or (grid.rows[cell.row - 1][-1] if cell.row else None)
@@ -69,18 +69,18 @@ def hired_in_a_sentence(grids: Sequence[Grid]) -> Iterator[Labelled]:
                 yield Labelled(grid, words, cell)
 
 
-def _is_like_a_stub(grid: Grid) -> bool:
+def _is_like_a_stub(grid: PageGrid) -> bool:
     """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
     is_headed = any(title.row < _TITLE_ROWS for title in _titles(grid))
     return not is_headed and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
 
 
-def _titles(grid: Grid) -> list[Cell]:
+def _titles(grid: PageGrid) -> list[Cell]:
     """Before a colon, the same words only label a telephone number or a result."""
     return [cell for cell in labels_of(grid, "title") if not cell.text.endswith(":")]
 
 
-def _years_in(grid: Grid) -> int:
+def _years_in(grid: PageGrid) -> int:
     """How many different years one table of its pay has, at most."""
     counts = [0]
     for pay in yearly_pay(grid, False):

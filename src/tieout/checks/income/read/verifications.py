@@ -21,7 +21,7 @@ from tieout.checks.income.records import (
 from tieout.core.words import fold
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import day_order_of, days_in, is_legible_date
-from tieout.layout.grid import A_SPACE, Cell, Grid
+from tieout.layout.grid import A_SPACE, Cell, PageGrid
 from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked, values_of
 
 _HEAD_ROWS = 8
@@ -33,15 +33,17 @@ _CONTINUING: tuple[EarningClass, ...] = ("overtime", "bonus")
 
 
 @dataclass
-class _Record:
+class _EmployerPages:
     """The parts of pages that one employer's record stands on."""
 
     employer: Cited[str] | None = None
     plainly_named: bool = False
-    grids: list[Grid] = field(default_factory=list)
+    grids: list[PageGrid] = field(default_factory=list)
 
 
-def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> list[Verification]:
+def read_verifications(
+    grids: Sequence[PageGrid], stated_day_first: bool | None
+) -> list[Verification]:
     """The records on a run of pages. One that lacks the person or the date takes the report's."""
     shown = day_order_of([cell for grid in grids for cell in grid.cells()])
     # These forms exist only in the United States, where the month comes first.
@@ -58,13 +60,13 @@ def read_verifications(grids: Sequence[Grid], stated_day_first: bool | None) -> 
     return [replace(paper, as_of=paper.as_of or dated) for paper in papers]
 
 
-def _flat_if_gapless(grid: Grid) -> Grid:
+def _flat_if_gapless(grid: PageGrid) -> PageGrid:
     """With no wide gap anywhere, whatever columns it had are lost."""
     has_gaps = any("\t" in line for line in grid.joined.values())
     return grid if has_gaps or grid.page else replace(grid, flat=True, aligned=False)
 
 
-def _without_claims(grid: Grid) -> Grid:
+def _without_claims(grid: PageGrid) -> PageGrid:
     """A report may set what the applicant said in a column beside what the employer did."""
     claims = set()
     for heading in labels_of(grid, "claimed"):
@@ -77,9 +79,9 @@ def _without_claims(grid: Grid) -> Grid:
     return grid.without(claims) if claims else grid
 
 
-def _records(grids: Sequence[Grid]) -> list[_Record]:
+def _records(grids: Sequence[PageGrid]) -> list[_EmployerPages]:
     names = employers_on(grids)
-    records = [_Record()]
+    records = [_EmployerPages()]
     for grid in grids:
         start = 0
         for label, name in names[grid]:
@@ -88,7 +90,7 @@ def _records(grids: Sequence[Grid]) -> list[_Record]:
             if is_another and any(map(has_a_job, [*record.grids, grid.part(start, label.row)])):
                 cut = _first_row_of_record(grid, start, label.row)
                 record.grids += [grid.part(start, cut)] if cut > start else []
-                records.append(_Record())
+                records.append(_EmployerPages())
                 start = cut
             # A bare "Employer" may be only the title of the part that goes on to name them.
             is_plain = label.text.endswith(":") or "name" in label.text.lower()
@@ -98,8 +100,8 @@ def _records(grids: Sequence[Grid]) -> list[_Record]:
     return records
 
 
-def _first_row_of_record(grid: Grid, start: int, employer_row: int) -> int:
-    """Above a later employer's name, its record takes in what the one before has said already."""
+def _first_row_of_record(grid: PageGrid, start: int, employer_row: int) -> int:
+    """Where a later employer's record starts: rows above its name that repeat a label are its."""
     if not has_a_job(grid.part(start, employer_row)):
         return start  # The record has the page to itself.
     facts = [{c.meaning.fact for c in row} & _OPENS_A_RECORD for row in grid.rows]
@@ -112,11 +114,11 @@ def _first_row_of_record(grid: Grid, start: int, employer_row: int) -> int:
     return cut
 
 
-def _read(record: _Record, day_first: bool) -> Verification:
+def _read(record: _EmployerPages, day_first: bool) -> Verification:
     grids = record.grids
     present, former = _present_and_former(grids)
 
-    def day(among: Sequence[Grid], *facts: str) -> Cited[date] | None:
+    def day(among: Sequence[PageGrid], *facts: str) -> Cited[date] | None:
         found = (one for fact in facts for one in labelled(among, fact, is_legible_date))
         return next(filter(None, (_day(one, day_first, 0) for one in found)), None)
 
@@ -171,10 +173,10 @@ def _read(record: _Record, day_first: bool) -> Verification:
     return replace(paper, unconfirmed=frozenset(unconfirmed if paper.ocr else ()))
 
 
-def _present_and_former(grids: Sequence[Grid]) -> tuple[list[Grid], list[Grid]]:
+def _present_and_former(grids: Sequence[PageGrid]) -> tuple[list[PageGrid], list[PageGrid]]:
     """Form 1005 has a part for a job that has ended, whose dates are not the present job's."""
-    present: list[Grid] = []
-    former: list[Grid] = []
+    present: list[PageGrid] = []
+    former: list[PageGrid] = []
     for grid in grids:
         titles = [
             c for c in grid.cells() if c.meaning.section in ("former", "signature", "present")
@@ -191,7 +193,7 @@ def _day(found: Labelled, day_first: bool, at: int) -> Cited[date] | None:
     return Cited(days[at], found.evidence) if days else None
 
 
-def _signature_dates(grids: Sequence[Grid]) -> Iterator[Labelled]:
+def _signature_dates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
     """A bare "Date" is the paper's own, unless it is where the lender or the applicant signs."""
 
     def is_by(found: Labelled, signer: str) -> bool:
@@ -204,7 +206,7 @@ def _signature_dates(grids: Sequence[Grid]) -> Iterator[Labelled]:
         yield from dates[:1]
 
 
-def _date_of_a_letter(grid: Grid, day_first: bool) -> Cited[date] | None:
+def _date_of_a_letter(grid: PageGrid, day_first: bool) -> Cited[date] | None:
     """A date that has a line to itself, near the top and under no label."""
     for cell, *others in grid.rows[:_HEAD_ROWS]:
         over = grid.above(cell, 1)
@@ -236,7 +238,7 @@ def _years(tables: list[YearlyPay], through: Cited[date] | None) -> tuple[Verifi
     return tuple(rows)
 
 
-def _status(grids: Sequence[Grid], ended: Cited[date] | None) -> Cited[Employment] | None:
+def _status(grids: Sequence[PageGrid], ended: Cited[date] | None) -> Cited[Employment] | None:
     for found in labelled(grids, "status", lambda cell: cell.is_wording):
         if status := employment_of(found):
             return status
@@ -247,7 +249,7 @@ def _status(grids: Sequence[Grid], ended: Cited[date] | None) -> Cited[Employmen
     return Cited("ended", ended.evidence) if ended else None
 
 
-def _answer(grid: Grid, cells: list[Cell]) -> Cited[bool] | None:
+def _answer(grid: PageGrid, cells: list[Cell]) -> Cited[bool] | None:
     """A lone yes or no, or the one that is ticked."""
     options = [cell for cell in cells if cell.meaning.fact == "answer"][:2]
     chosen = ticked(grid, options) if options[1:] else options
@@ -256,7 +258,7 @@ def _answer(grid: Grid, cells: list[Cell]) -> Cited[bool] | None:
     return Cited("yes" in chosen[0].text.lower(), grid.cite(chosen[0]))
 
 
-def _continuance(grids: Sequence[Grid]) -> Iterator[tuple[EarningClass, Cited[bool]]]:
+def _continuance(grids: Sequence[PageGrid]) -> Iterator[tuple[EarningClass, Cited[bool]]]:
     for grid in grids:
         asked = [label.row for label in labels_of(grid, "continuance")]
         for kind in _CONTINUING:
@@ -274,7 +276,7 @@ def _following(cell: Cell, fits: Callable[[Cell], bool]) -> list[Cell]:
     return [after, *_following(after, fits)] if after is not None and fits(after) else []
 
 
-def _entitlements(grid: Grid) -> Iterator[Earning]:
+def _entitlements(grid: PageGrid) -> Iterator[Earning]:
     headings = list(labels_of(grid, "monthly_amount"))
     names = [
         cell

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from tieout.checks.income.read import naming
 from tieout.checks.income.read.identity import SSN
 from tieout.checks.income.read.verification_pages import OF_A_JOB
-from tieout.checks.income.records import (
-    Cited,
-)
-from tieout.layout.grid import NEXT_LINE, Cell, Grid
+from tieout.checks.income.records import Cited
+from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
 from tieout.layout.labelled import labelled, labels_of, values_of
 
 _ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
@@ -28,7 +26,7 @@ _LARGER_PRINT = 1.15
 _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 
 
-def employers_on(grids: Sequence[Grid]) -> dict[Grid, list[tuple[Cell, Cited[str]]]]:
+def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, Cited[str]]]]:
     """Each mention of an employer's name, after its label or else after its own cell."""
     names = {grid: list(_names(grid, "employer")) for grid in grids}
     if not any(names.values()):
@@ -38,7 +36,7 @@ def employers_on(grids: Sequence[Grid]) -> dict[Grid, list[tuple[Cell, Cited[str
     return names
 
 
-def employee_on(grids: Sequence[Grid]) -> Cited[str] | None:
+def employee_on(grids: Sequence[PageGrid]) -> Cited[str] | None:
     for grid in grids:
         for _, name in _names(grid, "employee"):
             return name
@@ -61,7 +59,7 @@ def employee_on(grids: Sequence[Grid]) -> Cited[str] | None:
     return next(_spoken_of(grids[0]), None)
 
 
-def _names(grid: Grid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
+def _names(grid: PageGrid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
     """Each name that is labelled as the party's, after its label."""
     for label in grid.cells():
         fact = label.meaning.fact
@@ -72,7 +70,7 @@ def _names(grid: Grid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
                     yield label, Cited(name, grid.cite(cell))
 
 
-def _addressee(grid: Grid, label: Cell, party: str) -> list[Cell]:
+def _addressee(grid: PageGrid, label: Cell, party: str) -> list[Cell]:
     """The label's value. An employer's address may open with a person or an office."""
     cells = list(values_of(grid, label, ["attention"]))[:_LINES_OF_AN_ADDRESSEE]
     if party == "employer" and "address" in label.text.lower():
@@ -95,15 +93,15 @@ def _name_in(cell: Cell, party: str) -> str | None:
     return name if naming.could_be_person(name) and words[1:] and not words[-1].islower() else None
 
 
-def _section_of(grid: Grid, cell: Cell) -> str | None:
-    """That of the nearest title above, and of two side by side the one over the cell."""
+def _section_of(grid: PageGrid, cell: Cell) -> str | None:
+    """The section of the nearest title above. Of two side by side, the one over the cell."""
     for row in grid.rows[cell.row :: -1]:
         if titles := [one for one in row if one.meaning.section and one.left < cell.right]:
             return titles[-1].meaning.section
     return None
 
 
-def _unlabelled_employers(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
+def _unlabelled_employers(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
     """A name that stands as the heading of a job's details."""
     last_job = -1
     for label in labels_of(grid, *OF_A_JOB):
@@ -118,7 +116,7 @@ def _unlabelled_employers(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
                 break
 
 
-def _letterhead(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
+def _letterhead(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
     """An employer that writes its own letter heads it with its name and address."""
     is_a_vendors = _OF_A_THIRD_PARTY.search(" ".join(grid.texts.values()))
     for cell in grid.rows[0] if any(labels_of(grid, "greeting")) or not is_a_vendors else ():
@@ -127,7 +125,7 @@ def _letterhead(grid: Grid) -> Iterator[tuple[Cell, Cited[str]]]:
             yield cell, Cited(name, grid.cite(cell))
 
 
-def _spoken_of(grid: Grid) -> Iterator[Cited[str]]:
+def _spoken_of(grid: PageGrid) -> Iterator[Cited[str]]:
     """A name in a sentence: "This confirms that Mara Okonkwo", "Verification for Mara Okonkwo"."""
     for cell in (cell for cell in grid.cells() if not cell.meaning.is_term):
         for opening in _BEFORE_A_PERSON.finditer(cell.text):

@@ -9,9 +9,9 @@ from itertools import takewhile
 from tieout.checks.income.read.identity import tax_digits
 from tieout.checks.income.read.naming import STREET, name_in
 from tieout.checks.income.records import W2, Cited
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import box_of, labels_of, values_of
-from tieout.layout.repair import Sum, Values, mend
+from tieout.layout.repair import PrintedSum, Values, mend
 
 MENTION = re.compile(r"\bW-?2c?\b|wage\s+and\s+tax", re.IGNORECASE)
 _CORRECTION = re.compile(r"corrected wage and tax|previously reported", re.IGNORECASE)
@@ -30,13 +30,13 @@ _ROUNDING_OVER_A_YEAR = Decimal("0.30")
 _LARGEST_BOX_NUMBER = 99
 
 
-def is_w2(grid: Grid) -> bool:
+def is_w2(grid: PageGrid) -> bool:
     """Whether the page has the form's boxes, and does not merely speak of it."""
     has_boxes = any(labels_of(grid, *_BOXES)) and any(labels_of(grid, "employer"))
     return has_boxes and not _OTHER_FORM.search("\n".join(grid.texts.values()))
 
 
-def read_w2(grid: Grid) -> W2:
+def read_w2(grid: PageGrid) -> W2:
     corrects = _CORRECTION.search("\n".join(grid.texts.values())) is not None
     names = (*_BOXES, *(tax for tax, _ in _TAXES.values()))
     figures = {name: list(_figures(grid, name, "correct" if corrects else None)) for name in names}
@@ -80,7 +80,7 @@ def _is_amount(cell: Cell) -> bool:
     return cell.could_be_money and (cell.has_cents or cell.value > _LARGEST_BOX_NUMBER)
 
 
-def _figures(grid: Grid, box: str, column: str | None) -> Iterator[Cell]:
+def _figures(grid: PageGrid, box: str, column: str | None) -> Iterator[Cell]:
     """The box's figure on each copy. A W-2c has each box twice, under two headings."""
     # Some substitute forms print each label at the foot of its box.
     firsts = list(labels_of(grid, "wages"))
@@ -97,7 +97,7 @@ def _figures(grid: Grid, box: str, column: str | None) -> Iterator[Cell]:
             yield from amounts[:1]
 
 
-def _over(grid: Grid, label: Cell) -> list[Cell]:
+def _over(grid: PageGrid, label: Cell) -> list[Cell]:
     """The amounts that stand alone just above a label, and short of the next one across."""
     right = label.after.left if label.after else math.inf
     row = grid.rows[label.row - 1] if label.row and not label.labels_a_number else []
@@ -106,7 +106,7 @@ def _over(grid: Grid, label: Cell) -> list[Cell]:
     return cells if is_near and all(cell.has_cents and _is_amount(cell) for cell in cells) else []
 
 
-def _column_of(grid: Grid, cell: Cell) -> str | None:
+def _column_of(grid: PageGrid, cell: Cell) -> str | None:
     headings = [one for one in grid.cells() if one.meaning.column and one.row < cell.row]
     latest = (one for one in headings if one.row == headings[-1].row)
     nearest = min(latest, key=lambda one: abs(one.centre - cell.centre), default=None)
@@ -117,7 +117,7 @@ def _is_taxed(wages: Decimal, tax: Decimal, rate: Decimal) -> bool:
     return abs(wages * rate - tax) <= _ROUNDING_OVER_A_YEAR
 
 
-def _repairs(grid: Grid, figures: Mapping[str, list[Cell]]) -> dict[str, str]:
+def _repairs(grid: PageGrid, figures: Mapping[str, list[Cell]]) -> dict[str, str]:
     sums = [
         _taxing(wages, tax, rate)
         for box, (tax_box, rate) in _TAXES.items()
@@ -127,11 +127,11 @@ def _repairs(grid: Grid, figures: Mapping[str, list[Cell]]) -> dict[str, str]:
     return {boxes[cell]: how for cell, how in mend(dict.fromkeys(boxes, grid), sums).items()}
 
 
-def _taxing(wages: Cell, tax: Cell, rate: Decimal) -> Sum:
+def _taxing(wages: Cell, tax: Cell, rate: Decimal) -> PrintedSum:
     def holds(value: Values) -> bool:
         return _is_taxed(value(wages), value(tax), rate)
 
-    return Sum((wages, tax), holds, f"the tax is {rate:.2%} of the wages")
+    return PrintedSum((wages, tax), holds, f"the tax is {rate:.2%} of the wages")
 
 
 def _is_borne_out(
@@ -147,7 +147,7 @@ def _is_borne_out(
     return any(_is_taxed(amount, tax.money, rate) for tax in figures.get(tax_box, ()))
 
 
-def _name(grid: Grid, party: str) -> Cited[str] | None:
+def _name(grid: PageGrid, party: str) -> Cited[str] | None:
     for label in labels_of(grid, party):
         under = grid.below(label, 1)
         is_listed = label.text.endswith(":") or under is None or under.meaning.is_term
@@ -160,13 +160,13 @@ def _name(grid: Grid, party: str) -> Cited[str] | None:
     return None
 
 
-def _streets(grid: Grid) -> Iterator[Cited[str]]:
+def _streets(grid: PageGrid) -> Iterator[Cited[str]]:
     for label in labels_of(grid, "employee"):
         cells = (cell for cell in box_of(grid, label, ["family_name"]) if cell.is_wording)
         yield from (Cited(cell.text, grid.cite(cell)) for cell in cells if STREET.match(cell.text))
 
 
-def _year(grid: Grid) -> Cited[int] | None:
+def _year(grid: PageGrid) -> Cited[int] | None:
     """The year in the largest print. Small print has the year in which the form was revised."""
     years = [
         (round(cell.height, 1), bool(MENTION.search(grid.texts[cell.line])), cell, int(found[0]))
@@ -181,7 +181,7 @@ def _year(grid: Grid) -> Cited[int] | None:
     return Cited(year, grid.cite(cell))
 
 
-def _deferrals(grid: Grid, *, corrects: bool) -> Cited[Decimal] | None:
+def _deferrals(grid: PageGrid, *, corrects: bool) -> Cited[Decimal] | None:
     by_code = {
         cell.text[-1]: (cell, cell.after)
         for cell in reversed(list(grid.cells()))

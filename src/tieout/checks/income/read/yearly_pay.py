@@ -14,9 +14,9 @@ from tieout.checks.income.classes import earning_class
 from tieout.checks.income.records import EARNING_CLASSES, Cited, VerifiedYear
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import days_in
-from tieout.layout.grid import Cell, Grid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.phrases import MONTH
-from tieout.layout.repair import Sum, Values, mend
+from tieout.layout.repair import PrintedSum, Values, mend
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _YEAR = re.compile(r"(?<!\d)(19[89]\d|20[0-4]\d)(?!\d)")
@@ -51,7 +51,7 @@ _NEXT_KIND = 2
 
 
 @dataclass(eq=False)
-class _Heading:
+class _YearHeading:
     """The cells that together name a year: "Year To Date", "Thru", "09/30/2026"."""
 
     cells: list[Cell]
@@ -74,12 +74,12 @@ class _Heading:
     def is_placed(self) -> bool:
         return self.is_this_year or self.is_earlier
 
-    def joined(self, other: "_Heading") -> "_Heading | None":
+    def joined(self, other: "_YearHeading") -> "_YearHeading | None":
         """None where the two would name different years."""
         differ = self.year and other.year and (self.year != other.year or not other.through)
         if differ or (self.is_placed and other.is_placed):
             return None
-        return _Heading(
+        return _YearHeading(
             cells=self.cells + other.cells,
             year=self.year or other.year,
             through=self.through or other.through,
@@ -88,8 +88,8 @@ class _Heading:
         )
 
 
-class _Figure(NamedTuple):
-    heading: _Heading
+class _YearFigure(NamedTuple):
+    heading: _YearHeading
     kind: str | None
     """A class of pay or "total". None is a column of unknown meaning."""
     label: Cell
@@ -98,7 +98,7 @@ class _Figure(NamedTuple):
 
 @dataclass
 class YearlyPay:
-    """One table of it, or one year's block."""
+    """One table of pay by year, or one year's block."""
 
     row: int
     years: list[VerifiedYear] = field(default_factory=list)
@@ -108,8 +108,8 @@ class YearlyPay:
     """Every year's parts make its total."""
 
 
-def yearly_pay(grid: Grid, day_first: bool) -> Iterator[YearlyPay]:
-    """The grid's tables of it, from the top."""
+def yearly_pay(grid: PageGrid, day_first: bool) -> Iterator[YearlyPay]:
+    """The grid's tables of pay by year, from the top."""
     kinds = [cell for cell in grid.cells() if cell.meaning.column and not _is_a_title(cell)]
     down, across = (
         _headings(grid, day_first, stacked=False),
@@ -135,8 +135,8 @@ def _is_a_title(cell: Cell) -> bool:
     return cell.text[0].isdigit()
 
 
-def _headings(grid: Grid, day_first: bool, *, stacked: bool) -> list[_Heading]:
-    headings: list[_Heading] = []
+def _headings(grid: PageGrid, day_first: bool, *, stacked: bool) -> list[_YearHeading]:
+    headings: list[_YearHeading] = []
     for cell in (part for whole in grid.cells() for part in _parted(whole)):
         if (part := _heading_in(grid, cell, day_first)) is None:
             continue
@@ -161,12 +161,12 @@ def _parted(cell: Cell) -> Iterator[Cell]:
         yield replace(cell, text=one[0], left=left, right=right, before=None, after=None)
 
 
-def _heading_in(grid: Grid, cell: Cell, day_first: bool) -> _Heading | None:
+def _heading_in(grid: PageGrid, cell: Cell, day_first: bool) -> _YearHeading | None:
     if cell.kind == "date":
         days = days_in(cell, day_first)
         if not days or days[0].year != days[-1].year:
             return None
-        return _Heading([cell], year=days[-1].year, through=Cited(days[-1], grid.cite(cell)))
+        return _YearHeading([cell], year=days[-1].year, through=Cited(days[-1], grid.cite(cell)))
     is_amount = cell.kind == "number" and not cell.text.strip("()*°† ").isdigit()
     if is_amount or not (_could_head_a_year(cell) or _stands_with_years(grid, cell)):
         return None
@@ -174,10 +174,10 @@ def _heading_in(grid: Grid, cell: Cell, day_first: bool) -> _Heading | None:
     return heading if heading.year or heading.is_placed or _THROUGH.match(cell.text) else None
 
 
-def _named_in(cells: list[Cell]) -> _Heading:
+def _named_in(cells: list[Cell]) -> _YearHeading:
     text = " ".join(one.text for one in cells)
     year, short = _YEAR.search(text), _SHORT_YEAR.search(text)
-    return _Heading(
+    return _YearHeading(
         cells=cells,
         year=int(year[0]) if year else _CENTURY + int(short[1]) if short else None,
         is_this_year=bool(_THIS_YEAR.search(text)),
@@ -189,7 +189,7 @@ def _could_head_a_year(cell: Cell) -> bool:
     return not _WORD_OF_A_HEADING.sub("", cell.text)
 
 
-def _stands_with_years(grid: Grid, cell: Cell) -> bool:
+def _stands_with_years(grid: PageGrid, cell: Cell) -> bool:
     """Whether it has a year in other words, next to a plain heading of a year."""
     if len(_YEAR.findall(cell.text)) != 1 or cell.meaning.is_term or _NOT_PAID.search(cell.text):
         return False
@@ -207,7 +207,7 @@ def _typed_digits(label: Cell) -> Iterator[Cell]:
         yield (cell := after)
 
 
-def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
+def _runs_on(heading: _YearHeading, cell: Cell, *, stacked: bool) -> bool:
     last, key = heading.cells[-1], heading.key
     if last.row == cell.row:
         return last.after is cell and last.is_within(_WITHIN_A_HEADING, cell)
@@ -218,7 +218,9 @@ def _runs_on(heading: _Heading, cell: Cell, *, stacked: bool) -> bool:
     return stacked and is_under and (is_its_own or max(key.overlap(cell), key.overlap(reach)) > 0)
 
 
-def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iterator[list[_Figure]]:
+def _years_down(
+    grid: PageGrid, headings: list[_YearHeading], kinds: list[Cell]
+) -> Iterator[list[_YearFigure]]:
     # Where the years run down, "Overtime YTD" heads every year's overtime.
     kinds = kinds + [
         replace(cell, meaning=meaning)
@@ -236,7 +238,9 @@ def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iter
     firsts = [h for h in headings if not (h.cells[0].before and h.cells[0].before.kind == "number")]
     rows = {heading.key: heading for heading in firsts}
     for table in crosstabs(grid, list(rows), columns):
-        figures = [_Figure(rows[c.row], c.column.meaning.column, c.column, c.figure) for c in table]
+        figures = [
+            _YearFigure(rows[c.row], c.column.meaning.column, c.column, c.figure) for c in table
+        ]
         yield _up_to_the_next_table(grid, figures)
     # A year may be the title of a strip of labels, each over its figure.
     for row in dict.fromkeys(kind.row for kind in columns):
@@ -244,13 +248,13 @@ def _years_down(grid: Grid, headings: list[_Heading], kinds: list[Cell]) -> Iter
         under = [(kind, grid.below(kind)) for kind in columns if kind.row == row]
         if len(titles) == 1:
             yield [
-                _Figure(titles[0], kind.meaning.column, kind, cell)
+                _YearFigure(titles[0], kind.meaning.column, kind, cell)
                 for kind, cell in under
                 if cell is not None and cell.could_be_money
             ]
 
 
-def _up_to_the_next_table(grid: Grid, figures: list[_Figure]) -> list[_Figure]:
+def _up_to_the_next_table(grid: PageGrid, figures: list[_YearFigure]) -> list[_YearFigure]:
     """A list of pay periods may follow the years, under headings that are not all known."""
     for row in grid.rows[figures[0].cell.row : figures[-1].cell.row]:
         if len(row) > _FEWEST_KINDS and all(cell.is_wording for cell in row):
@@ -259,9 +263,9 @@ def _up_to_the_next_table(grid: Grid, figures: list[_Figure]) -> list[_Figure]:
 
 
 def _years_across(
-    grid: Grid, headings: list[_Heading], kinds: list[Cell]
-) -> Iterator[list[_Figure]]:
-    def is_a_value(heading: _Heading) -> bool:
+    grid: PageGrid, headings: list[_YearHeading], kinds: list[Cell]
+) -> Iterator[list[_YearFigure]]:
+    def is_a_value(heading: _YearHeading) -> bool:
         first = heading.cells[0]
         labels = [
             first.before,
@@ -276,14 +280,16 @@ def _years_across(
     columns = {heading.key: heading for heading in headings if not is_a_value(heading)}
     for table in crosstabs(grid, [*kinds, *_unknown_kinds(grid, kinds)], list(columns)):
         keyed = [crossing for crossing in table if crossing.column in columns]
-        figures = [_Figure(columns[c.column], c.row.meaning.column, c.row, c.figure) for c in keyed]
+        figures = [
+            _YearFigure(columns[c.column], c.row.meaning.column, c.row, c.figure) for c in keyed
+        ]
         yield _up_to_the_totals(figures)
 
 
-def _years_in_line(grid: Grid, headings: list[_Heading]) -> Iterator[_Figure]:
+def _years_in_line(grid: PageGrid, headings: list[_YearHeading]) -> Iterator[_YearFigure]:
     """Figures that each have their year and kind before them: "2025  Overtime  3,010.50"."""
     opening = {cell: heading for heading in headings for cell in heading.cells}
-    years: dict[tuple[int | None, bool], _Heading] = {}
+    years: dict[tuple[int | None, bool], _YearHeading] = {}
     for row in grid.rows:
         heading = None
         for cell in row:
@@ -296,14 +302,14 @@ def _years_in_line(grid: Grid, headings: list[_Heading]) -> Iterator[_Figure]:
             figure = cell.after
             if heading and kind and figure and _is_pay(figure):
                 key = (heading.year, heading.is_earlier and not heading.year)
-                yield _Figure(years.setdefault(key, heading), kind, cell, figure)
+                yield _YearFigure(years.setdefault(key, heading), kind, cell, figure)
 
 
 def _is_pay(cell: Cell) -> bool:
     return cell.could_be_money and (cell.has_cents or not _YEAR.fullmatch(cell.text))
 
 
-def _unknown_kinds(grid: Grid, kinds: list[Cell]) -> Iterator[Cell]:
+def _unknown_kinds(grid: PageGrid, kinds: list[Cell]) -> Iterator[Cell]:
     """The labels that go on down from a known kind. They count only if a total needs them."""
     for kind in kinds:
         cell = grid.below(kind, _NEXT_KIND)
@@ -314,9 +320,9 @@ def _unknown_kinds(grid: Grid, kinds: list[Cell]) -> Iterator[Cell]:
             cell = grid.below(cell, _NEXT_KIND)
 
 
-def _up_to_the_totals(figures: list[_Figure]) -> list[_Figure]:
+def _up_to_the_totals(figures: list[_YearFigure]) -> list[_YearFigure]:
     """A kind that comes round again belongs to whatever follows the table."""
-    seen: set[tuple[_Heading, str]] = set()
+    seen: set[tuple[_YearHeading, str]] = set()
     for at, figure in enumerate(figures):
         name = figure.label.text if figure.kind in ("other", None) else str(figure.kind)
         if (figure.heading, name) in seen:
@@ -325,14 +331,14 @@ def _up_to_the_totals(figures: list[_Figure]) -> list[_Figure]:
     return figures
 
 
-def _is_by_year(figures: list[_Figure]) -> bool:
+def _is_by_year(figures: list[_YearFigure]) -> bool:
     """A table of pay periods has dates of one year over and over."""
     years = [h.year for h in dict.fromkeys(figure.heading for figure in figures) if h.year]
     kinds = {figure.kind for figure in figures}
     return len(years) == len(set(years)) and bool(kinds & {"base", "total"})
 
 
-def _read(grid: Grid, figures: list[_Figure]) -> YearlyPay:
+def _read(grid: PageGrid, figures: list[_YearFigure]) -> YearlyPay:
     by_heading = defaultdict(list)
     for figure in figures:
         by_heading[figure.heading].append(figure)
@@ -363,7 +369,9 @@ def _read(grid: Grid, figures: list[_Figure]) -> YearlyPay:
     return pay
 
 
-def _checked(grid: Grid, figures: list[_Figure], name: str, pay: YearlyPay) -> list[_Figure]:
+def _checked(
+    grid: PageGrid, figures: list[_YearFigure], name: str, pay: YearlyPay
+) -> list[_YearFigure]:
     """One year's figures, mended or thinned by whether the parts make the total."""
     whole = next((figure for figure in figures if figure.kind == "total"), None)
     known = [figure for figure in figures if figure.kind]
@@ -395,13 +403,13 @@ def _kind_of(label: Cell) -> str:
     return kind if kind in ("overtime", "commission", "bonus") else "other"
 
 
-def _adding(parts: list[Cell], whole: Cell) -> Sum:
+def _adding(parts: list[Cell], whole: Cell) -> PrintedSum:
     def holds(value: Values) -> bool:
         return total(map(value, parts)) == value(whole)
 
-    return Sum((*parts, whole), holds, "the year's parts make its total")
+    return PrintedSum((*parts, whole), holds, "the year's parts make its total")
 
 
-def _sum_of(grid: Grid, figures: list[_Figure]) -> Cited[Decimal]:
+def _sum_of(grid: PageGrid, figures: list[_YearFigure]) -> Cited[Decimal]:
     cells = [figure.cell for figure in figures]
     return Cited(total(cell.money for cell in cells), grid.cite(*cells))

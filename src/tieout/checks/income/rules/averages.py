@@ -5,10 +5,18 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.amounts import shown
+from tieout.checks.income.amounts import ZERO, shown
 from tieout.checks.income.pay_kinds import PayKind, name_of
 from tieout.checks.income.rulebook import Averaging
-from tieout.checks.income.rules.lines import MATERIAL, IncomeLine, Missing, Remark, Span
+from tieout.checks.income.rules.lines import (
+    MATERIAL,
+    IncomeLine,
+    Missing,
+    Remark,
+    Span,
+    confirmation,
+    year_end_paper,
+)
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
@@ -29,6 +37,7 @@ class History(NamedTuple):
     employer: str
     spans: Sequence[Span]
     months: Fraction
+    """How long it has been paid."""
     job_monthly: Fraction
     """All that the job has paid in a month of this year."""
     lacking: Sequence[int] = ()
@@ -118,6 +127,7 @@ def _trends(judged: _Trend, spans: Sequence[Span]) -> Iterator[Remark]:
 
 
 def _paced(span: Span) -> Span:
+    """The span in months of pay dates, where those differ from the calendar's."""
     differs = abs(span.by_pays.months - span.months) > span.months * _SAME_MONTHS
     return span.by_pays if differs else span
 
@@ -206,7 +216,7 @@ def _judge_trend(line: IncomeLine, trend: _Trend, history: History, rules: Avera
             advice = f"A fall of more than {rules.steep_fall_percent}% needs its cause established."
             return line.noting(finding("income_falling", "action", advice))
         line = line.set_aside("it is falling")
-        paper = f"Written confirmation from {history.employer} that pay has levelled off"
+        paper = confirmation(history.employer, "pay has levelled off")
         return line.noting(
             finding("income_falling", "action", "It is left out until it has levelled off."),
             Missing(paper, f"{history.name} is falling", rules.guide, line.left_out),
@@ -275,10 +285,6 @@ def _short(line: IncomeLine, history: History, rules: Averaging) -> IncomeLine:
     return line.noting(finding, *_papers(could_add, history, rules))
 
 
-def year_end_paper(year: int, employer: str) -> str:
-    return f"{year} year-end stub or written verification from {employer}"
-
-
 def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Missing]:
     """Asks for the years that would make up a full history. The first lets the pay count."""
     months, could_add = history.months, line.left_out
@@ -286,7 +292,7 @@ def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Mi
         if months < max(rules.min_history_months, rules.full_history_months):
             paper = year_end_paper(year, history.employer)
             yield Missing(paper, f"{history.name} needs its history", rules.guide, could_add)
-        months, could_add = months + 12, could_add * 0
+        months, could_add = months + 12, ZERO
 
 
 def _pooled(spans: Sequence[Span]) -> Fraction:

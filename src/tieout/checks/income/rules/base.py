@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, shown
+from tieout.checks.income.months import BY_THE_CALENDAR
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.base_support import (
     against_earlier_pay,
@@ -15,7 +16,14 @@ from tieout.checks.income.rules.base_support import (
 )
 from tieout.checks.income.rules.hours import average_hours, hours_of, pace_at, why_they_vary
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark
+from tieout.checks.income.rules.lines import (
+    IncomeLine,
+    Missing,
+    Remark,
+    dated_stub,
+    itemised_stub,
+    recent_stub,
+)
 from tieout.checks.income.rules.part_year import (
     if_the_summer_is_paid,
     is_reservist,
@@ -26,7 +34,7 @@ from tieout.checks.income.rules.part_year import (
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod, is_part_period, leave_pay
 from tieout.checks.income.rules.regular_pay import period_pay
-from tieout.checks.income.rules.variable import varying, ytd_paper
+from tieout.checks.income.rules.variable import varying
 from tieout.checks.income.rules.variable_base import variable_base
 from tieout.checks.income.statement import evidence_of
 from tieout.core.evidence import Evidence
@@ -71,7 +79,7 @@ def _by_the_period(period: PayPeriod) -> CurrentPay:
 
 def _hourly(period: PayPeriod, hours: Fraction, paid: Fraction) -> CurrentPay:
     level, rate = _by_the_period(period), period.rate or Fraction(0)
-    if period.pays_a_year < 26 and rate * hours * 52 == level.yearly:
+    if period.frequency.value in BY_THE_CALENDAR and rate * hours * 52 == level.yearly:
         return level._replace(hourly=rate)
     capped = "" if hours == paid else f" (the latest stub pays {shown(paid, 2)})"
     working = f"{rate_shown(rate)} an hour x {shown(hours, 2)} hours a week{capped} x 52"
@@ -121,7 +129,7 @@ def _without_current_pay(job: Job, rules: AgencyRulebook) -> IncomeLine:
         why = "the job began during this stub's period"
         return _unknown(why, paper, rules, evidence_of(latest.stub.period_start, job.hired))
     elif now is None:
-        return _unknown("the stub has no date", f"A dated stub from {job.employer}", rules)
+        return _unknown("the stub has no date", dated_stub(job.employer), rules)
     elif ytd and not ytd.value:
         return IncomeLine("base", ZERO, "the job has no base pay", guide, ytd.evidence)
     elif ytd and period_pay(latest) is None and now.covered.days >= rules.integrity.min_ytd_days:
@@ -131,7 +139,9 @@ def _without_current_pay(job: Job, rules: AgencyRulebook) -> IncomeLine:
     else:
         line = varying(job, now, "base", rules)
     why = "no current base pay was found"
-    return line.noting(Missing(ytd_paper(job), why, guide, confirms=line.monthly or ZERO))
+    return line.noting(
+        Missing(itemised_stub(job.employer), why, guide, confirms=line.monthly or ZERO)
+    )
 
 
 def _verified(job: Job, rate: CurrentPay | None, rules: AgencyRulebook) -> IncomeLine:
@@ -141,7 +151,7 @@ def _verified(job: Job, rate: CurrentPay | None, rules: AgencyRulebook) -> Incom
         why = Remark("averaged", "the verification gives no rate with steady hours")
         return varying(job, now, "base", rules).noting(why)
     if rate is None:
-        paper = f"A recent stub from {job.employer}"
+        paper = recent_stub(job.employer)
         return _unknown("the verification gives no base pay", paper, rules)
     line = _fixed(job, rate, rules)
     notes = list(against_verified_year(job, rate, line, rules))

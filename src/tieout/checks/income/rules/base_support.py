@@ -6,13 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, difference, shown, total
-from tieout.checks.income.months import PERIOD_DAYS
+from tieout.checks.income.months import BY_THE_CALENDAR, PERIOD_DAYS
 from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.hours import pace_at
 from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark
+from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, recent_stub
 from tieout.checks.income.rules.part_year import paid_share
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
@@ -25,6 +25,7 @@ from tieout.core.results import Finding, Severity
 _AGREES = Fraction(1, 50)
 # A verification may be paid through a day up to this many months before its own date.
 _UNPAID_MONTHS = Fraction(1, 2)
+# A year to date of this many months has run through the summer.
 _TO_SEPTEMBER = 8
 
 
@@ -156,7 +157,7 @@ def against_ytd(
 ) -> Iterator[Remark | Finding]:
     latest = periods[-1]
     if pace is None:
-        yield from _too_short(job, line, rules)
+        yield from _ytd_too_short(job, line, rules)
         return
     yield Remark("against this year", pace.working, pace.ytd.evidence)
     evidence = (*line.evidence, *pace.ytd.evidence)
@@ -188,7 +189,7 @@ def _was_paid_once(excess: Decimal, latest: PayPeriod) -> bool:
     return any(line.ytd == excess and not line.current for line in lines)
 
 
-def _too_short(job: Job, line: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding]:
+def _ytd_too_short(job: Job, line: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding]:
     if job.this_year and (days := job.this_year.covered.days) < rules.integrity.min_ytd_days:
         message = (
             f"The year to date at {job.employer} covers {days} days, too few to average or to "
@@ -220,11 +221,11 @@ def against_verified_year(
     ytd = now.pay.get("base") if now else None
     if now is None or ytd is None:
         why = "the verification gives no base pay for this year"
-        paper = f"A recent stub from {job.employer}"
+        paper = recent_stub(job.employer)
         yield Missing(paper, why, rules.papers.guide, confirms=line.monthly or ZERO)
         return
     if now.covered.days < rules.integrity.min_ytd_days:
-        yield from _too_short(job, line, rules)
+        yield from _ytd_too_short(job, line, rules)
         return
     months, monthly, paid = now.covered.months, Fraction(line.monthly or ZERO), Fraction(ytd.value)
     expected = round_half_up(monthly * months)
@@ -286,7 +287,7 @@ def _paid_in_january(periods: Sequence[PayPeriod], year: int) -> Fraction:
     if not (end and paid):
         return Fraction(1)
     frequency = periods[-1].frequency.value
-    if frequency in ("monthly", "semimonthly"):
+    if frequency in BY_THE_CALENDAR:
         return Fraction(12, periods[-1].pays_a_year) * (paid > end)
     since_payday = (date(year, 12, 31) - paid).days % PERIOD_DAYS[frequency]
     return Fraction((since_payday + (paid - end).days) * 12, 365)

@@ -14,7 +14,7 @@ from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing
 from tieout.checks.income.rules.recent_pay import leave_pay
-from tieout.checks.income.statement import Statement, evidence_of, value_of
+from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.dates import add_months
 from tieout.core.evidence import Evidence
 from tieout.core.results import Finding
@@ -35,7 +35,7 @@ class Ending(NamedTuple):
 
 def ending_of(job: Job) -> Ending | None:
     """The sign that the job is over, on its verification or its latest period's stubs."""
-    stubs = [statement.stub for statement in _last_checks(job)]
+    stubs = [statement.stub for statement in job.last_checks]
     papers: list[Stub | Verification] = [*job.verifications[-1:], *stubs]
     hired, day = value_of(job.hired) or date.min, job.day or date.min
     for paper in papers:
@@ -60,15 +60,8 @@ def _active_since(paper: Stub | Verification, ended: date, day: date) -> bool:
     return value_of(paper.status) == "active" and add_months(ended, 2) < day
 
 
-def _last_checks(job: Job) -> list[Statement]:
-    end = job.latest and value_of(job.latest.stub.period_end)
-    return [
-        s for s in job.recent if s is job.latest or (end and value_of(s.stub.period_end) == end)
-    ]
-
-
 def on_leave(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding | Missing]:
-    checks = _last_checks(job)
+    checks = job.last_checks
     lines = [line for statement in checks for line in leave_pay(statement)]
     papers: list[Stub | Verification] = [*job.verifications[-1:], *(s.stub for s in checks)]
     status = next((p.status for p in papers if value_of(p.status) == "leave"), None)

@@ -15,10 +15,10 @@ from tieout.checks.income.rules.base import base_line
 from tieout.checks.income.rules.continuity import Ending, ending_of, on_leave
 from tieout.checks.income.rules.integrity.sequence import follows_on
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing
+from tieout.checks.income.rules.lines import IncomeLine, Missing, w2_paper
 from tieout.checks.income.rules.other_pay import other_lines
 from tieout.checks.income.rules.recent_pay import PayPeriod, recent_periods
-from tieout.checks.income.rules.required_papers import recent_paper, w2_paper, w2s
+from tieout.checks.income.rules.required_papers import recent_paper, w2s
 from tieout.checks.income.rules.variable import variable_lines
 from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.money import round_half_up
@@ -47,7 +47,7 @@ class JobIncome(NamedTuple):
     def noting(self, *notes: Finding | Missing) -> "JobIncome":
         return self._replace(lines=[self.lines[0].noting(*notes), *self.lines[1:]])
 
-    def bare(self) -> "JobIncome":
+    def amounts_only(self) -> "JobIncome":
         """The amounts without history, findings or papers, for a job that does not count."""
         lines = [replace(x, spans=(), remarks=(), findings=(), missing=()) for x in self.lines]
         return self._replace(lines=lines)
@@ -149,14 +149,14 @@ def _as_ended(
     )
     severity: Severity = "info" if has_another else "action"
     finding = Finding("job_ended", rules.papers.guide, severity, message, ending.evidence)
-    ended = income.bare().set_aside("the job has ended")
+    ended = income.amounts_only().set_aside("the job has ended")
     base = replace(ended.lines[0], monthly=ZERO)
     return ended._replace(lines=[base, *ended.lines[1:]]).noting(finding)
 
 
 def _as_left(income: JobIncome, next_job: Job | None, rules: AgencyRulebook) -> JobIncome:
     job = income.job
-    ended = income.bare().set_aside("the job may have ended")
+    ended = income.amounts_only().set_aside("the job may have ended")
     if next_job and next_job.hired:
         message = (
             f"The papers from {job.employer} stop on {job.day}, and the job at "
@@ -202,7 +202,11 @@ def _as_other_name(income: JobIncome, twin: Job) -> JobIncome:
         f'counted. Under [names], --map joins them with "{name}" = "{twin.employer}".'
     )
     finding = Finding("name_in_doubt", None, "action", message)
-    return income.bare().set_aside(f"it seems to be the job at {twin.employer}").noting(finding)
+    return (
+        income.amounts_only()
+        .set_aside(f"it seems to be the job at {twin.employer}")
+        .noting(finding)
+    )
 
 
 def _as_second_job(income: JobIncome, rules: AgencyRulebook) -> JobIncome:

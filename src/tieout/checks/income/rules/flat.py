@@ -31,7 +31,7 @@ class Estimate(NamedTuple):
     """The monthly pay that was not counted."""
 
 
-class _Part(NamedTuple):
+class _MonthlyPart(NamedTuple):
     """One kind of pay by the month, and why it is left out, if it is."""
 
     name: str
@@ -86,22 +86,22 @@ def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) ->
         rows.append(Row(("Without the bonus", "its history rests on a note", without)))
         findings.append(_rests_on_note(statement, parts[-1].monthly, without))
     return Estimate(
-        income,
-        " + ".join(f"{part.monthly:,} {part.name.lower()} ({part.formula})" for part in counted),
-        review,
-        why,
-        (*findings, *_other_pay(statement)),
-        (Section("Monthly income", ("Line", "Working", "Monthly"), tuple(rows)),),
-        sum((part.monthly for part in parts if part.left_out), ZERO) or None,
+        income=income,
+        working=" + ".join(f"{p.monthly:,} {p.name.lower()} ({p.formula})" for p in counted),
+        needs_review=review,
+        review_working=why,
+        findings=(*findings, *_other_pay(statement)),
+        sections=(Section("Monthly income", ("Line", "Working", "Monthly"), tuple(rows)),),
+        left_out=sum((part.monthly for part in parts if part.left_out), ZERO) or None,
     )
 
 
-def _spread(name: str, ytd: Cited[Decimal], months: Fraction) -> _Part:
+def _spread(name: str, ytd: Cited[Decimal], months: Fraction) -> _MonthlyPart:
     monthly = round_half_up(Fraction(ytd.value) / months)
-    return _Part(name, monthly, f"{ytd.value:,} / {shown(months)} months", ytd.evidence)
+    return _MonthlyPart(name, monthly, f"{ytd.value:,} / {shown(months)} months", ytd.evidence)
 
 
-def _overtime(statement: Statement, part: _Part, rules: FlatRulebook) -> _Part:
+def _overtime(statement: Statement, part: _MonthlyPart, rules: FlatRulebook) -> _MonthlyPart:
     paid, total = statement.stub.overtime_periods_paid, statement.stub.overtime_periods_total
     if paid is None or total is None:
         return part._replace(left_out="the stub does not say in how many periods it was paid")
@@ -113,7 +113,7 @@ def _overtime(statement: Statement, part: _Part, rules: FlatRulebook) -> _Part:
     return part._replace(left_out=f"{share}, which is {needed}")
 
 
-def _overtime_left_out(statement: Statement, part: _Part) -> Iterator[Finding]:
+def _overtime_left_out(statement: Statement, part: _MonthlyPart) -> Iterator[Finding]:
     if part.left_out and part.monthly:
         known = statement.stub.overtime_periods_paid and statement.stub.overtime_periods_total
         message = f"Overtime of {part.monthly:,} a month is left out: {part.left_out}."

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import CENT, shown
+from tieout.checks.income.months import BY_THE_CALENDAR
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import Remark
@@ -16,6 +17,7 @@ from tieout.core.money import round_half_up
 from tieout.core.words import listed
 
 _WORKING_DAYS = 5
+_HALF_AN_HOUR = Fraction(1, 2)
 # Payrolls print a full half-month as 86.67 hours, which is a shade over 40 a week.
 _ROUNDED_HOURS = Fraction(1, 20)
 # The share of a period by which a new hire's first, part period may be misjudged.
@@ -34,6 +36,7 @@ class Hours(NamedTuple):
     counted: Sequence[Fraction]
     """The same, but no more than full time unless that is the job's schedule."""
     by_days: bool
+    """A week is five of the period's working days, and not a 52nd of the year."""
     pace: Pace | None
 
     @property
@@ -46,20 +49,24 @@ def hours_of(job: Job, periods: Sequence[PayPeriod], rules: AgencyRulebook) -> H
 
     Twice a month, level hours and hours by the working day are both a steady week.
     """
-    by_calendar = periods[-1].frequency.value in ("semimonthly", "monthly")
+    by_calendar = periods[-1].frequency.value in BY_THE_CALENDAR
     readings = [_reading(job, periods, by_days, rules) for by_days in {False, by_calendar}]
     tolerance = Fraction(rules.fixed_base.hours_tolerance)
-    return min(
-        readings,
-        key=lambda hours: (
+
+    def unlikeliness(hours: Hours) -> tuple[Fraction | Decimal | bool, ...]:
+        is_odd = hours.weekly[-1] % _HALF_AN_HOUR != 0
+        gap = abs(hours.pace.gap) if hours.pace else None
+        return (
             max(hours.spread, tolerance),
-            hours.by_days and hours.weekly[-1].denominator > 2,
-            not hours.by_days and abs(hours.pace.gap) > _ROUNDING if hours.pace else False,
+            hours.by_days
+            and is_odd,  # A week that only the count of days makes odd is no schedule.
+            not hours.by_days and (gap or 0) > _ROUNDING,  # Level hours give an exact year to date.
             hours.spread,
-            hours.weekly[-1].denominator > 2,
-            abs(hours.pace.gap) if hours.pace else hours.counted[-1],
-        ),
-    )
+            is_odd,
+            hours.counted[-1] if gap is None else gap,
+        )
+
+    return min(readings, key=unlikeliness)
 
 
 def _reading(job: Job, periods: Sequence[PayPeriod], by_days: bool, rules: AgencyRulebook) -> Hours:

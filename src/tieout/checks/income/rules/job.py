@@ -52,6 +52,7 @@ class Job:
     stubs: Sequence[Statement]
     """Oldest first, each payment once."""
     repeats: Sequence[Repeat] = ()
+    """The stubs that show a payment a second time, and are not used."""
     void: Sequence[Statement] = ()
     w2s: Sequence[W2] = ()
     rows: Sequence[HistoryRow] = ()
@@ -71,7 +72,7 @@ class Job:
 
     @cached_property
     def recent(self) -> Sequence[Statement]:
-        """The stubs that show the job as it is now. None, if a verification is much newer."""
+        """The stubs that show the job as it is now. Empty if a verification is much newer."""
         newest = self.stubs[-1].day if self.stubs else None
         if newest is None:
             return self.stubs[-1:]
@@ -139,15 +140,18 @@ class Job:
             return Year(year_to(day, hired), {})
         months_paid = None
         if frequency := value_of(self.frequency(statement)):
-            pays = periods_so_far(self._first_check(statement), frequency, covered, hired)
+            pays = periods_so_far(self.checks_for(statement)[0], frequency, covered, hired)
             months_paid = pays * 12 / PERIODS_A_YEAR[frequency]
         return Year(covered, pay_by_kind(statement), months_paid)
 
-    def _first_check(self, statement: Statement) -> Statement:
-        """The first check for this stub's period, which has the period's usual pay date."""
+    def checks_for(self, statement: Statement) -> list[Statement]:
+        """The recent stubs for this one's period. The first has the period's usual pay date."""
         end = value_of(statement.stub.period_end)
-        same = (s for s in self.recent if end and value_of(s.stub.period_end) == end)
-        return next(same, statement)
+        return [s for s in self.recent if end and value_of(s.stub.period_end) == end] or [statement]
+
+    @property
+    def last_checks(self) -> list[Statement]:
+        return self.checks_for(self.latest) if self.latest else []
 
     def _verified_so_far(self, day: date) -> Year | None:
         partial = [(y.through, y) for y in self.stated if y.through and y.year == day.year]
@@ -192,7 +196,7 @@ class Job:
         stated, stub = self.stated_year(year), self.year_end_stub(year)
         pay = {**self._by_kind(stated), **(pay_by_kind(stub) if stub else {})}
         covered, months_paid = year_to(date(year, 12, 31), value_of(self.hired)), None
-        paid = stub or (self.latest and self._first_check(self.latest))
+        paid = stub or (self.latest and self.last_checks[0])
         if paid and paid.day and (frequency := value_of(self.frequency(paid))):
             pays = pays_in_year(year, paid.day, frequency)
             months_paid = covered.months * pays / PERIODS_A_YEAR[frequency]

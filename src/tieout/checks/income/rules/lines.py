@@ -21,6 +21,7 @@ class Span(NamedTuple):
     label: str
     amount: Fraction
     months: Fraction
+    """Calendar months."""
     evidence: tuple[Evidence, ...]
     months_paid: Fraction | None = None
     """The months that its pay dates stand for, where those are known."""
@@ -74,12 +75,15 @@ class IncomeLine:
     rule: str = ""
     """Why it is left out, in a few words."""
     w2_years: int = 0
+    """How many years of W-2s the guide asks for with it."""
     spans: tuple[Span, ...] = ()
+    """Its history, newest first. Empty for pay that is not averaged."""
     remarks: tuple[Remark, ...] = ()
     findings: tuple[Finding, ...] = ()
     missing: tuple[Missing, ...] = ()
 
     def set_aside(self, why: str) -> "IncomeLine":
+        """The line with its amount left out, for this reason."""
         if not self.monthly:
             return self
         working = f"left out: {why}. Else {self.working} = {self.monthly:,}"
@@ -98,3 +102,28 @@ def not_counted(
     kind: PayKind, why: str, guide: str, evidence: tuple[Evidence, ...] = ()
 ) -> IncomeLine:
     return IncomeLine(kind, ZERO, f"left out: {why}", guide, evidence, rule=why)
+
+
+# Lines that want the same paper must name it alike, so that it is asked for once.
+def year_end_paper(year: int, employer: str) -> str:
+    return f"{year} year-end stub or written verification from {employer}"
+
+
+def w2_paper(year: int, employer: str) -> str:
+    return f"{year} W-2 from {employer}"
+
+
+def recent_stub(employer: str) -> str:
+    return f"A recent stub from {employer}"
+
+
+def dated_stub(employer: str) -> str:
+    return f"A dated stub from {employer}"
+
+
+def itemised_stub(employer: str) -> str:
+    return f"A stub from {employer} that shows each line's current and year-to-date pay"
+
+
+def confirmation(employer: str, that: str) -> str:
+    return f"Written confirmation from {employer} that {that}"

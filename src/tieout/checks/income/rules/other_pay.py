@@ -12,9 +12,14 @@ from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.pay_kinds import PayKind, lines_of, name_of
 from tieout.checks.income.records import Cited, Earning
 from tieout.checks.income.rulebook import AgencyRulebook, Seasoning
-from tieout.checks.income.rules.averages import year_end_paper
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import MATERIAL, IncomeLine, Missing, not_counted
+from tieout.checks.income.rules.lines import (
+    MATERIAL,
+    IncomeLine,
+    Missing,
+    not_counted,
+    year_end_paper,
+)
 from tieout.checks.income.rules.part_year import is_reservist
 from tieout.checks.income.rules.years import Year
 from tieout.checks.income.statement import value_of

@@ -12,6 +12,7 @@ from tieout.checks.income.records import (
     Verification,
     VerifiedYear,
 )
+from tieout.checks.income.rules.integrity.details import pages_not_read
 from tieout.checks.income.rules.reasons import headline
 from tieout.checks.income.statement import evidence_of, stem_of, value_of
 from tieout.core.evidence import Evidence, file_name
@@ -19,6 +20,7 @@ from tieout.core.results import Finding, Result, Row, RulebookStamp, Section, Va
 from tieout.core.words import fold, listed
 
 VERIFIED_FIELDS = ("employee_name", "employer_name", "as_of", "hire_date", "rate", "rate_per")
+_IN_WORDS = {"rate_per": "rate's unit", "years": "pay by year"}
 _KINDS: tuple[EarningClass, ...] = ("base", "overtime", "commission", "bonus", "other")
 
 
@@ -86,13 +88,10 @@ def _sums(paper: Verification) -> Iterator[Finding]:
 def _gaps(paper: Verification) -> Iterator[Finding]:
     """Reports what is in doubt, mended or not stated on a verification."""
     for name, why in paper.doubts.items():
-        if name == "pages":
-            yield Finding("pages_not_read", None, "action", f"Part of the file was not read. {why}")
-        else:
-            what = {"rate_per": "rate's unit", "years": "pay by year"}.get(
-                name, name.replace("_", " ")
-            )
+        if name != "pages":
+            what = _IN_WORDS.get(name, name.replace("_", " "))
             yield Finding("figure_in_doubt", None, "action", f"The {what} is in doubt: {why}.")
+    yield from pages_not_read(paper)
     for label, working in paper.repairs.items():
         if label != "rate_per":
             yield Finding("figure_mended", None, "info", f"{label}: {working}.")
@@ -144,11 +143,7 @@ def _year_shown(paper: Verification, row: VerifiedYear) -> str:
 def other_income_result(paper: OtherIncome, rulebook: RulebookStamp, as_at: date | None) -> Result:
     what, whose = paper.paper[0].upper() + paper.paper[1:], value_of(paper.employee_name)
     message = f"{what} shows income that tieout does not work out. Work it out by hand."
-    findings = [Finding("income_not_worked_out", None, "action", message, (paper.evidence,))]
-    if lost := paper.doubts.get("pages"):
-        findings.append(
-            Finding("pages_not_read", None, "action", f"Part of the file was not read. {lost}")
-        )
+    finding = Finding("income_not_worked_out", None, "action", message, (paper.evidence,))
     place = [fold(file_name(paper.source)), *map(str, paper.pages[:1])]
     return Result(
         check="income",
@@ -164,5 +159,5 @@ def other_income_result(paper: OtherIncome, rulebook: RulebookStamp, as_at: date
             "paper": (paper.evidence,),
             **({"employee_name": evidence_of(paper.employee_name)} if whose else {}),
         },
-        findings=tuple(findings),
+        findings=(finding, *pages_not_read(paper)),
     )

@@ -12,7 +12,14 @@ from tieout.checks.income.classes import words_of
 from tieout.checks.income.employers import same_employer
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, Span, not_counted
+from tieout.checks.income.rules.lines import (
+    IncomeLine,
+    Missing,
+    Remark,
+    Span,
+    not_counted,
+    w2_paper,
+)
 from tieout.checks.income.rules.rates import CurrentPay, stated_rates
 from tieout.checks.income.rules.year_to_date import Stretch
 from tieout.checks.income.statement import value_of
@@ -153,7 +160,7 @@ def seasonal_line(job: Job, rules: AgencyRulebook) -> IncomeLine:
             spans.append(Span(year, str(year), Fraction(paid.value), Fraction(12), paid.evidence))
         elif job.was_held_in(year):
             why = f"seasonal work needs {rules.seasonal.min_history_months} months of history"
-            missing.append(Missing(f"{year} W-2 from {job.employer}", why, guide))
+            missing.append(Missing(w2_paper(year, job.employer), why, guide))
     if not spans:
         line = not_counted("base", "seasonal work with no earlier year", guide)
     else:

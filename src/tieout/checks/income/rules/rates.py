@@ -35,6 +35,7 @@ class CurrentPay(NamedTuple):
     by_the_year: bool = False
     """It is stated as a year's pay, so no unpaid months are to be taken from it."""
     verified: bool = False
+    """A verification states it."""
 
 
 def rate_shown(rate: Fraction) -> Decimal:

@@ -16,6 +16,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.words import fold
 
+# A new hire's year may be ahead by the greater of this share of it and this share of one pay.
 _NEW_HIRE_EXCESS, _MOST_OF_A_PAY = Decimal("0.05"), Decimal("0.75")
 
 
@@ -80,9 +81,12 @@ class Pace(NamedTuple):
     from_gross: bool
     """The stub has no year-to-date base, so its gross stands in."""
     pay: Decimal
+    """One period's."""
     periods: Fraction
+    """The pay dates so far."""
     tolerance_percent: Decimal
     from_hire: bool
+    """The year starts at a hire date."""
     leave_pay: Decimal
     """The year's pay for disability or a leave of absence."""
 

@@ -6,9 +6,14 @@ from decimal import Decimal
 
 from tieout.checks.income.amounts import total
 from tieout.checks.income.rulebook import AgencyRulebook
-from tieout.checks.income.rules.averages import year_end_paper
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing
+from tieout.checks.income.rules.lines import (
+    IncomeLine,
+    Missing,
+    recent_stub,
+    w2_paper,
+    year_end_paper,
+)
 from tieout.checks.income.statement import evidence_of, value_of
 
 
@@ -17,7 +22,7 @@ def recent_paper(
 ) -> Iterator[Missing]:
     latest, papers = job.latest, rules.papers
     if job.day is None and latest is None:
-        paper = f"A recent stub from {job.employer}"
+        paper = recent_stub(job.employer)
         yield Missing(paper, "the verification has no date", papers.guide, confirms=monthly)
     if as_at is None or job.day is None:
         return
@@ -74,7 +79,3 @@ def w2s(
 def _covers(job: Job, year: int, *, by_stub: bool) -> bool:
     """Whether the job has a W-2 for the year, or a paper that stands in for one."""
     return bool(job.w2(year) or job.stated_year(year) or (by_stub and job.year_end_stub(year)))
-
-
-def w2_paper(year: int, employer: str) -> str:
-    return f"{year} W-2 from {employer}"

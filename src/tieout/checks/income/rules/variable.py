@@ -14,7 +14,7 @@ from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
 from tieout.checks.income.pay_kinds import VARIABLE_PAY, PayKind, lines_of, name_of
 from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import AgencyRulebook
-from tieout.checks.income.rules.averages import History, averaged, year_end_paper
+from tieout.checks.income.rules.averages import History, averaged
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import (
     MATERIAL,
@@ -22,7 +22,10 @@ from tieout.checks.income.rules.lines import (
     Missing,
     Remark,
     Span,
+    confirmation,
+    itemised_stub,
     not_counted,
+    year_end_paper,
 )
 from tieout.checks.income.rules.reasons import reasons
 from tieout.checks.income.rules.years import Year
@@ -72,17 +75,17 @@ def varying(
     kind: PayKind,
     rules: AgencyRulebook,
     *,
-    every: int | None = None,
+    months_each: int | None = None,
     fixed_base: Decimal | None = None,
 ) -> IncomeLine:
-    """The line for one kind of pay that varies. Each payment covers `every` so many months."""
+    """The line for one kind of pay that varies. `months_each` is what one lump of it covers."""
     averaging = rules.variable_base if kind == "base" else rules.variable_pay
-    ytd, yearly = now.pay.get(kind), every == 12
+    ytd, yearly = now.pay.get(kind), months_each == 12
     if ytd is None:
         why = f"no year-to-date {name_of(kind)} was found"
         line = not_counted(kind, why, averaging.guide)
         line = replace(line, monthly=None, working=why) if kind == "base" else line
-        return line.noting(Missing(ytd_paper(job), why, rules.papers.guide))
+        return line.noting(Missing(itemised_stub(job.employer), why, rules.papers.guide))
     too_early = now.covered.days < rules.integrity.min_ytd_days
     awaited = not now.covered.to_year_end if yearly else too_early
     if ytd.value <= 0 and not awaited:
@@ -91,15 +94,15 @@ def varying(
     earlier, lacking = _earlier_spans(job, now, kind, yearly, fixed_base)
     label = f"{now.covered.year}{'' if now.covered.to_year_end else ' to date'}"
     current = Span(
-        now.covered.year,
-        label,
-        Fraction(ytd.value),
-        now.covered.months,
-        ytd.evidence,
-        now.months_paid,
+        year=now.covered.year,
+        label=label,
+        amount=Fraction(ytd.value),
+        months=now.covered.months,
+        evidence=ytd.evidence,
+        months_paid=now.months_paid,
     )
-    if every:
-        current = _in_whole_payments(current, every, earlier)
+    if months_each:
+        current = _in_whole_payments(current, months_each, earlier)
     counts = ytd.value > 0 and (yearly or not too_early)
     spans = [current, *earlier] if counts else earlier
     if not spans:
@@ -118,7 +121,7 @@ def varying(
         job_monthly=Fraction(now.recurring) / now.covered.months,
         lacking=lacking,
         paid_once=yearly and not counts and len(spans) == 1,
-        lately=None if every else _lately(job, kind),
+        lately=None if months_each else _lately(job, kind),
     )
     line = averaged(history, averaging)
     if any(span.estimated for span in spans):
@@ -129,14 +132,14 @@ def varying(
     return line
 
 
-def _in_whole_payments(span: Span, every: int, earlier: Sequence[Span]) -> Span:
+def _in_whole_payments(span: Span, months_each: int, earlier: Sequence[Span]) -> Span:
     """The span with the months that its quarterly or yearly payments stand for."""
-    if every == 12:
+    if months_each == 12:
         return span._replace(months=Fraction(12), months_paid=None)
-    counts = {max(each(span.months / every), 1) for each in (floor, ceil)}
+    counts = {max(each(span.months / months_each), 1) for each in (floor, ceil)}
     usual = earlier[0].monthly if earlier else 0
-    count = min(counts, key=lambda count: (abs(span.amount / (count * every) - usual), count))
-    return span._replace(months=Fraction(count * every), months_paid=None)
+    count = min(counts, key=lambda count: (abs(span.amount / (count * months_each) - usual), count))
+    return span._replace(months=Fraction(count * months_each), months_paid=None)
 
 
 def _paid(statement: Statement, kind: PayKind) -> Decimal:
@@ -164,10 +167,6 @@ def _lately(job: Job, kind: PayKind) -> Fraction | None:
         return None
     paid = total(_paid(statement, kind) for statement in job.recent)
     return Fraction(paid) / len(paydays) * PERIODS_A_YEAR[frequency] / 12
-
-
-def ytd_paper(job: Job) -> str:
-    return f"A stub from {job.employer} that shows each line's current and year-to-date pay"
 
 
 def _earlier_spans(
@@ -256,7 +255,7 @@ def _too_early(job: Job, now: Year, kind: PayKind, lacking: list[int], guide: st
     return replace(line, monthly=None) if kind == "base" else line
 
 
-def last_paid(job: Job, kind: PayKind) -> tuple[int, date | None]:
+def _days_unpaid(job: Job, kind: PayKind) -> tuple[int, date | None]:
     """For how many days the stubs show none of this pay, and since when."""
     latest, paydays = job.latest, _paydays(job)
     if latest is None or latest.day is None or not paydays or _paid(paydays[-1], kind):
@@ -276,7 +275,7 @@ def last_paid(job: Job, kind: PayKind) -> tuple[int, date | None]:
 
 def _if_still_paid(job: Job, line: IncomeLine) -> IncomeLine:
     """Reports pay that the latest stubs no longer show, and leaves it out once it has stopped."""
-    idle, since = last_paid(job, line.kind)
+    idle, since = _days_unpaid(job, line.kind)
     if not (line.monthly and idle):
         return line
     name, spans = name_of(line.kind), [span.by_pays for span in line.spans]
@@ -292,7 +291,7 @@ def _if_still_paid(job: Job, line: IncomeLine) -> IncomeLine:
         f"{line.monthly or line.left_out:,} a month, and "
         f"{'is counted, but may have stopped' if line.monthly else 'is left out as stopped'}."
     )
-    paper = f"Written confirmation from {job.employer} that {name} goes on"
+    paper = confirmation(job.employer, f"{name} goes on")
     why = f"the latest stubs pay no {name}"
     return line.noting(
         Finding("pay_stopped", line.guide, "action", message, line.spans[0].evidence),
@@ -317,7 +316,7 @@ def _if_dwindled(job: Job, now: Year, line: IncomeLine) -> Iterator[Finding | Mi
             f"counted. The last {days} days' stubs pay only {round_half_up(lately):,} a month."
         )
         yield Finding("income_falling", line.guide, "action", message, line.spans[0].evidence)
-        paper = f"Written confirmation from {job.employer} that {name} goes on"
+        paper = confirmation(job.employer, f"{name} goes on")
         yield Missing(paper, f"{name} has dwindled", line.guide, confirms=line.monthly)
 
 
@@ -336,22 +335,24 @@ def _if_likely_to_go_on(job: Job, line: IncomeLine) -> IncomeLine:
 
 def _bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook) -> IncomeLine:
     inferred = rules.bonus_paid == "infer"
-    every = _months_between_bonuses(job)
+    months_each = _months_between_bonuses(job)
     before = Fraction(job.earlier_year(now.covered.year - 1).amount("bonus")) / 12
     on_pace = abs(Fraction(now.amount("bonus")) / now.covered.months - before) < before * _ON_PACE
-    if every == 12 and on_pace and job.latest is None and not now.covered.to_year_end:
-        every = None
+    if months_each == 12 and on_pace and job.latest is None and not now.covered.to_year_end:
+        months_each = None
     if not inferred:
-        every = 12 if rules.bonus_paid == "yearly" else None if every == 12 else every
-    line = varying(job, now, "bonus", rules, every=every, fixed_base=base)
+        months_each = (
+            12 if rules.bonus_paid == "yearly" else None if months_each == 12 else months_each
+        )
+    line = varying(job, now, "bonus", rules, months_each=months_each, fixed_base=base)
     if not line.spans:
         return line
     how = {12: "once a year, so each year counts as 12 months", 3: "once a quarter"}
-    taken = how.get(every or 0, "through the year")
+    taken = how.get(months_each or 0, "through the year")
     line = line.noting(Remark("paid", f"{'taken as ' if inferred else ''}{taken}"))
-    if every == 12 and line.monthly and not now.amount("bonus"):
+    if months_each == 12 and line.monthly and not now.amount("bonus"):
         return line.noting(_not_yet_paid(job, now, line))
-    if every == 12 and inferred and any(f.code == "income_falling" for f in line.findings):
+    if months_each == 12 and inferred and any(f.code == "income_falling" for f in line.findings):
         monthly = round_half_up(Fraction(now.amount("bonus")) / now.covered.months)
         working = f"{monthly:,} a month this year; --set income.bonus_paid=through_the_year"
         return line.noting(Remark("if paid more often", working))

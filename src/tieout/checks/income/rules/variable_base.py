@@ -7,10 +7,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, shown, total
+from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark
+from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, confirmation, dated_stub
 from tieout.checks.income.rules.rates import rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import period_pay
@@ -38,7 +39,7 @@ def variable_base(
     job: Job, periods: Sequence[PayPeriod], why: Remark, as_fixed: IncomeLine, rules: AgencyRulebook
 ) -> IncomeLine:
     if job.this_year is None:
-        paper = Missing(f"A dated stub from {job.employer}", "the stub has no date", as_fixed.guide)
+        paper = Missing(dated_stub(job.employer), "the stub has no date", as_fixed.guide)
         return IncomeLine("base", None, paper.why, as_fixed.guide, missing=(paper,))
     line = varying(job, job.this_year, "base", rules)
     line = replace(line, remarks=(why, *as_fixed.remarks, *line.remarks))
@@ -127,7 +128,8 @@ def _after_a_cut(
     # Against the better of this year and last, since the cut itself lowers the average.
     usual = max(round_half_up(span.by_pays.monthly) for span in line.spans[:2])
     short = list(takewhile(lambda p: p.monthly < Fraction(usual) * _FAR_BELOW, reversed(lately)))
-    lately = short if len(short) * 26 >= periods[-1].pays_a_year else lately
+    for_two_weeks = len(short) * PERIODS_A_YEAR["biweekly"] >= periods[-1].pays_a_year
+    lately = short if for_two_weeks else lately
     paid, count = total(period.pay.amount for period in lately), periods[-1].pays_a_year
     monthly = round_half_up(Fraction(paid) / len(lately) * count / 12)
     working = f"{paid:,} / {counted(len(lately), 'recent pay')} x {count} / 12"
@@ -139,7 +141,7 @@ def _after_a_cut(
         f"{monthly:,}, {line.monthly - monthly:,} less. Only the lower level is counted, and the "
         "guide wants it confirmed that the fall has stopped."
     )
-    paper = f"Written confirmation from {job.employer} that pay has levelled off"
+    paper = confirmation(job.employer, "pay has levelled off")
     average = Remark("average", f"{line.working} = {line.monthly:,}; not used: hours were cut")
     return replace(line, monthly=monthly, working=working, evidence=evidence).noting(
         average,

@@ -4,7 +4,13 @@ from datetime import date, timedelta
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR, months_elapsed, months_working
+from tieout.checks.income.months import (
+    BY_THE_CALENDAR,
+    PERIOD_DAYS,
+    PERIODS_A_YEAR,
+    months_elapsed,
+    months_working,
+)
 from tieout.checks.income.records import Frequency, Stub
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.dates import add_months
@@ -155,7 +161,7 @@ def pay_dates(first: date, day: date, frequency: Frequency) -> list[int]:
 
 def pays_in_year(year: int, pay_date: date, frequency: Frequency) -> int:
     """The pay dates in a year. A weekly or biweekly calendar may have one more than usual."""
-    if frequency in ("monthly", "semimonthly"):
+    if frequency in BY_THE_CALENDAR:
         return PERIODS_A_YEAR[frequency]
     length = PERIOD_DAYS[frequency]
     to_first, to_next = ((pay_date - date(each, 1, 1)).days for each in (year, year + 1))

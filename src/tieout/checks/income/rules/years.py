@@ -13,7 +13,7 @@ from tieout.checks.income.records import W2, Cited, HistoryRow, Stub, Verificati
 from tieout.checks.income.rules.regular_pay import regular_ytd
 from tieout.checks.income.rules.year_to_date import Stretch
 from tieout.checks.income.statement import Statement, evidence_of, value_of
-from tieout.core.evidence import Evidence, file_name
+from tieout.core.evidence import file_name
 
 _ON_A_VERIFICATION: tuple[PayKind, ...] = ("base", "overtime", "commission", "bonus")
 # A verified year that is paid through this day or later is a whole one.
@@ -52,10 +52,6 @@ class StatedYear(NamedTuple):
     """To stand in a sentence."""
     through: date | None = None
     """The day up to which it was paid, where that is known to be short of the year's end."""
-
-    @property
-    def evidence(self) -> tuple[Evidence, ...]:
-        return evidence_of(*self.pay.values(), self.total)
 
 
 def pay_by_kind(statement: Statement) -> dict[PayKind, Cited[Decimal]]:

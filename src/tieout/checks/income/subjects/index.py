@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Subject
-from tieout.checks.income.records import W2, BadRow, HistoryRow, OtherIncome, Verification
+from tieout.checks.income.records import W2, BadHistoryRow, HistoryRow, OtherIncome, Verification
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
 from tieout.checks.income.rules.borrower_case import BorrowerCase
 from tieout.checks.income.rules.paper_results import (
@@ -16,11 +16,10 @@ from tieout.checks.income.rules.paper_results import (
     verification_result,
 )
 from tieout.checks.income.rules.stub_case import StubCase
-from tieout.checks.income.statement import Statement
 from tieout.checks.income.subjects.corrected_w2s import with_w2cs_applied
 from tieout.checks.income.subjects.corrections import corrected, corrected_verification
 from tieout.checks.income.subjects.loans import borrowers_of
-from tieout.checks.income.subjects.people import Borrower, Paper, source_of
+from tieout.checks.income.subjects.people import Borrower, Paper, forms_of, source_of
 from tieout.core.cases import Case
 from tieout.core.evidence import file_name
 from tieout.core.questions import Question
@@ -38,8 +37,6 @@ class HeldStub(NamedTuple):
     """A stub's case, kept back until every key of the run is known."""
 
     case: StubCase
-    read_as: str = "stub"
-    """What `tieout inspect` calls it."""
 
 
 class IncomeIndex(Index):
@@ -65,7 +62,7 @@ class IncomeIndex(Index):
                 *(case.statement for case in stubs if isinstance(case.rules, AgencyRulebook)),
                 *with_w2cs_applied([each for each in held if isinstance(each, W2)]),
                 *(paper for _, paper in verified),
-                *(each for each in held if isinstance(each, HistoryRow | BadRow)),
+                *(each for each in held if isinstance(each, HistoryRow | BadHistoryRow)),
             ]
             tables = [each for each in held if isinstance(each, Table)]
             self._add_borrowers(papers, others, tables, rules, context)
@@ -105,7 +102,9 @@ class IncomeIndex(Index):
     ) -> None:
         places, keys = _places(papers), Counter[str]()
         doubts, unread = Doubts(tables, (), ()), unread_files(context.unread, context.unknown)
-        nameless = (row for row in papers if isinstance(row, BadRow) and not row.employee_name)
+        nameless = (
+            row for row in papers if isinstance(row, BadHistoryRow) and not row.employee_name
+        )
         unread += (Unread(row.evidence.place) for row in nameless)
         unused = {id(paper): paper for paper in papers if isinstance(paper, HistoryRow)}
         for borrower in borrowers_of(papers, others, context.names, unread):
@@ -147,14 +146,13 @@ class IncomeIndex(Index):
 
 def _questions(borrower: Borrower, doubts: Doubts) -> list[Question]:
     """One for each file, page, row or column that is unread and may bear on the borrower."""
-    rows = [paper for paper in borrower.papers if isinstance(paper, HistoryRow | BadRow)]
-    forms = (paper.stub if isinstance(paper, Statement) else paper for paper in borrower.papers)
+    rows = [paper for paper in borrower.papers if isinstance(paper, HistoryRow | BadHistoryRow)]
     places = [
-        *(row.evidence.place for row in rows if isinstance(row, BadRow)),
+        *(row.evidence.place for row in rows if isinstance(row, BadHistoryRow)),
         *(
-            f"Part of {file_name(form.source)}"
-            for form in forms
-            if not isinstance(form, HistoryRow | BadRow) and "pages" in form.doubts
+            f"Part of {file_name(f.source)}"
+            for f in forms_of(borrower.papers)
+            if "pages" in f.doubts
         ),
     ]
     unread = (*borrower.unread, *map(Unread, places))

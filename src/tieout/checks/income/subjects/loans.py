@@ -11,9 +11,9 @@ from tieout.checks.income.records import OtherIncome, Verification
 from tieout.checks.income.statement import Statement, value_of
 from tieout.checks.income.subjects.people import (
     Borrower,
-    Group,
     Namesake,
     Paper,
+    PaperSet,
     digits_differ,
     digits_of,
     employee_on,
@@ -52,7 +52,7 @@ class Loan(NamedTuple):
     """Folders that belong together, and the people whose papers they hold."""
 
     folders: Sequence[Folder]
-    people: Sequence[Group]
+    people: Sequence[PaperSet]
 
 
 def folder_of(source: str) -> Folder:
@@ -106,12 +106,12 @@ def borrowers_of(
     loans = _loans(papers, names)
     everyone = ByName((p.name, (p, loan)) for loan in loans for p in loan.people if p.name)
     nearby = _Nearby(loans)
-    lost: dict[Group, list[Unread]] = {}
+    lost: dict[PaperSet, list[Unread]] = {}
     for file in unread:
         source = file.table.source if file.table else file.place
         for person in (*nearby.in_the_loan(source), *nearby.beneath(source)):
             lost.setdefault(person, []).append(file)
-    other_income: dict[Group, list[OtherIncome]] = {}
+    other_income: dict[PaperSet, list[OtherIncome]] = {}
     for paper in others:
         for person in _whose(paper, nearby, everyone, names):
             other_income.setdefault(person, []).append(paper)
@@ -149,7 +149,7 @@ def _loans(papers: Iterable[Paper], names: NameMap) -> list[Loan]:
 
 
 def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[Sequence[Folder]]:
-    seen: ByName[tuple[Group, Folder]] = ByName()
+    seen: ByName[tuple[PaperSet, Folder]] = ByName()
     for folder, held in filed.items():
         people = people_of(held, names) if len(filed) > 1 else []
         yield (folder,)
@@ -161,7 +161,7 @@ def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[
 
 
 def _namesakes(
-    person: Group, loan: Loan, everyone: ByName[tuple[Group, Loan]], names: NameMap
+    person: PaperSet, loan: Loan, everyone: ByName[tuple[PaperSet, Loan]], names: NameMap
 ) -> Iterator[Namesake]:
     """The other people who may be this one: of a like name in the loan, or tied to it outside."""
     if person.name is None or stands_alone(person.name, names):
@@ -186,7 +186,7 @@ def _namesakes(
             )
 
 
-def _ties(person: Group) -> set[str]:
+def _ties(person: PaperSet) -> set[str]:
     return {tie for ties in map(ties_of, person.papers) for tie in (*ties.own, *ties.likely)}
 
 
@@ -195,26 +195,26 @@ class _Nearby:
 
     def __init__(self, loans: Sequence[Loan]) -> None:
         self._own = {folder: loan.people for loan in loans for folder in loan.folders}
-        self._beneath: dict[Folder, dict[Group, None]] = {}
+        self._beneath: dict[Folder, dict[PaperSet, None]] = {}
         for folder, people in self._own.items():
             for depth in range(len(folder)):
                 self._beneath.setdefault(folder[:depth], {}).update(dict.fromkeys(people))
 
-    def in_the_loan(self, source: str) -> Sequence[Group]:
+    def in_the_loan(self, source: str) -> Sequence[PaperSet]:
         """The people of the nearest folder, going up, that is a loan's."""
         folder = folder_of(source)
         above = (folder[:depth] for depth in range(len(folder), -1, -1))
         return next((self._own[each] for each in above if each in self._own), ())
 
-    def beneath(self, source: str) -> Sequence[Group]:
+    def beneath(self, source: str) -> Sequence[PaperSet]:
         """The people of every loan under the file's folder, unless that is a loan's own."""
         folder = folder_of(source)
         return () if folder in self._own else list(self._beneath.get(folder, ()))
 
 
 def _whose(
-    paper: OtherIncome, nearby: _Nearby, everyone: ByName[tuple[Group, Loan]], names: NameMap
-) -> Sequence[Group]:
+    paper: OtherIncome, nearby: _Nearby, everyone: ByName[tuple[PaperSet, Loan]], names: NameMap
+) -> Sequence[PaperSet]:
     """The people whom a paper of other income names; else everyone in its loan."""
     name, digits = mapped(value_of(paper.employee_name), names), value_of(paper.tax_digits)
     loan = nearby.in_the_loan(paper.source)

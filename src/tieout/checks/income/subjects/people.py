@@ -1,18 +1,18 @@
 """Sorts one loan's papers by person, and a person's by employer."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from tieout.checks.income.employers import same_employer
 from tieout.checks.income.records import (
     W2,
-    BadRow,
+    BadHistoryRow,
     Cited,
+    EmployerPaper,
     HistoryRow,
     OtherIncome,
-    Stub,
     Verification,
 )
 from tieout.checks.income.statement import Statement, value_of
@@ -21,21 +21,22 @@ from tieout.core.people import ByName, compare_people
 from tieout.core.words import fold
 from tieout.tables.doubts import Unread
 
-Paper: TypeAlias = Statement | W2 | Verification | HistoryRow | BadRow
+Paper: TypeAlias = Statement | W2 | Verification | HistoryRow | BadHistoryRow
 
 
 @dataclass(eq=False)
-class Group:
+class PaperSet:
     """The papers of one person, or of one of their employers."""
 
     spellings: list[str] = field(default_factory=list)
+    """The name as each paper gives it, where it gives one."""
     papers: list[Paper] = field(default_factory=list)
 
     def add(self, spelling: str, paper: Paper) -> None:
         self.papers.append(paper)
         self.spellings += [spelling] if spelling else []
 
-    def take_in(self, other: "Group") -> None:
+    def take_in(self, other: "PaperSet") -> None:
         self.papers += other.papers
         self.spellings += other.spellings
 
@@ -52,8 +53,7 @@ class Group:
     @property
     def addresses(self) -> set[str]:
         """The house number and the street's first word, so that "St" and "Street" agree."""
-        forms = (p.stub if isinstance(p, Statement) else p for p in self.papers)
-        lines = (value_of(form.employee_address) for form in forms if isinstance(form, Stub | W2))
+        lines = (value_of(form.employee_address) for form in forms_of(self.papers))
         return {fold(" ".join(line.split()[:2])) for line in lines if line}
 
     @property
@@ -66,7 +66,7 @@ class Namesake(NamedTuple):
 
     name: str
     sources: tuple[str, ...]
-    together: Sequence[Group]
+    together: Sequence[PaperSet]
     """The employers that the borrower would have with them."""
 
 
@@ -75,7 +75,7 @@ class Borrower(NamedTuple):
 
     name: str | None
     papers: Sequence[Paper]
-    employers: Sequence[Group]
+    employers: Sequence[PaperSet]
     namesakes: Sequence[Namesake] = ()
     unread: Sequence[Unread] = ()
     """Files of the loan that could not be read."""
@@ -91,32 +91,37 @@ class Borrower(NamedTuple):
 
 
 def is_row(paper: Paper) -> bool:
-    return isinstance(paper, HistoryRow | BadRow)
+    return isinstance(paper, HistoryRow | BadHistoryRow)
 
 
 def source_of(paper: Paper) -> str:
-    if isinstance(paper, HistoryRow | BadRow):
+    if isinstance(paper, HistoryRow | BadHistoryRow):
         return paper.evidence.source
     return _record(paper).source
 
 
 def digits_of(paper: Paper) -> Cited[str] | None:
-    return None if isinstance(paper, HistoryRow | BadRow) else _record(paper).tax_digits
+    return None if isinstance(paper, HistoryRow | BadHistoryRow) else _record(paper).tax_digits
 
 
 def employee_on(paper: Paper, names: NameMap) -> str:
-    if isinstance(paper, HistoryRow | BadRow):
+    if isinstance(paper, HistoryRow | BadHistoryRow):
         return mapped(paper.employee_name, names)
     return mapped(value_of(_record(paper).employee_name), names)
 
 
 def employer_on(paper: Paper, names: NameMap) -> str:
-    if isinstance(paper, HistoryRow | BadRow):
+    if isinstance(paper, HistoryRow | BadHistoryRow):
         return mapped(paper.employer_name if isinstance(paper, HistoryRow) else None, names)
     return mapped(value_of(_record(paper).employer_name), names)
 
 
-def _record(paper: Statement | W2 | Verification) -> Stub | W2 | Verification:
+def forms_of(papers: Iterable[Paper]) -> list[EmployerPaper]:
+    """The stubs, W-2s and verifications among the papers."""
+    return [_record(p) for p in papers if not isinstance(p, HistoryRow | BadHistoryRow)]
+
+
+def _record(paper: Statement | W2 | Verification) -> EmployerPaper:
     return paper.stub if isinstance(paper, Statement) else paper
 
 
@@ -129,7 +134,7 @@ def stands_alone(spelling: str, names: NameMap) -> bool:
     return fold(names.name(spelling) or "") == fold(spelling)
 
 
-def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
+def people_of(papers: Sequence[Paper], names: NameMap) -> list[PaperSet]:
     """Sorts papers by person. Names gather them, and tax digits part namesakes."""
     spellings = [employee_on(paper, names) for paper in papers]
     by_name = _same_people(set(filter(None, spellings)))
@@ -139,7 +144,7 @@ def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
     named = dict.fromkeys(by_name[spelling] for spelling in spellings if spelling)
     people = _joined([person for group in named for person in _by_digits(group, names)], names)
     for paper in (paper for name, paper in zip(spellings, papers, strict=True) if not name):
-        lone = Group(papers=[paper])
+        lone = PaperSet(papers=[paper])
         fits = [person for person in people if person.tax_digits & lone.tax_digits] or [
             person
             for person in people
@@ -150,38 +155,38 @@ def people_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
     return people
 
 
-def _same_people(spellings: set[str]) -> dict[str, Group]:
+def _same_people(spellings: set[str]) -> dict[str, PaperSet]:
     """One group for each person, under each of their spellings.
 
     The fullest names go first, so "Ann Lee" joins neither "Ann B Lee" nor "Ann C Lee".
     """
     known: ByName[list[str]] = ByName()
-    people: dict[str, Group] = {}
+    people: dict[str, PaperSet] = {}
     for name in sorted(spellings, key=lambda name: (-len(name), name)):
         fits = [s for s in known.like(name) if all(compare_people(name, x) == "same" for x in s)]
         if len(fits) == 1:
             people[name] = people[fits[0][0]]
             fits[0].append(name)
         else:
-            people[name] = Group()
+            people[name] = PaperSet()
             known.add(name, [name])
     return people
 
 
-def _by_digits(group: Group, names: NameMap) -> list[Group]:
+def _by_digits(group: PaperSet, names: NameMap) -> list[PaperSet]:
     """Parts the papers of one name by their tax digits.
 
     A paper with no digits follows its employer, or else the very spelling of its name.
     """
     if len(group.tax_digits) < 2:
         return [group]
-    numbered = {digits: Group() for digits in sorted(group.tax_digits)}
-    unnumbered: dict[str, Group] = {}
+    numbered = {digits: PaperSet() for digits in sorted(group.tax_digits)}
+    unnumbered: dict[str, PaperSet] = {}
     for spelling, paper in zip(group.spellings, group.papers, strict=True):
         digits, employer = digits_of(paper), fold(employer_on(paper, names))
-        held = numbered[digits.value] if digits else unnumbered.setdefault(employer, Group())
+        held = numbered[digits.value] if digits else unnumbered.setdefault(employer, PaperSet())
         held.add(spelling, paper)
-    people, unplaced = list(numbered.values()), Group()
+    people, unplaced = list(numbered.values()), PaperSet()
     for rest in unnumbered.values():
         fits = [person for person in people if share_an_employer(person, rest, names)]
         spelled = [person for person in fits or people if {*person.spellings} & {*rest.spellings}]
@@ -192,9 +197,9 @@ def _by_digits(group: Group, names: NameMap) -> list[Group]:
     return [*people, unplaced] if unplaced.papers else people
 
 
-def _joined(people: list[Group], names: NameMap) -> list[Group]:
+def _joined(people: list[PaperSet], names: NameMap) -> list[PaperSet]:
     """Merges the groups that must be one person. Where several fit, no guess is made."""
-    known: ByName[Group] = ByName()
+    known: ByName[PaperSet] = ByName()
     kept = set()
     for person in sorted(people, key=lambda p: (not p.tax_digits, not p.shows_current_pay)):
         fits = [
@@ -208,7 +213,7 @@ def _joined(people: list[Group], names: NameMap) -> list[Group]:
     return [person for person in people if person in kept]
 
 
-def is_one_person(one: Group, other: Group, names: NameMap) -> bool:
+def is_one_person(one: PaperSet, other: PaperSet, names: NameMap) -> bool:
     """Whether two sets of papers must be one person's.
 
     A W-2 that has other digits than the stubs of its own job is one person's, and a finding.
@@ -231,38 +236,38 @@ def is_one_person(one: Group, other: Group, names: NameMap) -> bool:
     return not digits_differ(one, other) and bool(one.addresses & other.addresses)
 
 
-def live_apart(one: Group, other: Group) -> bool:
+def live_apart(one: PaperSet, other: PaperSet) -> bool:
     return bool(one.addresses and other.addresses and not one.addresses & other.addresses)
 
 
-def digits_differ(one: Group, other: Group) -> bool:
+def digits_differ(one: PaperSet, other: PaperSet) -> bool:
     return bool(one.tax_digits and other.tax_digits and not one.tax_digits & other.tax_digits)
 
 
-def share_an_employer(one: Group, other: Group, names: NameMap) -> bool:
+def share_an_employer(one: PaperSet, other: PaperSet, names: NameMap) -> bool:
     ours, theirs = ({employer_on(paper, names) for paper in each.papers} for each in (one, other))
     return any(same_employer(a, b) for a in ours for b in theirs if a and b)
 
 
-def _add(groups: list[Group], fits: Sequence[Group], spelling: str, paper: Paper) -> None:
+def _add(groups: list[PaperSet], fits: Sequence[PaperSet], spelling: str, paper: Paper) -> None:
     """Adds the paper to the one group that fits, or else to a new one."""
     if len(fits) != 1:
-        fits = [Group()]
+        fits = [PaperSet()]
         groups.append(fits[0])
     fits[0].add(spelling, paper)
 
 
-def employers_of(papers: Sequence[Paper], names: NameMap) -> list[Group]:
+def employers_of(papers: Sequence[Paper], names: NameMap) -> list[PaperSet]:
     def alike(one: str, other: str) -> bool:
         if stands_alone(one, names) or stands_alone(other, names):
             return fold(one) == fold(other)
         return same_employer(one, other)
 
-    employers: list[Group] = []
+    employers: list[PaperSet] = []
     for paper in sorted(papers, key=lambda paper: not employer_on(paper, names)):
         if name := employer_on(paper, names):
             fits = [e for e in employers if any(alike(name, other) for other in {*e.spellings})][:1]
             _add(employers, fits, name, paper)
-        elif not isinstance(paper, BadRow):
+        elif not isinstance(paper, BadHistoryRow):
             _add(employers, [e for e in employers if not e.spellings] or employers, "", paper)
     return employers

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from tieout.checks.income.pay_kinds import lines_of
-from tieout.checks.income.records import EARNING_CLASSES, Deduction, Stub
+from tieout.checks.income.records import EARNING_CLASSES, Deduction, IncomePaper, Stub
 from tieout.checks.income.statement import READ_FIELDS, Statement, evidence_of, value_of
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed
@@ -32,13 +32,17 @@ def dated_ahead(statement: Statement, day: date | None, what: str) -> Iterator[F
         yield Finding("dated_ahead", None, "action", message, evidence)
 
 
+def pages_not_read(paper: IncomePaper) -> Iterator[Finding]:
+    if why := paper.doubts.get("pages"):
+        yield Finding("pages_not_read", None, "action", f"Part of the file was not read. {why}")
+
+
 def _unread(stub: Stub) -> Iterator[Finding]:
     for name, why in stub.doubts.items():
         if name in READ_FIELDS or name.startswith("ytd_"):
             figure = name.replace("_", " ").replace("ytd", "year-to-date")
             yield Finding("figure_in_doubt", None, "action", f"The {figure} is not given: {why}.")
-    if pages := stub.doubts.get("pages"):
-        yield Finding("pages_not_read", None, "action", f"Part of the file was not read. {pages}")
+    yield from pages_not_read(stub)
     if cut := stub.doubts.get("cut_off"):
         yield Finding("cut_off", None, "action", f"The file ends early: {cut.removesuffix('.')}.")
     if lines := [line for line in lines_of(stub, "unclassed") if line.current or line.ytd]:

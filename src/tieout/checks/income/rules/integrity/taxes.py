@@ -21,6 +21,7 @@ _NAMES = {
 _IMPUTED = re.compile(r"imput|life|gtl|taxable|\*", re.IGNORECASE)
 # Payroll systems round each period and catch up in later ones.
 _ROUNDING = Decimal("0.05")
+_NEAR_THE_CAP = Decimal("0.98")
 
 
 class Range(NamedTuple):
@@ -115,7 +116,7 @@ def _social_security(statement: Statement, column: Column, rules: Integrity) -> 
     if cap is not None:
         low, high = min(low, cap), min(high, cap)
     # Near the cap, or above the lowest that is known, any part of the wages may have borne it.
-    near = (cap or min(rules.wage_base.values(), default=ZERO)) * Decimal("0.98")
+    near = (cap or min(rules.wage_base.values(), default=ZERO)) * _NEAR_THE_CAP
     if (value_of(stub.gross.ytd) or ZERO) >= near and (column == "current" or cap is None):
         low = ZERO
     rate = rules.social_security_percent / 100
