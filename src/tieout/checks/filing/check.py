@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from tieout.checks.contract import Check, Context, Outcome, Tally
 from tieout.checks.filing.read.acknowledgement import Acknowledgement, read_acknowledgement
-from tieout.checks.filing.read.sample_layout import Part, fill_form, split_drafts
+from tieout.checks.filing.read.sample_layout import DraftSections, fill_form, split_drafts
 from tieout.checks.filing.read.specs import CAGE_LOG, DRAFTS, PATRONS
-from tieout.checks.filing.read.standalone import FORM, StandaloneReader
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.ctr.batch import is_from_fincen, why_no_ctr
 from tieout.checks.filing.rules.ctr.schema import is_schema
-from tieout.checks.filing.subjects.index import FilingIndex, Papers
+from tieout.checks.filing.subjects.index import CasinoPapers, FilingIndex
+from tieout.checks.filing.subjects.standalone import FORM, StandaloneReader
 from tieout.checks.filing.summary import FilingTally
 from tieout.core.errors import Unreadable
 from tieout.core.forms import FilledForm
@@ -58,7 +58,7 @@ class FilingCheck(Check):
             [p for p in papers if isinstance(p, Table) and p.spec.name == spec.name]
             for spec in (CAGE_LOG, PATRONS, DRAFTS)
         )
-        sorted_papers = Papers(
+        sorted_papers = CasinoPapers(
             logs=logs,
             patrons=patrons,
             registers=registers,
@@ -87,7 +87,7 @@ class FilingCheck(Check):
     def _unreadable(self, error: Unreadable, source: str) -> Outcome:
         return unreadable(error, (source,), id=Path(source).name, check=self.name)
 
-    def _sample(self, document: TextDocument, part: Part, context: Context) -> Outcome:
+    def _sample(self, document: TextDocument, part: DraftSections, context: Context) -> Outcome:
         try:
             return self._standalone(fill_form(document, part), context, sample=True)
         except Unreadable as error:

@@ -1,13 +1,26 @@
-"""Which gaming day an instant belongs to."""
+"""Time zones, and which gaming day an instant belongs to."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cached_property
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from tieout.core.errors import BadValue
 
 ONE_DAY = timedelta(days=1)
+_OFFSET = re.compile(r"(?:^|UTC|GMT)\s?([+\u2212-])(\d\d?)(?::?(\d\d))?\b")
+_UTC = re.compile(r"(?i)(?<![a-z])(?:utc|gmt|zulu)(?![a-z])|(?<=[a-z])(?-i:Utc|UTC)|^Z$")
+_NAME = re.compile(r"\b[A-Z][a-z]*[A-Z]?/[A-Z][A-Za-z_]+")
+# People write EST all the year round, so each stands for its zone and not for one offset.
+_US_ZONES = {
+    "America/New_York": "E[SD]?T|(?i:eastern)",
+    "America/Chicago": "C[SD]?T|(?i:central)",
+    "America/Denver": "M[D]?T|(?i:mountain)",
+    "America/Phoenix": "MST|(?i:arizona)",
+    "America/Los_Angeles": "P[SD]?T|(?i:pacific)",
+}
 
 
 class ZoneNeeded(BadValue):
@@ -81,3 +94,20 @@ class Clock:
 
     def span(self, day: date) -> str:
         return f"{self.opens(day):%Y-%m-%d %H:%M} to {self.closes(day):%Y-%m-%d %H:%M}"
+
+
+def zone_in(text: str) -> tzinfo | None:
+    """The zone that a heading, a title or a cell names."""
+    if found := _OFFSET.search(text):
+        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+        with suppress(ValueError):
+            return timezone(offset if found[1] == "+" else -offset)
+    if _UTC.search(text):
+        return UTC
+    for name in _NAME.findall(text):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            return ZoneInfo(name)
+    for name, words in _US_ZONES.items():
+        if re.search(rf"(?<![A-Za-z])(?:{words})(?![A-Za-z])", text):
+            return ZoneInfo(name)
+    return None

@@ -21,9 +21,37 @@ DIRECTIONS: Ways = ("cash_in", "cash_out")
 NAMED, SEEN = "NAMED ", "SEEN "
 DOCUMENTED = f"{SEEN}ID "
 SPOKEN: dict[Direction, str] = {"cash_in": "cash in", "cash_out": "cash out"}
+# The codes under which a FinCEN report gives its subtotals.
+DETAIL_CODES: dict[Direction, dict[int, str]] = {
+    "cash_in": {
+        55: "deposits",
+        46: "payments",
+        23: "cash for a transfer",
+        12: "instruments bought",
+        14: "exchange",
+        49: "prepaid access",
+        18: "chips bought",
+        21: "cash wagers",
+        25: "bills into machines",
+        997: "other",
+    },
+    "cash_out": {
+        56: "withdrawals",
+        30: "credit advanced",
+        32: "cash from a transfer",
+        13: "instruments cashed",
+        15: "exchange",
+        48: "prepaid access",
+        28: "chips and tickets redeemed",
+        31: "wagers paid",
+        33: "travel and comps",
+        34: "tournaments and promotions",
+        998: "other",
+    },
+}
 
 
-class Cited:
+class RowEvidence:
     """A table's row as evidence. It is quoted and masked only when it is looked at."""
 
     __slots__ = ("_row", "_table")
@@ -38,7 +66,7 @@ class Cited:
         return repr(tuple(self))
 
 
-class Doubt(NamedTuple):
+class CashDoubt(NamedTuple):
     """Why it is not known how a row counts, and the ways that it might, likeliest first."""
 
     subject: str
@@ -75,7 +103,7 @@ class Treatment(NamedTuple):
     directions: Ways
     reason: str = ""
     """Why it does not count."""
-    doubt: Doubt | None = None
+    doubt: CashDoubt | None = None
 
     def may_count(self, direction: Direction) -> bool:
         if self.doubt is None:
@@ -89,6 +117,7 @@ class Holders(NamedTuple):
     by: str
     """The card or name of whoever was at the counter, as it is shown. Empty for nobody."""
     on_behalf: str
+    """Whom they acted for, as it is shown."""
     records: tuple[str, ...]
     """The key of each record: a card's `id_key`, or one made of a name or description."""
     people: tuple[str, ...] = ()
@@ -108,11 +137,13 @@ class Transaction(NamedTuple):
     cents: int | None
     treatment: Treatment
     source: str
-    evidence: Quotes | Cited = ()
+    evidence: Quotes | RowEvidence = ()
     flaw: str = ""
     """Why the day or the amount is unknown: "has no amount"."""
     ragged: bool = False
+    """Whether its line had too few or too many cells."""
     copies: int = 1
+    """How many times the logs hold it."""
     provisos: tuple[Proviso, ...] = ()
 
     @property
@@ -122,7 +153,7 @@ class Transaction(NamedTuple):
         return f"the {self.type} row" + (f" at {self.at:%H:%M}" if self.at else "")
 
 
-class Patron(NamedTuple):
+class PatronRecord(NamedTuple):
     """One patron record. A value that is not stated is empty."""
 
     id: str
@@ -144,11 +175,11 @@ class Identification(NamedTuple):
 
     stated: Mapping[str, bool]
     holder: str = "The draft"
-    evidence: Quotes | Cited = ()
+    evidence: Quotes | RowEvidence = ()
     dated: bool = False
     """Whether the source has a place for `captured_on`."""
     captured_on: date | None = None
-    captured_evidence: Quotes | Cited = ()
+    captured_evidence: Quotes | RowEvidence = ()
     expires_on: date | None = None
     has_impossible_ssn: bool = False
     has_po_box: bool = False
@@ -221,7 +252,7 @@ class Draft(NamedTuple):
     """How `patron` was found, where the draft gives no patron id."""
     faults: tuple[Finding, ...] = ()
     """What is wrong with it on its face, without any log."""
-    evidence: Mapping[str, Quotes | Cited] = {}
+    evidence: Mapping[str, Quotes | RowEvidence] = {}
     """By result field."""
 
     def quotes(self, name: str) -> Quotes:

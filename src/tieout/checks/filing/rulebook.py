@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
 
 from tieout.checks.filing.clock import Clock
-from tieout.checks.filing.records import DIRECTIONS, Direction, Patron
+from tieout.checks.filing.records import DIRECTIONS, Direction, PatronRecord
 from tieout.core.evidence import Evidence
 from tieout.core.money import to_units
 from tieout.core.results import Finding, Severity
@@ -103,7 +103,7 @@ class FilingRules(Rulebook):
     @field_validator("link_keys")
     @classmethod
     def _known_parts(cls, keys: tuple[str, ...]) -> tuple[str, ...]:
-        parts = Patron._fields[1:]
+        parts = PatronRecord._fields[1:]
         keys = tuple(key.replace(" ", "") for key in keys)
         for key in keys:
             if not set(key.split("+")).issubset(parts):
@@ -156,3 +156,12 @@ class FilingRules(Rulebook):
         severity: Severity = "action",
     ) -> Finding:
         return Finding(code, self.citations.get(code), severity, message, tuple(evidence))
+
+
+class FilingRun(NamedTuple):
+    rules: FilingRules
+    as_at: date
+    periods: tuple[tuple[str, str], ...] = ()
+    """Each log, and the period that it covers."""
+    floored: bool = False
+    """Whether a log may have left out cash below the house's floor."""

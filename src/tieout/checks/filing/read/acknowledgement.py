@@ -9,7 +9,9 @@ from tieout.intake.xml import XmlDocument
 _ACCEPTED = "A"
 
 
-class Error(NamedTuple):
+class FincenError(NamedTuple):
+    """One error of a report. `element` names the XML element that has it."""
+
     code: str
     text: str
     element: str
@@ -17,18 +19,18 @@ class Error(NamedTuple):
     evidence: Quotes
 
 
-class Receipt(NamedTuple):
+class FincenReceipt(NamedTuple):
     """What FinCEN says of one report."""
 
     bsa_id: str
-    errors: tuple[Error, ...]
+    errors: tuple[FincenError, ...]
     evidence: Quotes
 
 
 class Acknowledgement(NamedTuple):
     source: str
     is_rejection: bool
-    receipts: dict[str, Receipt]
+    receipts: dict[str, FincenReceipt]
     """By `SeqNum`, without leading zeros."""
     evidence: Quotes
 
@@ -50,9 +52,9 @@ def read_acknowledgement(document: XmlDocument) -> Acknowledgement | None:
     return Acknowledgement(document.source, is_rejection, receipts, root.quotes)
 
 
-def _receipt(activity: Node) -> Receipt:
+def _receipt(activity: Node) -> FincenReceipt:
     errors = (
-        Error(
+        FincenError(
             code=code.text,
             text=" ".join(error.one("ErrorText").text.split()),
             element=error.one("ErrorElementNameText").text,
@@ -63,4 +65,4 @@ def _receipt(activity: Node) -> Receipt:
         if (code := error.one("ErrorTypeCode")).text
     )
     bsa_id = activity.one("BSAID")
-    return Receipt(bsa_id.text, tuple(errors), bsa_id.quotes)
+    return FincenReceipt(bsa_id.text, tuple(errors), bsa_id.quotes)

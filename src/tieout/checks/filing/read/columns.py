@@ -151,7 +151,7 @@ def _are_looks(cells: Sequence[str]) -> bool:
 
 
 def _agents(table: Table, columns: Columns) -> None:
-    """An "Agent" on every row may be the clerk. One with a login for a name surely is."""
+    """Drop an "Agent" column that every row fills: it is the clerk. Ask unless it holds logins."""
     for name in filter(columns.__contains__, ("agent_id", "agent_name")):
         agents, heading = set(columns[name]), table.headings[table.positions[name]]
         is_named = shows("runner", heading) or table.names.column(table.spec.name, heading)

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
-from tieout.checks.filing.clock import Clock
+from tieout.checks.filing.clock import Clock, zone_in
 from tieout.checks.filing.read.columns import (
     columns_of,
     directions_by_side,
@@ -16,9 +16,8 @@ from tieout.checks.filing.read.columns import (
 )
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.remarks import REVERSAL_OF
-from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Codes, Kind, Place
+from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Place, RowCodes, RowKind
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, shows
-from tieout.checks.filing.read.zones import zone_in
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
@@ -129,7 +128,7 @@ class Log:
             raise Unreadable(first.place, f"{first.cause}, and most rows are as bad", first.remedy)
 
     @cached_property
-    def distinct_kinds(self) -> set[Kind]:
+    def distinct_kinds(self) -> set[RowKind]:
         return set(self.kinds)
 
     @property
@@ -181,7 +180,7 @@ class Log:
         self.who = [above := above if cells == blank else cells for cells in rows]
         return [row for row, cells in enumerate(rows) if cells == blank]
 
-    def _kinds(self) -> list[Kind]:
+    def _kinds(self) -> list[RowKind]:
         columns = [name for name in _CODE_COLUMNS if name in self._columns] or ["type"]
         self._columns.setdefault("type", self.table.texts("type"))
         rows = self._joined(columns)
@@ -202,10 +201,10 @@ class Log:
         beside = (other for other in (row - 1, row + 1) if 0 <= other < len(table))
         return any(table.line(o) == table.line(row) and ways[o] != ways[row] for o in beside)
 
-    def _codes(self, cells: dict[str, str]) -> Codes:
+    def _codes(self, cells: dict[str, str]) -> RowCodes:
         places = " ".join(cells.get(name, "") for name in ("location", "department"))
         tender = cells.get("tender_in_remark") or cells.get("tender")
-        return Codes(
+        return RowCodes(
             type=cells.get("type", ""),
             tender=None if tender == "?" else tender,
             tender_out=cells.get("tender_out", ""),

@@ -12,7 +12,7 @@ from tieout.checks.filing.read.placeholders import (
     is_stated,
     is_stated_number,
 )
-from tieout.checks.filing.records import Cited, Identification, Patron
+from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
 from tieout.core.errors import BadValue, Unreadable
 from tieout.intake.dates import MONTHS, AmbiguousDate
 from tieout.tables import Table
@@ -44,18 +44,20 @@ class PatronList:
             self._refuse(row, BadValue("the row has no patron id", "Fill it in and check again"))
         self.verified_on = self._dates(table.texts("id_verified_on"))
         self._expires_on = self._dates(_expiry_texts(table))
-        columns: dict[str, Sequence[object]] = {name: table.texts(name) for name in Patron._fields}
+        columns: dict[str, Sequence[object]] = {
+            name: table.texts(name) for name in PatronRecord._fields
+        }
         columns["id"] = self.ids
         columns["date_of_birth"] = self._dates(table.texts("date_of_birth"), birth=True)
         if table.has("mailing_address"):
             both = zip(table.texts("address"), table.texts("mailing_address"), strict=True)
             columns["address"] = [home or mail for home, mail in both]
-        self.patrons = list(map(Patron._make, zip(*columns.values(), strict=True)))
+        self.patrons = list(map(PatronRecord._make, zip(*columns.values(), strict=True)))
         for row, name in enumerate(table.texts("full_name") if table.has("full_name") else ()):
             if not self.patrons[row].last_name:
                 self.patrons[row] = with_name(self.patrons[row], name)
         for row in table.faults:
-            self.patrons[row] = Patron(self.ids[row])
+            self.patrons[row] = PatronRecord(self.ids[row])
 
     def accounts(self) -> Iterator[tuple[str, str]]:
         """Each further number that the list gives a record, with that record's id."""
@@ -72,7 +74,7 @@ class PatronList:
 
     def _identification(self, row: int) -> Identification:
         patron, verified_on = self.patrons[row], self.verified_on[row]
-        quotes = Cited(self.table, row)
+        quotes = RowEvidence(self.table, row)
         return Identification(
             stated=self.elements(patron),
             holder=f"The patron record {patron.id}",
@@ -85,7 +87,7 @@ class PatronList:
             has_po_box=bool(is_po_box(patron.address)),
         )
 
-    def elements(self, patron: Patron) -> dict[str, bool]:
+    def elements(self, patron: PatronRecord) -> dict[str, bool]:
         """The elements that the list has a column for, and whether the record states each."""
         has = self.table.has
         names = [getattr(patron, part) for part in ("first_name", "last_name") if has(part)]
@@ -156,7 +158,7 @@ def _month_end(text: str) -> str:
     return str(date(year, month, monthrange(year, month)[1]))
 
 
-def with_name(patron: Patron, full_name: str) -> Patron:
+def with_name(patron: PatronRecord, full_name: str) -> PatronRecord:
     last, comma, first = full_name.partition(",")
     if not comma:
         first, _, last = full_name.rpartition(" ")

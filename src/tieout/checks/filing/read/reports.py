@@ -15,7 +15,14 @@ from tieout.checks.filing.read.placeholders import (
     names_a_patron,
 )
 from tieout.checks.filing.read.vocabulary import guess_direction, guess_filing_status, guess_form
-from tieout.checks.filing.records import DIRECTIONS, Cited, Direction, Draft, FilingStatus, Life
+from tieout.checks.filing.records import (
+    DIRECTIONS,
+    Direction,
+    Draft,
+    FilingStatus,
+    Life,
+    RowEvidence,
+)
 from tieout.core.errors import BadValue
 from tieout.core.results import Result, unreadable
 from tieout.core.words import fold
@@ -33,7 +40,7 @@ _AMENDMENT_NUMBER = re.compile(r"(?i)(.*?\d)[-_ /.]?(?:a|amd|amend(?:ed)?|c|corr
 _FINISHED = ("complete", "completed", "closed", "done", "final")
 
 
-class Content(NamedTuple):
+class ContentCells(NamedTuple):
     """The cells of a row that say what it reports, by their columns' names."""
 
     filing_id: str
@@ -49,7 +56,7 @@ class Content(NamedTuple):
     amount: str
 
 
-class State(NamedTuple):
+class StateCells(NamedTuple):
     """The cells of a row that say how far the report has come, by their columns' names."""
 
     filed_on: str
@@ -68,21 +75,27 @@ class State(NamedTuple):
     report_type: str
 
 
-class Listed(NamedTuple):
+class RegisterRow(NamedTuple):
+    """A draft, and the birth date that helps to find its patron by name."""
+
     draft: Draft
     born: date | None
 
 
-class BadRow(NamedTuple):
+class UnreadReport(NamedTuple):
+    """A row that could not be read, and the patron whose report it may be."""
+
     result: Result
     patron: str
 
 
 class Register:
+    """Reads every row at once, into `drafts` or `bad_rows`."""
+
     def __init__(self, table: Table, context: Context) -> None:
         self.table = table
-        self.drafts: list[Listed] = []
-        self.bad_rows: list[BadRow] = []
+        self.drafts: list[RegisterRow] = []
+        self.bad_rows: list[UnreadReport] = []
         self.other_forms: list[int] = []
         """The rows that are SARs, W-2Gs and the like."""
         self._ids = set(table.texts("filing_id"))
@@ -93,8 +106,8 @@ class Register:
         )
         self._life_of = cache(self._life)
         self._day_of = cache(lambda text: table.formats.date(text) if is_stated(text) else None)
-        contents = map(Content, *map(table.texts, Content._fields))
-        states = map(State, *map(table.texts, State._fields))
+        contents = map(ContentCells, *map(table.texts, ContentCells._fields))
+        states = map(StateCells, *map(table.texts, StateCells._fields))
         for row, (cells, state) in enumerate(zip(contents, states, strict=True)):
             if self._form(state.report_type) == "other_form":
                 self.other_forms.append(row)
@@ -104,7 +117,7 @@ class Register:
             except BadValue as error:
                 name, fault = cells.filing_id or table.source, error.at(table.place(row))
                 result = unreadable(fault, (table.source,), id=name, check="filing", kind="draft")
-                self.bad_rows.append(BadRow(result, cells.patron_id))
+                self.bad_rows.append(UnreadReport(result, cells.patron_id))
                 table.leave_out([row], Fate("unread", error.cause))
         self._mark_numbered_amendments()
         table.leave_out(self.other_forms, Fate("excluded", "it is a report of another kind"))
@@ -120,9 +133,9 @@ class Register:
             found = _AMENDMENT_NUMBER.fullmatch(draft.id)
             if found and (found[1], subject(draft)) in originals and not draft.life.prior:
                 life = draft.life._replace(corrects=True, prior=found[1])
-                self.drafts[number] = Listed(draft._replace(life=life), born)
+                self.drafts[number] = RegisterRow(draft._replace(life=life), born)
 
-    def _drafts(self, row: int, cells: Content, state: State) -> list[Listed]:
+    def _drafts(self, row: int, cells: ContentCells, state: StateCells) -> list[RegisterRow]:
         table = self.table
         if row in table.faults:
             raise BadValue(table.faults[row], "Correct the row and check it again")
@@ -140,9 +153,9 @@ class Register:
         written = written or (in_card if in_card != patron else "")
         is_needed = not patron and has_figure(cells.date_of_birth)
         born = table.formats.date(cells.date_of_birth, birth=True) if is_needed else None
-        evidence = dict.fromkeys(_READ_FIELDS, Cited(table, row))
+        evidence = dict.fromkeys(_READ_FIELDS, RowEvidence(table, row))
         return [
-            Listed(
+            RegisterRow(
                 Draft(
                     key=f"filing:draft:{name}:{way}" if way else f"filing:draft:{name}",
                     id=name,
@@ -160,7 +173,7 @@ class Register:
             for way, cents in self._totals(cells, state).items()
         ]
 
-    def _totals(self, cells: Content, state: State) -> dict[Direction | None, int | None]:
+    def _totals(self, cells: ContentCells, state: StateCells) -> dict[Direction | None, int | None]:
         """By direction. A row that shows none has its amount, if any, under None."""
         units = self.table.formats.units
         totals: dict[Direction | None, int | None] = {}
@@ -172,7 +185,7 @@ class Register:
         stated = guess_direction(cells.direction) or guess_direction(state.report_type)
         return {next((way for way in DIRECTIONS if way == stated), None): abs(units(cells.amount))}
 
-    def _life(self, cells: State) -> Life:
+    def _life(self, cells: StateCells) -> Life:
         table, answer = self.table, cells.acknowledged_on
         if has_figure(cells.refiled_on):
             cells = cells._replace(filed_on=cells.refiled_on, rejected="")
@@ -211,7 +224,7 @@ class Register:
             unknown_status=unknown,
         )
 
-    def _status_word(self, cells: State, *, has_gone: bool) -> str:
+    def _status_word(self, cells: StateCells, *, has_gone: bool) -> str:
         """Of two statuses FinCEN's is the later, until the report is replaced or deleted."""
         own, theirs = cells.filing_status, cells.response
         if has_gone and fold(own) in _FINISHED:

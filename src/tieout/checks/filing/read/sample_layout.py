@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import time
 from typing import NamedTuple
 
 from tieout.checks.filing.read.placeholders import is_stated
@@ -59,27 +60,28 @@ _LOG_ROW = re.compile(
 )
 _DRAFT_ROW = re.compile(r"(?P<id>[^\s|]*\d[^\s|]*)[\s|]+(?P<rest>.+)")
 _AMOUNT_START = re.compile(r"(?i)\s(?=(?:CU|USD)?\s?[-($€£]{0,3}\s?\d|not\s|unknown|missing|n/a)")
+_HOUR = re.compile(r"(?i)\b(\d\d?)(?:[:.](\d\d))?\s?([ap])\.?m\b|\b(\d\d?)[:.](\d\d)\b|(midnight)")
 
 
-class Part(NamedTuple):
+class DraftSections(NamedTuple):
     """One draft of a file, with the numbers of the lines in each section."""
 
     first_line: int
     sections: dict[str, list[int]]
 
 
-def split_drafts(document: TextDocument) -> list[Part]:
+def split_drafts(document: TextDocument) -> list[DraftSections]:
     """The drafts in the file; none if it is not in this layout."""
     if not _OPENING.search("\n".join(document.lines[:_OPENING_LINES])):
         return []
-    parts: list[Part] = []
+    parts: list[DraftSections] = []
     sections: dict[str, list[int]] = {}
     current: list[int] = []
     for number, is_heading in _lines(document):
         name = _SECTION_OF.get(fold(document.lines[number - 1])) if is_heading else None
         if name and (not parts or (name == "filing_id" and name in sections)):
             sections = {}
-            parts.append(Part(number, sections))
+            parts.append(DraftSections(number, sections))
         # The note may say anything. Only a section that is still awaited ends it.
         awaited = name and name not in sections and "records" not in sections
         if not is_heading or (current is sections.get("preparer_note") and not awaited):
@@ -104,7 +106,7 @@ def _lines(document: TextDocument) -> Iterator[tuple[int, bool]]:
             yield number, following in rules and (is_title or fold(text) in _SECTION_OF)
 
 
-def fill_form(document: TextDocument, part: Part) -> FilledForm:
+def fill_form(document: TextDocument, part: DraftSections) -> FilledForm:
     sections = part.sections
     if lacking := [name for name in _NEEDED if name not in sections]:
         titles = listed(f'"{_HEADINGS[name].split(",")[0]}"' for name in lacking)
@@ -205,3 +207,26 @@ def _record(document: TextDocument, number: int) -> dict[str, Quoted]:
         value = " ".join(text[label.end() : end].split()).strip(" ,;|()")
         record[str(label.lastgroup)] = Quoted(value, quote)
     return record
+
+
+def window_of(text: str, start: time) -> str:
+    """Which window a draft says it added up. Its stated hours outrank its name for them."""
+    hours = [_minutes(found) for found in _HOUR.finditer(text)]
+    if not hours:
+        name = fold(text)
+        if name.startswith("calendar"):
+            return "calendar_day" if start != time.min else "gaming_day"
+        return "gaming_day" if re.match("(the)?(gaming|business)da", name) else "other"
+    # A day that ends at 05:59 is the one that ends at 06:00.
+    if len(hours) > 1 and (hours[0] - hours[1]) % 1440 > 1:
+        return "other"
+    if hours[0] == start.hour * 60 + start.minute:
+        return "gaming_day"
+    return "other" if hours[0] else "calendar_day"
+
+
+def _minutes(found: re.Match[str]) -> int:
+    hour, minute, half, plain_hour, plain_minute, _ = found.groups()
+    if half:
+        return (int(hour) % 12 + 12 * (half in "pP")) * 60 + int(minute or 0)
+    return (int(plain_hour or 0) * 60 + int(plain_minute or 0)) % 1440

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tieout.checks.filing.read import vocabulary
 from tieout.checks.filing.read.vocabulary import NON_GAMING, shows, without
-from tieout.checks.filing.records import DIRECTIONS, Doubt, Treatment, Ways
+from tieout.checks.filing.records import DIRECTIONS, CashDoubt, Treatment, Ways
 from tieout.checks.filing.rulebook import FilingRules, TypeRule
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.names import NameMap
@@ -35,7 +35,7 @@ Place = Literal["", "table", "slot", "other_trade"]
 """Where a row was, if that bears on how it counts. Another trade is a hotel, shop or the like."""
 
 
-class Codes(NamedTuple):
+class RowCodes(NamedTuple):
     """A row's cells, as written. `tender` is None where the log has no such column."""
 
     type: str
@@ -50,7 +50,7 @@ class Codes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Kind:
+class RowKind:
     """What the rows that share their codes have in common."""
 
     label: str
@@ -69,7 +69,7 @@ class Kind:
         return self.treatment.reason == VOIDED
 
 
-OUT_OF_PLACE = Kind("", Treatment("", DIRECTIONS), Treatment("", DIRECTIONS), is_known=False)
+OUT_OF_PLACE = RowKind("", Treatment("", DIRECTIONS), Treatment("", DIRECTIONS), is_known=False)
 
 
 class Classifier:
@@ -81,19 +81,19 @@ class Classifier:
         self._names = names
         self._formats = formats
         self._currencies = (*_DOLLARS, rules.currency.upper())
-        self._kinds: dict[Codes, Kind] = {}
+        self._kinds: dict[RowCodes, RowKind] = {}
 
     def type_of(self, code: str) -> str:
         """The rulebook's name for the type; empty when it has none."""
         meaning = self._meaning("type", code, self._guess_type)
         return meaning if meaning in self._types else ""
 
-    def kind(self, codes: Codes) -> Kind:
+    def kind(self, codes: RowCodes) -> RowKind:
         if codes not in self._kinds:
             self._kinds[codes] = self._kind(self._with_tender(codes))
         return self._kinds[codes]
 
-    def _with_tender(self, codes: Codes) -> Codes:
+    def _with_tender(self, codes: RowCodes) -> RowCodes:
         """With the tender that decides, where another column or the type gives it."""
         if codes.tender == CASH_BY_TITLE:
             # A log of cash may still note a marker, a wire or a check.
@@ -110,7 +110,7 @@ class Classifier:
         parts = None if self._names.code("type", codes.type) else vocabulary.split_type(codes.type)
         return codes._replace(tender=parts[1]) if parts and not codes.tender else codes
 
-    def _kind(self, codes: Codes) -> Kind:
+    def _kind(self, codes: RowCodes) -> RowKind:
         treatment, plain = self._treat(codes), codes._replace(voided="", status="")
         undoes: Literal["", "perhaps", "surely"] = ""
         rule = self._types.get(self.type_of(codes.type))
@@ -128,7 +128,7 @@ class Classifier:
         if self._meaning("transaction_status", codes.status, vocabulary.guess_status) == "reversal":
             undoes = "surely"
         at_home = is_blank(codes.currency) or codes.currency.upper() in self._currencies
-        return Kind(
+        return RowKind(
             label=codes.type or codes.direction.replace("_", " "),
             treatment=treatment,
             live=self._treat(plain),
@@ -137,7 +137,7 @@ class Classifier:
             foreign="" if at_home else codes.currency,
         )
 
-    def _knows(self, codes: Codes) -> bool:
+    def _knows(self, codes: RowCodes) -> bool:
         stated = self._stated_directions(codes.direction)
         kind = self.type_of(codes.type) or self._directed_type(codes.type, stated)
         return bool(
@@ -149,7 +149,7 @@ class Classifier:
     def _tender_of(self, code: str) -> str | None:
         return self._meaning("tender", code, vocabulary.guess_tender)
 
-    def _treat(self, codes: Codes) -> Treatment:
+    def _treat(self, codes: RowCodes) -> Treatment:
         stated = self._stated_directions(codes.direction)
         name = self._name(codes, stated)
         rule = self._types.get(name)
@@ -174,10 +174,10 @@ class Classifier:
         if not doubts:
             return Treatment(name, ways[0])
         subjects, notes = zip(*doubts, strict=True)
-        doubt = Doubt(" with ".join(subjects), "; ".join(notes), (*ways, ()))
+        doubt = CashDoubt(" with ".join(subjects), "; ".join(notes), (*ways, ()))
         return Treatment(name, ways[0], doubt=doubt)
 
-    def _name(self, codes: Codes, stated: Ways) -> str:
+    def _name(self, codes: RowCodes, stated: Ways) -> str:
         name = self.type_of(codes.type) or self._directed_type(codes.type, stated)
         if not name and codes.place == "slot" and shows("jackpot", codes.type):
             name = self.type_of("slot jackpot")
@@ -193,7 +193,7 @@ class Classifier:
         is_elsewhere = codes.place == "other_trade"
         return NON_GAMING if is_elsewhere and not (is_gaming or is_mapped) else name
 
-    def _is_plainly_cash(self, codes: Codes, stated: Ways) -> bool:
+    def _is_plainly_cash(self, codes: RowCodes, stated: Ways) -> bool:
         """Whether a type that is not known leaves no room for an exemption or another tender."""
         if any(shows(sign, codes.type) for sign in ("blocks", "void", "reversal")):
             return False
@@ -229,7 +229,7 @@ class Classifier:
         meaning = vocabulary.guess_directed_type(code, stated[0]) if len(stated) == 1 else None
         return meaning if meaning in self._types else ""
 
-    def _is_voided(self, codes: Codes) -> bool | None:
+    def _is_voided(self, codes: RowCodes) -> bool | None:
         status = self._meaning("transaction_status", codes.status, vocabulary.guess_status)
         try:
             flagged = self._formats.flag(codes.voided)
@@ -242,7 +242,7 @@ class Classifier:
             return True
         return False if status or is_blank(codes.status) else None
 
-    def _tender(self, codes: Codes, rule: TypeRule | None) -> str | None:
+    def _tender(self, codes: RowCodes, rule: TypeRule | None) -> str | None:
         """What changed hands; None where the row does not say."""
         code = codes.tender or ""
         tender = self._tender_of(code)
@@ -257,7 +257,7 @@ class Classifier:
             return None
         return tender
 
-    def _tender_doubt(self, codes: Codes) -> tuple[str, str]:
+    def _tender_doubt(self, codes: RowCodes) -> tuple[str, str]:
         code = codes.tender or ""
         if is_blank(code):
             return f'"{codes.type}" with no tender', "the row does not say whether it was cash"
@@ -267,18 +267,18 @@ class Classifier:
         return f'tender "{code}"', f'the tender "{code}" is not known to be cash or not'
 
 
-def _without_tender(codes: Codes, name: str, rule: TypeRule, ways: Ways) -> Treatment:
+def _without_tender(codes: RowCodes, name: str, rule: TypeRule, ways: Ways) -> Treatment:
     """A type that is as often a check, a wire or chips, in a log that does not say which."""
     if rule.chips_at_a_table and codes.place == "table":
         return Treatment(name, (), "chips, drawn at a table")
     choices = ((), ways) if rule.chips_at_a_table else (ways, ())
     note = "the log has no tender column, and this type is often not cash"
-    doubt = Doubt(f'"{codes.type}" and no tender', note, choices, is_general=True)
+    doubt = CashDoubt(f'"{codes.type}" and no tender', note, choices, is_general=True)
     return Treatment(name, choices[0], "not cash", doubt)
 
 
 def _ways(
-    codes: Codes, rule: TypeRule | None, stated: Ways
+    codes: RowCodes, rule: TypeRule | None, stated: Ways
 ) -> tuple[tuple[Ways, ...], list[tuple[str, str]]]:
     """The directions in which the row may count if it is cash, and any doubt about them."""
     if rule is None:

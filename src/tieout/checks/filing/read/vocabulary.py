@@ -40,8 +40,8 @@ class Looks:
         )
 
 
-class Codes:
-    """Knows a name as it is written, or with each word cut to its stem."""
+class CodeNames:
+    """The meanings of one column's codes, looked up as written or by their words' stems."""
 
     def __init__(self, names: Mapping[str, str]) -> None:
         self.meanings = tuple(names)
@@ -63,10 +63,11 @@ class Codes:
         return self._known.whole(" ".join(sorted(words)))
 
 
-class Vocabulary:
+class CasinoWords:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.types, self.tenders, self.directions, self.statuses, self.forms = (
-            Codes(data[name]) for name in ("types", "tenders", "directions", "statuses", "forms")
+            CodeNames(data[name])
+            for name in ("types", "tenders", "directions", "statuses", "forms")
         )
         self.stems = _meaning_of(data["stems"])
         self.signs = {name: frozenset(phrases(words)) for name, words in data["signs"].items()}
@@ -88,9 +89,9 @@ class Vocabulary:
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> CasinoWords:
     text = files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8")
-    return Vocabulary(tomllib.loads(text))
+    return CasinoWords(tomllib.loads(text))
 
 
 def words_of(name: str) -> frozenset[str]:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from tieout.checks.filing.clock import ONE_DAY
 from tieout.checks.filing.records import SPOKEN, Transaction, quotes_of, total_of
-from tieout.checks.filing.rules.comparison import Cause, Comparison, of_records
+from tieout.checks.filing.rules.comparison import Cause, DraftAgainstLog, of_records
 from tieout.core.money import to_units
 from tieout.core.results import Finding
 from tieout.core.words import listed
@@ -17,7 +17,7 @@ _START_HOURS = range(13)
 _ROWS_COMBINED = 20
 
 
-def infer_cause(compared: Comparison) -> Cause:
+def infer_cause(compared: DraftAgainstLog) -> Cause:
     """Try the wrong window, then the linked record, then both, then single rows."""
     if compared.gives_draft(compared.counted):
         return Cause(includes_linked=True)
@@ -29,7 +29,7 @@ def infer_cause(compared: Comparison) -> Cause:
     )
 
 
-def explain_excess(compared: Comparison) -> tuple[str, Sequence[Transaction]]:
+def explain_excess(compared: DraftAgainstLog) -> tuple[str, Sequence[Transaction]]:
     """What may account for a draft above the log, and the rows that say so."""
     others = [entry for entry in compared.own if compared.why_not(entry)]
     if extra := rows_adding_to(others, lambda cents: compared.fits(compared.total + cents), 2):
@@ -59,7 +59,7 @@ def rows_adding_to(
 
 
 def _wrong_window(
-    compared: Comparison, cash: Sequence[Transaction], *, includes_linked: bool
+    compared: DraftAgainstLog, cash: Sequence[Transaction], *, includes_linked: bool
 ) -> Cause | None:
     # Some hour's window drops any first or last row. Only a stray row is evidence of one.
     strays = any(entry.day != compared.day for entry in cash)
@@ -85,7 +85,7 @@ def _wrong_window(
     return None
 
 
-def _split_identity(compared: Comparison) -> Cause | None:
+def _split_identity(compared: DraftAgainstLog) -> Cause | None:
     for records in _some_of_the_records(compared):
         rows = of_records(compared.counted, records)
         if rows and compared.gives_draft(rows):
@@ -94,7 +94,7 @@ def _split_identity(compared: Comparison) -> Cause | None:
     return None
 
 
-def _some_of_the_records(compared: Comparison) -> Iterator[frozenset[str]]:
+def _some_of_the_records(compared: DraftAgainstLog) -> Iterator[frozenset[str]]:
     if compared.of_linked:
         yield compared.named
         for record in sorted(compared.linked)[:_ROWS_COMBINED]:
@@ -102,7 +102,7 @@ def _some_of_the_records(compared: Comparison) -> Iterator[frozenset[str]]:
             yield frozenset((record,))
 
 
-def split_finding(compared: Comparison, left_out: Sequence[Transaction]) -> Finding:
+def split_finding(compared: DraftAgainstLog, left_out: Sequence[Transaction]) -> Finding:
     records = dict.fromkeys(
         entry.holders.on_behalf
         if entry.holders.records[0] not in compared.records and entry.holders.on_behalf
@@ -116,7 +116,7 @@ def split_finding(compared: Comparison, left_out: Sequence[Transaction]) -> Find
     return compared.finding("identity_split", message, quotes_of(left_out))
 
 
-def _short(compared: Comparison) -> Finding:
+def _short(compared: DraftAgainstLog) -> Finding:
     total = compared.total
     rows = rows_adding_to(compared.counted, lambda cents: compared.fits(total - cents), 3)
     opposite = [
@@ -138,7 +138,7 @@ def _short(compared: Comparison) -> Finding:
     return compared.finding("missed_aggregation", f"{compared.gap()} {cause}", evidence)
 
 
-def _over(compared: Comparison) -> Finding:
+def _over(compared: DraftAgainstLog) -> Finding:
     cause, rows = explain_excess(compared)
     evidence = quotes_of(rows or compared.counted)
     return compared.finding("total_unsupported", f"{compared.gap()} {cause}", evidence)

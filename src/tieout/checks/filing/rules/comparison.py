@@ -4,9 +4,16 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from tieout.checks.filing.records import SPOKEN, Direction, Draft, Quotes, Transaction, total_of
+from tieout.checks.filing.records import (
+    DETAIL_CODES,
+    SPOKEN,
+    Direction,
+    Draft,
+    Quotes,
+    Transaction,
+    total_of,
+)
 from tieout.checks.filing.rulebook import FilingRules
-from tieout.checks.filing.rules.detail_codes import DETAIL_CODES
 from tieout.core.results import Finding
 from tieout.core.words import some_of
 
@@ -21,7 +28,7 @@ class Cause(NamedTuple):
     """The entries that the draft seems to be made from, where they are not those that count."""
 
 
-class Comparison:
+class DraftAgainstLog:
     """`entries` has every row at hand: other days' too and, in the text layout, other people's.
 
     `named` and `linked` hold the `id_key` of the draft's records and of those linked to them.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from tieout.checks.filing.records import SPOKEN, Draft, FilingStatus, is_card, quotes_of
+from tieout.checks.filing.rulebook import FilingRun
 from tieout.checks.filing.rules import worksheet
 from tieout.checks.filing.rules.findings import missing_elements
 from tieout.checks.filing.rules.judgement import Judgement, Reported, compare, judge
@@ -17,7 +18,6 @@ from tieout.checks.filing.rules.questions import (
     questions_about,
     settled,
 )
-from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.rules.worksheet import amount_of
 from tieout.core.cases import Answers, Case
 from tieout.core.errors import BadValue, UsageError
@@ -61,7 +61,7 @@ def corrected(draft: Draft, corrections: Mapping[str, str], conventions: Convent
 class DraftCase(Case):
     draft: Draft
     subject: Reported
-    run: Run
+    run: FilingRun
 
     @property
     def key(self) -> str:

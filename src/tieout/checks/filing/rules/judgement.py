@@ -13,9 +13,9 @@ from tieout.checks.filing.records import (
     quotes_of,
     total_of,
 )
-from tieout.checks.filing.rulebook import DEFECTS, FilingRules
+from tieout.checks.filing.rulebook import DEFECTS, FilingRules, FilingRun
 from tieout.checks.filing.rules.causes import explain_excess, infer_cause
-from tieout.checks.filing.rules.comparison import Cause, Comparison, of_records
+from tieout.checks.filing.rules.comparison import Cause, DraftAgainstLog, of_records
 from tieout.checks.filing.rules.findings import (
     flaws_of,
     identification_findings,
@@ -23,8 +23,7 @@ from tieout.checks.filing.rules.findings import (
     row_findings,
 )
 from tieout.checks.filing.rules.life import MULTIPLE_BOX, deadline_findings
-from tieout.checks.filing.rules.lines import Listing
-from tieout.checks.filing.rules.run import Run
+from tieout.checks.filing.rules.lines import DraftLines
 from tieout.checks.filing.rules.subtotals import miscoded_subtotals
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed
@@ -43,7 +42,9 @@ class Reported(NamedTuple):
     """Whose report it is, and what the logs hold for them."""
 
     named: tuple[str, ...]
+    """The records whose cash the draft reports."""
     linked: tuple[str, ...]
+    """The other records of the same people."""
     link_evidence: Quotes
     identification: Identification
     entries: Sequence[Transaction] = ()
@@ -55,11 +56,16 @@ class Reported(NamedTuple):
 
 
 class Judgement(NamedTuple):
-    compared: Comparison | None
+    """What was found of one draft, before it is worded as a result."""
+
+    compared: DraftAgainstLog | None
+    """None where the draft lacks a day, a direction, a patron or a log."""
     total: int | None
+    """The log's, in cents; None where a row's amount or day is unknown."""
     window: str | None
     includes_linked: str | None
     miscoded: Sequence[str]
+    """The labels of the rows that stand under a wrong code."""
     findings: tuple[Finding, ...]
 
     @property
@@ -71,7 +77,9 @@ class Judgement(NamedTuple):
         return [code for code in codes if code in rules.recompute or code in _ALSO_RECOMPUTE]
 
 
-def judge(draft: Draft, subject: Reported, entries: Sequence[Transaction], run: Run) -> Judgement:
+def judge(
+    draft: Draft, subject: Reported, entries: Sequence[Transaction], run: FilingRun
+) -> Judgement:
     rules = run.rules
     compared = compare(draft, subject, entries, run)
     remarks = (*draft.faults, *subject.remarks)
@@ -79,9 +87,16 @@ def judge(draft: Draft, subject: Reported, entries: Sequence[Transaction], run: 
         findings = (_cannot_compare(draft, subject, rules), *remarks)
         findings += (*deadline_findings(draft, run.as_at, rules),)
         includes = None if subject.linked else "not_applicable"
-        return Judgement(None, None, draft.window, includes, (), findings)
+        return Judgement(
+            compared=None,
+            total=None,
+            window=draft.window,
+            includes_linked=includes,
+            miscoded=(),
+            findings=findings,
+        )
 
-    listing = None if draft.lines is None else Listing(compared, draft.lines)
+    listing = None if draft.lines is None else DraftLines(compared, draft.lines)
     unknown = [e for e in compared.cash if e.flaw and e.day in (compared.day, None)]
     stop = _reason_to_stop(compared, unknown)
     if stop:
@@ -106,22 +121,22 @@ def judge(draft: Draft, subject: Reported, entries: Sequence[Transaction], run: 
         message = "The report was deleted, and the log's total is not above the threshold."
         findings, remarks = (rules.finding("report_deleted", message, severity="info"),), ()
     return Judgement(
-        compared,
-        None if unknown else compared.total,
-        draft.window or cause.window,
-        _inclusion(compared, cause),
-        miscoded,
-        (*findings, *remarks, *row_findings(compared.counted, rules)),
+        compared=compared,
+        total=None if unknown else compared.total,
+        window=draft.window or cause.window,
+        includes_linked=_inclusion(compared, cause),
+        miscoded=miscoded,
+        findings=(*findings, *remarks, *row_findings(compared.counted, rules)),
     )
 
 
 def compare(
-    draft: Draft, subject: Reported, entries: Sequence[Transaction], run: Run
-) -> Comparison | None:
+    draft: Draft, subject: Reported, entries: Sequence[Transaction], run: FilingRun
+) -> DraftAgainstLog | None:
     if draft.day is None or draft.direction is None or subject.obstacle or not subject.named:
         return None
     named, linked = frozenset(map(id_key, subject.named)), frozenset(map(id_key, subject.linked))
-    return Comparison(
+    return DraftAgainstLog(
         draft, run.rules, draft.day, draft.direction, entries, named, linked, floored=run.floored
     )
 
@@ -138,7 +153,7 @@ def _cannot_compare(draft: Draft, subject: Reported, rules: FilingRules) -> Find
     return rules.finding("insufficient_information", message, evidence)
 
 
-def _reason_to_stop(compared: Comparison, unknown: Sequence[Transaction]) -> Finding | None:
+def _reason_to_stop(compared: DraftAgainstLog, unknown: Sequence[Transaction]) -> Finding | None:
     draft, rules = compared.draft, compared.rules
     money, way = rules.money, SPOKEN[compared.direction]
     if unknown:
@@ -166,7 +181,7 @@ def _reason_to_stop(compared: Comparison, unknown: Sequence[Transaction]) -> Fin
     return compared.finding("threshold_not_crossed", message, evidence)
 
 
-def _box_findings(compared: Comparison) -> Iterator[Finding]:
+def _box_findings(compared: DraftAgainstLog) -> Iterator[Finding]:
     """Item 3 is for a person with several transactions in a direction that is reported."""
     for box in compared.draft.boxes:
         own = [e for e in of_records(compared.own, frozenset(box.records)) if e.day == compared.day]
@@ -184,7 +199,7 @@ def _box_findings(compared: Comparison) -> Iterator[Finding]:
             yield compared.rules.finding(MULTIPLE_BOX, message, box.evidence + quotes_of(here))
 
 
-def _inclusion(compared: Comparison, cause: Cause) -> str | None:
+def _inclusion(compared: DraftAgainstLog, cause: Cause) -> str | None:
     if not compared.of_linked:
         return "not_applicable"
     included = cause.includes_linked

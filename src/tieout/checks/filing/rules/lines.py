@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from tieout.checks.filing.records import DraftLine, Transaction, quotes_of
 from tieout.checks.filing.rules.causes import split_finding
-from tieout.checks.filing.rules.comparison import Cause, Comparison
+from tieout.checks.filing.rules.comparison import Cause, DraftAgainstLog
 from tieout.core.results import Finding
 from tieout.core.words import fold, listed
 from tieout.intake.formats import id_key
@@ -13,10 +13,10 @@ from tieout.intake.formats import id_key
 Pair: TypeAlias = tuple[DraftLine, Transaction]
 
 
-class Listing:
+class DraftLines:
     """Each of the draft's lines is paired with a row of the log, repeats a line, or has no row."""
 
-    def __init__(self, compared: Comparison, lines: Sequence[DraftLine]) -> None:
+    def __init__(self, compared: DraftAgainstLog, lines: Sequence[DraftLine]) -> None:
         self._compared = compared
         self._lines = lines
         self._pairs: list[Pair] = []

@@ -16,11 +16,11 @@ from tieout.checks.filing.records import (
     quotes_of,
     total_of,
 )
+from tieout.checks.filing.rulebook import FilingRun
 from tieout.checks.filing.rules import worksheet
 from tieout.checks.filing.rules.findings import flaws_of, identity_findings, row_findings
 from tieout.checks.filing.rules.life import timing
 from tieout.checks.filing.rules.questions import asks_of, meaning_of, questions_about, settled
-from tieout.checks.filing.rules.run import Run
 from tieout.core.cases import Answers, Case
 from tieout.core.money import from_units
 from tieout.core.questions import Answer, Question
@@ -29,9 +29,12 @@ from tieout.core.words import listed
 
 
 class DayOfCash(NamedTuple):
+    """One person's rows of one gaming day, and what is known of the person."""
+
     day: date
     entries: Sequence[Transaction]
     unreported: Ways
+    """The directions that no report covers."""
     who: str = ""
     """The lowest card, or else the name or description. Empty for a row that names no patron."""
     cards: tuple[str, ...] = ()
@@ -51,7 +54,7 @@ class DayOfCash(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class PatronDay(Case):
     cash: DayOfCash
-    run: Run
+    run: FilingRun
 
     @property
     def key(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from tieout.checks.filing.records import (
     DIRECTIONS,
     Ask,
-    Doubt,
+    CashDoubt,
     Quotes,
     Transaction,
     Ways,
@@ -33,7 +33,7 @@ _MEANINGS = {
 
 def questions_about(entries: Iterable[Transaction], owner: str) -> list[Question]:
     """One question for each doubt, however many rows share it."""
-    rows: dict[Doubt | Ask, list[Transaction]] = {}
+    rows: dict[CashDoubt | Ask, list[Transaction]] = {}
     for entry in entries:
         if entry.treatment.doubt:
             rows.setdefault(entry.treatment.doubt, []).append(entry)
@@ -96,6 +96,6 @@ def asks_of(entries: Iterable[Transaction]) -> list[Ask]:
     return [proviso.ask for entry in entries for proviso in entry.provisos]
 
 
-def _note(doubt: Doubt) -> str:
+def _note(doubt: CashDoubt) -> str:
     ways = [_LABELS[way].replace("_", " ") for way in doubt.choices]
     return f"{doubt.note[0].upper()}{doubt.note[1:]}. It may be {listed(ways, 'or')}."

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tieout.checks.filing.records import Transaction, quotes_of, total_of
+from tieout.checks.filing.records import DETAIL_CODES, Transaction, quotes_of, total_of
 from tieout.checks.filing.rules.causes import rows_adding_to
-from tieout.checks.filing.rules.comparison import Comparison, rounded_up
-from tieout.checks.filing.rules.detail_codes import DETAIL_CODES
+from tieout.checks.filing.rules.comparison import DraftAgainstLog, rounded_up
 from tieout.core.results import Finding
 
 
-def drafted_by_code(compared: Comparison) -> Counter[int]:
+def drafted_by_code(compared: DraftAgainstLog) -> Counter[int]:
     drafted: Counter[int] = Counter()
     for subtotal in compared.draft.subtotals:
         drafted[subtotal.code] += subtotal.cents
@@ -18,7 +17,7 @@ def drafted_by_code(compared: Comparison) -> Counter[int]:
 
 
 def miscoded_subtotals(
-    compared: Comparison, basis: Sequence[Transaction]
+    compared: DraftAgainstLog, basis: Sequence[Transaction]
 ) -> tuple[list[str], list[Finding]]:
     """Cash is miscoded when one code lacks what another has too much of."""
     drafted, logged = drafted_by_code(compared), compared.by_code(basis)

@@ -4,11 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
-from tieout.checks.filing.records import SPOKEN, Identification, Transaction, quotes_of, total_of
-from tieout.checks.filing.rulebook import FilingRules
-from tieout.checks.filing.rules.comparison import Comparison
-from tieout.checks.filing.rules.detail_codes import DETAIL_CODES
-from tieout.checks.filing.rules.run import Run
+from tieout.checks.filing.records import (
+    DETAIL_CODES,
+    SPOKEN,
+    Identification,
+    Transaction,
+    quotes_of,
+    total_of,
+)
+from tieout.checks.filing.rulebook import FilingRules, FilingRun
+from tieout.checks.filing.rules.comparison import DraftAgainstLog
 from tieout.checks.filing.rules.subtotals import drafted_by_code
 from tieout.core.money import from_units
 from tieout.core.results import Row, Section
@@ -70,7 +75,7 @@ def log_section(
     return Section("Log", columns, rows, note)
 
 
-def comparison_sections(compared: Comparison) -> Iterator[Section]:
+def comparison_sections(compared: DraftAgainstLog) -> Iterator[Section]:
     def verdict(entry: Transaction) -> str:
         reason = compared.why_not(entry)
         return (
@@ -87,7 +92,7 @@ def comparison_sections(compared: Comparison) -> Iterator[Section]:
         yield _subtotals(compared)
 
 
-def _subtotals(compared: Comparison) -> Section:
+def _subtotals(compared: DraftAgainstLog) -> Section:
     drafted, logged = drafted_by_code(compared), compared.by_code(compared.counted)
     rows = []
     for code in dict.fromkeys((*drafted, *logged)):
@@ -116,7 +121,7 @@ def deadline_working(rules: FilingRules) -> str:
     return f"the gaming day + {rules.filing_days} days"
 
 
-def settings_section(run: Run) -> Section:
+def settings_section(run: FilingRun) -> Section:
     logs = ((f"log {source}", period) for source, period in run.periods)
     rows = tuple(Row(pair) for pair in (*run.rules.house_settings.items(), *logs))
     return Section("House settings", ("Setting", "Value"), rows)

@@ -19,7 +19,7 @@ from tieout.checks.filing.records import (
 from tieout.checks.filing.rules.ctr import sums
 from tieout.checks.filing.rules.ctr.batch import batch_faults
 from tieout.checks.filing.rules.ctr.parties import BENEFICIARY, SELF
-from tieout.checks.filing.rules.ctr.persons import Person
+from tieout.checks.filing.rules.ctr.persons import ReportPerson
 from tieout.checks.filing.rules.ctr.report import Report
 from tieout.checks.filing.rules.ctr.schema import schema_faults
 from tieout.checks.filing.rules.ctr.structure import structure_faults
@@ -103,7 +103,7 @@ class BatchReader:
         return self._matched(self._receipts.of_report(draft, report.node), persons, owners)
 
     def _matched(
-        self, draft: Draft, persons: Sequence[Person], owners: Sequence[Person]
+        self, draft: Draft, persons: Sequence[ReportPerson], owners: Sequence[ReportPerson]
     ) -> NamedDraft:
         matches = {person: self._matcher.match(person, draft) for person in persons}
         records = {person: match.record for person, match in matches.items() if match.record}
@@ -123,7 +123,7 @@ class BatchReader:
             obstacle=unmatched[0] if unmatched else None,
         )
 
-    def _box(self, record: str, records: Mapping[Person, str]) -> MultipleBox:
+    def _box(self, record: str, records: Mapping[ReportPerson, str]) -> MultipleBox:
         """A person in two roles has two sections, which show the transactions as a tick would."""
         sections = [person for person, theirs in records.items() if theirs == record]
         return MultipleBox(
@@ -135,8 +135,8 @@ class BatchReader:
 
     def _subjects(
         self,
-        records: Mapping[Person, str],
-        owners: Sequence[Person],
+        records: Mapping[ReportPerson, str],
+        owners: Sequence[ReportPerson],
         day: date | None,
         direction: Direction | None,
     ) -> tuple[str, ...]:
@@ -162,7 +162,7 @@ class BatchReader:
         )
         return tuple(dict.fromkeys(subjects))
 
-    def _identification(self, persons: Sequence[Person], draft: Draft) -> Identification:
+    def _identification(self, persons: Sequence[ReportPerson], draft: Draft) -> Identification:
         """The elements are the report's. It has no date of capture; the patron list may."""
         gaps = [(person, item) for person in persons for item in person.gaps()]
         stated = {item.element: True for person in persons for item in person.items}

@@ -1,5 +1,6 @@
 """Every log and patron list of a run, as one set of books."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
@@ -9,11 +10,9 @@ from zoneinfo import ZoneInfo
 from tieout.checks.contract import Context, Notice
 from tieout.checks.filing.clock import ONE_DAY, Clock, ZoneNeeded
 from tieout.checks.filing.read.log import Log
-from tieout.checks.filing.read.notices import log_notices
 from tieout.checks.filing.read.patrons import PatronList
-from tieout.checks.filing.records import Direction
-from tieout.checks.filing.rulebook import FilingRules
-from tieout.checks.filing.rules.run import Run
+from tieout.checks.filing.records import CashDoubt, Direction
+from tieout.checks.filing.rulebook import FilingRules, FilingRun
 from tieout.checks.filing.subjects.coverage import LoggedDays
 from tieout.checks.filing.subjects.gaming_day import GamingDay
 from tieout.checks.filing.subjects.ledger import Ledger
@@ -24,7 +23,7 @@ from tieout.checks.filing.subjects.reversals import Reversals, settle_signs
 from tieout.core.errors import Unreadable
 from tieout.core.money import to_units
 from tieout.core.results import Finding, Result, unreadable
-from tieout.core.words import counted
+from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt
@@ -33,6 +32,8 @@ _SUMMER_TIME = timedelta(hours=1)
 
 
 class Books:
+    """Reads the tables, settles repeats and reversals, and indexes the cash by day and person."""
+
     def __init__(
         self, logs: Sequence[Table], patrons: Sequence[Table], rules: FilingRules, context: Context
     ) -> None:
@@ -57,7 +58,7 @@ class Books:
         ledger.index()
         ledger.account()
         as_at = context.as_at or context.today
-        self.run = Run(rules, as_at, floored=self._is_floored())
+        self.run = FilingRun(rules, as_at, floored=self._is_floored())
         self._sources: dict[date | None, tuple[str, ...]] = {}
         self._reported: dict[date, set[str]] = {}
         self._kin: dict[date, Kin] = {}
@@ -70,7 +71,7 @@ class Books:
         yield from self._gaming_day.notices()
         yield from self.coverage.notices()
         for log in self.logs:
-            yield from log_notices(log)
+            yield from _log_notices(log)
         counts = self._reversals.counts
         if counts["adjusting"]:
             yield Notice(
@@ -133,7 +134,7 @@ class Books:
         return sizes
 
     def expect(self, reported: Iterable[tuple[str, date]]) -> None:
-        """These people have a report for these days, and so may be someone who has the rows."""
+        """Note who has a report for which day, so that likenesses include people with no rows."""
         self._kin.clear()
         for person, day in reported if self.likeness.has_any else ():
             self._reported.setdefault(day, set()).add(person)
@@ -199,7 +200,7 @@ class Books:
             yield log
 
     def _on_one_clock(self, logs: list[Log], clock: Clock) -> list[Log]:
-        """Neither UTC nor offsets that differ by more than summer time are the casino's clock."""
+        """With no zone set, refuse logs in UTC or in several zones: their days are unknown."""
         zoned = [log for log in logs if log.offsets and log.stated_days is None and not clock.zone]
         refused = {log: "its times are in UTC" for log in zoned if timedelta(0) in log.offsets}
         offsets = {offset for log in zoned if log not in refused for offset in log.offsets}
@@ -228,3 +229,33 @@ def _with_own_zone(clock: Clock, logs: Sequence[Log]) -> Clock:
     """With no zone set, one that the logs name beside UTC is the casino's."""
     zones = {log.zone for log in logs if isinstance(log.zone, ZoneInfo)}
     return replace(clock, zone=zones.pop()) if len(zones) == 1 and not clock.zone else clock
+
+
+def _log_notices(log: Log) -> Iterator[Notice]:
+    """What was assumed or is in doubt about a log's rows."""
+    source = log.table.place()
+    if not log.says_tender:
+        yield Notice(f"{source} has no tender column, so its types alone say what is cash.")
+    if log.ragged:
+        used = sum(log.ragged.values())
+        lines = (str(log.table.cite(row).line) for row in log.ragged)
+        yield Notice(
+            f"{source} has {counted(len(log.ragged), 'ragged row')}, with too few or too many "
+            f"cells (line {some_of(lines)}). {used:,} could be used, since "
+            "the cells that matter are plainly in place.",
+            warning=True,
+        )
+    doubts: Counter[CashDoubt] = Counter()
+    is_doubted = any(kind.treatment.doubt for kind in log.distinct_kinds)
+    for kind, rows in Counter(log.kinds if is_doubted else ()).items():
+        if kind.treatment.doubt and not (kind.undoes == "surely" and log.undoes):
+            doubts[kind.treatment.doubt] += rows
+    if doubts:
+        names = (
+            f"{doubt.subject} ({counted(rows, 'row')})" for doubt, rows in doubts.most_common()
+        )
+        yield Notice(
+            f"{source}: it is not known how to count {some_of(names)}. Each is a question where it "
+            "could matter; --map settles a type or a tender for every row.",
+            warning=True,
+        )

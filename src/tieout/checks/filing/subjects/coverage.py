@@ -21,6 +21,8 @@ _LOGS_LISTED = 6
 
 
 class Extent(NamedTuple):
+    """The gaming days that one export covers. `days` is None if it has no dated row."""
+
     source: str
     days: Period | None
     description: str
@@ -96,15 +98,7 @@ class LoggedDays:
     def section(self) -> Section:
         days = self.days()
         rows = (
-            Row(
-                (
-                    name,
-                    min(own),
-                    max(own),
-                    len(own),
-                    _runs([d for d in days if d not in own]) or "none",
-                )
-            )
+            Row((name, min(own), max(own), len(own), _runs(sorted({*days} - {*own})) or "none"))
             for name, own in self._departments.items()
         )
         columns = ("Department or log", "First day", "Last day", "Days with rows", "Gaps")
@@ -239,7 +233,14 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
             cut.append(period.last)
     # An export that states its gaming days was made by them, and not by the calendar.
     cut_days = () if log.stated_days else tuple(dict.fromkeys(cut))
-    return Extent(source, period, description, cut_days, log.shape, rows)
+    return Extent(
+        source=source,
+        days=period,
+        description=description,
+        cut_days=cut_days,
+        shape=log.shape,
+        rows=rows,
+    )
 
 
 def _runs(days: Sequence[date]) -> str:

@@ -19,6 +19,7 @@ from tieout.intake.dates import parse_time
 _HOUR = timedelta(hours=1)
 # A gaming day is taken to start on the hour, or else on a quarter, and by noon at the latest.
 _STEPS = (_HOUR, _HOUR / 4)
+_LATEST_START = timedelta(hours=12)
 # Rows that are booked late miss any cut-off. Another one must miss this many times fewer.
 _TIMES_BETTER = 4
 _MOST_CHOICES = 6
@@ -100,7 +101,7 @@ class GamingDay:
         """Those that fit the stated days far better than the setting, the nearest to it first."""
         missed = self._misses(self._setting.lead)
         for step in _STEPS if missed else ():
-            leads = [step * n - ONE_DAY for n in range(1, 36 * (_HOUR // step) + 1)]
+            leads = [step * n - ONE_DAY for n in range(1, (ONE_DAY + _LATEST_START) // step + 1)]
             misses = {lead: self._misses(lead) for lead in leads}
             fewest = min(misses.values())
             if fewest * _TIMES_BETTER < missed:

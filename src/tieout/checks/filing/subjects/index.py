@@ -7,13 +7,19 @@ from typing import Any, NamedTuple
 from tieout.checks.contract import Context, Index, Notice, Outcome, Remark, Subject
 from tieout.checks.filing.clock import ONE_DAY, Clock
 from tieout.checks.filing.read.acknowledgement import Acknowledgement
-from tieout.checks.filing.read.reports import Listed, Register
-from tieout.checks.filing.records import DIRECTIONS, Draft, NamedDraft, Patron, Transaction, is_card
-from tieout.checks.filing.rulebook import FilingRules
+from tieout.checks.filing.read.reports import Register, RegisterRow
+from tieout.checks.filing.records import (
+    DIRECTIONS,
+    Draft,
+    NamedDraft,
+    PatronRecord,
+    Transaction,
+    is_card,
+)
+from tieout.checks.filing.rulebook import FilingRules, FilingRun
 from tieout.checks.filing.rules.draft import DraftCase, corrected
 from tieout.checks.filing.rules.judgement import Reported
 from tieout.checks.filing.rules.patron_day import DayOfCash, PatronDay
-from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.subjects.batches import BatchReader
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.lives import latest_states, with_successors
@@ -23,7 +29,7 @@ from tieout.checks.filing.subjects.patterns import find_patterns
 from tieout.checks.filing.subjects.receipts import Receipts
 from tieout.checks.filing.subjects.supplied import Supplied
 from tieout.checks.filing.subjects.sweep import Unreported, day_of_cash, sweep, with_kin
-from tieout.checks.filing.subjects.unsure import Unsure
+from tieout.checks.filing.subjects.unsure import TableDoubts
 from tieout.core.questions import Question
 from tieout.core.results import Finding, Result
 from tieout.core.words import counted, listed, some_of
@@ -33,9 +39,10 @@ from tieout.tables import Table
 from tieout.tables.doubts import in_doubt
 
 _TABLES = "the tables"
+_REPEATS_CITED = 6
 
 
-class Papers(NamedTuple):
+class CasinoPapers(NamedTuple):
     logs: Sequence[Table]
     patrons: Sequence[Table]
     registers: Sequence[Table]
@@ -55,7 +62,7 @@ class Facts(NamedTuple):
 
 
 class FilingIndex(Index):
-    def __init__(self, papers: Papers, rules: FilingRules, context: Context) -> None:
+    def __init__(self, papers: CasinoPapers, rules: FilingRules, context: Context) -> None:
         self._papers, self._context = papers, context
         self._books = books = Books(papers.logs, papers.patrons, rules, context)
         self._matcher = Matcher(books)
@@ -74,7 +81,7 @@ class FilingIndex(Index):
         for named in self._drafts:
             self._supplied.add(named)
         books.expect((person, day) for person, day, _ in self._supplied.at)
-        self._unsure = Unsure(books, papers.registers, context)
+        self._unsure = TableDoubts(books, papers.registers, context)
         self._missing = list(sweep(books, self._supplied))
 
     def subjects(self) -> Iterator[Subject]:
@@ -107,7 +114,7 @@ class FilingIndex(Index):
         if isinstance(subject.facts, Result):
             return [subject.facts]
         facts: Facts = self.facts(subject)
-        run = Run(self._books.rules, self._books.run.as_at, facts.periods, facts.floored)
+        run = FilingRun(self._books.rules, self._books.run.as_at, facts.periods, facts.floored)
         if isinstance(facts.of, DayOfCash):
             return [in_doubt(PatronDay(facts.of, run), facts.doubts, DIRECTIONS)]
         return [in_doubt(DraftCase(*facts.of, run), facts.doubts, ("log_qualifying_total",))]
@@ -175,11 +182,11 @@ class FilingIndex(Index):
             self._notices.append(Notice(message))
         return [self._directed(self._named(row)) for row in register.drafts]
 
-    def _named(self, row: Listed) -> NamedDraft:
+    def _named(self, row: RegisterRow) -> NamedDraft:
         draft = self._receipts.of_row(row.draft)
         if draft.patron or not draft.patron_name:
             return NamedDraft(draft, (draft.patron,) if draft.patron else ())
-        record, how = self._matcher.match_name(draft.patron_name, Patron("", row.born), draft)
+        record, how = self._matcher.match_name(draft.patron_name, PatronRecord("", row.born), draft)
         if record is None:
             return NamedDraft(draft, (), obstacle=how)
         return NamedDraft(
@@ -256,6 +263,8 @@ def _repeated(draft: Draft, others: Sequence[Draft], rules: FilingRules) -> Find
 
     names = some_of(dict.fromkeys(other.id for other in others))
     message = f"The same person, gaming day and direction are also reported in {names}."
-    quotes = tuple(quote for other in others[:6] for quote in other.quotes("filing_id"))
+    quotes = tuple(
+        quote for other in others[:_REPEATS_CITED] for quote in other.quotes("filing_id")
+    )
     twice = any(map(is_second, others))
     return rules.finding("reported_twice", message, quotes, "action" if twice else "info")

@@ -13,13 +13,13 @@ from operator import attrgetter
 from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.appearance import Look
 from tieout.checks.filing.read.log import Log, Undoes
-from tieout.checks.filing.read.treatment import Kind
+from tieout.checks.filing.read.treatment import RowKind
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION
 from tieout.checks.filing.records import (
     Ask,
-    Cited,
     Holders,
     Proviso,
+    RowEvidence,
     Transaction,
     Treatment,
     in_order,
@@ -45,7 +45,7 @@ class Ledger:
         self.at: list[datetime | None] = []
         self.day: list[date | None] = []
         self.cents: list[int | None] = []
-        self.kind: list[Kind] = []
+        self.kind: list[RowKind] = []
         self.holders: list[Holders] = []
         self.undoes: dict[int, Undoes] = {}
         self.bad: set[int] = set()
@@ -80,7 +80,7 @@ class Ledger:
     def span(self, log: int) -> range:
         return range(self.starts[log], self.starts[log + 1])
 
-    def rows_of(self, kinds: Collection[Kind]) -> list[int]:
+    def rows_of(self, kinds: Collection[RowKind]) -> list[int]:
         return list(compress(count(), map(kinds.__contains__, self.kind))) if kinds else []
 
     def provide(self, row: int, proviso: Proviso) -> None:
@@ -128,7 +128,7 @@ class Ledger:
     def looks(self, day: date) -> dict[str, set[Look]]:
         """How each person is described on this day."""
         looks: dict[str, set[Look]] = {}
-        described = self._people.looks
+        described = self._people.logged.looks
         for rows in self.rows.get(day, {}).values() if described else ():
             for row in rows:
                 number = self.log_of(row)
@@ -170,7 +170,9 @@ class Ledger:
             cents=cents,
             treatment=self.treatment[row],
             source=log.table.source,
-            evidence=tuple(map(self._cite, (row, *copies))) if copies else Cited(log.table, place),
+            evidence=tuple(map(self._cite, (row, *copies)))
+            if copies
+            else RowEvidence(log.table, place),
             flaw=flaw,
             ragged=log.ragged.get(place, False),
             copies=1 + len(copies),

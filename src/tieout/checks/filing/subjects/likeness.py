@@ -6,7 +6,15 @@ from itertools import combinations
 
 from tieout.checks.filing.read.appearance import Look, look_of, name_of
 from tieout.checks.filing.read.placeholders import is_label
-from tieout.checks.filing.records import DOCUMENTED, NAMED, SEEN, Ask, Patron, Proviso, is_card
+from tieout.checks.filing.records import (
+    DOCUMENTED,
+    NAMED,
+    SEEN,
+    Ask,
+    PatronRecord,
+    Proviso,
+    is_card,
+)
 from tieout.checks.filing.subjects.linking import alike, key_of
 from tieout.checks.filing.subjects.people import People
 from tieout.core.people import PersonName
@@ -36,6 +44,8 @@ def if_different(ask: Ask) -> Proviso:
 
 
 class Likeness:
+    """Finds records that resemble each other, and words the question about each pair."""
+
     def __init__(self, people: People) -> None:
         self._people = people
         self._by_record: Kin = {}
@@ -84,7 +94,7 @@ class Likeness:
     def _shared_clues(self) -> dict[tuple[str, str], list[str]]:
         shared: dict[tuple[str, str], list[str]] = {}
         for clue, parts in _CLUES.items():
-            groups: dict[object, dict[str, Patron]] = {}
+            groups: dict[object, dict[str, PatronRecord]] = {}
             for patron in alike(self._people.patrons, parts):
                 if key := key_of(patron, parts):
                     groups.setdefault(key, {})[self._people.person(patron.id)] = patron
@@ -145,7 +155,7 @@ def _add(kin: Kin, ours: str, theirs: str, ask: Ask) -> None:
     kin.setdefault(theirs, {}).setdefault(ours, ask)
 
 
-def _are_told_apart(ours: Patron, theirs: Patron) -> bool:
+def _are_told_apart(ours: PatronRecord, theirs: PatronRecord) -> bool:
     """States reuse one another's licence numbers, and strangers share a name and a birthday."""
 
     def differ(part: str) -> bool:

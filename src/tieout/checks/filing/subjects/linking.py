@@ -11,14 +11,14 @@ from tieout.checks.filing.read.placeholders import (
     is_real_number,
     is_stated,
 )
-from tieout.checks.filing.records import Patron, is_card
+from tieout.checks.filing.records import PatronRecord, is_card
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
 _DIGITS = re.compile(r"(\d+)")
 
 
-def key_of(patron: Patron, parts: Iterable[str]) -> tuple[object, ...] | None:
+def key_of(patron: PatronRecord, parts: Iterable[str]) -> tuple[object, ...] | None:
     """The record's values for these parts; None if any is blank or a placeholder."""
     values: list[object] = []
     for part in parts:
@@ -35,7 +35,7 @@ def key_of(patron: Patron, parts: Iterable[str]) -> tuple[object, ...] | None:
     return tuple(values)
 
 
-def link(patrons: Sequence[Patron], keys: Iterable[str]) -> dict[str, tuple[str, ...]]:
+def link(patrons: Sequence[PatronRecord], keys: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """For the `id_key` of each record that has a link, all of its person's ids, lowest first."""
     leaders: dict[str, str] = {}
 
@@ -65,7 +65,7 @@ def link(patrons: Sequence[Patron], keys: Iterable[str]) -> dict[str, tuple[str,
     return {id_key(record): group for group in groups for record in group}
 
 
-def alike(patrons: Sequence[Patron], parts: Sequence[str]) -> list[Patron]:
+def alike(patrons: Sequence[PatronRecord], parts: Sequence[str]) -> list[PatronRecord]:
     """The few records that roughly share these parts with another, and so need a closer look."""
 
     def column(part: str) -> Iterable[object]:

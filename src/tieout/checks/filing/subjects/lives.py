@@ -11,6 +11,7 @@ from tieout.intake.formats import id_key
 # The order in which a report passes through them.
 _STAGES = (None, "draft", "filed", "rejected", "acknowledged", "amended", "superseded", "deleted")
 _NOT_ON_FILE = ("rejected", "deleted")
+_REPLACEABLE = (*_NOT_ON_FILE, "amended", "superseded")
 
 
 def latest_states(registers: Sequence[Sequence[NamedDraft]]) -> list[NamedDraft]:
@@ -48,10 +49,7 @@ def latest_states(registers: Sequence[Sequence[NamedDraft]]) -> list[NamedDraft]
 def with_successors(drafts: Sequence[NamedDraft], people: People) -> list[NamedDraft]:
     """Marks each report that a correction, or a report sent again, has replaced."""
     lives = [named.draft.life for named in drafts]
-    if not any(
-        life.corrects or (life.status in _STAGES[3:] and life.status != "acknowledged")
-        for life in lives
-    ):
+    if not any(life.corrects or life.status in _REPLACEABLE for life in lives):
         return list(drafts)
     reports: dict[Hashable, list[int]] = {}
     of_day: dict[Hashable, list[int]] = {}

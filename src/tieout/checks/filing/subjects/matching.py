@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tieout.checks.filing.read.appearance import name_of
-from tieout.checks.filing.records import Draft, Patron
+from tieout.checks.filing.records import Draft, PatronRecord
 from tieout.checks.filing.rules.comparison import rounded_up
-from tieout.checks.filing.rules.ctr.persons import Person
+from tieout.checks.filing.rules.ctr.persons import ReportPerson
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.likeness import rank
 from tieout.checks.filing.subjects.linking import in_number_order, key_of
@@ -24,7 +24,7 @@ _KEYS = {
 _COMPARED = {"TIN": "tin", "birth date": "date_of_birth"}
 
 
-class Match(NamedTuple):
+class PatronMatch(NamedTuple):
     """The record and the keys that found it, or no record and the reason."""
 
     record: str | None
@@ -36,7 +36,7 @@ class Matcher:
         self._books = books
         self._people = books.people
 
-    def match(self, person: Person, draft: Draft) -> Match:
+    def match(self, person: ReportPerson, draft: Draft) -> PatronMatch:
         """The first key that finds anyone decides; later keys can only narrow what it found."""
         records: list[str] = []
         keys = []
@@ -49,18 +49,18 @@ class Matcher:
         if not records and (by_name := self.match_name(person.label, person.patron, draft)).record:
             return by_name
         if not records:
-            return Match(
+            return PatronMatch(
                 None,
                 f"No patron record matches {person.label} by account, {listed(_KEYS, 'or')}",
             )
         records.sort(key=in_number_order)
         if len(set(map(self._people.person, records))) > 1:
             several = some_of(dict.fromkeys(map(self._people.label, records)))
-            return Match(None, f"{person.label} matches the unlinked records {several}")
-        return Match(records[0], f"{person.label} matched by {listed(keys)}")
+            return PatronMatch(None, f"{person.label} matches the unlinked records {several}")
+        return PatronMatch(records[0], f"{person.label} matched by {listed(keys)}")
 
-    def match_name(self, written: str, facts: Patron, draft: Draft) -> Match:
-        """Of several with the name, the one who has that cash on the draft's day."""
+    def match_name(self, written: str, facts: PatronRecord, draft: Draft) -> PatronMatch:
+        """Find a patron by name. Of namesakes, take the one whose cash fits the draft."""
         name, day, way = name_of(written), draft.day, draft.direction
         named = self._people.named(name) if name else []
         persons = sorted({self._people.person(r) for r in named if not self._differs(r, facts)})
@@ -76,22 +76,24 @@ class Matcher:
         # A card and a name with no card are a question on the draft. Two cards are two people.
         if persons and all(other in kin.get(persons[0], ()) for other in persons[1:]):
             record = self._people.records(min(persons, key=rank))[0]
-            return Match(record, f"{written} matched by name")
+            return PatronMatch(record, f"{written} matched by name")
         if not persons:
-            return Match(None, f"No patron in the lists or the logs is called {written}")
-        return Match(None, f"{written} is the name of {some_of(map(self._people.label, persons))}")
+            return PatronMatch(None, f"No patron in the lists or the logs is called {written}")
+        return PatronMatch(
+            None, f"{written} is the name of {some_of(map(self._people.label, persons))}"
+        )
 
-    def _differs(self, record: str, facts: Patron) -> bool:
+    def _differs(self, record: str, facts: PatronRecord) -> bool:
         births, born = self._people.births(record), facts.date_of_birth
         ours, theirs = (
             key_of(facts, ["tin"]),
-            key_of(self._people.patron(record) or Patron(""), ["tin"]),
+            key_of(self._people.patron(record) or PatronRecord(""), ["tin"]),
         )
         return bool(born and births and born not in births) or bool(
             ours and theirs and ours != theirs
         )
 
-    def differences(self, person: Person, record: str) -> Iterator[Finding]:
+    def differences(self, person: ReportPerson, record: str) -> Iterator[Finding]:
         patrons = list(filter(None, map(self._people.patron, self._people.records(record))))
         for label, part in _COMPARED.items():
             drafted = key_of(person.patron, [part])
@@ -107,7 +109,7 @@ class Matcher:
                     + self._people.cite([record]),
                 )
 
-    def _candidates(self, person: Person) -> Iterator[tuple[str, list[str]]]:
+    def _candidates(self, person: ReportPerson) -> Iterator[tuple[str, list[str]]]:
         accounts = [_account_key(account.text) for account in person.accounts if account.text]
         yield "account", [record for key in accounts for record in self._accounts.get(key, ())]
         for name, parts in _KEYS.items():

@@ -42,13 +42,11 @@ class Sums:
 
 
 class Pack:
+    """Builds the examiner's tables, and the warnings on cash that no result shows."""
+
     def __init__(self, books: Books, supplied: Supplied, missing: Sequence[Unreported]) -> None:
-        self._books, self._ledger, self._supplied, self._missing = (
-            books,
-            books.ledger,
-            supplied,
-            missing,
-        )
+        self._books, self._ledger = books, books.ledger
+        self._supplied, self._missing = supplied, missing
 
     def notices(self) -> Iterator[Notice]:
         rules, ledger = self._books.rules, self._ledger
@@ -120,7 +118,7 @@ class Pack:
 
     def _classes_over(self) -> dict[tuple[int, Direction], str]:
         """The class of each row's cash, where that is not plainly under the threshold."""
-        ledger, books = self._ledger, self._books
+        ledger = self._ledger
         classes: dict[tuple[int, Direction], str] = {}
 
         def mark(rows: Sequence[int], way: Direction, name: str) -> None:
@@ -131,30 +129,28 @@ class Pack:
             is_unsent = all(draft.life.status in ("draft", "rejected") for draft in drafts)
             rows = ledger.rows.get(day, {}).get(person, ())
             mark(rows, way, _UNSENT if is_unsent else _REPORTED)
-        for day in books.days():
-            for person in books.above(books.rules.limit, day):
-                own = ledger.rows[day][person]
-                for rows, way in product(
-                    [[r] for r in own] if person == NOBODY else [own], DIRECTIONS
-                ):
-                    is_reported = (person, day, way) in self._supplied.at
-                    if not is_reported and books.most(rows, way) > books.rules.limit:
-                        left = [row for row in rows if not self._is_open(row)]
-                        is_sure = books.most(
-                            left, way
-                        ) > books.rules.limit and not books.likeness.within(person, day)
-                        unreported = [
-                            row
-                            for row in rows
-                            if classes.get((row, way)) not in (_REPORTED, _UNSENT)
-                        ]
-                        mark(unreported, way, _DUE if is_sure else _OPEN)
+        for rows, way, name in self._unreported():
+            mark([r for r in rows if classes.get((r, way)) not in (_REPORTED, _UNSENT)], way, name)
         for cash in self._missing:
             for person in (cash.person, *cash.joined) if cash.joined else ():
                 for way in cash.ways:
                     rows = ledger.rows[cash.day][person]
                     mark([row for row in rows if (row, way) not in classes], way, _OPEN)
         return classes
+
+    def _unreported(self) -> Iterator[tuple[list[int], Direction, str]]:
+        """The rows that are above the threshold with no report, and whether that is certain."""
+        books, limit = self._books, self._books.rules.limit
+        for day in books.days():
+            for person in books.above(limit, day):
+                own = self._ledger.rows[day][person]
+                groups = [[row] for row in own] if person == NOBODY else [own]
+                for rows, way in product(groups, DIRECTIONS):
+                    if (person, day, way) in self._supplied.at or books.most(rows, way) <= limit:
+                        continue
+                    settled = books.most([row for row in rows if not self._is_open(row)], way)
+                    is_sure = settled > limit and not books.likeness.within(person, day)
+                    yield rows, way, _DUE if is_sure else _OPEN
 
     def _is_open(self, row: int) -> bool:
         ledger = self._ledger
@@ -167,15 +163,9 @@ class Pack:
         for log, sums in zip(self._ledger.logs, logs, strict=True):
             written = sum(filter(None, log.cents))
             amounts = (written, sums.total(), sums[""], sums[_EXCLUDED])
+            table = log.table
             rows.append(
-                Row(
-                    (
-                        log.table.place(),
-                        len(log.table),
-                        *map(from_units, amounts),
-                        _printed(log.table),
-                    )
-                )
+                Row((table.place(), len(table), *map(from_units, amounts), _printed(table)))
             )
         counted_in = sum(sums[""] for sums in logs)
         totals = (total.cents, counted_in, total.cents - counted_in)

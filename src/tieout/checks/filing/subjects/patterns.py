@@ -43,6 +43,8 @@ _ROWS_SHOWN = 50
 
 
 class Pattern(NamedTuple):
+    """One item of the list, and the rows behind it."""
+
     code: str
     direction: Direction | None
     entries: Sequence[Transaction]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import PurePath
 
-from tieout.checks.filing.read.acknowledgement import Acknowledgement, Error, Receipt
+from tieout.checks.filing.read.acknowledgement import Acknowledgement, FincenError, FincenReceipt
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import Draft
 from tieout.checks.filing.rules.ctr.guide import guide
@@ -107,7 +107,7 @@ def _ids(answer: Acknowledgement) -> list[str]:
     return sorted(filter(None, (receipt.bsa_id for receipt in answer.receipts.values())))
 
 
-def _answered(draft: Draft, answer: Acknowledgement, receipt: Receipt | None) -> Draft:
+def _answered(draft: Draft, answer: Acknowledgement, receipt: FincenReceipt | None) -> Draft:
     is_accepted = bool(receipt and receipt.bsa_id) and not answer.is_rejection
     errors = receipt.errors if receipt else ()
     if answer.is_rejection and not errors:
@@ -125,7 +125,7 @@ def _answered(draft: Draft, answer: Acknowledgement, receipt: Receipt | None) ->
     return draft._replace(life=life, evidence=evidence)
 
 
-def _finding(error: Error) -> Finding:
+def _finding(error: FincenError) -> Finding:
     level = "fatal" if error.is_fatal else guide().level(error.code) or "warning"
     where = f" in {error.element}" if error.element else ""
     return Finding(

@@ -1,4 +1,4 @@
-"""Counts a transaction once, however many exports hold it, and equal transactions each."""
+"""Tells one transaction that is in several exports from two transactions that are equal."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -32,6 +32,8 @@ def settle_repeats(ledger: Ledger) -> None:
 
 
 class _Repeats:
+    """Merges the rows that are one transaction, and puts those that may be in question."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._alike = list(self._alike_rows())
@@ -168,29 +170,25 @@ class _Repeats:
         """The later export stands where it gives the same id and time another amount or type."""
         ledger = self._ledger
         shapes = Counter(log.shape for log in ledger.logs)
-        first: dict[Hashable, list[int]] = {}
+        latest: dict[Hashable, int] = {}
         for log in sorted(range(len(ledger.logs)), key=self._ends.__getitem__, reverse=True):
             shape = ledger.logs[log].shape
             for row in ledger.span(log) if shapes[shape] > 1 else ():
                 if ledger.ids[row] and ledger.at[row]:
                     key = (shape, ledger.ids[row], ledger.at[row], self._place(row))
-                    later = first.setdefault(key, [row])[0]
-                    if (
-                        row in ledger.repeats
-                        or later in ledger.repeats
-                        or ledger.log_of(later) == log
-                    ):
-                        continue
-                    is_related = self._shared[
-                        min(log, ledger.log_of(later)), max(log, ledger.log_of(later))
-                    ]
-                    is_same_person = ledger.holders[row] == ledger.holders[later]
-                    if (
-                        (is_related or is_same_person)
-                        and self._ends[ledger.log_of(later)] > self._ends[log]
-                        and row not in ledger.copies
-                    ):
+                    later = latest.setdefault(key, row)
+                    if later != row and self._is_edited(row, later):
                         self._merge(row, later)
+
+    def _is_edited(self, row: int, later: int) -> bool:
+        """Whether a row with the same id and time is this one, as a later export has it."""
+        ledger = self._ledger
+        if row in ledger.repeats or row in ledger.copies or later in ledger.repeats:
+            return False
+        ours, theirs = ledger.log_of(row), ledger.log_of(later)
+        share_rows = self._shared[min(ours, theirs), max(ours, theirs)] > 0
+        is_same_person = ledger.holders[row] == ledger.holders[later]
+        return (share_rows or is_same_person) and self._ends[theirs] > self._ends[ours]
 
     def _standing(self, row: int) -> tuple[bool, bool, bool, int, datetime, bool, datetime, str]:
         """Of two rows for one transaction, the one that knows more stands. A void stays void."""

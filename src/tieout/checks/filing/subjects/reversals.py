@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import date, datetime
 
-from tieout.checks.filing.read.treatment import Kind
+from tieout.checks.filing.read.treatment import RowKind
 from tieout.checks.filing.records import Ask, Proviso, Treatment
 from tieout.checks.filing.subjects.ledger import NOT_IN_LOGS, REVERSED, REVERSES, Ledger
 from tieout.intake.formats import id_key
@@ -16,12 +16,12 @@ _PLAIN = ("", "cash_in", "cash_out")
 
 
 def settle_signs(ledger: Ledger) -> None:
-    """Make each amount positive whose type its log writes as negative, as many do cash out."""
+    """Drop the minus sign from types that a log always writes as negative, such as cash out."""
     if not ledger.has_negative_rows:
         return
     votes: dict[Hashable, _Vote] = {}
     for number, log in enumerate(ledger.logs):
-        of_kinds: dict[Kind, _Vote] = {}
+        of_kinds: dict[RowKind, _Vote] = {}
         for row, (kind, cents) in enumerate(zip(log.kinds, log.cents, strict=True)):
             if cents and not kind.undoes and row not in log.undoes:
                 (of_kinds.get(kind) or of_kinds.setdefault(kind, _Vote())).add(cents)
@@ -62,11 +62,11 @@ class _Vote:
         return self.lead > 0 and self.cents > 0
 
 
-def _type(kind: Kind) -> Hashable:
+def _type(kind: RowKind) -> Hashable:
     return kind.live.type or kind.label, kind.live.directions
 
 
-def _is_negative(kind: Kind, log: int, shape: Hashable, votes: dict[Hashable, _Vote]) -> bool:
+def _is_negative(kind: RowKind, log: int, shape: Hashable, votes: dict[Hashable, _Vote]) -> bool:
     own, of_shape, of_direction = (
         votes.get(key) or _Vote()
         for key in ((log, _type(kind)), (shape, _type(kind)), (shape, kind.live.directions))

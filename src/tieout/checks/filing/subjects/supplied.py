@@ -7,7 +7,7 @@ from typing import TypeAlias
 from tieout.checks.filing.records import Direction, Draft, NamedDraft
 from tieout.checks.filing.subjects.people import People
 
-Place: TypeAlias = tuple[str, date, Direction]
+CashKey: TypeAlias = tuple[str, date, Direction]
 """A person, a gaming day and a direction."""
 
 _GONE = ("deleted", "superseded")
@@ -15,7 +15,7 @@ _GONE = ("deleted", "superseded")
 
 class Supplied:
     def __init__(self, people: People) -> None:
-        self.at: dict[Place, list[Draft]] = {}
+        self.at: dict[CashKey, list[Draft]] = {}
         self._people = people
         self._has_repeats = False
         # The names of drafts with no place, by the person or else the day that they do give.
@@ -44,7 +44,7 @@ class Supplied:
         places = [] if is_alone else self._places(named.draft, named.records)
         return [other for place in places for other in self.at[place] if other is not named.draft]
 
-    def _places(self, draft: Draft, records: Sequence[str]) -> list[Place]:
+    def _places(self, draft: Draft, records: Sequence[str]) -> list[CashKey]:
         if draft.day is None or draft.direction is None:
             return []
         people = dict.fromkeys(map(self._people.person, records))

@@ -60,6 +60,8 @@ def with_kin(
 
 
 class _Day:
+    """The sweep of one gaming day."""
+
     def __init__(self, books: Books, supplied: Supplied, day: date) -> None:
         self._books, self._supplied, self._day = books, supplied, day
         self._limit, self._rows = books.rules.limit, books.ledger.rows[day]
@@ -81,7 +83,14 @@ class _Day:
             if joined:
                 self._asked |= {person, *joined}
             if over or joined:
-                yield Unreported(f"{person} {self._day}", self._day, person, ways, over, joined)
+                yield Unreported(
+                    name=f"{person} {self._day}",
+                    day=self._day,
+                    person=person,
+                    ways=ways,
+                    over=over,
+                    joined=joined,
+                )
 
     def _of_nobody(self) -> Iterator[Unreported]:
         """Cash with no patron is not one person's, so only a row that is large by itself is due."""
@@ -91,7 +100,15 @@ class _Day:
         ]
         for row in sorted(rows, key=lambda row: in_order(ledger.transaction(row, self._day))):
             name = f"{ledger.label(row)} {self._day}"
-            yield Unreported(name, self._day, NOBODY, DIRECTIONS, (), {}, row)
+            yield Unreported(
+                name=name,
+                day=self._day,
+                person=NOBODY,
+                ways=DIRECTIONS,
+                over=(),
+                joined={},
+                row=row,
+            )
 
     def _who_would_count(self, person: str, ways: Ways, over: Ways) -> dict[str, Ask]:
         """The others who would take this person above the threshold, or further above it.

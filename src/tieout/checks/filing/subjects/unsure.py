@@ -15,8 +15,8 @@ from tieout.tables.doubts import Doubts, Unread, doubts_of, unread_files, unread
 _ANYONE = "*"
 
 
-class Unsure:
-    """A log's doubt concerns the days of its rows. One of a list or a register concerns people."""
+class TableDoubts:
+    """A log's doubt holds up its rows' days; a list's or register's, all of a person's days."""
 
     def __init__(self, books: Books, registers: Sequence[Table], context: Context) -> None:
         self._books = books

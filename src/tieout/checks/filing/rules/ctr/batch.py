@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tieout.checks.filing.read.nodes import Node
-from tieout.checks.filing.rules.ctr.faults import fincen
+from tieout.checks.filing.rules.ctr.guide import fincen
 from tieout.checks.filing.rules.ctr.structure import misplaced
 from tieout.core.errors import Unreadable
 from tieout.core.money import from_units

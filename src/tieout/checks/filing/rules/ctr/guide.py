@@ -1,5 +1,6 @@
-"""FinCEN's error codes and lists of values, from fincen.toml."""
+"""FinCEN's error codes and lists of values, from fincen.toml, and findings that cite them."""
 
+import re
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -7,13 +8,25 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BeforeValidator
 
+from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.records import Quotes
+from tieout.core.results import Finding, Severity
 from tieout.core.rulebooks import Rules
 
 Level: TypeAlias = Literal["fatal", "primary", "warning"]
 Words: TypeAlias = Annotated[frozenset[str], BeforeValidator(str.split)]
+GUIDE = "FinCEN CTR XML User Guide"
+
+_CONSEQUENCES = {
+    "fatal": "the whole batch would be rejected",
+    "primary": "the report would need a correction",
+    "warning": "the report would draw a warning",
+}
+_LINES_CITED = 10
+_WHOLE_DOLLARS = re.compile(r"[1-9][0-9]{0,14}|0")
 
 
-class Errors(Rules):
+class ItemErrors(Rules):
     """The error codes of one item. A state with no code is no fault."""
 
     absent: str = ""
@@ -30,7 +43,7 @@ class Institution(Rules):
     too_many: str
     id_types: tuple[Words, Words] = (frozenset(), frozenset())
     """The type codes of its tax id, and those of its second number."""
-    items: dict[str, Errors]
+    items: dict[str, ItemErrors]
 
 
 class Guide(Rules):
@@ -40,7 +53,7 @@ class Guide(Rules):
     levels: dict[Level, Words]
     not_checked: dict[str, str]
     parties: dict[str, Institution]
-    person: dict[str, Errors]
+    person: dict[str, ItemErrors]
     allowed: dict[str, Words]
     longest: dict[str, int]
 
@@ -55,3 +68,30 @@ class Guide(Rules):
 def guide() -> Guide:
     text = files(__package__).joinpath("fincen.toml").read_text(encoding="utf-8")
     return Guide.model_validate(tomllib.loads(text))
+
+
+def fincen(code: str, message: str, *nodes: Node, severity: Severity = "action") -> Finding:
+    level = guide().level(code) or "warning"
+    return Finding(
+        code,
+        f"FinCEN error {code}, {level}",
+        severity,
+        f"{message} FinCEN error {code} ({level}): {_CONSEQUENCES[level]}.",
+        _cited(nodes),
+    )
+
+
+def fault(code: str, message: str, *nodes: Node, severity: Severity = "action") -> Finding:
+    """Something against the guide's instructions for which FinCEN has no error code."""
+    return Finding(code, GUIDE, severity, message, _cited(nodes))
+
+
+def amount_faults(code: str, amount: Node) -> list[Finding]:
+    if not amount.text or _WHOLE_DOLLARS.fullmatch(amount.text):
+        return []
+    message = f'{amount.name} is "{amount.text[:30]}", and must be whole dollars in digits alone.'
+    return [fincen(code, message, amount)]
+
+
+def _cited(nodes: tuple[Node, ...]) -> Quotes:
+    return tuple(dict.fromkeys(quote for node in nodes[:_LINES_CITED] for quote in node.quotes))

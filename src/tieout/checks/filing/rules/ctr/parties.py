@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.read.placeholders import is_real_number
-from tieout.checks.filing.rules.ctr.faults import fault, fincen
-from tieout.checks.filing.rules.ctr.guide import Errors, guide
+from tieout.checks.filing.rules.ctr.guide import ItemErrors, fault, fincen, guide
 from tieout.core.results import Finding, Severity
 
 NUMBER, ID_TYPE = "PartyIdentificationNumberText", "PartyIdentificationTypeCode"
@@ -31,7 +30,9 @@ _TIN_DIGITS = 9
 _ONLY_NOTED = ("first_day", "last_day")
 
 
-class Item(NamedTuple):
+class PartyItem(NamedTuple):
+    """One value of a party. `must_be` completes the message for one that is not valid."""
+
     label: str
     node: Node
     is_valid: bool = True
@@ -94,7 +95,7 @@ def institution_faults(report: Node) -> Iterator[Finding]:
 def item_faults(
     party: Node,
     whose: str,
-    errors: Mapping[str, Errors],
+    errors: Mapping[str, ItemErrors],
     id_types: tuple[Collection[str], Collection[str]],
 ) -> Iterator[Finding]:
     blocks = blocks_of(party, *id_types)
@@ -119,23 +120,23 @@ def item_faults(
             yield fincen("A2", f"{child.name} has no place in the party of {whose}.", child)
 
 
-def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, Item]:
+def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, PartyItem]:
     known = guide()
     states = known.states.get(country.text) or frozenset().union(*known.states.values())
     is_territory = not known.territories.isdisjoint((state.text, country.text))
     label = prefix.replace("_", " ")
     return {
-        f"{prefix}state": Item(
+        f"{prefix}state": PartyItem(
             f"{label}state",
             state,
             state.text in states or state.text in known.territories,
             "the code of a state or province of its country",
             known.has_states(country.text),
         ),
-        f"{prefix}country": Item(
+        f"{prefix}country": PartyItem(
             f"{label}country", country, country.text in known.countries, "a two-letter ISO code"
         ),
-        f"{prefix}territory": Item(
+        f"{prefix}territory": PartyItem(
             f"{label}country",
             country,
             not (is_territory and state.text) or state.text == country.text,
@@ -144,37 +145,41 @@ def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, Item
     }
 
 
-def _address_items(party: Node) -> dict[str, Item]:
+def _address_items(party: Node) -> dict[str, PartyItem]:
     address, phone = party.one("Address"), party.one("PhoneNumber").one("PhoneNumberText")
     country, code = address.one("RawCountryCodeText"), address.one("RawZIPCode")
     email = party.one("ElectronicAddress").one("ElectronicAddressText")
     in_us = country.text == "US" or country.text in guide().territories
     is_whole = len(phone.text) == _PHONE_DIGITS and is_real_number(phone.text)
     return _place_items(address.one("RawStateCodeText"), country) | {
-        "name": Item("legal name", legal_name(party).one("RawPartyFullName")),
-        "street": Item("street", address.one("RawStreetAddress1Text")),
-        "city": Item("city", address.one("RawCityText")),
-        "zip": Item(
+        "name": PartyItem("legal name", legal_name(party).one("RawPartyFullName")),
+        "street": PartyItem("street", address.one("RawStreetAddress1Text")),
+        "city": PartyItem("city", address.one("RawCityText")),
+        "zip": PartyItem(
             "ZIP code",
             code,
             not in_us or bool(_US_ZIP.fullmatch(code.text)),
             "five or nine digits alone, and nine may not end in 0000 or 9999",
         ),
-        "phone": Item("phone number", phone, phone.text.isdigit(), "digits alone"),
-        "whole_phone": Item(
+        "phone": PartyItem("phone number", phone, phone.text.isdigit(), "digits alone"),
+        "whole_phone": PartyItem(
             "phone number", phone, is_whole or not phone.text.isdigit(), "ten digits, and no run"
         ),
-        "email": Item("e-mail address", email, bool(_EMAIL.fullmatch(email.text)), "name@domain"),
+        "email": PartyItem(
+            "e-mail address", email, bool(_EMAIL.fullmatch(email.text)), "name@domain"
+        ),
     }
 
 
 def _number_items(
     party: Node, blocks: Blocks, id_types: tuple[Collection[str], Collection[str]]
-) -> dict[str, Item]:
+) -> dict[str, PartyItem]:
     tin, second = blocks.tin.one(NUMBER), blocks.second.one(NUMBER)
     may_be_unknown = role_of(party) == LOCATION and blocks.tin.one("TINUnknownIndicator").ticked
     types = {
-        name: Item(label, code, code.text in valid, f"one of {', '.join(sorted(valid, key=int))}")
+        name: PartyItem(
+            label, code, code.text in valid, f"one of {', '.join(sorted(valid, key=int))}"
+        )
         for name, label, code, valid in (
             ("tin_type", "type of tax id", blocks.tin.one(ID_TYPE), id_types[0]),
             ("second_type", "type of identification", blocks.second.one(ID_TYPE), id_types[1]),
@@ -184,15 +189,15 @@ def _number_items(
     return {
         **types,
         **_place_items(next(issuer), next(issuer), "issuing_"),
-        "tin": Item(
+        "tin": PartyItem(
             "EIN",
             tin,
             is_us_tin(tin.text),
             "nine digits alone, and no run or repeat",
             not may_be_unknown,
         ),
-        "second_number": Item("ID number", second, is_needed=blocks.second.present),
-        "control_code": Item(
+        "second_number": PartyItem("ID number", second, is_needed=blocks.second.present),
+        "control_code": PartyItem(
             "control code (TCC)",
             second,
             bool(_CONTROL_CODE.fullmatch(second.text)),
@@ -201,7 +206,7 @@ def _number_items(
     }
 
 
-def _kind_items(party: Node) -> dict[str, Item]:
+def _kind_items(party: Node) -> dict[str, PartyItem]:
     regulator, block = (
         party.one("PrimaryRegulatorTypeCode"),
         party.one("OrganizationClassificationTypeSubtype"),
@@ -210,32 +215,32 @@ def _kind_items(party: Node) -> dict[str, Item]:
     first, last = (party.one(f"EFilingCoverage{end}DateText") for end in ("Beginning", "End"))
     is_casino, one_of = kind.text == _CASINO, "one of FinCEN's codes"
     return {
-        "regulator": Item("regulator", regulator, regulator.text in _REGULATORS, one_of),
-        "known_regulator": Item(
+        "regulator": PartyItem("regulator", regulator, regulator.text in _REGULATORS, one_of),
+        "known_regulator": PartyItem(
             "regulator", regulator, regulator.text != _UNKNOWN_REGULATOR, "known"
         ),
-        "kind": Item("type of institution", kind, kind.text in _KINDS, one_of),
-        "casino_kind": Item(
+        "kind": PartyItem("type of institution", kind, kind.text in _KINDS, one_of),
+        "casino_kind": PartyItem(
             "type of casino", casino, casino.text in _CASINO_KINDS, one_of, is_casino
         ),
-        "only_casinos": Item(
+        "only_casinos": PartyItem(
             "type of casino",
             casino,
             is_casino or kind.text not in _KINDS,
             "left out, since it is no casino",
         ),
-        "other_kind": Item(
+        "other_kind": PartyItem(
             'description of "other"',
             block.one("OtherOrganizationTypeText"),
             is_needed=kind.text == _OTHER_KIND,
         ),
-        "other_casino_kind": Item(
+        "other_casino_kind": PartyItem(
             'description of "other"',
             block.one("OtherOrganizationSubTypeText"),
             is_needed=casino.text == _OTHER_CASINO,
         ),
-        "first_day": Item("first day covered", first, first.is_date, "a date as YYYYMMDD"),
-        "last_day": Item("last day covered", last, last.is_date, "a date as YYYYMMDD"),
+        "first_day": PartyItem("first day covered", first, first.is_date, "a date as YYYYMMDD"),
+        "last_day": PartyItem("last day covered", last, last.is_date, "a date as YYYYMMDD"),
     }
 
 

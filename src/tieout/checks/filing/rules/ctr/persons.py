@@ -14,9 +14,8 @@ from tieout.checks.filing.read.placeholders import (
     is_stated,
     is_stated_number,
 )
-from tieout.checks.filing.records import Direction, Patron
-from tieout.checks.filing.rules.ctr.faults import fault, fincen
-from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.records import Direction, PatronRecord
+from tieout.checks.filing.rules.ctr.guide import fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import (
     AGENT,
     BENEFICIARY,
@@ -68,7 +67,7 @@ class Required(NamedTuple):
         return len(text) == 2 or is_stated(text)
 
 
-class Person:
+class ReportPerson:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.role = role_of(node)
@@ -79,15 +78,15 @@ class Person:
         self.multiple = node.one("MultipleTransactionsPersonsIndividualsIndicator")
 
     @cached_property
-    def patron(self) -> Patron:
+    def patron(self) -> PatronRecord:
         """The person as a patron record would give them. It has no id."""
-        return Patron(
-            "",
-            self.node.one("IndividualBirthDateText").day,
-            self._document.one(NUMBER).text,
-            self._tin.one(NUMBER).text,
-            self._name.one("RawIndividualFirstName").text,
-            self._name.one("RawEntityIndividualLastName").text,
+        return PatronRecord(
+            id="",
+            date_of_birth=self.node.one("IndividualBirthDateText").day,
+            id_number=self._document.one(NUMBER).text,
+            tin=self._tin.one(NUMBER).text,
+            first_name=self._name.one("RawIndividualFirstName").text,
+            last_name=self._name.one("RawEntityIndividualLastName").text,
         )
 
     @property

@@ -5,8 +5,7 @@ from datetime import date
 
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import Direction
-from tieout.checks.filing.rules.ctr.faults import fault, fincen
-from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.guide import fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import (
     AGENT,
     BENEFICIARY,
@@ -17,7 +16,7 @@ from tieout.checks.filing.rules.ctr.parties import (
     institution_faults,
     role_of,
 )
-from tieout.checks.filing.rules.ctr.persons import Person
+from tieout.checks.filing.rules.ctr.persons import ReportPerson
 from tieout.core.results import Finding
 from tieout.core.words import listed
 
@@ -36,7 +35,7 @@ class Report:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.parties = node.all("Party")
-        self.persons = [Person(party) for party in self.parties if role_of(party) in ROLES]
+        self.persons = [ReportPerson(party) for party in self.parties if role_of(party) in ROLES]
         self.locations = [party for party in self.parties if role_of(party) == LOCATION]
         self.cash = node.one("CurrencyTransactionActivity")
         self.details = self.cash.all("CurrencyTransactionActivityDetail")

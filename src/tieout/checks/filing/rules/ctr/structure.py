@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from tieout.checks.filing.read.nodes import Node
-from tieout.checks.filing.rules.ctr.faults import fault, fincen
-from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.guide import fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import LOCATION, role_of
 from tieout.core.results import Finding
 from tieout.core.words import fold, listed, some_of

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tieout.checks.filing.read.nodes import Node
-from tieout.checks.filing.records import DIRECTIONS, SPOKEN, Direction, Subtotal
+from tieout.checks.filing.records import DETAIL_CODES, DIRECTIONS, SPOKEN, Direction, Subtotal
 from tieout.checks.filing.rulebook import FilingRules
-from tieout.checks.filing.rules.ctr.faults import amount_faults, fault, fincen
-from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.checks.filing.rules.ctr.guide import amount_faults, fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import BENEFICIARY, SELF
 from tieout.checks.filing.rules.ctr.persons import PARTY_AMOUNTS
 from tieout.checks.filing.rules.ctr.report import Report
-from tieout.checks.filing.rules.detail_codes import DETAIL_CODES
 from tieout.core.results import Finding, Severity
 
 _CODE, _AMOUNT = "CurrencyTransactionActivityDetailTypeCode", "DetailTransactionAmountText"

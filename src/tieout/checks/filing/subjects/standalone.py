@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from tieout.checks.contract import Context
 from tieout.checks.filing.read.placeholders import is_po_box, is_stated
-from tieout.checks.filing.read.treatment import Classifier, Codes
+from tieout.checks.filing.read.sample_layout import window_of
+from tieout.checks.filing.read.treatment import Classifier, RowCodes
 from tieout.checks.filing.read.vocabulary import guess_direction
-from tieout.checks.filing.read.windows import window_of
 from tieout.checks.filing.records import (
     DIRECTIONS,
     Direction,
@@ -16,16 +16,15 @@ from tieout.checks.filing.records import (
     DraftLine,
     Holders,
     Identification,
-    Patron,
+    PatronRecord,
     Quotes,
     Transaction,
     in_order,
     quotes_of,
 )
-from tieout.checks.filing.rulebook import FilingRules
+from tieout.checks.filing.rulebook import FilingRules, FilingRun
 from tieout.checks.filing.rules.draft import DraftCase, corrected
 from tieout.checks.filing.rules.judgement import Reported
-from tieout.checks.filing.rules.run import Run
 from tieout.checks.filing.subjects.linking import key_of, link
 from tieout.core.errors import BadValue
 from tieout.core.forms import FilledForm, Form, Quoted
@@ -126,7 +125,7 @@ class StandaloneReader:
         )
         smallest = min((e.cents for e in entries if e.cents and e.treatment.directions), default=0)
         floored = 0 < rules.log_floor * 100 <= smallest
-        run = Run(rules, context.as_at or context.today, floored=floored)
+        run = FilingRun(rules, context.as_at or context.today, floored=floored)
         return DraftCase(draft, subject, run)
 
     def _draft(self) -> Draft:
@@ -152,7 +151,11 @@ class StandaloneReader:
         kind = _text(row, "type")
         cents = _figure(row, "amount", self._formats.units)
         return DraftLine(
-            _text(row, "id"), kind, self._classifier.type_of(kind), cents, _row_quotes(row)
+            id=_text(row, "id"),
+            type=kind,
+            meaning=self._classifier.type_of(kind),
+            cents=cents,
+            evidence=_row_quotes(row),
         )
 
     def _entry(self, row: Cells) -> Transaction:
@@ -167,19 +170,23 @@ class StandaloneReader:
             holders=Holders(patron, "", (id_key(patron),)),
             type=kind,
             cents=cents,
-            treatment=self._classifier.kind(Codes(kind, _text(row, "tender") or None)).treatment,
+            treatment=self._classifier.kind(RowCodes(kind, _text(row, "tender") or None)).treatment,
             source=self._filled.source,
             evidence=_row_quotes(row),
             flaw="has no time" if day is None else "has no amount" if cents is None else "",
         )
 
-    def _patron(self, cells: Cells, record: str) -> Patron:
+    def _patron(self, cells: Cells, record: str) -> PatronRecord:
         first, _, last = _text(cells, "full_name").rpartition(" ")
-        return Patron(
-            record,
-            _figure(cells, "date_of_birth", self._birth),
-            *(_text(cells, "id_number"), _text(cells, "tin"), first, last),
-            *(_text(cells, "address"), _text(cells, "account_number")),
+        return PatronRecord(
+            id=record,
+            date_of_birth=_figure(cells, "date_of_birth", self._birth),
+            id_number=_text(cells, "id_number"),
+            tin=_text(cells, "tin"),
+            first_name=first,
+            last_name=last,
+            address=_text(cells, "address"),
+            account_number=_text(cells, "account_number"),
         )
 
     def _birth(self, text: str) -> date:
@@ -201,11 +208,11 @@ class StandaloneReader:
         )
 
     def _possible_links(
-        self, own: Patron, others: Sequence[Patron], linked: Sequence[str]
+        self, own: PatronRecord, others: Sequence[PatronRecord], linked: Sequence[str]
     ) -> Iterator[Finding]:
         """Records that agree on part of a key, where the rest of it is not stated."""
 
-        def may_link(other: Patron, key: str) -> bool:
+        def may_link(other: PatronRecord, key: str) -> bool:
             pairs = [(key_of(own, [part]), key_of(other, [part])) for part in key.split("+")]
             known = [ours == theirs for ours, theirs in pairs if ours and theirs]
             return bool(known) and all(known)

@@ -1,0 +1,209 @@
+"""Turns the cells that say whose a row is into records: cards, names and descriptions."""
+
+import re
+from collections.abc import Hashable, Sequence
+from datetime import date
+from typing import TypeAlias
+
+from tieout.checks.filing.read.appearance import (
+    Look,
+    card_and_name,
+    is_description,
+    look_of,
+    name_of,
+)
+from tieout.checks.filing.read.log import Log, Who
+from tieout.checks.filing.read.patrons import with_name
+from tieout.checks.filing.read.placeholders import (
+    has_figure,
+    is_for_the_uncarded,
+    is_label,
+    is_real_number,
+    is_stated,
+    names_a_patron,
+)
+from tieout.checks.filing.read.vocabulary import guess_type
+from tieout.checks.filing.records import (
+    DOCUMENTED,
+    NAMED,
+    SEEN,
+    PatronRecord,
+)
+from tieout.checks.filing.subjects.roster import Roster
+from tieout.core.errors import BadValue
+from tieout.core.words import fold
+from tieout.intake.formats import id_key
+
+_BETWEEN_CARDS = re.compile(r"(?i)\s*(?:[;,|&+/]|\band\b)\s*")
+_BETWEEN_NAMES = re.compile(r"(?i)\s*(?:[;|&/]|\band\b)\s*")
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
+# What a system books uncarded play under.
+_HOUSE_NUMBER = re.compile(r"9{4,}|-1")
+_NAMES_OF_A_HOUSE_CARD = 3
+
+RowRecords: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
+"""The keys of those at the counter, and of those for whom they acted."""
+
+
+class LoggedRecords:
+    """Every record that the logs name, by its key."""
+
+    def __init__(self, roster: Roster, logs: Sequence[Log]) -> None:
+        self._roster = roster
+        self.spellings: dict[str, str] = {}
+        """How each record is written, unless its rows have a listed card and nothing else."""
+        self.names: dict[str, str] = {}
+        self.facts: set[tuple[str, PatronRecord]] = set()
+        """What the logs say of records that no list has."""
+        self.looks: dict[Hashable, tuple[str, Look]] = {}
+        """By a row's `who`: the record at the counter, and how it is described."""
+        self._births = _births_by_name(logs)
+        self._ages: dict[Look, set[int]] = {}
+        for look in map(look_of, {text for log in logs for text in log.descriptions}):
+            if look and look.age:
+                self._ages.setdefault(look._replace(age=0), set()).add(look.age)
+        self._house_numbers = self._find_house_numbers(logs)
+        self.by_log = [
+            {who: self._records(log, who) for who in dict.fromkeys(log.who)} for log in logs
+        ]
+        """For each log, the records of each `who`."""
+
+    def _records(self, log: Log, cells: Hashable) -> RowRecords:
+        if cells in self._roster.listed and cells not in self._house_numbers:
+            return (str(cells),), ()
+        who = log.who_is(cells)
+        card, name_in_card = card_and_name(who.patron_id)
+        card_in_name, written = card_and_name(_written_name(who))
+        cards = self._cards(card) or self._cards(who.account_number)
+        cards = cards or self._cards(card_in_name if has_figure(card_in_name) else "")
+        if not (names_a_patron(written) and is_stated(written)):
+            written = "" if cards and name_in_card == card else name_in_card or written
+        if is_label(written) and not cards:
+            key = id_key(f"{SEEN}{fold(written)}")
+            _spell(self.spellings, key, written)
+            return (key,), ()
+        described = who.description if guess_type(who.description) is None else ""
+        if written and is_description(written):
+            written, described = "", f"{written} {described}".strip()
+        look = look_of(described) if described else None
+        born = _birth(log, who)
+        own = cards or self._named(written, born) or self._documented(who.id_number)
+        own = own or self._described(described, look)
+        if len(own) == 1:
+            self._note(
+                own[0], written, PatronRecord("", born, id_number=who.id_number, tin=who.tin)
+            )
+            if look:
+                self.looks[cells] = own[0], look
+        agents = self._others(who.agent_id) or self._others(who.agent_name)
+        acted_for = self._others(who.for_patron_id) or self._others(who.for_patron_name)
+        return (agents, (*own, *acted_for)) if agents else (own, acted_for)
+
+    def _others(self, cell: str) -> tuple[str, ...]:
+        card, name = card_and_name(cell)
+        return self._cards(card) or self._named(name)
+
+    def _find_house_numbers(self, logs: Sequence[Log]) -> set[str]:
+        """Cards that stand for anyone without one: by their name, or by having several."""
+        names: dict[str, set[str]] = {}
+        for log in logs:
+            for who in map(log.who_is, set(log.who)) if log.has_cards_and_names else ():
+                names.setdefault(id_key(who.patron_id), set()).add(_written_name(who))
+        found = {
+            key
+            for key, written in names.items()
+            if all(map(is_for_the_uncarded, written)) or _are_strangers(written)
+        }
+        listed = (patron for listing in self._roster.lists for patron in listing.patrons)
+        return found | {
+            id_key(p.id) for p in listed if is_for_the_uncarded(p.first_name + p.last_name)
+        }
+
+    def _cards(self, cell: str) -> tuple[str, ...]:
+        if (key := self._roster.key(cell)) in self._house_numbers:
+            return ()
+        if key in self._roster.listed:
+            return (key,)
+        is_prose = " " in cell and (not has_figure(cell) or is_description(cell))
+        if is_prose or not names_a_patron(cell) or _HOUSE_NUMBER.fullmatch(cell):
+            return ()
+        parts = list(filter(None, _BETWEEN_CARDS.split(cell)))
+        are_listed = all(self._roster.key(part) in self._roster.listed for part in parts)
+        # 12/345 and 12,345 may be one number; 101/102 is two.
+        may_be_one = _GROUPED_NUMBER.fullmatch(cell) or "/" in cell
+        are_alike = not may_be_one or len(set(map(len, parts))) == 1
+        if not are_listed and not (are_alike and all(map(has_figure, parts))):
+            parts = [cell]
+        for part in parts:
+            key = self._roster.key(part)
+            self.spellings[key] = min(self.spellings.get(key, part), part)
+        return tuple(dict.fromkeys(map(self._roster.key, parts)))
+
+    def _named(self, cell: str, born: date | None = None) -> tuple[str, ...]:
+        keys = []
+        for written in _BETWEEN_NAMES.split(cell) if cell and not has_figure(cell) else ():
+            if (name := name_of(written)) and is_stated(cell):
+                # Namesakes are told apart only where the logs show that there are several.
+                apart = f" {born}" if born and len(self._births.get(name.key, ())) > 1 else ""
+                keys.append(id_key(f"{NAMED}{name.key}{apart}"))
+                _spell(self.spellings, keys[-1], written)
+                self._note(keys[-1], written, PatronRecord(""))
+        return tuple(dict.fromkeys(keys))
+
+    def _documented(self, number: str) -> tuple[str, ...]:
+        if not is_real_number(number):
+            return ()
+        key = id_key(f"{DOCUMENTED}{fold(number)}")
+        _spell(self.spellings, key, f"ID {number}")
+        return (key,)
+
+    def _described(self, text: str, look: Look | None) -> tuple[str, ...]:
+        if look is None:
+            return ()
+        # A clerk may leave out the age of someone who is otherwise described alike.
+        ages = self._ages.get(look._replace(age=0), ()) if look.is_telling else ()
+        key = id_key(f"{SEEN}{(look._replace(age=min(ages)) if len(ages) == 1 else look).key}")
+        _spell(self.spellings, key, text)
+        return (key,)
+
+    def _note(self, key: str, name: str, facts: PatronRecord) -> None:
+        if name and name_of(name):
+            _spell(self.names, key, name)
+            facts = with_name(facts, name)
+        if key not in self._roster.listed and any(facts):
+            self.facts.add((key, facts))
+
+
+def _spell(spellings: dict[str, str], key: str, text: str) -> None:
+    """Of several spellings the same one is kept, in whatever order they come."""
+    both = (spellings.get(key, text), text)
+    spellings[key] = min(both, key=lambda t: (t.isupper() or t.islower(), "," in t, t))
+
+
+def _births_by_name(logs: Sequence[Log]) -> dict[str, set[date]]:
+    births: dict[str, set[date]] = {}
+    for log in (log for log in logs if log.table.has("date_of_birth")):
+        for who in map(log.who_is, set(log.who)):
+            name, born = name_of(_written_name(who)), _birth(log, who)
+            if name and born and not has_figure(who.patron_id):
+                births.setdefault(name.key, set()).add(born)
+    return births
+
+
+def _are_strangers(written: set[str]) -> bool:
+    names = (
+        list(filter(None, map(name_of, written))) if len(written) >= _NAMES_OF_A_HOUSE_CARD else []
+    )
+    firsts, lasts = {name.first[:1] for name in names}, {name.last for name in names}
+    return min(len(firsts) + 1, len(lasts)) >= _NAMES_OF_A_HOUSE_CARD
+
+
+def _written_name(who: Who) -> str:
+    return who.patron_name or f"{who.first_name} {who.last_name}".strip()
+
+
+def _birth(log: Log, who: Who) -> date | None:
+    try:
+        return log.table.formats.date(who.date_of_birth, birth=True) if who.date_of_birth else None
+    except BadValue:
+        return None
