@@ -44,6 +44,7 @@ _TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, 
 _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
+_WAIVED = frozenset(("waiver", "waived", "credit", "credits", "courtesy"))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
 # A processor may give each row its status as its type.
@@ -74,6 +75,8 @@ _CADENCES = {
     "half-yearly": Cadence(6, 0),
     "yearly": Cadence(12, 0),
 }
+_TIMES_A_YEAR = re.compile(r"(\d\d)(?:x|times)?(?:a|per)?(?:yr|year|annum)")
+_BY_TIMES_A_YEAR = {12: "monthly", 24: "semimonthly", 26: "fortnightly", 52: "weekly"}
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
 _STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month)(?:s|ly)?")
 _DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|billing|plan)$")
@@ -114,6 +117,8 @@ def names_a_credit(text: str) -> bool:
 def guess_type(text: str) -> str | None:
     """What kind of row a type names. A way of paying is a payment."""
     found = _TYPES_AND_METHODS.within(text)
+    if is_credit_of_fees(text) and _WAIVED.isdisjoint(words_of(text)):
+        return "credit"
     kind = TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
     kind = kind or _TYPE_OF_STATUS.get(_ROWS.whole(text) or "")
     # "PMT REV" and "DISC CHECK" name a payment, and may be anything but.
@@ -123,6 +128,12 @@ def guess_type(text: str) -> str | None:
         if kind == "payment" and any(may_be_short_for(word, _NO_PAYMENT) for word in others)
         else kind
     )
+
+
+def is_credit_of_fees(text: str) -> bool:
+    """Whether it names a credit and a bare "fee", which to a school is the tuition itself."""
+    rest = [word for word in words_of(text) if word not in ("fee", "fees")]
+    return len(rest) < len(words_of(text)) and TYPES.whole(" ".join(rest)) == "credit"
 
 
 def is_collection(text: str) -> bool:
@@ -178,6 +189,8 @@ def parse_cadence(text: str) -> Cadence:
         first, second = int(days[1]), int(days[2] or _LAST_DAY)
         if 0 < first < second <= _LAST_DAY:
             return SEMIMONTHLY._replace(on_days=(first, second))
+    if (times := _TIMES_A_YEAR.fullmatch(fold(text))) and int(times[1]) in _BY_TIMES_A_YEAR:
+        return _CADENCES[_BY_TIMES_A_YEAR[int(times[1])]]
     if _TWICE_A_MONTH.fullmatch(fold(text)):
         return SEMIMONTHLY
     plain = _DUE_DAY.sub("", text)

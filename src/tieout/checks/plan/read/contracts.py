@@ -21,7 +21,7 @@ from tieout.tables.words import unit_in, words_of
 
 _BEYOND_A_TOTAL = (
     *("instalment_amount", "principal", "apr", "balloon"),
-    *("ended_on", "term_ends", "rate_type", "accrual"),
+    *("ended_on", "term_ends", "rate_type", "accrual", "active", "end_reason"),
 )
 _LENGTH = re.compile(r"(\d{1,4})\s*([^\W\d]+)\.?")
 _RATE = re.compile(r"(\d{0,4}(?:[.,]\d+)?)\s*(%?)\s*(?:p\.? ?a\.?|apr|fixed)?", re.IGNORECASE)
@@ -280,16 +280,23 @@ def payer_of(cells: Cells) -> str:
     )
 
 
+def _is_marked_as_ended(cells: Cells, status: str, names: NameMap) -> bool:
+    """By a yes in place of the date; or, with no date or status, by a reason or "Active: no"."""
+    if ended_on := cells.text("ended_on"):
+        return ended_on.isalpha() and cells.flag("ended_on")
+    is_inactive = bool(cells.text("active")) and not cells.flag("active")
+    return not _standing_in(status, names) and (is_inactive or bool(cells.text("end_reason")))
+
+
 def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
     paid = cells.money("system_paid_to_date", signed=True)
     arrears = cells.money("system_arrears", signed=True)
     balance = cells.money("system_balance", signed=True)
     status = cells.text("system_status")
-    if cells.text("ended_on").isalpha() and cells.flag("ended_on"):
+    if not (layout := _layout_of(cells)).is_plain and _is_marked_as_ended(cells, status, names):
         status = ENDED
     if paid is None and arrears is None and balance is None and not status:
         return None
-    layout = _layout_of(cells)
     return SystemStanding(
         place=cells.place,
         paid=paid,

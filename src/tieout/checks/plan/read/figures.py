@@ -18,6 +18,7 @@ _MOST_ROWS = 0.6
 # Under a bare "Interest", a larger figure is a sum of money.
 _HIGHEST_RATE = 60
 _PRODUCTS = frozenset(("plan", "payment", "contract", "agreement", "loan"))
+_DUE_NOW = frozenset(("amount", "total", "due", "now", "current", "currently"))
 _UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
 _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "penalty", "fee"}
@@ -32,7 +33,7 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
         or table.by_size()
         or table.by_lack()
     )
-    return table.own_id() | table.interest() | prices | table.remainders(prices)
+    return table.due_now | table.own_id() | table.interest() | prices | table.remainders(prices)
 
 
 class _Figures:
@@ -43,10 +44,12 @@ class _Figures:
         self._at = {name: offer.position for name, offer in taken.items()}
         self._roles = {at: name for name, at in self._at.items()}
         self._has_price = not taken.keys().isdisjoint(PRICES)
+        self.due_now = self._due_now()
         self._amounts = [
             at
             for at, field in enumerate(self._fields)
             if field.is_numeric and self._roles.get(at) in _UNSURE
+            if at not in self.due_now.values()
             if field.words.isdisjoint(_NO_TERM) and not self._is_rate(field)
             # Beside a total, the next payment may be a short last one, or hold arrears.
             if "next" not in field.words or not self._has_price
@@ -160,6 +163,15 @@ class _Figures:
             if name not in self._at and at not in self._roles and at not in prices.values()
             if _mostly(lambda one, other: one == other, self._fields[at].figures, figures)
         }
+
+    def _due_now(self) -> dict[str, int]:
+        """Beside a price, an "Amount Due" that is nothing on some plans is the system's balance."""
+        for at, field in enumerate(self._fields if self._has_price else ()):
+            is_free = at not in self._roles and "system_balance" not in self._at
+            is_due = "due" in field.words and field.words <= _DUE_NOW and field.is_numeric
+            if is_free and is_due and not all(field.figures):
+                return {"system_balance": at}
+        return {}
 
     def _figures(self, name: str, proved: Mapping[str, int] | None = None) -> Sequence[Decimal]:
         at = (proved or {}).get(name, self._at.get(name))

@@ -260,6 +260,10 @@ class _LedgerSides:
             return "payment" if is_usual or codes.is_collection(marks.type) else kind
         return kind
 
+    def _charges_fees(self) -> bool:
+        others = (marks for marks in self._rows if not codes.is_credit_of_fees(marks.type))
+        return any(self._type(marks) == "fee" for marks in others)
+
     def _is_usual(self, type: str) -> bool:
         return sum(rows for m, rows in self._rows.items() if m.type == type) * 2 > len(self._table)
 
@@ -328,6 +332,10 @@ class _LedgerSides:
             return listed
         if listed not in ("", "payment") and is_plain and self._is_unsigned:
             return listed
+        if kind == "fee" and codes.is_credit_of_fees(marks.type) and not self._charges_fees():
+            note = f'"{marks.type}" was taken for a credit, since the ledger has no fee to waive.'
+            self._doubted[f'the type "{marks.type}"', note].add(marks)
+            return "credit"
         if kind:
             return kind
         is_other_side = self._side(marks) != self._paying

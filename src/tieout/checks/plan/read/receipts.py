@@ -78,8 +78,9 @@ class ReceiptRows:
         marked = sum(map(bool, self.table.texts("note"))) + sum(
             map(len, self.table.texts("refunded"))
         )
+        # An invoice is not the payment of its day and amount.
         amounts = [
-            size * posting.sign if isinstance(size, int) else size
+            (posting.fate, size * posting.sign if isinstance(size, int) else size)
             for size, posting in zip(self._sizes(2), self.postings, strict=True)
         ]
         return Export(self.table, self.ids, owners, days, amounts, (progress, marked))

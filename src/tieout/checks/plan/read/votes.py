@@ -26,7 +26,18 @@ _PAYING = "plans with receipts"
 # A heading with one of these says for itself which it is.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
 _OF_A_PART = frozenset(
-    ("fee", "fees", "late", "charge", "surcharge", "penalty", "escrow", "insurance", "taxes")
+    (
+        "fee",
+        "fees",
+        "late",
+        "charge",
+        "charges",
+        "surcharge",
+        "penalty",
+        "escrow",
+        "insurance",
+        "taxes",
+    )
 )
 _ADDED, _OF_LATENESS = ("surcharge", "convenience"), ("late", "penalty")
 _ROWS_COMPARED = 3000

@@ -180,6 +180,13 @@ def _take_back(
     entry = entries[negative]
     owed = -entry.amount
 
+    def posts_return(row: int) -> bool:
+        """Whether it takes off a receipt of its size that had just bounced, and is no refund."""
+        other = entries[row]
+        is_pair = other.state == REVERSED and other.amount == owed
+        is_prompt = is_pair and 0 <= (entry.day - other.day).days <= _POSTING_DAYS
+        return is_prompt and "refund" not in f"{entry.status} {entry.memo} {entry.note}".lower()
+
     def likelihood(row: int) -> tuple[bool, ...]:
         loss = losses.get(row)
         posts_loss = (
@@ -189,7 +196,7 @@ def _take_back(
         )
         earlier = entries[row].day <= entry.day
         same_amount = entries[row].amount == owed
-        return earlier, _linked(entry, entries[row]), posts_loss, same_amount
+        return earlier, _linked(entry, entries[row]), posts_loss or posts_return(row), same_amount
 
     def is_open(row: int) -> bool:
         """A row marked reversed is already off the ledger; its own reversal takes no more."""
@@ -197,7 +204,7 @@ def _take_back(
         if other.state not in (REVERSED, FAILED):
             return kept[row] > 0
         is_pair = other.amount == owed and other.day <= entry.day and row not in taken
-        return is_pair and (entry.state == REVERSAL or _linked(entry, other))
+        return is_pair and (entry.state == REVERSAL or posts_return(row) or _linked(entry, other))
 
     rows = filter(is_open, range(len(entries)))
     for row in sorted(rows, key=lambda row: (*likelihood(row), row), reverse=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Remark, Subject
 from tieout.checks.plan.read.bank.items import BankFile
+from tieout.checks.plan.read.bank.others import processors_exports, read_processors_export
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import NO_AS_AT, default_as_at
 from tieout.checks.plan.read.columns import PLANS
@@ -38,12 +39,14 @@ class PlanIndex(Index):
         for position, account in enumerate(self._files):
             self._copies.setdefault(account.plan_id, []).append(position)
         tables = [paper for paper in papers if isinstance(paper, Table)]
-        book = self._book = Book(tables, context)
+        exports = processors_exports(tables)
+        book = self._book = Book([table for table in tables if table not in exports], context)
         self._bank_files = [paper for paper in papers if isinstance(paper, BankFile)]
-        self._returns = BankEvidence(self._bank_files, self._files, book, context)
+        self._bank_files += map(read_processors_export, exports)
+        self._bank = BankEvidence(self._bank_files, self._files, book, context)
         self._rules = context.rulebook("plan", PlanRules, sample=False)
-        self._coverage = ReceiptCoverage(book, self._returns.adopted, self._rules, context)
-        self._has_receipts = bool(book.receipts.indexes or self._returns.has_receipts)
+        self._coverage = ReceiptCoverage(book, self._bank.adopted, self._rules, context)
+        self._has_receipts = bool(book.receipts.indexes or self._bank.has_receipts)
         self._refusals = list(self._refused_tables())
         self._has_book = bool(book.plans) and self._has_receipts and not self._refusals
         book.account_for_rows()
@@ -51,7 +54,7 @@ class PlanIndex(Index):
         for error in book.unplaced_faults():
             self._doubts.add(unreadable_row(error), None)
         self._bank_doubts = Doubts((), (), ())
-        for question, keys in self._returns.doubts(book.plans):
+        for question, keys in self._bank.doubts(book.plans):
             self._doubts.add(question, keys)
             self._bank_doubts.add(question, keys)
 
@@ -60,7 +63,7 @@ class PlanIndex(Index):
         for position, account in enumerate(self._files):
             key = id_key(account.plan_id)
             files = (*account.sources, *book.sources(key))
-            facts = position, self._returns.bearing_on(key), self._file_doubts(key).ids_on(key)
+            facts = position, self._bank.bearing_on(key), self._file_doubts(key).ids_on(key)
             yield Subject(
                 f"{_FILE}:{account.sources[0]}:{account.plan_id}:{position}", files, facts
             )
@@ -74,7 +77,7 @@ class PlanIndex(Index):
         kind, _, key = subject.name.partition(":")
         if kind != _PLAN:
             return subject.facts
-        run_wide = self._coverage.facts, self._returns.bearing_on(key), self._doubts.ids_on(key)
+        run_wide = self._coverage.facts, self._bank.bearing_on(key), self._doubts.ids_on(key)
         return *run_wide, self._book.facts(key)
 
     def build(self, subject: Subject) -> Iterable[Outcome]:
@@ -86,7 +89,7 @@ class PlanIndex(Index):
         if kind == _STRAY:
             return [stray_result(self._book, key, self._rules)]
         questions = self._doubts.cases("plan", self._rules.stamp) if not self._refusals else ()
-        return [*self._refusals, *questions, *self._returns.outcomes()]
+        return [*self._refusals, *questions, *self._bank.outcomes()]
 
     def remarks(self) -> Iterable[Remark]:
         book = self._book
@@ -104,7 +107,7 @@ class PlanIndex(Index):
     def _from_tables(self, key: str) -> Outcome:
         book = self._book
         try:
-            account = with_early_rows(self._returns.applied_to(book.account(key)))
+            account = with_early_rows(self._bank.applied_to(book.account(key)))
         except Unreadable as error:
             return unreadable_account(error, book.sources(key), book.plan_id(key))
         if account.gap is None and (gap := self._coverage.gap(account)):
@@ -119,7 +122,7 @@ class PlanIndex(Index):
         rules, key = self._context.rulebook("plan", PlanRules, sample=True), id_key(account.plan_id)
         try:
             registered = with_register(account, self._book, self._context.names)
-            case = AccountCase(self._returns.applied_to(registered), rules, self._context, copy)
+            case = AccountCase(self._bank.applied_to(registered), rules, self._context, copy)
         except Unreadable as error:
             return unreadable_account(error, account.sources, account.plan_id)
         return in_doubt(case, self._file_doubts(key).on(key), _IN_DOUBT)
@@ -137,7 +140,7 @@ class PlanIndex(Index):
         remedy = "Give the plans and their receipts in one run"
         if (
             receipts
-            and not self._returns.has_receipts
+            and not self._bank.has_receipts
             and all(len(i.table) and not i.rows for i in receipts)
         ):
             refused, cause = receipts, "none of its rows is a payment"

@@ -52,10 +52,11 @@ def _across_files(
     groups: defaultdict[object, list[tuple[_Item, set[int]]]] = defaultdict(list)
     for number, items in enumerate(by_file):
         for item in items:
-            group: list[tuple[_Item, set[int]]] = groups[key(item)]
-            for at, (known, seen_in) in enumerate(group):
-                if number not in seen_in and is_same(known, item):
-                    group[at] = merge(known, item), {*seen_in, number}
+            group = groups[key(item)]
+            for at, (known, files) in enumerate(group):
+                if number not in files and is_same(known, item):
+                    files.add(number)
+                    group[at] = (merge(known, item), files)
                     break
             else:
                 group.append((item, {number}))
