@@ -169,6 +169,11 @@ def test_form_feeds_part_a_text_packet_and_a_stub_may_run_over_one():
     assert quote.quote == "\n\f".join(pages).split("\n")[quote.line - 1].strip()
 
 
+def test_a_w2_that_runs_on_from_a_stub_is_not_lost_in_silence():
+    with pytest.raises(Unreadable, match="a W-2 and a pay stub run together"):
+        read(f"{STUB}\n\n{W2}", "text")
+
+
 def filled_form(ticked, *, appearances):
     """A form whose rate, and whose box for the rate's unit, are fields."""
     text, _ = report("form_from_a_loan_system")

@@ -54,6 +54,7 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
         papers = verifications.read_verifications(report, context.conventions.day_first)
         found += [paper for paper in papers if _says_something(paper)] or [_blank(papers[0])]
     found += _stubs_and_others(rest, context)
+    found += (_run_together(leaf) for leaf in rest if w2.is_beside_a_stub(leaf.text))
     papers_read = [paper for paper in found if not isinstance(paper, Unreadable)]
     losses = [loss for loss in found if isinstance(loss, Unreadable)]
     # One bad page of a PDF does not cost the others, as half of a text file must.
@@ -155,6 +156,15 @@ def _whole_w2(form: W2) -> W2 | Unreadable:
     ):
         return form
     return Unreadable(_place(form), "it is a W-2, but none of its wages can be read", _CLEARER)
+
+
+def _run_together(leaf: _Leaf) -> Unreadable:
+    page = leaf.content.number if isinstance(leaf.content, Page) else None
+    return Unreadable(
+        place_of(leaf.source, page=page),
+        "it has a W-2 and a pay stub run together, and their figures cannot be told apart",
+        "Save each in a file, or on a page, of its own",
+    )
 
 
 def _says_something(paper: Verification) -> bool:

@@ -18,6 +18,10 @@ _CORRECTION = re.compile(r"corrected wage and tax|previously reported", re.IGNOR
 _OTHER_FORM = re.compile(
     r"transmittal of (corrected )?wage|quarterly federal|\bnet pay\b", re.IGNORECASE
 )
+_WITH_A_STUB = [
+    re.compile(words, re.IGNORECASE)
+    for words in ("wage and tax statement", r"wages,? tips,? other comp", r"\bnet pay\b")
+]
 _YEAR = re.compile(r"(?<![\d/.,$-])20[0-4]\d(?![\d-]|/\d|[.,]\d)")
 _DEFERRAL = re.compile(r"(?:12[a-d]? ?)?[DEFGHS]")
 _BOXES = ("wages", "social_security_wages", "medicare_wages")
@@ -34,6 +38,11 @@ def is_w2(grid: PageGrid) -> bool:
     """Whether the page has the form's boxes, and does not merely speak of it."""
     has_boxes = any(labels_of(grid, *_BOXES)) and any(labels_of(grid, "employer"))
     return has_boxes and not _OTHER_FORM.search("\n".join(grid.texts.values()))
+
+
+def is_beside_a_stub(text: str) -> bool:
+    """Whether one page has the form's title and its first box, and a stub's net pay as well."""
+    return all(words.search(text) for words in _WITH_A_STUB)
 
 
 def read_w2(grid: PageGrid) -> W2:
