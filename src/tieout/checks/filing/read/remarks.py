@@ -11,11 +11,17 @@ REVERSAL_OF = re.compile(
     r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
     r"(?:(?:txn|trans\w*|entry|slip|ticket|ref|no|id)\b\W*){0,2}([\w/-]*\d[\w/-]*)"
 )
-_REVERSAL = re.compile(r"(?i)\W*(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b")
+_REVERSAL = re.compile(
+    r"(?i)\W*(?:(?:correction|adjustment|audit)\W+)?(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b"
+)
 _VOID = re.compile(
     r"(?i)\W*(?:void(?:ed)?|cancell?ed|duplicate|(?:keyed|entered|logged|posted) in error)\b"
 )
-_TENDER = re.compile(r"(?i)\b(?:paid|payment|funded)(?: out)? (?:by|with|in|via) (\w)")
+# A match ends where the tender begins.
+_TENDER = re.compile(
+    r"(?i)\b(?:paid|payment|funded)(?: out)? (?:by|with|in|via) "
+    r"|\d{3} (?:in |by )?(?=check\b|wire\b)"
+)
 _ON_BEHALF = re.compile(
     r"(?i)\b(?:on behalf of|o/?b/?o|(?:agent|runner) for|for(?= (?:player|patron)))\W+"
     r"(?:(?:player|patron|card|acc(?:oun)?t|id|no)\b\W*){0,2}([a-z]*-?\d{2,})\b"
@@ -27,7 +33,7 @@ _NAME = re.compile(
 # Most remarks have none of these, and need no closer look.
 _CUE = re.compile(
     "revers|offset|contra|void|cancel|duplicate|error|paid|payment|funded"
-    "|behalf|obo|o/b|for|name| as"
+    "|check|wire|behalf|obo|o/b|for|name| as"
 )
 
 
@@ -77,5 +83,5 @@ def _void(text: str) -> str:
 def _tender(text: str) -> str:
     """The remark itself, since the other tender may be only a part. That makes it a question."""
     found = _TENDER.search(text)
-    words = text[found.start(1) :].split()[:2] if found else ()
+    words = text[found.end() :].split()[:2] if found else ()
     return text if {*map(guess_tender, words)} - {None, "cash"} else ""

@@ -37,7 +37,7 @@ _READ_FIELDS = (
 _BSA_ID_DIGITS = 14
 _AMENDMENT_NUMBER = re.compile(r"(?i)(.*?\d)[-_ /.]?(?:a|amd|amend(?:ed)?|c|corr?)\d?")
 # Beside a filing date, these say no more than that the casino is done with it.
-_FINISHED = ("complete", "completed", "closed", "done", "final")
+_FINISHED = ("complete", "completed", "closed", "done", "final", "approved", "reviewed")
 
 
 class ContentCells(NamedTuple):
@@ -211,7 +211,7 @@ class Register:
         prior = cells.amends if has_figure(cells.amends) else ""
         is_flagged = is_yes(cells.amends) or is_yes(cells.amendment)
         is_revised = cells.version not in ("", self._first_version)
-        words = (cells.report_type, "" if status in ("amended", "superseded") else word)
+        words = (cells.report_type, "" if unknown or status in ("amended", "superseded") else word)
         return Life(
             status=status,
             filed_on=filed_on,

@@ -147,7 +147,7 @@ class Classifier:
         )
 
     def _tender_of(self, code: str) -> str | None:
-        return self._meaning("tender", code, vocabulary.guess_tender)
+        return self._meaning("tender", code, vocabulary.tender_within)
 
     def _treat(self, codes: RowCodes) -> Treatment:
         stated = self._stated_directions(codes.direction)

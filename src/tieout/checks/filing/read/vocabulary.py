@@ -21,6 +21,11 @@ NON_GAMING = "non_gaming"
 _BARE_VERBS = {frozenset(["buy"]): "cash_in", frozenset(["redeem"]): "cash_out"}
 _SHORTEST_START = 5
 _WHOLE_WORDS = ("front", "sport")
+# These say neither what is on file now, nor since when.
+_UNSETTLED = re.compile(
+    "rejected(?:and|then)?(?:resubmitted|refiled|resent)"
+    "|(?:amend|correct).*(?:required|needed|due)|(?:needs?|requires?)(?:amend|correct)"
+)
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
 _IN_CASH = re.compile(r"(?i)\bin cash\b(?<!cash in cash)")
@@ -184,6 +189,18 @@ def guess_tender(name: str) -> str | None:
     return vocabulary().tenders.meaning(name)
 
 
+def tender_within(name: str) -> str | None:
+    """A known tender, alone or with a detail, as in "Check #4471". Cash takes no detail."""
+    if known := guess_tender(name):
+        return known
+    tenders = {guess_tender(word) for word in words_of(name) - {"us"}}
+    if tenders == {"cash"}:
+        return "cash"
+    tenders -= {None}
+    is_other = len(tenders) == 1 and "cash" not in tenders and not shows("blocks", name)
+    return tenders.pop() if is_other and not shows("in_part", name) else None
+
+
 def guess_direction(name: str) -> str | None:
     """Also of a name such as "Cash taken", which says that it is cash and which way it went."""
     if (known := vocabulary().directions.meaning(name)) or not shows("cash", name):
@@ -210,4 +227,6 @@ def guess_filing_status(name: str) -> str | None:
     text, statuses = fold(name), vocabulary().filing_statuses
     if text in statuses:
         return text
+    if _UNSETTLED.search(text):
+        return None
     return next((status for status, parts in statuses.items() if parts.search(text)), None)
