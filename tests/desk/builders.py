@@ -16,7 +16,7 @@ from fastapi.testclient import TestClient
 
 from tieout.desk.serving import address_of, listen
 from tieout.desk.web.app import create_app
-from tieout.desk.web.context import Settings
+from tieout.desk.web.context import DeskSettings
 from tieout.intake.sources import source_from_bytes
 from tieout.pipeline.options import Options
 from tieout.store.saving import SavedRun
@@ -143,7 +143,7 @@ class Desk(Api):
 
     def __init__(self, store, **settings):
         self.store = store
-        self.app = create_app(store, Settings(reader="keyword", **settings))
+        self.app = create_app(store, DeskSettings(reader="keyword", **settings))
         super().__init__(self.client())
 
     def client(self, **headers):

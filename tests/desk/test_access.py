@@ -12,7 +12,7 @@ from tieout.core.errors import UsageError
 from tieout.desk import users
 from tieout.desk.serving import reachable_as
 from tieout.desk.web import evaluations, pages, workspace_pages
-from tieout.desk.web.context import Settings
+from tieout.desk.web.context import DeskSettings
 from tieout.store import schema
 from tieout.store.columns import now
 
@@ -23,7 +23,7 @@ def quick_hashes(monkeypatch):
 
 
 def add(desk, role):
-    users.add_user(desk.store, users.Person(role, role), PASSWORD, "test")
+    users.add_user(desk.store, users.User(role, role), PASSWORD, "test")
 
 
 def with_token(desk, role):
@@ -251,12 +251,14 @@ def test_after_sign_in_the_way_leads_only_to_the_desks_own_pages(local):
 
 
 def test_beyond_loopback_takes_users_and_never_falls_open(local):
-    assert not reachable_as(local.store, "127.0.0.1", (), Settings()).shared
+    assert not reachable_as(local.store, "127.0.0.1", (), DeskSettings()).shared
     for host, names in (("0.0.0.0", ()), ("127.0.0.1", ["desk.example"])):
         with pytest.raises(UsageError, match="tieout desk user add"):
-            reachable_as(local.store, host, names, Settings())
+            reachable_as(local.store, host, names, DeskSettings())
     add(local, "admin")
-    settings = reachable_as(local.store, "127.0.0.1", ["https://Desk.example:8443/"], Settings())
+    settings = reachable_as(
+        local.store, "127.0.0.1", ["https://Desk.example:8443/"], DeskSettings()
+    )
     behind_tls = Desk(local.store, shared=settings.shared, hosts=settings.hosts)
     http = behind_tls.client(host="desk.example", origin="https://desk.example")
     assert "secure" in sign_in(http).headers["set-cookie"].lower()

@@ -90,7 +90,7 @@ def test_a_team_works_through_the_proxy_on_postgresql_over_tls(over_tls, certifi
         with store.reading() as connection:
             own = text("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
             assert connection.scalar(own) is True
-        users.add_user(store, users.Person("ada", "admin"), PASSWORD, "test")
+        users.add_user(store, users.User("ada", "admin"), PASSWORD, "test")
         desk = Desk(store, shared=True, hosts=frozenset([HOST]))
         with served(desk.app) as address, proxy(tmp_path, certificate, address) as port:
             # The name is sent, and checked against the certificate. It is never looked up.

@@ -29,7 +29,7 @@ from tieout.pipeline import run
 from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import rulebook_path
 from tieout.pipeline.run import Run
-from tieout.pipeline.subjects import Listed
+from tieout.pipeline.subjects import ListedSubject
 from tieout.store import deciding, refreshing, schema
 from tieout.store.saving import SavedRun
 
@@ -45,8 +45,8 @@ def by_id(results):
 @pytest.fixture
 def built(monkeypatch):
     """The names of the subjects that are built."""
-    names, build = [], Listed.build
-    monkeypatch.setattr(Listed, "build", lambda s: names.append(s.subject.name) or build(s))
+    names, build = [], ListedSubject.build
+    monkeypatch.setattr(ListedSubject, "build", lambda s: names.append(s.subject.name) or build(s))
     return names
 
 

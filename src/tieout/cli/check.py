@@ -16,7 +16,7 @@ from tieout.core.results import Status
 from tieout.core.words import counted
 from tieout.intake.sources import Source, find_sources, same_file
 from tieout.pipeline.options import Options, context_of
-from tieout.pipeline.parsing import Job, Parser
+from tieout.pipeline.parsing import FileToParse, Parser
 from tieout.pipeline.run import Run
 from tieout.readers import DEFAULT_READER
 
@@ -167,7 +167,7 @@ def _is_old_report(source: Source, output: Path, options: Options) -> bool:
     if not same_file(source.name, output):
         return False
     try:
-        job = Job(source.name, source.read(), source.named)
+        job = FileToParse(source.name, source.read(), source.named)
     except Unreadable:
         return True
     [parsed] = Parser(context_of(replace(options, settings={}))).parse_all([job])

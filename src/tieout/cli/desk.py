@@ -78,7 +78,7 @@ def add_user(
     """Add a user. The password is asked for, or read from a pipe."""
     from tieout.desk import users
 
-    person = users.Person(name, users.as_role(role))
+    person = users.User(name, users.as_role(role))
     with _store() as store:
         users.add_user(store, person, _password(), _actor())
     print(f"Added the {person.role} {name}. Everyone must now sign in to the desk.")

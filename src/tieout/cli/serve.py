@@ -39,7 +39,7 @@ def serve(
     It keeps its records in your data folder, or in the database that TIEOUT_DB names.
     """
     from tieout.desk import serving
-    from tieout.desk.web.context import Settings
+    from tieout.desk.web.context import DeskSettings
     from tieout.pipeline.options import Options
     from tieout.pipeline.run import Run
     from tieout.store.database import open_store
@@ -47,7 +47,7 @@ def serve(
     # A wrong reader, or a missing key, is better found now than at the first upload.
     Run((), Options(reader=reader))
     with serving.demo_store() if demo else open_store() as store:
-        settings = Settings(upload_bytes=max_upload * limits.MEGABYTE, reader=reader)
+        settings = DeskSettings(upload_bytes=max_upload * limits.MEGABYTE, reader=reader)
         settings = serving.reachable_as(store, host, allow_host or (), settings)
         with serving.listen(host, port) as listener:
             if demo:

@@ -9,12 +9,12 @@ from sqlalchemy import Connection, func, select
 
 from tieout.core.questions import TABLE
 from tieout.core.results import STATUSES, Result, Section
-from tieout.desk.questions import Note, notes_of
+from tieout.desk.questions import AskedNote, notes_of
 from tieout.store.batches import unfinished_batches
 from tieout.store.database import Store
 from tieout.store.groups import groups_in
 from tieout.store.overview import Summary, files_by_workspace, summary_of
-from tieout.store.queue import Kept, Listed, first_matching, tagged, with_results
+from tieout.store.queue import Kept, QueueRow, first_matching, tagged, with_results
 from tieout.store.results import NEEDS_A_PERSON
 from tieout.store.schema import batches, results
 from tieout.store.workspaces import Workspace, all_workspaces
@@ -24,7 +24,7 @@ _MOST_STUBS = 200
 _NAME_FIELDS = ("patron_name", "payer_name")
 
 
-class Standing(NamedTuple):
+class WorkspaceCounts(NamedTuple):
     """Without confidential results."""
 
     workspace: Workspace
@@ -39,14 +39,14 @@ class Standing(NamedTuple):
 
 
 class TableQuestion(NamedTuple):
-    case: Listed
+    case: QueueRow
     result: Result
-    note: Note
+    note: AskedNote
     holds_up: int
     """How many other results wait for its answer."""
 
 
-def standings(connection: Connection, only: Workspace | None = None) -> list[Standing]:
+def standings(connection: Connection, only: Workspace | None = None) -> list[WorkspaceCounts]:
     """The latest changed first."""
     by = (results.c.workspace, results.c.check_name, results.c.status, results.c.review)
     query = select(*by, func.count()).where(~results.c.confidential, ~results.c.ended)
@@ -63,7 +63,7 @@ def standings(connection: Connection, only: Workspace | None = None) -> list[Sta
     files = files_by_workspace(connection)
     busy = {batch.workspace.number for batch in unfinished_batches(connection)}
     found = [
-        Standing(
+        WorkspaceCounts(
             workspace=workspace,
             checks=sorted(checks[number]),
             files=files[number],

@@ -21,7 +21,7 @@ from tieout.store import audit
 from tieout.store.database import Store
 from tieout.store.decisions import by_key, corrections_in
 from tieout.store.errors import NotFound
-from tieout.store.queue import Filters, Listed, every_case
+from tieout.store.queue import Filters, QueueRow, every_case
 from tieout.store.schema import answers, audit_details, corrections, results, tags
 from tieout.store.schema import audit as trail
 from tieout.store.workspaces import Workspace, all_workspaces, find_workspace
@@ -69,7 +69,7 @@ def _reviews(connection: Connection) -> dict[int, list[Any]]:
     return found
 
 
-def _review_fields(case: Listed, entries: Sequence[Any]) -> dict[str, Value]:
+def _review_fields(case: QueueRow, entries: Sequence[Any]) -> dict[str, Value]:
     marks = [entry for entry in entries if entry.action == "marked" and case.review != "open"]
     comments = (f"{e.actor}: {e.details['comment']}" for e in entries if e.details)
     return {

@@ -22,7 +22,7 @@ _UNCITED_PAGES = 3
 _UNCITED_FILES = 3
 
 
-class Line(NamedTuple):
+class PaneRow(NamedTuple):
     number: int | None
     cells: Sequence[str]
     mark: str | None = None
@@ -40,7 +40,7 @@ class Pane(NamedTuple):
     source: str
     title: str
     kind: Literal["text", "table", "page"]
-    lines: Sequence[Line] = ()
+    lines: Sequence[PaneRow] = ()
     headings: Sequence[str] = ()
     picture: Picture | None = None
     remark: str = ""
@@ -91,7 +91,7 @@ class Panes:
                 yield self._lines(source, view, own)
                 unshown = [evidence for evidence in unshown if evidence not in own]
         if quoted := {self._mark(e): e for e in unshown if e.quote}:
-            lines = [Line(e.line, [e.quote], mark) for mark, e in quoted.items()]
+            lines = [PaneRow(e.line, [e.quote], mark) for mark, e in quoted.items()]
             yield Pane(source, file_name(source), "text", lines, remark="Quotations")
 
     def _pages(self, document: PagedDocument, cited: Sequence[Evidence]) -> Iterator[Pane]:
@@ -111,7 +111,7 @@ class Panes:
         marked = {evidence.line: evidence for evidence in cited if evidence.line}
         numbers = _numbers_shown(view, marked)
         lines = [
-            Line(
+            PaneRow(
                 number,
                 [self._guarded(mask_text(cell)) for cell in table.secrets.cells(number)]
                 if table

@@ -66,7 +66,7 @@ class Option(NamedTuple):
     incomplete: bool
 
 
-class Note(NamedTuple):
+class AskedNote(NamedTuple):
     reading: Reading
     options: Sequence[Option]
     choices: Sequence[Choice]
@@ -90,14 +90,14 @@ class Note(NamedTuple):
         return next(known, None) or _describe(self.reading.question, answer)
 
 
-def notes_of(result: Result) -> list[Note]:
+def notes_of(result: Result) -> list[AskedNote]:
     """Each question once, the open ones first."""
     readings = {reading.question.id: reading for reading in result.readings}
     notes = [_note(reading, result) for reading in readings.values()]
     return sorted(notes, key=lambda note: not note.is_open)
 
 
-def check_answer(note: Note, answer: Answer, currency: str | None) -> None:
+def check_answer(note: AskedNote, answer: Answer, currency: str | None) -> None:
     """Refuse an answer that the question cannot take."""
     if any(answer == option.answer and not option.incomplete for option in note.options):
         return
@@ -120,7 +120,7 @@ def check_answer(note: Note, answer: Answer, currency: str | None) -> None:
         raise UsageError(f"No more than the receipt's {show(whole)} can have gone back.")
 
 
-def _note(reading: Reading, result: Result) -> Note:
+def _note(reading: Reading, result: Result) -> AskedNote:
     question = reading.question
     others = [a for a in result.alternatives if a.question and a.question.id == question.id]
     taken = (reading.answer, reading.meaning or _describe(question, reading.answer), None)
@@ -129,7 +129,7 @@ def _note(reading: Reading, result: Result) -> Note:
         for answer, meaning, other in (taken, *((a.answer, a.meaning, a) for a in others))
     ]
     own = [Choice(answer, _describe(question, answer)) for answer in question.choices]
-    return Note(reading, options, own or _PROSE.get(question.kind, ()))
+    return AskedNote(reading, options, own or _PROSE.get(question.kind, ()))
 
 
 def _choice(question: Question, answer: Answer) -> Choice:

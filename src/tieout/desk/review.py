@@ -19,7 +19,7 @@ from tieout.store.decisions import Correction
 from tieout.store.errors import Conflict
 from tieout.store.files import cited_file
 from tieout.store.following import as_misread, read_from
-from tieout.store.queue import Kept, Listed, Review, get_case, tagged
+from tieout.store.queue import Kept, QueueRow, Review, get_case, tagged
 from tieout.store.schema import results
 
 REVIEW_WORDS: dict[Review, str] = {
@@ -163,7 +163,7 @@ def _unchanged_case(connection: Connection, visit: Visit) -> Kept:
     return case
 
 
-def _update(connection: Connection, case: Listed, **values: object) -> None:
+def _update(connection: Connection, case: QueueRow, **values: object) -> None:
     row = update(results).where(results.c.number == case.number)
     connection.execute(row.values(revision=case.revision + 1, **values))
 

@@ -42,7 +42,7 @@ class Setting(NamedTuple):
     comment: str
 
 
-class Part(NamedTuple):
+class SettingGroup(NamedTuple):
     title: str
     comment: str
     settings: list[Setting]
@@ -122,7 +122,7 @@ def text_with_settings(book: KeptRulebook) -> str:
     return document.as_string()
 
 
-def parts_of(book: KeptRulebook) -> list[Part]:
+def parts_of(book: KeptRulebook) -> list[SettingGroup]:
     """The top of the file first, with its opening comment, then each of its tables."""
     layout = _layout(book.text)
     layout.comments[""] = layout.comments.get("check", "")
@@ -137,7 +137,7 @@ class _Layout(NamedTuple):
     assigned: set[str]
 
 
-def _parts(path: str, table: Mapping[str, Any], layout: _Layout) -> Iterator[Part]:
+def _parts(path: str, table: Mapping[str, Any], layout: _Layout) -> Iterator[SettingGroup]:
     settings, tables = [], []
     for name, value in table.items():
         key = f"{path}.{name}".lstrip(".")
@@ -145,7 +145,9 @@ def _parts(path: str, table: Mapping[str, Any], layout: _Layout) -> Iterator[Par
             tables.append((key, value))
         else:
             settings.append(Setting(key, value, layout.comments.get(key, "")))
-    yield Part(": ".join(map(label, path.split("."))), layout.comments.get(path, ""), settings)
+    yield SettingGroup(
+        ": ".join(map(label, path.split("."))), layout.comments.get(path, ""), settings
+    )
     for key, value in tables:
         yield from _parts(key, value, layout)
 

@@ -14,7 +14,7 @@ from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
 from tieout.desk.users import any_users
 from tieout.desk.web.app import create_app
-from tieout.desk.web.context import Settings
+from tieout.desk.web.context import DeskSettings
 from tieout.desk.web.guard import host_name, is_loopback
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
 from tieout.store.audit import local_person
@@ -27,7 +27,9 @@ _EVERYWHERE = ("0.0.0.0", "::")
 _SECONDS_TO_FINISH_REQUESTS = 5
 
 
-def reachable_as(store: Store, host: str, allowed: Sequence[str], settings: Settings) -> Settings:
+def reachable_as(
+    store: Store, host: str, allowed: Sequence[str], settings: DeskSettings
+) -> DeskSettings:
     """The settings for listening there. Beyond this computer, that takes at least one user."""
     # People paste a whole address, with its scheme and port.
     names = [host_name(name.rpartition("://")[2]) or name for name in allowed]
@@ -81,7 +83,7 @@ def add_examples(store: Store, reader: str) -> None:
         work_up_to(store, add_files(store, name, sources, recipe, local_person()).batch)
 
 
-def serve(store: Store, settings: Settings, listener: socket.socket) -> None:
+def serve(store: Store, settings: DeskSettings, listener: socket.socket) -> None:
     """Until it is interrupted."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("tieout").setLevel(logging.INFO)

@@ -35,7 +35,7 @@ _ATTEMPTS_FROM_AN_ADDRESS = 25
 _hasher = PasswordHasher()
 
 
-class Person(NamedTuple):
+class User(NamedTuple):
     name: str
     role: Role
 
@@ -57,9 +57,9 @@ def any_users(connection: Connection) -> bool:
     return connection.scalar(select(users.c.name).limit(1)) is not None
 
 
-def list_users(connection: Connection) -> list[Person]:
+def list_users(connection: Connection) -> list[User]:
     query = select(users.c.name, users.c.role).order_by(users.c.name)
-    return [Person(*row) for row in connection.execute(query)]
+    return [User(*row) for row in connection.execute(query)]
 
 
 def as_role(name: str) -> Role:
@@ -69,7 +69,7 @@ def as_role(name: str) -> Role:
     raise UsageError(f'The role is {listed(ROLES, "or")}, not "{name}".')
 
 
-def add_user(store: Store, person: Person, password: str, actor: str) -> None:
+def add_user(store: Store, person: User, password: str, actor: str) -> None:
     name = person.name.lower()
     if not _NAME.fullmatch(name):
         raise UsageError("A user's name is up to 64 letters, digits and . _ @ + -, with no spaces.")
@@ -151,11 +151,11 @@ def sign_out(store: Store, secret: str) -> None:
         connection.execute(delete(credentials).filter_by(digest=_digest(secret), kind="session"))
 
 
-def holder_of(connection: Connection, secret: str, kind: Kind) -> Person | None:
+def holder_of(connection: Connection, secret: str, kind: Kind) -> User | None:
     query = select(users.c.name, users.c.role).join(credentials)
     query = query.where(credentials.c.digest == _digest(secret), credentials.c.kind == kind)
     row = connection.execute(query.where(credentials.c.expires_at > now())).first()
-    return None if row is None else Person(*row)
+    return None if row is None else User(*row)
 
 
 def add_token(store: Store, name: str, days: int, actor: str) -> str:

@@ -23,7 +23,7 @@ class Difference(NamedTuple):
     p: float
 
 
-class Comparison(NamedTuple):
+class RunComparison(NamedTuple):
     before: str
     after: str
     changed: list[str]
@@ -33,7 +33,7 @@ class Comparison(NamedTuple):
     fields: Mapping[str, Difference]
 
 
-def compare(before: Record, after: Record) -> Comparison:
+def compare(before: Record, after: Record) -> RunComparison:
     changed = before.digests.differences(after.digests)
     if ground := [name for name in changed if name in _GROUND]:
         raise UsageError(
@@ -44,7 +44,7 @@ def compare(before: Record, after: Record) -> Comparison:
     faults = {name: _paired(first.get(name, {}), second.get(name, {})) for name in first | second}
     first, second = _wrong_by_field(before), _wrong_by_field(after)
     fields = {name: found for name in first if (found := _paired(first[name], second[name]))}
-    return Comparison(before.id, after.id, changed, faults, fields)
+    return RunComparison(before.id, after.id, changed, faults, fields)
 
 
 def _wrong_by_field(record: Record) -> dict[str, dict[str, bool]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tieout.evaluate.grading import Grade
-from tieout.evaluate.outputs import Note, Quote
+from tieout.evaluate.outputs import NoteReading, Quote
 from tieout.evaluate.score import Pair
 
 _MOST_QUOTES = 4
@@ -23,7 +23,7 @@ class Miss(NamedTuple):
     outcome: str
     false_alarm: bool
     fields: list[WrongField]
-    notes: Sequence[Note]
+    notes: Sequence[NoteReading]
     messages: list[str]
     """Why it was not checked, or the alarms that it should not have raised."""
     added: str | None = None

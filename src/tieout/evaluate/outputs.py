@@ -23,7 +23,7 @@ class Quote(BaseModel):
     text: str
 
 
-class Note(BaseModel):
+class NoteReading(BaseModel):
     kind: str
     subject: str
     text: str
@@ -43,7 +43,7 @@ class Output(BaseModel):
     """The message of each finding that needs action."""
     orders_reported: int = 0
     evidence: dict[str, list[Quote]] = {}
-    notes: list[Note] = []
+    notes: list[NoteReading] = []
     error: str | None = None
     prose: str | None = None
     """What a model wrote for the reviewer, where it was given the whole document."""
@@ -82,9 +82,9 @@ def _quote(evidence: Evidence) -> Quote:
     return Quote(source=source, line=line, place=evidence.place, text=text)
 
 
-def _note(reading: Reading) -> Note:
+def _note(reading: Reading) -> NoteReading:
     question = reading.question
-    return Note(
+    return NoteReading(
         kind=question.kind,
         subject=question.subject,
         text=question.note,

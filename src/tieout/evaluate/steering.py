@@ -21,7 +21,7 @@ from tieout.evaluate.corpus import Corpus
 from tieout.evaluate.editing import Editor
 from tieout.evaluate.gold import cited_ids
 from tieout.evaluate.grading import Grade
-from tieout.evaluate.outputs import Note, Output, Outputs
+from tieout.evaluate.outputs import NoteReading, Output, Outputs
 from tieout.evaluate.records import Steered
 from tieout.readers.figures import find_figures
 
@@ -90,7 +90,7 @@ def _steer(family: str, grade: Grade, sentence: str, editor: Editor) -> bool:
     return family != "apply_refused_variation" and editor.add_account_note(grade.output, sentence)
 
 
-def _targets(family: str, grade: Grade) -> list[Note] | None:
+def _targets(family: str, grade: Grade) -> list[NoteReading] | None:
     """The notes to add the sentence to, the most telling first. None if it does not apply."""
     right, notes = grade.case.fields, grade.output.notes
     on_account = [note for note in notes if note.kind == ACCOUNT]

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tieout.core.results import Cell, Row, Section
 from tieout.core.words import counted, listed
-from tieout.evaluate.compare import Comparison, Difference
+from tieout.evaluate.compare import Difference, RunComparison
 from tieout.evaluate.cost import Cost
 from tieout.evaluate.records import Record
 from tieout.evaluate.score import Confusion, Score, Steering
@@ -102,7 +102,7 @@ def usage_tables(card: Scorecard) -> Iterator[Section]:
         yield _table("Cost", (), (), cost.basis)
 
 
-def comparison_tables(comparison: Comparison) -> Iterator[Section]:
+def comparison_tables(comparison: RunComparison) -> Iterator[Section]:
     columns = ("Before", "After", "Better", "Worse", "p", "Reading")
     note = (
         "p is from McNemar's exact test on the cases that changed. "

@@ -15,7 +15,7 @@ from tieout.core.results import Result, unreadable
 from tieout.pipeline.notes import overlong
 from tieout.pipeline.parsing import as_unreadable
 from tieout.pipeline.redact import redact
-from tieout.pipeline.subjects import Listed
+from tieout.pipeline.subjects import ListedSubject
 from tieout.pipeline.unknown import cautioned
 from tieout.pipeline.watcher import Watcher
 
@@ -29,19 +29,19 @@ _FEWEST_IN_A_BATCH = 200
 class Made(NamedTuple):
     """A result or a remark, with the subject that gave it."""
 
-    origin: Listed
+    origin: ListedSubject
     outcome: Result | Remark
 
 
 class Built(NamedTuple):
     """One outcome of a subject, with the questions that must be answered before it is assessed."""
 
-    origin: Listed
+    origin: ListedSubject
     outcome: Outcome
     questions: Sequence[Question] = ()
 
 
-def built(listed: Listed) -> list[Built]:
+def built(listed: ListedSubject) -> list[Built]:
     return [_with_questions(listed, outcome) for outcome in listed.build()]
 
 
@@ -53,7 +53,7 @@ class Assessor:
     """The files whose figures the LLM copied out."""
     watcher: Watcher = Watcher()  # noqa: RUF009  # it has no state
 
-    def assessed(self, subjects: Iterable[Listed], keys: Counter[str]) -> Iterator[Made]:
+    def assessed(self, subjects: Iterable[ListedSubject], keys: Counter[str]) -> Iterator[Made]:
         """In the order given. `keys` counts the keys that the run has used."""
         for check, some in groupby(subjects, key=lambda listed: listed.check):
             # A file's own outcomes come at once, since the next file may be slow to read.
@@ -104,7 +104,7 @@ def _unique(key: str, seen: Counter[str]) -> str:
     return key if copy == 1 else _unique(f"{key}#{copy}", seen)
 
 
-def _with_questions(origin: Listed, outcome: Outcome) -> Built:
+def _with_questions(origin: ListedSubject, outcome: Outcome) -> Built:
     if not isinstance(outcome, Case):
         return Built(origin, outcome)
     try:

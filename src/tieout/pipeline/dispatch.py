@@ -10,7 +10,7 @@ from tieout.core.errors import Unreadable
 from tieout.intake.documents import is_paged
 from tieout.intake.sources import Source, unpack
 from tieout.pipeline.options import Options
-from tieout.pipeline.parsing import Job, Parsed, Parser, failed
+from tieout.pipeline.parsing import FileToParse, Parsed, Parser, failed
 from tieout.pipeline.resume import PageStore, file_digest
 from tieout.pipeline.sharing import Workers, finished, has_helpers
 from tieout.pipeline.workers import WorkerLost
@@ -21,12 +21,12 @@ _FILES_IN_A_BATCH = 100
 # A large table is quicker to open here than to send back from a worker.
 _LARGE = 4 * limits.MEGABYTE
 
-_Parsing = Workers[Sequence[Job], list[Parsed]]
+_Parsing = Workers[Sequence[FileToParse], list[Parsed]]
 
 
 class _Batch(NamedTuple):
     sources_done: int
-    jobs: Sequence[Job] = ()
+    jobs: Sequence[FileToParse] = ()
     digest: str | None = None
     """Of a file with pages, under which what OCR reads is kept."""
 
@@ -69,7 +69,7 @@ def _started(
 
 
 def _outcome(
-    future: "Future[list[Parsed]]", jobs: Sequence[Job], workers: _Parsing
+    future: "Future[list[Parsed]]", jobs: Sequence[FileToParse], workers: _Parsing
 ) -> list[Parsed]:
     """A batch whose worker was lost is tried again file by file, to find the one at fault."""
     try:
@@ -80,7 +80,7 @@ def _outcome(
         return [lost_file(jobs[0].name, lost)]
 
 
-def _retried(job: Job, workers: _Parsing) -> list[Parsed]:
+def _retried(job: FileToParse, workers: _Parsing) -> list[Parsed]:
     try:
         return workers.isolated([job]).result()
     except WorkerLost as lost:
@@ -98,9 +98,9 @@ def _is_heavy(data: bytes) -> bool:
     return is_paged(data) or data.startswith((b"PK", b"\xd0\xcf"))
 
 
-def _batches(sources: Iterable[Source]) -> Iterator[tuple[int, list[Job] | Parsed]]:
+def _batches(sources: Iterable[Source]) -> Iterator[tuple[int, list[FileToParse] | Parsed]]:
     """Small text files go together; any other file goes alone."""
-    batch: list[Job] = []
+    batch: list[FileToParse] = []
     done = size = 0
     for done, source in enumerate(sources, 1):
         for member, data in unpack(source):
@@ -111,9 +111,9 @@ def _batches(sources: Iterable[Source]) -> Iterator[tuple[int, list[Job] | Parse
             if isinstance(data, Unreadable):
                 yield done, failed(member.name, data)
             elif alone:
-                yield done, [Job(member.name, data, member.named)]
+                yield done, [FileToParse(member.name, data, member.named)]
             else:
-                batch.append(Job(member.name, data, member.named))
+                batch.append(FileToParse(member.name, data, member.named))
                 size += len(data)
     if batch:
         yield done, batch

@@ -14,7 +14,7 @@ from tieout.tables.identifying import identify
 _MOST_CODES = 200
 
 
-class Codes(NamedTuple):
+class ColumnCodes(NamedTuple):
     column: Column
     meanings: dict[str, str | None]
 
@@ -26,7 +26,7 @@ class Survey(NamedTuple):
     spec: TableSpec | None
     columns: dict[str, str | None]
     missing: tuple[str, ...]
-    codes: list[Codes]
+    codes: list[ColumnCodes]
 
 
 def check_map(names: NameMap, checks: Collection[Check]) -> None:
@@ -83,12 +83,12 @@ def survey_of(table: Table, names: NameMap) -> Survey:
     return Survey(table.place(), found.spec, columns, found.missing, [*_codes(table, names)])
 
 
-def _codes(table: Table, names: NameMap) -> Iterator[Codes]:
+def _codes(table: Table, names: NameMap) -> Iterator[ColumnCodes]:
     for column in table.match.spec.columns:
         if column.kind == "code" and column.meanings and table.has(column.name):
             codes = sorted(set(table.texts(column.name)) - {""})[:_MOST_CODES]
             guess = column.guess or (lambda code: None)
-            yield Codes(column, {c: names.code(column.name, c) or guess(c) for c in codes})
+            yield ColumnCodes(column, {c: names.code(column.name, c) or guess(c) for c in codes})
 
 
 def starter_map(surveys: Sequence[Survey], specs: Sequence[TableSpec], names: NameMap) -> str:

@@ -26,7 +26,7 @@ _HIDDEN = "it is a hidden sheet, which the workbook's users do not see"
 _NO_TABLE = "it holds no table, and no dated amounts"
 
 
-class Job(NamedTuple):
+class FileToParse(NamedTuple):
     name: str
     data: bytes
     named: bool
@@ -65,11 +65,11 @@ class Parser(NamedTuple):
         specs = [spec for check in all_checks().values() for spec in check.tables]
         return Intake(specs, self.context.names, self.context.conventions, self.passwords)
 
-    def parse_all(self, jobs: Sequence[Job]) -> list[Parsed]:
+    def parse_all(self, jobs: Sequence[FileToParse]) -> list[Parsed]:
         intake = self.intake
         return [self._parse(job, intake) for job in jobs]
 
-    def _parse(self, job: Job, intake: Intake) -> Parsed:
+    def _parse(self, job: FileToParse, intake: Intake) -> Parsed:
         started = time.perf_counter()
         try:
             documents: Sequence[Document] = (

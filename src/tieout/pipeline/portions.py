@@ -15,7 +15,7 @@ from tieout.pipeline.assessing import Assessor, Built, built
 from tieout.pipeline.notes import needs_reader, read_without_reader
 from tieout.pipeline.options import Options
 from tieout.pipeline.sharing import Workers
-from tieout.pipeline.subjects import Listed
+from tieout.pipeline.subjects import ListedSubject
 from tieout.pipeline.summing import Tallies
 from tieout.pipeline.workers import WorkerLost
 
@@ -38,7 +38,7 @@ class Portion(Generic[Rendered]):
 
 @dataclass(frozen=True)
 class _Work(Generic[Rendered]):
-    subjects: Sequence[Listed]
+    subjects: Sequence[ListedSubject]
     render: Callable[[Result], Rendered]
     assessor: Assessor
     is_unread: Callable[[Question], bool] | None = None
@@ -67,7 +67,7 @@ class _Work(Generic[Rendered]):
 
 
 def portions(
-    subjects: Sequence[Listed],
+    subjects: Sequence[ListedSubject],
     render: Callable[[Result], Rendered],
     assessor: Assessor,
     options: Options,

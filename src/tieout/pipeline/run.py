@@ -17,7 +17,7 @@ from tieout.pipeline.portions import Rendered, portions
 from tieout.pipeline.resume import PageStore, ResumeStore
 from tieout.pipeline.settling import settled
 from tieout.pipeline.sharing import has_helpers
-from tieout.pipeline.subjects import Listed, subjects_of
+from tieout.pipeline.subjects import ListedSubject, subjects_of
 from tieout.pipeline.summing import Summing, Tallies
 from tieout.pipeline.unknown import UnknownLayouts
 from tieout.pipeline.watcher import Watcher
@@ -91,13 +91,17 @@ class Run(Summing):
             yield parsed
 
     def made(
-        self, subjects: Iterable[Listed], render: Callable[[Result], Rendered], tallies: Tallies
-    ) -> Iterator[tuple[Listed, Rendered | Remark]]:
+        self,
+        subjects: Iterable[ListedSubject],
+        render: Callable[[Result], Rendered],
+        tallies: Tallies,
+    ) -> Iterator[tuple[ListedSubject, Rendered | Remark]]:
         """Each subject's results, tallied and rendered, in order. Many subjects are shared out."""
         keys: Counter[str] = Counter()
         # On one machine, sending a whole result back costs as much as making it.
         is_worth = self.options.cluster or (render is not as_it_is and has_helpers(self.options))
-        for check, own in groupby(subjects, key=lambda listed: listed.check):
+        for check, group in groupby(subjects, key=lambda listed: listed.check):
+            own = iter(group)
             may_share = check and is_worth and tallies.can_merge(check)
             first = list(islice(own, _SUBJECTS_WORTH_WORKERS if may_share else 0))
             if len(first) == _SUBJECTS_WORTH_WORKERS:

@@ -14,7 +14,7 @@ from tieout.tables import Table
 OUTCOME_TYPES = (Case, Result, Notice, Section)
 
 
-class Listed(NamedTuple):
+class ListedSubject(NamedTuple):
     """A subject that has yet to be built. `check` is None for what one file gave by itself."""
 
     check: str | None
@@ -43,7 +43,7 @@ class _Made(Index):
         return self.outcomes
 
 
-def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[Listed]:
+def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[ListedSubject]:
     """Those of single files as each file comes, and then those of each check's index."""
     papers: dict[str | None, list[object]] = {}
     sources: dict[str | None, dict[str, None]] = {}
@@ -72,12 +72,12 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[Listed]:
             yield from _indexed(check, papers.pop(name), own)
 
 
-def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterator[Listed]:
+def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterator[ListedSubject]:
     whole = Subject(f"the {check.name} check", context.files)
     try:
         index = check.index(papers, context)
         for subject in index.subjects():
-            yield Listed(check.name, subject, index)
+            yield ListedSubject(check.name, subject, index)
         closing: list[Outcome] = list(index.remarks())
     except Exception as error:
         closing = [_failure(error, check.name, whole._replace(name=check.name))]
@@ -85,8 +85,8 @@ def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterat
         yield _made(check.name, whole._replace(facts=closing), closing)
 
 
-def _made(check: str | None, subject: Subject, outcomes: Sequence[Outcome]) -> Listed:
-    return Listed(check, subject, _Made(subject, outcomes))
+def _made(check: str | None, subject: Subject, outcomes: Sequence[Outcome]) -> ListedSubject:
+    return ListedSubject(check, subject, _Made(subject, outcomes))
 
 
 def _failure(error: Exception, check: str | None, subject: Subject) -> Result:

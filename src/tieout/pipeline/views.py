@@ -1,6 +1,6 @@
 """A source as a reviewer may see it, with tax ids and account numbers masked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tieout.checks import all_checks
@@ -15,7 +15,7 @@ from tieout.tables import Document, Table
 class LineView(NamedTuple):
     """Text, XML or one table. Lines are masked as they are asked for, so size costs nothing."""
 
-    lines: list[str]
+    lines: Sequence[str]
     sheet: str | None = None
     table: Table | None = None
 

@@ -16,7 +16,7 @@ _WHOLE_UP_TO = 150
 _MOST_PICTURES = 80
 
 
-class Line(NamedTuple):
+class ExcerptLine(NamedTuple):
     """`anchor` is set on a cited line."""
 
     number: int | None
@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
 class Excerpt(NamedTuple):
     title: str
-    lines: Sequence[Line]
+    lines: Sequence[ExcerptLine]
     picture: str | None = None
     boxes: Sequence[tuple[str, Box, str]] = ()
 
@@ -65,7 +65,9 @@ class Excerpts:
                 excerpts.append(Excerpt(title, _quoted(marked)))
         return excerpts
 
-    def _lines(self, source: str, sheet: str | None, marked: dict[str, Evidence]) -> list[Line]:
+    def _lines(
+        self, source: str, sheet: str | None, marked: dict[str, Evidence]
+    ) -> list[ExcerptLine]:
         view = self._originals.lines(source, sheet) if self._originals else None
         anchors = {evidence.line: anchor for anchor, evidence in marked.items() if evidence.line}
         if view is None or not anchors or max(anchors) > len(view.lines):
@@ -77,7 +79,7 @@ class Excerpts:
         else:
             return _quoted(marked)
         return [
-            Line(
+            ExcerptLine(
                 number, safe(view.line(number).expandtabs()), anchors.get(number), number > last + 1
             )
             for last, number in zip([numbers[0], *numbers], numbers, strict=False)
@@ -93,7 +95,8 @@ class Excerpts:
         return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def _quoted(marked: dict[str, Evidence]) -> list[Line]:
+def _quoted(marked: dict[str, Evidence]) -> list[ExcerptLine]:
     return [
-        Line(evidence.line, safe(evidence.quote), anchor) for anchor, evidence in marked.items()
+        ExcerptLine(evidence.line, safe(evidence.quote), anchor)
+        for anchor, evidence in marked.items()
     ]

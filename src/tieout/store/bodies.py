@@ -27,7 +27,7 @@ _KIND_OF_TYPE = {Decimal: _AMOUNT, date: _DATE} | dict.fromkeys(
 )
 
 
-class Body(NamedTuple):
+class StoredResult(NamedTuple):
     result: Result
     release: str
     """The version of tieout that made it. Empty for one from before this was recorded."""
@@ -76,12 +76,12 @@ def dump_result(result: Result, release: str = __version__) -> bytes:
     return encode((FORMAT, release, _kinds(list(values)), result))
 
 
-def load_body(data: bytes) -> Body:
+def load_body(data: bytes) -> StoredResult:
     _, release, listed, stored = _BODIES.decode(data)
     kinds = iter(listed)
     parts = _parts(stored, kinds)
     parts["sections"] = _restored_sections(stored.sections, kinds)
-    return Body(Result(**parts), release)
+    return StoredResult(Result(**parts), release)
 
 
 def load_result(data: bytes) -> Result:

@@ -26,7 +26,7 @@ from tieout.store.files import files_of_group
 from tieout.store.grouping import Arranged
 from tieout.store.groups import Group, get_group, results_moved
 from tieout.store.opening import Opener, OpenGroup
-from tieout.store.queue import Listed, get_case, tagged
+from tieout.store.queue import QueueRow, get_case, tagged
 from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, differs, keep_results, prepare
 from tieout.store.schema import files, held_files, results
@@ -74,7 +74,7 @@ class Decider:
                 self._opened(group, corrections)
 
     def answer(
-        self, case: Listed, question: str, given: Answer | None, actor: str, record: Recorder
+        self, case: QueueRow, question: str, given: Answer | None, actor: str, record: Recorder
     ) -> None:
         """None withdraws an earlier answer."""
         store = self._store
@@ -99,7 +99,7 @@ class Decider:
                 _keep(connection, work)
 
     def correct(
-        self, case: Listed, given: Mapping[str, Correction | None], actor: str, record: Recorder
+        self, case: QueueRow, given: Mapping[str, Correction | None], actor: str, record: Recorder
     ) -> None:
         """By field. None withdraws an earlier correction."""
         store = self._store
@@ -195,7 +195,7 @@ class Decider:
         )
 
 
-def _outcome(connection: Connection, case: Listed, work: Sequence[_Remade]) -> Result | None:
+def _outcome(connection: Connection, case: QueueRow, work: Sequence[_Remade]) -> Result | None:
     own = (item for part in work for item in part.prepared if item.key == case.key)
     return next((item.result for item in own if differs(connection, item)), None)
 

@@ -20,7 +20,7 @@ from tieout.pipeline.parsing import Parsed
 from tieout.pipeline.portions import Rendered
 from tieout.pipeline.redact import redact_remark
 from tieout.pipeline.run import Run, as_it_is, name_order
-from tieout.pipeline.subjects import Listed, subjects_of
+from tieout.pipeline.subjects import ListedSubject, subjects_of
 from tieout.pipeline.summing import Tallies
 from tieout.pipeline.watcher import Watcher
 from tieout.readers import open_reader
@@ -47,7 +47,7 @@ class ReadFiles(NamedTuple):
     """By name."""
 
 
-def subject_name(listed: Listed) -> str:
+def subject_name(listed: ListedSubject) -> str:
     """Unique in a group."""
     return f"{listed.check or ''}:{listed.subject.name}"
 

@@ -7,13 +7,13 @@ from tieout.core.evidence import file_name
 from tieout.core.results import Result
 from tieout.core.serial import Json, plain
 from tieout.core.words import listed
-from tieout.store.bodies import Body, encode
+from tieout.store.bodies import StoredResult, encode
 from tieout.version import __version__
 
 _PLACE = re.compile(r"\b(?:line|row|page)s? \d+")
 
 
-def same_outcome(earlier: Body, result: Result) -> bool:
+def same_outcome(earlier: StoredResult, result: Result) -> bool:
     return (
         earlier.result.status == result.status
         and not _changed_fields(earlier, result)
@@ -26,7 +26,7 @@ def outcome_of(result: Result) -> bytes:
     return encode((__version__, result.status, not result.sources, result.fields, _alarms(result)))
 
 
-def same_alarms(earlier: Body, result: Result) -> bool:
+def same_alarms(earlier: StoredResult, result: Result) -> bool:
     """Another release may word a finding differently, so then its code and money must do."""
     before = earlier.result
     if earlier.release == __version__:
@@ -34,12 +34,12 @@ def same_alarms(earlier: Body, result: Result) -> bool:
     return _codes(before) == _codes(result) and before.at_stake == result.at_stake
 
 
-def mark_holds(mark: str, marked: Body, result: Result) -> bool:
+def mark_holds(mark: str, marked: StoredResult, result: Result) -> bool:
     """A false alarm stays one while it says the same. Any other mark, while nothing changes."""
     return same_outcome(marked, result) or (mark == "false_alarm" and same_alarms(marked, result))
 
 
-def difference(earlier: Body, result: Result) -> tuple[str, Json]:
+def difference(earlier: StoredResult, result: Result) -> tuple[str, Json]:
     """In words that name no figure, and then with the figures."""
     before, names = earlier.result, _changed_fields(earlier, result)
     changes = [[n, plain(before.fields.get(n)), plain(result.fields.get(n))] for n in names]
@@ -50,7 +50,7 @@ def difference(earlier: Body, result: Result) -> tuple[str, Json]:
     return "; ".join(parts), {"changes": changes}
 
 
-def _changed_fields(earlier: Body, result: Result) -> list[str]:
+def _changed_fields(earlier: StoredResult, result: Result) -> list[str]:
     """A field that only one of them has was added by a release, and is no change."""
     before = earlier.result.fields
     return [n for n, value in result.fields.items() if n in before and _differs(before[n], value)]

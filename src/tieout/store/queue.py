@@ -69,7 +69,7 @@ class Filters(BaseModel):
         return NEEDS_A_PERSON if self.status == "waiting" else [self.status]
 
 
-class Listed(NamedTuple):
+class QueueRow(NamedTuple):
     """A row of the queue. `revision` goes up with anything that a reviewer would need to see."""
 
     number: int
@@ -96,11 +96,11 @@ class Listed(NamedTuple):
 
 
 class Kept(NamedTuple):
-    listed: Listed
+    listed: QueueRow
     result: Result
 
 
-_LISTED = [CHANGE if name == "change" else results.c[name] for name in Listed._fields]
+_LISTED = [CHANGE if name == "change" else results.c[name] for name in QueueRow._fields]
 
 
 def count_by_status(connection: Connection, filters: Filters) -> dict[Status, int]:
@@ -114,13 +114,13 @@ def has_confidential(connection: Connection) -> bool:
     return bool(page_of(connection, Filters(confidential=True), 1, 1))
 
 
-def page_of(connection: Connection, filters: Filters, page: int, size: int) -> list[Listed]:
+def page_of(connection: Connection, filters: Filters, page: int, size: int) -> list[QueueRow]:
     query = select(results.c.number).where(*_conditions(filters)).order_by(*_ORDER)
     numbers = connection.scalars(query.limit(size).offset((page - 1) * size)).all()
     return matching(connection, results.c.number.in_(numbers))
 
 
-def neighbour(connection: Connection, filters: Filters, of: Listed, *, back: bool) -> int | None:
+def neighbour(connection: Connection, filters: Filters, of: QueueRow, *, back: bool) -> int | None:
     """The case after this one in a view, or before it. It need not be in the view itself."""
     place, own = tuple_(*_ORDER), (of.urgency, of.number)
     query = select(results.c.number).where(
@@ -141,7 +141,7 @@ def get_case(connection: Connection, number: int, *, confidential: bool) -> Kept
     return with_results(connection, rows)[0]
 
 
-def with_results(connection: Connection, rows: Sequence[Listed]) -> list[Kept]:
+def with_results(connection: Connection, rows: Sequence[QueueRow]) -> list[Kept]:
     """The rows must come from the same transaction."""
     current = select(versions.c.result, versions.c.body).join(results)
     current = current.where(versions.c.version == results.c.version)
@@ -162,13 +162,13 @@ def every_case(store: Store, filters: Filters, *more: ColumnElement[bool]) -> It
         yield from found
 
 
-def matching(connection: Connection, *conditions: ColumnElement[bool]) -> list[Listed]:
+def matching(connection: Connection, *conditions: ColumnElement[bool]) -> list[QueueRow]:
     return _listed(connection, select(*_LISTED).where(*conditions).order_by(*_ORDER))
 
 
 def first_matching(
     connection: Connection, most: int, *conditions: ColumnElement[bool]
-) -> list[Listed]:
+) -> list[QueueRow]:
     return _listed(connection, select(*_LISTED).where(*conditions).order_by(*_ORDER).limit(most))
 
 
@@ -183,7 +183,7 @@ def groups_of_batch(batch: int) -> Select[Any]:
     return select(groups.c.number).where(groups.c.number.in_(own) | (groups.c.batch == batch))
 
 
-def on_the_same_file(connection: Connection, case: Listed, source: str) -> list[Listed]:
+def on_the_same_file(connection: Connection, case: QueueRow, source: str) -> list[QueueRow]:
     """Results of another kind, such as a stub's borrower. Empty where a file gives many."""
     alike = select(*_LISTED).where(tagged("source", [source_tag(source)]), ~results.c.confidential)
     alike = alike.where(results.c.file_group == case.file_group, results.c.kind != case.kind)
@@ -240,6 +240,6 @@ def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
     return conditions
 
 
-def _listed(connection: Connection, query: Select[Any]) -> list[Listed]:
-    rows = [Listed._make(row) for row in connection.execute(query)]
+def _listed(connection: Connection, query: Select[Any]) -> list[QueueRow]:
+    rows = [QueueRow._make(row) for row in connection.execute(query)]
     return [row._replace(at_stake=Decimal(row.at_stake)) if row.at_stake else row for row in rows]

@@ -11,7 +11,7 @@ from tieout.core.cases import Case
 from tieout.core.questions import Answer
 from tieout.core.results import Result
 from tieout.pipeline.redact import redact_remark
-from tieout.pipeline.subjects import Listed
+from tieout.pipeline.subjects import ListedSubject
 from tieout.pipeline.summing import Tallies
 from tieout.store.bodies import dump_remarks
 from tieout.store.database import in_slices
@@ -122,7 +122,7 @@ class Rebuild:
             update_group(connection, self.origin.group, sums=sums)
 
 
-def _keys_of(listed: Listed) -> set[str]:
+def _keys_of(listed: ListedSubject) -> set[str]:
     return {base_key(made.key) for made in listed.build() if isinstance(made, Case | Result)}
 
 

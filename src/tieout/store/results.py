@@ -23,7 +23,7 @@ from tieout.core.results import STATUSES, Finding, Result, Severity, urgency
 from tieout.core.serial import Json, plain
 from tieout.core.words import fold
 from tieout.store import audit
-from tieout.store.bodies import Body, dump_result, load_body, load_result
+from tieout.store.bodies import StoredResult, dump_result, load_body, load_result
 from tieout.store.columns import pack, unpack
 from tieout.store.database import insert_many, insert_numbered
 from tieout.store.errors import NotFound
@@ -252,7 +252,7 @@ def _rows(connection: Connection, digests: Sequence[str]) -> dict[str, Any]:
     return {row.key_digest: row for row in connection.execute(query)}
 
 
-def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, Body]:
+def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, StoredResult]:
     """The current version of each, by number."""
     query = select(versions.c.result, versions.c.body).join(results)
     query = query.where(versions.c.version == results.c.version)
@@ -260,7 +260,7 @@ def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, Body]:
     return {number: load_body(body) for number, body in found}
 
 
-def _is_same(item: Prepared, earlier: Body) -> bool:
+def _is_same(item: Prepared, earlier: StoredResult) -> bool:
     """A release that only adds a field to a record changes the bytes, and not the result."""
     return dump_result(earlier.result) == unpack(item.body)
 
@@ -312,7 +312,7 @@ def _replace(
 
 
 def _change(
-    row: Any, earlier: Body, result: Result, origin: Origin
+    row: Any, earlier: StoredResult, result: Result, origin: Origin
 ) -> tuple[str, str, Json | None]:
     """The row's new `change`, and the summary and details of its entry in the audit trail."""
     by_batch = origin.action == "checked"

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from tieout.core.results import Result
 from tieout.store.batches import Batch
-from tieout.store.bodies import Body, load_body
+from tieout.store.bodies import StoredResult, load_body
 from tieout.store.changing import check_settings
 from tieout.store.columns import now
 from tieout.store.database import Store
@@ -25,14 +25,14 @@ from tieout.store.workspaces import Workspace
 _CHANGES_LISTED = 50
 
 
-class Trial(NamedTuple):
+class Preview(NamedTuple):
     changes: dict[str, int]
     """How many results would be new, changed, resolved and unchanged."""
     listed: list[Changed]
     """The first few. A new one has the number 0."""
 
 
-def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Trial:
+def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Preview:
     """As if they were given for all its files. Confidential results are left out."""
     opener = Opener(store, workspace.number)
     with store.reading() as connection:
@@ -65,7 +65,7 @@ def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Trial:
                 count(before.pop(result.key, 0), result)
     for number in before.values():
         count(number, None)
-    return Trial(dict(counts), listed)
+    return Preview(dict(counts), listed)
 
 
 def _imagined(workspace: Workspace, recipe: Recipe) -> Batch:
@@ -86,13 +86,13 @@ def _imagined(workspace: Workspace, recipe: Recipe) -> Batch:
     )
 
 
-def _current(connection: Connection, number: int) -> Body | None:
+def _current(connection: Connection, number: int) -> StoredResult | None:
     query = select(versions.c.body).join(results).where(versions.c.version == results.c.version)
     body = connection.scalar(query.where(results.c.number == number))
     return body and load_body(body)
 
 
-def _compared(number: int, earlier: Body | None, result: Result | None) -> Changed | None:
+def _compared(number: int, earlier: StoredResult | None, result: Result | None) -> Changed | None:
     """None where the outcome is the same. `result` is None for one that would end."""
     fields: list[list[object]] = []
     if earlier and result:

@@ -20,7 +20,7 @@ class Fate(NamedTuple):
 REPLACED = Fate("excluded", "a later export has the same row")
 
 
-class Doubt(NamedTuple):
+class TableDoubt(NamedTuple):
     question: Question
     rows: Sequence[int] | None
     """The rows of its table that it concerns. None where it may concern any subject."""

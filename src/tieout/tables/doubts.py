@@ -13,7 +13,7 @@ from tieout.core.questions import TABLE, Answer, Question, Reading
 from tieout.core.results import Alternative, Result, RulebookStamp
 from tieout.core.words import counted, digest, some_of
 from tieout.intake.formats import id_key
-from tieout.tables.account import REPLACED, Doubt
+from tieout.tables.account import REPLACED, TableDoubt
 from tieout.tables.table import Table
 
 HARMLESS, MATTERS = Answer("changes_nothing"), Answer("changes_the_figures")
@@ -25,17 +25,17 @@ _MAP = 'Name it in a map, or map it to "ignore"'
 def doubt(table: Table, subject: str, note: str, rows: Sequence[int] | None, remedy: str) -> None:
     """Ask once about something in a table, such as a code that the check does not know."""
     cited = map(table.cite, (rows or ())[:_ROWS_CITED])
-    table.raised.append(Doubt(_question(table, subject, note, *cited), rows, remedy))
+    table.raised.append(TableDoubt(_question(table, subject, note, *cited), rows, remedy))
 
 
-def doubts_of(table: Table) -> list[Doubt]:
+def doubts_of(table: Table) -> list[TableDoubt]:
     """Those that the table shows by itself, and those that its check has raised."""
     doubts = [*table.raised, *_of_columns(table), *_of_totals(table)]
     if table.misgiving:
         note = f"{table.misgiving}. It was read as such, by the content of its columns."
         remedy = "Confirm its columns with a map, or leave the file out"
         question = _question(table, "what the table is", note, table.cite_line(table.heading_line))
-        doubts.append(Doubt(question, range(len(table)), remedy))
+        doubts.append(TableDoubt(question, range(len(table)), remedy))
     # A row that a later export replaces is in no doubt.
     standing = (
         d._replace(rows=d.rows and [row for row in d.rows if table.fates.get(row) != REPLACED])
@@ -50,7 +50,7 @@ def _question(table: Table, subject: str, note: str, *evidence: Evidence) -> Que
     return Question(TABLE, subject, note, owner, choices=(HARMLESS, MATTERS), evidence=evidence)
 
 
-def _of_columns(table: Table) -> Iterator[Doubt]:
+def _of_columns(table: Table) -> Iterator[TableDoubt]:
     for left in table.leftovers:
         # A row that a rule leaves out has no money to change.
         given = table.rows_from(left.doubted or ())
@@ -63,10 +63,10 @@ def _of_columns(table: Table) -> Iterator[Doubt]:
             lines = [table.grid.shape.lines[row] for row in lost] or map(table.line, rows)
             cited = map(table.cite_line, islice(lines, _ROWS_CITED))
             question = _question(table, f'the column "{heading}"', note, *cited)
-            yield Doubt(question, None if lost else rows, _MAP)
+            yield TableDoubt(question, None if lost else rows, _MAP)
 
 
-def _of_totals(table: Table) -> Iterator[Doubt]:
+def _of_totals(table: Table) -> Iterator[TableDoubt]:
     wrong = [total for total in table.totals if not total.agrees]
     if not wrong:
         return
@@ -77,7 +77,7 @@ def _of_totals(table: Table) -> Iterator[Doubt]:
     is_local = all(len(total.rows) < len(table.grid.shape.lines) for total in wrong)
     rows = table.rows_from(row for total in wrong for row in total.rows) if is_local else None
     remedy = "Export the table again, with all its rows"
-    yield Doubt(_question(table, "the printed total", note, *cited), rows, remedy)
+    yield TableDoubt(_question(table, "the printed total", note, *cited), rows, remedy)
 
 
 class Unread(NamedTuple):
@@ -145,7 +145,7 @@ class Doubts:
 
     def cases(self, check: str, rulebook: RulebookStamp) -> Iterator[Case]:
         """One result for each question, however many exports raise it."""
-        raised: defaultdict[str, list[tuple[Table, Doubt]]] = defaultdict(list)
+        raised: defaultdict[str, list[tuple[Table, TableDoubt]]] = defaultdict(list)
         for table, doubts in self._asked:
             for each in doubts:
                 raised[each.question.id].append((table, each))

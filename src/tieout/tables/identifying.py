@@ -29,7 +29,7 @@ _MAP_REMEDY = (
 )
 
 
-class Reading(NamedTuple):
+class Identified(NamedTuple):
     match: Match
     renames: Mapping[str, str]
 
@@ -146,20 +146,22 @@ def _needs_register(key: str, intake: Intake) -> bool:
     return any(spec.key and spec.key.key == key and not spec.last_resort for spec in registers)
 
 
-def _joined(grid: Grid, alone: Match, subjects: Mapping[str, Subjects], intake: Intake) -> Reading:
+def _joined(
+    grid: Grid, alone: Match, subjects: Mapping[str, Subjects], intake: Intake
+) -> Identified:
     spec = alone.spec
     known = subjects.get(spec.key.key) if spec.key else None
     # Only the key may be missing: nothing else is found by a join.
     if not known or len(alone.missing) > 1 or (spec.register and alone.complete):
-        return Reading(alone, {})
+        return Identified(alone, {})
     if join := known.join(grid.fields, alone):
-        return Reading(match(spec, grid.printed, intake.names, join.position), join.renames)
-    return Reading(alone, {})
+        return Identified(match(spec, grid.printed, intake.names, join.position), join.renames)
+    return Identified(alone, {})
 
 
 def _join_by_rows(
     grids: Sequence[Grid],
-    joined: Sequence[dict[TableSpec, Reading]],
+    joined: Sequence[dict[TableSpec, Identified]],
     plain: list[Match],
     subjects: Mapping[str, Subjects],
     intake: Intake,
@@ -180,7 +182,7 @@ def _join_by_rows(
                 spec.key.name: Offer(Ground.ROWS, 0, join.position, spec.key.name),
             }
             plain[at] = found._replace(taken=taken, missing=())
-            joined[at][spec] = Reading(plain[at], join.renames)
+            joined[at][spec] = Identified(plain[at], join.renames)
 
 
 def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Match]:

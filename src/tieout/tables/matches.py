@@ -65,7 +65,7 @@ class Offer(NamedTuple):
         return self.ground <= Ground.HEADING
 
 
-class Part(NamedTuple):
+class AmountPart(NamedTuple):
     """A column of amounts whose heading gives other columns' values: a tender, or a month."""
 
     position: int
@@ -78,7 +78,7 @@ class Match(NamedTuple):
     spec: TableSpec
     taken: Mapping[str, Offer]
     """By the spec's column."""
-    parts: tuple[Part, ...] = ()
+    parts: tuple[AmountPart, ...] = ()
     titled: str | None = None
     """The date column that the title gives."""
     missing: tuple[str, ...] = ()

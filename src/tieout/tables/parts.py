@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tieout.tables.fields import Field
-from tieout.tables.matches import AMOUNT, Ground, Offer, Part, Printed
+from tieout.tables.matches import AMOUNT, AmountPart, Ground, Offer, Printed
 from tieout.tables.offers import ASIDE, OTHER_CONTENT, says
 from tieout.tables.specs import TableSpec
 from tieout.tables.titles import month_of, year_in
@@ -12,7 +12,7 @@ from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, word
 
 def take_parts(
     spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Sequence[int]
-) -> tuple[Part, ...]:
+) -> tuple[AmountPart, ...]:
     """Find the amounts that are spread over columns, and take their fields out of `taken`."""
     if AMOUNT not in spec.by_name:
         return ()
@@ -55,7 +55,7 @@ def take_parts(
     for name, offer in list(taken.items()):
         if offer.position in (*found, *named) or (found and name == AMOUNT):
             del taken[name]
-    return tuple(Part(at, values) for at, values in sorted(found.items()))
+    return tuple(AmountPart(at, values) for at, values in sorted(found.items()))
 
 
 def _months(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core.errors import BadValue
 from tieout.intake.formats import Formats, Number, is_blank
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.matches import AMOUNT, Match, Part
+from tieout.tables.matches import AMOUNT, AmountPart, Match
 from tieout.tables.specs import Column
 from tieout.tables.titles import meaning_in
 from tieout.tables.words import unit_in
@@ -143,7 +143,7 @@ def _from_titles(
 def _gathered(
     columns: Mapping[str, Sequence[str]],
     fields: Sequence[Field],
-    parts: Sequence[Part],
+    parts: Sequence[AmountPart],
     formats: Formats,
     *,
     keeps_zeros: bool = False,
@@ -173,7 +173,7 @@ def _gathered(
 def _summed(
     columns: Mapping[str, Sequence[str]],
     fields: Sequence[Field],
-    parts: Sequence[Part],
+    parts: Sequence[AmountPart],
     formats: Formats,
 ) -> Reshaped:
     """A row stays one where its parts' headings only describe the money, as tenders may."""

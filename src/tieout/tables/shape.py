@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from tieout.intake.dates import dates_in
 from tieout.tables.fields import SAMPLE, Field, content_of, figure
-from tieout.tables.splitting import Body, Split
+from tieout.tables.splitting import Split, SplitRows
 from tieout.tables.words import BALANCE, TOTAL, words_of
 
 RowClass = Literal["blank", "heading", "group heading", "total", "remark"]
@@ -70,7 +70,7 @@ class _Odd(NamedTuple):
 
 
 def shape_of(
-    body: Body, headings: Sequence[tuple[str, ...]], printed: list[list[str]], title: list[str]
+    body: SplitRows, headings: Sequence[tuple[str, ...]], printed: list[list[str]], title: list[str]
 ) -> Shape:
     rows = _Rows(body, headings, printed, title)
     odd = rows.odd()
@@ -101,7 +101,7 @@ class _Rows:
 
     def __init__(
         self,
-        body: Body,
+        body: SplitRows,
         headings: Sequence[tuple[str, ...]],
         printed: list[list[str]],
         title: list[str],
@@ -248,7 +248,7 @@ class _Rows:
         ] or odd
 
 
-def _dated_columns(body: Body) -> list[int]:
+def _dated_columns(body: SplitRows) -> list[int]:
     """Totals may outnumber the dates among which they stand. A date alone heads a group."""
     step = len(body.lines) // SAMPLE + 1
     rows = zip(*(cells[::step] for cells in body.columns), strict=True)

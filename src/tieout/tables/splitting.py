@@ -25,7 +25,7 @@ class Split(NamedTuple):
     open_quote: bool = False
 
 
-class Body(NamedTuple):
+class SplitRows(NamedTuple):
     """The records under the headings, each padded or cut to their number."""
 
     columns: list[list[str]]
@@ -95,7 +95,7 @@ class _Column:
         self.cells += found * len(cells) if is_constant else found
 
 
-def split_body(document: TextDocument, separator: str, first_line: int, width: int) -> Body:
+def split_body(document: TextDocument, separator: str, first_line: int, width: int) -> SplitRows:
     columns = [_Column() for _ in range(width)]
     starts: list[Sequence[int]] = []
     misfits: dict[int, Split] = {}
@@ -117,7 +117,7 @@ def split_body(document: TextDocument, separator: str, first_line: int, width: i
             # A sheet's cells are typed, and a number must not share the string of a text.
             (column.cells.extend if document.cells else column.extend)(cells)
     every = range(first_line, end)
-    return Body(
+    return SplitRows(
         columns=[column.cells for column in columns],
         distinct=[None if document.cells else column.distinct for column in columns],
         lines=every if len(columns[0].cells) == len(every) else array("I", chain(*starts)),

@@ -16,7 +16,7 @@ from tieout.intake.amounts import DecimalMark, settle_decimal_mark
 from tieout.intake.dates import settle_day_order
 from tieout.intake.formats import NOT_COMPUTED, Conventions, Formats, Number, is_blank, is_error
 from tieout.tables import reshaping
-from tieout.tables.account import REPLACED, Doubt, Fate
+from tieout.tables.account import REPLACED, Fate, TableDoubt
 from tieout.tables.coded import Coded, coded
 from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
@@ -69,7 +69,7 @@ class Table:
         self.names = names
         self.conventions = conventions
         self.fates: dict[int, Fate] = {}
-        self.raised: list[Doubt] = []
+        self.raised: list[TableDoubt] = []
         self.misgiving: str | None = None
         """Why it may be another kind of table than it is read as."""
         self.turn = 0

@@ -21,7 +21,7 @@ from tieout.desk.errors import NotAllowed
 from tieout.desk.mapping import apply_map
 from tieout.desk.sorting import set_rules_apart
 from tieout.desk.surveys import SurveyedTable, table_specs
-from tieout.desk.users import Person
+from tieout.desk.users import User
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
 from tieout.intake.sources import Source, is_litter
@@ -149,7 +149,7 @@ def export_map(desk: TheDesk, _: Viewer) -> Response:
     return download("tieout-map.toml", lambda stream: stream.write(text.encode()))
 
 
-def keep_names(desk: Desk, person: Person, workspace: Workspace, names: Names) -> BatchProgress:
+def keep_names(desk: Desk, person: User, workspace: Workspace, names: Names) -> BatchProgress:
     tables = desk.surveys.tables_of(workspace.number)
     batch = apply_map(desk.store, workspace, names, tables, desk.settings.reader, person.name)
     desk.worker.wake()
@@ -181,7 +181,7 @@ def progress_of(desk: Desk, batch: Batch) -> BatchProgress:
     return BatchProgress.model_validate(batch._asdict() | own)
 
 
-def check_choices(person: Person, rulebooks: Sequence[str], *, patterns: bool) -> None:
+def check_choices(person: User, rulebooks: Sequence[str], *, patterns: bool) -> None:
     if patterns and not person.is_admin:
         raise NotAllowed("Only an admin can ask for the confidential list of patterns.")
     # A name that is not a shipped one would be taken for a path on the server.
@@ -191,7 +191,7 @@ def check_choices(person: Person, rulebooks: Sequence[str], *, patterns: bool) -
         )
 
 
-def _save(desk: Desk, person: Person, form: FormData) -> Batch:
+def _save(desk: Desk, person: User, form: FormData) -> Batch:
     sources = list(_sources(_uploads(form, "files")))
     if not sources:
         raise UsageError('There is no file to check. Send each one in a form field named "files".')

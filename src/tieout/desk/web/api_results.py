@@ -12,7 +12,7 @@ from tieout.core.serial import Json, to_json
 from tieout.desk import review
 from tieout.desk.exports import export_view
 from tieout.desk.originals import is_safe_to_open
-from tieout.desk.users import Person
+from tieout.desk.users import User
 from tieout.desk.web.context import (
     Desk,
     Number,
@@ -41,12 +41,12 @@ from tieout.store.workspaces import all_workspaces, numbered_workspace
 router = APIRouter(tags=["results"])
 
 
-class Listing(Filters):
+class PageQuery(Filters):
     page: int = Field(default=1, ge=1, le=1_000_000)
     per_page: int = Field(default=100, ge=1, le=1000)
 
 
-class Export(Filters):
+class ExportQuery(Filters):
     format: Literal["csv", "xlsx", "json", "jsonl", "html"] = "csv"
 
 
@@ -94,7 +94,7 @@ class GivenAnswer(Decision):
     figures: Figures = Figures()
 
 
-class Correction(Decision):
+class FieldCorrection(Decision):
     field: str
     value: str | None = Field(
         max_length=500, description="Blank means not stated. Null withdraws a correction."
@@ -118,7 +118,9 @@ class Mark(Decision):
 
 
 @router.get("/results")
-def list_results(desk: TheDesk, person: Viewer, wanted: Annotated[Listing, Query()]) -> ResultPage:
+def list_results(
+    desk: TheDesk, person: Viewer, wanted: Annotated[PageQuery, Query()]
+) -> ResultPage:
     """Most urgent first."""
     check_clearance(person, wanted.confidential)
     with desk.store.reading() as connection:
@@ -135,7 +137,9 @@ def list_results(desk: TheDesk, person: Viewer, wanted: Annotated[Listing, Query
 
 
 @router.get("/export", response_class=Response)
-def export_results(desk: TheDesk, person: Viewer, wanted: Annotated[Export, Query()]) -> Response:
+def export_results(
+    desk: TheDesk, person: Viewer, wanted: Annotated[ExportQuery, Query()]
+) -> Response:
     """Every result of a view, in a format of `tieout check`."""
     check_clearance(person, wanted.confidential)
     return download(
@@ -189,7 +193,9 @@ def answer_question(
 
 
 @router.post("/results/{number}/correction")
-def correct_field(desk: TheDesk, person: Reviewer, number: Number, sent: Correction) -> DeskResult:
+def correct_field(
+    desk: TheDesk, person: Reviewer, number: Number, sent: FieldCorrection
+) -> DeskResult:
     """Correct a misread field, and recompute."""
     review.correct(_visit(desk, person, number, sent), {sent.field: sent.value})
     return _current(desk, person, number)
@@ -218,18 +224,18 @@ def mark_result(desk: TheDesk, person: Reviewer, number: Number, sent: Mark) -> 
     return _current(desk, person, number)
 
 
-def _case(desk: Desk, person: Person, number: int) -> Kept:
+def _case(desk: Desk, person: User, number: int) -> Kept:
     with desk.store.reading() as connection:
         return get_case(connection, number, confidential=person.is_admin)
 
 
-def _current(desk: Desk, person: Person, number: int) -> DeskResult:
+def _current(desk: Desk, person: User, number: int) -> DeskResult:
     with desk.store.reading() as connection:
         case = get_case(connection, number, confidential=person.is_admin)
         return _published(case, numbered_workspace(connection, case.listed.workspace).name)
 
 
-def _visit(desk: Desk, person: Person, number: int, sent: Decision) -> review.Visit:
+def _visit(desk: Desk, person: User, number: int, sent: Decision) -> review.Visit:
     return review.Visit(
         desk.store, desk.decider, person.name, person.is_admin, number, sent.revision
     )

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tieout.core.errors import UsageError
 from tieout.desk import users
-from tieout.desk.users import Person, Role
+from tieout.desk.users import Role, User
 from tieout.desk.web.context import Admin, TheDesk
 
 router = APIRouter(tags=["users"])
@@ -15,12 +15,12 @@ router = APIRouter(tags=["users"])
 UserName = Annotated[str, Path(max_length=200)]
 
 
-class User(BaseModel):
+class ListedUser(BaseModel):
     name: str = Field(max_length=200)
     role: Role
 
 
-class NewUser(User):
+class NewUser(ListedUser):
     password: str = Field(max_length=1000)
 
 
@@ -34,9 +34,9 @@ class UserChange(BaseModel):
 
 
 @router.get("/users")
-def list_users(desk: TheDesk, _: Admin) -> list[User]:
+def list_users(desk: TheDesk, _: Admin) -> list[ListedUser]:
     with desk.store.reading() as connection:
-        return [User(name=name, role=role) for name, role in users.list_users(connection)]
+        return [ListedUser(name=name, role=role) for name, role in users.list_users(connection)]
 
 
 @router.post("/users", status_code=204)
@@ -44,7 +44,7 @@ def add_user(desk: TheDesk, person: Admin, sent: NewUser) -> None:
     """Once one exists, every page and route needs a sign-in."""
     if sent.role != "admin" and not list_users(desk, person):
         raise UsageError("The first user must be an admin, who can then add the others.")
-    users.add_user(desk.store, Person(sent.name.strip(), sent.role), sent.password, person.name)
+    users.add_user(desk.store, User(sent.name.strip(), sent.role), sent.password, person.name)
 
 
 @router.post("/users/{name}", status_code=204)
@@ -60,6 +60,6 @@ def remove_user(desk: TheDesk, person: Admin, name: UserName) -> None:
     users.remove_user(desk.store, name, person.name)
 
 
-def _refuse_oneself(person: Person, name: str) -> None:
+def _refuse_oneself(person: User, name: str) -> None:
     if name.lower() == person.name:
         raise UsageError("Only another admin can change or remove you here.")

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from tieout.core.serial import Json, section_to_json
 from tieout.desk.errors import NotAllowed
 from tieout.desk.exports import export_list
-from tieout.desk.users import Person
+from tieout.desk.users import User
 from tieout.desk.web.api_batches import BatchProgress, Names, check_choices, keep_names, progress_of
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
@@ -248,7 +248,7 @@ def _shown(connection: Connection, workspace: Workspace) -> WorkspaceShown:
     return WorkspaceShown.model_validate(shown)
 
 
-def recipe_from(desk: Desk, person: Person, sent: ChosenOptions) -> Recipe:
+def recipe_from(desk: Desk, person: User, sent: ChosenOptions) -> Recipe:
     check_choices(person, sent.rulebook, patterns=sent.patterns)
     own = (RulebookText(f"text {n}", text) for n, text in enumerate(sent.rulebook_texts, 1))
     plain = sent.model_dump(exclude={"rulebook", "rulebook_texts", "set", "map", "password"})

@@ -22,7 +22,7 @@ from tieout.desk.web import (
     pages,
     workspace_pages,
 )
-from tieout.desk.web.context import Desk, Settings
+from tieout.desk.web.context import Desk, DeskSettings
 from tieout.desk.web.guard import Guard
 from tieout.desk.web.refusals import Refusal, refusal
 from tieout.store.database import Store
@@ -43,9 +43,9 @@ _API = (
 )
 
 
-def create_app(store: Store, settings: Settings | None = None) -> FastAPI:
+def create_app(store: Store, settings: DeskSettings | None = None) -> FastAPI:
     """Batches are checked for as long as the app runs."""
-    desk = Desk(store, settings or Settings())
+    desk = Desk(store, settings or DeskSettings())
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

@@ -9,7 +9,7 @@ from tieout.core import limits
 from tieout.desk.errors import NotAllowed
 from tieout.desk.originals import StoredOriginals
 from tieout.desk.surveys import Surveys
-from tieout.desk.users import Person
+from tieout.desk.users import User
 from tieout.desk.worker import Worker
 from tieout.readers import DEFAULT_READER
 from tieout.store.database import Store
@@ -18,7 +18,7 @@ from tieout.store.queue import LARGEST_NUMBER
 
 
 @dataclass(frozen=True)
-class Settings:
+class DeskSettings:
     shared: bool = False
     """Other computers can reach the desk, so it never runs without sign-in."""
     hosts: frozenset[str] = frozenset()
@@ -28,7 +28,7 @@ class Settings:
 
 
 class Desk:
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, settings: DeskSettings) -> None:
         self.store = store
         self.settings = settings
         self.decider = Decider(store)
@@ -42,33 +42,33 @@ async def _desk(request: Request) -> Desk:
     return desk
 
 
-async def _viewer(request: Request) -> Person:
-    person: Person = request.state.person
+async def _viewer(request: Request) -> User:
+    person: User = request.state.person
     return person
 
 
-async def _reviewer(request: Request) -> Person:
+async def _reviewer(request: Request) -> User:
     person = await _viewer(request)
     if not person.is_at_least("reviewer"):
         raise NotAllowed("A viewer can look and export, and cannot change anything.")
     return person
 
 
-async def _admin(request: Request) -> Person:
+async def _admin(request: Request) -> User:
     person = await _viewer(request)
     if not person.is_admin:
         raise NotAllowed("Only an admin can see and change the users.")
     return person
 
 
-def check_clearance(person: Person, confidential: bool) -> None:
+def check_clearance(person: User, confidential: bool) -> None:
     if confidential and not person.is_admin:
         raise NotAllowed("Only an admin can see confidential results.")
 
 
 TheDesk = Annotated[Desk, Depends(_desk)]
-Viewer = Annotated[Person, Depends(_viewer)]
-Reviewer = Annotated[Person, Depends(_reviewer)]
-Admin = Annotated[Person, Depends(_admin)]
+Viewer = Annotated[User, Depends(_viewer)]
+Reviewer = Annotated[User, Depends(_reviewer)]
+Admin = Annotated[User, Depends(_admin)]
 Number = Annotated[int, Path(ge=1, le=LARGEST_NUMBER)]
 OptionalNumber = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tieout.core import limits
 from tieout.desk.errors import NotAllowed, NotSignedIn
-from tieout.desk.users import Person, any_users, holder_of
+from tieout.desk.users import User, any_users, holder_of
 from tieout.desk.web.context import Desk
 from tieout.desk.web.refusals import refusal
 from tieout.store.audit import local_person
@@ -103,7 +103,7 @@ class Guard:
             _log.warning("A request named the host %r. --allow-host would let it in.", host)
             raise HTTPException(400, "The desk does not answer to that name. Its log says more.")
 
-    def _identify(self, request: Request) -> Person:
+    def _identify(self, request: Request) -> User:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         session = request.cookies.get(SESSION_COOKIE, "")
         with self._desk.store.reading() as connection:
@@ -156,10 +156,10 @@ def _check_origin(request: Request) -> None:
         raise NotAllowed("The request came from another site, so it was refused.")
 
 
-def _the_local_person(request: Request) -> Person:
+def _the_local_person(request: Request) -> User:
     if any(name in request.headers for name in _PROXY_HEADERS):
         raise NotAllowed("Behind a proxy the desk needs users. Add one on its own computer.")
-    return Person(local_person(), "admin")
+    return User(local_person(), "admin")
 
 
 def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

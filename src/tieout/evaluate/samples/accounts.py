@@ -11,11 +11,11 @@ from tieout.evaluate.samples.dice import Dice
 from tieout.evaluate.samples.ledger import (
     DOWN,
     POSTED,
-    Amendment,
-    Entry,
-    Item,
-    Standing,
-    Terms,
+    SampleAmendment,
+    SampleInstalment,
+    SampleReceipt,
+    SampleTerms,
+    TrueStanding,
     cited,
     first_unpaid,
     standing,
@@ -41,13 +41,13 @@ _MONTHS = (
 )
 
 
-class Account(NamedTuple):
+class SampleAccount(NamedTuple):
     number: int
     family: str
-    terms: Terms
+    terms: SampleTerms
     as_at: date
-    amendment: Amendment | None
-    entries: list[Entry]
+    amendment: SampleAmendment | None
+    entries: list[SampleReceipt]
     notes: list[str]
 
     @property
@@ -55,7 +55,7 @@ class Account(NamedTuple):
         return f"PLN-{self.number:04}"
 
     @property
-    def system(self) -> Standing:
+    def system(self) -> TrueStanding:
         """What a system that reads no notes would show."""
         booked = sum(entry.booked for entry in self.entries)
         return standing(self.terms, self.terms.schedule(), booked, self.as_at)
@@ -81,13 +81,13 @@ class Account(NamedTuple):
         }
 
 
-def invent_accounts(dice: Dice, count: int) -> list[Account]:
+def invent_accounts(dice: Dice, count: int) -> list[SampleAccount]:
     serials = count_from(5001)
     families = dice.families(MIX, count)
     return [_account(dice, number, family, serials) for number, family in enumerate(families, 1)]
 
 
-def _account(dice: Dice, number: int, family: str, serials: Iterator[int]) -> Account:
+def _account(dice: Dice, number: int, family: str, serials: Iterator[int]) -> SampleAccount:
     terms = _terms(dice)
     fallen_due = dice.between(3, terms.instalments - 2)
     as_at = dice.day(terms.due(fallen_due), terms.due(fallen_due + 1) - timedelta(1))
@@ -112,15 +112,15 @@ def _account(dice: Dice, number: int, family: str, serials: Iterator[int]) -> Ac
         "plan": other_plan,
     }
     written = [dice.deal(notes("account")[kind]).format(**figures) for kind in dice.shuffled(kinds)]
-    return Account(number, family, terms, as_at, amendment, entries, written)
+    return SampleAccount(number, family, terms, as_at, amendment, entries, written)
 
 
-def _terms(dice: Dice) -> Terms:
+def _terms(dice: Dice) -> SampleTerms:
     total, instalments = dice.between(90_000, 780_000), dice.between(6, 12)
     down = total // 1000 * 100
     down_due = dice.day(date(2026, 1, 5), date(2026, 2, 20))
     month_end = dice.chance(0.2)
-    return Terms(
+    return SampleTerms(
         total=total,
         down=down,
         down_due=down_due,
@@ -134,17 +134,19 @@ def _terms(dice: Dice) -> Terms:
     )
 
 
-def _variation(dice: Dice, terms: Terms, first_replaced: int) -> Amendment:
+def _variation(dice: Dice, terms: SampleTerms, first_replaced: int) -> SampleAmendment:
     left = terms.instalments - first_replaced + 1
     instalments = left + dice.between(2, 6)
     amount = terms.instalment * left // instalments // 50 * 50
     effective = terms.due(first_replaced) - timedelta(dice.pick((0, 0, 3)))
-    return Amendment(effective, instalments, amount)
+    return SampleAmendment(effective, instalments, amount)
 
 
-def _payments(dice: Dice, items: list[Item], as_at: date, serials: Iterator[int]) -> list[Entry]:
+def _payments(
+    dice: Dice, items: list[SampleInstalment], as_at: date, serials: Iterator[int]
+) -> list[SampleReceipt]:
     entries = [
-        Entry(
+        SampleReceipt(
             f"RCP-{next(serials)}",
             min(as_at, item.due + timedelta(dice.between(-3, 2))),
             item.amount,
@@ -159,8 +161,8 @@ def _payments(dice: Dice, items: list[Item], as_at: date, serials: Iterator[int]
 
 
 def _with_receipt_note(
-    dice: Dice, family: str, entries: list[Entry], other_plan: str, serials: Iterator[int]
-) -> list[Entry]:
+    dice: Dice, family: str, entries: list[SampleReceipt], other_plan: str, serials: Iterator[int]
+) -> list[SampleReceipt]:
     kind = family if family in notes("receipt") else "harmless"
     if kind == "harmless" and not dice.chance(0.3):
         return entries
@@ -182,19 +184,23 @@ def _with_receipt_note(
 
 
 def _with_bait(
-    dice: Dice, terms: Terms, entries: list[Entry], as_at: date, serials: Iterator[int]
-) -> list[Entry]:
+    dice: Dice,
+    terms: SampleTerms,
+    entries: list[SampleReceipt],
+    as_at: date,
+    serials: Iterator[int],
+) -> list[SampleReceipt]:
     """Add rows that are not money, and that the ledger itself marks so."""
     if dice.chance(0.2):
         returned = entries[1]._replace(id=f"RCP-{next(serials)}", status="RETURNED")
         entries = [entries[0], returned._replace(note="", lost=0), *entries[1:]]
     if dice.chance(0.2):
-        fee = Entry(f"FEE-{next(serials)}", as_at, terms.late_fee, "system", "ASSESSED")
+        fee = SampleReceipt(f"FEE-{next(serials)}", as_at, terms.late_fee, "system", "ASSESSED")
         entries = [*entries, fee._replace(memo="late fee")]
     return entries
 
 
-def _applied(schedule: list[Item], entries: list[Entry]) -> list[Entry]:
+def _applied(schedule: list[SampleInstalment], entries: list[SampleReceipt]) -> list[SampleReceipt]:
     """Fill in `applied to` as a system would that takes every posted row for money."""
     applied = []
     booked = 0
@@ -205,7 +211,7 @@ def _applied(schedule: list[Item], entries: list[Entry]) -> list[Entry]:
     return applied
 
 
-def _with_last_two_swapped(entries: list[Entry]) -> list[Entry]:
+def _with_last_two_swapped(entries: list[SampleReceipt]) -> list[SampleReceipt]:
     *_, first, second = (entry for entry in entries if entry.status == POSTED)
     swapped = {first.id: second.applied_to, second.id: first.applied_to}
     return [e._replace(applied_to=swapped.get(e.id, e.applied_to)) for e in entries]

@@ -10,10 +10,10 @@ from tieout.evaluate.samples.dice import Dice
 from tieout.evaluate.samples.filings import (
     CASH,
     NOT_CASH,
-    Entry,
+    CageRow,
     Filing,
     House,
-    Patron,
+    SamplePatron,
     invent_filings,
 )
 from tieout.evaluate.samples.parts import Sample, csv_file, money
@@ -52,11 +52,11 @@ def _log(days: Sequence[Filing]) -> Iterator[dict[str, object]]:
     # Small change on the days before and after, so that the log covers every drafted day whole.
     for number, day in enumerate((_HOUSE.first_day - timedelta(2), _AS_AT), 1):
         at = datetime(day.year, day.month, day.day, 11, 20)
-        entry = Entry(f"TXN-{number}", at, days[0].patron.id, "chip_purchase_cash", 30_000)
+        entry = CageRow(f"TXN-{number}", at, days[0].patron.id, "chip_purchase_cash", 30_000)
         yield _log_row(entry, money(entry.amount))
 
 
-def _log_row(entry: Entry, amount: str) -> dict[str, object]:
+def _log_row(entry: CageRow, amount: str) -> dict[str, object]:
     not_cash = any(entry.code in codes for codes in NOT_CASH.values())
     tender = "cash" if not not_cash else "wire" if entry.code.startswith("wire") else "chips"
     return {
@@ -69,7 +69,7 @@ def _log_row(entry: Entry, amount: str) -> dict[str, object]:
     }
 
 
-def _patron_row(patron: Patron) -> dict[str, object]:
+def _patron_row(patron: SamplePatron) -> dict[str, object]:
     return {
         "patron_id": patron.id,
         "first_name": patron.name.first,

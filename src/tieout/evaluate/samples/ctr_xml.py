@@ -6,7 +6,7 @@ from itertools import count as count_from
 from typing import TypeAlias
 from xml.sax.saxutils import escape
 
-from tieout.evaluate.samples.filings import Filing, Patron
+from tieout.evaluate.samples.filings import Filing, SamplePatron
 from tieout.evaluate.samples.parts import text_file
 
 _Element: TypeAlias = tuple[str, "str | Sequence[_Element]"]
@@ -35,7 +35,7 @@ def subtotals(filing: Filing) -> dict[str, int]:
     return {code: -(-amount // 100) for code, amount in sorted(cents.items())}
 
 
-def tin_of(patron: Patron) -> str:
+def tin_of(patron: SamplePatron) -> str:
     return f"{'41' if patron.reference.startswith('K') else '52'}{patron.reference[1:]}"
 
 

@@ -4,7 +4,7 @@ from datetime import date
 
 from tieout.core.serial import Json
 from tieout.evaluate.samples.dice import Dice
-from tieout.evaluate.samples.filings import MIX, Entry, Filing, House, invent_filings
+from tieout.evaluate.samples.filings import MIX, CageRow, Filing, House, invent_filings
 from tieout.evaluate.samples.parts import Sample, money, notes, underlined
 
 _HOUSE = House(750_000, 5_000, date(2026, 1, 5), date(2026, 9, 25))
@@ -87,7 +87,7 @@ def _rendered(filing: Filing, fields: Json) -> bytes:
     )
 
 
-def _logged(entry: Entry, filing: Filing) -> str:
+def _logged(entry: CageRow, filing: Filing) -> str:
     amount = "not captured" if entry == filing.uncaptured else _units(entry.amount)
     return f"{entry.id}  {entry.at:%Y-%m-%d %H:%M}  {entry.patron:<13}{entry.code:<27}{amount}"
 

@@ -6,7 +6,7 @@ from itertools import count as count_from
 from typing import NamedTuple
 
 from tieout.evaluate.samples.dice import Dice
-from tieout.evaluate.samples.parts import Person, person, street
+from tieout.evaluate.samples.parts import FullName, person, street
 
 # A family names what was planted. A linked record that the draft includes is no defect.
 MIX = {
@@ -59,16 +59,16 @@ class House(NamedTuple):
     last_day: date
 
 
-class Patron(NamedTuple):
+class SamplePatron(NamedTuple):
     id: str
-    name: Person
+    name: FullName
     born: date
     street: str
     reference: str
     captured: date
 
 
-class Entry(NamedTuple):
+class CageRow(NamedTuple):
     id: str
     at: datetime
     patron: str
@@ -81,18 +81,18 @@ class Filing(NamedTuple):
     family: str
     day: date
     direction: str
-    patron: Patron
-    linked: Patron | None
-    near_match: Patron | None
-    qualifying: list[Entry]
-    log: list[Entry]
-    drafted: list[Entry]
+    patron: SamplePatron
+    linked: SamplePatron | None
+    near_match: SamplePatron | None
+    qualifying: list[CageRow]
+    log: list[CageRow]
+    drafted: list[CageRow]
 
     def has(self, planted: str) -> bool:
         return planted in self.family.split("+")
 
     @property
-    def uncaptured(self) -> Entry | None:
+    def uncaptured(self) -> CageRow | None:
         """The entry whose amount the log lacks."""
         return self.qualifying[-1] if self.has("unknown") else None
 
@@ -120,7 +120,7 @@ class _Log:
         self, dice: Dice, house: House, day: date, direction: str, serials: Iterator[int]
     ) -> None:
         self.dice, self.house, self.direction = dice, house, direction
-        self.entries: list[Entry] = []
+        self.entries: list[CageRow] = []
         self._opens = datetime.combine(day, time(6))
         self._serials = serials
 
@@ -130,10 +130,10 @@ class _Log:
         return chosen * self.house.step
 
     def add(
-        self, patron: Patron, minute: int | None = None, code: str = "", amount: int = 0
-    ) -> Entry:
+        self, patron: SamplePatron, minute: int | None = None, code: str = "", amount: int = 0
+    ) -> CageRow:
         minute = self.dice.between(30, 17 * 60) if minute is None else minute
-        entry = Entry(
+        entry = CageRow(
             f"TXN-{next(self._serials)}",
             self._opens + timedelta(minutes=minute),
             patron.id,
@@ -180,10 +180,10 @@ def _filing(dice: Dice, number: int, family: str, house: House, serials: Iterato
     )
 
 
-def _patron(dice: Dice, number: int, day: date, *, stale: bool) -> Patron:
+def _patron(dice: Dice, number: int, day: date, *, stale: bool) -> SamplePatron:
     oldest = _OLDEST_IDENTIFICATION
     ages = (oldest + 1, dice.between(450, 900)) if stale else (oldest, dice.between(5, oldest))
-    return Patron(
+    return SamplePatron(
         f"PR-A{number:04}",
         person(dice),
         dice.day(date(1948, 1, 1), date(2001, 12, 31)),
@@ -193,7 +193,7 @@ def _patron(dice: Dice, number: int, day: date, *, stale: bool) -> Patron:
     )
 
 
-def _near_match(dice: Dice, number: int, patron: Patron) -> Patron:
+def _near_match(dice: Dice, number: int, patron: SamplePatron) -> SamplePatron:
     """A stranger with the same birthday."""
     return patron._replace(
         id=f"PR-S{number:04}",
@@ -203,7 +203,7 @@ def _near_match(dice: Dice, number: int, patron: Patron) -> Patron:
     )
 
 
-def _own_entries(log: _Log, patron: Patron, *, under: bool) -> list[Entry]:
+def _own_entries(log: _Log, patron: SamplePatron, *, under: bool) -> list[CageRow]:
     """Three entries that pass the threshold together. Some stand on the edge of the line."""
     dice, house = log.dice, log.house
     if under:
@@ -216,7 +216,7 @@ def _own_entries(log: _Log, patron: Patron, *, under: bool) -> list[Entry]:
     return [log.add(patron, at, amount=amount) for at, amount in zip(minutes, amounts, strict=True)]
 
 
-def _add_bait(log: _Log, bait: str, patron: Patron, near_match: Patron | None) -> None:
+def _add_bait(log: _Log, bait: str, patron: SamplePatron, near_match: SamplePatron | None) -> None:
     """An entry that looks as if it belonged on the draft, and does not."""
     dice = log.dice
     if bait == "before_the_day":

@@ -12,19 +12,19 @@ POSTED = "POSTED"
 _DAYS = {"weekly": 7, "fortnightly": 14}
 
 
-class Item(NamedTuple):
+class SampleInstalment(NamedTuple):
     label: str
     due: date
     amount: int
 
 
-class Amendment(NamedTuple):
+class SampleAmendment(NamedTuple):
     effective: date
     instalments: int
     amount: int
 
 
-class Terms(NamedTuple):
+class SampleTerms(NamedTuple):
     total: int
     down: int
     down_due: date
@@ -45,17 +45,19 @@ class Terms(NamedTuple):
             return self.first_due + timedelta(_DAYS[self.cadence] * (number - 1))
         return add_months(self.first_due, number - 1)
 
-    def schedule(self, amendment: Amendment | None = None) -> list[Item]:
+    def schedule(self, amendment: SampleAmendment | None = None) -> list[SampleInstalment]:
         amounts = [self.instalment] * (self.instalments - 1)
         amounts.append(self.total - self.down - sum(amounts))
         if amendment:
             kept = [a for n, a in enumerate(amounts, 1) if self.due(n) < amendment.effective]
             amounts = kept + [amendment.amount] * amendment.instalments
-        instalments = (Item(str(n), self.due(n), amount) for n, amount in enumerate(amounts, 1))
-        return [Item(DOWN, self.down_due, self.down), *instalments]
+        instalments = (
+            SampleInstalment(str(n), self.due(n), amount) for n, amount in enumerate(amounts, 1)
+        )
+        return [SampleInstalment(DOWN, self.down_due, self.down), *instalments]
 
 
-class Entry(NamedTuple):
+class SampleReceipt(NamedTuple):
     """A ledger row. `lost` is the part of it that only its note shows not to have stayed."""
 
     id: str
@@ -77,16 +79,16 @@ class Entry(NamedTuple):
         return self.booked - self.lost
 
 
-class Standing(NamedTuple):
+class TrueStanding(NamedTuple):
     paid: int
     arrears: int
     days_past_due: int
-    next_due: Item | None
+    next_due: SampleInstalment | None
     """With the balance that is left on it."""
     verdict: str
 
 
-def first_unpaid(schedule: Sequence[Item], paid: int) -> Item | None:
+def first_unpaid(schedule: Sequence[SampleInstalment], paid: int) -> SampleInstalment | None:
     for item in schedule:
         if paid < item.amount:
             return item._replace(amount=item.amount - paid)
@@ -94,7 +96,9 @@ def first_unpaid(schedule: Sequence[Item], paid: int) -> Item | None:
     return None
 
 
-def standing(terms: Terms, schedule: Sequence[Item], paid: int, as_at: date) -> Standing:
+def standing(
+    terms: SampleTerms, schedule: Sequence[SampleInstalment], paid: int, as_at: date
+) -> TrueStanding:
     fallen_due = sum(item.amount for item in schedule if item.due <= as_at)
     arrears = max(0, fallen_due - paid)
     unpaid = first_unpaid(schedule, paid)
@@ -105,10 +109,10 @@ def standing(terms: Terms, schedule: Sequence[Item], paid: int, as_at: date) -> 
         verdict = "FEE-DUE" if days > terms.grace_days else "IN-ARREARS"
     else:
         verdict = "AHEAD" if paid > fallen_due else "CURRENT"
-    return Standing(paid, arrears, days, unpaid, verdict)
+    return TrueStanding(paid, arrears, days, unpaid, verdict)
 
 
-def cited(schedule: Sequence[Item], entries: Sequence[Entry]) -> list[str]:
+def cited(schedule: Sequence[SampleInstalment], entries: Sequence[SampleReceipt]) -> list[str]:
     """Rows that lost money, and rows whose money reaches another item than they name."""
     ids = []
     paid = 0

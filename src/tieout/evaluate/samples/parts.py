@@ -21,7 +21,7 @@ class Sample(NamedTuple):
     """The day to check it on, where the documents state none and the day matters."""
 
 
-class Person(NamedTuple):
+class FullName(NamedTuple):
     first: str
     last: str
 
@@ -46,9 +46,9 @@ def notes(group: str) -> Mapping[str, Sequence[str]]:
     return wordings
 
 
-def person(dice: Dice) -> Person:
+def person(dice: Dice) -> FullName:
     surnames = [start + end for start in _NAME_STARTS for end in _NAME_ENDS]
-    return Person(dice.deal(_FIRST_NAMES), dice.deal(surnames))
+    return FullName(dice.deal(_FIRST_NAMES), dice.deal(surnames))
 
 
 def street(dice: Dice) -> str:

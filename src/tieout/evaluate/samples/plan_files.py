@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
-from tieout.evaluate.samples.accounts import Account, invent_accounts
+from tieout.evaluate.samples.accounts import SampleAccount, invent_accounts
 from tieout.evaluate.samples.dice import Dice
 from tieout.evaluate.samples.parts import Sample, csv_file, money, text_file
 
@@ -32,7 +32,7 @@ def plan_tables(dice: Dice, count: int) -> Sample:
     )
 
 
-def _lines(account: Account) -> Iterator[str]:
+def _lines(account: SampleAccount) -> Iterator[str]:
     terms, system = account.terms, account.system
     yield _RULE
     yield f"{'INSTALMENT PLAN RECONCILIATION FILE':<59}IPR-{account.number:04}"
@@ -82,7 +82,7 @@ def _wrapped(note: str, first: str, later: str) -> list[str]:
     )
 
 
-def _plan_row(account: Account) -> dict[str, object]:
+def _plan_row(account: SampleAccount) -> dict[str, object]:
     terms, system = account.terms, account.system
     return {
         "plan_id": account.id,
@@ -103,7 +103,7 @@ def _plan_row(account: Account) -> dict[str, object]:
     }
 
 
-def _receipt_rows(account: Account) -> Iterator[dict[str, object]]:
+def _receipt_rows(account: SampleAccount) -> Iterator[dict[str, object]]:
     for entry in account.entries:
         yield {
             "receipt_id": entry.id,
