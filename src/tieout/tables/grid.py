@@ -125,6 +125,9 @@ def _heading_rows(document: TextDocument) -> Iterator[tuple[str, int, list[list[
 
 def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     filled = [cell for cell in cells if cell]
+    # "A/C:, B12, Name:, Ada Marlow" is labels beside their values.
+    if all(cell.endswith(":") != bool(at % 2) for at, cell in enumerate(filled)):
+        return False
     words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= _LONGEST_HEADING]
     months = {month for cell in filled if (month := month_of(cell, 2000))}
     if len(months) > 2 or (len(months) == 2 and len(words) >= len(filled) - 2):

@@ -25,7 +25,7 @@ from tieout.tables.doubts import doubt
 from tieout.tables.offers import says
 
 ORIGIN = "processor's export"
-_SIGNS = ("net", "settlement", "payout", "card brand", "gateway", "processor")
+_SIGNS = ("settlement", "payout", "card brand", "gateway", "processor")
 # The ledger dates a payment within so many days of the processor.
 _SAME_PAYMENT_DAYS = 4
 _ROWS_COMPARED = 2000
@@ -34,13 +34,7 @@ _NOT_COLLECTED = Fate("excluded", "the processor did not collect it")
 
 def processors_exports(tables: Sequence[Table]) -> list[Table]:
     receipts = [table for table in tables if table.spec == RECEIPTS]
-    marked = [t for t in receipts if says(_SIGNS, [field.words for field in t.grid.fields])]
-    # An earlier export of the same table may only lack a column.
-    marked = [
-        table
-        for table in marked
-        if not any({*other.headings} < {*table.headings} for other in receipts)
-    ]
+    marked = [table for table in receipts if receipts[1:] and _is_a_processors(table, receipts)]
     ledgers = [table for table in receipts if table not in marked and not table.misgiving]
     if not (marked and ledgers):
         return []
@@ -56,6 +50,20 @@ def processors_exports(tables: Sequence[Table]) -> list[Table]:
         return sum(found) * 2 > len(found)
 
     return list(filter(is_mostly_posted, marked))
+
+
+def _is_a_processors(table: Table, receipts: Sequence[Table]) -> bool:
+    """Whether it has a processor's columns, and is no later export of another of the tables."""
+    headings = [field.words for field in table.grid.fields]
+    has_fees = says(("net",), headings) and says(("fee", "fees"), headings)
+    if not (has_fees or says(_SIGNS, headings)):
+        return False
+    ids = set(table.texts("receipt_id")) - {""}
+    return not any(
+        {*other.headings} < {*table.headings} or not ids.isdisjoint(other.texts("receipt_id"))
+        for other in receipts
+        if other.headings != table.headings
+    )
 
 
 def _payments(table: Table) -> Iterator[tuple[tuple[str, int], date]]:
