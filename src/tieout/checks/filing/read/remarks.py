@@ -33,7 +33,7 @@ _NAME = re.compile(
 # Most remarks have none of these, and need no closer look.
 _CUE = re.compile(
     "revers|offset|contra|void|cancel|duplicate|error|paid|payment|funded"
-    "|check|wire|behalf|obo|o/b|for|name| as"
+    "|check|wire|behalf|obo|o/b|for|name|known|identified|id'?d"
 )
 
 
@@ -43,7 +43,7 @@ def read_remarks(table: Table, columns: dict[str, Sequence[str]]) -> None:
     telling = [text for text in set(remarks) if _CUE.search(text.lower())]
 
     def fill(name: str, read: Callable[[str], str], may: Callable[[int, str], bool]) -> None:
-        if said := {text: value for text in telling if (value := read(text))}:
+        if said := {text: value for text in telling if (value := read(" ".join(text.split())))}:
             cells = list(columns.get(name) or [""] * len(remarks))
             for row, text in enumerate(remarks):
                 if text in said and may(row, cells[row]):
@@ -81,7 +81,8 @@ def _void(text: str) -> str:
 
 
 def _tender(text: str) -> str:
-    """The remark itself, since the other tender may be only a part. That makes it a question."""
+    """Worded as a split tender, which is a question: the rest may have been cash."""
     found = _TENDER.search(text)
     words = text[found.end() :].split()[:2] if found else ()
-    return text if {*map(guess_tender, words)} - {None, "cash"} else ""
+    tender = next(filter(None, map(guess_tender, words)), "cash")
+    return "" if tender == "cash" else f"all or part by {tender.replace('_', ' ')}"
