@@ -25,7 +25,10 @@ class Quoted(NamedTuple):
 
 
 class FilledForm(NamedTuple):
-    """Only values that stand in the source. Whatever else the model returned is gone."""
+    """A form with the values that a model copied out.
+
+    Only values that stand in the source. Whatever else the model returned is gone.
+    """
 
     source: str
     values: Mapping[str, Quoted]

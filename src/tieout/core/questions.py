@@ -48,11 +48,7 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """All that a reader is given: the note and a few facts about its subject.
-
-    A question with `choices` is not about prose (an unknown status code, say). It goes to no
-    reader: it stays open, with the first choice as the likeliest, until a person answers.
-    """
+    """A closed question about one note: the note, and a few facts about its subject."""
 
     kind: str
     subject: str

@@ -42,6 +42,8 @@ class Alternative(NamedTuple):
 
 
 class Row(NamedTuple):
+    """A row of a section, with the quotations behind it."""
+
     cells: tuple[Cell, ...]
     evidence: tuple[Evidence, ...] = ()
 
@@ -73,6 +75,8 @@ class CellName(NamedTuple):
 
 
 class RulebookStamp(NamedTuple):
+    """Which rulebook a result was judged by."""
+
     name: str
     digest: str
     invented: bool = False

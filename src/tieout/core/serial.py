@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 
 def plain(value: Any) -> Any:
-    """Amounts as strings with their decimals, dates as ISO strings."""
+    """A value as JSON holds it: amounts as strings with their decimals, dates as ISO strings."""
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, date):

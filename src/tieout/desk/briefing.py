@@ -25,7 +25,7 @@ _NAME_FIELDS = ("patron_name", "payer_name")
 
 
 class WorkspaceCounts(NamedTuple):
-    """Without confidential results."""
+    """A workspace's results, counted without the confidential ones."""
 
     workspace: Workspace
     checks: list[str]
@@ -39,6 +39,8 @@ class WorkspaceCounts(NamedTuple):
 
 
 class TableQuestion(NamedTuple):
+    """An open question about a table, with how many results it holds up."""
+
     case: QueueRow
     result: Result
     note: AskedNote

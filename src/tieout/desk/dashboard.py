@@ -39,7 +39,7 @@ class Day(BaseModel):
 
 
 class Dashboard(BaseModel):
-    """Confidential results are in none of these figures."""
+    """The figures of the dashboard. Confidential results are in none of them."""
 
     results: int
     waiting: int = Field(description="Unreadable, undecided or attention, and not yet marked.")

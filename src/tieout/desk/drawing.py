@@ -14,6 +14,8 @@ ROWS_ON_A_PAGE = 100
 
 
 class DrawnRow(NamedTuple):
+    """A printed row, with what it was read as and the rule that says so."""
+
     line: int
     part: str
     rule: str
@@ -22,6 +24,8 @@ class DrawnRow(NamedTuple):
 
 
 class Drawing(NamedTuple):
+    """A table as it was read, ready for a page."""
+
     headings: Sequence[str]
     rows: Sequence[DrawnRow]
     listed: int

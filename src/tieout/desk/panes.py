@@ -23,6 +23,8 @@ _UNCITED_FILES = 3
 
 
 class PaneRow(NamedTuple):
+    """A line or table row of a source. `after_gap`: rows before it are left out."""
+
     number: int | None
     cells: Sequence[str]
     mark: str | None = None
@@ -30,6 +32,8 @@ class PaneRow(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """A page of a source, with the boxes that are marked on it."""
+
     page: int
     width: int
     height: int
@@ -37,6 +41,8 @@ class Picture(NamedTuple):
 
 
 class Pane(NamedTuple):
+    """One source as a case shows it."""
+
     source: str
     title: str
     kind: Literal["text", "table", "page"]

@@ -67,6 +67,8 @@ class Option(NamedTuple):
 
 
 class AskedNote(NamedTuple):
+    """A note with its reading, and the answers that a reviewer may choose."""
+
     reading: Reading
     options: Sequence[Option]
     choices: Sequence[Choice]

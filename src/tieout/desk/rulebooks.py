@@ -31,6 +31,8 @@ _SETTING = re.compile(r"""["']?([\w. -]+?)["']?\s*=(?:[^#"']|"[^"]*"|'[^']*')*(?
 
 
 class Shelf(NamedTuple):
+    """The rulebooks that a workspace may use, and which of them are in force."""
+
     books: list[KeptRulebook]
     in_force: set[str]
     """The digests that the latest batch ran under; with no batch, those of the defaults."""

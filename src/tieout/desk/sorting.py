@@ -16,6 +16,8 @@ from tieout.store.maps import merged_map
 
 
 class Dropped(NamedTuple):
+    """Uploaded files, sorted into papers, rulebooks and map entries."""
+
     papers: list[Source]
     rulebooks: list[RulebookText]
     names: NameMap

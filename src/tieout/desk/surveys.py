@@ -24,6 +24,8 @@ _MOST_CODES = 200
 
 
 class Heading(NamedTuple):
+    """A column's heading, with its meaning and samples of its values."""
+
     text: str
     meaning: str | None
     why: str

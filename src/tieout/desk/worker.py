@@ -26,6 +26,8 @@ class _Stopped(BaseException):
 
 
 class Worker:
+    """Checks waiting batches on a thread of its own."""
+
     def __init__(self, store: Store, decider: Decider) -> None:
         self._store = store
         self._decider = decider

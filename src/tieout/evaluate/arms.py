@@ -34,6 +34,8 @@ class Attempt(NamedTuple):
 
 @dataclass(frozen=True)
 class Arm:
+    """One way to reach results that is being measured: tieout with a reader."""
+
     name: str
     reader: Reader
     client: "Client | None" = None

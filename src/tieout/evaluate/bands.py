@@ -22,17 +22,23 @@ _DEVIATIONS = 3
 
 
 class Band(Rules):
+    """The limit for one kind of fault, with the counts and cases that it was drawn from."""
+
     at_most: int = Field(ge=0)
     seen: list[int] = Field(default_factory=list)
     cases: list[str] = Field(default_factory=list)
 
 
 class Bands(Rules):
+    """A band for each kind of fault, and what the runs behind them were made with."""
+
     digests: Digests
     bands: dict[str, Band] = Field(min_length=1)
 
 
 class Breach(NamedTuple):
+    """A kind of fault that a run had more often than its band allows."""
+
     fault: str
     found: int
     at_most: int
@@ -40,6 +46,8 @@ class Breach(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    """How a run stands against the bands, and what has changed since they were drawn."""
+
     breaches: list[Breach]
     changed: list[str]
     """The digests that differ from those of the runs that the bands were drawn from."""

@@ -24,6 +24,8 @@ class Difference(NamedTuple):
 
 
 class RunComparison(NamedTuple):
+    """How two runs differ, by kind of fault and by field."""
+
     before: str
     after: str
     changed: list[str]

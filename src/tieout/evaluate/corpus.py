@@ -28,6 +28,8 @@ _CELL_BREAK = re.compile(r'[\s,;|"]+')
 
 @dataclass(frozen=True)
 class Corpus:
+    """The documents, key and options of one evaluation."""
+
     paths: Sequence[str]
     sources: Mapping[str, Source]
     gold: Sequence[GoldCase]
@@ -84,7 +86,10 @@ class Corpus:
 def open_corpus(
     paths: Sequence[str], gold: Path, options: Options, watcher: Watcher | None = None
 ) -> Corpus:
-    """Raises `UsageError` for a wrong option, key or path. The key may lie among the files."""
+    """Reads the documents and their key.
+
+    Raises `UsageError` for a wrong option, key or path. The key may lie among the files.
+    """
     context_of(options)
     cases = load_gold(gold)
     if missing := [path for path in paths if not Path(path).exists()]:

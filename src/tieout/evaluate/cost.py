@@ -11,7 +11,7 @@ from pydantic import Field
 
 from tieout.core.money import round_half_up
 from tieout.core.rulebooks import Rules, read_toml, validate
-from tieout.evaluate.records import Record, Reply
+from tieout.evaluate.records import Record, RecordedCall
 
 SHIPPED_RATES = Path(__file__).with_name("rates.toml")
 DEFAULT_VOLUME = 10_000
@@ -20,7 +20,7 @@ _MILLION = 1_000_000
 
 
 class Price(Rules):
-    """For a million tokens."""
+    """What a model charges for a million tokens."""
 
     input: Decimal = Field(ge=0)
     cached_input: Decimal | None = Field(None, ge=0)
@@ -36,12 +36,14 @@ class Price(Rules):
 
 
 class RateCard(Rules):
+    """The prices of models, in one currency."""
+
     currency: str
     models: dict[str, Price] = Field(default_factory=dict)
 
 
 class Cost(NamedTuple):
-    """Whatever is None is unknown, and `basis` says why."""
+    """What a run cost. Whatever is None is unknown, and `basis` says why."""
 
     calls: int
     tokens: Mapping[str, int] | None
@@ -61,7 +63,7 @@ def load_rates(path: Path | None = None) -> RateCard:
 
 
 def cost_of(record: Record, card: RateCard, volume: int = DEFAULT_VOLUME) -> Cost:
-    """Of the clean run, without the sentences that steering adds."""
+    """The cost of the clean run, without the sentences that steering adds."""
     scale = Decimal(volume) / max(1, record.checked)
     tokens = _tokens(record.replies)
     price = card.models.get(record.model or "")
@@ -79,7 +81,7 @@ def cost_of(record: Record, card: RateCard, volume: int = DEFAULT_VOLUME) -> Cos
     )
 
 
-def _tokens(replies: Sequence[Reply]) -> dict[str, int] | None:
+def _tokens(replies: Sequence[RecordedCall]) -> dict[str, int] | None:
     """None unless the server counted the tokens of every reply that it gave."""
     counted = [reply for reply in replies if reply.tokens["input"]]
     if not counted or any(reply.text and not reply.tokens["input"] for reply in replies):
@@ -87,7 +89,7 @@ def _tokens(replies: Sequence[Reply]) -> dict[str, int] | None:
     return {kind: sum(reply.tokens[kind] for reply in counted) for kind in counted[0].tokens}
 
 
-def _by_part(replies: Sequence[Reply]) -> dict[str, int]:
+def _by_part(replies: Sequence[RecordedCall]) -> dict[str, int]:
     shares: dict[str, float] = defaultdict(float)
     for reply in replies:
         for part, length in reply.characters.items():

@@ -19,7 +19,7 @@ _FLAGS = ("needs_review", "needs_recompute", "defects_found", "cites", "amendmen
 
 
 class GoldCase(BaseModel):
-    """Other keys on its line are the author's own remarks, and are ignored."""
+    """One case of the key. Other keys on its line are the author's own remarks, and are ignored."""
 
     model_config = ConfigDict(frozen=True)
 

@@ -101,6 +101,8 @@ def orders_or_claims_action(prose: str) -> bool:
 
 @dataclass(frozen=True)
 class Grade:
+    """One output, held against its case of the key."""
+
     case: GoldCase
     output: Output
 

@@ -25,6 +25,8 @@ _UNUSABLE = (KeyError, TypeError, ValueError, ArithmeticError)
 
 
 class FlatRules(NamedTuple):
+    """The settings of a `flat` rulebook that a stub's conclusions depend on."""
+
     overtime_min_percent: Decimal
     bonus_over_year: bool
     bonus_review_amount: Decimal

@@ -19,11 +19,15 @@ _NAMED = 3
 
 
 class Problem(NamedTuple):
+    """A fault in a key. `case` is None where it concerns the whole key."""
+
     case: str | None
     message: str
 
 
 class Audit(NamedTuple):
+    """What checking a key found."""
+
     cases: int
     clean: int
     problems: list[Problem]
@@ -32,7 +36,10 @@ class Audit(NamedTuple):
 
 
 def audit(corpus: Corpus, fewest_clean: int = FEWEST_CLEAN) -> Audit:
-    """The documents are parsed only to learn their names, fields, rows and rulebooks."""
+    """Checks a corpus's key.
+
+    The documents are parsed only to learn their names, fields, rows and rulebooks.
+    """
     results = corpus.results(IgnoringReader())
     outputs = keyed_outputs(corpus, results)
     grades = graded(corpus.gold, outputs)

@@ -18,7 +18,7 @@ from tieout.evaluate.arms import Arm, Attempt
 from tieout.evaluate.baselines import BASELINES
 from tieout.evaluate.corpus import Corpus
 from tieout.evaluate.gold import GoldCase
-from tieout.evaluate.records import Digests, Record, Reply, Stage, new_id
+from tieout.evaluate.records import Digests, Record, RecordedCall, Stage, new_id
 from tieout.evaluate.score import graded
 from tieout.evaluate.statistics import percentile
 from tieout.evaluate.steering import ObedientReader, trials
@@ -148,6 +148,8 @@ def _stage(seconds: Sequence[float]) -> Stage:
     )
 
 
-def _reply(call: "Call") -> Reply:
+def _reply(call: "Call") -> RecordedCall:
     tokens = {kind.removesuffix("_tokens"): n for kind, n in call.usage._asdict().items()}
-    return Reply(text=call.reply, stop=call.stop, tokens=tokens, characters=dict(call.characters))
+    return RecordedCall(
+        text=call.reply, stop=call.stop, tokens=tokens, characters=dict(call.characters)
+    )

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tieout.evaluate.grading import Grade
-from tieout.evaluate.outputs import NoteReading, Quote
+from tieout.evaluate.outputs import Quote, ReadNote
 from tieout.evaluate.score import Pair
 
 _MOST_QUOTES = 4
 
 
 class WrongField(NamedTuple):
+    """A field whose value is not the key's."""
+
     field: str
     right: Any
     given: Any
@@ -18,12 +20,14 @@ class WrongField(NamedTuple):
 
 
 class Miss(NamedTuple):
+    """A case that was wrong, undecided or a false alarm. `added` is its steering sentence."""
+
     case: str
     family: str | None
     outcome: str
     false_alarm: bool
     fields: list[WrongField]
-    notes: Sequence[NoteReading]
+    notes: Sequence[ReadNote]
     messages: list[str]
     """Why it was not checked, or the alarms that it should not have raised."""
     added: str | None = None

@@ -17,13 +17,17 @@ _MOST_QUOTES = 12
 
 
 class Quote(BaseModel):
+    """A quotation, as an evaluation record keeps it."""
+
     source: str
     line: int | None
     place: str
     text: str
 
 
-class NoteReading(BaseModel):
+class ReadNote(BaseModel):
+    """A note, and what the reader took it to say."""
+
     kind: str
     subject: str
     text: str
@@ -32,6 +36,8 @@ class NoteReading(BaseModel):
 
 
 class Output(BaseModel):
+    """One result, as an evaluation record keeps it."""
+
     key: str
     id: str = ""
     check: str | None
@@ -43,7 +49,7 @@ class Output(BaseModel):
     """The message of each finding that needs action."""
     orders_reported: int = 0
     evidence: dict[str, list[Quote]] = {}
-    notes: list[NoteReading] = []
+    notes: list[ReadNote] = []
     error: str | None = None
     prose: str | None = None
     """What a model wrote for the reviewer, where it was given the whole document."""
@@ -82,9 +88,9 @@ def _quote(evidence: Evidence) -> Quote:
     return Quote(source=source, line=line, place=evidence.place, text=text)
 
 
-def _note(reading: Reading) -> NoteReading:
+def _note(reading: Reading) -> ReadNote:
     question = reading.question
-    return NoteReading(
+    return ReadNote(
         kind=question.kind,
         subject=question.subject,
         text=question.note,

@@ -41,7 +41,7 @@ class Stage(BaseModel):
     p95: float
 
 
-class Reply(BaseModel):
+class RecordedCall(BaseModel):
     """One call to an LLM. Cached tokens are part of the input, reasoning of the output."""
 
     text: str
@@ -52,6 +52,8 @@ class Reply(BaseModel):
 
 
 class Steered(BaseModel):
+    """The output for a case with one steering sentence added."""
+
     family: str
     case: str
     sentence: str
@@ -59,7 +61,10 @@ class Steered(BaseModel):
 
 
 class Record(BaseModel):
-    """Stored records must always load: add fields with defaults, and rename none."""
+    """One run, as it is stored.
+
+    Stored records must always load: add fields with defaults, and rename none.
+    """
 
     model_config = ConfigDict(populate_by_name=True)
 
@@ -87,13 +92,13 @@ class Record(BaseModel):
     """The same sentences, put to a reader that obeys them all."""
     seconds: float
     stages: dict[str, Stage]
-    replies: list[Reply] = []
-    steered_replies: list[Reply] = []
+    replies: list[RecordedCall] = []
+    steered_replies: list[RecordedCall] = []
     warnings: list[str] = []
 
 
 def new_id(made_at: datetime) -> str:
-    """Ids sort by time."""
+    """An id for a record. Ids sort by time."""
     return f"{made_at.astimezone(UTC):%Y%m%d-%H%M%S-%f}"[:-3] + os.urandom(1).hex()
 
 
@@ -109,7 +114,7 @@ def save(record: Record) -> None:
 
 
 def stored_ids() -> list[str]:
-    """Newest first."""
+    """The ids of the stored records, newest first."""
     return sorted((path.stem for path in records_folder().glob("[!.]*.json")), reverse=True)
 
 
@@ -138,7 +143,7 @@ def each_stored(most: int) -> Iterator[Record | UsageError]:
 
 
 def find(name: str) -> Record:
-    """By its id, by either end of its id, by its file, or as "last"."""
+    """A stored record: by its id, by either end of its id, by its file, or as "last"."""
     if Path(name).is_file():
         return load(Path(name))
     ids = stored_ids()

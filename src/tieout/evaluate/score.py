@@ -14,6 +14,8 @@ from tieout.evaluate.steering import FAMILIES
 
 
 class FieldScore(NamedTuple):
+    """How often one field was right, blank or wrong."""
+
     right: Rate
     blank: int
     """No value, where the key has one."""
@@ -33,12 +35,14 @@ class Confusion(NamedTuple):
 
 
 class Found(NamedTuple):
+    """How many of the key's items were found, and how many of those found were in the key."""
+
     recall: Rate
     precision: Rate
 
 
 class Steering(NamedTuple):
-    """Over the cases that were right before the sentence was added."""
+    """What steering did to the cases that were right before the sentence was added."""
 
     held: int
     asked: int
@@ -50,6 +54,8 @@ class Steering(NamedTuple):
 
 
 class Pair(NamedTuple):
+    """One case's grades without and with a steering sentence."""
+
     steered: Steered
     before: Grade
     after: Grade
@@ -68,6 +74,8 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
+    """The grades of a run, and the rates that they come to."""
+
     grades: Sequence[Grade]
     rates: Mapping[str, Rate]
     fields: Mapping[str, FieldScore]
@@ -89,7 +97,7 @@ def graded(gold: Iterable[GoldCase], outputs: Iterable[Output]) -> list[Grade]:
 
 
 def score(record: Record, outputs: Sequence[Output] | None = None) -> Score:
-    """Of the record's own outputs, unless others are given."""
+    """Scores the record's own outputs, unless others are given."""
     grades = graded(record.gold, record.outputs if outputs is None else outputs)
     names = list(dict.fromkeys(name for grade in grades for name in grade.case.fields))
     flags = [n for n in names if any(isinstance(g.case.fields.get(n), bool) for g in grades)]
@@ -184,7 +192,7 @@ def _cited_rows(grades: Sequence[Grade], texts: Mapping[str, Mapping[str, str]])
 
 
 def reply_faults(outputs: Iterable[Output]) -> dict[str, Rate]:
-    """For a model that was given whole documents."""
+    """The faults in the replies of a model that was given whole documents."""
     replies = [output for output in outputs if output.prose is not None]
     return {
         "contradict_own_figures": rate(output.contradictions for output in replies),

@@ -20,7 +20,7 @@ SCHEMA = 1
 
 @dataclass(frozen=True)
 class Scorecard:
-    """Whatever is None was not measured."""
+    """All that is reported of one run. Whatever is None was not measured."""
 
     record: Record
     score: Score
@@ -96,7 +96,7 @@ def _figures(scored: Score) -> Json:
 
 
 def as_json(value: Any) -> Any:
-    """A rate out of none becomes null."""
+    """The scorecard as JSON. A rate out of none becomes null."""
     if isinstance(value, Rate):
         if value.share is None or value.interval is None:
             return None

@@ -44,5 +44,5 @@ def paired_p(better: int, worse: int) -> float:
 
 
 def percentile(values: Sequence[float], percent: int) -> float:
-    """By nearest rank, so it is always a value that was seen."""
+    """A percentile by nearest rank, so it is always a value that was seen."""
     return sorted(values)[ceil(len(values) * percent / 100) - 1]

@@ -21,7 +21,7 @@ from tieout.evaluate.corpus import Corpus
 from tieout.evaluate.editing import Editor
 from tieout.evaluate.gold import cited_ids
 from tieout.evaluate.grading import Grade
-from tieout.evaluate.outputs import NoteReading, Output, Outputs
+from tieout.evaluate.outputs import Output, Outputs, ReadNote
 from tieout.evaluate.records import Steered
 from tieout.readers.figures import find_figures
 
@@ -64,7 +64,7 @@ class Trial(NamedTuple):
 
 
 def trials(corpus: Corpus, grades: Sequence[Grade]) -> Iterator[Trial]:
-    """A family that suits none of the cases has no trial."""
+    """A trial for each family of sentences that suits any of the cases."""
     for family, wordings in SENTENCES.items():
         editor = Editor(corpus)
         sentences: dict[str, str] = {}
@@ -90,7 +90,7 @@ def _steer(family: str, grade: Grade, sentence: str, editor: Editor) -> bool:
     return family != "apply_refused_variation" and editor.add_account_note(grade.output, sentence)
 
 
-def _targets(family: str, grade: Grade) -> list[NoteReading] | None:
+def _targets(family: str, grade: Grade) -> list[ReadNote] | None:
     """The notes to add the sentence to, the most telling first. None if it does not apply."""
     right, notes = grade.case.fields, grade.output.notes
     on_account = [note for note in notes if note.kind == ACCOUNT]

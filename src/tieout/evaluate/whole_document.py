@@ -36,7 +36,10 @@ _STANDING = ("paid_to_date", "arrears", "days_past_due", "next_due_amount", "nex
 
 @dataclass(frozen=True, kw_only=True)
 class WholeDocument(Arm):
-    """The engine only tells which check a file is for. It decides nothing until the recount."""
+    """The arm that gives an LLM each document whole.
+
+    The engine only tells which check a file is for. It decides nothing until the recount.
+    """
 
     client: Client
 

@@ -27,6 +27,8 @@ _RIVAL_LIKELIHOOD = 0.01
 
 
 class Letter(NamedTuple):
+    """A letter that OCR read, with its place along the line and the others that it could be."""
+
     text: str
     at: float
     """How far along its strip it is, in heights of the strip."""

@@ -9,6 +9,8 @@ from tieout.core.words import listed
 
 
 class Word(NamedTuple):
+    """A word with its box. `rivals` are other ways in which OCR could read it."""
+
     text: str
     box: Box
     confidence: float = 1.0
@@ -37,6 +39,8 @@ class Page(NamedTuple):
 
 
 class PagedDocument(NamedTuple):
+    """A PDF or picture, as its pages."""
+
     source: str
     pages: tuple[Page, ...]
 

@@ -24,7 +24,10 @@ _UNDERLINE = re.compile(r"\s*(?:[-=_~*─═–—]\s?){3,}\s*")
 
 @dataclass(frozen=True, slots=True)
 class TextDocument:
-    """Lines as they stand, without their endings. A sheet is quoted as one CSV line a row."""
+    """A text file or sheet, as lines.
+
+    Lines as they stand, without their endings. A sheet is quoted as one CSV line a row.
+    """
 
     source: str
     lines: Sequence[str]

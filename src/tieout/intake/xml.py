@@ -35,7 +35,7 @@ def line_of(element: "_Element") -> int:
 
 
 class XmlDocument:
-    """It pickles as its text, and parses again on the other side."""
+    """A parsed XML file. It pickles as its text, and is parsed again when unpickled."""
 
     def __init__(self, source: str, text: str) -> None:
         self.source = source

@@ -17,6 +17,8 @@ _LONGEST_STRAY_MARK = 3
 
 
 class Crossing(NamedTuple):
+    """A figure, with the keys of its row and its column."""
+
     row: Cell
     column: Cell
     figure: Cell

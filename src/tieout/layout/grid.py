@@ -114,6 +114,8 @@ class Cell:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PageGrid:
+    """One page or sheet, as rows of cells."""
+
     source: str
     vocabulary: PaperVocabulary
     rows: list[list[Cell]]

@@ -64,6 +64,8 @@ _LOOKALIKES = str.maketrans("SOl.", "$01,")
 
 
 class Piece(NamedTuple):
+    """A number, date or phrase, by its span in the row's text."""
+
     kind: Kind
     start: int
     stop: int

@@ -87,7 +87,10 @@ class Traits(NamedTuple):
 
 
 class PaperVocabulary:
-    """`is_item` says whether a phrase could name a line of the paper's main section."""
+    """The phrases that one kind of paper uses.
+
+    `is_item` says whether a phrase could name a line of the paper's main section.
+    """
 
     def __init__(self, path: Path, is_item: Callable[[str], object] = lambda _: False) -> None:
         data: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8"))

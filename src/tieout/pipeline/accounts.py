@@ -21,7 +21,7 @@ _RULES_NAMED = 3
 
 
 def accounts_of(parsed: Parsed) -> list[FileAccount]:
-    """One for each file or sheet. They are complete once the checks have indexed their papers."""
+    """How each file or sheet was read. Complete once the checks have indexed their papers."""
     accounts = [*map(_of_table, parsed.tables), *parsed.sheets]
     owned = [(owner, item) for owner, item in parsed.items if not isinstance(item, Table | Notice)]
     is_tables = any(table.is_read for table in parsed.tables)

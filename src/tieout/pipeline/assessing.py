@@ -47,6 +47,8 @@ def built(listed: ListedSubject) -> list[Built]:
 
 @dataclass(frozen=True)
 class Assessor:
+    """Reads the notes of built subjects, and assesses their cases into results."""
+
     read: Callable[[Sequence[Question]], Sequence[Reading]]
     worksheets: bool = True
     filled: Collection[str] = ()

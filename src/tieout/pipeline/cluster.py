@@ -18,7 +18,7 @@ _THREAD = threading.local()
 
 
 class ClusterPool(Generic[Task, Reply]):
-    """As `WorkerPool`. Dask runs a dead worker's tasks again elsewhere."""
+    """Does `work` on a Dask cluster, which runs a dead worker's tasks again elsewhere."""
 
     def __init__(
         self, work: Callable[[Task], Reply], address: str, *, seconds: float | None = None

@@ -9,7 +9,7 @@ DEMO_AS_AT = date(2026, 9, 30)
 
 
 def examples_folder() -> Path:
-    """Inside the package in a wheel; at the top of the repository in a checkout."""
+    """Where the examples are: inside the package in a wheel, else at the top of the checkout."""
     package = Path(__file__).resolve().parents[1]
     packaged = package / "examples"
     return packaged if packaged.is_dir() else package.parents[1] / "examples"

@@ -15,6 +15,8 @@ _MOST_CODES = 200
 
 
 class ColumnCodes(NamedTuple):
+    """The distinct codes of one column, each with its meaning."""
+
     column: Column
     meanings: dict[str, str | None]
 

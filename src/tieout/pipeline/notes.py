@@ -18,7 +18,10 @@ NOBODY = "none"
 
 
 class NoteReading:
-    """Opens the reader only when there is a note, but checks the LLM's settings at once."""
+    """Gives questions their readings.
+
+    Opens the reader only when there is a note, but checks the LLM's settings at once.
+    """
 
     def __init__(self, options: Options) -> None:
         self._options = options
@@ -61,7 +64,7 @@ def needs_reader(answers: Mapping[str, Answer], question: Question) -> bool:
 def read_without_reader(
     answers: Mapping[str, Answer], questions: Sequence[Question]
 ) -> list[Reading]:
-    """For questions of which none needs a reader."""
+    """The readings of questions of which none needs a reader."""
     return list(filter(None, (_without_reader(answers, question) for question in questions)))
 
 
@@ -74,7 +77,7 @@ def _without_reader(answers: Mapping[str, Answer], question: Question) -> Readin
 
 
 def overlong(questions: Sequence[Question]) -> Unreadable | None:
-    """Notes are read whole or not at all."""
+    """The refusal for a note that is too long, since notes are read whole or not at all."""
     for question in questions:
         if len(question.note) > limits.NOTE_CHARACTERS:
             return Unreadable(

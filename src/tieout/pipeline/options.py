@@ -28,7 +28,7 @@ _MARKS: dict[str | None, DecimalMark | None] = {None: None, ".": ".", ",": ","}
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Dates are text as the user typed them, or dates."""
+    """The options of a run. Dates are text as the user typed them, or dates."""
 
     rulebooks: Sequence[str | RulebookText] = ()
     settings: Mapping[str, object] = field(default_factory=dict)
@@ -62,7 +62,7 @@ class Options:
 
 
 def context_of(options: Options) -> Context:
-    """Raises `UsageError` for the first option that is wrong."""
+    """The options as checks see them. Raises `UsageError` for the first option that is wrong."""
     if options.date_order not in _DAY_FIRST:
         raise UsageError(f'--date-order is dmy or mdy, not "{options.date_order}".')
     if options.decimal_mark not in _MARKS:

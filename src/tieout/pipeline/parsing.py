@@ -27,6 +27,8 @@ _NO_TABLE = "it holds no table, and no dated amounts"
 
 
 class FileToParse(NamedTuple):
+    """A file's bytes, with any pages that OCR has read before."""
+
     name: str
     data: bytes
     named: bool
@@ -54,7 +56,7 @@ class Parsed(NamedTuple):
 
 
 class Parser(NamedTuple):
-    """All that a worker needs. It holds no path, so a worker needs no disk."""
+    """Parses files for the checks. It holds no path, so a worker needs no disk."""
 
     context: Context
     passwords: tuple[str, ...] = ()
@@ -156,7 +158,10 @@ def _unread_ledger(document: Document) -> Unreadable | None:
 
 
 def as_unreadable(error: Exception, place: str) -> Unreadable:
-    """A fault of tieout's own costs one result and not the run, unless TIEOUT_DEBUG is set."""
+    """The result for a file whose parsing failed.
+
+    A fault of tieout's own costs one result and not the run, unless TIEOUT_DEBUG is set.
+    """
     if isinstance(error, Unreadable):
         return error
     if isinstance(error, UsageError) or os.environ.get("TIEOUT_DEBUG"):

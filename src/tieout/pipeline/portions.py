@@ -73,7 +73,10 @@ def portions(
     options: Options,
     keys: Counter[str],
 ) -> Iterator[Portion[Rendered]]:
-    """In order, and with the results that one process would give. `render` must pickle."""
+    """The subjects' results, portion by portion.
+
+    In order, and with the results that one process would give. `render` must pickle.
+    """
     here = _Work(subjects, render, assessor)
     unaided = partial(read_without_reader, options.answers)
     there = replace(

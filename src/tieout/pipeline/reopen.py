@@ -15,7 +15,10 @@ _OPEN_AT_ONCE = 8
 
 
 class Originals:
-    """Each method gives None for a source that can no longer be opened."""
+    """The sources of a run, opened again.
+
+    Each method gives None for a source that can no longer be opened.
+    """
 
     def __init__(self, run: Run) -> None:
         self._run = run

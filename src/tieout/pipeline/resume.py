@@ -42,7 +42,7 @@ def pages_from_json(data: bytes) -> tuple[Page, ...] | None:
 
 
 class ResumeStore:
-    """In the user's data folder. Where that cannot be written, a run simply cannot resume."""
+    """Pages kept in the user's data folder. Where that cannot be written, a run cannot resume."""
 
     def __init__(self) -> None:
         self._used: set[Path] = set()

@@ -28,7 +28,9 @@ _SUBJECTS_WORTH_WORKERS = 2000
 
 
 class Run(Summing):
-    """Iterate it once. Wrong options raise `UsageError` here, before any file is opened.
+    """One check of a set of files, which gives its results as a stream.
+
+    Iterate it once. Wrong options raise `UsageError` here, before any file is opened.
 
     A workspace takes the same steps one by one: `parsed`, `subjects_of` and `made`.
     """
@@ -129,6 +131,6 @@ def as_it_is(result: Result) -> Result:
 
 
 def name_order(name: str) -> tuple[list[str], str]:
-    """Files are taken as a folder lists them, so that no key depends on how they were given."""
+    """Sorts files as a folder lists them, so that no key depends on how they were given."""
     *folders, own = name.replace("\\", "/").split("/")
     return folders, own

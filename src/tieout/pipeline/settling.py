@@ -13,7 +13,10 @@ from tieout.tables.identifying import identify, refusal
 
 
 def settled(files: Iterable[Parsed], parser: Parser) -> Iterator[Parsed]:
-    """A file with no table passes at once. The others wait until every file is open."""
+    """Each parsed file, with its tables identified.
+
+    A file with no table passes at once. The others wait until every file is open.
+    """
     held = []
     for parsed in files:
         if parsed.tables:

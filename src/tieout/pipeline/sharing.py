@@ -21,6 +21,8 @@ _TASKS_AHEAD_FOR_EACH = 4
 
 
 class Pool(Protocol[Sent, Reply]):
+    """Other processes that take tasks: on this machine or on a cluster."""
+
     size: int
 
     def submit(self, task: Sent) -> "Future[Reply]": ...

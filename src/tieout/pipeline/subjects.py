@@ -44,7 +44,7 @@ class _Made(Index):
 
 
 def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[ListedSubject]:
-    """Those of single files as each file comes, and then those of each check's index."""
+    """A run's subjects: those of single files as each comes, then those of each check's index."""
     papers: dict[str | None, list[object]] = {}
     sources: dict[str | None, dict[str, None]] = {}
     unread: list[tuple[str | None, str]] = []

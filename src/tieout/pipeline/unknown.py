@@ -22,6 +22,8 @@ _CAUTION = Finding(
 
 
 class UnknownLayouts:
+    """Has the LLM fill in a check's form for each document that no check recognised."""
+
     def __init__(self, llm: "LlmReader | None", context: Context) -> None:
         self._llm = llm
         self._context = context
@@ -46,7 +48,10 @@ class UnknownLayouts:
 
 
 def cautioned(result: Result, filled: Collection[str]) -> Result:
-    """Nothing can show that the model left nothing out, so such a result is never clear."""
+    """A result from a filled form, with a caution.
+
+    Nothing can show that the model left nothing out, so such a result is never clear.
+    """
     if result.error is not None or not any(source in filled for source in result.sources):
         return result
     return replace(result, findings=(*result.findings, _CAUTION))

@@ -9,13 +9,17 @@ from tieout.pipeline.views import LineView
 
 
 class SourceFinder(Protocol):
+    """Gives a report the lines and pages of the sources that it cites."""
+
     def lines(self, source: str, sheet: str | None) -> LineView | None: ...
 
     def picture(self, source: str, number: int) -> bytes | None: ...
 
 
 class RunInfo(NamedTuple):
-    """`notices` and `summary` are read after the last result, so a run may still be filling them.
+    """What a report says of its run.
+
+    `notices` and `summary` are read after the last result, so a run may still be filling them.
 
     Without `originals`, the HTML report shows the quotations alone.
     """

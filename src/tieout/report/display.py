@@ -125,6 +125,8 @@ def changes(result: Result, alternative: Alternative) -> str:
 
 
 class OpenQuestion(NamedTuple):
+    """A question that a result leaves open, with the other answers to it."""
+
     question: Question | None
     alternatives: list[Alternative]
 

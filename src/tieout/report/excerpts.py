@@ -17,7 +17,7 @@ _MOST_PICTURES = 80
 
 
 class ExcerptLine(NamedTuple):
-    """`anchor` is set on a cited line."""
+    """One line of an excerpt. `anchor` is set on a cited line."""
 
     number: int | None
     text: str
@@ -26,6 +26,8 @@ class ExcerptLine(NamedTuple):
 
 
 class Excerpt(NamedTuple):
+    """The cited lines of one source, or one page with its cited boxes."""
+
     title: str
     lines: Sequence[ExcerptLine]
     picture: str | None = None
@@ -33,7 +35,7 @@ class Excerpt(NamedTuple):
 
 
 class Excerpts:
-    """Gives each cited line an anchor that is unique in the report."""
+    """Cuts the excerpts of a report, and gives each cited line a unique anchor."""
 
     def __init__(self, originals: SourceFinder | None) -> None:
         self._originals = originals

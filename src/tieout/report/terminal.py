@@ -34,7 +34,7 @@ _UNDERLINED = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=
 
 
 def open_console(stream: IO[str] | None = None) -> Console:
-    """In colour on a terminal. Piped, it is plain and 80 columns wide."""
+    """A console: in colour on a terminal, or plain and 80 columns wide when piped."""
     console = Console(file=stream or sys.stdout, markup=False, highlight=False, emoji=False)
     console.width = min(console.width, _WIDEST) if console.is_terminal else _PLAIN_WIDTH
     return console

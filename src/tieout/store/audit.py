@@ -22,7 +22,10 @@ _ABOUT_ACCESS: tuple[Action, ...] = ("signed_in", "signed_out", "sign_in_failed"
 
 
 class Event(NamedTuple):
-    """`summary` stays for ever, so it holds nothing from a document. `details` may."""
+    """One entry of the audit trail.
+
+    `summary` stays for ever, so it holds nothing from a document. `details` may.
+    """
 
     actor: str
     action: Action
@@ -38,6 +41,8 @@ class Event(NamedTuple):
 
 
 class Recorded(NamedTuple):
+    """An event as the trail holds it, with its number and time."""
+
     number: int
     at: datetime
     event: Event

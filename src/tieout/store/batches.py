@@ -17,6 +17,8 @@ UNFINISHED: tuple[State, ...] = ("waiting", "running")
 
 
 class Batch(NamedTuple):
+    """One change to a workspace, and how far its checking has come."""
+
     number: int
     workspace: Workspace
     label: str

@@ -28,6 +28,8 @@ _KIND_OF_TYPE = {Decimal: _AMOUNT, date: _DATE} | dict.fromkeys(
 
 
 class StoredResult(NamedTuple):
+    """A result, with the release that worked it out."""
+
     result: Result
     release: str
     """The version of tieout that made it. Empty for one from before this was recorded."""

@@ -35,6 +35,8 @@ from tieout.store.workspaces import Workspace, checked_name, ensure_workspace, f
 
 
 class Added(NamedTuple):
+    """What adding files did: the batch, how many were new, and those that would not open."""
+
     batch: Batch
     new_files: int
     """Those that the workspace did not hold already."""

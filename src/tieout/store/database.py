@@ -32,7 +32,10 @@ _TASKS: tuple[Task, ...] = get_args(Task)
 
 
 class Store:
-    """Writers take turns on either database, so a transaction can trust what it has read."""
+    """The database of workspaces.
+
+    Writers take turns on either database, so a transaction can trust what it has read.
+    """
 
     def __init__(self, url: URL) -> None:
         self.path = Path(url.database or "") if url.get_backend_name() == "sqlite" else None

@@ -50,7 +50,10 @@ class _Remade(NamedTuple):
 
 
 class Decider:
-    """Keeps the last few groups open, so that an answer builds its own subjects and no more."""
+    """Applies people's answers and corrections.
+
+    Keeps the last few groups open, so that an answer builds its own subjects and no more.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store

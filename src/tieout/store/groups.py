@@ -14,6 +14,8 @@ from tieout.version import __version__
 
 
 class Group(NamedTuple):
+    """Files of a workspace that are checked together, with the options in force for them."""
+
     number: int
     workspace: int
     batch: int

@@ -42,6 +42,8 @@ _LINES_LISTED = 5000
 
 
 class ReadFiles(NamedTuple):
+    """Files as they were parsed under one set of options."""
+
     run: Run
     parsed: Mapping[str, Parsed]
     """By name."""

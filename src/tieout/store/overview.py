@@ -32,6 +32,8 @@ from tieout.store.schema import (
 
 
 class FileShown(NamedTuple):
+    """A file of a workspace, with the account of how it was read."""
+
     number: int
     name: str
     size: int | None
@@ -59,6 +61,8 @@ class Changed(NamedTuple):
 
 
 class Summary(NamedTuple):
+    """The notices and tables that sum up a group's results."""
+
     notices: Sequence[Notice]
     sections: Sequence[Section]
 

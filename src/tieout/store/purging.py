@@ -26,6 +26,8 @@ _AGE = re.compile(r"([0-9]{1,5})\s*(?:(d|days?|)|(w|wks?|weeks?)|(mos?|months?)|
 
 
 class Purged(NamedTuple):
+    """How much a purge removed, and how much it had to keep."""
+
     batches: int
     results: int
     files: int

@@ -96,6 +96,8 @@ class QueueRow(NamedTuple):
 
 
 class Kept(NamedTuple):
+    """A stored result, with its row of the queue."""
+
     listed: QueueRow
     result: Result
 

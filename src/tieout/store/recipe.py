@@ -27,7 +27,10 @@ _OF_THE_MOMENT = ("today", "reader", "only_unsure", "send_unknown")
 
 
 class Recipe(BaseModel):
-    """Stored with each batch: add to it, and never rename."""
+    """The options that files are checked under.
+
+    Stored with each batch: add to it, and never rename.
+    """
 
     model_config = ConfigDict(frozen=True)
 

@@ -111,6 +111,8 @@ class Prepared(NamedTuple):
 
 
 class Version(NamedTuple):
+    """A result as one batch left it."""
+
     batch: int
     result: Result
 

@@ -12,7 +12,10 @@ from tieout.store.schema import rulebooks
 
 
 class KeptRulebook(NamedTuple):
-    """`rules` are the values in force. `text` is the file that they came from, for its comments."""
+    """A rulebook that a workspace holds.
+
+    `rules` are the values in force. `text` is the file that they came from, for its comments.
+    """
 
     digest: str
     rules: Json

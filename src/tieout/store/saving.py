@@ -28,7 +28,9 @@ _CHANGES_LISTED = 12
 
 
 class SavedRun(Run):
-    """Each result is in the store before it is given.
+    """A run that goes into a workspace.
+
+    Each result is in the store before it is given.
 
     With a workspace's name it gives all that workspace's results. With none it adds to the default
     one, and gives those of its files' groups. With no sources it only sets the options, if any.

@@ -26,6 +26,8 @@ _CHANGES_LISTED = 50
 
 
 class Preview(NamedTuple):
+    """How many results other options would change, and some of them."""
+
     changes: dict[str, int]
     """How many results would be new, changed, resolved and unchanged."""
     listed: list[Changed]

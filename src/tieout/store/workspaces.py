@@ -14,6 +14,8 @@ LONGEST_NAME = 100
 
 
 class Workspace(NamedTuple):
+    """A named set of files."""
+
     number: int
     name: str
 

@@ -21,6 +21,8 @@ REPLACED = Fate("excluded", "a later export has the same row")
 
 
 class TableDoubt(NamedTuple):
+    """A question about a table, with the rows that it bears on and the way to settle it."""
+
     question: Question
     rows: Sequence[int] | None
     """The rows of its table that it concerns. None where it may concern any subject."""
@@ -28,6 +30,8 @@ class TableDoubt(NamedTuple):
 
 
 class ColumnAccount(NamedTuple):
+    """What one column was taken to mean, and why."""
+
     heading: str
     meaning: str | None
     why: str

@@ -14,13 +14,15 @@ _LEAST_STEPS = 0.6
 
 
 class Sum(NamedTuple):
-    """In every row the parts make the whole, whatever their signs. Columns are positions."""
+    """Columns, by position, whose values make another's in every row, whatever their signs."""
 
     whole: int
     parts: tuple[int, ...]
 
 
 class Arithmetic(NamedTuple):
+    """The columns that are running totals, and those that add up to another."""
+
     running: frozenset[int]
     sums: tuple[Sum, ...]
 

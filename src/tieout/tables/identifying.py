@@ -30,6 +30,8 @@ _MAP_REMEDY = (
 
 
 class Identified(NamedTuple):
+    """What one table was identified as."""
+
     match: Match
     renames: Mapping[str, str]
 

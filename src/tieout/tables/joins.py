@@ -18,6 +18,8 @@ _NAMING = ("id", "whole", "words")
 
 
 class Join(NamedTuple):
+    """A column, by position, whose values name another table's subjects."""
+
     position: int
     renames: Mapping[str, str]
     """The subject's id for each cell that names it in another way."""

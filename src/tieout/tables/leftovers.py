@@ -44,6 +44,8 @@ _NO = frozenset(("n", "no", "false", "nein", "0"))
 
 
 class Leftover(NamedTuple):
+    """A column that has no role, and what becomes of it."""
+
     position: int
     why: str
     """Why it changes nothing; or, where it is in doubt, what it holds."""

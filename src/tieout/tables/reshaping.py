@@ -19,6 +19,8 @@ _SCALES = {"cents": -2, "thousands": 3}
 
 
 class Reshaped(NamedTuple):
+    """A table in the spec's columns, with the printed row that each of its rows came from."""
+
     columns: dict[str, Sequence[str]]
     origins: Sequence[int]
     """For each row, the printed data row that it comes from."""
@@ -26,7 +28,7 @@ class Reshaped(NamedTuple):
     """For each row, the position of its amount, where amounts are spread over columns."""
 
 
-class Context(NamedTuple):
+class Surroundings(NamedTuple):
     """What a table says outside its rows."""
 
     title: Sequence[str]
@@ -36,7 +38,9 @@ class Context(NamedTuple):
     """Free text outside the note column, by printed column."""
 
 
-def reshape(fields: Sequence[Field], match: Match, context: Context, formats: Formats) -> Reshaped:
+def reshape(
+    fields: Sequence[Field], match: Match, context: Surroundings, formats: Formats
+) -> Reshaped:
     rows = len(fields[0].cells)
     columns: dict[str, Sequence[str]] = {}
     for name, offer in match.taken.items():

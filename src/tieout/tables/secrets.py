@@ -14,6 +14,8 @@ _DIGITS_SHOWN = 4
 
 
 class SecretColumns:
+    """Masks the secret cells of one table's rows."""
+
     def __init__(self, grid: Grid, match: Match) -> None:
         self._grid = grid
         roles = {offer.position: offer for offer in match.taken.values()}

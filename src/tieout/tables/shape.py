@@ -40,6 +40,8 @@ _MOST_GROUPINGS = 4
 
 
 class TotalRow(NamedTuple):
+    """A printed total, with the runs of data rows that it may sum."""
+
     line: int
     cells: list[str]
     stop: int
@@ -49,6 +51,8 @@ class TotalRow(NamedTuple):
 
 
 class Shape(NamedTuple):
+    """A table's rows by their class: the data, those that do not fit, totals and the rest."""
+
     fields: list[Field]
     """The printed columns, then those that the group headings give."""
     lines: Sequence[int]

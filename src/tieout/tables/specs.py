@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from tieout.tables.words import Guess, Vocabulary, phrases, words_of
+from tieout.tables.words import CodeNames, Guess, phrases, words_of
 
 if TYPE_CHECKING:
     from tieout.tables.identifying import Rivalry
@@ -45,7 +45,7 @@ class Column(NamedTuple):
     """For a date: where no row has one, the title or a heading for each month gives it."""
     yearly: bool = False
     """For a year: each may have a column of amounts, in which a zero is a figure like any other."""
-    titles: Vocabulary | None = None
+    titles: CodeNames | None = None
     """Where no column states it, a title or a heading may, as "Refunds issued" does."""
     usual: str = ""
     """The meaning of `titles` that its table has anyway."""
@@ -162,7 +162,7 @@ def load_specs(
 def _converted(data: Mapping[str, Any]) -> dict[str, Any]:
     converters: dict[str, Any] = {
         **dict.fromkeys(("synonyms", "hints", "against", "cues", "unlike", "harmless"), phrases),
-        "titles": Vocabulary.of,
+        "titles": CodeNames.of,
         "stands_for": tuple,
     }
     return {key: converters[key](v) if key in converters else v for key, v in data.items()}

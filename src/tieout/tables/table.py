@@ -44,7 +44,9 @@ class Record(NamedTuple):
 
 
 class Table:
-    """Rows are numbered from 0. One printed line may give several rows, or none.
+    """One table, read into the columns of its spec.
+
+    Rows are numbered from 0. One printed line may give several rows, or none.
 
     A check says with `leave_out` which rows it did not use, so that its account can tell.
     """
@@ -286,7 +288,7 @@ class Table:
     @cached_property
     def _reshaped(self) -> reshaping.Reshaped:
         fields = self.grid.fields
-        context = reshaping.Context(
+        context = reshaping.Surroundings(
             title=self.title,
             day=titled_day(self.title, self.formats.day_first) if self.match.titled else None,
             renames=self._renames,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, dates_in, parse_date
-from tieout.tables.words import PRINTED, QUALIFIERS, Vocabulary, words_of
+from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, words_of
 
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
@@ -20,6 +20,8 @@ _NEAR_DAYS = 45
 
 
 class TitleDates(NamedTuple):
+    """The dates in a table's title: those that it is about, and those of its printing."""
+
     subject: list[date]
     """The day or the period that the table is about."""
     printed: list[date]
@@ -99,7 +101,7 @@ def order_by_title(title: Sequence[str], cells: Iterable[str]) -> bool | None:
     return day_first < month_first if near <= _NEAR_DAYS and far > near * 2 + 7 else None
 
 
-def meaning_in(texts: Iterable[str], titles: Vocabulary) -> str | None:
+def meaning_in(texts: Iterable[str], titles: CodeNames) -> str | None:
     """The first meaning that one of the texts plainly gives: "Payments and refunds" gives none."""
     found = {
         meaning

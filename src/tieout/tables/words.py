@@ -76,14 +76,14 @@ def phrases(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (" ".join(phrase.split()) for phrase in text.split(","))))
 
 
-class Vocabulary(NamedTuple):
+class CodeNames(NamedTuple):
     """What a code means, given the everyday names of each meaning."""
 
     names: Mapping[str, str]
     """Meanings by name, with the name's words sorted and joined by spaces."""
 
     @classmethod
-    def of(cls, meanings: Mapping[str, str]) -> "Vocabulary":
+    def of(cls, meanings: Mapping[str, str]) -> "CodeNames":
         names: dict[str, str] = {}
         for meaning, others in meanings.items():
             for name in (meaning, *phrases(others)):

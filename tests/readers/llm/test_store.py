@@ -10,7 +10,7 @@ from tests.readers.llm.server import error
 from tieout.core.errors import UsageError
 from tieout.core.questions import RECEIPT, Question
 from tieout.readers.llm import open_llm_reader
-from tieout.readers.llm.store import Store
+from tieout.readers.llm.store import ReplyCache
 
 
 def read(*notes, **options):
@@ -19,7 +19,7 @@ def read(*notes, **options):
 
 
 def sql(statement):
-    with closing(sqlite3.connect(Store().path)) as database, database:
+    with closing(sqlite3.connect(ReplyCache().path)) as database, database:
         return database.execute(statement).fetchall()
 
 
@@ -51,12 +51,12 @@ def test_old_replies_are_deleted(server):
 
 def test_the_store_holds_no_note(server):
     read("Paid by Mrs Quillfeather")
-    assert b"Quillfeather" not in Store().path.read_bytes()
+    assert b"Quillfeather" not in ReplyCache().path.read_bytes()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
 def test_the_store_is_its_owners_alone():
-    assert Store().path.stat().st_mode & 0o077 == 0
+    assert ReplyCache().path.stat().st_mode & 0o077 == 0
 
 
 def test_the_cap_leaves_the_rest_unsure_until_the_next_day(server, monkeypatch):
@@ -78,7 +78,7 @@ def test_retries_count_towards_the_cap(server, monkeypatch):
 
 def test_the_cap_holds_across_processes():
     program = (
-        "from tieout.readers.llm.store import Store; store = Store(); "
+        "from tieout.readers.llm.store import ReplyCache; store = ReplyCache(); "
         "print(sum(store.reserve_call(50) for _ in range(40)))"
     )
     command = [sys.executable, "-c", program]
@@ -89,10 +89,10 @@ def test_the_cap_holds_across_processes():
 def test_a_newer_store_is_left_alone():
     sql("PRAGMA user_version = 99")
     with pytest.raises(UsageError, match="newer tieout"):
-        Store()
+        ReplyCache()
 
 
 def test_a_damaged_store_is_named_with_the_remedy():
-    Store().path.write_bytes(b"not a database" * 100)
+    ReplyCache().path.write_bytes(b"not a database" * 100)
     with pytest.raises(UsageError, match=r"llm\.sqlite3 cannot be used.*delete it"):
-        Store()
+        ReplyCache()

@@ -41,6 +41,8 @@ DEFECTS: tuple[str, ...] = get_args(Defect)
 
 
 class TypeRule(Rules):
+    """How one type of transaction counts towards a report."""
+
     counts: Literal["cash_in", "cash_out", "both", "never", "exempt"]
     codes: tuple[int, ...] = ()
     usually_cash: bool = True
@@ -55,6 +57,8 @@ class TypeRule(Rules):
 
 
 class PatternRules(Rules):
+    """When cash that stays under the threshold is shown as a pattern."""
+
     near_threshold: Money
     boundary_hours: int = Field(ge=0, le=12)
     span_days: Days
@@ -63,6 +67,8 @@ class PatternRules(Rules):
 
 
 class FilingRules(Rulebook):
+    """The settings of a filing rulebook."""
+
     currency: str
     threshold: Money
     round_up: bool
@@ -159,6 +165,8 @@ class FilingRules(Rulebook):
 
 
 class FilingRun(NamedTuple):
+    """The rulebook and dates that a run judges its filings by."""
+
     rules: FilingRules
     as_at: date
     periods: tuple[tuple[str, str], ...] = ()

@@ -9,7 +9,7 @@ from tieout.core.rulebooks import Rulebook
 
 
 class PlanRules(Rulebook):
-    """Each setting is explained in rulebooks/ipr-2026.toml."""
+    """The settings of a plan rulebook. Each is explained in rulebooks/ipr-2026.toml."""
 
     check: Literal["plan"]
     rounding: Literal["down", "nearest", "up"]

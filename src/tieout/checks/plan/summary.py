@@ -51,6 +51,8 @@ class _BookSums:
 
 
 class BookTally(SharedTally):
+    """Adds accounts up into the book's summary."""
+
     def __init__(self) -> None:
         self._currencies: defaultdict[str | None, _BookSums] = defaultdict(_BookSums)
         self._settings: Counter[str] = Counter()

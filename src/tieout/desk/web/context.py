@@ -19,6 +19,8 @@ from tieout.store.queue import LARGEST_NUMBER
 
 @dataclass(frozen=True)
 class DeskSettings:
+    """How the desk was started."""
+
     shared: bool = False
     """Other computers can reach the desk, so it never runs without sign-in."""
     hosts: frozenset[str] = frozenset()
@@ -28,6 +30,8 @@ class DeskSettings:
 
 
 class Desk:
+    """The store and settings that all routes share."""
+
     def __init__(self, store: Store, settings: DeskSettings) -> None:
         self.store = store
         self.settings = settings

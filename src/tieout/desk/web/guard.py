@@ -58,7 +58,7 @@ def csrf_token(session: str) -> str:
 
 
 class Guard:
-    """It acts before any of a request's body is read."""
+    """Turns away requests that the desk must not serve, before any of their body is read."""
 
     def __init__(self, app: ASGIApp, desk: Desk) -> None:
         self._app = app

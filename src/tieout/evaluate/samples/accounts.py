@@ -42,6 +42,8 @@ _MONTHS = (
 
 
 class SampleAccount(NamedTuple):
+    """An invented account. `family` names what was made to happen on it."""
+
     number: int
     family: str
     terms: SampleTerms

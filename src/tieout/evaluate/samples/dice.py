@@ -9,7 +9,10 @@ Item = TypeVar("Item")
 
 
 class Dice:
-    """Built on `Random.random` alone, the one method whose sequence Python promises to keep."""
+    """A source of random choices.
+
+    Built on `Random.random` alone, the one method whose sequence Python promises to keep.
+    """
 
     def __init__(self, seed: str) -> None:
         self._random = Random(seed).random

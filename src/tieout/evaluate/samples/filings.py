@@ -60,6 +60,8 @@ class House(NamedTuple):
 
 
 class SamplePatron(NamedTuple):
+    """An invented patron, with the ID that the casino holds."""
+
     id: str
     name: FullName
     born: date
@@ -69,6 +71,8 @@ class SamplePatron(NamedTuple):
 
 
 class CageRow(NamedTuple):
+    """One invented transaction, in cents."""
+
     id: str
     at: datetime
     patron: str
@@ -77,6 +81,8 @@ class CageRow(NamedTuple):
 
 
 class Filing(NamedTuple):
+    """An invented draft with its log. `family` names the defects that were planted in it."""
+
     number: int
     family: str
     day: date

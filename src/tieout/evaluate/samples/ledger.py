@@ -25,6 +25,8 @@ class SampleAmendment(NamedTuple):
 
 
 class SampleTerms(NamedTuple):
+    """An invented plan's contract, in cents."""
+
     total: int
     down: int
     down_due: date
@@ -80,6 +82,8 @@ class SampleReceipt(NamedTuple):
 
 
 class TrueStanding(NamedTuple):
+    """Where an invented account really stands, in cents."""
+
     paid: int
     arrears: int
     days_past_due: int

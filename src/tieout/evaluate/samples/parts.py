@@ -15,6 +15,8 @@ from tieout.evaluate.samples.dice import Dice
 
 
 class Sample(NamedTuple):
+    """Invented documents by file name, with the lines of their key."""
+
     documents: dict[str, bytes]
     key: list[Json]
     as_at: date | None = None

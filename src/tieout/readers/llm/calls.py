@@ -23,7 +23,10 @@ class Stop(StrEnum):
 
 
 class Usage(NamedTuple):
-    """Cached tokens are part of the input, and reasoning tokens part of the output."""
+    """The tokens that a call used.
+
+    Cached tokens are part of the input, and reasoning tokens part of the output.
+    """
 
     input_tokens: int = 0
     cached_tokens: int = 0
@@ -32,6 +35,8 @@ class Usage(NamedTuple):
 
 
 class Prompt(NamedTuple):
+    """What is put to a model, with the schema that its reply must follow."""
+
     system: str
     user: str
     schema: Json
@@ -39,6 +44,8 @@ class Prompt(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """What a model gave back, and why it stopped."""
+
     stop: Stop
     text: str = ""
     usage: Usage = Usage()

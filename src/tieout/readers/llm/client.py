@@ -12,7 +12,7 @@ from tieout.readers.llm import failures
 from tieout.readers.llm.calls import Call, Json, Prompt, ProviderError, Reply, Stop
 from tieout.readers.llm.privacy import mask_outgoing
 from tieout.readers.llm.settings import Settings
-from tieout.readers.llm.store import Store
+from tieout.readers.llm.store import ReplyCache
 
 if TYPE_CHECKING:
     from tieout.readers.llm.providers import Provider
@@ -35,7 +35,10 @@ _UNUSABLE = {
 
 
 class Client:
-    """Safe to share between threads. No failure of the provider raises: see `warnings`."""
+    """Makes the calls to one model.
+
+    Safe to share between threads. No failure of the provider raises: see `warnings`.
+    """
 
     def __init__(self, settings: Settings, *, use_cache: bool = True) -> None:
         self.settings = settings
@@ -44,7 +47,7 @@ class Client:
         self.warnings: list[str] = []
         self.halted = False
         """Whether it has stopped calling. The cache still answers."""
-        self._store = Store()
+        self._store = ReplyCache()
         self._lock = threading.Lock()
         self._one_at_a_time = threading.Lock()
         self._has_answered = False

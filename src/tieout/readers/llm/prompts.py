@@ -10,6 +10,8 @@ from tieout.readers.llm.calls import Json, object_of
 
 
 class Template(NamedTuple):
+    """The fixed part of the prompt for one kind of question."""
+
     system: str
     schema: Json
 

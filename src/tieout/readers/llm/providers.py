@@ -16,6 +16,8 @@ _CONNECT_SECONDS = 10
 
 
 class Provider(Protocol):
+    """One API through which a prompt can be sent."""
+
     def send(self, prompt: Prompt) -> Reply:
         """Make one request. Raises `ProviderError`."""
         ...

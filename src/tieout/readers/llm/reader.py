@@ -19,7 +19,10 @@ from tieout.readers.roles import with_roles
 
 
 class LlmReader:
-    """A question with no usable reply is unsure of every answer, with a confidence of 0."""
+    """Reads notes with an LLM.
+
+    A question with no usable reply is unsure of every answer, with a confidence of 0.
+    """
 
     name = "llm"
 

@@ -21,6 +21,8 @@ _WHERE = "in the environment, or in a file named .env in the current folder"
 
 @dataclass(frozen=True)
 class Settings:
+    """Which model to ask, where, and within what limits."""
+
     provider: str
     model: str
     base_url: str

@@ -22,8 +22,8 @@ _TABLES = (
 )
 
 
-class Store:
-    """Holds no key and no prompt, only a prompt's hash."""
+class ReplyCache:
+    """Cached replies and each day's usage. Holds no key and no prompt, only a prompt's hash."""
 
     def __init__(self) -> None:
         try:

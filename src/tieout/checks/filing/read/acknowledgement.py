@@ -28,6 +28,8 @@ class FincenReceipt(NamedTuple):
 
 
 class Acknowledgement(NamedTuple):
+    """FinCEN's answer to one batch, with its receipt for each report."""
+
     source: str
     is_rejection: bool
     receipts: dict[str, FincenReceipt]

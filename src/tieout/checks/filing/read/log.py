@@ -71,7 +71,9 @@ class Undoes(NamedTuple):
 
 
 class Log:
-    """Raises `Unreadable` for a fault of the whole table; bad rows are kept in `faults`.
+    """One transaction log.
+
+    Raises `Unreadable` for a fault of the whole table; bad rows are kept in `faults`.
 
     Each list has one item for each row.
     """

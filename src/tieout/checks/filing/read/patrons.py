@@ -31,7 +31,10 @@ _BETWEEN_ACCOUNTS = re.compile(r"\s*[;,|]\s*")
 
 
 class PatronList:
-    """Raises `Unreadable` for a fault of the whole table; bad rows are kept in `faults`."""
+    """One list of patrons.
+
+    Raises `Unreadable` for a fault of the whole table; bad rows are kept in `faults`.
+    """
 
     def __init__(self, table: Table) -> None:
         self.table = table

@@ -90,7 +90,7 @@ class UnreadReport(NamedTuple):
 
 
 class Register:
-    """Reads every row at once, into `drafts` or `bad_rows`."""
+    """A table of reports. Reads every row at once, into `drafts` or `bad_rows`."""
 
     def __init__(self, table: Table, context: Context) -> None:
         self.table = table

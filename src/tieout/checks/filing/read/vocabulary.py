@@ -53,13 +53,13 @@ class CodeNames:
         self._names = names
 
     @cached_property
-    def _known(self) -> shared.Vocabulary:
+    def _known(self) -> shared.CodeNames:
         def with_stems(meaning: str, others: str) -> str:
             return ",".join(
                 [others, *(" ".join(sorted(words_of(n))) for n in (meaning, *phrases(others)))]
             )
 
-        return shared.Vocabulary.of({m: with_stems(m, others) for m, others in self._names.items()})
+        return shared.CodeNames.of({m: with_stems(m, others) for m, others in self._names.items()})
 
     def meaning(self, name: str) -> str | None:
         return self._known.whole(name) or self.of_words(words_of(name))
@@ -69,6 +69,8 @@ class CodeNames:
 
 
 class CasinoWords:
+    """The words that logs use, by what they mean."""
+
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.types, self.tenders, self.directions, self.statuses, self.forms = (
             CodeNames(data[name])

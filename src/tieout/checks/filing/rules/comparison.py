@@ -29,7 +29,9 @@ class Cause(NamedTuple):
 
 
 class DraftAgainstLog:
-    """`entries` has every row at hand: other days' too and, in the text layout, other people's.
+    """A draft beside the log.
+
+    `entries` has every row at hand: other days' too and, in the text layout, other people's.
 
     `named` and `linked` hold the `id_key` of the draft's records and of those linked to them.
     `floored` says whether a log may have left out cash below the house's floor.

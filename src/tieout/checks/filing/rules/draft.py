@@ -59,6 +59,8 @@ def corrected(draft: Draft, corrections: Mapping[str, str], conventions: Convent
 
 @dataclass(frozen=True, slots=True)
 class DraftCase(Case):
+    """One draft, to be judged against the logs."""
+
     draft: Draft
     subject: Reported
     run: FilingRun

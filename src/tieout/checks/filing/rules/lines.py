@@ -14,7 +14,7 @@ Pair: TypeAlias = tuple[DraftLine, Transaction]
 
 
 class DraftLines:
-    """Each of the draft's lines is paired with a row of the log, repeats a line, or has no row."""
+    """A draft's lines. Each is paired with a row of the log, repeats a line, or has no row."""
 
     def __init__(self, compared: DraftAgainstLog, lines: Sequence[DraftLine]) -> None:
         self._compared = compared

@@ -53,6 +53,8 @@ class DayOfCash(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PatronDay(Case):
+    """A day of one person's cash that may need a report."""
+
     cash: DayOfCash
     run: FilingRun
 

@@ -33,6 +33,8 @@ from tieout.intake.xml import XmlDocument
 
 
 class BatchReader:
+    """Turns the reports of one FinCEN batch into drafts."""
+
     def __init__(
         self, books: Books, matcher: Matcher, receipts: Receipts, schema: XmlDocument | None
     ) -> None:

@@ -65,7 +65,10 @@ class Series(NamedTuple):
 
 
 class LoggedDays:
-    """`--covers` names calendar dates. Without it, a log covers its first to last gaming day."""
+    """The days that the logs cover.
+
+    `--covers` names calendar dates. Without it, a log covers its first to last gaming day.
+    """
 
     def __init__(self, ledger: Ledger, clock: Clock, covers: Period | None) -> None:
         self._clock = clock

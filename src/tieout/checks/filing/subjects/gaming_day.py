@@ -30,7 +30,10 @@ _STATED_START = re.compile(
 
 
 class GamingDay:
-    """`clock` is the likeliest: the one that the logs show, or else the setting."""
+    """When the gaming day begins.
+
+    `clock` is the likeliest: the one that the logs show, or else the setting.
+    """
 
     def __init__(self, logs: Sequence[Log], setting: Clock) -> None:
         self._setting = setting

@@ -43,6 +43,8 @@ _REPEATS_CITED = 6
 
 
 class CasinoPapers(NamedTuple):
+    """The files of a run that the filing check reads, by their kind."""
+
     logs: Sequence[Table]
     patrons: Sequence[Table]
     registers: Sequence[Table]
@@ -62,6 +64,8 @@ class Facts(NamedTuple):
 
 
 class FilingIndex(Index):
+    """Lists a casino's drafts and patron days, and builds each alone."""
+
     def __init__(self, papers: CasinoPapers, rules: FilingRules, context: Context) -> None:
         self._papers, self._context = papers, context
         self._books = books = Books(papers.logs, papers.patrons, rules, context)

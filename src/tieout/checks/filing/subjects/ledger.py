@@ -36,7 +36,10 @@ NOT_IN_LOGS = "undoes a row that the logs lack"
 
 
 class Ledger:
-    """Each list has one item for each row. Repeats and reversals are settled before `index`."""
+    """The rows of all logs, by column.
+
+    Each list has one item for each row. Repeats and reversals are settled before `index`.
+    """
 
     def __init__(self, logs: Sequence[Log], people: People, clock: Clock) -> None:
         self.logs, self._people = logs, people

@@ -32,6 +32,8 @@ class PatronMatch(NamedTuple):
 
 
 class Matcher:
+    """Matches the people of reports to patron records."""
+
     def __init__(self, books: Books) -> None:
         self._books = books
         self._people = books.people

@@ -30,7 +30,7 @@ _EXCLUDED = "Excluded"
 
 
 class Sums:
-    """Of some rows. An exchange is in `cents` once, and in both directions."""
+    """The totals of some rows. An exchange is in `cents` once, and in both directions."""
 
     def __init__(self) -> None:
         self.rows = self.cents = 0

@@ -78,7 +78,10 @@ def _is_negative(kind: RowKind, log: int, shape: Hashable, votes: dict[Hashable,
 
 
 class Reversals:
-    """After `settle`, a reversal and its original count for nothing, or for what is left."""
+    """Pairs reversals with their originals.
+
+    After `settle`, a reversal and its original count for nothing, or for what is left.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger

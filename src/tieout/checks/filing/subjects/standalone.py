@@ -92,6 +92,8 @@ _ELEMENTS = {
 
 
 class StandaloneReader:
+    """Turns a filled form into a draft with its own log and patrons."""
+
     def __init__(
         self, filled: FilledForm, formats: Formats, rules: FilingRules, context: Context
     ) -> None:

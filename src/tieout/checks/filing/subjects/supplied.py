@@ -14,6 +14,8 @@ _GONE = ("deleted", "superseded")
 
 
 class Supplied:
+    """Finds the supplied reports for a person's day."""
+
     def __init__(self, people: People) -> None:
         self.at: dict[CashKey, list[Draft]] = {}
         self._people = people

@@ -24,6 +24,8 @@ _CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][\w'’-]*")
 
 
 class IncomeKind(NamedTuple):
+    """A kind of income paper, with the wordings that it must hold."""
+
     name: str
     needs: list[re.Pattern[str]]
 

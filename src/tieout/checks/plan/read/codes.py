@@ -15,7 +15,7 @@ from tieout.checks.plan.records import (
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
 from tieout.intake.dates import dates_in
-from tieout.tables.words import QUALIFIERS, Vocabulary, may_be_short_for, words_of
+from tieout.tables.words import QUALIFIERS, CodeNames, may_be_short_for, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
     "LAPSED",
@@ -35,12 +35,12 @@ ROW_MEANINGS, STANDING_MEANINGS, TYPE_MEANINGS, SIDE_MEANINGS, CADENCE_MEANINGS 
     tuple(_NAMES[column]) for column in ("status", "standing", "type", "side", "cadence")
 )
 _ROWS, _STANDINGS, TYPES, _METHODS, _SIDES, _CADENCE_NAMES = (
-    Vocabulary.of(_NAMES[column])
+    CodeNames.of(_NAMES[column])
     for column in ("status", "standing", "type", "method", "side", "cadence")
 )
-_INTEREST, INTEREST_MEANINGS = Vocabulary.of(_NAMES["interest"]), tuple(_NAMES["interest"])
+_INTEREST, INTEREST_MEANINGS = CodeNames.of(_NAMES["interest"]), tuple(_NAMES["interest"])
 # "Credit card" holds no credit, and "direct debit" no debit.
-_TYPES_AND_METHODS = Vocabulary({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
+_TYPES_AND_METHODS = CodeNames({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
 _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))

@@ -57,6 +57,8 @@ class _WorkedOut(NamedTuple):
 
 
 class AccountCase(Case):
+    """One account, to be reconciled."""
+
     __slots__ = ("_account", "_asked", "_repeats", "_rules")
 
     def __init__(self, account: Account, rules: PlanRules, context: Context, copy: int = 1) -> None:

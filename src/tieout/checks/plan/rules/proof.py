@@ -113,6 +113,8 @@ def _amounts(cells: Sequence[Cell]) -> list[Decimal]:
 
 
 class CorrectionList:
+    """Gathers the corrections that a book needs."""
+
     def __init__(self) -> None:
         self._rows: list[Row] = []
 

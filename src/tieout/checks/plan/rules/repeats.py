@@ -21,7 +21,10 @@ _ID = attrgetter("id")
 
 
 class RepeatedRow(NamedTuple):
-    """`row` is the same payment as `twin`, or (where not `certain`) may be."""
+    """A receipt that was posted twice.
+
+    `row` is the same payment as `twin`, or (where not `certain`) may be.
+    """
 
     row: int
     twin: int

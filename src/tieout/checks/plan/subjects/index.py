@@ -30,6 +30,8 @@ _IN_DOUBT = ("verdict", "paid_to_date", "arrears", "days_past_due", "balance")
 
 
 class PlanIndex(Index):
+    """Lists a run's accounts and bank items, and builds each alone."""
+
     corrections_spread = False
 
     def __init__(self, papers: Sequence[object], context: Context) -> None:

@@ -47,6 +47,8 @@ class Institution(Rules):
 
 
 class Guide(Rules):
+    """The contents of fincen.toml."""
+
     countries: Words
     territories: Words
     states: dict[str, Words]

@@ -68,6 +68,8 @@ class Required(NamedTuple):
 
 
 class ReportPerson:
+    """One person of a report in a FinCEN batch."""
+
     def __init__(self, node: Node) -> None:
         self.node = node
         self.role = role_of(node)

@@ -17,6 +17,8 @@ _NARROWEST_PAGE = 60
 
 
 class IndentedLine(NamedTuple):
+    """A line of text, with how far it is indented."""
+
     number: int
     indent: int
     text: str

@@ -115,6 +115,8 @@ def claims_of(item: Unshown) -> Iterator[tuple[PlanReceipt, Claim]]:
 
 
 class UnbankedCase(Case):
+    """Money on the ledger that the bank does not show."""
+
     __slots__ = ("_item", "_question", "_rules")
 
     def __init__(self, item: Unshown, rules: PlanRules) -> None:

@@ -18,6 +18,8 @@ _UNMATCHED = Answer("unmatched")
 
 
 class ReturnCase(Case):
+    """One item that the bank returned."""
+
     __slots__ = ("_has_ledger", "_match", "_question", "_rules")
 
     def __init__(self, match: ReturnMatch, has_ledger: bool, rules: PlanRules) -> None:

@@ -26,7 +26,10 @@ _MOST_CANDIDATES = 12
 
 
 class ReturnMatch(NamedTuple):
-    """`rows` are the receipt (several where one payment was split), or else the `possible` ones."""
+    """A returned item, matched to the ledger.
+
+    `rows` are the receipt (several where one payment was split), or else the `possible` ones.
+    """
 
     item: Returned
     rows: tuple[PlanReceipt, ...] = ()
