@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from sqlalchemy import select
 
 from tests.checks.income.loan_files import USUAL, text_of
+from tests.checks.plan.bank.files import ach, ach_entry
 from tests.desk.builders import (
     AS_AT,
     CAGE_LOG,
@@ -36,6 +37,7 @@ from tieout.store.saving import SavedRun
 HEADING = "receipt_id,plan_id,received,amount,status,note\n"
 PAID_UP = {"late.csv": HEADING + "R5,B-2,2026-03-18,200.00,POSTED,Secretword\n"}
 OTHER_PLANS = PLANS.replace("00.00,6,monthly,2026-01-15", "50.00,10,weekly,2026-03-18")
+EITHER_ORDER = pytest.mark.parametrize("amounts", [("400.00", "600.00"), ("600.00", "400.00")])
 
 
 def by_id(results):
@@ -108,12 +110,61 @@ def test_another_book_with_the_same_ids_is_refused_and_a_corrected_plan_is_not(l
     assert (len(corrected), corrected["B-2"].status) == (3, "clear")
 
 
-@pytest.mark.parametrize("amounts", [("400.00", "600.00"), ("600.00", "400.00")])
-def test_of_two_exports_that_nothing_else_orders_the_later_to_arrive_stands(amounts):
-    for amount in amounts:
-        receipts = RECEIPTS.format(note="").replace("400.00", amount)
-        found = by_id(save({"plans.csv": PLANS, "receipts.csv": receipts}))
+def receipts_with(amount):
+    return RECEIPTS.format(note="").replace("400.00", amount)
+
+
+@EITHER_ORDER
+def test_a_file_that_is_mended_and_saved_again_under_its_name_stands(amounts):
+    for amount, as_at in zip(amounts, (AS_AT, None), strict=True):
+        plans = PLANS.replace("C-3,300.00", f"C-3,{amount}")
+        found = by_id(save({"plans.csv": plans, "r.csv": receipts_with(amount)}, as_at=as_at))
         assert found["B-2"].fields["paid_to_date"] == Decimal(amount)
+        assert found["C-3"].fields["balance"] == Decimal(amount) - 150
+
+
+@EITHER_ORDER
+def test_two_exports_that_nothing_orders_are_one_question_whichever_came_first(amounts):
+    files = {f"{amount}.csv": receipts_with(amount) for amount in amounts}
+    for name in files:
+        found = by_id(save({"plans.csv": PLANS, name: files[name]}, "w"))
+    assert (found["B-2"].status, found["C-3"].status) == ("undecided", "clear")
+    [asked] = [result for result in found.values() if result.kind == "table"]
+    assert "gives R3 other values" in asked.headline
+    assert found == by_id(save({"plans.csv": PLANS} | files, "at once"))
+
+
+@EITHER_ORDER
+def test_the_as_at_dates_order_two_exports_whichever_came_first(amounts):
+    days = {"400.00": "2026-03-18", "600.00": "2026-03-19"}
+    for amount in amounts:
+        files = {"plans.csv": PLANS, f"{amount}.csv": receipts_with(amount)}
+        found = by_id(save(files, as_at=days[amount]))
+    assert found["B-2"].fields["paid_to_date"] == 600
+
+
+def test_a_short_table_that_mends_a_plan_is_never_passed_over():
+    heading, _, row, _ = PLANS.splitlines()
+    mended = f"{heading}\n{row.replace('1200.00', '600.00')}\n"
+    for name, as_at, status in (("a", AS_AT, "unreadable"), ("b", "2026-03-21", "clear")):
+        save(book(), name)
+        assert by_id(save({"mended.csv": mended}, name, as_at=as_at))["B-2"].status == status
+
+
+@pytest.mark.parametrize("order", ["abx", "xba"])
+def test_a_return_finds_the_book_that_has_its_trace_under_any_heading(order):
+    ledger = "receipt_id,plan_id,received,amount,Wire Tag\n10000001,{},2026-03-10,100.00,{}\n"
+    other = {"b/plans.csv": PLANS.replace("-1,", "-7,").replace("-2,", "-8,").replace("-3,", "-9,")}
+    files = {
+        "a": {"a/plans.csv": PLANS, "a/r.csv": ledger.format("A-1", "021000020000103")},
+        "b": other | {"b/r.csv": ledger.format("A-7", "021000020000555")},
+        "x": {"x/returns.ach": ach(ach_entry())},
+    }
+    days = {"a": "2026-03-11", "b": "2026-03-12", "x": "2026-03-13"}
+    for name in order:
+        found = by_id(save(files[name], "w", as_at=days[name]))
+    assert (found["A-1"].fields["paid_to_date"], found["A-7"].fields["paid_to_date"]) == (0, 100)
+    assert str(found["A-7"].as_at) == days["b"]
 
 
 def test_an_edited_rulebook_and_a_setting_hold_for_the_next_upload(local):

@@ -119,8 +119,6 @@ class Context:
     """In `index`, the files of this run that could not be read. They may have held anything."""
     unknown: tuple[Table, ...] = ()
     """In `index`, the tables in those files. Their cells may show whom they concern."""
-    export_days: Mapping[str, date] = field(default_factory=dict)
-    """The as-at date that a file was given with, by source, where files have dates of their own."""
     files: tuple[str, ...] = ()
     """In `index`, the files that gave the papers."""
 

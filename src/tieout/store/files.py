@@ -1,5 +1,7 @@
 """Documents, kept once each under their digest, and the workspaces that hold them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
@@ -20,6 +22,7 @@ from tieout.store.schema import batch_files, files, held_files, pages
 
 _FILES_IN_A_TRANSACTION = 500
 _BYTES_IN_A_TRANSACTION = 32 * limits.MEGABYTE
+_COPY_NUMBER = re.compile(r" \(\d+\)(?=(?:\.\w+)?$)")
 
 
 class Arrival(NamedTuple):
@@ -159,6 +162,18 @@ def free_name(name: str, taken: Collection[str]) -> str:
         copies += 1
         free = f"{name.removesuffix(suffix)} ({copies}){suffix}"
     return free
+
+
+def overwritten_by(held: Sequence[HeldFile]) -> list[int]:
+    """For each file, how many earlier batches brought another under its name."""
+    names = [_COPY_NUMBER.sub("", file.name) for file in held]
+    batches: defaultdict[str, set[int]] = defaultdict(set)
+    for name, file in zip(names, held, strict=True):
+        batches[name].add(file.came_with)
+    return [
+        sum(batch < file.came_with for batch in batches[name])
+        for name, file in zip(names, held, strict=True)
+    ]
 
 
 def files_in(connection: Connection, workspace: int) -> list[HeldFile]:

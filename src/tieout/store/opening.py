@@ -26,7 +26,7 @@ from tieout.pipeline.watcher import Watcher
 from tieout.readers import open_reader
 from tieout.store.database import Store
 from tieout.store.decisions import Correction, base_key, by_key
-from tieout.store.files import HeldFile, StoredPages, as_sources, passwords_of
+from tieout.store.files import HeldFile, StoredPages, as_sources, overwritten_by, passwords_of
 from tieout.store.grouping import Arranged
 from tieout.store.readings import KeptReadings
 from tieout.store.recipe import Recipe
@@ -160,14 +160,10 @@ class OpenGroup:
         self.reader = f"{reader.name} {reader.version}"
         own = {file.name for file in group.files}
         names = sorted((file.name for file in (*group.files, *group.guests)), key=name_order)
-        context = replace(
-            read.run.context,
-            corrections=by_key(corrections),
-            export_days={file.name: file.as_at for file in group.files if file.as_at},
-        )
-        for file in (*group.files, *group.guests):
+        context = replace(read.run.context, corrections=by_key(corrections))
+        for file, overwrites in zip(group.files, overwritten_by(group.files), strict=True):
             for table in read.parsed[file.name].tables:
-                table.turn = file.came_with
+                table.as_at, table.overwrites = file.as_at, overwrites
         self.subjects = {
             subject_name(listed): listed
             for listed in subjects_of((read.parsed[name] for name in names), context)

@@ -74,8 +74,10 @@ class Table:
         self.raised: list[TableDoubt] = []
         self.misgiving: str | None = None
         """Why it may be another kind of table than it is read as."""
-        self.turn = 0
-        """In a workspace, when its file came. It orders only exports that content does not."""
+        self.as_at: date | None = None
+        """In a workspace, the as-at date that its file was given with."""
+        self.overwrites = 0
+        """In a workspace, how many files it was saved over: those that had its name before it."""
         self.refusal: str | None = None
         """Why none of it could be read."""
         self._renames = renames or {}

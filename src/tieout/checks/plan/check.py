@@ -1,6 +1,6 @@
 """What the plan check offers the pipeline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +56,10 @@ class PlanCheck(Check):
 
     def ties(self, paper: Any) -> Ties:
         return ties_of(paper)
+
+    def are_apart(self, ours: Set[str], theirs: Set[str]) -> bool:
+        """Two ledgers may number their payments alike. It takes a bank's word to join them."""
+        return ours == theirs
 
     def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:
         return clash_between(held, added)

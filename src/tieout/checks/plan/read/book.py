@@ -65,7 +65,7 @@ class Book:
         for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
             own = oldest_first([table for table in tables if table.spec == spec], len)
             if spec in (PLANS, SCHEDULE):
-                keep_latest_plans(own, context)
+                keep_latest_plans(own)
             drop_repeated_rows(own)
             self.indexes[spec.name] = [RowsByPlan(table) for table in own]
         for table in ledgers:
@@ -130,7 +130,9 @@ class Book:
                 raise Unreadable(
                     row.place.cite()[0].place,
                     f"the plan id is repeated, with other values than at {evidence[0].place}",
-                    "Keep one row for each plan",
+                    "Keep one row for each plan"
+                    if evidence[0].source == evidence[-1].source
+                    else "Nothing shows which table is the later: remove or mend the older",
                 )
         message = f"The plan stands {len(evidence)} times in the plans table, and is checked once."
         return first, (Finding("repeated_id", None, "info", message, evidence),)

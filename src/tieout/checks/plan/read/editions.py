@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from tieout.checks.contract import Context
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.account import REPLACED
@@ -12,7 +11,7 @@ from tieout.tables.account import REPLACED
 Age = tuple[date, date, int, date, date, int, int]
 
 
-def keep_latest_plans(tables: Sequence[Table], context: Context) -> None:
+def keep_latest_plans(tables: Sequence[Table]) -> None:
     """Leave out each plan's rows in all but its latest export. Exports that tie are all kept."""
     if len(tables) < 2:
         return
@@ -22,7 +21,7 @@ def keep_latest_plans(tables: Sequence[Table], context: Context) -> None:
         for table in tables
     }
     latest: dict[str, Age] = {}
-    ages = {table: _age(table, tables, paid, context) for table in tables}
+    ages = {table: _age(table, tables, paid) for table in tables}
     for table in sorted(tables, key=ages.__getitem__):
         latest |= dict.fromkeys(keys[table], ages[table])
     for table in tables:
@@ -48,7 +47,6 @@ def _age(
     table: Table,
     tables: Sequence[Table],
     paid: Mapping[Table, Mapping[str, object]],
-    context: Context,
 ) -> Age:
     """What the export says of its own date comes first; then how far its plans have got."""
     ahead = sum(
@@ -59,15 +57,24 @@ def _age(
     )
     is_stated = all(other.stated_day for other in tables)
     is_dated = all(other.has("as_at") for other in tables)
+    is_given = all(other.as_at for other in tables)
+    whole = _whole_of(table, paid)
     return (
         _last_day(table, "as_at") if is_dated else date.min,
         (table.stated_day if is_stated else None) or date.min,
         ahead,
-        context.export_days.get(table.source, date.min),
-        _last_day(table, "first_due"),
-        len(table) if table.spec.register else 0,
-        table.turn,
+        (table.as_at if is_given else None) or date.min,
+        _last_day(whole, "first_due"),
+        len(whole) if table.spec.register else 0,
+        table.overwrites,
     )
+
+
+def _whole_of(table: Table, plans: Mapping[Table, Mapping[str, object]]) -> Table:
+    """A few of another table's plans may be a correction, so their fewness does not age them."""
+    own = plans[table].keys()
+    wholes = (t for t, keys in plans.items() if len(own) * 2 < len(keys) and own <= keys.keys())
+    return max(wholes, key=lambda t: (_last_day(t, "first_due"), len(t)), default=table)
 
 
 def _last_day(table: Table, column: str) -> date:

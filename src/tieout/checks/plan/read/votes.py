@@ -1,7 +1,7 @@
 """Settles what a heading leaves open by setting the receipts beside their plans' instalments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
@@ -78,6 +78,18 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
             f'The column "{field.heading}" was taken for the total, and may be what is left of it.'
         )
         doubt(plans, f'the column "{field.heading}"', note, range(len(plans)), "Name it in a map")
+
+
+def recast_references(ledger: Table, quoted: Set[str]) -> None:
+    """Under any heading, a spare column that holds the bank's references is the rows' own."""
+    if ledger.has("reference") or not quoted:
+        return
+    for left in ledger.leftovers:
+        field = ledger.grid.fields[left.position]
+        is_candidate = field.holds in ("id", "whole") and not left.is_ignored
+        if is_candidate and not quoted.isdisjoint(map(id_key, field.values)):
+            ledger.recast(left.position, "reference")
+            return
 
 
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:

@@ -7,7 +7,8 @@ from tieout.checks.plan.read.bank.items import BankFile
 from tieout.checks.plan.read.bank.others import processors_exports, read_processors_export
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import NO_AS_AT, default_as_at
-from tieout.checks.plan.read.columns import PLANS
+from tieout.checks.plan.read.columns import PLANS, RECEIPTS
+from tieout.checks.plan.read.votes import recast_references
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.case import AccountCase, account_key
@@ -42,9 +43,12 @@ class PlanIndex(Index):
             self._copies.setdefault(account.plan_id, []).append(position)
         tables = [paper for paper in papers if isinstance(paper, Table)]
         exports = processors_exports(tables)
-        book = self._book = Book([table for table in tables if table not in exports], context)
         self._bank_files = [paper for paper in papers if isinstance(paper, BankFile)]
         self._bank_files += map(read_processors_export, exports)
+        quoted = {key for file in self._bank_files for key in file.payments_quoted()}
+        for table in (table for table in tables if table.spec == RECEIPTS and table not in exports):
+            recast_references(table, quoted)
+        book = self._book = Book([table for table in tables if table not in exports], context)
         self._bank = BankEvidence(self._bank_files, self._files, book, context)
         self._rules = context.rulebook("plan", PlanRules, sample=False)
         self._coverage = ReceiptCoverage(book, self._bank.adopted, self._rules, context)

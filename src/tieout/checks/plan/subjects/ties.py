@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from tieout.checks.contract import Ties
-from tieout.checks.plan.read.bank.items import BankFile
-from tieout.checks.plan.read.columns import PLANS
+from tieout.checks.plan.read.bank.items import BankFile, telling_keys
+from tieout.checks.plan.read.columns import PLANS, RECEIPTS
 from tieout.checks.plan.records import Account
 from tieout.core.errors import BadValue
 from tieout.core.people import person_name
@@ -16,22 +16,34 @@ from tieout.tables import Table
 _MOST_CORRECTED = 0.8
 # A lone plan is another plan only if so many of its terms differ.
 _TERMS_OF_ANOTHER_PLAN = 3
+# A bank speaks of recent payments, which stand at one end of a ledger.
+_RECENT_ROWS = 2500
 
 _Terms = dict[str, object]
 
 
 def ties_of(paper: object) -> Ties:
-    """By plan id. A bank's references count where they happen to be one."""
+    """By plan id. A bank file goes with the ledger whose payments it quotes, too."""
     if isinstance(paper, Account):
         return Ties(own=_keys([paper.plan_id]))
     if isinstance(paper, BankFile):
         quoted: list[str | None] = [name for item in paper.items for name in item.standing]
         quoted += [name for money in paper.collected for name in (*money.standing, money.plan_id)]
-        return Ties(mentioned=_keys(quoted))
+        return Ties(
+            mentioned=_keys(quoted), likely=dict.fromkeys(paper.payments_quoted(), ("bank",))
+        )
     if not isinstance(paper, Table):
         return Ties()
     keys = _keys(set(paper.texts("plan_id")))
-    return Ties(own=keys) if paper.spec == PLANS else Ties(mentioned=keys)
+    if paper.spec == PLANS:
+        return Ties(own=keys)
+    ends = (
+        cell
+        for field in paper.grid.fields
+        if field.holds in ("id", "whole") and paper.spec == RECEIPTS
+        for cell in (*field.cells[:_RECENT_ROWS], *field.cells[-_RECENT_ROWS:])
+    )
+    return Ties(mentioned=keys, likely=dict.fromkeys(telling_keys(ends), ("ledger",)))
 
 
 def clash_between(held: Sequence[object], added: Sequence[object]) -> str | None:

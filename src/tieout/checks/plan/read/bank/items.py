@@ -1,6 +1,6 @@
 """What every bank and processor format is read into."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
@@ -12,6 +12,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.money import digits_of, from_units
 from tieout.core.results import Finding
 from tieout.core.words import fold
+from tieout.intake.formats import id_key
 
 Kind: TypeAlias = Literal[
     "return",  # a bank sent a whole payment back
@@ -25,6 +26,7 @@ Kind: TypeAlias = Literal[
 ]
 
 DOWNLOAD_AGAIN = "Download the file from the bank again"
+_SHORTEST_TELLING = 8
 _FILLERS = frozenset(("", "notprovided", "nonref", "noref", "notavailable", "na", "none", "null"))
 
 
@@ -184,6 +186,15 @@ class BankFile(NamedTuple):
     balances: tuple[Balances, ...] = ()
     owners: Mapping[str, str] = {}
     """By an error's place, the plan id in that row."""
+
+    def payments_quoted(self) -> set[str]:
+        """The `id_key` of each reference that names one payment, and is too long to by chance."""
+        quoting: list[Returned | Collected] = [*self.items, *self.collected]
+        return telling_keys(name for item in quoting for name in item.exact)
+
+
+def telling_keys(references: Iterable[str]) -> set[str]:
+    return {key for key in map(id_key, references) if len(key) >= _SHORTEST_TELLING}
 
 
 def references(*texts: str | None) -> tuple[str, ...]:
