@@ -201,7 +201,7 @@ class Check(ABC):
         return Ties(own=(self.name,))
 
     def are_apart(self, ours: Set[str], theirs: Set[str]) -> bool:
-        """Whether two groups that share a likely tie are about different people, by its traits."""
+        """Whether two groups that share a likely tie are about different things, by its traits."""
         return False
 
     def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:
