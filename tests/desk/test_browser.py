@@ -263,8 +263,11 @@ def test_options_a_rulebook_and_the_map_are_changed_and_the_workspace_deleted(cl
     clerk.go("/workspaces/default")
     clerk.await_overview()
     clerk.follow("Open Options")
-    page.get_by_label("As at").fill(AS_AT)
+    page.get_by_label("As at").fill("2962-03-20")
     clerk.submit("Keep for this workspace")
+    clerk.follow("Correct the date")
+    page.get_by_label("It should be").fill(AS_AT)
+    clerk.submit("Correct the date")
     clerk.sees("1 case is waiting")
     clerk.follow("Rules")
     with page.expect_download() as download:

@@ -33,7 +33,7 @@ def sheet_rows(sheet):
     return [dict(zip(headings, row, strict=True)) for row in rows]
 
 
-def test_every_format_holds_the_view_and_those_for_people_hold_marks_and_comments(reviewed):
+def test_every_format_holds_the_view_with_its_marks_and_comments(reviewed):
     workbook = openpyxl.load_workbook(io.BytesIO(export(reviewed, "xlsx").content))
     from_csv = list(csv.DictReader(io.StringIO(export(reviewed, "csv").text)))
     for rows in (sheet_rows(workbook["account"]), from_csv):
@@ -46,7 +46,11 @@ def test_every_format_holds_the_view_and_those_for_people_hold_marks_and_comment
     assert COMMENT in report and "Sent back" in report and "A-1" not in report
     [line] = export(reviewed, "jsonl", review="marked").text.splitlines()
     assert export(reviewed, "json", review="marked").json() == [json.loads(line)]
-    assert json.loads(line).items() <= reviewed.results(workspace="march")["B-2"].items()
+    found = json.loads(line)
+    assert [comment["text"] for comment in found.pop("comments")] == [COMMENT, "No reply"]
+    assert (found["review"], found.pop("reviewed_by")) == ("sent_back", who)
+    assert found.pop("reviewed_at") == marked["reviewed_at"]
+    assert found.items() <= reviewed.results(workspace="march")["B-2"].items()
 
     trail = list(csv.DictReader(io.StringIO(reviewed.get("/api/audit/export").lstrip("\ufeff"))))
     assert [row["action"] for row in trail[:8]] == [*["exported"] * 6, "marked", "commented"]

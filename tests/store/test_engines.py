@@ -10,7 +10,7 @@ from sqlalchemy import make_url
 from tieout.core.errors import UsageError
 from tieout.store import engines
 from tieout.store.database import open_store
-from tieout.store.errors import StoreFailed
+from tieout.store.engines import StoreFailed
 
 
 def tls(query):

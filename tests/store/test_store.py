@@ -19,7 +19,7 @@ from tieout.core.home import data_folder
 from tieout.store import backups, purging, schema
 from tieout.store.columns import now
 from tieout.store.database import open_store, store_in
-from tieout.store.errors import StoreFailed
+from tieout.store.engines import StoreFailed
 from tieout.store.migrations import configuration
 
 FIRST_FORMAT = Path(__file__).with_name("format_0001.sql")

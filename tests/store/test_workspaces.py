@@ -31,7 +31,7 @@ from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import rulebook_path
 from tieout.pipeline.run import Run
 from tieout.pipeline.subjects import ListedSubject
-from tieout.store import deciding, refreshing, schema
+from tieout.store import deciding, refreshing, schema, sums
 from tieout.store.saving import SavedRun
 
 HEADING = "receipt_id,plan_id,received,amount,status,note\n"
@@ -97,6 +97,38 @@ def test_an_older_as_at_date_resolves_nothing(local):
     assert by_id(save(book(), as_at="2026-02-20"))["B-2"].status == "attention"
     kept = local.results()["B-2"]
     assert (kept["change"], kept["review"]) == ("unchanged", "false_alarm")
+
+
+def test_a_mistyped_date_is_corrected_as_if_it_had_never_been_given(local):
+    local.upload(book(), workspace="w")
+    local.decide(local.results()["B-2"], "review", review="sent_back")
+    before = local.results()
+    local.upload({"notes.csv": "plan_id,date,note\n"}, workspace="w", as_at="2062-03-20")
+    assert local.results()["C-3"]["status"] == "attention"
+    assert "still to come" in local.get("/workspaces/w")
+
+    def correct(wrong):
+        return local.http.post("/api/workspaces/w/dates", json={"wrong": wrong, "right": AS_AT})
+
+    assert "It has 2062-03-20 and 2026-03-20" in correct("2062-03-21").json()["detail"]
+    correct("2062-03-20").raise_for_status()
+    local.work()
+    for name, after in local.results().items():
+        assert all(after[part] == before[name][part] for part in ("fields", "as_at", "review"))
+
+
+def test_after_an_answer_the_summary_reads_only_the_block_that_changed(local, monkeypatch):
+    local.upload(book(), workspace="w")
+    monkeypatch.setattr(sums, "_NUMBERS_IN_A_BLOCK", 1)
+    read, load = [], sums.load_result
+    monkeypatch.setattr(sums, "load_result", lambda body: read.append(body) or load(body))
+    for answer, current in (("counts", 2), ("not_money", 1)):
+        read.clear()
+        local.answer(local.results()["A-1"], answer).raise_for_status()
+        [summary] = local.get("/api/workspaces/w/summary")
+        rows = [row["cells"] for row in summary["sections"][0]["rows"]]
+        assert ["CURRENT", current, "0.00"] in rows
+    assert [load(body).id for body in read] == ["A-1"]
 
 
 def test_another_book_with_the_same_ids_is_refused_and_a_corrected_plan_is_not(local):

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,6 +27,7 @@ app = typer.Typer(no_args_is_help=True)
 Name = Annotated[str, Argument(metavar="NAME", help="The workspace's name.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
+_DAY = "%Y-%m-%d"
 _CHANGES = ("new", "changed", "resolved")
 _FIELDS_LISTED = 3
 _LONGEST_VALUE = 24
@@ -114,6 +115,30 @@ def remove(
             changes = overview.changes_of(connection, batch.number, _CHANGES_LISTED)
     for line in told(f"Removed {held.name} from {found.name}.", batch, changes):
         print(safe(line))
+
+
+@app.command()
+def redate(
+    name: Name,
+    wrong: Annotated[datetime, Argument(metavar="WRONG", formats=[_DAY], help="As it was typed.")],
+    right: Annotated[datetime, Argument(metavar="RIGHT", formats=[_DAY], help="As in 2026-09-30.")],
+) -> None:
+    """Correct a mistyped --as-at or --covers date, as if the right one had been given."""
+    from tieout.store import changing, overview
+    from tieout.store.audit import local_person
+    from tieout.store.database import open_store
+    from tieout.store.recipe import Recipe
+    from tieout.store.workspaces import get_workspace
+
+    with open_store() as store:
+        with store.writing() as connection:
+            found, now = get_workspace(connection, name), Recipe(today=date.today())
+            days = wrong.date(), right.date()
+            batch = changing.correct_date(connection, found, *days, now, local_person())
+        batch = changing.work_up_to(store, batch)
+        with store.reading() as connection:
+            changes = overview.changes_of(connection, batch.number, _CHANGES_LISTED)
+    print("\n".join(map(safe, told(f"{batch.label}.", batch, changes))))
 
 
 @app.command()

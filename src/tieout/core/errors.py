@@ -9,6 +9,10 @@ class UsageError(TieoutError):
     """A wrong call, setting, map or rulebook. Nothing is checked."""
 
 
+class NotFound(UsageError):
+    """There is no such thing, or this person may not know of it."""
+
+
 class Unreadable(TieoutError):
     """One input cannot be checked. The rest of the run goes on."""
 

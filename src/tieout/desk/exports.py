@@ -9,18 +9,20 @@ from typing import Any, BinaryIO
 
 from sqlalchemy import Connection, or_, select
 
+from tieout.core.errors import NotFound
 from tieout.core.questions import PERSON
 from tieout.core.results import Result, Value
 from tieout.core.serial import Json, plain
 from tieout.core.words import counted
 from tieout.desk.briefing import summary_of_workspace
 from tieout.desk.review import REVIEW_WORDS
-from tieout.report import RunInfo, write_report
+from tieout.report import RunInfo, writer_of
 from tieout.report.csv_file import cell_text, write_list
+from tieout.report.json_files import json_line
+from tieout.report.spool import rank_of
 from tieout.store import audit
 from tieout.store.database import Store
 from tieout.store.decisions import by_key, corrections_in
-from tieout.store.errors import NotFound
 from tieout.store.queue import Filters, QueueRow, every_case
 from tieout.store.schema import answers, audit_details, corrections, results, tags
 from tieout.store.schema import audit as trail
@@ -34,28 +36,33 @@ _AUDIT_COLUMNS = (
 
 
 def export_view(store: Store, filters: Filters, format: str, stream: BinaryIO, actor: str) -> None:
-    """A view of one workspace has its summary too. JSON stays as `tieout check` writes it."""
+    """A view of one workspace has its summary too."""
     total = 0
     with store.reading() as connection:
         reviews = _reviews(connection)
         names = dict(all_workspaces(connection))
         workspace = find_workspace(connection, filters.workspace or "")
 
-    def found() -> Iterator[Result]:
+    write, render = writer_of(format)
+
+    def found() -> Iterator[object]:
         nonlocal total
         for case, result in every_case(store, filters):
             total += 1
-            if not format.startswith("json"):
-                added = _review_fields(case, reviews.get(case.number, ()))
-                added["workspace"] = names.get(case.workspace)
+            entries = reviews.get(case.number, ())
+            if format.startswith("json"):
+                line = _json_line(result, case, entries)
+                yield line if format == "jsonl" else (rank_of(result), line)
+            else:
+                added = _review_fields(case, entries) | {"workspace": names.get(case.workspace)}
                 result = replace(result, fields={**result.fields, **added})
-            yield result
+                yield render(result) if render else result
 
     about = RunInfo()
     if workspace and format in ("xlsx", "html") and not filters.confidential:
         notices, sections = summary_of_workspace(store, workspace)
         about = RunInfo(notices, sections)
-    write_report(format, found(), stream, about)
+    write(found(), stream, about)
     _record(store, actor, f"{counted(total, 'result')} as {format}", filters.confidential)
 
 
@@ -78,6 +85,20 @@ def _review_fields(case: QueueRow, entries: Sequence[Any]) -> dict[str, Value]:
         "reviewed_at": marks[-1].at.isoformat(timespec="seconds") if marks else None,
         "comments": " | ".join(comments) or None,
     }
+
+
+def _json_line(result: Result, case: QueueRow, entries: Sequence[Any]) -> bytes:
+    """As `tieout check` writes it, with the mark and the comments of one that has any."""
+    line = json_line(result)
+    if not entries:
+        return line
+    comments = [
+        {"by": e.actor, "at": e.at.isoformat(timespec="seconds"), "text": e.details["comment"]}
+        for e in entries
+        if e.details
+    ]
+    added = {**_review_fields(case, entries), "review": case.review, "comments": comments}
+    return json.dumps(json.loads(line) | added, separators=(",", ":")).encode()
 
 
 def export_list(

@@ -13,7 +13,6 @@ from tieout.pipeline.run import Run
 from tieout.pipeline.workers import WorkerLost
 from tieout.store.batches import get_batch
 from tieout.store.database import Store
-from tieout.store.failures import log_failure
 from tieout.store.files import (
     HeldFile,
     StoredPages,
@@ -24,6 +23,7 @@ from tieout.store.files import (
 )
 from tieout.store.groups import get_group
 from tieout.store.recipe import Recipe
+from tieout.store.refreshing import log_failure
 from tieout.tables import Document
 
 _GROUPS_OPEN = 2

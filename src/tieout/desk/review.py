@@ -16,7 +16,6 @@ from tieout.store import audit
 from tieout.store.database import Store
 from tieout.store.deciding import Decider
 from tieout.store.decisions import Correction
-from tieout.store.errors import Conflict
 from tieout.store.files import cited_file
 from tieout.store.following import as_misread, read_from
 from tieout.store.queue import Kept, QueueRow, Review, get_case, tagged
@@ -28,6 +27,10 @@ REVIEW_WORDS: dict[Review, str] = {
     "sent_back": "Sent back",
     "false_alarm": "False alarm",
 }
+
+
+class Conflict(UsageError):
+    """Someone else changed the case after this person opened it."""
 
 
 class Visit(NamedTuple):

@@ -11,6 +11,7 @@ import tomlkit
 from pydantic import BaseModel
 from sqlalchemy import Connection, select
 
+from tieout.core.errors import NotFound
 from tieout.core.rulebooks import Rulebook
 from tieout.desk.wording import plainly, value_in_words
 from tieout.pipeline.options import context_of
@@ -18,7 +19,6 @@ from tieout.pipeline.rulebooks import RulebookText, load_rulebook, shipped_ruleb
 from tieout.report.display import label
 from tieout.store.changing import options_for_all
 from tieout.store.database import Store
-from tieout.store.errors import NotFound
 from tieout.store.recipe import Recipe
 from tieout.store.rulebooks import KeptRulebook, as_kept, kept_rulebooks
 from tieout.store.schema import audit, groups, results

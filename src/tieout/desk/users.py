@@ -11,13 +11,11 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from tieout.core.errors import UsageError
+from tieout.core.errors import NotFound, UsageError
 from tieout.core.words import listed
-from tieout.desk.errors import NotSignedIn, Throttled
 from tieout.store import audit
 from tieout.store.columns import now
 from tieout.store.database import Store
-from tieout.store.errors import NotFound
 from tieout.store.schema import credentials, sign_in_attempts, users
 
 Role: TypeAlias = Literal["viewer", "reviewer", "admin"]
@@ -33,6 +31,18 @@ _ATTEMPTS_FOR_A_NAME = 5
 _ATTEMPTS_FROM_AN_ADDRESS = 25
 
 _hasher = PasswordHasher()
+
+
+class NotSignedIn(UsageError):
+    """The request shows no user."""
+
+
+class NotAllowed(UsageError):
+    """The user's role does not reach so far."""
+
+
+class Throttled(UsageError):
+    """There have been too many wrong passwords."""
 
 
 class User(NamedTuple):

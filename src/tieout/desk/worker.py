@@ -9,10 +9,9 @@ from tieout.pipeline.watcher import Watcher
 from tieout.store.batches import Batch, unfinished_batches, update_batch
 from tieout.store.database import Store
 from tieout.store.deciding import Decider
-from tieout.store.errors import StoreFailed
-from tieout.store.failures import log_failure
+from tieout.store.engines import StoreFailed
 from tieout.store.groups import get_group
-from tieout.store.refreshing import Refresh
+from tieout.store.refreshing import Refresh, log_failure
 
 _log = logging.getLogger(__name__)
 

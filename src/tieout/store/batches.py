@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
+from tieout.core.errors import NotFound
 from tieout.store.columns import now
-from tieout.store.errors import NotFound
 from tieout.store.recipe import Recipe
 from tieout.store.schema import batch_files, batches, workspaces
 from tieout.store.workspaces import Workspace

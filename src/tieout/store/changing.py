@@ -7,21 +7,30 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from tieout.core.errors import Unreadable, UsageError
+from tieout.core.errors import NotFound, Unreadable, UsageError
 from tieout.core.evidence import file_name
 from tieout.core.words import counted, some_of
 from tieout.intake.sources import Source
 from tieout.pipeline.options import context_of
 from tieout.store import audit, schema
-from tieout.store.batches import Batch, add_batch, get_batch, latest_batches, unfinished_batches
+from tieout.store.batches import (
+    Batch,
+    add_batch,
+    batches_with,
+    get_batch,
+    latest_batches,
+    unfinished_batches,
+    update_batch,
+)
 from tieout.store.database import Store
+from tieout.store.engines import StoreFailed
 from tieout.store.erasing import REMOVAL, erase_orphaned_details, label_of
-from tieout.store.errors import NotFound, StoreFailed
 from tieout.store.files import (
     Arrival,
     HeldFile,
     drop_files,
     files_in,
+    files_of,
     hold,
     password_for,
     read_file,
@@ -119,6 +128,35 @@ def change_options(
         event = audit.Event(actor, "saved", "Options for all files", recipe.shown(), batch=number)
         audit.record(connection, event)
         return get_batch(connection, number)
+
+
+def dates_given(connection: Connection, workspace: Workspace) -> list[date]:
+    """The as-at dates and the ends of periods that its batches came with, latest first."""
+    batches = latest_batches(connection, None, workspace.number)
+    days = {day for batch in batches if batch.state != "failed" for day in batch.recipe.days}
+    return sorted(days, reverse=True)
+
+
+def correct_date(
+    connection: Connection, workspace: Workspace, wrong: date, right: date, now: Recipe, actor: str
+) -> Batch:
+    """As if `right` had been typed wherever `wrong` was. `now` has the day and the reader."""
+    if wrong not in (given := dates_given(connection, workspace)):
+        raise UsageError(
+            f'The workspace "{workspace.name}" was never given the date {wrong}. '
+            + (f"It has {some_of(map(str, given))}." if given else "It has no dates.")
+        )
+    for batch in latest_batches(connection, None, workspace.number):
+        if wrong in batch.recipe.days:
+            recipe = batch.recipe.redated(wrong, right)
+            update_batch(connection, batch.number, recipe=recipe.model_dump(mode="json"))
+            for file in files_of(connection, batch.number):
+                days = (other.recipe.as_at for other in batches_with(connection, file.number))
+                update_file(connection, file.number, as_at=min(filter(None, days), default=None))
+    label = f"Date corrected from {wrong} to {right}"
+    number = add_batch(connection, workspace, now, label, actor, for_all_files=True)
+    audit.record(connection, audit.Event(actor, "saved", label, batch=number))
+    return get_batch(connection, number)
 
 
 def check_settings(connection: Connection, workspace: Workspace | None, recipe: Recipe) -> None:

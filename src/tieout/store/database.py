@@ -14,8 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
-from tieout.store.engines import postgresql_engine, sqlite_engine
-from tieout.store.errors import StoreFailed
+from tieout.store.engines import StoreFailed, postgresql_engine, sqlite_engine
 from tieout.store.schema import REVISION, audit_details, metadata, results, tags
 
 # PostgreSQL's advisory locks take two numbers: ours, then 0 for writing or the number of a claim.

@@ -30,6 +30,7 @@ from tieout.store.queue import QueueRow, get_case, tagged
 from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, differs, keep_results, prepare
 from tieout.store.schema import files, held_files, results
+from tieout.store.sums import tallies_of
 from tieout.store.workspaces import numbered_workspace
 
 _GROUPS_KEPT_OPEN = 3
@@ -62,7 +63,7 @@ class Decider:
         self._opening = threading.Lock()
 
     def warm(self, number: int) -> None:
-        """Open a large group while a person reads its case, so that their answer is quick."""
+        """Open and sum a large group while a person reads its case, so that an answer is quick."""
         size = select(func.sum(files.c.size)).join(held_files)
         with self._store.reading() as connection:
             case, result = get_case(connection, number, confidential=True)
@@ -75,6 +76,8 @@ class Decider:
             # The answer will report it.
             with suppress(TieoutError):
                 self._opened(group, corrections)
+            with self._store.reading() as connection:
+                tallies_of(connection, group.number)
 
     def answer(
         self, case: QueueRow, question: str, given: Answer | None, actor: str, record: Recorder

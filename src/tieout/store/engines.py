@@ -8,8 +8,7 @@ from typing import Any
 from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError
 
-from tieout.core.errors import UsageError
-from tieout.store.errors import StoreFailed
+from tieout.core.errors import TieoutError, UsageError
 
 _SQLITE_PRAGMAS = (
     *("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"),
@@ -20,6 +19,10 @@ _SECONDS_TO_WAIT_FOR_A_WRITER = 120
 # The first with RETURNING.
 _OLDEST_SQLITE = (3, 35)
 _UNVERIFIED = {"allow": None, "prefer": None, "disable": False, "require": True}
+
+
+class StoreFailed(TieoutError):
+    """The database cannot be reached or written."""
 
 
 def sqlite_engine(path: Path) -> Engine:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, func, select, update
 from tieout.checks.contract import Notice, Remark
 from tieout.core.results import STATUSES, Result, Section, Status
 from tieout.core.serial import Json
-from tieout.pipeline.summing import Summing
+from tieout.pipeline.redact import redact_remark
 from tieout.store.batches import Batch
 from tieout.store.bodies import dump_remarks, load_outcome, load_remarks, load_result
 from tieout.store.database import Store, in_slices
@@ -29,6 +29,7 @@ from tieout.store.schema import (
     results,
     versions,
 )
+from tieout.store.sums import tallies_of
 
 
 class FileShown(NamedTuple):
@@ -147,33 +148,19 @@ def results_of(store: Store, numbers: Sequence[int], *, worksheets: bool) -> Ite
 
 
 def summary_of(store: Store, group: Group) -> Summary:
-    """The first call after a change reads all the group's results, to sum them up."""
     with store.reading() as connection:
         remarks = remarks_of(connection, group.number)
-        stored = connection.scalar(select(groups.c.sums).filter_by(number=group.number))
-    if stored is None:
-        summing = Summing()
-        # A book's proof and its corrections are summed from its accounts' sections.
-        kept = results_of(store, [group.number], worksheets=True)
-        shown = (result for result in kept if not result.confidential)
-        for _ in summing.results(shown):
-            pass
-        stored = dump_remarks([*summing.notices, *summing.summary])
+        kept = connection.scalar(select(groups.c.sums).filter_by(number=group.number))
+        stored = kept or dump_remarks(
+            map(redact_remark, tallies_of(connection, group.number).summary())
+        )
+    if kept is None:
         with store.writing() as connection:
             unmoved = update(groups).filter_by(number=group.number, revision=group.revision)
             connection.execute(unmoved.values(sums=stored))
     parts: list[Remark] = [*remarks, *load_remarks(stored)]
     notices = dict.fromkeys(part for part in parts if isinstance(part, Notice))
     return Summary(list(notices), [part for part in parts if isinstance(part, Section)])
-
-
-def summary_of_batch(store: Store, batch: Batch) -> Summary:
-    """That of the groups of its files, as they now stand. Empty until the batch is done."""
-    with store.reading() as connection:
-        own = groups_of(connection, batch) if batch.state == "done" else []
-    parts = [summary_of(store, group) for group in own]
-    notices = dict.fromkeys(notice for part in parts for notice in part.notices)
-    return Summary(list(notices), [section for part in parts for section in part.sections])
 
 
 def groups_of(connection: Connection, batch: Batch) -> list[Group]:

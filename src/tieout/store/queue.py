@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import ColumnElement, Connection, Select, func, select, tuple_
 
+from tieout.core.errors import NotFound
 from tieout.core.results import STATUSES, Result, Severity, Status
 from tieout.core.words import fold
 from tieout.store.bodies import load_result
 from tieout.store.database import Store, in_slices
-from tieout.store.errors import NotFound
 from tieout.store.results import CHANGE, NEEDS_A_PERSON, finding_tag, source_tag
 from tieout.store.schema import batch_files, groups, held_files, results, tags, versions, workspaces
 from tieout.store.workspaces import name_key

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from pydantic_core import to_jsonable_python
 
+from tieout.core.errors import UsageError
 from tieout.core.names import NameMap
 from tieout.core.rulebooks import Rulebook, has_setting
 from tieout.core.words import digest
@@ -87,6 +88,18 @@ class Recipe(BaseModel):
             "covers": "..".join(shown.get("covers", ())),
         }
         return {name: value for name, value in shown.items() if value}
+
+    @property
+    def days(self) -> list[date]:
+        """Those that a person typed."""
+        return [day for day in (self.as_at, *(self.covers or ())) if day]
+
+    def redated(self, wrong: date, right: date) -> "Recipe":
+        covers = self.covers and tuple(right if day == wrong else day for day in self.covers)
+        if covers and covers[0] > covers[1]:
+            raise UsageError(f"The exports would then cover {covers[0]} back to {covers[1]}.")
+        as_at = right if self.as_at == wrong else self.as_at
+        return self.model_copy(update={"as_at": as_at, "covers": covers})
 
     def then(self, later: "Recipe") -> "Recipe":
         """The options in force once those of a later batch are added.

@@ -3,7 +3,9 @@
 Stopped at any point, a batch can simply run again.
 """
 
+import logging
 import time
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -19,9 +21,8 @@ from tieout.store.batches import Batch, update_batch
 from tieout.store.bodies import encode
 from tieout.store.database import Store
 from tieout.store.decisions import answers_in, base_key, corrections_in, put_corrections
+from tieout.store.engines import StoreFailed
 from tieout.store.erasing import REMOVAL, erase, withdraw
-from tieout.store.errors import StoreFailed
-from tieout.store.failures import log_failure
 from tieout.store.files import update_file
 from tieout.store.following import followed
 from tieout.store.grouping import Arranged
@@ -32,6 +33,8 @@ from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, Render, keep_results
 from tieout.store.rulebooks import as_kept, keep_rulebooks
 from tieout.store.schema import groups, results
+
+_log = logging.getLogger(__name__)
 
 _RESULTS_IN_A_TRANSACTION = 1000
 _SECONDS_BETWEEN_TRANSACTIONS = 0.5
@@ -185,6 +188,13 @@ class Refresh:
         with self._store.writing() as connection:
             put_corrections(connection, numbers.values(), moved)
         return self._opener.open(opened.group, moved)
+
+
+def log_failure(doing: str, error: BaseException) -> str:
+    """Returns what to tell the user. The error's message may quote a file, so it is left out."""
+    kind = type(error).__name__
+    _log.error("%s failed (%s)\n%s", doing, kind, "".join(traceback.format_tb(error.__traceback__)))
+    return f"tieout failed ({kind}). Please report this; the server's log shows where."
 
 
 def _is_worth_streaming(rebuild: Rebuild, names: Sequence[str]) -> bool:

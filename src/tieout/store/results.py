@@ -19,6 +19,7 @@ from sqlalchemy import (
     update,
 )
 
+from tieout.core.errors import NotFound
 from tieout.core.results import STATUSES, Finding, Result, Severity, urgency
 from tieout.core.serial import Json, plain
 from tieout.core.words import fold
@@ -26,7 +27,6 @@ from tieout.store import audit
 from tieout.store.bodies import StoredResult, dump_result, load_body, load_result
 from tieout.store.columns import pack, unpack
 from tieout.store.database import insert_many, insert_numbered
-from tieout.store.errors import NotFound
 from tieout.store.outcomes import difference, mark_holds, outcome_of, same_outcome
 from tieout.store.schema import groups, results, tags, versions
 

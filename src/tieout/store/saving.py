@@ -142,6 +142,7 @@ def _too_early(batch: Batch, groups: Sequence[Group]) -> Iterator[Notice]:
         if given and given < day:
             yield Notice(
                 f"These files are judged at {day}, the latest as-at date given for their group, "
-                f"and not at {given}. To look back, check them with no workspace.",
+                f"and not at {given}. To look back, check them with no workspace. "
+                "`tieout workspace redate` corrects a mistyped date.",
                 warning=True,
             )

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select
 
-from tieout.core.errors import UsageError
+from tieout.core.errors import NotFound, UsageError
 from tieout.core.words import some_of
-from tieout.store.errors import NotFound
 from tieout.store.schema import workspaces
 
 DEFAULT = "default"

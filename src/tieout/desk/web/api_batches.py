@@ -17,11 +17,10 @@ from tieout.core.errors import UsageError
 from tieout.core.names import NameMap
 from tieout.core.serial import Json
 from tieout.core.words import listed
-from tieout.desk.errors import NotAllowed
 from tieout.desk.mapping import apply_map
 from tieout.desk.sorting import set_rules_apart
 from tieout.desk.surveys import SurveyedTable, table_specs
-from tieout.desk.users import User
+from tieout.desk.users import NotAllowed, User
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
 from tieout.intake.sources import Source, is_litter

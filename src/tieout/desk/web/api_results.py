@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, BackgroundTasks, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from tieout.core.errors import NotFound
 from tieout.core.questions import Answer
 from tieout.core.serial import Json, to_json
 from tieout.desk import review
@@ -24,7 +25,6 @@ from tieout.desk.web.context import (
 )
 from tieout.desk.web.downloads import download
 from tieout.report.display import all_evidence
-from tieout.store.errors import NotFound
 from tieout.store.queue import (
     Change,
     Filters,

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from sqlalchemy import Connection
 
+from tieout.core.errors import NotFound
 from tieout.core.serial import Json, section_to_json
-from tieout.desk.errors import NotAllowed
 from tieout.desk.exports import export_list
-from tieout.desk.users import User
+from tieout.desk.users import NotAllowed, User
 from tieout.desk.web.api_batches import BatchProgress, Names, check_choices, keep_names, progress_of
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
@@ -18,7 +18,6 @@ from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import RulebookText
 from tieout.store import changing, overview
 from tieout.store.batches import get_batch, unfinished_batches
-from tieout.store.errors import NotFound
 from tieout.store.files import files_in
 from tieout.store.groups import groups_in
 from tieout.store.recipe import Recipe, recipe_of
@@ -92,6 +91,13 @@ class ChosenOptions(BaseModel):
     patterns: bool = Field(default=False, description="Add the confidential list. For admins.")
 
 
+class MistypedDate(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    wrong: dt.date
+    right: dt.date
+
+
 class ChangedResult(BaseModel):
     number: int
     id: str
@@ -158,6 +164,17 @@ def change_options(
     recipe = recipe_from(desk, person, sent)
     workspace = named_workspace(desk, name)
     batch = changing.change_options(desk.store, workspace.name, recipe, person.name, sent.password)
+    desk.worker.wake()
+    return progress_of(desk, batch)
+
+
+@router.post("/workspaces/{name}/dates", status_code=202)
+def correct_date(desk: TheDesk, person: Reviewer, name: Name, sent: MistypedDate) -> BatchProgress:
+    """Correct an as-at date or the end of a period, as if the right one had been given."""
+    now = recipe_from(desk, person, ChosenOptions())
+    with desk.store.writing() as connection:
+        found = get_workspace(connection, name)
+        batch = changing.correct_date(connection, found, sent.wrong, sent.right, now, person.name)
     desk.worker.wake()
     return progress_of(desk, batch)
 

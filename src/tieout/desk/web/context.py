@@ -6,10 +6,9 @@ from typing import Annotated
 from fastapi import Depends, Path, Query, Request
 
 from tieout.core import limits
-from tieout.desk.errors import NotAllowed
 from tieout.desk.originals import StoredOriginals
 from tieout.desk.surveys import Surveys
-from tieout.desk.users import User
+from tieout.desk.users import NotAllowed, User
 from tieout.desk.worker import Worker
 from tieout.readers import DEFAULT_READER
 from tieout.store.database import Store

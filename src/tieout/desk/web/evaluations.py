@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
+from tieout.core.errors import NotFound
 from tieout.core.serial import Json
 from tieout.desk.web.rendering import page
 from tieout.evaluate import tables
@@ -9,7 +10,6 @@ from tieout.evaluate.cost import load_rates
 from tieout.evaluate.records import Record, each_stored, load_stored, stored_ids
 from tieout.evaluate.score import score
 from tieout.evaluate.scorecard import Scorecard, as_json, scorecard
-from tieout.store.errors import NotFound
 
 api = APIRouter(tags=["evaluations"])
 pages = APIRouter()

@@ -12,8 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tieout.core import limits
-from tieout.desk.errors import NotAllowed, NotSignedIn
-from tieout.desk.users import User, any_users, holder_of
+from tieout.desk.users import NotAllowed, NotSignedIn, User, any_users, holder_of
 from tieout.desk.web.context import Desk
 from tieout.desk.web.refusals import refusal
 from tieout.store.audit import local_person

@@ -11,6 +11,7 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from tieout.checks import all_checks
+from tieout.core.errors import NotFound
 from tieout.desk.dashboard import dashboard_of
 from tieout.desk.panes import Panes
 from tieout.desk.questions import FIGURE_WORDS, notes_of
@@ -21,7 +22,6 @@ from tieout.desk.web.rendering import page
 from tieout.store import audit, queue
 from tieout.store.batches import latest_batches, unfinished_batches
 from tieout.store.decisions import corrections_in
-from tieout.store.errors import NotFound
 from tieout.store.queue import LARGEST_NUMBER, Filters, Review
 from tieout.store.results import load_version
 from tieout.store.workspaces import all_workspaces, get_workspace, numbered_workspace

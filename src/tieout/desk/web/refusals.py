@@ -11,13 +11,14 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 
-from tieout.core.errors import TieoutError
-from tieout.desk.errors import NotAllowed, NotSignedIn, Throttled
+from tieout.core.errors import NotFound, TieoutError
+from tieout.desk.review import Conflict
+from tieout.desk.users import NotAllowed, NotSignedIn, Throttled
 from tieout.desk.web.rendering import page
 from tieout.desk.wording import plainly
 from tieout.report.display import safe
-from tieout.store.errors import Conflict, NotFound, StoreFailed
-from tieout.store.failures import log_failure
+from tieout.store.engines import StoreFailed
+from tieout.store.refreshing import log_failure
 
 _log = logging.getLogger(__name__)
 

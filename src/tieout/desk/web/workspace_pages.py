@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from tieout.checks import all_checks
+from tieout.core.errors import NotFound
 from tieout.core.words import fold
 from tieout.desk import briefing, drawing, rulebooks
 from tieout.desk.surveys import table_specs
@@ -15,8 +16,7 @@ from tieout.desk.web.rendering import page
 from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
 from tieout.store import audit, overview, queue
 from tieout.store.batches import batches_with, get_batch, latest_batches, unfinished_batches
-from tieout.store.changing import options_for_all
-from tieout.store.errors import NotFound
+from tieout.store.changing import dates_given, options_for_all
 from tieout.store.files import files_of
 from tieout.store.groups import groups_in
 from tieout.store.maps import kept_map, merged_map
@@ -73,6 +73,7 @@ def workspace_page(
         "workspace.html",
         workspace=workspace,
         latest=latest,
+        today=date.today(),
         as_at=max(filter(None, (group.recipe.as_at for group in groups)), default=None),
         summary=briefing.summary_of_workspace(desk.store, workspace, _GROUPS_SUMMED),
         groups_left_out=max(len(groups) - _GROUPS_SUMMED, 0),
@@ -192,8 +193,11 @@ def rules_page(request: Request, desk: TheDesk, _: Viewer, name: Name, book: str
 
 @router.get("/workspaces/{name}/options")
 def options_page(request: Request, desk: TheDesk, _: Viewer, name: Name) -> Response:
-    workspace = named_workspace(desk, name)
-    return page(request, "options.html", workspace=workspace, recipe=_in_force(desk, workspace))
+    with desk.store.reading() as connection:
+        workspace = get_workspace(connection, name)
+        dates = dates_given(connection, workspace)
+    recipe = _in_force(desk, workspace)
+    return page(request, "options.html", workspace=workspace, recipe=recipe, dates=dates)
 
 
 @router.post("/workspaces/{name}/trial")

@@ -50,6 +50,11 @@ onSubmit("#rules, #options", async (_, button) => {
   document.body.ariaBusy = "false";
 });
 
+onSubmit("#redate", async (dates) => {
+  const { path } = form.dataset;
+  if (await send(`/api${path}/dates`, Object.fromEntries(new FormData(dates)))) go(path, "The date is corrected");
+});
+
 form.addEventListener("input", ({ target }) => {
   trial.replaceChildren();
   target.classList.toggle("edited", isChanged(target));
