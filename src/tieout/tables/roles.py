@@ -136,7 +136,9 @@ def _infer(
                 if printed.fields[taken[name].position].holds == "nothing":
                     del taken[name]
         for column in (spec.by_name[name] for name in need):
-            if not column.inferred or not (given | taken.keys()).isdisjoint(need):
+            # A time of day gives no date.
+            met = {name for name, o in taken.items() if printed.fields[o.position].holds != "time"}
+            if not column.inferred or not (given | met).isdisjoint(need):
                 continue
             used = {offer.position for offer in taken.values()} | printed.arithmetic.running
             fitting = [at for at in free if at not in used and could_be(column, printed.fields[at])]

@@ -188,10 +188,10 @@ class Table:
     def place(self, row: int | None = None) -> str:
         return self.document.place(None if row is None else self.line(row))
 
-    def recast(self, position: int, column: str) -> None:
-        """Give a printed column the role that another table's figures prove."""
+    def recast(self, position: int, column: str, ground: Ground = Ground.ARITHMETIC) -> None:
+        """Give a printed column the role that its content or another table's figures prove."""
         taken = {n: offer for n, offer in self.match.taken.items() if offer.position != position}
-        taken[column] = Offer(Ground.ARITHMETIC, 0, position, column)
+        taken[column] = Offer(ground, 0, position, column)
         self.match = self.match._replace(taken=taken)
         self.positions, self._typed = self.match.positions, {}
         for name in ("_reshaped", "_amount_positions", "faults", "fingerprint", "totals"):

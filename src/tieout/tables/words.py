@@ -11,7 +11,8 @@ from tieout.core.words import fold
 
 _DATA = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 _WORD = re.compile(r"(?i)1st|000s|last4|#|[^\W\d_]+|\d+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# The hump in FinCEN parts no words.
+_HUMP = re.compile(r"(?<=[a-z])(?<!Fin)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SLASHED = re.compile(r"(?i)\ba/c\b")
 _NUMBER_OF = re.compile(r"(?i)(?:\b(?:no|num|nbr|nr|number)\.?|#)[\s_]*of[\s_]")
 _LONGEST = 200

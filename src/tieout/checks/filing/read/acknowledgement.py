@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import Quotes
+from tieout.checks.filing.rules.ctr.guide import guide
+from tieout.core.results import Finding
 from tieout.intake.xml import XmlDocument
 
 _ACCEPTED = "A"
@@ -52,6 +54,18 @@ def read_acknowledgement(document: XmlDocument) -> Acknowledgement | None:
     has_ids = any(receipt.bsa_id for receipt in receipts.values())
     is_rejection = (not has_ids and (is_fatal or codes != {_ACCEPTED})) or "R" in codes
     return Acknowledgement(document.source, is_rejection, receipts, root.quotes)
+
+
+def error_finding(error: FincenError) -> Finding:
+    level = "fatal" if error.is_fatal else guide().level(error.code) or "warning"
+    where = f" in {error.element}" if error.element else ""
+    return Finding(
+        code=error.code,
+        rule=f"FinCEN error {error.code}, {level}",
+        severity="info" if level == "warning" else "action",
+        message=f"FinCEN reports the error {error.code} ({level}){where}. {error.text}".strip(),
+        evidence=error.evidence,
+    )
 
 
 def _receipt(activity: Node) -> FincenReceipt:

@@ -29,11 +29,15 @@ from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.leftovers import Leftover
 from tieout.tables.reshaping import by_value
+from tieout.tables.words import HARMLESS
 
 Columns = dict[str, Sequence[str]]
 
 _NOON = time(12)
 _MOST_WITHOUT_AMOUNT = 0.25
+_SHORTEST_CARD = 3
+# Staff, machines and windows have numbers too. "By" does not say whose a number is.
+_OF_THE_HOUSE = HARMLESS - {"by"}
 _DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
 
 
@@ -48,6 +52,7 @@ def columns_of(table: Table) -> Columns:
         _descriptions,
         _looks_in_spare_columns,
         _agents,
+        _agents_in_spare_columns,
         _cash_beside_amount,
         _tenders,
         _one_sided,
@@ -129,7 +134,11 @@ def unnamed_gaming_days(
     table: Table, moments: Sequence[datetime | None]
 ) -> list[date | None] | None:
     """A spare date is the gaming day if it is each row's own, but the day before in the morning."""
-    for at, field in _spare(table):
+    beside = table.positions.get("date") if table.has("timestamp") else None
+    for at, field in (
+        *_spare(table),
+        *([] if beside is None else [(beside, table.grid.fields[beside])]),
+    ):
         if field.holds != "date" or any(":" in cell for cell in field.sample):
             continue
         with suppress(BadValue):
@@ -162,6 +171,30 @@ def _agents(table: Table, columns: Columns) -> None:
             note = f'Every row has someone under "{heading}", who was taken for the clerk.'
             remedy = f'If they acted for the patron, map the column to "{name}"'
             doubt(table, f'the column "{heading}"', note, range(len(table)), remedy)
+
+
+def _agents_in_spare_columns(table: Table, columns: Columns) -> None:
+    """Ask about a column that now and then holds what looks like a card, for several patrons."""
+    if "patron_id" not in table.positions or "agent_id" in columns:
+        return
+    cards = table.grid.fields[table.positions["patron_id"]]
+    patterns = set(map(_pattern, cards.sample))
+    for at, field in _spare(table):
+        if field.holds not in ("id", "whole") or all(field.cells) or field.words & _OF_THE_HOUSE:
+            continue
+        if patterns.issuperset(map(_pattern, field.sample)):
+            pairs = {pair for pair in zip(field.cells, cards.cells, strict=True) if pair[0]}
+            owners = Counter(value for value, card in pairs if value != card)
+            shared = {
+                value for value, count in owners.items() if count > 1 or value in cards.values
+            }
+            rows = [row for row, cell in enumerate(field.cells) if cell in shared]
+            if rows and min(map(len, shared)) >= _SHORTEST_CARD:
+                _explain(table, at, "what may be the card of an agent", rows)
+
+
+def _pattern(number: str) -> str:
+    return re.sub(r"\d", "0", number)
 
 
 def _cash_beside_amount(table: Table, columns: Columns) -> None:
@@ -280,7 +313,8 @@ def _spare(table: Table) -> Iterator[tuple[int, Field]]:
             yield left.position, table.grid.fields[left.position]
 
 
-def _explain(table: Table, position: int, why: str) -> None:
+def _explain(table: Table, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
     table.leftovers = [
-        Leftover(position, why) if left.position == position else left for left in table.leftovers
+        Leftover(position, why, doubted=doubted) if left.position == position else left
+        for left in table.leftovers
     ]

@@ -38,6 +38,7 @@ _ROWS_AT_ONCE = 2000
 _ROWS_THAT_TELL = 2
 _WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
 _WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d|^\d{10}")
+_MARKED_ID = re.compile(r"(?i)(.*\d)[-_/. ]?(?:r|rev|v|void)|(?:rev|void|[rv])[-_/. ]?(.*\d)")
 _CODE_COLUMNS = (
     *("type", "tender", "direction", "voided", "transaction_status", "currency"),
     *("voided_by", "tender_out", "tender_in_remark", "location", "department", "table_id"),
@@ -66,8 +67,8 @@ class Undoes(NamedTuple):
     """The id of the row that a row says it undoes."""
 
     id: str
-    said_by: Literal["column", "remark", "link"]
-    """A link, as under "Related Txn", does not say that it undoes that row."""
+    said_by: Literal["column", "remark", "link", "id"]
+    """A link, as under "Related Txn", does not say that it undoes that row. Nor does "4410-R"."""
 
 
 class Log:
@@ -307,7 +308,7 @@ class Log:
             self.faults.setdefault(row, error.at(self.table.place(row)))
 
     def _undoes(self) -> dict[int, Undoes]:
-        undoes: dict[int, Undoes] = {}
+        undoes = dict(_marked_ids(self.ids))
         for column in filter(self.table.has, ("remark", "description")):
             texts = self.table.texts(column)
             found = {text: match for text in set(texts) if (match := REVERSAL_OF.search(text))}
@@ -359,6 +360,17 @@ class Log:
         if _WITH_CENTS.search(table.texts("amount")[row]):
             proven = max(proven, positions["amount"])
         return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
+
+
+def _marked_ids(ids: Sequence[str]) -> Iterator[tuple[int, Undoes]]:
+    """The rows whose id is another's with a mark, as "4410-R" and "V4410" are."""
+    lines = "\n".join(["", *ids, ""]).upper()
+    if any(mark in lines for mark in ("\nR", "\nV", "R\n", "V\n", "VOID\n")):
+        known = set(ids)
+        for row, found in enumerate(map(_MARKED_ID.fullmatch, ids)):
+            if found and (original := found[1] or found[2]) in known:
+                is_spelt_out = shows("reversal", found[0]) or shows("void", found[0])
+                yield row, Undoes(original, "remark" if is_spelt_out else "id")
 
 
 def _zone_of(table: Table) -> tzinfo | None:

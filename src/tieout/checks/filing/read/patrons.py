@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from datetime import date
 
 from tieout.checks.filing.read.placeholders import (
@@ -15,10 +15,15 @@ from tieout.checks.filing.read.placeholders import (
 from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
 from tieout.core.errors import BadValue, Unreadable
 from tieout.intake.dates import MONTHS, AmbiguousDate
+from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, Field
+from tieout.tables.leftovers import Leftover
+from tieout.tables.matches import Ground
 from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
+from tieout.tables.words import phrases
 
 ACCOUNT_COLUMNS = ("account_number", "card_number", "other_account", "linked_id")
 
@@ -26,7 +31,8 @@ ACCOUNT_COLUMNS = ("account_number", "card_number", "other_account", "linked_id"
 _NO_DATE = re.compile(r"(?i)9999|1899|0001-|never|indefinite|no\W*exp|non\W*exp")
 _MONTH = re.compile(r"(0?[1-9]|1[0-2]|[A-Za-z]{3,9})[-/ ]((?:20)?\d\d)")
 _EXPIRY_IN_CELL = re.compile(r"\b(?i:exp(?:ires|iry|ired)?)\b\W*(\d\d*(?:[-/]\d+){1,2})")
-_OF_AN_ID = ("id", "license", "licence", "dl", "passport", "identification", "document", "kyc")
+_OF_AN_ID = phrases("id, license, licence, lic, dl, passport, identification, document, doc, kyc")
+_YEAR = re.compile(r"\b20\d\d\b")
 _BETWEEN_ACCOUNTS = re.compile(r"\s*[;,|]\s*")
 
 
@@ -47,6 +53,7 @@ class PatronList:
             self._refuse(row, BadValue("the row has no patron id", "Fill it in and check again"))
         self.verified_on = self._dates(table.texts("id_verified_on"))
         self._expires_on = self._dates(_expiry_texts(table))
+        self._more_accounts: list[Sequence[str]] = []
         columns: dict[str, Sequence[object]] = {
             name: table.texts(name) for name in PatronRecord._fields
         }
@@ -62,10 +69,24 @@ class PatronList:
         for row in table.faults:
             self.patrons[row] = PatronRecord(self.ids[row])
 
+    def find_accounts(self, unlisted: Sequence[Set[str]]) -> None:
+        """A spare column holds accounts if it has most of the numbers that some log alone uses."""
+        table = self.table
+        for number, left in enumerate(table.leftovers if unlisted else ()):
+            field = table.grid.fields[left.position]
+            if left.is_ignored or field.holds not in ("id", "whole"):
+                continue
+            filled = list(map(id_key, filter(None, field.cells)))
+            own = set(filled)
+            if len(own) == len(filled) and any(len(own & log) * 2 >= len(log) for log in unlisted):
+                self._more_accounts.append(field.cells)
+                table.leftovers[number] = Leftover(left.position, "a log names patrons by it")
+
     def accounts(self) -> Iterator[tuple[str, str]]:
         """Each further number that the list gives a record, with that record's id."""
-        for column in filter(self.table.has, ACCOUNT_COLUMNS):
-            for row, cell in enumerate(self.table.texts(column)):
+        named = map(self.table.texts, filter(self.table.has, ACCOUNT_COLUMNS))
+        for cells in (*named, *self._more_accounts):
+            for row, cell in enumerate(cells):
                 for number in _BETWEEN_ACCOUNTS.split(cell) if row not in self.faults else ():
                     if is_stated_number(number):
                         yield number, self.ids[row]
@@ -134,17 +155,32 @@ def _expiry_texts(table: Table) -> Sequence[str]:
     expiry = table.spec.by_name["id_expires_on"]
     for left in table.leftovers:
         field = table.grid.fields[left.position]
-        if left.is_ignored or not field.sample or says(expiry.against, [field.words]):
+        # A player's card expires too, but an "ID card" is none.
+        is_of_id = says(_OF_AN_ID, [field.words])
+        denied = [word for word in expiry.against if word != "card" or not is_of_id]
+        if left.is_ignored or not field.sample or says(denied, [field.words]):
             continue
-        if says(expiry.hints, [field.words]) and _MONTH.fullmatch(field.sample[0]):
-            table.recast(left.position, "id_expires_on")
+        is_dated = field.holds == "date" or _MONTH.fullmatch(field.sample[0])
+        if is_dated and (
+            says(expiry.hints, [field.words]) or (is_of_id and _runs_on(table, field))
+        ):
+            table.recast(left.position, "id_expires_on", Ground.CONTENT)
             return _expiry_texts(table)
-        if says(_OF_AN_ID, [field.words]) and (rows := _rows_marked_expired(field.cells)):
+        if is_of_id and (rows := _rows_marked_expired(field.cells)):
             note = f'"{field.heading}" marks an ID as expired, and does not say since when.'
             remedy = "Export the date on which each ID expires"
             doubt(table, f'the column "{field.heading}"', note, table.rows_from(rows), remedy)
     found = map(_EXPIRY_IN_CELL.search, table.texts("id_number"))
     return [_month_end(match[1]) if match else "" for match in found]
+
+
+def _runs_on(table: Table, field: Field) -> bool:
+    """Whether its dates go years past those of verification, as only an expiry's do."""
+
+    def last_year(cells: Sequence[str]) -> int:
+        return max(map(int, _YEAR.findall(" ".join(cells[:SAMPLE]))), default=0)
+
+    return 0 < last_year(table.texts("id_verified_on")) < last_year(field.sample) - 1
 
 
 def _rows_marked_expired(cells: Sequence[str]) -> list[int]:

@@ -16,7 +16,7 @@ _STAND_IN = re.compile(
 )
 _NOBODY = re.compile(
     r"(?:anon|anonymous|guest|unrated|uncarded|unidentified|unknown|unnamed|walk(?:in|up)|cash|non"
-    r"|no(?:card|id|name|account)|notcarded|noncarded|refused(?:name|id)?|namerefused|public|house"
+    r"|no(?:card|id|name|account|acct)|no[tn](?:carded|rated)|refused(?:name|id)?|namerefused|public|house"
     r"|j(?:ohn|ane)?doe|doej(?:ohn|ane)|self|nc)(?:patron|player|customer|guest|member)?"
 )
 _FOR_THE_UNCARDED = re.compile(r"(?:un|non|not|no)(?:rated|card)|walk(?:in|up)|house(?:acc|card)")

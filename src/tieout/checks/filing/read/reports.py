@@ -14,6 +14,7 @@ from tieout.checks.filing.read.placeholders import (
     is_yes,
     names_a_patron,
 )
+from tieout.checks.filing.read.report_notes import RowDrafts, read_report_notes
 from tieout.checks.filing.read.vocabulary import guess_direction, guess_filing_status, guess_form
 from tieout.checks.filing.records import (
     DIRECTIONS,
@@ -28,6 +29,7 @@ from tieout.core.results import Result, unreadable
 from tieout.core.words import fold
 from tieout.tables import Table
 from tieout.tables.account import Fate
+from tieout.tables.matches import Ground
 
 _NOT_YET = re.compile(r"|draft|unfiled|not(?:yet)?(?:filed|sent|submitted)?(?:yet)?")
 _READ_FIELDS = (
@@ -35,9 +37,13 @@ _READ_FIELDS = (
     *("filed_on", "filing_status"),
 )
 _BSA_ID_DIGITS = 14
-_AMENDMENT_NUMBER = re.compile(r"(?i)(.*?\d)[-_ /.]?(?:a|amd|amend(?:ed)?|c|corr?)\d?")
 # Beside a filing date, these say no more than that the casino is done with it.
-_FINISHED = ("complete", "completed", "closed", "done", "final", "approved", "reviewed")
+_FINISHED = (
+    *("complete", "completed", "closed", "done", "final", "approved", "reviewed"),
+    *("ok", "success", "successful", "processed"),
+)
+# As FinCEN's own acknowledgement writes them.
+_STATUS_CODES = {"A": "acknowledged", "R": "rejected"}
 
 
 class ContentCells(NamedTuple):
@@ -94,7 +100,9 @@ class Register:
 
     def __init__(self, table: Table, context: Context) -> None:
         self.table = table
-        self.drafts: list[RegisterRow] = []
+        _find_report_numbers(table)
+        drafts: RowDrafts = {}
+        self._births: dict[int, date] = {}
         self.bad_rows: list[UnreadReport] = []
         self.other_forms: list[int] = []
         """The rows that are SARs, W-2Gs and the like."""
@@ -113,29 +121,21 @@ class Register:
                 self.other_forms.append(row)
                 continue
             try:
-                self.drafts += self._drafts(row, cells, state)
+                drafts[row] = self._drafts(row, cells, state)
             except BadValue as error:
                 name, fault = cells.filing_id or table.source, error.at(table.place(row))
                 result = unreadable(fault, (table.source,), id=name, check="filing", kind="draft")
                 self.bad_rows.append(UnreadReport(result, cells.patron_id))
                 table.leave_out([row], Fate("unread", error.cause))
-        self._mark_numbered_amendments()
+        read_report_notes(table, drafts)
+        self.drafts = [
+            RegisterRow(draft, self._births.get(row))
+            for row, own in drafts.items()
+            for draft in own
+        ]
         table.leave_out(self.other_forms, Fate("excluded", "it is a report of another kind"))
 
-    def _mark_numbered_amendments(self) -> None:
-        """Report 310-A amends report 310, if both are for the same person, day and direction."""
-
-        def subject(draft: Draft) -> object:
-            return draft.patron or draft.patron_name, draft.day, draft.direction
-
-        originals = {(row.draft.id, subject(row.draft)) for row in self.drafts}
-        for number, (draft, born) in enumerate(self.drafts):
-            found = _AMENDMENT_NUMBER.fullmatch(draft.id)
-            if found and (found[1], subject(draft)) in originals and not draft.life.prior:
-                life = draft.life._replace(corrects=True, prior=found[1])
-                self.drafts[number] = RegisterRow(draft._replace(life=life), born)
-
-    def _drafts(self, row: int, cells: ContentCells, state: StateCells) -> list[RegisterRow]:
+    def _drafts(self, row: int, cells: ContentCells, state: StateCells) -> list[Draft]:
         table = self.table
         if row in table.faults:
             raise BadValue(table.faults[row], "Correct the row and check it again")
@@ -151,24 +151,21 @@ class Register:
         if not (patron and names_a_patron(patron)):
             patron = in_name if has_figure(in_name) else ""
         written = written or (in_card if in_card != patron else "")
-        is_needed = not patron and has_figure(cells.date_of_birth)
-        born = table.formats.date(cells.date_of_birth, birth=True) if is_needed else None
+        if not patron and has_figure(cells.date_of_birth):
+            self._births[row] = table.formats.date(cells.date_of_birth, birth=True)
         evidence = dict.fromkeys(_READ_FIELDS, RowEvidence(table, row))
         return [
-            RegisterRow(
-                Draft(
-                    key=f"filing:draft:{name}:{way}" if way else f"filing:draft:{name}",
-                    id=name,
-                    source=table.source,
-                    patron=patron or None,
-                    day=self._day_of(cells.gaming_day),
-                    direction=way,
-                    cents=cents,
-                    patron_name=written if written and is_stated(written) else None,
-                    life=life,
-                    evidence=evidence,
-                ),
-                born,
+            Draft(
+                key=f"filing:draft:{name}:{way}" if way else f"filing:draft:{name}",
+                id=name,
+                source=table.source,
+                patron=patron or None,
+                day=self._day_of(cells.gaming_day),
+                direction=way,
+                cents=cents,
+                patron_name=written if written and is_stated(written) else None,
+                life=life,
+                evidence=evidence,
             )
             for way, cents in self._totals(cells, state).items()
         ]
@@ -192,13 +189,13 @@ class Register:
         filed_on, has_gone = self._filing(cells.filed_on)
         word = self._status_word(cells, has_gone=has_gone)
         bsa_id = cells.bsa_id if has_figure(cells.bsa_id) else ""
-        status = cast("FilingStatus | None", self._status(word)) if is_stated(word) else None
-        unknown = word if status is None and is_stated(word) else ""
+        status = cast("FilingStatus | None", self._status(word)) if word else None
+        unknown = word if status is None else ""
         if status is None and any(
             map(table.has, ("filed_on", "filing_status", "response", "bsa_id"))
         ):
             status = "filed" if has_gone else "draft"
-        if status == "filed" or not is_stated(word):
+        if status == "filed" or not word:
             # FinCEN gives a BSA ID only in its acknowledgement.
             if bsa_id or has_figure(answer) or is_yes(answer):
                 status = "acknowledged"
@@ -226,13 +223,21 @@ class Register:
 
     def _status_word(self, cells: StateCells, *, has_gone: bool) -> str:
         """Of two statuses FinCEN's is the later, until the report is replaced or deleted."""
-        own, theirs = cells.filing_status, cells.response
-        if has_gone and fold(own) in _FINISHED:
-            own = ""
-        if not is_stated(theirs) or self._status(own) in ("amended", "superseded", "deleted"):
+        own, theirs = (self._telling(w, has_gone) for w in (cells.filing_status, cells.response))
+        if not theirs or self._status(own) in ("amended", "superseded", "deleted"):
             return own
-        is_answer = self._status(theirs) in ("rejected", "acknowledged", None)
-        return theirs if is_answer or not own else own
+        answer = self._status(theirs)
+        is_open = answer is None and self._status(own) != "rejected"
+        return theirs if answer in ("rejected", "acknowledged") or is_open or not own else own
+
+    def _telling(self, word: str, has_gone: bool) -> str:
+        """The status, or nothing for one that tells no more than the filing date does."""
+        if has_gone and fold(word) in _FINISHED:
+            return ""
+        if has_gone and self._status(word) is None:
+            word = _STATUS_CODES.get(word.upper(), word)
+        # "Refused" and "Declined" also stand in for a value that a patron did not give.
+        return word if is_stated(word) or self._status(word) == "rejected" else ""
 
     def _is_refusal(self, answer: str) -> bool:
         """A no under "Accepted" is. Under "Acknowledged" it means not yet."""
@@ -248,3 +253,12 @@ class Register:
             return None, self.table.formats.flag(text)
         except BadValue:
             return (self.table.formats.date(text), True) if is_stated(text) else (None, False)
+
+
+def _find_report_numbers(table: Table) -> None:
+    """Under any heading, a first column that differs in every row names the reports."""
+    first = table.grid.fields[0]
+    is_spare = any(left.position == 0 and not left.is_ignored for left in table.leftovers)
+    is_naming = first.holds in ("id", "whole") and first.is_unique and all(first.cells)
+    if is_spare and is_naming and not table.has("filing_id"):
+        table.recast(0, "filing_id", Ground.CONTENT)

@@ -26,6 +26,7 @@ _UNSETTLED = re.compile(
     "rejected(?:and|then)?(?:resubmitted|refiled|resent)"
     "|(?:amend|correct).*(?:required|needed|due)|(?:needs?|requires?)(?:amend|correct)"
 )
+_AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
 _IN_CASH = re.compile(r"(?i)\bin cash\b(?<!cash in cash)")
@@ -220,15 +221,19 @@ def guess_status(name: str) -> str | None:
 
 def guess_form(name: str) -> str | None:
     known = vocabulary().forms.meaning(name)
-    if known is None and re.search("amend|correct", fold(name)):
+    if known is None and _AMENDS.search(fold(name)):
         return "other_form" if "sar" in words_of(name) else "correction"
     return known or ("ctr" if "initial" in words_of(name) else None)
+
+
+def is_unsettled(status: str) -> bool:
+    return bool(_UNSETTLED.search(fold(status)))
 
 
 def guess_filing_status(name: str) -> str | None:
     text, statuses = fold(name), vocabulary().filing_statuses
     if text in statuses:
         return text
-    if _UNSETTLED.search(text):
+    if is_unsettled(text):
         return None
     return next((status for status, parts in statuses.items() if parts.search(text)), None)

@@ -61,6 +61,8 @@ def with_successors(drafts: Sequence[NamedDraft], people: People) -> list[NamedD
             of_day.setdefault((whose, draft.day), []).append(number)
         for name in {id_key(draft.id), id_key(draft.life.bsa_id)} - {""}:
             by_id.setdefault(name, []).append(number)
+    resent: set[int] = set()
+    amending: set[int] = set()
     for number in sorted(range(len(drafts)), key=lambda n: _order(drafts[n].draft)):
         later = drafts[number].draft
         cited = [
@@ -79,9 +81,14 @@ def with_successors(drafts: Sequence[NamedDraft], people: People) -> list[NamedD
                 is_on_file = earlier.life.status not in _NOT_ON_FILE
                 for part in reports[_report(earlier)] if is_on_file else [other]:
                     lives[part] = lives[part]._replace(replaced_by=later.id)
+                is_first_try = earlier.life.status == "rejected" and not earlier.life.corrects
+                (resent if is_first_try else amending).add(number)
                 if is_on_file and earlier.life.status != "draft":
                     first = lives[other].first_filed_on or earlier.life.filed_on
                     lives[number] = lives[number]._replace(corrects=True, first_filed_on=first)
+    for number in resent - amending:
+        # What FinCEN never had cannot be corrected, so the report that takes its place can be late.
+        lives[number] = lives[number]._replace(corrects=False)
     return [named.with_life(_settled(life)) for named, life in zip(drafts, lives, strict=True)]
 
 

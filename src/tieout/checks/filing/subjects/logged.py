@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from datetime import date
+from itertools import combinations
 from typing import TypeAlias
 
 from tieout.checks.filing.read.appearance import (
@@ -38,7 +39,7 @@ _BETWEEN_CARDS = re.compile(r"(?i)\s*(?:[;,|&+/]|\band\b)\s*")
 _BETWEEN_NAMES = re.compile(r"(?i)\s*(?:[;|&/]|\band\b)\s*")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
 # What a system books uncarded play under.
-_HOUSE_NUMBER = re.compile(r"9{4,}|-1")
+_HOUSE_NUMBER = re.compile(r"9{4,}|-1|(?i:[ux]|nr|rn)")
 _NAMES_OF_A_HOUSE_CARD = 3
 
 RowRecords: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
@@ -76,6 +77,8 @@ class LoggedRecords:
         card_in_name, written = card_and_name(_written_name(who))
         cards = self._cards(card) or self._cards(who.account_number)
         cards = cards or self._cards(card_in_name if has_figure(card_in_name) else "")
+        if id_key(card) in self._house_numbers or _HOUSE_NUMBER.fullmatch(card):
+            name_in_card = ""
         if not (names_a_patron(written) and is_stated(written)):
             written = "" if cards and name_in_card == card else name_in_card or written
         if is_label(written) and not cards:
@@ -104,7 +107,7 @@ class LoggedRecords:
         return self._cards(card) or self._named(name)
 
     def _find_house_numbers(self, logs: Sequence[Log]) -> set[str]:
-        """Cards that stand for anyone without one: by their name, or by having several."""
+        """Cards that stand for anyone without one: by their name, or by serving several people."""
         names: dict[str, set[str]] = {}
         for log in logs:
             for who in map(log.who_is, set(log.who)) if log.has_cards_and_names else ():
@@ -114,6 +117,16 @@ class LoggedRecords:
             for key, written in names.items()
             if all(map(is_for_the_uncarded, written)) or _are_strangers(written)
         }
+        for log in (log for log in logs if log.descriptions and log.table.has("patron_id")):
+            looks: dict[str, set[Look]] = {}
+            for who in map(log.who_is, set(log.who)):
+                if who.description and (look := look_of(who.description)):
+                    looks.setdefault(id_key(who.patron_id), set()).add(look)
+            found |= {
+                key
+                for key, seen in looks.items()
+                if key not in self._roster.listed and _are_several(key, seen)
+            }
         listed = (patron for listing in self._roster.lists for patron in listing.patrons)
         return found | {
             id_key(p.id) for p in listed if is_for_the_uncarded(p.first_name + p.last_name)
@@ -196,6 +209,14 @@ def _are_strangers(written: set[str]) -> bool:
     )
     firsts, lasts = {name.first[:1] for name in names}, {name.last for name in names}
     return min(len(firsts) + 1, len(lasts)) >= _NAMES_OF_A_HOUSE_CARD
+
+
+def _are_several(card: str, looks: set[Look]) -> bool:
+    """A mark such as "NR" stands for anyone whose look differs. A number needs both sexes."""
+    people = [look for look in looks if look.is_of_a_person]
+    if has_figure(card) or " " in card:
+        return len({look.sex for look in people} - {""}) > 1
+    return any(not ours.is_like(theirs) for ours, theirs in combinations(people, 2))
 
 
 def _written_name(who: Who) -> str:

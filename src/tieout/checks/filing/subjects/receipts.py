@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import PurePath
 
-from tieout.checks.filing.read.acknowledgement import Acknowledgement, FincenError, FincenReceipt
+from tieout.checks.filing.read.acknowledgement import Acknowledgement, FincenReceipt, error_finding
 from tieout.checks.filing.read.nodes import Node
 from tieout.checks.filing.records import Draft
-from tieout.checks.filing.rules.ctr.guide import guide
 from tieout.core.errors import Unreadable
-from tieout.core.results import Finding, Result, unreadable
+from tieout.core.results import Result, unreadable
 from tieout.core.words import counted, fold, some_of
 from tieout.intake.xml import XmlDocument
 
@@ -112,7 +111,7 @@ def _answered(draft: Draft, answer: Acknowledgement, receipt: FincenReceipt | No
     errors = receipt.errors if receipt else ()
     if answer.is_rejection and not errors:
         errors = tuple(e for r in answer.receipts.values() for e in r.errors if e.is_fatal)
-    life = draft.life._replace(errors=tuple(map(_finding, errors)))
+    life = draft.life._replace(errors=tuple(map(error_finding, errors)))
     if is_accepted and receipt:
         is_later = life.status in ("amended", "superseded")
         life = life._replace(
@@ -123,15 +122,3 @@ def _answered(draft: Draft, answer: Acknowledgement, receipt: FincenReceipt | No
     quotes = receipt.evidence if receipt else answer.evidence
     evidence = {**draft.evidence, "filing_status": quotes, "bsa_id": quotes}
     return draft._replace(life=life, evidence=evidence)
-
-
-def _finding(error: FincenError) -> Finding:
-    level = "fatal" if error.is_fatal else guide().level(error.code) or "warning"
-    where = f" in {error.element}" if error.element else ""
-    return Finding(
-        error.code,
-        f"FinCEN error {error.code}, {level}",
-        "info" if level == "warning" else "action",
-        f"FinCEN reports the error {error.code} ({level}){where}. {error.text}".strip(),
-        error.evidence,
-    )

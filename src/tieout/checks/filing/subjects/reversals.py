@@ -140,6 +140,16 @@ class Reversals:
             named = [
                 o for o in named if self._is_equal(row, o) and (is_plain or self._is_alike(row, o))
             ]
+        if claim and claim.said_by == "id":
+            # Another series of slips may begin with the same letter.
+            named = [
+                o
+                for o in named
+                if ledger.holders[o].people == people and (is_marked or self._is_equal(row, o))
+            ]
+            is_plain = kind.live.type in _PLAIN or not kind.live.directions
+            if named and not is_marked and not (is_plain and not self._is_alike(row, named[0])):
+                return self._ask_of_pair(row, named[0])
         if named:
             original = max(
                 named, key=lambda o: (ledger.holders[o].people == people, self._merit(row, o))
@@ -200,6 +210,17 @@ class Reversals:
             Ask("reversal", theirs, note, meanings), ("stands",), f"{REVERSED} {ours}"
         )
         ledger.provide(original, proviso)
+
+    def _ask_of_pair(self, row: int, original: int) -> None:
+        """Only its id marks the row, and "R" may stand for a redemption or a re-entry too."""
+        ledger = self._ledger
+        ours, theirs = ledger.label(row), ledger.label(original)
+        meanings = (("undone", f"{ours} undoes {theirs}"), ("stands", "Both rows moved cash"))
+        note = f"{ours} has the number and the amount of {theirs}, and may undo it."
+        ask = Ask(kind="reversal", subject=theirs, note=note, meanings=meanings)
+        self._paired |= {row, original}
+        ledger.provide(row, Proviso(ask, ("stands",), f"{REVERSES} {theirs}"))
+        ledger.provide(original, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
 
     def _ask_of_orphan(self, row: int, name: str) -> None:
         ours = self._ledger.label(row)

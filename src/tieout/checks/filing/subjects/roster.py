@@ -28,6 +28,11 @@ class Roster:
         self._listed_again: dict[str, list[tuple[PatronList, int]]] = {}
         for listing in lists:
             self._add_list(listing)
+        unlisted = [
+            numbers for log in (logs if lists else ()) if (numbers := self._unlisted_in(log))
+        ]
+        for listing in lists:
+            listing.find_accounts(unlisted)
         holders: dict[str, set[str]] = {}
         for number, record in (pair for listing in lists for pair in listing.accounts()):
             if id_key(number) not in self.listed:
@@ -81,6 +86,14 @@ class Roster:
         )
         stated = {name: name == "patron account number" for name in checked}
         return Identification(stated, f"The patron list has no record {record}, so it")
+
+    def _unlisted_in(self, log: Log) -> set[str]:
+        """A log's numbers, if it names most of its patrons by none that the lists have as ids."""
+        column = "patron_id" if log.table.has("patron_id") else "account_number"
+        cells = (cell for cell in log.table.coded(column).meanings if has_figure(cell))
+        numbers = {cell if cell in self.listed else id_key(cell) for cell in cells}
+        unlisted = numbers - self.listed.keys()
+        return unlisted if len(unlisted) * 2 > len(numbers) else set()
 
     def _add_list(self, listing: PatronList) -> None:
         """Where a record is listed twice, the row that was verified last speaks for it."""
