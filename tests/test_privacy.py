@@ -1,5 +1,6 @@
 """A default run tells nobody anything, and leaves nothing of any library's behind."""
 
+import json
 import os
 import re
 import shutil
@@ -32,7 +33,8 @@ def test_a_run_with_notes_and_ocr_opens_no_connection_and_leaves_no_file(jobs, t
         capture_output=True,
         text=True,
     )
-    assert '"kind": "stub"' in ran.stdout, ran.stderr
-    assert '"reader": "local"' in ran.stdout
+    results = list(map(json.loads, ran.stdout.splitlines()))
+    assert "stub" in {result["kind"] for result in results}, ran.stderr
+    assert {read["reader"] for result in results for read in result["readings"]} == {"local"}
     assert re.findall(r".*AF_INET.*", calls.read_text()) == []
     assert list(home.rglob("*")) == []

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from benchmarks.start_up import heavy_imports
@@ -7,9 +9,8 @@ from tieout.pipeline.demo import examples_folder
 @pytest.mark.parametrize("check", ["income", "filing", "plan"])
 def test_a_small_text_file_without_notes_imports_no_heavy_library(check, tmp_path, tieout_cli):
     def has_no_note(path):
-        return (
-            '"readings": []' in tieout_cli("check", path, "--reader", "keyword", "-f", "json").out
-        )
+        printed = tieout_cli("check", path, "--reader", "keyword", "-f", "json").out
+        return not any(result["readings"] for result in json.loads(printed))
 
     assert tieout_cli("sample", check, "-o", tmp_path / "sample").status == 0
     documents = sorted((tmp_path / "sample" / "documents").iterdir())

@@ -49,9 +49,11 @@ def test_old_replies_are_deleted(server):
     assert sql("SELECT * FROM replies") == []
 
 
-def test_the_store_holds_no_note(server):
-    read("Paid by Mrs Quillfeather")
-    assert b"Quillfeather" not in ReplyCache().path.read_bytes()
+def test_the_store_holds_no_more_of_a_note_than_the_reply_quotes(server):
+    server.respond = lambda request: request.answer("removed", grounds="bounced")
+    read("Cheque from Mrs Quillfeather bounced")
+    stored = ReplyCache().path.read_bytes()
+    assert (b"bounced" in stored, b"Quillfeather" in stored) == (True, False)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
