@@ -127,7 +127,7 @@ class Panes:
             )
             for before, number in zip([*numbers[:1], *numbers], numbers, strict=False)
         ]
-        total = len(view.lines) - (table.heading_line if table else 0)
+        total = len(view.lines) - (table.grid.heading_lines.stop - 1 if table else 0)
         remark = f"{len(lines):,} of {total:,} {'rows' if table else 'lines'}"
         if table:
             if len(numbers) == 1:
@@ -150,7 +150,7 @@ def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:
     """Of a table only the cited rows: the others are other people's."""
     last, cited = len(view.lines), sorted(marked)
     if view.table:
-        first = view.table.heading_line + 1
+        first = view.table.grid.heading_lines.stop
         return cited or list(range(first, min(first + _LINES_AROUND, last + 1)))
     if last <= _WHOLE_TEXT_LINES:
         return list(range(1, last + 1))

@@ -75,7 +75,7 @@ class Excerpts:
         if view is None or not anchors or max(anchors) > len(view.lines):
             return _quoted(marked)
         if view.table:
-            numbers = sorted({view.table.heading_line, *anchors})
+            numbers = sorted({*view.table.grid.heading_lines[-1:], *anchors})
         elif len(view.lines) <= _WHOLE_UP_TO and max(map(len, view.lines)) <= 2 * _WHOLE_UP_TO:
             numbers = list(range(1, len(view.lines) + 1))
         else:

@@ -39,7 +39,8 @@ def account_of(table: Table, *, columns: bool = True) -> FileAccount:
     fates: defaultdict[Fate, list[int]] = defaultdict(list)
     for line, text in enumerate(table.grid.title, 1):
         fates[Fate("not_data", "title" if text else "blank")].append(line)
-    fates[Fate("not_data", "heading")] += table.grid.heading_lines
+    for line in table.grid.heading_lines:
+        fates[Fate("not_data", "heading")].append(line)
     for line, kind in shape.others.items():
         fates[Fate("not_data", kind)].append(line)
     for printed, fate in _printed_fates(table):

@@ -10,7 +10,7 @@ from tieout.intake.pages import PagedDocument
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
 from tieout.tables.fields import Field
-from tieout.tables.grid import Fit, Headings, find_grid
+from tieout.tables.grid import Fit, Headings, find_grid, unheaded_grid
 from tieout.tables.matches import Match, Printed
 from tieout.tables.roles import match
 from tieout.tables.specs import UNKNOWN, TableSpec
@@ -57,7 +57,8 @@ def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
         others = [] if found.complete else [best(headings, claiming)]
         return Fit(found.complete, max(len(m.taken) + len(m.parts) for m in (found, *others)))
 
-    grid = find_grid(document, fit)
+    unheaded = (unheaded_grid(document, spec.heads) for spec in intake.specs if spec.heads)
+    grid = next(filter(None, unheaded), None) or find_grid(document, fit)
     if grid is None:
         return document
     return Table(grid, best(grid.headings, plain), intake.names, intake.conventions)

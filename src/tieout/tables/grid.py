@@ -1,6 +1,6 @@
 """Finds where a table stands in a text or a sheet: its separator, title and headings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -103,6 +103,21 @@ def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | 
         if (best is None or merit > best[0]) and _has_body(grid):
             best = merit, grid
     return _within_limits(best[1]) if best else None
+
+
+def unheaded_grid(
+    document: TextDocument, heads: Callable[[Sequence[Field]], Mapping[int, str]]
+) -> Grid | None:
+    """A table whose first line is data, under the headings that its first rows suggest."""
+    lines = [line for line in document.lines[:_ROWS_COMPARED] if line.strip()]
+    for separator in ("," if document.sheet else _SEPARATORS) if lines else ():
+        rows = [[cell.strip() for cell in split_cells(line, separator) or ()] for line in lines]
+        if len({*map(len, rows)}) > 1 or "date" not in map(content_of, rows[0]):
+            continue
+        if named := heads([Field(("",), list(cells)) for cells in zip(*rows, strict=True)]):
+            headings = [(named.get(at, f"Column {at + 1}"),) for at in range(len(rows[0]))]
+            return _within_limits(Grid(document, separator, range(1, 1), headings))
+    return None
 
 
 def _within_limits(grid: Grid) -> Grid:

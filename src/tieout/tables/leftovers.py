@@ -10,7 +10,7 @@ from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, content_of, figure
-from tieout.tables.matches import AMOUNT, Match, Printed
+from tieout.tables.matches import AMOUNT, Ground, Match, Printed
 from tieout.tables.offers import says
 from tieout.tables.words import (
     ALARMS,
@@ -30,6 +30,7 @@ _SHORTEST_WORD, _SHORTEST_REFERENCE = 4, 6
 _USUAL = 0.7
 _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
 _FEWEST_PROVING = 3
+_LEAST_ROUND = 50
 _LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
 _WORDY = re.compile(r"^\D{2,}$|[^\W\d]{2}\S*\s|\s[^\W\d]{2}")
@@ -79,6 +80,7 @@ def leftovers(printed: Printed, match: Match, names: NameMap, formats: Formats) 
 class _Judge:
     def __init__(self, printed: Printed, match: Match, formats: Formats, used: set[int]) -> None:
         self._printed, self._spec, self._formats, self._used = printed, match.spec, formats, used
+        self._proved = {o.position for o in match.taken.values() if o.ground == Ground.ARITHMETIC}
         self._parts = [part.position for part in match.parts]
         roles = {name: printed.fields[offer.position] for name, offer in match.taken.items()}
         self._owners = roles.get(match.spec.key.name) if match.spec.key else None
@@ -128,11 +130,13 @@ class _Judge:
         )
 
     def _is_money(self, field: Field) -> bool:
-        """Whole numbers are, by their heading; or where some row has no other amount."""
+        """Whole numbers are, by their heading, as a row's only amount, or as round terms."""
         parts = [self._printed.fields[at].figures for at in self._parts]
         rows = zip(field.figures, *parts, strict=True) if parts else ()
         stands_alone = not all(field.figures) and any(own and not any(rest) for own, *rest in rows)
-        return bool(field.words & _OF_MONEY) or (stands_alone and not field.words & HARMLESS)
+        is_round = max(field.figures) >= _LEAST_ROUND and not any(f % 5 for f in field.figures)
+        is_likely = stands_alone or (is_round and self._spec.register)
+        return bool(field.words & _OF_MONEY) or (is_likely and not field.words & HARMLESS)
 
     def with_remarks(self, left: Leftover, field: Field) -> Leftover:
         """A clerk types "chgbk" into whichever column is free, among its numbers or its sorts."""
@@ -207,6 +211,9 @@ class _Judge:
         arithmetic, fields = self._printed.arithmetic, self._printed.fields
         if at in arithmetic.running:
             return "it is a running total"
+        for whole, parts in arithmetic.sums if self._spec.register else ():
+            if at in parts and whole not in self._used and self._proved.intersection(parts):
+                return "it is already taken off the figure that is used"
         if is_alarm:
             return None
         for whole, parts in arithmetic.sums:

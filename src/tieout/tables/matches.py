@@ -86,6 +86,8 @@ class Match(NamedTuple):
     cued: bool = False
     """The title or a heading has one of the spec's cues."""
     ruled_out: bool = False
+    presumes: bool = False
+    """It is complete only because a needed column is `presumed`."""
 
     @property
     def positions(self) -> dict[str, int]:
@@ -113,7 +115,7 @@ class Match(NamedTuple):
     @property
     def merit(self) -> tuple[bool, bool, float, int]:
         ranks = sum(offer.rank for offer in self.taken.values())
-        is_last = self.spec.last_resort or self.lacks_cue
+        is_last = self.spec.last_resort or self.lacks_cue or self.presumes
         return self.complete, self.complete and not is_last, self.score, -ranks
 
 

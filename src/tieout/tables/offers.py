@@ -13,6 +13,7 @@ ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
 _ROUND = 5
+_LEAST_DAY_NUMBER = 30_000
 # What is added to an offer's rank. Each outweighs the one after it, and any synonym's own rank.
 OTHER_CONTENT, _LESS_OF_A_HEADING, _WORDS_LEFT_OUT, _OTHER_ORDER = 1000, 300, 100, 50
 # What a column of each kind plainly holds, and what it plainly cannot.
@@ -49,6 +50,9 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
         for rank, name in spec.synonyms.get(spelling, ()):
             column = spec.by_name[name]
             is_misfit = field.holds in _NEVER_HOLDS.get(column.kind, ())
+            # "Received" heads a day or a sum. No day's number is so small.
+            if column.kind == "date" and field.is_numeric:
+                is_misfit = max(field.figures, default=0) < _LEAST_DAY_NUMBER
             # The heading of a page or a group yields to what each row states.
             is_misfit = is_misfit or (field.grouping and not all(field.cells))
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:

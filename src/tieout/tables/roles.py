@@ -45,18 +45,32 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
     }
     words = frozenset(word for text in printed.title for word in words_of(text))
     wordings = [words, *(field.words for field in fields)]
+    missing = tuple(" or ".join(need) for need in spec.needs if given.isdisjoint(need))
+    presumes = _may_presume(spec, fields, taken, missing)
     return Match(
         spec,
         taken,
         parts,
         titled,
-        missing=tuple(" or ".join(need) for need in spec.needs if given.isdisjoint(need)),
+        missing=() if presumes else missing,
+        presumes=presumes,
         doubled=doubled,
         cued=(bool(mapped) and spec.needs_cue)
         or says(spec.cues, [*wordings, *_code_words(spec, fields, taken)]),
         ruled_out=not mapped
         and (says(spec.unlike, wordings) or _drops_money(spec, printed, taken)),
     )
+
+
+def _may_presume(
+    spec: TableSpec, fields: Sequence[Field], taken: Mapping[str, Offer], missing: Sequence[str]
+) -> bool:
+    if not spec.key or {*missing} != {c.name for c in spec.columns if c.presumed} or not missing:
+        return False
+    key = fields[taken[spec.key.name].position]
+    grounds = {o.ground for n, o in taken.items() if n in spec.needed and n != spec.key.name}
+    is_headed = max(grounds) <= Ground.HINT or min(grounds) <= Ground.HEADING
+    return bool(key.cells) and key.is_unique and is_headed and Ground.CONTENT not in grounds
 
 
 def _code_words(
@@ -152,6 +166,7 @@ def _infer(
                 fitting = [o.position for o in spare if _is_a_number_of(printed.fields[o.position])]
             if column.key:
                 fitting = _key_fields(spec, printed, fitting, [at for at in free if at not in used])
+                fitting = fitting or _naming_fields(spec, printed, taken)
             elif column.kind == "text":
                 fitting = [at for at in fitting if printed.fields[at].grouping][:1]
             elif column.kind == "amount":
@@ -189,6 +204,12 @@ def _key_fields(
         return [at for at in ids if fields[at].grouping]
     names = [at for at in unused if fields[at].holds == "words"]
     return [at for at in (*ids, *names) if fields[at].is_unique][:1]
+
+
+def _naming_fields(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]) -> list[int]:
+    """A register with no id at all knows its subjects by the one name that it gives them."""
+    aliases = (o.position for name, o in taken.items() if spec.by_name[name].alias)
+    return [at for at in aliases if printed.fields[at].cells and printed.fields[at].is_unique]
 
 
 def _amount_fields(printed: Printed, numeric: Sequence[int]) -> list[int]:

@@ -25,6 +25,8 @@ class SecretColumns:
             # Only a firm role shows that a column headed "Account No" holds no bank account.
             is_sure = role is not None and role.is_firm and match.complete
             is_secret = role is not None and match.spec.by_name[role.name].secret
+            # With no heading, any long number may be the account's.
+            is_secret = is_secret or (role is None and not grid.heading_lines)
             if is_secret or (not is_sure and _SECRET_HEADING.search(heading)):
                 self.positions.append(at)
 

@@ -1,7 +1,7 @@
 """What a check says of the tables that it reads."""
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from tieout.tables.words import CodeNames, Guess, phrases, words_of
 
 if TYPE_CHECKING:
+    from tieout.tables.fields import Field
     from tieout.tables.identifying import Rivalry
     from tieout.tables.matches import Offer, Printed
 
@@ -35,6 +36,8 @@ class Column(NamedTuple):
     """Words of a heading that rule out the hints and inference."""
     inferred: bool = False
     """If the table needs it and no heading offers it, the only column of its kind is taken."""
+    presumed: bool = False
+    """A register that has headings for all its other needs may lack it. Its check supplies it."""
     key: str = ""
     """For an id: whose it is, such as "plan". Tables with the same key are joined by it."""
     alias: bool = False
@@ -89,6 +92,8 @@ class TableSpec:
     """A format with fixed columns, whose others are known to be harmless: none is asked about."""
     claims: Callable[["Rivalry"], bool] | None = None
     """For a table that others resemble: it is read as this only where the function says so."""
+    heads: Callable[[Sequence["Field"]], Mapping[int, str]] | None = None
+    """For a table that comes with no headings: those that its cells show, by position."""
     proves: Callable[["Printed", Mapping[str, "Offer"]], Mapping[str, int]] | None = None
     """The positions of the columns that the table's own figures prove, given the others' roles."""
 

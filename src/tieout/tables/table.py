@@ -66,7 +66,8 @@ class Table:
         self.spec = match.spec if match.complete else UNKNOWN
         self.positions = match.positions
         self.headings = tuple(readings[0] for readings in grid.headings)
-        self.heading_line = grid.heading_lines[-1]
+        self.heading_line = max(grid.heading_lines, default=1)
+        """The first line, in a table with no headings."""
         self.secrets = SecretColumns(grid, match)
         self.names = names
         self.conventions = conventions
@@ -81,6 +82,7 @@ class Table:
         self.refusal: str | None = None
         """Why none of it could be read."""
         self._renames = renames or {}
+        self._supplied: dict[str, Sequence[str]] = {}
         self._cited: dict[int, Evidence] = {}
         self._typed: dict[Hashable, Any] = {}
 
@@ -198,6 +200,12 @@ class Table:
             vars(self).pop(name, None)
         self.leftovers = [left for left in self.leftovers if left.position != position]
 
+    def supply(self, column: str, cells: Sequence[str]) -> None:
+        """Give a column the values that another table's rows prove."""
+        self._supplied[column], self._typed = cells, {}
+        for name in ("_reshaped", "fingerprint"):
+            vars(self).pop(name, None)
+
     def settle_order(self, day_first: bool) -> None:
         """Read its dates in the order that another table's dates prove."""
         self.conventions, self._typed = self.conventions._replace(day_first=day_first), {}
@@ -261,7 +269,10 @@ class Table:
     def fingerprint(self) -> str:
         """Changes whenever other files change how this one is read."""
         reading = self.spec.name, sorted(self.positions.items()), self.conventions
-        return digest(repr(reading), *(f"{k} {v}" for k, v in sorted(self._renames.items())))
+        supplied = (cell for cells in self._supplied.values() for cell in cells)
+        return digest(
+            repr(reading), *supplied, *(f"{k} {v}" for k, v in sorted(self._renames.items()))
+        )
 
     @cached_property
     def leftovers(self) -> list[Leftover]:
@@ -296,7 +307,9 @@ class Table:
             renames=self._renames,
             prose=self._prose(),
         )
-        return reshaping.reshape(fields, self.match, context, self.formats)
+        reshaped = reshaping.reshape(fields, self.match, context, self.formats)
+        reshaped.columns.update(self._supplied)
+        return reshaped
 
     @cached_property
     def _blanks(self) -> list[str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from tieout.checks.contract import Context
+from tieout.checks.plan.read.cadences import settle_cadences
 from tieout.checks.plan.read.cells import (
     Cells,
     as_at_of,
@@ -58,7 +59,10 @@ class Book:
         ledgers = [table for table in tables if table.spec == RECEIPTS]
         plans = [table for table in tables if table.spec == PLANS]
         settle_date_order(plans, ledgers)
+        self._paced: set[str] = set()
+        """The plans whose cadence is the receipts'."""
         for table in plans:
+            self._paced |= settle_cadences(table, ledgers)
             recast_lone_amount(table, ledgers)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""
@@ -160,8 +164,12 @@ class Book:
         if opening_date is not None and (opening_date - as_at).days > 1:
             raise cells.bad("opening_date", BadValue(f"it is after the as-at date, {as_at}"))
         terms = terms_of(cells, names)
+        if key in self._paced:
+            message = f"The table gives no plain cadence, and the receipts come {terms.cadence}."
+            findings += (Finding("cadence_from_receipts", "A-2", "info", message),)
         for row in self._rows(ENDINGS, key):
-            terms = terms._replace(ended_on=terms.ended_on or row.day("ended_on"))
+            ended_on = terms.ended_on or row.day("effective") or row.day("ended_on")
+            terms = terms._replace(ended_on=ended_on or row.day("term_ends"))
         return Account(
             plan_id=cells.text("plan_id"),
             sources=self.sources(key),

@@ -58,6 +58,7 @@ class Cells:
         place: ValuePlace,
         formats: Formats,
         currency: str | None = None,
+        in_cents: bool = False,
     ) -> None:
         self._values = values
         self._formats = formats
@@ -66,7 +67,7 @@ class Cells:
             self.currency = currency_of(values.get("currency", "")) or currency
         except BadValue as error:
             raise self.bad("currency", error) from error
-        self._digits = digits_of(self.currency)
+        self._digits = 0 if in_cents else digits_of(self.currency)
 
     def in_currency(self, currency: str | None) -> "Cells":
         return Cells({**self._values, "currency": ""}, self.place, self._formats, currency)

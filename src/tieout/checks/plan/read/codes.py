@@ -179,16 +179,26 @@ def guess_cadence(text: str) -> str | None:
         return None
 
 
+def twice_monthly_in(text: str) -> Cadence | None:
+    """The cadence of a text that names two days of the month: "5th and 20th"."""
+    days = _TWO_DAYS.search(text)
+    if not days or dates_in(text) or text.replace("/", "").isdigit():
+        return None
+    first, second = int(days[1]), int(days[2] or _LAST_DAY)
+    return (
+        SEMIMONTHLY._replace(on_days=(first, second)) if 0 < first < second <= _LAST_DAY else None
+    )
+
+
+def possible_cadences(text: str) -> list[Cadence]:
+    """What a word may mean that does not say for itself, as "bi-monthly" does not."""
+    return list(map(parse_cadence, _NAMES["open_cadence"].get(fold(text), ())))
+
+
 @lru_cache(maxsize=256)
 def parse_cadence(text: str) -> Cadence:
-    if (
-        (days := _TWO_DAYS.search(text))
-        and not dates_in(text)
-        and not text.replace("/", "").isdigit()
-    ):
-        first, second = int(days[1]), int(days[2] or _LAST_DAY)
-        if 0 < first < second <= _LAST_DAY:
-            return SEMIMONTHLY._replace(on_days=(first, second))
+    if on_days := twice_monthly_in(text):
+        return on_days
     if (times := _TIMES_A_YEAR.fullmatch(fold(text))) and int(times[1]) in _BY_TIMES_A_YEAR:
         return _CADENCES[_BY_TIMES_A_YEAR[int(times[1])]]
     if _TWICE_A_MONTH.fullmatch(fold(text)):

@@ -12,7 +12,9 @@ from tieout.tables.identifying import Rivalry
 def _lists_endings(rivalry: Rivalry) -> bool:
     """Only beside the plans, and where the table is nothing more."""
     has_plans = any(other.spec.name == "plans" and other.complete for other in rivalry.others)
-    return has_plans and not rivalry.best.complete
+    is_plain = "ended_on" in rivalry.own.taken or rivalry.own.cued
+    is_more = rivalry.best.complete and rivalry.best.spec.name != "account_notes"
+    return has_plans and is_plain and not is_more
 
 
 _SPECS = load_specs(

@@ -8,7 +8,13 @@ from statistics import median_high
 from weakref import WeakKeyDictionary
 
 from tieout.checks.plan.read.cells import Cells
-from tieout.checks.plan.read.codes import ENDED, guess_interest, guess_standing, parse_cadence
+from tieout.checks.plan.read.codes import (
+    ENDED,
+    guess_interest,
+    guess_standing,
+    parse_cadence,
+    twice_monthly_in,
+)
 from tieout.checks.plan.read.figures import OF_INTEREST
 from tieout.checks.plan.records import Cadence, SystemStanding, Terms
 from tieout.checks.plan.rules import loans
@@ -100,6 +106,8 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
         step = parse_cadence((names.codes and names.code("cadence", cadence)) or cadence)
     except BadValue as error:
         raise cells.bad("cadence", error) from error
+    if step.twice_monthly and not step.on_days:
+        step = _on_stated_days(step, cells)
     terms = Terms(
         contract_total=cells.money("contract_total"),
         instalments=_count_in(cells, step, layout),
@@ -118,6 +126,13 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
         terms = terms._replace(ended_on=cells.day("status_date") or cells.day_in("system_status"))
     _refuse_impossible(terms, cells)
     return terms
+
+
+def _on_stated_days(step: Cadence, cells: Cells) -> Cadence:
+    first, second = cells.required_day("first_due").day, cells.text("second_day")
+    if second.isdecimal() and int(second) != first:
+        return twice_monthly_in("{} and {}".format(*sorted((first, int(second))))) or step
+    return twice_monthly_in(cells.text("due_days")) or step
 
 
 def _refuse_impossible(terms: Terms, cells: Cells) -> None:

@@ -11,7 +11,7 @@ from datetime import date
 from itertools import count, islice
 from math import floor
 
-from tieout.checks.plan.read.codes import parse_cadence
+from tieout.checks.plan.read.codes import parse_cadence, possible_cadences
 from tieout.core.errors import BadValue
 from tieout.intake.dates import AmbiguousDate, parse_date
 from tieout.intake.formats import id_key
@@ -56,6 +56,7 @@ def _periods_paid(plans: Sequence[Table], ledgers: Sequence[Table], order: bool)
             if days := received.get(id_key(plan_id)):
                 with suppress(BadValue):
                     first = parse_date(first_due, order)
-                    step = parse_cadence(table.names.code("cadence", cadence) or cadence).length
+                    named = table.names.code("cadence", cadence) or cadence
+                    step = (possible_cadences(named) or [parse_cadence(named)])[0].length
                     periods = {floor((day - first).days / step + _EARLY) for day in days}
                     yield next(period for period in count() if period not in periods)

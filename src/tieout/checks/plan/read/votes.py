@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
+from itertools import combinations, islice
 
 from tieout.checks.plan.read.contracts import terms_of
 from tieout.checks.plan.read.index import RowsByPlan
@@ -17,6 +17,7 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import BALANCE, words_of
 
 PARTS = ("fee_part", "escrow_part", "other_part")
 """The columns of a receipt that pay no instalment."""
@@ -26,19 +27,12 @@ _PAYING = "plans with receipts"
 # A heading with one of these says for itself which it is.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
 _OF_A_PART = frozenset(
-    (
-        "fee",
-        "fees",
-        "late",
-        "charge",
-        "charges",
-        "surcharge",
-        "penalty",
-        "escrow",
-        "insurance",
-        "taxes",
+    words_of(
+        "fee fees late charge charges surcharge penalty escrow insurance ins pmi tax taxes vat gst "
+        "hst tip gratuity donation change"
     )
 )
+_SAYS_INSIDE = ("which", "portion", "part", "included", "includes", "incl", "davon", "dont")
 _ADDED, _OF_LATENESS = ("surcharge", "convenience"), ("late", "penalty")
 _ROWS_COMPARED = 3000
 # Instalments are rounded, at the most to a whole unit.
@@ -103,29 +97,40 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
         if field.is_numeric and "interest" in field.words and "rate" not in field.words:
             ledger.recast(at, "interest_beside")
     roles = {taken[n].position: n for n in PARTS if n in taken and taken[n].ground != Ground.MAP}
-    unknown = [
-        left.position
+    spare = [
+        left
         for left in ledger.leftovers
-        if left.doubted and fields[left.position].is_numeric
-        if not fields[left.position].words.isdisjoint(_OF_A_PART)
+        if (field := fields[left.position]).is_numeric and any(field.figures)
+        if field.words & _OF_A_PART and not field.words & BALANCE and not left.is_ignored
     ]
-    if not roles and not unknown:
+    if not roles and not spare:
         return
+    doubted = [left.position for left in spare if left.doubted]
+    parts = [*roles, *(left.position for left in spare)]
     instalments = list(_instalments(ledger, plans))
-    for at in (*roles, *unknown):
+    for at in parts:
         words, free = fields[at].words, [name for name in PARTS if name not in ledger.positions]
-        # What a processor keeps may be written with the other sign than the payment.
-        is_kept = sum(fields[at].figures) < 0 < sum(fields[amount].figures)
-        is_inside = False if is_kept else _by_sum(ledger, amount, at)
-        if is_inside is None:
-            is_inside = _by_instalment(ledger, instalments, amount, at)
+        others = [other for other in parts if other != at]
+        is_inside = _by_instalment(ledger, instalments, amount, at, others)
+        if sum(fields[at].figures) < 0 < sum(fields[amount].figures):
+            # What a processor keeps may be written with the other sign than the payment.
+            is_inside = bool(is_inside) and at not in roles
+        elif at in roles or at in doubted:
+            by_sum = _by_sum(ledger, amount, at)
+            is_inside = is_inside if by_sum is None else by_sum
             # A late fee may be taken out of an instalment, and "Fee Portion" says that it was.
-            is_added = at in unknown or not words.isdisjoint(_ADDED)
-            if is_inside is False and (not is_added or not words.isdisjoint(_OF_LATENESS)):
-                continue
-        if is_inside and at in unknown and free:
+            is_added = (at in doubted or words & {*_ADDED}) and words.isdisjoint(_OF_LATENESS)
+            if by_sum is None and words & {*_SAYS_INSIDE}:
+                is_inside = True
+            elif by_sum is None and not is_inside and not (is_inside is False and is_added):
+                is_inside = _by_system(ledger, plans, amount, at)
+        if is_inside and at not in roles and free:
             ledger.recast(at, free[0] if free[0] == PARTS[0] else free[-1])
-        elif is_inside is False and _BESIDE not in ledger.positions:
+        elif is_inside and at not in (*roles, *doubted):
+            note = f'The column "{fields[at].heading}" seems to be a part that pays no instalment.'
+            remedy = "Add it to another such column"
+            doubt(ledger, f'the column "{fields[at].heading}"', note, range(len(ledger)), remedy)
+        elif is_inside is False and at in (*roles, *doubted) and _BESIDE not in ledger.positions:
             ledger.recast(at, _BESIDE)
 
 
@@ -138,18 +143,48 @@ def _by_sum(ledger: Table, amount: int, part: int) -> bool | None:
 
 
 def _by_instalment(
-    ledger: Table, instalments: Sequence[Decimal | None], amount: int, part: int
+    ledger: Table,
+    instalments: Sequence[Decimal | None],
+    amount: int,
+    part: int,
+    others: Sequence[int],
 ) -> bool | None:
     """Whether most amounts are the instalment with the part, or without it."""
-    fields = ledger.grid.fields
-    others = [fields[at].figures for n, at in ledger.positions.items() if n in PARTS and at != part]
-    rows = zip(instalments, fields[amount].figures, fields[part].figures, *others, strict=False)
+    columns = (ledger.grid.fields[at].figures for at in (amount, part, *others))
     lead = 0
-    for each, whole, size, *rest in rows:
+    for each, whole, size, *rest in zip(instalments, *columns, strict=False):
         if each and size:
-            beyond = abs(whole) - sum(map(abs, rest)) - each
-            lead += (abs(beyond - abs(size)) <= _CENT) - (abs(beyond) <= _CENT)
+            # Any of the other parts may be inside the amount too.
+            inside = [
+                sum(map(abs, some)) for n in range(len(PARTS) + 1) for some in combinations(rest, n)
+            ]
+            beyond = [abs(whole) - each - other for other in inside]
+            lead += any(abs(more - abs(size)) <= _CENT for more in beyond)
+            lead -= any(abs(more) <= _CENT for more in beyond)
     return lead > 0 if lead else None
+
+
+def _by_system(ledger: Table, plans: Sequence[RowsByPlan], amount: int, part: int) -> bool | None:
+    """Whether the system's paid to date leaves the part out, on every plan that it fits at all."""
+    if ledger.match.parts[1:] or len(ledger) != len(ledger.grid.fields[part].cells):
+        return None
+    paid = {
+        id_key(plan_id): figure(text)
+        for index in plans
+        for _, (plan_id, text), _ in index.table.scan("plan_id", "system_paid_to_date")
+    }
+    sums: dict[int, defaultdict[str, Decimal]] = {at: defaultdict(Decimal) for at in (amount, part)}
+    for at, by_plan in sums.items():
+        for plan_id, cell in zip(
+            ledger.texts("plan_id"), ledger.grid.fields[at].cells, strict=True
+        ):
+            by_plan[id_key(plan_id)] += figure(cell) or 0
+    shown = {
+        paid[key] != sums[amount][key]
+        for key, size in sums[part].items()
+        if size and paid.get(key) in (sums[amount][key], sums[amount][key] - size)
+    }
+    return True if shown == {True} else None
 
 
 def _instalments(ledger: Table, plans: Sequence[RowsByPlan]) -> Iterator[Decimal | None]:
@@ -160,12 +195,12 @@ def _instalments(ledger: Table, plans: Sequence[RowsByPlan]) -> Iterator[Decimal
             known[key] = None
             with suppress(Unreadable):
                 for cells in (cells for index in plans for cells in index.cells(key, None)):
-                    units = _level(terms_of(cells, ledger.names))
+                    units = level_instalment(terms_of(cells, ledger.names))
                     known[key] = from_units(units, digits_of(cells.currency))
         yield known[key]
 
 
-def _level(terms: Terms) -> int:
+def level_instalment(terms: Terms) -> int:
     if terms.is_loan:
         return loans.level_payment(terms, "nearest", ())
     return terms.instalment_amount or terms.spread // (terms.instalments or 1)

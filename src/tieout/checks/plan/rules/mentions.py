@@ -36,6 +36,12 @@ _WAS_LOST = (
     r"[,:]? \(?(?:(?:which|that|was|has|had|been|later|then) ){0,3}"
     r"(?:bounced|returned|reversed|recalled|dishonou?red|charged back|came back|failed)\b"
 )
+_REFUND_FAILED = re.compile(
+    r"\b(?:refund|rfnd)(?:\W+(?!of\b|for\b|after\b)\w+){0,3}?\W+(?:failed|bounced|rejected|declined"
+    r"|cancel+ed|void(?:ed)?|undeliver\w+|uncashed|came back|returned (?:by|to us|unpaid)"
+    r"|(?:never|not) (?:sent|paid|cashed|issued|go|went))\b|\b(?:failed|bounced) refund",
+    re.IGNORECASE,
+)
 
 # A date in a note is often the day that a payment came back, up to this long after it came in.
 _RETURN_DAYS = 14
@@ -51,6 +57,11 @@ def says_another(note: str) -> bool:
 def says_twice(note: str) -> bool:
     """Whether a note may be about a double posting."""
     return _TWICE.search(note) is not None
+
+
+def says_refund_failed(note: str) -> bool:
+    """Whether the note on a refund may say that the money never reached the payer."""
+    return _REFUND_FAILED.search(note) is not None
 
 
 def without_dates(text: str) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tieout.checks.contract import Context
-from tieout.checks.plan.records import SETTLED, UNKNOWN, WORD, Account, LedgerRow
+from tieout.checks.plan.records import REFUND, SETTLED, UNKNOWN, WORD, Account, LedgerRow
 from tieout.checks.plan.rules.known_as import known_as, together
 from tieout.checks.plan.rules.ledger import in_period, names_id
+from tieout.checks.plan.rules.mentions import says_refund_failed
 from tieout.checks.plan.rules.repeats import RepeatedRow
 from tieout.core import limits
 from tieout.core.money import digits_of, to_units
@@ -38,7 +39,11 @@ def ask(account: Account, repeats: Sequence[RepeatedRow], context: Context) -> l
         if may_say and (about_row := _row_note(account, entry, context)):
             asked.append(Asked(about_row, row))
         if entry.state == UNKNOWN and in_period(entry, account):
-            asked.append(Asked(_status(account, entry), row))
+            note = f'The status "{entry.status}" is not one that tieout knows.'
+            asked.append(Asked(_status(account, entry, f"{note} --map can give its meaning."), row))
+        elif entry.state == REFUND and says_refund_failed(text := f"{entry.memo} {entry.note}"):
+            note = f'The ledger counts this refund, and its note says "{text.strip()}".'
+            asked.append(Asked(_status(account, entry, note), row))
     asked += [Asked(_repeat(account, r), r.row) for r in repeats if not r.certain]
     for remark in account.notes:
         question = Question(
@@ -100,11 +105,11 @@ def _says_nothing(text: str, account: Account, context: Context) -> bool:
     )
 
 
-def _status(account: Account, entry: LedgerRow) -> Question:
+def _status(account: Account, entry: LedgerRow, note: str) -> Question:
     return Question(
         STATUS,
         entry.id,
-        f'The status "{entry.status}" is not one that tieout knows. --map can give its meaning.',
+        note,
         account.plan_id,
         account.money(entry.amount),
         choices=(Answer("counts"), Answer("not_money")),

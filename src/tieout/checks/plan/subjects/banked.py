@@ -26,7 +26,8 @@ from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.file_result import file_result
 from tieout.checks.plan.rules.bank.gaps import UnbankedCase, claims_of, unposted_results
 from tieout.checks.plan.rules.bank.ledgers import Ledgers, PlanReceipt
-from tieout.checks.plan.rules.bank.merging import distinct_items
+from tieout.checks.plan.rules.bank.merging import distinct_debits, distinct_items
+from tieout.checks.plan.rules.bank.refunds import unposted_refunds
 from tieout.checks.plan.rules.bank.return_case import ReturnCase, clause_for, question_for
 from tieout.checks.plan.rules.bank.returns import ReturnMatch, match_all
 from tieout.checks.plan.rules.bank.tie_out import TieOut
@@ -97,6 +98,9 @@ class BankEvidence:
         matches = list(match_all(others, ledgers, rules))
         self._matches = list(filter(_matters, matches))
         self._matches += [ReturnMatch(item, was_never_posted=True) for item in cancelled]
+        if tie_out := self._tie_out:
+            debits = [d for d in distinct_debits(files) if not tie_out.undoes_unposted(d)]
+            self._matches += unposted_refunds(debits, ledgers, rules)
         for match in self._matches:
             for row in (*match.rows, *match.possible):
                 self._add(id_key(row.plan_id), self._loss(match, row))
@@ -257,7 +261,7 @@ def _matters(match: ReturnMatch) -> bool:
 
 def _claim(match: ReturnMatch, row: PlanReceipt, as_at: date) -> Claim:
     item, entry = match.item, row.entry
-    is_part = item.kind in ("refund", "dispute") and item.amount is not None
+    is_part = item.kind in ("refund", "dispute", "debit") and item.amount is not None
     amount = min(item.amount or 0, entry.amount) if is_part else entry.amount
     movements = [Movement(item.day, -amount, clause_for(item), item.evidence)]
     if back := item.back:

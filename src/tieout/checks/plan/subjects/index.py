@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tieout.checks.contract import Context, Index, Notice, Outcome, Remark, Subject
 from tieout.checks.plan.read.bank.items import BankFile
 from tieout.checks.plan.read.bank.others import processors_exports, read_processors_export
+from tieout.checks.plan.read.bank.units import in_its_unit
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import NO_AS_AT, default_as_at
 from tieout.checks.plan.read.columns import PLANS, RECEIPTS
@@ -49,6 +50,7 @@ class PlanIndex(Index):
         for table in (table for table in tables if table.spec == RECEIPTS and table not in exports):
             recast_references(table, quoted)
         book = self._book = Book([table for table in tables if table not in exports], context)
+        self._bank_files = [in_its_unit(file, book) for file in self._bank_files]
         self._bank = BankEvidence(self._bank_files, self._files, book, context)
         self._rules = context.rulebook("plan", PlanRules, sample=False)
         self._coverage = ReceiptCoverage(book, self._bank.adopted, self._rules, context)

@@ -19,12 +19,22 @@ PLAN_ID = Column("plan_id", "id", ("plan id metadata",), key="plan")
 """Whichever column names the plans: mostly the servicer's own metadata."""
 
 
-def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
+def read_in_either_unit(table: Table, origin: str, read_row: RowReader) -> BankFile:
+    """A processor's dashboard writes pounds, and its API pence, under the same headings."""
+    file = read_export(table, origin, read_row)
+    columns = (c.name for c in table.spec.columns if c.kind == "amount" and not table.unit(c.name))
+    cells = {cell for name in columns for cell in table.coded(name).meanings} - {""}
+    if cells and all(cell.lstrip("-").isdecimal() for cell in cells):
+        return file._replace(in_cents=read_export(table, origin, read_row, in_cents=True))
+    return file
+
+
+def read_export(table: Table, origin: str, read_row: RowReader, in_cents: bool = False) -> BankFile:
     """A bad row is reported, and the others are still read."""
     said: list[Said] = []
     errors: list[Unreadable] = []
     exported, others = date.min, 0
-    for row in rows_of(table, errors):
+    for row in rows_of(table, errors, in_cents):
         try:
             found = list(read_row(row))
             exported = max(
@@ -52,12 +62,12 @@ def read_export(table: Table, origin: str, read_row: RowReader) -> BankFile:
     )
 
 
-def rows_of(table: Table, errors: list[Unreadable]) -> Iterator[Cells]:
+def rows_of(table: Table, errors: list[Unreadable], in_cents: bool = False) -> Iterator[Cells]:
     for line, cells, fault in table.records():
         try:
             if fault:
                 raise Unreadable(table.place(line), fault, "Export the file again")
-            yield Cells(cells, ValuePlace(table, line), table.formats)
+            yield Cells(cells, ValuePlace(table, line), table.formats, in_cents=in_cents)
         except Unreadable as error:
             errors.append(error)
 

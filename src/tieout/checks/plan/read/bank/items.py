@@ -22,6 +22,7 @@ Kind: TypeAlias = Literal[
     "failure",  # a processor never collected the payment
     "pending",  # or has not yet
     "refund",
+    "debit",  # a statement's other money out, which may be a refund that we paid
     "dispute",
 ]
 
@@ -186,6 +187,10 @@ class BankFile(NamedTuple):
     balances: tuple[Balances, ...] = ()
     owners: Mapping[str, str] = {}
     """By an error's place, the plan id in that row."""
+    debits: tuple[Returned, ...] = ()
+    """A statement's other money out. One that `removes` says that it is a refund."""
+    in_cents: "BankFile | None" = None
+    """The other way to read an export whose amounts are all whole numbers."""
 
     def payments_quoted(self) -> set[str]:
         """The `id_key` of each reference that names one payment, and is too long to by chance."""

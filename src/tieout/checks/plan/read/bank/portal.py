@@ -23,6 +23,7 @@ from tieout.checks.plan.read.bank.statements import (
     says,
     statement_file,
 )
+from tieout.checks.plan.read.bank.unheaded import statement_headings
 from tieout.checks.plan.read.cells import Cells
 from tieout.checks.plan.read.columns import PLANS, RECEIPTS
 from tieout.core.dates import Period
@@ -108,7 +109,7 @@ _SPECS = load_specs(
     Path(__file__).with_name("tables.toml"),
     {"side": (codes.SIDE_MEANINGS, codes.guess_side), "return_code": ((), reason_in)},
 )
-STATEMENT = replace(_SPECS["bank_statement"], claims=_is_statement)
+STATEMENT = replace(_SPECS["bank_statement"], claims=_is_statement, heads=statement_headings)
 RETURNS = replace(_SPECS["bank_returns"], claims=_is_returns)
 CORRECTIONS = _SPECS["corrections"]
 

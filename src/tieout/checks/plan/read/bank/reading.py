@@ -12,7 +12,7 @@ from tieout.checks.plan.read.bank import (
     portal,
     stripe,
 )
-from tieout.checks.plan.read.bank.exports import RowReader, read_export
+from tieout.checks.plan.read.bank.exports import RowReader, read_in_either_unit
 from tieout.checks.plan.read.bank.items import BankFile
 from tieout.core.errors import Unreadable
 from tieout.intake.text import TextDocument
@@ -48,7 +48,7 @@ def masked(document: TextDocument) -> TextDocument:
 def read_bank_file(document: Document) -> BankFile | None:
     try:
         if isinstance(document, Table) and document.spec in _EXPORTS:
-            return read_export(document, *_EXPORTS[document.spec])
+            return read_in_either_unit(document, *_EXPORTS[document.spec])
         if isinstance(document, Table) and document.spec in _PORTAL_TABLES:
             return _PORTAL_TABLES[document.spec](document)
         if isinstance(document, TextDocument):

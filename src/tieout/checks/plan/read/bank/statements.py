@@ -108,7 +108,7 @@ def statement_file(
     periods: Sequence[Period] = (),
     balances: Sequence[Balances] = (),
 ) -> BankFile:
-    items, collected = [], []
+    items, collected, debits = [], [], []
     others: Counter[tuple[str, str]] = Counter()
     for booking in bookings:
         found = read_booking(booking, origin)
@@ -118,6 +118,8 @@ def statement_file(
             collected.append(found)
         else:
             others[found] += 1
+            if _may_be_a_refund(booking):
+                debits.append(_debit(booking, origin))
     return BankFile(
         source,
         origin,
@@ -126,6 +128,25 @@ def statement_file(
         collected=tuple(collected),
         periods=tuple(periods),
         balances=tuple(balances),
+        debits=tuple(debits),
+    )
+
+
+def _may_be_a_refund(booking: Booking) -> bool:
+    """A processor's refunds are in its own export, and the fee for a return names its payer."""
+    if booking.amount >= 0 or meanings_of(booking.codes) & _NOT_FROM_PAYERS.keys():
+        return False
+    is_fee = says(CHARGE, booking.text) and says(RETURNED, booking.text)
+    return not (is_fee or says(PROCESSOR, booking.text) or says("payroll", booking.text))
+
+
+def _debit(booking: Booking, origin: str) -> Returned:
+    is_refund = bool(says("refund", booking.text))
+    return _returned(booking, origin, is_reversal=False)._replace(
+        kind="debit",
+        removes=is_refund or None,
+        reason_code=None,
+        reason="it is marked as a refund" if is_refund else "it names a payer",
     )
 
 

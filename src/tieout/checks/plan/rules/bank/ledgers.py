@@ -15,7 +15,16 @@ from tieout.checks.plan.read.cells import default_as_at
 from tieout.checks.plan.read.codes import is_by_hand
 from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.read.contracts import payer_of
-from tieout.checks.plan.records import CREDIT, FEE, SETTLED, Account, LedgerRow
+from tieout.checks.plan.records import (
+    CREDIT,
+    FEE,
+    REFUND,
+    REVERSAL,
+    REVERSED,
+    SETTLED,
+    Account,
+    LedgerRow,
+)
 from tieout.checks.plan.rules.bank.payers import KnownPlan, Payers, tokens
 from tieout.checks.plan.rules.ledger import taken_back
 from tieout.core.dates import Period
@@ -108,6 +117,19 @@ class Ledgers:
     def of_size(self, amount: int) -> list[PlanReceipt]:
         return [row for row in self._by_amount.get(amount, ()) if row.entry.state != FEE]
 
+    def receipts_of(self, keys: Sequence[str]) -> list[PlanReceipt]:
+        return [row for key in keys for row in self._receipts(key)]
+
+    def entries_of_size(self, amount: int, keys: Sequence[str]) -> list[LedgerRow]:
+        """The rows that take so much off these plans, or off any plan where none is given."""
+        return [entry for key, entry in self._taken_off.get(amount, ()) if not keys or key in keys]
+
+    def answers_for(self, day: date, keys: Sequence[str]) -> bool:
+        """Whether the day lies between the start of the ledgers and the plans' as-at date."""
+        plans = [self.payers.plans[key] for key in keys] or self.payers.plans.values()
+        has_begun = self.period is None or self.period.first <= day
+        return has_begun and any(day <= (plan.as_at or date.max) for plan in plans)
+
     def adopt(self, key: str, entry: LedgerRow, names: Sequence[str]) -> None:
         """Add a row from an export that is itself a ledger."""
         plan = self.payers.plans[key]
@@ -142,6 +164,16 @@ class Ledgers:
         rows = defaultdict(list)
         for row in self.every_row:
             rows[row.entry.amount].append(row)
+        return rows
+
+    @cached_property
+    def _taken_off(self) -> dict[int, list[tuple[str, LedgerRow]]]:
+        rows = defaultdict(list)
+        for key in self.payers.plans:
+            for _, _, entries, _ in self._ledgers_of(key):
+                for entry in entries:
+                    if entry.state in (REFUND, REVERSAL, REVERSED):
+                        rows[abs(entry.amount)].append((key, entry))
         return rows
 
     @cached_property
@@ -194,20 +226,20 @@ class Ledgers:
         if key not in self._rows:
             # One row may stand both in an account file and in the book.
             rows: dict[tuple[str, int], PlanReceipt] = {}
-            for row in self._load(key):
+            for row in (r for ledger in self._ledgers_of(key) for r in _candidates(*ledger)):
                 rows.setdefault((row.name, row.entry.amount), row)
             self._rows[key] = list(rows.values())
         return self._rows[key]
 
-    def _load(self, key: str) -> Iterator[PlanReceipt]:
+    def _ledgers_of(self, key: str) -> Iterator[tuple[str, str | None, Sequence[LedgerRow], bool]]:
+        """Each with its plan's id, its currency, and whether the plan is in the run."""
         for account in self._files.get(key, ()):
-            yield from _candidates(account.plan_id, account.currency, account.entries, True)
+            yield account.plan_id, account.currency, account.entries, True
         # An account that cannot be read says so in its own result.
         with suppress(Unreadable):
             currency = self._book.currency(key)
             if entries := self._book.entries(key, currency):
-                plan_id = self._book.plan_id(key)
-                yield from _candidates(plan_id, currency, entries, key in self._book.plans)
+                yield self._book.plan_id(key), currency, entries, key in self._book.plans
 
 
 def _candidates(

@@ -22,6 +22,12 @@ def distinct_items(files: Sequence[BankFile]) -> list[Returned]:
     return sorted(items, key=lambda item: item.day or item.collected or date.max)
 
 
+def distinct_debits(files: Sequence[BankFile]) -> list[Returned]:
+    by_file = (file.debits for file in files)
+    debits = _across_files(by_file, lambda item: (item.day, item.amount), _same_return, _merged)
+    return sorted(debits, key=lambda item: (not item.removes, item.day, item.amount, item.text))
+
+
 def distinct_payments(files: Sequence[BankFile]) -> list[Collected]:
     """In order of date. Equal lines of one file are several payments; of two files, the same."""
     booked_sums = {(item.day, item.whole, n) for n, f in enumerate(files) for item in f.collected}

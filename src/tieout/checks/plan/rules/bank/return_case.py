@@ -101,7 +101,7 @@ class ReturnCase(Case):
             return "return_unmatched", "action", "No ledger was given to match it to"
         if item.kind == "failure" and not self._match.possible:
             return "no_receipt_lost", "info", "The ledger has no receipt for it"
-        if self._match.possible:
+        if self._match.possible or item.kind == "debit":
             return "return_unmatched", "action", self._match.doubt
         return "return_unmatched", "action", "No receipt has its reference, amount and date"
 
