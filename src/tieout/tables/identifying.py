@@ -54,13 +54,19 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
     cued = {_key(m) for m in map(_best, grids, alone) if m.complete and m.cued}
     alone = [[m for m in each if not m.lacks_cue or _key(m) in cued] or each for each in alone]
-    subjects = _subjects(grids, list(map(_best, grids, alone)), intake)
+    first = list(map(_best, grids, alone))
+    subjects = _subjects(grids, first, intake)
     tables: list[Table] = []
     joined = [
         {m.spec: _joined(grid, m, subjects, intake) for m in matches}
         for grid, matches in zip(grids, alone, strict=True)
     ]
     plain = list(map(_best, grids, ([r.match for r in own.values()] for own in joined)))
+    for at, found in enumerate(first):
+        # The only register joins nothing but itself, which shows nothing.
+        rivals = [m for m in first if m.complete and m.spec == found.spec]
+        if found.spec.register and found.complete and not found.presumes and len(rivals) == 1:
+            plain[at] = found
     _join_by_rows(grids, joined, plain, subjects, intake)
     for at, (grid, readings) in enumerate(zip(grids, joined, strict=True)):
         matches = [reading.match for reading in readings.values()]

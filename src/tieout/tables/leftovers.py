@@ -130,12 +130,12 @@ class _Judge:
         )
 
     def _is_money(self, field: Field) -> bool:
-        """Whole numbers are, by their heading, as a row's only amount, or as round terms."""
+        """Whole numbers are: by their heading, as a row's only amount, or as a few round sums."""
         parts = [self._printed.fields[at].figures for at in self._parts]
         rows = zip(field.figures, *parts, strict=True) if parts else ()
         stands_alone = not all(field.figures) and any(own and not any(rest) for own, *rest in rows)
         is_round = max(field.figures) >= _LEAST_ROUND and not any(f % 5 for f in field.figures)
-        is_likely = stands_alone or (is_round and self._spec.register)
+        is_likely = stands_alone or (is_round and self._spec.register and not all(field.figures))
         return bool(field.words & _OF_MONEY) or (is_likely and not field.words & HARMLESS)
 
     def with_remarks(self, left: Leftover, field: Field) -> Leftover:
@@ -165,7 +165,12 @@ class _Judge:
         return self._doubt(at, "a mark on some rows", [row != is_usual for row in rows])
 
     def _second_date(self, at: int, field: Field) -> Leftover:
-        if not _is_sparse(field) and (self._spec.register or self._follows_the_date(field)):
+        # A date that only some subjects have says that something happened to them.
+        is_everyones = (
+            field.words & (DERIVED | {"first"}) or field.cells.count("") < len(field.cells) * _RARE
+        )
+        is_usual = is_everyones if self._spec.register else self._follows_the_date(field)
+        if not _is_sparse(field) and is_usual:
             return Leftover(at, "it is one more date of each row, and moves nothing")
         if self._is_constant_for_each_owner(field):
             return Leftover(at, _DESCRIBES)

@@ -194,7 +194,8 @@ class Table:
         """Give a printed column the role that its content or another table's figures prove."""
         taken = {n: offer for n, offer in self.match.taken.items() if offer.position != position}
         taken[column] = Offer(ground, 0, position, column)
-        self.match = self.match._replace(taken=taken)
+        parts = tuple(part for part in self.match.parts if part.position != position)
+        self.match = self.match._replace(taken=taken, parts=parts)
         self.positions, self._typed = self.match.positions, {}
         for name in ("_reshaped", "_amount_positions", "faults", "fingerprint", "totals"):
             vars(self).pop(name, None)

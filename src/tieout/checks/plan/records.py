@@ -114,6 +114,7 @@ class Terms(NamedTuple):
     instalment_amount: int | None = None
     balloon: int | None = None
     """Paid at the end, and no part of the level instalments."""
+    balloon_due: date | None = None
     principal: int | None = None
     """The amount lent, on which interest runs."""
     apr: Decimal | None = None

@@ -26,9 +26,10 @@ from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
 from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.index import RowsByPlan
+from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.usual_words import usual_words
-from tieout.checks.plan.read.votes import recast_lone_amount, recast_parts
+from tieout.checks.plan.read.votes import recast_links, recast_lone_amount, recast_system_figures
 from tieout.checks.plan.records import (
     Account,
     AccountNote,
@@ -64,6 +65,7 @@ class Book:
         for table in plans:
             self._paced |= settle_cadences(table, ledgers)
             recast_lone_amount(table, ledgers)
+            recast_system_figures(table, ledgers)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""
         for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
@@ -73,6 +75,7 @@ class Book:
             drop_repeated_rows(own)
             self.indexes[spec.name] = [RowsByPlan(table) for table in own]
         for table in ledgers:
+            recast_links(table)
             recast_parts(table, self.indexes[PLANS.name])
         self.receipts = ReceiptTables(ledgers)
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}

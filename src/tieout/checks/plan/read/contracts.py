@@ -170,6 +170,7 @@ def _in_full(terms: Terms, cells: Cells, layout: _PlansLayout, names: NameMap) -
         contract_total=total,
         instalment_amount=each,
         balloon=balloon,
+        balloon_due=cells.day("balloon_due") if balloon else None,
         principal=principal,
         ended_on=None if cells.text("ended_on").isalpha() else cells.day("ended_on"),
     )

@@ -18,6 +18,7 @@ _MOST_ROWS = 0.6
 # Under a bare "Interest", a larger figure is a sum of money.
 _HIGHEST_RATE = 60
 _PRODUCTS = frozenset(("plan", "payment", "contract", "agreement", "loan"))
+_GOODS = frozenset(("stock", "vin", "serial", "sku", "item", "product"))
 _DUE_NOW = frozenset(("amount", "total", "due", "now", "current", "currently"))
 _UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
@@ -56,14 +57,17 @@ class _Figures:
         ]
 
     def own_id(self) -> dict[str, int]:
-        """A "Plan" of Gold or Basic is what was bought. The row's own id is in another column."""
+        """A "Plan" of Gold, or a stock number, is what was bought. The row's id is elsewhere."""
         at = self._at.get("plan_id")
-        if at is None or not self._fields[at].words <= _PRODUCTS:
+        if at is None:
             return {}
-        if self._fields[at].holds != "words" and self._fields[at].is_unique:
+        own = self._fields[at]
+        is_product = own.words <= _PRODUCTS and (own.holds == "words" or not own.is_unique)
+        if not is_product and own.words.isdisjoint(_GOODS):
             return {}
         for other, field in enumerate(self._fields):
             is_id = field.holds in ("id", "whole") and field.is_unique and "id" in field.words
+            is_id = is_id and field.words.isdisjoint(_GOODS)
             if is_id and self._roles.get(other) in (None, "account"):
                 return {"plan_id": other}
         return {}

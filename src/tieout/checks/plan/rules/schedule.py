@@ -137,7 +137,7 @@ def _balloon(items: Sequence[DueItem], terms: Terms, rules: PlanRules, twin: int
     if rules.balloon_falls == "after_last" or terms.instalments == len(items) + 1:
         regular = _dates_from(terms.first_due, terms.cadence, rules.month_end, twin)
         due = next(dropwhile(due.__ge__, regular))
-    return DueItem(BALLOON, due, terms.balloon or 0)
+    return DueItem(BALLOON, max(terms.balloon_due or due, items[-1].due), terms.balloon or 0)
 
 
 def _ended(items: list[DueItem], account: Account, end: date) -> list[DueItem]:

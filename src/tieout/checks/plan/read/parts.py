@@ -1,0 +1,193 @@
+"""Settles what a receipt's other amounts are: inside it, beside it, or a credit."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from itertools import combinations
+
+from tieout.checks.plan.read.codes import names_what_is_paid_for
+from tieout.checks.plan.read.contracts import terms_of
+from tieout.checks.plan.read.index import RowsByPlan
+from tieout.checks.plan.records import Terms
+from tieout.checks.plan.rules import loans
+from tieout.core.errors import Unreadable
+from tieout.core.money import digits_of, from_units
+from tieout.intake.formats import id_key
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, figure
+from tieout.tables.leftovers import Leftover
+from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import BALANCE, words_of
+
+PARTS = ("fee_part", "escrow_part", "other_part")
+"""The columns of a receipt that pay no instalment."""
+
+_BESIDE = "fee_beside"
+_OF_A_PART = frozenset(
+    words_of(
+        "fee fees late charge charges surcharge penalty escrow insurance ins pmi tax taxes vat gst "
+        "hst tip gratuity donation change cost costs"
+    )
+)
+# Beyond the instalment, these are still the plan's money.
+_PAID_AHEAD = frozenset(
+    words_of("extra additional advance prepaid overpaid overpayment arrears past credit principal")
+)
+_SAYS_INSIDE = frozenset(("which", "portion", "part", "included", "includes", "incl", "davon"))
+_ADDED, _OF_LATENESS = frozenset(("surcharge", "convenience")), frozenset(("late", "penalty"))
+_OF_A_CREDIT = frozenset(words_of("adj adjust adjusted adjustment adjustments allowance courtesy"))
+_CENT = Decimal("0.01")
+
+
+def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
+    """A fee is inside the amount or beside it: as the row's sum shows, or else the instalment."""
+    taken, fields = ledger.match.taken, ledger.grid.fields
+    amounts = [part.position for part in ledger.match.parts]
+    amount = amounts[0] if amounts else ledger.positions.get(AMOUNT)
+    if len(amounts) > 1 or amount is None:
+        return
+    for at, field in enumerate(fields if "principal" in fields[amount].words else ()):
+        if field.is_numeric and "interest" in field.words and "rate" not in field.words:
+            ledger.recast(at, "interest_beside")
+    _recast_adjustment(ledger, plans, amount)
+    roles = [taken[n].position for n in PARTS if n in taken and taken[n].ground != Ground.MAP]
+    spare = [left for left in ledger.leftovers if _may_be_a_part(ledger, left, amount)]
+    parts = [*roles, *(left.position for left in spare)]
+    unsettled = [*roles, *(left.position for left in spare if left.doubted)]
+    instalments = list(_instalments(ledger, plans)) if parts else []
+    for at in parts:
+        is_inside = _by_instalment(ledger, instalments, amount, at, [p for p in parts if p != at])
+        if sum(fields[at].figures) < 0 < sum(fields[amount].figures):
+            # What a processor keeps may be written with the other sign than the payment.
+            is_inside = bool(is_inside) and at not in roles
+        elif at in unsettled:
+            # A late fee may be taken out of an instalment, and "Fee Portion" says that it was.
+            words = fields[at].words
+            is_added = (at not in roles or words & _ADDED) and not words & _OF_LATENESS
+            if (by_sum := _by_sum(ledger, amount, at)) is not None or words & _SAYS_INSIDE:
+                is_inside = by_sum is not False
+            elif is_inside is None or not (is_inside or is_added):
+                is_inside = _by_system(ledger, plans, amount, at)
+        if is_inside and at not in roles:
+            _take_as_a_part(ledger, at, is_asked=at in unsettled)
+        elif is_inside is False and at in unsettled and _BESIDE not in ledger.positions:
+            ledger.recast(at, _BESIDE)
+
+
+def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
+    """By its heading; or as what the amount holds besides a column such as "Tuition"."""
+    fields = ledger.grid.fields
+    field = fields[left.position]
+    if not field.is_numeric or not any(field.figures) or field.words & BALANCE or left.is_ignored:
+        return False
+    return bool(field.words & _OF_A_PART) or (
+        bool(left.doubted)
+        and not field.words & _PAID_AHEAD
+        and not names_what_is_paid_for(field.heading)
+        and any(
+            names_what_is_paid_for(fields[other].heading)
+            for whole, parts in ledger.grid.printed.arithmetic.sums
+            if whole == amount and left.position in parts
+            for other in parts
+        )
+    )
+
+
+def _take_as_a_part(ledger: Table, at: int, *, is_asked: bool) -> None:
+    if free := [name for name in PARTS if name not in ledger.positions]:
+        ledger.recast(at, free[0] if free[0] == PARTS[0] else free[-1])
+    elif not is_asked:
+        column = f'column "{ledger.grid.fields[at].heading}"'
+        note = f"The {column} seems to be one more part of the amount that pays no instalment."
+        doubt(ledger, f"the {column}", note, range(len(ledger)), "Add it to another such column")
+
+
+def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
+    """An adjustment that makes each of its rows up to the instalment is a credit."""
+    fields = ledger.grid.fields
+    for left in (left for left in ledger.leftovers if left.is_amount):
+        if fields[left.position].words & _OF_A_CREDIT and "credited" not in ledger.positions:
+            figures = fields[amount].figures, fields[left.position].figures
+            rows = zip(_instalments(ledger, plans), *figures, strict=False)
+            fits = [abs(paid) + abs(size) == each for each, paid, size in rows if size]
+            if fits and all(fits):
+                ledger.recast(left.position, "credited")
+    # A lone column of payments gives no row where it is blank, and a credit may stand there.
+    if "credited" in ledger.positions and any(
+        "credit" in p.values.values() for p in ledger.match.parts
+    ):
+        ledger.recast(amount, AMOUNT)
+
+
+def _by_sum(ledger: Table, amount: int, part: int) -> bool | None:
+    """Whether the part is inside the amount, where the rows add up one way or the other."""
+    sums = [s for s in ledger.grid.printed.arithmetic.sums if part in s.parts and s.parts[1:]]
+    if any(s.whole == amount for s in sums):
+        return True
+    return False if any(amount in s.parts for s in sums) else None
+
+
+def _by_instalment(
+    ledger: Table,
+    instalments: Sequence[Decimal | None],
+    amount: int,
+    part: int,
+    others: Sequence[int],
+) -> bool | None:
+    """Whether most amounts are the instalment with the part, or without it."""
+    columns = (ledger.grid.fields[at].figures for at in (amount, part, *others))
+    lead = 0
+    for each, whole, size, *rest in zip(instalments, *columns, strict=False):
+        if each and size:
+            # Any of the other parts may be inside the amount too.
+            inside = [
+                sum(map(abs, some)) for n in range(len(PARTS) + 1) for some in combinations(rest, n)
+            ]
+            beyond = [abs(whole) - each - other for other in inside]
+            lead += any(abs(more - abs(size)) <= _CENT for more in beyond)
+            lead -= any(abs(more) <= _CENT for more in beyond)
+    return lead > 0 if lead else None
+
+
+def _by_system(ledger: Table, plans: Sequence[RowsByPlan], amount: int, part: int) -> bool | None:
+    """Whether the system's paid to date leaves the part out, on every plan that it fits at all."""
+    if ledger.match.parts[1:] or len(ledger) != len(ledger.grid.fields[part].cells):
+        return None
+    paid = {
+        id_key(plan_id): figure(text)
+        for index in plans
+        for _, (plan_id, text), _ in index.table.scan("plan_id", "system_paid_to_date")
+    }
+    sums: dict[int, defaultdict[str, Decimal]] = {at: defaultdict(Decimal) for at in (amount, part)}
+    for at, by_plan in sums.items():
+        for plan_id, cell in zip(
+            ledger.texts("plan_id"), ledger.grid.fields[at].cells, strict=True
+        ):
+            by_plan[id_key(plan_id)] += figure(cell) or 0
+    shown = {
+        paid[key] != sums[amount][key]
+        for key, size in sums[part].items()
+        if size and paid.get(key) in (sums[amount][key], sums[amount][key] - size)
+    }
+    return True if shown == {True} else None
+
+
+def _instalments(ledger: Table, plans: Sequence[RowsByPlan]) -> Iterator[Decimal | None]:
+    """The instalment of the plan of each of the ledger's first rows."""
+    known: dict[str, Decimal | None] = {}
+    for key in map(id_key, ledger.texts("plan_id")[:SAMPLE]):
+        if key not in known:
+            known[key] = None
+            with suppress(Unreadable):
+                for cells in (cells for index in plans for cells in index.cells(key, None)):
+                    units = level_instalment(terms_of(cells, ledger.names))
+                    known[key] = from_units(units, digits_of(cells.currency))
+        yield known[key]
+
+
+def level_instalment(terms: Terms) -> int:
+    if terms.is_loan:
+        return loans.level_payment(terms, "nearest", ())
+    return terms.instalment_amount or terms.spread // (terms.instalments or 1)
