@@ -19,8 +19,8 @@ _A_DATE = r"(\d*[1-9]\d*[/-]|[a-z]+\.?,?\ (\w+\ )?\d)"
 # A sentence with one of these is a notice to every employee, and no news of this payment.
 _IN_GENERAL = re.compile(
     r"""\b(after|before|if|unless|when|upon|with(out|in)|will|may|must|should|policy|employees
-    |attach\w*|provide|send|submit|bring|to\ (cancel|stop|void)|(from|with|on|in)\ your
-    |\d+\ (days|months))\b|\d\.\d\d\b(?!\.)|:\W*(no?|false|n/a|none)\b""",
+    |attach\w*|provide|send|submit|bring|to\ (cancel|stop|void)
+    |(from|with|on|in)\ your(?!\ retirement)|\d+\ (days|months))\b|\d\.\d\d\b(?!\.)|:\W*(no?|false|n/a|none)\b""",
     _FLAGS,
 )
 _CLAUSE_BREAK = re.compile(r"(?<=[a-z\d]{2})[.;!]\s|\s(?=and\ will\b)", _FLAGS)
@@ -46,11 +46,13 @@ _ADVICE = re.compile(
 )
 _FINAL = re.compile(
     rf"""^(?!.*\b(year|quarter|(of|for)\ 20\d\d|20\d\d\ final)\b).*
-    \b((final|termination|separation|exit|your\ last)\ ({_PAYMENT}|wages|settlement)\b
+    \b((final|termination|separation|exit|your\ last)\ ((regular|scheduled|full)\ )?
+        ({_PAYMENT}|wages|settlement)\b
         (?!\ (date|period|rate|was))|(type|run)\W+final\b)
     |^last\ pay\ ?check\W*$
     |\b((employment|assignment|position|job)\ (\w+\ ){{0,2}}(ended|ends|terminated|eliminated)
     |end\ of\ (employment|assignment)(?!\ date)|resigned|resignation(?!\ date)|laid\ off
+    |(congrat\w+\ on\ your|enjoy\ your|happy)\ retirement\W*$
     |no\ longer\ employed|employee\ (was\ )?(terminated|separated|retired)
     |(terminated|separated|retired)\W+(on\ |effective\ |as\ of\ )?{_A_DATE}
     |^\W*(employ\w+\ )?(inactive|lay\W?off|termination|separation|retirement)

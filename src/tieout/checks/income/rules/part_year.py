@@ -38,6 +38,9 @@ _SEASONAL = re.compile(r"\bseasonal\b")
 # A contract is paid over at least this share of a year, in equal pays to within this much of one.
 _SHORTEST_CONTRACT = Fraction(2, 3)
 _WHOLE_PAYS = Fraction(1, 200)
+_LONGEST_CONTRACT = Fraction(7, 8)
+# Last year's pay, before an ordinary raise, is at least this share of the present contract.
+_LAST_YEARS_LEAST = Fraction(93, 100)
 
 
 class PaidShare(NamedTuple):
@@ -83,7 +86,28 @@ def _by_the_papers(job: Job, pay: CurrentPay) -> PaidShare | None:
         return in_pays(contract.value.instalments, contract.evidence)
     if contract and (months := contract.value.months_paid or _unless_paid_all_year(job, pay)):
         return _in_months(months, contract.evidence)
-    return None
+    return None if contract else _by_the_summer_gap(job, pay)
+
+
+def _by_the_summer_gap(job: Job, pay: CurrentPay) -> PaidShare | None:
+    """A school's unpaid summer, where this year and the last are short by the same pays."""
+    now = job.this_year
+    if not (now and pay.pays and pay.yearly and _is_a_school(job) and _spans_a_summer(now.covered)):
+        return None
+    year, each = now.covered.year - 1, pay.yearly / pay.pays
+    earlier = job.earlier_year(year)
+    so_far, last_year = now.pay.get("base"), earlier.pay.get("base") or job.wages(year)
+    if so_far is None or last_year is None or now.months_paid is None or earlier.covered.from_hire:
+        return None
+    # A raise only adds to the shortfall, so it is rounded down.
+    unpaid = int(now.months_paid * pay.pays / 12 - Fraction(so_far.value) / each + _WHOLE_PAYS)
+    count = pay.pays - unpaid
+    if not pay.pays * _SHORTEST_CONTRACT <= count <= pay.pays * _LONGEST_CONTRACT:
+        return None
+    if not _LAST_YEARS_LEAST <= Fraction(last_year.value) / (each * count) <= 1:
+        return None
+    working = f"{count}/{pay.pays} pays a year, as this year's pay and last year's show"
+    return PaidShare(Fraction(count, pay.pays), working, (*so_far.evidence, *last_year.evidence))
 
 
 def _unless_paid_all_year(job: Job, pay: CurrentPay) -> int | None:
@@ -109,8 +133,7 @@ def if_the_summer_is_paid(
 ) -> Iterator[Finding | Missing]:
     """Asks whether a school pays for ten months or twelve, where no paper spans a summer."""
     now = job.this_year
-    is_a_school = _SCHOOL.search(f"{words_of(job.employer)} {_labels(job)}")
-    if now is None or not line.monthly or not is_a_school:
+    if now is None or not line.monthly or not _is_a_school(job):
         return
     chosen = any(same_employer(name, job.employer) for name in rules.fixed_base.months_paid_at)
     stated = any(rate.by_the_year for rate in stated_rates(job))
@@ -130,6 +153,10 @@ def if_the_summer_is_paid(
     paper = f"The contract with {job.employer}, or a written verification of the year's pay"
     why = "the job may pay for only part of the year"
     yield Missing(paper, why, line.guide, confirms=line.monthly - ten_months)
+
+
+def _is_a_school(job: Job) -> bool:
+    return _SCHOOL.search(f"{words_of(job.employer)} {_labels(job)}") is not None
 
 
 def _labels(job: Job) -> str:
