@@ -54,18 +54,23 @@ _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 # With two decimals it may as well be minutes past midnight.
 _FRACTION = re.compile(r"0[.,](?:\d|\d{3,20})")
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-](?:\d{4}|\d\d)(?!\d)")
-_MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
+
+# These pieces are for verbose patterns that ignore case. The first lookahead is only for speed.
+MONTH = rf"""(?={"|".join(name[:3] for name in _MONTH_NAMES)})
+    (?:{"|".join(sorted(MONTHS, key=len, reverse=True))})(?![^\W\d])\.?"""
+DAY = r"\d\d?(?:st|nd|rd|th)?"
 _OTHER_MONTH = "|".join(sorted(MONTHS_IN_ANY_LANGUAGE.keys() - MONTHS))
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
+WHOLE_DATE = rf"""(?: \d{{4}}[-/.]\d\d?[-/.]\d\d?
+    | \d\d?(?:/\d\d?/|-\d\d?-|\.\d\d?\.)(?:\d{{4}}|\d\d)
+    | {DAY}(?:-{MONTH}-|{MONTH})(?:\d{{4}}|\d\d)
+    | {DAY}(?:\.?\ (?:of\ )?|-)?{MONTH},?[\ -]?\d{{4}}
+    | {MONTH}[\ -]?{DAY}(?:[,.]\ ?|[\ -])\d{{4}}
+    | \d\d?\.?\ (?:de\ )?(?:{_OTHER_MONTH})\.?\ (?:de\ )?\d{{4}} )"""
 _IN_TEXT = re.compile(
-    rf"""\b(?: \d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.](?:\d{{4}}|\d\d)
-             | {_DAY}-{_MONTH}-(?:\d{{4}}|\d\d)
-             | \d\d?\.?\ (?:de\ )?(?:{_OTHER_MONTH})\.?\ (?:de\ )?\d{{4}}
-             | (?:{_DAY}\.?\ (?:of\ )?{_MONTH} | {_MONTH}\ ?{_DAY})(?:,?\ \d{{4}})?
-          )(?!\d)""",
+    rf"\b(?: {WHOLE_DATE} | {DAY}\.?\ (?:of\ )?{MONTH} | {MONTH}(?:\ |(?<=\.)){DAY} )(?!\d)",
     re.VERBOSE | re.IGNORECASE,
 )
-_IN_NOTES = re.compile(rf"{_IN_TEXT.pattern} | \b\d\d?/\d\d?\b | \b{_DAY}-{_MONTH}", _IN_TEXT.flags)
+_IN_NOTES = re.compile(rf"{_IN_TEXT.pattern} | \b\d\d?/\d\d?\b | \b{DAY}-{MONTH}", _IN_TEXT.flags)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _US_ZONES = {"E": -5, "C": -6, "M": -7, "P": -8}
 _YEARS = range(1900, 2200)
