@@ -208,6 +208,12 @@ class Check(ABC):
         """Why papers cannot join those of a workspace: they use its ids for other subjects."""
         return None
 
+    def parse_sheets(
+        self, sheets: Sequence[TextDocument], context: Context
+    ) -> Sequence[object] | None:
+        """As `parse`, for a workbook whose sheets may be the parts of one document."""
+        return None
+
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         """As `parse`, for a document of unknown layout whose `form` has been filled."""
         return None

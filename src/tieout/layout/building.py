@@ -31,6 +31,7 @@ _SHARE_OF_LONE_CELLS_WHEN_COPIED = 0.8
 _LETTERS_BETWEEN_SHEET_COLUMNS = 4
 _SHEET_NUMBER = re.compile(r"-?\d{1,7}(\.\d+)?")
 _YEAR_OR_CODE = re.compile(r"20[0-4]\d|0\d+")
+_COMMA_BETWEEN_CELLS = re.compile(r"[^\d\s],\S")
 _MIDNIGHT = re.compile(r"(?<=\d{4}-\d\d-\d\d) 00:00:00$")
 
 
@@ -51,6 +52,13 @@ class TextPage(NamedTuple):
     start: int
     """How many lines come before it."""
     lines: Sequence[str]
+    is_csv: bool = False
+    """Commas part its cells, as they do a sheet's."""
+
+
+def is_comma_separated(lines: Sequence[str]) -> bool:
+    printed = [line for line in lines if line.strip()]
+    return sum(_COMMA_BETWEEN_CELLS.search(line) is not None for line in printed) * 2 > len(printed)
 
 
 def text_pages(document: TextDocument) -> Iterator[TextPage]:
@@ -82,7 +90,7 @@ def page_grid(source: str, page: Page, vocabulary: PaperVocabulary) -> PageGrid:
 def text_grid(page: TextPage, vocabulary: PaperVocabulary) -> PageGrid:
     """Text is laid out as a typewriter would, and a tab is always a wide gap."""
     document = page.document
-    lines = page.lines if document.sheet is None else _typed_out(page.lines)
+    lines = _typed_out(page.lines) if page.is_csv or document.sheet else page.lines
     rows = []
     for number, line in enumerate(lines, page.start + 1):
         top, spaced = number * _LINE_PITCH, line.replace("\t", " \t ").expandtabs()
@@ -171,7 +179,11 @@ def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _SpacedR
 def _filled(grid: PageGrid, rows: list[_SpacedRow]) -> PageGrid:
     texts = [row.text for row in rows]
     lost_points = has_lost_points(texts)
-    grid = replace(grid, flat=is_flat(texts), joined={row.line: row.text for row in rows})
+    # With no wide gap anywhere, whatever columns a text had are lost.
+    is_gapless = grid.page is None and not any("\t" in text for text in texts)
+    grid = replace(
+        grid, flat=is_gapless or is_flat(texts), joined={row.line: row.text for row in rows}
+    )
     cells = [
         list(_cells_of(grid, row, tidied(row.text, lost_points=lost_points, ocr=grid.ocr)))
         for row in rows
@@ -236,9 +248,9 @@ def _unwrapped(grid: PageGrid) -> PageGrid:
     """Joins a heading or label that is set on two lines. The lower half stands for both."""
     absorbed = set()
     for upper in grid.cells():
-        if upper.kind != "text" or len(upper.text) > _LONGEST_WRAPPED_LINE or upper.text[-1] == ":":
+        if upper.kind != "text" or len(upper.text) > _LONGEST_WRAPPED_LINE:
             continue
-        if upper.after is not None and upper.after.kind != "text":
+        if upper.text.endswith((":", " -")) or (upper.after and upper.after.kind != "text"):
             continue
         lower = grid.below(upper, _WRAP_GAP)
         if lower is None or lower.kind != "text":
@@ -255,7 +267,8 @@ def _unwrapped(grid: PageGrid) -> PageGrid:
 def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: PaperVocabulary) -> bool:
     """Whether these are two things that only happen to read as one: "Taxes" over "Current"."""
     traits = vocabulary.traits
-    if lower.labels_a_number and (not whole.total or lower.meaning.span):
+    heads_a_list = upper.meaning.span and not (upper.before or upper.after) and lower.meaning.total
+    if lower.labels_a_number and (not whole.total or lower.meaning.span or heads_a_list):
         return True
     if traits.numbers_its_boxes and whole.fact is not None:
         if whole.fact == upper.meaning.fact:

@@ -113,10 +113,21 @@ def _figures_by_key(
             if key.right <= figure.left and _distance(key, figure) < _OFF_THE_LINE * key.height
         ]
         key = min(near, key=lambda k: (_distance(k, figure), -k.left), default=None)
+        key = key or _key_left_blank(grid, keys, figure)
         if key is not None and not _is_cut_off(figure, key, band):
             alone = len(band) == 1 and figure is key.after
             figures[key] += [figure] if alone or figure.centre < right or not grid.aligned else []
     return figures
+
+
+def _key_left_blank(grid: PageGrid, keys: list[Cell], figure: Cell) -> Cell | None:
+    """In a box two lines deep, the key may be on the first and its figures alone on the second."""
+    row, upper = grid.rows[figure.row], grid.rows[figure.row - 1]
+    if not (figure.row and row[0].could_be_money) or any(
+        cell.has_cents and cell.could_be_money for cell in upper
+    ):
+        return None
+    return upper[0] if upper[0] in keys and upper[0].right <= row[0].left else None
 
 
 def _distance(key: Cell, figure: Cell) -> float:

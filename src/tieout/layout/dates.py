@@ -5,14 +5,14 @@ from datetime import date
 
 from tieout.core.dates import add_months
 from tieout.core.errors import BadValue
-from tieout.intake.dates import parse_date, settle_day_order
+from tieout.intake.dates import MONTH, parse_date, settle_day_order
 from tieout.layout.grid import Cell
-from tieout.layout.phrases import DATE, MONTH, UNTIL
+from tieout.layout.phrases import DATE, UNTIL
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _ONE_DATE = re.compile(DATE, _FLAGS)
 _RANGE = re.compile(rf"(?P<first>{DATE}|.+?){UNTIL}(?P<last>{DATE}|\d\d?\w*,?\ \d{{4}})", _FLAGS)
-_MONTH = re.compile(MONTH, re.IGNORECASE)
+_MONTH = re.compile(MONTH, _FLAGS)
 # OCR must be this sure of a date.
 _LEGIBLE_DATE = 0.6
 

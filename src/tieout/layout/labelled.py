@@ -13,12 +13,12 @@ _BOX_DEPTH = 5
 _MOST_ROWS_IN_A_BOX = 8
 _OVERHANG = 4
 _LAST_BOX_WIDTH = 14
-_TICK_TO_ITS_OPTION = 3
-_BOX_BEFORE = re.compile(rf"(?:{BOX}|{TICK})\s*$")
-_BOX_AFTER = re.compile(rf"[\s:]*(?:{BOX}|{TICK})")
-_TICK_BEFORE = re.compile(rf"(?:{TICK}|(?<!\S)[Xx])\s*$")
-_TICK_AFTER = re.compile(rf"[\s:]*{TICK}")
-_TYPED_TICK = re.compile(r"[Xx]( |$)")
+_TICK_TO_ITS_OPTION = 4
+_BOX_BEFORE = re.compile(rf"(?:{BOX}|{TICK}|__)\s*$")
+_BOX_AFTER = re.compile(rf"[\s:]*(?:{BOX}|{TICK}|__)")
+_TICK_BEFORE = re.compile(rf"(?:{TICK})\s*$")
+_TICK_AFTER = re.compile(rf"[\s:]*(?:{TICK})")
+_TYPED_TICK = re.compile(r"^[Xx] | [Xx]$")
 
 
 class Labelled(NamedTuple):
@@ -66,15 +66,21 @@ def box_of(grid: PageGrid, label: Cell, among: Collection[str] = ()) -> Iterator
     """The cells under a label and short of the next one across, down to the next one below."""
     beyond = next((one for one in _level_after(grid, label) if _is_label(one, among)), None)
     right = beyond.left if beyond else label.right + _LAST_BOX_WIDTH * label.height
-    left = label.left - _OVERHANG * label.height
-    if label.before is not None:
-        left = max(left, (label.before.right + label.left) / 2 - label.height)
+    # In "To: (Name of employer)", the box starts at "To".
+    first = label.before if label.before and _explains(label, label.before) else label
+    left = first.left - _OVERHANG * label.height
+    if first.before is not None:
+        left = max(left, (first.before.right + first.left) / 2 - label.height)
     for row in grid.rows[label.row + 1 : label.row + 1 + _MOST_ROWS_IN_A_BOX]:
         inside = [cell for cell in row if left < cell.left and cell.centre < right]
         for cell in inside:
             if cell.top - label.bottom > _BOX_DEPTH * label.height or _is_label(cell, among):
                 return
             yield cell
+
+
+def _explains(aside: Cell, label: Cell) -> bool:
+    return aside.text.startswith("(") and label.text.endswith(":") and aside.is_within(1, label)
 
 
 def _is_label(cell: Cell, among: Collection[str]) -> bool:
@@ -114,28 +120,27 @@ def _stands_over_its_like(grid: PageGrid, beside: Cell, under: Cell) -> bool:
 
 
 def ticked(grid: PageGrid, options: list[Cell]) -> list[Cell]:
-    """The options whose boxes are marked. The first shows on which side the boxes stand."""
-    if not options:
-        return []
-
-    def text_before(option: Cell) -> str:
-        return grid.joined[option.line][: option.offsets[0]]
-
-    def text_after(option: Cell) -> str:
-        return grid.joined[option.line][option.offsets[1] :]
-
-    first = min(options, key=lambda option: (option.row, option.left))
-    if _BOX_AFTER.match(text_after(first)) and not _BOX_BEFORE.search(text_before(first)):
-        return [option for option in options if _TICK_AFTER.match(text_after(option))]
+    """The options whose boxes are marked. None is, if the boxes could stand on either side."""
+    before = {option: grid.joined[option.line][: option.offsets[0]] for option in options}
+    after = {option: grid.joined[option.line][option.offsets[1] :] for option in options}
+    if options and all(_BOX_AFTER.match(text) for text in after.values()):
+        if all(_BOX_BEFORE.search(text) for text in before.values()):
+            return []
+        return [option for option in options if _TICK_AFTER.match(after[option])]
     return [
-        option
-        for option in options
-        if _TICK_BEFORE.search(text_before(option)) or _has_typed_tick(grid, option)
+        one for one in options if _TICK_BEFORE.search(before[one]) or _has_typed_tick(grid, one)
     ]
+
+
+def has_a_box(grid: PageGrid, option: Cell) -> bool:
+    line, (start, stop) = grid.joined[option.line], option.offsets
+    is_printed = _BOX_BEFORE.search(line, 0, start) or _BOX_AFTER.match(line, stop)
+    return bool(is_printed) or _has_typed_tick(grid, option)
 
 
 def _has_typed_tick(grid: PageGrid, option: Cell) -> bool:
     """An X typed into a drawn box may run into its option, or stand a little off its line."""
+    if _TYPED_TICK.search(option.text):
+        return True
     mark = grid.left_of(option)
-    near = mark is not None and option.is_within(_TICK_TO_ITS_OPTION, mark)
-    return bool(_TYPED_TICK.match(option.text) or (mark and near and mark.text in ("X", "x")))
+    return bool(mark and mark.text in ("X", "x") and option.is_within(_TICK_TO_ITS_OPTION, mark))

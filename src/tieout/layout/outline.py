@@ -56,6 +56,12 @@ class Outline:
         self._summaries: list[list[Cell]] = []
         for row in grid.rows:
             self._read(row)
+        headed = {table.row for table in self.tables}
+        self._unknown_headings = [
+            row
+            for row in (grid.rows if grid.aligned else ())
+            if row[0].row not in headed and _could_be_headings(row)
+        ]
 
     def table_at(self, label: Cell | None, number: Cell) -> HeadedTable | None:
         """The nearest table above whose columns this number could stand in."""
@@ -72,8 +78,18 @@ class Outline:
                 <= min(table.right, last.right + _PAST_LAST_COLUMN * last.height)
             )
             if within and (label is None or label.left < last.left):
-                return table
+                return None if self._has_ended(table, number) else table
         return None
+
+    def _has_ended(self, table: HeadedTable, number: Cell) -> bool:
+        """Whether headings that are not known stand between the table's lines and this number."""
+        left, right = table.left, table.columns[-1].right
+        for row in self._unknown_headings:
+            if table.row + _ROWS_OF_HEADINGS < row[0].row < number.row:
+                over = [cell for cell in row if left < cell.right and cell.left < right]
+                if over[1:] and any(c.overlap(number) > 0 and not c.meaning.section for c in over):
+                    return True
+        return False
 
     def title_at(self, first: Cell, last: Cell, table: HeadedTable | None) -> Cell | None:
         """The nearest title over a line, or else over the table that it is in."""
@@ -267,11 +283,13 @@ class Outline:
         )
 
     def _title_over(self, left: float, columns: list[Cell]) -> Cell | None:
-        for title in reversed(self.titles):
-            if title.left < columns[-1].right and title.right > left:
+        right = columns[-1].right
+        # The next table's title may reach back over this one's last column.
+        for title in sorted(self.titles, key=lambda one: (one.row, one.right <= right))[::-1]:
+            if title.left < right and title.right > left:
                 between = self._grid.rows[title.row + 1 : columns[0].row]
                 has_lines = any(
-                    cell.kind == "number" and left < cell.centre < columns[-1].right
+                    cell.kind == "number" and left < cell.centre < right
                     for row in between
                     for cell in row
                 )
@@ -315,6 +333,11 @@ class Outline:
         is_total = cell.meaning.total is not None and below.meaning.total is None
         is_indented = _LEAST_INDENT < (below.left - cell.left) / cell.height < _MOST_INDENT
         return not seen and (is_total or is_indented)
+
+
+def _could_be_headings(row: list[Cell]) -> bool:
+    """Words alone, and no line of a table whose figures are "N/A"."""
+    return len(row) > 1 and all(c.is_wording and fold(c.text) not in ("na", "none") for c in row)
 
 
 def _is_bare_amount(cell: Cell) -> bool:

@@ -8,18 +8,16 @@ from typing import NamedTuple, TypeAlias
 
 from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
+from tieout.intake.dates import DAY, MONTH, WHOLE_DATE
 from tieout.layout.grid import Kind
 from tieout.layout.vocabulary import PaperVocabulary
 
 Extents: TypeAlias = tuple[tuple[int, int], ...]
 
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-DAY = r"\d\d?(?:st|nd|rd|th)?"
 _WEEKDAY = r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?\ "
-DATE = rf"""(?:{_WEEKDAY})?(?:\d\d?/\d\d?/(?:\d{{4}}|\d\d)|\d\d?-\d\d?-(?:\d{{4}}|\d\d)
-    |\d\d?\.\d\d?\.(?:\d{{4}}|\d\d)
-    |\d{{4}}[-/.]\d\d?[-/.]\d\d?|[01]\d\ [0-3]\d\ 20\d\d|{MONTH}[\ -]?{DAY}(?:[,.]\ ?|[\ -])\d{{4}}
-    |{DAY}[\ -]?{MONTH}(?:,?[\ -]?\d{{4}}|[\ -]\d\d(?![,.]\d)))"""
+# On a page, a date may have lost its marks, or have a space before a year of two digits.
+DATE = rf"""(?:{_WEEKDAY})?
+    (?:{WHOLE_DATE}|[01]\d\ [0-3]\d\ 20\d\d|{DAY}[\ -]?{MONTH}[\ -]\d\d(?![,.]\d))"""
 UNTIL = r"(?:\s{0,9}(?:to|thru|through|\t-)\s{0,9}|\ {0,3}(?:-{1,2}|~)\ {0,3})"
 _DATES = rf"""(?<![\d/.,])(?:(?:{DATE}|{MONTH}\ ?{DAY}|{DAY}(?:\ {MONTH})?|\d\d?/\d\d?){UNTIL}{DATE}
     |{DATE}
@@ -28,7 +26,8 @@ _DATES = rf"""(?<![\d/.,])(?:(?:{DATE}|{MONTH}\ ?{DAY}|{DAY}(?:\ {MONTH})?|\d\d?
 _NUMBER = r"""(?:(?<![^\s:=])|(?=\$)(?<![-(])|(?<=[a-z]{3})(?=[\d,]{1,9}\.\d\d\b))
     (?P<value>(?:(?<![^\t])[-+]\ )?[-+(]?(?:[$£€]\ ?[-(]?)?\*{0,12}
       (?:\d(?:[\d,.]{0,18}\d)?|\.\d{1,6})(?::[0-5]\d)?\)?(?:-|\ -(?=\t|$))?)
-    (?:\ ?[*°†]{1,3}|\ ?(?:usd|/\ ?(?:hr|hour|yr|year)\b)|\ ?(?-i:hrs?|h|hours)\b(?=\t|$|\ [$\d@]))?
+    (?:\ ?[*°†]{1,3}|\ ?(?:usd|/\ ?(?:hr|hour|yr|year)\b)|\ ?(?-i:hrs?|h|hours)\b
+      (?=\t|$|\ [$\d@×]|\ (?:x|at)\ [$\d]))?
     (?=\s|$|[,;]\s|(?<=\.\d\d)(?:[.)](?!\S)|\$|(?-i:[A-Z][A-Za-z])))"""
 _VALUES = re.compile(rf"(?P<date>{_DATES})|{_NUMBER}", re.VERBOSE | re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
@@ -39,8 +38,11 @@ _PHRASE = re.compile(r"[^\t:?]+(?:\t?:)?")
 _CORE = re.compile(r"[(#]?\w(?:.*[\w).#*:%])?")
 _BEFORE_A_BOX = re.compile(r"(?<!\b[Bb]ox) (?=\d\d?[A-Ba-d]?\.? [A-Z])")
 _DASH = re.compile(r" [-•·/] ")
-_TWO_HEADINGS = re.compile(r"current y\W?t\W?d\W?", re.IGNORECASE)
+_TWO_HEADINGS = re.compile(
+    r"current y\W?t\W?d\W?|(current|(calendar |c)?\wtd) (fiscal|(fiscal |f)?\wtd)", re.IGNORECASE
+)
 _ENDS_IN_SPAN = re.compile(r" (current|ytd|year.to.date|this (pay )?period)\W*$", re.IGNORECASE)
+_KIND_OF_YEAR = re.compile(r"(calendar|cal|fiscal) ", re.IGNORECASE)
 _SPACED_FIGURES = re.compile(r"\d\.\d\d\S* [-$(]*\d")
 _PARTED_FIGURES = re.compile(r"\S\t[-$( ]*\d")
 _MOST_WORDS_IN_TERM = 5
@@ -49,8 +51,13 @@ _MOST_UNKNOWN_HEADINGS = 1 / 3
 _FEWEST_POINTLESS = 4
 _LARGEST_MULTIPLIER = 3
 
-BOX = r"\[[ _\t]{0,3}\]|\([ _]{1,3}\)|[☐□❑◻○]"
-TICK = r"\[ ?[xX✓✔*] ?\]|\( ?[xX✓✔] ?\)|[☒☑✓✔✗✘■●◉⊠]"
+# A word processor's boxes come out of a PDF as the private codes of its symbol font.
+BOX = r"\[[ _\t]{0,3}\]|\([ _\t]{1,3}\)|[☐□❑❏◻○\uf06f\uf071\uf0a8]"
+_MARK = r"[_ ]?(?:[xX]{1,2}|[✓✔√*•])[_ ]?"
+TICK = (
+    rf"\[{_MARK}\]|\((?!\*){_MARK}\)|(?<![^\W_])_+ ?[xX✓✔√] ?_+(?![^\W_])"
+    r"|[☒☑✓✔√✗✘✕✖■●◉⊠\uf078\uf0fb-\uf0fe]"
+)
 _FILLER = re.compile(rf"{BOX}|{TICK}|[|¦│]|_{{2,}}|[._=·…-]{{3,}}|(?:\. ){{3,}}")
 _DASHES = str.maketrans("−–—‐‑", "-----")
 _POINTLESS = re.compile(
@@ -233,4 +240,6 @@ def _is_heading(term: str, previous: str, vocabulary: PaperVocabulary) -> bool:
     # After "Current", "YTD" is its fellow column and not the start of "YTD Deductions".
     fellow = previous.lower() == "current" and (meaning.total or meaning.section)
     opens_next_table = meaning.span and meaning.column == "name"
-    return meaning.is_term and not (fellow or opens_next_table or _ENDS_IN_SPAN.search(term))
+    is_a_year = _KIND_OF_YEAR.match(term) is not None
+    are_two = (_ENDS_IN_SPAN.search(term) and not is_a_year) or _TWO_HEADINGS.fullmatch(term)
+    return meaning.is_term and not (fellow or opens_next_table or are_two)

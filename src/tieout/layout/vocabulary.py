@@ -33,6 +33,12 @@ _NOTE_MARK = re.compile(
 )
 _BARE_NOTE_MARK = re.compile(r"^(\d\d?|[A-Z]) (?=[A-Z])| (\d\d?|[A-Z])(?=:?$)")
 _ASIDE = re.compile(r"\s*\([^)]*\):?$")
+# With no spaces around it, a slash parts a label from its Spanish only before one of these.
+_TRANSLATED = re.compile(
+    r"""(?P<english>[^/]+)/\ ?(nombre|emplead|fecha|brut[oa]|net[oa]|pago|sueldo|salario|horas
+    |totales|deducciones|impuestos|per[ií]odo|desde|hasta|tarifa|ingresos|acumulado)[^/]*""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _PHRASES_REMEMBERED = 8192
 
 
@@ -130,6 +136,8 @@ class PaperVocabulary:
             return meaning
         if " / " in text:
             return self.meaning_of(text.partition(" / ")[0])  # The rest is its translation.
+        if (both := _TRANSLATED.fullmatch(text)) and self.meaning_of(both["english"]).is_term:
+            return self.meaning_of(both["english"])
         if (bare := _BARE_NOTE_MARK.sub("", text)) != text:
             marked = self.meaning_of(bare)
             # "Week 2" and "8 Hours" mean something else without their numbers.

@@ -2,12 +2,12 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeAlias
 
 from tieout.checks import all_checks
-from tieout.checks.contract import Context, Notice
+from tieout.checks.contract import Check, Context, Notice
 from tieout.core.errors import Unreadable, UsageError
 from tieout.core.evidence import Evidence
 from tieout.core.results import Result, unreadable
@@ -81,6 +81,8 @@ class Parser(NamedTuple):
             )
         except Exception as error:
             return failed(job.name, as_unreadable(error, job.name))
+        if whole := self._offer_as_one(documents):
+            return Parsed(job.name, whole, seconds=time.perf_counter() - started, named=job.named)
         items: list[Item] = []
         tables: list[Table] = []
         unknown: list[Document] = []
@@ -131,14 +133,30 @@ class Parser(NamedTuple):
             printed_pages=tuple(page.number for page in pages if not page.is_blank),
         )
 
+    def _offer_as_one(self, documents: Sequence[Document]) -> list[Item] | None:
+        """What a check makes of all the sheets together, where none is a table that is known."""
+        if len(documents) < 2 or any(isinstance(d, Table) and d.match.complete for d in documents):
+            return None
+        texts = (d.document if isinstance(d, Table) else d for d in documents)
+        sheets = [text for text in texts if isinstance(text, TextDocument) and not text.hidden]
+        if len(sheets) < len(documents):
+            return None
+        return self._first_claim(
+            sheets[0].source, lambda check: check.parse_sheets(sheets, self.context)
+        )
+
     def _offer(self, document: Document) -> list[Item] | None:
+        return self._first_claim(document.source, lambda check: check.parse(document, self.context))
+
+    def _first_claim(
+        self, source: str, parse: Callable[[Check], Sequence[object] | None]
+    ) -> list[Item] | None:
         """What the first check to know the document makes of it."""
         for check in all_checks().values():
             try:
-                items = check.parse(document, self.context)
+                items = parse(check)
             except Exception as error:
-                cause = as_unreadable(error, document.source)
-                return [(None, file_result(document.source, cause, check.name))]
+                return [(None, file_result(source, as_unreadable(error, source), check.name))]
             if items is not None:
                 return [(check.name, item) for item in items]
         return None

@@ -33,6 +33,7 @@ from tieout.intake.xml import XmlDocument
 from tieout.tables import Document, Table
 
 _UNUSED = "which the {} rulebook does not use"
+_MOST_ROWS_IN_PART_OF_A_STUB = 60
 _KINDS = {Stub: "stub", W2: "w2", Verification: "verification", OtherIncome: "other_income"}
 
 
@@ -70,6 +71,18 @@ class IncomeCheck(Check):
         if papers and isinstance(document, PagedDocument):
             items += _pages_left(document, papers)
         return items or None
+
+    def parse_sheets(
+        self, sheets: Sequence[TextDocument], context: Context
+    ) -> Sequence[object] | None:
+        if any(len(sheet.lines) > _MOST_ROWS_IN_PART_OF_A_STUB for sheet in sheets):
+            return None
+        from tieout.checks.income.read.packet import read_stub_in_parts
+
+        stub = read_stub_in_parts(sheets, context)
+        if stub is None:
+            return None
+        return [_offered(statement_of(stub, None), self._rules(context, sample=False), context)]
 
     def parse_form(self, filled: FilledForm, context: Context) -> Sequence[object] | None:
         statement = statement_from_form(filled, context)

@@ -16,13 +16,13 @@ _EARNINGS: tuple[tuple[EarningClass, str], ...] = (
     ("base", r"^(regular|reg)\b.*\b(overtime|ot)\ (week|wk)"),
     (
         "overtime",
-        r"""over\ ?time|\b(o\ ?t|ovt|ovtm|ovrtm|otp|ots|dt|dbl|dot|flsa)\b|\bdouble
+        r"""over\ ?time|\b(o\ ?t|ovt|ovtm|ovrtm|otp|ots|dt|dbl|dot|flsa)\b|\bdouble|^over$
         |\bo(vr)?\ ?time|triple\ time|time\ (and\ )?(a\ |one\ )?half|time\ 1\ 2""",
     ),
     ("leave", r"(bonus|incentive|award)\ (leave|day|time)|time\ off"),
     # Pay for a qualification or a duty comes with every stub, and is no bonus.
     ("other", r"(educ|degree|justice|aviation|career|certif|lang|shift|duty)\w*\ (\w+\ )?incent"),
-    ("bonus", r"bonus|\b(bon|bns|bnus|sti|aip|mip|incn?tv?)\b|incent|(profit|gain)\ ?shar"),
+    ("bonus", r"bonus|\b(bons?|bns|bnus|sti|aip|mip|incn?tv?)\b|incent|(profit|gain)\ ?shar"),
     ("commission", r"commiss|\b(comm|comms|commn|spiffs?)\b"),
     ("tips", r"\btips?\b|gratuit"),
     (
@@ -36,14 +36,15 @@ _EARNINGS: tuple[tuple[EarningClass, str], ...] = (
     (
         "leave",
         r"""holiday|vacation|sick|bereave|funeral|personal|float|parental|maternity|weather|illness
-        |\b(leave|jury|pto|hol|vac|vaca|sck|brv|fto|lv|psl|fmla)\b|comp(ensatory)?\ time""",
+        |\b(leave|jury|pto|hol|vac[an]?|sck|brv|fto|lv|psl|fmla)\b|comp(ensatory)?\ time""",
     ),
     (
         "base",
         r"""^(?!.*\b(life|ins\w*|ad\ d|ltd|std|dues|plan|advance|reduction|deferral|tax|med\w*)\b)
         (.*(regular|salar(y|ied)|hourly|straight\ time|time\ entry)
         |.*\b(reg|regl|rglr|rg|hrly|sal|base|basic|normal|contract)\b
-        |(standard|ordinary)(\ (pay|hours|time|earnings|rate))?$|wages?$|hours\ worked$)""",
+        |(standard|ordinary)(\ (pay|gross|hours|time|earnings|rate))?$|(wages?|hour)$
+        |hours\ worked$)""",
     ),
 )
 

@@ -1,11 +1,13 @@
 """Loan packets, filled forms, W-2s and papers of other income."""
 
+import csv
 import io
 import json
 import re
 from decimal import Decimal
 
 import pytest
+import xlsxwriter
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFObjectReference
 from reportlab.pdfgen.canvas import Canvas
 from typer.testing import CliRunner
@@ -268,3 +270,67 @@ def test_a_sum_mends_what_ocr_misread_and_shows_how(printed_as, seen, slip):
     assert stub.repairs
     (as_printed,) = read(text)
     assert not as_printed.repairs
+
+
+def test_a_report_does_not_run_on_into_a_stub_that_has_a_jobs_details():
+    stub = """Earnings Statement
+Employee: Mara Okonkwo          Pay Date: 06/12/2026
+Hire Date: 03/15/2021           Status: Active
+Regular          2,000.00
+Gross Pay        2,000.00
+Soc Sec            124.00
+Check Amount     1,876.00"""
+    pages = printed(report("instant_report")[0], stub)
+    first, second = read_papers(read_pdf("packet.pdf", pages), CONTEXT)
+    assert (first.pages, second.pages, second.gross.current.value) == ((1,), (2,), 2000)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_text_that_runs_a_verification_and_a_stub_together_gives_both(order):
+    (text, key), stub = report("instant_report"), layout("time_clock_suite", "further")
+    one, other = read("\n\n".join([text, stub.text][::order]), "text")
+    assert (stated(one), fields_of(other)) == (key, stub.key)
+
+
+PAYSLIP = {
+    "Summary": [
+        ["Company", "Orchid Cloud Inc"],
+        ["Employee", "Mirela Stanek"],
+        ["Pay Period", "09/01/2026 - 09/15/2026"],
+        ["Pay Date", "09/15/2026"],
+    ],
+    "Earnings": [["Earning", "Current", "YTD"], ["Salary", 4000, 68000], ["Gross", 4000, 68000]],
+    "Taxes": [["Tax", "Current", "YTD"], ["Medicare", 58, 986], ["Net Pay", 3942, 67014]],
+}
+
+
+def stubs_in(path):
+    results = tieout.check(path, jobs=1, reader="keyword")
+    fields = (result.fields for result in results if result.kind == "stub")
+    return [(one["employee_name"], str(one["ytd_gross_pay"])) for one in fields]
+
+
+def workbook(path, sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row)
+    return path
+
+
+def test_a_payslip_may_have_a_sheet_for_each_part(tmp_path):
+    assert stubs_in(workbook(tmp_path / "pay.xlsx", PAYSLIP)) == [("Mirela Stanek", "68000.00")]
+
+
+def test_sheets_that_are_each_a_payslip_stay_apart(tmp_path):
+    rows = [row for part in PAYSLIP.values() for row in part]
+    other = [["Employee", "Anton Brill"] if row[0] == "Employee" else row for row in rows]
+    found = stubs_in(workbook(tmp_path / "pay.xlsx", {"One": rows, "Two": other}))
+    assert sorted(found) == [("Anton Brill", "68000.00"), ("Mirela Stanek", "68000.00")]
+
+
+def test_a_payslip_may_be_saved_as_csv(tmp_path):
+    with (tmp_path / "pay.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(row for part in PAYSLIP.values() for row in [*part, []])
+    assert stubs_in(tmp_path / "pay.csv") == [("Mirela Stanek", "68000.00")]

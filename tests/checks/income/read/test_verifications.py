@@ -57,3 +57,35 @@ def test_every_stated_field_is_read_and_no_other(name, style):
     (paper,) = read(text, style)
     assert isinstance(paper, Verification)
     assert stated(paper) == key
+
+
+@pytest.mark.parametrize(
+    ("boxes", "unit"),
+    [
+        ("[ ] Annual    [X] Weekly", "weekly"),
+        ("___ Annual    _X_ Weekly    ___ Monthly", "weekly"),
+        ("Annual ___    Weekly __x__    Monthly ___", "weekly"),
+        ("Annual ☐    Weekly ☒    Monthly ☐", "weekly"),
+        ("Annual X      Weekly        Monthly", "annual"),
+        ("Annual      X  Weekly       Monthly", "weekly"),
+        ("Annual [ ]    Weekly [√]    Monthly [ ]", "weekly"),
+        ("\uf0a8 Annual    \uf0fe Weekly    \uf0a8 Monthly", "weekly"),
+        ("\n[ ] Annual    [ ] Monthly    [XX] Weekly", "weekly"),
+        ("___ Annual ___    Weekly _X_    Monthly ___", None),
+        ("[ ] Annual    [ ] Weekly", None),
+        ("[X] Annual    [X] Weekly", None),
+    ],
+)
+def test_the_ticked_box_gives_the_rates_unit(boxes, unit):
+    text = f"""Verification of Employment
+Employee:  Mara Okonkwo
+Current Base Pay:  $900.00    {boxes}
+Date of Hire:  03/15/2021"""
+    (paper,) = read(text, "text")
+    assert (paper.rate.value, stated(paper).get("rate_per")) == (900, unit)
+
+
+def test_hours_of_overtime_are_not_the_weeks_hours():
+    text = report("tax_credit_form")[0].replace("Average # of regular hours per week: 40", "")
+    (paper,) = read(text)
+    assert paper.weekly_hours is None

@@ -50,6 +50,8 @@ CHANGES = {
     },
     "hours times rate": {"40     20.00": " 40 x $20.00"},
     "a company code": {"Company:  ": "Company:  7QX21 - "},
+    "an id before the name": {"Employee:  ": "Employee:  004417  "},
+    "a date with no marks": {"04/24/2026": "24APR26"},
     "an agency": {"Company:": "Agency:"},
     "a name in two boxes": {"Employee:  Zofia Wren": "First Name:  Zofia    Last Name:  Wren"},
     "a name in the title": {"Employee:  ": "Pay stub for "},
@@ -162,3 +164,49 @@ def test_the_officer_who_issues_a_public_payroll_is_not_its_employee():
 def test_text_without_columns(changes):
     (stub,) = read(changed(changes), "flat")
     assert stated(stub) == FIELDS
+
+
+@pytest.mark.parametrize(
+    ("words", "hired"),
+    [
+        ("Employed Since:  03/02/2026", "2026-03-02"),
+        ("Date Joined:  March 2, 2026", "2026-03-02"),
+        ("Start Date:  03/02/2026", "2026-03-02"),
+        ("Start Date:  04/12/2026", None),
+        ("Start Date:  01/01/2026     End Date:  12/31/2026", None),
+    ],
+)
+def test_the_day_of_hire_under_other_labels(words, hired):
+    period = f"{words}\nPeriod Beginning:     04/12/2026\nPeriod Ending:"
+    (stub,) = read(changed({"Period Ending:": period}))
+    assert (stub.hire_date and str(stub.hire_date.value)) == hired
+
+
+@pytest.mark.parametrize("style", ["typeset", "flat"])
+@pytest.mark.parametrize("years", ["Calendar YTD   Fiscal YTD", "        CYTD         FYTD"])
+def test_a_fiscal_year_beside_the_calendar_one_is_passed_over(years, style):
+    text = f"""Pay Date:  04/24/2026
+Earnings        Current   {years}
+Salary           860.00       6,880.00    18,060.00
+Gross Pay        860.00       6,880.00    18,060.00
+Net Pay          724.21       5,793.68    15,208.41"""
+    (stub,) = read(text, style)
+    assert [amount.value for amount in stub.gross] == [860, 6880]
+
+
+@pytest.mark.parametrize(("gross", "read_as"), [("9,840.00", None), ("1,100.00", "1100.00")])
+def test_gross_pay_that_dwarfs_its_medicare_tax_is_not_this_periods(gross, read_as):
+    figures = f"Medicare    12.47\nGross Pay   {gross}\nNet Pay    724.21"
+    (stub,) = read(f"Pay Stub\nPay Date:  04/24/2026\n{figures}")
+    assert fields_of(stub)["gross_pay"] == read_as
+
+
+def test_a_periods_pay_is_not_also_the_years():
+    text = """Pay Stub
+Pay Date: 04/24/2026
+Regular hours worked 40 at $20.00 per hour = $800.00
+Overtime hours worked 2 at $30.00 per hour = $60.00
+Gross wages earned $860.00
+Net wages earned $724.21"""
+    (stub,) = read(text, "flat")
+    assert stated(stub) == {"pay_date": "2026-04-24", "gross_pay": "860.00", "net_pay": "724.21"}

@@ -105,6 +105,8 @@ def settle_roles(line: StubLine) -> None:
 def readings_by_order(line: StubLine) -> list[dict[Role, Cell]]:
     """What the numbers could be, with no help from their place. The likeliest comes first."""
     numbers = line.numbers
+    if line.table and numbers[2:] and _ends_in_another_year(line.table):
+        numbers = numbers[:-1]
     for first, second, product in combinations(
         numbers[:_MOST_NUMBERS_UP_TO_THE_PAY], _FACTORS_AND_PRODUCT
     ):
@@ -124,6 +126,12 @@ def readings_by_order(line: StubLine) -> list[dict[Role, Cell]]:
         {"ytd": pair["current"], "current": last} for pair in pairs[-1:] if pair not in rising
     ]
     return [*rising, {"current": last}, {"ytd": last}, *falling]
+
+
+def _ends_in_another_year(table: HeadedTable) -> bool:
+    """Whether its last column is a fiscal year to date, after the calendar one."""
+    last = table.columns[-1].meaning
+    return last.column == "ignored" and last.span == "ytd" and table.roles[-2:-1] == ["ytd"]
 
 
 def is_product(first: Cell, second: Cell, product: Cell) -> bool:

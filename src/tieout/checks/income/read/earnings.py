@@ -161,6 +161,8 @@ def _misfit(pay: Pay, gross: Mapping[Span, Decimal]) -> str | None:
         total_of(pay.lines, "ytd"),
         max((one.amount("ytd") or 0 for one in pay.lines), default=0),
     )
+    if ytd and ytd == gross.get("current") != total_of(pay.lines, "current"):
+        return "the figures read for the year add up to this period's gross pay"
     if not ytd or not gross.get("ytd"):
         current = gross.get("current", total_of(pay.lines, "current"))
         wide = bool(ytd and current and ytd < current / 2)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 
+from tieout.checks.income.classes import deduction_class
 from tieout.checks.income.read import deductions, earnings, totals
 from tieout.checks.income.read.deductions import Withholding
 from tieout.checks.income.read.lines import total_of
@@ -15,6 +16,8 @@ from tieout.core.names import NameMap
 from tieout.layout.vocabulary import SPANS, Span
 
 _MOST_NET_TO_GROSS = Decimal("1.5")
+# Pay is 69 times its Medicare tax, and more where some of it is untaxed.
+_MOST_GROSS_TO_MEDICARE = 250
 
 
 def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
@@ -23,6 +26,7 @@ def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
     gross, net = _gross_and_net(piles, pay, "current", grosses["current"])
     ytd_gross, ytd_net = _gross_and_net(piles, pay, "ytd", grosses["ytd"], (gross, net))
     gross, net, ytd_gross = _in_proportion(gross, net, ytd_gross)
+    gross, net = (_unless_it_dwarfs_its_tax(total, piles) for total in (gross, net))
     gap = _gap(gross, net)
     withholding = deductions.settle_withholding(piles, pay.outside, gap)
     withheld = Amounts(
@@ -36,6 +40,8 @@ def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
     }
     # Lines that add up to a figure which was then withdrawn are borne out by nothing.
     withdrawn = {s for s, c in zip(SPANS, (gross, ytd_gross), strict=True) if c.doubt}
+    if gross.chosen and total_of(pay.lines, "ytd") == gross.chosen.value != printed.get("ytd"):
+        withdrawn.add("ytd")
     doubts |= earnings.doubts_about(pay._replace(tied=pay.tied - withdrawn), printed, names)
     if doubt := _doubt_about_deductions(withholding, gap, withheld.current):
         doubts["deductions"] = doubt
@@ -96,6 +102,8 @@ def _gross_and_net(
         grosses, lambda value: (value == earned) + any(value - n.value in gaps for n in nets)
     )
     unlabelled = totals.unlabelled_candidates(piles, span)
+    taken = [total.chosen.cell for total in this_period or () if total.chosen]
+    unlabelled = [one for one in unlabelled if one.cell not in taken]
     if gross == ChosenTotal() and pay.lines[1:]:
         gross = totals.choose(unlabelled, lambda value: value == earned)
     start = gross.chosen.value if gross.chosen else earned
@@ -130,12 +138,15 @@ def _for_the_year(candidates: list[Candidate], this_period: ChosenTotal) -> list
     return [
         one._replace(trust=one.trust + (one.line is current.line))
         for one in candidates
-        if one.value != current.value or "current" in one.line.roles or _says_ytd(one)
+        if one.value != current.value or _is_the_first_pay(one)
     ]
 
 
-def _says_ytd(candidate: Candidate) -> bool:
+def _is_the_first_pay(candidate: Candidate) -> bool:
+    """Whether its line shows that the year's figure is meant, though it equals this period's."""
     line = candidate.line
+    if line.amount("current") == candidate.value and line.roles["current"] is not candidate.cell:
+        return True
     return "ytd" in (line.meaning.span, line.title and line.title.meaning.span)
 
 
@@ -152,6 +163,17 @@ def _in_proportion(
             doubt="the figure read for the year is below this period's gross pay"
         )
     return gross, net, ytd_gross
+
+
+def _unless_it_dwarfs_its_tax(total: ChosenTotal, piles: Piles) -> ChosenTotal:
+    """Withdraws a figure that no sum confirms, and that the tax shows to be for a longer time."""
+    if total.chosen is None or total.confirmed:
+        return total
+    lines = (line for line in piles["deductions"] if deduction_class(line.name) == "medicare")
+    tax = abs(total_of(lines, "current") or Decimal(0))
+    if total.chosen.value > tax * _MOST_GROSS_TO_MEDICARE > 0:
+        return ChosenTotal(doubt="the figure read is far too large for this period's Medicare tax")
+    return total
 
 
 def _exceeds(part: ChosenTotal, whole: ChosenTotal, times: Decimal | int) -> bool:

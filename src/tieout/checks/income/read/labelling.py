@@ -13,6 +13,7 @@ from tieout.layout.grid import Cell, PageGrid, is_close_set
 from tieout.layout.outline import HeadedTable, Outline
 
 _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)
+_CODE = re.compile(r"[A-Z\d]{1,5}")
 _LONGEST_FILLING = 11
 _MOST_SMALL_WORDS = 3
 # Distances are in heights of the text at hand.
@@ -120,12 +121,20 @@ def _label(wording: list[Cell], table: HeadedTable | None, aligned: bool) -> Cel
             for cell in wording
             if cell.meaning.total or all(cell.overlap(aside) <= 0 for aside in table.asides)
         ]
-        wording = names or wording
+        is_coded = all(_CODE.fullmatch(cell.text) and not is_known(cell) for cell in names)
+        wording = wording if is_coded else names
     if len(wording) < 2 or wording[-1].text.endswith(":") or _is_prose(wording[1:]):
         return wording[-1] if wording else None
     if table is None or not aligned:
-        return wording[-1]
-    names = [cell for cell in wording if cell.meaning.total or not cell.meaning.section] or wording
+        # In "Overtime | Hourly", the second word only says how the first is paid.
+        is_basis = earning_class(wording[-1].text) == "base" and earning_class(wording[-2].text)
+        return wording[-2] if is_basis else wording[-1]
+    # A title in the margin names no line, but "Time Off" does.
+    names = [
+        cell
+        for cell in wording
+        if cell.meaning.total or not cell.meaning.section or earning_class(cell.text) == "leave"
+    ] or wording
     totals = [cell for cell in names if cell.meaning.total and not cell.meaning.section]
     return next((cell for cell in totals + names if is_known(cell)), names[0])
 

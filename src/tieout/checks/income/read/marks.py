@@ -20,7 +20,8 @@ _A_DATE = r"(\d*[1-9]\d*[/-]|[a-z]+\.?,?\ (\w+\ )?\d)"
 _IN_GENERAL = re.compile(
     r"""\b(after|before|if|unless|when|upon|with(out|in)|will|may|must|should|policy|employees
     |attach\w*|provide|send|submit|bring|to\ (cancel|stop|void)
-    |(from|with|on|in)\ your(?!\ retirement)|\d+\ (days|months))\b|\d\.\d\d\b(?!\.)|:\W*(no?|false|n/a|none)\b""",
+    |(from|with|on|in)\ your(?!\ retirement)|\d+\ (days|months))\b
+    |\d\.\d\d\b(?!\.)|:\W*(no?|false|n/a|none)\b""",
     _FLAGS,
 )
 _CLAUSE_BREAK = re.compile(r"(?<=[a-z\d]{2})[.;!]\s|\s(?=and\ will\b)", _FLAGS)

@@ -23,8 +23,8 @@ TOWN = re.compile(
     r"[A-Za-z .'-]+(,\ ?[A-Za-z ]{2,14}|[ .][A-Z]{2})[ ,.]+\d{5}|[A-Za-z .'-]+,\ [A-Z]{2}$"
 )
 EMPLOYEE_DETAIL = re.compile(
-    r"""(emp(loyee)?|ee|pers(on|onnel)?|associate|worker|badge|staff)\W*(id|no|num|\#)
-    |ssn|soc(ial)?\W*sec\w*\W*(no|num|\#)|[x*]{3}-[x*]{2}""",
+    r"""(emp(loyee)?|ee|pers(on|onnel)?|associate|worker|badge|staff|clock)\W*(id|no|num|\#)
+    |emp(l|loyee)?\W+\d{3}|id\W+\d{4}|ssn|soc(ial)?\W*sec\w*\W*(no|num|\#)|[x*]{3}-[x*]{2}""",
     _FLAGS,
 )
 _ORGANISATION = re.compile(
@@ -72,6 +72,8 @@ _TRAILING = re.compile(
     re.VERBOSE,
 )
 _LEADING_ID = re.compile(r"^(?:#?[A-Z]{0,3}-?\d{3,} ?- ?|(?=\w*\d)[A-Z\d]{3,} - )(?=[^\W\d])")
+_ID = re.compile(r"#?[A-Z]{0,6}-?\d{2,}[A-Z]?")
+_UP_TO_A_NUMBER = re.compile(r"^.*\d{4}\w? (?=\S+ \S+ \S)")
 _GREETING = re.compile(r"^(?:hello|hi|dear|welcome),? ", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"(?:(?:first|last|middle|sur|m\.?i?|name)\W*){2,}", _FLAGS)
 _WHOLE_STREET = re.compile(r"\d+(\ \w+){1,3}\ (st|ave|rd|ct|dr|ln|blvd)\b", _FLAGS)
@@ -123,14 +125,18 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
 
 
 def up_to_legal_form(name: str) -> str:
-    """In text without columns, what follows "LLC" stood in the next one."""
+    """In text without columns, what follows "LLC" stood in the next one, as a number before did."""
     legal = LEGAL_FORM.search(name)
-    return name[: legal.end()] if legal else name
+    return _UP_TO_A_NUMBER.sub("", name[: legal.end()]) if legal else name
 
 
 def is_code(name: str) -> bool:
     """Whether it looks like a payroll's own short name for a company: "HPL", "HPL - Harbor"."""
     return _CODE.match(name) is not None and not is_organisation(name)
+
+
+def is_an_id(cell: Cell) -> bool:
+    return _ID.fullmatch(cell.text) is not None
 
 
 def is_department(name: str) -> bool:

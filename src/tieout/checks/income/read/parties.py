@@ -19,6 +19,7 @@ _LARGE_PRINT, _BIGGER_THAN_NEXT = 1.5, 1.15
 # Distances are in heights of the text at hand.
 _FARTHEST_VALUE = 16
 _LABEL_TO_VALUE = 6
+_ID_TO_NAME = 3
 _CENTRED_LABEL_TO_NAME = 8
 _WRAPPED, _SAME_BLOCK = 0.5, 0.8
 
@@ -165,6 +166,14 @@ def _values_of(grid: PageGrid, label: Cell) -> list[Cell | None]:
     row, beside = grid.rows[label.row], grid.right_of(label)
     if any(cell and cell.meaning.column and cell.meaning.span for cell in (beside, label.before)):
         return []  # "Employer" heads a column of amounts.
+    if beside and beside.after and naming.is_an_id(beside) and not beside.after.meaning.is_term:
+        named = is_person(beside.after.text) or is_organisation(beside.after.text)
+        if (
+            named
+            and beside.is_within(_ID_TO_NAME, beside.after)
+            and not beside.after.labels_a_number
+        ):
+            return [beside.after]
     far = beside is not None and beside.left - label.right > _FARTHEST_VALUE * label.height
     under = _under(grid, label)
     # Over another label, it is one of a list whose values may be set against the far margin.
@@ -279,7 +288,9 @@ def _stands_apart(name: _FoundName) -> bool:
     """Whether its row is no strip of headings or list of details, which any phrase could be in."""
     row = name.grid.rows[name.cell.row]
     before = [cell for cell in row[: row.index(name.cell)] if cell.meaning.fact != "title"]
-    return len(row) < _FEWEST_HEADINGS and not any(
+    after = name.cell.after
+    leads_details = after and after.meaning.fact and after.after and after.after.kind != "text"
+    return bool(len(row) < _FEWEST_HEADINGS or (leads_details and not before)) and not any(
         c.meaning.is_term or c.text.endswith(":") for c in before
     )
 
@@ -299,8 +310,7 @@ def _near_employee_details(grid: PageGrid) -> Iterator[_FoundName]:
     for cell in grid.cells():
         if cell.kind == "text" and naming.EMPLOYEE_DETAIL.match(cell.text):
             number = cell.after if cell.after and any(map(str.isdigit, cell.after.text)) else None
-            for near in filter(
-                None, (grid.above(cell, NEXT_LINE), cell.before, number and number.after)
-            ):
+            after = cell.after if cell.text[-1].isdigit() else number and number.after
+            for near in filter(None, (grid.above(cell, NEXT_LINE), cell.before, after)):
                 if not _is_labelled(near):
                     yield from (name for name in _name(grid, near) if is_person(name.text))

@@ -115,11 +115,20 @@ def _dated(stub: Stub, found: Dates) -> Stub:
         period_start=start,
         period_end=end,
         pay_date=next(iter(paid), None),
-        hire_date=next(iter(found["hired"]), None),
+        hire_date=next(iter(found["hired"]), None) or _start_of_the_job(found, start),
         ended_on=next(iter(found["ended"]), None),
         year_start=next(iter(found["year_start"]), None),
         doubts=doubts,
     )
+
+
+def _start_of_the_job(found: Dates, period_start: Cited[date] | None) -> Cited[date] | None:
+    """A lone "Start Date" that has no end, and is earlier than the period, is the day of hire."""
+    starts = found["maybe_start"]
+    if period_start is None or len(starts) != 1 or found["maybe_end"]:
+        return None
+    is_plain = any("start" in evidence.quote.lower() for evidence in starts[0].evidence)
+    return starts[0] if is_plain and starts[0].value < period_start.value else None
 
 
 def _dates(cells: list[tuple[PageGrid, Cell]], day_first: bool) -> Dates:

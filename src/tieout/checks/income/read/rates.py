@@ -10,15 +10,17 @@ from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
 from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid
-from tieout.layout.labelled import Labelled, labelled, labels_of, ticked, values_of
+from tieout.layout.labelled import Labelled, has_a_box, labelled, labels_of, ticked, values_of
 
-_IN_THE_RATES_BOX = ("unit", "other_unit", "amount", "frequency", "rate_unit")
-_ABOUT_PAY = re.compile(r"pay|paid|wage|salar|comp|earn|rate|income", re.IGNORECASE)
+_UNITS = ("unit", "other_unit")
+_IN_THE_RATES_BOX = (*_UNITS, "amount", "frequency", "rate_unit")
+_ABOUT_PAY = re.compile(r"pay|paid|base|wage|salar|comp|earn|rate|income", re.IGNORECASE)
 _OTHER_MONEY = re.compile(
     r"""overtime|\bot\b|bonus|commis|increase|raise|shift|differ|tips|other|previous|prior|last
     |start|terminat|average|total|net\b|ytd|to\ date|premium|allowance|cost|deduct|project""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OTHER_HOURS = re.compile(r"(overtime|\bot|shift|differential)$", re.IGNORECASE)
 _HOURS_IN_A_SENTENCE = re.compile(
     r"""^(?!.*(overtime|\bot\b|\b(over|above|up\ to|than)\b|\d\ ?([-–]|to)\ ?\d\d?\ h))
     .*?(?<![\d.])(?P<hours>\d\d?(\.\d\d?)?)\ ?(hours|hrs)\.?\ ?(per|a|each|/)\ ?(week|wk)""",
@@ -107,16 +109,21 @@ def _as_frequency(unit: Cited[RatePer]) -> Cited[Frequency] | None:
 def _options(rate: Labelled) -> list[Cell]:
     """The units that are printed around the rate: one, or several with boxes to tick."""
     near = [*values_of(rate.grid, rate.label, _IN_THE_RATES_BOX), *rate.grid.rows[rate.value.row]]
-    return [cell for cell in dict.fromkeys(near) if cell.meaning.fact in ("unit", "other_unit")]
+    for row in rate.grid.rows[rate.value.row + 1 : rate.value.row + 2]:
+        near += row if row[1:] and all(cell.meaning.fact in _UNITS for cell in row) else []
+    return [cell for cell in dict.fromkeys(near) if cell.meaning.fact in _UNITS]
 
 
 def _unit_of(rate: Labelled) -> Cited[RatePer] | None:
     grid, options = rate.grid, _options(rate)
     after = rate.value.after
+    if after and after.text.lower() == "per" and len(options) == 1:
+        after = after.after
     is_attached = after and after in options and rate.value.is_within(A_SPACE, after)
     if after and after.after and after.after in options and after.is_within(_NEXT_BOX, after.after):
         is_attached = False
-    if len(options) > _MOST_UNITS_WITHOUT_BOXES and not is_attached:
+    are_boxed = bool(options[1:]) and any(has_a_box(grid, option) for option in options)
+    if (are_boxed or len(options) > _MOST_UNITS_WITHOUT_BOXES) and not is_attached:
         marked = ticked(grid, options)
         # What is written after "Other" is no option, and has no box.
         places = [one.after if one.meaning.fact == "other_unit" else one for one in marked]
@@ -176,6 +183,9 @@ def _weekly_hours(
 ) -> Cited[Decimal] | None:
     for grid in grids:
         for label in labels_of(grid, "weekly_hours"):
+            words = label.before
+            if words and label.is_within(A_SPACE, words) and _OTHER_HOURS.search(words.text):
+                continue
             for cell in (label, *values_of(grid, label, ["unit"])):
                 count = re.search(r"(?:^|(?<=week)\W+)(\d\d?(?:\.\d\d?)?)(?: ?h\w*)?$", cell.text)
                 if count and 0 < Decimal(count[1]) <= _HOURS_IN_A_WEEK:

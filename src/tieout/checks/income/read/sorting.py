@@ -61,10 +61,11 @@ def _mind_wages_called_gross(piles: Piles) -> None:
     first = piles["earnings"][0] if piles["earnings"] else None
     if first is None or any(earning_class(line.name) == "base" for line in piles["earnings"]):
         return
+    listed = total_of(piles["earnings"], "current") or total_of(piles["earnings"], "ytd")
     for line in piles["totals"]:
         over = line.table is first.table and line.numbers[0].row < first.numbers[0].row
         is_sum = line.amount("current") == total_of(piles["earnings"], "current")
-        if line.total == "gross" and line.table and over and not is_sum:
+        if line.total == "gross" and line.table and over and listed and not is_sum:
             piles["totals"].remove(line)
             piles["earnings"].insert(0, line)
             return

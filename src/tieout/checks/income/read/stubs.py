@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from tieout.checks.contract import Context
@@ -56,10 +56,14 @@ class StubPages(NamedTuple):
         return any(line.kind in _WAGES for line in self.stub.earnings)
 
     @property
+    def is_taxed(self) -> bool:
+        return any(line.kind in TAX_CLASSES for line in self.stub.deductions)
+
+    @property
     def is_for_work(self) -> bool:
         """A pension's statement has gross and net pay too, but no wages and no tax on wages."""
-        is_taxed = any(line.kind in ("social_security", "fica") for line in self.stub.deductions)
-        return self.is_stub and (self.has_wages or self.titled or is_taxed)
+        pays_fica = any(line.kind in ("social_security", "fica") for line in self.stub.deductions)
+        return self.is_stub and (self.has_wages or self.titled or pays_fica)
 
     @property
     def signs(self) -> int:
@@ -70,7 +74,7 @@ class StubPages(NamedTuple):
                 _states(stub, "gross") or stub.gross.ytd is not None,
                 _states(stub, "net"),
                 self.has_wages,
-                any(line.kind in TAX_CLASSES for line in stub.deductions),
+                self.is_taxed,
                 _is_dated(stub),
                 self.titled,
             )
@@ -130,6 +134,21 @@ def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages
     return found
 
 
+def stub_in_parts(grids: Sequence[PageGrid], context: Context) -> Stub | None:
+    """The stub that the grids make together, unless any two are of different payments."""
+    parts = [pages for grid in grids for pages in stub_pages_of([grid], context)]
+    if not parts or len(parts) != len(grids) or sum(bool(p.stub.earnings) for p in parts) != 1:
+        return None
+    if any(not all(_agreements(a.stub, b.stub)) for a, b in combinations(parts, 2)):
+        return None
+    # A sheet that adds nothing to a whole stub may be another paper.
+    if any(p.stub.earnings and p.stub.deductions and _is_dated(p.stub) for p in parts):
+        return None
+    lines = [line for part in parts for line in part.lines]
+    whole = _read([grid for part in parts for grid in part.grids], lines, context)
+    return whole.stub if whole.is_stub else None
+
+
 def _read(grids: list[PageGrid], lines: list[StubLine], context: Context) -> StubPages:
     pages = tuple(dict.fromkeys(grid.page.number for grid in grids if grid.page))
     ocr, military = any(grid.ocr for grid in grids), is_military(grids)
@@ -166,17 +185,22 @@ def _is_dated(stub: Stub) -> bool:
     return bool(stub.period_end or stub.pay_date or {"pay_period_end", "pay_date"} & {*stub.doubts})
 
 
-def _continues(earlier: StubPages, later: StubPages) -> bool:
-    first, second = earlier.stub, later.stub
-    if later.page_numbers[0] != earlier.page_numbers[-1] + 1:
-        return False
+def _agreements(first: Stub, second: Stub) -> list[bool]:
+    """For each mark of a payment that both state, whether it is the same."""
     pairs = [
         (first.pay_date, second.pay_date),
         (first.period_end, second.period_end),
         (first.check_number, second.check_number),
         (first.net.current, second.net.current),
     ]
-    agreements = [one.value == other.value for one, other in pairs if one and other]
+    return [one.value == other.value for one, other in pairs if one and other]
+
+
+def _continues(earlier: StubPages, later: StubPages) -> bool:
+    first, second = earlier.stub, later.stub
+    if later.page_numbers[0] != earlier.page_numbers[-1] + 1:
+        return False
+    agreements = _agreements(first, second)
     if not all(agreements) or earlier.signs < _SOME_SIGNS or len(earlier.grids) >= _MOST_PAGES:
         return False
     if first.earnings and second.earnings and first.gross.current:

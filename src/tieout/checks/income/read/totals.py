@@ -97,7 +97,7 @@ def _candidates(
     """A lone figure may be this period's whatever column it happens to stand under."""
     if line.borrowed:
         trust = astray = _POSSIBLE
-    if not line.grid.aligned and len(line.numbers) > 2:
+    if not line.grid.aligned and len(line.numbers) > 2 and not line.placed:
         amounts = [cell for cell in line.numbers if cell.could_be_money]
         for cell in amounts[-1:] if span == "ytd" else amounts[:-1]:
             yield Candidate(line, cell, _POSSIBLE)

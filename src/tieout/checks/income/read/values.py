@@ -26,7 +26,7 @@ _SHORT_FORMS: dict[Frequency, re.Pattern[str]] = {
     "monthly": re.compile(r"^(paid)?(per|oncea|onceper)?month|^12(?!week)"),
 }
 _RATE_UNITS: dict[RatePer, re.Pattern[str]] = {
-    "hourly": re.compile(r"hour|\bhr\b"),
+    "hourly": re.compile(r"hour|\bhr(ly)?\b"),
     "annual": re.compile(r"annu|year|\byr\b"),
     "daily": re.compile(r"daily|\bday\b"),
     "monthly": re.compile(r"month|\bmo\b"),

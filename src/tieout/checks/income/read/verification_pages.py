@@ -21,8 +21,12 @@ _OF_A_STUB = re.compile(
 )
 _BEFORE_A_HIRE_DATE = re.compile(
     r"((employed|employee|worked|been with)\b.* since|(hired|joined|started|began)\b.* on"
-    r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
+    r"|(start|hire) date (of|is|was)|date of hire (is|was)"
+    r"|\b(employment|service|work) (commenced|began|started)( on)?:?|\bfirst day worked:?)$",
     re.IGNORECASE,
+)
+_LOOSE_TITLE = re.compile(
+    r"(employment|income|earnings|wage|salary) verification|verification of", re.IGNORECASE
 )
 _TITLE_ROWS = 4
 OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
@@ -32,8 +36,8 @@ _FEWEST_YEARS = 2
 
 def may_be_verification(text: str) -> bool:
     """A quick look, which spares most stubs a second reading."""
-    has_years = len(set(_YEAR.findall(text))) > 1
-    return bool(_MENTION.search(text) or (has_years and _OF_EMPLOYMENT.search(text)))
+    names_years = len(set(_YEAR.findall(text))) > 1
+    return bool(_MENTION.search(text) or (names_years and _OF_EMPLOYMENT.search(text)))
 
 
 def opens_verification(grid: PageGrid) -> bool:
@@ -45,8 +49,11 @@ def opens_verification(grid: PageGrid) -> bool:
     is_a_letter = any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
     if is_a_letter and years > 0:
         return True
-    if any(_titles(grid)):
+    if any(titles(grid)):
         return years > 0 or details >= _FEWEST_FACTS
+    head = " ".join(cell.text for row in grid.rows[:_TITLE_ROWS] for cell in row)
+    if _LOOSE_TITLE.search(head) and (years > 0 or (facts & OF_A_JOB and details > _FEWEST_FACTS)):
+        return True
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
 
 
@@ -71,11 +78,18 @@ def hired_in_a_sentence(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
 
 def _is_like_a_stub(grid: PageGrid) -> bool:
     """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
-    is_headed = any(title.row < _TITLE_ROWS for title in _titles(grid))
-    return not is_headed and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
+    return not is_headed(grid) and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
 
 
-def _titles(grid: PageGrid) -> list[Cell]:
+def is_headed(grid: PageGrid) -> bool:
+    return any(title.row < _TITLE_ROWS for title in titles(grid))
+
+
+def has_years(grid: PageGrid) -> bool:
+    return _years_in(grid) >= _FEWEST_YEARS
+
+
+def titles(grid: PageGrid) -> list[Cell]:
     """Before a colon, the same words only label a telephone number or a result."""
     return [cell for cell in labels_of(grid, "title") if not cell.text.endswith(":")]
 

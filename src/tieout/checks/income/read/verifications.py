@@ -49,7 +49,7 @@ def read_verifications(
     # These forms exist only in the United States, where the month comes first.
     day_first = bool(stated_day_first if shown is None else shown)
     papers: list[Verification] = []
-    for record in _records([_without_claims(_flat_if_gapless(grid)) for grid in grids]):
+    for record in _records([_without_claims(grid) for grid in grids]):
         paper = _read(record, day_first)
         if papers and paper.employee_name is None:
             earlier = papers[-1]
@@ -58,12 +58,6 @@ def read_verifications(
         papers.append(paper)
     dated = next((paper.as_of for paper in papers if paper.as_of), None)
     return [replace(paper, as_of=paper.as_of or dated) for paper in papers]
-
-
-def _flat_if_gapless(grid: PageGrid) -> PageGrid:
-    """With no wide gap anywhere, whatever columns it had are lost."""
-    has_gaps = any("\t" in line for line in grid.joined.values())
-    return grid if has_gaps or grid.page else replace(grid, flat=True, aligned=False)
 
 
 def _without_claims(grid: PageGrid) -> PageGrid:
@@ -202,6 +196,16 @@ def _signature_dates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
 
     dates = list(labelled(grids, "dated", is_legible_date))
     yield from (found for found in reversed(dates) if is_by(found, "signer"))
+    # Labels may stand under the lines that are signed and dated.
+    for grid in grids:
+        for label in labels_of(grid, "dated"):
+            over = grid.above(label)
+            if (
+                over
+                and is_legible_date(over)
+                and is_by(found := Labelled(grid, label, over), "signer")
+            ):
+                yield found
     if not any(label for grid in grids for label in labels_of(grid, "other_signer")):
         yield from dates[:1]
 

@@ -10,9 +10,12 @@ from tieout.checks.income.records import Cited
 from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
 from tieout.layout.labelled import labelled, labels_of, values_of
 
+_TO = re.compile(r"(\d\. )?to:", re.IGNORECASE)
 _ATTENTION = re.compile(r"(attn|attention|c/o)\b", re.IGNORECASE)
 _BEFORE_A_PERSON = re.compile(
-    r"\b(for|(employment|income) of|(confirm|verif|certif)\w* that) (m[rsx]s?\.? )?", re.IGNORECASE
+    r"\b(for|(employment|income) of|(confirm|verif|certif)\w* that|(applicant|employee),) "
+    r"(m[rsx]s?\.? )?",
+    re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'’-]*( [A-ZÀ-Þ][\w.'’-]*)+")
 _OF_A_THIRD_PARTY = re.compile(
@@ -29,6 +32,8 @@ _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, Cited[str]]]]:
     """Each mention of an employer's name, after its label or else after its own cell."""
     names = {grid: list(_names(grid, "employer")) for grid in grids}
+    if not any(names.values()):
+        names = {grid: list(_asked_to_complete_it(grid)) for grid in grids}
     if not any(names.values()):
         names = {grid: list(_unlabelled_employers(grid)) for grid in grids}
     if not any(names.values()):
@@ -73,6 +78,8 @@ def _names(grid: PageGrid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
 def _addressee(grid: PageGrid, label: Cell, party: str) -> list[Cell]:
     """The label's value. An employer's address may open with a person or an office."""
     cells = list(values_of(grid, label, ["attention"]))[:_LINES_OF_AN_ADDRESSEE]
+    if cells[1:] and naming.is_an_id(cells[0]) and cells[0].after is cells[1]:
+        cells = cells[1:]
     if party == "employer" and "address" in label.text.lower():
         cells = [cell for cell in cells if not _is_a_desk(cell)]
         firms = (cell for cell in cells if naming.is_organisation(_name_in(cell, party) or ""))
@@ -87,7 +94,9 @@ def _is_a_desk(cell: Cell) -> bool:
 
 def _name_in(cell: Cell, party: str) -> str | None:
     name = None if _NOT_GIVEN.fullmatch(cell.text) else naming.name_in(cell, labelled=True)
-    if name is None or party == "employer":
+    if name is None or name.count(")") > name.count("("):
+        return None
+    if party == "employer":
         return name
     words = name.replace(",", " ").split()
     return name if naming.could_be_person(name) and words[1:] and not words[-1].islower() else None
@@ -99,6 +108,15 @@ def _section_of(grid: PageGrid, cell: Cell) -> str | None:
         if titles := [one for one in row if one.meaning.section and one.left < cell.right]:
             return titles[-1].meaning.section
     return None
+
+
+def _asked_to_complete_it(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
+    """A form with a part for the employer is addressed to them, above that part."""
+    for part in list(labels_of(grid, "for_the_employer"))[:1]:
+        for label in (cell for row in grid.rows[: part.row] for cell in row):
+            cell = next(values_of(grid, label), None) if _TO.fullmatch(label.text) else None
+            if cell and (name := _name_in(cell, "employer")) and naming.is_organisation(name):
+                yield label, Cited(name, grid.cite(cell))
 
 
 def _unlabelled_employers(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:

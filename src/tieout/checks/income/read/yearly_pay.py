@@ -12,10 +12,10 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import total
 from tieout.checks.income.classes import earning_class
 from tieout.checks.income.records import EARNING_CLASSES, Cited, VerifiedYear
+from tieout.intake.dates import MONTH
 from tieout.layout.crosstab import crosstabs
-from tieout.layout.dates import days_in
+from tieout.layout.dates import days_in, is_one_date
 from tieout.layout.grid import Cell, PageGrid
-from tieout.layout.phrases import MONTH
 from tieout.layout.repair import PrintedSum, Values, mend
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
@@ -25,7 +25,7 @@ _EARLIER_YEAR = re.compile(r"(past|prior|previous|last)\W*(year|yr)|years\ (ago|
 _WORD_OF_A_HEADING = re.compile(
     rf"""([\W_]|{_YEAR.pattern}|{_THIS_YEAR.pattern}
     |(\d\ |two\ )?({_EARLIER_YEAR.pattern})(\ \d\b)?
-    |thru|through|as\ of|end(ing|ed)|to\ date|calendar|full|year|[cf]y|annual|income|earnings
+    |thru|through|as\ of|end(ing|ed)|to\ date|calendar|full|year|[cfp]y|annual|income|earnings
     |summary|salary|compensation|gross|pay|for|in|amount|totals?|wages|tax|current|partial|paid
     |to|dates?|type|{MONTH}|(?<!\d)\d\d?(?!\d))""",
     _FLAGS,
@@ -37,11 +37,15 @@ _ONE_HEADING = re.compile(
 )
 # A form prints "Past Year 20__", and only two digits are typed.
 _SHORT_YEAR = re.compile(r"(?:year|yr|\d/\d\d?)[\s_']+(?:(?:19|20) ?)?([0-4]\d)$", re.IGNORECASE)
-_NOT_PAID = re.compile(r"project|annuali[sz]|estimat|forecast|average|month|hours", re.IGNORECASE)
+_NOT_PAID = re.compile(
+    r"project|annuali[sz]|estimat|forecast|average|month|hours|change|\b(avg|hrs|rate|weeks)\b",
+    re.IGNORECASE,
+)
 _LONGEST_HEADING = 40
 _CENTURY = 2000
 _MOST_UNKNOWN_KINDS = 6
 _THROUGH = re.compile(r"\W*(paid )?(thru|through|as of)\b\W*", re.IGNORECASE)
+_ALL_PAY = re.compile(r"\W*(earnings|income)\W*", re.IGNORECASE)
 _YEAR_COLUMN = re.compile(r"(calendar |tax )?year", re.IGNORECASE)
 _FEWEST_KINDS = 2
 # Distances are in heights of the text at hand.
@@ -233,6 +237,7 @@ def _years_down(
         for kind in kinds
         if sum(k.row == kind.row for k in kinds) >= _FEWEST_KINDS
         or _YEAR_COLUMN.fullmatch(grid.rows[kind.row][0].text)
+        or _titles_a_list_of_years(grid, kind, headings)
     ]
     columns = [kind for kind in columns if not kind.labels_a_number]
     firsts = [h for h in headings if not (h.cells[0].before and h.cells[0].before.kind == "number")]
@@ -252,6 +257,13 @@ def _years_down(
                 for kind, cell in under
                 if cell is not None and cell.could_be_money
             ]
+
+
+def _titles_a_list_of_years(grid: PageGrid, kind: Cell, headings: list[_YearHeading]) -> bool:
+    """Whether it stands alone over years that have one figure each."""
+    row = [] if kind.before or kind.after else grid.rows[kind.row + 1 : kind.row + 2]
+    firsts = (h.cells[-1] for h in headings if row and h.cells[0] is row[0][0])
+    return any(last.after and last.after.has_cents and not last.after.after for last in firsts)
 
 
 def _up_to_the_next_table(grid: PageGrid, figures: list[_YearFigure]) -> list[_YearFigure]:
@@ -277,7 +289,8 @@ def _years_across(
             return True
         return is_bare and any(one and (one.meaning.fact or one.meaning.column) for one in labels)
 
-    columns = {heading.key: heading for heading in headings if not is_a_value(heading)}
+    headings = [heading for heading in headings if not is_a_value(heading)]
+    columns = {_column_of_pay(grid, heading, headings): heading for heading in headings}
     for table in crosstabs(grid, [*kinds, *_unknown_kinds(grid, kinds)], list(columns)):
         keyed = [crossing for crossing in table if crossing.column in columns]
         figures = [
@@ -286,23 +299,53 @@ def _years_across(
         yield _up_to_the_totals(figures)
 
 
+def _column_of_pay(grid: PageGrid, heading: _YearHeading, headings: list[_YearHeading]) -> Cell:
+    """A year may head several columns, such as hours and amount. One of them is its pay."""
+    level = [one for one in headings if one.cells[0].row == heading.cells[0].row]
+    under = grid.rows[max(cell.row for one in level for cell in one.cells) + 1 :][:1]
+    repeated = defaultdict(list)
+    for cell in under[0] if under and all(cell.kind == "text" for cell in under[0]) else ():
+        repeated[cell.text.lower()].append(cell)
+    groups = [cells for cells in repeated.values() if len(cells) == len(level) > 1]
+    of_pay = [cells for cells in groups if not _NOT_PAID.search(cells[0].text)]
+    return of_pay[0][level.index(heading)] if groups[1:] and len(of_pay) == 1 else heading.key
+
+
 def _years_in_line(grid: PageGrid, headings: list[_YearHeading]) -> Iterator[_YearFigure]:
     """Figures that each have their year and kind before them: "2025  Overtime  3,010.50"."""
     opening = {cell: heading for heading in headings for cell in heading.cells}
     years: dict[tuple[int | None, bool], _YearHeading] = {}
+    heading = None
     for row in grid.rows:
-        heading = None
+        # A year's figures may run on over further lines, which are indented under its first.
+        runs_on = heading and row[0].left > heading.cells[0].right and row[0].meaning.column
+        heading = heading if runs_on and grid.aligned else None
         for cell in row:
             rest = _ONE_HEADING.sub("", cell.text)
             kind = grid.vocabulary.meaning_of(rest).column if cell.is_wording else None
-            if kind and rest != cell.text:
-                heading = _named_in([cell])
+            if rest != cell.text and (kind or _ALL_PAY.fullmatch(rest)):
+                kind, heading = kind or "total", _with_its_dates(_named_in([cell]), opening)
             elif cell in opening and cell.kind != "date" and not kind:
                 heading = opening[cell]
             figure = cell.after
             if heading and kind and figure and _is_pay(figure):
-                key = (heading.year, heading.is_earlier and not heading.year)
+                year = None if heading.through and heading.is_this_year else heading.year
+                key = (year, heading.is_earlier and not year)
                 yield _YearFigure(years.setdefault(key, heading), kind, cell, figure)
+
+
+def _with_its_dates(heading: _YearHeading, opening: dict[Cell, _YearHeading]) -> _YearHeading:
+    """A year's dates may follow its figure: "YTD earnings  40,900.25  through 09/30/2026"."""
+    figure = heading.cells[0].after
+    word = figure and figure.after
+    dates = opening.get(word.after) if word and word.after else None
+    if word and dates and (_THROUGH.fullmatch(word.text) or _is_a_range_from(word)):
+        return heading.joined(dates) or heading
+    return heading
+
+
+def _is_a_range_from(word: Cell) -> bool:
+    return word.text.lower() == "from" and word.after is not None and not is_one_date(word.after)
 
 
 def _is_pay(cell: Cell) -> bool:
@@ -334,7 +377,7 @@ def _up_to_the_totals(figures: list[_YearFigure]) -> list[_YearFigure]:
 def _is_by_year(figures: list[_YearFigure]) -> bool:
     """A table of pay periods has dates of one year over and over."""
     years = [h.year for h in dict.fromkeys(figure.heading for figure in figures) if h.year]
-    kinds = {figure.kind for figure in figures}
+    kinds = {figure.kind or _kind_of(figure.label, []) for figure in figures}
     return len(years) == len(set(years)) and bool(kinds & {"base", "total"})
 
 
@@ -373,10 +416,13 @@ def _checked(
     grid: PageGrid, figures: list[_YearFigure], name: str, pay: YearlyPay
 ) -> list[_YearFigure]:
     """One year's figures, mended or thinned by whether the parts make the total."""
+    figures = _with_total_found(figures)
     whole = next((figure for figure in figures if figure.kind == "total"), None)
     known = [figure for figure in figures if figure.kind]
     further = [
-        f._replace(kind=_kind_of(f.label)) for f in figures if not f.kind and f.cell.has_cents
+        f._replace(kind=_kind_of(f.label, known))
+        for f in figures
+        if not f.kind and f.cell.has_cents
     ]
     further = further[:_MOST_UNKNOWN_KINDS]
     for more in (some for n in range(len(further) + 1) for some in combinations(further, n)):
@@ -390,6 +436,8 @@ def _checked(
             if adding.holds(lambda cell: cell.value):
                 return reading
     pay.confirmed = False
+    if whole is None:
+        known += [one for one in further if all(one.kind not in ("other", f.kind) for f in known)]
     illegible = [figure for figure in known if not grid.is_legible(figure.cell)]
     pay.doubts += [
         f'OCR is unsure of "{f.cell.text}" for {name}, and no sum confirms it' for f in illegible
@@ -397,10 +445,23 @@ def _checked(
     return [figure for figure in known if figure not in illegible]
 
 
-def _kind_of(label: Cell) -> str:
+def _with_total_found(figures: list[_YearFigure]) -> list[_YearFigure]:
+    """Under a label that is not known, the total is the figure that all those before it make."""
+    if all(figure.kind != "total" for figure in figures):
+        for at, figure in enumerate(figures):
+            parts = [one.cell.value for one in figures[:at] if one.cell.value]
+            if figure.kind is None and parts[1:] and total(parts) == figure.cell.value:
+                return [*figures[:at], figure._replace(kind="total")]
+    return figures
+
+
+def _kind_of(label: Cell, known: list[_YearFigure]) -> str:
     """For a label that verifications do not use, what it would be on a stub."""
-    kind = earning_class(label.text)
-    return kind if kind in ("overtime", "commission", "bonus") else "other"
+    kind = None if _NOT_PAID.search(label.text) else earning_class(label.text)
+    is_the_base = kind == "base" and all(figure.kind != "base" for figure in known)
+    return (
+        kind if kind and (is_the_base or kind in ("overtime", "commission", "bonus")) else "other"
+    )
 
 
 def _adding(parts: list[Cell], whole: Cell) -> PrintedSum:
