@@ -16,6 +16,10 @@ def take_parts(
     """Find the amounts that are spread over columns, and take their fields out of `taken`."""
     if AMOUNT not in spec.by_name:
         return ()
+    sums = {name for name in taken if spec.by_name[name].sums_rows}
+    if any(spec.by_name[name].kind == "amount" for name in taken.keys() - sums):
+        for name in sums:
+            del taken[name]
     named = {
         offer.position: dict([stands_for])
         for name, offer in taken.items()

@@ -60,6 +60,8 @@ class Column(NamedTuple):
     """For such a code: an unknown column of amounts beside those is one more of its values."""
     stands_for: tuple[str, str] | None = None
     """For an amount: it is `amount`, with this value of that code. Each becomes a row."""
+    sums_rows: bool = False
+    """For such an amount: it may sum several rows, so it is taken only where there is no other."""
     inside_amount: bool = False
     """For an amount that is a part of `amount`. A hint counts only where the row's sum shows it."""
     prose: bool = False

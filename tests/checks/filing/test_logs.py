@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.filing.builders import DAY, LOG, NEXT, codes, patron, row, table
+from tests.checks.filing.builders import DAY, DRAFTS, LOG, NEXT, codes, patron, row, table
 
 OVER = [("P1", DAY, 11000, 0)]
 
@@ -184,3 +184,27 @@ def test_a_log_with_nothing_to_report_says_so(casino):
         return any("found nobody" in notice.message for notice in notices)
 
     assert (said(10000), said(10001)) == (True, False)
+
+
+def busy(prefix, days, hours):
+    times = (f"2026-05-{day:02} {hour:02}:{n}0" for day in days for hour in hours for n in range(6))
+    return [row(f"{prefix}{n}", at, 100 + n, who=f"Q{n}") for n, at in enumerate(times)]
+
+
+@pytest.mark.parametrize(
+    ("nights", "status"), [((9, 10, 11), "undecided"), ((10, 11, 12), "clear")]
+)
+def test_a_draft_is_not_clear_where_a_busy_log_is_cut_at_midnight(casino, nights, status):
+    log = [row("A", "20:00", 12000), *busy("D", (9, 10, 11), [21]), *busy("N", nights, [2])]
+    checked = casino(log, files={"drafts.csv": table(DRAFTS, f"F1,P1,{DAY},12000,")})
+    assert checked.draft.status == status
+    assert ("sweep is not complete" in checked.warnings) == (status == "undecided")
+
+
+@pytest.mark.parametrize(("days", "status"), [(range(4, 11), "undecided"), (range(4, 12), "clear")])
+def test_a_draft_is_not_clear_where_a_busy_department_is_missing(casino, days, status):
+    files = {
+        "pit.csv": table(LOG, *busy("T", days, [12])),
+        "drafts.csv": table(DRAFTS, f"F1,P1,{DAY},12000,"),
+    }
+    assert casino([row("A", "12:00", 12000)], files=files).draft.status == status

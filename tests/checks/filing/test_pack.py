@@ -39,9 +39,26 @@ def test_all_cash_is_split_and_tied_to_the_file(casino):
         "Excluded: by check": 20000,
         "Excluded: voided": 700,
     }
-    assert total[1:] == ["8", "66850.00", "35650.00", "10500.00"]
+    assert total[1:] == ["8", "66850.00", "56350.00", "10500.00"]
     assert cells(checked, "Tied to the files")[0][1:3] == ["8", "66850.00"]
     assert cells(checked, "Cash by gaming day")[0][3] == "3100.00"
+
+
+def test_excluded_cash_is_split_into_in_and_out(casino):
+    log = [
+        row("A", "10:00", 900, tender="chk"),
+        row("B", "11:00", 400, "chip_redemption_cash", tender="chk"),
+        row("C", "12:00", 1500, "slot_jackpot"),
+        row("D", "13:00", 7000, "wire_received", tender="wire"),
+        row("E", "14:00", 60, "chip_redemption_cash", void="yes"),
+    ]
+    *classes, _ = cells(casino(log), "All cash in the logs")
+    assert {name: ways for name, _, _, *ways in classes} == {
+        "Excluded: by check": ["900.00", "400.00"],
+        "Excluded: by wire": ["7000.00", "0.00"],
+        "Excluded: exempt": ["0.00", "1500.00"],
+        "Excluded: voided": ["0.00", "60.00"],
+    }
 
 
 def test_every_reportable_day_is_listed_and_no_pattern_is(casino):

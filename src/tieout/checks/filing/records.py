@@ -11,6 +11,8 @@ from tieout.tables import Table
 Direction: TypeAlias = Literal["cash_in", "cash_out"]
 Ways: TypeAlias = tuple[Direction, ...]
 Quotes: TypeAlias = tuple[Evidence, ...]
+CashKey: TypeAlias = tuple[str, date, Direction]
+"""A person, a gaming day and a direction."""
 FilingStatus: TypeAlias = Literal[
     "draft", "filed", "acknowledged", "rejected", "deleted", "amended", "superseded"
 ]

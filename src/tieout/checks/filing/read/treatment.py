@@ -63,6 +63,8 @@ class RowKind:
     """Whether its codes say that it undoes another row."""
     foreign: str = ""
     """Its currency, if that is not the rulebook's."""
+    ways: Ways = ()
+    """Which way its money went, whether or not it counts. Empty where the row does not show it."""
 
     @property
     def is_void(self) -> bool:
@@ -135,7 +137,19 @@ class Classifier:
             is_known=self._knows(codes),
             undoes=undoes,
             foreign="" if at_home else codes.currency,
+            ways=stated or self._ways_of(plain),
         )
+
+    def _ways_of(self, codes: RowCodes) -> Ways:
+        name = self._name(codes, ())
+        if name == NON_GAMING:
+            return ("cash_out",) if shows("void", codes.type) else ("cash_in",)
+        if name in ("wire_received", "wire_sent"):
+            # Their rules count the cash that changed hands, which goes against the wire.
+            return ("cash_in",) if name == "wire_received" else ("cash_out",)
+        if (rule := self._types.get(name)) and rule.directions:
+            return rule.directions
+        return ("cash_out",) if shows("leaving", name) else ()
 
     def _knows(self, codes: RowCodes) -> bool:
         stated = self._stated_directions(codes.direction)

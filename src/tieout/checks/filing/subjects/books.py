@@ -14,6 +14,7 @@ from tieout.checks.filing.read.patrons import PatronList
 from tieout.checks.filing.records import CashDoubt, Direction
 from tieout.checks.filing.rulebook import FilingRules, FilingRun
 from tieout.checks.filing.subjects.coverage import LoggedDays
+from tieout.checks.filing.subjects.daily_totals import settle_daily_totals
 from tieout.checks.filing.subjects.gaming_day import GamingDay
 from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.checks.filing.subjects.likeness import Kin, Likeness
@@ -55,6 +56,7 @@ class Books:
         settle_repeats(ledger)
         self.coverage = LoggedDays(ledger, rules.clock, context.covers)
         self._reversals.settle()
+        settle_daily_totals(ledger, rules.limit)
         ledger.index()
         ledger.account()
         as_at = context.as_at or context.today

@@ -18,6 +18,8 @@ from tieout.core.words import listed, some_of
 # An export whose last row is later than this, with nothing after midnight, looks cut there.
 _EVENING = time(18)
 _LOGS_LISTED = 6
+# Where a log usually has this many rows, it has none by chance less than once in a hundred times.
+_USUAL_ROWS = 5
 
 
 class Extent(NamedTuple):
@@ -31,6 +33,9 @@ class Extent(NamedTuple):
     shape: tuple[str, ...] = ()
     rows: Mapping[str, Counter[date]] = {}
     """How many it has on each day, by department. With no such column, all are under ""."""
+
+    rows_in_cut: Mapping[date, float] = {}
+    """For a cut day, how many rows the other days have in the hours that it lacks."""
 
     def covers(self, day: date) -> bool:
         return self.days is not None and self.days.first <= day <= self.days.last
@@ -151,6 +156,18 @@ class LoggedDays:
             return f"This gaming day is outside the period of {some_of(short)}"
         return None
 
+    def lacks(self, day: date) -> Iterator[tuple[str, str]]:
+        """Each gap that a busy log has on this day, and what shows it."""
+        for extent in () if self._covers else self.extents:
+            if extent.rows_in_cut.get(day, 0) >= _USUAL_ROWS and self._is_cut(extent, day):
+                name = file_name(extent.source)
+                yield f"the cut in {name} on {day}", f"{name} is cut at midnight within {day}"
+        for name, rows in self._departments.items() if day in self._active else ():
+            is_daily = day not in rows and len(rows) * 2 > len(self._active)
+            if is_daily and rows.total() >= _USUAL_ROWS * len(self._active):
+                gaps = _runs(sorted(self._active - rows.keys()))
+                yield f"the gap in {name} on {gaps}", f"{name} is busy, and has no row on {gaps}"
+
     def notices(self) -> Iterator[Notice]:
         several = [series for series in self._series if series.extents[1:]]
         for series in several:
@@ -221,7 +238,8 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
             rows.setdefault(department, Counter())[day] = count
     days = sorted({day for each in rows.values() for day in each})
     if not days:
-        return Extent(source, None, "no day, since it has no transactions", ())
+        description = "no day, since it has no transactions"
+        return Extent(source=source, days=None, description=description, cut_days=())
     period = Period(days[0], days[-1])
     description = f"the gaming day {days[0]}" if len(days) == 1 else f"the gaming days {period}"
     times = list(filter(None, ledger.at[span.start : span.stop]))
@@ -243,7 +261,19 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
         cut_days=cut_days,
         shape=log.shape,
         rows=rows,
+        rows_in_cut=_rows_in_cut(times, cut_days, period, clock),
     )
+
+
+def _rows_in_cut(
+    times: Sequence[datetime], cut_days: Sequence[date], period: Period, clock: Clock
+) -> dict[date, float]:
+    """The first day lacks the hours before midnight, and the last day those after it."""
+    if not cut_days or period.first == period.last:
+        return {}
+    at_night = sum([moment.time() < clock.start for moment in times])
+    rows = {period.first: len(times) - at_night, period.last: at_night}
+    return {day: rows[day] / (period.last - period.first).days for day in cut_days}
 
 
 def _runs(days: Sequence[date]) -> str:

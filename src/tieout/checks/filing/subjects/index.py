@@ -151,6 +151,9 @@ class FilingIndex(Index):
                 "The sweep is not complete, since some of the input is unread or in doubt.",
                 warning=True,
             )
+        elif gaps := [str(day) for day in books.days() if self._unsure.on_gaps(day)]:
+            message = f"The sweep is not complete, since a log lacks rows of {some_of(gaps)}."
+            yield Notice(message, warning=True)
         elif empty := [log.table.place() for log in books.logs if not log.has_currency]:
             yield Notice(f"No row of {some_of(empty)} was read as currency.", warning=True)
         elif books.logs and not self._missing:
@@ -159,8 +162,8 @@ class FilingIndex(Index):
     def _of_draft(self, named: NamedDraft) -> Facts:
         draft, reported = named.draft, self._reported(named)
         records = (*reported.named, *map(id_key, reported.linked))
-        doubts = () if draft.life.replaced_by else self._unsure.on(records, draft.day)
-        return self._facts((draft, reported), draft.day, doubts)
+        doubts = (*self._unsure.on(records, draft.day), *self._unsure.on_gaps(draft.day))
+        return self._facts((draft, reported), draft.day, () if draft.life.replaced_by else doubts)
 
     def _of_day(self, found: Unreported) -> Facts:
         cash = day_of_cash(self._books, self._supplied, found)

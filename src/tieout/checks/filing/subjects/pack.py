@@ -1,7 +1,7 @@
 """For an examiner: what the logs cover, and where all of their cash went."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import product
@@ -36,6 +36,15 @@ class Sums:
         self.rows = self.cents = 0
         self.ways: Counter[Direction] = Counter()
 
+    @classmethod
+    def of(cls, parts: Iterable["Sums"]) -> "Sums":
+        total = cls()
+        for part in parts:
+            total.rows += part.rows
+            total.cents += part.cents
+            total.ways.update(part.ways)
+        return total
+
     def cells(self) -> tuple[int, Decimal, Decimal, Decimal]:
         cash_in, cash_out = (from_units(self.ways[way]) for way in DIRECTIONS)
         return self.rows, from_units(self.cents), cash_in, cash_out
@@ -68,18 +77,15 @@ class Pack:
     def sections(self) -> Iterator[Section]:
         yield self._books.coverage.section()
         classes, logs = self._sums()
-        total = Sums()
-        for sums in classes.values():
-            total.rows += sums.rows
-            total.cents += sums.cents
-            total.ways.update(sums.ways)
+        total = Sums.of(classes.values())
         order = [*_CLASSES, *sorted(classes.keys() - _CLASSES)]
         rows = [Row((name, *classes[name].cells())) for name in order if name in classes]
         yield Section(
-            "All cash in the logs",
-            ("", "Rows", "Amount", "Cash in", "Cash out"),
-            (*rows, Row(("Total", *total.cells()))),
-            "A reversal is negative. An exchange is in the amount once, and counts both ways.",
+            title="All cash in the logs",
+            columns=("", "Rows", "Amount", "Cash in", "Cash out"),
+            rows=(*rows, Row(("Total", *total.cells()))),
+            note="A reversal is as the log writes it. An exchange is in the amount once, and "
+            "counts both ways. A row with no direction, such as a fill, is in the amount alone.",
         )
         yield self._files(logs, total)
         yield self._days()
@@ -93,10 +99,14 @@ class Pack:
             for row in ledger.span(number):
                 cents, treatment = ledger.cents[row] or 0, ledger.treatment[row]
                 reason = self._why_excluded(row)
-                ways = () if reason else treatment.directions
-                plain = _UNDER if ledger.holders[row].people else _UNATTRIBUTED
-                names = [over.get((row, way), plain) for way in ways or DIRECTIONS]
-                name = f"{_EXCLUDED}: {reason}" if reason else min(names, key=_CLASSES.index)
+                if reason:
+                    name, ways = f"{_EXCLUDED}: {reason}", ledger.kind[row].ways
+                    names = [name] * len(ways)
+                else:
+                    ways = treatment.directions
+                    plain = _UNDER if ledger.holders[row].people else _UNATTRIBUTED
+                    names = [over.get((row, way), plain) for way in ways or DIRECTIONS]
+                    name = min(names, key=_CLASSES.index)
                 for way, of_way in zip(ways, names, strict=False):
                     (classes.get(of_way) or classes.setdefault(of_way, Sums())).ways[way] += cents
                 sums = classes.get(name) or classes.setdefault(name, Sums())

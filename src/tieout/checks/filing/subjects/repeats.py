@@ -31,6 +31,19 @@ def settle_repeats(ledger: Ledger) -> None:
     _Repeats(ledger).settle()
 
 
+def overlap_question(ledger: Ledger, ours: int, theirs: int) -> Ask:
+    pair = " and ".join(sorted(file_name(ledger.logs[n].table.place()) for n in (ours, theirs)))
+    return Ask(
+        kind="overlap",
+        subject=pair,
+        note=f"{pair} have equal rows, and no id shows whether they are the same ones.",
+        meanings=(
+            ("two_logs", f"Equal rows of {pair} are separate transactions"),
+            ("one_log", f"Equal rows of {pair} are one transaction, exported twice"),
+        ),
+    )
+
+
 class _Repeats:
     """Merges the rows that are one transaction, and puts those that may be in question."""
 
@@ -63,7 +76,8 @@ class _Repeats:
                     self._merge(row, one)
                     continue
                 if (one := next((o for o in kept if verdicts[o] == "perhaps"), None)) is not None:
-                    ledger.provide(row, self._if_apart(row, one))
+                    ask = overlap_question(ledger, ledger.log_of(row), ledger.log_of(one))
+                    ledger.provide(row, Proviso(ask, ("two_logs",), "exported twice"))
                 kept.append(row)
         self._replace_edited_rows()
 
@@ -211,16 +225,6 @@ class _Repeats:
         ledger.copies.setdefault(standing, []).append(row)
         if row in ledger.undoes:
             ledger.undoes.setdefault(standing, ledger.undoes[row])
-
-    def _if_apart(self, row: int, other: int) -> Proviso:
-        logs = (self._ledger.logs[self._ledger.log_of(each)] for each in (row, other))
-        pair = " and ".join(sorted(file_name(log.table.place()) for log in logs))
-        meanings = (
-            ("two_logs", f"Equal rows of {pair} are separate transactions"),
-            ("one_log", f"Equal rows of {pair} are one transaction, exported twice"),
-        )
-        note = f"{pair} have equal rows, and no id shows whether they are the same ones."
-        return Proviso(Ask("overlap", pair, note, meanings), ("two_logs",), "exported twice")
 
     def _has_one_shape(self, row: int, other: int) -> bool:
         ledger = self._ledger

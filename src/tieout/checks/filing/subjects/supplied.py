@@ -2,13 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import TypeAlias
 
-from tieout.checks.filing.records import Direction, Draft, NamedDraft
+from tieout.checks.filing.records import CashKey, Draft, NamedDraft
 from tieout.checks.filing.subjects.people import People
-
-CashKey: TypeAlias = tuple[str, date, Direction]
-"""A person, a gaming day and a direction."""
 
 _GONE = ("deleted", "superseded")
 

@@ -8,9 +8,17 @@ from tieout.checks.contract import Context
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.ledger import NOBODY
 from tieout.core.cases import Case
-from tieout.core.questions import Question
+from tieout.core.questions import TABLE, Question
 from tieout.tables import Table
-from tieout.tables.doubts import Doubts, Unread, doubts_of, unread_files, unreadable_row
+from tieout.tables.doubts import (
+    HARMLESS,
+    MATTERS,
+    Doubts,
+    Unread,
+    doubts_of,
+    unread_files,
+    unreadable_row,
+)
 
 _ANYONE = "*"
 
@@ -26,6 +34,7 @@ class TableDoubts:
         self._of_people = Doubts(others, unread, ())
         self._of_logs = Doubts((log.table for log in books.logs), (), ())
         self._of_days: defaultdict[tuple[str, date | None], list[Question]] = defaultdict(list)
+        self._gaps: dict[date | None, tuple[Question, ...]] = {}
         ledger = books.ledger
         for log, start in zip(books.logs, ledger.starts, strict=False):
             for question, rows, _ in doubts_of(log.table):
@@ -48,6 +57,20 @@ class TableDoubts:
             people = (*map(self._books.people.person, records or [NOBODY]), _ANYONE)
             found += (q for p in people for d in (day, None) for q in self._of_days.get((p, d), ()))
         return tuple(dict.fromkeys(found))
+
+    def on_gaps(self, day: date | None) -> tuple[Question, ...]:
+        """A report cannot be held against a day for which a busy log is missing."""
+        if day not in self._gaps:
+            self._gaps[day] = tuple(
+                Question(
+                    TABLE,
+                    subject,
+                    f"{cause}. Some of that cash may be missing here.",
+                    choices=(HARMLESS, MATTERS),
+                )
+                for subject, cause in (self._books.coverage.lacks(day) if day else ())
+            )
+        return self._gaps[day]
 
     def cases(self) -> Iterator[Case]:
         for doubts in (self._of_logs, self._of_people):

@@ -1,0 +1,124 @@
+"""Tells a table of each patron's daily totals from one more log, so that no cash counts twice."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from tieout.checks.filing.read.log import Log
+from tieout.checks.filing.read.vocabulary import shows
+from tieout.checks.filing.records import DIRECTIONS, Ask, CashKey, Proviso, Treatment
+from tieout.checks.filing.subjects.ledger import Ledger
+from tieout.checks.filing.subjects.repeats import overlap_question
+from tieout.core.evidence import file_name
+from tieout.tables.doubts import doubt
+
+Cash: TypeAlias = dict[CashKey, list[int]]
+"""The rows that count, by person, gaming day and direction."""
+
+SUMS_OTHERS = "a total of another log's rows"
+
+# One sum that two tables share may be chance.
+_SUMS_THAT_TELL = 2
+
+
+def settle_daily_totals(ledger: Ledger, limit: int) -> None:
+    """A table with no times and no ids is one of totals if its amounts are other logs' sums."""
+    shapes: dict[tuple[str, ...], list[int]] = {}
+    for number, log in enumerate(ledger.logs):
+        shapes.setdefault(log.shape, []).append(number)
+    for own in shapes.values() if len(shapes) > 1 else ():
+        log, span = ledger.logs[own[0]], ledger.span(own[0])
+        if any(log.ids) or any(ledger.at[span.start : span.stop]):
+            continue
+        totals = _cash(ledger, own)
+        others = [numbers for numbers in shapes.values() if numbers is not own]
+        # It may sum one department's log, or all of them.
+        choices = [*others, [n for numbers in others for n in numbers]] if others[1:] else others
+        comparisons = (_Comparison(ledger, own, totals, numbers) for numbers in choices)
+        max(comparisons, key=lambda c: (len(c.equal), len(c.details))).settle(limit)
+
+
+class _Comparison:
+    """What may be totals, beside the rows that some other logs have for the same people's days."""
+
+    def __init__(self, ledger: Ledger, own: list[int], totals: Cash, others: list[int]) -> None:
+        self._ledger, self._own, self._totals, self._others = ledger, own, totals, others
+        self.details = {key: rows for key, rows in _cash(ledger, others).items() if key in totals}
+        self._gaps = {
+            key: self._sum(totals[key]) - self._sum(rows) for key, rows in self.details.items()
+        }
+        self.equal = [key for key, gap in self._gaps.items() if not gap]
+
+    def settle(self, limit: int) -> None:
+        log = self._ledger.logs[self._own[0]]
+        is_named = _says_totals(log)
+        is_summed = any(len(self.details[key]) > len(self._totals[key]) for key in self.equal)
+        higher = [key for key, gap in self._gaps.items() if gap > 0]
+        if len(self.equal) * 2 >= len(self.details) > 0 and (is_summed or is_named):
+            if not is_named and len(self.equal) < _SUMS_THAT_TELL:
+                return self._ask(log)
+            self._exclude()
+            note = "Some of these totals are higher than the logs' rows, which may be incomplete."
+            self._doubt(higher, "the totals", note, "Add the export that has the other cash")
+            if all(self._sum(rows) > limit for rows in self._totals.values()):
+                note = "It was read as daily totals, but may be a list of reports with no numbers."
+                remedy = "If it lists reports, export their numbers or filing dates too"
+                self._doubt(self.details, "what the table is", note, remedy)
+        elif is_named and len(higher) + len(self.equal) == len(self.details) and _is_untyped(log):
+            note = "These totals were added to the other logs' rows, and may already hold them."
+            self._doubt(self.details, "the totals", note, "If they do, leave one of the files out")
+        return None
+
+    def _exclude(self) -> None:
+        ledger = self._ledger
+        moot = {overlap_question(ledger, own, other) for own in self._own for other in self._others}
+        for key, rows in self.details.items():
+            for row in self._totals[key]:
+                ledger.treatment[row] = Treatment(ledger.treatment[row].type, (), SUMS_OTHERS)
+            for row in filter(ledger.provisos.__contains__, (*rows, *self._totals[key])):
+                if kept := tuple(p for p in ledger.provisos.pop(row) if p.ask not in moot):
+                    ledger.provisos[row] = kept
+
+    def _ask(self, log: Log) -> None:
+        name = file_name(log.table.place())
+        ask = Ask(
+            kind="overlap",
+            subject=name,
+            note=f"An amount of {name} is the sum of that patron's rows in another log.",
+            meanings=(
+                ("two_logs", f"{name} holds transactions of its own"),
+                ("one_log", f"{name} holds the totals of another log"),
+            ),
+        )
+        for row in (row for key in self.details for row in self._totals[key]):
+            self._ledger.provide(row, Proviso(ask, ("two_logs",), SUMS_OTHERS))
+
+    def _doubt(self, keys: Iterable[CashKey], subject: str, note: str, remedy: str) -> None:
+        rows = {row for key in keys for row in self._totals[key]}
+        for number in self._own:
+            span = self._ledger.span(number)
+            if own := sorted(row - span.start for row in rows if row in span):
+                doubt(self._ledger.logs[number].table, subject, note, own, remedy)
+
+    def _sum(self, rows: Sequence[int]) -> int:
+        return sum(self._ledger.cents[row] or 0 for row in rows)
+
+
+def _cash(ledger: Ledger, logs: Iterable[int]) -> Cash:
+    cash: Cash = {}
+    for row in (row for number in logs for row in ledger.span(number)):
+        if (day := ledger.day[row]) and ledger.cents[row] and row not in ledger.repeats:
+            for person in ledger.holders[row].people:
+                for way in ledger.treatment[row].directions:
+                    cash.setdefault((person, day, way), []).append(row)
+    return cash
+
+
+def _says_totals(log: Log) -> bool:
+    table = log.table
+    amounts = (table.grid.fields[at].heading for at in set(table.amount_positions()))
+    return any(shows("totals", text) for text in (*table.title, *amounts))
+
+
+def _is_untyped(log: Log) -> bool:
+    """Totals of a named type, such as bills fed into machines, are a department's own."""
+    return all(kind.live.type in DIRECTIONS for kind in log.distinct_kinds)
