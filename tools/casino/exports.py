@@ -90,7 +90,7 @@ class Department:
             entry = Entry(next(ids), event.at, event)
             yield entry
             if event.undone_at and self._voids != "flag":
-                yield Entry(next(ids), event.undone_at, event, entry.id)
+                yield Entry(id=next(ids), at=event.undone_at, event=event, offsets=entry.id)
 
     def _row(self, entry: Entry) -> dict[str, str]:
         event, heading, chance = entry.event, self._headings, self._chance

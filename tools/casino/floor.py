@@ -147,7 +147,9 @@ class Month:
         cents = 10_000 * (chance.randint(90, 250) if is_large else chance.randint(10, 62))
         cents += chance.randrange(100) * (act in ("ticket", "win"))
         [tender] = chance.choices(list(tenders), list(tenders.values()))
-        self.events.append(Event(at, day, person, act, tender, cents))
+        self.events.append(
+            Event(at=at, day=day, person=person, act=act, tender=tender, cents=cents)
+        )
         return self.events[-1]
 
     def _mistake(self, right: Event) -> None:
@@ -155,6 +157,14 @@ class Month:
         chance, at = self._chance, right.at - timedelta(seconds=right.at.second)
         later = chance.choice((timedelta(seconds=59), timedelta(hours=chance.randint(25, 40))))
         cents = chance.choice((right.cents * 10, right.cents + 90_000, 1_250_000))
-        wrong = Event(at, right.day, right.person, right.act, right.tender, cents, right.runner)
+        wrong = Event(
+            at=at,
+            day=right.day,
+            person=right.person,
+            act=right.act,
+            tender=right.tender,
+            cents=cents,
+            runner=right.runner,
+        )
         wrong.undone_at = at + later
         self.events.append(wrong)

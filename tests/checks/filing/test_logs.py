@@ -207,4 +207,5 @@ def test_a_draft_is_not_clear_where_a_busy_department_is_missing(casino, days, s
         "pit.csv": table(LOG, *busy("T", days, [12])),
         "drafts.csv": table(DRAFTS, f"F1,P1,{DAY},12000,"),
     }
-    assert casino([row("A", "12:00", 12000)], files=files).draft.status == status
+    cage = [row("A", "12:00", 12000), row("B", "2026-05-04 12:00", 50)]
+    assert casino(cage, files=files).draft.status == status

@@ -161,7 +161,13 @@ class FilingRules(Rulebook):
         evidence: Iterable[Evidence] = (),
         severity: Severity = "action",
     ) -> Finding:
-        return Finding(code, self.citations.get(code), severity, message, tuple(evidence))
+        return Finding(
+            code=code,
+            rule=self.citations.get(code),
+            severity=severity,
+            message=message,
+            evidence=tuple(evidence),
+        )
 
 
 class FilingRun(NamedTuple):

@@ -53,7 +53,9 @@ def read_acknowledgement(document: XmlDocument) -> Acknowledgement | None:
     is_fatal = any(error.is_fatal for receipt in receipts.values() for error in receipt.errors)
     has_ids = any(receipt.bsa_id for receipt in receipts.values())
     is_rejection = (not has_ids and (is_fatal or codes != {_ACCEPTED})) or "R" in codes
-    return Acknowledgement(document.source, is_rejection, receipts, root.quotes)
+    return Acknowledgement(
+        source=document.source, is_rejection=is_rejection, receipts=receipts, evidence=root.quotes
+    )
 
 
 def error_finding(error: FincenError) -> Finding:

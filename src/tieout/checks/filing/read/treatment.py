@@ -288,7 +288,7 @@ def _without_tender(codes: RowCodes, name: str, rule: TypeRule, ways: Ways) -> T
     choices = ((), ways) if rule.chips_at_a_table else (ways, ())
     note = "the log has no tender column, and this type is often not cash"
     doubt = CashDoubt(f'"{codes.type}" and no tender', note, choices, is_general=True)
-    return Treatment(name, choices[0], "not cash", doubt)
+    return Treatment(type=name, directions=choices[0], reason="not cash", doubt=doubt)
 
 
 def _ways(

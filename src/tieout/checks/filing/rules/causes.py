@@ -81,7 +81,12 @@ def _wrong_window(
             f"gives the drafted total. That {', and '.join(changes)}."
         )
         finding = compared.finding("window_misapplied", message, quotes_of((*taken, *dropped)))
-        return Cause((finding,), "other" if hour else "calendar_day", includes_linked, rows)
+        return Cause(
+            findings=(finding,),
+            window="other" if hour else "calendar_day",
+            includes_linked=includes_linked,
+            basis=rows,
+        )
     return None
 
 
@@ -90,7 +95,12 @@ def _split_identity(compared: DraftAgainstLog) -> Cause | None:
         rows = of_records(compared.counted, records)
         if rows and compared.gives_draft(rows):
             left_out = [entry for entry in compared.counted if entry not in rows]
-            return Cause((split_finding(compared, left_out),), None, False, rows)
+            return Cause(
+                findings=(split_finding(compared, left_out),),
+                window=None,
+                includes_linked=False,
+                basis=rows,
+            )
     return None
 
 

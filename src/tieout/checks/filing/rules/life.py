@@ -22,10 +22,12 @@ def status_question(life: Life) -> Ask:
     word = life.unknown_status
     labels = sorted(_STATUSES, key=lambda label: label != life.status)
     return Ask(
-        "filing_status",
-        f'the status "{word}"',
-        f'The status "{word}" does not say whether a report has been filed.',
-        tuple((label, f'A report that is "{word}" {_STATUSES[label]}') for label in labels),
+        kind="filing_status",
+        subject=f'the status "{word}"',
+        note=f'The status "{word}" does not say whether a report has been filed.',
+        meanings=tuple(
+            (label, f'A report that is "{word}" {_STATUSES[label]}') for label in labels
+        ),
     )
 
 

@@ -47,8 +47,8 @@ def questions_about(entries: Iterable[Transaction], owner: str) -> list[Question
         else Question(
             _KIND,
             open_point.subject,
-            _note(open_point),
-            "" if open_point.is_general else owner,
+            note=_note(open_point),
+            owner="" if open_point.is_general else owner,
             choices=tuple(Answer(_LABELS[way]) for way in open_point.choices),
             evidence=quotes_of(concerned),
         )

@@ -72,7 +72,7 @@ def log_section(
         for entry, who in zip(entries, people, strict=True)
     )
     columns = ("Transaction", "Time", *["Patron"] * several, "Type", "Amount", "Counts")
-    return Section("Log", columns, rows, note)
+    return Section(title="Log", columns=columns, rows=rows, note=note)
 
 
 def comparison_sections(compared: DraftAgainstLog) -> Iterator[Section]:

@@ -111,7 +111,7 @@ class LoggedDays:
         )
         columns = ("Department or log", "First day", "Last day", "Days with rows", "Gaps")
         note = "A gap is a gaming day of the period with no row: a quiet day, or a missing export."
-        return Section("What the logs cover", columns, tuple(rows), note)
+        return Section(title="What the logs cover", columns=columns, rows=tuple(rows), note=note)
 
     @cached_property
     def _departments(self) -> dict[str, Counter[date]]:

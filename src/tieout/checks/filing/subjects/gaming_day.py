@@ -78,11 +78,11 @@ class GamingDay:
             return
         clocks = {_label(clock): clock for clock in (*self._shown, self._setting)}
         ask = Ask(
-            "gaming_day",
-            "the gaming day",
-            f"A log shows a gaming day that does not start at {_label(self._setting)}, and some "
-            "rows have only a time. When does the casino's gaming day start?",
-            tuple((label, f"The gaming day starts at {label}") for label in clocks),
+            kind="gaming_day",
+            subject="the gaming day",
+            note=f"A log shows a gaming day that does not start at {_label(self._setting)}, and "
+            "some rows have only a time. When does the casino's gaming day start?",
+            meanings=tuple((label, f"The gaming day starts at {label}") for label in clocks),
         )
         for number, log in enumerate(ledger.logs):
             for row in () if log.stated_days else ledger.span(number):

@@ -118,10 +118,16 @@ class FilingIndex(Index):
         if isinstance(subject.facts, Result):
             return [subject.facts]
         facts: Facts = self.facts(subject)
-        run = FilingRun(self._books.rules, self._books.run.as_at, facts.periods, facts.floored)
+        run = FilingRun(
+            rules=self._books.rules,
+            as_at=self._books.run.as_at,
+            periods=facts.periods,
+            floored=facts.floored,
+        )
         if isinstance(facts.of, DayOfCash):
             return [in_doubt(PatronDay(facts.of, run), facts.doubts, DIRECTIONS)]
-        return [in_doubt(DraftCase(*facts.of, run), facts.doubts, ("log_qualifying_total",))]
+        draft, reported = facts.of
+        return [in_doubt(DraftCase(draft, reported, run), facts.doubts, ("log_qualifying_total",))]
 
     def remarks(self) -> Iterator[Remark]:
         papers, books = self._papers, self._books
@@ -174,7 +180,13 @@ class FilingIndex(Index):
         self, of: tuple[Draft, Reported] | DayOfCash, day: date | None, doubts: tuple[Question, ...]
     ) -> Facts:
         books = self._books
-        return Facts(of, books.coverage.periods(day), books.run.floored, books.rules.clock, doubts)
+        return Facts(
+            of=of,
+            periods=books.coverage.periods(day),
+            floored=books.run.floored,
+            clock=books.rules.clock,
+            doubts=doubts,
+        )
 
     def _rows_of(self, table: Table) -> list[NamedDraft]:
         register = Register(table, self._context)

@@ -193,7 +193,12 @@ def _if_carried(log: Log) -> Proviso:
         ("nobody", "A row with no patron is uncarded play"),
     )
     note = "The log names each patron once, and the rows below name nobody. Whose are those?"
-    ask = Ask("blank_patron", f"the log {digest(*log.shape)[:6]}", note, meanings)
+    ask = Ask(
+        kind="blank_patron",
+        subject=f"the log {digest(*log.shape)[:6]}",
+        note=note,
+        meanings=meanings,
+    )
     return Proviso(ask, ("patron_above",), "uncarded play")
 
 

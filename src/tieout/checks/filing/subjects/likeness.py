@@ -89,7 +89,7 @@ class Likeness:
             (SAME, f'The rows for "{label}" are one person\'s'),
             (DIFFERENT, f'The rows for "{label}" are different people\'s'),
         )
-        return Ask(_KIND, f'"{label}"', note, meanings)
+        return Ask(kind=_KIND, subject=f'"{label}"', note=note, meanings=meanings)
 
     def _shared_clues(self) -> dict[tuple[str, str], list[str]]:
         shared: dict[tuple[str, str], list[str]] = {}
@@ -129,7 +129,12 @@ class Likeness:
     def _ask(self, ours: str, theirs: str, why: str) -> Ask:
         pair = " and ".join(map(self._shown, sorted((ours, theirs), key=rank)))
         meanings = ((SAME, f"{pair} are one person"), (DIFFERENT, f"{pair} are two people"))
-        return Ask(_KIND, pair, f"{pair} have {why}. Are they one person?", meanings)
+        return Ask(
+            kind=_KIND,
+            subject=pair,
+            note=f"{pair} have {why}. Are they one person?",
+            meanings=meanings,
+        )
 
     def _of_account(self, account: str, person: str) -> Ask:
         number, whose = self._people.spelling(account), self._shown(person)
@@ -138,7 +143,7 @@ class Likeness:
             (SAME, f"The cash under {number} is that of {whose}"),
             (DIFFERENT, f"The cash under {number} is another patron's"),
         )
-        return Ask(_KIND, f"{number} and {whose}", note, meanings)
+        return Ask(kind=_KIND, subject=f"{number} and {whose}", note=note, meanings=meanings)
 
     def _shown(self, person: str) -> str:
         label = self._people.label(person)

@@ -181,10 +181,18 @@ class Pack:
         totals = (total.cents, counted_in, total.cents - counted_in)
         rows.append(Row(("Total", total.rows, None, *map(from_units, totals), None)))
         return Section(
-            "Tied to the files",
-            ("Log", "Rows", "Sum as written", "Amount", "Counted", "Excluded", "Printed totals"),
-            tuple(rows),
-            "The amount differs from the sum as written where a log gives cash out a minus sign.",
+            title="Tied to the files",
+            columns=(
+                "Log",
+                "Rows",
+                "Sum as written",
+                "Amount",
+                "Counted",
+                "Excluded",
+                "Printed totals",
+            ),
+            rows=tuple(rows),
+            note="The amount differs from the sum as written where cash out has a minus sign.",
             name="files",
         )
 

@@ -91,7 +91,13 @@ def _just_under(days: Days, direction: Direction, rules: FilingRules) -> Iterato
             how = f"{rules.money(margin)} under" if margin else "exactly at"
             message = f"{amount} on the gaming day {day} is {how} the threshold."
             headline = f"{amount}, just under the threshold"
-            yield Pattern("just_under_threshold", direction, rows, headline, message)
+            yield Pattern(
+                code="just_under_threshold",
+                direction=direction,
+                entries=rows,
+                headline=headline,
+                message=message,
+            )
 
 
 def _across_boundary(days: Days, direction: Direction, rules: FilingRules) -> Iterator[Pattern]:
@@ -108,7 +114,13 @@ def _across_boundary(days: Days, direction: Direction, rules: FilingRules) -> It
                 "day is above the threshold."
             )
             headline = f"{amount} across the start of a gaming day"
-            yield Pattern("across_day_boundary", direction, rows, headline, message)
+            yield Pattern(
+                code="across_day_boundary",
+                direction=direction,
+                entries=rows,
+                headline=headline,
+                message=message,
+            )
 
 
 def _over_several_days(days: Days, direction: Direction, rules: FilingRules) -> Iterator[Pattern]:
@@ -125,7 +137,13 @@ def _over_several_days(days: Days, direction: Direction, rules: FilingRules) -> 
         start += len(run)
         amount = f"{rules.money(total_of(rows))} {SPOKEN[direction]} over {len(run)} gaming days"
         message = f"{amount}, from {run[0]} to {run[-1]}. None of them is above the threshold."
-        yield Pattern("over_several_days", direction, rows, amount, message)
+        yield Pattern(
+            code="over_several_days",
+            direction=direction,
+            entries=rows,
+            headline=amount,
+            message=message,
+        )
 
 
 def _near_matches(books: Books) -> Iterator[Result]:
@@ -151,7 +169,14 @@ def _near_matches(books: Books) -> Iterator[Result]:
                 message += f" Together it is above the threshold on {listed(map(str, together))}."
             rows = [entry for entry in entries if entry.day in together] or entries[-_ROWS_SHOWN:]
             headline = f"{listed(records)} may be one person"
-            pattern = Pattern("near_match", None, rows, headline, message, register.cite(records))
+            pattern = Pattern(
+                code="near_match",
+                direction=None,
+                entries=rows,
+                headline=headline,
+                message=message,
+                evidence=register.cite(records),
+            )
             yield _result(pattern, records, books)
 
 

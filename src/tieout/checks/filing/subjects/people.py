@@ -152,7 +152,7 @@ class People(Roster):
 
     def _holders(self, by: tuple[str, ...], acted_for: tuple[str, ...]) -> Holders:
         if len(by) == 1 and not acted_for and by[0] not in self._links:
-            return Holders(self.label(by[0]), "", by, by)
+            return Holders(by=self.label(by[0]), on_behalf="", records=by, people=by)
         at_counter = dict.fromkeys(map(self.person, by))
         others = [p for p in dict.fromkeys(map(self.person, acted_for)) if p not in at_counter]
         return Holders(

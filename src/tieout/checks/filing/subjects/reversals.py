@@ -207,7 +207,9 @@ class Reversals:
         meanings = (("undone", f"{ours} undoes {theirs}"), ("stands", f"{theirs} stands"))
         note = f"{ours} is marked void, and may undo {theirs} of {whose}, which is not marked."
         proviso = Proviso(
-            Ask("reversal", theirs, note, meanings), ("stands",), f"{REVERSED} {ours}"
+            Ask(kind="reversal", subject=theirs, note=note, meanings=meanings),
+            ("stands",),
+            f"{REVERSED} {ours}",
         )
         ledger.provide(original, proviso)
 
@@ -227,7 +229,12 @@ class Reversals:
         meanings = (("no_cash", f"{ours} only undoes {name}"), ("cash", f"{ours} moved cash"))
         note = f"{ours} is no negative row, and says that it reverses {name}, which the logs lack."
         self._ledger.provide(
-            row, Proviso(Ask("reversal", ours, note, meanings), ("cash",), NOT_IN_LOGS)
+            row,
+            Proviso(
+                Ask(kind="reversal", subject=ours, note=note, meanings=meanings),
+                ("cash",),
+                NOT_IN_LOGS,
+            ),
         )
 
     def _adjust(self, row: int, own: Iterable[int]) -> None:

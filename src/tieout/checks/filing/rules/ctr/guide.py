@@ -75,17 +75,19 @@ def guide() -> Guide:
 def fincen(code: str, message: str, *nodes: Node, severity: Severity = "action") -> Finding:
     level = guide().level(code) or "warning"
     return Finding(
-        code,
-        f"FinCEN error {code}, {level}",
-        severity,
-        f"{message} FinCEN error {code} ({level}): {_CONSEQUENCES[level]}.",
-        _cited(nodes),
+        code=code,
+        rule=f"FinCEN error {code}, {level}",
+        severity=severity,
+        message=f"{message} FinCEN error {code} ({level}): {_CONSEQUENCES[level]}.",
+        evidence=_cited(nodes),
     )
 
 
 def fault(code: str, message: str, *nodes: Node, severity: Severity = "action") -> Finding:
     """Something against the guide's instructions for which FinCEN has no error code."""
-    return Finding(code, GUIDE, severity, message, _cited(nodes))
+    return Finding(
+        code=code, rule=GUIDE, severity=severity, message=message, evidence=_cited(nodes)
+    )
 
 
 def amount_faults(code: str, amount: Node) -> list[Finding]:

@@ -129,18 +129,21 @@ def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, Part
         f"{prefix}state": PartyItem(
             f"{label}state",
             state,
-            state.text in states or state.text in known.territories,
-            "the code of a state or province of its country",
-            known.has_states(country.text),
+            is_valid=state.text in states or state.text in known.territories,
+            must_be="the code of a state or province of its country",
+            is_needed=known.has_states(country.text),
         ),
         f"{prefix}country": PartyItem(
-            f"{label}country", country, country.text in known.countries, "a two-letter ISO code"
+            f"{label}country",
+            country,
+            is_valid=country.text in known.countries,
+            must_be="a two-letter ISO code",
         ),
         f"{prefix}territory": PartyItem(
             f"{label}country",
             country,
-            not (is_territory and state.text) or state.text == country.text,
-            "the same as the state, since one of them is a US territory",
+            is_valid=not (is_territory and state.text) or state.text == country.text,
+            must_be="the same as the state, since one of them is a US territory",
         ),
     }
 
@@ -158,15 +161,23 @@ def _address_items(party: Node) -> dict[str, PartyItem]:
         "zip": PartyItem(
             "ZIP code",
             code,
-            not in_us or bool(_US_ZIP.fullmatch(code.text)),
-            "five or nine digits alone, and nine may not end in 0000 or 9999",
+            is_valid=not in_us or bool(_US_ZIP.fullmatch(code.text)),
+            must_be="five or nine digits alone, and nine may not end in 0000 or 9999",
         ),
-        "phone": PartyItem("phone number", phone, phone.text.isdigit(), "digits alone"),
+        "phone": PartyItem(
+            "phone number", phone, is_valid=phone.text.isdigit(), must_be="digits alone"
+        ),
         "whole_phone": PartyItem(
-            "phone number", phone, is_whole or not phone.text.isdigit(), "ten digits, and no run"
+            "phone number",
+            phone,
+            is_valid=is_whole or not phone.text.isdigit(),
+            must_be="ten digits, and no run",
         ),
         "email": PartyItem(
-            "e-mail address", email, bool(_EMAIL.fullmatch(email.text)), "name@domain"
+            "e-mail address",
+            email,
+            is_valid=bool(_EMAIL.fullmatch(email.text)),
+            must_be="name@domain",
         ),
     }
 
@@ -178,7 +189,10 @@ def _number_items(
     may_be_unknown = role_of(party) == LOCATION and blocks.tin.one("TINUnknownIndicator").ticked
     types = {
         name: PartyItem(
-            label, code, code.text in valid, f"one of {', '.join(sorted(valid, key=int))}"
+            label,
+            code,
+            is_valid=code.text in valid,
+            must_be=f"one of {', '.join(sorted(valid, key=int))}",
         )
         for name, label, code, valid in (
             ("tin_type", "type of tax id", blocks.tin.one(ID_TYPE), id_types[0]),
@@ -192,16 +206,16 @@ def _number_items(
         "tin": PartyItem(
             "EIN",
             tin,
-            is_us_tin(tin.text),
-            "nine digits alone, and no run or repeat",
-            not may_be_unknown,
+            is_valid=is_us_tin(tin.text),
+            must_be="nine digits alone, and no run or repeat",
+            is_needed=not may_be_unknown,
         ),
         "second_number": PartyItem("ID number", second, is_needed=blocks.second.present),
         "control_code": PartyItem(
             "control code (TCC)",
             second,
-            bool(_CONTROL_CODE.fullmatch(second.text)),
-            "a production code: P and seven more characters",
+            is_valid=bool(_CONTROL_CODE.fullmatch(second.text)),
+            must_be="a production code: P and seven more characters",
         ),
     }
 
@@ -215,19 +229,27 @@ def _kind_items(party: Node) -> dict[str, PartyItem]:
     first, last = (party.one(f"EFilingCoverage{end}DateText") for end in ("Beginning", "End"))
     is_casino, one_of = kind.text == _CASINO, "one of FinCEN's codes"
     return {
-        "regulator": PartyItem("regulator", regulator, regulator.text in _REGULATORS, one_of),
-        "known_regulator": PartyItem(
-            "regulator", regulator, regulator.text != _UNKNOWN_REGULATOR, "known"
+        "regulator": PartyItem(
+            "regulator", regulator, is_valid=regulator.text in _REGULATORS, must_be=one_of
         ),
-        "kind": PartyItem("type of institution", kind, kind.text in _KINDS, one_of),
+        "known_regulator": PartyItem(
+            "regulator", regulator, is_valid=regulator.text != _UNKNOWN_REGULATOR, must_be="known"
+        ),
+        "kind": PartyItem(
+            "type of institution", kind, is_valid=kind.text in _KINDS, must_be=one_of
+        ),
         "casino_kind": PartyItem(
-            "type of casino", casino, casino.text in _CASINO_KINDS, one_of, is_casino
+            "type of casino",
+            casino,
+            is_valid=casino.text in _CASINO_KINDS,
+            must_be=one_of,
+            is_needed=is_casino,
         ),
         "only_casinos": PartyItem(
             "type of casino",
             casino,
-            is_casino or kind.text not in _KINDS,
-            "left out, since it is no casino",
+            is_valid=is_casino or kind.text not in _KINDS,
+            must_be="left out, since it is no casino",
         ),
         "other_kind": PartyItem(
             'description of "other"',
@@ -239,8 +261,12 @@ def _kind_items(party: Node) -> dict[str, PartyItem]:
             block.one("OtherOrganizationSubTypeText"),
             is_needed=casino.text == _OTHER_CASINO,
         ),
-        "first_day": PartyItem("first day covered", first, first.is_date, "a date as YYYYMMDD"),
-        "last_day": PartyItem("last day covered", last, last.is_date, "a date as YYYYMMDD"),
+        "first_day": PartyItem(
+            "first day covered", first, is_valid=first.is_date, must_be="a date as YYYYMMDD"
+        ),
+        "last_day": PartyItem(
+            "last day covered", last, is_valid=last.is_date, must_be="a date as YYYYMMDD"
+        ),
     }
 
 

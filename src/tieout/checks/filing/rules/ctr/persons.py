@@ -131,7 +131,11 @@ class ReportPerson:
             ]
         items = [
             Required(
-                label, element, holder.one(value), holder.one(f"{flag}UnknownIndicator"), error
+                label=label,
+                element=element,
+                value=holder.one(value),
+                unknown=holder.one(f"{flag}UnknownIndicator"),
+                error=error,
             )
             for label, element, holder, value, flag, error in rows
         ]
@@ -198,7 +202,13 @@ class ReportPerson:
             value = document.one("OtherPartyIdentificationTypeText")
         unknown = document.one("IdentificationPresentUnknownIndicator")
         error = "C47" if document.one(ID_TYPE).text else "C56"
-        return Required("ID document", "identification reference", value, unknown, error)
+        return Required(
+            label="ID document",
+            element="identification reference",
+            value=value,
+            unknown=unknown,
+            error=error,
+        )
 
     def _birth_faults(self, transacted: date | None) -> Iterator[Finding]:
         born = self.node.one("IndividualBirthDateText")

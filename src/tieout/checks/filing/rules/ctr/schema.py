@@ -49,7 +49,13 @@ def schema_faults(schema: XmlDocument, batch: XmlDocument) -> dict["_Element", l
             )
             quotes = Node(batch, element).quotes
             found.append(
-                Finding("schema_invalid", "FinCEN's CTR schema", "action", message, quotes)
+                Finding(
+                    code="schema_invalid",
+                    rule="FinCEN's CTR schema",
+                    severity="action",
+                    message=message,
+                    evidence=quotes,
+                )
             )
     return faults
 
