@@ -18,6 +18,8 @@ FilingStatus: TypeAlias = Literal[
 ]
 """The status `amended` is only ever read: registers write it on an amendment or on its original."""
 
+# The order in which a report passes through them.
+STAGES = (None, "draft", "filed", "rejected", "acknowledged", "amended", "superseded", "deleted")
 DIRECTIONS: Ways = ("cash_in", "cash_out")
 # The key of a record with no card begins with one of these.
 NAMED, SEEN = "NAMED ", "SEEN "
@@ -186,6 +188,17 @@ class Identification(NamedTuple):
     has_impossible_ssn: bool = False
     has_po_box: bool = False
 
+    def with_noted(self, noted: "Identification | None") -> "Identification":
+        """What a log or a register notes was seen on the day, so its expiry outranks the list's."""
+        if noted is None:
+            return self
+        return self._replace(
+            evidence=(*noted.evidence, *self.evidence),
+            expires_on=noted.expires_on or self.expires_on,
+            has_impossible_ssn=self.has_impossible_ssn or noted.has_impossible_ssn,
+            has_po_box=self.has_po_box or noted.has_po_box,
+        )
+
 
 class DraftLine(NamedTuple):
     """A transaction as a draft lists it."""
@@ -252,6 +265,8 @@ class Draft(NamedTuple):
     note: str | None = None
     matched: str = ""
     """How `patron` was found, where the draft gives no patron id."""
+    noted: Identification | None = None
+    """What a register's row says of the patron's ID, beside the patron list."""
     faults: tuple[Finding, ...] = ()
     """What is wrong with it on its face, without any log."""
     evidence: Mapping[str, Quotes | RowEvidence] = {}

@@ -235,7 +235,8 @@ def _tenders(table: Table, columns: Columns) -> None:
         is_a_share = any(at in s.parts and not cash.isdisjoint(s.parts) for s in sums)
         if is_a_share and not known_type(fullest[at]) and (own := {*filter(guess_tender, words)}):
             return min(own)
-        named = words.difference(*(rest for rest in of_cash if rest < words))
+        sides = ({"in"}, {"out"}) if any(rest & {"in", "out"} for rest in of_cash) else ()
+        named = words.difference(*(rest for rest in (*of_cash, *sides) if rest < words))
         if of_cash and len(named) == 1 and guess_tender(min(named)):
             return min(named)
         return CASH_BY_TITLE if is_all_cash else "?"

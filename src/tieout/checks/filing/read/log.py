@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, cached_property, partial
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Literal, NamedTuple, TypeVar
 
 from tieout.checks.filing.clock import Clock, zone_in
@@ -14,10 +15,12 @@ from tieout.checks.filing.read.columns import (
     place_of,
     unnamed_gaming_days,
 )
+from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.remarks import REVERSAL_OF
 from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Place, RowCodes, RowKind
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, shows
+from tieout.checks.filing.records import Identification
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
@@ -119,6 +122,9 @@ class Log:
         if self.moments and self.stated_days is None:
             self.stated_days = unnamed_gaming_days(table, self.moments)
         self.undoes = self._undoes()
+        self.notes_ids = table.has("id_expires_on") or table.has("tin")
+        if table.has("id_expires_on"):
+            self._doubt_bad_expiries()
         self.offsets = {
             moment.utcoffset() or timedelta(0)
             for moment in self.moments or ()
@@ -154,6 +160,24 @@ class Log:
         if stated:
             days = [theirs or ours for theirs, ours in zip(stated, days, strict=True)]
         return at, days
+
+    def noted(self, row: int) -> Identification | None:
+        """The ID that the row notes. One that cannot be read was asked about with the log."""
+        with suppress(BadValue):
+            return noted_in(self.table, row)
+        return None
+
+    def _doubt_bad_expiries(self) -> None:
+        texts, bad = self.table.texts("id_expires_on"), set()
+        for text, row in dict(zip(texts, count())).items():
+            try:
+                noted_in(self.table, row)
+            except BadValue:
+                bad.add(text)
+        if bad:
+            rows = [row for row, text in enumerate(texts) if text in bad]
+            note = "Some of the dates on which IDs expire cannot be read."
+            doubt(self.table, "the IDs' expiry", note, rows, "Correct them and check again")
 
     def flaw(self, row: int) -> str:
         """Why the row has no amount."""

@@ -7,6 +7,7 @@ from datetime import date
 
 from tieout.checks.filing.read.placeholders import (
     STAND_IN_BIRTHS,
+    has_figure,
     is_impossible_ssn,
     is_po_box,
     is_stated,
@@ -146,6 +147,20 @@ class PatronList:
 
     def _refuse(self, row: int, error: BadValue) -> None:
         self.faults.setdefault(row, error.at(self.table.place(row)))
+
+
+def noted_in(table: Table, row: int) -> Identification | None:
+    """What a row of a log or a register gives of an ID. None where that could raise no finding."""
+    expiry, tin, address = (table.texts(name)[row] for name in ("id_expires_on", "tin", "address"))
+    is_dated = has_figure(expiry) and not _NO_DATE.search(expiry)
+    noted = Identification(
+        stated={},
+        evidence=RowEvidence(table, row),
+        expires_on=table.formats.date(_month_end(expiry)) if is_dated else None,
+        has_impossible_ssn=is_stated_number(tin) and is_impossible_ssn(tin),
+        has_po_box=bool(is_po_box(address)),
+    )
+    return noted if noted.expires_on or noted.has_impossible_ssn or noted.has_po_box else None
 
 
 def _expiry_texts(table: Table) -> Sequence[str]:

@@ -71,7 +71,7 @@ def _link_amendments(
         }
         numbered = _AMENDMENT_NUMBER.fullmatch(second.id)
         if (cells or (numbered and numbered[1] == first.id)) and not second.life.prior:
-            _set_life(drafts, later, second.life._replace(corrects=True, prior=first.id))
+            set_life(drafts, later, second.life._replace(corrects=True, prior=first.id))
         telling |= cells
     return telling
 
@@ -117,7 +117,7 @@ def _add_errors(table: Table, drafts: RowDrafts, field: Field) -> set[int]:
         ]
         if life.status != "deleted" and any(error.is_fatal for error in errors):
             life = life._replace(status="rejected")
-        _set_life(drafts, row, life._replace(errors=(*life.errors, *map(error_finding, errors))))
+        set_life(drafts, row, life._replace(errors=(*life.errors, *map(error_finding, errors))))
     return coded
 
 
@@ -133,5 +133,5 @@ def _could_change(life: Life, field: Field, row: int) -> bool:
     return status not in (None, "filed", "acknowledged", life.status) and not is_reviewed
 
 
-def _set_life(drafts: RowDrafts, row: int, life: Life) -> None:
+def set_life(drafts: RowDrafts, row: int, life: Life) -> None:
     drafts[row] = [draft._replace(life=life) for draft in drafts[row]]

@@ -7,6 +7,8 @@ from typing import NamedTuple, cast
 
 from tieout.checks.contract import Context
 from tieout.checks.filing.read.appearance import card_and_name
+from tieout.checks.filing.read.histories import read_histories
+from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import (
     has_figure,
     is_marked,
@@ -24,6 +26,7 @@ from tieout.checks.filing.records import (
     Life,
     RowEvidence,
 )
+from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue
 from tieout.core.results import Result, unreadable
 from tieout.core.words import fold
@@ -60,6 +63,9 @@ class ContentCells(NamedTuple):
     cash_out: str
     direction: str
     amount: str
+    amended_in: str
+    amended_out: str
+    amended_amount: str
 
 
 class StateCells(NamedTuple):
@@ -98,7 +104,7 @@ class UnreadReport(NamedTuple):
 class Register:
     """A table of reports. Reads every row at once, into `drafts` or `bad_rows`."""
 
-    def __init__(self, table: Table, context: Context) -> None:
+    def __init__(self, table: Table, rules: FilingRules, context: Context) -> None:
         self.table = table
         _find_report_numbers(table)
         drafts: RowDrafts = {}
@@ -106,6 +112,7 @@ class Register:
         self.bad_rows: list[UnreadReport] = []
         self.other_forms: list[int] = []
         """The rows that are SARs, W-2Gs and the like."""
+        self._notes_ids = any(map(table.has, ("id_expires_on", "tin", "address")))
         self._ids = set(table.texts("filing_id"))
         self._first_version = "0" if "0" in table.texts("version") else "1"
         self._form = cache(lambda code: guess_form(context.names.code("report_type", code) or code))
@@ -127,6 +134,7 @@ class Register:
                 result = unreadable(fault, (table.source,), id=name, check="filing", kind="draft")
                 self.bad_rows.append(UnreadReport(result, cells.patron_id))
                 table.leave_out([row], Fate("unread", error.cause))
+        read_histories(table, drafts, rules)
         read_report_notes(table, drafts)
         self.drafts = [
             RegisterRow(draft, self._births.get(row))
@@ -165,6 +173,7 @@ class Register:
                 cents=cents,
                 patron_name=written if written and is_stated(written) else None,
                 life=life,
+                noted=noted_in(table, row) if self._notes_ids else None,
                 evidence=evidence,
             )
             for way, cents in self._totals(cells, state).items()
@@ -173,6 +182,8 @@ class Register:
     def _totals(self, cells: ContentCells, state: StateCells) -> dict[Direction | None, int | None]:
         """By direction. A row that shows none has its amount, if any, under None."""
         units = self.table.formats.units
+        if has_figure(cells.amended_in + cells.amended_out + cells.amended_amount):
+            cells = _as_amended(cells)
         totals: dict[Direction | None, int | None] = {}
         for way, text in zip(DIRECTIONS, (cells.cash_in, cells.cash_out), strict=True):
             if text and is_stated(text) and (cents := units(text)):
@@ -253,6 +264,18 @@ class Register:
             return None, self.table.formats.flag(text)
         except BadValue:
             return (self.table.formats.date(text), True) if is_stated(text) else (None, False)
+
+
+def _as_amended(cells: ContentCells) -> ContentCells:
+    """A register may keep a report's corrected amounts beside those that were first filed."""
+    cash_in, cash_out = cells.amended_in or cells.cash_in, cells.amended_out or cells.cash_out
+    if cells.amended_amount and not (has_figure(cash_in) and has_figure(cash_out)):
+        cash_in, cash_out = (
+            cells.amended_amount if has_figure(c) else "" for c in (cash_in, cash_out)
+        )
+    return cells._replace(
+        cash_in=cash_in, cash_out=cash_out, amount=cells.amended_amount or cells.amount
+    )
 
 
 def _find_report_numbers(table: Table) -> None:

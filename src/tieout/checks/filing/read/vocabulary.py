@@ -103,6 +103,7 @@ def vocabulary() -> CasinoWords:
 
 
 def words_of(name: str) -> frozenset[str]:
+    name = name.replace("(s)", "")
     words = shared.words_of(_SLASHED.sub(r"\1\2", name) if "/" in name else name)
     return frozenset([part for word in words for part in _stem(word)])
 

@@ -172,7 +172,7 @@ class BatchReader:
         stated |= {item.element: False for _, item in gaps}
         at_counter = any(person.role == SELF for person in persons)
         record = draft.patron if draft.patron and at_counter else ""
-        on_file = self._books.people.identification(record, draft.day)
+        on_file = self._books.identification(record, draft.day)
         whose = listed(dict.fromkeys(person.label for person, _ in gaps))
         return on_file._replace(
             stated=stated,

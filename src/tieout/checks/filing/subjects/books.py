@@ -11,7 +11,7 @@ from tieout.checks.contract import Context, Notice
 from tieout.checks.filing.clock import ONE_DAY, Clock, ZoneNeeded
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.patrons import PatronList
-from tieout.checks.filing.records import CashDoubt, Direction
+from tieout.checks.filing.records import CashDoubt, Direction, Identification
 from tieout.checks.filing.rulebook import FilingRules, FilingRun
 from tieout.checks.filing.subjects.coverage import LoggedDays
 from tieout.checks.filing.subjects.daily_totals import settle_daily_totals
@@ -103,6 +103,19 @@ class Books:
             near = (log for log, extent in pairs if log.faults or any(map(extent.covers, days)))
             self._sources[day] = tuple(dict.fromkeys(log.table.source for log in near))
         return self._sources[day]
+
+    def identification(self, record: str, day: date | None) -> Identification:
+        """What is on file, with the ID that the day's rows note: the last to expire, if several."""
+        on_file, ledger = self.people.identification(record, day), self.ledger
+        if not (record and any(log.notes_ids for log in self.logs)):
+            return on_file
+        person, noted = self.people.person(record), []
+        for row in ledger.rows.get(day, {}).get(person, ()):
+            number = ledger.log_of(row)
+            if ledger.holders[row].people == (person,):
+                noted.append(self.logs[number].noted(row - ledger.starts[number]))
+        found = max(filter(None, noted), key=lambda each: each.expires_on or date.min, default=None)
+        return on_file.with_noted(found)
 
     def days(self) -> list[date]:
         return sorted(filter(None, self.ledger.rows))

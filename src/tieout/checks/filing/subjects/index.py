@@ -189,7 +189,7 @@ class FilingIndex(Index):
         )
 
     def _rows_of(self, table: Table) -> list[NamedDraft]:
-        register = Register(table, self._context)
+        register = Register(table, self._books.rules, self._context)
         for result, patron in register.bad_rows:
             self._supplied.add_unplaced(result.id, patron)
             self._faults.append(result)
@@ -259,7 +259,10 @@ class FilingIndex(Index):
             link_evidence=people.cite(people.records(own[0]) if len(own) == 1 else records)
             if linked
             else (),
-            identification=named.identification or people.identification(draft.patron or "", day),
+            identification=named.identification
+            or books.identification(draft.patron or next(iter(own), ""), day).with_noted(
+                draft.noted
+            ),
             entries=entries,
             obstacle=obstacle,
             remarks=(*named.remarks, *repeated, *(books.caveats(day) if day else ())),

@@ -121,9 +121,7 @@ class Likeness:
         for person in filter(names.__contains__, uncarded):
             name = names[person]
             for other in {*by_word.get(name.first, ()), *by_word[name.last]} - {person}:
-                births = self._people.births(person), self._people.births(other)
-                is_other_age = all(births) and births[0].isdisjoint(births[1])
-                if name.is_like(names[other]) and not is_other_age:
+                if name.is_like(names[other]) and not self._people.are_told_apart(person, other):
                     yield person, other
 
     def _ask(self, ours: str, theirs: str, why: str) -> Ask:

@@ -3,13 +3,11 @@
 from collections.abc import Hashable, Sequence
 from datetime import date
 
-from tieout.checks.filing.records import Draft, FilingStatus, Life, NamedDraft
+from tieout.checks.filing.records import STAGES, Draft, FilingStatus, Life, NamedDraft
 from tieout.checks.filing.subjects.linking import in_number_order
 from tieout.checks.filing.subjects.people import People
 from tieout.intake.formats import id_key
 
-# The order in which a report passes through them.
-_STAGES = (None, "draft", "filed", "rejected", "acknowledged", "amended", "superseded", "deleted")
 _NOT_ON_FILE = ("rejected", "deleted")
 _REPLACEABLE = (*_NOT_ON_FILE, "amended", "superseded")
 
@@ -119,7 +117,7 @@ def _settled(life: Life) -> Life:
 
 
 def _stage(life: Life) -> tuple[bool, date, int]:
-    return life.status == "deleted", life.filed_on or date.min, _STAGES.index(life.status)
+    return life.status == "deleted", life.filed_on or date.min, STAGES.index(life.status)
 
 
 def _is_same_report(ours: NamedDraft, theirs: NamedDraft) -> bool:

@@ -32,7 +32,7 @@ from tieout.checks.filing.records import (
 )
 from tieout.checks.filing.subjects.roster import Roster
 from tieout.core.errors import BadValue
-from tieout.core.words import fold
+from tieout.core.words import digest, fold
 from tieout.intake.formats import id_key
 
 _BETWEEN_CARDS = re.compile(r"(?i)\s*(?:[;,|&+/]|\band\b)\s*")
@@ -58,7 +58,7 @@ class LoggedRecords:
         """What the logs say of records that no list has."""
         self.looks: dict[Hashable, tuple[str, Look]] = {}
         """By a row's `who`: the record at the counter, and how it is described."""
-        self._births = _births_by_name(logs)
+        self._namesakes = _marks_by_name(logs)
         self._ages: dict[Look, set[int]] = {}
         for look in map(look_of, {text for log in logs for text in log.descriptions}):
             if look and look.age:
@@ -90,7 +90,7 @@ class LoggedRecords:
             written, described = "", f"{written} {described}".strip()
         look = look_of(described) if described else None
         born = _birth(log, who)
-        own = cards or self._named(written, born) or self._documented(who.id_number)
+        own = cards or self._named(written, _marks(who, born)) or self._documented(who.id_number)
         own = own or self._described(described, look)
         if len(own) == 1:
             self._note(
@@ -152,16 +152,21 @@ class LoggedRecords:
             self.spellings[key] = min(self.spellings.get(key, part), part)
         return tuple(dict.fromkeys(map(self._roster.key, parts)))
 
-    def _named(self, cell: str, born: date | None = None) -> tuple[str, ...]:
+    def _named(self, cell: str, marks: Sequence[str] = ()) -> tuple[str, ...]:
         keys = []
         for written in _BETWEEN_NAMES.split(cell) if cell and not has_figure(cell) else ():
             if (name := name_of(written)) and is_stated(cell):
-                # Namesakes are told apart only where the logs show that there are several.
-                apart = f" {born}" if born and len(self._births.get(name.key, ())) > 1 else ""
-                keys.append(id_key(f"{NAMED}{name.key}{apart}"))
+                keys.append(id_key(f"{NAMED}{name.key}{self._apart(name.key, marks)}"))
                 _spell(self.spellings, keys[-1], written)
                 self._note(keys[-1], written, PatronRecord(""))
         return tuple(dict.fromkeys(keys))
+
+    def _apart(self, name: str, marks: Sequence[str]) -> str:
+        """Namesakes are told apart only where the logs show several, and by their surest mark."""
+        for own, seen in zip(marks, self._namesakes.get(name, ()), strict=False):
+            if seen:
+                return f" {own}" if own and len(seen) > 1 else ""
+        return ""
 
     def _documented(self, number: str) -> tuple[str, ...]:
         if not is_real_number(number):
@@ -193,14 +198,23 @@ def _spell(spellings: dict[str, str], key: str, text: str) -> None:
     spellings[key] = min(both, key=lambda t: (t.isupper() or t.islower(), "," in t, t))
 
 
-def _births_by_name(logs: Sequence[Log]) -> dict[str, set[date]]:
-    births: dict[str, set[date]] = {}
-    for log in (log for log in logs if log.table.has("date_of_birth")):
-        for who in map(log.who_is, set(log.who)):
-            name, born = name_of(_written_name(who)), _birth(log, who)
-            if name and born and not has_figure(who.patron_id):
-                births.setdefault(name.key, set()).add(born)
-    return births
+def _marks(who: Who, born: date | None) -> tuple[str, ...]:
+    """What tells namesakes apart, the surest first. A key must not show a number."""
+    numbers = (digest(fold(n)) if n and is_real_number(n) else "" for n in (who.tin, who.id_number))
+    return str(born or ""), *numbers
+
+
+def _marks_by_name(logs: Sequence[Log]) -> dict[str, list[set[str]]]:
+    found: dict[str, list[set[str]]] = {}
+    for log in logs:
+        has_marks = any(map(log.table.has, ("date_of_birth", "tin", "id_number")))
+        for who in map(log.who_is, set(log.who)) if has_marks else ():
+            if not has_figure(who.patron_id) and (name := name_of(_written_name(who))):
+                marks = _marks(who, _birth(log, who))
+                seen = found.setdefault(name.key, [set() for _ in marks])
+                for values, mark in zip(seen, marks, strict=True):
+                    values.update(filter(None, [mark]))
+    return found
 
 
 def _are_strangers(written: set[str]) -> bool:

@@ -88,6 +88,12 @@ class People(Roster):
     def births(self, record: str) -> set[date]:
         return self._births_of_people.get(self.person(record), set())
 
+    def are_told_apart(self, ours: str, theirs: str) -> bool:
+        """Whether two people have other birth dates, or other tax numbers."""
+        births = self.births(ours), self.births(theirs)
+        tins = [self._tins_of_people.get(self.person(record), set()) for record in (ours, theirs)]
+        return any(all(pair) and pair[0].isdisjoint(pair[1]) for pair in (births, tins))
+
     def named(self, name: PersonName) -> list[str]:
         """The records with this first and last name, in the lists or the logs."""
         records = self._by_name.get((name.first, name.last), {})
@@ -140,6 +146,14 @@ class People(Roster):
             if patron.date_of_birth and patron.date_of_birth not in STAND_IN_BIRTHS:
                 births.setdefault(self.person(patron.id), set()).add(patron.date_of_birth)
         return births
+
+    @cached_property
+    def _tins_of_people(self) -> dict[str, set[object]]:
+        tins: dict[str, set[object]] = {}
+        for tin, patrons in self.index("tin").items():
+            for patron in patrons:
+                tins.setdefault(self.person(patron.id), set()).add(tin)
+        return tins
 
     @cached_property
     def _by_name(self) -> dict[tuple[str, str], dict[str, PersonName]]:
