@@ -145,6 +145,9 @@ def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
         return False
     words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= _LONGEST_HEADING]
     months = {month for cell in filled if (month := month_of(cell, 2000))}
+    # A row of data may hold several dates too, but beside an id or a number.
+    if any(content_of(c) in ("id", "whole") and not month_of(c, 2000) for c in filled[:2]):
+        months = set()
     if len(months) > 2 or (len(months) == 2 and len(words) >= len(filled) - 2):
         words += [cell for cell in filled if cell not in words and month_of(cell, 2000)]
     of_data = ("amount", "id") if of_words else ("amount",)

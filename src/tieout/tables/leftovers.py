@@ -29,6 +29,7 @@ _SHORTEST_WORD, _SHORTEST_REFERENCE = 4, 6
 # A code that this share of the rows have is the norm, and the others are exceptions.
 _USUAL = 0.7
 _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
+_OPENING = frozenset(("opening", "forward"))
 _FEWEST_PROVING = 3
 _LEAST_ROUND = 50
 _LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
@@ -245,7 +246,9 @@ class _Judge:
             return "it is a fixed share of the amount"
         if self._amount and field.words & FEES and _is_cut_of_round(field, self._amount):
             return "it is what the processor kept"
-        return "it is worked out from other figures" if field.words & DERIVED else None
+        # What a subject starts with follows from none of its rows.
+        is_derived = field.words & DERIVED and not (self._spec.register and field.words & _OPENING)
+        return "it is worked out from other figures" if is_derived else None
 
     def _is_tender(self, field: Field, whole: Field) -> bool:
         """By its heading; or because it is often all of the amount, as a fee seldom is."""

@@ -29,7 +29,12 @@ from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.usual_words import usual_words
-from tieout.checks.plan.read.votes import recast_links, recast_lone_amount, recast_system_figures
+from tieout.checks.plan.read.votes import (
+    recast_links,
+    recast_lone_amount,
+    recast_notice,
+    recast_system_figures,
+)
 from tieout.checks.plan.records import (
     Account,
     AccountNote,
@@ -66,6 +71,7 @@ class Book:
             self._paced |= settle_cadences(table, ledgers)
             recast_lone_amount(table, ledgers)
             recast_system_figures(table, ledgers)
+            recast_notice(table)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""
         for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):

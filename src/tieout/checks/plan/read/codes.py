@@ -44,6 +44,7 @@ _TYPES_AND_METHODS = CodeNames({**TYPES.names, **dict.fromkeys(_METHODS.names, "
 _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
+_OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
 _WAIVED = frozenset(("waiver", "waived", "credit", "credits", "courtesy"))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
@@ -75,7 +76,7 @@ _CADENCES = {
     "half-yearly": Cadence(6, 0),
     "yearly": Cadence(12, 0),
 }
-_TIMES_A_YEAR = re.compile(r"(\d\d)(?:x|times)?(?:a|per)?(?:yr|year|annum)")
+_TIMES_A_YEAR = re.compile(r"(\d\d)(?:x|times)?(?:a|per)?(?:yr|year|annum|pays)")
 _BY_TIMES_A_YEAR = {12: "monthly", 24: "semimonthly", 26: "fortnightly", 52: "weekly"}
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
 _STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month)(?:s|ly)?")
@@ -133,7 +134,19 @@ def guess_type(text: str) -> str | None:
 def is_credit_of_fees(text: str) -> bool:
     """Whether it names a credit and a bare "fee", which to a school is the tuition itself."""
     rest = [word for word in words_of(text) if word not in ("fee", "fees")]
-    return len(rest) < len(words_of(text)) and TYPES.whole(" ".join(rest)) == "credit"
+    is_bare = len(rest) < len(words_of(text)) and _OF_EXTRA_FEES.isdisjoint({*rest} - {"credit"})
+    return is_bare and _TYPES_AND_METHODS.within(" ".join(rest)) == ["credit"]
+
+
+@lru_cache(maxsize=4096)
+def names_an_extra_fee(text: str) -> bool:
+    """Whether a few words say only that, as "late fee" and "card surcharge" do."""
+    words = set(words_of(text)) if len(text) <= _LONGEST_LABEL else set()
+    noun = words - _OF_EXTRA_FEES
+    if noun == {"charge"}:
+        # A card charge is a payment.
+        return not words.isdisjoint(("late", "nsf", "admin", "service"))
+    return noun in ({"surcharge"}, {"penalty"}) or (noun == {"fee"} and noun < words)
 
 
 def is_collection(text: str) -> bool:

@@ -160,7 +160,15 @@ class _Figures:
                 for t, d, e, n in zip(total, down, each, count, strict=True)
             ],
         }
-        return {
+        # The count may take in a larger last payment.
+        last = [rest + e if rest > e else 0 for rest, e in zip(left["balloon"], each, strict=True)]
+        lasts = [
+            at
+            for at, field in enumerate(self._fields)
+            if "last" in field.words and at not in self._roles and "balloon" not in self._at
+            if _mostly(lambda one, other: one == other, field.figures, last)
+        ]
+        return dict(zip(["balloon"], lasts, strict=False)) | {
             name: at
             for name, figures in left.items()
             for at in self._amounts

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import attrgetter, is_
 from typing import NamedTuple
@@ -43,6 +43,7 @@ _LEAST_CHARGED = 0.6
 _MOST_KINDS_OF_MEMO = 40
 # A notice of change corrects the bank details, and returns nothing.
 _NO_RETURN = re.compile(r"(?i)C\d\d|0+(?:[.,]0+)?|ok|none")
+_FEE_LABEL = re.compile(r"\D{1,40}")
 _BY_TITLE = {"invoice_list": "charge", "credit_note": "credit"}
 
 
@@ -147,6 +148,7 @@ def _types(table: Table) -> Coded[str]:
                 cell if cell in named and _yields_to(column, own, method) else own
                 for own, method, cell in zip(types, methods, cells, strict=True)
             ]
+    types = _with_fee_lines(table, types)
     memo = table.grid.fields[table.positions["memo"]] if "memo" in table.positions else None
     is_explained = memo is not None and "reason" in memo.words and all(memo.cells)
     if is_explained and not all(types) and not any(table.texts("listed_as")):
@@ -154,6 +156,32 @@ def _types(table: Table) -> Coded[str]:
     elif is_explained and all(map(codes.names_a_credit, set(types))):
         table.misgiving = None
     return table.coded("type") if types is table.texts("type") else coded(types)
+
+
+def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:
+    """A small row that is described only as a fee is one, as is such a line of a split receipt."""
+    for column in ("memo", "applied_to"):
+        labels = filter(_FEE_LABEL.fullmatch, table.coded(column).meanings)
+        named = set(filter(codes.names_an_extra_fee, labels))
+        if not named:
+            continue
+        # By A-4, what a whole receipt is applied to changes nothing.
+        groups = table.texts("plan_id" if column == "memo" else "receipt_id")
+        sizes = [abs(_size(amount)) for amount in table.texts("amount")]
+        largest: Counter[str] = Counter()
+        for group, size in zip(groups, sizes, strict=True):
+            largest[group] = max(largest[group], size * bool(group))
+        types = [
+            "fee"
+            if cell in named
+            and size * 2 < largest[group]
+            and codes.guess_type(own) in (None, "payment")
+            else own
+            for own, cell, group, size in zip(
+                types, table.texts(column), groups, sizes, strict=True
+            )
+        ]
+    return types
 
 
 def _yields_to(column: str, own_type: str, method: str) -> bool:

@@ -13,6 +13,7 @@ from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import DERIVED, HARMLESS
 
 _TOTAL, _EACH = "contract_total", "instalment_amount"
+_ENDS, _OF_NOTICE = ("ended_on", "term_ends"), ("notice", "notified", "request", "requested")
 _PAYING = "plans with receipts"
 # A heading with one of these says for itself which it is.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
@@ -93,6 +94,18 @@ def recast_system_figures(plans: Table, ledgers: Sequence[Table]) -> None:
         if any(fits) and sum(fits) * 2 >= len(fits):
             plans.recast(at, "system_balance")
             return
+
+
+def recast_notice(plans: Table) -> None:
+    """A spare date that stands only beside a plan's end, and is headed as notice, adds nothing."""
+    # A term's end that every plan has is no answer to its notice.
+    ends = [plans.grid.fields[at].cells for name, at in plans.positions.items() if name in _ENDS]
+    ends = [cells for cells in ends if not all(cells)]
+    for left in plans.leftovers:
+        field = plans.grid.fields[left.position]
+        is_notice = field.holds == "date" and not field.words.isdisjoint(_OF_NOTICE)
+        if is_notice and left.doubted and all(any(e[r] for e in ends) for r in left.doubted):
+            plans.recast(left.position, "notice_date")
 
 
 def recast_links(ledger: Table) -> None:

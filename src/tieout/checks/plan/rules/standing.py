@@ -79,6 +79,8 @@ def stand(
         ahead = paid + credited - due - not_yet_arrears
         is_ahead = ahead > tolerance and not _is_rounding(ahead, account, items)
         has_ended = terms.ended_on is not None and terms.ended_on <= as_at
+        # A write-off of all that was left ends a plan too.
+        has_ended = has_ended or (credited > 0 and paid <= due and not any(unpaid))
         days, verdict = 0, AHEAD if is_ahead and not has_ended else CURRENT
     has_end = ends or terms.ended_on is not None or not terms.has_no_end or account.supplied
     return Standing(
