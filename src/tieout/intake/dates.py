@@ -18,20 +18,20 @@ MONTHS = {
     for length in range(3, len(name) + 1)
 }
 
-# German, Spanish, French, Dutch, Italian and Portuguese, with and without their accents.
+# German, Spanish, French, Dutch, Italian, Portuguese, Swedish and Polish, accented or not.
 _OTHER_NAMES = (
-    "januar jänner enero ene janvier janv januari gennaio gen janeiro",
-    "februar febrero février fevrier févr fevr fév februari febbraio fevereiro fev",
-    "märz marz mär mrz marzo mars maart mrt março",
-    "abril abr avril avr aprile",
-    "mai mayo mei maggio mag maio",
-    "juni junio juin giugno giu junho",
-    "juli julio juillet juil luglio lug julho",
-    "agosto ago août aout augustus",
-    "septiembre septembre settembre setembro",
-    "oktober okt octubre octobre ottobre ott outubro",
-    "noviembre novembre novembro",
-    "dezember dez diciembre dic décembre decembre déc dicembre dezembro",
+    "januar jänner enero ene janvier janv januari gennaio gen janeiro styczeń styczen",
+    "februar febrero février fevrier févr fevr fév februari febbraio fevereiro fev luty",
+    "märz marz mär mrz marzo mars maart mrt março marzec",
+    "abril abr avril avr aprile kwiecień kwiecien",
+    "mai mayo mei maggio mag maio maj",
+    "juni junio juin giugno giu junho czerwiec",
+    "juli julio juillet juil luglio lug julho lipiec",
+    "agosto ago août aout augustus augusti sierpień sierpien",
+    "septiembre septembre settembre setembro wrzesień wrzesien",
+    "oktober okt octubre octobre ottobre ott outubro październik pazdziernik",
+    "noviembre novembre novembro listopad",
+    "dezember dez diciembre dic décembre decembre déc dicembre dezembro grudzień grudzien",
 )
 MONTHS_IN_ANY_LANGUAGE = MONTHS | {
     name: number for number, names in enumerate(_OTHER_NAMES, 1) for name in names.split()

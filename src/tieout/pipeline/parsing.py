@@ -65,7 +65,8 @@ class Parser(NamedTuple):
     @property
     def intake(self) -> Intake:
         specs = [spec for check in all_checks().values() for spec in check.tables]
-        return Intake(specs, self.context.names, self.context.conventions, self.passwords)
+        context = self.context
+        return Intake(specs, context.names, context.conventions, self.passwords, context.as_at)
 
     def parse_all(self, jobs: Sequence[FileToParse]) -> list[Parsed]:
         intake = self.intake

@@ -11,6 +11,7 @@ from tieout.tables.matches import AMOUNT, WHY
 from tieout.tables.table import Table
 
 _SAMPLES_SHOWN = 3
+_REPEATS = "it is one of several such sets of columns"
 _UNREAD = Fate("unread", "the table could not be read")
 _SKIPPED = Fate("not_data", "it is no table that tieout knows, and holds no dated amounts")
 
@@ -19,7 +20,8 @@ def column_accounts(table: Table) -> list[ColumnAccount]:
     meanings = {o.position: (name, WHY[o.ground]) for name, o in table.match.taken.items()}
     for part in table.match.parts:
         gives = " and ".join(name.replace("_", " ") for name in sorted(part.values))
-        meanings[part.position] = AMOUNT, f"its heading gives the {gives}"
+        meanings[part.position] = AMOUNT, f"its heading gives the {gives}" if gives else _REPEATS
+        meanings |= {at: (name, _REPEATS) for name, at in part.beside.items()}
     prose = next((column.name for column in table.spec.columns if column.prose), None)
     spare = {left.position: left for left in table.leftovers} if table.match.complete else {}
     accounts = []

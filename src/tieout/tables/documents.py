@@ -1,6 +1,7 @@
 """Opens a file, and finds the table in each of its texts or sheets."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple, TypeAlias
 
 from tieout.core.names import NameMap
@@ -26,6 +27,7 @@ class Intake(NamedTuple):
     names: NameMap
     conventions: Conventions
     passwords: tuple[str, ...] = ()
+    as_at: date | None = None
 
 
 def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:

@@ -15,6 +15,7 @@ from tieout.core.words import counted, digest, some_of
 from tieout.intake.formats import id_key
 from tieout.tables.account import REPLACED, TableDoubt
 from tieout.tables.table import Table
+from tieout.tables.words import ALARMS, words_of
 
 HARMLESS, MATTERS = Answer("changes_nothing"), Answer("changes_the_figures")
 
@@ -31,17 +32,24 @@ def doubt(table: Table, subject: str, note: str, rows: Sequence[int] | None, rem
 def doubts_of(table: Table) -> list[TableDoubt]:
     """Those that the table shows by itself, and those that its check has raised."""
     doubts = [*table.raised, *_of_columns(table), *_of_totals(table)]
-    if table.misgiving:
-        note = f"{table.misgiving}. It was read as such, by the content of its columns."
-        remedy = "Confirm its columns with a map, or leave the file out"
-        question = _question(table, "what the table is", note, table.cite_line(table.heading_line))
-        doubts.append(TableDoubt(question, range(len(table)), remedy))
     # A row that a later export replaces is in no doubt.
     standing = (
         d._replace(rows=d.rows and [row for row in d.rows if table.fates.get(row) != REPLACED])
         for d in doubts
     )
-    return [each for each in standing if each.rows is None or each.rows]
+    doubts = [each for each in standing if each.rows is None or each.rows]
+    if table.misgiving and (rows := _rows_in_misgiving(table)):
+        note = f"{table.misgiving}. It was read as such, by the content of its columns."
+        remedy = "Confirm its columns with a map, or leave the file out"
+        question = _question(table, "what the table is", note, table.cite_line(table.heading_line))
+        doubts.append(TableDoubt(question, rows, remedy))
+    return doubts
+
+
+def _rows_in_misgiving(table: Table) -> list[int]:
+    """A list of what went wrong repeats the ledger's rows, so there the replaced ones count too."""
+    is_of_mishaps = any(ALARMS.intersection(words_of(line)) for line in table.title)
+    return [r for r in range(len(table)) if is_of_mishaps or table.fates.get(r) != REPLACED]
 
 
 def _question(table: Table, subject: str, note: str, *evidence: Evidence) -> Question:

@@ -56,6 +56,7 @@ def keep_latest(exports: Sequence[Export]) -> list[Table]:
             if rows[table] and rows[later] and max(rows[table]) >= min(rows[later]):
                 pairs = _in_both(by_table[table], by_table[later], rows[table], rows[later])
                 replaced.update(pairs)
+                _ask_about_dropped(by_table[table], by_table[later], pairs, rows[later])
                 if ages[table] == ages[later]:
                     _ask_which_stands(by_table[table], by_table[later], pairs)
         table.leave_out(replaced, REPLACED)
@@ -74,6 +75,24 @@ def _ask_which_stands(other: Export, used: Export, pairs: Mapping[int, int]) -> 
     has_moved = any(other.owners[row] != used.owners[own] for row, own in differing.items())
     rows = None if has_moved else sorted(differing.values())
     doubt(used.table, f"what {name} says", note, rows, "Remove the export that is out of date")
+
+
+def _ask_about_dropped(
+    old: Export, new: Export, pairs: Mapping[int, int], new_days: Mapping[date, object]
+) -> None:
+    """A report that is run again may lack a row that has been deleted since."""
+    before, after = old.table.stated_day, new.table.stated_day
+    if not (before and after and before < after and old.table.headings == new.table.headings):
+        return
+    first = min(new_days)
+    covered = [row for row, day in enumerate(old.days) if day and day > first]
+    dropped = [row for row in covered if row not in pairs and row not in old.table.faults]
+    if dropped and len(dropped) * 2 < len(covered):
+        note = (
+            f"{file_name(new.table.place())} is a later export of their days, and lacks some rows."
+        )
+        remedy = "If they were deleted since, remove them or the earlier export"
+        doubt(old.table, "the rows that a later export lacks", note, dropped, remedy)
 
 
 def _rows_by_day(export: Export) -> dict[date, list[int]]:

@@ -76,6 +76,10 @@ def lists_dated_amounts(lines: Iterable[str]) -> bool:
     return len(list(islice(dated, _FEWEST_ROWS))) == _FEWEST_ROWS
 
 
+def is_half_of_day(field: "Field") -> bool:
+    return field.holds == "words" and all(cell.upper() in ("AM", "PM") for cell in field.sample)
+
+
 class Field:
     """One printed column, or one that the group headings give. It has a cell for each data row."""
 

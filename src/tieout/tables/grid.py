@@ -10,9 +10,9 @@ from tieout.intake.text import TextDocument
 from tieout.tables.arithmetic import arithmetic_of
 from tieout.tables.fields import Field, content_of
 from tieout.tables.matches import Printed
-from tieout.tables.shape import Shape, shape_of
+from tieout.tables.shape import Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
-from tieout.tables.titles import month_of
+from tieout.tables.titles import month_of, year_in
 from tieout.tables.words import HARMLESS
 
 _SEPARATORS = ",;\t|"
@@ -73,7 +73,9 @@ class Grid:
     def has_dated_amounts(self) -> bool:
         """Whether it may record money: it has amounts, and dates in its rows, headings or title."""
         dated = any(f.holds in ("date", "time") or "date" in f.words for f in self.fields)
-        monthly = sum(month_of(field.heading, 2000) is not None for field in self.fields) > 1
+        monthly = (
+            sum(bool(month_of(f.heading, 2000) or year_in([f.heading])) for f in self.fields) > 1
+        )
         return (dated or monthly) and any(map(_may_be_money, self.fields))
 
 
@@ -134,8 +136,15 @@ def _heading_rows(document: TextDocument) -> Iterator[tuple[str, int, list[list[
         for separator in filter(line.__contains__, separators):
             pair = [line, *lines[number : number + 1], ""][:2]
             rows = [[cell.strip() for cell in split_cells(text, separator) or ()] for text in pair]
-            if _is_heading_row(rows[0]):
+            if _is_heading_row(rows[0]) and not _names_a_group(*rows):
                 yield separator, number, rows
+
+
+def _names_a_group(cells: Sequence[str], below: Sequence[str]) -> bool:
+    """As "Account #, B-12, Name, Ada Marlow" does, above that account's own headings."""
+    label, value, *_ = filter(None, cells)
+    is_id = content_of(value) in ("id", "whole") and not month_of(value, 2000)
+    return is_label(label) and is_id and _is_heading_row(below, of_words=True)
 
 
 def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:

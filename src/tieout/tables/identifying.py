@@ -11,13 +11,14 @@ from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import listed
 from tieout.intake.dates import parse_date
 from tieout.tables.documents import Intake
-from tieout.tables.fields import Field
+from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
-from tieout.tables.joins import Subjects
+from tieout.tables.joins import Subjects, is_named_in
 from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.roles import match
 from tieout.tables.specs import TableSpec
 from tieout.tables.table import Table
+from tieout.tables.words import ALARMS, QUALIFIERS, words_of
 
 # A guess that makes a table complete yields to another table's headings that are this much better.
 _MARGIN = 3
@@ -54,6 +55,10 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
     cued = {_key(m) for m in map(_best, grids, alone) if m.complete and m.cued}
     alone = [[m for m in each if not m.lacks_cue or _key(m) in cued] or each for each in alone]
+    alone = [
+        _keyed_as_others_have_it(g, each, grids, intake)
+        for g, each in zip(grids, alone, strict=True)
+    ]
     first = list(map(_best, grids, alone))
     subjects = _subjects(grids, first, intake)
     tables: list[Table] = []
@@ -77,7 +82,7 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
             for found in (best, *second)
         )
     _share_date_order(tables)
-    _order_by_period(tables)
+    _order_by_period(tables, intake.as_at)
     _share_columns(tables)
     _doubt_guesses(tables)
     return tables
@@ -93,7 +98,7 @@ def refusal(table: Table) -> Unreadable | None:
     firm = [offer for offer in found.taken.values() if offer.ground <= Ground.HEADING]
     allowed = (len(found.spec.required) + 1) // 3
     is_near = len(firm) >= 3 and len(found.missing) <= allowed and not found.ruled_out
-    if not is_near and not table.grid.has_dated_amounts:
+    if not (is_near or table.grid.has_dated_amounts or lists_dated_amounts(table.document.lines)):
         return None
     cause = "it is a table of dated amounts, and none that tieout knows"
     if len(found.taken) >= 2 and found.missing:
@@ -133,6 +138,29 @@ def _best(grid: Grid, matches: Sequence[Match]) -> Match:
         # A register has one row for each subject, and a ledger repeats some of its columns.
         is_plainer = is_plainer and grid.fields[key.position].is_unique
     return best if best.complete and not (best.is_guess and is_plainer) else plainest
+
+
+def _keyed_as_others_have_it(
+    grid: Grid, matches: list[Match], grids: Sequence[Grid], intake: Intake
+) -> list[Match]:
+    """Where no heading settles a register's id, it is the one that the other tables use."""
+    best = _best(grid, matches)
+    key = best.taken.get(best.spec.key.name) if best.spec.key else None
+    if not (best.complete and best.spec.register and key) or key.is_firm:
+        return matches
+    others = [field for other in grids if other.headings != grid.headings for field in other.fields]
+    roles = {offer.position: best.spec.by_name[name] for name, offer in best.taken.items()}
+    used = [
+        at
+        for at, field in enumerate(grid.fields)
+        if field.holds in ("id", "whole") and field.is_unique
+        if at not in roles or roles[at].kind == "id"
+        if any(is_named_in(field, other) for other in others)
+    ]
+    if not used or key.position in used:
+        return matches
+    keyed = match(best.spec, grid.printed, intake.names, used[0])
+    return [keyed if m is best and keyed.complete else m for m in matches]
 
 
 def _subjects(
@@ -220,7 +248,7 @@ def _share_columns(tables: Sequence[Table]) -> None:
     for first, second in pairwise(tables):
         if first.grid is second.grid:
             for table, other in ((first, second), (second, first)):
-                theirs = {*other.positions.values(), *(p.position for p in other.match.parts)}
+                theirs = {*other.positions.values(), *other.match.in_parts}
                 table.leftovers = [
                     left._replace(why=f"it belongs to the {other.spec.label}", doubted=None)
                     if left.position in theirs or table is second
@@ -243,7 +271,7 @@ def _share_date_order(tables: Sequence[Table]) -> None:
                 table.conventions = table.conventions._replace(day_first=day_first)
 
 
-def _order_by_period(tables: Sequence[Table]) -> None:
+def _order_by_period(tables: Sequence[Table], as_at: date | None) -> None:
     """Settle day and month where only one order puts a table's dates in the others' period."""
     dated = [t for t in tables if t.match.complete and t.spec.key and not t.spec.register]
     orders = {t: t.conventions.day_first if t.shown_order is None else t.shown_order for t in dated}
@@ -253,12 +281,25 @@ def _order_by_period(tables: Sequence[Table]) -> None:
             continue
         kin = (other for other in dated if _key(other.match) == _key(table.match))
         known = [day for o in kin if o is not table for day in _sample_days(o, orders[o])]
-        if not known:
-            continue
-        first, last = min(known) - _NEAR_THE_PERIOD, max(known) + _NEAR_THE_PERIOD
-        fitting = [o for o, days in readings.items() if all(first <= day <= last for day in days)]
+        if known:
+            first, last = min(known) - _NEAR_THE_PERIOD, max(known) + _NEAR_THE_PERIOD
+            fitting = [o for o, days in readings.items() if all(first <= d <= last for d in days)]
+        else:
+            fitting = _orders_of_a_log(readings, as_at) if table.spec.daily else []
         if len(fitting) == 1:
             table.conventions = table.conventions._replace(day_first=fitting[0])
+
+
+def _orders_of_a_log(readings: Mapping[bool, set[date]], as_at: date | None) -> list[bool]:
+    """Those in which its days follow one another; or, for one day, in which that day is recent."""
+    if not all(readings.values()):
+        return []
+    if len(readings[True]) > 1:
+        return [o for o, days in readings.items() if max(days) - min(days) < _NEAR_THE_PERIOD]
+    past = {order: max(days) for order, days in readings.items() if as_at and max(days) <= as_at}
+    # An American log of the 9th of March, checked in September, is none of the 3rd of September.
+    is_recent = as_at and False in past and as_at - past[False] < _NEAR_THE_PERIOD
+    return [False] if is_recent else list(past)
 
 
 def _sample_days(table: Table, day_first: bool | None) -> set[date]:
@@ -286,6 +327,8 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
         ]
         if _names_rows_of(table, others) and not _tells_its_kind(table):
             table.misgiving = f"It names other {found.spec.label}, and may take them back"
+        if (word := _alarm_in_title(table)) and not _tells_its_kind(table):
+            table.misgiving = f'Its title has "{word}", so its rows may be no {found.spec.label}'
         if not found.is_guess:
             continue
         columns = [found.spec.by_name[name] for name in table.positions]
@@ -294,6 +337,19 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
         is_told = found.cued or has_code or is_titled or found.parts or found.spec.register
         if not is_told:
             table.misgiving = f"Nothing in it says that its rows are {found.spec.label}"
+
+
+def _alarm_in_title(table: Table) -> str | None:
+    """One that is neither denied, as in "voids excluded", nor set beside the table's usual rows."""
+    usual = [(c.usual, c.titles) for c in table.spec.columns if c.titles and c.usual]
+    for line in table.title if usual else ():
+        words = set(words_of(line))
+        is_aside = words & (QUALIFIERS - {"and", "or"}) or ":" in line
+        is_list = words & QUALIFIERS or not {"&", "/", ","}.isdisjoint(line)
+        is_beside = is_list and any(meaning in titles.within(line) for meaning, titles in usual)
+        if words & ALARMS and not (is_aside or is_beside):
+            return min(words & ALARMS)
+    return None
 
 
 def _names_rows_of(table: Table, others: Sequence[Table]) -> bool:

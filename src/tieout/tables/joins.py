@@ -30,6 +30,14 @@ def name_key(text: str) -> str:
     return " ".join(sorted(fold(word) for word in text.replace(",", " ").split()))
 
 
+def is_named_in(ids: Field, other: Field) -> bool:
+    """Whether the other field's values are these ids. Small numbers are alike by chance."""
+    if other.holds not in _NAMING or not other.sample:
+        return False
+    is_small = other.holds == "whole" and max(map(len, other.sample)) < _SHORTEST_NUMBER
+    return not is_small and all(map(ids.values.__contains__, other.sample))
+
+
 class Subjects:
     """The ids of one key, and the other names by which a register knows them."""
 

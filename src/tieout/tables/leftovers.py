@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
-from tieout.tables.fields import SAMPLE, Field, content_of, figure
+from tieout.tables.fields import SAMPLE, Field, content_of, figure, is_half_of_day
 from tieout.tables.matches import AMOUNT, Ground, Match, Printed
 from tieout.tables.offers import says
 from tieout.tables.words import (
@@ -18,6 +18,8 @@ from tieout.tables.words import (
     DERIVED,
     FEES,
     HARMLESS,
+    REMAINDERS,
+    SORTS,
     TOTAL,
     may_be_short_for,
     words_of,
@@ -25,7 +27,7 @@ from tieout.tables.words import (
 
 _MOST_CODES = 20
 _MOST_TERSE_CODES = 4
-_SHORTEST_WORD, _SHORTEST_REFERENCE = 4, 6
+_SHORTEST_CODE, _SHORTEST_WORD, _SHORTEST_REFERENCE = 3, 4, 6
 # A code that this share of the rows have is the norm, and the others are exceptions.
 _USUAL = 0.7
 _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
@@ -41,6 +43,7 @@ _PROSE = "it is free text, and is read as a note"
 _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
 _DESCRIBES = "it describes the subject, not the money"
+_SORTS = "it only sorts the rows: no value of it is an exception"
 _NEAR_DAYS = 14
 _NO = frozenset(("n", "no", "false", "nein", "0"))
 
@@ -62,12 +65,17 @@ class Leftover(NamedTuple):
         return self.why == _SECOND_AMOUNT
 
     @property
+    def may_sort(self) -> bool:
+        """Whether it holds words or codes that may tell one kind of row from another."""
+        return self.is_prose or self.why.startswith(_SORTS)
+
+    @property
     def is_ignored(self) -> bool:
         return self.why == _IGNORED
 
 
 def leftovers(printed: Printed, match: Match, names: NameMap, formats: Formats) -> list[Leftover]:
-    used = {o.position for o in match.taken.values()} | {part.position for part in match.parts}
+    used = {o.position for o in match.taken.values()} | match.in_parts
     judge = _Judge(printed, match, formats, used)
     return [
         Leftover(at, _IGNORED)
@@ -91,6 +99,11 @@ class _Judge:
         # In a list of refunds, "Refund Clerk" tells of nothing more.
         self._alarms = ALARMS.difference(*(field.words for field in needed))
         self._amount = roles.get(AMOUNT)
+        coded = [(c, c.guess) for c in match.spec.columns if c.guess]
+        self._ways = [guess for column, guess in coded if column.spread]
+        self._untold_kinds = [
+            (c.usual, g) for c, g in coded if c.tells_kind and c.name not in roles
+        ]
         self._reads_prose = any(column.prose for column in match.spec.columns)
 
     def leftover(self, at: int, field: Field) -> Leftover:
@@ -104,6 +117,11 @@ class _Judge:
         is_alarm = bool(field.words & self._alarms) and not _is_names(field)
         if not is_alarm and says(self._spec.harmless, [field.words]):
             return Leftover(at, "such a column moves no money")
+        if is_half_of_day(field):
+            return Leftover(at, "it completes the time")
+        is_running = at in self._printed.arithmetic.running
+        if field.is_numeric and not is_running and (odd := self._all_or_nothing(field)):
+            return self._doubt(at, "what is left of some amounts", odd)
         if field.is_numeric and not _is_flag(field) and (why := self._derived(at, field, is_alarm)):
             return Leftover(at, why)
         if is_alarm and field.holds == "id" and field.is_unique:
@@ -114,6 +132,9 @@ class _Judge:
             _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
         ):
             return self._mark(at, field, is_alarm)
+        return self._no_figure_or_mark(at, field)
+
+    def _no_figure_or_mark(self, at: int, field: Field) -> Leftover:
         if len(field.values) == 1:
             return Leftover(at, "it is the same in every row")
         if field.holds == "words" and (alarming := _alarming(field)):
@@ -122,7 +143,10 @@ class _Judge:
             return self._doubt(
                 at, "words such as " + min(alarming), [c in alarming for c in field.cells]
             )
-        if field.words & HARMLESS or _is_short_for_harmless(field):
+        if field.holds == "words" and (kinds := self._other_kinds(field)):
+            return self._doubt(at, f"words such as {min(kinds)}", [c in kinds for c in field.cells])
+        is_exception = field.words & CODES and _is_sparse(field)
+        if (field.words & HARMLESS or _is_short_for_harmless(field)) and not is_exception:
             return Leftover(at, "it says who, where or when, not how much")
         return (
             self._second_date(at, field)
@@ -205,9 +229,35 @@ class _Judge:
         if is_text and not says_code and self._reads_prose and has_norm:
             return Leftover(at, _PROSE, is_prose=True)
         if not (says_code or has_norm or is_sparse or is_terse):
-            return Leftover(at, "it only sorts the rows: no value of it is an exception")
+            return Leftover(at, _SORTS)
         is_exception = has_norm or is_sparse
         return self._doubt(at, "a code", [not is_exception or c != usual for c in field.cells])
+
+    def _other_kinds(self, field: Field) -> set[str]:
+        """In a table with no column of kinds, the rarer values that are one, or a mishap's code."""
+        is_of_names = field.words & HARMLESS and not field.words & SORTS
+        if is_of_names or self._parts or len(field.values) > _MOST_CODES:
+            return set()
+        found = {
+            value
+            for usual, guess in self._untold_kinds
+            for value in field.values
+            if len(value) >= _SHORTEST_CODE and not any(way(value) for way in self._ways)
+            if guess(value) not in (None, usual)
+            or (value.isupper() and may_be_short_for(value.lower(), self._alarms))
+        }
+        is_rare = found and sum(map(found.__contains__, field.cells)) * 2 <= len(field.cells)
+        return found if is_rare and not self._is_constant_for_each_owner(field) else set()
+
+    def _all_or_nothing(self, field: Field) -> list[bool] | None:
+        """The exceptions, where what is left of most amounts is all, or none."""
+        if not (self._amount and self._untold_kinds and field.words & REMAINDERS):
+            return None
+        pairs = list(zip(field.figures, self._amount.figures, strict=True))
+        whole, none = sum(own == of != 0 for own, of in pairs), sum(not own for own, _ in pairs)
+        if not (whole and none and whole + none >= _USUAL * len(pairs)) or "" in field.values:
+            return None
+        return [bool(figure(cell)) != (whole > none) for cell in field.cells]
 
     def _doubt(self, at: int, holds: str, marked: Sequence[bool]) -> Leftover:
         rows = [row for row, is_marked in enumerate(marked) if is_marked]
@@ -255,16 +305,24 @@ class _Judge:
         alone = [own == both for own, both in zip(field.figures, whole.figures, strict=True) if own]
         if sum(alone) * 2 >= len(alone) > 1 and not field.words & FEES:
             return True
-        spread = (column.guess for column in self._spec.columns if column.spread)
-        return any(guess and guess(field.heading) for guess in spread)
+        return any(way(field.heading) for way in self._ways)
 
     def _group(self, at: int, field: Field) -> Leftover:
         """A section's heading matters only where it speaks of something that happened."""
-        alarming = _alarming(field)
+        alarming = _alarming(field) or self._unknown_sections(field)
         known = (c.titles.within(text) for c in self._spec.columns if c.titles for text in alarming)
         if not alarming or any(known):
             return Leftover(at, "it only sorts the rows")
         return self._doubt(at, "a section's heading", [cell in alarming for cell in field.cells])
+
+    def _unknown_sections(self, field: Field) -> set[str]:
+        """Where some sections are headed by a status, the others' headings are statuses too."""
+        for column in self._spec.columns if len(field.values) <= _MOST_CODES else ():
+            if column.guess and column.kind == "code" and not (column.spread or column.tells_kind):
+                unknown = {value for value in field.values if value and not column.guess(value)}
+                if unknown and unknown < field.values - {""}:
+                    return unknown
+        return set()
 
     def _follows_the_date(self, field: Field) -> bool:
         if field.holds == "time" or field.words & {"due", "invoice", "statement"}:

@@ -70,6 +70,8 @@ class AmountPart(NamedTuple):
 
     position: int
     values: Mapping[str, str]
+    beside: Mapping[str, int] = {}
+    """By the spec's column, the printed columns that speak of this amount alone."""
 
 
 class Match(NamedTuple):
@@ -92,6 +94,10 @@ class Match(NamedTuple):
     @property
     def positions(self) -> dict[str, int]:
         return {name: offer.position for name, offer in self.taken.items()}
+
+    @property
+    def in_parts(self) -> set[int]:
+        return {at for part in self.parts for at in (part.position, *part.beside.values())}
 
     @property
     def complete(self) -> bool:

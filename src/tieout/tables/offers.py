@@ -55,6 +55,7 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
                 is_misfit = max(field.figures, default=0) < _LEAST_DAY_NUMBER
             # The heading of a page or a group yields to what each row states.
             is_misfit = is_misfit or (field.grouping and not all(field.cells))
+            is_misfit = is_misfit or _holds_other_codes(spec, column, field)
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
             # "Player" is a name or an id, as its cells show.
@@ -68,7 +69,7 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
             continue
         # One word in every row may be about anything, as "Invoice" is under "Payment for".
         tells = len(set(field.sample)) > 1 or any(column.name in need for need in spec.needs)
-        if column.kind == "code" and tells and (gaps := _known_codes(column, field)):
+        if column.kind == "code" and tells and (gaps := _known_codes(spec, column, field)):
             yield Offer(Ground.CODES, gaps, position, column.name)
         for rank, hint in enumerate(column.hints, 1):
             if field.words.issuperset(words_of(hint)):
@@ -96,13 +97,26 @@ def _denies(column: Column, field: Field) -> bool:
     return says(column.against, [field.words])
 
 
-def _known_codes(column: Column, field: Field) -> int | None:
+def _holds_other_codes(spec: TableSpec, column: Column, field: Field) -> bool:
+    """As a register's "Type" may hold nothing but directions."""
+    if column.kind != "code" or not column.guess or field.holds != "words":
+        return False
+    others = (other for other in spec.columns if other.kind == "code" and not other.spread)
+    is_known = any(map(column.guess, set(field.sample)))
+    return not is_known and any(_known_codes(spec, other, field) == 1 for other in others)
+
+
+def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
     """A rank, where most of a column's few values are codes that we know."""
     values = set(field.sample)
     if not column.guess or not values or len(values) > _MOST_CODES or field.words & ALARMS:
         return None
     # Initials and grades can spell any short code.
     known = [value for value in values if len(value) > 2 and column.guess(value)]
+    if column.tells_kind and len(known) < len(values):
+        # Beside words that are not known, a way of paying shows only a column of such ways.
+        ways = [other.guess for other in spec.columns if other.spread and other.guess]
+        known = [value for value in known if not any(way(value) for way in ways)]
     is_code = len(known) * 3 >= len(values) * 2 and len(field.sample) * 2 > min(len(field.cells), 9)
     return 1 + len(values) - len(known) if is_code else None
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from tieout.tables.fields import Field
 from tieout.tables.matches import AMOUNT, AmountPart, Ground, Offer, Printed
 from tieout.tables.offers import ASIDE, OTHER_CONTENT, says
+from tieout.tables.repeats import stem_of, take_repeats
 from tieout.tables.specs import TableSpec
 from tieout.tables.titles import month_of, year_in
 from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, words_of
@@ -20,6 +21,8 @@ def take_parts(
     if any(spec.by_name[name].kind == "amount" for name in taken.keys() - sums):
         for name in sums:
             del taken[name]
+    if repeats := take_repeats(spec, printed, taken, free):
+        return repeats
     named = {
         offer.position: dict([stands_for])
         for name, offer in taken.items()
@@ -68,7 +71,7 @@ def _months(
     column = next((c for c in spec.columns if c.titled and c.name not in taken), None)
     year = year_in([*printed.title, *(field.heading for field in printed.fields)])
     found: dict[int, dict[str, str]] = {}
-    for at, field in fields.items() if column else ():
+    for at, field in _of_one_stem(spec, fields, year).items() if column else ():
         if column and (day := month_of(field.heading, year)):
             if found and year and not year_in([field.heading]) and _goes_back(found, str(day)):
                 # A school's year runs on past December.
@@ -76,6 +79,20 @@ def _months(
                 day = month_of(field.heading, year)
             found[at] = {column.name: str(day)}
     return found if len(found) > 1 else {}
+
+
+def _of_one_stem(
+    spec: TableSpec, fields: Mapping[int, Field], year: int | None
+) -> Mapping[int, Field]:
+    """Of "July Due" and "July Paid" only one is the money: the one that the amount's hints name."""
+    months = {at: day for at, field in fields.items() if (day := month_of(field.heading, year))}
+    stems = dict.fromkeys(stem_of(fields[at]) for at in months)
+    if len(stems) < 2 or len(set(months.values())) == len(months):
+        return fields
+    hints = spec.by_name[AMOUNT].hints
+    named = (stem for hint in hints for stem in stems if says([hint], [frozenset(stem)]))
+    chosen = next((stem for stem in (*named, *stems) if DERIVED.isdisjoint(stem)), None)
+    return {at: field for at, field in fields.items() if stem_of(field) == chosen}
 
 
 def _years(spec: TableSpec, fields: Mapping[int, Field]) -> dict[int, dict[str, str]]:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.intake.formats import Formats, Number, is_blank
-from tieout.tables.fields import SAMPLE, Field, figure
+from tieout.tables.fields import SAMPLE, Field, figure, is_half_of_day
 from tieout.tables.matches import AMOUNT, AmountPart, Match
 from tieout.tables.specs import Column
-from tieout.tables.titles import meaning_in
+from tieout.tables.titles import meaning_in, unit_of_amounts
 from tieout.tables.words import unit_in
 
-_SCALES = {"cents": -2, "thousands": 3}
+_SCALES = {"cents": -2, "hundreds": 2, "thousands": 3}
 
 
 class Reshaped(NamedTuple):
@@ -45,8 +45,12 @@ def reshape(
     columns: dict[str, Sequence[str]] = {}
     for name, offer in match.taken.items():
         column = match.spec.by_name[name]
-        cells = _in_units(fields[offer.position], formats) if column.kind == "amount" else None
-        cells = cells or fields[offer.position].cells
+        cells: Sequence[str] = fields[offer.position].cells
+        if column.kind == "amount":
+            cells = _in_units(fields[offer.position], context.title, formats)
+        elif column.kind in ("time", "date") and ":" in "".join(cells[:1]):
+            halves = (f.cells for f in fields[offer.position + 1 :][:1] if is_half_of_day(f))
+            cells = next(([*map("{} {}".format, cells, half)] for half in halves), cells)
         if column.ditto and _is_dittoed(cells):
             cells = _filled_down(cells)
         if column.key and context.renames:
@@ -54,7 +58,7 @@ def reshape(
         columns[name] = cells
     if match.titled:
         columns[match.titled] = [str(context.day or "")] * rows
-    given = {*columns, *(name for part in match.parts for name in part.values)}
+    given = {*columns, *(name for part in match.parts for name in (*part.values, *part.beside))}
     met = {name for need in match.spec.needs if not given.isdisjoint(need) for name in need}
     for column in match.spec.columns:
         if column.titles and column.name not in {*columns, *met}:
@@ -64,13 +68,16 @@ def reshape(
             texts = [columns.get(column.name, [""] * rows), *context.prose]
             columns[column.name] = list(map(_sentences, *texts))
             columns[f"own {column.name}"] = texts[0]
+    amounts = [_in_units(fields[part.position], context.title, formats) for part in match.parts]
+    if any(part.beside for part in match.parts):
+        return _in_rounds(columns, amounts, match.parts, fields)
     if match.parts and all(
         match.spec.by_name[n].kind == "text" for p in match.parts for n in p.values
     ):
-        return _summed(columns, fields, match.parts, formats)
+        return _summed(columns, amounts, match.parts, formats)
     if match.parts:
         keeps_zeros = any(column.yearly for column in match.spec.columns)
-        return _gathered(columns, fields, match.parts, formats, keeps_zeros=keeps_zeros)
+        return _gathered(columns, amounts, match.parts, keeps_zeros=keeps_zeros)
     return Reshaped(columns, range(rows))
 
 
@@ -79,9 +86,9 @@ def by_value(cells: Sequence[str], convert: Callable[[str], str]) -> list[str]:
     return list(map(converted.__getitem__, cells))
 
 
-def _in_units(field: Field, formats: Formats) -> list[str]:
-    """The amounts in whole currency units, where the heading names another."""
-    scale = _SCALES.get(unit_in(field.heading) or "")
+def _in_units(field: Field, title: Sequence[str], formats: Formats) -> list[str]:
+    """The amounts in whole currency units, where the heading or the title names another."""
+    scale = _SCALES.get(unit_in(field.heading) or unit_of_amounts(title) or "")
     if scale is None:
         return field.cells
 
@@ -146,14 +153,12 @@ def _from_titles(
 
 def _gathered(
     columns: Mapping[str, Sequence[str]],
-    fields: Sequence[Field],
+    cells: Sequence[Sequence[str]],
     parts: Sequence[AmountPart],
-    formats: Formats,
     *,
     keeps_zeros: bool = False,
 ) -> Reshaped:
     """A row for each amount in the parts. A code that the row itself states comes first."""
-    cells = [_in_units(fields[part.position], formats) for part in parts]
     texts = {text for values in cells for text in values}
     nothing = {text for text in texts if is_blank(text) or (not keeps_zeros and _is_zero(text))}
     picked = [
@@ -174,14 +179,28 @@ def _gathered(
     return Reshaped(gathered, origins, [parts[at].position for _, at in picked])
 
 
+def _in_rounds(
+    columns: Mapping[str, Sequence[str]],
+    amounts: Sequence[Sequence[str]],
+    parts: Sequence[AmountPart],
+    fields: Sequence[Field],
+) -> Reshaped:
+    """A row for each amount, with the cells that stand beside it."""
+    rows = _gathered(columns, amounts, parts)
+    for name in parts[0].beside:
+        cells = {part.position: fields[part.beside[name]].cells for part in parts}
+        rows.columns[name] = [cells[at][r] for r, at in zip(rows.origins, rows.parts, strict=True)]
+    return rows
+
+
 def _summed(
     columns: Mapping[str, Sequence[str]],
-    fields: Sequence[Field],
+    cells: Sequence[Sequence[str]],
     parts: Sequence[AmountPart],
     formats: Formats,
 ) -> Reshaped:
     """A row stays one where its parts' headings only describe the money, as tenders may."""
-    apart, origins, _ = _gathered(columns, fields, parts, formats)
+    apart, origins, _ = _gathered(columns, cells, parts)
     groups = [[row for row, _ in rows] for _, rows in groupby(enumerate(origins), itemgetter(1))]
 
     def total(rows: Sequence[int]) -> str:
@@ -191,7 +210,7 @@ def _summed(
         except BadValue:
             return " + ".join(amounts)
 
-    summed = {name: [cells[rows[0]] for rows in groups] for name, cells in apart.items()}
+    summed = {name: [own[rows[0]] for rows in groups] for name, own in apart.items()}
     return Reshaped({**summed, AMOUNT: list(map(total, groups))}, [origins[r[0]] for r in groups])
 
 

@@ -32,8 +32,9 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
         taken[join.name] = join
     _drop_outside(spec, printed, taken)
     parts = take_parts(spec, printed, taken, free)
-    given = {name for part in parts for name in (AMOUNT, *part.values)}
-    _infer(spec, printed, taken, given, [p for p in free if p not in {q.position for q in parts}])
+    given = {name for part in parts for name in (AMOUNT, *part.values, *part.beside)}
+    in_parts = Match(spec, taken, parts).in_parts
+    _infer(spec, printed, taken, given, [at for at in free if at not in in_parts])
     _prove(spec, printed, taken, free)
     titled = _titled(spec, printed, given | taken.keys())
     given |= {*taken, titled or ""}
@@ -54,7 +55,7 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
         titled,
         missing=() if presumes else missing,
         presumes=presumes,
-        doubled=doubled,
+        doubled=tuple(name for name in doubled if name in taken),
         cued=(bool(mapped) and spec.needs_cue)
         or says(spec.cues, [*wordings, *_code_words(spec, fields, taken)]),
         ruled_out=not mapped
@@ -225,5 +226,5 @@ def _titled(spec: TableSpec, printed: Printed, given: set[str]) -> str | None:
     if column is None or any(field.holds == "date" for field in printed.fields):
         return None
     is_dated = any(spec.by_name[name].kind == "date" and name != "time" for name in given)
-    day = None if is_dated else titled_day(printed.title, True) or titled_day(printed.title, False)
-    return column.name if day else None
+    days = (titled_day(printed.title, order, or_month=not spec.daily) for order in (True, False))
+    return column.name if not is_dated and any(days) else None

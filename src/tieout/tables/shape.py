@@ -4,9 +4,9 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import compress, count
+from itertools import compress, count, dropwhile, takewhile
 from operator import not_
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,8 @@ _NEXT_LABEL = re.compile(r"(?:\s{2,}|\s[|/]\s)(?=[^\W\d][^:\d]{1,30}:)")
 _WORD_AND_ID = re.compile(
     r"(?i)(patron|player|account|customer|table|pit|window|shift)\s+(\S*\d.*)"
 )
+_LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
+_COUNT_OF_ROWS = re.compile(r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)")
 _TIME_FIRST = re.compile(r"\d+:")
 _TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _VALUES = ("date", "time", "amount", "whole")
@@ -125,6 +127,7 @@ class _Rows:
     def odd(self) -> list[_Odd]:
         suspects = self._suspects()
         kinds = {index: self._class_of(index) for index in suspects}
+        kinds |= self._summary(kinds)
         data = [index for index in suspects if kinds[index] is None]
         others = set(suspects).difference(data)
         first_data = next(index for index in count() if index not in others)
@@ -141,6 +144,15 @@ class _Rows:
             if kind:
                 odd.append(_Odd(self._body.lines[index], cells, kind, index - len(odd)))
         return self._with_bare_totals(odd, data)
+
+    def _summary(self, kinds: Mapping[int, RowClass | None]) -> dict[int, RowClass]:
+        """The totals by tender or by kind, set apart under the last dated row."""
+        below = takewhile(kinds.__contains__, reversed(range(len(self._body.lines))))
+        tail = sorted(takewhile(lambda row: not any(map(dates_in, self._cells(row))), below))
+        apart = list(dropwhile(lambda row: kinds[row] is None, tail)) if self._is_dated else []
+        if all(kinds[row] in (None, "blank") for row in apart):
+            return {}
+        return {row: "total" for row in apart if kinds[row] is None}
 
     def _suspects(self) -> list[int]:
         body, anchor = self._body, self._body.columns[self._anchor]
@@ -182,16 +194,17 @@ class _Rows:
             return "heading"
         if _PAGE_NUMBER.sub("", ", ".join(filled)) in self._title:
             return "remark"
-        if _BARE_TOTAL.match(filled[0]):
+        is_count = self._is_dated and len(filled) > 1 and _COUNT_OF_ROWS.fullmatch(filled[0])
+        if _BARE_TOTAL.match(filled[0]) or (is_count and not any(map(dates_in, filled))):
             return "total"
         has_figure = any(
             content_of(cells[at]) in ("amount", "whole") for at in self._amounts(cells)
         )
         anchor = self._body.columns[self._anchor][index]
         if self._is_dated and anchor[:1].isdigit() and len(filled) > 1:
-            is_count = filled[0].endswith(":") and content_of(anchor) in ("whole", "amount")
-            return "remark" if is_count else None
-        labels = sum(cell.endswith(":") for cell in filled)
+            is_stated = filled[0].endswith(":") and content_of(anchor) in ("whole", "amount")
+            return "remark" if is_stated else None
+        labels = sum(map(is_label, filled))
         words = {word for cell in filled for word in words_of(cell)}
         is_labelled = labels > 0 and words.isdisjoint(TOTAL | BALANCE) and self._is_dated
         if is_labelled and not any(map(_FIGURE.search, filled)):
@@ -250,6 +263,11 @@ class _Rows:
         return [
             r._replace(above=bisect_left(body.lines, r.line) - n) for n, r in enumerate(rows)
         ] or odd
+
+
+def is_label(cell: str) -> bool:
+    """Whether it announces the value in the next cell, as "Payer:" and "Account #" do."""
+    return _LABEL.fullmatch(cell) is not None
 
 
 def _dated_columns(body: SplitRows) -> list[int]:

@@ -82,6 +82,8 @@ class TableSpec:
     """Other tables carry its columns too, so any other that fits completely comes first."""
     register: bool = False
     """It has one row for each subject, and so defines the ids of its key."""
+    daily: bool = False
+    """It has rows on most days of its period."""
     cues: tuple[str, ...] = ()
     """Words of a title, a heading or its codes that speak for it."""
     needs_cue: bool = False

@@ -260,6 +260,12 @@ class Table:
         """The rows above the headings, and the sheet's name."""
         return self.grid.printed.title
 
+    @property
+    def remarks(self) -> list[str]:
+        """The text of each row among or under the data that is a remark."""
+        lines = (line for line, kind in self.grid.shape.others.items() if kind == "remark")
+        return [" ".join(self.grid.cells_at(line)).strip() for line in lines]
+
     @cached_property
     def stated_day(self) -> date | None:
         """The latest day that the title names: the export is as at that day, or was made on it."""

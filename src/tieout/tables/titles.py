@@ -1,7 +1,7 @@
 """What the rows above the headings, and a sheet's name, say of a table."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import pairwise
@@ -9,11 +9,14 @@ from typing import NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, dates_in, parse_date
-from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, words_of
+from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, unit_in, words_of
 
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
 _ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d")
+_DAY_SHEET = re.compile(
+    r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?(\d\d?)(?:st|nd|rd|th|[-._ ](\d\d?))?"
+)
 _LONGEST_MONTH_HEADING = 4
 # Rows lie within about this many days of the dates in their title.
 _NEAR_DAYS = 45
@@ -49,7 +52,7 @@ def month_of(heading: str, year: int | None) -> date | None:
             return parse_date(heading)
         if numbers:
             # "Jul-26" is a month of 2026, and "Jul 5" a day of the title's year.
-            is_year = numbers[0] > 31 or (numbers[0] >= 20 and words[-1].isdigit())
+            is_year = numbers[0] > 31 or (numbers[0] >= 20 and not words[0].isdigit())
             if is_year:
                 return date(numbers[0] % 2000 + 2000, months[0], 1)
         return date(year, months[0], numbers[0] if numbers else 1) if year else None
@@ -70,13 +73,28 @@ def title_dates(title: Sequence[str], day_first: bool | None) -> TitleDates:
     return found
 
 
-def titled_day(title: Sequence[str], day_first: bool | None) -> date | None:
-    """The one day that a title is about; or, where it names none, the first of its one month."""
+def titled_day(
+    title: Sequence[str], day_first: bool | None, *, or_month: bool = True
+) -> date | None:
+    """The one day that a title is about. With `or_month`, failing that, the first of its month."""
     days = set(title_dates(title, day_first).subject)
     if not days and not any(map(dates_in, title)):
         year = year_in(title)
-        days = {month for line in title if (month := month_of(line, year))}
+        months = {month for line in title if (month := month_of(line, year))}
+        days = {day for month in months for day in _days_named(title[-1], month)}
+        days = days or (months if or_month else set())
     return days.pop() if len(days) == 1 else None
+
+
+def _days_named(sheet: str, month: date) -> Iterator[date]:
+    """The day of that month for which a sheet is named: "14", "Mon 14th", "9-14" or "14.09"."""
+    found = _DAY_SHEET.fullmatch(sheet)
+    numbers = [int(number) for number in found.groups() if number] if found else []
+    if numbers[1:] and month.month in numbers:
+        numbers.remove(month.month)
+    with suppress(ValueError):
+        (day,) = numbers
+        yield month.replace(day=day)
 
 
 def order_by_title(title: Sequence[str], cells: Iterable[str]) -> bool | None:
@@ -99,6 +117,12 @@ def order_by_title(title: Sequence[str], cells: Iterable[str]) -> bool | None:
     day_first, month_first = furthest(True), furthest(False)
     near, far = sorted((day_first, month_first))
     return day_first < month_first if near <= _NEAR_DAYS and far > near * 2 + 7 else None
+
+
+def unit_of_amounts(title: Sequence[str]) -> str | None:
+    """The unit that a line such as "All amounts in cents" gives."""
+    units = (unit_in(line) for line in title if "in" in words_of(line))
+    return next((unit for unit in units if unit in ("cents", "thousands")), None)
 
 
 def meaning_in(texts: Iterable[str], titles: CodeNames) -> str | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core.words import fold
 
 _DATA = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-_WORD = re.compile(r"(?i)1st|000s|last4|#|[^\W\d_]+|\d+")
+_WORD = re.compile(r"(?i)1st|000?s|last4|#|[^\W\d_]+|\d+")
 # The hump in FinCEN parts no words.
 _HUMP = re.compile(r"(?<=[a-z])(?<!Fin)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SLASHED = re.compile(r"(?i)\ba/c\b")
@@ -36,6 +36,7 @@ TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED, FEES = (
         *("codes", "derived", "qualifiers", "printed", "fees"),
     )
 )
+SORTS, REMAINDERS = (frozenset(_DATA["lists"][name].split()) for name in ("sorts", "remainders"))
 
 
 @lru_cache(maxsize=16_384)

@@ -11,7 +11,7 @@ from tieout.core.errors import BadValue
 
 ONE_DAY = timedelta(days=1)
 _OFFSET = re.compile(r"(?:^|UTC|GMT)\s?([+\u2212-])(\d\d?)(?::?(\d\d))?\b")
-_UTC = re.compile(r"(?i)(?<![a-z])(?:utc|gmt|zulu)(?![a-z])|(?<=[a-z])(?-i:Utc|UTC)|^Z$")
+_UTC = re.compile(r"(?i)(?<![a-z])(?:utc|gmt|zulu)(?![a-z])|(?<=[a-z])(?-i:Utc|UTC)|^Z$|\(Z\)")
 _NAME = re.compile(r"\b[A-Z][a-z]*[A-Z]?/[A-Z][A-Za-z_]+")
 # People write EST all the year round, so each stands for its zone and not for one offset.
 _US_ZONES = {

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from functools import cache
 from itertools import compress
+from operator import eq
 
 from tieout.checks.filing.read.appearance import is_description, look_of
 from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
@@ -26,10 +27,11 @@ from tieout.core.errors import BadValue
 from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import SAMPLE, Field
+from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.leftovers import Leftover
 from tieout.tables.reshaping import by_value
 from tieout.tables.words import HARMLESS
+from tieout.tables.words import words_of as shared_words
 
 Columns = dict[str, Sequence[str]]
 
@@ -37,7 +39,8 @@ _NOON = time(12)
 _MOST_WITHOUT_AMOUNT = 0.25
 _SHORTEST_CARD = 3
 # Staff, machines and windows have numbers too. "By" does not say whose a number is.
-_OF_THE_HOUSE = HARMLESS - {"by"}
+_OF_THE_HOUSE = HARMLESS - {"by", "card"}
+_SIGNS = re.compile(r"[-−()]")
 _DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
 
 
@@ -56,6 +59,7 @@ def columns_of(table: Table) -> Columns:
         _cash_beside_amount,
         _tenders,
         _one_sided,
+        _signed,
         _links_in_spare_columns,
         _reversal_flags,
         read_remarks,
@@ -180,7 +184,11 @@ def _agents_in_spare_columns(table: Table, columns: Columns) -> None:
     cards = table.grid.fields[table.positions["patron_id"]]
     patterns = set(map(_pattern, cards.sample))
     for at, field in _spare(table):
-        if field.holds not in ("id", "whole") or all(field.cells) or field.words & _OF_THE_HOUSE:
+        if field.holds not in ("id", "whole"):
+            continue
+        # The patron's own card may stand there where nobody acted for them.
+        has_own = any(map(eq, field.cells[:SAMPLE], cards.cells))
+        if not has_own and (all(field.cells) or field.words & _OF_THE_HOUSE):
             continue
         if patterns.issuperset(map(_pattern, field.sample)):
             pairs = {pair for pair in zip(field.cells, cards.cells, strict=True) if pair[0]}
@@ -257,6 +265,17 @@ def _one_sided(table: Table, columns: Columns) -> None:
         typed = {text for text in set(columns["type"]) if known_type(text)}
         rows = zip(columns["type"], columns["direction"], strict=True)
         columns["direction"] = ["" if kind in typed else way for kind, way in rows]
+
+
+def _signed(table: Table, columns: Columns) -> None:
+    """Under "Cash In (Out)" a sign is the direction, and no reversal."""
+    parts = table.match.parts
+    words = shared_words(table.grid.fields[parts[0].position].heading) if len(parts) == 1 else ()
+    if "in" in words and "out" in words and "direction" not in table.positions:
+        ways = [word for word in words if word in ("in", "out")]
+        amounts = columns["amount"]
+        columns["direction"] = by_value(amounts, lambda cell: ways[(figure(cell) or 0) < 0])
+        columns["amount"] = by_value(amounts, lambda cell: type(cell)(_SIGNS.sub("", cell)))
 
 
 def _says_only_cash(title: str) -> bool:

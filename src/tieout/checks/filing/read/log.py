@@ -205,7 +205,10 @@ class Log:
             return []
         above = rows[0]
         self.who = [above := above if cells == blank else cells for cells in rows]
-        return [row for row, cells in enumerate(rows) if cells == blank]
+        # A subtotal that ties out shows the rows to be of one group.
+        spans = (self.table.rows_from(total.rows) for total in self.table.totals if total.agrees)
+        proved = {row for span in spans if len({self.who[r] for r in span}) == 1 for row in span}
+        return [row for row, cells in enumerate(rows) if cells == blank and row not in proved]
 
     def _kinds(self) -> list[RowKind]:
         columns = [name for name in _CODE_COLUMNS if name in self._columns] or ["type"]
@@ -400,7 +403,7 @@ def _marked_ids(ids: Sequence[str]) -> Iterator[tuple[int, Undoes]]:
 def _zone_of(table: Table) -> tzinfo | None:
     times = (table.positions.get(name) for name in ("time", "timestamp", "date"))
     headings = [table.grid.fields[at].heading for at in times if at is not None]
-    titles = [line for line in table.title if shows("time", line)]
+    titles = [line for line in (*table.title, *table.remarks) if shows("time", line)]
     return next(filter(None, map(zone_in, (*headings, *titles))), None)
 
 

@@ -29,7 +29,7 @@ _UNSETTLED = re.compile(
 _AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
-_IN_CASH = re.compile(r"(?i)\bin cash\b(?<!cash in cash)")
+_IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
 
 def _meaning_of(groups: Mapping[str, str]) -> dict[str, str]:

@@ -45,6 +45,7 @@ _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
 _OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
+_TENDERS = frozenset(("check", "ach", "eft", "wire"))
 _WAIVED = frozenset(("waiver", "waived", "credit", "credits", "courtesy"))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
@@ -164,6 +165,11 @@ def guess_interest(text: str) -> str | None:
 
 def guess_method(text: str) -> str | None:
     return _METHODS.whole(text)
+
+
+def names_a_tender(memo: str) -> bool:
+    """Whether it names a check or a transfer. A "monthly draft" or a "gift card" may be charged."""
+    return not _TENDERS.isdisjoint(words_of(memo))
 
 
 def is_by_hand(method: str) -> bool:

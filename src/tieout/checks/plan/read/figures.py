@@ -1,7 +1,8 @@
-"""Tells a plans table's amounts apart by its arithmetic, where the headings do not."""
+"""Tells a table's amounts apart by its arithmetic, where the headings do not."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from operator import eq, mul
 
 from tieout.checks.plan.read.codes import names_a_credit
 from tieout.tables.fields import Field
@@ -35,6 +36,18 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
         or table.by_lack()
     )
     return table.due_now | table.own_id() | table.interest() | prices | table.remainders(prices)
+
+
+def paid_beside_asked(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """Beside an "Amount Paid" that is mostly the same and never more, "Amount" is what was due."""
+    asked = printed.fields[taken["amount"].position] if "amount" in taken else None
+    for at, field in enumerate(printed.fields):
+        if asked and asked.words == {"amount"} and field.words - asked.words == {"paid"}:
+            pairs = list(zip(field.figures, asked.figures, strict=True))
+            is_part = field.is_numeric and all(0 <= paid <= whole for paid, whole in pairs)
+            if is_part and _mostly(eq, field.figures, asked.figures):
+                return {"amount": at, "amount_asked": taken["amount"].position}
+    return {}
 
 
 class _Figures:
@@ -107,7 +120,9 @@ class _Figures:
         if total is None:
             for each, whole in (priced, priced[::-1]) if len(priced) == 2 else ():
                 if self._is_smaller(each, whole) and self._roles.keys().isdisjoint(priced):
-                    return {EACH: each, TOTAL: whole}
+                    # A count of sessions is smaller than the price too.
+                    is_other = "instalments" in self._at and self._falls_short(each, whole)
+                    return {TOTAL: whole} if is_other else {EACH: each, TOTAL: whole}
             return {EACH: priced[0]} if len(priced) == 1 else {}
         fee = self._at.get("late_fee")
         smaller = [at for at in priced if at != fee and self._is_smaller(at, total)]
@@ -195,6 +210,11 @@ class _Figures:
         rows = zip(self._fields[each].figures, self._fields[total].figures, *others, strict=True)
         fits = [abs(t - d - b - e * n) < e for e, t, n, d, b in rows if e and t and n > 1]
         return sum(fits) > len(fits) * _MOST_ROWS
+
+    def _falls_short(self, each: int, total: int) -> bool:
+        """Whether the count of them is less than half the total."""
+        counted = map(mul, self._fields[each].figures, self._figures("instalments"))
+        return _mostly(lambda one, other: one * 2 < other, counted, self._fields[total].figures)
 
     def _is_smaller(self, each: int, total: int) -> bool:
         """Whether the total holds at least two of them."""

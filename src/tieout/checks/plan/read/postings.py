@@ -9,6 +9,11 @@ from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
+from tieout.checks.plan.read.second_thoughts import (
+    doubt_marked_payments,
+    doubt_sides,
+    doubt_unheaded_reversals,
+)
 from tieout.checks.plan.records import (
     CREDIT,
     FAILED,
@@ -30,6 +35,7 @@ from tieout.tables.fields import figure
 from tieout.tables.words import ALARMS, words_of
 
 CHARGE = Fate("excluded", "a charge or an invoice is no receipt")
+UNPAID = Fate("excluded", "it is an item that fell due, with no payment on it")
 TRANSFER = Fate("excluded", "a transfer of the servicer's own money is no receipt")
 
 # With more than this share of rows below zero, they are no refunds: the ledger has two sides.
@@ -103,7 +109,26 @@ def postings_of(table: Table) -> Coded[Posting]:
     for subject, note, doubted in ledger.doubts():
         concerned = list(marks.rows_where(doubted.__contains__))
         doubt(table, subject, note, concerned, "Give its meaning in a map")
+    table.leave_out(_unpaid_items(table), UNPAID)
+
+    def is_payment(row: int) -> bool:
+        return postings[row].state == SETTLED and postings[row].sign > 0
+
+    doubt_marked_payments(table, is_payment)
+    if any(posting.fate is CHARGE for posting in by_marks.values()):
+        doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
+    doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
+
+
+def _unpaid_items(table: Table) -> list[int]:
+    """In a list of what falls due, the rows with neither a day nor an amount of payment."""
+    dates = (table.grid.fields[left.position] for left in table.leftovers)
+    if not any(field.holds == "date" and "due" in field.words for field in dates):
+        return []
+    amounts, undated = table.texts("amount"), table.coded("received").rows_where(is_blank)
+    is_nothing = (row for row in undated if is_blank(amounts[row]) or figure(amounts[row]) == 0)
+    return [row for row in is_nothing if row not in table.faults]
 
 
 def _is_negative(amount: str) -> bool:

@@ -127,7 +127,17 @@ class BankEvidence:
                 key = id_key(file.owners.get(error.place, ""))
                 question = Question(TABLE, name, note, choices=(HARMLESS, MATTERS))
                 yield question, {key} if key in plans else None
-        for item in (match.item for match in self._matches):
+        for match in self._matches:
+            item = match.item
+            is_unplaced = not (match.rows or match.possible or match.was_never_posted or item.back)
+            named = {key for key in map(id_key, item.standing) if key in plans}
+            if item.kind == "return" and item.removes is not False and is_unplaced and named:
+                note = f"T{clause_for(item)[1:]}. It names the plan, and fits none of its receipts."
+                choices = (HARMLESS, MATTERS)
+                yield (
+                    Question(TABLE, item.name, note, choices=choices, evidence=item.evidence),
+                    named,
+                )
             if item.kind == "batch" and item.removes is not False:
                 note = f"T{clause_for(item)[1:]}, and does not say of which receipts."
                 choices, day = (HARMLESS, MATTERS), item.day or date.max

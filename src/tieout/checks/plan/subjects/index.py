@@ -9,6 +9,7 @@ from tieout.checks.plan.read.bank.units import in_its_unit
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import NO_AS_AT, default_as_at
 from tieout.checks.plan.read.columns import PLANS, RECEIPTS
+from tieout.checks.plan.read.plausibility import doubt_the_implausible
 from tieout.checks.plan.read.votes import recast_references
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.rulebook import PlanRules
@@ -58,6 +59,7 @@ class PlanIndex(Index):
         self._refusals = list(self._refused_tables())
         self._has_book = bool(book.plans) and self._has_receipts and not self._refusals
         book.account_for_rows()
+        doubt_the_implausible(book)
         self._doubts = Doubts(tables, unread_files(context.unread, context.unknown), book.plans)
         for error in book.unplaced_faults():
             self._doubts.add(unreadable_row(error), None)

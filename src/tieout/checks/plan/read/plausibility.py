@@ -1,0 +1,208 @@
+"""Asks about a book that is implausible as it was read, whatever its headings and codes say.
+
+Payers seldom pay much more than is due, and mostly pay their instalment. A book in which most do
+otherwise has more likely been misread: its amounts are cents, or its charges count as payments.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from tieout.checks.plan.read.book import Book
+from tieout.checks.plan.read.columns import PLANS
+from tieout.checks.plan.read.parts import level_instalment
+from tieout.checks.plan.records import REFUND, REVERSAL, SETTLED, Account, LedgerRow
+from tieout.core.errors import Unreadable
+from tieout.core.money import digits_of
+from tieout.intake.dates import MONTHS
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.matches import AMOUNT
+from tieout.tables.words import words_of
+
+_PLANS_COMPARED = 60
+# Fewer plans than this may all be unusual by chance.
+_FEWEST_PLANS = 3
+_FAR_AHEAD = 1.5
+# Nobody pays this many times what is due, unless it is the whole contract.
+_ABSURD = 20
+_NEARLY_ALL = 0.75
+_UNITS_A_YEAR = (1, 12, 52, 360)
+_OF_A_COUNT = frozenset(("instalments", "instalment", "payments", "payment", "count", "drafts"))
+_OF_MONEY_IN = frozenset(
+    ("payments", "received", "receipts", "collected", "collections", "deposits")
+)
+_OF_A_PERIOD = frozenset((*MONTHS, "sheet", "q", "am", "pm"))
+_INSPECT = "`tieout inspect` shows how it was read, and a map corrects that"
+
+
+class _Standing(NamedTuple):
+    """Roughly where a plan stands. Amounts are in minor units."""
+
+    account: Account
+    instalment: int
+    due: int
+    whole: int | None
+    """All that is ever to be paid, if the plan has an end."""
+    receipts: list[LedgerRow]
+    paid: int
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the system or the contract has the same figure."""
+        return self.paid in (self.whole, self.account.system and self.account.system.paid)
+
+    @property
+    def is_far_ahead(self) -> bool:
+        least = max(self.due * _FAR_AHEAD, self.due + self.instalment)
+        return self.paid >= least and not self.is_confirmed
+
+    @property
+    def is_overpaid(self) -> bool:
+        most = self.due * _ABSURD if self.whole is None else self.whole + self.instalment
+        return self.paid > most and not self.is_confirmed
+
+    @property
+    def pays_another_instalment(self) -> bool:
+        """Whether it pays one sum again and again, and never a number of its instalments."""
+        sizes = Counter(row.amount - row.other_parts for row in self.receipts if row.amount > 0)
+        rounding: int = 10 ** digits_of(self.account.currency)
+        fits = (size >= self.instalment - rounding for size in sizes if self.is_round(size))
+        is_stated = self.account.system and self.account.system.arrears is not None
+        return max(sizes.values(), default=0) > 1 and not any(fits) and not is_stated
+
+    @property
+    def pays_by_length(self) -> bool:
+        """Whether its payments are instalments only if its count is months, weeks or days."""
+        terms, sizes = self.account.terms, {row.amount for row in self.receipts}
+        if terms.instalment_amount or not terms.instalments or self.paid == self.whole:
+            return False
+        rounding: int = 10 ** digits_of(self.account.currency)
+        if any(abs(size - self.instalment) <= rounding for size in sizes):
+            return False
+        step = terms.cadence
+        a_year = 12 / step.months if step.months else 364 // step.days
+        counts = {round(terms.instalments * a_year / units) for units in _UNITS_A_YEAR} - {0, 1}
+        return any(abs(size - terms.spread // n) <= rounding for size in sizes for n in counts)
+
+    def is_round(self, size: int) -> bool:
+        """Whether it is a whole number of instalments."""
+        rest = size % self.instalment
+        rounding: int = 10 ** digits_of(self.account.currency)
+        return min(rest, self.instalment - rest) <= rounding
+
+
+def doubt_the_implausible(book: Book) -> None:
+    ledgers = book.receipts.indexes
+    keys = dict.fromkeys(key for index in ledgers for key in islice(index.rows, _PLANS_COMPARED))
+    standings = list(_standings(book, filter(book.plans.__contains__, keys)))
+    tables = [index.table for index in ledgers]
+    _doubt_lengths(standings)
+    if strange := _strange_tables(standings, tables):
+        note = "None of its rows is an instalment that a plan lacks. They may be refunds"
+        _ask(strange, "what the table is", f"{note}, or the same payments again.")
+    elif _is_too_much(standings, tables):
+        note = "As it was read, most plans have paid far more than is due. Its amounts may be in"
+        _ask(tables, "the size of the payments", f"{note} cents, or some rows no payments.")
+    elif _pay_other_instalments(standings):
+        note = "Nearly all plans pay a steady sum that is not their instalment as it was read."
+        _ask([index.table for index in book.indexes[PLANS.name]], "the instalments", note)
+
+
+def _ask(tables: Iterable[Table], subject: str, note: str) -> None:
+    for table in tables:
+        doubt(table, subject, note, range(len(table)), _INSPECT)
+
+
+def _standings(book: Book, keys: Iterable[str]) -> Iterator[_Standing]:
+    """Those of the plans that have begun, have receipts, and run as they were signed."""
+    for key in keys:
+        with suppress(Unreadable):
+            account = book.account(key)
+            terms, elapsed = account.terms, (account.as_at - account.terms.first_due).days
+            rows = [row for row in account.entries if row.state in (SETTLED, REFUND, REVERSAL)]
+            rows = [row for row in rows if row.day <= account.as_at]
+            is_plain = not (account.supplied or account.changes or terms.unworkable)
+            if not (is_plain and rows and elapsed >= 0 and (each := level_instalment(terms))):
+                continue
+            down, whole = terms.down_payment or 0, terms.contract_total
+            if whole is None and terms.instalments:
+                whole = down + each * terms.instalments + (terms.balloon or 0)
+            due = down + each * (elapsed // terms.cadence.length + 1)
+            due = min(due, whole or due) - (account.opening_paid or 0)
+            yield _Standing(account, each, due, whole, rows, _paid(rows))
+
+
+def _paid(rows: Iterable[LedgerRow]) -> int:
+    return sum(row.amount - row.other_parts for row in rows)
+
+
+def _is_too_much(standings: Sequence[_Standing], ledgers: Sequence[Table]) -> bool:
+    """A column of unknown sorts may be what tells the charges, so beside one fewer plans do."""
+    if len(standings) == 1:
+        return standings[0].is_overpaid and standings[0].paid > standings[0].due * _ABSURD
+    has_sorts = any(left.may_sort for table in ledgers for left in table.leftovers)
+    is_enough = has_sorts or len(standings) >= _FEWEST_PLANS
+    odd = sum(each.is_overpaid or (is_enough and each.is_far_ahead) for each in standings)
+    return odd * 2 > len(standings)
+
+
+def _strange_tables(standings: Sequence[_Standing], ledgers: Sequence[Table]) -> list[Table]:
+    """Those of another layout than the largest ledger, whose money fits no plan."""
+    main = max(ledgers, key=len, default=None)
+    others = [table for table in ledgers if main and _layout(table) != _layout(main)]
+    shares: defaultdict[Table, list[tuple[_Standing, int]]] = defaultdict(list)
+    for each in standings:
+        for table in others:
+            if (own := _paid(row for row in each.receipts if row.source is table)) > 0:
+                shares[table].append((each, own))
+    return [table for table, own in shares.items() if _is_strange(table, own)]
+
+
+def _layout(table: Table) -> tuple[object, ...]:
+    words = (word for line in table.title for word in words_of(line) if word.isalpha())
+    return table.headings, frozenset(words) - _OF_A_PERIOD
+
+
+def _is_strange(table: Table, shares: Sequence[tuple[_Standing, int]]) -> bool:
+    if table.misgiving or any(each.is_confirmed for each, _ in shares):
+        return False
+    is_spare = all(each.paid - own >= each.due for each, own in shares)
+    if _lists_payments(table):
+        # One payer may pay ahead, but several are more likely counted twice.
+        return is_spare and len(shares) > 1
+    return is_spare or not any(each.paid == each.due or each.is_round(own) for each, own in shares)
+
+
+def _lists_payments(table: Table) -> bool:
+    """Whether it says so. A refund has a "Payment Date" and a "Receipt No" too."""
+    headings = (
+        table.headings[at] for n, at in table.positions.items() if n in (AMOUNT, "received")
+    )
+    words = {word for text in (*table.title, *headings) for word in words_of(text)}
+    return table.has("type") or table.has("side") or not words.isdisjoint(_OF_MONEY_IN)
+
+
+def _doubt_lengths(standings: Sequence[_Standing]) -> None:
+    """A "Term" of 24 may be months, where the payments are those of so long a plan."""
+    rows: defaultdict[Table, list[int]] = defaultdict(list)
+    for each in standings:
+        table, row, _ = each.account.place
+        if isinstance(table, Table) and "instalments" in table.positions and each.pays_by_length:
+            words = table.grid.fields[table.positions["instalments"]].words
+            is_plain = table.unit("instalments") or not words.isdisjoint(_OF_A_COUNT)
+            if not is_plain and table.texts("instalments")[row].isdecimal():
+                rows[table].append(row)
+    for table, own in rows.items():
+        heading = table.grid.fields[table.positions["instalments"]].heading
+        note = f'"{heading}" was taken to count instalments, but the payments fit a length of time.'
+        remedy = 'Name its unit in the heading, as "Term (months)" does'
+        doubt(table, f'the column "{heading}"', note, sorted(own), remedy)
+
+
+def _pay_other_instalments(standings: Sequence[_Standing]) -> bool:
+    steady = [each for each in standings if each.receipts[1:]]
+    odd = sum(each.pays_another_instalment for each in steady)
+    return odd >= max(_FEWEST_PLANS, len(steady) * _NEARLY_ALL)

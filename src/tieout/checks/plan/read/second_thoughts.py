@@ -1,0 +1,74 @@
+"""Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
+
+from collections.abc import Callable, Iterable, Set
+
+from tieout.checks.plan.read import codes
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import ALARMS, words_of
+
+_MOST_MEMOS_READ = 2000
+_REMEDY = "Give such rows a type or a status"
+_OF_A_CREDIT = frozenset(("adjust", "adjustment", "adj", "correction"))
+
+
+def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> None:
+    """A clerk writes VOID, NSF or a star beside a number, or in place of the way of paying."""
+    for column in filter(table.has, ("receipt_id", AMOUNT, "method")):
+        marked = set(filter(_is_marked, _unusual_cells(table, column)))
+        rows = list(filter(is_payment, _rows_with(table, column, marked)))
+        if rows and not (len(rows) == len(table) and "*" in min(marked)):
+            name = column.replace("_", " ")
+            note = f'"{table.texts(column)[rows[0]]}" as the {name} may mark what is no payment.'
+            doubt(table, f"the marks beside the {name}", note, rows, _REMEDY)
+
+
+def doubt_sides(
+    table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
+) -> None:
+    """Where only its side says what a row is, a debit may be a refund and a credit no money."""
+    memos = table.coded("memo").meanings
+    if table.has("type") or len(memos) > _MOST_MEMOS_READ:
+        return
+    tendered = {memo for memo in memos if codes.names_a_tender(memo)}
+    if rows := list(filter(is_charge, _rows_with(table, "memo", tendered))):
+        note = "Some debits name a way of paying, so they may be refunds or returns and no charges."
+        doubt(table, "the debits that name a way of paying", note, rows, _REMEDY)
+    adjusted = {memo for memo in memos if not _OF_A_CREDIT.isdisjoint(words_of(memo))}
+    if rows := list(filter(is_payment, _rows_with(table, "memo", adjusted))):
+        note = "Some credits are called adjustments, so they may be no money."
+        doubt(table, "the adjustments", note, rows, _REMEDY)
+
+
+def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -> None:
+    """Among ways of paying, NSF may mark the payment itself as well as undo an earlier one."""
+    offer = table.match.taken.get("type")
+    if offer and offer.ground == Ground.CODES:
+        types = set(table.coded("type").meanings)
+        others = {text for text in types if not codes.guess_method(text)}
+        if {*map(codes.guess_type, others)} == {"reversal"}:
+            rows = filter(is_reversal, _rows_with(table, "type", others))
+            if unsigned := [row for row in rows if table.texts(AMOUNT)[row][:1] not in "-("]:
+                note = (
+                    f'"{min(others)}" was taken to undo an earlier payment, and may mark its own.'
+                )
+                doubt(table, f'the type "{min(others)}"', note, unsigned, _REMEDY)
+
+
+def _unusual_cells(table: Table, column: str) -> Iterable[str]:
+    """Of a large ledger's ids, the first few and those with a space or a star."""
+    if column != "receipt_id":
+        return (cell for cell in table.coded(column).meanings if not cell[-1:].isdigit())
+    cells = table.texts(column)
+    joined = "".join(cells)
+    odd = [c for c in cells if " " in c or "*" in c] if " " in joined or "*" in joined else []
+    return {*cells[:_MOST_MEMOS_READ], *odd[: _MOST_MEMOS_READ * 10]}
+
+
+def _is_marked(cell: str) -> bool:
+    return cell.count("*") == 1 or not ALARMS.isdisjoint(words_of(cell))
+
+
+def _rows_with(table: Table, column: str, cells: Set[str]) -> Iterable[int]:
+    return table.coded(column).rows_where(cells.__contains__) if cells else ()
