@@ -1,5 +1,6 @@
 """People's work at the desk, in the system's Chromium."""
 
+import json
 import re
 import shutil
 
@@ -20,6 +21,7 @@ from tests.desk.builders import (
     stub,
 )
 from tests.desk.clerk import Clerk
+from tieout.cli import main
 
 # The headless shell takes far less CPU than a whole browser.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -38,6 +40,7 @@ FLAGS = [
     ),
 ]
 MARKUP = "<img src=x onerror=alert(1)></td><script>alert(2)</script> {{ 7*7 }}"
+WRONG_KEY = {"file": "s.txt", "fields": {"ytd_base_pay": "1.00"}}
 WIDTHS = pytest.mark.parametrize("width", [390, 820, 1400])
 
 expect.set_options(timeout=60_000)
@@ -263,8 +266,9 @@ def test_options_a_rulebook_and_the_map_are_changed_and_the_workspace_deleted(cl
     clerk.go("/workspaces/default")
     clerk.await_overview()
     clerk.follow("Open Options")
-    page.get_by_label("As at").fill("2962-03-20")
+    page.get_by_label("As at").fill("2062-03-20")
     clerk.submit("Keep for this workspace")
+    clerk.await_overview()
     clerk.follow("Correct the date")
     page.get_by_label("It should be").fill(AS_AT)
     clerk.submit("Correct the date")
@@ -287,13 +291,25 @@ def test_options_a_rulebook_and_the_map_are_changed_and_the_workspace_deleted(cl
 
 
 @pytest.mark.parametrize("width", [390])
-def test_an_admin_adds_users_who_change_their_own_passwords(clerk, local):
+def test_an_admin_adds_users_who_change_their_own_passwords(clerk, local, tmp_path, monkeypatch):
     page = clerk.page
     local.upload(book())
-    for path in ("/", "/dashboard", "/rulebooks", "/batches/1", "/workspaces/default/options"):
+    own = ("/workspaces/default/options", "/workspaces/default/history", "/batches/1")
+    for path in ("/", "/dashboard", "/rulebooks", *own):
         clerk.go(path)
         clerk.look(path)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "s.txt").write_bytes(as_bytes(stub()))
+    (tmp_path / "gold.jsonl").write_text(json.dumps(WRONG_KEY), "utf-8")
+    with pytest.raises(SystemExit, match="0"):
+        main(["eval", "run", "s.txt", "--gold", "gold.jsonl", "--reader", "keyword"])
     clerk.go("/evaluations")
+    clerk.look("accuracy")
+    clerk.go(page.locator("tbody a").get_attribute("href"))
+    clerk.sees("Misses: 1")
+    clerk.look("run")
+    assert "ytd_base_pay" not in page.locator("main").inner_text()
+    clerk.follow("All runs")
     clerk.follow("Export the gold set")
     clerk.sees("There is no gold set yet")
 
@@ -307,6 +323,11 @@ def test_an_admin_adds_users_who_change_their_own_passwords(clerk, local):
     for name in ("ada", "bo"):
         page.get_by_label("Name", exact=True).fill(name)
         page.get_by_label("First password").fill(PASSWORD)
+        if name == "ada":
+            page.get_by_label("The password again").fill("mistyped")
+            page.get_by_role("button", name="Add the user").click()
+            expect(page.get_by_role("alert")).to_contain_text("differ")
+            page.get_by_label("The password again").fill(PASSWORD)
         clerk.submit("Add the user")
         if name == "ada":
             sign_in(PASSWORD)
@@ -314,6 +335,7 @@ def test_an_admin_adds_users_who_change_their_own_passwords(clerk, local):
     clerk.look("users")
     clerk.submit("Save bo")
     clerk.follow("Change your password")
+    clerk.look("password")
     page.get_by_label("Current password").fill(PASSWORD)
     for label in ("New password", "New password again"):
         page.get_by_label(label, exact=True).fill(PASSWORD * 3)

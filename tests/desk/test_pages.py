@@ -246,3 +246,17 @@ def test_an_eval_run_on_the_desks_gold_set_shows_with_its_miss(local, tmp_path, 
     assert "30000.00, and the key has 36000.00" in misses
     [run] = local.get("/api/evaluations")
     assert local.get(f"/api/evaluations/{run['run']}")["all_correct"] == 0
+
+
+def test_a_code_that_the_check_asks_about_has_no_meaning_on_the_map(local):
+    local.upload({"log.csv": CAGE_LOG + "T3,2026-03-10 14:00,P2,Jackpot,6000.00\n"})
+    page = tree(local, f"{DEFAULT}/map")
+    assert "1 unknown code" in page.xpath("//details[@open]/summary")[0].text_content()
+    assert not page.xpath("//select[@data-code='Jackpot']/option[@selected]")
+    assert page.xpath("//select[@data-code='chip_purchase_cash']/option[@selected]")
+
+
+def test_a_rulebooks_comment_names_values_as_the_page_does():
+    text = '# Ends:\n#   "keep_day"  as it is\n#   "drift"     moves. true: always\nend = 1\n'
+    [part] = parts_of(KeptRulebook("digest", {"end": 1}, text))
+    assert part.settings[0].comment == 'Ends: \n"keep day": as it is \n"drift": moves. Yes: always'

@@ -26,6 +26,9 @@ from tieout.store.workspaces import Workspace
 
 _IDENTITY = ("check", "name", "title", "invented")
 _ORDER = ("check", "invented", "name")
+_CHOICE = re.compile(r'^("\w+") {2,}')
+_QUOTED_CODE = re.compile(r'"[a-z]+(?:_[a-z]+)+"')
+_TRUTH = re.compile(r"\b(true|false):")
 _TABLE = re.compile(r"\[+\s*([^\]]+?)\s*\]+")
 _SETTING = re.compile(r"""["']?([\w. -]+?)["']?\s*=(?:[^#"']|"[^"]*"|'[^']*')*(?:#(.*))?""")
 
@@ -160,7 +163,7 @@ def _layout(text: str) -> _Layout:
     above: list[str] = []
     for line in map(str.strip, text.splitlines()):
         if line.startswith("#"):
-            above.append(line.lstrip("# "))
+            above.append(_CHOICE.sub(r"\n\1: ", line.lstrip("# ")))
             continue
         if found := _TABLE.match(line):
             key = table = found[1].replace('"', "")
@@ -170,8 +173,13 @@ def _layout(text: str) -> _Layout:
             above.append((found[2] or "").strip())
         else:
             continue
-        layout.comments.setdefault(
-            key, value_in_words("", plainly(" ".join(above))).replace("`", "")
-        )
+        layout.comments.setdefault(key, _in_words(" ".join(above)))
         above = []
     return layout
+
+
+def _in_words(comment: str) -> str:
+    """With each value as the page's controls show it."""
+    comment = _QUOTED_CODE.sub(lambda code: code[0].replace("_", " "), comment)
+    comment = _TRUTH.sub(lambda truth: "Yes:" if truth[1] == "true" else "No:", comment)
+    return value_in_words("", plainly(comment)).replace("`", "")

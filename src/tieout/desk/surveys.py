@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.checks import all_checks
+from tieout.checks.contract import Notice
 from tieout.core.evidence import file_name
 from tieout.core.masking import mask_long_numbers, mask_text
 from tieout.core.names import IGNORE, NameMap
@@ -12,7 +13,7 @@ from tieout.desk.originals import StoredOriginals
 from tieout.intake.formats import Conventions
 from tieout.pipeline.maps import survey_of
 from tieout.store.database import Store
-from tieout.store.groups import groups_in
+from tieout.store.groups import groups_in, remarks_of
 from tieout.store.overview import FileShown, files_shown
 from tieout.tables import Column, Intake, Table, TableSpec
 from tieout.tables.accounting import column_accounts
@@ -34,13 +35,19 @@ class Heading(NamedTuple):
     """Its distinct values, where they are few enough to be codes."""
     in_doubt: bool
     """A question is open about it."""
+    questioned: frozenset[str]
+    """The values that its check asks about, whatever they look like."""
 
     def codes(self, column: Column | None, names: NameMap) -> dict[str, str | None]:
         """What each value would mean, were this that column. Empty for a column of no codes."""
         if column is None or not column.meanings:
             return {}
         guess = column.guess or (lambda _: None)
-        return {value: names.code(column.name, value) or guess(value) for value in self.values}
+        return {
+            value: names.code(column.name, value)
+            or (None if value in self.questioned else guess(value))
+            for value in self.values
+        }
 
 
 class SurveyedTable(NamedTuple):
@@ -96,12 +103,17 @@ class Surveys:
         alike: dict[object, SurveyedTable] = {}
         for group in groups:
             own = [file for file in reversed(chosen) if file.group == group.number]
-            for table in self._tables(own, group.recipe.names):
+            with self._store.reading() as connection:
+                remarks = remarks_of(connection, group.number) if own else []
+            warnings = [r.message for r in remarks if isinstance(r, Notice) and r.warning]
+            for table in self._tables(own, group.recipe.names, warnings):
                 shape = table.spec, *(heading.text for heading in table.headings)
                 alike[shape] = _together(alike[shape], table) if shape in alike else table
         return sorted(alike.values(), key=lambda table: not table.needs_names)
 
-    def _tables(self, files: Sequence[FileShown], names: NameMap) -> Iterator[SurveyedTable]:
+    def _tables(
+        self, files: Sequence[FileShown], names: NameMap, warnings: Sequence[str]
+    ) -> Iterator[SurveyedTable]:
         documents = (d for file in files for d in self._originals.documents(file.batch, file.name))
         opened = [d for d in documents if isinstance(d, Table) and not d.document.hidden]
         by_name = {file.name: file for file in files}
@@ -109,11 +121,12 @@ class Surveys:
             file, found = by_name[table.source], survey_of(table, names)
             lines = [line for line in file.account if line["sheet"] == table.document.sheet]
             asked = " ".join(doubt for line in lines for doubt in line["doubts"])
+            warned = " ".join(text for text in warnings if text.startswith(table.place()))
             yield SurveyedTable(
                 places=(file_name(found.place),),
                 files=(file.number,),
                 spec=found.spec,
-                headings=list(_headings(table, found.columns, names, asked)),
+                headings=list(_headings(table, found.columns, names, asked, warned)),
                 missing=found.missing,
                 in_doubt=bool(table.misgiving)
                 or any(line["rows"]["unread"] and not line["read_as"] for line in lines),
@@ -130,7 +143,7 @@ def _is_settled(file: FileShown) -> bool:
 
 
 def _headings(
-    table: Table, meanings: dict[str, str | None], names: NameMap, asked: str
+    table: Table, meanings: dict[str, str | None], names: NameMap, asked: str, warned: str
 ) -> Iterator[Heading]:
     accounts = {account.heading: account for account in column_accounts(table)}
     for field in table.grid.fields:
@@ -148,6 +161,7 @@ def _headings(
             samples=tuple(s if understood else mask_long_numbers(s) for s in account.samples if s),
             values=tuple(v for v in values if v and mask_long_numbers(mask_text(v)) == v),
             in_doubt=f'"{field.heading}"' in asked,
+            questioned=frozenset(v for v in values if f'"{v}"' in asked + warned),
         )
 
 
@@ -156,6 +170,7 @@ def _together(first: SurveyedTable, second: SurveyedTable) -> SurveyedTable:
         one._replace(
             values=tuple(sorted({*one.values, *other.values})),
             in_doubt=one.in_doubt or other.in_doubt,
+            questioned=one.questioned | other.questioned,
         )
         for one, other in zip(first.headings, second.headings, strict=True)
     ]

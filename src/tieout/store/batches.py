@@ -1,6 +1,6 @@
 """A batch: one change to a workspace, with the options that came with it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -89,6 +89,12 @@ def unfinished_batches(connection: Connection, workspace: int | None = None) -> 
     """Oldest first, which is the order in which they must be worked through."""
     within = () if workspace is None else (batches.c.workspace == workspace,)
     return _batches(connection, batches.c.state.in_(UNFINISHED), *within)[::-1]
+
+
+def workspace_names(connection: Connection, numbers: Collection[int | None]) -> dict[int, str]:
+    """By batch, for those of these that are still there."""
+    query = select(batches.c.number, workspaces.c.name).join(workspaces)
+    return dict(connection.execute(query.where(batches.c.number.in_(numbers))).all())
 
 
 def update_batch(connection: Connection, number: int, **values: object) -> None:

@@ -74,7 +74,13 @@ def _ask_which_stands(other: Export, used: Export, pairs: Mapping[int, int]) -> 
     )
     has_moved = any(other.owners[row] != used.owners[own] for row, own in differing.items())
     rows = None if has_moved else sorted(differing.values())
-    doubt(used.table, f"what {name} says", note, rows, "Remove the export that is out of date")
+    doubt(
+        used.table,
+        f"the other version, in {name},",
+        note,
+        rows,
+        "Remove the export that is out of date",
+    )
 
 
 def _ask_about_dropped(

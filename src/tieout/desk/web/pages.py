@@ -20,7 +20,7 @@ from tieout.desk.users import ROLES, SHORTEST_PASSWORD, any_users, list_users
 from tieout.desk.web.context import Admin, Number, OptionalNumber, TheDesk, Viewer, check_clearance
 from tieout.desk.web.rendering import page
 from tieout.store import audit, queue
-from tieout.store.batches import latest_batches, unfinished_batches
+from tieout.store.batches import latest_batches, unfinished_batches, workspace_names
 from tieout.store.decisions import corrections_in
 from tieout.store.queue import LARGEST_NUMBER, Filters, Review
 from tieout.store.results import load_version
@@ -178,12 +178,14 @@ def audit_page(
             limit=_ROWS_ON_A_PAGE + 1,
         )
         has_confidential = person.is_admin and queue.has_confidential(connection)
+        names = workspace_names(connection, {entry.event.batch for entry in entries})
     shown, more = entries[:_ROWS_ON_A_PAGE], len(entries) > _ROWS_ON_A_PAGE
     return page(
         request,
         "audit.html",
         entries=shown,
         more=more,
+        workspace_of=names,
         before=before,
         confidential=confidential,
         has_confidential=has_confidential,

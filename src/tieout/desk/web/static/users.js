@@ -4,8 +4,11 @@ import { go, isChanged, onSubmit, reload, send, showTrouble } from "./api.js";
 
 const valuesOf = (form) => Object.fromEntries(new FormData(form));
 
+// Nobody could reset the first user's password, so it is typed twice.
 onSubmit("#new-user", async (form) => {
-  if (await send("/api/users", valuesOf(form))) reload("The user is added");
+  const { again, ...body } = valuesOf(form);
+  if (again !== undefined && again !== body.password) return showTrouble("The two passwords differ.");
+  if (await send("/api/users", body)) reload("The user is added");
 });
 
 onSubmit("form.user", async (form) => {
