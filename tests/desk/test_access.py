@@ -1,17 +1,20 @@
 """Who may reach what."""
 
 import re
+import sys
 from datetime import timedelta
+from types import SimpleNamespace
 
+import httpx
 import pytest
 from argon2 import PasswordHasher
 from sqlalchemy import select
 
-from tests.desk.builders import CAGE_LOG, PASSWORD, Api, Desk, book
+from tests.desk.builders import CAGE_LOG, PASSWORD, Api, Desk, book, served
 from tieout.core.errors import UsageError
 from tieout.desk import users
 from tieout.desk.serving import reachable_as
-from tieout.desk.web import evaluations, pages, workspace_pages
+from tieout.desk.web import evaluations, pages, peers, workspace_pages
 from tieout.desk.web.context import DeskSettings
 from tieout.store import schema
 from tieout.store.columns import now
@@ -248,6 +251,16 @@ def test_after_sign_in_the_way_leads_only_to_the_desks_own_pages(local):
     assert 'data-then="/audit"' in local.get("/sign-in", then="/audit")
     for then in ("//elsewhere.example", "/\\elsewhere.example", "javascript:void(0)", "/\t/x"):
         assert 'data-then="/"' in local.get("/sign-in", then=then)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists its sockets' owners")
+def test_with_no_users_another_account_on_the_computer_is_refused(local, monkeypatch):
+    with served(local.app) as address, httpx.Client(base_url=address, trust_env=False) as http:
+        assert http.get("/api/results").status_code == 200
+        monkeypatch.setattr(peers, "_ROOT", -1)
+        assert http.get("/api/results").status_code == 200
+        monkeypatch.setattr(peers, "os", SimpleNamespace(geteuid=lambda: -1))
+        assert http.get("/api/results").status_code == 403
 
 
 def test_beyond_loopback_takes_users_and_never_falls_open(local):

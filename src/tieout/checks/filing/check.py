@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tieout.checks.contract import Check, Context, Outcome, Tally
+from tieout.checks.contract import Check, Context, Described, Outcome, Tally
 from tieout.checks.filing.read.acknowledgement import Acknowledgement, read_acknowledgement
 from tieout.checks.filing.read.sample_layout import DraftSections, fill_form, split_drafts
 from tieout.checks.filing.read.specs import CAGE_LOG, DRAFTS, PATRONS
@@ -49,6 +49,9 @@ class FilingCheck(Check):
         if isinstance(document, XmlDocument):
             return self._xml(document)
         return None
+
+    def described(self, paper: Any) -> Described | None:
+        return Described("report_batch") if isinstance(paper, XmlDocument) else None
 
     def tally(self) -> Tally:
         return FilingTally()

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tieout.core import limits
 from tieout.desk.users import NotAllowed, NotSignedIn, User, any_users, holder_of
 from tieout.desk.web.context import Desk
+from tieout.desk.web.peers import is_another_account
 from tieout.desk.web.refusals import refusal
 from tieout.store.audit import local_person
 
@@ -158,6 +159,9 @@ def _check_origin(request: Request) -> None:
 def _the_local_person(request: Request) -> User:
     if any(name in request.headers for name in _PROXY_HEADERS):
         raise NotAllowed("Behind a proxy the desk needs users. Add one on its own computer.")
+    _, port = request.scope.get("server") or (None, None)
+    if request.client and port and is_another_account(request.client.port, port):
+        raise NotAllowed("This desk is another account's. Its owner can add you as a user.")
     return User(local_person(), "admin")
 
 

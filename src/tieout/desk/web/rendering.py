@@ -41,6 +41,12 @@ def _stacking(section: Section) -> str:
     return next((name for name, least in _STACKS.items() if letters > least), "")
 
 
+def _has_long_names(section: Section) -> bool:
+    """In such a list, a row's first cell takes a line of its own."""
+    names = (cell for row in section.rows for cell in row.cells[:1] if isinstance(cell, str))
+    return any(len(name) > _LETTERS_UNBROKEN for name in names)
+
+
 def _stored_value(field: str, value: Value) -> str:
     """The trail keeps an amount as text, with no commas."""
     is_amount = isinstance(value, str) and re.fullmatch(r"-?[1-9][0-9]*\.[0-9]{2,3}", value)
@@ -64,6 +70,7 @@ _environment.globals |= {
     "wording": wording,
     "name_on": name_on,
     "stacking": _stacking,
+    "has_long_names": _has_long_names,
     "stored_value": _stored_value,
     "statuses": STATUSES,
     "review_words": REVIEW_WORDS,
