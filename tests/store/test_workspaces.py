@@ -23,6 +23,7 @@ from tests.desk.builders import (
     stub,
 )
 from tests.store.builders import on_disk, papers_in, remove
+from tieout.cli import main
 from tieout.core.errors import UsageError
 from tieout.core.questions import LABELS, Answer, Reading
 from tieout.core.serial import section_to_json
@@ -237,6 +238,14 @@ def test_an_addition_says_what_changed_and_why(local):
     assert (changed["id"], changed["change"]) == ("B-2", "resolved")
     assert changed["why"] == ["late.csv was added"]
     assert ["arrears", "200.00", "0.00"] in changed["fields"]
+
+
+def test_the_command_corrects_a_date_and_says_what_that_changed(capsys):
+    save(book(), "w")
+    with pytest.raises(SystemExit, match="0"):
+        main(["workspace", "redate", "w", AS_AT, "2026-02-20"])
+    [line] = [line for line in capsys.readouterr().out.splitlines() if "B-2" in line]
+    assert "resolved" in line and "arrears 200.00 to 0.00, days_past_due 5 to 0;" in line
 
 
 def test_a_receipt_or_an_answer_builds_only_its_own_account(local, built):

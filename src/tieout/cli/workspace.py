@@ -232,13 +232,17 @@ def told(done: str, batch: "Batch", changes: Sequence["Changed"]) -> list[str]:
 def _what(change: "Changed") -> str:
     status = change.summary.removeprefix("New: ").partition(";")[0].lower()
     moved = [
-        f"{name} {before or 'none'} to {after or 'none'}"
+        f"{name} {_stated(before)} to {_stated(after)}"
         for name, before, after in change.fields
         if max(len(str(before)), len(str(after))) <= _LONGEST_VALUE
-        and not isinstance(before or after, list | dict | bool)
+        and not any(isinstance(value, list | dict | bool) for value in (before, after))
     ]
     what = ", ".join([status, *moved[:_FIELDS_LISTED]])
     return f"{what}; because {listed(change.why)}" if change.why else what
+
+
+def _stated(value: object) -> object:
+    return "none" if value in (None, "") else value
 
 
 def _about(file: "FileShown") -> str:
