@@ -100,21 +100,22 @@ def test_an_older_as_at_date_resolves_nothing(local):
     assert (kept["change"], kept["review"]) == ("unchanged", "false_alarm")
 
 
-def test_a_mistyped_date_is_corrected_as_if_it_had_never_been_given(local):
-    local.upload(book(), workspace="w")
-    local.decide(local.results()["B-2"], "review", review="sent_back")
-    before = local.results()
-    local.upload({"notes.csv": "plan_id,date,note\n"}, workspace="w", as_at="2062-03-20")
-    assert local.results()["C-3"]["status"] == "attention"
-    assert "still to come" in local.get("/workspaces/w")
+def test_a_mistyped_date_is_corrected_as_if_it_had_never_been_given(desk):
+    desk.upload(book(), workspace="w")
+    desk.decide(desk.results()["B-2"], "review", review="sent_back")
+    before = desk.results()
+    desk.upload({"notes.csv": "plan_id,date,note\n"}, workspace="w", as_at="2062-03-20")
+    assert desk.results()["C-3"]["status"] == "attention"
+    assert "still to come" in desk.get("/workspaces/w")
 
     def correct(wrong):
-        return local.http.post("/api/workspaces/w/dates", json={"wrong": wrong, "right": AS_AT})
+        return desk.http.post("/api/workspaces/w/dates", json={"wrong": wrong, "right": AS_AT})
 
     assert "It has 2062-03-20 and 2026-03-20" in correct("2062-03-21").json()["detail"]
     correct("2062-03-20").raise_for_status()
-    local.work()
-    for name, after in local.results().items():
+    desk.work()
+    assert "Date corrected from 2062-03-20" in desk.get("/audit")
+    for name, after in desk.results().items():
         assert all(after[part] == before[name][part] for part in ("fields", "as_at", "review"))
 
 
