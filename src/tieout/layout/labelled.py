@@ -18,7 +18,7 @@ _BOX_BEFORE = re.compile(rf"(?:{BOX}|{TICK}|__)\s*$")
 _BOX_AFTER = re.compile(rf"[\s:]*(?:{BOX}|{TICK}|__)")
 _TICK_BEFORE = re.compile(rf"(?:{TICK})\s*$")
 _TICK_AFTER = re.compile(rf"[\s:]*(?:{TICK})")
-_TYPED_TICK = re.compile(r"^[Xx] | [Xx]$")
+_TYPED_TICK = re.compile(r"^[Xx]{1,2} | [Xx]$")
 
 
 class Labelled(NamedTuple):

@@ -188,6 +188,9 @@ class Outline:
             return False
         if meaning.column in (*self._traits.quantities, "balance"):
             return True
+        beside = (one and one.meaning.column for one in (cell.before, cell.after))
+        if not meaning.is_term and all(name in self._traits.quantities for name in beside):
+            return True  # No table starts between a count and its rate.
         below = self._grid.below(cell)
         over_names = below is not None and below.is_wording and below.labels_a_number
         if meaning.column in ("ignored", "other_party"):

@@ -26,7 +26,8 @@ _DATES = rf"""(?<![\d/.,])(?:(?:{DATE}|{MONTH}\ ?{DAY}|{DAY}(?:\ {MONTH})?|\d\d?
 _NUMBER = r"""(?:(?<![^\s:=])|(?=\$)(?<![-(])|(?<=[a-z]{3})(?=[\d,]{1,9}\.\d\d\b))
     (?P<value>(?:(?<![^\t])[-+]\ )?[-+(]?(?:[$£€]\ ?[-(]?)?\*{0,12}
       (?:\d(?:[\d,.]{0,18}\d)?|\.\d{1,6})(?::[0-5]\d)?\)?(?:-|\ -(?=\t|$))?)
-    (?:\ ?[*°†]{1,3}|\ ?(?:usd|/\ ?(?:hr|hour|yr|year)\b)|\ ?(?-i:hrs?|h|hours)\b
+    (?:\ ?[*°†]{1,3}|\ ?(?:usd|/\ ?(?:hr|hour|yr|year|mo|month|wk|week)\b)
+      |\ ?(?-i:hrs?|h|hours)\b
       (?=\t|$|\ [$\d@×]|\ (?:x|at)\ [$\d]))?
     (?=\s|$|[,;]\s|(?<=\.\d\d)(?:[.)](?!\S)|\$|(?-i:[A-Z][A-Za-z])))"""
 _VALUES = re.compile(rf"(?P<date>{_DATES})|{_NUMBER}", re.VERBOSE | re.IGNORECASE)

@@ -89,3 +89,13 @@ def test_hours_of_overtime_are_not_the_weeks_hours():
     text = report("tax_credit_form")[0].replace("Average # of regular hours per week: 40", "")
     (paper,) = read(text)
     assert paper.weekly_hours is None
+
+
+def test_a_lenders_worksheet_is_no_verification():
+    text = report("hr_shared_services")[0]
+    assert read(text.replace("Employment and Compensation Letter", "Income Worksheet")) == []
+
+
+def test_the_letterhead_is_not_the_employer_where_a_label_names_another():
+    (paper,) = read(report("peo_desk")[0].replace("Worksite employer", "Assigned employer"))
+    assert paper.employer_name is None

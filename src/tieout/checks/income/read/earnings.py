@@ -63,6 +63,8 @@ def _readings(lines: list[StubLine], strays: list[StubLine]) -> Iterator[list[St
     yield _each_ytd_once(lines + strays)
     plain = [line for line in strays if classes.earning_class(line.name) in _ALWAYS_IN_GROSS]
     yield _each_ytd_once(lines + plain)
+    # A summary may repeat the period's pay by kind, and alone give the year's.
+    yield lines + [_ytd_alone(line) for line in strays if line.placed and "ytd" in line.roles]
     optional = [
         line
         for line in once
@@ -111,6 +113,10 @@ def _each_ytd_once(lines: list[StubLine]) -> list[StubLine]:
 
 def _without_ytd(line: StubLine) -> StubLine:
     return replace(line, roles={role: cell for role, cell in line.roles.items() if role != "ytd"})
+
+
+def _ytd_alone(line: StubLine) -> StubLine:
+    return replace(line, roles={"ytd": line.roles["ytd"]})
 
 
 def _with_cents_restored(line: StubLine) -> StubLine:

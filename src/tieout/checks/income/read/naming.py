@@ -55,7 +55,7 @@ _NOT_A_PERSON = re.compile(
     r"""\b(mortgage|lending|bank|loans?|verification|employment|questions|purposes?
     |manager|engineer|associate|specialist|assistant|analyst|director|sales|time|office
     |resources|co(mp|n)troller|treasurer|governor|department|street|avenue|road|suite
-    |document|only|training)\b""",
+    |document|only|training|location|download|print|pdf|view|log\ ?out)\b""",
     _FLAGS,
 )
 _DEPARTMENT = re.compile(
@@ -74,6 +74,7 @@ _TRAILING = re.compile(
 _LEADING_ID = re.compile(r"^(?:#?[A-Z]{0,3}-?\d{3,} ?- ?|(?=\w*\d)[A-Z\d]{3,} - )(?=[^\W\d])")
 _ID = re.compile(r"#?[A-Z]{0,6}-?\d{2,}[A-Z]?")
 _UP_TO_A_NUMBER = re.compile(r"^.*\d{4}\w? (?=\S+ \S+ \S)")
+_LEADING_NUMBER = re.compile(r"^\d{4,} (?=\w+,? \w)")
 _GREETING = re.compile(r"^(?:hello|hi|dear|welcome),? ", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"(?:(?:first|last|middle|sur|m\.?i?|name)\W*){2,}", _FLAGS)
 _WHOLE_STREET = re.compile(r"\d+(\ \w+){1,3}\ (st|ave|rd|ct|dr|ln|blvd)\b", _FLAGS)
@@ -103,6 +104,8 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
     Under a label that says whose it is, a name may have a word that stubs use, such as "Total".
     """
     text = _GREETING.sub("", _LEADING_ID.sub("", cell.text))
+    if cell.before and cell.before.meaning.fact == "employee":
+        text = _LEADING_NUMBER.sub("", text) if not _WHOLE_STREET.match(text) else text
     if not cell.is_wording or cell.confidence < _LEGIBLE or text.endswith(":"):
         return None
     if _PLACEHOLDER.fullmatch(text) or _WHOLE_STREET.match(text):

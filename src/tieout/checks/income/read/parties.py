@@ -280,7 +280,8 @@ def _unlabelled(grid: PageGrid) -> Iterator[_FoundName]:
         is_priced = cell.after and cell.after.has_cents
         if (is_legal and is_head) if is_priced else (is_legal or is_head):
             above = grid.above(cell, 1)
-            if above is None or above.meaning.fact in (None, "title"):
+            has_its_value = is_legal and above and above.after and above.is_within(1, above.after)
+            if above is None or above.meaning.fact in (None, "title") or has_its_value:
                 yield from _name(grid, cell)
 
 
@@ -289,6 +290,7 @@ def _stands_apart(name: _FoundName) -> bool:
     row = name.grid.rows[name.cell.row]
     before = [cell for cell in row[: row.index(name.cell)] if cell.meaning.fact != "title"]
     after = name.cell.after
+    after = after.after if after and after.kind == "number" else after
     leads_details = after and after.meaning.fact and after.after and after.after.kind != "text"
     return bool(len(row) < _FEWEST_HEADINGS or (leads_details and not before)) and not any(
         c.meaning.is_term or c.text.endswith(":") for c in before
@@ -305,6 +307,10 @@ def _has_employee_details(name: _FoundName) -> bool:
     return False
 
 
+def _is_among_headings(cell: Cell) -> bool:
+    return all(one and one.meaning.fact for one in (cell.before, cell.after))
+
+
 def _near_employee_details(grid: PageGrid) -> Iterator[_FoundName]:
     """A name with no label or address, next to the employee's number or social security number."""
     for cell in grid.cells():
@@ -312,5 +318,5 @@ def _near_employee_details(grid: PageGrid) -> Iterator[_FoundName]:
             number = cell.after if cell.after and any(map(str.isdigit, cell.after.text)) else None
             after = cell.after if cell.text[-1].isdigit() else number and number.after
             for near in filter(None, (grid.above(cell, NEXT_LINE), cell.before, after)):
-                if not _is_labelled(near):
+                if not (_is_labelled(near) or _is_among_headings(near)):
                     yield from (name for name in _name(grid, near) if is_person(name.text))

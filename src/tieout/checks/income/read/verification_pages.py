@@ -9,7 +9,7 @@ from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import Labelled, labels_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
-_OF_EMPLOYMENT = re.compile(r"employment|employer|hire|start date", re.IGNORECASE)
+_OF_EMPLOYMENT = re.compile(r"employ(ment|e[dre])|hire|start date", re.IGNORECASE)
 _YEAR = re.compile(
     r"""(?:(?<!\S)|(?<=,)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|20[0-4]\d(?=-12-31)
     |(?:prior|past|previous)\ year""",
@@ -21,13 +21,20 @@ _OF_A_STUB = re.compile(
 )
 _BEFORE_A_HIRE_DATE = re.compile(
     r"((employed|employee|worked|been with)\b.* since|(hired|joined|started|began)\b.* on"
-    r"|(start|hire) date (of|is|was)|date of hire (is|was)"
-    r"|\b(employment|service|work) (commenced|began|started)( on)?:?|\bfirst day worked:?)$",
+    r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
     re.IGNORECASE,
 )
-_LOOSE_TITLE = re.compile(
-    r"(employment|income|earnings|wage|salary) verification|verification of", re.IGNORECASE
+_OF_HIRE = re.compile(
+    r"\b((re)?hired?|start(ed)?|commenced|began|joined|first day)\b", re.IGNORECASE
 )
+_OF_ANOTHER_START = re.compile(
+    r"""pay|period|raise|increase|leave|position|title|role|assign|benefit|cover|plan|rate|salary
+    |year|ytd|report|expect|anticipat|previous|prior|former|eligib|order|request""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MOST_WORDS_IN_A_LABEL = 5
+_LOOSE_TITLE = re.compile(r"verif|employment.{0,20} (letter|report|record)", re.IGNORECASE)
+_LENDERS_OWN_SUMS = re.compile(r"worksheet|calculat|checklist", re.IGNORECASE)
 _TITLE_ROWS = 4
 OF_A_JOB = frozenset(("hired", "rehired", "first_hired", "tenure", "status", "rate", "ended"))
 _FEWEST_FACTS = 2
@@ -52,6 +59,8 @@ def opens_verification(grid: PageGrid) -> bool:
     if any(titles(grid)):
         return years > 0 or details >= _FEWEST_FACTS
     head = " ".join(cell.text for row in grid.rows[:_TITLE_ROWS] for cell in row)
+    if _LENDERS_OWN_SUMS.search(head):
+        return False
     if _LOOSE_TITLE.search(head) and (years > 0 or (facts & OF_A_JOB and details > _FEWEST_FACTS)):
         return True
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
@@ -74,6 +83,16 @@ def hired_in_a_sentence(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
             words = cell.before or (grid.rows[cell.row - 1][-1] if cell.row else None)
             if words is not None and _BEFORE_A_HIRE_DATE.search(words.text):
                 yield Labelled(grid, words, cell)
+
+
+def hired_in_other_words(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
+    """Dates after a label that is not known, but speaks of a start and of nothing else's."""
+    for grid in grids:
+        for cell in filter(is_legible_date, grid.cells()):
+            words = cell.before.text if cell.before else ""
+            is_of_hire = _OF_HIRE.search(words) and not _OF_ANOTHER_START.search(words)
+            if cell.before and is_of_hire and len(words.split()) <= _MOST_WORDS_IN_A_LABEL:
+                yield Labelled(grid, cell.before, cell)
 
 
 def _is_like_a_stub(grid: PageGrid) -> bool:

@@ -7,7 +7,12 @@ from itertools import chain, pairwise
 
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.rates import with_rate
-from tieout.checks.income.read.verification_pages import OF_A_JOB, has_a_job, hired_in_a_sentence
+from tieout.checks.income.read.verification_pages import (
+    OF_A_JOB,
+    has_a_job,
+    hired_in_a_sentence,
+    hired_in_other_words,
+)
 from tieout.checks.income.read.verified_names import employee_on, employers_on
 from tieout.checks.income.read.yearly_pay import YearlyPay, yearly_pay
 from tieout.checks.income.records import (
@@ -120,7 +125,8 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
         pay for grid in present for pay in sorted(yearly_pay(grid, day_first), key=lambda p: p.row)
     ]
     hired = day(present, "rehired", "hired", "tenure", "first_hired")
-    hired = hired or next((_day(one, day_first, 0) for one in hired_in_a_sentence(present)), None)
+    loosely = chain(hired_in_a_sentence(present), hired_in_other_words(present))
+    hired = hired or next((_day(one, day_first, 0) for one in loosely), None)
     tenures = (
         one
         for one in labelled(present, "tenure", is_legible_date)

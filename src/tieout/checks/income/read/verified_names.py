@@ -17,6 +17,8 @@ _BEFORE_A_PERSON = re.compile(
     r"(m[rsx]s?\.? )?",
     re.IGNORECASE,
 )
+_BEFORE_AN_EMPLOYER = re.compile(r"\b(employed (by|at|with)|employee of) ")
+_SOME_EMPLOYER = re.compile(r"\w+ employer( name)?:?", re.IGNORECASE)
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'’-]*( [A-ZÀ-Þ][\w.'’-]*)+")
 _OF_A_THIRD_PARTY = re.compile(
     r"\b(order|request|permissible|verifier|lender|loan|borrower|applicant|consumer)", re.IGNORECASE
@@ -25,6 +27,7 @@ _NOT_GIVEN = re.compile(
     r"(data )?not (provided|available|applicable)|n/?a|none|unknown|current|previous", re.IGNORECASE
 )
 _LINES_OF_AN_ADDRESSEE = 4
+_TITLE_TO_ITS_SUBJECT = 2
 _LARGER_PRINT = 1.15
 _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 
@@ -37,7 +40,7 @@ def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, C
     if not any(names.values()):
         names = {grid: list(_unlabelled_employers(grid)) for grid in grids}
     if not any(names.values()):
-        names[grids[0]] = list(_letterhead(grids[0]))[:1]
+        names[grids[0]] = [*_letterhead(grids[0]), *_employed_by(grids[0])][:1]
     return names
 
 
@@ -61,6 +64,17 @@ def employee_on(grids: Sequence[PageGrid]) -> Cited[str] | None:
     # A vendor's customer is the lender or the borrower, and only one of those is a person.
     for found in labelled(grids, "maybe_employee", lambda cell: naming.is_person(cell.text)):
         return Cited(found.value.text, found.evidence)
+    for title in labels_of(grids[0], "title"):
+        for cell in filter(None, (title.after, grids[0].below(title, 1))):
+            is_its_subject = title.is_within(_TITLE_TO_ITS_SUBJECT, cell) and cell.after is None
+            is_addressed = naming.street_under(grids[0], cell) is not None
+            if (
+                is_its_subject
+                and not is_addressed
+                and naming.name_in(cell)
+                and naming.is_person(cell.text)
+            ):
+                return Cited(cell.text, grids[0].cite(cell))
     return next(_spoken_of(grids[0]), None)
 
 
@@ -136,11 +150,22 @@ def _unlabelled_employers(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
 
 def _letterhead(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
     """An employer that writes its own letter heads it with its name and address."""
+    if any(cell.after and _SOME_EMPLOYER.fullmatch(cell.text) for cell in grid.cells()):
+        return  # The employer is named under a label that is not known, and may be another.
     is_a_vendors = _OF_A_THIRD_PARTY.search(" ".join(grid.texts.values()))
     for cell in grid.rows[0] if any(labels_of(grid, "greeting")) or not is_a_vendors else ():
         name = naming.name_in(cell)
         if name and (naming.is_organisation(name) or naming.street_under(grid, cell)):
             yield cell, Cited(name, grid.cite(cell))
+
+
+def _employed_by(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
+    """An employer in a sentence. Only a legal form shows that its name does not run on."""
+    for cell in grid.cells():
+        opening = _BEFORE_AN_EMPLOYER.search(cell.text)
+        named = opening and _CAPITALISED.match(cell.text, opening.end())
+        if named and naming.LEGAL_FORM.search(named[0]):
+            yield cell, Cited(naming.up_to_legal_form(named[0]), grid.cite(cell))
 
 
 def _spoken_of(grid: PageGrid) -> Iterator[Cited[str]]:

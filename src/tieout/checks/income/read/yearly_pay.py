@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import total
@@ -287,6 +287,8 @@ def _years_across(
         is_alone = not any(h.cells[0].row == first.row for h in headings if h is not heading)
         if first.kind == "date" and is_alone and first.before and first.before.is_wording:
             return True
+        if first.before and _YEAR_COLUMN.fullmatch(first.before.text):
+            return False
         return is_bare and any(one and (one.meaning.fact or one.meaning.column) for one in labels)
 
     headings = [heading for heading in headings if not is_a_value(heading)]
@@ -315,11 +317,14 @@ def _years_in_line(grid: PageGrid, headings: list[_YearHeading]) -> Iterator[_Ye
     """Figures that each have their year and kind before them: "2025  Overtime  3,010.50"."""
     opening = {cell: heading for heading in headings for cell in heading.cells}
     years: dict[tuple[int | None, bool], _YearHeading] = {}
-    heading = None
+    heading, named = None, set[_YearHeading]()
     for row in grid.rows:
-        # A year's figures may run on over further lines, which are indented under its first.
-        runs_on = heading and row[0].left > heading.cells[0].right and row[0].meaning.column
-        heading = heading if runs_on and grid.aligned else None
+        # A year's figures may run on over further lines: indented, or under that year alone.
+        is_indented = heading and grid.aligned and row[0].left > heading.cells[0].right
+        is_a_strip = sum(bool(cell.meaning.column and cell.labels_a_number) for cell in row) > 1
+        runs_on = row[0].meaning.column and (is_indented or (is_a_strip and len(named) == 1))
+        heading = heading if runs_on else None
+        named = named if runs_on else {opening[cell] for cell in row if cell in opening}
         for cell in row:
             rest = _ONE_HEADING.sub("", cell.text)
             kind = grid.vocabulary.meaning_of(rest).column if cell.is_wording else None
@@ -353,14 +358,16 @@ def _is_pay(cell: Cell) -> bool:
 
 
 def _unknown_kinds(grid: PageGrid, kinds: list[Cell]) -> Iterator[Cell]:
-    """The labels that go on down from a known kind. They count only if a total needs them."""
-    for kind in kinds:
-        cell = grid.below(kind, _NEXT_KIND)
+    """The labels that go on up or down from a known kind. They count if a total needs them."""
+    found = set()
+    for kind, step in product(kinds, (grid.below, grid.above)):
+        cell = step(kind, _NEXT_KIND)
         while cell and cell.labels_a_number and cell.is_wording and not cell.meaning.is_term:
-            if _could_head_a_year(cell):
+            if _could_head_a_year(cell) or cell in found:
                 break
+            found.add(cell)
             yield cell
-            cell = grid.below(cell, _NEXT_KIND)
+            cell = step(cell, _NEXT_KIND)
 
 
 def _up_to_the_totals(figures: list[_YearFigure]) -> list[_YearFigure]:
@@ -378,7 +385,8 @@ def _is_by_year(figures: list[_YearFigure]) -> bool:
     """A table of pay periods has dates of one year over and over."""
     years = [h.year for h in dict.fromkeys(figure.heading for figure in figures) if h.year]
     kinds = {figure.kind or _kind_of(figure.label, []) for figure in figures}
-    return len(years) == len(set(years)) and bool(kinds & {"base", "total"})
+    is_pay = kinds & {"base", "total"} or (len(years) > 1 and kinds >= {"overtime", "bonus"})
+    return len(years) == len(set(years)) and bool(is_pay)
 
 
 def _read(grid: PageGrid, figures: list[_YearFigure]) -> YearlyPay:
@@ -416,7 +424,7 @@ def _checked(
     grid: PageGrid, figures: list[_YearFigure], name: str, pay: YearlyPay
 ) -> list[_YearFigure]:
     """One year's figures, mended or thinned by whether the parts make the total."""
-    figures = _with_total_found(figures)
+    figures = _with_base_found(_with_total_found(figures))
     whole = next((figure for figure in figures if figure.kind == "total"), None)
     known = [figure for figure in figures if figure.kind]
     further = [
@@ -453,6 +461,17 @@ def _with_total_found(figures: list[_YearFigure]) -> list[_YearFigure]:
             if figure.kind is None and parts[1:] and total(parts) == figure.cell.value:
                 return [*figures[:at], figure._replace(kind="total")]
     return figures
+
+
+def _with_base_found(figures: list[_YearFigure]) -> list[_YearFigure]:
+    """Under a label that is not known, base pay comes first and is most of the total."""
+    first, others = figures[0], figures[1:]
+    whole = next((one.cell.value for one in others if one.kind == "total"), None)
+    if first.kind or earning_class(first.label.text) or any(one.kind == "base" for one in others):
+        return figures
+    rest = total(one.cell.value for one in others if one.kind not in ("total", None))
+    is_base = first.cell.value + rest == whole and first.cell.value > rest > 0
+    return [first._replace(kind="base"), *others] if is_base else figures
 
 
 def _kind_of(label: Cell, known: list[_YearFigure]) -> str:
