@@ -172,6 +172,7 @@ def test_text_without_columns(changes):
         ("Employed Since:  03/02/2026", "2026-03-02"),
         ("Date Joined:  March 2, 2026", "2026-03-02"),
         ("Start Date:  03/02/2026", "2026-03-02"),
+        ("Contract Start Date:  03/02/2026", None),
         ("Start Date:  04/12/2026", None),
         ("Start Date:  01/01/2026     End Date:  12/31/2026", None),
     ],

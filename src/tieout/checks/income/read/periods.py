@@ -10,8 +10,9 @@ from typing import TypeAlias
 from tieout.checks.income.read.frequencies import frequencies_of
 from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
+from tieout.core.words import fold
 from tieout.layout.dates import day_order_of, days_in, is_legible_date, is_one_date
-from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
+from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
 
@@ -127,8 +128,15 @@ def _start_of_the_job(found: Dates, period_start: Cited[date] | None) -> Cited[d
     starts = found["maybe_start"]
     if period_start is None or len(starts) != 1 or found["maybe_end"]:
         return None
-    is_plain = any("start" in evidence.quote.lower() for evidence in starts[0].evidence)
+    is_plain = starts == found["plain_start"]
     return starts[0] if is_plain and starts[0].value < period_start.value else None
+
+
+def _is_a_plain_start(label: Cell | None) -> bool:
+    """Whether it says "Start Date", and not of a contract, a position or a plan."""
+    if label is None or fold(label.text) != "startdate":
+        return False
+    return not (label.before and label.before.is_wording and label.is_within(A_SPACE, label.before))
 
 
 def _dates(cells: list[tuple[PageGrid, Cell]], day_first: bool) -> Dates:
@@ -145,6 +153,7 @@ def _dates(cells: list[tuple[PageGrid, Cell]], day_first: bool) -> Dates:
             fact = "period" if fact in ("period", "start") else "range"
         for day in days:
             found[fact].append(Cited(day, evidence))
+            found["plain_start"] += found[fact][-1:] if _is_a_plain_start(label) else []
     return found
 
 
