@@ -175,7 +175,9 @@ class BankEvidence:
             # A file with nothing else to show still gets a result, so that it is seen to be read.
             if file.findings or is_tied or not (file.errors or file.source in cited):
                 yield file_result(file, self._files, tie_out, rules)
-        if mixed := [file for file in self._files if file.passed_over and file.source in cited]:
+        # A debit that is reported as a refund was not passed over.
+        used = {e.source for m in self._matches if m.item.kind == "debit" for e in m.item.evidence}
+        if mixed := [f for f in self._files if f.passed_over and f.source in cited - used]:
             holds = [f"{listed(file.passed_over)} in {file.source}" for file in mixed[:_MOST_NAMED]]
             more = ["more in other files"] if mixed[_MOST_NAMED:] else []
             yield Notice(f"These are not returns, and were passed over: {'; '.join(holds + more)}.")
