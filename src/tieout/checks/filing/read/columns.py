@@ -63,6 +63,7 @@ def columns_of(table: Table) -> Columns:
         _links_in_spare_columns,
         _reversal_flags,
         read_remarks,
+        _voided_amounts,
         _voids_report,
     ):
         complete(table, columns)
@@ -302,6 +303,19 @@ def _reversal_flags(table: Table, columns: Columns) -> None:
             "reversal" if text in flags and not shows("void", status) else status
             for text, status in zip(columns["reverses"], statuses, strict=True)
         ]
+
+
+def _voided_amounts(table: Table, columns: Columns) -> None:
+    """A column that repeats the amount of each void, and of no other row, marks the voids."""
+    if "voided" in columns or "amount" not in table.positions:
+        return
+    amounts = table.grid.fields[table.positions["amount"]].cells
+    for at, field in _spare(table):
+        if field.is_numeric and not field.words.isdisjoint(("void", "voided")):
+            pairs = zip(field.cells, amounts, strict=True)
+            if all(figure(own) == figure(whole) for own, whole in pairs if has_figure(own)):
+                columns["voided"] = by_value(field.cells, lambda c: "yes" if has_figure(c) else "")
+                _explain(table, at, "it repeats the amount of each void")
 
 
 def _voids_report(table: Table, columns: Columns) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, cached_property, partial
 from itertools import count, pairwise
@@ -18,9 +19,16 @@ from tieout.checks.filing.read.columns import (
 from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.remarks import REVERSAL_OF
-from tieout.checks.filing.read.treatment import OUT_OF_PLACE, Classifier, Place, RowCodes, RowKind
-from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, shows
-from tieout.checks.filing.records import Identification
+from tieout.checks.filing.read.treatment import (
+    OUT_OF_PLACE,
+    VOIDED,
+    Classifier,
+    Place,
+    RowCodes,
+    RowKind,
+)
+from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, guess_status, shows
+from tieout.checks.filing.records import Identification, Treatment
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
@@ -113,6 +121,7 @@ class Log:
             self._columns["amount"], table.formats.all_units, may_be_blank=True
         )
         """As written, with any sign."""
+        self._void_overwritten_rows()
         self.stated_days: list[date | None] | None = None
         self._times: list[time | None] | None = None
         self.zone = _zone_of(table)
@@ -225,6 +234,13 @@ class Log:
             if found[row].undoes == "surely" and self._shares_its_line(row):
                 found[row] = self._classifier.kind(codes[rows[row]]._replace(type=""))
         return found
+
+    def _void_overwritten_rows(self) -> None:
+        """A clerk strikes an entry out by writing VOID for its amount."""
+        for row in [r for r in self.faults if guess_status(self._columns["amount"][r]) == "void"]:
+            kind = self.kinds[row]
+            self.kinds[row] = replace(kind, treatment=Treatment(kind.treatment.type, (), VOIDED))
+            del self.faults[row]
 
     def _shares_its_line(self, row: int) -> bool:
         table, ways = self.table, self.table.texts("direction")

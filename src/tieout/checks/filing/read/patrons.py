@@ -22,7 +22,7 @@ from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import Ground
-from tieout.tables.offers import says
+from tieout.tables.offers import could_be, says
 from tieout.tables.reshaping import by_value
 from tieout.tables.words import phrases
 
@@ -53,12 +53,23 @@ class PatronList:
         for row in (row for row, record in enumerate(self.ids) if not record):
             self._refuse(row, BadValue("the row has no patron id", "Fill it in and check again"))
         self.verified_on = self._dates(table.texts("id_verified_on"))
-        self._expires_on = self._dates(_expiry_texts(table))
+        expiries = [
+            _expiry_texts(table),
+            *(by_value(c, _month_end) for c in self._of_other_ids("id_expires_on")),
+        ]
+        # One document that is still good will do.
+        self._expires_on = self._dates(expiries[0])
+        for others in map(self._dates, expiries[1:]):
+            dates = zip(self._expires_on, others, strict=True)
+            self._expires_on = [max(filter(None, pair), default=None) for pair in dates]
         self._more_accounts: list[Sequence[str]] = []
         columns: dict[str, Sequence[object]] = {
             name: table.texts(name) for name in PatronRecord._fields
         }
         columns["id"] = self.ids
+        for numbers in self._of_other_ids("id_number"):
+            pairs = zip(columns["id_number"], numbers, strict=True)
+            columns["id_number"] = [first or other for first, other in pairs]
         columns["date_of_birth"] = self._dates(table.texts("date_of_birth"), birth=True)
         if table.has("mailing_address"):
             both = zip(table.texts("address"), table.texts("mailing_address"), strict=True)
@@ -130,6 +141,16 @@ class PatronList:
             checks["tax identification number"] = is_stated_number(patron.tin)
         return checks
 
+    def _of_other_ids(self, name: str) -> Iterator[Sequence[str]]:
+        """Further columns of one kind, as a passport's are beside a licence's."""
+        table, column = self.table, self.table.spec.by_name[name]
+        for number, left in enumerate(table.leftovers if table.has(name) else ()):
+            field = table.grid.fields[left.position]
+            is_named = says(column.hints, [field.words]) and says(_OF_AN_ID, [field.words])
+            if is_named and could_be(column, field) and not left.is_ignored:
+                table.leftovers[number] = Leftover(left.position, "it is of a second ID")
+                yield field.cells
+
     def _dates(self, texts: Sequence[str], *, birth: bool = False) -> list[date | None]:
         dates, errors = {}, {}
         for text in dict.fromkeys(texts):
@@ -168,7 +189,7 @@ def _expiry_texts(table: Table) -> Sequence[str]:
     if table.has("id_expires_on"):
         return by_value(table.texts("id_expires_on"), _month_end)
     expiry = table.spec.by_name["id_expires_on"]
-    for left in table.leftovers:
+    for number, left in enumerate(table.leftovers):
         field = table.grid.fields[left.position]
         # A player's card expires too, but an "ID card" is none.
         is_of_id = says(_OF_AN_ID, [field.words])
@@ -181,7 +202,8 @@ def _expiry_texts(table: Table) -> Sequence[str]:
         ):
             table.recast(left.position, "id_expires_on", Ground.CONTENT)
             return _expiry_texts(table)
-        if is_of_id and (rows := _rows_marked_expired(field.cells)):
+        if is_of_id and (rows := _rows_marked_expired(field)):
+            table.leftovers[number] = Leftover(left.position, "it marks IDs as expired")
             note = f'"{field.heading}" marks an ID as expired, and does not say since when.'
             remedy = "Export the date on which each ID expires"
             doubt(table, f'the column "{field.heading}"', note, table.rows_from(rows), remedy)
@@ -198,8 +220,14 @@ def _runs_on(table: Table, field: Field) -> bool:
     return 0 < last_year(table.texts("id_verified_on")) < last_year(field.sample) - 1
 
 
-def _rows_marked_expired(cells: Sequence[str]) -> list[int]:
-    return [row for row, cell in enumerate(cells) if cell.lower().startswith("expired")]
+def _rows_marked_expired(field: Field) -> list[int]:
+    marks: tuple[str, ...] = ("expired",)
+    if field.holds == "flag":
+        is_inverted = says(("valid", "current", "unexpired"), [field.words])
+        marks = (
+            ("n", "f") if is_inverted else ("y", "t", "x") if "expired" in field.words else marks
+        )
+    return [row for row, cell in enumerate(field.cells) if cell.lower().startswith(marks)]
 
 
 def _month_end(text: str) -> str:

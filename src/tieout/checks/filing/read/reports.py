@@ -32,7 +32,10 @@ from tieout.core.results import Result, unreadable
 from tieout.core.words import fold
 from tieout.tables import Table
 from tieout.tables.account import Fate
+from tieout.tables.fields import content_of
 from tieout.tables.matches import Ground
+from tieout.tables.offers import says
+from tieout.tables.words import QUALIFIERS, words_of
 
 _NOT_YET = re.compile(r"|draft|unfiled|not(?:yet)?(?:filed|sent|submitted)?(?:yet)?")
 _READ_FIELDS = (
@@ -107,6 +110,8 @@ class Register:
     def __init__(self, table: Table, rules: FilingRules, context: Context) -> None:
         self.table = table
         _find_report_numbers(table)
+        _find_answers(table)
+        self._titled = _status_in_title(table)
         drafts: RowDrafts = {}
         self._births: dict[int, date] = {}
         self.bad_rows: list[UnreadReport] = []
@@ -198,8 +203,8 @@ class Register:
         if has_figure(cells.refiled_on):
             cells = cells._replace(filed_on=cells.refiled_on, rejected="")
         filed_on, has_gone = self._filing(cells.filed_on)
-        word = self._status_word(cells, has_gone=has_gone)
-        bsa_id = cells.bsa_id if has_figure(cells.bsa_id) else ""
+        word = self._status_word(cells, has_gone=has_gone) or self._titled
+        bsa_id = cells.bsa_id if has_figure(cells.bsa_id) and not self._status(cells.bsa_id) else ""
         status = cast("FilingStatus | None", self._status(word)) if word else None
         unknown = word if status is None else ""
         if status is None and any(
@@ -208,7 +213,11 @@ class Register:
             status = "filed" if has_gone else "draft"
         if status == "filed" or not word:
             # FinCEN gives a BSA ID only in its acknowledgement.
-            if bsa_id or has_figure(answer) or is_yes(answer):
+            if bsa_id:
+                status = "acknowledged"
+            elif "rejected" in (self._status(cells.bsa_id), self._status(answer)):
+                status = "rejected"
+            elif has_figure(answer) or is_yes(answer):
                 status = "acknowledged"
             elif is_marked(cells.rejected) or (has_gone and self._is_refusal(answer)):
                 status = "rejected"
@@ -253,7 +262,7 @@ class Register:
     def _is_refusal(self, answer: str) -> bool:
         """A no under "Accepted" is. Under "Acknowledged" it means not yet."""
         if fold(answer) not in ("n", "no", "false"):
-            return self._status(answer) == "rejected"
+            return False
         return "accept" in fold(self.table.headings[self.table.positions["acknowledged_on"]])
 
     def _filing(self, text: str) -> tuple[date | None, bool]:
@@ -264,6 +273,25 @@ class Register:
             return None, self.table.formats.flag(text)
         except BadValue:
             return (self.table.formats.date(text), True) if is_stated(text) else (None, False)
+
+
+def _find_answers(table: Table) -> None:
+    """Under "Accepted by FinCEN" may stand yes and no, or dates with a word among them."""
+    column = table.spec.by_name["acknowledged_on"]
+    for left in () if table.has(column.name) else table.leftovers:
+        field = table.grid.fields[left.position]
+        is_answer = field.holds == "flag" or "date" in map(content_of, field.sample)
+        if is_answer and says(column.hints, [field.words]) and not left.is_ignored:
+            return table.recast(left.position, column.name, Ground.CONTENT)
+    return None
+
+
+def _status_in_title(table: Table) -> str:
+    """A list or a sheet may hold only the reports that were rejected, or deleted."""
+    words = {word for line in (*table.title, table.document.sheet or "") for word in words_of(line)}
+    said = {guess_filing_status(word) for word in words - {"error", "errors"}} - {None}
+    is_plain = said in ({"rejected"}, {"deleted"}) and words.isdisjoint(QUALIFIERS)
+    return str(said.pop()) if is_plain else ""
 
 
 def _as_amended(cells: ContentCells) -> ContentCells:

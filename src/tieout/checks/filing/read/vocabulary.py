@@ -25,6 +25,7 @@ _WHOLE_WORDS = ("front", "sport")
 _UNSETTLED = re.compile(
     "rejected(?:and|then)?(?:resubmitted|refiled|resent)"
     "|(?:amend|correct).*(?:required|needed|due)|(?:needs?|requires?)(?:amend|correct)"
+    "|(?:accepted|acknowledged|ack)w(?:ith)?(?:primary)?error"
 )
 _AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")

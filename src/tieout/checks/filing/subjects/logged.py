@@ -63,6 +63,7 @@ class LoggedRecords:
         for look in map(look_of, {text for log in logs for text in log.descriptions}):
             if look and look.age:
                 self._ages.setdefault(look._replace(age=0), set()).add(look.age)
+        self._local_labels = _local_labels(logs)
         self._house_numbers = self._find_house_numbers(logs)
         self.by_log = [
             {who: self._records(log, who) for who in dict.fromkeys(log.who)} for log in logs
@@ -82,7 +83,8 @@ class LoggedRecords:
         if not (names_a_patron(written) and is_stated(written)):
             written = "" if cards and name_in_card == card else name_in_card or written
         if is_label(written) and not cards:
-            key = id_key(f"{SEEN}{fold(written)}")
+            own_log = f" {digest(*log.shape)}" if fold(written) in self._local_labels else ""
+            key = id_key(f"{SEEN}{fold(written)}{own_log}")
             _spell(self.spellings, key, written)
             return (key,), ()
         described = who.description if guess_type(who.description) is None else ""
@@ -215,6 +217,21 @@ def _marks_by_name(logs: Sequence[Log]) -> dict[str, list[set[str]]]:
                 for values, mark in zip(seen, marks, strict=True):
                     values.update(filter(None, [mark]))
     return found
+
+
+def _local_labels(logs: Sequence[Log]) -> set[str]:
+    """Labels such as "Unknown 1" that one department gives to a man and another to a woman."""
+    sexes: dict[str, dict[Hashable, set[str]]] = {}
+    for log in (log for log in logs if log.descriptions):
+        for who in map(log.who_is, set(log.who)):
+            label = next(filter(is_label, (who.patron_id, _written_name(who))), None)
+            if label and (look := look_of(who.description)) and look.sex:
+                sexes.setdefault(fold(label), {}).setdefault(log.shape, set()).add(look.sex)
+    return {
+        label
+        for label, seen in sexes.items()
+        if any(ours.isdisjoint(theirs) for ours, theirs in combinations(seen.values(), 2))
+    }
 
 
 def _are_strangers(written: set[str]) -> bool:
