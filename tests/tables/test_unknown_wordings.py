@@ -63,6 +63,12 @@ READ = {
     "a mark for autopay": with_column("is_autopay", 1, 0, 1, 1),
     "sorts that are no kinds": with_column("Category", "Piano", "Voice", "Voice", "Piano"),
     "checks as credits": SIDES,
+    "debits that name a payment": SIDES.replace("Contract", "Payment due")
+    + "2026-02-20,A-1,Payment due,5.00,\n" * 3,
+    "a title that leaves voids out": "Voided payments excluded\n" + RECEIPTS,
+    "a business's name": "Future Stars Discount Academy\nReceipts\n" + RECEIPTS,
+    "what each payment is for": with_column("For", "Jan fees", "Jan fees", "Feb fees", "Feb fees"),
+    "a source that is also a kind": with_column("Source", "Invoice", "Web", "Web", "Office"),
 }
 
 
@@ -76,7 +82,9 @@ ASKED = {
     "a star beside the number": RECEIPTS.replace("4,A-2", "4*,A-2"),
     "a void as the method": with_column("Method", "Cash", "Cash", "Cash", "VOID"),
     "a return among ways of paying": with_column("Extra", "card", "online", "card", "NSF"),
-    "a fee among sorts": with_column("Category", "Piano", "Piano", "Voice", "Late Fee"),
+    "a fee among sorts": with_column("Category", "Piano", "Piano", "Voice", "Late Fee").replace(
+        "50.00,Late", "25.00,Late"
+    ),
     "a short code for a refund": with_column("TC", "AAA", "BBB", "CCC", "RFD"),
     "a bank's code": with_column("Bank Response", "", "", "", "R01"),
     "nothing left of one amount": with_column("Net", "100.00", "50.00", "100.00", "0.00"),
@@ -121,6 +129,10 @@ def test_charges_under_unknown_codes_are_asked_about(tmp_path):
     rows = RECEIPTS.splitlines()[1:]
     both = [f"{n}{row},{code}" for n, code in ((1, "Soll-St"), (2, "Ist-St")) for row in rows]
     assert held(tmp_path, "\n".join(["Receipt,Plan,Date,Amount,Lauf", *both])) == ["A-1", "A-2"]
+
+
+def test_a_ledger_with_no_payment_is_asked_about(tmp_path):
+    assert held(tmp_path, "Future Stars\n" + RECEIPTS) == ["A-1", "A-2"]
 
 
 def test_payers_who_pay_in_full_raise_nothing(tmp_path):

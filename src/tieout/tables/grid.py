@@ -1,5 +1,6 @@
 """Finds where a table stands in a text or a sheet: its separator, title and headings."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
@@ -73,9 +74,10 @@ class Grid:
     def has_dated_amounts(self) -> bool:
         """Whether it may record money: it has amounts, and dates in its rows, headings or title."""
         dated = any(f.holds in ("date", "time") or "date" in f.words for f in self.fields)
-        monthly = (
-            sum(bool(month_of(f.heading, 2000) or year_in([f.heading])) for f in self.fields) > 1
-        )
+        monthly = sum(month_of(field.heading, 2000) is not None for field in self.fields) > 1
+        # Several headings of one year are its months, in a language that is not known.
+        years = Counter(filter(None, (year_in([field.heading]) for field in self.fields)))
+        monthly = monthly or max(years.values(), default=0) > 2
         return (dated or monthly) and any(map(_may_be_money, self.fields))
 
 

@@ -327,7 +327,13 @@ def _doubt_guesses(tables: Sequence[Table]) -> None:
         ]
         if _names_rows_of(table, others) and not _tells_its_kind(table):
             table.misgiving = f"It names other {found.spec.label}, and may take them back"
-        if (word := _alarm_in_title(table)) and not _tells_its_kind(table):
+        # A word that every ledger's title has is of the business's name.
+        word = _alarm_in_title(table)
+        if (
+            word
+            and any(t.spec == found.spec and _alarm_in_title(t) != word for t in tables)
+            and not _tells_its_kind(table)
+        ):
             table.misgiving = f'Its title has "{word}", so its rows may be no {found.spec.label}'
         if not found.is_guess:
             continue

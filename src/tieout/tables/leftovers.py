@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import compress
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
@@ -32,6 +33,7 @@ _SHORTEST_CODE, _SHORTEST_WORD, _SHORTEST_REFERENCE = 3, 4, 6
 _USUAL = 0.7
 _OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
 _OPENING = frozenset(("opening", "forward"))
+_ANY_CODE = frozenset(("code", "type", "kind", "state"))
 _FEWEST_PROVING = 3
 _LEAST_ROUND = 50
 _LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
@@ -104,6 +106,7 @@ class _Judge:
         self._untold_kinds = [
             (c.usual, g) for c, g in coded if c.tells_kind and c.name not in roles
         ]
+        self._is_cued = match.cued
         self._reads_prose = any(column.prose for column in match.spec.columns)
 
     def leftover(self, at: int, field: Field) -> Leftover:
@@ -145,7 +148,7 @@ class _Judge:
             )
         if field.holds == "words" and (kinds := self._other_kinds(field)):
             return self._doubt(at, f"words such as {min(kinds)}", [c in kinds for c in field.cells])
-        is_exception = field.words & CODES and _is_sparse(field)
+        is_exception = field.words & (CODES - _ANY_CODE) and _is_sparse(field)
         if (field.words & HARMLESS or _is_short_for_harmless(field)) and not is_exception:
             return Leftover(at, "it says who, where or when, not how much")
         return (
@@ -243,15 +246,25 @@ class _Judge:
             for usual, guess in self._untold_kinds
             for value in field.values
             if len(value) >= _SHORTEST_CODE and not any(way(value) for way in self._ways)
-            if guess(value) not in (None, usual)
+            if (guess(value) not in (None, usual) and self._has_own_amounts(field, value))
             or (value.isupper() and may_be_short_for(value.lower(), self._alarms))
         }
         is_rare = found and sum(map(found.__contains__, field.cells)) * 2 <= len(field.cells)
         return found if is_rare and not self._is_constant_for_each_owner(field) else set()
 
+    def _has_own_amounts(self, field: Field, value: str) -> bool:
+        """Whether some row with the value has an amount that its owner's other rows have not."""
+        if not (self._owners and self._amount):
+            return True
+        rows = list(zip(self._owners.cells, self._amount.cells, strict=True))
+        own = set(compress(rows, map(value.__eq__, field.cells)))
+        return not own.issubset(compress(rows, map(value.__ne__, field.cells)))
+
     def _all_or_nothing(self, field: Field) -> list[bool] | None:
         """The exceptions, where what is left of most amounts is all, or none."""
-        if not (self._amount and self._untold_kinds and field.words & REMAINDERS):
+        # In a list of payments, a balance is the account's.
+        is_of_rows = field.words & ({"net"} if self._is_cued else REMAINDERS)
+        if not (self._amount and self._untold_kinds and is_of_rows):
             return None
         pairs = list(zip(field.figures, self._amount.figures, strict=True))
         whole, none = sum(own == of != 0 for own, of in pairs), sum(not own for own, _ in pairs)

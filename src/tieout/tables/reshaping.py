@@ -13,8 +13,9 @@ from tieout.tables.fields import SAMPLE, Field, figure, is_half_of_day
 from tieout.tables.matches import AMOUNT, AmountPart, Match
 from tieout.tables.specs import Column
 from tieout.tables.titles import meaning_in, unit_of_amounts
-from tieout.tables.words import unit_in
+from tieout.tables.words import unit_in, words_of
 
+_LONGEST_REPORT_NAME = 2
 _SCALES = {"cents": -2, "hundreds": 2, "thousands": 3}
 
 
@@ -139,7 +140,10 @@ def _from_titles(
     # A word that stands in every row of a spare column speaks as a title does.
     spare = [field for at, field in enumerate(fields) if at not in used and field.holds == "words"]
     constants = [f.sample[0] for f in spare if len(set(f.sample)) == 1 and all(f.cells)]
-    said = [meaning_in(texts, titles) for texts in (headings, title)]
+    # The first of several lines may be the business's name, as "Future Stars Academy" is.
+    below = meaning_in(title[1:-1], titles)
+    is_named = below == column.usual and len(words_of(title[0])) > _LONGEST_REPORT_NAME
+    said = [meaning_in(texts, titles) for texts in (headings, title[is_named:])]
     said += [meaning for text in constants if (meaning := titles.whole(text))]
     overall = next((meaning for meaning in titles.names.values() if meaning in said), "")
     is_by_subject = any(fields[position].grouping for position in used)

@@ -15,6 +15,7 @@ _WORD = re.compile(r"(?i)1st|000?s|last4|#|[^\W\d_]+|\d+")
 _HUMP = re.compile(r"(?<=[a-z])(?<!Fin)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SLASHED = re.compile(r"(?i)\ba/c\b")
 _NUMBER_OF = re.compile(r"(?i)(?:\b(?:no|num|nbr|nr|number)\.?|#)[\s_]*of[\s_]")
+_IN_THOUSANDS = re.compile(r"(?i)\$ ?k\b|\(k\)")
 _LONGEST = 200
 _SHORTEST_PART = 3
 
@@ -66,7 +67,8 @@ def may_be_short_for(word: str, names: Iterable[str]) -> bool:
 
 def unit_in(heading: str) -> str | None:
     """The unit or zone that a heading names, such as `cents`, `months` or `utc`."""
-    return next((_UNITS[word] for word in words_of(heading) if word in _UNITS), None)
+    named = (_UNITS[word] for word in words_of(heading) if word in _UNITS)
+    return next(named, "thousands" if _IN_THOUSANDS.search(heading) else None)
 
 
 def without_unit(words: tuple[str, ...]) -> tuple[str, ...]:

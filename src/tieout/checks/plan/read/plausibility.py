@@ -94,13 +94,17 @@ class _Standing(NamedTuple):
         return min(rest, self.instalment - rest) <= rounding
 
 
-def doubt_the_implausible(book: Book) -> None:
+def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
     ledgers = book.receipts.indexes
     keys = dict.fromkeys(key for index in ledgers for key in islice(index.rows, _PLANS_COMPARED))
     standings = list(_standings(book, filter(book.plans.__contains__, keys)))
     tables = [index.table for index in ledgers]
     _doubt_lengths(standings)
-    if strange := _strange_tables(standings, tables):
+    if not has_other_receipts and _has_no_payment(book):
+        note = "As it was read, none of its rows is a payment."
+        for table in tables:
+            doubt(table, "the lack of payments", note, None, _INSPECT)
+    elif strange := _strange_tables(standings, tables):
         note = "None of its rows is an instalment that a plan lacks. They may be refunds"
         _ask(strange, "what the table is", f"{note}, or the same payments again.")
     elif _is_too_much(standings, tables):
@@ -139,6 +143,14 @@ def _paid(rows: Iterable[LedgerRow]) -> int:
     return sum(row.amount - row.other_parts for row in rows)
 
 
+def _has_no_payment(book: Book) -> bool:
+    """A status may well say so of every row. A title or a heading is more likely misread."""
+    tables = [index.table for index in book.receipts.indexes]
+    if sum(map(len, tables)) < _FEWEST_PLANS or any(table.has("status") for table in tables):
+        return False
+    return not book.receipts.has_payments
+
+
 def _is_too_much(standings: Sequence[_Standing], ledgers: Sequence[Table]) -> bool:
     """A column of unknown sorts may be what tells the charges, so beside one fewer plans do."""
     if len(standings) == 1:
@@ -158,7 +170,7 @@ def _strange_tables(standings: Sequence[_Standing], ledgers: Sequence[Table]) ->
         for table in others:
             if (own := _paid(row for row in each.receipts if row.source is table)) > 0:
                 shares[table].append((each, own))
-    return [table for table, own in shares.items() if _is_strange(table, own)]
+    return [table for table, own in shares.items() if main and _is_strange(table, own, main)]
 
 
 def _layout(table: Table) -> tuple[object, ...]:
@@ -166,13 +178,16 @@ def _layout(table: Table) -> tuple[object, ...]:
     return table.headings, frozenset(words) - _OF_A_PERIOD
 
 
-def _is_strange(table: Table, shares: Sequence[tuple[_Standing, int]]) -> bool:
+def _is_strange(table: Table, shares: Sequence[tuple[_Standing, int]], main: Table) -> bool:
     if table.misgiving or any(each.is_confirmed for each, _ in shares):
         return False
     is_spare = all(each.paid - own >= each.due for each, own in shares)
     if _lists_payments(table):
         # One payer may pay ahead, but several are more likely counted twice.
         return is_spare and len(shares) > 1
+    is_like_a_ledger = table.has("status") or table.has("method") or table.headings == main.headings
+    if is_like_a_ledger and not any(table.grid.title):
+        return is_spare
     return is_spare or not any(each.paid == each.due or each.is_round(own) for each, own in shares)
 
 

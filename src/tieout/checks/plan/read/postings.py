@@ -355,6 +355,10 @@ class _LedgerSides:
             is_few = below <= _FEW_ROWS and not self._has_columns
             return -1 if paid or not (is_listed or is_few or self._count(-1, "charge")) else 1
         is_many = below > (above + below) * _MOST_REFUNDS
+        if paid < 0 and self._has_columns and not has_types and above * 2 >= below:
+            # A debit's memo may be "Payment due".
+            self._is_guess = not self._count(1, "payment")
+            return 1
         # A refund's memo may name the payment that it undoes.
         if paid > 0 or (paid and (has_types or is_many)):
             return 1 if paid > 0 else -1

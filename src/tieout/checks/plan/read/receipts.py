@@ -268,6 +268,11 @@ class ReceiptTables:
                 entries += self._rows[index.table].entries(index.sound_rows(key), digits)
         return entries if all(map(_ID, entries)) else _named(entries, digits)
 
+    @property
+    def has_payments(self) -> bool:
+        postings = (p for rows in self._rows.values() for p in rows.postings.meanings.values())
+        return any(posting.state in (SETTLED, REVERSED) for posting in postings)
+
     def currency(self, key: str) -> str | None:
         """The first currency that the plan's receipts state."""
         for index in self.indexes:

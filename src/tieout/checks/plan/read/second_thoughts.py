@@ -32,7 +32,9 @@ def doubt_sides(
     if table.has("type") or len(memos) > _MOST_MEMOS_READ:
         return
     tendered = {memo for memo in memos if codes.names_a_tender(memo)}
-    if rows := list(filter(is_charge, _rows_with(table, "memo", tendered))):
+    rows = list(filter(is_charge, _rows_with(table, "memo", tendered)))
+    # What most debits say is the usual charge.
+    if rows and len(rows) * 2 <= sum(map(is_charge, range(len(table)))):
         note = "Some debits name a way of paying, so they may be refunds or returns and no charges."
         doubt(table, "the debits that name a way of paying", note, rows, _REMEDY)
     adjusted = {memo for memo in memos if not _OF_A_CREDIT.isdisjoint(words_of(memo))}
@@ -67,7 +69,9 @@ def _unusual_cells(table: Table, column: str) -> Iterable[str]:
 
 
 def _is_marked(cell: str) -> bool:
-    return cell.count("*") == 1 or not ALARMS.isdisjoint(words_of(cell))
+    return (cell.count("*") == 1 and "*" in cell[0] + cell[-1]) or not ALARMS.isdisjoint(
+        words_of(cell)
+    )
 
 
 def _rows_with(table: Table, column: str, cells: Set[str]) -> Iterable[int]:

@@ -59,7 +59,7 @@ class PlanIndex(Index):
         self._refusals = list(self._refused_tables())
         self._has_book = bool(book.plans) and self._has_receipts and not self._refusals
         book.account_for_rows()
-        doubt_the_implausible(book)
+        doubt_the_implausible(book, has_other_receipts=bool(self._bank.has_receipts))
         self._doubts = Doubts(tables, unread_files(context.unread, context.unknown), book.plans)
         for error in book.unplaced_faults():
             self._doubts.add(unreadable_row(error), None)
