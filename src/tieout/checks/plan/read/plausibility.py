@@ -154,7 +154,12 @@ def _has_no_payment(book: Book) -> bool:
 def _is_too_much(standings: Sequence[_Standing], ledgers: Sequence[Table]) -> bool:
     """A column of unknown sorts may be what tells the charges, so beside one fewer plans do."""
     if len(standings) == 1:
-        return standings[0].is_overpaid and standings[0].paid > standings[0].due * _ABSURD
+        has_decimals = any(field.holds == "amount" for t in ledgers for field in t.grid.fields)
+        return (
+            not has_decimals
+            and standings[0].is_overpaid
+            and standings[0].paid > standings[0].due * _ABSURD
+        )
     has_sorts = any(left.may_sort for table in ledgers for left in table.leftovers)
     is_enough = has_sorts or len(standings) >= _FEWEST_PLANS
     odd = sum(each.is_overpaid or (is_enough and each.is_far_ahead) for each in standings)
