@@ -203,9 +203,16 @@ def _join_by_rows(
     intake: Intake,
 ) -> None:
     """Read again each table that lacks only its subjects, and names the rows of another."""
-    for at, found in enumerate(plain):
+    ledgers = {found.spec for found in plain if found.complete and not found.spec.register}
+    for at, best in enumerate(plain):
+        # A processor's format may fit its headings a little better, and lack another column.
+        others = [r.match for r in joined[at].values() if r.match.spec in ledgers]
+        fitting = [best, *(m for m in others if m.score + _MARGIN >= best.score)]
+        found = next((m for m in fitting if m.spec.key and m.missing == (m.spec.key.name,)), best)
         spec = found.spec
-        if not spec.key or found.missing != (spec.key.name,) or spec.key.key not in subjects:
+        if best.complete or not spec.key or found.missing != (spec.key.name,):
+            continue
+        if spec.key.key not in subjects:
             continue
         known = subjects[spec.key.key]
         for grid, readings, other in zip(grids, joined, plain, strict=True):
