@@ -29,6 +29,7 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.leftovers import Leftover
+from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
 from tieout.tables.words import HARMLESS
 from tieout.tables.words import words_of as shared_words
@@ -179,27 +180,37 @@ def _agents(table: Table, columns: Columns) -> None:
 
 
 def _agents_in_spare_columns(table: Table, columns: Columns) -> None:
-    """Ask about a column that now and then holds what looks like a card, for several patrons."""
+    """A column that now and then holds a card is the agent's by its heading, or else a question."""
     if "patron_id" not in table.positions or "agent_id" in columns:
         return
-    cards = table.grid.fields[table.positions["patron_id"]]
+    cards, agent = table.grid.fields[table.positions["patron_id"]], table.spec.by_name["agent_id"]
     patterns = set(map(_pattern, cards.sample))
     for at, field in _spare(table):
-        if field.holds not in ("id", "whole"):
-            continue
         # The patron's own card may stand there where nobody acted for them.
         has_own = any(map(eq, field.cells[:SAMPLE], cards.cells))
-        if not has_own and (all(field.cells) or field.words & _OF_THE_HOUSE):
+        may_be_cards = field.holds in ("id", "whole") and (has_own or not all(field.cells))
+        if not (may_be_cards and patterns.issuperset(map(_pattern, field.sample))):
             continue
-        if patterns.issuperset(map(_pattern, field.sample)):
-            pairs = {pair for pair in zip(field.cells, cards.cells, strict=True) if pair[0]}
-            owners = Counter(value for value, card in pairs if value != card)
-            shared = {
-                value for value, count in owners.items() if count > 1 or value in cards.values
-            }
-            rows = [row for row, cell in enumerate(field.cells) if cell in shared]
-            if rows and min(map(len, shared)) >= _SHORTEST_CARD:
-                _explain(table, at, "what may be the card of an agent", rows)
+        # Cards that all happen to be round numbers were taken for amounts.
+        if says(agent.hints, [field.words]) and not says(agent.against, [field.words]):
+            columns["agent_id"] = table.spread(field.cells)
+            _explain(table, at, "it holds the card of an agent")
+            return
+        may_be_agents = has_own or field.words.isdisjoint(_OF_THE_HOUSE)
+        if may_be_agents and (rows := _rows_of_shared_cards(field, cards)):
+            _explain(table, at, "what may be the card of an agent", rows)
+
+
+def _rows_of_shared_cards(field: Field, cards: Field) -> list[int]:
+    """Those with a number that stands beside several patrons, or is itself a patron's."""
+    pairs = {pair for pair in zip(field.cells, cards.cells, strict=True) if pair[0]}
+    owners = Counter(value for value, card in pairs if value != card)
+    shared = {
+        value
+        for value, count in owners.items()
+        if (count > 1 or value in cards.values) and len(value) >= _SHORTEST_CARD
+    }
+    return [row for row, cell in enumerate(field.cells) if cell in shared]
 
 
 def _pattern(number: str) -> str:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import date, datetime
+from functools import cached_property
+from itertools import compress, count
 
 from tieout.checks.filing.read.treatment import RowKind
-from tieout.checks.filing.records import Ask, Proviso, Treatment
+from tieout.checks.filing.records import Ask, Proviso, Treatment, is_card
 from tieout.checks.filing.subjects.ledger import NOT_IN_LOGS, REVERSED, REVERSES, Ledger
 from tieout.intake.formats import id_key
 
@@ -170,8 +172,51 @@ class Reversals:
         if alike:
             return self._undo(row, max(alike, key=lambda other: self._merit(row, other)))
         if cents < 0 and not kind.is_void:
+            others = [] if is_claimed else self._of_other_spellings(row)
+            if voids := [other for other in others if ledger.kind[other].is_void]:
+                return self._undo(row, max(voids, key=self._order))
             self._adjust(row, () if is_claimed else own)
+            if others:
+                self._ask_whose(row, max(others, key=self._order))
         return None
+
+    def _of_other_spellings(self, row: int) -> list[int]:
+        """The day's equal rows that may be the same person's, since one of the two has no card."""
+        ledger = self._ledger
+        same = self._by_day_and_amount.get((ledger.day[row], -(ledger.cents[row] or 0)), ())
+        return [
+            other
+            for other in self._earlier(row, same)
+            if self._is_alike(row, other) and self._is_plain(other)
+            if not (self._is_carded(row) and self._is_carded(other))
+        ]
+
+    @cached_property
+    def _by_day_and_amount(self) -> dict[tuple[date | None, int | None], list[int]]:
+        """Only for the amounts that some negative row has."""
+        ledger = self._ledger
+        amounts = {-cents for cents in ledger.cents if cents and cents < 0}
+        found: dict[tuple[date | None, int | None], list[int]] = {}
+        for row in compress(count(), map(amounts.__contains__, ledger.cents)):
+            if row not in ledger.repeats:
+                found.setdefault((ledger.day[row], ledger.cents[row]), []).append(row)
+        return found
+
+    def _is_carded(self, row: int) -> bool:
+        return any(map(is_card, self._ledger.holders[row].people))
+
+    def _ask_whose(self, row: int, other: int) -> None:
+        ledger = self._ledger
+        ours, theirs = ledger.label(row), ledger.label(other)
+        whose = f"{ledger.holders[row].by or 'no patron'} on {ledger.day[row]}"
+        ask = Ask(
+            kind="reversal",
+            subject=f"{ours} of {whose}",
+            note=f"{ours} of {whose} is negative, and has the amount of {theirs} of someone else.",
+            meanings=(("undone", f"{ours} undoes {theirs}"), ("stands", f"{theirs} stands")),
+        )
+        ledger.provide(row, Proviso(ask, ("stands",), f"{REVERSES} {theirs}"))
+        ledger.provide(other, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
 
     def _undo_named(self, row: int, original: int, *, is_marked: bool) -> None:
         ledger = self._ledger
