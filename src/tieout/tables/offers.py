@@ -117,11 +117,9 @@ def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
         # Beside words that are not known, a way of paying shows only a column of such ways.
         ways = [other.guess for other in spec.columns if other.spread and other.guess]
         known = [value for value in known if not any(way(value) for way in ways)]
-    if (
-        column.usual
-        and column.usual not in map(column.guess, known)
-        and len({*map(column.guess, known)}) < 2
-    ):
+    meanings = set(map(column.guess, known))
+    is_mishap = any(ALARMS.intersection(words_of(value)) for value in known)
+    if column.usual and len(meanings) == 1 and column.usual not in meanings and not is_mishap:
         # "July fees" and "August fees" say what each payment is for.
         return None
     is_code = len(known) * 3 >= len(values) * 2 and len(field.sample) * 2 > min(len(field.cells), 9)
