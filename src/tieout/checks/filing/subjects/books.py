@@ -106,7 +106,7 @@ class Books:
 
     def identification(self, record: str, day: date | None) -> Identification:
         """What is on file, with the ID that the day's rows note: the last to expire, if several."""
-        on_file, ledger = self.people.identification(record, day), self.ledger
+        on_file, ledger = self.people.on_file(record, day), self.ledger
         if not (record and any(log.notes_ids for log in self.logs)):
             return on_file
         person, noted = self.people.person(record), []

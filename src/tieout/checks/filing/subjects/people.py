@@ -17,6 +17,7 @@ from tieout.checks.filing.read.placeholders import (
 )
 from tieout.checks.filing.records import (
     Holders,
+    Identification,
     PatronRecord,
     is_card,
 )
@@ -29,6 +30,7 @@ from tieout.intake.formats import id_key
 
 _LONG_NUMBER = re.compile(r"[1-9]\d{3,}")
 _MOST_TWINS = 3
+_SAME_HOLDER = ("tin", "first_name", "last_name")
 
 
 class People(Roster):
@@ -84,6 +86,15 @@ class People(Roster):
             if patron and is_stated(name := patron.name):
                 return name
         return next(filter(None, (self.logged.names.get(id_key(r)) for r in records)), None)
+
+    def on_file(self, record: str, day: date | None) -> Identification:
+        """A second card's record may lack what one with the same tax number and name has."""
+        own, patron = self.identification(record, day), self.patron(record)
+        if patron is None or all(own.stated.values()):
+            return own
+        twins = self.index(*_SAME_HOLDER).get(key_of(patron, _SAME_HOLDER) or (), ())
+        theirs = (self.identification(twin.id, day) for twin in twins if twin.id != patron.id)
+        return next((each for each in theirs if each.stated and all(each.stated.values())), own)
 
     def births(self, record: str) -> set[date]:
         return self._births_of_people.get(self.person(record), set())
