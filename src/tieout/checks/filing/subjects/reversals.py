@@ -172,7 +172,9 @@ class Reversals:
         if alike:
             return self._undo(row, max(alike, key=lambda other: self._merit(row, other)))
         if cents < 0 and not kind.is_void:
-            others = [] if is_claimed else self._of_other_spellings(row)
+            others = [
+                o for o in self._of_other_spellings(row) if not (is_claimed and ledger.ids[o])
+            ]
             if voids := [other for other in others if ledger.kind[other].is_void]:
                 return self._undo(row, max(voids, key=self._order))
             self._adjust(row, () if is_claimed else own)
