@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tieout.checks.income.read.loose_labels import LOOSE_FACTS, loosely_labelled
 from tieout.checks.income.read.yearly_pay import yearly_pay
 from tieout.layout.dates import is_legible_date
 from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import Labelled, labels_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
-_OF_EMPLOYMENT = re.compile(r"employ(ment|e[dre])|hire|start date", re.IGNORECASE)
+_OF_EMPLOYMENT = re.compile(r"employ(ment|e[dre])|hire|start date|overtime|bonus", re.IGNORECASE)
 _YEAR = re.compile(
-    r"""(?:(?<!\S)|(?<=,)|(?<=12/31/))20[0-4]\d\b(?![-/.]\d)|20[0-4]\d(?=-12-31)
-    |(?:prior|past|previous)\ year""",
+    r"""(?:(?<!\S)|(?<=,)|(?<=12[/-]31[/-])|(?<=dec-))20[0-4]\d\b(?![-/.]\d)|20[0-4]\d(?=-12-31)
+    |(?:prior|past|previous|last|this)\ y(?:ea)?r""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OF_A_STUB = re.compile(
@@ -24,15 +25,6 @@ _BEFORE_A_HIRE_DATE = re.compile(
     r"|(start|hire) date (of|is|was)|date of hire (is|was))$",
     re.IGNORECASE,
 )
-_OF_HIRE = re.compile(
-    r"\b((re)?hired?|start(ed)?|commenced|began|joined|first day)\b", re.IGNORECASE
-)
-_OF_ANOTHER_START = re.compile(
-    r"""pay|period|raise|increase|leave|position|title|role|assign|benefit|cover|plan|rate|salary
-    |year|ytd|report|expect|anticipat|previous|prior|former|eligib|order|request""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_MOST_WORDS_IN_A_LABEL = 5
 _LOOSE_TITLE = re.compile(r"verif|employment.{0,20} (letter|report|record)", re.IGNORECASE)
 _LENDERS_OWN_SUMS = re.compile(r"worksheet|calculat|checklist", re.IGNORECASE)
 _TITLE_ROWS = 4
@@ -50,6 +42,7 @@ def may_be_verification(text: str) -> bool:
 def opens_verification(grid: PageGrid) -> bool:
     """A loan application or a checklist names verifications too, but has not a job's details."""
     facts = {cell.meaning.fact for cell in grid.cells()}
+    facts |= {fact for fact in LOOSE_FACTS if any(loosely_labelled([grid], fact))}
     details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
     if years < _FEWEST_YEARS and _is_like_a_stub(grid):
         return False
@@ -62,6 +55,9 @@ def opens_verification(grid: PageGrid) -> bool:
     if _LENDERS_OWN_SUMS.search(head):
         return False
     if _LOOSE_TITLE.search(head) and (years > 0 or (facts & OF_A_JOB and details > _FEWEST_FACTS)):
+        return True
+    # A sheet of years with no more than a name to it is an earnings history.
+    if years >= _FEWEST_YEARS and details and not grid.sheet and _has_pay_by_kind(grid):
         return True
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
 
@@ -80,19 +76,12 @@ def has_a_job(grid: PageGrid) -> bool:
 def hired_in_a_sentence(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
     for grid in grids:
         for cell in filter(is_legible_date, grid.cells()):
-            words = cell.before or (grid.rows[cell.row - 1][-1] if cell.row else None)
-            if words is not None and _BEFORE_A_HIRE_DATE.search(words.text):
-                yield Labelled(grid, words, cell)
-
-
-def hired_in_other_words(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
-    """Dates after a label that is not known, but speaks of a start and of nothing else's."""
-    for grid in grids:
-        for cell in filter(is_legible_date, grid.cells()):
-            words = cell.before.text if cell.before else ""
-            is_of_hire = _OF_HIRE.search(words) and not _OF_ANOTHER_START.search(words)
-            if cell.before and is_of_hire and len(words.split()) <= _MOST_WORDS_IN_A_LABEL:
-                yield Labelled(grid, cell.before, cell)
+            # The sentence may have begun on the line above.
+            over = grid.rows[cell.row - 1][-1:] if cell.row else []
+            words = [cell.before] if cell.before else []
+            words = words if cell.before and cell.before.before else over + words
+            if _BEFORE_A_HIRE_DATE.search(" ".join(one.text for one in words)):
+                yield Labelled(grid, words[-1], cell)
 
 
 def _is_like_a_stub(grid: PageGrid) -> bool:
@@ -113,11 +102,18 @@ def titles(grid: PageGrid) -> list[Cell]:
     return [cell for cell in labels_of(grid, "title") if not cell.text.endswith(":")]
 
 
+def _has_pay_by_kind(grid: PageGrid) -> bool:
+    """Whether a table's kinds of pay add up to their total in every year."""
+    return any(pay.confirmed and "base" in pay.years[0].pay for pay in yearly_pay(grid, False))
+
+
 def _years_in(grid: PageGrid) -> int:
-    """How many different years one table of its pay has, at most."""
+    """How many different years its pay is for: in one table, or in blocks that each add up."""
     counts = [0]
+    summed: set[int | None] = set()
     for pay in yearly_pay(grid, False):
         rows = [row for row in pay.years if len(row.pay) > 1 or row.total]
         counts.append(len({row.year for row in rows} - {None}))
         counts.append(len({row.years_back for row in rows} - {None}))
-    return max(counts)
+        summed |= {row.year for row in rows if pay.confirmed}
+    return max(*counts, len(summed - {None}))

@@ -6,12 +6,12 @@ from datetime import date
 from itertools import chain, pairwise
 
 from tieout.checks.income.read.identity import employment_of, tax_digits
+from tieout.checks.income.read.loose_labels import loosely_labelled
 from tieout.checks.income.read.rates import with_rate
 from tieout.checks.income.read.verification_pages import (
     OF_A_JOB,
     has_a_job,
     hired_in_a_sentence,
-    hired_in_other_words,
 )
 from tieout.checks.income.read.verified_names import employee_on, employers_on
 from tieout.checks.income.read.yearly_pay import YearlyPay, yearly_pay
@@ -125,7 +125,7 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
         pay for grid in present for pay in sorted(yearly_pay(grid, day_first), key=lambda p: p.row)
     ]
     hired = day(present, "rehired", "hired", "tenure", "first_hired")
-    loosely = chain(hired_in_a_sentence(present), hired_in_other_words(present))
+    loosely = chain(hired_in_a_sentence(present), loosely_labelled(present, "hired"))
     hired = hired or next((_day(one, day_first, 0) for one in loosely), None)
     tenures = (
         one
@@ -146,6 +146,12 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
     )
     as_of = next(filter(None, chain(own, [day(grids, "verified")], signed)), None)
     years = _years(tables, day(present, "paid_through"))
+    as_of = (
+        as_of
+        or day(grids, "reported", "current_as_of")
+        or _date_of_a_letter(grids[0], day_first)
+        or next((_day(one, day_first, 0) for one in loosely_labelled(grids, "current_as_of")), None)
+    )
     doubts = [doubt for pay in tables for doubt in pay.doubts]
     paper = Verification(
         source=grids[0].source,
@@ -154,9 +160,7 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
         employee_name=employee_on(grids),
         employer_name=record.employer,
         tax_digits=tax_digits(grids),
-        as_of=as_of
-        or day(grids, "reported", "current_as_of")
-        or _date_of_a_letter(grids[0], day_first),
+        as_of=as_of,
         hire_date=hired,
         status=_status(present, ended),
         ended_on=ended,

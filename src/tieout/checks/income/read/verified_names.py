@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.checks.income.read import naming
 from tieout.checks.income.read.identity import SSN
+from tieout.checks.income.read.loose_labels import loosely_labelled
 from tieout.checks.income.read.verification_pages import OF_A_JOB
 from tieout.checks.income.records import Cited
 from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
@@ -17,7 +18,7 @@ _BEFORE_A_PERSON = re.compile(
     r"(m[rsx]s?\.? )?",
     re.IGNORECASE,
 )
-_BEFORE_AN_EMPLOYER = re.compile(r"\b(employed (by|at|with)|employee of) ")
+_BEFORE_AN_EMPLOYER = re.compile(r"\b((employed|work(s|ed|ing)) (by|at|with|for)|employee of) ")
 _SOME_EMPLOYER = re.compile(r"\w+ employer( name)?:?", re.IGNORECASE)
 _CAPITALISED = re.compile(r"[A-ZÀ-Þ][\w.'’-]*( [A-ZÀ-Þ][\w.'’-]*)+")
 _OF_A_THIRD_PARTY = re.compile(
@@ -35,10 +36,8 @@ _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, Cited[str]]]]:
     """Each mention of an employer's name, after its label or else after its own cell."""
     names = {grid: list(_names(grid, "employer")) for grid in grids}
-    if not any(names.values()):
-        names = {grid: list(_asked_to_complete_it(grid)) for grid in grids}
-    if not any(names.values()):
-        names = {grid: list(_unlabelled_employers(grid)) for grid in grids}
+    for find in (_asked_to_complete_it, _loosely_named, _unlabelled_employers):
+        names = names if any(names.values()) else {grid: list(find(grid)) for grid in grids}
     if not any(names.values()):
         names[grids[0]] = [*_letterhead(grids[0]), *_employed_by(grids[0])][:1]
     return names
@@ -63,6 +62,8 @@ def employee_on(grids: Sequence[PageGrid]) -> Cited[str] | None:
                         return Cited(text, grid.cite(near))
     # A vendor's customer is the lender or the borrower, and only one of those is a person.
     for found in labelled(grids, "maybe_employee", lambda cell: naming.is_person(cell.text)):
+        return Cited(found.value.text, found.evidence)
+    for found in loosely_labelled(grids, "employee"):
         return Cited(found.value.text, found.evidence)
     for title in labels_of(grids[0], "title"):
         for cell in filter(None, (title.after, grids[0].below(title, 1))):
@@ -131,6 +132,12 @@ def _asked_to_complete_it(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
             cell = next(values_of(grid, label), None) if _TO.fullmatch(label.text) else None
             if cell and (name := _name_in(cell, "employer")) and naming.is_organisation(name):
                 yield label, Cited(name, grid.cite(cell))
+
+
+def _loosely_named(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
+    for found in loosely_labelled([grid], "employer"):
+        if name := _name_in(found.value, "employer"):
+            yield found.label, Cited(name, grid.cite(found.value))
 
 
 def _unlabelled_employers(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:

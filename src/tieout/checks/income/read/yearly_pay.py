@@ -10,9 +10,10 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import total
-from tieout.checks.income.classes import earning_class
+from tieout.checks.income.classes import deduction_class, earning_class
 from tieout.checks.income.records import EARNING_CLASSES, Cited, VerifiedYear
 from tieout.intake.dates import MONTH
+from tieout.layout.blocks import AmountBlock, blocks_of
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import days_in, is_one_date
 from tieout.layout.grid import Cell, PageGrid
@@ -41,6 +42,15 @@ _NOT_PAID = re.compile(
     r"project|annuali[sz]|estimat|forecast|average|month|hours|change|\b(avg|hrs|rate|weeks)\b",
     re.IGNORECASE,
 )
+_NOT_A_YEARS_PAY = re.compile(
+    r"""project|annuali[sz]|estimat|forecast|expect|budget|target|average|change|quarter|monthly
+    |\b(avg|hours|hrs|q[1-4]|vs|per)\b""",
+    _FLAGS,
+)
+_NOT_GROSS = re.compile(r"\bnet\b|take.home|\btax(es|able)?\b|deduct|withh", re.IGNORECASE)
+_SUM = re.compile(r"total|gross|\b(all|sum)\b", re.IGNORECASE)
+_PART_OF_A_YEAR = re.compile(rf"^\W*{MONTH}\W*\d{{4}}\W*$|^\d\d?/\d{{4}}$", _FLAGS)
+_LONGEST_PAY_PERIOD = 31
 _LONGEST_HEADING = 40
 _CENTURY = 2000
 _MOST_UNKNOWN_KINDS = 6
@@ -121,12 +131,156 @@ def yearly_pay(grid: PageGrid, day_first: bool) -> Iterator[YearlyPay]:
     )
     tables = [*_years_down(grid, down, kinds), *_years_across(grid, across, kinds)]
     tables.append(_up_to_the_totals(list(_years_in_line(grid, down))))
+    for block in blocks_of(grid, _is_a_blank_kind):
+        readings = _rows_as_years(block, day_first), _columns_as_years(block, across, day_first)
+        tables += (table for years in readings if (table := _shown_by_sums(years)))
     taken: set[Cell] = set()
     for figures in sorted(filter(None, tables), key=lambda table: (-len(table), table[0].cell.row)):
         figures = [figure for figure in figures if not _is_a_rate(figure.cell)]
         if _is_by_year(figures) and taken.isdisjoint(figure.cell for figure in figures):
             taken.update(figure.cell for figure in figures)
             yield _read(grid, figures)
+
+
+def _is_a_blank_kind(row: list[Cell]) -> bool:
+    """Whether it is a line such as "Commission  N/A  N/A", and no row of headings."""
+    named = [cell for cell in row if cell.meaning.column or earning_class(cell.text)]
+    return named == row[:1] and not any(_YEAR.search(cell.text) for cell in row[:2])
+
+
+def _rows_as_years(block: AmountBlock, day_first: bool) -> Iterator[list[_YearFigure]]:
+    """Each row that opens with a year, in any words, under whatever heads its columns."""
+    grid, levels = block.grid, block.headings()[:2]
+    # A second row of headings, unlike a title, reaches over most of the columns.
+    levels = levels[:1] + [level for level in levels[1:] if len(level) * 2 > len(block.columns)]
+    labels = {}
+    for at, column in enumerate(block.columns):
+        cells = [level[at] for level in levels if at in level]
+        if cells and cells[0].is_wording:
+            is_whole = cells[0].meaning.column and not _SUM.search(cells[0].text)
+            text = " ".join(
+                c.text for c in (cells[:1] if is_whole else cells[::-1]) if c.is_wording
+            )
+            label = replace(cells[0], text=text, meaning=grid.vocabulary.meaning_of(text))
+            labels |= dict.fromkeys(column, label)
+    for row in block.rows:
+        opening = [cell for cell in grid.rows[row[0].row] if cell.right <= row[0].left]
+        if heading := _year_among(grid, opening, day_first):
+            yield [_figure(heading, labels[cell], cell) for cell in row if cell in labels]
+
+
+def _columns_as_years(
+    block: AmountBlock, known: list[_YearHeading], day_first: bool
+) -> Iterator[list[_YearFigure]]:
+    """Each column under a year, in any words, beside whatever names its rows."""
+    grid, left = block.grid, min(cell.left for cell in block.columns[0])
+    levels = _up_to_the_years(block, day_first)
+    known_by_cell = {(cell.row, cell.left): one for one in known for cell in one.cells}
+    are_cards = all(cell.before and cell.before.is_wording for row in block.rows for cell in row)
+    for at, column in enumerate(block.columns):
+        over = [level[at] for level in levels if at in level]
+        if are_cards and (name := column[0].before):
+            row = grid.rows[name.row - 1] if name.row else []
+            over = [cell for cell in row if name.left < cell.right and cell.left < column[0].right]
+        heading = _year_among(grid, over, day_first)
+        if heading is not None:
+            heading = known_by_cell.get((over[-1].row, over[-1].left), heading)
+            figures = []
+            for cell in column:
+                names = [c for c in grid.rows[cell.row] if c.is_wording and c.right <= left]
+                label = cell.before if are_cards else names[-1] if names else None
+                figures.append(_figure(heading, label or cell, cell))
+            yield _up_to_the_totals(figures)
+
+
+def _up_to_the_years(block: AmountBlock, day_first: bool) -> list[dict[int, Cell]]:
+    """The rows of headings, as far up as the first that names a year and is no labelled date."""
+    levels = block.headings()
+    for at, level in enumerate(levels):
+        free = (c for c in level.values() if not (c.before and c.before.meaning.fact))
+        if any(_year_among(block.grid, [cell], day_first) for cell in free):
+            return levels[: at + 1]
+    return []
+
+
+def _figure(heading: _YearHeading, label: Cell, cell: Cell) -> _YearFigure:
+    return _YearFigure(heading, label.meaning.column, label, cell)
+
+
+def _year_among(grid: PageGrid, cells: list[Cell], day_first: bool) -> _YearHeading | None:
+    """The one year that these cells name, whatever else they say."""
+    words = [cell for cell in cells if cell.kind != "date"]
+    days = [
+        (day, cell) for cell in cells if cell.kind == "date" for day in days_in(cell, day_first)
+    ]
+    text, heading = " ".join(cell.text for cell in words), _named_in(words)
+    years = {int(year) for year in _YEAR.findall(text)} | {day.year for day, _ in days}
+    if len(years) > 1 or _NOT_A_YEARS_PAY.search(text) or _PART_OF_A_YEAR.search(text):
+        return None
+    if days:
+        last, cell = days[-1]
+        heading = replace(heading, year=last.year, through=Cited(last, grid.cite(cell)))
+        # A pay period starts on any day, and lasts a month at most.
+        if days[1:] and (last - days[0][0]).days <= _LONGEST_PAY_PERIOD < last.timetuple().tm_yday:
+            return None
+    return replace(heading, cells=cells) if heading.year or heading.is_placed else None
+
+
+def _shown_by_sums(years: Iterator[list[_YearFigure]]) -> list[_YearFigure]:
+    """The years' figures, if in one year some kinds of pay add up to a total.
+
+    That year shows which label is base pay and which the total, for the others too.
+    """
+    rows = [row for row in years if row]
+    shown = next(filter(None, map(_kinds_by_sum, rows)), None)
+    if shown is None or not (rows[1:] or all(map(_could_head_a_year, rows[0][0].heading.cells))):
+        return []
+    return [
+        figure._replace(kind=shown.get(_name_of(figure), figure.kind))
+        for row in rows
+        for figure in row
+        if not _NOT_GROSS.search(figure.label.text)
+    ]
+
+
+def _name_of(figure: _YearFigure) -> str:
+    return figure.label.text if figure.label.is_wording else ""
+
+
+def _kinds_by_sum(figures: list[_YearFigure]) -> dict[str, str] | None:
+    """The kind under each label, where the largest figure is the sum of those next to it."""
+    paid = [
+        f
+        for f in figures
+        if not (_NOT_PAID.search(f.label.text) or _NOT_GROSS.search(f.label.text))
+    ]
+    wholes = (at for at, figure in enumerate(paid) if figure.kind in ("total", None))
+    for at in sorted(wholes, key=lambda at: (paid[at].kind is None, -at)):
+        whole = paid[at]
+        runs = [paid[start:at] for start in range(at)]
+        runs += [paid[at + 1 : stop] for stop in range(len(paid), at + 1, -1)]
+        for parts in runs:
+            is_a_sum = parts[1:] and 0 < whole.cell.value == total(f.cell.value for f in parts)
+            if is_a_sum and (kinds := _kinds_of_parts(parts)):
+                return kinds | {_name_of(whole): "total"}
+    return None
+
+
+def _kinds_of_parts(parts: list[_YearFigure]) -> dict[str, str] | None:
+    """None unless words show that they are pay. Base pay, if unnamed, is first and largest."""
+    if any(f.kind == "total" or deduction_class(f.label.text) or not _name_of(f) for f in parts):
+        return None
+    named: list[_YearFigure] = []
+    for part in parts:
+        named.append(part._replace(kind=part.kind or _kind_of(part.label, [*parts, *named])))
+    first, *others = named
+    if all(one.kind == "other" for one in named):
+        return None
+    is_largest = first.cell.value > total(one.cell.value for one in others)
+    is_unnamed = parts[0].kind is None and not earning_class(first.label.text)
+    if is_unnamed and is_largest and all(one.kind != "base" for one in others):
+        named[0] = first._replace(kind="base")
+    return {_name_of(one): str(one.kind) for one in named}
 
 
 def _is_a_rate(cell: Cell) -> bool:
@@ -171,6 +325,8 @@ def _heading_in(grid: PageGrid, cell: Cell, day_first: bool) -> _YearHeading | N
         if not days or days[0].year != days[-1].year:
             return None
         return _YearHeading([cell], year=days[-1].year, through=Cited(days[-1], grid.cite(cell)))
+    if _PART_OF_A_YEAR.search(cell.text) and cell.before and cell.before.has_cents:
+        return None  # It is the answer in a box beside the table.
     is_amount = cell.kind == "number" and not cell.text.strip("()*°† ").isdigit()
     if is_amount or not (_could_head_a_year(cell) or _stands_with_years(grid, cell)):
         return None
