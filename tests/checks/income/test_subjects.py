@@ -85,9 +85,13 @@ def test_each_loan_gets_its_total_its_form_and_its_papers_to_ask_for(tmp_path):
     tally.merge(other)
     income, wanted, _, second_wanted = tally.summary()
     rows = {row.cells[0]: row.cells[1:] for row in income.rows}
-    assert income.columns[1:] == ("Ada Example at Invented Works Inc", "Bo Sample at Corner Shop")
-    assert rows["Base"] == rows["Total"] == (5200, 5200)
-    assert rows["Household"] == (None, 10400)
+    assert income.columns[1:] == (
+        "Ada Example at Invented Works Inc",
+        "Bo Sample at Corner Shop",
+        "All jobs",
+    )
+    assert rows["Base"] == rows["Total"] == (5200, 5200, 10400)
+    assert rows["Household"] == (None, None, 10400)
     assert "Ada Example (attention)" in income.note
     _, paper, adds, _ = wanted.rows[0].cells
     assert paper.startswith("2025 year-end stub")

@@ -83,13 +83,17 @@ class LoanTally(SharedTally):
 
 
 def _income(name: str, people: Sequence[_BorrowerSummary]) -> Section:
-    """The form's rows, with a column for each job."""
+    """The form's rows, with a column for each job and, where there are several, for their sum."""
     jobs: list[tuple[str, list[Cell]]] = []
     for person in people:
         form = person.form or Section(FORM_1003, (), ())
         for at, employer in enumerate(form.columns[1:], 1):
             heading = f"{person.name} at {employer}" if people[1:] else employer
             jobs.append((heading, [row.cells[at] for row in form.rows]))
+    if jobs[1:]:
+        by_row = zip(*(amounts for _, amounts in jobs), strict=True)
+        sums: list[Cell] = [total(c for c in row if isinstance(c, Decimal)) for row in by_row]
+        jobs.append(("All jobs", sums))
     rows = [
         Row((kind, *(amounts[at] for _, amounts in jobs)))
         for at, kind in enumerate((*FORM_ROWS, "Total") if jobs else ())
