@@ -108,6 +108,8 @@ def text_grid(page: TextPage, vocabulary: PaperVocabulary) -> PageGrid:
         page_number=page.number,
         sheet=document.sheet,
         aligned=not any("\t" in line for line in lines),
+        ends_mid_line=document.ends_mid_line
+        and page.start + len(page.lines) == len(document.lines),
     )
     return _filled(empty, rows)
 
@@ -273,7 +275,8 @@ def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: PaperVo
     if traits.numbers_its_boxes and whole.fact is not None:
         if whole.fact == upper.meaning.fact:
             return lower.meaning.fact not in (whole.fact, "name")
-        if lower.text[0].isdigit():
+        has_its_value = upper.meaning.fact and upper.after and not upper.after.meaning.is_term
+        if lower.text[0].isdigit() or (has_its_value and lower.meaning.fact == whole.fact):
             return True
     if upper.meaning.fact in traits.parties and whole.fact in ("other", None):
         return not whole.column and not whole.section

@@ -132,6 +132,8 @@ class PageGrid:
     """Whether a cell's place shows its column, which tabs in a text file do not."""
     flat: bool = False
     """Whether the text has lost its columns altogether, and only its order is left."""
+    ends_mid_line: bool = False
+    """Whether it is the end of a text that has no final line ending."""
 
     @property
     def ocr(self) -> bool:

@@ -114,9 +114,17 @@ def _is_in_a_list(grid: PageGrid, label: Cell) -> bool:
 def _stands_over_its_like(grid: PageGrid, beside: Cell, under: Cell) -> bool:
     """Whether the cell beside a label is an unknown label, in a row of them over their values."""
     own = grid.below(beside, _BOX_DEPTH) if beside.is_wording else None
+    if under.is_wording and own is not None and own.kind != "text" and _is_label_of_a_value(under):
+        return False
     above = grid.above(beside, 1)
     is_listed = above is not None and above.before is not None and _is_label(above.before, ())
     return own is not None and own.row == under.row and not is_listed
+
+
+def _is_label_of_a_value(cell: Cell) -> bool:
+    """Whether it goes on a row of labels and values by turns."""
+    value = cell.before
+    return bool(value and value.kind != "text" and value.before and _is_label(value.before, ()))
 
 
 def ticked(grid: PageGrid, options: list[Cell]) -> list[Cell]:

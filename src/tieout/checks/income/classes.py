@@ -23,6 +23,7 @@ _EARNINGS: tuple[tuple[EarningClass, str], ...] = (
     # Pay for a qualification or a duty comes with every stub, and is no bonus.
     ("other", r"(educ|degree|justice|aviation|career|certif|lang|shift|duty)\w*\ (\w+\ )?incent"),
     ("bonus", r"bonus|\b(bons?|bns|bnus|sti|aip|mip|incn?tv?)\b|incent|(profit|gain)\ ?shar"),
+    ("bonus", r"(performance|merit)\ award"),
     ("commission", r"commiss|\b(comm|comms|commn|spiffs?)\b"),
     ("tips", r"\btips?\b|gratuit"),
     (

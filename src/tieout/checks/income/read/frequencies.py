@@ -12,7 +12,7 @@ from tieout.layout.grid import PageGrid
 
 _MAY_NAME_ONE = re.compile(r"w(ee)?k|month|fortnight", re.IGNORECASE)
 _ABOUT_PAY = re.compile(
-    r"(paid|pay(roll|period|stub|statement|frequency|schedule)?|earningsstatement)?"
+    r"(paid|pay(roll|period|stub|statement|frequency|schedule)?|earningsstatement|end(ing|ed))?"
 )
 # First and last days of the half months that are in use, besides the 16th to the month's end.
 _HALF_MONTHS = {(1, 15), (6, 20), (21, 5), (11, 25), (26, 10), (10, 24), (25, 9), (8, 22), (23, 7)}
@@ -30,6 +30,8 @@ def _frequencies(grid: PageGrid) -> Iterator[tuple[bool, Cited[Frequency]]]:
         if not named:
             continue
         frequency, rest = named
+        if cell.meaning.fact == "end" and frequency == "weekly":
+            continue  # "Week ending" closes a period of two weeks as well.
         labels = [one for one in (cell.before, grid.above(cell)) if one is not None]
         labelled = any(label.meaning.fact in ("frequency", "period") for label in labels)
         alone = _ABOUT_PAY.fullmatch(rest)

@@ -16,6 +16,7 @@ _FILLING = re.compile(r"n/?a|x|at|usd|hrs\.?|per (hour|hr)|hr|h", re.IGNORECASE)
 _CODE = re.compile(r"[A-Z\d]{1,5}")
 _LONGEST_FILLING = 11
 _MOST_SMALL_WORDS = 3
+_FEWEST_NAMES_LAST = 3
 # Distances are in heights of the text at hand.
 _LEFT_OF_ITS_TABLE = 2
 _TOTAL_TO_ITS_FIGURE = 6
@@ -25,7 +26,8 @@ _MEASURE_ROLES: dict[str | None, Role] = {"hours": "hours", "rate": "rate"}
 
 
 def lines_of(grid: PageGrid, outline: Outline) -> list[StubLine]:
-    lines = [line for row in grid.rows for line in _beside(grid, outline, row)]
+    read = _names_last if _are_names_last(grid) else _beside
+    lines = [line for row in grid.rows for line in read(grid, outline, row)]
     by_table = defaultdict(list)
     for line in lines:
         by_table[line.table].append(line)
@@ -66,6 +68,39 @@ def _beside(grid: PageGrid, outline: Outline, row: list[Cell]) -> Iterator[StubL
             numbers.append(cell)
     if numbers:
         yield _line(grid, outline, wording, numbers, table)
+
+
+def _are_names_last(grid: PageGrid) -> bool:
+    """Whether most lines of pay and tax open with their amounts and end with their names."""
+    last = sum(
+        row[0].kind == "number" and row[-1].is_wording and is_known(row[-1]) for row in grid.rows
+    )
+    return last >= _FEWEST_NAMES_LAST and last > sum(
+        row[0].labels_a_number and is_known(row[0]) for row in grid.rows
+    )
+
+
+def _names_last(grid: PageGrid, outline: Outline, row: list[Cell]) -> Iterator[StubLine]:
+    if row[0].kind != "number" or not row[-1].is_wording:
+        yield from _beside(grid, outline, row)
+        return
+    numbers: list[Cell] = []
+    for cell in row:
+        if cell.kind == "number":
+            numbers.append(cell)
+        elif cell.is_wording and numbers and not _FILLING.fullmatch(cell.text):
+            table = outline.table_at(None, numbers[0])
+            title = _title_after(table, cell) or outline.title_at(numbers[0], cell, table)
+            yield StubLine(grid, cell, numbers[:MOST_COLUMNS], table, title)
+            numbers = []
+
+
+def _title_after(table: HeadedTable | None, name: Cell) -> Cell | None:
+    """The title that closes a row of headings, and so stands over the names."""
+    cells = (table.columns[-1], table.columns[-1].after) if table else ()
+    return next(
+        (one for one in cells if one and one.meaning.section and one.overlap(name) > 0), None
+    )
 
 
 def _fills_a_cell(grid: PageGrid, cell: Cell, table: HeadedTable | None) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tieout.checks.income.read import naming
 from tieout.layout.dates import is_legible_date
-from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
+from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid
 from tieout.layout.labelled import Labelled
 
 _MOST_WORDS_IN_A_LABEL = 8
@@ -57,17 +57,21 @@ def loosely_labelled(grids: Sequence[PageGrid], fact: str) -> Iterator[Labelled]
     says, unless = (re.compile(str(one), re.IGNORECASE | re.VERBOSE) for one in patterns)
     for grid in grids:
         for label in grid.cells():
-            is_unknown = label.is_wording and not label.meaning.is_term
-            is_short = len(label.text.split()) <= _MOST_WORDS_IN_A_LABEL
-            if (
-                is_unknown
-                and is_short
-                and says.search(label.text)
-                and not unless.search(label.text)
-            ):
+            text = _unknown_wording(label)
+            if text and says.search(text) and not unless.search(text):
                 value = _value_of(grid, label, fits)
                 if value is not None and not value.meaning.is_term:
                     yield Labelled(grid, label, value)
+
+
+def _unknown_wording(label: Cell) -> str | None:
+    """A label that is not known, though its last words may be, and so have a cell of their own."""
+    start = label.before
+    if start and start.is_wording and not start.meaning.is_term and start.is_within(A_SPACE, label):
+        text = f"{start.text} {label.text}"
+    else:
+        text = "" if label.meaning.is_term else label.text
+    return text if label.is_wording and len(text.split()) <= _MOST_WORDS_IN_A_LABEL else None
 
 
 def _value_of(grid: PageGrid, label: Cell, fits: Callable[[Cell], object]) -> Cell | None:

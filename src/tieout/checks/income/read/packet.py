@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from tieout.checks.contract import Context
 from tieout.checks.income.read import verification_pages, verifications, w2
 from tieout.checks.income.read.other_income import kind_of_income, read_other_income
-from tieout.checks.income.read.stubs import StubPages, stub_in_parts, stub_pages_of
+from tieout.checks.income.read.shared_pages import papers_on
+from tieout.checks.income.read.stubs import TAX_ON_WAGES, StubPages, stub_in_parts, stub_pages_of
 from tieout.checks.income.read.terms import PaperKind, vocabulary_of
 from tieout.checks.income.records import W2, Cited, IncomePaper, OtherIncome, Stub, Verification
 from tieout.core.errors import Unreadable
@@ -23,10 +24,6 @@ _ABOUT_PAY = re.compile(
     r"gross|net ?pay|earn(ing|ed)|wage|deduction|medicare|take.?home|pay ?(date|period|stub|slip)",
     re.IGNORECASE,
 )
-_TAX_ON_WAGES = re.compile(
-    r"soc(ial)?\W?sec|medicare|fica|oasdi|\b(fed(eral)?|f[iw]t)\b", re.IGNORECASE
-)
-_VERIFIES = re.compile(r"verif|\bw?voe\b", re.IGNORECASE)
 _MOST_LINES = 20_000
 _MOST_LINES_IN_A_LETTER = 400
 _MOST_WORDS_ON_A_PAGE = 5_000
@@ -53,7 +50,7 @@ class _Leaf(NamedTuple):
 
 def read_papers(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
     """The income papers in a document, in page order; none if it is another kind of paper."""
-    forms, reports, rest = _sorted(_leaves(document), context)
+    forms, reports, rest = _sorted(_leaves(document, context), context)
     found: list[IncomePaper | Unreadable] = [_whole_w2(w2.read_w2(grid)) for grid in forms]
     for report in reports:
         papers = verifications.read_verifications(report, context.conventions.day_first)
@@ -80,54 +77,28 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
 
 def read_stub_in_parts(sheets: Sequence[TextDocument], context: Context) -> Stub | None:
     """The one stub whose details, earnings and taxes have a sheet each."""
-    if not any(_TAX_ON_WAGES.search(line) for sheet in sheets for line in sheet.lines):
+    if not any(TAX_ON_WAGES.search(line) for sheet in sheets for line in sheet.lines):
         return None
-    forms, reports, rest = _sorted((leaf for sheet in sheets for leaf in _leaves(sheet)), context)
+    forms, reports, rest = _sorted(
+        (leaf for sheet in sheets for leaf in _leaves(sheet, context)), context
+    )
     if forms or reports or any(kind_of_income(leaf.text) for leaf in rest):
         return None
     return stub_in_parts([leaf.grid("stub") for leaf in rest], context)
 
 
-def _leaves(document: PagedDocument | TextDocument) -> Iterator[_Leaf]:
+def _leaves(document: PagedDocument | TextDocument, context: Context) -> Iterator[_Leaf]:
     if isinstance(document, TextDocument):
         pages = text_pages(document) if len(document.lines) <= _MOST_LINES else ()
-        for part in (part for page in pages for part in _cut_at_titles(page)):
+        for part in (part for page in pages for part in papers_on(page, context)):
             if text := " ".join(" ".join(part.lines).split()):
                 # Any other list of gross and net amounts is left to the tables.
-                is_csv = _TAX_ON_WAGES.search(text) and is_comma_separated(part.lines)
+                is_csv = TAX_ON_WAGES.search(text) and is_comma_separated(part.lines)
                 yield _Leaf(document.source, part._replace(is_csv=bool(is_csv)), text)
         return
     for page in document.pages:
         if 0 < len(page.words) <= _MOST_WORDS_ON_A_PAGE:
             yield _Leaf(document.source, page, " ".join(word.text for word in page.words))
-
-
-def _cut_at_titles(page: TextPage) -> list[TextPage]:
-    """A text may run a verification and a stub together. The later starts a paragraph."""
-    if len(page.lines) > _MOST_LINES_IN_A_LETTER or not any(map(_VERIFIES.search, page.lines)):
-        return [page]
-    report, stub = _title_line(page, "verification"), _title_line(page, "stub") or 0
-    if report is None:
-        return [page]
-    first, second = sorted((report, stub))
-    blanks = [at for at in range(first, second) if not page.lines[at].strip()]
-    if not blanks:
-        return [page]
-    cut = blanks[-1]
-    parts = [
-        page._replace(lines=page.lines[:cut]),
-        page._replace(start=page.start + cut, lines=page.lines[cut:]),
-    ]
-    is_report = verification_pages.has_a_job(
-        text_grid(parts[report > stub], vocabulary_of("verification"))
-    )
-    is_taxed = any(map(_TAX_ON_WAGES.search, parts[stub > report].lines))
-    return parts if is_report and is_taxed else [page]
-
-
-def _title_line(page: TextPage, paper: PaperKind) -> int | None:
-    titles = verification_pages.titles(text_grid(page, vocabulary_of(paper)))
-    return titles[0].line - page.start - 1 if titles else None
 
 
 def _sorted(
@@ -159,7 +130,7 @@ def _sorted(
 
 def _is_a_stub_after_all(leaf: _Leaf, grid: PageGrid, context: Context) -> bool:
     """A stub may give a date of hire and earlier years' pay, but a report withholds no tax."""
-    if verification_pages.is_headed(grid) or not _TAX_ON_WAGES.search(leaf.text):
+    if verification_pages.is_headed(grid) or not TAX_ON_WAGES.search(leaf.text):
         return False
     # A vendor may list the last pay's taxes beside its table of years.
     return any(
@@ -200,6 +171,9 @@ def _stub_or_damage(pages: StubPages) -> Iterator[Stub | Unreadable]:
     elif pages.is_illegible:
         cause = "it is a pay stub, but its earnings and totals cannot be read"
         yield Unreadable(_place(pages.stub), cause, _CLEARER)
+    elif pages.is_stub and pages.may_be_cut_off:
+        why = "it stops among the deductions, with no total of them and no net pay"
+        yield replace(pages.stub, doubts={**pages.stub.doubts, "cut_off": why})
     elif pages.is_stub:
         yield pages.stub
 

@@ -25,12 +25,16 @@ from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.outline import Outline
 from tieout.layout.vocabulary import Meaning
 
+TAX_ON_WAGES = re.compile(
+    r"soc(ial)?\W?sec|medicare|fica|oasdi|\b(fed(eral)?|f[iw]t)\b", re.IGNORECASE
+)
 _MOST_PAGES = 4
 _MOST_ROWS = 500
 _FEWEST_AMOUNTS = 2
 _SOME_SIGNS, _ENOUGH_SIGNS, _MANY_SIGNS = 2, 3, 4
 _WAGES = ("base", "overtime", "commission", "bonus")
 _NET = re.compile(r"\b(net|take.home|check amount|amount paid)\b", re.IGNORECASE)
+_WHOLE_ENDING = re.compile(r"(\.\d\d\W?|[a-z]{3}[.!]|[-=*_]{3})\Z")
 _ENDS_MID_AMOUNT = re.compile(
     r"\.\d\d\b.*\n.*\bnet\b[^\d\n]*(\d+|\d+,\d{0,3}|[\d,]+\.\d?)?\Z", re.IGNORECASE
 )
@@ -105,15 +109,33 @@ class StubPages(NamedTuple):
 
     @property
     def is_cut_off(self) -> bool:
-        """Whether it is a text file that stops before the end of its net pay."""
+        """Whether it is a text file that stops in the middle of a line, or of its net pay."""
         if self.grids[0].page or self.grids[0].sheet:
             return False
         if not (self.is_stub or (self.titled and self.signs >= _ENOUGH_SIGNS)):
             return False
-        text = "\n".join(line for grid in self.grids for line in grid.texts.values()).rstrip()
-        return not (self.stub.net.current or _NET.search(text)) or bool(
-            _ENDS_MID_AMOUNT.search(text)
-        )
+        is_named_last = self.stub.net.current and self.grids[-1].rows[-1][0].kind == "number"
+        if _ENDS_MID_AMOUNT.search(self._text) and not is_named_last:
+            return True
+        if self.stub.net.current or _NET.search(self._text):
+            return False
+        last = self.grids[-1].rows[-1][-1]
+        is_broken = self.grids[-1].ends_mid_line and not _WHOLE_ENDING.search(self._text)
+        is_a_heading = last.meaning.is_term and last.meaning.fact != "title"
+        return is_broken or is_a_heading or not _states(self.stub, "gross")
+
+    @property
+    def may_be_cut_off(self) -> bool:
+        """Whether it is a text file whose list of deductions leads to no total and no net pay."""
+        stub = self.stub
+        if self.grids[0].page or self.grids[0].sheet or stub.net.current or _NET.search(self._text):
+            return False
+        is_open = stub.deductions and all(line.total != "withheld" for line in self.lines)
+        return bool(is_open) and self.grids[-1].rows[-1][-1].kind == "number"
+
+    @property
+    def _text(self) -> str:
+        return "\n".join(line for grid in self.grids for line in grid.texts.values()).rstrip()
 
 
 def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages]:

@@ -62,6 +62,14 @@ def opens_verification(grid: PageGrid) -> bool:
     return details >= _FEWEST_FACTS and years >= (1 if facts & OF_A_JOB else _FEWEST_YEARS)
 
 
+def may_hold_verification(grid: PageGrid) -> bool:
+    """Whether some part of it might open one, whatever else is on the page."""
+    is_a_letter = any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
+    is_titled = any(_LOOSE_TITLE.search(row[0].text) for row in grid.rows if not row[1:])
+    is_likely = is_a_letter or is_titled or any(titles(grid)) or has_years(grid)
+    return is_likely and has_a_job(grid)
+
+
 def continues_verification(grid: PageGrid) -> bool:
     facts, years = {cell.meaning.fact for cell in grid.cells()}, _years_in(grid)
     if years < _FEWEST_YEARS and _is_like_a_stub(grid):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, pairwise
 
+from tieout.checks.income.read.claims import without_claims
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.loose_labels import loosely_labelled
 from tieout.checks.income.read.rates import with_rate
@@ -26,7 +27,7 @@ from tieout.checks.income.records import (
 from tieout.core.words import fold
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import day_order_of, days_in, is_legible_date
-from tieout.layout.grid import A_SPACE, Cell, PageGrid
+from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import Labelled, box_of, labelled, labels_of, ticked, values_of
 
 _HEAD_ROWS = 8
@@ -54,7 +55,7 @@ def read_verifications(
     # These forms exist only in the United States, where the month comes first.
     day_first = bool(stated_day_first if shown is None else shown)
     papers: list[Verification] = []
-    for record in _records([_without_claims(grid) for grid in grids]):
+    for record in _records([without_claims(grid) for grid in grids]):
         paper = _read(record, day_first)
         if papers and paper.employee_name is None:
             earlier = papers[-1]
@@ -63,19 +64,6 @@ def read_verifications(
         papers.append(paper)
     dated = next((paper.as_of for paper in papers if paper.as_of), None)
     return [replace(paper, as_of=paper.as_of or dated) for paper in papers]
-
-
-def _without_claims(grid: PageGrid) -> PageGrid:
-    """A report may set what the applicant said in a column beside what the employer did."""
-    claims = set()
-    for heading in labels_of(grid, "claimed"):
-        cell = heading if heading.after or heading.before else None
-        while cell is not None and (cell is heading or cell.before is not None):
-            claims.add(cell)
-            unit = cell.after
-            claims |= {unit} if unit and cell.is_within(A_SPACE * 2, unit) else set()
-            cell = grid.below(cell, 1)
-    return grid.without(claims) if claims else grid
 
 
 def _records(grids: Sequence[PageGrid]) -> list[_EmployerPages]:

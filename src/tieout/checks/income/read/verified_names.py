@@ -27,6 +27,8 @@ _OF_A_THIRD_PARTY = re.compile(
 _NOT_GIVEN = re.compile(
     r"(data )?not (provided|available|applicable)|n/?a|none|unknown|current|previous", re.IGNORECASE
 )
+_EMAIL = re.compile(r"\S+@\S+")
+_ROWS_OF_A_HEAD = 5
 _LINES_OF_AN_ADDRESSEE = 4
 _TITLE_TO_ITS_SUBJECT = 2
 _LARGER_PRINT = 1.15
@@ -54,9 +56,9 @@ def employee_on(grids: Sequence[PageGrid]) -> Cited[str] | None:
         return Cited(f"{given.value.text} {family.value.text}", given.evidence + family.evidence)
     for grid in grids:
         for cell in grid.cells():
-            # With no label, the name is the one next to the social security number.
+            # With no label, the name is the one next to a tax id, or to an e-mail at the head.
             is_detail = SSN.search(cell.text) or naming.EMPLOYEE_DETAIL.match(cell.text)
-            if is_detail or cell.meaning.fact == "tax_id":
+            if is_detail or _is_own_email(grid, cell) or cell.meaning.fact == "tax_id":
                 for near in filter(None, (cell, cell.before, grid.above(cell, NEXT_LINE))):
                     if (text := naming.name_in(near)) and naming.is_person(text):
                         return Cited(text, grid.cite(near))
@@ -79,6 +81,14 @@ def employee_on(grids: Sequence[PageGrid]) -> Cited[str] | None:
     return next(_spoken_of(grids[0]), None)
 
 
+def _is_own_email(grid: PageGrid, cell: Cell) -> bool:
+    """Whether it is the address of a report's subject. A letter is headed with its writer's."""
+    is_at_the_head = cell.row < _ROWS_OF_A_HEAD and _EMAIL.fullmatch(cell.text) is not None
+    over = grid.above(cell, NEXT_LINE) if is_at_the_head else None
+    is_unlabelled = over is not None and over.before is None and cell.before is None
+    return is_unlabelled and not any(labels_of(grid, "greeting"))
+
+
 def _names(grid: PageGrid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
     """Each name that is labelled as the party's, after its label."""
     for label in grid.cells():
@@ -87,7 +97,19 @@ def _names(grid: PageGrid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
             for cell in _addressee(grid, label, party):
                 if name := _name_in(cell, party):
                     name = naming.up_to_legal_form(name) if grid.flat else name
-                    yield label, Cited(name, grid.cite(cell))
+                    if not (grid.flat and _has_run_together(grid, label, cell, name)):
+                        yield label, Cited(name, grid.cite(cell))
+
+
+def _has_run_together(grid: PageGrid, label: Cell, cell: Cell, name: str) -> bool:
+    """In text without columns, whether the name may take in its neighbour's words."""
+    if cell.row != label.row and (label.before or label.after):
+        return True
+    words = name.split()
+    ends = (" ".join(end) for n in (1, 2) for end in (words[:n], words[-n:]))
+    facts = {grid.vocabulary.meaning_of(end).fact for end in ends}
+    is_labelled_on = cell.after is not None and cell.after.text.endswith(":") and words[2:]
+    return not naming.LEGAL_FORM.search(name) and bool(facts - {None} or is_labelled_on)
 
 
 def _addressee(grid: PageGrid, label: Cell, party: str) -> list[Cell]:

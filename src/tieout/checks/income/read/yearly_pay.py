@@ -50,6 +50,7 @@ _NOT_A_YEARS_PAY = re.compile(
 _NOT_GROSS = re.compile(r"\bnet\b|take.home|\btax(es|able)?\b|deduct|withh", re.IGNORECASE)
 _SUM = re.compile(r"total|gross|\b(all|sum)\b", re.IGNORECASE)
 _PART_OF_A_YEAR = re.compile(rf"^\W*{MONTH}\W*\d{{4}}\W*$|^\d\d?/\d{{4}}$", _FLAGS)
+_DATES_OF_A_JOB = ("hired", "rehired", "first_hired", "tenure")
 _LONGEST_PAY_PERIOD = 31
 _LONGEST_HEADING = 40
 _CENTURY = 2000
@@ -153,7 +154,7 @@ def _rows_as_years(block: AmountBlock, day_first: bool) -> Iterator[list[_YearFi
     grid, levels = block.grid, block.headings()[:2]
     # A second row of headings, unlike a title, reaches over most of the columns.
     levels = levels[:1] + [level for level in levels[1:] if len(level) * 2 > len(block.columns)]
-    labels = {}
+    labels: dict[Cell, Cell] = {}
     for at, column in enumerate(block.columns):
         cells = [level[at] for level in levels if at in level]
         if cells and cells[0].is_wording:
@@ -322,7 +323,7 @@ def _parted(cell: Cell) -> Iterator[Cell]:
 def _heading_in(grid: PageGrid, cell: Cell, day_first: bool) -> _YearHeading | None:
     if cell.kind == "date":
         days = days_in(cell, day_first)
-        if not days or days[0].year != days[-1].year:
+        if not days or days[0].year != days[-1].year or _is_another_date(grid, cell):
             return None
         return _YearHeading([cell], year=days[-1].year, through=Cited(days[-1], grid.cite(cell)))
     if _PART_OF_A_YEAR.search(cell.text) and cell.before and cell.before.has_cents:
@@ -332,6 +333,13 @@ def _heading_in(grid: PageGrid, cell: Cell, day_first: bool) -> _YearHeading | N
         return None
     heading = _named_in([cell, *(_typed_digits(cell) if cell.is_wording else ())])
     return heading if heading.year or heading.is_placed or _THROUGH.match(cell.text) else None
+
+
+def _is_another_date(grid: PageGrid, day: Cell) -> bool:
+    """Whether its label makes it a detail of the job, and not the end of a year's pay."""
+    is_beside = day.before is not None and day.before.meaning.fact is not None
+    label = day.before if is_beside else grid.above(day, _NEXT_LINE_OF_A_HEADING)
+    return label is not None and label.meaning.fact in _DATES_OF_A_JOB
 
 
 def _named_in(cells: list[Cell]) -> _YearHeading:
