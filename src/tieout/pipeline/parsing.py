@@ -18,12 +18,14 @@ from tieout.pipeline.views import lines_of
 from tieout.tables import Document, Intake, Table, open_documents
 from tieout.tables.account import FileAccount
 from tieout.tables.fields import lists_dated_amounts
+from tieout.tables.legends import legends_in
 
 Item: TypeAlias = tuple[str | None, object]
 """An outcome or a paper, with the name of the check that made it."""
 
 _HIDDEN = "it is a hidden sheet, which the workbook's users do not see"
-_NO_TABLE = "it holds no table, and no dated amounts"
+_KEY = "it is a key to codes, and no table of its own", "taken as a key to codes"
+_NO_TABLE = "it holds no table, and no dated amounts", "no table that tieout knows"
 
 
 class FileToParse(NamedTuple):
@@ -103,6 +105,7 @@ class Parser(NamedTuple):
                 items.append((None, file_result(job.name, refusal)))
             else:
                 unknown.append(document)
+        keys = _share_keys(tables, unknown)
         lines: tuple[Evidence, ...] = ()
         if len(unknown) == len(documents) - len(passed_over):
             items += (
@@ -113,8 +116,9 @@ class Parser(NamedTuple):
             lines = tuple(e for d in unknown for e in lines_of(d)) if self.keep_unknown else ()
         else:
             for sheet in (sheet for sheet in unknown if isinstance(sheet, TextDocument)):
-                passed_over.append(FileAccount(job.name, None, sheet.sheet, remark=_NO_TABLE))
-                items.append((None, Notice(f"{sheet.place()} is no table that tieout knows.")))
+                remark, what = _KEY if sheet.sheet in keys else _NO_TABLE
+                passed_over.append(FileAccount(job.name, None, sheet.sheet, remark=remark))
+                items.append((None, Notice(f"{sheet.place()} is {what}.")))
         if (
             self.keep_unknown
             and len(tables) == len(documents) == 1
@@ -161,6 +165,17 @@ class Parser(NamedTuple):
             if items is not None:
                 return [(check.name, item) for item in items]
         return None
+
+
+def _share_keys(tables: Sequence[Table], unknown: Sequence[Document]) -> set[str | None]:
+    """Give a workbook's tables its keys to codes, and return the names of those sheets."""
+    grids = [table.grid for table in tables if table.match.complete]
+    headings = [readings[0] for grid in grids for readings in grid.headings]
+    others = (*unknown, *(table.document for table in tables if not table.match.complete))
+    found = {d.sheet: legends_in(d, headings) for d in others if isinstance(d, TextDocument)}
+    for grid in grids:
+        grid.legends = [legend for legends in found.values() for legend in legends]
+    return {sheet for sheet, legends in found.items() if legends}
 
 
 def _unread_ledger(document: Document) -> Unreadable | None:

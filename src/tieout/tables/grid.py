@@ -10,6 +10,7 @@ from tieout.core import limits
 from tieout.intake.text import TextDocument
 from tieout.tables.arithmetic import arithmetic_of
 from tieout.tables.fields import Field, content_of
+from tieout.tables.legends import Legend
 from tieout.tables.matches import Printed
 from tieout.tables.shape import Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
@@ -44,6 +45,8 @@ class Grid:
         self.separator = separator
         self.heading_lines = lines
         self.headings = headings
+        self.legends: Sequence[Legend] = ()
+        """Its workbook's keys to codes."""
 
     def cells_at(self, line: int) -> list[str]:
         return record_at(self.document, self.separator, line, len(self.headings)).cells

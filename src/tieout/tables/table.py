@@ -22,6 +22,7 @@ from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.leftovers import Leftover, leftovers, remarks_in
+from tieout.tables.legends import spelt_out
 from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.secrets import SecretColumns
 from tieout.tables.specs import UNKNOWN
@@ -315,6 +316,8 @@ class Table:
             prose=self._prose(),
         )
         reshaped = reshaping.reshape(fields, self.match, context, self.formats)
+        for name, meanings in spelt_out(self.grid.legends, fields, self.match, self.names).items():
+            reshaped.columns[name] = [meanings.get(code, code) for code in reshaped.columns[name]]
         reshaped.columns.update(self._supplied)
         return reshaped
 
