@@ -45,6 +45,7 @@ def take_parts(
     found = found or _codes(spec, open_fields, named)
     if any(column.takes_rest for column in spec.columns):
         found |= _completing(spec, printed, found, open_fields)
+        found = found or ({} if AMOUNT in taken else _taking_turns(spec, taken, open_fields))
     amount = taken.get(AMOUNT)
     only_describe = all(spec.by_name[n].kind == "text" for values in found.values() for n in values)
     if amount and amount.position not in found and only_describe:
@@ -131,6 +132,24 @@ def _codes(
         if values:
             found[at] = values
     return found
+
+
+def _taking_turns(
+    spec: TableSpec, taken: Mapping[str, Offer], fields: Mapping[int, Field]
+) -> dict[int, dict[str, str]]:
+    """Columns of which each row fills just one hold its amount. Their headings are codes."""
+    sparse = {
+        at: field
+        for at, field in fields.items()
+        if field.is_numeric and any(field.figures) and not all(field.figures)
+        if field.words.isdisjoint(DERIVED | TOTAL | ALARMS | FEES)
+        if not says(spec.harmless, [field.words])
+    }
+    rows = zip(*(field.figures for field in sparse.values()), strict=True)
+    codes = [c for c in spec.columns if c.spread and c.name not in taken]
+    if not (sparse and codes) or any(sum(map(bool, row)) != 1 for row in rows):
+        return {}
+    return {at: {codes[0].name: field.heading} for at, field in sparse.items()}
 
 
 def _completing(

@@ -128,6 +128,7 @@ class _Rows:
         suspects = self._suspects()
         kinds = {index: self._class_of(index) for index in suspects}
         kinds |= self._summary(kinds)
+        kinds |= self._group_totals(kinds)
         data = [index for index in suspects if kinds[index] is None]
         others = set(suspects).difference(data)
         first_data = next(index for index in count() if index not in others)
@@ -153,6 +154,19 @@ class _Rows:
         if all(kinds[row] in (None, "blank") for row in apart):
             return {}
         return {row: "total" for row in apart if kinds[row] is None}
+
+    def _group_totals(self, kinds: Mapping[int, RowClass | None]) -> dict[int, RowClass]:
+        """Figures with no date, after a label that names their group again: "Till 4 net"."""
+        found: dict[int, RowClass] = {}
+        names = tuple(self._title)
+        for index, kind in kinds.items() if self._is_dated else ():
+            label, *rest = [*filter(None, self._cells(index))] or [""]
+            if kind == "group heading":
+                names = (label,)
+            elif kind is None and rest and all(content_of(c) in ("amount", "whole") for c in rest):
+                is_named = any(name and f"{label} ".startswith(f"{name} ") for name in names)
+                found |= {index: "total"} if is_named and not dates_in(label) else {}
+        return found
 
     def _suspects(self) -> list[int]:
         body, anchor = self._body, self._body.columns[self._anchor]

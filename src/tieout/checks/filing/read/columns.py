@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
-from functools import cache
+from functools import cache, partial
 from itertools import compress
 from operator import eq
 
@@ -14,10 +14,12 @@ from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
 from tieout.checks.filing.read.remarks import read_remarks
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE
 from tieout.checks.filing.read.vocabulary import (
+    direction_of_verb,
     guess_direction,
     guess_tender,
     guess_type,
     known_type,
+    names_a_purpose,
     shows,
     vocabulary,
     without,
@@ -29,6 +31,7 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.leftovers import Leftover
+from tieout.tables.matches import Ground
 from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
 from tieout.tables.words import HARMLESS
@@ -54,11 +57,13 @@ def columns_of(table: Table) -> Columns:
         _lost_rows,
         _properties,
         _descriptions,
+        _purposes,
         _looks_in_spare_columns,
         _agents,
         _agents_in_spare_columns,
         _cash_beside_amount,
         _tenders,
+        _opposite_verbs,
         _one_sided,
         _signed,
         _links_in_spare_columns,
@@ -111,9 +116,43 @@ def _descriptions(table: Table, columns: Columns) -> None:
             columns["type"] = columns.pop("description")
     elif "type" in columns and _are_looks(columns["type"]):
         columns["description"] = columns.pop("type")
+        if "type" in table.positions:
+            table.recast(table.positions["type"], "description", Ground.CONTENT)
     elif "remark" in columns:
         looks = by_value(columns["remark"], lambda text: text if is_description(text) else "")
         columns.update({"description": looks} if any(looks) else {})
+
+
+def _purposes(table: Table, columns: Columns) -> None:
+    """ "For" may say what the cash was for, and not whom. Each side may have its own."""
+    own, fields = table.positions.get("for_patron_id"), table.grid.fields
+    spare = [at for at, field in _spare(table) if "for" in field.words and "type" not in columns]
+    is_mapped = own is not None and table.match.taken["for_patron_id"].ground == Ground.MAP
+    found = [
+        at
+        for at in (spare if own is None or is_mapped else [own, *spare])
+        if sum(map(names_a_purpose, fields[at].sample)) * 2 > len(fields[at].sample)
+    ]
+    if not found:
+        return
+    cells = {at: table.spread(fields[at].cells) for at in found}
+    if own is not None and own in found:
+        del columns["for_patron_id"]
+    for at, texts in cells.items():
+        # Beside a type, only what is bought and sold anyway leaves the row as it is.
+        is_plain = partial(shows, "played") if "type" in columns else names_a_purpose
+        if odd := {text for text in set(texts) if is_stated(text) and not is_plain(text)}:
+            heading = fields[at].heading
+            note = f'"{heading}" says what most cash was for, but may name a patron or a tender.'
+            rows = [row for row, text in enumerate(texts) if text in odd]
+            doubt(table, f'the column "{heading}"', note, rows, "Correct those cells, or map it")
+        _explain(table, at, "it says what the cash was for")
+    if "type" not in columns:
+        amounts = table.amount_positions()
+        beside = {at: min((p for p in found if p > at), default=max(found)) for at in set(amounts)}
+        columns["type"] = [cells[beside[at]][row] for row, at in enumerate(amounts)]
+        table.recast(found[0], "type", Ground.CONTENT)
+        table.supply("type", columns["type"])
 
 
 def _looks_in_spare_columns(table: Table, columns: Columns) -> None:
@@ -268,6 +307,21 @@ def _tenders(table: Table, columns: Columns) -> None:
         other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
         kinds = zip(positions, columns["type"], strict=True)
         columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def _opposite_verbs(table: Table, columns: Columns) -> None:
+    """Side by side, headings such as "Sold" and "Cashed" are the two directions."""
+    parts = table.match.parts
+    ways = {part.position: direction_of_verb(table.headings[part.position]) for part in parts}
+    if set(ways.values()) == {"cash_in", "cash_out"} and "direction" not in table.positions:
+        columns["direction"] = [ways[at] for at in table.amount_positions()]
+        if all(part.values.get("tender") == table.headings[part.position] for part in parts):
+            columns.pop("tender", None)
+    elif parts[1:] and not any(guess_direction(p.values.get("direction", "in")) for p in parts):
+        placed = set(zip(table.texts("type"), table.amount_positions(), strict=True))
+        if len(dict(placed)) < len(placed):
+            note = "One type stands under several columns of amounts, whose meaning is not known."
+            doubt(table, "the columns of amounts", note, range(len(table)), "Name them in a map")
 
 
 def _one_sided(table: Table, columns: Columns) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cache, cached_property, partial
-from itertools import count, pairwise
+from itertools import compress, count, pairwise
 from typing import Literal, NamedTuple, TypeVar
 
 from tieout.checks.filing.clock import Clock, zone_in
@@ -27,7 +27,13 @@ from tieout.checks.filing.read.treatment import (
     RowCodes,
     RowKind,
 )
-from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, guess_status, shows
+from tieout.checks.filing.read.vocabulary import (
+    NOT_A_TRANSACTION,
+    guess_status,
+    is_house_move,
+    known_type,
+    shows,
+)
 from tieout.checks.filing.records import Identification, Treatment
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
@@ -233,7 +239,16 @@ class Log:
         for row in range(len(found)) if self.table.match.parts else ():
             if found[row].undoes == "surely" and self._shares_its_line(row):
                 found[row] = self._classifier.kind(codes[rows[row]]._replace(type=""))
+        # A row that names a patron may be theirs, whatever its type is called.
+        moves = {k for k in kinds.values() if is_house_move(k.label) and not self._is_typed(k)}
+        for row in compress(count(), map(moves.__contains__, found)) if moves else ():
+            cells = (self._columns[name][row] for name in self._who_columns)
+            if all(not is_stated(c) or fold(c) == "house" or is_house_move(c) for c in cells):
+                found[row] = self._classifier.kind(RowCodes(NOT_A_TRANSACTION))
         return found
+
+    def _is_typed(self, kind: RowKind) -> bool:
+        return bool(self.table.names.code("type", kind.label) or known_type(kind.label))
 
     def _void_overwritten_rows(self) -> None:
         """A clerk strikes an entry out by writing VOID for its amount."""

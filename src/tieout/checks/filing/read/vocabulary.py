@@ -164,6 +164,30 @@ def _direction_by_verb(words: frozenset[str]) -> str | None:
     return ways[0] if len(ways) == 1 and not words.isdisjoint(signs["played"]) else None
 
 
+def direction_of_verb(heading: str) -> str:
+    """Empty unless it says only which way money went. "Won" may be a figure that nobody paid."""
+    signs = vocabulary().signs
+    words = words_of(heading) - signs["played"] - {"amount", "usd"}
+    ways = (way for way in DIRECTIONS if words and words <= signs[f"{way}_verb"] - signs["blocks"])
+    return next(ways, "")
+
+
+def names_a_purpose(text: str) -> bool:
+    """Whether it has only a casino's words for what money is for, as "chips" and "marker" are."""
+    known, words = vocabulary(), words_of(text)
+    return bool(words) and words <= known.meaningful | known.signs["aside"] | known.signs["table"]
+
+
+def is_house_move(name: str) -> bool:
+    """As "Transfer from vault": the house's own stores of cash, and nothing but a move."""
+    signs = vocabulary().signs
+    words = {word for word in words_of(name) - signs["aside"] if not word.isdigit()}
+    stores, moves = signs["house_store"], signs["house_move"]
+    is_moved = not words.isdisjoint(moves) and shows("shared_store", name)
+    plain = stores | moves | signs["shared_store"] | signs["of_a_move"]
+    return words <= plain and (is_moved or not words.isdisjoint(stores))
+
+
 def heading_type(name: str) -> str | None:
     """As `known_type`, for a column of amounts or of codes whose heading is not known."""
     is_jackpot = words_of(name) == {"jackpot"}
