@@ -177,12 +177,10 @@ def test_a_row_that_one_export_has_voided_stays_void(casino):
     assert casino([row("A", "10:00", 11000)], files=later).results == []
 
 
-def test_an_adjustment_reaches_the_total(casino):
+def test_an_adjustment_at_the_counter_reaches_the_total(casino):
     log = [row("A", "10:00", 7000), row("B", "11:00", 5000)]
-    assert casino([*log, row("C", "12:00", -500)]).missing == [("P1", DAY, 11500, 0)]
-    lowered = casino([*log, row("C", "12:00", "(2000.00)")])
-    assert lowered.missing == []
-    assert "correction" in lowered.warnings
+    assert casino([*log, row("C", "11:02", -500)]).missing == [("P1", DAY, 11500, 0)]
+    assert casino([*log, row("C", "11:02", "(2000.00)")]).missing == []
 
 
 def test_a_log_that_writes_cash_out_as_negative(casino):

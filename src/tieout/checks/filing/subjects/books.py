@@ -77,8 +77,8 @@ class Books:
         counts = self._reversals.counts
         if counts["adjusting"]:
             yield Notice(
-                f"{counted(counts['adjusting'], 'negative row')} matched no one row. Each was "
-                "taken as a correction, which lowers its day's total.",
+                f"{counted(counts['adjusting'], 'negative row')} matched no one row. Whether each "
+                "lowers its day's total is a question where it could matter.",
                 warning=True,
             )
         if counts["unpaired"]:

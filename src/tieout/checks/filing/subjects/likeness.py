@@ -82,7 +82,7 @@ class Likeness:
             is_sure = bool((name := name_of(label)) and name.first)
         else:
             is_sure = is_label(label) or bool((look := look_of(label)) and look.is_telling)
-        if is_sure:
+        if is_sure and person not in self._people.logged.sketchy:
             return None
         note = f'Several rows of the gaming day {day} say only "{label}". Are they one person\'s?'
         meanings = (

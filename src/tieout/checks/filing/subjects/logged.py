@@ -41,6 +41,7 @@ _GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
 # What a system books uncarded play under.
 _HOUSE_NUMBER = re.compile(r"9{4,}|-1|(?i:[ux]|nr|rn)")
 _NAMES_OF_A_HOUSE_CARD = 3
+_AGED_FOR_EACH_AGELESS = 4
 
 RowRecords: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
 """The keys of those at the counter, and of those for whom they acted."""
@@ -60,9 +61,14 @@ class LoggedRecords:
         """By a row's `who`: the record at the counter, and how it is described."""
         self._namesakes = _marks_by_name(logs)
         self._ages: dict[Look, set[int]] = {}
-        for look in map(look_of, {text for log in logs for text in log.descriptions}):
-            if look and look.age:
+        looks = set(filter(None, map(look_of, {t for log in logs for t in log.descriptions})))
+        for look in looks:
+            if look.age:
                 self._ages.setdefault(look._replace(age=0), set()).add(look.age)
+        ageless = {look for look in looks if not look.age and look not in self._ages}
+        tells_ages = len(self._ages) >= _AGED_FOR_EACH_AGELESS * len(ageless)
+        self.sketchy = {id_key(f"{SEEN}{look.key}") for look in ageless if tells_ages}
+        """Descriptions with no age, on a floor that goes by ages to tell strangers apart."""
         self._local_labels = _local_labels(logs)
         self._house_numbers = self._find_house_numbers(logs)
         self.by_log = [

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import compress, count
 
@@ -13,6 +13,7 @@ from tieout.intake.formats import id_key
 
 # With this many rows of a type, a log shows by itself which sign it gives that type.
 _ROWS_THAT_TELL = 3
+_AT_THE_COUNTER = timedelta(minutes=10)
 # Types that say no more than a direction.
 _PLAIN = ("", "cash_in", "cash_out")
 
@@ -76,6 +77,9 @@ def _is_negative(kind: RowKind, log: int, shape: Hashable, votes: dict[Hashable,
     vote = own if own.rows >= _ROWS_THAT_TELL else of_shape
     # Hardly any log writes one kind of cash in as negative and another as positive.
     is_lone_cash_in = vote.rows < _ROWS_THAT_TELL and kind.live.directions == ("cash_in",)
+    # Where cash out is negative, so may be a type that is not known.
+    if not kind.live.type and (votes.get((shape, ("cash_out",))) or _Vote()).is_negative:
+        is_lone_cash_in = False
     return of_direction.is_negative if is_lone_cash_in or not vote.lead else vote.is_negative
 
 
@@ -294,12 +298,36 @@ class Reversals:
             if self._is_alike(row, other) and self._is_plain(other)
         ]
         if sum(ledger.cents[other] or 0 for other in before) >= -(ledger.cents[row] or 0):
-            self.counts["adjusting"] += 1
+            last = max(before, key=self._order)
             if ledger.kind[row].undoes:
-                ledger.treatment[row] = ledger.treatment[max(before, key=self._order)]
+                ledger.treatment[row] = ledger.treatment[last]
+            if self._corrects_at_once(row, last):
+                self.counts["paired"] += 1
+            else:
+                self.counts["adjusting"] += 1
+                self._ask_which_day(row)
         elif ledger.treatment[row].directions or ledger.treatment[row].doubt:
             self.counts["unpaired"] += 1
             self._exclude(row, NOT_IN_LOGS)
+
+    def _corrects_at_once(self, row: int, last: int) -> bool:
+        """Whether it takes back a part of the patron's last row, while they are at the counter."""
+        ledger, at, then = self._ledger, self._ledger.at[row], self._ledger.at[last]
+        is_part = (ledger.cents[last] or 0) > -(ledger.cents[row] or 0)
+        is_same_type = ledger.treatment[row].type == ledger.treatment[last].type
+        return bool(at and then and at - then <= _AT_THE_COUNTER) and is_part and is_same_type
+
+    def _ask_which_day(self, row: int) -> None:
+        ledger = self._ledger
+        ours, day = ledger.label(row), ledger.day[row]
+        subject = f"{ours} of {ledger.holders[row].by or 'no patron'} on {day}"
+        meanings = (
+            ("lowers", f"{ours} corrects the cash of {day}"),
+            ("elsewhere", f"{ours} concerns other cash, and leaves that of {day} as it is"),
+        )
+        note = f"{subject} is negative, and matches no row. Does it correct that day's cash?"
+        ask = Ask(kind="negative_row", subject=subject, note=note, meanings=meanings)
+        ledger.provide(row, Proviso(ask, ("lowers",), NOT_IN_LOGS))
 
     def _exclude(self, row: int, reason: str) -> None:
         self._paired.add(row)
