@@ -102,6 +102,13 @@ class Field:
     def heading(self) -> str:
         return self.headings[0]
 
+    def is_spelt_out_by(self, other: "Field") -> bool:
+        """Whether it holds short codes that recur, each with its own words in the other column."""
+        if not len(self.values) == len(other.values) <= len(self.cells) / 2:
+            return False
+        pairs = set(zip(self.cells, other.cells, strict=True))
+        return len(pairs) == len(self.values) and all(len(a) < len(b) for a, b in pairs)
+
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(words_of(self.heading))

@@ -14,6 +14,8 @@ _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
 _LEAST_SHARE = 0.5
 # A shorter number among words may be any count.
 _SHORTEST_NUMBER = 3
+# A database's way to leave an id blank.
+_NOBODY = "0"
 _NAMING = ("id", "whole", "words")
 
 
@@ -35,7 +37,8 @@ def is_named_in(ids: Field, other: Field) -> bool:
     if other.holds not in _NAMING or not other.sample:
         return False
     is_small = other.holds == "whole" and max(map(len, other.sample)) < _SHORTEST_NUMBER
-    return not is_small and all(map(ids.values.__contains__, other.sample))
+    named = set(other.sample) - {_NOBODY}
+    return not is_small and bool(named) and named <= ids.values
 
 
 class Subjects:
@@ -119,7 +122,10 @@ class Subjects:
 
     @staticmethod
     def _share(field: Field, way: Callable[[str], str | None]) -> float:
-        return sum(way(cell) is not None for cell in field.sample) / max(len(field.sample), 1)
+        cells = [cell for cell in field.sample if cell != _NOBODY]
+        if len(cells) < len(field.sample) * _LEAST_SHARE:
+            cells = list(field.sample)
+        return sum(way(cell) is not None for cell in cells) / max(len(cells), 1)
 
     def _whole(self, cell: str) -> str | None:
         return self._ids.get(id_key(cell))

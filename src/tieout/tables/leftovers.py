@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import compress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.core.names import IGNORE, NameMap
@@ -46,6 +46,7 @@ _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
 _DESCRIBES = "it describes the subject, not the money"
 _SORTS = "it only sorts the rows: no value of it is an exception"
+_SPELT_OUT = "the type spells out each of its codes"
 _NEAR_DAYS = 14
 _NO = frozenset(("n", "no", "false", "nein", "0"))
 
@@ -61,6 +62,8 @@ class Leftover(NamedTuple):
     """The printed data rows whose money it could change."""
     remarks: frozenset[str] = frozenset()
     """The few cells that are read as notes, in a column that is otherwise of no account."""
+    fee: Literal["inside", "on top"] | None = None
+    """For a second amount: where each row's sum puts the fee that it is, or that it goes with."""
 
     @property
     def is_amount(self) -> bool:
@@ -106,6 +109,8 @@ class _Judge:
         self._untold_kinds = [
             (c.usual, g) for c, g in coded if c.tells_kind and c.name not in roles
         ]
+        self._kinds = next((f for n, f in roles.items() if match.spec.by_name[n].tells_kind), None)
+        self._has_tenders = any(c.spread and not c.tells_kind and c.name in roles for c, _ in coded)
         self._is_cued = match.cued
         self._reads_prose = any(column.prose for column in match.spec.columns)
 
@@ -130,7 +135,8 @@ class _Judge:
         if is_alarm and field.holds == "id" and field.is_unique:
             return Leftover(at, "it names each row, and is no code")
         if field.holds == "amount" or (field.is_numeric and self._is_money(field)):
-            return self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
+            left = self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
+            return left if is_alarm else left._replace(fee=self._fee_beside(at, field))
         if is_alarm or (
             _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
         ):
@@ -140,6 +146,8 @@ class _Judge:
     def _no_figure_or_mark(self, at: int, field: Field) -> Leftover:
         if len(field.values) == 1:
             return Leftover(at, "it is the same in every row")
+        if self._kinds and field.is_spelt_out_by(self._kinds):
+            return Leftover(at, _SPELT_OUT)
         if field.holds == "words" and (alarming := _alarming(field)):
             if self._reads_prose:
                 return Leftover(at, _PROSE, is_prose=True)
@@ -157,6 +165,26 @@ class _Judge:
             else self._plain(at, field)
         )
 
+    def _fee_beside(self, at: int, field: Field) -> Literal["inside", "on top"] | None:
+        """In a log, a fee and a price may make the amount, or a fee and the amount a total."""
+        fields, is_fee = self._printed.fields, bool(field.words & FEES)
+        if not (self._amount and self._spec.daily and (is_fee or self._has_tenders)):
+            return None
+        if any(way(field.heading) for way in self._ways):
+            return None
+        for other in (f for p, f in enumerate(fields) if p != at and p not in self._used):
+            if not other.is_numeric:
+                continue
+            rows = set(zip(field.cells, other.cells, self._amount.cells, strict=True))
+            figures = ([figure(cell) or Decimal(0) for cell in row] for row in rows if row[0])
+            filled = [row for row in figures if row[0]]
+            if is_fee and all(abs(amount) + abs(own) == abs(t) for own, t, amount in filled):
+                return "on top"
+            is_pair = is_fee != bool(other.words & FEES)
+            if is_pair and all(own + rest == amount for own, rest, amount in filled):
+                return "inside"
+        return None
+
     def _is_money(self, field: Field) -> bool:
         """Whole numbers are: by their heading, as a row's only amount, or as a few round sums."""
         parts = [self._printed.fields[at].figures for at in self._parts]
@@ -170,7 +198,7 @@ class _Judge:
         """A clerk types "chgbk" into whichever column is free, among its numbers or its sorts."""
         if not self._reads_prose or self._spec.closed or field.grouping:
             return left
-        if left.is_prose or left.doubted or left.why == _DESCRIBES:
+        if left.is_prose or left.doubted or left.why in (_DESCRIBES, _SPELT_OUT):
             return left
         is_of_names = field.words & HARMLESS or self._spec.register
         if is_of_names and field.holds == "words" and not _is_sparse(field):

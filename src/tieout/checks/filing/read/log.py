@@ -44,6 +44,7 @@ from tieout.intake.dates import AmbiguousDate, parse_time
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
+from tieout.tables.leftovers import Leftover
 
 Value = TypeVar("Value")
 Text = TypeVar("Text", bound=Hashable)
@@ -128,6 +129,7 @@ class Log:
         )
         """As written, with any sign."""
         self._void_overwritten_rows()
+        table.leftovers = list(map(self._past_fees, table.leftovers))
         self.stated_days: list[date | None] | None = None
         self._times: list[time | None] | None = None
         self.zone = _zone_of(table)
@@ -158,6 +160,19 @@ class Log:
     @property
     def has_currency(self) -> bool:
         return any(kind.live.directions or kind.live.doubt for kind in self.distinct_kinds)
+
+    def _past_fees(self, left: Leftover) -> Leftover:
+        """A patron hands over a fee inside the amount, and is never handed one on top of it."""
+        if not (left.fee and left.doubted):
+            return left
+        settled = ("cash_in",) if left.fee == "inside" else ("cash_out",)
+        rows = [
+            printed
+            for printed in left.doubted
+            if {self.kinds[r].live.directions for r in self.table.rows_from([printed])} != {settled}
+        ]
+        why = "with or without the fee, the amount is what changed hands"
+        return left._replace(doubted=rows) if rows else Leftover(left.position, why)
 
     def who_is(self, cells: Hashable) -> Who:
         return Who(**dict(zip(self._who_columns, _as_tuple(cells), strict=True)))

@@ -7,10 +7,11 @@ from datetime import date
 from itertools import pairwise
 from statistics import median_low
 
-from tieout.checks.plan.read.codes import possible_cadences
+from tieout.checks.plan.read.codes import counted_cadence, possible_cadences
 from tieout.core.errors import BadValue
 from tieout.intake.formats import id_key
 from tieout.tables import Table
+from tieout.tables.fields import figure
 
 _FEWEST_GAPS = 2
 # Payers keep a cadence where the usual gap between their receipts is within this share of it.
@@ -22,6 +23,7 @@ def settle_cadences(plans: Table, ledgers: Sequence[Table]) -> set[str]:
 
     A plan whose own receipts come more often than the others' is left as it stands.
     """
+    _settle_counted(plans)
     is_stated = plans.has("cadence")
     possible = {
         text: cadences
@@ -43,6 +45,22 @@ def settle_cadences(plans: Table, ledgers: Sequence[Table]) -> set[str]:
                     settled.add(keys[row])
     plans.supply("cadence", cells)
     return settled
+
+
+def _settle_counted(plans: Table) -> None:
+    """In "10 monthly payments", a number that repeats the plan's count is not its step."""
+    counted = {
+        text: found
+        for text in plans.coded("cadence").meanings
+        if (found := counted_cadence(text)) and not plans.names.code("cadence", text)
+    }
+    if counted:
+        rows = zip(plans.texts("cadence"), plans.texts("instalments"), strict=True)
+        cells = [
+            str(counted[text][1]) if text in counted and figure(count) == counted[text][0] else text
+            for text, count in rows
+        ]
+        plans.supply("cadence", cells)
 
 
 def _usual(gaps: Sequence[int]) -> int:

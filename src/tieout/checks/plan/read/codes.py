@@ -82,6 +82,7 @@ _BY_TIMES_A_YEAR = {12: "monthly", 24: "semimonthly", 26: "fortnightly", 52: "we
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
 _STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month)(?:s|ly)?")
 _DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|billing|plan)$")
+_COUNTED = re.compile(r"(?i)([1-9]\d{0,2}) +((?:week|month)ly) +(?:payments|instal+ments)")
 _EVERY = re.compile(r"^(?:every|each|per)")
 _ITEM = re.compile(
     r"(?P<down>down|dep(?:osit)?\b|dp\b)|(?P<fee>(?:late )?fees?\b)"
@@ -209,8 +210,16 @@ def twice_monthly_in(text: str) -> Cadence | None:
     )
 
 
+def counted_cadence(text: str) -> tuple[int, Cadence] | None:
+    """How many "6 monthly payments" are, and how often, unless one falls every six months."""
+    found = _COUNTED.fullmatch(text)
+    return (int(found[1]), parse_cadence(found[2])) if found else None
+
+
 def possible_cadences(text: str) -> list[Cadence]:
     """What a word may mean that does not say for itself, as "bi-monthly" does not."""
+    if counted := counted_cadence(text):
+        return list(dict.fromkeys((counted[1], parse_cadence(text))))
     return list(map(parse_cadence, _NAMES["open_cadence"].get(fold(text), ())))
 
 

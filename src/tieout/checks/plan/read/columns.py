@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.read.figures import paid_beside_asked, proved_columns
+from tieout.checks.plan.read.figures import proved_columns, proved_in_ledger
 from tieout.tables import load_specs
 from tieout.tables.identifying import Rivalry
 
@@ -31,7 +31,7 @@ _SPECS = load_specs(
     },
 )
 _SPECS["plans"] = replace(_SPECS["plans"], proves=proved_columns)
-_SPECS["receipts"] = replace(_SPECS["receipts"], proves=paid_beside_asked)
+_SPECS["receipts"] = replace(_SPECS["receipts"], proves=proved_in_ledger)
 _SPECS["endings"] = replace(_SPECS["endings"], claims=_lists_endings)
 BOOK_TABLES = tuple(_SPECS.values())
 PLANS, RECEIPTS, SCHEDULE, NOTES, AMENDMENTS, HOLIDAYS, ENDINGS = (

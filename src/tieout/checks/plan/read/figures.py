@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from operator import eq, mul
 
-from tieout.checks.plan.read.codes import names_a_credit
-from tieout.tables.fields import Field
+from tieout.checks.plan.read.codes import guess_type, names_a_credit
+from tieout.tables.fields import Field, figure
 from tieout.tables.matches import Ground, Offer, Printed
-from tieout.tables.words import ALARMS
+from tieout.tables.words import ALARMS, CODES
 
 TOTAL, EACH, PRINCIPAL = PRICES = ("contract_total", "instalment_amount", "principal")
 OF_INTEREST = frozenset(
@@ -38,7 +38,40 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
     return table.due_now | table.own_id() | table.interest() | prices | table.remainders(prices)
 
 
-def paid_beside_asked(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+def proved_in_ledger(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    amounts = _paid_beside_asked(printed, taken) or _amount_beside_money(printed, taken)
+    return amounts | _described_type(printed, taken)
+
+
+def _described_type(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """A description that only spells out a column of codes is each row's type."""
+    if "type" in taken or "memo" not in taken or taken["memo"].ground == Ground.MAP:
+        return {}
+    used, memo = {offer.position for offer in taken.values()}, taken["memo"].position
+    spare = (f for at, f in enumerate(printed.fields) if at not in used and f.words & CODES)
+    if not any(field.is_spelt_out_by(printed.fields[memo]) for field in spare):
+        return {}
+    kinds = list(map(guess_type, printed.fields[memo].values))
+    return {"type": memo} if "payment" in kinds and kinds.count(None) * 2 < len(kinds) else {}
+
+
+def _amount_beside_money(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """Of two amounts that differ only on credits, where one is nothing, the other is the row's."""
+    if not {"amount", "type"} <= taken.keys() or taken["amount"].ground == Ground.MAP:
+        return {}
+    money, types = (printed.fields[taken[name].position] for name in ("amount", "type"))
+    credits = {text for text in types.values if guess_type(text) == "credit"}
+    used = {offer.position for offer in taken.values()}
+    for at, field in enumerate(printed.fields if credits else ()):
+        if at not in used and field.is_numeric:
+            rows = zip(types.cells, money.cells, field.cells, strict=True)
+            differing = [(kind, own) for kind, own, other in rows if own != other]
+            if differing and all(kind in credits and not figure(own) for kind, own in differing):
+                return {"amount": at, "amount_in_money": taken["amount"].position}
+    return {}
+
+
+def _paid_beside_asked(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
     """Beside an "Amount Paid" that is mostly the same and never more, "Amount" is what was due."""
     asked = printed.fields[taken["amount"].position] if "amount" in taken else None
     for at, field in enumerate(printed.fields):

@@ -27,12 +27,16 @@ def usual_words(ledgers: Sequence[Table]) -> frozenset[str]:
                 plans[word].add(table.texts("plan_id")[row])
     least = max(compared / 2, _FEWEST_ROWS)
     usual = {word for word, count in rows.items() if count >= least}
-    usual = {word for word in usual if len(plans[word]) >= _FEWEST_PLANS and not _may_matter(word)}
+    usual = {word for word in usual if len(plans[word]) >= _FEWEST_PLANS}
+    # Where most rows say "pay bill", the bill is what is paid.
+    paying = max((rows[word] for word in usual if guess_type(word) == "payment"), default=0)
+    paid_for = {word for word in usual if guess_type(word) == "charge" and rows[word] == paying}
+    usual = {word for word in usual if not may_matter(word)} | paid_for
     # Where the usual words are foreign, so are those for a cheque or a transfer.
     ways = (word for word in rows if usual and guess_type(word) == "payment")
     return frozenset((*usual, *ways))
 
 
-def _may_matter(word: str) -> bool:
+def may_matter(word: str) -> bool:
     is_known = guess_type(word) not in (None, "payment") or guess_row(word) not in (None, SETTLED)
     return is_known or not (ALARMS | QUALIFIERS).isdisjoint(words_of(word))

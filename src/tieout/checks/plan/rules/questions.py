@@ -1,9 +1,11 @@
 """What is asked about an account, and what each answer means."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tieout.checks.contract import Context
+from tieout.checks.plan.read.usual_words import may_matter
 from tieout.checks.plan.records import REFUND, SETTLED, UNKNOWN, WORD, Account, LedgerRow
 from tieout.checks.plan.rules.known_as import known_as, together
 from tieout.checks.plan.rules.ledger import in_period, names_id
@@ -22,6 +24,9 @@ UNBANKED = "unbanked"
 LOST_ELSEWHERE = ("other_removed", "payment_lost")
 # Stands between the ids of an answer that names several rows.
 AND = " and "
+
+# As in a phone number whose middle is hidden.
+_MASK = re.compile(r"(?<=\d)\*{2,}(?=\d)")
 
 
 class Asked(NamedTuple):
@@ -100,8 +105,11 @@ def _says_nothing(text: str, account: Account, context: Context) -> bool:
     words = set(WORD.findall(text := text.casefold()))
     name = set(WORD.findall((account.payer_name or "").casefold()))
     idle = account.usual_words | (name if len(name) > 1 and name <= words else set())
+    # A surname may be a word too, so alone it counts only among nothing but the usual words.
+    if words > (rest := words - idle) and rest < name and not any(map(may_matter, rest)):
+        idle |= rest
     return not idle.isdisjoint(words) and context.is_routine(
-        WORD.sub(lambda w: "" if w[0] in idle else w[0], text)
+        WORD.sub(lambda w: "" if w[0] in idle else w[0], _MASK.sub("", text))
     )
 
 
