@@ -76,6 +76,11 @@ _ID = re.compile(r"#?[A-Z]{0,6}-?\d{2,}[A-Z]?")
 _UP_TO_A_NUMBER = re.compile(r"^.*\d{4}\w? (?=\S+ \S+ \S)")
 _LEADING_NUMBER = re.compile(r"^\d{4,} (?=\w+,? \w)")
 _GREETING = re.compile(r"^(?:hello|hi|dear|welcome),? ", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"""^(\w+\ ){0,3}(stub|statement|payslip|earnings|income|wages|employment|verification|report)
+    \ (of|for|from)\ (?=(?-i:[A-ZÀ-Þ]))""",
+    _FLAGS,
+)
 _PLACEHOLDER = re.compile(r"(?:(?:first|last|middle|sur|m\.?i?|name)\W*){2,}", _FLAGS)
 _WHOLE_STREET = re.compile(r"\d+(\ \w+){1,3}\ (st|ave|rd|ct|dr|ln|blvd)\b", _FLAGS)
 OFFICER = re.compile(r"(state|city|county)\ (co(mp|n)troller|treasurer)|governor", _FLAGS)
@@ -103,7 +108,7 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
 
     Under a label that says whose it is, a name may have a word that stubs use, such as "Total".
     """
-    text = _GREETING.sub("", _LEADING_ID.sub("", cell.text))
+    text = _LEAD_IN.sub("", _GREETING.sub("", _LEADING_ID.sub("", cell.text)))
     if cell.before and cell.before.meaning.fact == "employee":
         text = _LEADING_NUMBER.sub("", text) if not _WHOLE_STREET.match(text) else text
     if not cell.is_wording or cell.confidence < _LEGIBLE or text.endswith(":"):

@@ -13,7 +13,7 @@ _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNO
 _OF_EMPLOYMENT = re.compile(r"employ(ment|e[dre])|hire|start date|overtime|bonus", re.IGNORECASE)
 _YEAR = re.compile(
     r"""(?:(?<!\S)|(?<=,)|(?<=12[/-]31[/-])|(?<=dec-))20[0-4]\d\b(?![-/.]\d)|20[0-4]\d(?=-12-31)
-    |(?:prior|past|previous|last|this)\ y(?:ea)?r""",
+    |(?:prior|past|previous|last)\ y(?:ea)?r""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OF_A_STUB = re.compile(
