@@ -1,5 +1,6 @@
 """Finds where a table stands in a text or a sheet: its separator, title and headings."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -22,6 +23,8 @@ _TITLE_ROWS = 40
 _ROWS_COMPARED = 30
 _LONGEST_HEADING = 80
 _LARGEST_COUNT = 24
+# "Case: TK-12" heads the first group, and is no second row of headings.
+_STATED_ID = re.compile(r"[^\W\d][^:\d]*:\s*\S*\d")
 _VALUES = ("date", "time", "amount", "whole")
 
 Headings = Sequence[tuple[str, ...]]
@@ -99,7 +102,7 @@ def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | 
     for separator, line, rows in _heading_rows(document):
         one = Grid(document, separator, range(line, line + 1), [(cell,) for cell in rows[0]])
         grid, its_fit = one, fit(one.headings)
-        if _is_heading_row(rows[1], of_words=True):
+        if _is_heading_row(rows[1], of_words=True) and not any(map(_STATED_ID.match, rows[1])):
             two = Grid(document, separator, range(line, line + 2), _joined(rows[0], rows[1]))
             below = fit([(cell,) for cell in rows[1]])
             if _is_one_heading(rows[0], rows[1], its_fit, below, fit(two.headings)):

@@ -13,7 +13,7 @@ from tieout.intake.dates import parse_date
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
-from tieout.tables.joins import Subjects, is_named_in
+from tieout.tables.joins import TITLE, Subjects, is_named_in
 from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.roles import match
 from tieout.tables.specs import TableSpec
@@ -61,6 +61,8 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     ]
     first = list(map(_best, grids, alone))
     subjects = _subjects(grids, first, intake)
+    for grid, matches in zip(grids, alone, strict=True):
+        _add_titled_subject(grid, matches, subjects, intake)
     tables: list[Table] = []
     joined = [
         {m.spec: _joined(grid, m, subjects, intake) for m in matches}
@@ -180,6 +182,21 @@ def _subjects(
 def _needs_register(key: str, intake: Intake) -> bool:
     registers = (spec for spec in intake.specs if spec.register and spec.key)
     return any(spec.key and spec.key.key == key and not spec.last_resort for spec in registers)
+
+
+def _add_titled_subject(
+    grid: Grid, matches: Sequence[Match], subjects: Mapping[str, Subjects], intake: Intake
+) -> None:
+    """A sheet of one subject's rows names it above them. That becomes one more column."""
+    best = _best(grid, matches)
+    key = best.spec.key
+    if not key or best.spec.register or best.missing != (key.name,):
+        return
+    known = subjects.get(key.key) if _needs_register(key.key, intake) else None
+    if known and not known.join(grid.fields, best):
+        above = map(grid.cells_at, range(1, grid.heading_lines.start))
+        if subject := known.named_above(above, grid.document.sheet or ""):
+            grid.fields.append(Field((TITLE,), [subject] * len(grid.shape.lines), grouping=True))
 
 
 def _joined(

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 from tieout.tables.fields import Field
-from tieout.tables.matches import Ground, Match
+from tieout.tables.matches import AMOUNT, Ground, Match
 from tieout.tables.offers import says
+from tieout.tables.titles import year_in
+from tieout.tables.words import words_of
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
 _LEAST_SHARE = 0.5
@@ -17,6 +20,8 @@ _SHORTEST_NUMBER = 3
 # A database's way to leave an id blank.
 _NOBODY = "0"
 _NAMING = ("id", "whole", "words")
+TITLE = "Named in the title"
+"""The heading of the column that a title gives."""
 
 
 class Join(NamedTuple):
@@ -98,6 +103,12 @@ class Subjects:
         if match.complete and match.spec.key and not key:
             denied = match.spec.key.against
             spoken_for |= {at for at, field in enumerate(fields) if says(denied, [field.words])}
+        # One number in every row is the bank account's, or the branch's.
+        is_weak = (
+            not key
+            or fields[key.position].holds == "words"
+            or len(fields[key.position].values) == 1
+        )
         ways = (self._whole, self._within, self._alias)
         merits = [
             (share >= 1, -order, share, fields[at].words in self._headings, -at)
@@ -106,15 +117,49 @@ class Subjects:
             if not key or key.ground != Ground.MAP or at == key.position
             for order, way in enumerate(ways)
             if (share := self._share(fields[at], way)) >= _LEAST_SHARE
-            if order == 0 or not key or at == key.position or fields[key.position].holds == "words"
+            if order == 0 or is_weak or (key and at == key.position)
         ]
+        if not merits and is_weak and not (key and key.ground == Ground.MAP):
+            return self._join_of_one_side(fields, match)
         if not merits:
             return None
         position = -max(merits)[-1]
         return Join(position, self._renames(fields[position].values))
 
+    def _join_of_one_side(self, fields: Sequence[Field], match: Match) -> Join | None:
+        """Among a business's own bills, only the rows of money in quote a subject's id."""
+        sides = [p.position for p in match.parts if p.values.get("side") == "credit"]
+        if AMOUNT in match.taken:
+            sides = [match.taken[AMOUNT].position]
+        for side in sides:
+            is_in = [amount > 0 for amount in fields[side].figures]
+            for at, field in enumerate(fields):
+                own = Field(field.headings, list(compress(field.cells, is_in)))
+                is_text = field.holds == "words" and all(own.cells)
+                if is_text and self._share(own, self._within) >= _LEAST_SHARE:
+                    return Join(at, self._renames(field.values))
+        return None
+
     def named_in(self, cell: str) -> str | None:
         return self._whole(cell) or self._within(cell) or self._alias(cell)
+
+    def named_above(self, rows: Iterable[Sequence[str]], sheet: str) -> str | None:
+        """The one subject that a title's rows and a sheet's name speak of."""
+        named = self.named_in(sheet)
+        found = {None if named and named.isdigit() and year_in([named]) else named}
+        for cells in rows:
+            for before, cell in pairwise(["", *filter(None, cells)]):
+                label, _, value = cell.rpartition(":")
+                subject = self.named_in(value.strip())
+                # A bare number is an id only after the register's own word for one.
+                words = {*words_of(f"{before} {label} {value}")}
+                is_labelled = any(
+                    words & (heading - {"id"} or heading) for heading in self._headings
+                )
+                if subject and (is_labelled or not subject.isdigit() or self._alias(value)):
+                    found.add(subject)
+        found.discard(None)
+        return found.pop() if len(found) == 1 else None
 
     def _renames(self, cells: Iterable[str]) -> dict[str, str]:
         others = (cell for cell in cells if cell and not self._whole(cell))

@@ -112,6 +112,9 @@ class _Judge:
         self._kinds = next((f for n, f in roles.items() if match.spec.by_name[n].tells_kind), None)
         self._has_tenders = any(c.spread and not c.tells_kind and c.name in roles for c, _ in coded)
         self._is_cued = match.cued
+        self._told_kinds = [
+            (c, roles[c.name]) for c, _ in coded if c.tells_kind and c.name in roles
+        ]
         self._reads_prose = any(column.prose for column in match.spec.columns)
 
     def leftover(self, at: int, field: Field) -> Leftover:
@@ -216,9 +219,18 @@ class _Judge:
         if not is_alarm and field.words & HARMLESS:
             return Leftover(at, "it says who, where or when, not how much")
         rows = [cell in marked for cell in field.cells]
+        if is_alarm and any(rows) and self._only_on_its_kind(field, rows):
+            return Leftover(at, "it stands only on rows whose type says as much")
         # "Good: No" is the exception as much as "Bounced: Yes" is.
         is_usual = not is_alarm and sum(rows) * 2 > len(rows)
         return self._doubt(at, "a mark on some rows", [row != is_usual for row in rows])
+
+    def _only_on_its_kind(self, field: Field, rows: Sequence[bool]) -> bool:
+        """As a "Refund Reason" does that only refunds have."""
+        for column, kinds in self._told_kinds:
+            if column.guess and (kind := column.guess(field.heading)) not in (None, column.usual):
+                return set(map(column.guess, set(compress(kinds.cells, rows)))) == {kind}
+        return False
 
     def _second_date(self, at: int, field: Field) -> Leftover:
         # A date that only some subjects have says that something happened to them.

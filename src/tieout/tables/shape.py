@@ -308,7 +308,8 @@ def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> Row
     if text[0] in _DECORATION and not is_grouped:
         return "remark"
     if is_last:
-        return "remark" if is_grouped or not has_digit or _WORDS_FIRST.match(text) else None
+        is_said = _WORDS_FIRST.match(text) or _COUNT_OF_ROWS.fullmatch(text)
+        return "remark" if is_grouped or not has_digit or is_said else None
     return "group heading" if is_grouped or not has_digit else None
 
 

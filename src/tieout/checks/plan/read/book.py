@@ -30,9 +30,11 @@ from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.read.votes import (
+    recast_closing,
     recast_links,
     recast_lone_amount,
     recast_notice,
+    recast_shares,
     recast_system_figures,
 )
 from tieout.checks.plan.records import (
@@ -64,6 +66,8 @@ class Book:
         self._context = context
         ledgers = [table for table in tables if table.spec == RECEIPTS]
         plans = [table for table in tables if table.spec == PLANS]
+        for table in ledgers:
+            recast_shares(table)
         settle_date_order(plans, ledgers)
         self._paced: set[str] = set()
         """The plans whose cadence is the receipts'."""
@@ -71,6 +75,7 @@ class Book:
             self._paced |= settle_cadences(table, ledgers)
             recast_lone_amount(table, ledgers)
             recast_system_figures(table, ledgers)
+            recast_closing(table)
             recast_notice(table)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""

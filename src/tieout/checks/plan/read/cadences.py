@@ -7,11 +7,19 @@ from datetime import date
 from itertools import pairwise
 from statistics import median_low
 
-from tieout.checks.plan.read.codes import counted_cadence, possible_cadences
+from tieout.checks.plan.read.codes import (
+    counted_cadence,
+    guess_cadence,
+    parse_cadence,
+    possible_cadences,
+)
+from tieout.checks.plan.records import Cadence
 from tieout.core.errors import BadValue
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.fields import figure
+from tieout.tables.matches import Ground
+from tieout.tables.titles import meaning_in
 
 _FEWEST_GAPS = 2
 # Payers keep a cadence where the usual gap between their receipts is within this share of it.
@@ -24,6 +32,7 @@ def settle_cadences(plans: Table, ledgers: Sequence[Table]) -> set[str]:
     A plan whose own receipts come more often than the others' is left as it stands.
     """
     _settle_counted(plans)
+    _drop_unkept(plans, ledgers)
     is_stated = plans.has("cadence")
     possible = {
         text: cadences
@@ -38,7 +47,7 @@ def settle_cadences(plans: Table, ledgers: Sequence[Table]) -> set[str]:
     for text, cadences in possible.items():
         rows = [row for row, cell in enumerate(plans.texts("cadence")) if cell == text]
         usual = _usual([gap for row in rows for gap in gaps.get(keys[row], ())])
-        for cadence in (c for c in cadences if abs(usual - c.length) <= c.length * _LEEWAY):
+        for cadence in (c for c in cadences if _is_kept(c, usual)):
             for row in rows:
                 if not 0 < _usual(gaps.get(keys[row], ())) < cadence.length * (1 - _LEEWAY):
                     cells[row] = str(cadence)
@@ -61,6 +70,30 @@ def _settle_counted(plans: Table) -> None:
             for text, count in rows
         ]
         plans.supply("cadence", cells)
+
+
+def _drop_unkept(plans: Table, ledgers: Sequence[Table]) -> None:
+    """A column that only its values made the cadence is none, if payers keep a heading's."""
+    offer = plans.match.taken.get("cadence")
+    if not offer or offer.ground not in (Ground.CODES, Ground.CONTENT):
+        return
+    titles, each = plans.spec.by_name["cadence"].titles, plans.positions.get("instalment_amount")
+    headed = titles and each is not None and meaning_in([plans.grid.fields[each].heading], titles)
+    if not headed:
+        return
+    other, gaps = parse_cadence(headed), _gaps_by_plan(ledgers)
+    own = others = 0
+    for _, (plan_id, text), _ in plans.scan("plan_id", "cadence"):
+        if guess_cadence(text) and (usual := _usual(gaps.get(id_key(plan_id), ()))):
+            own += _is_kept(parse_cadence(text), usual)
+            others += _is_kept(other, usual)
+    if others > own * 2:
+        plans.recast(offer.position, "product", Ground.CODES)
+        plans.supply("cadence", [headed] * len(plans))
+
+
+def _is_kept(cadence: Cadence, gap: int) -> bool:
+    return abs(gap - cadence.length) <= cadence.length * _LEEWAY
 
 
 def _usual(gaps: Sequence[int]) -> int:

@@ -205,9 +205,9 @@ def twice_monthly_in(text: str) -> Cadence | None:
     if not days or dates_in(text) or text.replace("/", "").isdigit():
         return None
     first, second = int(days[1]), int(days[2] or _LAST_DAY)
-    return (
-        SEMIMONTHLY._replace(on_days=(first, second)) if 0 < first < second <= _LAST_DAY else None
-    )
+    # "26/27" is a season.
+    are_days = 0 < first < second - 1 < _LAST_DAY
+    return SEMIMONTHLY._replace(on_days=(first, second)) if are_days else None
 
 
 def counted_cadence(text: str) -> tuple[int, Cadence] | None:

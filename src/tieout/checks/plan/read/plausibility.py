@@ -7,11 +7,12 @@ otherwise has more likely been misread: its amounts are cents, or its charges co
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.columns import PLANS
+from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.parts import level_instalment
 from tieout.checks.plan.records import REFUND, REVERSAL, SETTLED, Account, LedgerRow
 from tieout.core.errors import Unreadable
@@ -19,6 +20,7 @@ from tieout.core.money import digits_of
 from tieout.intake.dates import MONTHS
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
+from tieout.tables.joins import TITLE
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import words_of
 
@@ -26,6 +28,8 @@ _PLANS_COMPARED = 60
 # Fewer plans than this may all be unusual by chance.
 _FEWEST_PLANS = 3
 _FAR_AHEAD = 1.5
+_FAR_SLOWER = 1.25
+_FEWEST_GAPS = 2
 # Nobody pays this many times what is due, unless it is the whole contract.
 _ABSURD = 20
 _NEARLY_ALL = 0.75
@@ -87,6 +91,16 @@ class _Standing(NamedTuple):
         counts = {round(terms.instalments * a_year / units) for units in _UNITS_A_YEAR} - {0, 1}
         return any(abs(size - terms.spread // n) <= rounding for size in sizes for n in counts)
 
+    @property
+    def pays_at_another_pace(self) -> bool:
+        """Whether it pays far too seldom every time, and is as far behind."""
+        days = sorted({row.day for row in self.receipts if row.amount > 0})
+        gaps = [(later - day).days for day, later in pairwise(days)]
+        if len(gaps) < _FEWEST_GAPS or (self.account.system and self.account.system.arrears):
+            return False
+        is_seldom = min(gaps) > self.account.terms.cadence.length * _FAR_SLOWER
+        return is_seldom and self.paid * _FAR_SLOWER < self.due
+
     def is_round(self, size: int) -> bool:
         """Whether it is a whole number of instalments."""
         rest = size % self.instalment
@@ -104,6 +118,10 @@ def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
         note = "As it was read, none of its rows is a payment."
         for table in tables:
             doubt(table, "the lack of payments", note, None, _INSPECT)
+    elif unjoined := [i.table for i in ledgers if _names_no_plan(i, book)]:
+        note = "As it was read, its rows all have one id, which is no plan's."
+        for table in unjoined:
+            doubt(table, "whose its rows are", note, None, _INSPECT)
     elif strange := _strange_tables(standings, tables):
         note = "None of its rows is an instalment that a plan lacks. They may be refunds"
         _ask(strange, "what the table is", f"{note}, or the same payments again.")
@@ -113,6 +131,9 @@ def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
     elif _pay_other_instalments(standings):
         note = "Nearly all plans pay a steady sum that is not their instalment as it was read."
         _ask([index.table for index in book.indexes[PLANS.name]], "the instalments", note)
+    elif _pay_at_another_pace(standings):
+        note = "Nearly all plans pay less often than their cadence as it was read."
+        _ask([index.table for index in book.indexes[PLANS.name]], "the cadence", note)
 
 
 def _ask(tables: Iterable[Table], subject: str, note: str) -> None:
@@ -151,6 +172,13 @@ def _has_no_payment(book: Book) -> bool:
     return not book.receipts.has_payments
 
 
+def _names_no_plan(ledger: RowsByPlan, book: Book) -> bool:
+    """The only ledger is not all one stranger's: that id is the bank account's, or the branch's."""
+    is_alone = len(book.receipts.indexes) == 1 and len(book.plans) > 1
+    is_one = len(ledger.rows) == 1 and len(ledger.table) >= _FEWEST_PLANS
+    return is_alone and is_one and next(iter(ledger.rows)) not in book.plans
+
+
 def _is_too_much(standings: Sequence[_Standing], ledgers: Sequence[Table]) -> bool:
     """A column of unknown sorts may be what tells the charges, so beside one fewer plans do."""
     if len(standings) == 1:
@@ -179,7 +207,9 @@ def _strange_tables(standings: Sequence[_Standing], ledgers: Sequence[Table]) ->
 
 
 def _layout(table: Table) -> tuple[object, ...]:
-    words = (word for line in table.title for word in words_of(line) if word.isalpha())
+    # The title of one payer's sheet has that payer's name.
+    title = () if table.grid.fields[table.positions["plan_id"]].heading == TITLE else table.title
+    words = (word for line in title for word in words_of(line) if word.isalpha())
     return table.headings, frozenset(words) - _OF_A_PERIOD
 
 
@@ -225,4 +255,10 @@ def _doubt_lengths(standings: Sequence[_Standing]) -> None:
 def _pay_other_instalments(standings: Sequence[_Standing]) -> bool:
     steady = [each for each in standings if each.receipts[1:]]
     odd = sum(each.pays_another_instalment for each in steady)
+    return odd >= max(_FEWEST_PLANS, len(steady) * _NEARLY_ALL)
+
+
+def _pay_at_another_pace(standings: Sequence[_Standing]) -> bool:
+    steady = [each for each in standings if each.receipts[_FEWEST_GAPS:]]
+    odd = sum(each.pays_at_another_pace for each in steady)
     return odd >= max(_FEWEST_PLANS, len(steady) * _NEARLY_ALL)

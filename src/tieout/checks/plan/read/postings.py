@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
+from tieout.checks.plan.read.own_bills import own_bills
 from tieout.checks.plan.read.second_thoughts import (
     doubt_marked_payments,
     doubt_sides,
     doubt_unheaded_reversals,
+    doubt_unknown_debits,
 )
 from tieout.checks.plan.records import (
     CREDIT,
@@ -67,6 +69,7 @@ class Marks(NamedTuple):
     is_returned: bool
     is_refunded: bool
     is_negative: bool
+    is_own_bill: bool
 
 
 class Posting(NamedTuple):
@@ -97,10 +100,11 @@ def postings_of(table: Table) -> Coded[Posting]:
     def sizes() -> Counter[Marks]:
         summed: Counter[Marks] = Counter()
         for (each, text), rows in Counter(zip(marks, amounts, strict=True)).items():
-            summed[each] += abs(_size(text)) * rows
+            summed[each] += abs(_size(text)) * rows * (not each.is_own_bill)
         return summed
 
-    ledger = _LedgerSides(table, marks.counts(), sizes)
+    of_payers = {each: rows for each, rows in marks.counts().items() if not each.is_own_bill}
+    ledger = _LedgerSides(table, of_payers, sizes)
     by_marks = {each: ledger.posting(each) for each in set(marks.meanings.values())}
     postings = marks.map(by_marks.__getitem__)
     for fate in (CHARGE, TRANSFER):
@@ -117,6 +121,7 @@ def postings_of(table: Table) -> Coded[Posting]:
     doubt_marked_payments(table, is_payment)
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
+        doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
     doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
 
@@ -149,6 +154,9 @@ def _marks(table: Table, negative: Coded[bool]) -> Coded[Marks]:
         "type": _types(table),
         "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _MOST_ROWS_READ)),
         "is_negative": negative,
+        "is_own_bill": coded([row in bills for row in range(len(table))])
+        if (bills := own_bills(table, negative))
+        else negative.map(lambda _: False),
     }
     return together(*(columns[name] for name in Marks._fields)).map(Marks._make)
 
@@ -224,8 +232,16 @@ def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
         few = distinct if len(distinct) <= _MOST_KINDS_OF_MEMO and not table.has("type") else ()
         openings = {codes.TYPES.whole(" ".join(words_of(memo)[:1])) for memo in few}
         distinct = distinct if {"charge", "payment"} <= openings else set()
-    says = {memo: codes.guess_type(memo) for memo in distinct}
-    return memos.map(says.get)
+    says = memos.map({memo: codes.guess_type(memo) for memo in distinct}.get)
+    if not (table.has("side") and table.has("reference")):
+        return says
+    # A clerk writes REFUND where a check's number would stand.
+    references = table.coded("reference")
+    words = {cell: codes.TYPES.whole(cell) for cell in filter(str.isalpha, references.meanings)}
+    undoing = {cell: kind for cell, kind in words.items() if kind in ("refund", "reversal")}
+    if not undoing:
+        return says
+    return coded([undoing.get(cell, kind) for cell, kind in zip(references, says, strict=True)])
 
 
 class _LedgerSides:
@@ -263,6 +279,8 @@ class _LedgerSides:
         self._lists_returns = len(table) > 0 and all(m.is_returned and not m.status for m in rows)
 
     def posting(self, marks: Marks) -> Posting:
+        if marks.is_own_bill:
+            return Posting(FEE, 1, marks.type, TRANSFER)
         is_in = self._side(marks) == self._paying and not self._is_undoing(marks)
         kind, words = self._kind(marks, is_in), marks.status or marks.type
         if kind in ("charge", "transfer"):
@@ -306,7 +324,9 @@ class _LedgerSides:
     def _type(self, marks: Marks) -> str | None:
         mapped = self._table.names.code("type", marks.type)
         kind = codes.guess_type(mapped or marks.type)
-        is_usual = kind is None and marks.type == self._usual_type
+        # What nearly every receipt is, as a "Fine/Fee Payment", is no fee on top of the plan.
+        is_paid = kind == "fee" and words_of(marks.type)[-1:] == ("payment",)
+        is_usual = (kind is None or is_paid) and marks.type == self._usual_type
         if kind is None and self._lists_payments and codes.names_what_is_paid_for(marks.type):
             return "payment"
         if self._collects and marks.type and not mapped:

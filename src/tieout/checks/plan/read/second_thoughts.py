@@ -1,14 +1,18 @@
 """Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
 
 from collections.abc import Callable, Iterable, Set
+from datetime import date
+from decimal import Decimal
 
 from tieout.checks.plan.read import codes
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
+from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, words_of
 
 _MOST_MEMOS_READ = 2000
+_RARE = 0.2
 _REMEDY = "Give such rows a type or a status"
 _OF_A_CREDIT = frozenset(("adjust", "adjustment", "adj", "correction"))
 
@@ -41,6 +45,39 @@ def doubt_sides(
     if rows := list(filter(is_payment, _rows_with(table, "memo", adjusted))):
         note = "Some credits are called adjustments, so they may be no money."
         doubt(table, "the adjustments", note, rows, _REMEDY)
+
+
+def doubt_unknown_debits(
+    table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
+) -> None:
+    """A rare debit of an unknown type may give back the earlier payment whose size it has."""
+    types = table.coded("type")
+    unknown = {
+        text
+        for text, rows in types.counts().items()
+        if text and rows <= len(table) * _RARE
+        if not codes.guess_type(table.names.code("type", text) or text)
+    }
+    if not (debits := list(filter(is_charge, _rows_with(table, "type", unknown)))):
+        return
+    owners, amounts, days = table.texts("plan_id"), table.texts(AMOUNT), table.days("received")
+    first_paid: dict[tuple[str, Decimal], date] = {}
+    charged = set()
+    for row in _rows_with(table, "plan_id", {owners[row] for row in debits}):
+        size, day = (owners[row], abs(figure(amounts[row]) or Decimal(0))), days[row]
+        if is_payment(row) and isinstance(day, date):
+            first_paid[size] = min(day, first_paid.get(size, day))
+        elif is_charge(row) and types[row] not in unknown:
+            charged.add(size)
+    rows = [
+        row
+        for row in debits
+        if (size := (owners[row], abs(figure(amounts[row]) or Decimal(0)))) not in charged
+        if isinstance(day := days[row], date) and first_paid.get(size, day) < day
+    ]
+    if rows:
+        note = f'"{types[rows[0]]}" was taken for a charge, and may give back an earlier payment.'
+        doubt(table, "the debits of an unknown type", note, rows, "Give its meaning in a map")
 
 
 def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -> None:

@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
+from datetime import date
 from decimal import Decimal
-from itertools import islice
+from itertools import compress, islice
+from operator import ne
 
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import SAMPLE, figure
+from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import DERIVED, HARMLESS
+from tieout.tables.words import ALARMS, DERIVED, HARMLESS
 
 _TOTAL, _EACH = "contract_total", "instalment_amount"
 _ENDS, _OF_NOTICE = ("ended_on", "term_ends"), ("notice", "notified", "request", "requested")
@@ -19,6 +21,7 @@ _PAYING = "plans with receipts"
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
 _ROWS_COMPARED = 3000
 _LARGEST_COUNT = 60
+_FEWEST_ALIKE = 2
 # Instalments are rounded, at the most to a whole unit.
 _ROUNDING = 1
 
@@ -108,6 +111,17 @@ def recast_notice(plans: Table) -> None:
             plans.recast(left.position, "notice_date")
 
 
+def recast_closing(plans: Table) -> None:
+    """An end that every plan has, and none after its first instalment, is the day of the sale."""
+    offer = plans.match.taken.get("ended_on")
+    if not offer or offer.ground == Ground.MAP or len(plans) < _FEWEST_ALIKE:
+        return
+    if plans.grid.fields[offer.position].words.isdisjoint(ALARMS - {"closed"}):
+        rows = zip(plans.days("ended_on"), plans.days("first_due"), strict=True)
+        if all(isinstance(a, date) and isinstance(b, date) and a <= b for a, b in rows):
+            plans.recast(offer.position, "signed_on")
+
+
 def recast_links(ledger: Table) -> None:
     """A spare column in which only rows of money out name other rows says what they undo."""
     if ledger.has("reference") or ledger.match.parts:
@@ -119,3 +133,65 @@ def recast_links(ledger: Table) -> None:
         if is_out and {cell for cell, _ in named} <= set(ledger.texts("receipt_id")):
             ledger.recast(left.position, "reference")
             return
+
+
+def recast_shares(ledger: Table) -> None:
+    """Where a payment's amount is repeated on several rows, a spare column may share it out."""
+    offer = ledger.match.taken.get(AMOUNT)
+    if not offer or offer.ground == Ground.MAP or ledger.match.parts:
+        return
+    whole = ledger.grid.fields[offer.position]
+    for left in ledger.leftovers:
+        field = ledger.grid.fields[left.position]
+        if left.is_ignored or not field.is_numeric or not _may_be_shares(field, whole, ledger):
+            continue
+        payments: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        days = ledger.texts("received")
+        for row in compress(range(len(days)), map(ne, field.cells, whole.cells)):
+            if figure(field.cells[row]) != figure(whole.cells[row]):
+                payments[days[row], whole.cells[row]].append(row)
+        unshared = [
+            row
+            for (_, amount), rows in payments.items()
+            if not _make_up([field.cells[row] for row in rows], amount)
+            for row in rows
+        ]
+        if len(unshared) * 2 < sum(map(len, payments.values())):
+            ledger.recast(offer.position, "whole_payment")
+            ledger.recast(left.position, AMOUNT)
+            _number_shares(ledger, [row for rows in payments.values() for row in rows])
+            if unshared:
+                note = f'"{field.heading}" shares out each payment, but not all of some.'
+                doubt(ledger, "the rest of the payments", note, sorted(unshared), "Apply the rest")
+            return
+
+
+def _number_shares(ledger: Table, rows: Sequence[int]) -> None:
+    """Two shares on one plan are no repeats of each other, unless the whole payment is repeated."""
+    ids = list(ledger.texts("receipt_id"))
+    shared: Counter[str] = Counter()
+    on_plan: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for row, (plan_id, share) in zip(rows, ledger.fetch(rows, "plan_id", AMOUNT), strict=True):
+        if ids[row]:
+            shared[ids[row]] += abs(int((figure(share) or 0) * 100))
+            on_plan[ids[row], plan_id].append(row)
+    for (id, _), own in on_plan.items():
+        whole = abs(int((figure(ledger.texts("whole_payment")[own[0]]) or 0) * 100))
+        shares = len(own) // max(shared[id] // (whole or 1), 1)
+        for number, row in enumerate(own if shares > 1 else ()):
+            ids[row] = f"{id}/{number % shares + 1}"
+    if on_plan:
+        ledger.supply("receipt_id", ids)
+
+
+def _may_be_shares(field: Field, whole: Field, ledger: Table) -> bool:
+    """It is all of the amount on some rows, unless every payment has several."""
+    pairs = zip(field.figures, whole.figures, strict=True)
+    ids = [id for id in ledger.texts("receipt_id")[:SAMPLE] if id]
+    return any(own == of != 0 for own, of in pairs) or len(set(ids)) * 2 <= len(ids) > 0
+
+
+def _make_up(shares: Sequence[str], amount: str) -> bool:
+    """One payment, or several of that amount on one day."""
+    sizes, whole = [figure(share) or Decimal(0) for share in shares], figure(amount)
+    return bool(whole and all(0 < size / whole < 1 for size in sizes) and not sum(sizes) % whole)
