@@ -6,15 +6,18 @@ import tieout
 from tests.tables.books import PAID_UP, PLANS, RECEIPTS, paid, results, with_column
 
 
-@pytest.mark.parametrize(
-    ("cadence", "next_due"),
-    [("12 Monthly Payments", "2026-03-15"), ("3 monthly payments", "2026-04-15")],
-)
-def test_a_number_before_a_cadence_is_the_count_where_it_repeats_it(tmp_path, cadence, next_due):
-    ledger = "".join(RECEIPTS.splitlines(keepends=True)[:3])
-    ledger += "3,A-1,2026-01-15,100.00\n" * cadence.startswith("12")
-    found = results(tmp_path, ledger, plans=PLANS.replace("monthly", cadence))
-    assert str(found[0].fields["next_due_date"]) == next_due
+def with_cadence(tmp_path, cadence):
+    ledger = "".join(RECEIPTS.splitlines(keepends=True)[:3]) + "3,A-1,2026-01-15,100.00\n"
+    return results(tmp_path, ledger, plans=PLANS.replace("monthly", cadence))[0]
+
+
+def test_a_number_before_a_cadence_is_the_count_where_it_repeats_it(tmp_path):
+    found = with_cadence(tmp_path, "12 Monthly Payments")
+    assert str(found.fields["next_due_date"]) == "2026-03-15"
+
+
+def test_another_number_there_is_not_guessed_to_be_the_step(tmp_path):
+    assert "how many payments" in with_cadence(tmp_path, "3 monthly payments").error
 
 
 def coded(*rows):

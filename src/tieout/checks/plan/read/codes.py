@@ -219,7 +219,9 @@ def counted_cadence(text: str) -> tuple[int, Cadence] | None:
 def possible_cadences(text: str) -> list[Cadence]:
     """What a word may mean that does not say for itself, as "bi-monthly" does not."""
     if counted := counted_cadence(text):
-        return list(dict.fromkeys((counted[1], parse_cadence(text))))
+        count, cadence = counted
+        stretched = Cadence(months=count * cadence.months, days=count * cadence.days)
+        return list(dict.fromkeys((cadence, stretched)))
     return list(map(parse_cadence, _NAMES["open_cadence"].get(fold(text), ())))
 
 
@@ -227,6 +229,11 @@ def possible_cadences(text: str) -> list[Cadence]:
 def parse_cadence(text: str) -> Cadence:
     if on_days := twice_monthly_in(text):
         return on_days
+    if _COUNTED.fullmatch(text):
+        raise BadValue(
+            f'"{text}" may say how many payments there are, or how far apart',
+            "Name its cadence with --map",
+        )
     if (times := _TIMES_A_YEAR.fullmatch(fold(text))) and int(times[1]) in _BY_TIMES_A_YEAR:
         return _CADENCES[_BY_TIMES_A_YEAR[int(times[1])]]
     if _TWICE_A_MONTH.fullmatch(fold(text)):
