@@ -28,6 +28,7 @@ _SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
 _DATE_WITHIN = 40
 _FEWEST_ROWS = 3
 _FLAGS = frozenset(("y", "n", "yes", "no", "true", "false", "x", "ja", "nein"))
+_DITTOS = frozenset(('"', '""', "''", "”", "“", "″", "〃", '-"-', "ditto", "Ditto", "DITTO"))
 _LONGEST_WHOLE = 9
 SAMPLE = 300
 _MOST_COMPARED = 200_000
@@ -151,3 +152,12 @@ class Field:
     def figures(self) -> list[Decimal]:
         """The numbers of the first rows, with a blank as zero."""
         return [figure(cell) or Decimal(0) for cell in self.cells[:SAMPLE]]
+
+
+def without_dittos(field: Field) -> Field:
+    """Each ditto mark becomes the cell above it. Under a blank it says nothing sure, and stays."""
+    if _DITTOS.isdisjoint(field.cells[:SAMPLE]):
+        return field
+    above = ""
+    cells = [above := above if above and cell in _DITTOS else cell for cell in field.cells]
+    return Field(field.headings, cells)

@@ -11,7 +11,7 @@ from operator import not_
 from typing import Literal, NamedTuple
 
 from tieout.intake.dates import dates_in
-from tieout.tables.fields import SAMPLE, Field, content_of, figure
+from tieout.tables.fields import SAMPLE, Field, content_of, figure, without_dittos
 from tieout.tables.splitting import Split, SplitRows
 from tieout.tables.words import BALANCE, TOTAL, words_of
 
@@ -94,7 +94,7 @@ def shape_of(
         # Where each group repeats the headings, the first group is named above them.
         groups.insert(0, _Odd(0, [next(filter(None, reversed(title)))], "group heading", 0))
     return Shape(
-        fields=[*fields, *_group_fields(groups, len(lines))],
+        fields=[*map(without_dittos, fields), *_group_fields(groups, len(lines))],
         lines=lines,
         misfits={bisect_left(lines, n): r for n, r in body.misfits.items() if n not in others},
         others=others,
