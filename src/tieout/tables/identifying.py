@@ -85,6 +85,8 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
         )
     _share_date_order(tables)
     _order_by_period(tables, intake.as_at)
+    for settle in filter(None, (spec.settles for spec in intake.specs)):
+        settle(tables)
     _share_columns(tables)
     _doubt_guesses(tables)
     return tables

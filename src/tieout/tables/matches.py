@@ -25,6 +25,7 @@ class Ground(IntEnum):
     CONTENT = 6
     ARITHMETIC = 7
     ROWS = 8
+    NAMES = 9
 
 
 _WEIGHTS = {
@@ -37,6 +38,7 @@ _WEIGHTS = {
     Ground.CONTENT: 0.5,
     Ground.ARITHMETIC: 2,
     Ground.ROWS: 0.5,
+    Ground.NAMES: 0.5,
 }
 _PARTS_WEIGHT, _CUE_WEIGHT = 3, 2
 WHY = {
@@ -49,6 +51,7 @@ WHY = {
     Ground.CONTENT: "it is the only column of its kind",
     Ground.ARITHMETIC: "by what its figures are to the other columns'",
     Ground.ROWS: "its values name rows of another table, which say whose they are",
+    Ground.NAMES: "each of its values goes with one name, and each name with one value",
 }
 
 

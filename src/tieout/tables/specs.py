@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tieout.tables.fields import Field
     from tieout.tables.identifying import Rivalry
     from tieout.tables.matches import Offer, Printed
+    from tieout.tables.table import Table
 
 Kind = Literal["id", "text", "date", "time", "amount", "rate", "count", "code", "flag"]
 
@@ -100,6 +101,8 @@ class TableSpec:
     """For a table that comes with no headings: those that its cells show, by position."""
     proves: Callable[["Printed", Mapping[str, "Offer"]], Mapping[str, int]] | None = None
     """The positions of the columns that the table's own figures prove, given the others' roles."""
+    settles: Callable[[Sequence["Table"]], None] | None = None
+    """Given all the run's tables once they are identified, it recasts the columns of its own."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, TableSpec) and other.name == self.name

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
+from decimal import Decimal
 from functools import cache, partial
 from itertools import compress
-from operator import eq
+from operator import eq, ge
 
 from tieout.checks.filing.read.appearance import is_description, look_of
 from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
@@ -21,6 +22,7 @@ from tieout.checks.filing.read.vocabulary import (
     known_type,
     names_a_purpose,
     shows,
+    type_within,
     vocabulary,
     without,
     words_of,
@@ -34,7 +36,7 @@ from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import Ground
 from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
-from tieout.tables.words import HARMLESS
+from tieout.tables.words import CODES, HARMLESS
 from tieout.tables.words import words_of as shared_words
 
 Columns = dict[str, Sequence[str]]
@@ -42,6 +44,8 @@ Columns = dict[str, Sequence[str]]
 _NOON = time(12)
 _MOST_WITHOUT_AMOUNT = 0.25
 _SHORTEST_CARD = 3
+# A longer type may say something that its description leaves out.
+_SHORTEST_NAME = 7
 # Staff, machines and windows have numbers too. "By" does not say whose a number is.
 _OF_THE_HOUSE = HARMLESS - {"by", "card"}
 _SIGNS = re.compile(r"[-−()]")
@@ -56,6 +60,8 @@ def columns_of(table: Table) -> Columns:
         _dittos,
         _lost_rows,
         _properties,
+        _tenders_of_one_type,
+        _spelt_out_types,
         _descriptions,
         _purposes,
         _looks_in_spare_columns,
@@ -63,6 +69,8 @@ def columns_of(table: Table) -> Columns:
         _agents_in_spare_columns,
         _cash_beside_amount,
         _tenders,
+        _handed_in,
+        _prospects,
         _opposite_verbs,
         _one_sided,
         _signed,
@@ -107,6 +115,50 @@ def _properties(table: Table, columns: Columns) -> None:
         note = f"The rows are of {some_of(names)}, and were added up as one casino's."
         remedy = "If they are separate casinos, export and check each by itself"
         doubt(table, "having several properties", note, range(len(table)), remedy)
+
+
+def _tenders_of_one_type(table: Table, columns: Columns) -> None:
+    """Under "Buy-In Type", cash and markers are tenders, and the heading is every row's type."""
+    at = table.positions.get("type")
+    if at is None or "tender" in columns or table.match.taken["type"].ground == Ground.MAP:
+        return
+    field = table.grid.fields[at]
+    kind = " ".join(word for word in shared_words(field.heading) if word not in CODES)
+    # Under "Cash Out Type", chips may be what the cash was paid for.
+    if not known_type(kind) or shows("cash", kind):
+        return
+    tenders = {None if table.names.code("type", c) else guess_tender(c) for c in field.values if c}
+    if "cash" in tenders and None not in tenders:
+        columns["tender"], columns["type"] = columns["type"], [kind] * len(table)
+        table.recast(at, "tender", Ground.CODES)
+        table.supply("type", columns["type"])
+
+
+def _spelt_out_types(table: Table, columns: Columns) -> None:
+    """A column that gives each code of the type its own words is the log's key to them."""
+    if "type" not in table.positions:
+        return
+    codes, own = table.grid.fields[table.positions["type"]], table.positions.get("description")
+    unknown = {c for c in codes.values if c and not table.names.code("type", c)}
+    if all(map(guess_type, unknown)):
+        return
+    for at, field in (*_spare(table), *([] if own is None else [(own, table.grid.fields[own])])):
+        if field.holds != "words" or len(field.values) != len(codes.values):
+            continue
+        pairs = set(zip(codes.cells, field.cells, strict=True))
+        known = {c: text for c, text in pairs if guess_type(text) or type_within(text)}
+        is_key = len(pairs) == len(codes.values) < len(known) * 2
+        meanings = {
+            code: known[code]
+            for code in unknown & known.keys()
+            if len(code) < min(len(known[code]), _SHORTEST_NAME)
+        }
+        if is_key and meanings:
+            columns["type"] = [meanings.get(code, code) for code in columns["type"]]
+            if at == own:
+                del columns["description"]
+            _explain(table, at, "it spells out each code of the type")
+            return
 
 
 def _descriptions(table: Table, columns: Columns) -> None:
@@ -307,6 +359,46 @@ def _tenders(table: Table, columns: Columns) -> None:
         other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
         kinds = zip(positions, columns["type"], strict=True)
         columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def _handed_in(table: Table, columns: Columns) -> None:
+    """Chips or a check on the line of the cash that was paid for them are no second sum of cash."""
+    fields, signs = table.grid.fields, vocabulary().signs
+    ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
+    paid = [at for at, way in ways.items() if way == "cash_out"]
+    if len(paid) != 1 or not shows("cash", fields[paid[0]].heading):
+        return
+    cash = fields[paid[0]]
+    for at in ways.keys() - paid:
+        named = words_of(fields[at].heading) - signs["cash_in"] - signs["worth"]
+        if len(named) != 1 or not named <= signs["cashable"]:
+            continue
+        sums = {
+            pair: [abs(figure(cell) or Decimal(0)) for cell in pair]
+            for pair in set(zip(fields[at].cells, cash.cells, strict=True))
+        }
+        both = {pair for pair, figures in sums.items() if all(figures)}
+        # Tickets may as well be bets, so only the same sum shows them to be what was cashed.
+        covers = eq if "ticket" in named else ge
+        if both and all(covers(*sums[pair]) for pair in both):
+            lines = zip(table.spread(fields[at].cells), table.spread(cash.cells), strict=True)
+            tenders = columns.get("tender") or ["?"] * len(table)
+            columns["tender"] = [
+                "non cash" if position == at and line in both else tender
+                for position, line, tender in zip(
+                    table.amount_positions(), lines, tenders, strict=True
+                )
+            ]
+
+
+def _prospects(table: Table, columns: Columns) -> None:
+    """What a bet could return is more than its stake, and nobody has been paid it."""
+    for at, field in _spare(table) if "amount" in table.positions else ():
+        if field.is_numeric and shows("prospect", field.heading):
+            stakes = table.grid.fields[table.positions["amount"]].figures
+            pairs = zip(field.figures, stakes, strict=True)
+            if all(own > abs(stake) for own, stake in pairs if own):
+                _explain(table, at, "it is what a bet could return, not what was paid")
 
 
 def _opposite_verbs(table: Table, columns: Columns) -> None:

@@ -1,8 +1,10 @@
 """The three tables of the filing check, from tables.toml."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tieout.checks.filing.read import vocabulary as words
+from tieout.checks.filing.read.cards import find_cards
 from tieout.tables import load_specs
 
 _KNOWN = words.vocabulary()
@@ -19,4 +21,5 @@ _SPECS = load_specs(
     },
 )
 
-CAGE_LOG, PATRONS, DRAFTS = (_SPECS[name] for name in ("cage_log", "patrons", "drafts"))
+CAGE_LOG = replace(_SPECS["cage_log"], settles=find_cards)
+PATRONS, DRAFTS = _SPECS["patrons"], _SPECS["drafts"]
