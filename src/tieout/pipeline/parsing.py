@@ -18,7 +18,7 @@ from tieout.pipeline.views import lines_of
 from tieout.tables import Document, Intake, Table, open_documents
 from tieout.tables.account import FileAccount
 from tieout.tables.fields import lists_dated_amounts
-from tieout.tables.legends import legends_in
+from tieout.tables.legends import legends_in, may_be_key
 
 Item: TypeAlias = tuple[str | None, object]
 """An outcome or a paper, with the name of the check that made it."""
@@ -55,6 +55,8 @@ class Parsed(NamedTuple):
     named: bool = False
     printed_pages: tuple[int, ...] = ()
     """The numbers of its pages that are not blank."""
+    key: TextDocument | None = None
+    """Its text, if that may be a key to another file's codes."""
 
 
 class Parser(NamedTuple):
@@ -136,6 +138,7 @@ class Parser(NamedTuple):
             sheets=tuple(passed_over),
             named=job.named,
             printed_pages=tuple(page.number for page in pages if not page.is_blank),
+            key=_possible_key([*unknown, *tables]) if len(documents) == 1 else None,
         )
 
     def _offer_as_one(self, documents: Sequence[Document]) -> list[Item] | None:
@@ -176,6 +179,11 @@ def _share_keys(tables: Sequence[Table], unknown: Sequence[Document]) -> set[str
     for grid in grids:
         grid.legends = [legend for legends in found.values() for legend in legends]
     return {sheet for sheet, legends in found.items() if legends}
+
+
+def _possible_key(unclaimed: Sequence[Document]) -> TextDocument | None:
+    texts = (d.document if isinstance(d, Table) and not d.match.complete else d for d in unclaimed)
+    return next((t for t in texts if isinstance(t, TextDocument) and may_be_key(t)), None)
 
 
 def _unread_ledger(document: Document) -> Unreadable | None:

@@ -49,7 +49,7 @@ class Grid:
         self.heading_lines = lines
         self.headings = headings
         self.legends: Sequence[Legend] = ()
-        """Its workbook's keys to codes."""
+        """Its workbook's keys to codes, or those of a file beside it."""
 
     def cells_at(self, line: int) -> list[str]:
         return record_at(self.document, self.separator, line, len(self.headings)).cells

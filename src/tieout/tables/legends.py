@@ -1,4 +1,4 @@
-"""A workbook's key to its codes: a sheet that lists each code beside its meaning."""
+"""A key to codes: a sheet or a file that lists each code beside its meaning."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -44,6 +44,12 @@ def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
                 return []
             lists.setdefault(fold(column[0]) if column else name, []).append((fold(code), meaning))
     return [Legend(name, _unambiguous(pairs)) for name, pairs in lists.items()] if is_key else []
+
+
+def may_be_key(document: TextDocument) -> bool:
+    """Whether it has the shape of one. Only the tables' headings can show that it is."""
+    firsts = (line.partition(",")[0] for line in document.lines[: _MOST_LINES + 1])
+    return bool(legends_in(document, list(firsts)))
 
 
 def _unambiguous(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:

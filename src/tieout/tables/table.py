@@ -277,9 +277,10 @@ class Table:
     def fingerprint(self) -> str:
         """Changes whenever other files change how this one is read."""
         reading = self.spec.name, sorted(self.positions.items()), self.conventions
+        keys = map(repr, self.grid.legends)
         supplied = (cell for cells in self._supplied.values() for cell in cells)
         return digest(
-            repr(reading), *supplied, *(f"{k} {v}" for k, v in sorted(self._renames.items()))
+            repr(reading), *keys, *supplied, *(f"{k} {v}" for k, v in sorted(self._renames.items()))
         )
 
     @cached_property

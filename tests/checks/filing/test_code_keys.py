@@ -1,4 +1,4 @@
-"""A workbook that explains its own codes on another sheet."""
+"""Codes that another sheet or file explains."""
 
 import openpyxl
 import pytest
@@ -44,3 +44,37 @@ def test_a_key_with_a_further_column_is_not_believed(tmp_path):
 def test_a_map_outranks_the_key(tmp_path):
     (tmp_path / "map.toml").write_text('[codes.type]\n"QB" = "not_cash"\n', encoding="utf-8")
     assert days(tmp_path, [("Code", "Meaning"), *CODES], map=tmp_path / "map.toml") == []
+
+
+def write(path, rows):
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in rows), encoding="utf-8")
+
+
+def statuses(*paths):
+    results = tieout.check(list(paths), as_at="2026-09-25", jobs=1)
+    return sorted(r.status for r in results)
+
+
+@pytest.mark.parametrize("heading", ["Trx Code", "Code"])
+def test_a_key_in_a_file_of_its_own(tmp_path, heading):
+    write(tmp_path / "cage.csv", LOG)
+    write(tmp_path / "list.csv", [(heading, "Meaning"), *CODES])
+    assert statuses(tmp_path / "cage.csv", tmp_path / "list.csv") == ["attention", "skipped"]
+
+
+def test_two_keys_for_one_log_are_not_believed(tmp_path):
+    write(tmp_path / "cage.csv", LOG)
+    write(tmp_path / "new.csv", [("Code", "Meaning"), *CODES])
+    write(tmp_path / "old.csv", [("Code", "Meaning"), ("QA", "Slot jackpot"), *CODES[1:]])
+    assert statuses(tmp_path) == ["skipped", "skipped", "undecided", "undecided"]
+
+
+def test_a_key_that_fits_two_layouts_is_not_believed(tmp_path):
+    write(tmp_path / "cage.csv", LOG)
+    other = [
+        ("Date", "Time", "Patron ID", *LOG[0][3:]),
+        ("09/14/2026", "13:00", 33, "QC", "Cash", 9),
+    ]
+    write(tmp_path / "pit.csv", other)
+    write(tmp_path / "list.csv", [("Trx Code", "Meaning"), *CODES])
+    assert statuses(tmp_path) == ["skipped", "undecided", "undecided"]
