@@ -16,6 +16,7 @@ from tieout.tables.grid import Grid
 from tieout.tables.joins import TITLE, Subjects, is_named_in
 from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.roles import match
+from tieout.tables.rounds import with_rounds
 from tieout.tables.specs import TableSpec
 from tieout.tables.table import Table
 from tieout.tables.words import ALARMS, QUALIFIERS, words_of
@@ -81,7 +82,7 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
         second = _second(grid, best, [m for m in matches if not m.spec.claims])
         tables += (
             Table(grid, found, intake.names, intake.conventions, readings[found.spec].renames)
-            for found in (best, *second)
+            for found in with_rounds(grid, best, intake) or (best, *second)
         )
     _share_date_order(tables)
     _order_by_period(tables, intake.as_at)

@@ -138,6 +138,8 @@ class _Judge:
         if is_alarm and field.holds == "id" and field.is_unique:
             return Leftover(at, "it names each row, and is no code")
         if field.holds == "amount" or (field.is_numeric and self._is_money(field)):
+            if not is_alarm and (odd := self._not_net_of_fee(field)):
+                return self._doubt(at, "the amount less its fee, but not in every row", odd)
             left = self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
             return left if is_alarm else left._replace(fee=self._fee_beside(at, field))
         if is_alarm or (
@@ -186,6 +188,19 @@ class _Judge:
             is_pair = is_fee != bool(other.words & FEES)
             if is_pair and all(own + rest == amount for own, rest, amount in filled):
                 return "inside"
+        return None
+
+    def _not_net_of_fee(self, field: Field) -> list[bool] | None:
+        """Where most rows have the amount less a fee, those that do not, as a failed one."""
+        fees = (f for f in self._printed.fields if f.is_numeric and f.words & FEES)
+        for fee in fees if self._amount and not field.words & FEES else ():
+            assert self._amount is not None
+            rows = list(zip(field.cells, fee.cells, self._amount.cells, strict=True))
+            sizes = {row: [abs(figure(c) or Decimal(0)) for c in row] for row in set(rows)}
+            odd = {row for row, (net, cut, whole) in sizes.items() if net + cut != whole}
+            proving = sum(row not in odd and sizes[row][0] > sizes[row][1] > 0 for row in rows)
+            if odd and proving >= max(_FEWEST_PROVING, len(rows) * _USUAL):
+                return [row in odd for row in rows]
         return None
 
     def _is_money(self, field: Field) -> bool:

@@ -27,7 +27,7 @@ def take_repeats(
     for at in free:
         by_stem[stem_of(printed.fields[at])].append(at)
     repeated = {stem: own for stem, own in by_stem.items() if stem and len(own) > 1}
-    if len(repeated) < 2 or len(set(map(len, repeated.values()))) > 1:
+    if len(repeated) < 2:
         return ()
     roles = {_role(spec, stem, printed.fields[own[0]]): own for stem, own in repeated.items()}
     amounts = roles.pop(AMOUNT, None)
@@ -56,5 +56,7 @@ def _role(spec: TableSpec, stem: Sequence[str], first: Field) -> str | None:
 
 
 def _take_turns(amounts: Sequence[int], beside: Mapping[str, Sequence[int]]) -> bool:
+    if any(len(own) != len(amounts) for own in beside.values()):
+        return False
     rounds = list(zip(amounts, *beside.values(), strict=True))
     return all(max(rounds[at - 1]) < min(rounds[at]) for at in range(1, len(rounds)))

@@ -21,6 +21,7 @@ _RULE = re.compile(r"[-=_:+*\s]*")
 _DECORATION = "#*=_->+ "
 _PAGE = re.compile(r"(?i)[#*=_ -]*(?:page|seite|p[aá]gina|continued|end of)\b")
 _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|pg|p)\W{0,3}\d+(?: of \d+)?$")
+_PAGE_CELL = re.compile(r"(?i)page \d+(?: ?(?:of|/) ?\d+)?")
 _WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
@@ -241,7 +242,8 @@ class _Rows:
         ):
             return "remark"
         is_banner = filled[0][0] in _DECORATION and not any(map(str.isdigit, filled[0]))
-        if (is_banner or _PAGE.match(filled[0])) and not figures:
+        is_footer = _PAGE.match(filled[0]) or _PAGE_CELL.fullmatch(filled[-1])
+        if (is_banner or is_footer) and not figures:
             return "remark"
         most = _MOST_GROUP_CELLS if self._is_dated else 1
         values = len(filled) - labels

@@ -15,6 +15,8 @@ _WORD = re.compile(r"(?i)1st|000?s|last4|#|[^\W\d_]+|\d+")
 _HUMP = re.compile(r"(?<=[a-z])(?<!Fin)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _SLASHED = re.compile(r"(?i)\ba/c\b")
 _NUMBER_OF = re.compile(r"(?i)(?:\b(?:no|num|nbr|nr|number)\.?|#)[\s_]*of[\s_]")
+# In "Price (no interest)" there is neither a number nor interest.
+_DENIED = re.compile(r"(?i)(?<=\w )\(no [a-z]+\)")
 _IN_THOUSANDS = re.compile(r"(?i)\$ ?k\b|\(k\)")
 _LONGEST = 200
 _SHORTEST_PART = 3
@@ -43,7 +45,7 @@ SORTS, REMAINDERS = (frozenset(_DATA["lists"][name].split()) for name in ("sorts
 @lru_cache(maxsize=16_384)
 def words_of(text: str) -> tuple[str, ...]:
     """The words without case or accents, and with short forms and other languages spelt out."""
-    text = _NUMBER_OF.sub("count ", _SLASHED.sub("account", text[:_LONGEST]))
+    text = _NUMBER_OF.sub("count ", _SLASHED.sub("account", _DENIED.sub("", text[:_LONGEST])))
     found = (fold(word) or word for word in _WORD.findall(_HUMP.sub(" ", text)))
     return tuple(part for word in found for part in _spelt_out(word) if part)
 

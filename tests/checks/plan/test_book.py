@@ -101,7 +101,8 @@ def test_one_payment_on_two_plans_is_reported_on_both(tmp_path, shared_cell):
     rows[0] |= shared_cell
     rows[3] |= shared_cell
     found = [codes(result) for result in check(write_book(tmp_path, plans, rows))]
-    assert found == [["repeated_id"], ["repeated_id"], []]
+    # The last result is the question about them.
+    assert found == [["repeated_id"], ["repeated_id"], [], []]
 
 
 def test_receipts_numbered_within_each_plan_are_no_repeats(tmp_path):

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from tieout.checks.contract import Context
+from tieout.checks.plan.read.beside_plans import recast_beside_plans
 from tieout.checks.plan.read.cadences import settle_cadences
 from tieout.checks.plan.read.cells import (
     Cells,
@@ -36,6 +37,7 @@ from tieout.checks.plan.read.votes import (
     recast_notice,
     recast_shares,
     recast_system_figures,
+    spell_out_failures,
 )
 from tieout.checks.plan.records import (
     Account,
@@ -68,6 +70,7 @@ class Book:
         plans = [table for table in tables if table.spec == PLANS]
         for table in ledgers:
             recast_shares(table)
+            spell_out_failures(table)
         settle_date_order(plans, ledgers)
         self._paced: set[str] = set()
         """The plans whose cadence is the receipts'."""
@@ -75,6 +78,7 @@ class Book:
             self._paced |= settle_cadences(table, ledgers)
             recast_lone_amount(table, ledgers)
             recast_system_figures(table, ledgers)
+            recast_beside_plans(table, ledgers)
             recast_closing(table)
             recast_notice(table)
         self.indexes: dict[str, list[RowsByPlan]] = {}

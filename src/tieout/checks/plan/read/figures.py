@@ -18,6 +18,8 @@ OF_INTEREST = frozenset(
 _MOST_ROWS = 0.6
 # Under a bare "Interest", a larger figure is a sum of money.
 _HIGHEST_RATE = 60
+# A smaller whole number may be any count.
+_LEAST_PRICE = 100
 _PRODUCTS = frozenset(("plan", "payment", "contract", "agreement", "loan"))
 _GOODS = frozenset(("stock", "vin", "serial", "sku", "item", "product"))
 _DUE_NOW = frozenset(("amount", "total", "due", "now", "current", "currently"))
@@ -171,6 +173,7 @@ class _Figures:
         sums = [
             at for at in sums if self._roles.get(at) in (None, "system_balance", "system_arrears")
         ]
+        sums = sums or [at for at in self._amounts if min(self._fields[at].figures) > _LEAST_PRICE]
         is_lone = len(sums) == 1 and "instalments" in self._at and not self._has_price
         return {TOTAL: sums[0]} if is_lone else {}
 

@@ -11,6 +11,7 @@ from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
 from tieout.checks.plan.read.own_bills import own_bills
 from tieout.checks.plan.read.second_thoughts import (
+    are_later_payments,
     doubt_marked_payments,
     doubt_sides,
     doubt_unheaded_reversals,
@@ -52,6 +53,7 @@ _MOST_KINDS_OF_MEMO = 40
 # A notice of change corrects the bank details, and returns nothing.
 _NO_RETURN = re.compile(r"(?i)C\d\d|0+(?:[.,]0+)?|ok|none")
 _FEE_LABEL = re.compile(r"\D{1,40}")
+_NOT_KNOWN = "is not one that tieout knows."
 _BY_TITLE = {"invoice_list": "charge", "credit_note": "credit"}
 
 
@@ -112,6 +114,8 @@ def postings_of(table: Table) -> Coded[Posting]:
         table.leave_out((row for row in own if row not in table.faults), fate)
     for subject, note, doubted in ledger.doubts():
         concerned = list(marks.rows_where(doubted.__contains__))
+        if note.endswith(_NOT_KNOWN) and are_later_payments(table, concerned):
+            continue
         doubt(table, subject, note, concerned, "Give its meaning in a map")
     table.leave_out(_unpaid_items(table), UNPAID)
 
@@ -420,7 +424,7 @@ class _LedgerSides:
             is_alarm = not ALARMS.isdisjoint(words_of(marks.type))
             is_varied = any(other.type != marks.type for other in self._rows)
             if is_alarm or (self._is_unsigned and is_varied):
-                note = f'The type "{marks.type}" is not one that tieout knows.'
+                note = f'The type "{marks.type}" {_NOT_KNOWN}'
                 self._doubted[f'the type "{marks.type}"', note].add(marks)
         if self._is_unsigned or (is_in and marks.memo_says == "credit" and self._has_charges):
             return marks.memo_says

@@ -1,6 +1,6 @@
 """Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from datetime import date
 from decimal import Decimal
 
@@ -93,6 +93,36 @@ def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -
                     f'"{min(others)}" was taken to undo an earlier payment, and may mark its own.'
                 )
                 doubt(table, f'the type "{min(others)}"', note, unsigned, _REMEDY)
+
+
+def are_later_payments(table: Table, rows: Sequence[int]) -> bool:
+    """Whether the rows of an unknown type repeat each payer's first payment, as a gateway's do.
+
+    They are too many to undo it and too late to be its charge, and have a tender and a status.
+    """
+    types, owners, amounts = map(table.texts, ("type", "plan_id", AMOUNT))
+    if len(rows) * 2 <= len(table) or not table.has("status") or table.match.parts:
+        return False
+    kinds = {text: codes.guess_type(text) for text in table.coded("type").meanings}
+    if _is_marked(types[rows[0]]) or "charge" in kinds.values():
+        return False
+    days, paid = table.days("received"), {text for text in kinds if kinds[text] == "payment"}
+    firsts = {(owners[row], amounts[row]): days[row] for row in _rows_with(table, "type", paid)}
+    tenders = [
+        field.cells
+        for field in table.grid.fields
+        if field.holds == "words" and field.cells is not types
+        if any(map(codes.guess_method, set(field.sample)))
+    ]
+    statuses = table.texts("status")
+    return len(rows) > len(firsts) and all(
+        isinstance(first := firsts.get((owners[row], amounts[row])), date)
+        and isinstance(day := days[row], date)
+        and first < day
+        and statuses[row]
+        and any(cells[row] for cells in tenders)
+        for row in rows
+    )
 
 
 def _unusual_cells(table: Table, column: str) -> Iterable[str]:

@@ -8,6 +8,7 @@ from tieout.checks.plan.read.codes import is_payment_id
 from tieout.core.results import Finding
 from tieout.intake.formats import id_key
 from tieout.tables import Table
+from tieout.tables.doubts import doubt
 
 # An id that more plans than this share is a running number within each plan.
 _MOST_SHARING = 2
@@ -25,11 +26,22 @@ class SharedIds:
         sharing = _plans_by_name(ids, is_money)
         # With ids such as R1, R2 in every plan, two long plans share their last ones by chance.
         is_running = sum(len(rows) > _MOST_SHARING for rows in sharing.values()) > 1
+        twice: defaultdict[Table, set[int]] = defaultdict(set)
         for name, rows in sorted(sharing.items()):
             if len(rows) == _MOST_SHARING and (not is_running or is_payment_id(name)):
                 (key, row), (other_key, other) = rows.items()
                 self._by_plan[key].append(_finding(name, row, other))
                 self._by_plan[other_key].append(_finding(name, other, row))
+                # Where a column shares the payment out, equal shares are no repeat.
+                is_twice = _is_alike(row, other) and not row[0].has("whole_payment")
+                for table, at in (row, other) if is_twice else ():
+                    twice[table].add(at)
+        for table, own in twice.items():
+            note = (
+                "Some payments stand on two plans with one id, date and amount. "
+                "They were counted on both, and may be one payment."
+            )
+            doubt(table, "the payments on two plans", note, sorted(own), "Give each plan its share")
 
     def findings(self, key: str) -> Sequence[Finding]:
         return self._by_plan.get(key, ())
@@ -64,9 +76,13 @@ def _plans_by_name(ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> di
     return plans
 
 
-def _finding(name: str, own: tuple[Table, int], other: tuple[Table, int]) -> Finding:
+def _is_alike(own: tuple[Table, int], other: tuple[Table, int]) -> bool:
     facts = [table.fetch([row], "received", "amount") for table, row in (own, other)]
-    is_alike = facts[0] == facts[1]
+    return facts[0] == facts[1]
+
+
+def _finding(name: str, own: tuple[Table, int], other: tuple[Table, int]) -> Finding:
+    is_alike = _is_alike(own, other)
     return Finding(
         "repeated_id",
         None,

@@ -7,12 +7,15 @@ from decimal import Decimal
 from itertools import compress, islice
 from operator import ne
 
+from tieout.checks.plan.read.cells import state_of
+from tieout.checks.plan.read.codes import guess_row
+from tieout.checks.plan.records import FAILED, PENDING, UNKNOWN
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import ALARMS, DERIVED, HARMLESS
+from tieout.tables.words import ALARMS, DERIVED, HARMLESS, words_of
 
 _TOTAL, _EACH = "contract_total", "instalment_amount"
 _ENDS, _OF_NOTICE = ("ended_on", "term_ends"), ("notice", "notified", "request", "requested")
@@ -132,6 +135,26 @@ def recast_links(ledger: Table) -> None:
         is_out = all(amount < 0 for _, amount in named)
         if is_out and {cell for cell, _ in named} <= set(ledger.texts("receipt_id")):
             ledger.recast(left.position, "reference")
+            return
+
+
+def spell_out_failures(ledger: Table) -> None:
+    """An unknown status is a failure where the column that spells out each status says so."""
+    if "status" not in ledger.positions or ledger.match.parts:
+        return
+    statuses = ledger.grid.fields[ledger.positions["status"]]
+    unknown = {text for text in statuses.values if state_of(text, ledger.names) == UNKNOWN}
+    for left in ledger.leftovers if unknown else ():
+        field = ledger.grid.fields[left.position]
+        if left.is_ignored or not statuses.is_spelt_out_by(field):
+            continue
+        texts = dict(zip(statuses.cells, field.cells, strict=True))
+        said = {text: {*map(guess_row, words_of(texts[text]))} - {None} for text in unknown}
+        # Money that went out under such a status may be a return.
+        rows = zip(statuses.cells, ledger.texts(AMOUNT), strict=True)
+        out = {text for text, amount in rows if text in unknown and (figure(amount) or 0) < 0}
+        if failed := {text for text in unknown - out if said[text] - {PENDING} == {FAILED}}:
+            ledger.supply("status", [FAILED if s in failed else s for s in ledger.texts("status")])
             return
 
 

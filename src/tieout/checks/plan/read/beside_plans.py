@@ -1,0 +1,134 @@
+"""Finds the amounts of a plans table that the receipts show to be no part of the plans."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import compress, count
+from typing import NamedTuple
+
+from tieout.checks.plan.read.codes import names_a_credit
+from tieout.intake.formats import id_key
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, figure
+from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import ALARMS, BALANCE, FEES, words_of
+
+_TOTAL, _DOWN = "contract_total", "down_payment"
+_TERMS = (_TOTAL, _DOWN, "instalment_amount", "instalments")
+_SAYS_PAID = frozenset(words_of("paid taken received collected"))
+_MAY_COUNT = ALARMS | BALANCE | FEES | _SAYS_PAID | frozenset(words_of("due owed owing extra"))
+# Fewer plans than this may all be alike by chance.
+_FEWEST_PLANS = 3
+_NEARLY_ALL = 0.75
+# Instalments are rounded, at the most to a whole unit.
+_ROUNDING = 1
+
+
+class _Plan(NamedTuple):
+    """One of a table's first plans, with the amounts of its ledger rows."""
+
+    row: int
+    total: Decimal
+    down: Decimal
+    each: Decimal
+    instalments: Decimal
+    receipts: list[Decimal]
+
+    @property
+    def pays_instalments(self) -> bool:
+        return any(abs(size - self.each) <= _ROUNDING for size in self.receipts)
+
+    @property
+    def shows_down_payment(self) -> bool:
+        """Whether a receipt is that, alone or with an instalment, or its odd receipts cover it."""
+        odd = sum(size for size in self.receipts if abs(size - self.each) > _ROUNDING)
+        is_whole = not {self.down, self.down + self.each}.isdisjoint(self.receipts)
+        return is_whole or odd == self.down
+
+
+def recast_beside_plans(plans: Table, ledgers: Sequence[Table]) -> None:
+    has_spare = any(left.is_amount for left in plans.leftovers)
+    if (has_spare or _DOWN in plans.positions) and not plans.has("opening_paid"):
+        paying = _paying(plans, ledgers)
+        _recast_down_payment(plans, paying)
+        _recast_spare_amounts(plans, paying)
+
+
+def _paying(plans: Table, ledgers: Sequence[Table]) -> list[_Plan]:
+    """Those that have paid an instalment."""
+    rows = {id_key(id): row for row, id in enumerate(plans.texts("plan_id")[:SAMPLE])}
+    received: defaultdict[int, list[Decimal]] = defaultdict(list)
+    for ledger in ledgers:
+        owners, amounts = ledger.coded("plan_id"), ledger.texts(AMOUNT)
+        for row in owners.rows_where(lambda id: id_key(id) in rows):
+            received[rows[id_key(owners[row])]].append(abs(figure(amounts[row]) or Decimal(0)))
+    found = []
+    for row, cells in zip(received, plans.fetch(received, *_TERMS), strict=True):
+        total, down, each, number = (figure(cell) or Decimal(0) for cell in cells)
+        each = each or (total - down) / (number or 1)
+        found.append(_Plan(row, total, down, each, number, received[row]))
+    return [plan for plan in found if plan.pays_instalments]
+
+
+def _recast_down_payment(plans: Table, paying: Sequence[_Plan]) -> None:
+    """Payers who keep up instalments have not all skipped the down payment: it went elsewhere."""
+    if not (offer := plans.match.taken.get(_DOWN)):
+        return
+    field = plans.grid.fields[offer.position]
+    # One that equals the instalment cannot be told from it.
+    owing = [p for p in paying if p.down and p.down != p.each and not _is_deferred(plans, p.row)]
+    lacking = sum(not plan.shows_down_payment for plan in owing)
+    if lacking < max(len(owing) * _NEARLY_ALL, 1 if field.words & _SAYS_PAID else 2):
+        return
+    is_proved = lacking == len(owing) >= _FEWEST_PLANS and offer.ground != Ground.MAP
+    if is_proved and (rest := _what_is_left(plans)) is not None:
+        plans.recast(plans.positions[_TOTAL], "price_before_plan")
+        plans.recast(offer.position, "down_paid_apart")
+        plans.recast(rest, _TOTAL)
+        return
+    note = (
+        f'"{field.heading}" was taken as owed under the plan, but the receipts hardly ever show '
+        "it. It may have been paid elsewhere."
+    )
+    rows = list(compress(count(), map(figure, plans.texts(_DOWN))))
+    remedy = "Add those payments to the receipts, or leave them out of the plans and their totals"
+    doubt(plans, "the down payments", note, rows, remedy)
+
+
+def _is_deferred(plans: Table, row: int) -> bool:
+    due, first = plans.days("down_due")[row], plans.days("first_due")[row]
+    return isinstance(due, date) and isinstance(first, date) and due > first
+
+
+def _what_is_left(plans: Table) -> int | None:
+    """The column that states the total less the down payment, unless the system counts that."""
+    total = plans.match.taken.get(_TOTAL)
+    if (
+        not total
+        or total.ground == Ground.MAP
+        or any(map(plans.has, ("system_paid_to_date", "apr")))
+    ):
+        return None
+    fields = plans.grid.fields
+    pairs = zip(fields[total.position].figures, fields[plans.positions[_DOWN]].figures, strict=True)
+    rest = [whole - down for whole, down in pairs]
+    spare = [left.position for left in plans.leftovers if not left.is_ignored]
+    spare += (at for name, at in plans.positions.items() if name == "principal")
+    return next((at for at in spare if fields[at].figures == rest), None)
+
+
+def _recast_spare_amounts(plans: Table, paying: Sequence[_Plan]) -> None:
+    """Beside terms that add up, a sum that every plan has and few have room for is no credit."""
+    adds_up = all(p.total == p.down + p.each * p.instalments for p in paying)
+    if len(paying) < _FEWEST_PLANS or not (adds_up and all(map(plans.has, _TERMS[2:]))):
+        return
+    for left in [left for left in plans.leftovers if left.is_amount]:
+        field = plans.grid.fields[left.position]
+        if field.words & _MAY_COUNT or names_a_credit(field.heading) or min(field.figures) <= 0:
+            continue
+        too_much = sum(sum(p.receipts) + field.figures[p.row] > p.total + p.each for p in paying)
+        if too_much >= len(paying) * _NEARLY_ALL:
+            plans.recast(left.position, "beside_plan")
+            return
