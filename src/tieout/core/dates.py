@@ -1,8 +1,10 @@
 """Calendar arithmetic."""
 
 from calendar import monthrange
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
+
+ONE_DAY = timedelta(days=1)
 
 
 class Period(NamedTuple):

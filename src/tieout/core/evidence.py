@@ -1,5 +1,6 @@
 """Where a value stands in its source."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 
@@ -25,6 +26,11 @@ class Evidence(NamedTuple):
     @property
     def place(self) -> str:
         return place_of(self.source, self.line, page=self.page, sheet=self.sheet)
+
+    @property
+    def spot(self) -> Hashable:
+        """The same for all quotations of one line, or of one box on a page."""
+        return self.source, self.sheet, self.page, self.box or self.line
 
 
 def place_of(

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tieout.core.errors import BadValue
 
+CENT = Decimal("0.01")
 # ISO 4217 currencies whose minor unit is not two digits.
 _DIGITS = {
     **dict.fromkeys(("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW"), 0),

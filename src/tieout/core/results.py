@@ -169,3 +169,9 @@ def urgency(result: Result) -> tuple[int, date, Decimal]:
     deadline = date.min if result.kind == TABLE else result.deadline or date.max
     at_stake = abs(result.at_stake or Decimal(0))
     return STATUSES.index(result.status), deadline, -at_stake
+
+
+def unique_key(key: str, seen: dict[str, int]) -> str:
+    """Two files may hold the same subject. In the later by name it is "key#2"."""
+    copy = seen[key] = seen.get(key, 0) + 1
+    return key if copy == 1 else unique_key(f"{key}#{copy}", seen)

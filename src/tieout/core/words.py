@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import groupby
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -45,3 +46,14 @@ def some_of(items: Iterable[str], most: int = 6) -> str:
 def digest(*parts: str) -> str:
     """A short, stable name for some text."""
     return hashlib.sha256("\x1f".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+def capitalised(sentence: str) -> str:
+    """With its first letter in capitals. `str.capitalize` would lower the names in the rest."""
+    return sentence[:1].upper() + sentence[1:]
+
+
+def runs_of(numbers: Iterable[int]) -> list[str]:
+    """Rising numbers, with neighbours joined: 1, 4, 5 and 6 are "1" and "4-6"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
+    return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]

@@ -77,8 +77,7 @@ class Panes:
         return " ".join(dict.fromkeys(map(self._mark, cited)))
 
     def _mark(self, evidence: Evidence) -> str:
-        spot = evidence.source, evidence.sheet, evidence.page, evidence.box or evidence.line
-        return self._marks.setdefault(spot, f"quote-{len(self._marks)}")
+        return self._marks.setdefault(evidence.spot, f"quote-{len(self._marks)}")
 
     def _of_file(
         self, source: str, documents: Sequence[Document], cited: Sequence[Evidence]

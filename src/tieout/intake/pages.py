@@ -1,11 +1,11 @@
 """Pages as words with their places, from a PDF's text layer or from OCR."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.core.evidence import Box
-from tieout.core.words import listed
+from tieout.core.words import listed, runs_of
 
 
 class Word(NamedTuple):
@@ -47,9 +47,7 @@ class PagedDocument(NamedTuple):
 
 def pages_named(numbers: Sequence[int]) -> str:
     """Rising page numbers as a sentence gives them: "pages 1 and 4-6"."""
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
-    spans = listed(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"page{'s' if numbers[1:] else ''} {spans}"
+    return f"page{'s' if numbers[1:] else ''} {listed(runs_of(numbers))}"
 
 
 def rows_of(page: Page) -> list[list[Word]]:

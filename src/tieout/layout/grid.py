@@ -12,12 +12,11 @@ from itertools import groupby
 from typing import Literal, TypeAlias
 
 from tieout.core.evidence import Box, Evidence
+from tieout.core.money import CENT
 from tieout.intake.pages import Page
 from tieout.layout.vocabulary import Meaning, PaperVocabulary
 
 Kind: TypeAlias = Literal["text", "number", "date"]
-
-CENT = Decimal("0.01")
 A_SPACE = 0.6
 """A narrower gap between two cells is the space between two words."""
 NEXT_LINE = 1.5

@@ -11,7 +11,7 @@ from tieout.checks.contract import Outcome, Remark
 from tieout.core.cases import Case, conclude
 from tieout.core.errors import Unreadable
 from tieout.core.questions import Question, Reading
-from tieout.core.results import Result, unreadable
+from tieout.core.results import Result, unique_key, unreadable
 from tieout.pipeline.notes import overlong
 from tieout.pipeline.parsing import as_unreadable
 from tieout.pipeline.redact import redact
@@ -86,7 +86,7 @@ class Assessor:
 
     def _result(self, case: Case | Result, readings: list[Reading], keys: Counter[str]) -> Result:
         started = time.perf_counter()
-        key = _unique(case.key, keys)
+        key = unique_key(case.key, keys)
         if isinstance(case, Result):
             result = case
         else:
@@ -98,12 +98,6 @@ class Assessor:
         result = redact(cautioned(result, self.filled) if self.filled else result)
         self.watcher.timed("assess", time.perf_counter() - started)
         return result
-
-
-def _unique(key: str, seen: Counter[str]) -> str:
-    """Two files may hold the same subject. In the later by name it is "key#2"."""
-    copy = seen[key] = seen.get(key, 0) + 1
-    return key if copy == 1 else _unique(f"{key}#{copy}", seen)
 
 
 def _with_questions(origin: ListedSubject, outcome: Outcome) -> Built:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from tieout.core.evidence import Evidence, file_name, place_of
 from tieout.core.questions import Question, Reading
 from tieout.core.results import Alternative, Result, Section, Status, Value
-from tieout.core.words import counted
+from tieout.core.words import capitalised, counted, runs_of
 
 NOT_STATED = "-"
+_MOST_RUNS = 6
 
 _BREAKS = re.compile(r"[\t\n\r\x0b\x0c\x85\u2028\u2029]")
 # Terminal escapes, marks that turn text round, and what UTF-8 or XML cannot hold.
@@ -29,8 +30,7 @@ def safe(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def label(name: str) -> str:
-    words = " ".join(_CAPITALS.get(word, word) for word in name.split("_"))
-    return words[:1].upper() + words[1:]
+    return capitalised(" ".join(_CAPITALS.get(word, word) for word in name.split("_")))
 
 
 def show(value: Value) -> str:
@@ -182,7 +182,5 @@ def places(evidence: Iterable[Evidence], *, with_file: bool) -> str:
 
 
 def _ranges(numbers: set[int]) -> str:
-    starts = sorted(number for number in numbers if number - 1 not in numbers)
-    ends = sorted(number for number in numbers if number + 1 not in numbers)
-    runs = [f"{a}-{b}" if b > a else str(a) for a, b in zip(starts, ends, strict=True)]
-    return ", ".join(runs[:6]) + (" and more" if len(runs) > 6 else "")
+    runs = runs_of(sorted(numbers))
+    return ", ".join(runs[:_MOST_RUNS]) + (" and more" if runs[_MOST_RUNS:] else "")

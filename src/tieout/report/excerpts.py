@@ -43,8 +43,7 @@ class Excerpts:
         self._anchors: dict[object, str] = {}
 
     def anchor(self, owner: int, evidence: Evidence) -> str:
-        spot = owner, evidence.source, evidence.sheet, evidence.page, evidence.box or evidence.line
-        return self._anchors.setdefault(spot, f"q{len(self._anchors)}")
+        return self._anchors.setdefault((owner, evidence.spot), f"q{len(self._anchors)}")
 
     def at_issue(self, owner: int, result: Result) -> set[str]:
         """The anchors of what an action finding or an open question cites."""

@@ -1,14 +1,13 @@
 """How each file was read, for the terminal."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from tieout.core.evidence import place_of
-from tieout.core.words import counted, some_of
+from tieout.core.words import counted, runs_of, some_of
 from tieout.report.terminal import print_lines
 from tieout.report.terminal import text as plain
 from tieout.tables.account import PARTS, FileAccount
@@ -42,7 +41,7 @@ def _rows(account: FileAccount) -> list[Text]:
     unit = "line" if account.sheet is None else "row"
     lines = [plain(f"{counted(account.rows, 'row')}: {account.counts['used']:,} used")]
     for fate, numbers in sorted(account.fates.items(), key=lambda item: PARTS.index(item[0].part)):
-        where = f"{unit}{'s' * (len(numbers) > 1)} {_spans(numbers)}"
+        where = f"{unit}{'s' * (len(numbers) > 1)} {some_of(runs_of(numbers))}"
         text = f"  {len(numbers):,} {fate.part.replace('_', ' ')}: {fate.rule} ({where})"
         lines.append(plain(text, "yellow" if fate.part in ("unread", "unassigned") else ""))
     return lines
@@ -52,7 +51,9 @@ def _pages(account: FileAccount) -> list[Text]:
     lines = []
     for read_as in dict.fromkeys(account.pages.values()):
         numbers = [number for number, kind in account.pages.items() if kind == read_as]
-        text = f"Page{'s' * (len(numbers) > 1)} {_spans(numbers)}: {read_as or 'not read'}"
+        text = (
+            f"Page{'s' * (len(numbers) > 1)} {some_of(runs_of(numbers))}: {read_as or 'not read'}"
+        )
         lines.append(plain(text.replace("_", " "), "" if read_as else "yellow"))
     return lines
 
@@ -61,8 +62,3 @@ def _totals(account: FileAccount) -> list[Text]:
     agreeing = sum(total.agrees for total in account.totals)
     text = f"{agreeing:,} of {counted(len(account.totals), 'printed total')} tie out"
     return [plain(text)] if account.totals else []
-
-
-def _spans(numbers: Sequence[int]) -> str:
-    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
-    return some_of(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -16,7 +16,6 @@ import msgspec
 
 from tieout.checks.contract import Notice, Remark
 from tieout.core.results import Alternative, Result, Row, Section
-from tieout.version import __version__
 
 FORMAT = 2
 
@@ -69,13 +68,13 @@ _REMARKS: msgspec.json.Decoder[Any] = msgspec.json.Decoder(
 )
 
 
-def dump_result(result: Result, release: str = __version__) -> bytes:
+def dump_result(result: Result) -> bytes:
     values = chain(
         result.fields.values(),
         *(alternative.fields.values() for alternative in result.alternatives),
         _cells(result.sections),
     )
-    return encode((FORMAT, release, _kinds(list(values)), result))
+    return encode((FORMAT, __version__, _kinds(list(values)), result))
 
 
 def load_body(data: bytes) -> StoredResult:

@@ -11,7 +11,7 @@ from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, file_name
 from tieout.core.questions import TABLE, Answer, Question, Reading
 from tieout.core.results import Alternative, Result, RulebookStamp
-from tieout.core.words import counted, digest, some_of
+from tieout.core.words import capitalised, counted, digest, some_of
 from tieout.intake.formats import id_key
 from tieout.tables.account import REPLACED, TableDoubt
 from tieout.tables.table import Table
@@ -215,7 +215,7 @@ class _InDoubt(Case):
         if isinstance(self._subject, Case) and question not in self._questions:
             return self._subject.meaning(question, answer)
         if answer == HARMLESS:
-            return f"{question.subject[0].upper()}{question.subject[1:]} changes nothing here"
+            return f"{capitalised(question.subject)} changes nothing here"
         return f"{question.note} It may change these figures"
 
     def assess(self, answers: Answers) -> Result:

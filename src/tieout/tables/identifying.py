@@ -75,7 +75,7 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
         rivals = [m for m in first if m.complete and m.spec == found.spec]
         if found.spec.register and found.complete and not found.presumes and len(rivals) == 1:
             plain[at] = found
-    _join_by_rows(grids, joined, plain, subjects, intake)
+    _join_by_rows(grids, joined, plain, subjects)
     for at, (grid, readings) in enumerate(zip(grids, joined, strict=True)):
         matches = [reading.match for reading in readings.values()]
         best = _claimed(grid, matches, plain[at], [*plain[:at], *plain[at + 1 :]]) or plain[at]
@@ -220,7 +220,6 @@ def _join_by_rows(
     joined: Sequence[dict[TableSpec, Identified]],
     plain: list[Match],
     subjects: Mapping[str, Subjects],
-    intake: Intake,
 ) -> None:
     """Read again each table that lacks only its subjects, and names the rows of another."""
     ledgers = {found.spec for found in plain if found.complete and not found.spec.register}

@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Literal, NamedTuple
 
 from tieout.core.errors import BadValue
+from tieout.core.money import CENT
 from tieout.core.names import IGNORE, NameMap
 from tieout.intake.formats import Formats, is_blank
 from tieout.tables.fields import SAMPLE, Field, content_of, figure, is_half_of_day
@@ -36,7 +37,7 @@ _OPENING = frozenset(("opening", "forward"))
 _ANY_CODE = frozenset(("code", "type", "kind", "state"))
 _FEWEST_PROVING = 3
 _LEAST_ROUND = 50
-_LEAST_SHARE, _CENT = Decimal("0.1"), Decimal("0.01")
+_LEAST_SHARE = Decimal("0.1")
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
 _WORDY = re.compile(r"^\D{2,}$|[^\W\d]{2}\S*\s|\s[^\W\d]{2}")
 # A value that no more than this share of the rows have may be a remark.
@@ -418,7 +419,7 @@ def _is_share(part: Field, whole: Field) -> bool:
         return False
     largest = max(pairs, key=lambda pair: abs(pair[1]))
     share = largest[0] / largest[1]
-    return _LEAST_SHARE <= share < 1 and all(abs(p - w * share) <= _CENT for p, w in pairs)
+    return _LEAST_SHARE <= share < 1 and all(abs(p - w * share) <= CENT for p, w in pairs)
 
 
 def _is_cut_of_round(fee: Field, amount: Field) -> bool:

@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cached_property
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from tieout.core.dates import ONE_DAY
 from tieout.core.errors import BadValue
 
-ONE_DAY = timedelta(days=1)
 _OFFSET = re.compile(r"(?:^|UTC|GMT)\s?([+\u2212-])(\d\d?)(?::?(\d\d))?\b")
 _UTC = re.compile(r"(?i)(?<![a-z])(?:utc|gmt|zulu)(?![a-z])|(?<=[a-z])(?-i:Utc|UTC)|^Z$|\(Z\)")
 _NAME = re.compile(r"\b[A-Z][a-z]*[A-Z]?/[A-Z][A-Za-z_]+")

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tieout.core.money import round_half_up
 
-ZERO, CENT = Decimal("0.00"), Decimal("0.01")
+ZERO = Decimal("0.00")
 
 
 def total(amounts: Iterable[Decimal | None]) -> Decimal:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import combinations
 
-from tieout.checks.filing.clock import ONE_DAY
 from tieout.checks.filing.records import SPOKEN, Transaction, quotes_of, total_of
 from tieout.checks.filing.rules.comparison import Cause, DraftAgainstLog, of_records
+from tieout.core.dates import ONE_DAY
 from tieout.core.money import to_units
 from tieout.core.results import Finding
 from tieout.core.words import listed

@@ -13,7 +13,7 @@ from tieout.checks.filing.records import (
 )
 from tieout.core.cases import Answers
 from tieout.core.questions import Answer, Question
-from tieout.core.words import listed
+from tieout.core.words import capitalised, listed
 
 _KIND = "log_code"
 _WAYS: dict[str, Ways] = {
@@ -98,4 +98,4 @@ def asks_of(entries: Iterable[Transaction]) -> list[Ask]:
 
 def _note(doubt: CashDoubt) -> str:
     ways = [_LABELS[way].replace("_", " ") for way in doubt.choices]
-    return f"{doubt.note[0].upper()}{doubt.note[1:]}. It may be {listed(ways, 'or')}."
+    return f"{capitalised(doubt.note)}. It may be {listed(ways, 'or')}."

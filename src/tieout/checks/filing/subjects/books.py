@@ -8,7 +8,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from tieout.checks.contract import Context, Notice
-from tieout.checks.filing.clock import ONE_DAY, Clock, ZoneNeeded
+from tieout.checks.filing.clock import Clock, ZoneNeeded
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.patrons import PatronList
 from tieout.checks.filing.records import CashDoubt, Direction, Identification
@@ -21,6 +21,7 @@ from tieout.checks.filing.subjects.likeness import Kin, Likeness
 from tieout.checks.filing.subjects.people import People
 from tieout.checks.filing.subjects.repeats import settle_repeats
 from tieout.checks.filing.subjects.reversals import Reversals, settle_signs
+from tieout.core.dates import ONE_DAY
 from tieout.core.errors import Unreadable
 from tieout.core.money import to_units
 from tieout.core.results import Finding, Result, unreadable

@@ -8,9 +8,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tieout.checks.contract import Notice
-from tieout.checks.filing.clock import ONE_DAY, Clock
+from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.subjects.ledger import Ledger
-from tieout.core.dates import Period
+from tieout.core.dates import ONE_DAY, Period
 from tieout.core.evidence import file_name
 from tieout.core.results import Row, Section
 from tieout.core.words import listed, some_of

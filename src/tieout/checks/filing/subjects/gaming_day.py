@@ -8,10 +8,11 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from tieout.checks.contract import Notice
-from tieout.checks.filing.clock import ONE_DAY, Clock
+from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.records import Ask, Proviso
 from tieout.checks.filing.subjects.ledger import Ledger
+from tieout.core.dates import ONE_DAY
 from tieout.core.errors import BadValue
 from tieout.core.words import counted, some_of
 from tieout.intake.dates import parse_time

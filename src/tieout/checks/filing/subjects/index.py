@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Remark, Subject
-from tieout.checks.filing.clock import ONE_DAY, Clock
+from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.acknowledgement import Acknowledgement
 from tieout.checks.filing.read.reports import Register, RegisterRow
 from tieout.checks.filing.records import (
@@ -30,8 +30,9 @@ from tieout.checks.filing.subjects.receipts import Receipts
 from tieout.checks.filing.subjects.supplied import Supplied
 from tieout.checks.filing.subjects.sweep import Unreported, day_of_cash, sweep, with_kin
 from tieout.checks.filing.subjects.unsure import TableDoubts
+from tieout.core.dates import ONE_DAY
 from tieout.core.questions import Question
-from tieout.core.results import Finding, Result
+from tieout.core.results import Finding, Result, unique_key
 from tieout.core.words import counted, listed, some_of
 from tieout.intake.formats import id_key
 from tieout.intake.xml import XmlDocument
@@ -79,7 +80,7 @@ class FilingIndex(Index):
         drafts += (named for batch in papers.batches for named in reader.drafts(batch))
         if context.corrections:
             seen: dict[str, int] = {}
-            drafts = [self._as_corrected(each, _unique(each.draft.key, seen)) for each in drafts]
+            drafts = [self._as_corrected(each, unique_key(each.draft.key, seen)) for each in drafts]
         self._drafts = with_successors(drafts, books.people)
         self._faults += self._receipts.unused()
         for named in self._drafts:
@@ -98,12 +99,12 @@ class FilingIndex(Index):
         for named in self._drafts:
             draft = named.draft
             files = (draft.source, *sources(draft.day))
-            yield Subject(_unique(draft.key, seen), files, named)
+            yield Subject(unique_key(draft.key, seen), files, named)
         for found in self._missing:
-            name = _unique(found.name, seen)
+            name = unique_key(found.name, seen)
             yield Subject(name, sources(found.day), found)
         for pattern in find_patterns(self._books) if self._context.patterns else ():
-            yield Subject(_unique(pattern.key, seen), pattern.sources, pattern)
+            yield Subject(unique_key(pattern.key, seen), pattern.sources, pattern)
 
     def facts(self, subject: Subject) -> Any:
         if isinstance(subject.facts, NamedDraft):
@@ -268,11 +269,6 @@ class FilingIndex(Index):
             remarks=(*named.remarks, *repeated, *(books.caveats(day) if day else ())),
             name=people.name(own[0]) if own else None,
         )
-
-
-def _unique(key: str, seen: dict[str, int]) -> str:
-    seen[key] = seen.get(key, 0) + 1
-    return key if seen[key] == 1 else f"{key}#{seen[key]}"
 
 
 def _repeated(draft: Draft, others: Sequence[Draft], rules: FilingRules) -> Finding:

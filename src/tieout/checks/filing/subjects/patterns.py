@@ -8,7 +8,6 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from tieout.checks.filing.clock import ONE_DAY
 from tieout.checks.filing.records import (
     DIRECTIONS,
     SEEN,
@@ -26,6 +25,7 @@ from tieout.checks.filing.rules.questions import settled
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.ledger import NOBODY
 from tieout.checks.filing.subjects.likeness import MOST_ALIKE
+from tieout.core.dates import ONE_DAY
 from tieout.core.money import from_units, to_units
 from tieout.core.results import Result
 from tieout.core.words import counted, listed

@@ -5,8 +5,9 @@ from decimal import Decimal
 from itertools import combinations
 
 from tieout.checks.income.read.lines import Role, StubLine
+from tieout.core.money import CENT
 from tieout.layout.crosstab import nearest_columns
-from tieout.layout.grid import CENT, Cell, is_close_set
+from tieout.layout.grid import Cell, is_close_set
 from tieout.layout.outline import HeadedTable
 
 _ROUNDING = Decimal("0.005")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from tieout.checks.income.read.values import frequency_in
 from tieout.checks.income.records import Cited, Frequency, Stub
-from tieout.core.dates import add_months, days_in_month
+from tieout.core.dates import ONE_DAY, add_months, days_in_month
 from tieout.layout.grid import PageGrid
 
 _MAY_NAME_ONE = re.compile(r"w(ee)?k|month|fortnight", re.IGNORECASE)
@@ -66,6 +66,6 @@ def frequencies_of(start: date, end: date) -> list[Frequency]:
         "weekly": days == 7,
         "biweekly": days == 14,
         "semimonthly": 13 <= days <= 16 and (second_half or (start.day, end.day) in _HALF_MONTHS),
-        "monthly": add_months(start, 1) - timedelta(days=1) == end,
+        "monthly": add_months(start, 1) - ONE_DAY == end,
     }
     return [frequency for frequency, fit in fits.items() if fit]

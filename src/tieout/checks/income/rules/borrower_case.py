@@ -27,7 +27,7 @@ from tieout.core.evidence import file_name
 from tieout.core.people import person_name
 from tieout.core.questions import Answer
 from tieout.core.results import Alternative, Finding, Result, Value
-from tieout.core.words import counted, fold, listed
+from tieout.core.words import capitalised, counted, fold, listed
 
 _JOB_FIELDS: dict[str, tuple[PayKind, ...]] = {
     "monthly_base": ("base",),
@@ -233,8 +233,7 @@ def _described(missing: Missing) -> str:
 
 
 def _as_finding(missing: Missing) -> Finding:
-    why = missing.why[0].upper() + missing.why[1:]
-    message = f"Missing: {_described(missing).removesuffix('.')}. {why}."
+    message = f"Missing: {_described(missing).removesuffix('.')}. {capitalised(missing.why)}."
     return Finding("missing_document", missing.guide, "action", message, missing.evidence)
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.amounts import CENT, shown
+from tieout.checks.income.amounts import shown
 from tieout.checks.income.months import BY_THE_CALENDAR
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
@@ -13,7 +13,7 @@ from tieout.checks.income.rules.lines import Remark
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import Pace, pace_of, period_pay
 from tieout.checks.income.statement import value_of
-from tieout.core.money import round_half_up
+from tieout.core.money import CENT, round_half_up
 from tieout.core.words import listed
 
 _WORKING_DAYS = 5

@@ -17,7 +17,7 @@ from tieout.checks.income.rules.reasons import headline
 from tieout.checks.income.statement import evidence_of, stem_of, value_of
 from tieout.core.evidence import Evidence, file_name
 from tieout.core.results import Finding, Result, Row, RulebookStamp, Section, Value
-from tieout.core.words import fold, listed
+from tieout.core.words import capitalised, fold, listed
 
 VERIFIED_FIELDS = ("employee_name", "employer_name", "as_of", "hire_date", "rate", "rate_per")
 _IN_WORDS = {"rate_per": "rate's unit", "years": "pay by year"}
@@ -141,7 +141,7 @@ def _year_shown(paper: Verification, row: VerifiedYear) -> str:
 
 
 def other_income_result(paper: OtherIncome, rulebook: RulebookStamp, as_at: date | None) -> Result:
-    what, whose = paper.paper[0].upper() + paper.paper[1:], value_of(paper.employee_name)
+    what, whose = capitalised(paper.paper), value_of(paper.employee_name)
     message = f"{what} shows income that tieout does not work out. Work it out by hand."
     finding = Finding("income_not_worked_out", None, "action", message, (paper.evidence,))
     place = [fold(file_name(paper.source)), *map(str, paper.pages[:1])]

@@ -1,7 +1,6 @@
 """The recent pay periods, each with the part of its regular pay that recurs."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
@@ -24,6 +23,7 @@ from tieout.checks.income.rules.regular_pay import (
 )
 from tieout.checks.income.rules.year_to_date import periods_so_far, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
+from tieout.core.dates import ONE_DAY
 
 # A line recurs if its year to date holds at least this share of one payment for each pay date.
 _RECURS = Fraction(3, 4)
@@ -147,7 +147,7 @@ def is_part_period(job: Job, statement: Statement) -> bool:
     hired = value_of(job.hired)
     if not (start and end and hired and start < hired <= end):
         return False
-    return weekdays(start, hired - timedelta(days=1)) > 0
+    return weekdays(start, hired - ONE_DAY) > 0
 
 
 def _frequency(

@@ -13,14 +13,13 @@ from tieout.checks.income.months import (
 )
 from tieout.checks.income.records import Frequency, Stub
 from tieout.checks.income.statement import Statement, value_of
-from tieout.core.dates import add_months
+from tieout.core.dates import ONE_DAY, add_months
 
 _FISCAL_MONTHS = (7, 10, 9, 4)
 # A pay date that falls on a weekend or a holiday moves by up to this much.
 _MOVED_DAYS = 3
 # A year to date within this many pays of a count bears that count out.
 _FITS = Fraction(1, 2)
-_ONE_DAY = timedelta(days=1)
 
 
 class Stretch(NamedTuple):
@@ -48,14 +47,14 @@ class Stretch(NamedTuple):
 
     @property
     def months(self) -> Fraction:
-        before = self.first - _ONE_DAY
+        before = self.first - ONE_DAY
         return 12 * (self.year - before.year) + months_elapsed(self.last) - months_elapsed(before)
 
     @property
     def working(self) -> str:
         if self.from_january:
             return f"to {self.last}: {months_working(self.last)}"
-        before = self.first - _ONE_DAY
+        before = self.first - ONE_DAY
         return (
             f"from {'hire on ' * self.from_hire}{self.first} to {self.last}: "
             f"{'12 + ' * (self.year - before.year)}({months_working(self.last)}) - "

@@ -23,7 +23,7 @@ from tieout.checks.income.subjects.people import Borrower, Paper, forms_of, sour
 from tieout.core.cases import Case
 from tieout.core.evidence import file_name
 from tieout.core.questions import Question
-from tieout.core.results import Result
+from tieout.core.results import Result, unique_key
 from tieout.core.words import counted, some_of
 from tieout.intake.formats import id_key
 from tieout.tables import Table
@@ -176,7 +176,7 @@ def _corrected(cases: Iterable[StubCase], context: Context) -> Iterator[StubCase
     for case in sorted(
         cases, key=lambda c: (isinstance(c.rules, AgencyRulebook), c.statement.day or date.min)
     ):
-        key = _numbered(case.key, seen)
+        key = unique_key(case.key, seen)
         yield replace(case, statement=corrected(replace(case.statement, key=key), context))
 
 
@@ -185,11 +185,5 @@ def _verified(
 ) -> Iterator[tuple[str, Verification]]:
     seen: Counter[str] = Counter()
     for paper in papers:
-        key = _numbered(verification_key(paper), seen)
+        key = unique_key(verification_key(paper), seen)
         yield key, corrected_verification(paper, key, context)
-
-
-def _numbered(key: str, seen: Counter[str]) -> str:
-    """Numbers a repeated key as the pipeline would, so that a correction reaches just one paper."""
-    seen[key] += 1
-    return key if seen[key] == 1 else f"{key}#{seen[key]}"

@@ -12,7 +12,7 @@ from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.records import Terms
 from tieout.checks.plan.rules import loans
 from tieout.core.errors import Unreadable
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import CENT, digits_of, from_units
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -38,7 +38,6 @@ _PAID_AHEAD = frozenset(
 _SAYS_INSIDE = frozenset(("which", "portion", "part", "included", "includes", "incl", "davon"))
 _ADDED, _OF_LATENESS = frozenset(("surcharge", "convenience")), frozenset(("late", "penalty"))
 _OF_A_CREDIT = frozenset(words_of("adj adjust adjusted adjustment adjustments allowance courtesy"))
-_CENT = Decimal("0.01")
 
 
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
@@ -146,8 +145,8 @@ def _by_instalment(
                 sum(map(abs, some)) for n in range(len(PARTS) + 1) for some in combinations(rest, n)
             ]
             beyond = [abs(whole) - each - other for other in inside]
-            lead += any(abs(more - abs(size)) <= _CENT for more in beyond)
-            lead -= any(abs(more) <= _CENT for more in beyond)
+            lead += any(abs(more - abs(size)) <= CENT for more in beyond)
+            lead -= any(abs(more) <= CENT for more in beyond)
     return lead > 0 if lead else None
 
 

@@ -1,18 +1,16 @@
 """A plan whose status says that it has ended, where no date says when (A-9)."""
 
-from datetime import timedelta
-
 from tieout.checks.plan.read.codes import ENDED
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.ledger import settle
 from tieout.checks.plan.rules.schedule import schedule_of
 from tieout.checks.plan.rules.standing import stand
+from tieout.core.dates import ONE_DAY
 from tieout.core.questions import Answer, Question
 
 ENDING = "ending"
 _MOST_DATES = 12
-_DAY = timedelta(1)
 
 
 def ending_question(account: Account, rules: PlanRules) -> Question | None:
@@ -30,7 +28,7 @@ def ending_question(account: Account, rules: PlanRules) -> Question | None:
         days = [min(paid_on[-1], account.as_at), *days]
     elif late:
         days = [
-            met[-1] if met else late[0] - _DAY,
+            met[-1] if met else late[0] - ONE_DAY,
             *late[: _MOST_DATES - 1][: len(late) - 1],
             *days,
         ]

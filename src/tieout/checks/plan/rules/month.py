@@ -1,11 +1,12 @@
 """One account's share of the month-end proof: how what it owes moved, and how old that is."""
 
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date
 
 from tieout.checks.plan.records import CREDIT, REVERSED, SETTLED
 from tieout.checks.plan.rules.facts import AccountFacts
 from tieout.checks.plan.rules.standing import Standing
+from tieout.core.dates import ONE_DAY
 from tieout.core.results import Row, Section
 
 MONTH = "The month"
@@ -17,7 +18,6 @@ AGES = ("Up to 30 days", "31 to 60 days", "61 to 90 days", "Over 90 days")
 
 _AGE_LIMITS = (30, 60, 90)
 _NOTE = "Opening and closing are what has fallen due, less what is paid or credited."
-_DAY = timedelta(1)
 
 
 def age_of(days: int) -> int:
@@ -51,7 +51,7 @@ def month_sections(
                 received += max(entry.amount - entry.other_parts, 0)
     paid_before, credited_before = standing.paid - received, standing.credited
     if not is_plain:
-        then = facts_on(first - _DAY).ledger
+        then = facts_on(first - ONE_DAY).ledger
         paid_before = (account.opening_paid or 0) + sum(then.kept) - then.excess
         credited_before = sum(then.credits.values()) + then.noted_credit
     figures = (

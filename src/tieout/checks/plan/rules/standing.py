@@ -1,6 +1,6 @@
 """Where the money goes, and how the plan then stands (A-4 to A-7, PS-1 to PS-5)."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import AHEAD, CURRENT, FEE_DUE, IN_ARREARS, LAPSED
@@ -8,8 +8,7 @@ from tieout.checks.plan.records import FEE, FEE_ITEM, Account, DueItem, Terms
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.amounts import setting_in_units
 from tieout.checks.plan.rules.ledger import SettledLedger, in_period
-
-_DAY = timedelta(1)
+from tieout.core.dates import ONE_DAY
 
 
 class Standing(NamedTuple):
@@ -56,7 +55,7 @@ def stand(
     paid = (account.opening_paid or 0) + sum(ledger.kept) - ledger.excess
     credited = sum(ledger.credits.values()) + ledger.noted_credit
     as_at = account.as_at
-    last_due = as_at if rules.due_today_is_arrears else as_at - _DAY
+    last_due = as_at if rules.due_today_is_arrears else as_at - ONE_DAY
     due = arrears = not_yet_arrears = 0
     oldest = next_item = next_amount = None
     for item, balance in zip(items, unpaid, strict=True):

@@ -7,12 +7,13 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from tieout.checks.income.amounts import CENT, ZERO, difference, total
+from tieout.checks.income.amounts import ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.records import Cited, EarningClass
 from tieout.checks.income.rules.regular_pay import period_pay, regular_ytd
 from tieout.checks.income.rules.year_to_date import is_fiscal, periods_so_far, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
+from tieout.core.money import CENT
 from tieout.core.results import Finding
 from tieout.core.words import listed
 

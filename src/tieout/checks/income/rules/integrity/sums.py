@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
-from tieout.checks.income.amounts import CENT, ZERO, difference, total
+from tieout.checks.income.amounts import ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
 from tieout.checks.income.pay_kinds import LEAST_HOURLY_RATE, REGULAR, lines_of
 from tieout.checks.income.records import Cited, Deduction, Earning, SideAmount, Stub
@@ -14,7 +14,7 @@ from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.rules.regular_pay import PeriodPay, is_salary, pace_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence
-from tieout.core.money import round_half_up
+from tieout.core.money import CENT, round_half_up
 from tieout.core.results import Finding, Severity
 
 Column: TypeAlias = Literal["current", "ytd"]
