@@ -16,6 +16,7 @@ import msgspec
 
 from tieout.checks.contract import Notice, Remark
 from tieout.core.results import Alternative, Result, Row, Section
+from tieout.version import __version__
 
 FORMAT = 2
 
