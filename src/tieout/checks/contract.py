@@ -132,6 +132,9 @@ class Context:
 class Tally(ABC):
     """Sums up one check's results as they pass, without keeping them."""
 
+    has_notices: ClassVar[bool] = True
+    """If its summary is all sections, a run that shows none does without it."""
+
     @abstractmethod
     def add(self, result: Result) -> None: ...
 

@@ -15,6 +15,7 @@ from tieout.core.errors import Unreadable, UsageError
 from tieout.core.results import Status
 from tieout.core.words import counted
 from tieout.intake.sources import Source, find_sources, same_file
+from tieout.pipeline.collector import only_run
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import FileToParse, Parser
 from tieout.pipeline.run import Run
@@ -140,7 +141,8 @@ def check(
         sources = [source for source in sources if not _is_old_report(source, output, options)]
     bar = progress_for(format, output)
     run = start(sources if given else None, options, bar, save=save, workspace=workspace)
-    deliver(run, bar, format, output, show or (), list_name)
+    with only_run():
+        deliver(run, bar, format, output, show or (), list_name)
     if kept:
         _say_what_changed(run)
     raise typer.Exit(_exit_status(run, _FAILING[fail_on], had_paths=bool(given)))

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 ONE_DAY = timedelta(days=1)
+_SHORTEST_MONTH = 28
 
 
 class Period(NamedTuple):
@@ -24,4 +25,7 @@ def days_in_month(day: date) -> int:
 def add_months(anchor: date, months: int) -> date:
     """The anchor's day in another month, or that month's last day where it is shorter."""
     year, month = divmod(anchor.year * 12 + anchor.month - 1 + months, 12)
-    return date(year, month + 1, min(anchor.day, monthrange(year, month + 1)[1]))
+    day = anchor.day
+    if day > _SHORTEST_MONTH:
+        day = min(day, monthrange(year, month + 1)[1])
+    return date(year, month + 1, day)

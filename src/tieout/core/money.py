@@ -13,6 +13,7 @@ _DIGITS = {
     **dict.fromkeys(("PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF"), 0),
     **dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3),
 }
+_MINOR_UNIT = {digits: Decimal(1).scaleb(-digits) for digits in (2, *_DIGITS.values())}
 
 
 def digits_of(currency: str | None) -> int:
@@ -36,7 +37,7 @@ def from_units(units: int, digits: int = 2) -> Decimal:
 # An account repeats a few amounts, in its schedule and in its receipts.
 @lru_cache(maxsize=1024)
 def in_currency(units: int, currency: str | None) -> Decimal:
-    return from_units(units, digits_of(currency))
+    return _MINOR_UNIT[digits_of(currency)] * units
 
 
 def round_half_up(amount: Fraction | Decimal, digits: int = 2) -> Decimal:

@@ -121,7 +121,7 @@ class Result:
             return "unreadable"
         if self.alternatives:
             return "undecided"
-        if any(finding.severity == "action" for finding in self.findings):
+        if self.findings and any(finding.severity == "action" for finding in self.findings):
             return "attention"
         return "clear"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from functools import lru_cache
@@ -48,6 +49,7 @@ _TIME = re.compile(
 )
 _PARTS = re.compile(r"\d+(?:st|nd|rd|th)?|[^\W\d_]+", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\w\s,./'’–-]+")
+_ISO_DATE = re.compile(r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?")
 _PAIRS_AT_END = re.compile(r"\B(?=(?:\d\d)+$)")
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
@@ -84,6 +86,9 @@ class AmbiguousDate(BadValue):
 @lru_cache(maxsize=16_384)
 def parse_date(text: str, day_first: bool | None = None, *, birth: bool = False) -> date:
     """The date as written, without any time. `birth` puts a two-digit year in the past."""
+    if _ISO_DATE.fullmatch(text):
+        with suppress(ValueError):
+            return date.fromisoformat(text)
     return _parse(text, day_first, birth)[0]
 
 

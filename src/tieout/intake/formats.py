@@ -22,6 +22,7 @@ from tieout.intake.dates import (
 from tieout.intake.text import TextDocument
 
 _BLANKS = frozenset(("", "-", "--", "–", "—", "n/a", "na", "null", "none", "nan", "\\n"))
+LONGEST_BLANK = max(map(len, _BLANKS))
 NOT_COMPUTED = "#NOT-COMPUTED!"
 """Stands in a workbook's cell whose formula has no stored value."""
 

@@ -1,13 +1,13 @@
 """Text in any usual encoding, as numbered lines."""
 
 import re
+import string
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add
 from typing import overload
-
-from charset_normalizer import from_bytes
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
@@ -17,6 +17,7 @@ from tieout.core.evidence import Evidence, place_of
 _ENCODINGS = ["ascii", "utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Ledgers are full of figures and rules of dashes, which the detector counts as mess.
 _MESS_ALLOWED = 0.9
+_PRINTABLE, _OPENING_BYTES = string.printable.encode(), 4096
 _PACKED_FROM = limits.MEGABYTE
 _CHARACTERS_AT_ONCE, _LINES_AT_ONCE = 100_000, 1000
 _UNDERLINE = re.compile(r"\s*(?:[-=_~*─═–—]\s?){3,}\s*")
@@ -52,6 +53,12 @@ def is_underline(line: str) -> bool:
 
 
 def decode(source: str, data: bytes, encoding: str | None = None) -> str:
+    # Zero bytes are ASCII too, but they are the sign of UTF-16.
+    is_ascii = data.isascii() and b"\0" not in data
+    if is_ascii and not encoding and not data[:_OPENING_BYTES].translate(None, _PRINTABLE):
+        return data.decode("ascii")
+    from charset_normalizer import from_bytes
+
     encodings = [encoding] if encoding else _ENCODINGS
     text = from_bytes(
         data, cp_isolation=encodings, threshold=_MESS_ALLOWED, preemptive_behaviour=False
@@ -76,10 +83,12 @@ class _PackedLines(Sequence[str]):
             end = text.find("\n", start + _CHARACTERS_AT_ONCE)
             lengths = list(map(len, text[start : len(text) if end < 0 else end].split("\n")))
             self.longest = max(self.longest, max(lengths))
-            self._starts[-1:] = array("I", accumulate(map((1).__add__, lengths), initial=start))
+            self._starts.pop()
+            self._starts.fromlist([*accumulate(map(add, lengths, repeat(1)), initial=start)])
+        self._every = range(len(self._starts) - 1)
 
     def __len__(self) -> int:
-        return len(self._starts) - 1
+        return len(self._every)
 
     @overload
     def __getitem__(self, at: int) -> str: ...
@@ -88,7 +97,7 @@ class _PackedLines(Sequence[str]):
     def __getitem__(self, at: slice) -> list[str]: ...
 
     def __getitem__(self, at: int | slice) -> str | list[str]:
-        chosen = range(len(self._starts) - 1)[at]
+        chosen = self._every[at]
         if isinstance(chosen, int):
             return self._text[self._starts[chosen] : self._starts[chosen + 1] - 1]
         if not chosen or chosen.step != 1:
@@ -110,9 +119,10 @@ def with_plain_endings(text: str) -> str:
 
 def text_document(source: str, text: str) -> TextDocument:
     plain = with_plain_endings(text)
-    lines = _PackedLines(plain) if len(plain) >= _PACKED_FROM else plain.split("\n")
+    packed = _PackedLines(plain) if len(plain) >= _PACKED_FROM else None
+    lines = packed or plain.split("\n")
     limits.enforce(len(lines), limits.ROWS, "lines", source, "Split it into smaller files")
-    bound = lines.longest if isinstance(lines, _PackedLines) else len(plain)
+    bound = packed.longest if packed else len(plain)
     if bound > limits.LINE_CHARACTERS:
         number, longest = max(enumerate(map(len, lines), 1), key=lambda line: line[1])
         remedy = "Export it again with a line for each record"

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from tieout.checks.contract import Outcome, Remark
@@ -67,22 +67,27 @@ class Assessor:
                 asked += sum(len(each.questions) for each in outcomes)
                 is_full = asked >= _QUESTIONS_IN_A_BATCH or len(batch) >= _CASES_IN_A_BATCH
                 if is_full or (not asked and len(batch) >= fewest):
-                    yield from self.concluded(batch, keys)
+                    yield from self._made(batch, keys)
                     batch, asked = [], 0
-            yield from self.concluded(batch, keys)
+            yield from self._made(batch, keys)
 
-    def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> list[Made]:
+    def _made(self, batch: Sequence[Built], keys: Counter[str]) -> Iterator[Made]:
+        return map(Made, [each.origin for each in batch], self.concluded(batch, keys))
+
+    def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> list[Result | Remark]:
+        """One for each of the batch."""
         readings: Iterator[Reading] = iter(())
         if questions := [question for each in batch for question in each.questions]:
             started = time.perf_counter()
             readings = iter(self.read(questions))
             self.watcher.timed("notes", time.perf_counter() - started)
-        return [
-            Made(origin, self._result(outcome, [next(readings) for _ in asked], keys))
+        outcomes = [
+            self._result(outcome, list(islice(readings, len(asked))), keys)
             if isinstance(outcome, (Case, Result))
-            else Made(origin, outcome)
-            for origin, outcome, asked in batch
+            else outcome
+            for _, outcome, asked in batch
         ]
+        return [redact(each) if isinstance(each, Result) else each for each in outcomes]
 
     def _result(self, case: Case | Result, readings: list[Reading], keys: Counter[str]) -> Result:
         started = time.perf_counter()
@@ -95,7 +100,7 @@ class Assessor:
             except Exception as error:
                 result = _case_failed(key, as_unreadable(error, key))
         result = result if result.key == key else replace(result, key=key)
-        result = redact(cautioned(result, self.filled) if self.filled else result)
+        result = cautioned(result, self.filled) if self.filled else result
         self.watcher.timed("assess", time.perf_counter() - started)
         return result
 

@@ -4,8 +4,7 @@ import codecs
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-
-from charset_normalizer.utils import iana_name
+from functools import lru_cache
 
 from tieout.checks import all_checks
 from tieout.checks.contract import Context
@@ -83,14 +82,24 @@ def context_of(options: Options) -> Context:
         patterns=options.patterns,
         summarised=options.worksheets,
         corrections=options.corrections,
-        is_routine=is_routine,
+        is_routine=_is_routine,
         answered=frozenset(options.answers),
     )
 
 
+# A book repeats a few memos on most of its receipts.
+@lru_cache(maxsize=1024)
+def _is_routine(text: str) -> bool:
+    return is_routine(text)
+
+
 def _encoding(name: str | None) -> str | None:
+    if not name:
+        return name
+    from charset_normalizer.utils import iana_name
+
     try:
-        return name and iana_name(codecs.lookup(name).name)
+        return iana_name(codecs.lookup(name).name)
     except (LookupError, ValueError) as error:
         raise UsageError(f'--encoding: "{name}" is not an encoding, as cp1251 is.') from error
 

@@ -28,8 +28,8 @@ _SUBJECTS_IN_A_PORTION = 250
 class Portion(Generic[Rendered]):
     """What some subjects gave."""
 
+    tallies: Tallies
     keys: Counter[str] = field(default_factory=Counter)
-    tallies: Tallies = field(default_factory=Tallies)
     made: list[tuple[int, Rendered | Remark]] = field(default_factory=list)
     """Each with the position of its subject."""
     unread: list[int] = field(default_factory=list)
@@ -41,28 +41,30 @@ class _Work(Generic[Rendered]):
     subjects: Sequence[ListedSubject]
     render: Callable[[Result], Rendered]
     assessor: Assessor
+    sections: bool
+    """Whether the tallies' tables are wanted."""
     is_unread: Callable[[Question], bool] | None = None
 
     def __call__(self, positions: Iterable[int]) -> Portion[Rendered]:
-        return self.added_to(Portion(), positions)
+        return self.added_to(Portion(Tallies(sections=self.sections)), positions)
 
     def added_to(self, portion: Portion[Rendered], positions: Iterable[int]) -> Portion[Rendered]:
         batch: list[Built] = []
         places: list[int] = []
         for at in positions:
             own = built(self.subjects[at])
-            if self.is_unread and any(self.is_unread(q) for each in own for q in each.questions):
+            questions = [question for each in own for question in each.questions]
+            if questions and self.is_unread and any(map(self.is_unread, questions)):
                 portion.unread.append(at)
             else:
                 batch += own
                 places += [at] * len(own)
-        made = self.assessor.concluded(batch, portion.keys)
-        for at, (_, outcome) in zip(places, made, strict=True):
+        outcomes = self.assessor.concluded(batch, portion.keys)
+        for outcome in outcomes:
             if isinstance(outcome, Result):
                 portion.tallies.add(outcome)
-                portion.made.append((at, self.render(outcome)))
-            else:
-                portion.made.append((at, outcome))
+        made = [self.render(each) if isinstance(each, Result) else each for each in outcomes]
+        portion.made += zip(places, made, strict=True)
         return portion
 
 
@@ -72,12 +74,14 @@ def portions(
     assessor: Assessor,
     options: Options,
     keys: Counter[str],
+    *,
+    sections: bool,
 ) -> Iterator[Portion[Rendered]]:
     """The subjects' results, portion by portion.
 
     In order, and with the results that one process would give. `render` must pickle.
     """
-    here = _Work(subjects, render, assessor)
+    here = _Work(subjects, render, assessor, sections)
     unaided = partial(read_without_reader, options.answers)
     there = replace(
         here,
@@ -96,7 +100,7 @@ def portions(
                 here.added_to(portion, portion.unread).made.sort(key=itemgetter(0))
             # Which copy of a key is "#2" depends on all that came before.
             if portion.keys.total() > len(portion.keys) or any(map(keys.get, portion.keys)):
-                portion = here.added_to(Portion(keys), span)
+                portion = here.added_to(Portion(Tallies(sections=sections), keys), span)
             else:
                 dict.update(keys, portion.keys)
             yield portion

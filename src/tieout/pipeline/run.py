@@ -9,6 +9,7 @@ from tieout.core.results import Result, Section
 from tieout.intake.sources import Source
 from tieout.pipeline.accounts import accounts_of, summary_of
 from tieout.pipeline.assessing import Assessor
+from tieout.pipeline.collector import lasting
 from tieout.pipeline.dispatch import parse_sources
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options, context_of
@@ -38,7 +39,7 @@ class Run(Summing):
     def __init__(
         self, sources: Sequence[Source], options: Options, watcher: Watcher | None = None
     ) -> None:
-        super().__init__(watcher)
+        super().__init__(watcher, sections=options.worksheets)
         self.sources = sorted(sources, key=lambda source: name_order(source.name))
         self.options = options
         self.context = context_of(options)
@@ -61,7 +62,7 @@ class Run(Summing):
             else:
                 self._watcher.results_made(1)
                 yield made
-        self.sum_up(sections=self.context.summarised)
+        self.sum_up()
         for notice in summary_of(self._tables):
             self.remark(notice)
         for warning in self.notes.llm.warnings if self.notes.llm else ():
@@ -107,8 +108,11 @@ class Run(Summing):
             may_share = check and is_worth and tallies.can_merge(check)
             first = list(islice(own, _SUBJECTS_WORTH_WORKERS if may_share else 0))
             if len(first) == _SUBJECTS_WORTH_WORKERS:
-                many = [*first, *own]
-                for portion in portions(many, render, self._assessor, self.options, keys):
+                with lasting():
+                    many = [*first, *own]
+                for portion in portions(
+                    many, render, self._assessor, self.options, keys, sections=tallies.sections
+                ):
                     tallies.merge(portion.tallies)
                     yield from ((many[at], made) for at, made in portion.made)
                 continue

@@ -9,6 +9,7 @@ from tieout.checks import all_checks
 from tieout.checks.contract import Notice
 from tieout.core.errors import Unreadable
 from tieout.core.results import Result
+from tieout.pipeline.collector import lasting
 from tieout.pipeline.parsing import Item, Parsed, Parser, as_unreadable, file_result, not_ours
 from tieout.tables import Table
 from tieout.tables.identifying import identify, refusal
@@ -30,7 +31,9 @@ def settled(files: Iterable[Parsed], parser: Parser) -> Iterator[Parsed]:
     yield from (parsed for parsed in held if not parsed.tables)
     held = [parsed for parsed in held if parsed.tables]
     opened = [table for parsed in held for table in parsed.tables]
-    by_source = groupby(identify(opened, parser.intake), key=lambda table: table.source)
+    with lasting():
+        identified = identify(opened, parser.intake)
+    by_source = groupby(identified, key=lambda table: table.source)
     for parsed, (_, tables) in zip(held, by_source, strict=True):
         yield _offered(parsed, list(tables), parser)
 

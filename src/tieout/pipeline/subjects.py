@@ -8,6 +8,7 @@ from tieout.checks import all_checks
 from tieout.checks.contract import Check, Context, Index, Notice, Outcome, Subject
 from tieout.core.cases import Case
 from tieout.core.results import Result, Section, unreadable
+from tieout.pipeline.collector import lasting
 from tieout.pipeline.parsing import Parsed, as_unreadable
 from tieout.tables import Table
 
@@ -75,7 +76,8 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[ListedSub
 def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterator[ListedSubject]:
     whole = Subject(f"the {check.name} check", context.files)
     try:
-        index = check.index(papers, context)
+        with lasting():
+            index = check.index(papers, context)
         for subject in index.subjects():
             yield ListedSubject(check.name, subject, index)
         closing: list[Outcome] = list(index.remarks())

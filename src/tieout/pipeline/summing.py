@@ -10,9 +10,10 @@ from tieout.pipeline.watcher import Watcher
 
 
 class Tallies:
-    """The count of each status, and each check's tally."""
+    """The count of each status, and each check's tally. `sections` says if tables are wanted."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, sections: bool = True) -> None:
+        self.sections = sections
         self.counts: dict[Status, int] = dict.fromkeys(STATUSES, 0)
         self._by_check: dict[str | None, Tally | None] = {}
 
@@ -33,20 +34,23 @@ class Tallies:
 
     def summary(self) -> Iterator[Remark]:
         for tally in filter(None, self._by_check.values()):
-            yield from tally.summary()
+            yield from (p for p in tally.summary() if self.sections or isinstance(p, Notice))
 
     def _of(self, check: str | None) -> Tally | None:
         if check not in self._by_check:
             known = all_checks().get(check or "")
-            self._by_check[check] = known.tally() if known else None
+            tally = known.tally() if known else None
+            self._by_check[check] = (
+                tally if tally and (self.sections or tally.has_notices) else None
+            )
         return self._by_check[check]
 
 
 class Summing:
     """The counts, notices and summary of the results and remarks that it is shown."""
 
-    def __init__(self, watcher: Watcher | None = None) -> None:
-        self.tallies = Tallies()
+    def __init__(self, watcher: Watcher | None = None, *, sections: bool = True) -> None:
+        self.tallies = Tallies(sections=sections)
         self.counts = self.tallies.counts
         self.notices: list[Notice] = []
         self.summary: list[Section] = []
@@ -64,10 +68,9 @@ class Summing:
                 self.remark(outcome)
         self.sum_up()
 
-    def sum_up(self, *, sections: bool = True) -> None:
+    def sum_up(self) -> None:
         for part in self.tallies.summary():
-            if sections or isinstance(part, Notice):
-                self.remark(part)
+            self.remark(part)
 
     def remark(self, remark: Remark) -> None:
         remark = redact_remark(remark)

@@ -19,11 +19,10 @@ _BETWEEN = "\x1f"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _FORMULA_CELL = re.compile(f"{_BETWEEN} *[{re.escape(''.join(_FORMULA_STARTS))}]")
 _UNCHECKED: dict[type, Callable[[Any], str]] = {
-    str: str,
     int: str,
     Decimal: str,
     date: date.isoformat,
-    type(None): "".format,
+    bool: {True: "true", False: "false"}.__getitem__,
 }
 
 
@@ -38,7 +37,7 @@ _line = csv.writer(_Echo).writerow
 
 def csv_row(result: Result) -> tuple[Rank, tuple[str, ...], bytes]:
     """A result's rank, the names of its fields, and its line under those headings."""
-    return rank_of(result), field_columns(result), _line(_texts(flat_row(result))).encode()
+    return rank_of(result), field_columns(result), _line_of(flat_row(result)).encode()
 
 
 def write_csv(
@@ -76,15 +75,24 @@ def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
     csv.writer(codecs.getwriter("utf-8")(stream)).writerows(rows)
 
 
-def _texts(cells: list[Cell]) -> list[str]:
-    """Text is checked a row at a time, since hardly any cell needs a change."""
-    texts = [_UNCHECKED.get(type(cell), cell_text)(cell) for cell in cells]
+def _line_of(cells: list[Cell]) -> str:
+    """Text is checked a row at a time, since hardly any cell needs more than a comma's quotes."""
+    texts = [
+        cell
+        if type(cell) is str
+        else ""
+        if cell is None
+        else _UNCHECKED.get(type(cell), cell_text)(cell)
+        for cell in cells
+    ]
     whole = "".join(texts)
     # str() writes a rounded amount as 1E+3.
-    is_plain = whole.isprintable() and "E+" not in whole
-    if is_plain and not _FORMULA_CELL.search(_BETWEEN.join(["", *texts])):
-        return texts
-    return list(map(cell_text, cells))
+    is_plain = whole.isprintable() and "E+" not in whole and '"' not in whole
+    if not is_plain or _FORMULA_CELL.search(_BETWEEN + _BETWEEN.join(texts)):
+        return str(_line(map(cell_text, cells)))
+    if "," in whole:
+        texts = [f'"{text}"' if "," in text else text for text in texts]
+    return ",".join(texts) + csv.excel.lineterminator
 
 
 def cell_text(cell: Cell) -> str:

@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from tieout.core.results import Cell, Result, Section
@@ -24,9 +25,11 @@ _OWN_COLUMNS = frozenset((*BEFORE_FIELDS, *AFTER_FIELDS))
 
 
 def field_columns(result: Result) -> tuple[str, ...]:
-    names = tuple(result.fields)
-    if _OWN_COLUMNS.isdisjoint(names):
-        return names
+    return _as_columns(tuple(result.fields))
+
+
+@lru_cache(maxsize=256)
+def _as_columns(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"field_{name}" if name in _OWN_COLUMNS else name for name in names)
 
 

@@ -121,6 +121,8 @@ def unheaded_grid(
     """A table whose first line is data, under the headings that its first rows suggest."""
     lines = [line for line in document.lines[:_ROWS_COMPARED] if line.strip()]
     for separator in ("," if document.sheet else _SEPARATORS) if lines else ():
+        if separator not in lines[0]:
+            continue
         rows = [[cell.strip() for cell in split_cells(line, separator) or ()] for line in lines]
         if len({*map(len, rows)}) > 1 or "date" not in map(content_of, rows[0]):
             continue

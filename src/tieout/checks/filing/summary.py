@@ -19,6 +19,8 @@ _COLUMNS = (
 class FilingTally(SharedTally):
     """Adds filings up into the run's summary."""
 
+    has_notices = False
+
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._days: list[tuple[Cell, ...]] = []

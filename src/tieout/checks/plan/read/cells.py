@@ -23,7 +23,7 @@ from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
 from tieout.intake.dates import dates_in
-from tieout.intake.formats import Formats, is_blank
+from tieout.intake.formats import LONGEST_BLANK, Formats, is_blank
 
 ENTRY_COLUMNS = (
     *("receipt_id", "received", "amount", "status", "applied_to"),
@@ -64,9 +64,10 @@ class Cells:
         self._formats = formats
         self.place = place
         try:
-            self.currency = currency_of(values.get("currency", "")) or currency
+            stated = currency_of(values["currency"]) if "currency" in values else None
         except BadValue as error:
             raise self.bad("currency", error) from error
+        self.currency = stated or currency
         self._digits = 0 if in_cents else digits_of(self.currency)
 
     def in_currency(self, currency: str | None) -> "Cells":
@@ -74,10 +75,11 @@ class Cells:
 
     def text(self, name: str) -> str:
         text = self._values.get(name)
-        return "" if not text or (len(text) < 5 and is_blank(text)) else text
+        return "" if not text or (len(text) <= LONGEST_BLANK and is_blank(text)) else text
 
     def money(self, name: str, *, signed: bool = False) -> int | None:
-        if name not in self._values or not (text := self.text(name)):
+        text = self._values.get(name)
+        if not text or (len(text) <= LONGEST_BLANK and is_blank(text)):
             return None
         try:
             units = self._formats.units(text, self._digits)
@@ -119,10 +121,11 @@ class Cells:
         return day
 
     def count(self, name: str) -> int | None:
-        if not (text := self.text(name)):
-            return None
+        text = self._values.get(name, "")
         if text.isdecimal() and len(text) < 9:
             return int(text)
+        if is_blank(text):
+            return None
         try:
             return self._formats.count(_DAYS.sub("", text))
         except BadValue as error:

@@ -64,6 +64,7 @@ class ReceiptRows:
         self.days = table.typed("received", table.formats.date)
         self.ids = _ids_of(table)
         self._has_money_out = any(p.sign < 0 for p in self.postings.meanings.values())
+        self._has_refunds, self._has_credits = table.has("refunded"), table.has("credited")
         self._by_digits: dict[int, _Columns] = {}
 
     @property
@@ -101,9 +102,9 @@ class ReceiptRows:
         if self._has_money_out:
             values[_AMOUNT] = map(mul, values[_AMOUNT], [self.postings[row].sign for row in rows])
         entries = list(map(_ledger_row, zip(*values, strict=False)))
-        if self.table.has("refunded"):
+        if self._has_refunds:
             entries += list(self._refunds(entries, digits))
-        if self.table.has("credited"):
+        if self._has_credits:
             entries += list(self._credits(entries, digits))
         return entries
 

@@ -57,9 +57,11 @@ def _plans_by_name(ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> di
         if table.has("reference")
     }
     columns = [*ids.items(), *references.items()]
-    names = list(filter(None, chain.from_iterable(cells for _, cells in columns)))
-    if len(set(names)) == len(names):
+    distinct = set[str]().union(*(cells for _, cells in columns))
+    blanks = sum(cells.count("") for _, cells in columns) if "" in distinct else 0
+    if len(distinct) - bool(blanks) == sum(len(cells) for _, cells in columns) - blanks:
         return {}
+    names = filter(None, chain.from_iterable(cells for _, cells in columns))
     repeated = {name for name, rows in Counter(names).items() if rows > 1}
     plans: defaultdict[str, _Rows] = defaultdict(dict)
     undone = []

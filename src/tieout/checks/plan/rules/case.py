@@ -77,6 +77,8 @@ class AccountCase(Case):
         return account_key(self._account.plan_id)
 
     def questions(self) -> Sequence[Question]:
+        if not (self._asked or self._account.claims):
+            return ()
         asked = [question for question, _ in self._asked]
         asked += [claim.question for claim in self._account.claims if claim.question]
         return list(dict.fromkeys(asked))
@@ -105,7 +107,9 @@ class AccountCase(Case):
     def _worked_out(self, answers: Answers) -> _WorkedOut:
         rules, facts = self._rules, self._facts(answers)
         account, computed = facts.account, facts.standing(rules)
-        unsized = any(row is None or facts.ledger.kept[row] for row in facts.unsized)
+        unsized = facts.unsized and any(
+            row is None or facts.ledger.kept[row] for row in facts.unsized
+        )
         knows_paid = not unsized and not (account.gap and account.gap.plain)
         # No change of schedule can matter to a plan that is paid in full.
         knows_schedule = not facts.changes.undated or computed.next_item is None
@@ -259,7 +263,8 @@ def _at_stake(
     facts: AccountFacts, standing: Standing | None, overpaid: Overpaid | None
 ) -> Decimal | None:
     system = facts.account.system
-    amounts = [sum(loss.amount for loss in facts.ledger.removed.values())]
+    removed = facts.ledger.removed
+    amounts = [sum(loss.amount for loss in removed.values()) if removed else 0]
     if overpaid:
         amounts += [overpaid.refund, sum(facts.ledger.kept[row] for row in overpaid.seconds)]
     if standing is not None:

@@ -39,7 +39,7 @@ class Changes:
     @property
     def set_a_count(self) -> bool:
         """Whether the amendments give the plan a last instalment."""
-        return any(amendment.instalments for amendment in self.amendments)
+        return bool(self.in_force) and any(each.instalments for each in self.amendments)
 
     def _apply(self, given: Sequence[tuple[Question, Answer]]) -> list[Question]:
         account, vague = self._account, []

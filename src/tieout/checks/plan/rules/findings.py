@@ -166,8 +166,9 @@ def standing_findings(
     account = facts.account
     if standing.misapplied:
         yield from _allocation(facts, standing)
-    yield from _supplied_schedule(facts)
-    wrong_schedule = list(_printed_schedule(account, standing, rules))
+    if account.supplied:
+        yield from _supplied_schedule(facts)
+    wrong_schedule = list(_printed_schedule(account, standing, rules)) if account.printed else []
     yield from wrong_schedule
     yield from _system(account, standing, differences)
     if (differences or wrong_schedule) and (setting := explaining_setting(facts, standing, rules)):
@@ -204,7 +205,7 @@ def _allocation(facts: AccountFacts, standing: Standing) -> Iterator[Finding]:
 def _supplied_schedule(facts: AccountFacts) -> Iterator[Finding]:
     account = facts.account
     money, terms = account.money, account.terms
-    if account.supplied and not facts.changes.in_force and terms.contract_total is not None:
+    if not facts.changes.in_force and terms.contract_total is not None:
         total = sum(row.item.amount for row in account.supplied) + (terms.down_payment or 0)
         if total != terms.contract_total:
             yield Finding(

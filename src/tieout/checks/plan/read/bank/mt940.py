@@ -32,7 +32,8 @@ _WORDS = ("posting_text", "purpose", "additional_purpose", "applicant_name", "ex
 
 
 def is_mt940(document: TextDocument) -> bool:
-    tags = {found[1] for line in document.lines[:_HEAD_LINES] if (found := _TAG.match(line))}
+    head = document.lines[:_HEAD_LINES]
+    tags = {found[1] for line in head if ":" in line and (found := _TAG.match(line))}
     return {"20", "25"} <= tags and not tags.isdisjoint(("60", "61", "34"))
 
 

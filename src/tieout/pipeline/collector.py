@@ -1,0 +1,33 @@
+"""Keeps Python's garbage collector from walking through tables that last for the whole run."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_IS_ONLY_RUN = ContextVar("is_only_run", default=False)
+
+
+@contextmanager
+def only_run() -> Iterator[None]:
+    """The process ends with this run. A server's tables, unlike these, must be collected."""
+    token = _IS_ONLY_RUN.set(True)
+    try:
+        yield
+    finally:
+        _IS_ONLY_RUN.reset(token)
+
+
+@contextmanager
+def lasting() -> Iterator[None]:
+    """In a process's only run, what is made here goes straight to the oldest generation."""
+    if not (_IS_ONLY_RUN.get() and gc.isenabled()):
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
