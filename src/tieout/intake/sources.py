@@ -45,10 +45,9 @@ def source_from_bytes(name: str, data: bytes, *, named: bool = True) -> Source:
 
 def same_file(name: str, path: Path) -> bool:
     """Whether a source's name, which may be masked, is this path's."""
-    own = os.fspath(path)
-    return _identity(name) == _identity(own) or Path(name).resolve() == Path(
-        mask_name(str(path.resolve()))
-    )
+    if _identity(name) == _identity(os.fspath(path)):
+        return True
+    return "*" in name and Path(name).resolve() == Path(mask_name(str(path.resolve())))
 
 
 def is_office_package(data: bytes) -> bool:

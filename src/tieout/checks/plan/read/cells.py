@@ -73,6 +73,9 @@ class Cells:
     def in_currency(self, currency: str | None) -> "Cells":
         return Cells({**self._values, "currency": ""}, self.place, self._formats, currency)
 
+    def has_any(self, names: Iterable[str]) -> bool:
+        return not self._values.keys().isdisjoint(names)
+
     def text(self, name: str) -> str:
         text = self._values.get(name)
         return "" if not text or (len(text) <= LONGEST_BLANK and is_blank(text)) else text

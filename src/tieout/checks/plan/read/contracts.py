@@ -120,7 +120,7 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
         lapse_threshold=cells.money("lapse_threshold"),
         cure_days=cells.count("cure_days"),
     )
-    if not layout.is_plain:
+    if not layout.is_plain and cells.has_any(_BEYOND_A_TOTAL):
         terms = _in_full(terms, cells, layout, names)
     if terms.ended_on is None and _standing_in(cells.text("system_status"), names) == ENDED:
         terms = terms._replace(ended_on=cells.day("status_date") or cells.day_in("system_status"))

@@ -48,9 +48,9 @@ def printed_schedule(
     printed_amount, amount = "", 0
     for number, _, text in lines:
         cells: Sequence[str] = text.split()
-        if not _DIGIT.search(text):
-            continue
         if len(cells) != 3 or not cells[0].isdecimal():
+            if not _DIGIT.search(text):
+                continue
             ways = (_dated_amount(text, skip + 1) for skip in range(_MOST_ITEM_WORDS))
             if found := next((w for w in ways if w and not _DIGIT.match(w.rest[1:])), None):
                 cells = found.day, found.amount
