@@ -1,5 +1,6 @@
 """The command line. Each command is a module with a Typer `app`, imported only when it is used."""
 
+import atexit
 import gc
 import io
 import os
@@ -56,6 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="replace")
     # A run makes millions of small values and hardly any cycles.
     gc.set_threshold(100_000, 20, 100)
+    # The system takes the memory back at once; a last collection would free it value by value.
+    atexit.register(gc.freeze)
     # Stopped by a service manager, a command closes the store and its workers, as on Ctrl+C.
     earlier = signal.signal(signal.SIGTERM, _terminated)
     # A thread that drives a worker must not wait long for the main one.

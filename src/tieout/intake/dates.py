@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tieout.core.errors import BadValue
 
@@ -68,11 +68,8 @@ WHOLE_DATE = rf"""(?: \d{{4}}[-/.]\d\d?[-/.]\d\d?
     | {DAY}(?:\.?\ (?:of\ )?|-)?{MONTH},?[\ -]?\d{{4}}
     | {MONTH}[\ -]?{DAY}(?:[,.]\ ?|[\ -])\d{{4}}
     | \d\d?\.?\ (?:de\ )?(?:{_OTHER_MONTH})\.?\ (?:de\ )?\d{{4}} )"""
-_IN_TEXT = re.compile(
-    rf"\b(?: {WHOLE_DATE} | {DAY}\.?\ (?:of\ )?{MONTH} | {MONTH}(?:\ |(?<=\.)){DAY} )(?!\d)",
-    re.VERBOSE | re.IGNORECASE,
-)
-_IN_NOTES = re.compile(rf"{_IN_TEXT.pattern} | \b\d\d?/\d\d?\b | \b{DAY}-{MONTH}", _IN_TEXT.flags)
+_IN_TEXT = rf"\b(?: {WHOLE_DATE} | {DAY}\.?\ (?:of\ )?{MONTH} | {MONTH}(?:\ |(?<=\.)){DAY} )(?!\d)"
+_IN_NOTES = rf"{_IN_TEXT} | \b\d\d?/\d\d?\b | \b{DAY}-{MONTH}"
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _US_ZONES = {"E": -5, "C": -6, "M": -7, "P": -8}
 _YEARS = range(1900, 2200)
@@ -122,7 +119,13 @@ def dates_in(text: str, *, short: bool = False) -> list[str]:
 
     `short` also takes what a clerk's note would mean as one: 9/14 and 14-Sep.
     """
-    return (_IN_NOTES if short else _IN_TEXT).findall(text)
+    return _compiled(_IN_NOTES if short else _IN_TEXT).findall(text)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """These patterns are slow to compile, and many runs need neither."""
+    return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
 
 
 def settle_day_order(texts: Iterable[str]) -> bool | None:

@@ -345,7 +345,7 @@ class Table:
         # Cut at the hour, a million timestamps are a few thousand texts.
         others = [field for field in self.grid.fields if field.holds == "date"]
         fields = dict.fromkeys([*self._fields_of("date", "time"), *others])
-        cells = {cell.partition(":")[0] for field in fields for cell in field.cells}
+        cells = {cell.partition(":")[0] for f in fields for cell in f.distinct or f.cells}
         return [*cells, *self.title]
 
     def _day_first(self) -> bool | None:

@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tieout.checks.contract import Check, Context, Described, Outcome, Tally
+from tieout.checks.contract import Check, Context, Described, Index, Outcome, Tally
 from tieout.checks.filing.read.acknowledgement import Acknowledgement, read_acknowledgement
 from tieout.checks.filing.read.sample_layout import DraftSections, fill_form, split_drafts
 from tieout.checks.filing.read.specs import CAGE_LOG, DRAFTS, PATRONS
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.ctr.batch import is_from_fincen, why_no_ctr
 from tieout.checks.filing.rules.ctr.schema import is_schema
-from tieout.checks.filing.subjects.index import CasinoPapers, FilingIndex
 from tieout.checks.filing.subjects.standalone import FORM, StandaloneReader
 from tieout.checks.filing.summary import FilingTally
 from tieout.core.errors import Unreadable
@@ -56,7 +55,10 @@ class FilingCheck(Check):
     def tally(self) -> Tally:
         return FilingTally()
 
-    def index(self, papers: Sequence[Any], context: Context) -> FilingIndex:
+    def index(self, papers: Sequence[Any], context: Context) -> Index:
+        # It is slow to import, and a run of plans or stubs never gets this far.
+        from tieout.checks.filing.subjects.index import CasinoPapers, FilingIndex
+
         logs, patrons, registers = (
             [p for p in papers if isinstance(p, Table) and p.spec.name == spec.name]
             for spec in (CAGE_LOG, PATRONS, DRAFTS)

@@ -246,6 +246,7 @@ class ReceiptTables:
             )
         ]
         self.indexes = [RowsByPlan(table) for table in ordered]
+        self._with_currency = [index for index in self.indexes if index.table.has("currency")]
         self.by_day: Counter[date] = Counter()
         """How many rows each day has."""
         for table in ordered:
@@ -264,7 +265,7 @@ class ReceiptTables:
         entries: list[LedgerRow] = []
         for index in self.indexes:
             if key in index.rows:
-                if index.table.has("currency"):
+                if index in self._with_currency:
                     _require_currency(index, key, currency)
                 entries += self._rows[index.table].entries(index.sound_rows(key), digits)
         return entries if all(map(_ID, entries)) else _named(entries, digits)
@@ -276,10 +277,9 @@ class ReceiptTables:
 
     def currency(self, key: str) -> str | None:
         """The first currency that the plan's receipts state."""
-        for index in self.indexes:
-            if index.table.has("currency"):
-                for _, code in _currencies(index, key):
-                    return code
+        for index in self._with_currency:
+            for _, code in _currencies(index, key):
+                return code
         return None
 
     def account_for_rows(self) -> None:

@@ -32,7 +32,7 @@ from tieout.checks.plan.rules.tying import quiet_answer, tie
 from tieout.checks.plan.rules.worksheet import evidence_of, sections_of, working_of
 from tieout.core.cases import Answers, Case
 from tieout.core.errors import BadValue, UsageError
-from tieout.core.money import digits_of, in_currency, to_units
+from tieout.core.money import digits_of, to_units
 from tieout.core.questions import PERSON, Answer, Question, Reading
 from tieout.core.results import Alternative, Finding, Result, Value
 from tieout.core.words import counted
@@ -181,10 +181,10 @@ def _fields(
     differences: Mapping[str, str],
 ) -> dict[str, Value]:
     account, entries = facts.account, facts.ledger.entries
-    system, currency = account.system, account.currency
+    system, minor_unit = account.system, account.money(1)
 
     def money(units: int | None) -> Decimal | None:
-        return None if units is None else in_currency(units, currency)
+        return None if units is None else minor_unit * units
 
     amendments: list[Value] = [
         {

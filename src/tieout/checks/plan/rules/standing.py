@@ -1,6 +1,8 @@
 """Where the money goes, and how the plan then stands (A-4 to A-7, PS-1 to PS-5)."""
 
 from datetime import date
+from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import AHEAD, CURRENT, FEE_DUE, IN_ARREARS, LAPSED
@@ -122,16 +124,15 @@ def _allocate(
     positions: dict[int | None, int] = (
         {i.number: at for at, i in enumerate(items)} if directed else {}
     )
-    entries, oldest, end = ledger.entries, 0, len(items)
+    oldest, end = 0, len(items)
     opening = max((account.opening_paid or 0) - ledger.excess, 0)
     settling = ledger.kept
     if ledger.credits:
         settling = [ledger.credits.get(row, kept) for row, kept in enumerate(ledger.kept)]
     # The opening balance is row -1, and what only notes credit comes after the last row.
-    for row, money in enumerate((opening, *settling, ledger.noted_credit), -1):
-        if not money:
-            continue
-        named = entries[row].applied_to if 0 <= row < len(entries) else None
+    amounts = (opening, *settling, ledger.noted_credit)
+    applied_to = (None, *map(attrgetter("applied_to"), ledger.entries), None)
+    for row, money, named in zip(count(-1), amounts, applied_to):
         wanted = positions.get(named) if directed else None
         while money:
             while oldest < end and not unpaid[oldest]:
@@ -139,15 +140,17 @@ def _allocate(
             at = wanted if wanted is not None and unpaid[wanted] else oldest
             if at == end:
                 break
-            share = money if money < unpaid[at] else unpaid[at]
-            unpaid[at] -= share
+            item, left = items[at], unpaid[at]
+            share = money if money < left else left
+            unpaid[at] = left - share
             money -= share
-            item = items[at]
             shares.append((row, item, share))
-            if named is not None and (item.number != FEE_ITEM or named == FEE_ITEM):
-                if item.number != named and item.number >= FEE_ITEM:
-                    misapplied[row] = item
+            if named == item.number:
                 named = None
+            elif named is not None and item.number != FEE_ITEM:
+                named = None
+                if item.number > FEE_ITEM:
+                    misapplied[row] = item
     return unpaid, shares, misapplied
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from datetime import date
+from functools import cache, partial
 
 from tieout.checks.plan.read.codes import AHEAD, FEE_DUE, IN_ARREARS, LAPSED
 from tieout.checks.plan.records import (
@@ -16,7 +17,6 @@ from tieout.checks.plan.records import (
     REVERSAL,
     SETTLED,
     Account,
-    DueItem,
 )
 from tieout.checks.plan.rules import loans
 from tieout.checks.plan.rules.comparison import amount_on
@@ -24,6 +24,7 @@ from tieout.checks.plan.rules.facts import AccountFacts
 from tieout.checks.plan.rules.ledger import SettledLedger
 from tieout.checks.plan.rules.standing import Standing
 from tieout.core.evidence import Evidence
+from tieout.core.money import in_currency
 from tieout.core.results import Cell, Row, Section
 from tieout.core.words import counted
 
@@ -33,6 +34,8 @@ _SCHEDULE_TERMS = ("contract_total", "down_payment", "instalments", "cadence", "
 _SYSTEM_FIELDS = ("system_paid_to_date", "system_arrears", "system_status", "system_balance")
 _LABELS = {DOWN_PAYMENT: "Down", FEE_ITEM: "Fee", BALLOON: "Balloon", PAYOFF: "Payoff"}
 _REMOVED_BY = {"bank": "the bank's file", "note": "a note", "repeat": "a repeat"}
+# As Row(cells, evidence), at a third of the cost.
+_row = partial(tuple.__new__, Row)
 
 
 def evidence_of(
@@ -180,13 +183,15 @@ def _schedule(facts: AccountFacts, standing: Standing) -> Section:
     rows = []
     as_at, is_endless = account.as_at, standing.balance is None and terms.has_no_end
     last_shown = max(as_at, standing.next_due or as_at) if is_endless else date.max
-    for item, unpaid in zip(standing.items, standing.unpaid, strict=True):
-        _, due, amount = item
+    currency = account.currency
+    for (number, due, amount), unpaid in zip(standing.items, standing.unpaid, strict=True):
         if due > last_shown:
             break
         state = "paid" if not unpaid else "unpaid" if due <= as_at else "not yet due"
-        cells = (_label(item), due, money(amount), money(amount - unpaid), state)
-        rows.append(Row(cells, stated.get((due, amount), ())))
+        whole = in_currency(amount, currency)
+        paid = in_currency(amount - unpaid, currency) if unpaid else whole
+        cited = stated.get((due, amount), ()) if stated else ()
+        rows.append(_row(((_label(number), due, whole, paid, state), cited)))
     changed = (
         f", with {counted(len(facts.changes.in_force), 'change')} applied"
         if facts.changes.in_force
@@ -225,19 +230,19 @@ def _receipts(facts: AccountFacts, standing: Standing | None) -> Section:
     money = account.money
     reached = defaultdict(list)
     for row, item, _ in standing.shares if standing else ():
-        reached[row].append(_label(item))
+        reached[row].append(_label(item.number))
     rows = []
     if account.opening_paid:
         paid = money(account.opening_paid)
         cells: tuple[Cell, ...] = ("Opening", account.opening_date, paid, paid, _span(reached[-1]))
         rows.append(Row(cells, account.place.cite()))
-    for row, entry in enumerate(ledger.entries):
-        went = [_span(reached[row]), _remark(account, ledger, row)]
-        if standing and ledger.kept[row] and not reached[row]:
-            went[0] = "surplus"
-        amounts = (money(entry.amount), money(ledger.credits.get(row, ledger.kept[row])))
-        cells = (entry.id, entry.day, *amounts, "; ".join(filter(None, went)))
-        rows.append(Row(cells, (entry.cite(),)))
+    for row, (entry, kept) in enumerate(zip(ledger.entries, ledger.kept, strict=True)):
+        went = _span(reached[row]) or ("surplus" if standing and kept else "")
+        if remark := _remark(account, ledger, row):
+            went = f"{went}; {remark}" if went else remark
+        amount = in_currency(entry.amount, account.currency)
+        counted_as = in_currency(ledger.credits.get(row, kept), account.currency)
+        rows.append(_row(((entry.id, entry.day, amount, counted_as, went), (entry.cite(),))))
     columns = ("Receipt", "Received", "Amount", "Counted", "Went to")
     return Section("Where each receipt went", columns, tuple(rows))
 
@@ -265,8 +270,9 @@ def _remark(account: Account, ledger: SettledLedger, row: int) -> str:
     return "a fee" if entry.state == FEE else f"not money: {entry.status}"
 
 
-def _label(item: DueItem) -> str:
-    return str(item.number) if item.number > 0 else _LABELS[item.number]
+@cache
+def _label(number: int) -> str:
+    return str(number) if number > 0 else _LABELS[number]
 
 
 def _span(labels: list[str]) -> str:
