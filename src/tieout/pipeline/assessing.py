@@ -24,6 +24,8 @@ _QUESTIONS_IN_A_BATCH = 512
 _CASES_IN_A_BATCH = 2000
 # A stage that runs many times in a row stays in the processor's cache, which saves about a sixth.
 _FEWEST_IN_A_BATCH = 200
+# Worksheets are large: more than these would leave that cache before they are masked and written.
+_WORKSHEETS_AT_ONCE = 10
 
 
 class Made(NamedTuple):
@@ -74,20 +76,22 @@ class Assessor:
     def _made(self, batch: Sequence[Built], keys: Counter[str]) -> Iterator[Made]:
         return map(Made, [each.origin for each in batch], self.concluded(batch, keys))
 
-    def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> list[Result | Remark]:
+    def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> Iterator[Result | Remark]:
         """One for each of the batch."""
         readings: Iterator[Reading] = iter(())
         if questions := [question for each in batch for question in each.questions]:
             started = time.perf_counter()
             readings = iter(self.read(questions))
             self.watcher.timed("notes", time.perf_counter() - started)
-        outcomes = [
-            self._result(outcome, list(islice(readings, len(asked))), keys)
-            if isinstance(outcome, (Case, Result))
-            else outcome
-            for _, outcome, asked in batch
-        ]
-        return [redact(each) if isinstance(each, Result) else each for each in outcomes]
+        step = _WORKSHEETS_AT_ONCE if self.worksheets else _CASES_IN_A_BATCH
+        for start in range(0, len(batch), step):
+            outcomes = [
+                self._result(outcome, list(islice(readings, len(asked))), keys)
+                if isinstance(outcome, (Case, Result))
+                else outcome
+                for _, outcome, asked in batch[start : start + step]
+            ]
+            yield from [redact(each) if isinstance(each, Result) else each for each in outcomes]
 
     def _result(self, case: Case | Result, readings: list[Reading], keys: Counter[str]) -> Result:
         started = time.perf_counter()

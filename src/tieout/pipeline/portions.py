@@ -60,11 +60,12 @@ class _Work(Generic[Rendered]):
                 batch += own
                 places += [at] * len(own)
         outcomes = self.assessor.concluded(batch, portion.keys)
-        for outcome in outcomes:
+        for at, outcome in zip(places, outcomes, strict=True):
             if isinstance(outcome, Result):
                 portion.tallies.add(outcome)
-        made = [self.render(each) if isinstance(each, Result) else each for each in outcomes]
-        portion.made += zip(places, made, strict=True)
+                portion.made.append((at, self.render(outcome)))
+            else:
+                portion.made.append((at, outcome))
         return portion
 
 

@@ -3,9 +3,10 @@
 import codecs
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 from tieout.core.results import Cell, Result, Section
@@ -16,6 +17,7 @@ from tieout.report.spool import Rank, by_rank, rank_of
 
 # `safe` leaves no control character in a cell, so one can stand between them.
 _BETWEEN = "\x1f"
+_LINE_END = b"\r\n"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _FORMULA_CELL = re.compile(f"{_BETWEEN} *[{re.escape(''.join(_FORMULA_STARTS))}]")
 _UNCHECKED: dict[type, Callable[[Any], str]] = {
@@ -26,46 +28,45 @@ _UNCHECKED: dict[type, Callable[[Any], str]] = {
 }
 
 
-class _Echo:
-    """A file to which a csv writer writes, so that it returns each line instead."""
-
-    write = staticmethod(str)
-
-
-_line = csv.writer(_Echo).writerow
-
-
 def csv_row(result: Result) -> tuple[Rank, tuple[str, ...], bytes]:
-    """A result's rank, the names of its fields, and its line under those headings."""
-    return rank_of(result), field_columns(result), _line_of(flat_row(result)).encode()
+    """A result's rank, the names of its fields, and its cells under those headings."""
+    return rank_of(result), field_columns(result), _joined(flat_row(result))
 
 
 def write_csv(
     rows: Iterable[tuple[Rank, tuple[str, ...], bytes]], stream: BinaryIO, about: RunInfo
 ) -> None:
     layouts: dict[tuple[str, ...], bytes] = {}
-    all_ascii = True
+    between, all_ascii = _BETWEEN.encode(), True
 
     def marked() -> Iterator[tuple[Rank, bytes]]:
         nonlocal all_ascii
-        for rank, fields, line in rows:
-            all_ascii = all_ascii and line.isascii()
-            yield rank, line + layouts.setdefault(fields, b"%d" % len(layouts))
+        for rank, fields, cells in rows:
+            all_ascii = all_ascii and cells.isascii()
+            mark = layouts.get(fields) or layouts.setdefault(fields, b"%d" % len(layouts))
+            yield rank, cells + between + mark
 
-    with by_rank(marked()) as lines:
+    with by_rank(marked()) as marked_rows:
         every = tuple(dict.fromkeys(name for fields in layouts for name in fields))
-        headings = (*BEFORE_FIELDS, *every, *AFTER_FIELDS)
-        narrower = {mark: fields for fields, mark in layouts.items() if fields != every}
+        narrower = {mark: _widener(own, every) for own, mark in layouts.items() if own != every}
         if about.for_excel and not all_ascii:
             stream.write(codecs.BOM_UTF8)
-        stream.write(_line(headings).encode())
-        for line, ending, mark in (marked_line.rpartition(b"\n") for marked_line in lines):
+        headings = map(_quoted, (*BEFORE_FIELDS, *every, *AFTER_FIELDS))
+        stream.write(",".join(headings).encode() + _LINE_END)
+        for cells, _, mark in (row.rpartition(between) for row in marked_rows):
             if mark in narrower:
-                own = (*BEFORE_FIELDS, *narrower[mark], *AFTER_FIELDS)
-                cells = dict(zip(own, next(csv.reader([line.decode()])), strict=True))
-                stream.write(_line(map(cells.get, headings)).encode())
+                line = b",".join(narrower[mark]([*cells.split(between), b""]))
             else:
-                stream.write(line + ending)
+                line = cells.replace(between, b",")
+            stream.write(line + _LINE_END)
+
+
+def _widener(own: Sequence[str], every: Sequence[str]) -> Callable[[list[bytes]], Iterable[bytes]]:
+    """Takes a cell for every heading from a row with its own fields, and a blank at its end."""
+    positions = {name: at for at, name in enumerate((*BEFORE_FIELDS, *own, *AFTER_FIELDS))}
+    return itemgetter(
+        *(positions.get(name, -1) for name in (*BEFORE_FIELDS, *every, *AFTER_FIELDS))
+    )
 
 
 def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
@@ -75,8 +76,8 @@ def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
     csv.writer(codecs.getwriter("utf-8")(stream)).writerows(rows)
 
 
-def _line_of(cells: list[Cell]) -> str:
-    """Text is checked a row at a time, since hardly any cell needs more than a comma's quotes."""
+def _joined(cells: list[Cell]) -> bytes:
+    """The cells as CSV has them. They are checked together, since hardly any needs a change."""
     texts = [
         cell
         if type(cell) is str
@@ -87,12 +88,16 @@ def _line_of(cells: list[Cell]) -> str:
     ]
     whole = "".join(texts)
     # str() writes a rounded amount as 1E+3.
-    is_plain = whole.isprintable() and "E+" not in whole and '"' not in whole
+    is_plain = whole.isprintable() and "E+" not in whole
     if not is_plain or _FORMULA_CELL.search(_BETWEEN + _BETWEEN.join(texts)):
-        return str(_line(map(cell_text, cells)))
-    if "," in whole:
-        texts = [f'"{text}"' if "," in text else text for text in texts]
-    return ",".join(texts) + csv.excel.lineterminator
+        texts = [_quoted(cell_text(cell)) for cell in cells]
+    elif "," in whole or '"' in whole:
+        texts = [_quoted(text) if "," in text or '"' in text else text for text in texts]
+    return _BETWEEN.join(texts).encode()
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text
 
 
 def cell_text(cell: Cell) -> str:
