@@ -128,3 +128,10 @@ def test_packed_lines_are_the_same_lines(lines, some):
     with patch.multiple(text, _PACKED_FROM=0, _CHARACTERS_AT_ONCE=7, _LINES_AT_ONCE=4):
         packed = text.text_document("long", "\n".join(lines) + "\n").lines
         assert (list(packed), packed[some], packed[-1]) == (lines, lines[some], lines[-1])
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-16-le", "utf-16-be"])
+def test_plain_english_is_read_with_no_mark_of_its_encoding(encoding):
+    lines = ["The plan was paid in full on Monday.", "Nothing more is owed on this account."]
+    [document] = opened("\n".join(lines).encode(encoding))
+    assert document.lines == lines

@@ -144,3 +144,12 @@ def test_a_wide_table_wraps_and_loses_nothing():
         "day",
     ):
         assert whole in text
+
+
+@pytest.mark.parametrize("note", ["one, two", 'a "word"', '"a", b', "", " Zoë "])
+def test_csv_gives_back_each_cell_under_its_heading(note):
+    results = result("A", note), result("B", note, fields={"extra": note, "late": True})
+    first, second = csv.DictReader(io.StringIO(written("csv", *results).decode(), newline=""))
+    assert (first["note"], first["extra"], first["late"]) == (note, "", "")
+    assert (second["note"], second["extra"], second["late"]) == ("", note, "true")
+    assert (first["key"], second["key"]) == ("demo:thing:A", "demo:thing:B")
