@@ -52,7 +52,8 @@ def _with_keys_applied(files: Sequence[Parsed]) -> list[Parsed]:
             for table in tables
             if PurePath(table.source).parent == PurePath(name).parent
             if (legends := legends_in(key, table.headings))
-            if any(spelt_out(legends, table.grid.fields, table.match, table.names).values())
+            if (said := spelt_out(legends, table.grid.fields, table.match, table.names))
+            if any(any(columns.values()) for columns in said.values())
         }
         disputed.update(own if len({table.headings for table in own}) > 1 else ())
         for table, legends in own.items():

@@ -24,6 +24,7 @@ _AMOUNT = re.compile(
 _TIME = re.compile(r"\d\d?(?::\d\d){1,2}(?:\.\d+)?\s?(?:[AaPp]\.?[Mm]\.?)?(?:\s?[A-Z]{1,3})?")
 _AMOUNT_CELL = re.compile(r'[,;\t|]"?[-+]?\d+[.,]\d\d"?[,;\t|]')
 _ENDS_IN_AMOUNT = re.compile(r"\d[.,]\d\d\b(?![./-]\d)\W*(?:\S{1,12}\W*){0,2}$")
+_BILL = re.compile(r"\$([125]|[125]0|100)(?:'?s)?|([125]|[125]0|100)'?s")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
 _DATE_WITHIN = 40
 _FEWEST_ROWS = 3
@@ -68,6 +69,12 @@ def figure(cell: str) -> Decimal | None:
         return parse_amount(cell, "." if "," in cell or isinstance(cell, Number) else ",")
     except BadValue:
         return None
+
+
+def bill_of(heading: str) -> int | None:
+    """The denomination that a heading such as "$20" or "100s" names."""
+    found = _BILL.fullmatch(heading)
+    return int(found[1] or found[2]) if found else None
 
 
 def lists_dated_amounts(lines: Iterable[str]) -> bool:

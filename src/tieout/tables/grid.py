@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core import limits
 from tieout.intake.text import TextDocument
 from tieout.tables.arithmetic import arithmetic_of
-from tieout.tables.fields import Field, content_of
+from tieout.tables.fields import Field, bill_of, content_of
 from tieout.tables.legends import Legend
 from tieout.tables.matches import Printed
 from tieout.tables.shape import Shape, is_label, shape_of
@@ -159,6 +159,9 @@ def _names_a_group(cells: Sequence[str], below: Sequence[str]) -> bool:
 
 def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     filled = [cell for cell in cells if cell]
+    others = [cell for cell in filled if not bill_of(cell)]
+    if len({*filled} - {*others}) > 2 and all(content_of(cell) == "words" for cell in others):
+        filled = others or filled
     # "A/C:, B12, Name:, Ada Marlow" is labels beside their values.
     if all(cell.endswith(":") != bool(at % 2) for at, cell in enumerate(filled)):
         return False

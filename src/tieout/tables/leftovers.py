@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import compress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from tieout.core.errors import BadValue
 from tieout.core.money import CENT
@@ -63,8 +63,6 @@ class Leftover(NamedTuple):
     """The printed data rows whose money it could change."""
     remarks: frozenset[str] = frozenset()
     """The few cells that are read as notes, in a column that is otherwise of no account."""
-    fee: Literal["inside", "on top"] | None = None
-    """For a second amount: where each row's sum puts the fee that it is, or that it goes with."""
 
     @property
     def is_amount(self) -> bool:
@@ -111,7 +109,6 @@ class _Judge:
             (c.usual, g) for c, g in coded if c.tells_kind and c.name not in roles
         ]
         self._kinds = next((f for n, f in roles.items() if match.spec.by_name[n].tells_kind), None)
-        self._has_tenders = any(c.spread and not c.tells_kind and c.name in roles for c, _ in coded)
         self._is_cued = match.cued
         self._told_kinds = [
             (c, roles[c.name]) for c, _ in coded if c.tells_kind and c.name in roles
@@ -141,8 +138,7 @@ class _Judge:
         if field.holds == "amount" or (field.is_numeric and self._is_money(field)):
             if not is_alarm and (odd := self._not_net_of_fee(field)):
                 return self._doubt(at, "the amount less its fee, but not in every row", odd)
-            left = self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
-            return left if is_alarm else left._replace(fee=self._fee_beside(at, field))
+            return self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
         if is_alarm or (
             _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
         ):
@@ -170,26 +166,6 @@ class _Judge:
             if field.holds in ("date", "time")
             else self._plain(at, field)
         )
-
-    def _fee_beside(self, at: int, field: Field) -> Literal["inside", "on top"] | None:
-        """In a log, a fee and a price may make the amount, or a fee and the amount a total."""
-        fields, is_fee = self._printed.fields, bool(field.words & FEES)
-        if not (self._amount and self._spec.daily and (is_fee or self._has_tenders)):
-            return None
-        if any(way(field.heading) for way in self._ways):
-            return None
-        for other in (f for p, f in enumerate(fields) if p != at and p not in self._used):
-            if not other.is_numeric:
-                continue
-            rows = set(zip(field.cells, other.cells, self._amount.cells, strict=True))
-            figures = ([figure(cell) or Decimal(0) for cell in row] for row in rows if row[0])
-            filled = [row for row in figures if row[0]]
-            if is_fee and all(abs(amount) + abs(own) == abs(t) for own, t, amount in filled):
-                return "on top"
-            is_pair = is_fee != bool(other.words & FEES)
-            if is_pair and all(own + rest == amount for own, rest, amount in filled):
-                return "inside"
-        return None
 
     def _not_net_of_fee(self, field: Field) -> list[bool] | None:
         """Where most rows have the amount less a fee, those that do not, as a failed one."""

@@ -1,7 +1,7 @@
 """A key to codes: a sheet or a file that lists each code beside its meaning."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import NamedTuple
 
 from tieout.core.names import NameMap
@@ -9,6 +9,7 @@ from tieout.core.words import fold
 from tieout.intake.text import TextDocument
 from tieout.tables.fields import Field, content_of
 from tieout.tables.matches import Match
+from tieout.tables.specs import TableSpec
 from tieout.tables.splitting import split_cells
 from tieout.tables.words import words_of
 
@@ -21,12 +22,15 @@ class Legend(NamedTuple):
 
     name: str
     meanings: Mapping[str, str]
+    beside: Mapping[str, Mapping[str, str]] = {}
+    """What each further column, by its heading, says of each code."""
 
 
 def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
-    """None unless the sheet says nothing else: a further column might change what a code means.
+    """None unless the sheet says nothing else.
 
-    Lists stand one below another, or a first column names the heading that each code is for.
+    Lists stand one below another, or a first column names the heading that each code is for. A
+    single list may have further columns.
     """
     if len(sheet.lines) > _MOST_LINES or not headings:
         return []
@@ -39,11 +43,27 @@ def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
         is_key = is_key or name in known or not _NAMES_OF_A_KEY.isdisjoint(words_of(block[0][0]))
         for number, (*column, code, meaning) in enumerate(row for row in block if row[1:]):
             if column[1:] or (column and number and fold(column[0]) not in known):
-                return []
+                return _with_further_columns(sheet)
             if content_of(meaning) != "words":
                 return []
             lists.setdefault(fold(column[0]) if column else name, []).append((fold(code), meaning))
     return [Legend(name, _unambiguous(pairs)) for name, pairs in lists.items()] if is_key else []
+
+
+def _with_further_columns(sheet: TextDocument) -> list[Legend]:
+    lines = ([cell.strip() for cell in split_cells(line, ",") or ()] for line in sheet.lines)
+    headings, *rows = [cells for cells in lines if sum(map(bool, cells)) > 1]
+    is_key = not _NAMES_OF_A_KEY.isdisjoint(words_of(f"{sheet.sheet or ''} {headings[0]}"))
+    if not (is_key and rows) or any(len(cells) != len(headings) for cells in rows):
+        return []
+    if any(content_of(cell) not in ("words", "nothing") for cells in rows for cell in cells[1:]):
+        return []
+    meanings, *further = (
+        _unambiguous([(fold(cells[0]), cells[at]) for cells in rows])
+        for at in range(1, len(headings))
+    )
+    sure = {code: text for code, text in meanings.items() if all(code in f for f in further)}
+    return [Legend(fold(headings[0]), sure, dict(zip(headings[2:], further, strict=True)))]
 
 
 def may_be_key(document: TextDocument) -> bool:
@@ -60,10 +80,14 @@ def _unambiguous(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
 
 def spelt_out(
     legends: Sequence[Legend], fields: Sequence[Field], match: Match, names: NameMap
-) -> dict[str, dict[str, str]]:
-    """For each column of codes, the meanings to read in place of its cells. A map comes first."""
+) -> dict[str, dict[str, dict[str, str]]]:
+    """For each column of codes, and each column that its key speaks of, each code's value there.
+
+    A map comes first. A key with a column that is not understood is not believed, since that
+    column might change what a code means.
+    """
     columns = {n: fields[at] for n, at in match.positions.items()}
-    found: dict[str, dict[str, str]] = {}
+    found: dict[str, dict[str, dict[str, str]]] = {}
     for legend in legends:
         fitting = [name for name, field in columns.items() if fold(field.heading) == legend.name]
         if all(fold(field.heading) != legend.name for field in fields):
@@ -71,14 +95,40 @@ def spelt_out(
         column = match.spec.by_name[fitting[0]] if len(fitting) == 1 else None
         if column is None or column.kind != "code":
             continue
-        guess = column.guess or bool
-        found[column.name] = {
-            code: meaning
-            for code in columns[column.name].values
-            if (meaning := legend.meanings.get(fold(code))) and not names.code(column.name, code)
-            if guess(meaning) or not guess(code)
-        }
+        further = {_column_of(h, match.spec): said for h, said in legend.beside.items()}
+        if "" in further or column.name in further or len(further) < len(legend.beside):
+            continue
+        guess, keys = column.guess or bool, {c: fold(c) for c in columns[column.name].values}
+        codes = (c for c in keys if not names.code(column.name, c))
+        if known := {c: text for c in codes if (text := legend.meanings.get(keys[c]))}:
+            found[column.name] = {
+                column.name: {c: text for c, text in known.items() if guess(text) or not guess(c)},
+                **{name: {c: said[keys[c]] for c in known} for name, said in further.items()},
+            }
     return found
+
+
+def explained(
+    legends: Sequence[Legend],
+    fields: Sequence[Field],
+    match: Match,
+    names: NameMap,
+    columns: Mapping[str, Sequence[str]],
+) -> dict[str, list[str]]:
+    """The columns that the keys rewrite or fill in. What a row itself states comes first."""
+    found = {}
+    for name, values in spelt_out(legends, fields, match, names).items():
+        codes = columns[name]
+        found[name] = [values[name].get(code, code) for code in codes]
+        for other in values.keys() - {name}:
+            cells = zip(codes, found.get(other) or columns.get(other) or repeat(""), strict=False)
+            found[other] = [own or values[other].get(code, "") for code, own in cells]
+    return found
+
+
+def _column_of(heading: str, spec: TableSpec) -> str:
+    named = (name for _, name in sorted(spec.synonyms.get("".join(words_of(heading)), ())))
+    return next((name for name in named if spec.by_name[name].spread), "")
 
 
 def _covers(legend: Legend, field: Field) -> bool:

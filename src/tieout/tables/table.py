@@ -22,7 +22,7 @@ from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.leftovers import Leftover, leftovers, remarks_in
-from tieout.tables.legends import spelt_out
+from tieout.tables.legends import explained
 from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.secrets import SecretColumns
 from tieout.tables.specs import UNKNOWN
@@ -196,11 +196,29 @@ class Table:
         taken = {n: offer for n, offer in self.match.taken.items() if offer.position != position}
         taken[column] = Offer(ground, 0, position, column)
         parts = tuple(part for part in self.match.parts if part.position != position)
-        self.match = self.match._replace(taken=taken, parts=parts)
-        self.positions, self._typed = self.match.positions, {}
+        self._rematch(self.match._replace(taken=taken, parts=parts), position)
+
+    def set_aside(self, position: int, why: str) -> None:
+        """Count nothing of a printed column that is shown to be no money of its own."""
+        parts = tuple(part for part in self.match.parts if part.position != position)
+        self._rematch(self.match._replace(parts=parts), position)
+        self.leftovers.append(Leftover(position, why))
+
+    def move_amount(self, old: int, new: int, why: str) -> None:
+        """Take the amounts from another printed column. `why` is said of the old one."""
+        if self.match.parts:
+            others = (part for part in self.match.parts if part.position != new)
+            parts = tuple(p._replace(position=new) if p.position == old else p for p in others)
+            self._rematch(self.match._replace(parts=parts), new)
+        else:
+            self.recast(new, AMOUNT)
+        self.leftovers.append(Leftover(old, why))
+
+    def _rematch(self, match: Match, position: int) -> None:
+        self.leftovers = [left for left in self.leftovers if left.position != position]
+        self.match, self.positions, self._typed = match, match.positions, {}
         for name in ("_reshaped", "_amount_positions", "faults", "fingerprint", "totals"):
             vars(self).pop(name, None)
-        self.leftovers = [left for left in self.leftovers if left.position != position]
 
     def supply(self, column: str, cells: Sequence[str]) -> None:
         """Give a column the values that another table's rows prove."""
@@ -317,8 +335,9 @@ class Table:
             prose=self._prose(),
         )
         reshaped = reshaping.reshape(fields, self.match, context, self.formats)
-        for name, meanings in spelt_out(self.grid.legends, fields, self.match, self.names).items():
-            reshaped.columns[name] = [meanings.get(code, code) for code in reshaped.columns[name]]
+        reshaped.columns.update(
+            explained(self.grid.legends, fields, self.match, self.names, reshaped.columns)
+        )
         reshaped.columns.update(self._supplied)
         return reshaped
 

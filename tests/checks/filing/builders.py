@@ -1,10 +1,13 @@
 """Small casinos for the tests: tables, sample-layout drafts and FinCEN batches."""
 
+import csv
 import tomllib
 from decimal import Decimal
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+
+import xlsxwriter
 
 from tieout.api import start
 from tieout.core.names import NameMap
@@ -100,9 +103,21 @@ def check_paths(paths, *, names=None, settings=None, **options):
 
 
 def check_files(folder, files, **options):
+    """A workbook is given as each sheet's CSV, by the sheet's name."""
     for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8", newline="")
+        if isinstance(text, dict):
+            write_workbook(folder / name, text)
+        else:
+            (folder / name).write_text(text, encoding="utf-8", newline="")
     return check_paths([folder / name for name in files], **options)
+
+
+def write_workbook(path, sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for name, text in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, cells in enumerate(csv.reader(text.splitlines())):
+                sheet.write_row(number, 0, cells)
 
 
 SAMPLE_LINES = ("T-1  chip_purchase_cash  5000 CU", "T-2  front_money_deposit  4000 CU")

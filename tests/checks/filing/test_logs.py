@@ -139,6 +139,8 @@ def test_each_logs_period_is_printed(casino):
     [
         ("00:04", f"{NEXT} 05:00", True),
         ("06:10", "23:55", True),
+        ("10:25", "23:05", False),
+        ("2026-05-10 02:00", "23:05", True),
         ("06:10", f"{NEXT} 05:50", False),
     ],
 )

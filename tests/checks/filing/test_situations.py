@@ -10,7 +10,7 @@ import pytest
 
 from tests.checks.filing.builders import cases, check_files, codes, plain
 
-TOPICS = ("people", "cash", "reversals", "exports", "reports", "identity")
+TOPICS = ("people", "cash", "reversals", "exports", "departments", "reports", "identity")
 SITUATIONS = {f"{topic}: {name}": case for topic in TOPICS for name, case in cases(topic).items()}
 
 

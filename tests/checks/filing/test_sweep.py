@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.checks.filing.builders import DAY, LOG, NEXT, codes, message, patron, row, table
+from tests.checks.filing.builders import (
+    DAY,
+    LOG,
+    NEXT,
+    check_files,
+    codes,
+    message,
+    patron,
+    row,
+    table,
+)
 from tieout.core.errors import UsageError
 from tieout.core.questions import Answer
 
@@ -269,3 +279,14 @@ def test_cash_spread_thinly_over_departments_is_added_up(casino):
 def test_a_missing_report_names_a_draft_that_may_be_it(casino, draft, found):
     [day] = casino([row("A", "10:00", 11000)], drafts=[draft]).of("patron_day")
     assert (codes(day), codes(day, "info")) == (["no_report_supplied"], found)
+
+
+@pytest.mark.parametrize(
+    ("who", "is_a_guess"), [("male 50s grey beard red cap", True), ("John Doe 2", False)]
+)
+def test_rows_added_up_by_a_description_are_called_a_guess(tmp_path, who, is_a_guess):
+    rows = (f"09/18/2026,{at},,{who},Buy-In,6000" for at in ("13:00", "19:00"))
+    log = table("Date,Time,Player ID,Patron Description,Type,Amount", *rows)
+    [day] = check_files(tmp_path, {"pit.csv": log}, as_at="2026-09-25").results
+    assert day.status == "attention"
+    assert any("is a guess" in finding.message for finding in day.findings) == is_a_guess

@@ -36,7 +36,8 @@ from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import Ground
 from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
-from tieout.tables.words import CODES, HARMLESS
+from tieout.tables.titles import meaning_in
+from tieout.tables.words import ALARMS, CODES, HARMLESS
 from tieout.tables.words import words_of as shared_words
 
 Columns = dict[str, Sequence[str]]
@@ -44,6 +45,8 @@ Columns = dict[str, Sequence[str]]
 _NOON = time(12)
 _MOST_WITHOUT_AMOUNT = 0.25
 _SHORTEST_CARD = 3
+# A race, or a count of winners, has a number below this. A stake may not.
+_MOST_RACES = 50
 # A longer type may say something that its description leaves out.
 _SHORTEST_NAME = 7
 # Staff, machines and windows have numbers too. "By" does not say whose a number is.
@@ -57,11 +60,15 @@ def columns_of(table: Table) -> Columns:
     columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
     columns["amount"] = table.texts("amount")
     for complete in (
+        _only_date,
         _dittos,
         _lost_rows,
         _properties,
+        _titled_direction,
+        _beside_the_point,
         _tenders_of_one_type,
         _spelt_out_types,
+        _tellers_verbs,
         _descriptions,
         _purposes,
         _looks_in_spare_columns,
@@ -92,6 +99,15 @@ def place_of(table: Table) -> str:
     return "" if shows("cage", texts) else " ".join(p for p in ("table", "slot") if shows(p, texts))
 
 
+def _only_date(table: Table, columns: Columns) -> None:
+    """In a list of payouts, "Date Paid" is the date that its times of day lack."""
+    at, dates = table.positions.get("time"), ("timestamp", "date", "gaming_day")
+    is_bare = at is not None and table.grid.fields[at].holds == "time"
+    if is_bare and "paid_at" in columns and not any(map(table.has, dates)):
+        table.recast(table.positions["paid_at"], "date", Ground.CONTENT)
+        columns["date"] = columns.pop("paid_at")
+
+
 def _dittos(table: Table, columns: Columns) -> None:
     for name in filter(columns.__contains__, ("patron_id", "patron_name", "description")):
         if marks := {text for text in table.coded(name).meanings if _DITTO.fullmatch(text)}:
@@ -115,6 +131,58 @@ def _properties(table: Table, columns: Columns) -> None:
         note = f"The rows are of {some_of(names)}, and were added up as one casino's."
         remedy = "If they are separate casinos, export and check each by itself"
         doubt(table, "having several properties", note, range(len(table)), remedy)
+
+
+def _titled_direction(table: Table, columns: Columns) -> None:
+    """A sheet or a title may name the direction of all its rows, if it names no other."""
+    is_stated_by_rows = "direction" in table.positions or any(f.grouping for f in table.grid.fields)
+    titles = table.spec.by_name["direction"].titles
+    if is_stated_by_rows or table.match.parts or not titles:
+        return
+    sheet = [table.document.sheet] if table.document.sheet else []
+    told = [] if "type" in columns else [*table.title, table.headings[table.positions["amount"]]]
+    lines = [line for line in (*sheet, *told) if not words_of(line) >= {"in", "out"}]
+    ways = {meaning_in([line], titles) for line in lines} - {None}
+    way = str(ways.pop()) if len(ways) == 1 else ""
+    if "type" not in columns:
+        columns["direction"] = [way] * len(table)
+    elif way and "direction" not in columns:
+        # Against a known type, a direction would make the row a reversal.
+        columns["direction"] = by_value(columns["type"], lambda t: "" if known_type(t) else way)
+
+
+def _beside_the_point(table: Table, columns: Columns) -> None:
+    """A box for a paper that was seen, or a code for the kind of bet, changes no cash."""
+    for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
+        field = table.grid.fields[left.position]
+        is_words = field.holds == "words"
+        is_box = field.holds == "flag" or field.values <= {"", "0", "1"}
+        is_small = field.holds == "whole" and max(field.figures) < _MOST_RACES
+        for sign, fits in (("paperwork", is_box), ("of_the_game", is_words or is_small)):
+            texts = (without(sign, field.heading), *(field.values if is_words else ()))
+            if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
+                _explain(table, left.position, "it speaks of papers or of the game, not of cash")
+
+
+def _may_change_cash(text: str) -> bool:
+    words = words_of(text)
+    is_of_money = any(map(guess_tender, words)) or not ALARMS.isdisjoint(shared_words(text))
+    signs = ("void", "reversal", "leaving", "runner", "unpaid")
+    return is_of_money or any(shows(sign, text) for sign in signs)
+
+
+def _tellers_verbs(table: Table, columns: Columns) -> None:
+    """A tote's teller sells and cashes. An "Entry" under a column of buy-ins is one of those."""
+    if "type" not in table.positions or "type" not in columns:
+        return
+    words = {text: words_of(text) for text in set(columns["type"])}
+    sells = any(text.lower() in ("sell", "sold") for text in words)
+    verbs = {text: "payout" for text in words if sells and text.lower() in ("cash", "cashed")}
+    headed = {part.values.get("type", "") for part in table.match.parts}
+    if len(headed) == 1 and known_type(kind := headed.pop()):
+        verbs |= {text: kind for text, own in words.items() if own == {"entry"}}
+    if verbs:
+        columns["type"] = [verbs.get(text, text) for text in columns["type"]]
 
 
 def _tenders_of_one_type(table: Table, columns: Columns) -> None:

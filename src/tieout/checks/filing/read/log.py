@@ -10,6 +10,7 @@ from itertools import compress, count, pairwise
 from typing import Literal, NamedTuple, TypeVar
 
 from tieout.checks.filing.clock import Clock, zone_in
+from tieout.checks.filing.read.amounts import handed_over, settle_amounts
 from tieout.checks.filing.read.columns import (
     columns_of,
     directions_by_side,
@@ -19,6 +20,7 @@ from tieout.checks.filing.read.columns import (
 from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.remarks import REVERSAL_OF
+from tieout.checks.filing.read.running import Tally, is_running, steps
 from tieout.checks.filing.read.treatment import (
     OUT_OF_PLACE,
     VOIDED,
@@ -34,7 +36,7 @@ from tieout.checks.filing.read.vocabulary import (
     known_type,
     shows,
 )
-from tieout.checks.filing.records import Identification, Treatment
+from tieout.checks.filing.records import DIRECTIONS, Identification, Treatment
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
@@ -44,7 +46,6 @@ from tieout.intake.dates import AmbiguousDate, parse_time
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.leftovers import Leftover
 
 Value = TypeVar("Value")
 Text = TypeVar("Text", bound=Hashable)
@@ -105,6 +106,7 @@ class Log:
         self.ragged: dict[int, bool] = {}
         """The rows with too few or too many cells, and whether each could still be used."""
         self._classifier = Classifier(rules, names, table.formats)
+        deduction = settle_amounts(table)
         self._columns = columns_of(table)
         self._who_columns = [name for name in Who._fields if name in self._columns]
         self.has_cards_and_names = table.has("patron_id") and any(
@@ -124,12 +126,14 @@ class Log:
             if directions := directions_by_side(self._columns["side"], ways):
                 self._columns["direction"] = directions
                 self.kinds = self._kinds()
+        if deduction:
+            ways = [DIRECTIONS if _may_go_either_way(k) else k.live.directions for k in self.kinds]
+            self._columns["amount"] = handed_over(table, deduction, self._columns["amount"], ways)
         self.cents = self._parsed(
             self._columns["amount"], table.formats.all_units, may_be_blank=True
         )
         """As written, with any sign."""
         self._void_overwritten_rows()
-        table.leftovers = list(map(self._past_fees, table.leftovers))
         self.stated_days: list[date | None] | None = None
         self._times: list[time | None] | None = None
         self.zone = _zone_of(table)
@@ -149,6 +153,11 @@ class Log:
         }
         """Those from UTC that its times show."""
         self._settle_ragged_rows()
+        self.is_running = is_running(table)
+        """Whether its amounts are the steps of a running total."""
+        if self.is_running:
+            self._take_steps(rules.clock)
+        self._doubt_long_sessions(rules.clock)
         if len(self.faults) > max(_FEW, len(table) // 2):
             first = self.faults[min(self.faults)]
             raise Unreadable(first.place, f"{first.cause}, and most rows are as bad", first.remedy)
@@ -161,18 +170,33 @@ class Log:
     def has_currency(self) -> bool:
         return any(kind.live.directions or kind.live.doubt for kind in self.distinct_kinds)
 
-    def _past_fees(self, left: Leftover) -> Leftover:
-        """A patron hands over a fee inside the amount, and is never handed one on top of it."""
-        if not (left.fee and left.doubted):
-            return left
-        settled = ("cash_in",) if left.fee == "inside" else ("cash_out",)
-        rows = [
-            printed
-            for printed in left.doubted
-            if {self.kinds[r].live.directions for r in self.table.rows_from([printed])} != {settled}
+    def _take_steps(self, clock: Clock) -> None:
+        """Turn running totals into amounts."""
+        rows = enumerate(zip(*self.placed(clock), self.cents, self.who, self.kinds, strict=True))
+        tallies = [
+            Tally(day, at or datetime.min, cents, row, who, kind.live.directions)
+            for row, (at, day, cents, who, kind) in rows
+            if day and cents is not None
         ]
-        why = "with or without the fee, the amount is what changed hands"
-        return left._replace(doubted=rows) if rows else Leftover(left.position, why)
+        for row, cents in steps(self.table, tallies).items():
+            self.cents[row] = cents
+
+    def _doubt_long_sessions(self, clock: Clock) -> None:
+        """A session that runs into the next gaming day has cash that may belong to either."""
+        table = self.table
+        spare = (table.grid.fields[left.position] for left in table.leftovers)
+        ends = next((f for f in spare if f.holds == "date" and "end" in f.words), None)
+        if ends is None or self.stated_days or not self.moments:
+            return
+        rows, sessions = [], zip(self.moments, table.spread(ends.cells), strict=True)
+        for row, (start, end) in enumerate(sessions):
+            with suppress(BadValue):
+                last = table.formats.timestamp(end).replace(tzinfo=start.tzinfo if start else None)
+                if start and clock.place(start)[1] != clock.place(last)[1]:
+                    rows.append(row)
+        if rows:
+            note = "Some sessions end on a later gaming day. Their cash was put on the first."
+            doubt(table, f'the column "{ends.heading}"', note, rows, "Export the gaming day too")
 
     def who_is(self, cells: Hashable) -> Who:
         return Who(**dict(zip(self._who_columns, _as_tuple(cells), strict=True)))
@@ -433,6 +457,10 @@ class Log:
         if _WITH_CENTS.search(table.texts("amount")[row]):
             proven = max(proven, positions["amount"])
         return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
+
+
+def _may_go_either_way(kind: RowKind) -> bool:
+    return bool(kind.live.doubt and not kind.ways)
 
 
 def _marked_ids(ids: Sequence[str]) -> Iterator[tuple[int, Undoes]]:

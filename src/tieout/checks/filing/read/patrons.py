@@ -245,3 +245,12 @@ def with_name(patron: PatronRecord, full_name: str) -> PatronRecord:
     if not comma:
         first, _, last = full_name.rpartition(" ")
     return patron._replace(first_name=next(iter(first.split()), ""), last_name=last.strip())
+
+
+def share_date_order(tables: Sequence[Table]) -> None:
+    """A patron list whose dates read both ways has the order of the casino's other tables."""
+    ours = [t for t in tables if t.spec.key and t.spec.key.key == "patron"]
+    lists = [t for t in ours if t.spec.name == "patrons" and t.conventions.day_first is None]
+    for table in (table for table in lists if table.shown_order is None):
+        if len(orders := {other.shown_order for other in ours} - {None}) == 1:
+            table.settle_order(bool(orders.pop()))

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from tieout.checks.filing.read import vocabulary as words
 from tieout.checks.filing.read.cards import find_cards
+from tieout.checks.filing.read.patrons import share_date_order
+from tieout.checks.filing.read.running import only_running_total
 from tieout.tables import load_specs
 
 _KNOWN = words.vocabulary()
@@ -21,5 +23,6 @@ _SPECS = load_specs(
     },
 )
 
-CAGE_LOG = replace(_SPECS["cage_log"], settles=find_cards)
-PATRONS, DRAFTS = _SPECS["patrons"], _SPECS["drafts"]
+CAGE_LOG = replace(_SPECS["cage_log"], settles=find_cards, proves=only_running_total)
+PATRONS = replace(_SPECS["patrons"], settles=share_date_order)
+DRAFTS = _SPECS["drafts"]

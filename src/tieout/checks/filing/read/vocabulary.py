@@ -219,10 +219,11 @@ def guess_tender(name: str) -> str | None:
 
 
 def tender_within(name: str) -> str | None:
-    """A known tender, alone or with a detail, as in "Check #4471". Cash takes no detail."""
+    """A known tender, alone or with a detail, as in "Check #4471". Cash takes only a place."""
     if known := guess_tender(name):
         return known
-    tenders = {guess_tender(word) for word in words_of(name) - {"us"}}
+    places = vocabulary().signs["cage"] | vocabulary().signs["table"]
+    tenders = {guess_tender(word) for word in words_of(name) - {"us", "at"} - places}
     if tenders == {"cash"}:
         return "cash"
     tenders -= {None}

@@ -45,6 +45,8 @@ class DayOfCash(NamedTuple):
     """A draft of another person, for whom all of this person's cash in a direction was handled."""
     link_evidence: Quotes = ()
     remarks: tuple[Finding, ...] = ()
+    is_by_looks: bool = False
+    """Whether nothing but a description ties the rows together."""
 
     @property
     def key(self) -> str:
@@ -145,7 +147,12 @@ class PatronDay(Case):
                 "The logs give only a description. The casino had to verify and record this "
                 "person's name and address before the cash passed the threshold."
             )
-            yield rules.finding("not_identified", message, quotes_of(entries[:1]))
+            if entries[1:] and cash.is_by_looks:
+                message += (
+                    f" That these {len(entries)} rows are one person's is a guess, from their "
+                    "descriptions alone. Confirm it with the staff who logged them."
+                )
+            yield rules.finding("not_identified", message, quotes_of(entries))
 
     def _unknown(self, direction: Direction, rows: Sequence[Transaction]) -> Finding:
         rules, flawed = self.run.rules, [entry for entry in rows if entry.flaw]

@@ -14,7 +14,7 @@ from tieout.checks.filing.read.patrons import PatronList
 from tieout.checks.filing.records import CashDoubt, Direction, Identification
 from tieout.checks.filing.rulebook import FilingRules, FilingRun
 from tieout.checks.filing.subjects.coverage import LoggedDays
-from tieout.checks.filing.subjects.daily_totals import settle_daily_totals
+from tieout.checks.filing.subjects.daily_totals import doubt_running_totals, settle_daily_totals
 from tieout.checks.filing.subjects.gaming_day import GamingDay
 from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.checks.filing.subjects.likeness import Kin, Likeness
@@ -58,6 +58,7 @@ class Books:
         self.coverage = LoggedDays(ledger, rules.clock, context.covers)
         self._reversals.settle()
         settle_daily_totals(ledger, rules.limit)
+        doubt_running_totals(ledger)
         ledger.index()
         ledger.account()
         as_at = context.as_at or context.today

@@ -15,8 +15,9 @@ from tieout.core.evidence import file_name
 from tieout.core.results import Row, Section
 from tieout.core.words import listed, some_of
 
-# An export whose last row is later than this, with nothing after midnight, looks cut there.
+# An export whose last row is later than this, with nothing after midnight, may be cut there.
 _EVENING = time(18)
+_LATE, _JUST_BEFORE_MIDNIGHT = time(22), time(23, 45)
 _LOGS_LISTED = 6
 # Where a log usually has this many rows, it has none by chance less than once in a hundred times.
 _USUAL_ROWS = 5
@@ -250,7 +251,8 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
         if first.date() > clock.opens(period.first).date():
             cut.append(period.first)
         closes = clock.closes(period.last)
-        if last.time() >= _EVENING and last.date() < closes.date() and clock.start != time.min:
+        ends_early = last.time() >= _EVENING and last.date() < closes.date()
+        if ends_early and clock.start != time.min and _runs_at_night(times, last, clock):
             cut.append(period.last)
     # An export that states its gaming days was made by them, and not by the calendar.
     cut_days = () if log.stated_days else tuple(dict.fromkeys(cut))
@@ -263,6 +265,13 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
         rows=rows,
         rows_in_cut=_rows_in_cut(times, cut_days, period, clock),
     )
+
+
+def _runs_at_night(times: Sequence[datetime], last: datetime, clock: Clock) -> bool:
+    """Whether to expect rows after midnight: other nights have some, or this one was busy."""
+    if last.time() >= _JUST_BEFORE_MIDNIGHT or any(at.time() < clock.start for at in times):
+        return True
+    return sum(at.date() == last.date() and at.time() >= _LATE for at in times) >= _USUAL_ROWS
 
 
 def _rows_in_cut(

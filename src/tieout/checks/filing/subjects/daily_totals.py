@@ -37,6 +37,20 @@ def settle_daily_totals(ledger: Ledger, limit: int) -> None:
         max(comparisons, key=lambda c: (len(c.equal), len(c.details))).settle(limit)
 
 
+def doubt_running_totals(ledger: Ledger) -> None:
+    """A running total may go on from another export's, or take in another department's cash."""
+    logs = range(len(ledger.logs))
+    running = [number for number in logs if ledger.logs[number].is_running]
+    cash = _cash(ledger, logs) if running and len(logs) > 1 else {}
+    shared = {row for rows in cash.values() if len({*map(ledger.log_of, rows)}) > 1 for row in rows}
+    for number in running:
+        span = ledger.span(number)
+        if own := sorted(row - span.start for row in shared if row in span):
+            note = "The log has only a running total, which may hold another log's cash too."
+            remedy = "Export each transaction's own amount"
+            doubt(ledger.logs[number].table, "the cash in the running total", note, own, remedy)
+
+
 class _Comparison:
     """What may be totals, beside the rows that some other logs have for the same people's days."""
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from tieout.checks.filing.read.appearance import is_description
 from tieout.checks.filing.records import (
     DIRECTIONS,
+    DOCUMENTED,
     Ask,
     Direction,
     Proviso,
@@ -162,6 +164,7 @@ def day_of_cash(books: Books, supplied: Supplied, found: Unreported) -> DayOfCas
         on_behalf=dict(_on_behalf(supplied, found, entries)),
         link_evidence=people.cite(cards) if cards[1:] else (),
         remarks=tuple(remarks),
+        is_by_looks=is_description(people.label(person)) and not person.startswith(DOCUMENTED),
     )
 
 

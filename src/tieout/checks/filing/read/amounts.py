@@ -1,0 +1,221 @@
+"""Of the several amounts on a log's line, the one that changed hands.
+
+A fee, a face value, a stake or a running total may stand beside it, and is no further cash.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+from itertools import permutations
+from operator import mul
+from typing import NamedTuple
+
+from tieout.checks.filing.read.vocabulary import (
+    direction_of_verb,
+    guess_direction,
+    known_type,
+    shows,
+    words_of,
+)
+from tieout.checks.filing.records import Ways
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import bill_of, figure
+from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import ALARMS, QUALIFIERS, unit_in
+
+_MOST_COMPARED = 9
+
+
+class Deduction(NamedTuple):
+    """Printed columns that make gross = net + cuts on every line that has a cut."""
+
+    gross: int
+    net: int
+    cuts: tuple[int, ...]
+
+
+def settle_amounts(table: Table) -> Deduction | None:
+    """Set aside what is no cash. Return a deduction that each row's direction must still settle."""
+    if len(_numeric(table)) < 2:
+        return None
+    _running_totals(table)
+    _bills(table)
+    _meters(table)
+    _stakes(table)
+    deduction = next(_deductions(table), None)
+    is_settled = deduction is None or _keep_one_side(table, deduction)
+    _face_values(table)
+    return None if is_settled else deduction
+
+
+def handed_over(
+    table: Table, deduction: Deduction, amounts: Sequence[str], ways: Sequence[Ways]
+) -> list[str]:
+    """A patron hands over the gross, and is handed the net. `ways` is each row's, if it counts."""
+    gross, net = (table.spread(table.grid.fields[at].cells) for at in deduction[:2])
+    sides: dict[Ways, Sequence[str]] = {("cash_in",): gross, ("cash_out",): net}
+    found, unsure = list(amounts), []
+    for row, at in enumerate(table.amount_positions()):
+        if at not in deduction[:2] or gross[row] == net[row] or not (gross[row] and net[row]):
+            continue
+        if ways[row] in sides:
+            found[row] = _signed_as(amounts[row], sides[ways[row]][row])
+        elif ways[row]:
+            unsure.append(row)
+    if unsure:
+        heading = table.grid.fields[deduction.cuts[0]].heading
+        note = f'Some rows do not say whether the cash was before or after "{heading}".'
+        doubt(table, f'the column "{heading}"', note, unsure, "Name the amount's column in a map")
+    return found
+
+
+def _signed_as(own: str, other: str) -> str:
+    is_negative = [(figure(cell) or 0) < 0 for cell in (own, other)]
+    bare = other.strip("-−() ")
+    return other if is_negative[0] == is_negative[1] else type(other)("-" * is_negative[0] + bare)
+
+
+def _counted(table: Table) -> list[int]:
+    return [part.position for part in table.match.parts] or [table.positions[AMOUNT]]
+
+
+def _numeric(table: Table) -> list[int]:
+    """The columns that count, and the spare ones with figures."""
+    fields = table.grid.fields
+    spare = (left.position for left in table.leftovers if not left.is_ignored)
+    others = [at for at in spare if fields[at].is_numeric and ALARMS.isdisjoint(fields[at].words)]
+    return [*_counted(table), *others][:_MOST_COMPARED]
+
+
+def _heading(table: Table, at: int) -> str:
+    return table.grid.fields[at].heading
+
+
+def _lines(table: Table, *positions: int) -> Iterator[list[Decimal | None]]:
+    """Each different line's figures in these columns, without signs. A blank is None."""
+    size = cache(lambda cell: None if (own := figure(cell)) is None else abs(own))
+    lines = set(zip(*(table.grid.fields[at].cells for at in positions), strict=True))
+    return (list(map(size, cells)) for cells in lines)
+
+
+def _running_totals(table: Table) -> None:
+    running = [at for at in _counted(table) if shows("running", _heading(table, at))]
+    for at in running if len(running) < len(_counted(table)) else ():
+        table.set_aside(at, "it is a running total")
+
+
+def _bills(table: Table) -> None:
+    """A column for each denomination, with its worth or its count, makes up the amount."""
+    fields = table.grid.fields
+    worths = {at: worth for at, field in enumerate(fields) if (worth := bill_of(field.heading))}
+    if not worths or len(counted := _counted(table)) != 1 or counted[0] in worths:
+        return
+    lines = [[own or 0 for own in line] for line in _lines(table, *counted, *worths)]
+    if all(
+        whole in (sum(bills), sum(map(mul, bills, worths.values()))) or not any(bills)
+        for whole, *bills in lines
+    ):
+        for at in worths:
+            table.set_aside(at, "it is the part of the amount that was in one denomination")
+
+
+def _meters(table: Table) -> None:
+    """Beside the bills that a machine took, "Ticket Out" is what it printed, and no redemption."""
+    kinds = {at: known_type(_heading(table, at)) for at in _counted(table)}
+    for at in kinds if "bills_inserted" in kinds.values() else ():
+        if words_of(_heading(table, at)) == {"ticket", "out"}:
+            table.set_aside(at, "it is what a machine printed, and not yet cash")
+
+
+def _stakes(table: Table) -> None:
+    """A list of paid bets dates each by its payout. The stake came in at some earlier time."""
+    stakes = [at for at in _numeric(table) if shows("stake", _heading(table, at))]
+    paid = [at for at in _counted(table) if at not in stakes and _is_paid_out(table, at)]
+    if len(stakes) != 1 or len(paid) != 1:
+        return
+    for at in _numeric(table):
+        if at not in _counted(table) and shows("cash_out", _heading(table, at)):
+            lines = (line for line in _lines(table, at, paid[0], stakes[0]) if any(line[:2]))
+            if all(whole == (won or 0) + (stake or 0) for whole, won, stake in lines):
+                table.move_amount(paid[0], at, "it is a part of the payout, as the stake is")
+                break
+    times = [f.heading for f in table.grid.fields if f.holds in ("date", "time")]
+    is_of_payouts = any(map(_tells_only_of_payouts, (*times, *table.title)))
+    has_other_time = len([f for f in table.grid.fields if ":" in "".join(f.sample[:1])]) > 1
+    if is_of_payouts and not has_other_time and not any(shows("placed", text) for text in times):
+        table.set_aside(stakes[0], "it came in with the bet, at a time that this log lacks")
+
+
+def _tells_only_of_payouts(text: str) -> bool:
+    is_of_more = shows("placed", text) or not QUALIFIERS.isdisjoint(words_of(text))
+    return shows("cashed", text) and not is_of_more
+
+
+def _is_paid_out(table: Table, at: int) -> bool:
+    heading = _heading(table, at)
+    return "cash_out" in (direction_of_verb(heading), guess_direction(heading)) or (
+        shows("cash_out", heading) and not shows("cash_in", heading)
+    )
+
+
+def _deductions(table: Table) -> Iterator[Deduction]:
+    numeric, counted = _numeric(table), _counted(table)
+    cuts = [at for at in numeric if _is_a_cut(_heading(table, at))]
+    for taken in dict.fromkeys([tuple(cuts), *((at,) for at in cuts)]) if cuts else ():
+        for gross, net in permutations((at for at in numeric if at not in cuts), 2):
+            units = {unit_in(_heading(table, at)) for at in (gross, net)}
+            if (gross in counted or net in counted) and units == {None}:
+                deduction = Deduction(gross, net, taken)
+                if _holds(table, deduction):
+                    yield deduction
+
+
+def _is_a_cut(heading: str) -> bool:
+    """ "Net of Fees" and "Total with Tax" are not, and an entry fee is the price itself."""
+    return shows("cut", heading) and not shows("no_cut", heading)
+
+
+def _holds(table: Table, deduction: Deduction) -> bool:
+    is_shown = False
+    for gross, net, *cuts in _lines(table, deduction.gross, deduction.net, *deduction.cuts):
+        cut = sum(filter(None, cuts))
+        if (cut or None not in (gross, net)) and gross != (net or 0) + cut:
+            return False
+        is_shown = is_shown or bool(cut and net)
+    return is_shown
+
+
+def _keep_one_side(table: Table, deduction: Deduction) -> bool:
+    """Leave the gross or the net to count. True if a heading or the map names it as the cash."""
+    counted = [at for at in (deduction.net, deduction.gross) if at in _counted(table)]
+    named = [at for at in deduction[:2] if shows("cash", _heading(table, at))]
+    kept = next((at for at in named if at in counted), counted[0])
+    other = deduction.gross + deduction.net - kept
+    # Where only the other column has a line's amount, it is more than the same sum again.
+    if any(theirs and ours is None for ours, theirs in _lines(table, kept, other)):
+        return True
+    amount = table.match.taken.get(AMOUNT)
+    is_settled = named == [kept] or bool(amount and amount.ground == Ground.MAP)
+    if named == [other] and not is_settled and "tender" not in table.positions:
+        table.move_amount(kept, other, "")
+        kept, other, is_settled = other, kept, True
+    side, way = ("before", "in") if other == deduction.gross else ("after", "out")
+    why = f'it is the amount {side} "{_heading(table, deduction.cuts[0])}"'
+    table.set_aside(other, why if is_settled else f"{why}, and counts where cash goes {way}")
+    for at in deduction.cuts:
+        table.set_aside(at, "it is the difference between the gross and the net")
+    return is_settled
+
+
+def _face_values(table: Table) -> None:
+    """What was asked for, or won between several, stands beside what this patron was paid."""
+    paid = [at for at in _counted(table) if _is_paid_out(table, at)]
+    for at in _counted(table) if len(paid) == 1 else ():
+        heading = _heading(table, at)
+        if at == paid[0] or not shows("face", heading) or shows("cash_in", heading):
+            continue
+        is_foreign = "foreign" in words_of(heading)
+        lines = _lines(table, at, paid[0])
+        if all(own is not None and (is_foreign or own <= face) for face, own in lines if face):
+            table.set_aside(at, f'it is the face value of what "{_heading(table, paid[0])}" gives')

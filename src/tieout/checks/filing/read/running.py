@@ -1,0 +1,82 @@
+"""A log that gives each patron's running total, and no amounts. Each step is a transaction."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from datetime import date, datetime
+from itertools import pairwise
+from typing import NamedTuple
+
+from tieout.checks.filing.read.vocabulary import shows
+from tieout.checks.filing.records import Ways
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.matches import AMOUNT, Offer, Printed
+
+_REMEDY = "Export each transaction's own amount too"
+
+
+class Tally(NamedTuple):
+    """One row of such a log. Tallies sort by time."""
+
+    day: date
+    at: datetime
+    cents: int
+    row: int
+    who: Hashable
+    ways: Ways
+
+
+def only_running_total(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """It stands for the amount where the log has no other figures."""
+    used = {offer.position for offer in taken.values()}
+    spare = [at for at, f in enumerate(printed.fields) if at not in used and f.is_numeric]
+    is_only = AMOUNT not in taken and len(spare) == 1
+    return {AMOUNT: spare[0]} if is_only and _runs(printed.fields[spare[0]].heading) else {}
+
+
+def is_running(table: Table) -> bool:
+    counted = [part.position for part in table.match.parts] or [table.positions[AMOUNT]]
+    return all(_runs(table.grid.fields[at].heading) for at in counted)
+
+
+def _runs(heading: str) -> bool:
+    """A balance falls as well as rises, and is no total of cash."""
+    return shows("running", heading) and not shows("balance", heading)
+
+
+def steps(table: Table, tallies: Sequence[Tally]) -> dict[int, int]:
+    """Each row's own cents, with a question about those that the totals do not prove."""
+    columns = table.amount_positions()
+    days: dict[Hashable, dict[date, list[Tally]]] = {}
+    for tally in sorted(tallies):
+        days.setdefault((tally.who, columns[tally.row]), {}).setdefault(tally.day, []).append(tally)
+    turns = [turn for own in days.values() for turn in pairwise(own.values())]
+    restarts = any(after[0].cents < before[-1].cents for before, after in turns)
+    unsure = set() if restarts else {tally.row for _, after in turns for tally in after}
+    cents = {}
+    for run in (run for own in days.values() for run in own.values()):
+        rises = [after - before for before, after in pairwise([0, *(t.cents for t in run)])]
+        if min(rises) < 0 or len({tally.ways for tally in run} - {()}) > 1:
+            unsure.update(tally.row for tally in run)
+        cents |= {t.row: t.cents if rise < 0 else rise for t, rise in zip(run, rises, strict=True)}
+    unsure |= set(range(len(table))) - cents.keys()
+    if _may_be_everyones(tallies, columns):
+        unsure = set(range(len(table)))
+    if unsure:
+        note = (
+            "The log has only a running total. It was read as each patron's own for one gaming day "
+            "and direction, which its figures do not bear out."
+        )
+        doubt(table, "the running total", note, sorted(unsure), _REMEDY)
+    return cents
+
+
+def _may_be_everyones(tallies: Sequence[Tally], columns: Sequence[int]) -> bool:
+    """A total that never falls from one patron's row to the next may be the whole log's."""
+    ordered = sorted(tallies, key=lambda tally: (columns[tally.row], tally))
+    changes = [
+        after.cents >= before.cents
+        for before, after in pairwise(ordered)
+        if (columns[before.row], before.day) == (columns[after.row], after.day)
+        if before.who != after.who
+    ]
+    return bool(changes) and all(changes)
