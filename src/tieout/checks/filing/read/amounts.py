@@ -54,15 +54,22 @@ def handed_over(
 ) -> list[str]:
     """A patron hands over the gross, and is handed the net. `ways` is each row's, if it counts."""
     gross, net = (table.spread(table.grid.fields[at].cells) for at in deduction[:2])
-    sides: dict[Ways, Sequence[str]] = {("cash_in",): gross, ("cash_out",): net}
+    sides: dict[Ways, int] = {("cash_in",): deduction.gross, ("cash_out",): deduction.net}
+    # The sum alone does not show that an unknown column is what crossed the counter.
+    told = {
+        at: cells
+        for at, cells in ((deduction.gross, gross), (deduction.net, net))
+        if shows("handed", _heading(table, at)) and "charged" not in table.grid.fields[at].words
+    }
     found, unsure = list(amounts), []
     for row, at in enumerate(table.amount_positions()):
-        if at not in deduction[:2] or gross[row] == net[row] or not (gross[row] and net[row]):
-            continue
-        if ways[row] in sides:
-            found[row] = _signed_as(amounts[row], sides[ways[row]][row])
-        elif ways[row]:
-            unsure.append(row)
+        side = sides.get(ways[row])
+        is_cut = at in deduction[:2] and gross[row] and net[row] and gross[row] != net[row]
+        if is_cut and ways[row] and side != at:
+            if side is not None and side in told:
+                found[row] = _signed_as(amounts[row], told[side][row])
+            else:
+                unsure.append(row)
     if unsure:
         heading = table.grid.fields[deduction.cuts[0]].heading
         note = f'Some rows do not say whether the cash was before or after "{heading}".'
@@ -130,8 +137,10 @@ def _meters(table: Table) -> None:
 
 def _stakes(table: Table) -> None:
     """A list of paid bets dates each by its payout. The stake came in at some earlier time."""
-    stakes = [at for at in _numeric(table) if shows("stake", _heading(table, at))]
-    paid = [at for at in _counted(table) if at not in stakes and _is_paid_out(table, at)]
+    paid = [at for at in _counted(table) if _is_paid_out(table, at)]
+    stakes = [
+        at for at in _counted(table) if at not in paid and shows("stake", _heading(table, at))
+    ]
     if len(stakes) != 1 or len(paid) != 1:
         return
     for at in _numeric(table):
@@ -202,7 +211,7 @@ def _keep_one_side(table: Table, deduction: Deduction) -> bool:
         kept, other, is_settled = other, kept, True
     side, way = ("before", "in") if other == deduction.gross else ("after", "out")
     why = f'it is the amount {side} "{_heading(table, deduction.cuts[0])}"'
-    table.set_aside(other, why if is_settled else f"{why}, and counts where cash goes {way}")
+    table.set_aside(other, why if is_settled else f"{why}, for cash that goes {way}")
     for at in deduction.cuts:
         table.set_aside(at, "it is the difference between the gross and the net")
     return is_settled
