@@ -44,6 +44,9 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
         for c in spec.columns
         if c.titles and c.name not in given and meaning_in(texts, c.titles)
     }
+    given |= {
+        c.name for c in spec.columns for name in printed.title[-1:] if name.lower() in c.sheets
+    }
     words = frozenset(word for text in printed.title for word in words_of(text))
     wordings = [words, *(field.words for field in fields)]
     missing = tuple(" or ".join(need) for need in spec.needs if given.isdisjoint(need))

@@ -51,6 +51,8 @@ class Column(NamedTuple):
     """For a year: each may have a column of amounts, in which a zero is a figure like any other."""
     titles: CodeNames | None = None
     """Where no column states it, a title or a heading may, as "Refunds issued" does."""
+    sheets: tuple[str, ...] = ()
+    """Names of a sheet that state it, but are too short to seek in a title."""
     usual: str = ""
     """The meaning of `titles` that its table has anyway."""
     spread: bool = False
@@ -174,6 +176,7 @@ def load_specs(
 def _converted(data: Mapping[str, Any]) -> dict[str, Any]:
     converters: dict[str, Any] = {
         **dict.fromkeys(("synonyms", "hints", "against", "cues", "unlike", "harmless"), phrases),
+        "sheets": phrases,
         "titles": CodeNames.of,
         "stands_for": tuple,
     }

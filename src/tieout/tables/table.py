@@ -198,11 +198,11 @@ class Table:
         parts = tuple(part for part in self.match.parts if part.position != position)
         self._rematch(self.match._replace(taken=taken, parts=parts), position)
 
-    def set_aside(self, position: int, why: str) -> None:
-        """Count nothing of a printed column that is shown to be no money of its own."""
+    def set_aside(self, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
+        """Count nothing of a printed column that is no money of its own."""
         parts = tuple(part for part in self.match.parts if part.position != position)
         self._rematch(self.match._replace(parts=parts), position)
-        self.leftovers.append(Leftover(position, why))
+        self.leftovers.append(Leftover(position, why, doubted=doubted))
 
     def move_amount(self, old: int, new: int, why: str) -> None:
         """Take the amounts from another printed column. `why` is said of the old one."""

@@ -3,6 +3,7 @@
 A fee, a face value, a stake or a running total may stand beside it, and is no further cash.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
@@ -15,6 +16,7 @@ from tieout.checks.filing.read.vocabulary import (
     guess_direction,
     known_type,
     shows,
+    without,
     words_of,
 )
 from tieout.checks.filing.records import Ways
@@ -25,6 +27,7 @@ from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, QUALIFIERS, unit_in
 
 _MOST_COMPARED = 9
+_LISTS = re.compile(r"(?i)[a-z] ?[/&+,] ?[a-z]")
 
 
 class Deduction(NamedTuple):
@@ -46,6 +49,7 @@ def settle_amounts(table: Table) -> Deduction | None:
     deduction = next(_deductions(table), None)
     is_settled = deduction is None or _keep_one_side(table, deduction)
     _face_values(table)
+    _other_cuts(table, deduction)
     return None if is_settled else deduction
 
 
@@ -83,7 +87,7 @@ def _signed_as(own: str, other: str) -> str:
     return other if is_negative[0] == is_negative[1] else type(other)("-" * is_negative[0] + bare)
 
 
-def _counted(table: Table) -> list[int]:
+def counted_columns(table: Table) -> list[int]:
     return [part.position for part in table.match.parts] or [table.positions[AMOUNT]]
 
 
@@ -92,7 +96,7 @@ def _numeric(table: Table) -> list[int]:
     fields = table.grid.fields
     spare = (left.position for left in table.leftovers if not left.is_ignored)
     others = [at for at in spare if fields[at].is_numeric and ALARMS.isdisjoint(fields[at].words)]
-    return [*_counted(table), *others][:_MOST_COMPARED]
+    return [*counted_columns(table), *others][:_MOST_COMPARED]
 
 
 def _heading(table: Table, at: int) -> str:
@@ -107,8 +111,8 @@ def _lines(table: Table, *positions: int) -> Iterator[list[Decimal | None]]:
 
 
 def _running_totals(table: Table) -> None:
-    running = [at for at in _counted(table) if shows("running", _heading(table, at))]
-    for at in running if len(running) < len(_counted(table)) else ():
+    running = [at for at in counted_columns(table) if shows("running", _heading(table, at))]
+    for at in running if len(running) < len(counted_columns(table)) else ():
         table.set_aside(at, "it is a running total")
 
 
@@ -116,7 +120,7 @@ def _bills(table: Table) -> None:
     """A column for each denomination, with its worth or its count, makes up the amount."""
     fields = table.grid.fields
     worths = {at: worth for at, field in enumerate(fields) if (worth := bill_of(field.heading))}
-    if not worths or len(counted := _counted(table)) != 1 or counted[0] in worths:
+    if not worths or len(counted := counted_columns(table)) != 1 or counted[0] in worths:
         return
     lines = [[own or 0 for own in line] for line in _lines(table, *counted, *worths)]
     if all(
@@ -129,7 +133,7 @@ def _bills(table: Table) -> None:
 
 def _meters(table: Table) -> None:
     """Beside the bills that a machine took, "Ticket Out" is what it printed, and no redemption."""
-    kinds = {at: known_type(_heading(table, at)) for at in _counted(table)}
+    kinds = {at: known_type(_heading(table, at)) for at in counted_columns(table)}
     for at in kinds if "bills_inserted" in kinds.values() else ():
         if words_of(_heading(table, at)) == {"ticket", "out"}:
             table.set_aside(at, "it is what a machine printed, and not yet cash")
@@ -137,20 +141,24 @@ def _meters(table: Table) -> None:
 
 def _stakes(table: Table) -> None:
     """A list of paid bets dates each by its payout. The stake came in at some earlier time."""
-    paid = [at for at in _counted(table) if _is_paid_out(table, at)]
+    paid = _payouts(table)
     stakes = [
-        at for at in _counted(table) if at not in paid and shows("stake", _heading(table, at))
+        at
+        for at in counted_columns(table)
+        if at not in paid and shows("stake", _heading(table, at))
     ]
     if len(stakes) != 1 or len(paid) != 1:
         return
     for at in _numeric(table):
-        if at not in _counted(table) and shows("cash_out", _heading(table, at)):
+        if at not in counted_columns(table) and shows("cash_out", _heading(table, at)):
             lines = (line for line in _lines(table, at, paid[0], stakes[0]) if any(line[:2]))
             if all(whole == (won or 0) + (stake or 0) for whole, won, stake in lines):
                 table.move_amount(paid[0], at, "it is a part of the payout, as the stake is")
                 break
     times = [f.heading for f in table.grid.fields if f.holds in ("date", "time")]
-    is_of_payouts = any(map(_tells_only_of_payouts, (*times, *table.title)))
+    is_all_paid = all(own for stake, own in _lines(table, stakes[0], *_payouts(table)[:1]) if stake)
+    titles = [line for line in table.title if is_all_paid and not _LISTS.search(line)]
+    is_of_payouts = any(map(_tells_only_of_payouts, (*times, *titles)))
     has_other_time = len([f for f in table.grid.fields if ":" in "".join(f.sample[:1])]) > 1
     if is_of_payouts and not has_other_time and not any(shows("placed", text) for text in times):
         table.set_aside(stakes[0], "it came in with the bet, at a time that this log lacks")
@@ -161,15 +169,18 @@ def _tells_only_of_payouts(text: str) -> bool:
     return shows("cashed", text) and not is_of_more
 
 
-def _is_paid_out(table: Table, at: int) -> bool:
-    heading = _heading(table, at)
+def _payouts(table: Table) -> list[int]:
+    return [at for at in counted_columns(table) if _is_paid_out(_heading(table, at))]
+
+
+def _is_paid_out(heading: str) -> bool:
     return "cash_out" in (direction_of_verb(heading), guess_direction(heading)) or (
         shows("cash_out", heading) and not shows("cash_in", heading)
     )
 
 
 def _deductions(table: Table) -> Iterator[Deduction]:
-    numeric, counted = _numeric(table), _counted(table)
+    numeric, counted = _numeric(table), counted_columns(table)
     cuts = [at for at in numeric if _is_a_cut(_heading(table, at))]
     for taken in dict.fromkeys([tuple(cuts), *((at,) for at in cuts)]) if cuts else ():
         for gross, net in permutations((at for at in numeric if at not in cuts), 2):
@@ -197,7 +208,7 @@ def _holds(table: Table, deduction: Deduction) -> bool:
 
 def _keep_one_side(table: Table, deduction: Deduction) -> bool:
     """Leave the gross or the net to count. True if a heading or the map names it as the cash."""
-    counted = [at for at in (deduction.net, deduction.gross) if at in _counted(table)]
+    counted = [at for at in (deduction.net, deduction.gross) if at in counted_columns(table)]
     named = [at for at in deduction[:2] if shows("cash", _heading(table, at))]
     kept = next((at for at in named if at in counted), counted[0])
     other = deduction.gross + deduction.net - kept
@@ -217,10 +228,27 @@ def _keep_one_side(table: Table, deduction: Deduction) -> bool:
     return is_settled
 
 
+def _other_cuts(table: Table, deduction: Deduction | None) -> None:
+    """A cut is no cash where it and the payouts make a whole. Tax with no net may be inside."""
+    counted, paid = counted_columns(table), _payouts(table)
+    is_net = all(shows("handed", without("gross", _heading(table, at))) for at in counted)
+    for at in _numeric(table):
+        heading = _heading(table, at)
+        if not _is_a_cut(heading) or (deduction and at in deduction.cuts):
+            continue
+        sums = (s for s in table.grid.printed.arithmetic.sums if s.whole not in counted)
+        if any(at in s.parts and not set(paid).isdisjoint(s.parts) for s in sums):
+            table.set_aside(at, "it was kept back from what was paid out")
+        elif at not in counted and shows("withheld", heading) and not (is_net or deduction):
+            cells = table.grid.fields[at].cells
+            rows = [row for row, cell in enumerate(cells) if figure(cell)]
+            table.set_aside(at, "what may have been kept back from the amount", rows or None)
+
+
 def _face_values(table: Table) -> None:
     """What was asked for, or won between several, stands beside what this patron was paid."""
-    paid = [at for at in _counted(table) if _is_paid_out(table, at)]
-    for at in _counted(table) if len(paid) == 1 else ():
+    paid = _payouts(table)
+    for at in counted_columns(table) if len(paid) == 1 else ():
         heading = _heading(table, at)
         if at == paid[0] or not shows("face", heading) or shows("cash_in", heading):
             continue

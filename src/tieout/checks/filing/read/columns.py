@@ -15,6 +15,7 @@ from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
 from tieout.checks.filing.read.remarks import read_remarks
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE
 from tieout.checks.filing.read.vocabulary import (
+    IN_CASH,
     direction_of_verb,
     guess_direction,
     guess_tender,
@@ -136,13 +137,16 @@ def _properties(table: Table, columns: Columns) -> None:
 def _titled_direction(table: Table, columns: Columns) -> None:
     """A sheet or a title may name the direction of all its rows, if it names no other."""
     is_stated_by_rows = "direction" in table.positions or any(f.grouping for f in table.grid.fields)
-    titles = table.spec.by_name["direction"].titles
+    column = table.spec.by_name["direction"]
+    titles = column.titles
     if is_stated_by_rows or table.match.parts or not titles:
         return
     sheet = [table.document.sheet] if table.document.sheet else []
     told = [] if "type" in columns else [*table.title, table.headings[table.positions["amount"]]]
     lines = [line for line in (*sheet, *told) if not words_of(line) >= {"in", "out"}]
-    ways = {meaning_in([line], titles) for line in lines} - {None}
+    ways = {meaning_in([IN_CASH.sub("", line)], titles) for line in lines}
+    ways |= {guess_direction(n.rstrip("sS")) for n in sheet if n.lower() in column.sheets}
+    ways -= {None}
     way = str(ways.pop()) if len(ways) == 1 else ""
     if "type" not in columns:
         columns["direction"] = [way] * len(table)
@@ -168,7 +172,7 @@ def _may_change_cash(text: str) -> bool:
     words = words_of(text)
     is_of_money = any(map(guess_tender, words)) or not ALARMS.isdisjoint(shared_words(text))
     signs = ("void", "reversal", "leaving", "runner", "unpaid")
-    return is_of_money or any(shows(sign, text) for sign in signs)
+    return is_of_money or any(shows(sign, without("aside", text)) for sign in signs)
 
 
 def _tellers_verbs(table: Table, columns: Columns) -> None:
@@ -418,6 +422,9 @@ def _tenders(table: Table, columns: Columns) -> None:
         named = words.difference(*(rest for rest in (*of_cash, *sides) if rest < words))
         if of_cash and len(named) == 1 and guess_tender(min(named)):
             return min(named)
+        if is_a_share and not guess_direction(values.get("direction", "in")):
+            # Only the sum made it an amount, and what it is beside the cash is not known.
+            return fullest[at]
         return CASH_BY_TITLE if is_all_cash else "?"
 
     tenders = {at: tender(at) for at in headings}

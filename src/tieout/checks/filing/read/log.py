@@ -20,7 +20,13 @@ from tieout.checks.filing.read.columns import (
 from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import has_figure, is_marked, is_stated
 from tieout.checks.filing.read.remarks import REVERSAL_OF
-from tieout.checks.filing.read.running import Tally, is_running, steps
+from tieout.checks.filing.read.running import (
+    Tally,
+    doubt_aggregates,
+    is_aggregate,
+    is_running,
+    steps,
+)
 from tieout.checks.filing.read.treatment import (
     OUT_OF_PLACE,
     VOIDED,
@@ -156,7 +162,10 @@ class Log:
         self.is_running = is_running(table)
         """Whether its amounts are the steps of a running total."""
         if self.is_running:
-            self._take_steps(rules.clock)
+            for row, cents in steps(table, self._tallies(rules.clock)).items():
+                self.cents[row] = cents
+        elif self.moments and is_aggregate(table):
+            doubt_aggregates(table, self._tallies(rules.clock))
         self._doubt_long_sessions(rules.clock)
         if len(self.faults) > max(_FEW, len(table) // 2):
             first = self.faults[min(self.faults)]
@@ -170,16 +179,13 @@ class Log:
     def has_currency(self) -> bool:
         return any(kind.live.directions or kind.live.doubt for kind in self.distinct_kinds)
 
-    def _take_steps(self, clock: Clock) -> None:
-        """Turn running totals into amounts."""
+    def _tallies(self, clock: Clock) -> list[Tally]:
         rows = enumerate(zip(*self.placed(clock), self.cents, self.who, self.kinds, strict=True))
-        tallies = [
+        return [
             Tally(day, at or datetime.min, cents, row, who, kind.live.directions)
             for row, (at, day, cents, who, kind) in rows
             if day and cents is not None
         ]
-        for row, cents in steps(self.table, tallies).items():
-            self.cents[row] = cents
 
     def _doubt_long_sessions(self, clock: Clock) -> None:
         """A session that runs into the next gaming day has cash that may belong to either."""

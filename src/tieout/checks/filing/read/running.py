@@ -1,10 +1,12 @@
 """A log that gives each patron's running total, and no amounts. Each step is a transaction."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import date, datetime
 from itertools import pairwise
 from typing import NamedTuple
 
+from tieout.checks.filing.read.amounts import counted_columns
 from tieout.checks.filing.read.vocabulary import shows
 from tieout.checks.filing.records import Ways
 from tieout.tables import Table
@@ -34,8 +36,7 @@ def only_running_total(printed: Printed, taken: Mapping[str, Offer]) -> dict[str
 
 
 def is_running(table: Table) -> bool:
-    counted = [part.position for part in table.match.parts] or [table.positions[AMOUNT]]
-    return all(_runs(table.grid.fields[at].heading) for at in counted)
+    return all(_runs(table.grid.fields[at].heading) for at in counted_columns(table))
 
 
 def _runs(heading: str) -> bool:
@@ -80,3 +81,17 @@ def _may_be_everyones(tallies: Sequence[Tally], columns: Sequence[int]) -> bool:
         if before.who != after.who
     ]
     return bool(changes) and all(changes)
+
+
+def is_aggregate(table: Table) -> bool:
+    return all(shows("aggregate", table.grid.fields[at].heading) for at in counted_columns(table))
+
+
+def doubt_aggregates(table: Table, tallies: Sequence[Tally]) -> None:
+    """Several timed aggregates of one patron's day may each hold the one before."""
+    columns = table.amount_positions()
+    days = [(tally.who, tally.day, columns[tally.row]) for tally in tallies]
+    counts = Counter(days)
+    if rows := [tally.row for tally, day in zip(tallies, days, strict=True) if counts[day] > 1]:
+        note = "A patron's aggregates of one day were added up, but may be a running total."
+        doubt(table, "the aggregates", note, rows, _REMEDY)

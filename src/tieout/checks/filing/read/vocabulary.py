@@ -30,7 +30,7 @@ _UNSETTLED = re.compile(
 _AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
-_IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
+IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
 
 def _meaning_of(groups: Mapping[str, str]) -> dict[str, str]:
@@ -237,7 +237,7 @@ def guess_direction(name: str) -> str | None:
         return known
     if said := _CASH_IN_OR_OUT.match(name):
         return f"cash_{said[1].lower()}"
-    ways = [way for way in DIRECTIONS if shows(way, _IN_CASH.sub("", name))]
+    ways = [way for way in DIRECTIONS if shows(way, IN_CASH.sub("", name))]
     is_plain = not (known_type(name) or shows("blocks", name) or shows("void", name))
     return ways[0] if len(ways) == 1 and is_plain else None
 
