@@ -53,7 +53,7 @@ def steps(table: Table, tallies: Sequence[Tally]) -> dict[int, int]:
     turns = [turn for own in days.values() for turn in pairwise(own.values())]
     restarts = any(after[0].cents < before[-1].cents for before, after in turns)
     unsure = set() if restarts else {tally.row for _, after in turns for tally in after}
-    cents = {}
+    cents: dict[int, int] = {}
     for run in (run for own in days.values() for run in own.values()):
         rises = [after - before for before, after in pairwise([0, *(t.cents for t in run)])]
         if min(rises) < 0 or len({tally.ways for tally in run} - {()}) > 1:
