@@ -165,7 +165,7 @@ def _say_what_changed(run: Run) -> None:
 
 
 def _is_old_report(source: Source, output: Path, options: Options) -> bool:
-    """The output may lie in a folder that is being checked. It must never replace an input."""
+    """Whether a file among the inputs is an earlier output. Refuses to replace a real input."""
     if not same_file(source.name, output):
         return False
     try:

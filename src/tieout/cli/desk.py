@@ -175,7 +175,7 @@ def _actor() -> str:
 
 
 def _password() -> str:
-    """Never an argument, which other users of the computer could see."""
+    """Asks for a password, or reads it from a pipe. Other users could see an argument."""
     if not sys.stdin.isatty():
         # PowerShell and Notepad may put a byte-order mark first.
         return sys.stdin.readline().rstrip("\r\n").removeprefix("\ufeff")

@@ -43,7 +43,7 @@ def choose_format(format: str | None, output: Path | None) -> str:
 
 
 def progress_for(format: str, output: Path | None) -> ProgressBar:
-    """Results that stream to the terminal are their own sign of progress."""
+    """The progress bar, hidden where the results themselves stream to the terminal."""
     return ProgressBar(shown=not (format == "jsonl" and output is None and sys.stdout.isatty()))
 
 
@@ -76,7 +76,7 @@ def deliver(
 
 
 def _until_done(results: Iterable[Any], progress: ExitStack, bar: ProgressBar) -> Iterator[Any]:
-    """The bar goes with the last result, before anything is printed in its place."""
+    """Shows the bar while the results come, and removes it before they are printed."""
     progress.enter_context(bar)
     yield from results
     progress.close()

@@ -37,16 +37,16 @@ class Case(ABC):
         """The result, given one answer to each question. Pure."""
 
     def outcome(self, answers: Answers) -> Result:
-        """The same result, for one who will not look at its evidence, working or sections."""
+        """The result's fields and findings. It may lack evidence, working and sections."""
         return self.assess(answers)
 
     def questions(self) -> Sequence[Question]:
         return ()
 
     def interpret(self, readings: Sequence[Reading]) -> Sequence[Reading]:
-        """Tie each reading to the record: name the row it is about, or leave it open.
+        """Ties each reading to the record: names the row that it is about, or leaves it open.
 
-        A person's readings are there to be seen, and stay as they are whatever this returns.
+        A person's readings are passed in as context. What is returned for them is ignored.
         """
         return readings
 

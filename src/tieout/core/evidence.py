@@ -17,6 +17,7 @@ class Evidence(NamedTuple):
     """An exact quotation. `line` and `page` count from 1; in a workbook `line` is the row."""
 
     source: str
+    """The file, by the name that results give it."""
     line: int | None
     quote: str
     page: int | None = None

@@ -97,12 +97,12 @@ class ByName(Generic[T]):
         self._items.append((name, item))
 
     def like(self, name: str) -> list[T]:
-        """Those whose name is the same, or doubtful."""
+        """The items whose name is the same person's, or may be."""
         near = self._sharing_a_word(name)
         return [item for other, item in near if compare_people(name, other) != "different"]
 
     def near(self, name: str) -> list[T]:
-        """Also those that only share a word with it, as a married name does."""
+        """The items whose name shares any word with this one, as a married name does."""
         return [item for _, item in self._sharing_a_word(name)]
 
     def _sharing_a_word(self, name: str) -> list[tuple[str, T]]:

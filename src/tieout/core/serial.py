@@ -34,7 +34,7 @@ def to_json(result: Result) -> Json:
 
 
 def published(result: Result) -> Json:
-    """As `to_json`, with amounts and dates still typed."""
+    """A result in the published shape, with amounts and dates not yet turned into strings."""
     return {
         "schema": SCHEMA,
         "check": result.check,

@@ -49,7 +49,7 @@ class TableQuestion(NamedTuple):
 
 
 def standings(connection: Connection, only: Workspace | None = None) -> list[WorkspaceCounts]:
-    """The latest changed first."""
+    """The counts of each workspace, the latest changed first."""
     by = (results.c.workspace, results.c.check_name, results.c.status, results.c.review)
     query = select(*by, func.count()).where(~results.c.confidential, ~results.c.ended)
     query = query.filter_by(workspace=only.number) if only else query
@@ -109,7 +109,7 @@ def unclassed_earnings(connection: Connection, workspace: Workspace) -> list[str
 
 
 def summary_of_workspace(store: Store, workspace: Workspace, latest: int | None = None) -> Summary:
-    """That of all its groups, or of the latest few. Lists of one name and shape become one."""
+    """The summary of all its groups, or of the latest few. Lists of one name become one."""
     with store.reading() as connection:
         groups = sorted(groups_in(connection, workspace.number), key=lambda group: -group.batch)
     parts = [summary_of(store, group) for group in sorted(groups[:latest])]

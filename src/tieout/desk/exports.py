@@ -36,7 +36,7 @@ _AUDIT_COLUMNS = (
 
 
 def export_view(store: Store, filters: Filters, format: str, stream: BinaryIO, actor: str) -> None:
-    """A view of one workspace has its summary too."""
+    """Writes the results that the filters pick. A report on one workspace has its summary too."""
     total = 0
     with store.reading() as connection:
         reviews = _reviews(connection)

@@ -30,9 +30,11 @@ def apply_map(
     reader: str,
     actor: str,
 ) -> Batch:
-    """Headings and codes hold for the whole desk, since next month's export has the same ones.
+    """Keeps a person's choices, and queues each workspace that they bear on to be checked again.
 
-    Earnings and names are about particular people, and hold for this workspace. A blank forgets.
+    Headings and codes hold for the whole desk, since next month's export has the same ones.
+    Earnings and names are about particular people, and hold for this workspace. A blank removes an
+    entry.
     """
     check_map(chosen, all_checks().values())
     parts = (*chosen.columns.values(), *chosen.codes.values(), chosen.earnings, chosen.names)

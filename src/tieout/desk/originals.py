@@ -36,7 +36,7 @@ _STOPPED_A_WORKER = {
 
 
 class StoredOriginals:
-    """A file is asked for by the name that a result of some batch gives it."""
+    """Opens stored files, by the batch and the name under which a result cites them."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -45,7 +45,7 @@ class StoredOriginals:
         self._lock = threading.Lock()
 
     def documents(self, batch: int, source: str) -> list[Document]:
-        """None at all for a file that cannot be opened: its result already says why."""
+        """The file's documents. None if it cannot be opened, which its result already says."""
         with self._lock:
             originals = self._holding(batch, source)
             try:
@@ -55,7 +55,7 @@ class StoredOriginals:
                 return []
 
     def picture(self, batch: int, source: str, page: int) -> bytes | None:
-        """None for a page on which no words were read, since its secrets cannot be found."""
+        """The page as a JPEG. None if no words were read on it, as it could not be masked."""
         paged = (d for d in self.documents(batch, source) if isinstance(d, PagedDocument))
         if not any(own.number == page and own.words for d in paged for own in d.pages):
             return None
@@ -94,5 +94,5 @@ class StoredOriginals:
 
 
 def is_safe_to_open(result: Result) -> bool:
-    """A file that crashed or hung a worker process would do the same to the server."""
+    """False if the file crashed or hung a worker, as it would the server."""
     return result.error is None or result.headline not in _STOPPED_A_WORKER

@@ -53,7 +53,7 @@ class Pane(NamedTuple):
 
     @property
     def is_one_wide_row(self) -> bool:
-        """Laid out as a row, most of it would be out of sight."""
+        """Whether it is a single table row, too wide to be seen unless it is shown as a list."""
         return len(self.lines) == 1 and len(self.headings) > _COLUMNS_IN_SIGHT
 
 
@@ -146,7 +146,7 @@ class Panes:
 
 
 def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:
-    """Of a table only the cited rows: the others are other people's."""
+    """The lines to show. Of a table only the cited rows, since the rest are other people's."""
     last, cited = len(view.lines), sorted(marked)
     if view.table:
         first = view.table.grid.heading_lines.stop

@@ -41,6 +41,7 @@ class Visit(NamedTuple):
     actor: str
     sees_confidential: bool
     number: int
+    """The result's number in the store."""
     revision: int
 
 
@@ -57,7 +58,7 @@ def mark(visit: Visit, review: Review, comment: str) -> None:
 
 
 def add_comment(visit: Visit, comment: str) -> None:
-    """It changes nothing, so it neither meets a conflict nor makes one."""
+    """Adds a comment to the trail. The case keeps its revision, so no conflict can arise."""
     if not comment.strip():
         raise UsageError("Write a comment first.")
     with visit.store.writing() as connection:
@@ -93,7 +94,7 @@ def answer(visit: Visit, question: str, given: Answer | None) -> None:
 
 
 def correct(visit: Visit, values: Mapping[str, str | None]) -> None:
-    """All or none, by field. A blank means "not stated". None withdraws an earlier correction."""
+    """Corrects fields, all or none. A blank means "not stated", and None withdraws a correction."""
     with visit.store.reading() as connection:
         case = _unchanged_case(connection, visit)
     visit, case = _brought_up_to_date(visit, case, {case.listed.file_group})
@@ -130,7 +131,7 @@ def _correction(
 
 
 def _brought_up_to_date(visit: Visit, case: Kept, groups: set[int]) -> tuple[Visit, Kept]:
-    """The person's decision is not refused for a new version that an upgrade alone has made."""
+    """Rechecks results that an earlier release made, and moves the visit to the new revision."""
     if not visit.decider.bring_up_to_date(case.listed.workspace, list(groups), visit.actor):
         return visit, case
     with visit.store.reading() as connection:
@@ -179,7 +180,7 @@ def _record(
     summary: str,
     details: Json | None,
 ) -> None:
-    """The entry carries the digests of the version that the person was looking at."""
+    """Adds to the trail, with the digests of the version that the person was looking at."""
     [last] = audit.entries(connection, confidential=True, result=case.listed.number, limit=1)
     event = last.event._replace(
         actor=visit.actor,

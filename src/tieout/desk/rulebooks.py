@@ -42,19 +42,23 @@ class Shelf(NamedTuple):
 
 
 class Setting(NamedTuple):
+    """One setting by its dotted key, with its value in force and the file's comment on it."""
+
     key: str
     value: Any
     comment: str
 
 
 class SettingGroup(NamedTuple):
+    """One table of a rulebook, with its settings."""
+
     title: str
     comment: str
     settings: list[Setting]
 
 
 def shelf_of(store: Store) -> Shelf:
-    """Those that ship with tieout, and every other that a batch has run under."""
+    """The rulebooks that ship with tieout, and every other that a batch has run under."""
     defaults = Recipe(today=date.today())
     with store.reading() as connection:
         kept = kept_rulebooks(connection)
@@ -75,7 +79,7 @@ def rulebook_of(store: Store, digest: str) -> KeptRulebook:
 
 
 def in_use(connection: Connection, workspace: Workspace) -> list[KeptRulebook]:
-    """Those that its results stand under; or, while it has none, what new files would get."""
+    """The rulebooks of a workspace's results; or, while it has none, those for new files."""
     current = (results.c.number == audit.c.result) & (results.c.version == audit.c.version)
     query = select(audit.c.rulebook_digest).join(results, current).distinct()
     used = set(connection.scalars(query.where(results.c.workspace == workspace.number)))
@@ -87,7 +91,7 @@ def in_use(connection: Connection, workspace: Workspace) -> list[KeptRulebook]:
 
 
 def as_written(book: KeptRulebook) -> Rulebook:
-    """Before any setting changed it."""
+    """The rulebook as its file has it, before any setting changed it."""
     return load_rulebook(RulebookText(book.rules["name"], book.text))
 
 

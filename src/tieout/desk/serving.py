@@ -62,13 +62,13 @@ def address_of(listener: socket.socket) -> str:
 
 
 def has_desktop() -> bool:
-    """Without one, the only browser is a text one, which would take over the terminal."""
+    """Whether a graphical browser could open. A text one would take over the terminal."""
     always = sys.platform in ("win32", "darwin")
     return always or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME")))
 
 
 def demo_store() -> Store:
-    """Apart from real work, whatever `TIEOUT_DB` says."""
+    """The store for the examples, apart from real work whatever `TIEOUT_DB` says."""
     return store_in(data_folder() / "demo.db")
 
 
@@ -84,7 +84,7 @@ def add_examples(store: Store, reader: str) -> None:
 
 
 def serve(store: Store, settings: DeskSettings, listener: socket.socket) -> None:
-    """Until it is interrupted."""
+    """Runs the desk until it is interrupted."""
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("tieout").setLevel(logging.INFO)
     config = uvicorn.Config(

@@ -24,7 +24,10 @@ class Dropped(NamedTuple):
 
 
 def set_rules_apart(sources: Iterable[Source]) -> Dropped:
-    """A broken TOML file is refused: skipped, it would leave the files under the wrong rules."""
+    """Sorts uploaded files into papers, rulebooks and maps.
+
+    A broken TOML file is refused: skipped, it would leave the files under the wrong rules.
+    """
     papers, rulebooks, names = [], [], NameMap()
     for source in chain.from_iterable(map(_opened_for_rules, sources)):
         text = decode(source.name, source.read()) if _is_toml(source.name) else ""

@@ -82,7 +82,7 @@ def table_specs() -> list[TableSpec]:
 
 
 class Surveys:
-    """A large table takes seconds to survey, so the last few surveys are remembered."""
+    """Surveys a workspace's tables. That takes seconds, so the last few are remembered."""
 
     def __init__(self, store: Store, originals: StoredOriginals) -> None:
         self._store = store

@@ -46,6 +46,8 @@ class Throttled(UsageError):
 
 
 class User(NamedTuple):
+    """Someone who may sign in."""
+
     name: str
     role: Role
 
@@ -58,6 +60,8 @@ class User(NamedTuple):
 
 
 class Token(NamedTuple):
+    """An API token as it is listed. Its secret is not kept."""
+
     number: int
     user: str
     expires_at: datetime
@@ -69,7 +73,7 @@ def any_users(connection: Connection) -> bool:
 
 def list_users(connection: Connection) -> list[User]:
     query = select(users.c.name, users.c.role).order_by(users.c.name)
-    return [User(*row) for row in connection.execute(query)]
+    return [User(row.name, row.role) for row in connection.execute(query)]
 
 
 def as_role(name: str) -> Role:
@@ -94,7 +98,7 @@ def add_user(store: Store, person: User, password: str, actor: str) -> None:
 def change_user(
     store: Store, name: str, actor: str, *, role: Role | None = None, password: str | None = None
 ) -> None:
-    """A new password ends the user's sessions, and lifts a lock-out."""
+    """Changes a role or a password. A new password ends the sessions, and lifts a lock-out."""
     hashed = None if password is None else _hash(password)
     with store.writing() as connection:
         name = _existing(connection, name)
@@ -128,7 +132,7 @@ def change_own_password(store: Store, name: str, current: str, new: str, address
 
 
 def sign_in(store: Store, name: str, password: str, address: str) -> str:
-    """A new session's secret."""
+    """Checks the password, and gives the secret of a new session."""
     name = name.strip().lower()
     _verify(store, name, password, address)
     with store.writing() as connection:
@@ -137,7 +141,7 @@ def sign_in(store: Store, name: str, password: str, address: str) -> str:
 
 
 def _verify(store: Store, name: str, password: str, address: str) -> None:
-    """Neither the reply nor its timing tells whether the name exists."""
+    """Checks a password. Neither the reply nor its timing tells whether the name exists."""
     with store.writing() as connection:
         # Counted before the password is tried, so that attempts made at once all count.
         _count_attempt(connection, name, address)
@@ -165,7 +169,7 @@ def holder_of(connection: Connection, secret: str, kind: Kind) -> User | None:
     query = select(users.c.name, users.c.role).join(credentials)
     query = query.where(credentials.c.digest == _digest(secret), credentials.c.kind == kind)
     row = connection.execute(query.where(credentials.c.expires_at > now())).first()
-    return None if row is None else User(*row)
+    return None if row is None else User(row.name, row.role)
 
 
 def add_token(store: Store, name: str, days: int, actor: str) -> str:
@@ -178,7 +182,8 @@ def add_token(store: Store, name: str, days: int, actor: str) -> str:
 def list_tokens(connection: Connection) -> list[Token]:
     query = select(credentials.c.number, credentials.c.user_name, credentials.c.expires_at)
     query = query.where(credentials.c.kind == "token", credentials.c.expires_at > now())
-    return [Token(*row) for row in connection.execute(query.order_by(credentials.c.number))]
+    rows = connection.execute(query.order_by(credentials.c.number))
+    return [Token(row.number, row.user_name, row.expires_at) for row in rows]
 
 
 def remove_token(store: Store, number: int, actor: str) -> None:

@@ -44,7 +44,7 @@ _JOINED_WORDS = re.compile(r"""(?<![\w"“./\\-])[a-z]+(?:_[a-z0-9]+)+(?![\w"”
 
 
 def plainly(message: str, fields: Collection[str] = ()) -> str:
-    """For tieout's own sentences, never a document's. `fields` are those of the result."""
+    """One of tieout's own messages in a page's words. `fields` are the result's field names."""
     if "`tieout " in message:
         message = _COMMAND_SENTENCE.sub(lambda s: _MAP_PAGE * ("tieout map" in s[0]), message)
     message = _OPTION.sub(lambda o: f"the “{OPTION_NAMES[o[1].replace('-', '_')]}” option", message)
@@ -59,20 +59,20 @@ def plainly(message: str, fields: Collection[str] = ()) -> str:
 
 
 def pages_named(message: str) -> list[Page]:
-    """Those of a workspace on which a person can do what the message advises."""
+    """The workspace's pages on which a person can do what the message advises."""
     patterns: dict[Page, re.Pattern[str]] = {"map": _MAP, "rules": _SETTING, "options": _OPTION}
     return [page for page, pattern in patterns.items() if pattern.search(message)]
 
 
 def name_in_words(name: str) -> str:
-    """That of a field, a cell or a setting: "Earnings, line 2, current"."""
+    """The name of a field, a cell or a setting in words: "Earnings, line 2, current"."""
     first, *rest = name.split(".")
     parts = (f"line {part}" if part.isdigit() else _spaced(part) for part in rest)
     return ", ".join([label(first), *parts])
 
 
 def entry_in_words(summary: str) -> str:
-    """An audit entry on a result names its fields, and holds nothing from a document."""
+    """An audit entry's summary, with its field names in words."""
     return re.sub(r"\w+\.\d+\.\w+|\w+_\w+", lambda name: _lower(name_in_words(name[0])), summary)
 
 

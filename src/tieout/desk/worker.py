@@ -21,7 +21,7 @@ _SECONDS_TO_STOP = 3
 
 
 class _Stopped(BaseException):
-    """Not an `Exception`, which the pipeline would turn into a result."""
+    """Ends a batch at shutdown. The pipeline would turn an `Exception` into a result."""
 
 
 class Worker:
@@ -87,6 +87,8 @@ class Worker:
 
 
 class _Progress(Watcher):
+    """Stores how far a batch has got, and stops it when the server stops."""
+
     def __init__(self, store: Store, batch: Batch, stopping: threading.Event) -> None:
         self._store = store
         self._batch = batch

@@ -19,7 +19,7 @@ BASELINES = ("keywords", "tone", "system", "tables", "whole-document")
 def open_arm(
     reader: str | None = None, baseline: str | None = None, *, only_unsure: bool = False
 ) -> Arm:
-    """A fresh one, which remembers no earlier run. An LLM's cache is neither read nor written."""
+    """A new arm, which remembers no earlier run. An LLM's cache is neither read nor written."""
     if reader and baseline:
         raise UsageError("Give --reader or --baseline, and not both.")
     if only_unsure and reader != "llm":

@@ -19,8 +19,10 @@ class Difference(NamedTuple):
     before: Rate
     after: Rate
     better: list[str]
+    """The cases that had the fault before, and not after."""
     worse: list[str]
     p: float
+    """How likely so uneven a split is by chance."""
 
 
 class RunComparison(NamedTuple):
@@ -63,5 +65,10 @@ def _paired(before: Mapping[str, bool], after: Mapping[str, bool]) -> Difference
         return None
     better = [case for case in cases if before[case] and not after[case]]
     worse = [case for case in cases if after[case] and not before[case]]
-    rates = rate(before[case] for case in cases), rate(after[case] for case in cases)
-    return Difference(*rates, better, worse, paired_p(len(better), len(worse)))
+    return Difference(
+        before=rate(before[case] for case in cases),
+        after=rate(after[case] for case in cases),
+        better=better,
+        worse=worse,
+        p=paired_p(len(better), len(worse)),
+    )

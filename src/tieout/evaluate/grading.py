@@ -134,7 +134,7 @@ class Grade:
 
     @property
     def clean(self) -> bool:
-        """Arrears need action wherever the system's own standing is not there to show them."""
+        """Whether it has nothing to find. Arrears are a find, where the system states none."""
         no_standing = self.output.fields.get("system_agrees", True) is None
         late = not same("arrears", self.case.fields.get("arrears", 0), 0)
         if self.case.clean is None and no_standing and late:

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 
 class _Stopwatch(Watcher):
+    """Keeps a run's timings and warnings, and passes its progress on."""
+
     def __init__(self, progress: Watcher) -> None:
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.warnings: list[str] = []

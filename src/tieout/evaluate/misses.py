@@ -56,13 +56,13 @@ def miss_of(grade: Grade) -> Miss:
     ]
     messages = [output.error] if output.error else output.alarms if grade.false_alarm else []
     return Miss(
-        case.name,
-        case.family,
-        grade.outcome,
-        grade.false_alarm,
-        fields,
-        output.notes,
-        [*messages, *output.contradictions],
+        case=case.name,
+        family=case.family,
+        outcome=grade.outcome,
+        false_alarm=grade.false_alarm,
+        fields=fields,
+        notes=output.notes,
+        messages=[*messages, *output.contradictions],
     )
 
 

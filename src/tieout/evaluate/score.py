@@ -103,13 +103,15 @@ def score(record: Record, outputs: Sequence[Output] | None = None) -> Score:
     flags = [n for n in names if any(isinstance(g.case.fields.get(n), bool) for g in grades)]
     families = sorted({grade.case.family for grade in grades if grade.case.family})
     return Score(
-        grades,
-        _outcomes(grades) | _faults(grades),
-        {name: _field(name, grades) for name in names},
-        {name: _confusion(name, grades) for name in flags},
-        _defects([grade for grade in grades if "defects_found" in grade.case.fields]),
-        _cited_rows(grades, record.rows),
-        {name: _outcomes([g for g in grades if g.case.family == name]) for name in families},
+        grades=grades,
+        rates=_outcomes(grades) | _faults(grades),
+        fields={name: _field(name, grades) for name in names},
+        flags={name: _confusion(name, grades) for name in flags},
+        defects=_defects([grade for grade in grades if "defects_found" in grade.case.fields]),
+        cited_rows=_cited_rows(grades, record.rows),
+        families={
+            name: _outcomes([g for g in grades if g.case.family == name]) for name in families
+        },
     )
 
 

@@ -29,6 +29,8 @@ _MEASURES = {
 }
 _EACH = {"parse": "file", "notes": "batch", "assess": "result", "call": "call"}
 _PARTS = {"system": "instructions", "schema": "reply's schema", "user": "note or document"}
+_LEAST_P_SHOWN = 0.001
+_TWO_MINUTES, _TWO_HOURS = 120, 7200
 
 
 def fraction(rate: Rate) -> str:
@@ -204,7 +206,7 @@ def _difference(found: Difference | None) -> tuple[Cell, ...]:
     reading = "better" if better > worse else "worse"
     if found.p > _CHANCE:
         reading = "chance" if better or worse else "same"
-    p = f"{found.p:.3f}" if found.p >= 0.001 else "<0.001"
+    p = f"{found.p:.3f}" if found.p >= _LEAST_P_SHOWN else f"<{_LEAST_P_SHOWN}"
     return fraction(found.before), fraction(found.after), better, worse, p, reading
 
 
@@ -213,6 +215,6 @@ def _ms(seconds: float) -> Decimal:
 
 
 def _duration(seconds: float) -> str:
-    if seconds < 120:
+    if seconds < _TWO_MINUTES:
         return f"{seconds:.1f} seconds"
-    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:,.1f} hours"
+    return f"{seconds / 60:.0f} minutes" if seconds < _TWO_HOURS else f"{seconds / 3600:,.1f} hours"

@@ -87,7 +87,7 @@ def settle_decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
 
 
 def _scientific(text: str) -> Decimal:
-    """A spreadsheet's 1.15E+04 may be 11,499.50. Only a figure written out to the cent is exact."""
+    """Reads 1.149950E+04, and refuses 1.15E+04, which a spreadsheet has rounded."""
     amount = Decimal(text)
     if "." not in f"{amount:f}"[:-2]:
         raise BadValue(f'"{text}" is rounded', "Export the column as plain numbers")

@@ -73,6 +73,7 @@ _IN_NOTES = rf"{_IN_TEXT} | \b\d\d?/\d\d?\b | \b{DAY}-{MONTH}"
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _US_ZONES = {"E": -5, "C": -6, "M": -7, "P": -8}
 _YEARS = range(1900, 2200)
+_LATEST_TWO_DIGIT_YEAR = 2069
 
 
 class AmbiguousDate(BadValue):
@@ -201,7 +202,7 @@ def _year(text: str, birth: bool) -> int:
     if len(text) != 2:
         raise ValueError(text)
     year = 2000 + int(text)
-    return year - 100 if year > (date.today().year if birth else 2069) else year
+    return year - 100 if year > (date.today().year if birth else _LATEST_TWO_DIGIT_YEAR) else year
 
 
 def _clock(found: re.Match[str]) -> time:

@@ -28,10 +28,11 @@ _CONTROL = re.compile(rb"[\0-\x08]")
 _XML = re.compile(
     r"\s*<(?:\?xml|!--|(?!html|head|body|div|table|p[\s>]|!)[\w:]+[\s>])", re.IGNORECASE
 )
+_OPENING_BYTES = 1024
 
 
 def is_paged(data: bytes) -> bool:
-    return bool(_PDF.search(data, 0, 1024) or _IMAGE.match(data))
+    return bool(_PDF.search(data, 0, _OPENING_BYTES) or _IMAGE.match(data))
 
 
 def open_file(
@@ -42,7 +43,7 @@ def open_file(
         from tieout.intake.images import read_image
 
         return [read_image(source, data)]
-    if _PDF.search(data, 0, 1024):
+    if _PDF.search(data, 0, _OPENING_BYTES):
         from tieout.intake.pdf import read_pdf
 
         return [read_pdf(source, data, passwords)]
@@ -52,7 +53,7 @@ def open_file(
         if not any(part in data for part in _WORKBOOK_PARTS):
             return []
         return [*read_workbook(source, data)]
-    if _FOREIGN.match(data) and _CONTROL.search(data, 0, 1024):
+    if _FOREIGN.match(data) and _CONTROL.search(data, 0, _OPENING_BYTES):
         return []
     text = decode(source, data, encoding)
     if not text or text.isspace():

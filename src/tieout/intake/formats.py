@@ -41,6 +41,10 @@ _WHOLE_DATE = re.compile(r"\d+[./-]\w+[./-]\d+")
 _DOLLARS = re.compile(r"\$?(\d{1,12}|[1-9]\d{0,2}(?:,\d{3}){1,3}(?=\.))(?:\.(\d\d?))?")
 _PLAIN_AMOUNTS = re.compile(r"(?:[0-9]{1,12}+\.[0-9][0-9]\n)++")
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0+)?")
+_LONGEST_PLAIN_AMOUNT = 15
+_SHORTEST_ISO_TIMESTAMP = len("2026-09-30 14:05")
+_MOST_DIGITS_IN_A_COUNT = 12
+_DATES_REMEMBERED = 50_000
 
 
 class Number(str):
@@ -118,7 +122,7 @@ class Formats:
 
     def units(self, text: str, digits: int = 2) -> int:
         """The amount in minor units (cents)."""
-        if digits == 2 and text[-3:-2] == "." and len(text) < 16:
+        if digits == 2 and text[-3:-2] == "." and len(text) <= _LONGEST_PLAIN_AMOUNT:
             cents = text.replace(".", "", 1)
             if cents.isdecimal():
                 return int(cents)
@@ -136,7 +140,8 @@ class Formats:
     def all_timestamps(self, texts: Sequence[str]) -> Iterator[dt.datetime]:
         """As `timestamp` for each text, and far quicker where all are written as in ISO 8601."""
         with suppress(ValueError):
-            if min(map(len, texts)) >= 16 and "20" <= min(texts) <= max(texts) < "21":
+            is_long = min(map(len, texts)) >= _SHORTEST_ISO_TIMESTAMP
+            if is_long and "20" <= min(texts) <= max(texts) < "21":
                 return iter(list(map(dt.datetime.fromisoformat, texts)))
         return map(self.timestamp, texts)
 
@@ -148,12 +153,17 @@ class Formats:
             return self._dates.get(text) or parse_date(text)
         except AmbiguousDate:
             day = parse_date(text, self.day_first, birth=birth)
-        if not birth and len(self._dates) < 50_000:
+        if not birth and len(self._dates) < _DATES_REMEMBERED:
             self._dates[text] = day
         return day
 
     def timestamp(self, text: str) -> dt.datetime:
-        if len(text) >= 16 and text[4] == "-" and text[13] == ":" and text[:2] == "20":
+        if (
+            len(text) >= _SHORTEST_ISO_TIMESTAMP
+            and text[4] == "-"
+            and text[13] == ":"
+            and text[:2] == "20"
+        ):
             try:
                 return dt.datetime.fromisoformat(text)
             except ValueError:
@@ -171,7 +181,10 @@ class Formats:
         return moment
 
     def count(self, text: str) -> int:
-        if not (number := _WHOLE_NUMBER.fullmatch(text.lstrip("'"))) or len(number[1]) > 12:
+        if (
+            not (number := _WHOLE_NUMBER.fullmatch(text.lstrip("'")))
+            or len(number[1]) > _MOST_DIGITS_IN_A_COUNT
+        ):
             raise BadValue(f'"{text[:60]}" is not a whole number')
         return int(number[1])
 

@@ -13,6 +13,7 @@ from tieout.intake import ocr
 from tieout.intake.pages import PagedDocument
 
 _SMALLER = "Scan it again at 300 dots an inch"
+_LEAST_FAX_STRETCH, _MOST_FAX_STRETCH = 1.5, 2.5
 
 
 def read_image(source: str, data: bytes) -> PagedDocument:
@@ -70,9 +71,9 @@ def _allow_heic(source: str) -> None:
 
 
 def _square_pixels(image: Image.Image) -> Image.Image:
-    """A fax has twice as many dots across as down."""
+    """Stretches a fax, which has twice as many dots across as down, to its true shape."""
     across, down = map(float, image.info.get("dpi", (1, 1)))
-    if image.format != "JPEG" and down and 1.5 < across / down < 2.5:
+    if image.format != "JPEG" and down and _LEAST_FAX_STRETCH < across / down < _MOST_FAX_STRETCH:
         return image.convert("L").resize((image.width, round(image.height * across / down)))
     return image
 

@@ -11,6 +11,15 @@ Quads: TypeAlias = NDArray[np.float64]
 
 _LEAST_LINES = 6
 _NEGLIGIBLE_SLOPE = 0.002
+# So many times as long as it is thick, an outline is a word; or a line, whose slope can be trusted.
+_WORD_SHAPE, _LINE_SHAPE = 2, 3
+_FITTING_ROUNDS = 5
+_STRAY_SLOPE = 0.015
+_MOST_FAN = 0.5
+# The search for the slope that best aligns the rows: how far it goes, and in how many steps.
+_SEARCHED_SLOPE, _SEARCH_STEPS = 0.03, 31
+_SAME_ROW = 0.2
+"""In heights of the text."""
 
 
 class Levelling(NamedTuple):
@@ -41,13 +50,15 @@ def sides(quads: Quads) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 def runs_sideways(quads: Quads) -> bool:
     widths, heights = sides(quads)
-    return bool(heights[heights > 2 * widths].sum() > widths[widths > 2 * heights].sum())
+    upright, level = heights > _WORD_SHAPE * widths, widths > _WORD_SHAPE * heights
+    return bool(heights[upright].sum() > widths[level].sum())
 
 
 def levelling_of(quads: Quads, width: int, height: int) -> Levelling:
     """Turns the text level, and undoes the fanning of rows in a photo taken from one side."""
     widths, heights = sides(quads)
-    lines, weights = quads[widths > 3 * heights], widths[widths > 3 * heights]
+    is_a_line = widths > _LINE_SHAPE * heights
+    lines, weights = quads[is_a_line], widths[is_a_line]
     unchanged = Levelling(np.eye(3), width, height)
     if len(lines) < _LEAST_LINES:
         return unchanged
@@ -60,7 +71,7 @@ def levelling_of(quads: Quads, width: int, height: int) -> Levelling:
     fan, rest = _best_aligned(roughly.apply(quads), fan, rest, height)
     if abs(angle + rest) + abs(fan) * height / 2 < _NEGLIGIBLE_SLOPE:
         return unchanged
-    fan = float(np.clip(fan, -0.5 / max(width, height), 0.5 / max(width, height)))
+    fan = float(np.clip(fan, -_MOST_FAN / max(width, height), _MOST_FAN / max(width, height)))
     matrix = np.array([[1, 0, 0], [-rest, 1, 0], [fan, 0, 1]]) @ turned
     corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], dtype=np.float64)
     moved = Levelling(matrix, width, height).apply(corners)
@@ -79,8 +90,8 @@ def _slope_by_height(lines: Quads, weights: NDArray[np.float64]) -> tuple[float,
     slopes, levels = _slopes(lines), lines[:, :, 1].mean(axis=1)
     terms = np.stack([levels, np.ones_like(levels)], axis=1)
     fit = np.zeros(2)
-    for _ in range(5):
-        trust = weights / np.hypot(1, (slopes - terms @ fit) / 0.015)
+    for _ in range(_FITTING_ROUNDS):
+        trust = weights / np.hypot(1, (slopes - terms @ fit) / _STRAY_SLOPE)
         fit = np.linalg.lstsq(terms * trust[:, None], slopes * trust, rcond=None)[0]
     return float(fit[0]), float(fit[1])
 
@@ -94,13 +105,14 @@ def _best_aligned(quads: Quads, fan: float, rest: float, height: int) -> tuple[f
     size = np.median(sides(quads)[1])
     apart = x[:, None] - x
     level = (y - rest * x) / (1 + fan * x)
-    one, other = np.nonzero((apart > 0) & (abs(level[:, None] - level) < apart * 0.06 + size))
+    in_reach = abs(level[:, None] - level) < apart * (2 * _SEARCHED_SLOPE) + size
+    one, other = np.nonzero((apart > 0) & in_reach)
 
     def alignment(steps: tuple[float, float]) -> float:
         moved = (y - (rest + steps[1]) * x) / (1 + (fan + steps[0] / height) * x)
-        in_rows = np.exp(-(((moved[one] - moved[other]) / (size * 0.2)) ** 2)).sum()
+        in_rows = np.exp(-(((moved[one] - moved[other]) / (size * _SAME_ROW)) ** 2)).sum()
         return float(in_rows * (1 - 2 * abs(steps[0]) - 2 * abs(steps[1])))
 
-    steps = np.linspace(-0.03, 0.03, 31).tolist()
+    steps = np.linspace(-_SEARCHED_SLOPE, _SEARCHED_SLOPE, _SEARCH_STEPS).tolist()
     fan_step, rest_step = max(product([0.0, *steps[::2]], [0.0, *steps]), key=alignment)
     return fan + fan_step / height, rest + rest_step

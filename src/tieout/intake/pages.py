@@ -7,6 +7,10 @@ from typing import NamedTuple
 from tieout.core.evidence import Box
 from tieout.core.words import listed, runs_of
 
+# In heights of the text: the gap that starts a row, and how far one row's words may stray.
+_NEXT_ROW = 0.6
+_WITHIN_A_ROW = 0.55
+
 
 class Word(NamedTuple):
     """A word with its box. `rivals` are other ways in which OCR could read it."""
@@ -58,13 +62,13 @@ def rows_of(page: Page) -> list[list[Word]]:
     middles = [(word.box.top + word.box.bottom) / 2 for word in words]
     heights = [word.box.bottom - word.box.top for word in words]
     gaps = [0.0, *(lower - upper for upper, lower in pairwise(middles))]
-    starts = [at for at, gap in enumerate(gaps) if at == 0 or gap > heights[at] * 0.6]
+    starts = [at for at, gap in enumerate(gaps) if at == 0 or gap > heights[at] * _NEXT_ROW]
     pending = list(zip(starts, [*starts[1:], len(words)], strict=True))[::-1]
     rows = []
     while pending:
         first, stop = pending.pop()
         usual_height = sorted(heights[first:stop])[(stop - first) // 2]
-        if middles[stop - 1] - middles[first] <= usual_height * 0.55:
+        if middles[stop - 1] - middles[first] <= usual_height * _WITHIN_A_ROW:
             rows.append(sorted(words[first:stop], key=lambda word: word.box.left))
         else:
             # Tables side by side may be set on different baselines: part them where most apart.

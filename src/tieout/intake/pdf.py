@@ -33,9 +33,12 @@ _LEGIBLE = re.compile(r"[A-Za-z][a-z]{2}|[A-Z]{3}|\d\d")
 _TYPED_ON_TOP = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP)
 _TO_TICK = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _AGAIN = "Download or export it again"
+_WORDS_TO_A_LEGIBLE_ONE = 5
 
 
 class _Tick(NamedTuple):
+    """A form's box to tick, as the sign for a ticked or an empty one."""
+
     sign: str
     edges: Edges
 
@@ -159,7 +162,7 @@ def _needs_ocr(page: Any, read: Page, *, short_file: bool) -> bool:
     """Whether the page shows much that its text layer does not hold."""
     text = " ".join(word.text for word in read.words)
     legible = sum(1 for word in read.words if _LEGIBLE.search(word.text))
-    if len(read.words) >= _FEW_WORDS and legible < len(read.words) / 5:
+    if len(read.words) >= _FEW_WORDS and legible < len(read.words) / _WORDS_TO_A_LEGIBLE_ONE:
         return True  # Its fonts do not say which letters they draw.
     if legible >= _FEW_WORDS and (not short_file or len(_AMOUNT.findall(text)) >= _ENOUGH_AMOUNTS):
         return False

@@ -29,6 +29,7 @@ _MARGIN = 0.12
 """A detected line has this much room above and below its letters."""
 _WORD_GAP = 0.9
 _HALF_A_LETTER = 0.35
+_MOST_OF_A_LETTERS_PITCH = 0.65
 
 
 def recognise(number: int, picture: Image.Image) -> Page:
@@ -107,7 +108,7 @@ def _words(strip: Image.Image, quad: Quads, level: Levelling) -> Iterator[Word]:
     is_up_the_edge = height > 2 * length and len(line) > 1
     if is_up_the_edge or _confidence(line) < _LEAST_CONFIDENCE:
         return
-    half_letter = min(height * _HALF_A_LETTER, length / len(line) * 0.65)
+    half_letter = min(height * _HALF_A_LETTER, length / len(line) * _MOST_OF_A_LETTERS_PITCH)
     half_height = height * (0.5 - _MARGIN)
     for letters in _parted(line):
         first, last = (
@@ -143,5 +144,5 @@ def _parted(line: list[Letter]) -> list[list[Letter]]:
 
 
 def _spelt(letters: list[Letter]) -> str:
-    """The reader knows Chinese too, and may give a colon or a bracket its full-width form."""
+    """The letters as a word, with any full-width colon or bracket in its usual form."""
     return unicodedata.normalize("NFKC", "".join(letter.text for letter in letters))

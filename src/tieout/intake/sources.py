@@ -117,7 +117,7 @@ def _printable(name: str) -> str:
 
 
 def _told_apart(sources: Iterable[Source]) -> list[Source]:
-    """Masking can give two files one name. The second gets a number."""
+    """Numbers the later of two files to which masking has given one name."""
     seen: Counter[str] = Counter()
     apart = []
     for source in sources:

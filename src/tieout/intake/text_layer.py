@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import sys
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,6 +24,13 @@ _LEVEL_WITHIN_DEGREES = 8
 _ASCENT, _DESCENT = 0.88, 0.22
 # pdfium marks a hyphen at the end of a line with one of these.
 _HYPHENS = str.maketrans("\x02\ufffe\xad", "---")
+# Distances are in heights of the text at hand.
+_OFF_THE_BASELINE = 0.3
+_NARROWEST_LETTER, _WIDEST_LETTER = 0.15, 0.7
+_WORD_GAP = 0.3
+# A font's stated size is believed between these multiples of a character's box.
+_LEAST_SIZE, _MOST_SIZE = 1 / 3, 20
+_SURROGATES = range(0xD800, 0xE000)
 
 
 def text_page(source: str, number: int, page: Any) -> Page:
@@ -67,7 +75,7 @@ def _is_on_page(box: Box) -> bool:
 
 
 def _is_invisible(layer: Any, index: int) -> bool:
-    """A scanner's own OCR lays invisible text over the picture."""
+    """Whether the text here is invisible, as that which a scanner's own OCR adds."""
     drawn = (pdfium.FPDFText_GetTextObject(layer, at) for at in range(index, index + 3))
     modes = (pdfium.FPDFTextObj_GetTextRenderMode(text) for text in drawn if text)
     return pdfium.FPDF_TEXTRENDERMODE_INVISIBLE in modes
@@ -79,7 +87,8 @@ def _characters(layer: Any, count: int) -> str:
     if len(text) != count:
         codes = (pdfium.FPDFText_GetUnicode(layer.raw, index) for index in range(count))
         text = "".join(
-            chr(code) if code < 0xD800 or 0xE000 <= code < 0x110000 else " " for code in codes
+            chr(code) if code <= sys.maxunicode and code not in _SURROGATES else " "
+            for code in codes
         )
     return text.translate(_HYPHENS)
 
@@ -90,7 +99,8 @@ def _words_by_direction(layer: Any, text: str) -> dict[int, list[tuple[str, Edge
 
     def edges_of(index: int, size: float) -> Edges:
         pdfium.FPDFText_GetLooseCharBox(layer, index, rect)
-        if not (rect.top - rect.bottom) / 3 < size < (rect.top - rect.bottom) * 20:
+        height = rect.top - rect.bottom
+        if not height * _LEAST_SIZE < size < height * _MOST_SIZE:
             return rect.left, rect.bottom, rect.right, rect.top
         # Fonts misstate their height, or state none, so level text is measured from its baseline.
         pdfium.FPDFText_GetCharOrigin(layer, index, x, y)
@@ -117,8 +127,9 @@ def _words_by_direction(layer: Any, text: str) -> dict[int, list[tuple[str, Edge
 
 def _is_one_run(first: Edges, last: Edges, length: int) -> bool:
     height = first[3] - first[1]
-    level = abs(first[1] - last[1]) < height * 0.3
-    return level and length * height * 0.15 < last[2] - first[0] < length * height * 0.7
+    level = abs(first[1] - last[1]) < height * _OFF_THE_BASELINE
+    width, room = last[2] - first[0], length * height
+    return level and room * _NARROWEST_LETTER < width < room * _WIDEST_LETTER
 
 
 def _runs(text: str, boxes: list[Edges], *, sideways: bool) -> Iterator[tuple[str, Edges]]:
@@ -134,7 +145,7 @@ def _runs(text: str, boxes: list[Edges], *, sideways: bool) -> Iterator[tuple[st
 def _are_apart(one: Edges, other: Edges, sideways: bool) -> bool:
     size = one[2] - one[0] if sideways else one[3] - one[1]
     gaps = (one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3])
-    return max(gaps) > size * 0.3
+    return max(gaps) > size * _WORD_GAP
 
 
 def _plain(text: str) -> str:

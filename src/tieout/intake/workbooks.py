@@ -21,6 +21,9 @@ _FORMULA = re.compile(
 )
 _CHUNK_OVERLAP = 2000
 _SPLIT = "Save the sheets that are needed as CSV"
+_LARGEST_WHOLE_NUMBER = 1e17
+# A float has 15 sure digits, so below this it has nine decimals.
+_NINE_DECIMALS_BELOW = 1e6
 
 
 class _Position(NamedTuple):
@@ -70,9 +73,9 @@ def _cell(value: object) -> str:
     if isinstance(value, str):
         return value.replace("\r\n", "\n").replace("\r", "\n").strip()
     if isinstance(value, float):
-        if value.is_integer() and abs(value) < 1e17:
+        if value.is_integer() and abs(value) < _LARGEST_WHOLE_NUMBER:
             return Number(int(value))
-        short = abs(value) < 1e6
+        short = abs(value) < _NINE_DECIMALS_BELOW
         return Number(f"{value:.9f}".rstrip("0").rstrip(".") if short else f"{value:.15g}")
     if isinstance(value, dt.datetime):
         return (value + dt.timedelta(milliseconds=500)).isoformat(" ", "seconds")

@@ -47,7 +47,10 @@ def is_amount(cell: Cell) -> bool:
 
 
 def blocks_of(grid: PageGrid, is_blank_line: Callable[[list[Cell]], bool]) -> Iterator[AmountBlock]:
-    """A row with no amounts ends a block, unless it is beside it or a line of it left blank."""
+    """The grid's blocks of amounts.
+
+    A row with no amounts ends a block, unless it stands beside it or is a line of it left blank.
+    """
     runs: list[list[list[Cell]]] = [[]]
     for row in grid.rows if grid.aligned else ():
         amounts, run = list(filter(is_amount, row)), runs[-1]

@@ -36,6 +36,8 @@ _MIDNIGHT = re.compile(r"(?<=\d{4}-\d\d-\d\d) 00:00:00$")
 
 
 class _SpacedRow(NamedTuple):
+    """A row's words, joined into one text before it is cut into cells."""
+
     line: int
     text: str
     """With a tab for each wide gap."""
@@ -54,6 +56,11 @@ class TextPage(NamedTuple):
     lines: Sequence[str]
     is_csv: bool = False
     """Commas part its cells, as they do a sheet's."""
+
+    @property
+    def text(self) -> str:
+        """All its words, with one space between them."""
+        return " ".join(" ".join(self.lines).split())
 
 
 def is_comma_separated(lines: Sequence[str]) -> bool:
@@ -88,7 +95,7 @@ def page_grid(source: str, page: Page, vocabulary: PaperVocabulary) -> PageGrid:
 
 
 def text_grid(page: TextPage, vocabulary: PaperVocabulary) -> PageGrid:
-    """Text is laid out as a typewriter would, and a tab is always a wide gap."""
+    """The grid of a text or sheet, laid out as a typewriter would. A tab is a wide gap."""
     document = page.document
     lines = _typed_out(page.lines) if page.is_csv or document.sheet else page.lines
     rows = []
@@ -131,7 +138,7 @@ def _typed_out(lines: Sequence[str]) -> list[str]:
 
 
 def _as_shown(cell: str) -> str:
-    """A sheet keeps 3,600.00 as 3600."""
+    """A sheet's cell as it would be printed: the 3600 that it keeps is 3600.00."""
     cell = _MIDNIGHT.sub("", " ".join(cell.split()))
     if number := _SHEET_NUMBER.fullmatch(cell):
         is_code = _YEAR_OR_CODE.fullmatch(cell)
@@ -232,7 +239,7 @@ def _across(word: Word, offset: int) -> float:
 
 
 def _reflowed(rows: list[list[Cell]]) -> list[list[Cell]]:
-    """Text copied out of a PDF may have one cell to a line. Its values rejoin their labels."""
+    """Puts values back on their label's row, where text copied from a PDF has one to a line."""
     joined: list[list[Cell]] = []
     for row in rows:
         if joined and joined[-1] and row and row[0].kind != "text":

@@ -101,7 +101,7 @@ def _run_under(band: list[Cell], keys: list[Cell]) -> list[Cell]:
 def _figures_by_key(
     grid: PageGrid, keys: list[Cell], band: list[Cell], right: float
 ) -> dict[Cell, list[Cell]]:
-    """Figures that are typed into a form stray from their line, so each takes the nearest key."""
+    """The figures of each row key. Typed ones stray from their line, so each takes the nearest."""
     figures: dict[Cell, list[Cell]] = defaultdict(list)
     rows = grid.rows[max(0, keys[0].row - 2) : keys[-1].row + 3] if keys else []
     for figure in (cell for row in rows for cell in row if cell.could_be_money):
@@ -121,7 +121,7 @@ def _figures_by_key(
 
 
 def _key_left_blank(grid: PageGrid, keys: list[Cell], figure: Cell) -> Cell | None:
-    """In a box two lines deep, the key may be on the first and its figures alone on the second."""
+    """The key on the line above, where that line has no figures: its box is two lines deep."""
     row, upper = grid.rows[figure.row], grid.rows[figure.row - 1]
     if not (figure.row and row[0].could_be_money) or any(
         cell.has_cents and cell.could_be_money for cell in upper

@@ -4,7 +4,7 @@ Distances are in heights of the text at hand, so that they hold at any size of p
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -173,7 +173,7 @@ class PageGrid:
         return replace(self, rows=linked(rows), texts=texts)
 
     def without(self, cells: Collection[Cell]) -> "PageGrid":
-        """It takes over the other cells, so this grid is not to be used again."""
+        """The grid without these cells. The rest are relinked in place, which spoils this grid."""
         rows = [[cell for cell in row if cell not in cells] for row in self.rows]
         return replace(self, rows=linked(rows))
 
@@ -216,6 +216,16 @@ class PageGrid:
         )
         quote = self.texts[line][start:stop].replace("\t", " ")
         return Evidence(self.source, line, quote, page=self.page.number, box=box)
+
+
+def text_of(cells: Iterable[Cell]) -> str:
+    """The cells' words, with one space between them."""
+    return " ".join(cell.text for cell in cells)
+
+
+def text_on(grids: Iterable[PageGrid]) -> str:
+    """All the rows of these pages as they stand in the source, one to a line."""
+    return "\n".join(line for grid in grids for line in grid.texts.values())
 
 
 def is_close_set(numbers: Sequence[Cell]) -> bool:

@@ -359,7 +359,10 @@ def _is_tight(cell: Cell) -> bool:
 def _roles(
     columns: list[Cell], quantities: Sequence[str], *, counts_first: bool
 ) -> list[str | None]:
-    """A heading that names no span is this period's the first time, and the year's the second."""
+    """The role of each column.
+
+    A heading that names no span is this period's the first time, and the year's the second.
+    """
     roles: list[str | None] = [None] * len(columns)
 
     def give(role: str, measure: str, span: Span | None) -> None:

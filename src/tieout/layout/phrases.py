@@ -114,7 +114,7 @@ def pieces_of(row: str, vocabulary: PaperVocabulary, *, flat: bool) -> Iterator[
         value = None if found["date"] else _number(row, found)
         if found["date"] or value is not None:
             yield from _phrases(row, start, found.start(), vocabulary, before_value=True, flat=flat)
-            yield Piece("date" if value is None else "number", *found.span(), value)
+            yield Piece("date" if value is None else "number", found.start(), found.end(), value)
             start = found.end()
     yield from _phrases(row, start, len(row), vocabulary, before_value=False, flat=flat)
 

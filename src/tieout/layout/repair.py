@@ -27,6 +27,8 @@ class PrintedSum(NamedTuple):
 
 
 class _Rereading(NamedTuple):
+    """Another value that a cell could have, had OCR made one slip."""
+
     cell: Cell
     value: Decimal
     slip: str
@@ -86,7 +88,7 @@ def _values_with(way: Sequence[_Rereading]) -> Values:
 
 
 def _other_readings(grid: PageGrid, cell: Cell) -> Iterator[_Rereading]:
-    """Only OCR's own kinds of slip, so that a paper whose sums are wrong stays wrong."""
+    """The values that OCR's own slips could hide. No others, so a wrong sum stays wrong."""
     seen = {cell.value}
     for text, slip in _other_texts(grid, cell):
         try:

@@ -135,7 +135,7 @@ def open_questions(result: Result) -> list[OpenQuestion]:
     grouped: dict[Question | None, list[Alternative]] = {}
     for alternative in result.alternatives:
         grouped.setdefault(alternative.question, []).append(alternative)
-    return [OpenQuestion(*item) for item in grouped.items()]
+    return [OpenQuestion(question, others) for question, others in grouped.items()]
 
 
 def all_evidence(result: Result) -> list[Evidence]:

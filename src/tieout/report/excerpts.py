@@ -13,6 +13,7 @@ from tieout.report.display import all_evidence, safe
 # A text up to this long is shown whole. Of a table, only the cited rows are: the rest are other
 # people's.
 _WHOLE_UP_TO = 150
+_LONGEST_LINE = 300
 _MOST_PICTURES = 80
 
 
@@ -75,7 +76,7 @@ class Excerpts:
             return _quoted(marked)
         if view.table:
             numbers = sorted({*view.table.grid.heading_lines[-1:], *anchors})
-        elif len(view.lines) <= _WHOLE_UP_TO and max(map(len, view.lines)) <= 2 * _WHOLE_UP_TO:
+        elif len(view.lines) <= _WHOLE_UP_TO and max(map(len, view.lines)) <= _LONGEST_LINE:
             numbers = list(range(1, len(view.lines) + 1))
         else:
             return _quoted(marked)

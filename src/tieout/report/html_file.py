@@ -33,7 +33,7 @@ def write_html(results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> N
 
     with by_rank(map(render, results)) as spooled:
         shown: list[Result] = [pickle.loads(item) for item in islice(spooled, _QUEUE_ROWS)]
-    page = _environment().get_template("report.html")
+    page = templates_of("tieout.report").get_template("report.html")
     for part in page.generate(
         results=shown,
         total=total,
@@ -45,19 +45,20 @@ def write_html(results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> N
         stream.write(part.encode(errors="replace"))
 
 
-def _environment() -> Environment:
+def templates_of(package: str) -> Environment:
+    """The templates of the report or the desk. Every text is escaped and made `safe`."""
     environment = Environment(
-        loader=PackageLoader("tieout.report"),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
         finalize=lambda value: display.safe(value) if type(value) is str else value,
     )
     environment.globals |= {
         "display": display,
-        "bar_lengths": display.bar_lengths,
         "invented_notice": INVENTED_NOTICE,
-        "version": __version__,
+        "tieout_version": __version__,
     }
     return environment

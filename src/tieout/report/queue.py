@@ -23,7 +23,9 @@ _LIST_ROWS, _LIST_COLUMNS = 20, 7
 _DIM = Style(dim=True)
 
 
-class _Entry(NamedTuple):
+class _QueueLine(NamedTuple):
+    """What the queue prints of one result. `detail` is its first open question."""
+
     status: Status
     kind: str
     id: str
@@ -43,7 +45,7 @@ def print_results(
     first = None
     for result in results:
         first = first or result
-        entries.append(((result.confidential, *urgency(result)), _entry(result)))
+        entries.append(((result.confidential, *urgency(result)), _queue_line(result)))
         if names and names & _names_of(result):
             in_full.append(result)
         if result.rulebook and result.rulebook.invented:
@@ -74,18 +76,23 @@ def _names_of(result: Result) -> set[str | None]:
     return {"all", result.kind, result.key.casefold(), id, *id.split()}
 
 
-def _entry(result: Result) -> _Entry:
+def _queue_line(result: Result) -> _QueueLine:
     headline, detail = result.error or result.headline, ""
     if result.alternatives:
         other = result.alternatives[0]
         detail = f"? {other.question.note if other.question else other.meaning}"
     kind = (result.kind or "file").replace("_", " ")
-    return _Entry(
-        result.status, kind, safe(result.id), safe(headline), safe(detail), result.confidential
+    return _QueueLine(
+        status=result.status,
+        kind=kind,
+        id=safe(result.id),
+        headline=safe(headline),
+        detail=safe(detail),
+        confidential=result.confidential,
     )
 
 
-def _print_queue(console: Console, entries: Sequence[_Entry], about: RunInfo) -> None:
+def _print_queue(console: Console, entries: Sequence[_QueueLine], about: RunInfo) -> None:
     kind_width = max([4, *(len(entry.kind) for entry in entries)])
     # A long id takes a line of its own, and does not narrow every outcome.
     id_width = max([2, *(len(entry.id) for entry in entries if len(entry.id) <= _WIDEST_ID)])
@@ -106,7 +113,7 @@ def _print_queue(console: Console, entries: Sequence[_Entry], about: RunInfo) ->
     print_lines(console, text(f"{totals(counts)}.", "bold"))
 
 
-def _segments(entry: _Entry, kind_width: int, id_width: int, width: int) -> list[Segment]:
+def _segments(entry: _QueueLine, kind_width: int, id_width: int, width: int) -> list[Segment]:
     left = _STATUS_WIDTH + 1 + kind_width + 1
     room = max(width - left - id_width - 2, 20)
     margin = "\n" + " " * (left + id_width + 2)

@@ -128,6 +128,8 @@ def _add_section(sheet: "_Sheet", section: Section) -> None:
 
 
 class _Book:
+    """A workbook that is being written, with its cell styles."""
+
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream
         # A zip that fails half-way stays open, and complains when it is collected.
@@ -167,7 +169,10 @@ class _Book:
 
 
 class _Sheet:
-    """Rows go on to a further sheet when one is full. Text is only ever written as text."""
+    """A sheet that is written row by row, and goes on to another when it is full.
+
+    Text is only ever written as text.
+    """
 
     def __init__(self, book: _Book, name: str, headings: Sequence[str]) -> None:
         self.headings = headings

@@ -1,6 +1,7 @@
 """Classes earnings and deductions by their names. The first pattern that is found wins."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 
 from tieout.checks.income.records import EARNING_CLASSES, DeductionClass, EarningClass
@@ -98,6 +99,8 @@ _DEDUCTIONS: tuple[tuple[DeductionClass, str], ...] = (
 _EARNING_PATTERNS = [(kind, re.compile(pattern, re.VERBOSE)) for kind, pattern in _EARNINGS]
 _DEDUCTION_PATTERNS = [(kind, re.compile(pattern, re.VERBOSE)) for kind, pattern in _DEDUCTIONS]
 
+# These only help to read a paper. A stub is judged by the rates in the rulebook.
+SOCIAL_SECURITY_RATE, MEDICARE_RATE = Decimal("0.062"), Decimal("0.0145")
 NOT_CASH = re.compile(_NOT_CASH, re.VERBOSE)
 PRE_TAX = re.compile(r"\b(pre|before) ?tax")
 EMPLOYER_PAID = re.compile(r"\b(er|employer|company|futa|suta)\b|\bmatch")

@@ -14,6 +14,7 @@ PERIODS_A_YEAR: dict[Frequency, int] = {
 }
 # Periods of these follow the months, and so differ in length.
 BY_THE_CALENDAR: tuple[Frequency, ...] = ("semimonthly", "monthly")
+WORKING_DAYS = 5
 # The most days from one period's end to the next.
 PERIOD_DAYS: dict[Frequency, int] = {"weekly": 7, "biweekly": 14, "semimonthly": 16, "monthly": 31}
 
@@ -29,5 +30,5 @@ def months_working(day: date) -> str:
 
 def weekdays(start: date, end: date) -> int:
     """The Mondays to Fridays in one pay period."""
-    days = range(min((end - start).days + 1, 31))
-    return sum((start + timedelta(days=offset)).weekday() < 5 for offset in days)
+    days = range(min((end - start).days + 1, PERIOD_DAYS["monthly"]))
+    return sum((start + timedelta(days=offset)).weekday() < WORKING_DAYS for offset in days)

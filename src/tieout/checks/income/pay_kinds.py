@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Literal, TypeAlias
 
 from tieout.checks.income.amounts import total
-from tieout.checks.income.classes import NOT_CASH, earning_class, words_of
+from tieout.checks.income.classes import MEDICARE_RATE, NOT_CASH, earning_class, words_of
 from tieout.checks.income.records import Deduction, Earning, EarningClass, Stub
 
 PayKind: TypeAlias = (
@@ -92,7 +92,6 @@ _OTHER_PAY_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in 
 
 # A line of unknown class that adds less than this share of the base rate to an hour is a premium.
 _PREMIUM_SHARE = Decimal("0.4")
-_MEDICARE = Decimal("0.0145")
 # A year's tax is rounded at every pay, so a small line cannot be told from the rounding.
 _ROUNDED_TAX, _LEAST_UNTAXED = Decimal("0.26"), 50
 _MOST_LINES_TO_TRY = 6
@@ -160,7 +159,7 @@ def _untaxed(stub: Stub) -> tuple[Earning, ...]:
     odd = [x for x in stub.earnings if x.kind in ("other", None) and (x.ytd or 0) > _LEAST_UNTAXED]
     for count in range(len(odd) + 1) if tax and len(odd) <= _MOST_LINES_TO_TRY else ():
         for lines in combinations(odd, count):
-            if abs((wages - total(x.ytd for x in lines)) * _MEDICARE - tax) <= _ROUNDED_TAX:
+            if abs((wages - total(x.ytd for x in lines)) * MEDICARE_RATE - tax) <= _ROUNDED_TAX:
                 return lines
     return ()
 

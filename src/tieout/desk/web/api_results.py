@@ -237,7 +237,12 @@ def _current(desk: Desk, person: User, number: int) -> DeskResult:
 
 def _visit(desk: Desk, person: User, number: int, sent: Decision) -> review.Visit:
     return review.Visit(
-        desk.store, desk.decider, person.name, person.is_admin, number, sent.revision
+        store=desk.store,
+        decider=desk.decider,
+        actor=person.name,
+        sees_confidential=person.is_admin,
+        number=number,
+        revision=sent.revision,
     )
 
 

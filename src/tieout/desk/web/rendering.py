@@ -7,18 +7,16 @@ from urllib.parse import quote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tieout.core.evidence import file_name
 from tieout.core.results import STATUSES, Section, Value
-from tieout.core.rulebooks import INVENTED_NOTICE
 from tieout.core.serial import answer_to_json
 from tieout.core.words import counted, listed, some_of
 from tieout.desk import wording
 from tieout.desk.briefing import name_on
 from tieout.desk.review import REVIEW_WORDS
 from tieout.report import display
-from tieout.version import __version__
+from tieout.report.html_file import templates_of
 
 _THEME_COOKIE = "tieout_theme"
 _LETTERS_BETWEEN_COLUMNS = 2
@@ -53,17 +51,8 @@ def _stored_value(field: str, value: Value) -> str:
     return wording.value_in_words(field, display.show(Decimal(str(value)) if is_amount else value))
 
 
-_environment = Environment(
-    loader=PackageLoader("tieout.desk.web"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-    finalize=lambda value: display.safe(value) if type(value) is str else value,
-)
+_environment = templates_of("tieout.desk.web")
 _environment.globals |= {
-    "display": display,
     "counted": counted,
     "listed": listed,
     "some_of": some_of,
@@ -74,8 +63,6 @@ _environment.globals |= {
     "stored_value": _stored_value,
     "statuses": STATUSES,
     "review_words": REVIEW_WORDS,
-    "invented_notice": INVENTED_NOTICE,
-    "tieout_version": __version__,
 }
 _environment.filters |= {
     "show": display.show,

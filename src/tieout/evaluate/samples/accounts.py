@@ -114,7 +114,15 @@ def _account(dice: Dice, number: int, family: str, serials: Iterator[int]) -> Sa
         "plan": other_plan,
     }
     written = [dice.deal(notes("account")[kind]).format(**figures) for kind in dice.shuffled(kinds)]
-    return SampleAccount(number, family, terms, as_at, amendment, entries, written)
+    return SampleAccount(
+        number=number,
+        family=family,
+        terms=terms,
+        as_at=as_at,
+        amendment=amendment,
+        entries=entries,
+        notes=written,
+    )
 
 
 def _terms(dice: Dice) -> SampleTerms:

@@ -182,7 +182,16 @@ def _filing(dice: Dice, number: int, family: str, house: House, serials: Iterato
         _add_bait(log, bait, patron, near_match)
     entries = sorted(log.entries, key=lambda entry: entry.at)
     return Filing(
-        number, family, day, direction, patron, linked, near_match, qualifying, entries, drafted
+        number=number,
+        family=family,
+        day=day,
+        direction=direction,
+        patron=patron,
+        linked=linked,
+        near_match=near_match,
+        qualifying=qualifying,
+        log=entries,
+        drafted=drafted,
     )
 
 
@@ -190,12 +199,12 @@ def _patron(dice: Dice, number: int, day: date, *, stale: bool) -> SamplePatron:
     oldest = _OLDEST_IDENTIFICATION
     ages = (oldest + 1, dice.between(450, 900)) if stale else (oldest, dice.between(5, oldest))
     return SamplePatron(
-        f"PR-A{number:04}",
-        person(dice),
-        dice.day(date(1948, 1, 1), date(2001, 12, 31)),
-        street(dice),
-        f"K{dice.between(200, 899)}{number:04}",
-        day - timedelta(ages[dice.chance(0.7)]),
+        id=f"PR-A{number:04}",
+        name=person(dice),
+        born=dice.day(date(1948, 1, 1), date(2001, 12, 31)),
+        street=street(dice),
+        reference=f"K{dice.between(200, 899)}{number:04}",
+        captured=day - timedelta(ages[dice.chance(0.7)]),
     )
 
 

@@ -118,7 +118,14 @@ def _stub(dice: Dice) -> _Stub:
         earnings["other"] = _Line("Commission", None, dice.between(10_000, 300_000))
     employer, pay_date = dice.pick(EMPLOYERS), end + timedelta(dice.between(2, 5))
     return _Stub(
-        str(person(dice)), employer, street(dice), frequency, start, end, pay_date, earnings
+        employee=str(person(dice)),
+        employer=employer,
+        address=street(dice),
+        frequency=frequency,
+        start=start,
+        end=end,
+        pay_date=pay_date,
+        earnings=earnings,
     )
 
 

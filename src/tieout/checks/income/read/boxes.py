@@ -20,6 +20,7 @@ _MENTIONS = {
     "gross": re.compile(r"\bgross\b", re.IGNORECASE),
     "net": re.compile(r"\b(net|take.home)\b", re.IGNORECASE),
 }
+_FEWEST_LABELS_IN_A_STRIP = 3
 
 
 def box_lines(grid: PageGrid, outline: Outline, lines: list[StubLine]) -> Iterator[StubLine]:
@@ -30,11 +31,17 @@ def box_lines(grid: PageGrid, outline: Outline, lines: list[StubLine]) -> Iterat
             cell for cell in labels if cell.meaning.section != "summary" or cell.meaning.total
         ]
         in_order = _rows_in_order(grid, labels)
-        has_net = len(labels) > 2 and any(label.meaning.total == "net" for label in labels)
+        has_net = len(labels) >= _FEWEST_LABELS_IN_A_STRIP and any(
+            label.meaning.total == "net" for label in labels
+        )
         for at, label in enumerate(labels):
             # Beside net pay, "Current Amount" may be gross pay, if a sum bears that out.
             vague = has_net and label.meaning.span and label.meaning.column == "amount"
-            if label.meaning.total or vague or (len(labels) > 2 and (in_order or is_known(label))):
+            if (
+                label.meaning.total
+                or vague
+                or (len(labels) >= _FEWEST_LABELS_IN_A_STRIP and (in_order or is_known(label)))
+            ):
                 stack = max([values[at] for values in in_order], _stack_under(grid, label), key=len)
                 for line in _box(grid, outline, label, stack, owners):
                     yield line if line.total or not vague else _perhaps_gross(line)
@@ -49,7 +56,7 @@ def _perhaps_gross(line: StubLine) -> StubLine:
 
 def _rows_in_order(grid: PageGrid, labels: list[Cell]) -> list[list[Cell]]:
     """The rows beneath that have one figure for each label, however they are aligned."""
-    if len(labels) < (3 if grid.aligned else 1):
+    if len(labels) < (_FEWEST_LABELS_IN_A_STRIP if grid.aligned else 1):
         return []
     return list(takewhile(lambda row: len(row) == len(labels), _rows_of_figures(grid, labels[0])))
 

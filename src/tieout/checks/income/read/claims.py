@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from tieout.layout.grid import A_SPACE, Cell, PageGrid
+from tieout.layout.grid import A_SPACE, Cell, PageGrid, text_of
 
 _APPLICANT = r"(applicant|borrower|candidate|consumer|employee|subject)\W?s?"
 _SAID = r"(stated|provided|supplied|reported|given|claimed|declared)"
@@ -25,7 +25,7 @@ def without_claims(grid: PageGrid) -> PageGrid:
 
 def _claims_from(grid: PageGrid, row: list[Cell]) -> Iterator[Cell]:
     """The claims on this row, or those that it heads."""
-    text = " ".join(cell.text for cell in row)
+    text = text_of(row)
     if not (claim := _CLAIM.search(text)):
         return
     if any(cell.kind != "text" for cell in row):

@@ -78,7 +78,7 @@ def _readings(
 
 
 def _thinned(deductions: list[StubLine]) -> Iterator[list[StubLine]]:
-    """Without a line or a section that may not be withheld at all.
+    """The deductions without one line or section that may not be withheld at all.
 
     A plain deduction is never dropped: net pay that ignores one is the stub's own fault.
     """
@@ -112,7 +112,7 @@ def _from_column(line: StubLine, at: int) -> StubLine:
 
 
 def _in_money_columns(line: StubLine) -> StubLine:
-    """Deductions with no headings of their own may stand under the earnings' rate and hours."""
+    """Rereads a deduction whose amounts stand under the earnings' rate and hours."""
     under_earnings = line.table is not None and "hours" in line.table.roles
     if under_earnings and "current" not in line.roles and line.roles.keys() & {"rate", "hours"}:
         return replace(line, roles=readings_by_order(line)[0], placed=False)
@@ -131,7 +131,7 @@ def _signed(lines: list[StubLine], span: Span) -> list[Decimal | None]:
     ]
 
 
-def class_of(line: StubLine) -> DeductionClass:
+def _class_of(line: StubLine) -> DeductionClass:
     kind = classes.deduction_class(line.name)
     if line.words == "med" and line.section in ("deductions", "pre_tax"):
         return "health"
@@ -143,12 +143,19 @@ def class_of(line: StubLine) -> DeductionClass:
 
 def deductions_of(withholding: Withholding) -> tuple[Deduction, ...]:
     lines = withholding.deductions
-    kinds = [class_of(line) for line in lines]
+    kinds = [_class_of(line) for line in lines]
     if "medicare" in kinds:
         kinds = ["social_security" if kind == "fica" else kind for kind in kinds]
     amounts = zip(_signed(lines, "current"), _signed(lines, "ytd"), strict=True)
     return tuple(
-        Deduction(line.name, kind, line.evidence, current, ytd, _is_pre_tax(line, kind))
+        Deduction(
+            label=line.name,
+            kind=kind,
+            evidence=line.evidence,
+            current=current,
+            ytd=ytd,
+            pre_tax=_is_pre_tax(line, kind),
+        )
         for line, kind, (current, ytd) in zip(lines, kinds, amounts, strict=True)
         if current is not None or ytd is not None
     )

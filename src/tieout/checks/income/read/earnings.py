@@ -56,7 +56,7 @@ def settle_pay(piles: Piles, totals: Mapping[Span, Mapping[Decimal, int]]) -> Pa
 
 
 def _readings(lines: list[StubLine], strays: list[StubLine]) -> Iterator[list[StubLine]]:
-    """From the plainest to the most far-fetched."""
+    """The sets of lines that could make up gross pay, from the plainest to the most far-fetched."""
     once = _each_ytd_once(lines)
     yield once
     yield lines
@@ -101,7 +101,7 @@ def _has_only_this_period(line: StubLine) -> bool:
 
 
 def _each_ytd_once(lines: list[StubLine]) -> list[StubLine]:
-    """Where one kind of pay has a line for each week or rate, its year's total may be repeated."""
+    """Drops the year's total from a line that repeats it, as one for each week or rate may."""
     seen = set()
     kept = []
     for line in lines:
@@ -149,7 +149,7 @@ def earnings_of(pay: Pay, names: NameMap) -> tuple[Earning, ...]:
 
 
 def doubts_about(pay: Pay, gross: Mapping[Span, Decimal], names: NameMap) -> dict[str, str]:
-    """Figures that no sum confirms must at least be legible, and stand in a known column."""
+    """Why figures are in doubt, by field: those that no sum confirms, if illegible or unplaced."""
     doubts: dict[str, str] = {}
     for span in (span for span in SPANS if span not in pay.tied):
         misfit = _misfit(pay, gross) if span == "ytd" else None
@@ -162,7 +162,7 @@ def doubts_about(pay: Pay, gross: Mapping[Span, Decimal], names: NameMap) -> dic
 
 
 def _misfit(pay: Pay, gross: Mapping[Span, Decimal]) -> str | None:
-    """Stubs that do not add up miss by a little. A wide miss means that a column was misread."""
+    """Why the year's lines cannot be right, if they miss gross pay by too much for a wrong sum."""
     ytd, largest = (
         total_of(pay.lines, "ytd"),
         max((one.amount("ytd") or 0 for one in pay.lines), default=0),

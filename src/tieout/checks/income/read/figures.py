@@ -21,6 +21,7 @@ _MOST_GROSS_TO_MEDICARE = 250
 
 
 def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
+    """The stub with its totals, earnings and deductions, and any doubts about them."""
     grosses = {span: totals.gross_candidates(piles, span) for span in SPANS}
     pay = earnings.settle_pay(piles, {span: totals.worth_of(grosses[span]) for span in SPANS})
     gross, net = _gross_and_net(piles, pay, "current", grosses["current"])
@@ -177,7 +178,7 @@ def _unless_it_dwarfs_its_tax(total: ChosenTotal, piles: Piles) -> ChosenTotal:
 
 
 def _exceeds(part: ChosenTotal, whole: ChosenTotal, times: Decimal | int) -> bool:
-    """A printed zero is left alone: deferred pay has no gross, and some stubs keep no year's."""
+    """Whether `part` is over `times` the whole. A whole of zero may be right, and is let pass."""
     if part.chosen is None or whole.chosen is None:
         return False
     return part.chosen.value > whole.chosen.value * times > 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.read.values import frequency_in
 from tieout.checks.income.records import Cited, Frequency, Stub
 from tieout.core.dates import ONE_DAY, add_months, days_in_month
@@ -16,6 +17,7 @@ _ABOUT_PAY = re.compile(
 )
 # First and last days of the half months that are in use, besides the 16th to the month's end.
 _HALF_MONTHS = {(1, 15), (6, 20), (21, 5), (11, 25), (26, 10), (10, 24), (25, 9), (8, 22), (23, 7)}
+_DAYS_IN_HALF_A_MONTH = range(13, 17)
 
 
 def _printed_frequency(grids: Sequence[PageGrid]) -> Cited[Frequency] | None:
@@ -63,9 +65,10 @@ def frequencies_of(start: date, end: date) -> list[Frequency]:
     days = (end - start).days + 1
     second_half = start.day == 16 and end.day == days_in_month(end)
     fits: dict[Frequency, bool] = {
-        "weekly": days == 7,
-        "biweekly": days == 14,
-        "semimonthly": 13 <= days <= 16 and (second_half or (start.day, end.day) in _HALF_MONTHS),
+        "weekly": days == PERIOD_DAYS["weekly"],
+        "biweekly": days == PERIOD_DAYS["biweekly"],
+        "semimonthly": days in _DAYS_IN_HALF_A_MONTH
+        and (second_half or (start.day, end.day) in _HALF_MONTHS),
         "monthly": add_months(start, 1) - ONE_DAY == end,
     }
     return [frequency for frequency, fit in fits.items() if fit]

@@ -25,7 +25,7 @@ _NOT_PAY = ("balances", "deposits")
 _MEASURE_ROLES: dict[str | None, Role] = {"hours": "hours", "rate": "rate"}
 
 
-def lines_of(grid: PageGrid, outline: Outline) -> list[StubLine]:
+def stub_lines(grid: PageGrid, outline: Outline) -> list[StubLine]:
     read = _names_last if _are_names_last(grid) else _beside
     lines = [line for row in grid.rows for line in read(grid, outline, row)]
     by_table = defaultdict(list)

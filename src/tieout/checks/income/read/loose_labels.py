@@ -19,6 +19,8 @@ _OF_OTHERS = r"""lend|request|order|verif|contact|prepar|sign|client|customer|ve
 
 
 class _LooseLabel(NamedTuple):
+    """How to find one detail: its value's shape, and words that its label has and lacks."""
+
     fits: Callable[[Cell], object]
     says: str
     unless: str

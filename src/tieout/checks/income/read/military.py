@@ -20,7 +20,7 @@ def is_military(grids: Sequence[PageGrid]) -> bool:
 
 
 def without_boxes(lines: list[StubLine]) -> list[StubLine]:
-    """Under the tables' totals stand boxes of leave, tax and savings data, which are no pay."""
+    """Drops the boxes of leave, tax and savings data that stand under the tables' totals."""
     first = min((one.numbers[0].row for one in lines if one.section == "deductions"), default=0)
     ends = [row for line in lines if line.total == "sum" and (row := line.numbers[0].row) >= first]
     kept = [line for line in lines if line.total or not ends or line.numbers[0].row < min(ends)]
@@ -34,7 +34,7 @@ def without_boxes(lines: list[StubLine]) -> list[StubLine]:
 
 
 def with_fica_wages(stub: Stub, grid: PageGrid) -> Stub:
-    """Allowances are not taxed, so these are less than the entitlements."""
+    """Adds the taxed wages from their boxes. They leave out the allowances."""
     for row in grid.rows:
         boxes = {fold(cell.text): cell for cell in row}
         if "socwageytd" in boxes and "wageperiod" in boxes:

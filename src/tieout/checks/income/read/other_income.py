@@ -10,7 +10,7 @@ from tieout.checks.income.read.identity import tax_digits
 from tieout.checks.income.read.naming import is_person, name_in
 from tieout.checks.income.records import Cited, OtherIncome
 from tieout.core.words import fold
-from tieout.layout.grid import PageGrid
+from tieout.layout.grid import PageGrid, text_of, text_on
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _AMOUNT = re.compile(r"\$\s?\d|\d,\d{3}|\d\.\d\d\b")
@@ -50,8 +50,8 @@ def kind_of_income(text: str) -> IncomeKind | None:
 
 
 def read_other_income(grid: PageGrid, kind: IncomeKind) -> OtherIncome:
-    rows = (row for row in grid.rows if kind.needs[0].search(" ".join(c.text for c in row)))
-    text = "\n".join(grid.texts.values())
+    rows = (row for row in grid.rows if kind.needs[0].search(text_of(row)))
+    text = text_on([grid])
     return OtherIncome(
         source=grid.source,
         pages=grid.pages,

@@ -91,7 +91,7 @@ def _leaves(document: PagedDocument | TextDocument, context: Context) -> Iterato
     if isinstance(document, TextDocument):
         pages = text_pages(document) if len(document.lines) <= _MOST_LINES else ()
         for part in (part for page in pages for part in papers_on(page, context)):
-            if text := " ".join(" ".join(part.lines).split()):
+            if text := part.text:
                 # Any other list of gross and net amounts is left to the tables.
                 is_csv = TAX_ON_WAGES.search(text) and is_comma_separated(part.lines)
                 yield _Leaf(document.source, part._replace(is_csv=bool(is_csv)), text)
@@ -129,7 +129,7 @@ def _sorted(
 
 
 def _is_a_stub_after_all(leaf: _Leaf, grid: PageGrid, context: Context) -> bool:
-    """A stub may give a date of hire and earlier years' pay, but a report withholds no tax."""
+    """Whether a page that looks like a verification withholds tax, and so is a stub."""
     if verification_pages.is_headed(grid) or not TAX_ON_WAGES.search(leaf.text):
         return False
     # A vendor may list the last pay's taxes beside its table of years.

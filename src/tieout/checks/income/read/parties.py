@@ -22,6 +22,8 @@ _LABEL_TO_VALUE = 6
 _ID_TO_NAME = 3
 _CENTRED_LABEL_TO_NAME = 8
 _WRAPPED, _SAME_BLOCK = 0.5, 0.8
+_SAME_PRINT_WITHIN = 10
+"""Two heights that differ by less than one part in so many are one size of print."""
 
 
 class _FoundName(NamedTuple):
@@ -71,7 +73,7 @@ def with_parties(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
 
 
 def _likeliest_person(labelled: Iterable[_FoundName]) -> _FoundName | None:
-    """One word next to a label is more likely the next label than a name."""
+    """The first name of several words, since one word beside a label may be the next label."""
     names = [name for name in labelled if naming.could_be_person(name.text)]
     return next(
         (name for name in names if " " in name.text or "," in name.text), next(iter(names), None)
@@ -79,7 +81,7 @@ def _likeliest_person(labelled: Iterable[_FoundName]) -> _FoundName | None:
 
 
 def _address(grids: Sequence[PageGrid], name: _FoundName) -> Cited[str] | None:
-    """The name may be printed twice, and a labelled one has its address under the label."""
+    """The street under any printing of the name, or under its label."""
     places = [(grid, cell) for grid in grids for cell in grid.cells() if name.text in cell.text]
     places += (
         [(name.grid, name.cell.before)] if name.cell.before and _is_labelled(name.cell) else []
@@ -95,12 +97,12 @@ def _in_two_boxes(grid: PageGrid) -> Cited[str] | None:
 
 
 def _with_first_line(name: _FoundName, employee: _FoundName | None) -> Cited[str]:
-    """An employer's name may wrap: in large print, or after a word that cannot end a name."""
+    """The employer's name, with the line above if it wraps: in large print, or after "of"."""
     grid, cell = name.grid, name.cell
     heights = sorted(one.height for one in grid.cells())
     is_large = cell.height > heights[len(heights) // 2] * _LARGE_PRINT
     for first in _name(grid, grid.above(cell, _WRAPPED)):
-        alike = abs(first.cell.height - cell.height) < cell.height / 10
+        alike = abs(first.cell.height - cell.height) < cell.height / _SAME_PRINT_WITHIN
         unfinished = grid.texts[first.cell.line].lower().endswith((" of", " and", " &"))
         if alike and (is_large or unfinished) and _first_other([first], employee):
             return Cited(f"{first.text} {name.text}", grid.cite(first.cell, cell))

@@ -12,7 +12,7 @@ from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.records import Cited, Stub
 from tieout.core.words import fold
 from tieout.layout.dates import day_order_of, days_in, is_legible_date, is_one_date
-from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid
+from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid, text_on
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
 
@@ -58,7 +58,7 @@ def with_dates(stub: Stub, grids: Sequence[PageGrid], stated_day_first: bool | N
 
 def _usual_orders(grids: Sequence[PageGrid]) -> tuple[bool, ...]:
     """Whether the day comes first in the stub's country. Both answers, if that is not plain."""
-    text = "\n".join(line for grid in grids for line in grid.texts.values())
+    text = text_on(grids)
     day_first, month_first = _DAY_FIRST_COUNTRY.search(text), _UNITED_STATES.search(text)
     return (bool(day_first),) if bool(day_first) != bool(month_first) else (False, True)
 

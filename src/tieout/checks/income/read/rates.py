@@ -9,7 +9,7 @@ from decimal import Decimal
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
-from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid
+from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid, text_of
 from tieout.layout.labelled import Labelled, has_a_box, labelled, labels_of, ticked, values_of
 
 _UNITS = ("unit", "other_unit")
@@ -196,6 +196,6 @@ def _weekly_hours(
             return Cited(round(weekly, 2), found.evidence + frequency.evidence)
     for grid in grids:
         for row in grid.rows:
-            if said := _HOURS_IN_A_SENTENCE.search(" ".join(cell.text for cell in row)):
+            if said := _HOURS_IN_A_SENTENCE.search(text_of(row)):
                 return Cited(Decimal(said["hours"]), grid.cite(*row))
     return None

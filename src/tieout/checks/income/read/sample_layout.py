@@ -43,10 +43,13 @@ _UNTIL = re.compile(r"\s(?:to|through|thru|[-–—])\s", re.IGNORECASE)
 _END_OF_A_SENTENCE = re.compile(r"[.!?][)\"'”’]?$")
 _DANGLING = re.compile(r"(,|\b(and|or|but|the|an?|of|since|which|was|were|has|had|with|from))$")
 _CUT_OFF = "If the file was cut off, save or export it again"
+_FEWEST_SECTIONS = 4
 
 
 @dataclass
 class _SampleSection:
+    """A heading's line number, its known name if it has one, and the lines under it."""
+
     heading: int
     name: str | None
     lines: list[int] = field(default_factory=list)
@@ -57,7 +60,7 @@ def read_sample(document: TextDocument, context: Context) -> list[Stub] | None:
     sections = _sections(document)
     known = {section.name for section in sections if section.name}
     opening = EMPLOYEE in known and all(section.name for section in sections)
-    if len(known) < 4 and not opening:
+    if len(known) < _FEWEST_SECTIONS and not opening:
         return None
     return [_SampleStubReader(document, part, context).stub() for part in _stubs_among(sections)]
 
@@ -104,6 +107,8 @@ def _stubs_among(sections: list[_SampleSection]) -> Iterator[list[_SampleSection
 
 
 class _SampleStubReader:
+    """Reads one stub from its sections."""
+
     def __init__(
         self, document: TextDocument, sections: list[_SampleSection], context: Context
     ) -> None:
@@ -149,14 +154,14 @@ class _SampleStubReader:
         return self._formats.date(_UNTIL.split(text)[-1])
 
     def _with_frequency(self, stub: Stub) -> Stub:
-        """No year-to-date sum needs it, so one that is not known does not stop the check."""
+        """Adds the pay frequency. An unknown one is only a doubt, since no sum needs it."""
         try:
             return replace(stub, frequency=self._value(FREQUENCY, parse_frequency))
         except Unreadable as error:
             return replace(stub, doubts={"pay_frequency": error.cause})
 
     def _noting_a_cut(self, stub: Stub) -> Stub:
-        """A note that closes the file, and stops in mid-sentence, may have lost its point."""
+        """Adds a doubt where the file ends in the middle of its note on the bonus."""
         note, bonus = stub.bonus_note, stub.ytd_of("bonus")
         if not (note and bonus and bonus.value) or self._sections[-1].name != BONUS_NOTE:
             return stub
@@ -182,7 +187,7 @@ class _SampleStubReader:
                 yield from section.lines[1:]
 
     def _refuse_incomplete(self, stub: Stub) -> None:
-        """The bonus is the last line of pay, so a stub that stops before it has lost some."""
+        """Refuses a stub with no base pay, or one that stops before its last line, the bonus."""
         last = self._lines[EARNINGS][-1]
         may_be_cut = self._document.ends_mid_line and last.line == len(self._document.lines)
         whole = is_whole_bonus_line(text_of([last]), self._names, may_be_cut=may_be_cut)

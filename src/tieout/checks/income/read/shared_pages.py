@@ -43,7 +43,7 @@ def papers_on(page: TextPage, context: Context) -> list[TextPage]:
 
 
 def _may_hold_both(page: TextPage) -> bool:
-    text = " ".join(" ".join(page.lines).split())
+    text = page.text
     if not (verification_pages.may_be_verification(text) and _OF_A_STUB.search(text)):
         return False
     return verification_pages.may_hold_verification(text_grid(page, vocabulary_of("verification")))
@@ -68,8 +68,7 @@ def _fields_read(report: TextPage, slip: TextPage, context: Context) -> int:
     A report's list of the last pay, or a stub's list of earlier years, does not name the parties
     again, and has no title.
     """
-    text = " ".join(" ".join(report.lines).split())
-    if not verification_pages.may_be_verification(text):
+    if not verification_pages.may_be_verification(report.text):
         return 0
     grid = text_grid(report, vocabulary_of("verification"))
     if not (verification_pages.opens_verification(grid) and verification_pages.has_a_job(grid)):

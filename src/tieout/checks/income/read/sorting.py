@@ -57,7 +57,7 @@ def sort_lines(lines: list[StubLine], names: NameMap) -> Piles:
 
 
 def _mind_wages_called_gross(piles: Piles) -> None:
-    """Some stubs call their first line of pay "Gross Earnings", and list overtime under it."""
+    """Files "Gross Earnings" as a line of pay, where overtime and the like are listed under it."""
     first = piles["earnings"][0] if piles["earnings"] else None
     if first is None or any(earning_class(line.name) == "base" for line in piles["earnings"]):
         return
@@ -89,7 +89,7 @@ def _follows_deduction(line: StubLine, piles: Piles) -> bool:
 
 
 def _total_by_sum(line: StubLine, section: str | None, piles: Piles) -> str | None:
-    """A total whose label is unknown or misread shows itself by what it comes to."""
+    """The kind of total that a line with an unknown label is, going by what it comes to."""
     amount, pay = line.amount("current"), piles["earnings"]
     if line.label is None or not pay or earning_class(line.name) or deduction_class(line.name):
         return None
@@ -182,7 +182,7 @@ def _withheld_pile(line: StubLine) -> Pile:
 
 
 def _look_like_amounts(cells: Iterable[Cell], line: StubLine) -> bool:
-    """Outside a table, "Federal 2" counts allowances, and a sentence is no label."""
+    """Whether a line outside a table holds money: "Federal 2" counts allowances."""
     return len(line.words.split()) <= _MOST_WORDS_IN_A_LABEL and any(
         c.has_cents or "$" in c.text for c in cells
     )

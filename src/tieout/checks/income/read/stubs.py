@@ -11,7 +11,7 @@ from tieout.checks.income.read.callouts import without_callouts
 from tieout.checks.income.read.details import with_details
 from tieout.checks.income.read.figures import with_figures
 from tieout.checks.income.read.frequencies import with_frequency
-from tieout.checks.income.read.labelling import lines_of
+from tieout.checks.income.read.labelling import stub_lines
 from tieout.checks.income.read.lines import StubLine
 from tieout.checks.income.read.marks import with_fiscal_year_read, with_marks
 from tieout.checks.income.read.mending import mend_figures
@@ -21,7 +21,7 @@ from tieout.checks.income.read.periods import with_dates
 from tieout.checks.income.read.sorting import sort_lines
 from tieout.checks.income.records import TAX_CLASSES, Stub
 from tieout.core.words import fold
-from tieout.layout.grid import Cell, PageGrid
+from tieout.layout.grid import Cell, PageGrid, text_on
 from tieout.layout.outline import Outline
 from tieout.layout.vocabulary import Meaning
 
@@ -65,7 +65,7 @@ class StubPages(NamedTuple):
 
     @property
     def is_for_work(self) -> bool:
-        """A pension's statement has gross and net pay too, but no wages and no tax on wages."""
+        """Whether it pays wages. A pension's statement has gross and net pay too."""
         pays_fica = any(line.kind in ("social_security", "fica") for line in self.stub.deductions)
         return self.is_stub and (self.has_wages or self.titled or pays_fica)
 
@@ -86,7 +86,7 @@ class StubPages(NamedTuple):
 
     @property
     def is_stub(self) -> bool:
-        """A budget has gross and net pay, and an employer's letter has dates and gross pay."""
+        """Whether it has enough marks of a stub. A budget or an employer's letter has some."""
         stub = self.stub
         dated = _is_dated(stub) or bool(stub.gross.ytd)
         if _states(stub, "net"):
@@ -135,7 +135,7 @@ class StubPages(NamedTuple):
 
     @property
     def _text(self) -> str:
-        return "\n".join(line for grid in self.grids for line in grid.texts.values()).rstrip()
+        return text_on(self.grids).rstrip()
 
 
 def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages]:
@@ -145,7 +145,7 @@ def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages
             if len(part.rows) > _MOST_ROWS:
                 continue
             outline = Outline(part)
-            lines = lines_of(part, outline)
+            lines = stub_lines(part, outline)
             stub_pages = _read([part], [*lines, *box_lines(part, outline, lines)], context)
             if found and _continues(found[-1], stub_pages):
                 earlier = found.pop()

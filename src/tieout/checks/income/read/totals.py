@@ -94,7 +94,7 @@ def net_candidates(piles: Piles, span: Span) -> list[Candidate]:
 def _candidates(
     line: StubLine, span: Span, trust: float, astray: float = _POSSIBLE
 ) -> Iterator[Candidate]:
-    """A lone figure may be this period's whatever column it happens to stand under."""
+    """The line's figures that could be this span's. A lone one may be, under any heading."""
     if line.borrowed:
         trust = astray = _POSSIBLE
     if not line.grid.aligned and len(line.numbers) > 2 and not line.placed:

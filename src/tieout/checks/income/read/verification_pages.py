@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tieout.checks.income.read.loose_labels import LOOSE_FACTS, loosely_labelled
 from tieout.checks.income.read.yearly_pay import yearly_pay
 from tieout.layout.dates import is_legible_date
-from tieout.layout.grid import Cell, PageGrid
+from tieout.layout.grid import Cell, PageGrid, text_of
 from tieout.layout.labelled import Labelled, labels_of
 
 _MENTION = re.compile(r"verif|\bw?vo[ei]e?\b|work\s*number|form\s*1005", re.IGNORECASE)
@@ -34,13 +34,13 @@ _FEWEST_YEARS = 2
 
 
 def may_be_verification(text: str) -> bool:
-    """A quick look, which spares most stubs a second reading."""
+    """Whether the text is worth reading as a verification. It spares most stubs that."""
     names_years = len(set(_YEAR.findall(text))) > 1
     return bool(_MENTION.search(text) or (names_years and _OF_EMPLOYMENT.search(text)))
 
 
 def opens_verification(grid: PageGrid) -> bool:
-    """A loan application or a checklist names verifications too, but has not a job's details."""
+    """Whether the page starts a verification. An application or checklist has no job's details."""
     facts = {cell.meaning.fact for cell in grid.cells()}
     facts |= {fact for fact in LOOSE_FACTS if any(loosely_labelled([grid], fact))}
     details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
@@ -51,7 +51,7 @@ def opens_verification(grid: PageGrid) -> bool:
         return True
     if any(titles(grid)):
         return years > 0 or details >= _FEWEST_FACTS
-    head = " ".join(cell.text for row in grid.rows[:_TITLE_ROWS] for cell in row)
+    head = text_of(cell for row in grid.rows[:_TITLE_ROWS] for cell in row)
     if _LENDERS_OWN_SUMS.search(head):
         return False
     if _LOOSE_TITLE.search(head) and (years > 0 or (facts & OF_A_JOB and details > _FEWEST_FACTS)):
@@ -88,12 +88,12 @@ def hired_in_a_sentence(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
             over = grid.rows[cell.row - 1][-1:] if cell.row else []
             words = [cell.before] if cell.before else []
             words = words if cell.before and cell.before.before else over + words
-            if _BEFORE_A_HIRE_DATE.search(" ".join(one.text for one in words)):
+            if _BEFORE_A_HIRE_DATE.search(text_of(words)):
                 yield Labelled(grid, words[-1], cell)
 
 
 def _is_like_a_stub(grid: PageGrid) -> bool:
-    """A stub has a date of hire and pay for the year too, and may say where to get it verified."""
+    """Whether it has a stub's words, such as net pay, and no verification's title at its head."""
     return not is_headed(grid) and _OF_A_STUB.search(" ".join(grid.texts.values())) is not None
 
 
@@ -106,7 +106,7 @@ def has_years(grid: PageGrid) -> bool:
 
 
 def titles(grid: PageGrid) -> list[Cell]:
-    """Before a colon, the same words only label a telephone number or a result."""
+    """The cells that title a verification. Before a colon, the same words are only a label."""
     return [cell for cell in labels_of(grid, "title") if not cell.text.endswith(":")]
 
 

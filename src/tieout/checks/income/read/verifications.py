@@ -166,7 +166,7 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
 
 
 def _present_and_former(grids: Sequence[PageGrid]) -> tuple[list[PageGrid], list[PageGrid]]:
-    """Form 1005 has a part for a job that has ended, whose dates are not the present job's."""
+    """Parts the pages into the present job's rows and Form 1005's part for a former job."""
     present: list[PageGrid] = []
     former: list[PageGrid] = []
     for grid in grids:
@@ -186,7 +186,7 @@ def _day(found: Labelled, day_first: bool, at: int) -> Cited[date] | None:
 
 
 def _signature_dates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
-    """A bare "Date" is the paper's own, unless it is where the lender or the applicant signs."""
+    """The bare "Date"s that are the paper's own, and not where the lender or applicant signs."""
 
     def is_by(found: Labelled, signer: str) -> bool:
         rows = (found.label.row - label.row for label in labels_of(found.grid, signer))

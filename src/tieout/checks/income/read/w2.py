@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import takewhile
 
+from tieout.checks.income.classes import MEDICARE_RATE, SOCIAL_SECURITY_RATE
 from tieout.checks.income.read.identity import tax_digits
 from tieout.checks.income.read.naming import STREET, name_in
 from tieout.checks.income.records import W2, Cited
-from tieout.layout.grid import Cell, PageGrid
+from tieout.layout.grid import Cell, PageGrid, text_of, text_on
 from tieout.layout.labelled import box_of, labels_of, values_of
 from tieout.layout.repair import PrintedSum, Values, mend
 
@@ -27,8 +28,8 @@ _DEFERRAL = re.compile(r"(?:12[a-d]? ?)?[DEFGHS]")
 _BOXES = ("wages", "social_security_wages", "medicare_wages")
 # Each of these boxes is taxed at a fixed rate, so the box of its tax bears it out.
 _TAXES = {
-    "social_security_wages": ("social_security_tax", Decimal("0.062")),
-    "medicare_wages": ("medicare_tax", Decimal("0.0145")),
+    "social_security_wages": ("social_security_tax", SOCIAL_SECURITY_RATE),
+    "medicare_wages": ("medicare_tax", MEDICARE_RATE),
 }
 _ROUNDING_OVER_A_YEAR = Decimal("0.30")
 _LARGEST_BOX_NUMBER = 99
@@ -37,7 +38,7 @@ _LARGEST_BOX_NUMBER = 99
 def is_w2(grid: PageGrid) -> bool:
     """Whether the page has the form's boxes, and does not merely speak of it."""
     has_boxes = any(labels_of(grid, *_BOXES)) and any(labels_of(grid, "employer"))
-    return has_boxes and not _OTHER_FORM.search("\n".join(grid.texts.values()))
+    return has_boxes and not _OTHER_FORM.search(text_on([grid]))
 
 
 def is_beside_a_stub(text: str) -> bool:
@@ -46,7 +47,7 @@ def is_beside_a_stub(text: str) -> bool:
 
 
 def read_w2(grid: PageGrid) -> W2:
-    corrects = _CORRECTION.search("\n".join(grid.texts.values())) is not None
+    corrects = _CORRECTION.search(text_on([grid])) is not None
     names = (*_BOXES, *(tax for tax, _ in _TAXES.values()))
     figures = {name: list(_figures(grid, name, "correct" if corrects else None)) for name in names}
     repairs = _repairs(grid, figures)
@@ -165,7 +166,7 @@ def _name(grid: PageGrid, party: str) -> Cited[str] | None:
         inside = [cell for cell in box_of(grid, label, ["family_name"]) if cell.is_wording]
         cells = [cell for cell in inside if cell.row == inside[0].row]
         if cells and name_in(cells[0]):
-            return Cited(" ".join(cell.text for cell in cells), grid.cite(*cells))
+            return Cited(text_of(cells), grid.cite(*cells))
     return None
 
 

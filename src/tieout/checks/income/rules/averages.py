@@ -12,8 +12,8 @@ from tieout.checks.income.rules.lines import (
     MATERIAL,
     IncomeLine,
     Missing,
+    PaySpan,
     Remark,
-    Span,
     confirmation,
     year_end_paper,
 )
@@ -35,7 +35,7 @@ class History(NamedTuple):
 
     kind: PayKind
     employer: str
-    spans: Sequence[Span]
+    spans: Sequence[PaySpan]
     months: Fraction
     """How long it has been paid."""
     job_monthly: Fraction
@@ -55,8 +55,8 @@ class History(NamedTuple):
 class _Trend(NamedTuple):
     """The newest span's monthly rate against that of the earlier ones."""
 
-    newest: Span
-    earlier: Sequence[Span]
+    newest: PaySpan
+    earlier: Sequence[PaySpan]
 
     @property
     def percent(self) -> Fraction:
@@ -116,7 +116,7 @@ def averaged(history: History, rules: Averaging) -> IncomeLine:
     return line
 
 
-def _trends(judged: _Trend, spans: Sequence[Span]) -> Iterator[Remark]:
+def _trends(judged: _Trend, spans: Sequence[PaySpan]) -> Iterator[Remark]:
     by_calendar = _Trend(spans[0], spans[1 : len(judged.earlier) + 1])
     if by_calendar.working == judged.working:
         yield Remark("trend", judged.working)
@@ -126,15 +126,15 @@ def _trends(judged: _Trend, spans: Sequence[Span]) -> Iterator[Remark]:
         )
 
 
-def _paced(span: Span) -> Span:
+def _paced(span: PaySpan) -> PaySpan:
     """The span in months of pay dates, where those differ from the calendar's."""
     differs = abs(span.by_pays.months - span.months) > span.months * _SAME_MONTHS
     return span.by_pays if differs else span
 
 
 def _choices(
-    spans: Sequence[Span], paced: Sequence[Span], rules: Averaging
-) -> list[Sequence[Span]]:
+    spans: Sequence[PaySpan], paced: Sequence[PaySpan], rules: Averaging
+) -> list[Sequence[PaySpan]]:
     """The spans to average, and then any other average that an underwriter would want to see."""
     if rules.average == "two_years":
         return [_last(spans, 24)]
@@ -155,7 +155,7 @@ def _choices(
     return [spans[:3], spans[:2]]
 
 
-def _method(paced: Sequence[Span], used: Sequence[Span], rules: Averaging) -> str:
+def _method(paced: Sequence[PaySpan], used: Sequence[PaySpan], rules: Averaging) -> str:
     if rules.average == "two_years":
         return "the guide averages the last 24 months"
     if rules.average == "lower_of_one_and_two_years":
@@ -167,7 +167,9 @@ def _method(paced: Sequence[Span], used: Sequence[Span], rules: Averaging) -> st
     return f"{_labels(used)} are pooled, as the guide does unless pay is falling"
 
 
-def _earlier_fall(paced: Sequence[Span], history: History, rules: Averaging) -> Iterator[Finding]:
+def _earlier_fall(
+    paced: Sequence[PaySpan], history: History, rules: Averaging
+) -> Iterator[Finding]:
     limit = rules.earlier_fall_percent
     if limit is None or len(paced) < 3 or rules.earlier_years < 2 or paced[2].estimated:
         return
@@ -179,7 +181,7 @@ def _earlier_fall(paced: Sequence[Span], history: History, rules: Averaging) -> 
         yield Finding("earlier_fall", rules.guide, "action", message, trend.evidence)
 
 
-def _last(spans: Sequence[Span], months: int) -> Sequence[Span]:
+def _last(spans: Sequence[PaySpan], months: int) -> Sequence[PaySpan]:
     """The latest so many months. The year in which they start is taken pro rata."""
     taken, wanted = [], Fraction(months)
     for span in spans:
@@ -190,7 +192,7 @@ def _last(spans: Sequence[Span], months: int) -> Sequence[Span]:
     return taken
 
 
-def _trend(spans: Sequence[Span], used: Sequence[Span]) -> _Trend | None:
+def _trend(spans: Sequence[PaySpan], used: Sequence[PaySpan]) -> _Trend | None:
     """The newest span against the earlier ones.
 
     A fall is measured from the year before, and a rise from all the years averaged.
@@ -295,23 +297,23 @@ def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Mi
         months, could_add = months + 12, ZERO
 
 
-def _pooled(spans: Sequence[Span]) -> Fraction:
+def _pooled(spans: Sequence[PaySpan]) -> Fraction:
     return Fraction(sum(span.amount for span in spans)) / _months(spans)
 
 
-def _months(spans: Sequence[Span]) -> Fraction:
+def _months(spans: Sequence[PaySpan]) -> Fraction:
     return Fraction(sum(span.months for span in spans))
 
 
-def _formula(spans: Sequence[Span]) -> str:
+def _formula(spans: Sequence[PaySpan]) -> str:
     amounts = " + ".join(f"{round_half_up(span.amount):,}" for span in spans)
     months = " + ".join(shown(span.months) for span in spans)
     return f"({amounts}) / ({months}) months" if len(spans) > 1 else f"{amounts} / {months} months"
 
 
-def _labels(spans: Sequence[Span]) -> str:
+def _labels(spans: Sequence[PaySpan]) -> str:
     return listed(span.label for span in spans)
 
 
-def _evidence(spans: Sequence[Span]) -> tuple[Evidence, ...]:
+def _evidence(spans: Sequence[PaySpan]) -> tuple[Evidence, ...]:
     return tuple(dict.fromkeys(item for span in spans for item in span.evidence))

@@ -10,13 +10,12 @@ from tieout.checks.income.months import BY_THE_CALENDAR, PERIOD_DAYS
 from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.hours import pace_at
-from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, recent_stub
+from tieout.checks.income.rules.pace import Pace, ahead_of_pace
 from tieout.checks.income.rules.part_year import paid_share
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
-from tieout.checks.income.rules.regular_pay import Pace
 from tieout.checks.income.statement import value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity

@@ -23,6 +23,8 @@ from tieout.core.results import Finding
 _CONTINUANCE_MONTHS = 36
 _LONG_ABSENCE_DAYS, _LONG_ILLNESS_DAYS = 35, 14
 _SICK = re.compile(r"sick|illness|medical|\b(sck|eib|esl)\b")
+# A job that is still called active this long after its last day was taken up again.
+_REHIRED_AFTER_MONTHS = 2
 
 
 class Ending(NamedTuple):
@@ -57,7 +59,7 @@ def ending_of(job: Job) -> Ending | None:
 
 
 def _active_since(paper: Stub | Verification, ended: date, day: date) -> bool:
-    return value_of(paper.status) == "active" and add_months(ended, 2) < day
+    return value_of(paper.status) == "active" and add_months(ended, _REHIRED_AFTER_MONTHS) < day
 
 
 def on_leave(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding | Missing]:

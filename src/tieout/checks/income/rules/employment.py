@@ -19,7 +19,7 @@ from tieout.checks.income.rules.lines import IncomeLine, Missing, w2_paper
 from tieout.checks.income.rules.other_pay import other_lines
 from tieout.checks.income.rules.recent_pay import PayPeriod, recent_periods
 from tieout.checks.income.rules.required_papers import recent_paper, w2s
-from tieout.checks.income.rules.variable import variable_lines
+from tieout.checks.income.rules.variable_pay import variable_lines
 from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity

@@ -22,9 +22,11 @@ class Estimate(NamedTuple):
     """What a rulebook makes of one stub."""
 
     income: Decimal | None
+    """By the month. None where it cannot be worked out."""
     working: str
     needs_review: bool
     review_working: str
+    """Why it needs review, or does not."""
     findings: tuple[Finding, ...] = ()
     sections: tuple[Section, ...] = ()
     left_out: Decimal | None = None

@@ -6,17 +6,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
-from tieout.checks.income.months import BY_THE_CALENDAR
+from tieout.checks.income.months import BY_THE_CALENDAR, WORKING_DAYS
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import Remark
+from tieout.checks.income.rules.pace import Pace, pace_of
 from tieout.checks.income.rules.recent_pay import PayPeriod
-from tieout.checks.income.rules.regular_pay import Pace, pace_of, period_pay
+from tieout.checks.income.rules.regular_pay import period_pay
 from tieout.checks.income.statement import value_of
 from tieout.core.money import CENT, round_half_up
 from tieout.core.words import listed
 
-_WORKING_DAYS = 5
 _HALF_AN_HOUR = Fraction(1, 2)
 # Payrolls print a full half-month as 86.67 hours, which is a shade over 40 a week.
 _ROUNDED_HOURS = Fraction(1, 20)
@@ -38,6 +38,7 @@ class Hours(NamedTuple):
     by_days: bool
     """A week is five of the period's working days, and not a 52nd of the year."""
     pace: Pace | None
+    """The year to date against the pay for the latest of `counted`."""
 
     @property
     def spread(self) -> Fraction:
@@ -128,7 +129,7 @@ def _explanations(
     is_round = abs(hours.counted[-1] - Fraction(round(hours.counted[-1] * 4), 4)) < _ROUNDED_HOURS
     scheduled = len(periods) > 1 and not hours.spread and is_round
     share = Fraction(rules.fixed_base.hours_tolerance) / hours.counted[-1]
-    slack = week / _WORKING_DAYS if hours.by_days else Fraction(0)
+    slack = week / WORKING_DAYS if hours.by_days else Fraction(0)
     slack += Fraction(pace.pay) * _FIRST_PERIOD if pace.periods.denominator > 1 else 0
     yield scheduled and short <= slack + expected * share
     # The rate was lower on an earlier stub with the same hours.
@@ -136,7 +137,7 @@ def _explanations(
     # Whole periods are missing: a late start, which the pace reports.
     yield job.hired is None and pace.ytd.value % latest.pay.amount == 0
     # A few whole days were unpaid.
-    yield scheduled and short <= week and short % (week / _WORKING_DAYS) == 0
+    yield scheduled and short <= week and short % (week / WORKING_DAYS) == 0
     if is_round and not (hours.by_days or hours.spread) and latest.pay.hours:
         yield _is_one_raise(pace, latest.pay.hours, rate, rules, alone=len(periods) == 1)
 

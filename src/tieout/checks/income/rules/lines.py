@@ -14,7 +14,7 @@ from tieout.core.results import Finding
 MATERIAL = Fraction(1, 50)
 
 
-class Span(NamedTuple):
+class PaySpan(NamedTuple):
     """One kind of pay over a year, or a part of one."""
 
     year: int
@@ -26,6 +26,7 @@ class Span(NamedTuple):
     months_paid: Fraction | None = None
     """The months that its pay dates stand for, where those are known."""
     from_w2: bool = False
+    """The amount comes from a year's whole wages, and not from a paper that gives this kind."""
     estimated: bool = False
     """It is a share of the W-2's total, which does not split pay by kind."""
 
@@ -34,7 +35,7 @@ class Span(NamedTuple):
         return self.amount / self.months
 
     @property
-    def by_pays(self) -> "Span":
+    def by_pays(self) -> "PaySpan":
         return self._replace(months=self.months_paid or self.months)
 
 
@@ -43,7 +44,9 @@ class Missing(NamedTuple):
 
     paper: str
     why: str
+    """To stand in a sentence."""
     guide: str
+    """The section of the guide that asks for it."""
     could_add: Decimal = ZERO
     """The monthly income that is left out for want of it."""
     evidence: tuple[Evidence, ...] = ()
@@ -76,7 +79,7 @@ class IncomeLine:
     """Why it is left out, in a few words."""
     w2_years: int = 0
     """How many years of W-2s the guide asks for with it."""
-    spans: tuple[Span, ...] = ()
+    spans: tuple[PaySpan, ...] = ()
     """Its history, newest first. Empty for pay that is not averaged."""
     remarks: tuple[Remark, ...] = ()
     findings: tuple[Finding, ...] = ()

@@ -48,6 +48,7 @@ _NOT_WORKED_OUT: dict[PayKind, str] = {
     "other": "tieout has no rule for it, unless --map classes it",
     "unclassed": "its class is unknown, until --map gives one",
 }
+_RESERVIST_HISTORY_MONTHS = 12
 
 
 class _Payment(NamedTuple):
@@ -63,7 +64,7 @@ def other_lines(job: Job, rules: AgencyRulebook) -> Iterator[IncomeLine]:
     if now is None:
         return
     yield from _steady(job, now, "allowance", rules.allowances)
-    reserve = Seasoning(guide=rules.military.guide, min_history_months=12)
+    reserve = Seasoning(guide=rules.military.guide, min_history_months=_RESERVIST_HISTORY_MONTHS)
     yield from _steady(job, now, "military", reserve if is_reservist(job) else rules.military)
     for kind, why in _NEVER_COUNTED.items():
         if paid := _this_year(job, now, kind):

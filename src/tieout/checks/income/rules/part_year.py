@@ -15,8 +15,8 @@ from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import (
     IncomeLine,
     Missing,
+    PaySpan,
     Remark,
-    Span,
     not_counted,
     w2_paper,
 )
@@ -184,7 +184,9 @@ def seasonal_line(job: Job, rules: AgencyRulebook) -> IncomeLine:
     spans, missing = [], []
     for year in range(this_year - 1, this_year - 1 - wanted, -1):
         if paid := job.earlier_year(year).pay.get("base") or job.wages(year):
-            spans.append(Span(year, str(year), Fraction(paid.value), Fraction(12), paid.evidence))
+            spans.append(
+                PaySpan(year, str(year), Fraction(paid.value), Fraction(12), paid.evidence)
+            )
         elif job.was_held_in(year):
             why = f"seasonal work needs {rules.seasonal.min_history_months} months of history"
             missing.append(Missing(w2_paper(year, job.employer), why, guide))

@@ -20,6 +20,8 @@ _TIMES_A_YEAR: dict[str, int] = {
     "week": 52,
     **{str(frequency): count for frequency, count in PERIODS_A_YEAR.items()},
 }
+# A rate this near to whole cents is those cents, blurred by dividing pay by hours.
+_NEAR_A_CENT = Fraction(1, 2000)
 
 
 class CurrentPay(NamedTuple):
@@ -41,7 +43,7 @@ class CurrentPay(NamedTuple):
 def rate_shown(rate: Fraction) -> Decimal:
     """An hourly rate for a worksheet: in cents, unless it really has more decimals."""
     cents = round_half_up(rate)
-    return cents if abs(rate - Fraction(cents)) < Fraction(1, 2000) else round_half_up(rate, 4)
+    return cents if abs(rate - Fraction(cents)) < _NEAR_A_CENT else round_half_up(rate, 4)
 
 
 def stated_rates(job: Job) -> Iterator[CurrentPay]:

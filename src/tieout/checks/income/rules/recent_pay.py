@@ -8,19 +8,14 @@ from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.classes import words_of
-from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR, weekdays
+from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR, WORKING_DAYS, weekdays
 from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.records import Cited, Earning, Frequency
 from tieout.checks.income.rulebook import Integrity
 from tieout.checks.income.rules.integrity.sequence import is_second_check
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.regular_pay import (
-    PeriodPay,
-    pace_of,
-    pay_of,
-    period_pay,
-    regular_ytd,
-)
+from tieout.checks.income.rules.pace import pace_of
+from tieout.checks.income.rules.regular_pay import PeriodPay, pay_of, period_pay, regular_ytd
 from tieout.checks.income.rules.year_to_date import periods_so_far, stretch_of
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.dates import ONE_DAY
@@ -76,7 +71,7 @@ class PayPeriod(NamedTuple):
         stub, hours = self.statement.stub, self.pay.hours
         start, end = value_of(stub.period_start), value_of(stub.period_end)
         if hours and by_days and start and end and (days := weekdays(start, end)):
-            return Fraction(hours) * 5 / days
+            return Fraction(hours) * WORKING_DAYS / days
         return Fraction(hours) * self.pays_a_year / 52 if hours else None
 
 

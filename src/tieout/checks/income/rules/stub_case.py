@@ -11,8 +11,8 @@ from tieout.checks.income.rules.base import base_line
 from tieout.checks.income.rules.flat import Estimate, estimate_flat
 from tieout.checks.income.rules.integrity import stub_findings
 from tieout.checks.income.rules.integrity.details import dated_ahead
-from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
+from tieout.checks.income.rules.pace import ahead_of_pace
 from tieout.checks.income.rules.reasons import headline
 from tieout.checks.income.rules.recent_pay import recent_periods
 from tieout.checks.income.rules.regular_pay import period_pay
@@ -156,7 +156,7 @@ def _class_of(deduction: Deduction) -> str:
 
 
 def _earnings(statement: Statement, *, even_if_none: bool) -> list[Section]:
-    """The sample layout has no such table: its fields say it all."""
+    """The table of earnings lines. The sample layout gets none, since its fields say it all."""
     stub = statement.stub
     if not (even_if_none or any(e.current is not None or e.kind is None for e in stub.earnings)):
         return []

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import ZERO, shown, total
 from tieout.checks.income.months import PERIODS_A_YEAR
 from tieout.checks.income.rulebook import AgencyRulebook
-from tieout.checks.income.rules.integrity.sums import ahead_of_pace
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, confirmation, dated_stub
+from tieout.checks.income.rules.pace import ahead_of_pace
 from tieout.checks.income.rules.rates import rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import period_pay

@@ -1,21 +1,19 @@
 """A stub's own arithmetic: gross to net, lines to gross, rate times hours, and the year so far."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
 from decimal import Decimal
-from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.checks.income.amounts import ZERO, difference, total
-from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR
+from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.pay_kinds import LEAST_HOURLY_RATE, REGULAR, lines_of
-from tieout.checks.income.records import Cited, Deduction, Earning, SideAmount, Stub
+from tieout.checks.income.records import Deduction, Earning, SideAmount, Stub
 from tieout.checks.income.rulebook import Integrity
-from tieout.checks.income.rules.regular_pay import PeriodPay, is_salary, pace_of
+from tieout.checks.income.rules.regular_pay import is_salary
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import CENT, round_half_up
-from tieout.core.results import Finding, Severity
+from tieout.core.results import Finding
 
 Column: TypeAlias = Literal["current", "ytd"]
 COLUMNS: dict[Column, str] = {"current": "this period", "ytd": "the year to date"}
@@ -218,36 +216,3 @@ def _year_to_date(statement: Statement) -> Iterator[Finding]:
             f"The stub gives {ytd.value:,}, {difference(ytd.value, current.value)}."
         )
         yield Finding("ytd_below_current", None, "action", message, evidence_of(ytd, current))
-
-
-def ahead_of_pace(
-    statement: Statement, pay: PeriodPay | None, hired: Cited[date] | None, rules: Integrity
-) -> Iterator[Finding]:
-    """Reports a year to date that holds more than the current pay would have come to."""
-    stub = statement.stub
-    if pay is None or pay.amount <= 0:
-        return
-    frequency = value_of(stub.frequency) or "weekly"
-    most, basis = pay.amount, "" if stub.frequency else ", even if it is paid every week"
-    full_time = Fraction(rules.full_time_hours) * 52 / PERIODS_A_YEAR[frequency]
-    if pay.hours and pay.hours < full_time:
-        most = round_half_up(Fraction(pay.amount) / Fraction(pay.hours) * full_time)
-        basis += ", even at full-time hours"
-    pace = pace_of(statement, most, frequency, value_of(hired), rules)
-    # Gross pay may hold overtime or a bonus, unless the stub has only the one line.
-    if pace is None or pace.gap <= 0 or pace.holds or (pace.from_gross and stub.earnings[1:]):
-        return
-    severity: Severity = "info" if pace.from_gross else "action"
-    evidence = (*pay.evidence, *pace.ytd.evidence)
-    if hired and statement.day and hired.value.year == statement.day.year:
-        message = (
-            f"The year to date holds more pay than there was time for since the hire date of "
-            f"{hired.value}{basis}: {pace.working}. An earlier spell in the job would explain it."
-        )
-        yield Finding("more_pay_than_time", None, severity, message, (*evidence, *hired.evidence))
-    else:
-        message = (
-            f"The year to date is ahead of the current pay{basis}: {pace.working}. "
-            "A cut in pay, back pay or a part period would explain it."
-        )
-        yield Finding("ytd_pace", None, severity, message, evidence)
