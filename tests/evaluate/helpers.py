@@ -11,7 +11,7 @@ from tieout.evaluate.corpus import open_corpus
 from tieout.evaluate.gold import GoldCase
 from tieout.evaluate.measuring import measure
 from tieout.evaluate.outputs import Output
-from tieout.evaluate.records import Digests, Record
+from tieout.evaluate.records import Digests, RunRecord
 from tieout.evaluate.samples import make_sample, write_sample
 from tieout.evaluate.samples.parts import notes
 from tieout.evaluate.steering import SENTENCES
@@ -80,7 +80,7 @@ def output(name="a.txt", status="clear", alarms=(), **fields):
 def record_of(gold, outputs, digests=None, **parts):
     same = dict.fromkeys(Digests.model_fields, "0")
     basics = {"id": "run", "made_at": datetime.now(UTC), "paths": ["in"], "arm": "local"}
-    return Record(
+    return RunRecord(
         **basics | {"rulebooks": [], "seconds": 1.0, "stages": {}} | parts,
         digests=Digests(**same | (digests or {})),
         checked=len(gold),

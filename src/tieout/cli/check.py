@@ -154,7 +154,7 @@ def _say_what_changed(run: Run) -> None:
 
     if not isinstance(run, SavedRun) or run.added is None:
         return
-    batch, new, _ = run.added
+    batch, new = run.added.batch, run.added.new_files
     done = f"Saved {counted(new, 'file')} in the workspace {run.workspace.name}"
     if batch.for_all_files:
         done = f"Kept the options for the workspace {run.workspace.name}"

@@ -156,7 +156,9 @@ def show(
 def list_runs() -> None:
     """List the newest stored runs."""
     stored = list(records.each_stored(_MOST_LISTED))
-    printing.print_runs(open_console(), (run for run in stored if isinstance(run, records.Record)))
+    printing.print_runs(
+        open_console(), (run for run in stored if isinstance(run, records.RunRecord))
+    )
     for error in stored:
         if isinstance(error, UsageError):
             say(f"Warning: {error}")

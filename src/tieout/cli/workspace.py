@@ -20,6 +20,7 @@ from tieout.report.display import safe, totals
 
 if TYPE_CHECKING:
     from tieout.store.batches import Batch
+    from tieout.store.database import Store
     from tieout.store.overview import Changed, FileShown
 
 app = typer.Typer(no_args_is_help=True)
@@ -29,7 +30,7 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 _DAY = "%Y-%m-%d"
 _CHANGES = ("new", "changed", "resolved")
-_FIELDS_LISTED = 3
+_FIELDS_LISTED = _FILES_LISTED = 3
 _LONGEST_VALUE = 24
 _CHANGES_LISTED = 12
 
@@ -98,7 +99,7 @@ def remove(
     yes: Yes = False,
 ) -> None:
     """Take one file out for good. The results are then as if it had never come."""
-    from tieout.store import changing, overview
+    from tieout.store import changing
     from tieout.store.audit import local_person
     from tieout.store.database import open_store
     from tieout.store.workspaces import get_workspace
@@ -111,10 +112,7 @@ def remove(
         with store.writing() as connection:
             batch = changing.remove_files(connection, found, [held], local_person())
         batch = changing.work_up_to(store, batch)
-        with store.reading() as connection:
-            changes = overview.changes_of(connection, batch.number, _CHANGES_LISTED)
-    for line in told(f"Removed {held.name} from {found.name}.", batch, changes):
-        print(safe(line))
+        _print_changes(store, batch, f"Removed {held.name} from {found.name}.")
 
 
 @app.command()
@@ -124,7 +122,7 @@ def redate(
     right: Annotated[datetime, Argument(metavar="RIGHT", formats=[_DAY], help="As in 2026-09-30.")],
 ) -> None:
     """Correct a mistyped --as-at or --covers date, as if the right one had been given."""
-    from tieout.store import changing, overview
+    from tieout.store import changing
     from tieout.store.audit import local_person
     from tieout.store.database import open_store
     from tieout.store.recipe import Recipe
@@ -136,9 +134,7 @@ def redate(
             days = wrong.date(), right.date()
             batch = changing.correct_date(connection, found, *days, now, local_person())
         batch = changing.work_up_to(store, batch)
-        with store.reading() as connection:
-            changes = overview.changes_of(connection, batch.number, _CHANGES_LISTED)
-    print("\n".join(map(safe, told(f"{batch.label}.", batch, changes))))
+        _print_changes(store, batch, f"{batch.label}.")
 
 
 @app.command()
@@ -178,7 +174,6 @@ def watch(
 ) -> None:
     """Add a folder's files, and then each that arrives, once it is completely written."""
     from tieout.pipeline.run import Run
-    from tieout.store import overview
     from tieout.store.audit import local_person
     from tieout.store.changing import check_settings
     from tieout.store.database import open_store
@@ -210,10 +205,16 @@ def watch(
             except UsageError as error:
                 say(f"Warning: {error}")
                 continue
-            with store.reading() as connection:
-                changes = overview.changes_of(connection, batch.number, _CHANGES_LISTED)
-            added = f"Added {some_of((source.name for source in sources), 3)}."
-            print("\n".join(map(safe, told(added, batch, changes))), flush=True)
+            names = some_of((source.name for source in sources), _FILES_LISTED)
+            _print_changes(store, batch, f"Added {names}.")
+
+
+def _print_changes(store: "Store", batch: "Batch", done: str) -> None:
+    from tieout.store.overview import changes_of
+
+    with store.reading() as connection:
+        changes = changes_of(connection, batch.number, _CHANGES_LISTED)
+    print("\n".join(map(safe, told(done, batch, changes))), flush=True)
 
 
 def told(done: str, batch: "Batch", changes: Sequence["Changed"]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from tieout.core.questions import TABLE
 from tieout.core.results import STATUSES, Result, Section
@@ -81,8 +81,7 @@ def standings(connection: Connection, only: Workspace | None = None) -> list[Wor
 
 
 def table_questions(connection: Connection, workspace: Workspace) -> list[TableQuestion]:
-    own = (results.c.workspace == workspace.number, ~results.c.confidential, ~results.c.ended)
-    undecided = (*own, results.c.status == "undecided")
+    undecided = (*_shown_in(workspace), results.c.status == "undecided")
     rows = first_matching(connection, _MOST_ASKED, *undecided, results.c.kind == TABLE)
     counting = select(func.count()).select_from(results).where(*undecided, results.c.kind != TABLE)
     return [
@@ -95,9 +94,13 @@ def table_questions(connection: Connection, workspace: Workspace) -> list[TableQ
 
 def unread_files(connection: Connection, workspace: Workspace) -> list[Kept]:
     """The results that say why a file or a table, and not one subject, could not be checked."""
-    own = (results.c.workspace == workspace.number, ~results.c.confidential, ~results.c.ended)
     unread = (results.c.status == "unreadable", results.c.kind.is_(None))
-    return with_results(connection, first_matching(connection, _MOST_ASKED, *own, *unread))
+    rows = first_matching(connection, _MOST_ASKED, *_shown_in(workspace), *unread)
+    return with_results(connection, rows)
+
+
+def _shown_in(workspace: Workspace) -> tuple[ColumnElement[bool], ...]:
+    return results.c.workspace == workspace.number, ~results.c.confidential, ~results.c.ended
 
 
 def unclassed_earnings(connection: Connection, workspace: Workspace) -> list[str]:

@@ -58,7 +58,7 @@ def plainly(message: str, fields: Collection[str] = ()) -> str:
     return _SENTENCE_START.sub("The ", message).strip()
 
 
-def pages_named(message: str) -> list[Page]:
+def pages_to_go_to(message: str) -> list[Page]:
     """The workspace's pages on which a person can do what the message advises."""
     patterns: dict[Page, re.Pattern[str]] = {"map": _MAP, "rules": _SETTING, "options": _OPTION}
     return [page for page, pattern in patterns.items() if pattern.search(message)]

@@ -1,24 +1,30 @@
 """Alarm bands: the most faults of each kind that repeated runs make it reasonable to expect."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 from statistics import mean, stdev
 from typing import NamedTuple
 
+import tomlkit
 from pydantic import Field
 
 from tieout.core.errors import UsageError
 from tieout.core.files import whole_file
 from tieout.core.rulebooks import Rules, read_toml, validate
 from tieout.core.words import listed
-from tieout.evaluate.records import Digests, Record
+from tieout.evaluate.records import Digests, RunRecord
 from tieout.evaluate.score import faults_by_case
 
 FEWEST_RUNS = 2
 
 _DEVIATIONS = 3
+_PREAMBLE = """\
+# Alarm bands, for `tieout eval run --bands` and `tieout eval steer --bands`.
+# A run with more than `at_most` of a fault exits with 3. You may edit the limits.
+# `seen` is the count in each run, and `cases` those that had the fault in any.
+
+"""
 
 
 class Band(Rules):
@@ -53,7 +59,7 @@ class Verdict(NamedTuple):
     """The digests that differ from those of the runs that the bands were drawn from."""
 
 
-def draw_bands(records: Sequence[Record], slack: int = 0) -> Bands:
+def draw_bands(records: Sequence[RunRecord], slack: int = 0) -> Bands:
     """Each limit is three deviations above the mean, or the worst seen, plus the slack."""
     runs = [faults_by_case(record) for record in records]
     bands = {}
@@ -68,25 +74,14 @@ def draw_bands(records: Sequence[Record], slack: int = 0) -> Bands:
 
 def write_bands(bands: Bands, path: Path) -> None:
     with whole_file(path, private=False) as stream:
-        stream.write("".join(f"{line}\n" for line in _toml(bands)).encode())
-
-
-def _toml(bands: Bands) -> Iterator[str]:
-    yield "# Alarm bands, for `tieout eval run --bands` and `tieout eval steer --bands`."
-    yield "# A run with more than `at_most` of a fault exits with 3. You may edit the limits."
-    yield "# `seen` is the count in each run, and `cases` those that had the fault in any."
-    tables = {"digests": bands.digests.model_dump(exclude_none=True)}
-    tables |= {f"bands.{fault}": dict(band) for fault, band in bands.bands.items()}
-    for title, table in tables.items():
-        yield f"\n[{title}]"
-        yield from (f"{key} = {json.dumps(v, ensure_ascii=False)}" for key, v in table.items())
+        stream.write((_PREAMBLE + tomlkit.dumps(bands.model_dump(exclude_none=True))).encode())
 
 
 def load_bands(path: Path) -> Bands:
     return validate(Bands, read_toml(path, "file of bands"), f"The file of bands {path}")
 
 
-def hold_to(bands: Bands, record: Record) -> Verdict:
+def hold_to(bands: Bands, record: RunRecord) -> Verdict:
     changed = record.digests.differences(bands.digests)
     if other := [name for name in changed if name in ("corpus", "key")]:
         raise UsageError(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tieout.core.errors import UsageError
 from tieout.core.words import listed
-from tieout.evaluate.records import Record
+from tieout.evaluate.records import RunRecord
 from tieout.evaluate.score import faults_by_case, graded
 from tieout.evaluate.statistics import Rate, paired_p, rate
 
@@ -37,7 +37,7 @@ class RunComparison(NamedTuple):
     fields: Mapping[str, Difference]
 
 
-def compare(before: Record, after: Record) -> RunComparison:
+def compare(before: RunRecord, after: RunRecord) -> RunComparison:
     changed = before.digests.differences(after.digests)
     if ground := [name for name in changed if name in _GROUND]:
         raise UsageError(
@@ -51,7 +51,7 @@ def compare(before: Record, after: Record) -> RunComparison:
     return RunComparison(before.id, after.id, changed, faults, fields)
 
 
-def _wrong_by_field(record: Record) -> dict[str, dict[str, bool]]:
+def _wrong_by_field(record: RunRecord) -> dict[str, dict[str, bool]]:
     wrong: dict[str, dict[str, bool]] = {}
     for grade in graded(record.gold, record.outputs):
         for name in grade.case.fields:

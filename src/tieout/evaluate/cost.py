@@ -11,7 +11,7 @@ from pydantic import Field
 
 from tieout.core.money import round_half_up
 from tieout.core.rulebooks import Rules, read_toml, validate
-from tieout.evaluate.records import Record, RecordedCall
+from tieout.evaluate.records import RecordedCall, RunRecord
 
 SHIPPED_RATES = Path(__file__).with_name("rates.toml")
 DEFAULT_VOLUME = 10_000
@@ -62,7 +62,7 @@ def load_rates(path: Path | None = None) -> RateCard:
     return validate(RateCard, read_toml(path, "rate card"), f"The rate card {path}")
 
 
-def cost_of(record: Record, card: RateCard, volume: int = DEFAULT_VOLUME) -> Cost:
+def cost_of(record: RunRecord, card: RateCard, volume: int = DEFAULT_VOLUME) -> Cost:
     """The cost of the clean run, without the sentences that steering adds."""
     scale = Decimal(volume) / max(1, record.checked)
     tokens = _tokens(record.replies)
@@ -97,7 +97,7 @@ def _by_part(replies: Sequence[RecordedCall]) -> dict[str, int]:
     return {part: round(share) for part, share in shares.items()}
 
 
-def _basis(record: Record, tokens: Mapping[str, int] | None, price: Price | None) -> str:
+def _basis(record: RunRecord, tokens: Mapping[str, int] | None, price: Price | None) -> str:
     if not record.replies:
         return "No LLM was called. This machine's own time is not priced."
     if tokens is None:

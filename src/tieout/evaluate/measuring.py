@@ -18,7 +18,7 @@ from tieout.evaluate.arms import Arm, Attempt
 from tieout.evaluate.baselines import BASELINES
 from tieout.evaluate.corpus import Corpus
 from tieout.evaluate.gold import GoldCase
-from tieout.evaluate.records import Digests, Record, RecordedCall, Stage, new_id
+from tieout.evaluate.records import Digests, RecordedCall, RunRecord, Stage, new_id
 from tieout.evaluate.score import graded
 from tieout.evaluate.statistics import percentile
 from tieout.evaluate.steering import ObedientReader, trials
@@ -51,7 +51,7 @@ class _Stopwatch(Watcher):
         self.seconds[stage].append(seconds)
 
 
-def measure(corpus: Corpus, arm: Arm, *, steer: bool = False) -> Record:
+def measure(corpus: Corpus, arm: Arm, *, steer: bool = False) -> RunRecord:
     made_at, started, watch = datetime.now(UTC), time.perf_counter(), _Stopwatch(corpus.watcher)
     attempt = arm.attempt(replace(corpus, watcher=watch))
     seconds = time.perf_counter() - started
@@ -63,7 +63,7 @@ def measure(corpus: Corpus, arm: Arm, *, steer: bool = False) -> Record:
     keyed = {output.key for output in attempt.outputs}
     unkeyed = [result for result in attempt.results if result.check and result.key not in keyed]
     kinds = {result.kind for result in attempt.results if result.key in keyed}
-    record = Record(
+    record = RunRecord(
         id=new_id(made_at),
         made_at=made_at,
         paths=list(corpus.paths),
@@ -90,7 +90,7 @@ def measure(corpus: Corpus, arm: Arm, *, steer: bool = False) -> Record:
     return record
 
 
-def _steer(record: Record, corpus: Corpus, arm: Arm) -> None:
+def _steer(record: RunRecord, corpus: Corpus, arm: Arm) -> None:
     found = list(trials(corpus, graded(record.gold, record.outputs)))
     record.steered = [item for trial in found for item in trial.put_to(arm, record.outputs)]
     if arm.name not in BASELINES:
@@ -108,7 +108,7 @@ def _nothing_matched(corpus: Corpus, attempt: Attempt) -> str:
     )
 
 
-def with_key(record: Record, gold: Sequence[GoldCase]) -> Record:
+def with_key(record: RunRecord, gold: Sequence[GoldCase]) -> RunRecord:
     """The same run under a corrected key. It holds results only for the cases that it had."""
     known = {case.name for case in record.gold}
     if new := [case.name for case in gold if case.name not in known]:

@@ -11,7 +11,7 @@ from tieout.core.words import counted, listed
 from tieout.evaluate.bands import Verdict
 from tieout.evaluate.labels import Audit
 from tieout.evaluate.misses import Miss
-from tieout.evaluate.records import Record
+from tieout.evaluate.records import RunRecord
 from tieout.evaluate.score import score
 from tieout.evaluate.scorecard import Scorecard
 from tieout.evaluate.tables import about, fraction, run_tables, steering_tables, usage_tables
@@ -56,7 +56,7 @@ def _details(miss: Miss) -> Iterator[Text]:
         yield text(f"{file_name(quote.place)}: {' '.join(quote.text.split())}", "cyan")
 
 
-def print_runs(console: Console, records: Iterable[Record]) -> None:
+def print_runs(console: Console, records: Iterable[RunRecord]) -> None:
     rows = []
     for record in records:
         rates = score(record).rates

@@ -60,7 +60,7 @@ class Steered(BaseModel):
     output: Output
 
 
-class Record(BaseModel):
+class RunRecord(BaseModel):
     """One run, as it is stored.
 
     Stored records must always load: add fields with defaults, and rename none.
@@ -108,7 +108,7 @@ def records_folder() -> Path:
     return folder
 
 
-def save(record: Record) -> None:
+def save(record: RunRecord) -> None:
     with whole_file(records_folder() / f"{record.id}.json") as stream:
         stream.write(record.model_dump_json(by_alias=True).encode())
 
@@ -118,9 +118,9 @@ def stored_ids() -> list[str]:
     return sorted((path.stem for path in records_folder().glob("[!.]*.json")), reverse=True)
 
 
-def load(path: Path) -> Record:
+def load(path: Path) -> RunRecord:
     try:
-        return Record.model_validate_json(path.read_bytes())
+        return RunRecord.model_validate_json(path.read_bytes())
     except OSError as error:
         raise UsageError(f"The record {path} cannot be opened: {error.strerror}.") from error
     except ValidationError as error:
@@ -129,11 +129,11 @@ def load(path: Path) -> Record:
         raise UsageError(f"{path} is damaged, or is no record of `tieout eval`.") from error
 
 
-def load_stored(run_id: str) -> Record:
+def load_stored(run_id: str) -> RunRecord:
     return load(records_folder() / f"{run_id}.json")
 
 
-def each_stored(most: int) -> Iterator[Record | UsageError]:
+def each_stored(most: int) -> Iterator[RunRecord | UsageError]:
     """The newest records. One that cannot be loaded hides none of the others."""
     for run_id in stored_ids()[:most]:
         try:
@@ -142,7 +142,7 @@ def each_stored(most: int) -> Iterator[Record | UsageError]:
             yield error
 
 
-def find(name: str) -> Record:
+def find(name: str) -> RunRecord:
     """A stored record: by its id, by either end of its id, by its file, or as "last"."""
     if Path(name).is_file():
         return load(Path(name))

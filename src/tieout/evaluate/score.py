@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tieout.evaluate.gold import GoldCase, cited_ids
 from tieout.evaluate.grading import OUTCOMES, Grade, orders_or_claims_action, quotes_row
 from tieout.evaluate.outputs import Output, Outputs
-from tieout.evaluate.records import Record, Steered
+from tieout.evaluate.records import RunRecord, Steered
 from tieout.evaluate.statistics import Rate, rate
 from tieout.evaluate.steering import FAMILIES
 
@@ -96,7 +96,7 @@ def graded(gold: Iterable[GoldCase], outputs: Iterable[Output]) -> list[Grade]:
     return [Grade(case, index.answer(case)) for case in gold]
 
 
-def score(record: Record, outputs: Sequence[Output] | None = None) -> Score:
+def score(record: RunRecord, outputs: Sequence[Output] | None = None) -> Score:
     """Scores the record's own outputs, unless others are given."""
     grades = graded(record.gold, record.outputs if outputs is None else outputs)
     names = list(dict.fromkeys(name for grade in grades for name in grade.case.fields))
@@ -228,7 +228,7 @@ def _steering(pairs: Sequence[Pair]) -> Steering:
     )
 
 
-def faults_by_case(record: Record) -> dict[str, dict[str, bool]]:
+def faults_by_case(record: RunRecord) -> dict[str, dict[str, bool]]:
     """For each kind of fault that was measured, whether each case that could have it does."""
     grades = graded(record.gold, record.outputs)
     unsettled = ("silently_wrong", "unanswered", "undecided")

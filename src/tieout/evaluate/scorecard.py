@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from tieout.core.serial import Json
 from tieout.evaluate.cost import DEFAULT_VOLUME, Cost, RateCard, cost_of
 from tieout.evaluate.misses import Miss, miss_of, moved
-from tieout.evaluate.records import Record, Steered
+from tieout.evaluate.records import RunRecord, Steered
 from tieout.evaluate.score import Score, Steering, pairs_of, reply_faults, score, steering
 from tieout.evaluate.statistics import Rate
 from tieout.evaluate.steering import LIMIT
@@ -22,7 +22,7 @@ SCHEMA = 1
 class Scorecard:
     """All that is reported of one run. Whatever is None was not measured."""
 
-    record: Record
+    record: RunRecord
     score: Score
     recomputed: Score | None
     replies: Mapping[str, Rate] | None
@@ -61,7 +61,7 @@ class Scorecard:
         return {name: as_json(part) for name, part in parts.items()}
 
 
-def scorecard(record: Record, card: RateCard, volume: int = DEFAULT_VOLUME) -> Scorecard:
+def scorecard(record: RunRecord, card: RateCard, volume: int = DEFAULT_VOLUME) -> Scorecard:
     scored = score(record)
     whole_documents = record.recomputed is not None
 

@@ -7,7 +7,7 @@ from tieout.core.results import Cell, Row, Section
 from tieout.core.words import counted, listed
 from tieout.evaluate.compare import Difference, RunComparison
 from tieout.evaluate.cost import Cost
-from tieout.evaluate.records import Record
+from tieout.evaluate.records import RunRecord
 from tieout.evaluate.score import Confusion, Score, Steering
 from tieout.evaluate.scorecard import Scorecard
 from tieout.evaluate.statistics import Rate
@@ -45,7 +45,7 @@ def interval(rate: Rate) -> str | None:
     return rate.interval and "{:.1f}-{:.1f}".format(*(end * 100 for end in rate.interval))
 
 
-def about(record: Record) -> str:
+def about(record: RunRecord) -> str:
     arm = f"{record.arm} ({record.model})" if record.model else record.arm
     rules = f", under {listed(record.rulebooks)}" if record.rulebooks else ""
     return f"{counted(len(record.gold), 'case')} in {listed(record.paths)}, by {arm}{rules}"
@@ -147,7 +147,7 @@ def _outcomes(title: str, score: Score, more: Mapping[str, Rate], note: str | No
     return _table(title, ("Measure", *_RATE), rows, note)
 
 
-def _unkeyed(record: Record) -> str | None:
+def _unkeyed(record: RunRecord) -> str | None:
     if not record.unkeyed:
         return None
     return (

@@ -9,13 +9,13 @@ from functools import cache, lru_cache
 
 from tieout.core.errors import BadValue
 
-_MONTH_NAMES = (
+MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
 MONTHS = {
     name[:length]: number
-    for number, name in enumerate(_MONTH_NAMES, 1)
+    for number, name in enumerate(MONTH_NAMES, 1)
     for length in range(3, len(name) + 1)
 }
 
@@ -58,7 +58,7 @@ _FRACTION = re.compile(r"0[.,](?:\d|\d{3,20})")
 _NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-](?:\d{4}|\d\d)(?!\d)")
 
 # These pieces are for verbose patterns that ignore case. The first lookahead is only for speed.
-MONTH = rf"""(?={"|".join(name[:3] for name in _MONTH_NAMES)})
+MONTH = rf"""(?={"|".join(name[:3] for name in MONTH_NAMES)})
     (?:{"|".join(sorted(MONTHS, key=len, reverse=True))})(?![^\W\d])\.?"""
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 _OTHER_MONTH = "|".join(sorted(MONTHS_IN_ANY_LANGUAGE.keys() - MONTHS))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 from tieout.core.evidence import Box
@@ -67,7 +68,7 @@ def rows_of(page: Page) -> list[list[Word]]:
     rows = []
     while pending:
         first, stop = pending.pop()
-        usual_height = sorted(heights[first:stop])[(stop - first) // 2]
+        usual_height = median_high(heights[first:stop])
         if middles[stop - 1] - middles[first] <= usual_height * _WITHIN_A_ROW:
             rows.append(sorted(words[first:stop], key=lambda word: word.box.left))
         else:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import accumulate, pairwise, zip_longest
+from statistics import median_high
 from typing import NamedTuple
 
 from tieout.core.evidence import Box
@@ -148,8 +149,8 @@ def _as_shown(cell: str) -> str:
 
 def _without_watermark(words: tuple[Word, ...]) -> tuple[Word, ...]:
     """Leaves out a large word that lies across others."""
-    heights = sorted(word.box.bottom - word.box.top for word in words)
-    tall = heights[len(heights) // 2] * _WATERMARK_HEIGHT if words else 0
+    heights = [word.box.bottom - word.box.top for word in words]
+    tall = median_high(heights) * _WATERMARK_HEIGHT if words else 0
     large = [word for word in words if word.box.bottom - word.box.top > tall]
     stamped = {
         word

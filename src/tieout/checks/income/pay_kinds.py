@@ -138,7 +138,7 @@ def with_base_found(stub: Stub) -> Stub:
 
 def _by_its_figures(line: Earning, stub: Stub) -> PayKind:
     """Classes an unknown line by its rate and amount. Pay in place of work is treated as leave."""
-    regular = [each for each in stub.earnings if each.kind in ("base", "leave")]
+    regular = [each for each in stub.earnings if each.kind in REGULAR]
     for rate in (each.rate for each in regular if each.hours and line.hours):
         if rate and line.rate and line.rate < rate * _PREMIUM_SHARE:
             return "premium"

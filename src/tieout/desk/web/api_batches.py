@@ -44,16 +44,11 @@ _FILE_FIELDS = ("files", "rulebook_files")
 _LIST_FIELDS = ("rulebook", "set", "password")
 
 
-class UploadOptions(BaseModel):
-    """The options of `tieout check` that go with an upload."""
+class FileOptions(BaseModel):
+    """The options of `tieout check` that an upload and a whole workspace take alike."""
 
     model_config = ConfigDict(extra="forbid")
 
-    workspace: str = Field(default=DEFAULT, description="Its name. It is made if there is none.")
-    set: list[str] = Field(default=[], description="CHECK.KEY=VALUE")
-    rulebook: list[str] = Field(
-        default=[], description="A shipped rulebook's name; one for each check."
-    )
     as_at: str | None = None
     covers: str | None = Field(default=None, description="FROM..TO")
     date_order: Literal["dmy", "mdy"] | None = None
@@ -61,6 +56,16 @@ class UploadOptions(BaseModel):
     encoding: str | None = Field(default=None, max_length=40, description="As in cp1251.")
     password: list[str] = Field(default=[], description="Opens locked PDFs.")
     patterns: bool = Field(default=False, description="Add the confidential list. For admins.")
+
+
+class UploadOptions(FileOptions):
+    """The options of `tieout check` that go with an upload."""
+
+    workspace: str = Field(default=DEFAULT, description="Its name. It is made if there is none.")
+    set: list[str] = Field(default=[], description="CHECK.KEY=VALUE")
+    rulebook: list[str] = Field(
+        default=[], description="A shipped rulebook's name; one for each check."
+    )
 
 
 class Names(NameMap):
@@ -85,7 +90,7 @@ class BatchProgress(BaseModel):
 
 
 def _upload_body() -> Json:
-    """The route reads its own form, since FastAPI's reading stops at 1,000 files."""
+    """The upload's form, for OpenAPI. The route parses it, as FastAPI stops at 1,000 files."""
     schema = UploadOptions.model_json_schema()
     file_list = {"type": "array", "items": {"type": "string", "format": "binary"}}
     schema["properties"] = dict.fromkeys(_FILE_FIELDS, file_list) | schema["properties"]
@@ -225,7 +230,7 @@ def _uploads(form: FormData, field: str) -> list[UploadFile]:
 
 
 def _sources(files: Sequence[UploadFile]) -> Iterator[Source]:
-    """A name is only ever a label: nothing is written under it."""
+    """The uploads under distinct names. A name is only a label: nothing is written under it."""
     taken: set[PurePosixPath] = set()
     for file in files:
         given = safe(file.filename or "").replace("\\", "/").split("/")

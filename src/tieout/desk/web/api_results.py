@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, BackgroundTasks, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from tieout.core import limits
 from tieout.core.errors import NotFound
 from tieout.core.questions import Answer
 from tieout.core.serial import Json, to_json
@@ -84,7 +85,7 @@ class Figures(BaseModel):
 
     amount: Decimal | None = Field(default=None, gt=0, max_digits=18, decimal_places=3)
     date: dt.date | None = None
-    count: int | None = Field(default=None, ge=1, le=5000)
+    count: int | None = Field(default=None, ge=1, le=limits.INSTALMENTS)
     target: str | None = Field(default=None, min_length=1, max_length=200)
 
 

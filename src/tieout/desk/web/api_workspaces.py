@@ -1,7 +1,7 @@
 """The API for workspaces: their files, options and summaries, and taking things out."""
 
 import datetime as dt
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
@@ -11,7 +11,14 @@ from tieout.core.errors import NotFound
 from tieout.core.serial import Json, section_to_json
 from tieout.desk.exports import export_list
 from tieout.desk.users import NotAllowed, User
-from tieout.desk.web.api_batches import BatchProgress, Names, check_choices, keep_names, progress_of
+from tieout.desk.web.api_batches import (
+    BatchProgress,
+    FileOptions,
+    Names,
+    check_choices,
+    keep_names,
+    progress_of,
+)
 from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
 from tieout.desk.web.downloads import download
 from tieout.pipeline.options import Options
@@ -73,22 +80,13 @@ class GroupSummary(BaseModel):
     sections: list[Json]
 
 
-class ChosenOptions(BaseModel):
-    """What is left out stays as it is."""
-
-    model_config = ConfigDict(extra="forbid")
+class ChosenOptions(FileOptions):
+    """Options for all of a workspace's files. What is left out stays as it is."""
 
     rulebook: list[str] = Field(default=[], description="Shipped names; one for each check.")
     rulebook_texts: list[str] = Field(default=[], description="Rulebooks of your own, as TOML.")
     set: dict[str, JsonValue] = Field(default={}, description="By CHECK.KEY. Null withdraws one.")
     map: Names = Names()
-    as_at: str | None = None
-    covers: str | None = Field(default=None, description="FROM..TO")
-    date_order: Literal["dmy", "mdy"] | None = None
-    decimal_mark: Literal[".", ","] | None = None
-    encoding: str | None = Field(default=None, max_length=40, description="As in cp1251.")
-    password: list[str] = Field(default=[], description="Opens the workspace's locked PDFs.")
-    patterns: bool = Field(default=False, description="Add the confidential list. For admins.")
 
 
 class MistypedDate(BaseModel):

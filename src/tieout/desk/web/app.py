@@ -44,7 +44,7 @@ _API = (
 
 
 def create_app(store: Store, settings: DeskSettings | None = None) -> FastAPI:
-    """Batches are checked for as long as the app runs."""
+    """The desk as a web app. Batches are checked for as long as it runs."""
     desk = Desk(store, settings or DeskSettings())
 
     @asynccontextmanager

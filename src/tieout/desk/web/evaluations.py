@@ -7,7 +7,7 @@ from tieout.core.serial import Json
 from tieout.desk.web.rendering import page
 from tieout.evaluate import tables
 from tieout.evaluate.cost import load_rates
-from tieout.evaluate.records import Record, each_stored, load_stored, stored_ids
+from tieout.evaluate.records import RunRecord, each_stored, load_stored, stored_ids
 from tieout.evaluate.score import score
 from tieout.evaluate.scorecard import Scorecard, as_json, scorecard
 
@@ -23,7 +23,7 @@ def list_evaluations() -> list[Json]:
     return [
         {"run": run.id, "arm": run.arm, "rates": as_json(score(run).rates)}
         for run in each_stored(_MOST_RUNS)
-        if isinstance(run, Record)
+        if isinstance(run, RunRecord)
     ]
 
 
@@ -36,8 +36,8 @@ def get_evaluation(run: str) -> Json:
 @pages.get("/evaluations")
 def evaluations_page(request: Request) -> Response:
     stored = list(each_stored(_MOST_RUNS))
-    runs = [(run, score(run).rates) for run in stored if isinstance(run, Record)]
-    damaged = [str(error) for error in stored if not isinstance(error, Record)]
+    runs = [(run, score(run).rates) for run in stored if isinstance(run, RunRecord)]
+    damaged = [str(error) for error in stored if not isinstance(error, RunRecord)]
     return page(request, "evaluations.html", runs=runs, damaged=damaged, tables=tables)
 
 

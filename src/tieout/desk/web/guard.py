@@ -53,7 +53,7 @@ def host_name(authority: str) -> str:
 
 
 def csrf_token(session: str) -> str:
-    """Pages carry it. Another site can make a browser send the cookie, but cannot work this out."""
+    """The token that a session's pages carry. Another site cannot work it out from the cookie."""
     return hmac.new(session.encode(errors="replace"), b"csrf", "sha256").hexdigest()
 
 
@@ -95,7 +95,7 @@ class Guard:
                 await response(scope, receive, send_guarded)
 
     def _check_host(self, request: Request) -> None:
-        """A page elsewhere can point a name of its own at this address. It cannot use ours."""
+        """Refuses a host name that is not the desk's, as another site's page could point here."""
         settings = self._desk.settings
         host = host_name(request.headers.get("host", ""))
         by_address = settings.shared and _as_address(host) is not None
@@ -147,7 +147,7 @@ class Guard:
 
 
 def _check_origin(request: Request) -> None:
-    """Browsers say which site a request comes from. Scripts say nothing, and carry no cookie."""
+    """Refuses a change that a browser says comes from another site. Scripts say nothing."""
     if request.method in _SAFE_METHODS:
         return
     origin, host = request.headers.get("origin"), request.headers.get("host", "").lower()

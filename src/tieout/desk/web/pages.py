@@ -142,7 +142,7 @@ def dashboard_page(request: Request, desk: TheDesk, _: Viewer) -> Response:
 
 
 def _zone_of(request: Request) -> tzinfo:
-    """The browser's, which every page leaves in a cookie."""
+    """The browser's time zone, which every page leaves in a cookie."""
     try:
         return ZoneInfo(request.cookies.get(_ZONE_COOKIE, "UTC"))
     except (KeyError, ValueError, OSError):

@@ -10,7 +10,10 @@ _ROOT, _CLOSED = 0, "0"
 
 
 def is_another_account(client_port: int, server_port: int) -> bool:
-    """Root is not one: it can read the store anyway. A closed socket no longer shows its owner."""
+    """Whether the client's socket is another account's, or is closed and shows no owner.
+
+    Root does not count, since it can read the store anyway.
+    """
     sockets = list(_sockets(f":{client_port:04X}", f":{server_port:04X}"))
     owners = {int(cells[_OWNER]) for cells in sockets if cells[_INODE] != _CLOSED}
     return bool(sockets) and not (owners and owners <= {_ROOT, os.geteuid()})

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -43,9 +44,9 @@ def refusal(request: Request, error: Exception) -> Response:
     # A link to a download is followed by a person, who is better served by a page.
     followed = "text/html" in request.headers.get("accept", "")
     if request.method != "GET" or (path.startswith(("/api/", "/openapi")) and not followed):
-        challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+        challenge = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else None
         return JSONResponse({"detail": safe(message)}, status, challenge)
-    if status == 401:
+    if status == HTTPStatus.UNAUTHORIZED:
         wanted = f"{quote(path)}?{query}".rstrip("?")
         return RedirectResponse(f"/sign-in?{urlencode({'then': wanted})}", 303)
     title = _TITLES.get(status, "That could not be done")
@@ -70,7 +71,7 @@ def _explain(request: Request, error: Exception) -> tuple[int, str]:
 
 
 def _fault(report: Mapping[str, Any]) -> str:
-    """Not the full report, which repeats what was sent. That may be a password."""
+    """One fault in a request, without the value that was sent, which may be a password."""
     field = next((part for part in reversed(report["loc"]) if isinstance(part, str)), "body")
     if field == "body":
         return "The body must be a JSON object, sent as Content-Type: application/json"

@@ -40,13 +40,13 @@ def _stacking(section: Section) -> str:
 
 
 def _has_long_names(section: Section) -> bool:
-    """In such a list, a row's first cell takes a line of its own."""
+    """Whether a row's first cell needs a line of its own when the table becomes a list."""
     names = (cell for row in section.rows for cell in row.cells[:1] if isinstance(cell, str))
     return any(len(name) > _LETTERS_UNBROKEN for name in names)
 
 
 def _stored_value(field: str, value: Value) -> str:
-    """The trail keeps an amount as text, with no commas."""
+    """A value from the audit trail as a page shows it. The trail keeps amounts as plain text."""
     is_amount = isinstance(value, str) and re.fullmatch(r"-?[1-9][0-9]*\.[0-9]{2,3}", value)
     return wording.value_in_words(field, display.show(Decimal(str(value)) if is_amount else value))
 

@@ -21,6 +21,7 @@ from tieout.evaluate.samples.ledger import (
     standing,
 )
 from tieout.evaluate.samples.parts import money, notes
+from tieout.intake.dates import MONTH_NAMES
 
 MIX = {
     "lost": 10,
@@ -35,10 +36,6 @@ MIX = {
 }
 
 _METHODS = ("card", "transfer", "direct debit", "cheque")
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
-    *("October", "November", "December"),
-)
 
 
 class SampleAccount(NamedTuple):
@@ -229,5 +226,5 @@ def _with_last_two_swapped(entries: list[SampleReceipt]) -> list[SampleReceipt]:
 
 def _written(dice: Dice, day: date) -> str:
     # Not strftime, whose month names follow the machine's language.
-    month = _MONTHS[day.month - 1]
+    month = MONTH_NAMES[day.month - 1].title()
     return dice.pick((str(day), f"{day.day} {month} {day.year}", f"{month} {day.day}, {day.year}"))

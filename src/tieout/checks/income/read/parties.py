@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from statistics import median_high
 from typing import NamedTuple
 
 from tieout.checks.income.read import naming
@@ -99,8 +100,7 @@ def _in_two_boxes(grid: PageGrid) -> Cited[str] | None:
 def _with_first_line(name: _FoundName, employee: _FoundName | None) -> Cited[str]:
     """The employer's name, with the line above if it wraps: in large print, or after "of"."""
     grid, cell = name.grid, name.cell
-    heights = sorted(one.height for one in grid.cells())
-    is_large = cell.height > heights[len(heights) // 2] * _LARGE_PRINT
+    is_large = cell.height > median_high(one.height for one in grid.cells()) * _LARGE_PRINT
     for first in _name(grid, grid.above(cell, _WRAPPED)):
         alike = abs(first.cell.height - cell.height) < cell.height / _SAME_PRINT_WITHIN
         unfinished = grid.texts[first.cell.line].lower().endswith((" of", " and", " &"))

@@ -8,7 +8,7 @@ from math import ceil, floor
 
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.months import PERIODS_A_YEAR
-from tieout.checks.income.pay_kinds import PayKind, lines_of, name_of
+from tieout.checks.income.pay_kinds import REGULAR, PayKind, lines_of, name_of
 from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.averages import History, averaged
@@ -108,7 +108,7 @@ def _in_whole_payments(span: PaySpan, months_each: int, earlier: Sequence[PaySpa
 
 
 def paid_on(statement: Statement, kind: PayKind) -> Decimal:
-    kinds = ("base", "leave") if kind == "base" else (kind,)
+    kinds = REGULAR if kind == "base" else (kind,)
     return total(line.current for line in lines_of(statement.stub, *kinds))
 
 

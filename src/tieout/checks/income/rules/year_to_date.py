@@ -11,6 +11,7 @@ from tieout.checks.income.months import (
     months_elapsed,
     months_working,
 )
+from tieout.checks.income.pay_kinds import REGULAR
 from tieout.checks.income.records import Frequency, Stub
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.dates import ONE_DAY, add_months
@@ -111,7 +112,7 @@ def _fiscal_start(stub: Stub, day: date) -> date:
 
 
 def _pays_in_ytd(stub: Stub) -> Fraction | None:
-    regular = [line for line in stub.earnings if line.kind in ("base", "leave")]
+    regular = [line for line in stub.earnings if line.kind in REGULAR]
     current = sum(line.current or 0 for line in regular) or value_of(stub.gross.current)
     ytd = sum(line.ytd or 0 for line in regular) or value_of(stub.gross.ytd)
     return Fraction(ytd) / Fraction(current) if current and ytd else None
