@@ -22,6 +22,8 @@ from tieout.pipeline.workers import WorkerLost
 Rendered = TypeVar("Rendered")
 
 _SUBJECTS_IN_A_PORTION = 250
+# So that what a portion gives still fits in a worker's pipe.
+_WORKSHEETS_IN_A_PORTION = 100
 
 
 @dataclass
@@ -90,7 +92,9 @@ def portions(
         is_unread=partial(needs_reader, options.answers),
     )
     every = range(len(subjects))
-    spans = (every[at : at + _SUBJECTS_IN_A_PORTION] for at in every[::_SUBJECTS_IN_A_PORTION])
+    size = _SUBJECTS_IN_A_PORTION
+    size = min(size, _WORKSHEETS_IN_A_PORTION) if assessor.worksheets else size
+    spans = (every[at : at + size] for at in every[::size])
     with closing(Workers(there, options)) as workers:
         for span, future in workers.in_order((s, workers.shared(s, here)) for s in spans):
             try:

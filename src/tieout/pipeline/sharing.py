@@ -16,7 +16,7 @@ Sent = TypeVar("Sent", contravariant=True)
 
 # Where workers must be started afresh and sent all they need, fewer cores gain nothing.
 _CORES_WORTH_STARTING = 3
-_TASKS_FOR_EACH_WORKER = 2
+_TASKS_FOR_EACH_WORKER = 3
 _TASKS_AHEAD_FOR_EACH = 4
 
 

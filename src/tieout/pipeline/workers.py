@@ -1,4 +1,4 @@
-"""Worker processes on this machine. One that dies or hangs costs only the task that it held."""
+"""Worker processes on this machine. One that dies or hangs costs only the tasks that it held."""
 
 import gc
 import os
@@ -20,6 +20,9 @@ Reply = TypeVar("Reply")
 
 # macOS has fork too, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
+
+# A thread waits long for its turn beside a busy one, so a forked worker has its next task ready.
+_TASKS_HELD = 2
 
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
@@ -55,11 +58,13 @@ class WorkerPool(Generic[Task, Reply]):
         self._greeting = b"" if fork else pickle.dumps(sys.path) + pickle.dumps(work)
         self._workers: list[_Worker] = []
         self._idle: SimpleQueue[_Worker | None] = SimpleQueue()
-        for _ in range(size):
+        for _ in range(size if fork else 0):
             # Forked here and now: from a driving thread, a copy could inherit a lock that is held.
-            self._workers += [_Forked(work, self._workers)] if fork else []
-            self._idle.put(self._workers[-1] if fork else None)
-        self._threads = ThreadPoolExecutor(size)
+            self._workers.append(_Forked(work, self._workers))
+        places: list[_Worker | None] = [*self._workers] * _TASKS_HELD if fork else [None] * size
+        for place in places:
+            self._idle.put(place)
+        self._threads = ThreadPoolExecutor(len(places))
         self._lock = threading.Lock()
         self._closed = False
 
@@ -101,6 +106,7 @@ class _Worker:
         self.pipes = requests, replies
         self._greeting = greeting
         self._timed_out = False
+        self._sending, self._receiving = threading.Lock(), threading.Lock()
 
     def reply_to(self, task: object, seconds: float | None) -> Any:
         requests, replies = self.pipes
@@ -114,9 +120,7 @@ class _Worker:
                 pickle.load(replies)
             if seconds:
                 watchdog.start()
-            pickle.dump(task, requests, pickle.HIGHEST_PROTOCOL)
-            requests.flush()
-            reply = pickle.load(replies)
+            reply = pickle.loads(self._exchanged(pickle.dumps(task, pickle.HIGHEST_PROTOCOL)))
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             self.kill()
             raise WorkerLost(self._timed_out) from error
@@ -125,6 +129,19 @@ class _Worker:
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+    def _exchanged(self, request: bytes) -> bytes:
+        """Threads receive in the order in which they sent."""
+        requests, replies = self.pipes
+        with self._sending:
+            requests.write(request)
+            requests.flush()
+            self._receiving.acquire()
+        try:
+            reply: bytes = pickle.load(replies)
+            return reply
+        finally:
+            self._receiving.release()
 
     def kill(self) -> None:
         raise NotImplementedError
@@ -213,5 +230,6 @@ def _serve(work: Callable[[Any], object], requests: IO[bytes], replies: IO[bytes
             reply = pickle.dumps(work(task), pickle.HIGHEST_PROTOCOL)
         except Exception as error:
             reply = pickle.dumps(error)
-        replies.write(reply)
+        # Wrapped as one value, it takes few reads, and is unpickled once the pipe is free.
+        pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
