@@ -12,7 +12,7 @@ from tieout.core.errors import BadValue
 from tieout.intake.amounts import parse_amount
 from tieout.intake.dates import dates_in, parse_date
 from tieout.intake.formats import Number, is_blank, is_error
-from tieout.tables.words import words_of
+from tieout.tables.words import HARMLESS, words_of
 
 Content = Literal["nothing", "date", "time", "amount", "whole", "flag", "id", "words"]
 
@@ -154,6 +154,11 @@ class Field:
     @property
     def is_numeric(self) -> bool:
         return self.holds == "amount" or (self.holds == "whole" and "id" not in self.words)
+
+    @property
+    def numbers_a_thing(self) -> bool:
+        """Whether its whole numbers are those of a store, a room or the like, and no money."""
+        return self.holds == "whole" and bool(self.words) and self.words <= HARMLESS
 
     @cached_property
     def figures(self) -> list[Decimal]:

@@ -126,6 +126,9 @@ def unheaded_grid(
         rows = [[cell.strip() for cell in split_cells(line, separator) or ()] for line in lines]
         if len({*map(len, rows)}) > 1 or "date" not in map(content_of, rows[0]):
             continue
+        # A title may have a date too. The headings then follow it.
+        if any(_is_heading_row(r, of_words=True) and sum(map(bool, r)) * 2 > len(r) for r in rows):
+            continue
         if named := heads([Field(("",), list(cells)) for cells in zip(*rows, strict=True)]):
             headings = [(named.get(at, f"Column {at + 1}"),) for at in range(len(rows[0]))]
             return _within_limits(Grid(document, separator, range(1, 1), headings))

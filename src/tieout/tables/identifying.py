@@ -79,6 +79,8 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     for at, (grid, readings) in enumerate(zip(grids, joined, strict=True)):
         matches = [reading.match for reading in readings.values()]
         best = _claimed(grid, matches, plain[at], [*plain[:at], *plain[at + 1 :]]) or plain[at]
+        if all(other.spec.register or not other.complete for other in plain):
+            matches = [_keyed_as(best, m, grid, intake) for m in matches]
         second = _second(grid, best, [m for m in matches if not m.spec.claims])
         tables += (
             Table(grid, found, intake.names, intake.conventions, readings[found.spec].renames)
@@ -237,7 +239,7 @@ def _join_by_rows(
         for grid, readings, other in zip(grids, joined, plain, strict=True):
             if other.spec == spec and other.complete:
                 known.add_rows(grid.fields, other, readings[spec].renames)
-        if join := known.join_by_rows(grids[at].fields):
+        if join := known.join_by_rows(grids[at].fields, found):
             # The column names the other table's row as before, and gives the subject too.
             taken = {
                 **found.taken,
@@ -245,6 +247,14 @@ def _join_by_rows(
             }
             plain[at] = found._replace(taken=taken, missing=())
             joined[at][spec] = Identified(plain[at], join.renames)
+
+
+def _keyed_as(register: Match, rows: Match, grid: Grid, intake: Intake) -> Match:
+    """Amounts on a register's own rows are its subjects', under whatever heading it has them."""
+    key = rows.spec.key
+    if not (key and register.spec.register and rows.parts and rows.missing == (key.name,)):
+        return rows
+    return match(rows.spec, grid.printed, intake.names, register.positions.get(key.name))
 
 
 def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Match]:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import compress, pairwise
 from typing import NamedTuple
 
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
-from tieout.tables.fields import Field
+from tieout.tables.fields import Field, content_of, figure
 from tieout.tables.matches import AMOUNT, Ground, Match
 from tieout.tables.offers import says
 from tieout.tables.titles import year_in
@@ -20,6 +21,7 @@ _SHORTEST_NUMBER = 3
 # A database's way to leave an id blank.
 _NOBODY = "0"
 _NAMING = ("id", "whole", "words")
+_OF_ANY_NUMBER = frozenset(("id", "original"))
 TITLE = "Named in the title"
 """The heading of the column that a title gives."""
 
@@ -52,6 +54,8 @@ class Subjects:
     def __init__(self) -> None:
         self._ids: dict[str, str] = {}
         self._rows: dict[str, str] = {}
+        self._numbered: dict[tuple[frozenset[str], str, Decimal], str | None] = {}
+        """By a row's number, under its heading and with its amount."""
         self._headings: set[frozenset[str]] = set()
         self._registers: list[tuple[Sequence[Field], Match]] = []
         self._aliases: dict[str, str | None] | None = None
@@ -73,13 +77,23 @@ class Subjects:
             if match.spec.by_name[name].kind in ("id", "text") and field.holds == "id":
                 rows = zip(field.cells, owners, strict=True) if field.is_unique else ()
                 self._rows.update((id, renames.get(owner, owner)) for id, owner in rows if id)
+            if match.spec.by_name[name].kind in ("id", "text") and field.holds == "whole":
+                for number, owner in zip(_numbers(field, fields, match), owners, strict=False):
+                    subject = renames.get(owner, owner)
+                    if self._numbered.setdefault(number, subject) != subject:
+                        self._numbered[number] = None
 
-    def join_by_rows(self, fields: Sequence[Field]) -> Join | None:
+    def join_by_rows(self, fields: Sequence[Field], match: Match) -> Join | None:
         for at, field in enumerate(fields):
             if field.holds == "id" and self._share(field, self._rows.get) >= _LEAST_SHARE:
                 return Join(
                     at, {cell: self._rows[cell] for cell in field.values & self._rows.keys()}
                 )
+            # Cheques' numbers are alike by chance, so each row's amount must agree too.
+            numbers = _numbers(field, fields, match) if field.holds == "whole" else []
+            named = {n[1]: subject for n in numbers if (subject := self._numbered.get(n))}
+            if named and len(named) == len(numbers):
+                return Join(at, named)
         return None
 
     def __bool__(self) -> bool:
@@ -178,6 +192,8 @@ class Subjects:
     def _within(self, cell: str) -> str | None:
         tokens = [t for t in _TOKEN.findall(cell) if len(t) >= _SHORTEST_NUMBER or not t.isdigit()]
         found = {self._whole(token) for token in tokens if not token.isalpha()} - {None}
+        if not found and len(tokens) > 1:
+            found = {self._alias(t) for t in tokens if content_of(t) == "id"} - {None}
         return found.pop() if len(found) == 1 else None
 
     def _alias(self, cell: str) -> str | None:
@@ -190,6 +206,15 @@ class Subjects:
                     if known is None or id_key(known) != id_key(subject):
                         self._aliases[name] = None
         return self._aliases.get(name_key(cell)) or self._aliases.get(name_key(id_key(cell)))
+
+
+def _numbers(
+    field: Field, fields: Sequence[Field], match: Match
+) -> list[tuple[frozenset[str], str, Decimal]]:
+    amounts = fields[match.taken[AMOUNT].position].cells if AMOUNT in match.taken else ()
+    what = field.words - _OF_ANY_NUMBER
+    rows = zip(field.cells, amounts, strict=False)
+    return [(what, cell, abs(figure(amount) or Decimal(0))) for cell, amount in rows]
 
 
 def _aliases(fields: Sequence[Field], match: Match) -> Iterable[tuple[str, str]]:

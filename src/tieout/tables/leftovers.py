@@ -32,7 +32,7 @@ _MOST_TERSE_CODES = 4
 _SHORTEST_CODE, _SHORTEST_WORD, _SHORTEST_REFERENCE = 3, 4, 6
 # A code that this share of the rows have is the norm, and the others are exceptions.
 _USUAL = 0.7
-_OF_MONEY = frozenset(("amount", "fee", "fees", "total", "paid"))
+_OF_MONEY = FEES | {"amount", "total", "paid"}
 _OPENING = frozenset(("opening", "forward"))
 _ANY_CODE = frozenset(("code", "type", "kind", "state"))
 _FEWEST_PROVING = 3
@@ -42,6 +42,8 @@ _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
 _WORDY = re.compile(r"^\D{2,}$|[^\W\d]{2}\S*\s|\s[^\W\d]{2}")
 # A value that no more than this share of the rows have may be a remark.
 _RARE = 0.1
+_MOST_STATES, _EXCEPTIONAL = 4, 0.2
+_STATE = re.compile(r"[^\W\d]{3,}(?: [^\W\d]+)?")
 _PROSE = "it is free text, and is read as a note"
 _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
@@ -261,12 +263,25 @@ class _Judge:
         usual, rows = Counter(field.cells).most_common(1)[0]
         has_norm = rows >= _USUAL * len(field.cells)
         is_terse = len(values) <= _MOST_TERSE_CODES and all(len(value) == 1 for value in values)
+        if not says_code and self._reads_prose and (odd := self._odd_states(field)):
+            return self._doubt(at, f"words such as {min(odd)}", [c in odd for c in field.cells])
         if is_text and not says_code and self._reads_prose and has_norm:
             return Leftover(at, _PROSE, is_prose=True)
         if not (says_code or has_norm or is_sparse or is_terse):
             return Leftover(at, _SORTS)
         is_exception = has_norm or is_sparse
         return self._doubt(at, "a code", [not is_exception or c != usual for c in field.cells])
+
+    def _odd_states(self, field: Field) -> set[str]:
+        """The rare ones of a few words that fill it, as those of a status in any language do."""
+        values = field.values
+        if len(values) > _MOST_STATES or not all(map(_STATE.fullmatch, values)):
+            return set()
+        if any(way(value) for way in self._ways for value in values):
+            return set()
+        rows = Counter(field.cells)
+        most = len(field.cells) * (1 - _USUAL if len(values) == 2 else _EXCEPTIONAL)
+        return {value for value in values if rows[value] <= most}
 
     def _other_kinds(self, field: Field) -> set[str]:
         """In a table with no column of kinds, the rarer values that are one, or a mishap's code."""

@@ -7,9 +7,10 @@ from functools import lru_cache
 from tieout.tables.fields import Content, Field
 from tieout.tables.matches import Ground, Offer, Printed
 from tieout.tables.specs import Column, Kind, TableSpec
-from tieout.tables.words import ALARMS, without_unit, words_of
+from tieout.tables.words import ALARMS, DERIVED, without_unit, words_of
 
 ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
+_CENTS = re.compile(r"\d[.,]\d\d")
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
 _ROUND = 5
@@ -58,6 +59,8 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
             is_misfit = is_misfit or _holds_other_codes(spec, column, field)
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
+            if column.kind == "text" and _is_derived_sum(field):
+                continue
             # "Player" is a name or an id, as its cells show.
             is_other = (column.kind, field.holds) in (("id", "words"), ("text", "whole"))
             rank += penalty + OTHER_CONTENT * is_other
@@ -74,8 +77,17 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
         for rank, hint in enumerate(column.hints, 1):
             if field.words.issuperset(words_of(hint)):
                 repeats = spec.register and bool(column.key) and not field.is_unique
-                yield Offer(Ground.HINT, rank + OTHER_CONTENT * repeats, position, column.name)
+                # Of two dates that a need could take, one with gaps is of some later step.
+                has_gaps = column.kind == "date" and column.inferred and not all(field.cells)
+                penalty = OTHER_CONTENT * repeats + has_gaps
+                yield Offer(Ground.HINT, rank + penalty, position, column.name)
                 break
+
+
+def _is_derived_sum(field: Field) -> bool:
+    """As "Applied" is where it holds money, and not the numbers of instalments."""
+    has_cents = field.holds == "amount" and any(map(_CENTS.search, field.sample))
+    return has_cents and not field.words.isdisjoint(DERIVED)
 
 
 def could_be(column: Column, field: Field) -> bool:

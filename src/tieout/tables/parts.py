@@ -7,7 +7,7 @@ from tieout.tables.matches import AMOUNT, AmountPart, Ground, Offer, Printed
 from tieout.tables.offers import ASIDE, OTHER_CONTENT, says
 from tieout.tables.repeats import stem_of, take_repeats
 from tieout.tables.specs import TableSpec
-from tieout.tables.titles import month_of, year_in
+from tieout.tables.titles import NO_YEAR, month_of, year_in
 from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, words_of
 
 
@@ -71,6 +71,7 @@ def _months(
 ) -> dict[int, dict[str, str]]:
     column = next((c for c in spec.columns if c.titled and c.name not in taken), None)
     year = year_in([*printed.title, *(field.heading for field in printed.fields)])
+    year = year or (NO_YEAR if column and column.yearless else None)
     found: dict[int, dict[str, str]] = {}
     for at, field in _of_one_stem(spec, fields, year).items() if column else ():
         if column and (day := month_of(field.heading, year)):

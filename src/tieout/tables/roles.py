@@ -211,14 +211,16 @@ def _key_fields(
 
 
 def _naming_fields(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]) -> list[int]:
-    """A register with no id at all knows its subjects by the one name that it gives them."""
+    """A register with no id at all knows its subjects by their number, or the one name it gives."""
     aliases = (o.position for name, o in taken.items() if spec.by_name[name].alias)
-    return [at for at in aliases if printed.fields[at].cells and printed.fields[at].is_unique]
+    unique = [at for at in aliases if printed.fields[at].cells and printed.fields[at].is_unique]
+    return [at for at in unique if printed.fields[at].holds != "words"] or unique
 
 
 def _amount_fields(printed: Printed, numeric: Sequence[int]) -> list[int]:
     """Figures with decimals come before whole numbers, and a sum before its parts."""
     fitting = [at for at in numeric if not printed.fields[at].words & DERIVED]
+    fitting = [at for at in fitting if not printed.fields[at].numbers_a_thing]
     fitting = [at for at in fitting if printed.fields[at].holds == "amount"] or fitting
     wholes = {s.whole for s in printed.arithmetic.sums if len(s.parts) > 1}
     return [at for at in fitting if at in wholes] or fitting

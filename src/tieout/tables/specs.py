@@ -47,6 +47,8 @@ class Column(NamedTuple):
     """A report may print it only where it changes."""
     titled: bool = False
     """For a date: where no row has one, the title or a heading for each month gives it."""
+    yearless: bool = False
+    """For such a date: months with no year fall in `NO_YEAR`, until its check finds theirs."""
     yearly: bool = False
     """For a year: each may have a column of amounts, in which a zero is a figure like any other."""
     titles: CodeNames | None = None

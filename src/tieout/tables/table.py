@@ -373,7 +373,12 @@ class Table:
     def _decimal_mark(self) -> DecimalMark | None:
         amounts = (cell for at in self._amount_positions for cell in self.grid.fields[at].values)
         texts = (cell for cell in amounts if not isinstance(cell, Number))
-        return settle_decimal_mark(texts) or self.conventions.decimal_mark
+        others = (c for field in self.grid.fields if field.holds == "amount" for c in field.sample)
+        return (
+            settle_decimal_mark(texts)
+            or self.conventions.decimal_mark
+            or settle_decimal_mark(cell for cell in others if not isinstance(cell, Number))
+        )
 
 
 def _error_in(column: str, cell: str) -> str:

@@ -11,6 +11,8 @@ from tieout.core.errors import BadValue
 from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, dates_in, parse_date
 from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, unit_in, words_of
 
+NO_YEAR = 2001
+"""It stands in for a year that is not known. Every year has all its days."""
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
 _ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d")

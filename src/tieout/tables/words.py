@@ -40,6 +40,10 @@ TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED, FEES = (
     )
 )
 SORTS, REMAINDERS = (frozenset(_DATA["lists"][name].split()) for name in ("sorts", "remainders"))
+_ENDINGS = _DATA["lists"]["endings"].split()
+_OPENINGS = frozenset(
+    (*_DATA["lists"]["openings"].split(), *_SAME, *_SAME.values(), *HARMLESS, *ALARMS, *DERIVED)
+)
 
 
 @lru_cache(maxsize=16_384)
@@ -58,6 +62,11 @@ def _spelt_out(word: str) -> tuple[str, ...]:
         known = _PARTS.get(first) or _PARTS.get(first.removesuffix("s"))
         if known and second:
             return known, second
+    # A database's POSTDATE is two words.
+    for ending in filter(word.endswith, _ENDINGS):
+        opening = word.removesuffix(ending)
+        if len(opening) >= _SHORTEST_PART and opening in _OPENINGS:
+            return _SAME.get(opening, opening), _SAME.get(ending, ending)
     return (word,)
 
 

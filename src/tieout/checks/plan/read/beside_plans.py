@@ -17,6 +17,8 @@ from tieout.tables.words import ALARMS, BALANCE, FEES, words_of
 
 _TOTAL, _DOWN = "contract_total", "down_payment"
 _TERMS = (_TOTAL, _DOWN, "instalment_amount", "instalments")
+_TELL_WHAT_IS_OWED = ("down_due", "system_paid_to_date", "system_arrears", "system_balance")
+_OF_GOODS = frozenset(("cash", "retail", "list", "msrp", "replacement"))
 _SAYS_PAID = frozenset(words_of("paid taken received collected"))
 _MAY_COUNT = ALARMS | BALANCE | FEES | _SAYS_PAID | frozenset(words_of("due owed owing extra"))
 # Fewer plans than this may all be alike by chance.
@@ -49,11 +51,23 @@ class _Plan(NamedTuple):
 
 
 def recast_beside_plans(plans: Table, ledgers: Sequence[Table]) -> None:
+    _recast_cash_price(plans)
     has_spare = any(left.is_amount for left in plans.leftovers)
     if (has_spare or _DOWN in plans.positions) and not plans.has("opening_paid"):
         paying = _paying(plans, ledgers)
         _recast_down_payment(plans, paying)
         _recast_spare_amounts(plans, paying)
+
+
+def _recast_cash_price(plans: Table) -> None:
+    """What the goods would cost at once is no total, where the instalments come to more."""
+    offer, fields = plans.match.taken.get(_TOTAL), plans.grid.fields
+    if not offer or offer.is_firm or plans.has("apr") or not all(map(plans.has, _TERMS[2:])):
+        return
+    if fields[offer.position].words & _OF_GOODS:
+        prices, sizes, counts = (fields[plans.positions[n]].figures for n in (_TOTAL, *_TERMS[2:]))
+        if all(each * (n - 1) > p for p, each, n in zip(prices, sizes, counts, strict=True)):
+            plans.recast(offer.position, "price_before_plan")
 
 
 def _paying(plans: Table, ledgers: Sequence[Table]) -> list[_Plan]:
@@ -80,13 +94,20 @@ def _recast_down_payment(plans: Table, paying: Sequence[_Plan]) -> None:
     # One that equals the instalment cannot be told from it.
     owing = [p for p in paying if p.down and p.down != p.each and not _is_deferred(plans, p.row)]
     lacking = sum(not plan.shows_down_payment for plan in owing)
-    if lacking < max(len(owing) * _NEARLY_ALL, 1 if field.words & _SAYS_PAID else 2):
+    # One payer may have skipped it, where the table says when it fell due or what is paid.
+    is_told = any(map(plans.has, _TELL_WHAT_IS_OWED)) and not field.words & _SAYS_PAID
+    if lacking < max(len(owing) * _NEARLY_ALL, 2 if is_told else 1):
         return
     is_proved = lacking == len(owing) >= _FEWEST_PLANS and offer.ground != Ground.MAP
     if is_proved and (rest := _what_is_left(plans)) is not None:
         plans.recast(plans.positions[_TOTAL], "price_before_plan")
         plans.recast(offer.position, "down_paid_apart")
         plans.recast(rest, _TOTAL)
+        return
+    is_held = "deposit" in field.words and not any(map(plans.has, (_TOTAL, "instalments")))
+    if is_held and lacking == len(owing) > 1 and offer.ground != Ground.MAP:
+        # Beside rent or dues with no end, it is a security.
+        plans.recast(offer.position, "down_paid_apart")
         return
     note = (
         f'"{field.heading}" was taken as owed under the plan, but the receipts hardly ever show '

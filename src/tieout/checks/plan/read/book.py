@@ -12,6 +12,7 @@ from tieout.checks.plan.read.cells import (
     Cells,
     as_at_of,
     by_date,
+    default_as_at,
 )
 from tieout.checks.plan.read.columns import (
     AMENDMENTS,
@@ -29,16 +30,20 @@ from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_pla
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
+from tieout.checks.plan.read.unowned import settle_unowned
 from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.read.votes import (
     recast_closing,
+    recast_instalment,
     recast_links,
     recast_lone_amount,
     recast_notice,
     recast_shares,
+    recast_sum_of_payments,
     recast_system_figures,
     spell_out_failures,
 )
+from tieout.checks.plan.read.years import settle_year
 from tieout.checks.plan.records import (
     Account,
     AccountNote,
@@ -71,11 +76,15 @@ class Book:
         for table in ledgers:
             recast_shares(table)
             spell_out_failures(table)
+            settle_year(table, plans, default_as_at(context))
+        settle_unowned(ledgers)
         settle_date_order(plans, ledgers)
         self._paced: set[str] = set()
         """The plans whose cadence is the receipts'."""
         for table in plans:
             self._paced |= settle_cadences(table, ledgers)
+            recast_sum_of_payments(table, ledgers)
+            recast_instalment(table, ledgers)
             recast_lone_amount(table, ledgers)
             recast_system_figures(table, ledgers)
             recast_beside_plans(table, ledgers)

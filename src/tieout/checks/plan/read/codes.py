@@ -61,6 +61,7 @@ _TWO_DAYS = re.compile(
 _TWICE_A_MONTH = re.compile(
     r"(?:2x|2times|twice|2)(?:a|per|each)mo(?:nth)?|(?:2x|x2)mo(?:nth(?:ly)?)?"
 )
+_RETURN_CODE = re.compile(r"(?<=\W)R\d\d\b")
 _LAST_DAY = 31
 # Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
 # customer's, which rightly comes round with every instalment.
@@ -80,7 +81,7 @@ _CADENCES = {
 _TIMES_A_YEAR = re.compile(r"(\d\d)(?:x|times)?(?:a|per)?(?:yr|year|annum|pays)")
 _BY_TIMES_A_YEAR = {12: "monthly", 24: "semimonthly", 26: "fortnightly", 52: "weekly"}
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
-_STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month)(?:s|ly)?")
+_STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month|wk|mo|mth|w|m)(?:s|ly)?")
 _DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|billing|plan)$")
 _COUNTED = re.compile(r"(?i)([1-9]\d{0,2}) +((?:week|month)ly) +(?:payments|instal+ments)")
 _EVERY = re.compile(r"^(?:every|each|per)")
@@ -97,7 +98,8 @@ def guess_row(status: str) -> str | None:
     if not fold(status):
         return SETTLED
     # "Returned - NSF" and "Payment failed" say one thing; "not cleared" says the opposite.
-    meanings = {_ROWS.whole(word) for word in words_of(status) if word not in _ABOUT_A_ROW}
+    words = words_of(_RETURN_CODE.sub("returned", status))
+    meanings = {_ROWS.whole(word) for word in words if word not in _ABOUT_A_ROW}
     return _ROWS.whole(status) or (meanings.pop() if len(meanings) == 1 else None)
 
 
@@ -158,6 +160,11 @@ def is_collection(text: str) -> bool:
 
 def names_what_is_paid_for(text: str) -> bool:
     return bool(text) and _PAID_FOR.issuperset(words_of(text))
+
+
+def purposes_in(text: str) -> frozenset[str]:
+    """Its words that say what a plan's money is for."""
+    return _PAID_FOR.intersection(words_of(text))
 
 
 def guess_interest(text: str) -> str | None:
@@ -243,12 +250,8 @@ def parse_cadence(text: str) -> Cadence:
     if name := _CADENCE_NAMES.whole(plain) or _CADENCE_NAMES.whole(step):
         return _CADENCES[name]
     if found := _STEP.fullmatch(step):
-        count, unit = _NUMBERS.get(found[1]) or int(found[1]), found[2]
-        return (
-            Cadence(count, 0)
-            if unit == "month"
-            else Cadence(0, count * (7 if unit == "week" else 1))
-        )
+        count, unit = _NUMBERS.get(found[1]) or int(found[1]), found[2][0]
+        return Cadence(count, 0) if unit == "m" else Cadence(0, count * (7 if unit == "w" else 1))
     raise BadValue(
         f'"{text[:60]}" is not a cadence',
         'Use weekly, fortnightly, monthly, quarterly or "every N days", or name it with --map',

@@ -269,7 +269,7 @@ def _count_in(cells: Cells, step: Cadence, layout: _PlansLayout) -> int | None:
     if not text or (cells.text("instalment_amount") and _is_open(text)):
         return None
     length = None if text.isdecimal() else _LENGTH.fullmatch(text)
-    unit = unit_in(length[2]) if length else layout.term_unit
+    unit = unit_in(f"{length[2]} {length[2]}s") if length else layout.term_unit
     if unit not in _UNITS_A_YEAR:
         return cells.instalments()
     count = int(length[1]) if length else cells.instalments()

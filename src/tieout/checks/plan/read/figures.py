@@ -98,7 +98,7 @@ class _Figures:
             at
             for at, field in enumerate(self._fields)
             if field.is_numeric and self._roles.get(at) in _UNSURE
-            if at not in self.due_now.values()
+            if at not in self.due_now.values() and (at in self._roles or not field.numbers_a_thing)
             if field.words.isdisjoint(_NO_TERM) and not self._is_rate(field)
             # Beside a total, the next payment may be a short last one, or hold arrears.
             if "next" not in field.words or not self._has_price

@@ -36,6 +36,7 @@ _PAID_AHEAD = frozenset(
     words_of("extra additional advance prepaid overpaid overpayment arrears past credit principal")
 )
 _SAYS_INSIDE = frozenset(("which", "portion", "part", "included", "includes", "incl", "davon"))
+_SAYS_INSIDE |= {"to", "applied", "allocated"}
 _ADDED, _OF_LATENESS = frozenset(("surcharge", "convenience")), frozenset(("late", "penalty"))
 _OF_A_CREDIT = frozenset(words_of("adj adjust adjusted adjustment adjustments allowance courtesy"))
 

@@ -5,7 +5,7 @@ otherwise has more likely been misread: its amounts are cents, or its charges co
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -33,6 +33,8 @@ _FEWEST_GAPS = 2
 # Nobody pays this many times what is due, unless it is the whole contract.
 _ABSURD = 20
 _NEARLY_ALL = 0.75
+# A payment within this share of a period of a due date is for it.
+_PUNCTUAL, _MONTH = 0.1, 30
 _UNITS_A_YEAR = (1, 12, 52, 360)
 _OF_A_COUNT = frozenset(("instalments", "instalment", "payments", "payment", "count", "drafts"))
 _OF_MONEY_IN = frozenset(
@@ -78,6 +80,12 @@ class _Standing(NamedTuple):
         return max(sizes.values(), default=0) > 1 and not any(fits) and not is_stated
 
     @property
+    def pays_its_total_again(self) -> bool:
+        total = self.account.terms.contract_total
+        days = {row.day for row in self.receipts if total and row.amount >= total}
+        return len(days) > 1 and self.instalment != total
+
+    @property
     def pays_by_length(self) -> bool:
         """Whether its payments are instalments only if its count is months, weeks or days."""
         terms, sizes = self.account.terms, {row.amount for row in self.receipts}
@@ -101,6 +109,15 @@ class _Standing(NamedTuple):
         is_seldom = min(gaps) > self.account.terms.cadence.length * _FAR_SLOWER
         return is_seldom and self.paid * _FAR_SLOWER < self.due
 
+    def may_be_a_refund(self, row: LedgerRow) -> bool:
+        """Whether other tables had paid as much by then, and it falls on no due date."""
+        earlier = (r for r in self.receipts if r.source is not row.source and r.day <= row.day)
+        first, step = self.account.terms.first_due, self.account.terms.cadence
+        is_monthly = step.months and not step.twice_monthly
+        length = _MONTH if is_monthly else step.length
+        after = (row.day.day - first.day if is_monthly else (row.day - first).days) % length
+        return _paid(earlier) >= row.amount and min(after, length - after) > length * _PUNCTUAL
+
     def is_round(self, size: int) -> bool:
         """Whether it is a whole number of instalments."""
         rest = size % self.instalment
@@ -110,10 +127,9 @@ class _Standing(NamedTuple):
 
 def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
     ledgers = book.receipts.indexes
-    keys = dict.fromkeys(key for index in ledgers for key in islice(index.rows, _PLANS_COMPARED))
-    standings = list(_standings(book, filter(book.plans.__contains__, keys)))
+    standings = list(_standings(book, _sample(book)))
     tables = [index.table for index in ledgers]
-    _doubt_lengths(standings)
+    _doubt_lengths(book, standings)
     if not has_other_receipts and _has_no_payment(book):
         note = "As it was read, none of its rows is a payment."
         for table in tables:
@@ -123,17 +139,54 @@ def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
         for table in unjoined:
             doubt(table, "whose its rows are", note, None, _INSPECT)
     elif strange := _strange_tables(standings, tables):
-        note = "None of its rows is an instalment that a plan lacks. They may be refunds"
+        note = (
+            "Nothing shows that its rows are instalments that the plans lack. They may be refunds"
+        )
         _ask(strange, "what the table is", f"{note}, or the same payments again.")
-    elif _is_too_much(standings, tables):
+    elif mispriced := _plans_tables(standings, _pay_their_totals):
+        note = "Most plans pay again and again what was read as their total."
+        _ask(mispriced, "the totals", f"{note} It may be the instalment.")
+    elif inflated := _inflated_tables(standings, tables):
         note = "As it was read, most plans have paid far more than is due. Its amounts may be in"
-        _ask(tables, "the size of the payments", f"{note} cents, or some rows no payments.")
-    elif _pay_other_instalments(standings):
+        _ask(inflated, "the size of the payments", f"{note} cents, or some rows no payments.")
+    elif mispriced := _plans_tables(standings, _pay_other_instalments):
         note = "Nearly all plans pay a steady sum that is not their instalment as it was read."
-        _ask([index.table for index in book.indexes[PLANS.name]], "the instalments", note)
-    elif _pay_at_another_pace(standings):
+        _ask(mispriced, "the instalments", note)
+    elif mistimed := _plans_tables(standings, _pay_at_another_pace):
         note = "Nearly all plans pay less often than their cadence as it was read."
-        _ask([index.table for index in book.indexes[PLANS.name]], "the cadence", note)
+        _ask(mistimed, "the cadence", note)
+
+
+def _sample(book: Book) -> Iterable[str]:
+    """Plans from all over each table, since a site or a product may be misread by itself."""
+    keys: dict[str, None] = {}
+    for index in (*book.receipts.indexes, *book.indexes[PLANS.name]):
+        step = -(-len(index.rows) // _PLANS_COMPARED) or 1
+        keys |= dict.fromkeys(islice(index.rows, 0, None, step))
+    return filter(book.plans.__contains__, keys)
+
+
+def _plans_tables(
+    standings: Sequence[_Standing], are_odd: Callable[[Sequence[_Standing]], bool]
+) -> list[Table]:
+    """Those whose own plans are odd; or all, if the book's are."""
+    by_table: defaultdict[Table, list[_Standing]] = defaultdict(list)
+    for each in standings:
+        if isinstance(table := each.account.place.source, Table):
+            by_table[table].append(each)
+    odd = [table for table, own in by_table.items() if are_odd(own)]
+    return odd or (list(by_table) if are_odd(standings) else [])
+
+
+def _inflated_tables(standings: Sequence[_Standing], ledgers: Sequence[Table]) -> Sequence[Table]:
+    if _is_too_much(standings, ledgers):
+        return ledgers
+    by_table: defaultdict[object, list[_Standing]] = defaultdict(list)
+    for each in standings if ledgers[1:] else ():
+        for source in {row.source for row in each.receipts}:
+            by_table[source].append(each)
+    large = (table for table in ledgers if len(by_table[table]) >= _FEWEST_PLANS)
+    return [table for table in large if _is_too_much(by_table[table], [table])]
 
 
 def _ask(tables: Iterable[Table], subject: str, note: str) -> None:
@@ -220,6 +273,9 @@ def _is_strange(table: Table, shares: Sequence[tuple[_Standing, int]], main: Tab
     if _lists_payments(table):
         # One payer may pay ahead, but several are more likely counted twice.
         return is_spare and len(shares) > 1
+    rows = [(each, row) for each, _ in shares for row in each.receipts if row.source is table]
+    if sum(each.may_be_a_refund(row) for each, row in rows) >= len(rows) * _NEARLY_ALL:
+        return True
     is_like_a_ledger = table.has("status") or table.has("method") or table.headings == main.headings
     if is_like_a_ledger and not any(table.grid.title):
         return is_spare
@@ -235,8 +291,18 @@ def _lists_payments(table: Table) -> bool:
     return table.has("type") or table.has("side") or not words.isdisjoint(_OF_MONEY_IN)
 
 
-def _doubt_lengths(standings: Sequence[_Standing]) -> None:
+def _doubt_lengths(book: Book, sample: Sequence[_Standing]) -> None:
     """A "Term" of 24 may be months, where the payments are those of so long a plan."""
+    for table, own in _by_length(
+        _standings(book, book.plans) if _by_length(sample) else ()
+    ).items():
+        heading = table.grid.fields[table.positions["instalments"]].heading
+        note = f'"{heading}" was taken to count instalments, but the payments fit a length of time.'
+        remedy = 'Name its unit in the heading, as "Term (months)" does'
+        doubt(table, f'the column "{heading}"', note, sorted(own), remedy)
+
+
+def _by_length(standings: Iterable[_Standing]) -> dict[Table, list[int]]:
     rows: defaultdict[Table, list[int]] = defaultdict(list)
     for each in standings:
         table, row, _ = each.account.place
@@ -245,11 +311,12 @@ def _doubt_lengths(standings: Sequence[_Standing]) -> None:
             is_plain = table.unit("instalments") or not words.isdisjoint(_OF_A_COUNT)
             if not is_plain and table.texts("instalments")[row].isdecimal():
                 rows[table].append(row)
-    for table, own in rows.items():
-        heading = table.grid.fields[table.positions["instalments"]].heading
-        note = f'"{heading}" was taken to count instalments, but the payments fit a length of time.'
-        remedy = 'Name its unit in the heading, as "Term (months)" does'
-        doubt(table, f'the column "{heading}"', note, sorted(own), remedy)
+    return rows
+
+
+def _pay_their_totals(standings: Sequence[_Standing]) -> bool:
+    steady = [each for each in standings if each.receipts[1:]]
+    return sum(each.pays_its_total_again for each in steady) * 2 > len(steady)
 
 
 def _pay_other_instalments(standings: Sequence[_Standing]) -> bool:

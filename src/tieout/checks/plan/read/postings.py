@@ -13,6 +13,7 @@ from tieout.checks.plan.read.own_bills import own_bills
 from tieout.checks.plan.read.second_thoughts import (
     are_later_payments,
     doubt_marked_payments,
+    doubt_other_purposes,
     doubt_sides,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
@@ -53,6 +54,7 @@ _MOST_KINDS_OF_MEMO = 40
 # A notice of change corrects the bank details, and returns nothing.
 _NO_RETURN = re.compile(r"(?i)C\d\d|0+(?:[.,]0+)?|ok|none")
 _FEE_LABEL = re.compile(r"\D{1,40}")
+_OF_A_TENDER = frozenset(("tender", "method", "how"))
 _NOT_KNOWN = "is not one that tieout knows."
 _BY_TITLE = {"invoice_list": "charge", "credit_note": "credit"}
 
@@ -123,6 +125,7 @@ def postings_of(table: Table) -> Coded[Posting]:
         return postings[row].state == SETTLED and postings[row].sign > 0
 
     doubt_marked_payments(table, is_payment)
+    doubt_other_purposes(table, is_payment)
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
@@ -167,7 +170,7 @@ def _marks(table: Table, negative: Coded[bool]) -> Coded[Marks]:
 
 def _types(table: Table) -> Coded[str]:
     """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
-    types, methods = table.texts("type"), table.texts("method")
+    types, methods = _with_cards(table), table.texts("method")
     for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
         if at != table.positions.get("amount") and not ("id" in field.words and all(field.cells)):
             continue
@@ -193,6 +196,23 @@ def _types(table: Table) -> Coded[str]:
     elif is_explained and all(map(codes.names_a_credit, set(types))):
         table.misgiving = None
     return table.coded("type") if types is table.texts("type") else coded(types)
+
+
+def _with_cards(table: Table) -> Sequence[str]:
+    """Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card."""
+    types, kinds = table.texts("type"), set(table.coded("type").meanings)
+    bare = {text for text in kinds if words_of(text) in (("debit",), ("credit",))}
+    if not bare or "type" not in table.positions or table.has("side"):
+        return types
+    ways = set(filter(codes.guess_method, kinds))
+    is_headed = not table.grid.fields[table.positions["type"]].words.isdisjoint(_OF_A_TENDER)
+    is_ledger = any(codes.guess_type(text) in ("charge", "payment") for text in kinds - bare - ways)
+    if not is_headed and (is_ledger or not ways):
+        return types
+    signs = set(zip(types, table.coded("amount").map(_is_negative), strict=True))
+    paying = {is_negative for text, is_negative in signs if text in ways} or {False}
+    cards = {text for text, is_negative in signs if text in bare and is_negative in paying}
+    return [f"{text} card" if text in cards else text for text in types]
 
 
 def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:

@@ -8,7 +8,7 @@ from itertools import compress, islice
 from operator import ne
 
 from tieout.checks.plan.read.cells import state_of
-from tieout.checks.plan.read.codes import guess_row
+from tieout.checks.plan.read.codes import guess_row, names_a_credit
 from tieout.checks.plan.records import FAILED, PENDING, UNKNOWN
 from tieout.intake.formats import id_key
 from tieout.tables import Table
@@ -19,6 +19,8 @@ from tieout.tables.words import ALARMS, DERIVED, HARMLESS, words_of
 
 _TOTAL, _EACH = "contract_total", "instalment_amount"
 _ENDS, _OF_NOTICE = ("ended_on", "term_ends"), ("notice", "notified", "request", "requested")
+# What was last paid follows the receipts, whatever was agreed.
+_NO_INSTALMENT = ALARMS | {"last", "paid", "received", "average", "avg", "next"}
 _PAYING = "plans with receipts"
 # A heading with one of these says for itself which it is.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
@@ -39,10 +41,7 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
     is_guess = stated == [_TOTAL] and offer.ground == Ground.ARITHMETIC
     if offer.ground == Ground.MAP or (field.words & _PLAIN and not is_guess):
         return
-    received: defaultdict[str, list[Decimal]] = defaultdict(list)
-    for ledger in ledgers:
-        for _, (plan_id, amount), _ in islice(ledger.scan("plan_id", AMOUNT), _ROWS_COMPARED):
-            received[id_key(plan_id)].append(abs(figure(amount) or Decimal(0)))
+    received = _received(ledgers)
     votes: Counter[str] = Counter()
     for _, (plan_id, *cells), _ in plans.scan("plan_id", stated[0], "instalments", "down_payment"):
         own = received.get(id_key(plan_id), [])
@@ -62,6 +61,60 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
             f'The column "{field.heading}" was taken for the total, and may be what is left of it.'
         )
         doubt(plans, f'the column "{field.heading}"', note, range(len(plans)), "Name it in a map")
+
+
+def recast_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
+    """Under any heading, the sum that payers pay again and again is their instalment."""
+    fields, held = plans.grid.fields, plans.match.taken.get(_EACH)
+    spare = [left.position for left in plans.leftovers if not left.is_ignored]
+    spare += (
+        o.position for n, o in plans.match.taken.items() if n == "apr" and o.ground > Ground.MAP
+    )
+    spare = [
+        at for at in spare if fields[at].is_numeric and fields[at].words.isdisjoint(_NO_INSTALMENT)
+    ]
+    spare = [at for at in spare if not names_a_credit(fields[at].heading)]
+    if not spare or (held and held.ground <= Ground.HEADING):
+        return
+    received = _received(ledgers)
+    steady = [(row, received.get(id_key(id), [])) for row, id in enumerate(plans.texts("plan_id"))]
+    steady = [(row, own) for row, own in steady if own[1:]]
+
+    def paying(at: int) -> set[int]:
+        sizes = ((row, own, figure(fields[at].cells[row])) for row, own in steady)
+        return {row for row, own, size in sizes if size and own.count(size) > 1}
+
+    best = max(spare, key=lambda at: len(paying(at)))
+    if len(paying(best)) * 2 > len(steady) and (not held or paying(held.position) < paying(best)):
+        if held:
+            plans.recast(held.position, "rate_not_charged")
+        plans.recast(best, _EACH)
+
+
+def recast_sum_of_payments(plans: Table, ledgers: Sequence[Table]) -> None:
+    """A "Total" that adds up the payments on its own row is what is paid, and no price."""
+    offer, fields = plans.match.taken.get(_TOTAL), plans.grid.fields
+    parts = [
+        fields[p.position].figures for t in ledgers if t.grid is plans.grid for p in t.match.parts
+    ]
+    if not (offer and parts) or offer.ground == Ground.MAP:
+        return
+    if list(map(sum, zip(*parts, strict=True))) != fields[offer.position].figures:
+        return
+    if plans.has(_EACH):
+        plans.recast(offer.position, "system_paid_to_date")
+    else:
+        column = f'column "{fields[offer.position].heading}"'
+        note = f"The {column} was taken for the price, and is the sum of each row's payments."
+        doubt(plans, f"the {column}", note, range(len(plans)), "Add each plan's price")
+
+
+def _received(ledgers: Sequence[Table]) -> dict[str, list[Decimal]]:
+    received: defaultdict[str, list[Decimal]] = defaultdict(list)
+    for ledger in ledgers:
+        for _, (plan_id, amount), _ in islice(ledger.scan("plan_id", AMOUNT), _ROWS_COMPARED):
+            received[id_key(plan_id)].append(abs(figure(amount) or Decimal(0)))
+    return received
 
 
 def recast_references(ledger: Table, quoted: Set[str]) -> None:

@@ -9,7 +9,9 @@ from tieout.checks.plan.read.bank.items import Returned
 from tieout.checks.plan.records import REVERSED, LedgerRow
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.ledgers import Ledgers, PlanReceipt
+from tieout.checks.plan.rules.bank.payers import tokens
 from tieout.checks.plan.rules.bank.returns import ReturnMatch
+from tieout.intake.formats import id_key
 
 # A refund is posted up to the first of these after the bank pays it. Its cheque may be cashed up
 # to the second after it is posted.
@@ -25,6 +27,8 @@ def unposted_refunds(
     used: set[int] = set()
     for item in debits:
         keys = ledgers.payers.named_in(item.text if item.removes else _NUMBER.sub("", item.text))
+        quoted = [] if keys else _quoting_its_cheque(item, ledgers)
+        keys = keys or tuple(id_key(row.plan_id) for row in quoted)
         if not (keys or item.removes) or not ledgers.answers_for(item.day or date.max, keys):
             continue
         posted = (
@@ -34,10 +38,24 @@ def unposted_refunds(
         )
         if entry := next(posted, None):
             used.add(id(entry))
+        elif quoted:
+            doubt = "The ledger has no such refund, and a receipt of its size has its number"
+            yield ReturnMatch(item, possible=tuple(quoted), doubt=doubt)
         elif (
             match := _against_a_receipt(item, ledgers.receipts_of(keys))
         ).possible or item.removes:
             yield match
+
+
+def _quoting_its_cheque(item: Returned, ledgers: Ledgers) -> list[PlanReceipt]:
+    """The earlier receipts of its size whose reference or words have the debit's number."""
+    numbers = set(filter(str.isdecimal, tokens(item.text)))
+    return [
+        row
+        for row in (ledgers.of_size(item.amount or 0) if numbers else ())
+        if row.has_account and row.posted and row.entry.day <= (item.day or date.max)
+        if numbers.intersection(tokens(f"{row.entry.reference} {row.entry.memo} {row.entry.note}"))
+    ]
 
 
 def _posts(entry: LedgerRow, item: Returned, rules: PlanRules) -> bool:

@@ -1,0 +1,60 @@
+"""Finds out what a ledger's rows with no plan are: refunds of other rows, or their deposits."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+
+from tieout.checks.plan.read.codes import guess_type
+from tieout.checks.plan.read.postings import TRANSFER
+from tieout.tables import Table
+from tieout.tables.fields import figure
+from tieout.tables.matches import AMOUNT
+from tieout.tables.words import words_of
+
+_NUMBERS = ("reference", "receipt_id")
+
+
+def settle_unowned(ledgers: Sequence[Table]) -> None:
+    for ledger in ledgers:
+        if "" in ledger.coded("plan_id").meanings:
+            rows = [row for row, plan_id in enumerate(ledger.texts("plan_id")) if not plan_id]
+            _leave_out_deposits(ledger, rows)
+            _give_refunds_their_plans(ledger, rows, ledgers)
+
+
+def _amount(text: str) -> Decimal:
+    return figure(text) or Decimal(0)
+
+
+def _leave_out_deposits(ledger: Table, unowned: Sequence[int]) -> None:
+    """A report by deposit has a row for each, on the other side from the payments in it."""
+    deposits = [row for row in unowned if words_of(ledger.texts("type")[row]) == ("deposit",)]
+    if len(deposits) == len(unowned) and not sum(map(_amount, ledger.texts(AMOUNT))):
+        ledger.leave_out(deposits, TRANSFER)
+
+
+def _give_refunds_their_plans(
+    ledger: Table, unowned: Sequence[int], ledgers: Sequence[Table]
+) -> None:
+    """Money out that has the cheque's number and the size of one plan's payment is that plan's."""
+    quoting = {
+        row: [(number, abs(_amount(amount))) for number in (*numbers, *memo.split()) if number]
+        for row, (amount, kind, listed_as, memo, *numbers) in zip(
+            unowned,
+            ledger.fetch(unowned, AMOUNT, "type", "listed_as", "memo", *_NUMBERS),
+            strict=True,
+        )
+        if _amount(amount) < 0 or {guess_type(kind), listed_as} & {"refund", "reversal"}
+    }
+    wanted = {number for quoted in quoting.values() for number, _ in quoted if number[-1].isdigit()}
+    owners: defaultdict[tuple[str, Decimal], set[str]] = defaultdict(set)
+    for table in ledgers if wanted else ():
+        for _, (plan_id, amount, *numbers), _ in table.scan("plan_id", AMOUNT, *_NUMBERS):
+            for number in wanted.intersection(numbers) if plan_id else ():
+                owners[number, _amount(amount)].add(plan_id)
+    plan_ids = list(ledger.texts("plan_id"))
+    for row, quoted in quoting.items():
+        if len(named := {plan_id for each in quoted for plan_id in owners[each]}) == 1:
+            plan_ids[row] = named.pop()
+    if any(plan_ids[row] for row in quoting):
+        ledger.supply("plan_id", plan_ids)
