@@ -112,7 +112,7 @@ def test_months_with_no_year(tmp_path):
 
 def test_a_total_of_the_months_is_no_price(tmp_path):
     sheet = (
-        "No,Name,Monthly Dues,Start,Jan,Feb,Total\n"
+        "No,Name,Monthly Fee,Start,Jan,Feb,Total\n"
         "31,Ida Brook,40,2026-01-15,40,40,80\n32,Omar Teal,40,2026-01-15,40,,40\n"
     )
     assert verdicts(tmp_path, plans=sheet) == {"CURRENT clear", "IN-ARREARS attention"}

@@ -60,8 +60,11 @@ def take_parts(
     if found:
         found |= _completing(spec, printed, found, open_fields)
         found |= _remaining(spec, printed, taken, found, open_fields)
+    # One column is no part of each of several months' amounts.
+    by_month = any(spec.by_name[name].titled for values in found.values() for name in values)
     for name, offer in list(taken.items()):
-        if offer.position in (*found, *named) or (found and name == AMOUNT):
+        is_outside = by_month and spec.by_name[name].inside_amount and offer.ground != Ground.MAP
+        if is_outside or offer.position in (*found, *named) or (found and name == AMOUNT):
             del taken[name]
     return tuple(AmountPart(at, values) for at, values in sorted(found.items()))
 
