@@ -32,7 +32,7 @@ _WITHHELD = {
 }
 
 
-class _Line(NamedTuple):
+class _PayLine(NamedTuple):
     """Cents, and hundredths of an hour."""
 
     label: str
@@ -50,27 +50,27 @@ class _Stub(NamedTuple):
     start: date
     end: date
     pay_date: date
-    earnings: dict[str, _Line]
+    earnings: dict[str, _PayLine]
 
     @property
-    def gross(self) -> _Line:
+    def gross(self) -> _PayLine:
         return _total("Gross Pay", list(self.earnings.values()))
 
     @property
-    def deductions(self) -> list[_Line]:
+    def deductions(self) -> list[_PayLine]:
         gross = self.gross
         return [
-            _Line(
+            _PayLine(
                 label, _times(gross.current or 0, share, 10_000), _times(gross.ytd, share, 10_000)
             )
             for label, share in _WITHHELD.items()
         ]
 
     @property
-    def net(self) -> _Line:
+    def net(self) -> _PayLine:
         gross, withheld = self.gross, _total("", self.deductions)
         current = (gross.current or 0) - (withheld.current or 0)
-        return _Line("Net Pay", current, gross.ytd - withheld.ytd)
+        return _PayLine("Net Pay", current, gross.ytd - withheld.ytd)
 
     @property
     def fields(self) -> Json:
@@ -106,16 +106,16 @@ def _stub(dice: Dice) -> _Stub:
     start, end = _start(frequency, periods), _start(frequency, periods + 1) - timedelta(1)
     rate, hours = dice.between(900, 2700) * 2, _HOURS[frequency]
     base = _times(rate, hours, 100)
-    earnings = {"base": _Line(dice.pick(_LABELS["base"]), base, base * periods, rate, hours)}
+    earnings = {"base": _PayLine(dice.pick(_LABELS["base"]), base, base * periods, rate, hours)}
     if dice.chance(0.6):
         rate, hours = rate * 3 // 2, dice.between(2, 18) * 50
         pay = _times(rate, hours, 100)
         ytd = pay + dice.between(20_000, 250_000)
-        earnings["overtime"] = _Line(dice.pick(_LABELS["overtime"]), pay, ytd, rate, hours)
+        earnings["overtime"] = _PayLine(dice.pick(_LABELS["overtime"]), pay, ytd, rate, hours)
     if dice.chance(0.5):
-        earnings["bonus"] = _Line(dice.pick(_LABELS["bonus"]), None, dice.between(5, 60) * 5000)
+        earnings["bonus"] = _PayLine(dice.pick(_LABELS["bonus"]), None, dice.between(5, 60) * 5000)
     if dice.chance(0.3):
-        earnings["other"] = _Line("Commission", None, dice.between(10_000, 300_000))
+        earnings["other"] = _PayLine("Commission", None, dice.between(10_000, 300_000))
     employer, pay_date = dice.pick(EMPLOYERS), end + timedelta(dice.between(2, 5))
     return _Stub(
         employee=str(person(dice)),
@@ -181,7 +181,7 @@ def _tables(stub: _Stub, layout: str) -> Iterator[Text]:
 
 
 def _table(
-    title: str, lines: Sequence[_Line], left: int, top: int, edges: Sequence[int]
+    title: str, lines: Sequence[_PayLine], left: int, top: int, edges: Sequence[int]
 ) -> Iterator[Text]:
     """`edges` are where the columns of figures end. With two, there is no rate and no hours."""
     yield Text(left, top, title, bold=True)
@@ -198,8 +198,10 @@ def _table(
                 yield amount_ending_at(edge, y, _printed(figure))
 
 
-def _total(label: str, lines: Sequence[_Line]) -> _Line:
-    return _Line(label, sum(line.current or 0 for line in lines), sum(line.ytd for line in lines))
+def _total(label: str, lines: Sequence[_PayLine]) -> _PayLine:
+    return _PayLine(
+        label, sum(line.current or 0 for line in lines), sum(line.ytd for line in lines)
+    )
 
 
 def _times(cents: int, numerator: int, denominator: int) -> int:
