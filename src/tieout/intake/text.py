@@ -3,7 +3,7 @@
 import re
 import string
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, repeat
 from operator import add
@@ -39,12 +39,23 @@ class TextDocument:
     """A sheet's own cells, a list for each line."""
     hidden: bool = False
     """A sheet that the workbook does not show."""
+    struck: Mapping[int, Sequence[int]] | None = None
+    """By line, the positions of a sheet's filled cells that are struck out."""
 
     def cite(self, line: int) -> Evidence:
         return Evidence(self.source, line, self.lines[line - 1].strip(), sheet=self.sheet)
 
     def place(self, line: int | None = None) -> str:
         return place_of(self.source, line, sheet=self.sheet)
+
+
+def line_of(cells: Sequence[str], separator: str = ",") -> str:
+    return separator.join(
+        '"' + cell.replace('"', '""') + '"'
+        if separator in cell or '"' in cell or "\n" in cell
+        else cell
+        for cell in cells
+    )
 
 
 def is_underline(line: str) -> bool:

@@ -4,15 +4,15 @@ import datetime as dt
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.intake.formats import NOT_COMPUTED, Number
-from tieout.intake.text import TextDocument
+from tieout.intake.strikes import struck_cell_pattern
+from tieout.intake.text import TextDocument, line_of
 
-_NEEDS_QUOTES = re.compile(r'[",\n]')
 _CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
 # A formula that gives an empty text stores an empty value too, and is marked t="str".
 _FORMULA = re.compile(
@@ -33,20 +33,29 @@ class _Position(NamedTuple):
     column: int
 
 
+class _Marks(NamedTuple):
+    """What a sheet's XML says of its cells, and the library does not."""
+
+    uncomputed: Set[_Position] = frozenset()
+    """Formulas that have no stored value."""
+    struck: Set[_Position] = frozenset()
+
+
 def read_workbook(source: str, data: bytes) -> list[TextDocument]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     try:
-        uncomputed = _survey(source, data) if data.startswith(b"PK") else {}
+        surveyed = _survey(source, data) if data.startswith(b"PK") else {}
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = []
         for sheet in workbook.sheets_metadata:
             loaded = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             values = loaded.to_python(skip_empty_area=False, preserve_errors=True)
-            cells = _marked([list(map(_cell, row)) for row in values], uncomputed.get(sheet.name))
+            marks = surveyed.get(sheet.name, _Marks())
+            cells = _marked([list(map(_cell, row)) for row in values], marks.uncomputed)
             if any(map(any, cells)):
                 hidden = sheet.visible != SheetVisibleEnum.Visible
-                sheets.append(_sheet(source, sheet.name, cells, hidden))
+                sheets.append(_sheet(source, sheet.name, cells, hidden, marks.struck))
     except PasswordError as error:
         raise locked_workbook(source) from error
     except (CalamineError, zipfile.BadZipFile, OSError, EOFError, SyntaxError) as error:
@@ -62,11 +71,17 @@ def locked_workbook(source: str) -> Unreadable:
     return Unreadable(source, "it is locked with a password", "Save a copy without the password")
 
 
-def _sheet(source: str, name: str, cells: list[list[str]], hidden: bool) -> TextDocument:
+def _sheet(
+    source: str, name: str, cells: list[list[str]], hidden: bool, struck: Set[_Position]
+) -> TextDocument:
     if margin := min(next(at for at, cell in enumerate(row) if cell) for row in cells if any(row)):
         cells = [row[margin:] for row in cells]
-    lines = [",".join(map(_quoted, row)) for row in cells]
-    return TextDocument(source, lines, name, cells=cells, hidden=hidden)
+    by_line: dict[int, list[int]] = {}
+    for row, at in sorted((row, column - margin) for row, column in struck):
+        if row < len(cells) and 0 <= at < len(cells[row]) and cells[row][at]:
+            by_line.setdefault(row + 1, []).append(at)
+    lines = list(map(line_of, cells))
+    return TextDocument(source, lines, name, cells=cells, hidden=hidden, struck=by_line)
 
 
 def _cell(value: object) -> str:
@@ -83,11 +98,7 @@ def _cell(value: object) -> str:
     return str(getattr(value, "value", value))
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
-
-
-def _marked(cells: list[list[str]], uncomputed: set[_Position] | None) -> list[list[str]]:
+def _marked(cells: list[list[str]], uncomputed: Set[_Position]) -> list[list[str]]:
     if not uncomputed:
         return cells
     height = max(len(cells), *(position.row + 1 for position in uncomputed))
@@ -98,8 +109,8 @@ def _marked(cells: list[list[str]], uncomputed: set[_Position] | None) -> list[l
     return cells
 
 
-def _survey(source: str, data: bytes) -> dict[str, set[_Position]]:
-    """Enforce the limits, and find each sheet's formulas that have no stored value."""
+def _survey(source: str, data: bytes) -> dict[str, _Marks]:
+    """Enforce the limits, and find each sheet's marks."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         expanded = sum(part.file_size for part in archive.infolist())
         limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)
@@ -108,8 +119,9 @@ def _survey(source: str, data: bytes) -> dict[str, set[_Position]]:
             return {}
         # Programs that cannot compute store 0, and ask the spreadsheet to compute on opening.
         zero_is_unset = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        found = {part: _uncomputed(source, _chunks(archive, part), zero_is_unset) for part in parts}
-        names = _sheet_names(archive) if any(found.values()) else {}
+        strikes = struck_cell_pattern(archive)
+        found = {p: _marks(source, _chunks(archive, p), zero_is_unset, strikes) for p in parts}
+        names = _sheet_names(archive) if any(map(any, found.values())) else {}
         return {names[part]: cells for part, cells in found.items() if part in names}
 
 
@@ -121,11 +133,15 @@ def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
             tail = chunk[-_CHUNK_OVERLAP:]
 
 
-def _uncomputed(source: str, chunks: Iterator[bytes], zero_is_unset: bool) -> set[_Position]:
+def _marks(
+    source: str, chunks: Iterator[bytes], zero_is_unset: bool, strikes: re.Pattern[bytes] | None
+) -> _Marks:
     columns: set[bytes] = set()
     rows = 0
-    found = set()
+    found, struck = set(), set()
     for chunk in chunks:
+        for column, row in strikes.findall(chunk) if strikes else ():
+            struck.add(_Position(row=int(row) - 1, column=_column_number(column) - 1))
         if cells := _CELL_REFERENCE.findall(chunk):
             columns.update(column for column, _ in cells)
             rows = max(rows, int(cells[-1][1]))
@@ -136,7 +152,7 @@ def _uncomputed(source: str, chunks: Iterator[bytes], zero_is_unset: bool) -> se
     # One stray far cell makes the library allocate all that lies between.
     extent = rows * max(map(_column_number, columns), default=0)
     limits.enforce(extent, limits.SHEET_CELLS, "cells", source, _SPLIT)
-    return found
+    return _Marks(found, struck)
 
 
 def _column_number(letters: bytes) -> int:

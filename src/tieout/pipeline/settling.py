@@ -78,13 +78,13 @@ def _offered(parsed: Parsed, tables: Sequence[Table], parser: Parser) -> Parsed:
         if own := _items_of(table, parser):
             items += own
         else:
-            passed_over.append(table.place())
+            passed_over.append(table)
     if all(isinstance(item, Notice) for _, item in items):
         items.append((None, not_ours(parsed.name, parsed.named)))
     else:
-        items += [
-            (None, Notice(f"{place} is no table that tieout knows.")) for place in passed_over
-        ]
+        for table in passed_over:
+            what = f"skipped: {table.needless}" if table.needless else "no table that tieout knows"
+            items.append((None, Notice(f"{table.place()} is {what}.")))
     return parsed._replace(items=items, tables=tuple(tables))
 
 

@@ -13,6 +13,7 @@ from tieout.tables.table import Table
 _SAMPLES_SHOWN = 3
 _REPEATS = "it is one of several such sets of columns"
 _UNREAD = Fate("unread", "the table could not be read")
+_STRUCK = Fate("excluded", "it is struck out")
 _SKIPPED = Fate("not_data", "it is no table that tieout knows, and holds no dated amounts")
 
 
@@ -37,33 +38,40 @@ def column_accounts(table: Table) -> list[ColumnAccount]:
 
 
 def account_of(table: Table, *, columns: bool = True) -> FileAccount:
-    shape, first = table.grid.shape, table.grid.heading_lines.start
+    shape = table.grid.shape
     fates: defaultdict[Fate, list[int]] = defaultdict(list)
     for line, text in enumerate(table.grid.title, 1):
         fates[Fate("not_data", "title" if text else "blank")].append(line)
     for line in table.grid.heading_lines:
         fates[Fate("not_data", "heading")].append(line)
     for line, kind in shape.others.items():
-        fates[Fate("not_data", kind)].append(line)
+        fates[_STRUCK if kind == "struck out" else Fate("not_data", kind)].append(line)
     for printed, fate in _printed_fates(table):
         fates[fate].append(shape.lines[printed])
     return FileAccount(
         table.source,
         table.spec.name if table.is_read else None,
         table.document.sheet,
-        remark=table.refusal or ("" if table.is_read else _SKIPPED.rule),
+        remark=table.refusal or ("" if table.is_read else _skipped(table).rule),
         columns=column_accounts(table) if columns else (),
-        rows=first - 1 + len(table.grid.heading_lines) + len(shape.others) + len(shape.lines),
+        rows=len(table.grid.title)
+        + len(table.grid.heading_lines)
+        + len(shape.others)
+        + len(shape.lines),
         fates={fate: sorted(lines) for fate, lines in fates.items()},
         totals=table.totals if table.is_read else (),
     )
+
+
+def _skipped(table: Table) -> Fate:
+    return Fate("not_data", table.needless) if table.needless else _SKIPPED
 
 
 def _printed_fates(table: Table) -> Iterator[tuple[int, Fate]]:
     """A printed row is used if any row that it gave is, and unread if any of them is."""
     printed_rows = range(len(table.grid.shape.lines))
     if not table.is_read:
-        yield from zip(printed_rows, repeat(_UNREAD if table.refusal else _SKIPPED))
+        yield from zip(printed_rows, repeat(_UNREAD if table.refusal else _skipped(table)))
         return
     fates = table.fates | {row: Fate("unread", fault) for row, fault in table.faults.items()}
     if not table.match.parts:

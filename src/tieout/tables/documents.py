@@ -10,6 +10,7 @@ from tieout.intake.formats import Conventions
 from tieout.intake.pages import PagedDocument
 from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
+from tieout.tables.arrangements import Arrangements
 from tieout.tables.fields import Field
 from tieout.tables.grid import Fit, Headings, find_grid, unheaded_grid
 from tieout.tables.matches import Match, Printed
@@ -36,7 +37,8 @@ def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:
     A table is known here by its headings alone, and its rows are not yet split. `identify` decides.
     """
     opened = open_file(source, data, intake.passwords, intake.conventions.encoding)
-    return [_as_table(d, intake) if isinstance(d, TextDocument) else d for d in opened]
+    found = (_as_tables(d, intake) or [d] if isinstance(d, TextDocument) else [d] for d in opened)
+    return [document for documents in found for document in documents]
 
 
 def columns_by_heading(spec: TableSpec, headings: Sequence[str], names: NameMap) -> dict[str, int]:
@@ -44,7 +46,7 @@ def columns_by_heading(spec: TableSpec, headings: Sequence[str], names: NameMap)
     return match(spec, Printed([Field((heading,), []) for heading in headings]), names).positions
 
 
-def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
+def _as_tables(document: TextDocument, intake: Intake) -> Sequence[Document]:
     def best(headings: Headings, specs: Sequence[TableSpec]) -> Match:
         printed = Printed([Field(readings, []) for readings in headings])
         matches = [match(spec, printed, intake.names) for spec in specs]
@@ -61,6 +63,9 @@ def _as_table(document: TextDocument, intake: Intake) -> Table | TextDocument:
 
     unheaded = (unheaded_grid(document, spec.heads) for spec in intake.specs if spec.heads)
     grid = next(filter(None, unheaded), None) or find_grid(document, fit)
-    if grid is None:
-        return document
-    return Table(grid, best(grid.headings, plain), intake.names, intake.conventions)
+    readings = Arrangements(plain, intake.names, lambda piece: find_grid(piece, fit))
+    by_headings = best(grid.headings, plain) if grid else None
+    is_known = bool(by_headings and by_headings.complete)
+    found = [] if document.hidden else readings.of(document, grid, is_known=is_known)
+    found = found or ([(grid, by_headings)] if grid and by_headings else [])
+    return [Table(*each, intake.names, intake.conventions) for each in found]

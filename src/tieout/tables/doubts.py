@@ -31,7 +31,7 @@ def doubt(table: Table, subject: str, note: str, rows: Sequence[int] | None, rem
 
 def doubts_of(table: Table) -> list[TableDoubt]:
     """Those that the table shows by itself, and those that its check has raised."""
-    doubts = [*table.raised, *_of_columns(table), *_of_totals(table)]
+    doubts = [*table.raised, *_of_columns(table), *_of_totals(table), *_of_strikes(table)]
     # A row that a later export replaces is in no doubt.
     standing = (
         d._replace(rows=d.rows and [row for row in d.rows if table.fates.get(row) != REPLACED])
@@ -72,6 +72,16 @@ def _of_columns(table: Table) -> Iterator[TableDoubt]:
             cited = map(table.cite_line, islice(lines, _ROWS_CITED))
             question = _question(table, f'the column "{heading}"', note, *cited)
             yield TableDoubt(question, None if lost else rows, _MAP)
+
+
+def _of_strikes(table: Table) -> Iterator[TableDoubt]:
+    struck = table.document.struck
+    printed = (row for row, line in enumerate(table.grid.shape.lines) if struck and line in struck)
+    if rows := table.rows_from(printed if struck else ()):
+        note = "Some cells are struck out, and were read like the others."
+        cited = map(table.cite, rows[:_ROWS_CITED])
+        question = _question(table, "what is struck out", note, *cited)
+        yield TableDoubt(question, rows, "Delete what does not count")
 
 
 def _of_totals(table: Table) -> Iterator[TableDoubt]:

@@ -53,7 +53,13 @@ def keep_latest(exports: Sequence[Export]) -> list[Table]:
     for position, table in enumerate(ordered):
         replaced: set[int] = set()
         for later in ordered[position + 1 :]:
-            if rows[table] and rows[later] and max(rows[table]) >= min(rows[later]):
+            is_beside = table.grid.whole and table.grid.whole is later.grid.whole
+            if (
+                not is_beside
+                and rows[table]
+                and rows[later]
+                and max(rows[table]) >= min(rows[later])
+            ):
                 pairs = _in_both(by_table[table], by_table[later], rows[table], rows[later])
                 replaced.update(pairs)
                 _ask_about_dropped(by_table[table], by_table[later], pairs, rows[later])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -105,6 +105,8 @@ class Field:
         self.distinct = distinct
         """Its different cells, where they are known without a look at each."""
         self.grouping = grouping
+        self.meanings: Mapping[str, str] = {}
+        """Its codes, as a footnote spells them out."""
 
     @property
     def heading(self) -> str:
@@ -166,10 +168,13 @@ class Field:
         return [figure(cell) or Decimal(0) for cell in self.cells[:SAMPLE]]
 
 
-def without_dittos(field: Field) -> Field:
+def without_dittos(field: Field, *, leads: bool) -> Field:
     """Each ditto mark becomes the cell above it. Under a blank it says nothing sure, and stays."""
     if _DITTOS.isdisjoint(field.cells[:SAMPLE]):
         return field
-    above = ""
-    cells = [above := above if above and cell in _DITTOS else cell for cell in field.cells]
+    # One who writes each date once may leave out the mark as well.
+    days = [cell for cell in field.cells if cell and cell not in _DITTOS]
+    is_day_book = len(set(days)) == len(days) and all(content_of(day) == "date" for day in days)
+    marks, above = _DITTOS | {""} if is_day_book and leads else _DITTOS, ""
+    cells = [above := above if above and cell in marks else cell for cell in field.cells]
     return Field(field.headings, cells)

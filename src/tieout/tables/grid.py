@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 from tieout.core import limits
+from tieout.core.words import fold
 from tieout.intake.text import TextDocument
 from tieout.tables.arithmetic import arithmetic_of
 from tieout.tables.fields import Field, bill_of, content_of
-from tieout.tables.legends import Legend
+from tieout.tables.legends import Legend, footnotes_in
 from tieout.tables.matches import Printed
-from tieout.tables.shape import Shape, is_label, shape_of
+from tieout.tables.shape import RowClass, Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
+from tieout.tables.struck import cancelled_lines
 from tieout.tables.titles import month_of, year_in
 from tieout.tables.words import HARMLESS
 
@@ -50,6 +52,10 @@ class Grid:
         self.headings = headings
         self.legends: Sequence[Legend] = ()
         """Its workbook's keys to codes, or those of a file beside it."""
+        self.whole: Sequence[Sequence[str]] = ()
+        """Each line's cells, where the line holds more than this table's row."""
+        self.card_lines: Sequence[int] = ()
+        """The lines among the rows that hold a further card's labels and values."""
 
     def cells_at(self, line: int) -> list[str]:
         return record_at(self.document, self.separator, line, len(self.headings)).cells
@@ -65,7 +71,16 @@ class Grid:
         first_line, width = self.heading_lines.stop, len(self.headings)
         body = split_body(self.document, self.separator, first_line, width)
         printed = [self.cells_at(line) for line in self.heading_lines]
-        return shape_of(body, self.headings, printed, self.title)
+        classed: dict[int, RowClass] = dict.fromkeys(self.card_lines, "remark")
+        classed.update(dict.fromkeys(cancelled_lines(self.document, first_line), "struck out"))
+        return shape_of(body, self.headings, printed, self.title, classed)
+
+    @cached_property
+    def footnotes(self) -> list[Legend]:
+        """The keys to codes that stand above or under its rows."""
+        remarks = (line for line, kind in self.shape.others.items() if kind == "remark")
+        texts = (" ".join(filter(None, self.cells_at(line))) for line in remarks)
+        return footnotes_in([*self.title, *texts], self.fields)
 
     @property
     def fields(self) -> list[Field]:
@@ -74,6 +89,9 @@ class Grid:
     @cached_property
     def printed(self) -> Printed:
         title = [*self.title, self.document.sheet or ""]
+        for field, key in product(self.fields, self.footnotes):
+            if fold(field.heading) == key.name:
+                field.meanings = {c: key.meanings.get(fold(c), c) for c in field.values}
         return Printed(self.fields, title, arithmetic_of(self.fields))
 
     @property
@@ -85,6 +103,22 @@ class Grid:
         years = Counter(filter(None, (year_in([field.heading]) for field in self.fields)))
         monthly = monthly or max(years.values(), default=0) > 2
         return (dated or monthly) and any(map(_may_be_money, self.fields))
+
+
+class RecordGrid(Grid):
+    """A table whose records are not printed as rows. Each is cited by the line where it starts."""
+
+    def __init__(
+        self,
+        document: TextDocument,
+        separator: str,
+        labels: Sequence[str],
+        records: Sequence[tuple[int, Sequence[str]]],
+    ) -> None:
+        headings = [(label.rstrip(": "),) for label in labels]
+        super().__init__(document, separator, range(1, 1), headings)
+        fields = [Field(h, [cells[at] for _, cells in records]) for at, h in enumerate(headings)]
+        self.shape = Shape(fields, [line for line, _ in records], {}, {}, [])
 
 
 def _may_be_money(field: Field) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import listed
 from tieout.intake.dates import parse_date
+from tieout.tables.arrangements import add_stated_columns
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
@@ -18,6 +19,7 @@ from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.roles import match
 from tieout.tables.rounds import with_rounds
 from tieout.tables.specs import TableSpec
+from tieout.tables.summaries import set_summaries_aside
 from tieout.tables.table import Table
 from tieout.tables.words import ALARMS, QUALIFIERS, words_of
 
@@ -53,6 +55,8 @@ class Rivalry(NamedTuple):
 def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     """Each table under its best reading. A sheet that is two tables in one gives two."""
     grids = [table.grid for table in opened]
+    for grid in grids:
+        add_stated_columns(grid, intake.specs, intake.names)
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
     cued = {_key(m) for m in map(_best, grids, alone) if m.complete and m.cued}
     alone = [[m for m in each if not m.lacks_cue or _key(m) in cued] or each for each in alone]
@@ -86,6 +90,7 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
             Table(grid, found, intake.names, intake.conventions, readings[found.spec].renames)
             for found in with_rounds(grid, best, intake) or (best, *second)
         )
+    set_summaries_aside(tables)
     _share_date_order(tables)
     _order_by_period(tables, intake.as_at)
     for settle in filter(None, (spec.settles for spec in intake.specs)):
@@ -102,6 +107,8 @@ def refusal(table: Table) -> Unreadable | None:
         cause = f"more than one column has the heading for {listed(found.doubled)}"
         remedy = "Rename or remove the one that is not meant"
         return Unreadable(place, cause, remedy) if found.doubled else None
+    if table.needless:
+        return None
     firm = [offer for offer in found.taken.values() if offer.ground <= Ground.HEADING]
     allowed = (len(found.spec.required) + 1) // 3
     is_near = len(firm) >= 3 and len(found.missing) <= allowed and not found.ruled_out

@@ -1,5 +1,6 @@
 """A key to codes: a sheet or a file that lists each code beside its meaning."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby, repeat
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from tieout.tables.splitting import split_cells
 from tieout.tables.words import words_of
 
 _MOST_LINES = 500
+_CODE = re.compile(r"(?<![^\s,;:(|])([^\s,;:=(|]{1,6}) ?= ?")
 _NAMES_OF_A_KEY = frozenset(("code", "codes", "key", "legend", "lookup", "lookups", "glossary"))
 
 
@@ -64,6 +66,19 @@ def _with_further_columns(sheet: TextDocument) -> list[Legend]:
     )
     sure = {code: text for code, text in meanings.items() if all(code in f for f in further)}
     return [Legend(fold(headings[0]), sure, dict(zip(headings[2:], further, strict=True)))]
+
+
+def footnotes_in(texts: Sequence[str], fields: Sequence[Field]) -> list[Legend]:
+    """Keys such as "Terms: W=Weekly M=Monthly", each for the column that it names or covers."""
+    legends = []
+    for label, *rest in (_CODE.split(text) for text in texts if "=" in text):
+        meanings = (meaning.strip(" ,;.)|") for meaning in rest[1::2])
+        pairs = list(zip(map(fold, rest[::2]), meanings, strict=True))
+        legend = Legend(fold(label.strip(" :*(-")), _unambiguous(pairs))
+        fitting = [f for f in fields if legend.name and fold(f.heading) == legend.name]
+        fitting = fitting or [f for f in fields if pairs and _covers(legend, f)]
+        legends += [legend._replace(name=fold(f.heading)) for f in fitting if len(fitting) == 1]
+    return legends
 
 
 def may_be_key(document: TextDocument) -> bool:

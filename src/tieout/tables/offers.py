@@ -57,6 +57,8 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
             # The heading of a page or a group yields to what each row states.
             is_misfit = is_misfit or (field.grouping and not all(field.cells))
             is_misfit = is_misfit or _holds_other_codes(spec, column, field)
+            if column.kind == "rate" and _are_shares(field):
+                continue
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
             if column.kind == "text" and _is_derived_sum(field):
@@ -94,6 +96,8 @@ def could_be(column: Column, field: Field) -> bool:
     """Whether the content is plainly of the column's kind, and the heading does not deny it."""
     if column.kind != "count" and field.holds == "whole" and "count" in field.words:
         return False
+    if column.kind == "rate" and _are_shares(field):
+        return False
     if column.kind in ("amount", "count") and not field.is_numeric:
         # "Payments #" may count them, as well as name one.
         return column.kind == "count" and field.holds == "whole" and not _denies(column, field)
@@ -103,6 +107,11 @@ def could_be(column: Column, field: Field) -> bool:
     # 20260918 is a number until its heading says that it is a date.
     is_compact = column.kind == "date" and field.holds == "whole" and "date" in field.words
     return (is_compact or field.holds in _HOLDS[column.kind]) and not _denies(column, field)
+
+
+def _are_shares(field: Field) -> bool:
+    """Percentages that make up a whole are no rates."""
+    return len(set(field.figures)) > 2 and sum(field.figures) == 100
 
 
 def _denies(column: Column, field: Field) -> bool:
@@ -120,7 +129,7 @@ def _holds_other_codes(spec: TableSpec, column: Column, field: Field) -> bool:
 
 def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
     """A rank, where most of a column's few values are codes that we know."""
-    values = set(field.sample)
+    values = {field.meanings.get(cell, cell) for cell in set(field.sample)}
     if not column.guess or not values or len(values) > _MOST_CODES or field.words & ALARMS:
         return None
     # Initials and grades can spell any short code.

@@ -1,6 +1,7 @@
 """Reads a register whose rows go on with the payments: a date and an amount for each."""
 
 from collections.abc import Container
+from operator import add
 
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field
@@ -11,6 +12,7 @@ from tieout.tables.roles import match
 from tieout.tables.words import words_of
 
 _PAID = frozenset(words_of("paid received collected"))
+_LEFT = frozenset(words_of("balance left remaining outstanding owing owes"))
 _OWED = frozenset(words_of("due scheduled planned expected"))
 
 
@@ -35,11 +37,14 @@ def with_rounds(grid: Grid, register: Match, intake: Intake) -> tuple[Match, Mat
 
 
 def _are_paid(grid: Grid, rounds: Match) -> bool:
-    """A schedule looks the same, so their headings must say so, or that of their sum."""
+    """A schedule looks the same, so their headings must say so, or their sum's, or a balance."""
     words = {word for at in rounds.in_parts for word in grid.fields[at].words}
     amounts = (grid.fields[part.position].figures for part in rounds.parts)
     sums = list(map(sum, zip(*amounts, strict=True)))
     is_summed = any(field.words & _PAID and field.figures == sums for field in grid.fields)
+    balances = (f.figures for f in grid.fields if f.words & _LEFT and any(f.figures))
+    totals = [field.figures for field in grid.fields if field.is_numeric]
+    is_summed = is_summed or any(list(map(add, left, sums)) in totals for left in balances)
     return words.isdisjoint(_OWED) and (is_summed or not words.isdisjoint(_PAID))
 
 

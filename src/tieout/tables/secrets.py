@@ -2,8 +2,8 @@
 
 import re
 
-from tieout.core.masking import mask_number
-from tieout.tables.grid import Grid
+from tieout.core.masking import mask_long_numbers, mask_number
+from tieout.tables.grid import Grid, RecordGrid
 from tieout.tables.matches import Match
 
 _SECRET_HEADING = re.compile(
@@ -19,6 +19,7 @@ class SecretColumns:
     def __init__(self, grid: Grid, match: Match) -> None:
         self._grid = grid
         roles = {offer.position: offer for offer in match.taken.values()}
+        is_labelled = bool(grid.heading_lines) or isinstance(grid, RecordGrid)
         self.positions = []
         for at, (heading, *_) in enumerate(grid.headings):
             role = roles.get(at)
@@ -26,12 +27,15 @@ class SecretColumns:
             is_sure = role is not None and role.is_firm and match.complete
             is_secret = role is not None and match.spec.by_name[role.name].secret
             # With no heading, any long number may be the account's.
-            is_secret = is_secret or (role is None and not grid.heading_lines)
+            is_secret = is_secret or (role is None and not is_labelled)
             if is_secret or (not is_sure and _SECRET_HEADING.search(heading)):
                 self.positions.append(at)
 
     def line(self, line: int) -> str:
-        text = self._grid.document.lines[line - 1]
+        grid, text = self._grid, self._grid.document.lines[line - 1]
+        # What the table beside it keeps secret is not known here.
+        for cell in set(grid.whole[line - 1]).difference(grid.cells_at(line)) if grid.whole else ():
+            text = text.replace(cell, mask_long_numbers(cell))
         return self._masked(text, line) if self.positions else text
 
     def cells(self, line: int) -> list[str]:
@@ -42,6 +46,11 @@ class SecretColumns:
 
     def _masked(self, text: str, line: int) -> str:
         cells = self._grid.cells_at(line) if line >= self._grid.heading_lines.stop else []
+        if isinstance(self._grid, RecordGrid):
+            values = (cell for at in self.positions for cell in self._grid.fields[at].cells)
+            for cell in (cell for cell in values if sum(map(str.isdigit, cell)) > _DIGITS_SHOWN):
+                text = text.replace(cell, mask_number(cell))
+            return text
         # In a ragged row a secret may have slid into any column.
         is_ragged = len(cells) != len(self._grid.headings)
         for position, cell in enumerate(cells):

@@ -15,7 +15,7 @@ from tieout.tables.fields import SAMPLE, Field, content_of, figure, without_ditt
 from tieout.tables.splitting import Split, SplitRows
 from tieout.tables.words import BALANCE, TOTAL, words_of
 
-RowClass = Literal["blank", "heading", "group heading", "total", "remark"]
+RowClass = Literal["blank", "heading", "group heading", "total", "remark", "struck out"]
 
 _RULE = re.compile(r"[-=_:+*\s]*")
 _DECORATION = "#*=_->+ "
@@ -77,10 +77,15 @@ class _Odd(NamedTuple):
 
 
 def shape_of(
-    body: SplitRows, headings: Sequence[tuple[str, ...]], printed: list[list[str]], title: list[str]
+    body: SplitRows,
+    headings: Sequence[tuple[str, ...]],
+    printed: list[list[str]],
+    title: list[str],
+    classed: Mapping[int, RowClass],
 ) -> Shape:
+    """`classed` has, by line, the rows that are already known to be no data."""
     rows = _Rows(body, headings, printed, title)
-    odd = rows.odd()
+    odd = rows.odd({bisect_left(body.lines, line): kind for line, kind in classed.items()})
     keep = bytearray(b"\1") * len(body.lines)
     for row in odd:
         keep[bisect_left(body.lines, row.line)] = 0
@@ -95,7 +100,10 @@ def shape_of(
         # Where each group repeats the headings, the first group is named above them.
         groups.insert(0, _Odd(0, [next(filter(None, reversed(title)))], "group heading", 0))
     return Shape(
-        fields=[*map(without_dittos, fields), *_group_fields(groups, len(lines))],
+        fields=[
+            *(without_dittos(f, leads=not at) for at, f in enumerate(fields)),
+            *_group_fields(groups, len(lines)),
+        ],
         lines=lines,
         misfits={bisect_left(lines, n): r for n, r in body.misfits.items() if n not in others},
         others=others,
@@ -125,9 +133,9 @@ class _Rows:
             dated or self._numeric or everything, key=lambda at: body.columns[at][:999].count("")
         )
 
-    def odd(self) -> list[_Odd]:
-        suspects = self._suspects()
-        kinds = {index: self._class_of(index) for index in suspects}
+    def odd(self, classed: Mapping[int, RowClass]) -> list[_Odd]:
+        suspects = sorted({*self._suspects(), *classed})
+        kinds = {index: classed.get(index) or self._class_of(index) for index in suspects}
         kinds |= self._summary(kinds)
         kinds |= self._group_totals(kinds)
         data = [index for index in suspects if kinds[index] is None]

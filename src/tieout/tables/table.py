@@ -82,6 +82,8 @@ class Table:
         """In a workspace, how many files it was saved over: those that had its name before it."""
         self.refusal: str | None = None
         """Why none of it could be read."""
+        self.needless: str | None = None
+        """Why it is skipped, though it holds money."""
         self._renames = renames or {}
         self._supplied: dict[str, Sequence[str]] = {}
         self._cited: dict[int, Evidence] = {}
@@ -226,6 +228,9 @@ class Table:
         for name in ("_reshaped", "fingerprint"):
             vars(self).pop(name, None)
 
+    def skip(self, why: str) -> None:
+        self.match, self.spec, self.needless = self.match._replace(ruled_out=True), UNKNOWN, why
+
     def settle_order(self, day_first: bool) -> None:
         """Read its dates in the order that another table's dates prove."""
         self.conventions, self._typed = self.conventions._replace(day_first=day_first), {}
@@ -334,9 +339,10 @@ class Table:
             renames=self._renames,
             prose=self._prose(),
         )
+        legends = [*self.grid.legends, *self.grid.footnotes]
         reshaped = reshaping.reshape(fields, self.match, context, self.formats)
         reshaped.columns.update(
-            explained(self.grid.legends, fields, self.match, self.names, reshaped.columns)
+            explained(legends, fields, self.match, self.names, reshaped.columns)
         )
         reshaped.columns.update(self._supplied)
         return reshaped

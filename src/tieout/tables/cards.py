@@ -1,0 +1,88 @@
+"""Reads what is stated once above a table's rows: labels beside values, or facts in a sentence."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tieout.intake.dates import dates_in
+from tieout.tables.fields import Field, content_of
+from tieout.tables.grid import Grid, RecordGrid
+from tieout.tables.pieces import rows_of
+from tieout.tables.shape import is_label
+
+_PAIR = re.compile(r"([^:]*[^\W\d][^:\d]*):\s+(\S.*)")
+_COUNT = re.compile(r"(?<![\d$€£.,/-])\b(\d{1,3})((?: [^\W\d]+){1,3})")
+_CLAUSE = re.compile(r"[,;.:(]")
+_MOST_LINES = 20_000
+
+
+class Card(NamedTuple):
+    """The pairs above one set of headings."""
+
+    lines: range
+    pairs: dict[str, str]
+
+
+def cards_of(grid: Grid) -> list[Card]:
+    """The card above the headings, and one above each repeat of them, if all are laid out alike."""
+    headings = grid.heading_lines
+    stated = {n: pairs for n in range(1, headings.start) if (pairs := _pairs(grid.cells_at(n)))}
+    if not stated or len(grid.document.lines) > _MOST_LINES:
+        return []
+    rows = rows_of(grid.document, grid.separator)
+    repeats = [n for n, cells in enumerate(rows, 1) if cells == rows[headings.start - 1]]
+    height = headings.start - min(stated)
+    cards = []
+    for line in repeats:
+        lines = range(line - height, line)
+        cards.append(Card(lines, {k: v for n in lines for k, v in _pairs(rows[n - 1]).items()}))
+    return cards if all(card.pairs.keys() == cards[0].pairs.keys() for card in cards) else []
+
+
+def as_records(grid: Grid, cards: Sequence[Card]) -> RecordGrid:
+    """A table with a row for each card that is filled in."""
+    records = [(c.lines.start, list(c.pairs.values())) for c in cards if any(c.pairs.values())]
+    return RecordGrid(grid.document, grid.separator, list(cards[0].pairs), records)
+
+
+def as_columns(grid: Grid, cards: Sequence[Card]) -> list[Field]:
+    """For each label, its value on the card that each row belongs to."""
+    starts = [card.lines.start for card in cards]
+    owners = [cards[bisect_right(starts, line) - 1] for line in grid.shape.lines]
+    return [
+        Field((label,), [card.pairs[label] for card in owners], grouping=True)
+        for label in cards[0].pairs
+    ]
+
+
+def facts_in(title: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each date with the words before it, and each count with a word that follows it."""
+    for line in title:
+        for day in dates_in(line):
+            if label := _CLAUSE.split(line.partition(day)[0].rstrip(":, "))[-1].strip():
+                yield label, day
+            line = line.replace(day, ",")
+        for number, words in _COUNT.findall(line):
+            yield from ((word, number) for word in words.split())
+
+
+def _pairs(cells: Sequence[str]) -> dict[str, str]:
+    """A label ends in a colon, or is words that stand alone with one cell to their right."""
+    filled = [cell for cell in cells if cell]
+    pairs = {}
+    for cell, after in pairwise([*filled, ""]):
+        if cell.endswith(":"):
+            pairs[cell.rstrip(": ")] = "" if after.endswith(":") else after
+        elif found := _PAIR.fullmatch(cell):
+            pairs[found[1].strip()] = found[2]
+    labels, values = filled[::2], filled[1::2]
+    is_bare = len(labels) == len(values) and all(content_of(c) == "words" for c in labels)
+    if not pairs and is_bare and (len(labels) == 1 or any(map(_announces, labels, values))):
+        return dict(zip(labels, values, strict=True))
+    return pairs
+
+
+def _announces(label: str, value: str) -> bool:
+    return is_label(label) or content_of(value) != "words"

@@ -1,0 +1,96 @@
+"""Finds tables that stand side by side, and one that runs sideways."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise, zip_longest
+
+from tieout.intake.text import TextDocument, line_of
+from tieout.tables.fields import content_of
+from tieout.tables.grid import Grid, RecordGrid
+from tieout.tables.splitting import split_cells
+
+_NARROWEST = 3
+_ROWS_TRIED = 60
+_FEWEST_LABELS = 4
+_MOST_SIDEWAYS_LINES = 80
+
+Rows = Sequence[list[str]]
+
+
+def side_by_side(
+    grid: Grid,
+    find: Callable[[TextDocument], Grid | None],
+    stand_alone: Callable[[Sequence[Grid]], bool],
+) -> list[Grid]:
+    """The tables that the grid really is. Each must be a known table without the others."""
+    stop = grid.heading_lines.stop
+    head = rows_of(grid.document, grid.separator, stop + _ROWS_TRIED) if grid.heading_lines else []
+    if not (cuts := _cuts(head[stop - 2 :])):
+        return []
+    spans = [slice(*pair) for pair in pairwise([0, *cuts, None])]
+    found: list[Grid] = []
+    # The first rows are tried alone, so that a long table with a spacer costs nothing.
+    for limit in (len(head), None):
+        rows = rows_of(grid.document, grid.separator, limit)
+        pieces = (find(_piece(grid, rows, span, cuts[0])) for span in spans if rows)
+        found = [piece for piece in pieces if piece and piece.shape.lines]
+        if len(found) < len(spans) or not stand_alone(found):
+            return []
+    for piece in found:
+        piece.document, piece.whole = replace(piece.document, lines=grid.document.lines), rows
+    return found
+
+
+def sideways(document: TextDocument, separator: str) -> RecordGrid | None:
+    """Headings down the first column, and a record in each of the others."""
+    rows = rows_of(document, separator) if len(document.lines) <= _MOST_SIDEWAYS_LINES else []
+    block = {line: cells for line, cells in enumerate(rows, 1) if any(cells[1:])}
+    if len(block) < _FEWEST_LABELS or any(content_of(c[0]) != "words" for c in block.values()):
+        return None
+    labels, *columns = zip_longest(*block.values(), fillvalue="")
+    records = [(min(block), column) for column in columns if any(column)]
+    if len(records) < 2 or document.struck:
+        return None
+    turned = RecordGrid(document, separator, labels, records)
+    turned.title = [cells[0] for cells in rows[: min(block) - 1]]
+    below = (line for line in range(min(block), len(rows) + 1) if line not in block)
+    turned.shape.others.update({n: "remark" if any(rows[n - 1]) else "blank" for n in below})
+    return turned
+
+
+def rows_of(document: TextDocument, separator: str, limit: int | None = None) -> Rows:
+    """The cells of each line. None at all where a cell runs over several lines of a text."""
+    if document.cells is not None:
+        return document.cells[:limit]
+    rows = [split_cells(line, separator) for line in document.lines[:limit]]
+    return [] if None in rows else [[cell.strip() for cell in row or ()] for row in rows]
+
+
+def _cuts(rows: Rows) -> list[int]:
+    """Where a further table starts: after an empty column, or where the headings start again."""
+    filled = [any(column) for column in zip_longest(*rows, fillvalue="")]
+    runs = [[*run] for is_on, run in groupby(range(len(filled)), filled.__getitem__) if is_on]
+    if len(runs) != 1:
+        return [b[0] for a, b in pairwise(runs) if min(len(a), len(b)) >= _NARROWEST]
+    headings = rows[0]
+    for width in range(_NARROWEST, len(headings) // 2 + 1):
+        if headings == headings[:width] * (len(headings) // width):
+            return list(range(width, len(headings), width))
+    return []
+
+
+def _piece(grid: Grid, rows: Rows, span: slice, first_cut: int) -> TextDocument:
+    """A title with nothing beside it is the whole sheet's."""
+    columns = range(max(map(len, rows)))[span]
+    cells = []
+    for line, row in enumerate(rows, 1):
+        is_shared = line < grid.heading_lines.stop - 1 and not any(row[first_cut:])
+        own = [", ".join(filter(None, row))] if is_shared else row[span]
+        cells.append(own + [""] * (len(columns) - len(own)))
+    struck = {
+        line: own_columns
+        for line, marked in (grid.document.struck or {}).items()
+        if (own_columns := [at - columns.start for at in marked if at in columns])
+    }
+    lines = [line_of(row, grid.separator) for row in cells]
+    return replace(grid.document, lines=lines, cells=cells, struck=struck)

@@ -1,0 +1,34 @@
+"""Rows that are struck out in a workbook never count in silence."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.intake.text import TextDocument
+from tieout.tables.fields import content_of
+from tieout.tables.words import ALARMS, words_of
+
+_OF_STRIKING = re.compile(r"(?i)(?:cross|struck|strik|lined?\b)\w*[ -]?(?:out|off|through|thru)")
+# Where more are struck out, that is likelier to be a way of ticking rows off.
+_MOST_CANCELLED = 0.25
+
+
+def cancelled_lines(document: TextDocument, first_line: int) -> set[int]:
+    """The rows that are plainly cancelled. Any other with a struck cell is asked about."""
+    if not (document.struck and document.cells):
+        return set()
+    cells = document.cells
+    whole = {
+        line
+        for line, columns in document.struck.items()
+        if line >= first_line and _is_wholly_struck(cells[line - 1], columns)
+    }
+    if notes := list(filter(_OF_STRIKING.search, document.lines)):
+        return whole if all(ALARMS.intersection(words_of(note)) for note in notes) else set()
+    rows = sum(map(any, cells[first_line - 1 :]))
+    return whole if len(whole) <= rows * _MOST_CANCELLED else set()
+
+
+def _is_wholly_struck(cells: Sequence[str], struck: Sequence[int]) -> bool:
+    """A word of explanation beside it may stand unstruck."""
+    standing = [cell for at, cell in enumerate(cells) if cell and at not in struck]
+    return len(standing) < len(struck) and all(content_of(cell) == "words" for cell in standing)
