@@ -9,6 +9,7 @@ from tieout.desk.originals import StoredOriginals
 from tieout.desk.surveys import table_specs
 from tieout.store.overview import FileShown
 from tieout.tables import Table
+from tieout.tables.grid import RecordGrid
 
 ROWS_ON_A_PAGE = 100
 
@@ -35,12 +36,16 @@ class Drawing(NamedTuple):
 def draw(
     originals: StoredOriginals, file: FileShown, account: Json, part: str | None, page: int
 ) -> Drawing | None:
-    """One page of the rows that went to `part`, or of all. None where the file is no table."""
+    """One page of the rows that went to `part`, or of all. None where the file has no rows."""
     documents = originals.documents(file.batch, file.name) if account["columns"] else []
     tables = (d for d in documents if isinstance(d, Table) and d.document.sheet == account["sheet"])
-    if (table := next(tables, None)) is None:
+    # A sheet may hold several tables.
+    table = max(tables, key=lambda t: len({*t.headings} & {*account["columns"]}), default=None)
+    if table is None:
         return None
     rules = account["left_out"]
+    if isinstance(table.grid, RecordGrid):
+        return None
     fates = {line: (rule["part"], rule["rule"]) for rule in rules for line in rule["lines"]}
     # A rule that leaves out very many rows lists only its first, so later rows' fates are unknown.
     cut = [rule["lines"][-1] for rule in rules if rule["rows"] > len(rule["lines"])]

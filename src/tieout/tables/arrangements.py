@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 from tieout.core.names import NameMap
 from tieout.intake.text import TextDocument
-from tieout.tables.cards import as_columns, as_records, cards_of, facts_in
+from tieout.tables.cards import as_columns, as_records, cards_of
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
-from tieout.tables.matches import Ground, Match, Printed
-from tieout.tables.offers import offers_of
+from tieout.tables.matches import Ground, Match
 from tieout.tables.pieces import side_by_side, sideways
 from tieout.tables.roles import match
 from tieout.tables.specs import TableSpec
+from tieout.tables.stated import add_stated_columns
 
 # Fewer pairs than this are a title's, and no record of their own.
 _FEWEST_TERMS = 4
-_LONGEST_CAPTION = 3
 
 Reading = tuple[Grid, Match]
 
@@ -69,6 +68,8 @@ class Arrangements(NamedTuple):
         cards = cards_of(grid)
         if not cards or len(cards[0].pairs) < _FEWEST_TERMS:
             return []
+        if any(n in (grid.document.struck or ()) for card in cards for n in card.lines):
+            return []
         terms = as_records(grid, cards)
         register = self._best(terms)
         key = register.spec.key
@@ -92,54 +93,3 @@ def _is_plain(found: Match) -> bool:
 def _lacks_dates(grid: Grid) -> bool:
     """Read the wrong way round, a table has no column of dates."""
     return all(field.holds != "date" for field in grid.fields)
-
-
-def add_stated_columns(grid: Grid, specs: Sequence[TableSpec], names: NameMap) -> None:
-    """What a table lacks may be stated once above it. That becomes a column, if it is all."""
-    cards, facts = cards_of(grid), list(facts_in(grid.title))
-    captions = [text for text in grid.printed.title if 0 < len(text.split()) <= _LONGEST_CAPTION]
-    if not (cards or facts or captions):
-        return
-    matches = [match(spec, grid.printed, names) for spec in specs if not spec.claims]
-    if any(found.complete and not found.spec.last_resort for found in matches):
-        return
-    stated = as_columns(grid, cards) if cards else []
-    for found in sorted(matches, key=lambda m: m.merit, reverse=True)[:2]:
-        spec, rows = found.spec, len(grid.shape.lines)
-        # A date in a sentence above a ledger is its period's, and no row's.
-        terms = [Field((k,), [v] * rows, grouping=True) for k, v in facts if spec.register]
-        added = _unstated(found, [*stated, *terms])
-        added += (Field((n,), [text] * rows, grouping=True) for n, text in _codes(found, captions))
-        whole = match(spec, grid.printed._replace(fields=[*grid.fields, *added]), names)
-        if added and whole.complete and not whole.lacks_cue:
-            grid.fields.extend(added)
-            return
-
-
-def _codes(found: Match, captions: Sequence[str]) -> list[tuple[str, str]]:
-    """A missing code, with the one caption that is a value of it, as "Cash out" is."""
-    lacking = (found.spec.by_name[name] for name in reversed(_lacking(found)))
-    for name, guess in ((c.name, c.guess) for c in lacking if c.guess and c.spread):
-        if len(said := {guess(text): text for text in captions if guess(text)}) == 1:
-            return [(name, said.popitem()[1])]
-    return []
-
-
-def _lacking(found: Match) -> list[str]:
-    return [name for need in found.missing for name in need.split(" or ")]
-
-
-def _unstated(found: Match, stated: Sequence[Field]) -> list[Field]:
-    """Those whose label names a missing column. Two that disagree about one give neither."""
-    spec = found.spec
-    lacking = spec.by_name.keys() - found.taken.keys() if spec.register else _lacking(found)
-    # A register's rows differ by their subject, and a ledger's by their day and amount.
-    kinds = ("date", "count", "code", "amount") if spec.register else ("id", "text")
-    fitting: dict[str, list[Field]] = {}
-    for field in (field for field in stated if field.cells and all(field.cells)):
-        offer = min(offers_of(spec, Printed([field]), 0), default=None)
-        is_named = offer and (offer.is_firm or (spec.register and offer.name in spec.needed))
-        is_named = is_named and offer and offer.ground <= Ground.HINT
-        if offer and is_named and offer.name in lacking and spec.by_name[offer.name].kind in kinds:
-            fitting.setdefault(offer.name, []).append(field)
-    return [own[0] for own in fitting.values() if all(f.cells == own[0].cells for f in own)]

@@ -1,20 +1,17 @@
-"""Reads what is stated once above a table's rows: labels beside values, or facts in a sentence."""
+"""A card: labels beside their values, above a small table of one subject's rows."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.intake.dates import dates_in
 from tieout.tables.fields import Field, content_of
 from tieout.tables.grid import Grid, RecordGrid
 from tieout.tables.pieces import rows_of
 from tieout.tables.shape import is_label
 
 _PAIR = re.compile(r"([^:]*[^\W\d][^:\d]*):\s+(\S.*)")
-_COUNT = re.compile(r"(?<![\d$€£.,/-])\b(\d{1,3})((?: [^\W\d]+){1,3})")
-_CLAUSE = re.compile(r"[,;.:(]")
 _MOST_LINES = 20_000
 
 
@@ -55,17 +52,6 @@ def as_columns(grid: Grid, cards: Sequence[Card]) -> list[Field]:
         Field((label,), [card.pairs[label] for card in owners], grouping=True)
         for label in cards[0].pairs
     ]
-
-
-def facts_in(title: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each date with the words before it, and each count with a word that follows it."""
-    for line in title:
-        for day in dates_in(line):
-            if label := _CLAUSE.split(line.partition(day)[0].rstrip(":, "))[-1].strip():
-                yield label, day
-            line = line.replace(day, ",")
-        for number, words in _COUNT.findall(line):
-            yield from ((word, number) for word in words.split())
 
 
 def _pairs(cells: Sequence[str]) -> dict[str, str]:

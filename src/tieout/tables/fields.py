@@ -162,6 +162,11 @@ class Field:
         """Whether its whole numbers are those of a store, a room or the like, and no money."""
         return self.holds == "whole" and bool(self.words) and self.words <= HARMLESS
 
+    @property
+    def are_shares(self) -> bool:
+        """Whether they are percentages that make up a whole, as no rates do."""
+        return len(set(self.figures)) > 2 and sum(self.figures) == 100
+
     @cached_property
     def figures(self) -> list[Decimal]:
         """The numbers of the first rows, with a blank as zero."""

@@ -16,7 +16,7 @@ from tieout.tables.legends import Legend, footnotes_in
 from tieout.tables.matches import Printed
 from tieout.tables.shape import RowClass, Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
-from tieout.tables.struck import cancelled_lines
+from tieout.tables.struck import OF_STRIKING, cancelled_lines
 from tieout.tables.titles import month_of, year_in
 from tieout.tables.words import HARMLESS
 
@@ -88,7 +88,9 @@ class Grid:
 
     @cached_property
     def printed(self) -> Printed:
-        title = [*self.title, self.document.sheet or ""]
+        # "Struck out means returned" speaks of those rows alone.
+        title = ["" if OF_STRIKING.search(line) else line for line in self.title]
+        title.append(self.document.sheet or "")
         for field, key in product(self.fields, self.footnotes):
             if fold(field.heading) == key.name:
                 field.meanings = {c: key.meanings.get(fold(c), c) for c in field.values}

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import listed
 from tieout.intake.dates import parse_date
-from tieout.tables.arrangements import add_stated_columns
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
@@ -18,7 +17,8 @@ from tieout.tables.joins import TITLE, Subjects, is_named_in
 from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.roles import match
 from tieout.tables.rounds import with_rounds
-from tieout.tables.specs import TableSpec
+from tieout.tables.specs import TableSpec, needs_register
+from tieout.tables.stated import add_stated_columns
 from tieout.tables.summaries import set_summaries_aside
 from tieout.tables.table import Table
 from tieout.tables.words import ALARMS, QUALIFIERS, words_of
@@ -186,14 +186,9 @@ def _subjects(
         key = found.spec.key
         if key and found.complete and len(grids) > 1:
             is_firm = found.taken[key.name].is_firm if key.name in found.taken else False
-            if found.spec.register or (is_firm and not _needs_register(key.key, intake)):
+            if found.spec.register or (is_firm and not needs_register(key.key, intake.specs)):
                 subjects[key.key].add(grid.fields, found)
     return subjects
-
-
-def _needs_register(key: str, intake: Intake) -> bool:
-    registers = (spec for spec in intake.specs if spec.register and spec.key)
-    return any(spec.key and spec.key.key == key and not spec.last_resort for spec in registers)
 
 
 def _add_titled_subject(
@@ -204,7 +199,7 @@ def _add_titled_subject(
     key = best.spec.key
     if not key or best.spec.register or best.missing != (key.name,):
         return
-    known = subjects.get(key.key) if _needs_register(key.key, intake) else None
+    known = subjects.get(key.key) if needs_register(key.key, intake.specs) else None
     if known and not known.join(grid.fields, best):
         above = map(grid.cells_at, range(1, grid.heading_lines.start))
         if subject := known.named_above(above, grid.document.sheet or ""):

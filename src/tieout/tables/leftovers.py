@@ -128,6 +128,8 @@ class _Judge:
         is_alarm = bool(field.words & self._alarms) and not _is_names(field)
         if not is_alarm and says(self._spec.harmless, [field.words]):
             return Leftover(at, "such a column moves no money")
+        if self._spec.register and "%" in field.heading and field.are_shares:
+            return Leftover(at, "it is each subject's share of a whole")
         if is_half_of_day(field):
             return Leftover(at, "it completes the time")
         is_running = at in self._printed.arithmetic.running

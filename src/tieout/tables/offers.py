@@ -57,7 +57,7 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
             # The heading of a page or a group yields to what each row states.
             is_misfit = is_misfit or (field.grouping and not all(field.cells))
             is_misfit = is_misfit or _holds_other_codes(spec, column, field)
-            if column.kind == "rate" and _are_shares(field):
+            if column.kind == "rate" and field.are_shares:
                 continue
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
@@ -96,7 +96,7 @@ def could_be(column: Column, field: Field) -> bool:
     """Whether the content is plainly of the column's kind, and the heading does not deny it."""
     if column.kind != "count" and field.holds == "whole" and "count" in field.words:
         return False
-    if column.kind == "rate" and _are_shares(field):
+    if column.kind == "rate" and field.are_shares:
         return False
     if column.kind in ("amount", "count") and not field.is_numeric:
         # "Payments #" may count them, as well as name one.
@@ -107,11 +107,6 @@ def could_be(column: Column, field: Field) -> bool:
     # 20260918 is a number until its heading says that it is a date.
     is_compact = column.kind == "date" and field.holds == "whole" and "date" in field.words
     return (is_compact or field.holds in _HOLDS[column.kind]) and not _denies(column, field)
-
-
-def _are_shares(field: Field) -> bool:
-    """Percentages that make up a whole are no rates."""
-    return len(set(field.figures)) > 2 and sum(field.figures) == 100
 
 
 def _denies(column: Column, field: Field) -> bool:

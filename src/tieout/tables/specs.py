@@ -151,6 +151,11 @@ class TableSpec:
 UNKNOWN = TableSpec("unknown", (), ())
 
 
+def needs_register(key: str, specs: Sequence[TableSpec]) -> bool:
+    registers = (spec for spec in specs if spec.register and spec.key)
+    return any(spec.key and spec.key.key == key and not spec.last_resort for spec in registers)
+
+
 def load_specs(
     path: Path, codes: Mapping[str, tuple[tuple[str, ...], Guess]]
 ) -> dict[str, TableSpec]:

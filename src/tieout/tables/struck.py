@@ -7,7 +7,7 @@ from tieout.intake.text import TextDocument
 from tieout.tables.fields import content_of
 from tieout.tables.words import ALARMS, words_of
 
-_OF_STRIKING = re.compile(r"(?i)(?:cross|struck|strik|lined?\b)\w*[ -]?(?:out|off|through|thru)")
+OF_STRIKING = re.compile(r"(?i)\b(?:cross\w*|struck|strik\w+|lined)[ -]?(?:out|off|through|thru)\b")
 # Where more are struck out, that is likelier to be a way of ticking rows off.
 _MOST_CANCELLED = 0.25
 
@@ -22,7 +22,7 @@ def cancelled_lines(document: TextDocument, first_line: int) -> set[int]:
         for line, columns in document.struck.items()
         if line >= first_line and _is_wholly_struck(cells[line - 1], columns)
     }
-    if notes := list(filter(_OF_STRIKING.search, document.lines)):
+    if notes := list(filter(OF_STRIKING.search, document.lines)):
         return whole if all(ALARMS.intersection(words_of(note)) for note in notes) else set()
     rows = sum(map(any, cells[first_line - 1 :]))
     return whole if len(whole) <= rows * _MOST_CANCELLED else set()

@@ -194,7 +194,8 @@ class _Figures:
         for at, field in enumerate(self._fields):
             is_named = not field.words.isdisjoint(OF_INTEREST)
             is_free = at not in self._roles and field.words.isdisjoint(_OTHER_SHARES)
-            if is_free and _has_percent(field) and (is_named or PRINCIPAL in self._at):
+            is_rate = _has_percent(field) and not field.are_shares
+            if is_free and is_rate and (is_named or PRINCIPAL in self._at):
                 return {"apr": at}
         return {}
 
