@@ -21,6 +21,8 @@ def set_summaries_aside(tables: Sequence[Table]) -> None:
         undated = [t for t in sheets if all(f.holds != "date" for f in t.grid.fields)]
         wide = [t for t in undated if not t.match.complete or (t.match.parts and _is_ledger(t))]
         ledgers = [t for t in sheets if t not in undated and _is_ledger(t)]
+        named = {cell for t in ledgers for cell in set(_owners(t))} if wide else set()
+        wide = [t for t in wide if {*map(id_key, t.grid.fields[0].cells)} == {*map(id_key, named)}]
         sums = _by_subject(ledgers) if wide else {}
         for table in wide if len(sums) >= _FEWEST_SUBJECTS else ():
             if sum(t.grid is table.grid for t in sheets) == 1 and _repeats(table, sums):
@@ -31,11 +33,14 @@ def _is_ledger(table: Table) -> bool:
     return table.match.complete and not table.spec.register and bool(table.spec.key)
 
 
+def _owners(ledger: Table) -> Sequence[str]:
+    return ledger.texts(ledger.spec.key.name if ledger.spec.key else "")
+
+
 def _by_subject(ledgers: Sequence[Table]) -> dict[str, Decimal]:
     sums: defaultdict[str, Decimal] = defaultdict(Decimal)
     for table in ledgers:
-        key = table.spec.key.name if table.spec.key else ""
-        for subject, amount in zip(table.texts(key), table.texts(AMOUNT), strict=True):
+        for subject, amount in zip(_owners(table), table.texts(AMOUNT), strict=True):
             sums[id_key(subject)] += figure(amount) or 0
     return sums
 
@@ -44,7 +49,7 @@ def _repeats(table: Table, sums: dict[str, Decimal]) -> bool:
     """Each row's figures come to its subject's sum, with or without a last column for the total."""
     subjects, *rest = table.grid.fields
     columns = [field.cells for field in rest if field.is_numeric]
-    if not columns or set(map(id_key, subjects.cells)) != sums.keys():
+    if not columns:
         return False
     for subject, *cells in zip(subjects.cells, *columns, strict=True):
         *parts, last = (figure(cell) or Decimal(0) for cell in cells)
