@@ -64,6 +64,23 @@ def test_copies_are_numbered_across_portions(tmp_path):
     assert shared == whole_run(tmp_path, jobs=1)
 
 
+def test_a_worker_is_given_the_readings_of_stock_notes(tmp_path, monkeypatch):
+    plans = ["plan_id,contract_total,instalments,cadence,first_due"]
+    receipts = ["receipt_id,plan_id,received,amount,note"]
+    notes = ("Returned by the bank, insufficient funds.", "Paid at the front desk.")
+    for number in range(10, 50):
+        plans.append(f"P{number},300.00,3,monthly,2026-10-05")
+        note = "Refunded 40.00 of this payment." if number == 45 else notes[number % 2]
+        receipts.append(f'R{number},P{number},2026-10-05,100.00,"{note}"')
+    for name, rows in (("plans.csv", plans), ("receipts.csv", receipts)):
+        (tmp_path / name).write_text("\n".join(rows), encoding="utf-8")
+    assert whole_run(tmp_path, jobs=2) == whole_run(tmp_path, jobs=1)
+    # With every portion sent out, only a subject that needs the reader is done here.
+    monkeypatch.setattr(sharing, "_TASKS_FOR_EACH_WORKER", len(plans))
+    places = whole_run(tmp_path, render=process_of, jobs=2)[0]
+    assert [place == os.getpid() for place in places[34:37]] == [False, True, False]
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(monkeypatch):
     distributed = pytest.importorskip("distributed")
     settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
@@ -71,7 +88,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(monkeypatch):
         shared, sent = sharing.Workers.shared, []
 
         def kill_midway(workers, task, here):
-            sent.extend([task] * isinstance(task, range))
+            sent.extend([task] * hasattr(task, "span"))
             if len(sent) == 3:
                 cluster.workers[0].process.process._process.kill()
             return shared(workers, task, here)

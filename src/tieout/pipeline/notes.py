@@ -1,6 +1,8 @@
 """Gets each question its reading: from a person where one has answered, else from the reader."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,10 @@ if TYPE_CHECKING:
 
 NOBODY = "none"
 
+_DIGIT = re.compile(r"\d")
+# They are sent with every task.
+_MOST_STOCK_READINGS = 200
+
 
 class NoteReading:
     """Gives questions their readings.
@@ -26,6 +32,8 @@ class NoteReading:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._answers: Mapping[str, Answer] = options.answers
+        self.stock: dict[Question, Reading] = {}
+        """The readings of the first stock wordings, for workers to use."""
         self.llm: LlmReader | None = None
         if isinstance(options.reader, str) and options.reader not in READERS:
             raise UsageError(f'--reader is {listed(READERS, "or")}, not "{options.reader}".')
@@ -53,19 +61,38 @@ class NoteReading:
             return [reading for reading in settled if reading]
         from tieout.readers.screening import read_notes
 
-        fresh = iter(read_notes(self.reader, asked))
+        readings = read_notes(self.reader, asked)
+        self._remember(readings)
+        fresh = iter(readings)
         return [reading or next(fresh) for reading in settled]
 
+    def _remember(self, readings: Sequence[Reading]) -> None:
+        # A hosted model's reading may be a failure, which the next call does not repeat.
+        for reading in () if self.llm else readings:
+            has_room = len(self.stock) < _MOST_STOCK_READINGS
+            if has_room and (wording := _stock_wording(reading.question)):
+                self.stock[wording] = reading.of(wording)
 
-def needs_reader(answers: Mapping[str, Answer], question: Question) -> bool:
-    return _without_reader(answers, question) is None
+
+@dataclass(frozen=True)
+class KnownReadings:
+    """What a worker, which has no reader, can give a question."""
+
+    answers: Mapping[str, Answer]
+    stock: Mapping[Question, Reading]
+
+    def of(self, question: Question) -> Reading | None:
+        if (reading := _without_reader(self.answers, question)) or not self.stock:
+            return reading
+        same = self.stock.get(wording) if (wording := _stock_wording(question)) else None
+        return same and same.of(question)
 
 
-def read_without_reader(
-    answers: Mapping[str, Answer], questions: Sequence[Question]
-) -> list[Reading]:
-    """The readings of questions of which none needs a reader."""
-    return list(filter(None, (_without_reader(answers, question) for question in questions)))
+def _stock_wording(question: Question) -> Question | None:
+    """With no digit in it, a stock wording is read alike on every receipt."""
+    from tieout.readers.stock import stock_question
+
+    return None if _DIGIT.search(question.note) else stock_question(question)
 
 
 def _without_reader(answers: Mapping[str, Answer], question: Question) -> Reading | None:

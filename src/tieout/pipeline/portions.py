@@ -1,18 +1,17 @@
 """Many subjects, built, assessed and rendered in portions by several processes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
 from operator import itemgetter
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from tieout.checks.contract import Remark
-from tieout.core.questions import Question
+from tieout.core.questions import Answer, Question, Reading
 from tieout.core.results import Result
 from tieout.pipeline.assessing import Assessor, Built, built
-from tieout.pipeline.notes import needs_reader, read_without_reader
+from tieout.pipeline.notes import KnownReadings
 from tieout.pipeline.options import Options
 from tieout.pipeline.sharing import Workers
 from tieout.pipeline.subjects import ListedSubject
@@ -35,7 +34,12 @@ class Portion(Generic[Rendered]):
     made: list[tuple[int, Rendered | Remark]] = field(default_factory=list)
     """Each with the position of its subject."""
     unread: list[int] = field(default_factory=list)
-    """Subjects with notes. A worker leaves them to the run's own process, which has the reader."""
+    """Subjects with new notes, left to the run's own process, which has the reader."""
+
+
+class _Task(NamedTuple):
+    span: range
+    stock: Mapping[Question, Reading]
 
 
 @dataclass(frozen=True)
@@ -45,23 +49,33 @@ class _Work(Generic[Rendered]):
     assessor: Assessor
     sections: bool
     """Whether the tallies' tables are wanted."""
-    is_unread: Callable[[Question], bool] | None = None
+    answers: Mapping[str, Answer] | None = None
+    """Given in a worker, where they and the stock readings stand in for the reader."""
 
-    def __call__(self, positions: Iterable[int]) -> Portion[Rendered]:
-        return self.added_to(Portion(Tallies(sections=self.sections)), positions)
+    def __call__(self, task: _Task) -> Portion[Rendered]:
+        known = None if self.answers is None else KnownReadings(self.answers, task.stock)
+        return self.added_to(Portion(Tallies(sections=self.sections)), task.span, known)
 
-    def added_to(self, portion: Portion[Rendered], positions: Iterable[int]) -> Portion[Rendered]:
+    def added_to(
+        self,
+        portion: Portion[Rendered],
+        positions: Iterable[int],
+        known: KnownReadings | None = None,
+    ) -> Portion[Rendered]:
         batch: list[Built] = []
         places: list[int] = []
+        readings: list[Reading] = []
         for at in positions:
             own = built(self.subjects[at])
-            questions = [question for each in own for question in each.questions]
-            if questions and self.is_unread and any(map(self.is_unread, questions)):
-                portion.unread.append(at)
-            else:
+            found = [known.of(q) for each in own for q in each.questions] if known else []
+            if all(found):
                 batch += own
                 places += [at] * len(own)
-        outcomes = self.assessor.concluded(batch, portion.keys)
+                readings += filter(None, found)
+            else:
+                portion.unread.append(at)
+        assessor = replace(self.assessor, read=lambda _: readings) if known else self.assessor
+        outcomes = assessor.concluded(batch, portion.keys)
         for at, outcome in zip(places, outcomes, strict=True):
             if isinstance(outcome, Result):
                 portion.tallies.add(outcome)
@@ -78,34 +92,36 @@ def portions(
     options: Options,
     keys: Counter[str],
     *,
+    stock: Mapping[Question, Reading],
     sections: bool,
 ) -> Iterator[Portion[Rendered]]:
     """The subjects' results, portion by portion.
 
     In order, and with the results that one process would give. `render` must pickle.
+    `stock` holds the readings of stock wordings, and grows as the assessor reads.
     """
     here = _Work(subjects, render, assessor, sections)
-    unaided = partial(read_without_reader, options.answers)
-    there = replace(
-        here,
-        assessor=Assessor(unaided, assessor.worksheets, assessor.filled),
-        is_unread=partial(needs_reader, options.answers),
-    )
+    unaided = Assessor(_no_readings, assessor.worksheets, assessor.filled)
+    there = replace(here, assessor=unaided, answers=options.answers)
     every = range(len(subjects))
     size = _SUBJECTS_IN_A_PORTION
     size = min(size, _WORKSHEETS_IN_A_PORTION) if assessor.worksheets else size
-    spans = (every[at : at + size] for at in every[::size])
+    tasks = (_Task(every[at : at + size], dict(stock)) for at in every[::size])
     with closing(Workers(there, options)) as workers:
-        for span, future in workers.in_order((s, workers.shared(s, here)) for s in spans):
+        for task, future in workers.in_order((t, workers.shared(t, here)) for t in tasks):
             try:
                 portion = future.result()
             except WorkerLost:
-                portion = here(span)
+                portion = here(task)
             if portion.unread:
                 here.added_to(portion, portion.unread).made.sort(key=itemgetter(0))
             # Which copy of a key is "#2" depends on all that came before.
             if portion.keys.total() > len(portion.keys) or any(map(keys.get, portion.keys)):
-                portion = here.added_to(Portion(Tallies(sections=sections), keys), span)
+                portion = here.added_to(Portion(Tallies(sections=sections), keys), task.span)
             else:
                 dict.update(keys, portion.keys)
             yield portion
+
+
+def _no_readings(_: Sequence[Question]) -> list[Reading]:
+    return []

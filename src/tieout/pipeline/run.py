@@ -111,7 +111,13 @@ class Run(Summing):
                 with lasting():
                     many = [*first, *own]
                 for portion in portions(
-                    many, render, self._assessor, self.options, keys, sections=tallies.sections
+                    many,
+                    render,
+                    self._assessor,
+                    self.options,
+                    keys,
+                    stock=self.notes.stock,
+                    sections=tallies.sections,
                 ):
                     tallies.merge(portion.tallies)
                     yield from ((many[at], made) for at, made in portion.made)

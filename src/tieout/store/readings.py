@@ -41,6 +41,9 @@ class KeptReadings(NoteReading):
             for key, question in zip(keys, questions, strict=True)
         ]
 
+    def _remember(self, readings: Sequence[Reading]) -> None:
+        """Workers are given none, since each reading must be kept."""
+
     def _key(self, question: Question) -> str:
         """Empty for a question that goes to no reader."""
         if question.choices or (self._answered and question.id in self._answered):
