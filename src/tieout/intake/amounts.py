@@ -9,6 +9,15 @@ from tieout.core.errors import BadValue
 
 DecimalMark: TypeAlias = Literal[".", ","]
 
+_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {
+    **{word: value for value, word in enumerate(_UNITS.split(), 1)},
+    **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
+}
+"""The numbers from 1 to 99 that are spelt as one word."""
+
 _SIGN = r"(?:[A-Z]{0,3}[$€£¥₹₩₱₦]|[A-Z]{3}|CU|R|[Kk]r\.?|Rs\.?|Fr\.|zł|(?i:usd|eur|gbp|cu))"
 _AMOUNT = re.compile(
     rf"""(?P<before>[-+(\s]*(?:{_SIGN}[-+(\s]*)?)

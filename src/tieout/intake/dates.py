@@ -38,7 +38,8 @@ MONTHS_IN_ANY_LANGUAGE = MONTHS | {
     name: number for number, names in enumerate(_OTHER_NAMES, 1) for name in names.split()
 }
 
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+", re.IGNORECASE)
+WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+_WEEKDAY = re.compile(rf"^{WEEKDAY}\.?,?\s+", re.IGNORECASE)
 _TIME = re.compile(
     r"""(?:^|(?<=\d)T|,?\s(?:at\s)?)
         (?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?

@@ -7,6 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.core.questions import Question
+from tieout.intake.amounts import NUMBER_WORDS
+from tieout.intake.dates import DAY, MONTH_NAMES, MONTHS
 
 
 class Figure(NamedTuple):
@@ -24,13 +26,12 @@ class Figure(NamedTuple):
 
 _MOST_INSTALMENTS = 999
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?"
-    r"|may(?! (?:be|have|not|bounce|come|still|yet|need|well|get|go|also)\b)"
-    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
+    r"(?!may (?:be|have|not|bounce|come|still|yet|need|well|get|go|also)\b)"
+    rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTH_NAMES)}|sept)(?![a-z])"
 )
-_DAY = r"(?P<day>\d{1,2}(?:st|nd|rd|th)?|first|second|third|tenth|fifteenth|twentieth)"
+_DAY_WORDS = {"first": 1, "second": 2, "third": 3, "tenth": 10, "fifteenth": 15, "twentieth": 20}
+_DAY = rf"(?P<day>{DAY}|{'|'.join(_DAY_WORDS)})"
 # "1 March 12 payments" has no year: two digits are one only where they are joined on.
 _YEAR = r"(?:(?:\.?,?\s*(?=(?:19|20)\d\d)|\.?\s?['’]|[-/]?)(?P<year>(?:19|20)\d\d|\d\d))?"
 _STARTS = r"(?<![\w/.$£€-])"
@@ -49,7 +50,6 @@ _DATES = [
         rf"{_STARTS}(?P<a>\d\d?)/(?P<b>\d\d?)\b{_ENDS}",
     )
 ]
-_DAY_WORDS = {"first": 1, "second": 2, "third": 3, "tenth": 10, "fifteenth": 15, "twentieth": 20}
 
 _CODES = (
     "usd|gbp|eur|cad|aud|nzd|chf|sek|nok|dkk|pln|czk|zar|inr|sgd|hkd|myr|php|aed|sar|kes|ngn|ghs"
@@ -76,15 +76,9 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_UNITS += " sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {
-    **{word: value for value, word in enumerate(_UNITS.split(), 1)},
-    **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
-}
-_DIGIT_WORD = "|".join(_UNITS.split()[:9])
-_TO_99 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_DIGIT_WORD}))?|{'|'.join(_WORDS)})\b"
+_DIGIT_WORD = "|".join(word for word, value in NUMBER_WORDS.items() if value < 10)
+_TENS = "|".join(word for word, value in NUMBER_WORDS.items() if value >= 20)
+_TO_99 = rf"(?:(?:{_TENS})(?:[- ](?:{_DIGIT_WORD}))?|{'|'.join(NUMBER_WORDS)})\b"
 _TO_999 = rf"(?:(?:a|{_TO_99}) hundred(?: (?:and )?{_TO_99})?|{_TO_99})"
 _SPELLED = re.compile(
     rf"\b(?=a |ha|on|t[whe]|f[io]|s[ie]|e[il]|ni)"
@@ -127,10 +121,8 @@ def _dates(match: re.Match[str], question: Question) -> tuple[dt.date, ...] | No
         orders = [(a, b), (b, a)] if question.day_first else [(b, a), (a, b)]
     else:
         month, day = parts["month"].casefold(), parts["day"].casefold()
-        if month[:3] not in _MONTHS and not month.isdecimal():
-            return None
         day_number = _DAY_WORDS.get(day) or int(re.sub(r"\D", "", day) or 0)
-        orders = [(day_number, int(month) if month.isdecimal() else _MONTHS.index(month[:3]) + 1)]
+        orders = [(day_number, MONTHS.get(month[:3]) or int(month))]
     year = parts.get("year") and int(parts["year"]) + (2000 if len(parts["year"]) == 2 else 0)
     # 2000 was a leap year, so it has every day that any year has.
     possible = [order for order in dict.fromkeys(orders) if _date(year or 2000, *order)]
@@ -197,5 +189,5 @@ def _value_of(words: str) -> int:
         elif word in ("hundred", "dozen"):
             group = (group or 1) * (100 if word == "hundred" else 12)
         else:
-            group += _WORDS.get(word, 0)
+            group += NUMBER_WORDS.get(word, 0)
     return total + group

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
-from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, dates_in, parse_date
+from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, WEEKDAY, dates_in, parse_date
 from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, unit_in, words_of
 
 NO_YEAR = 2001
@@ -16,9 +16,7 @@ NO_YEAR = 2001
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
 _ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d")
-_DAY_SHEET = re.compile(
-    r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?(\d\d?)(?:st|nd|rd|th|[-._ ](\d\d?))?"
-)
+_DAY_SHEET = re.compile(rf"(?i)(?:{WEEKDAY}\W*)?(\d\d?)(?:st|nd|rd|th|[-._ ](\d\d?))?")
 _LONGEST_MONTH_HEADING = 4
 # Rows lie within about this many days of the dates in their title.
 _NEAR_DAYS = 45

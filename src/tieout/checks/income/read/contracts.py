@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tieout.checks.income.records import Cited, Contract
 from tieout.core.errors import BadValue
-from tieout.intake.amounts import parse_amount
+from tieout.intake.amounts import NUMBER_WORDS, parse_amount
 from tieout.layout.grid import PageGrid, text_on
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
@@ -17,7 +17,6 @@ _ABOUT_A_CONTRACT = re.compile(
     _FLAGS,
 )
 _COUNT = r"(?<![\d.,/])(?P<count>\d\d?|nine|ten|eleven|twelve)"
-_NUMBER_WORDS = {"nine": 9, "ten": 10, "eleven": 11, "twelve": 12}
 _INSTALMENTS = re.compile(
     rf"""{_COUNT}\ (equal\ )?(?P<monthly>monthly\ )?((bi|semi)-?\w+\ )?
     (instal\w+|pays|payments|(pay)?checks|pay\ periods|pay(?!\ ?\w))""",
@@ -94,7 +93,7 @@ def _school_months(text: str) -> int | None:
 def _count(found: re.Match[str] | None) -> int | None:
     if found is None:
         return None
-    return _NUMBER_WORDS.get(found["count"].lower()) or int(found["count"])
+    return NUMBER_WORDS.get(found["count"].lower()) or int(found["count"])
 
 
 def _amount(found: re.Match[str] | None) -> Decimal | None:

@@ -3,22 +3,11 @@
 import re
 
 from tieout.core.errors import BadValue
+from tieout.intake.amounts import NUMBER_WORDS
 
-_UNITS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
-    "nineteen",
-)
-_NUMBERS = {
-    **{word: number for number, word in enumerate(_UNITS)},
-    "twenty": 20,
-    "thirty": 30,
-    "forty": 40,
-    "fifty": 50,
-    "none": 0,
-    "once": 1,
-    "twice": 2,
-}
+_MOST_PERIODS = 53
+_NUMBERS = {word: number for word, number in NUMBER_WORDS.items() if number <= _MOST_PERIODS}
+_NUMBERS |= {"zero": 0, "none": 0, "once": 1, "twice": 2}
 _WORD = "|".join(sorted(_NUMBERS, key=len, reverse=True))
 _SPELLED = re.compile(rf"\b({_WORD})(?:(?<=ty)[-\s]({_WORD}))?\b")
 _COUNT = r"(?<![\d.,/$-])\d{1,3}(?![.,/-]?\d|\s?%)"
