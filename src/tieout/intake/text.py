@@ -5,13 +5,14 @@ import string
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
 from operator import add
 from typing import overload
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, place_of
+from tieout.core.slices import slices_of
 
 # Unrestricted, the detector takes short Windows-1252 files for other code pages.
 _ENCODINGS = ["ascii", "utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
@@ -116,8 +117,7 @@ class _PackedLines(Sequence[str]):
         return self._text[self._starts[chosen.start] : self._starts[chosen.stop] - 1].split("\n")
 
     def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self), _LINES_AT_ONCE):
-            yield from self[start : start + _LINES_AT_ONCE]
+        return chain.from_iterable(slices_of(self, _LINES_AT_ONCE))
 
 
 def with_plain_endings(text: str) -> str:

@@ -12,6 +12,7 @@ from tieout.core.cases import Case, conclude
 from tieout.core.errors import Unreadable
 from tieout.core.questions import Question, Reading
 from tieout.core.results import Result, unique_key, unreadable
+from tieout.core.slices import slices_of
 from tieout.pipeline.notes import overlong
 from tieout.pipeline.parsing import as_unreadable
 from tieout.pipeline.redact import redact
@@ -84,12 +85,12 @@ class Assessor:
             readings = iter(self.read(questions))
             self.watcher.timed("notes", time.perf_counter() - started)
         step = _WORKSHEETS_AT_ONCE if self.worksheets else _CASES_IN_A_BATCH
-        for start in range(0, len(batch), step):
+        for some in slices_of(batch, step):
             outcomes = [
                 self._result(outcome, list(islice(readings, len(asked))), keys)
                 if isinstance(outcome, (Case, Result))
                 else outcome
-                for _, outcome, asked in batch[start : start + step]
+                for _, outcome, asked in some
             ]
             yield from [redact(each) if isinstance(each, Result) else each for each in outcomes]
 

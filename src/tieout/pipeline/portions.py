@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from tieout.checks.contract import Remark
 from tieout.core.questions import Answer, Question, Reading
 from tieout.core.results import Result
+from tieout.core.slices import slices_of
 from tieout.pipeline.assessing import Assessor, Built, built
 from tieout.pipeline.notes import KnownReadings
 from tieout.pipeline.options import Options
@@ -38,7 +39,7 @@ class Portion(Generic[Rendered]):
 
 
 class _Task(NamedTuple):
-    span: range
+    span: Sequence[int]
     stock: Mapping[Question, Reading]
 
 
@@ -103,10 +104,9 @@ def portions(
     here = _Work(subjects, render, assessor, sections)
     unaided = Assessor(_no_readings, assessor.worksheets, assessor.filled)
     there = replace(here, assessor=unaided, answers=options.answers)
-    every = range(len(subjects))
     size = _SUBJECTS_IN_A_PORTION
     size = min(size, _WORKSHEETS_IN_A_PORTION) if assessor.worksheets else size
-    tasks = (_Task(every[at : at + size], dict(stock)) for at in every[::size])
+    tasks = (_Task(span, dict(stock)) for span in slices_of(range(len(subjects)), size))
     with closing(Workers(there, options)) as workers:
         for task, future in workers.in_order((t, workers.shared(t, here)) for t in tasks):
             try:

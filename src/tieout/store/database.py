@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
+from tieout.core.slices import slices_of
 from tieout.store.engines import StoreFailed, postgresql_engine, sqlite_engine
 from tieout.store.schema import REVISION, audit_details, metadata, results, tags
 
@@ -198,8 +199,7 @@ def store_in(path: Path) -> Store:
 
 def in_slices(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     """A statement takes only so many values."""
-    for start in range(0, len(items), _VALUES_IN_A_QUERY):
-        yield items[start : start + _VALUES_IN_A_QUERY]
+    return slices_of(items, _VALUES_IN_A_QUERY)
 
 
 def insert_many(

@@ -46,6 +46,7 @@ from tieout.checks.filing.records import DIRECTIONS, Identification, Treatment
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
+from tieout.core.slices import slices_of
 from tieout.core.words import fold
 from tieout.intake.amounts import AmbiguousAmount
 from tieout.intake.dates import AmbiguousDate, parse_time
@@ -390,10 +391,9 @@ class Log:
     ) -> list[Value | None]:
         """`parse` takes some texts at once, and goes on after one that is bad."""
         values: list[Value | None] = []
-        for start in range(0, len(texts), _ROWS_AT_ONCE):
-            batch = texts[start : start + _ROWS_AT_ONCE]
-            rest = parse(batch)
-            while len(values) < start + len(batch):
+        for batch in slices_of(texts, _ROWS_AT_ONCE):
+            rest, end = parse(batch), len(values) + len(batch)
+            while len(values) < end:
                 try:
                     values.extend(rest)
                 except BadValue as error:
