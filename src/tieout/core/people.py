@@ -82,17 +82,29 @@ def compare_people(one: str, other: str) -> NameMatch:
     return "doubtful" if any(_resemble(*pair) for pair in orders) else "different"
 
 
-class ByName(Generic[T]):
-    """Items under people's names, to find those like a name without comparing it with them all."""
+def _whole_words(name: PersonName) -> set[str]:
+    return {word for word in (*name.words, "".join(name.words)) if len(word) > 1}
 
-    def __init__(self, items: Iterable[tuple[str, T]] = ()) -> None:
+
+class ByName(Generic[T]):
+    """Items under people's names, to find those like a name without comparing it with them all.
+
+    `under` gives the words of a name under which it is filed, and looked for.
+    """
+
+    def __init__(
+        self,
+        items: Iterable[tuple[str, T]] = (),
+        under: Callable[[PersonName], Iterable[str]] = _whole_words,
+    ) -> None:
+        self._under = under
         self._items: list[tuple[str, T]] = []
         self._by_word: dict[str, list[int]] = {}
         for name, item in items:
             self.add(name, item)
 
     def add(self, name: str, item: T) -> None:
-        for word in _index_words(name):
+        for word in self._under(person_name(name)):
             self._by_word.setdefault(word, []).append(len(self._items))
         self._items.append((name, item))
 
@@ -106,13 +118,9 @@ class ByName(Generic[T]):
         return [item for _, item in self._sharing_a_word(name)]
 
     def _sharing_a_word(self, name: str) -> list[tuple[str, T]]:
-        near = {position for word in _index_words(name) for position in self._by_word.get(word, ())}
+        words = self._under(person_name(name))
+        near = {position for word in words for position in self._by_word.get(word, ())}
         return [self._items[position] for position in sorted(near)]
-
-
-def _index_words(spelling: str) -> set[str]:
-    words = person_name(spelling).words
-    return {word for word in (*words, "".join(words)) if len(word) > 1}
 
 
 def _orders(one: PersonName, other: PersonName) -> list[tuple[PersonName, PersonName]]:

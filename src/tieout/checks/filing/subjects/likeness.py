@@ -17,7 +17,7 @@ from tieout.checks.filing.records import (
 )
 from tieout.checks.filing.subjects.linking import alike, key_of
 from tieout.checks.filing.subjects.people import People
-from tieout.core.people import PersonName
+from tieout.core.people import ByName
 from tieout.core.words import listed
 
 SAME, DIFFERENT = "same_person", "different_people"
@@ -111,16 +111,14 @@ class Likeness:
 
     def _alike_names(self, present: Iterable[str]) -> Iterator[tuple[str, str]]:
         uncarded = [person for person in present if person.startswith(NAMED)]
-        names: dict[str, PersonName] = {}
-        by_word: dict[str, list[str]] = {}
-        for person in present if uncarded else ():
-            if person and (name := name_of(self._people.name(person) or "")):
-                names[person] = name
-                for word in {name.first, name.last} - {""}:
-                    by_word.setdefault(word, []).append(person)
+        if not uncarded:
+            return
+        written = {person: self._people.name(person) or "" for person in present if person}
+        names = {person: name for person, text in written.items() if (name := name_of(text))}
+        known = ByName(((written[p], p) for p in names), under=lambda n: {n.first, n.last} - {""})
         for person in filter(names.__contains__, uncarded):
             name = names[person]
-            for other in {*by_word.get(name.first, ()), *by_word[name.last]} - {person}:
+            for other in set(known.near(written[person])) - {person}:
                 if name.is_like(names[other]) and not self._people.are_told_apart(person, other):
                     yield person, other
 
