@@ -56,7 +56,14 @@ class Changes:
                 vague.append((question, answer))
             elif answer.label != "holiday":
                 amount = units_of(answer, account)
-                self._amend(Amendment(answer.date, answer.count, amount, question.evidence))
+                self._amend(
+                    Amendment(
+                        effective=answer.date,
+                        instalments=answer.count,
+                        amount=amount,
+                        evidence=question.evidence,
+                    )
+                )
             else:
                 items = schedule_of(account, self._rules, self.in_force)
                 if dues := [item.due for item in items if item.due >= answer.date][: answer.count]:

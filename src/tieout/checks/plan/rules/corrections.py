@@ -74,11 +74,25 @@ def _to_rows(facts: AccountFacts) -> Iterator[CorrectingEntry]:
         why = "a note says that it did not stay" if loss.cause == "note" else loss.why
         day = max(loss.day or receipt.day, receipt.day)
         evidence = tuple(dict.fromkeys((receipt.cite(), *loss.evidence)))
-        yield CorrectingEntry(REVERSE, day, why, evidence, money(loss.amount), receipt)
+        yield CorrectingEntry(
+            entry=REVERSE,
+            day=day,
+            why=why,
+            evidence=evidence,
+            amount=money(loss.amount),
+            receipt=receipt,
+        )
     for row, back in ledger.restored.items():
         receipt = ledger.entries[row]
         day, evidence = back.day or facts.account.as_at, (receipt.cite(), *back.evidence)
-        yield CorrectingEntry(POST, day, back.why, evidence, money(back.amount), receipt)
+        yield CorrectingEntry(
+            entry=POST,
+            day=day,
+            why=back.why,
+            evidence=evidence,
+            amount=money(back.amount),
+            receipt=receipt,
+        )
 
 
 def _from_notes(facts: AccountFacts, differs: bool) -> Iterator[CorrectingEntry]:
@@ -86,19 +100,29 @@ def _from_notes(facts: AccountFacts, differs: bool) -> Iterator[CorrectingEntry]
     account, changes = facts.account, facts.changes
     for units, note in facts.noted_credits:
         why = "only a note records it"
-        yield CorrectingEntry("post credit", note.near, why, note.evidence, account.money(units))
+        yield CorrectingEntry(
+            entry="post credit",
+            day=note.near,
+            why=why,
+            evidence=note.evidence,
+            amount=account.money(units),
+        )
     if not differs:
         return
     if changes.ended_by is not None and changes.ended_by.kind != ENDING:
         why = "a note says that the plan ended"
-        yield CorrectingEntry("end plan", changes.ended_on, why, changes.ended_by.evidence)
+        yield CorrectingEntry(
+            entry="end plan", day=changes.ended_on, why=why, evidence=changes.ended_by.evidence
+        )
     for change in (change for change in changes.in_force if change not in account.changes):
         if isinstance(change, Amendment):
             entry, amount = "amend plan", account.money(change.amount)
             why = f"a note gives {change.instalments} instalments of this amount"
         else:
             entry, amount, why = "pause plan", None, f"a note gives a holiday until {change.last}"
-        yield CorrectingEntry(entry, change.effective, why, change.evidence, amount)
+        yield CorrectingEntry(
+            entry=entry, day=change.effective, why=why, evidence=change.evidence, amount=amount
+        )
 
 
 def _to_figures(
@@ -115,7 +139,9 @@ def _to_figures(
 
     def correction(entry: str, name: str, units: int | None, why: str) -> CorrectingEntry:
         amount = None if units is None else account.money(units)
-        return CorrectingEntry(entry, account.as_at, why, system.place.cite(name), amount)
+        return CorrectingEntry(
+            entry=entry, day=account.as_at, why=why, evidence=system.place.cite(name), amount=amount
+        )
 
     posted = (account.opening_paid or 0) + facts.ledger.posted
     credited = standing.credited - facts.ledger.noted_credit
@@ -140,7 +166,14 @@ def _reapplied(facts: AccountFacts, standing: Standing) -> Iterator[CorrectingEn
         receipt, entry = facts.ledger.entries[row], f"reapply to {item.name}"
         amount = facts.account.money(facts.ledger.kept[row] or receipt.amount)
         why = f"the ledger has it against {item_name(receipt.applied_to or 0)}"
-        yield CorrectingEntry(entry, receipt.day, why, (receipt.cite(),), amount, receipt)
+        yield CorrectingEntry(
+            entry=entry,
+            day=receipt.day,
+            why=why,
+            evidence=(receipt.cite(),),
+            amount=amount,
+            receipt=receipt,
+        )
 
 
 def _refunds(facts: AccountFacts, overpaid: Overpaid) -> Iterator[CorrectingEntry]:
@@ -149,8 +182,21 @@ def _refunds(facts: AccountFacts, overpaid: Overpaid) -> Iterator[CorrectingEntr
     for row in overpaid.seconds:
         receipt, why = ledger.entries[row], "the period's instalment was collected twice"
         amount = account.money(ledger.kept[row])
-        yield CorrectingEntry(REFUND_OWED, account.as_at, why, (receipt.cite(),), amount, receipt)
+        yield CorrectingEntry(
+            entry=REFUND_OWED,
+            day=account.as_at,
+            why=why,
+            evidence=(receipt.cite(),),
+            amount=amount,
+            receipt=receipt,
+        )
         rest -= ledger.kept[row]
     if rest > 0:
         why, amount = "more is paid than the whole plan asks for", account.money(rest)
-        yield CorrectingEntry(REFUND_OWED, account.as_at, why, account.place.cite(), amount)
+        yield CorrectingEntry(
+            entry=REFUND_OWED,
+            day=account.as_at,
+            why=why,
+            evidence=account.place.cite(),
+            amount=amount,
+        )

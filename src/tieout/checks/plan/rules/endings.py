@@ -40,10 +40,10 @@ def ending_question(account: Account, rules: PlanRules) -> Question | None:
             days = [day]
             break
     return Question(
-        ENDING,
-        account.plan_id,
-        f'The status is "{system.status}", and no date says when the plan ended.',
-        account.plan_id,
+        kind=ENDING,
+        subject=account.plan_id,
+        note=f'The status is "{system.status}", and no date says when the plan ended.',
+        owner=account.plan_id,
         choices=tuple(Answer("ended", date=day) for day in dict.fromkeys(days)),
         evidence=system.place.cite("system_status"),
     )

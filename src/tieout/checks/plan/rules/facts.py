@@ -162,7 +162,9 @@ class AccountFacts:
         self.unsized.pop(row, None)
         if lost:
             why = "; ".join(movement.why for movement in movements)
-            self._losses[row] = Loss(lost, "bank", why, evidence, movements[0].day)
+            self._losses[row] = Loss(
+                amount=lost, cause="bank", why=why, evidence=evidence, day=movements[0].day
+            )
         if back := [movement for movement in movements if movement.amount > 0]:
             self._returned_to[row] = back[-1]._replace(amount=sum(m.amount for m in back))
         if noted is not None and noted.amount != lost:

@@ -52,10 +52,10 @@ def ask(account: Account, repeats: Sequence[RepeatedRow], context: Context) -> l
     asked += [Asked(_repeat(account, r), r.row) for r in repeats if not r.certain]
     for remark in account.notes:
         question = Question(
-            ACCOUNT,
-            account.plan_id,
-            remark.text,
-            account.plan_id,
+            kind=ACCOUNT,
+            subject=account.plan_id,
+            note=remark.text,
+            owner=account.plan_id,
             other_ids=_ids_in(remark.text, account, ""),
             near=remark.day or account.as_at,
             day_first=account.day_first,
@@ -71,18 +71,21 @@ def _row_note(account: Account, entry: LedgerRow, context: Context) -> Question 
         return None
     name = known_as(entry)
     # What a person has said of a routine memo still stands.
-    if not note and Question(RECEIPT, entry.id, name, account.plan_id).id not in context.answered:
+    if (
+        not note
+        and Question(RECEIPT, entry.id, name, owner=account.plan_id).id not in context.answered
+    ):
         return None
     note = note or name
     return Question(
-        RECEIPT,
-        entry.id,
-        note,
-        account.plan_id,
-        account.money(abs(entry.amount)),
-        _ids_in(note, account, entry.id),
-        entry.day,
-        account.day_first,
+        kind=RECEIPT,
+        subject=entry.id,
+        note=note,
+        owner=account.plan_id,
+        amount=account.money(abs(entry.amount)),
+        other_ids=_ids_in(note, account, entry.id),
+        near=entry.day,
+        day_first=account.day_first,
         evidence=tuple(map(entry.source.cite, (entry.line, *entry.note_lines))),
         known_as=name if name != note else "",
     )
@@ -115,11 +118,11 @@ def _says_nothing(text: str, account: Account, context: Context) -> bool:
 
 def _status(account: Account, entry: LedgerRow, note: str) -> Question:
     return Question(
-        STATUS,
-        entry.id,
-        note,
-        account.plan_id,
-        account.money(entry.amount),
+        kind=STATUS,
+        subject=entry.id,
+        note=note,
+        owner=account.plan_id,
+        amount=account.money(entry.amount),
         choices=(Answer("counts"), Answer("not_money")),
         evidence=(entry.cite(),),
     )
@@ -128,11 +131,11 @@ def _status(account: Account, entry: LedgerRow, note: str) -> Question:
 def _repeat(account: Account, repeat: RepeatedRow) -> Question:
     entry, twin = account.entries[repeat.row], account.entries[repeat.twin]
     return Question(
-        REPEAT,
-        entry.id,
-        f"The rows of {twin.day} and {entry.day} have one amount and {repeat.shared}.",
-        account.plan_id,
-        account.money(entry.amount),
+        kind=REPEAT,
+        subject=entry.id,
+        note=f"The rows of {twin.day} and {entry.day} have one amount and {repeat.shared}.",
+        owner=account.plan_id,
+        amount=account.money(entry.amount),
         choices=(Answer("one_payment"), Answer("two_payments")),
         evidence=(twin.cite(), entry.cite()),
     )

@@ -46,7 +46,9 @@ def find_repeats(account: Account) -> list[RepeatedRow]:
     for rows in _groups(entries, [entry.id for entry in entries]):
         shared = f"the id {entries[rows[0]].id}"
         for row, twin in _postings(entries, rows):
-            repeats[row] = RepeatedRow(row, twin, shared, entries[row].day == entries[twin].day)
+            repeats[row] = RepeatedRow(
+                row=row, twin=twin, shared=shared, certain=entries[row].day == entries[twin].day
+            )
     # Where every other row has a reference of its own, the one that repeats is no mandate's.
     is_exception = len(references) > 3 and len(set(references)) == len(references) - 1
     for rows in _groups(entries, [entry.reference for entry in entries]):
@@ -57,7 +59,9 @@ def find_repeats(account: Account) -> list[RepeatedRow]:
         if is_suspect and id_key(reference) != id_key(account.plan_id):
             for row, twin in _postings(entries, rows):
                 if row not in repeats or not repeats[row].certain:
-                    repeats[row] = RepeatedRow(row, twin, f"the reference {reference}", certain)
+                    repeats[row] = RepeatedRow(
+                        row=row, twin=twin, shared=f"the reference {reference}", certain=certain
+                    )
     return sorted(repeats.values())
 
 

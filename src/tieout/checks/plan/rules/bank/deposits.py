@@ -182,7 +182,9 @@ class Deposits:
                 groups: tuple[_Group, ...] = ()
                 for last, more in days[start:]:
                     groups += tuple(more)
-                    runs[groups] = _DayRun(groups, sum(g.total for g in groups), lag, last - lag)
+                    runs[groups] = _DayRun(
+                        groups=groups, total=sum(g.total for g in groups), lag=lag, span=last - lag
+                    )
         return sorted(
             runs.values(), key=lambda run: (run.lag < 0, run.span, abs(run.lag), len(run.groups))
         )

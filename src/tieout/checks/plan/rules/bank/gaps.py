@@ -97,11 +97,11 @@ def question_about(item: Unshown) -> Question | None:
     row, amount = item.rows[0], item.rows[0].money(item.amount)
     which = row.name if len(item.rows) == 1 else f"one of {counted(len(item.rows), 'receipt')}"
     return Question(
-        questions.UNBANKED,
-        row.entry.id,
-        f"{amount} of {which} is not shown: {item.why}.",
-        row.plan_id,
-        amount,
+        kind=questions.UNBANKED,
+        subject=row.entry.id,
+        note=f"{amount} of {which} is not shown: {item.why}.",
+        owner=row.plan_id,
+        amount=amount,
         choices=(_ARRIVED, *(Answer("never_arrived", target=row.name) for row in item.rows)),
         evidence=(*item.evidence, *(row.entry.cite() for row in item.rows)),
     )
@@ -111,7 +111,14 @@ def claims_of(item: Unshown) -> Iterator[tuple[PlanReceipt, Claim]]:
     if question := question_about(item):
         for row in item.rows:
             lost = Movement(row.entry.day, -item.amount, item.why, item.evidence)
-            yield row, Claim(row.entry.id, row.entry.day, (lost,), question, row.name)
+            claim = Claim(
+                receipt_id=row.entry.id,
+                received=row.entry.day,
+                movements=(lost,),
+                question=question,
+                target=row.name,
+            )
+            yield row, claim
 
 
 class UnbankedCase(Case):

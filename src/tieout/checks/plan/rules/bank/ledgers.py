@@ -248,4 +248,10 @@ def _candidates(
     undone = taken_back(entries)
     for row, entry in enumerate(entries):
         if entry.amount > 0 and entry.state != CREDIT:
-            yield PlanReceipt(plan_id, currency, entry, has_account, undone.get(row, 0))
+            yield PlanReceipt(
+                plan_id=plan_id,
+                currency=currency,
+                entry=entry,
+                has_account=has_account,
+                undone=undone.get(row, 0),
+            )

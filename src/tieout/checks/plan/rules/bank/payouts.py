@@ -18,14 +18,28 @@ def payout_pieces(files: Sequence[BankFile]) -> Iterator[Takings]:
     for origin, flows in _flows(files).items():
         stated = [flow for flow in flows if flow.is_payout]
         for flow in stated:
-            yield Takings(flow.day, -flow.net, flow.currency, origin, deposit=flow.payout or origin)
+            yield Takings(
+                day=flow.day,
+                amount=-flow.net,
+                currency=flow.currency,
+                channel=origin,
+                deposit=flow.payout or origin,
+            )
         for name, parts in _parts(flows).items():
             if all(flow.payout != name for flow in stated):
                 day, net = max(part.day for part in parts), sum(part.net for part in parts)
-                yield Takings(day, net, parts[0].currency, origin, deposit=name)
+                yield Takings(
+                    day=day, amount=net, currency=parts[0].currency, channel=origin, deposit=name
+                )
         for flow in flows:
             if not stated and not flow.payout:
-                yield Takings(flow.day, flow.net, flow.currency, origin, flow.refunded)
+                yield Takings(
+                    day=flow.day,
+                    amount=flow.net,
+                    currency=flow.currency,
+                    channel=origin,
+                    undone=flow.refunded,
+                )
 
 
 def payout_findings(file: BankFile, files: Sequence[BankFile]) -> Iterator[Finding]:
