@@ -23,15 +23,16 @@ _WRITERS = {
     "json": ("json_files", "write_json", "ranked_json"),
     "jsonl": ("json_files", "write_json_lines", "json_line"),
     "csv": ("csv_file", "write_csv", "csv_row"),
-    "xlsx": ("workbook", "write_workbook"),
-    "html": ("html_file", "write_html"),
+    "xlsx": ("workbook", "write_workbook", None),
+    "html": ("html_file", "write_html", None),
 }
 FILE_FORMATS = tuple(_WRITERS)
 
 
 def writer_of(format: str) -> Writer:
-    module, *functions = _WRITERS[format]
-    return Writer(*(getattr(import_module(f"{__name__}.{module}"), name) for name in functions))
+    name, write, render = _WRITERS[format]
+    module = import_module(f"{__name__}.{name}")
+    return Writer(write=getattr(module, write), render=getattr(module, render) if render else None)
 
 
 def write_report(format: str, results: Iterable[Result], stream: BinaryIO, about: RunInfo) -> None:

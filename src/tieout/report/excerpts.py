@@ -62,7 +62,7 @@ class Excerpts:
                 excerpts.append(Excerpt(title, self._lines(source, sheet, marked)))
             elif picture := self._picture(source, page):
                 boxes = [(anchor, e.box, e.quote) for anchor, e in marked.items() if e.box]
-                excerpts.append(Excerpt(title, (), picture, boxes))
+                excerpts.append(Excerpt(title=title, lines=(), picture=picture, boxes=boxes))
             else:
                 excerpts.append(Excerpt(title, _quoted(marked)))
         return excerpts
@@ -82,7 +82,10 @@ class Excerpts:
             return _quoted(marked)
         return [
             ExcerptLine(
-                number, safe(view.line(number).expandtabs()), anchors.get(number), number > last + 1
+                number=number,
+                text=safe(view.line(number).expandtabs()),
+                anchor=anchors.get(number),
+                after_gap=number > last + 1,
             )
             for last, number in zip([numbers[0], *numbers], numbers, strict=False)
         ]

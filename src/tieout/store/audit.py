@@ -96,6 +96,11 @@ def entries(
         query = query.where(audit.c.number < before)
     rows = connection.execute(query.order_by(audit.c.number.desc()).limit(limit)).mappings()
     return [
-        Recorded(r["number"], r["at"], Event(*(r[name] for name in Event._fields)), r["label"])
+        Recorded(
+            number=r["number"],
+            at=r["at"],
+            event=Event(**{name: r[name] for name in Event._fields}),
+            subject=r["label"],
+        )
         for r in rows
     ]

@@ -173,9 +173,8 @@ def _restored_fields(stored: Mapping[str, Any], kinds: Iterator[str]) -> dict[st
 
 
 def _restored_sections(stored: Iterable[Any], kinds: Iterator[str]) -> tuple[Section, ...]:
-    def row_of(row: Any) -> Row:
-        cells, *rest = msgspec.structs.astuple(row)
-        return Row(tuple(_restored(cells, kinds)), *rest)
+    def row_of(row: Any) -> Any:
+        return _record(Row, row, cells=tuple(_restored(row.cells, kinds)))
 
     return tuple(
         _record(Section, section, rows=tuple(map(row_of, section.rows))) for section in stored

@@ -103,7 +103,11 @@ def check_again(
     actor: str,
 ) -> Batch:
     """Give options to the groups of some files that the workspace holds."""
-    arrivals = [Arrival(f.name, f.named, f.digest, f.fault) for f in files if not f.replaced]
+    arrivals = [
+        Arrival(name=f.name, named=f.named, digest=f.digest, fault=f.fault)
+        for f in files
+        if not f.replaced
+    ]
     return list_files(connection, workspace, arrivals, recipe, actor)
 
 
@@ -125,7 +129,13 @@ def change_options(
             update_file(connection, number, password=opening[number])
         workspace = ensure_workspace(connection, name)
         number = add_batch(connection, workspace, recipe, "Options", actor, for_all_files=True)
-        event = audit.Event(actor, "saved", "Options for all files", recipe.shown(), batch=number)
+        event = audit.Event(
+            actor=actor,
+            action="saved",
+            summary="Options for all files",
+            details=recipe.shown(),
+            batch=number,
+        )
         audit.record(connection, event)
         return get_batch(connection, number)
 

@@ -227,7 +227,8 @@ def _held(connection: Connection, condition: ColumnElement[bool]) -> list[HeldFi
 
 def read_file(store: Store, file: HeldFile) -> bytes:
     if file.fault:
-        raise Unreadable(*file.fault)
+        place, cause, remedy = file.fault
+        raise Unreadable(place, cause, remedy)
     with store.reading() as connection:
         data: bytes | None = connection.scalar(
             select(files.c.data).where(files.c.digest == file.digest)

@@ -67,7 +67,12 @@ def purge(store: Store, before: datetime, actor: str, *, dry_run: bool = False) 
     with store.reading() as connection:
         workspaces = all_workspaces(connection)
     parts = [_purge(store, workspace, before, actor, dry_run) for workspace in workspaces]
-    purged = Purged(*map(sum, zip(Purged(0, 0, 0, 0), *parts, strict=True)))
+    purged = Purged(
+        batches=sum(part.batches for part in parts),
+        results=sum(part.results for part in parts),
+        files=sum(part.files for part in parts),
+        kept=sum(part.kept for part in parts),
+    )
     if not dry_run:
         with store.writing() as connection:
             # A file that is newer may be part of an upload still under way.
@@ -99,7 +104,7 @@ def _purge(
         with store.writing() as connection:
             batch = remove_files(connection, workspace, (), actor)
         work_up_to(store, batch)
-    return Purged(batches, results, len(doomed), kept=len(old) - len(doomed))
+    return Purged(batches=batches, results=results, files=len(doomed), kept=len(old) - len(doomed))
 
 
 def _old_and_newer(

@@ -243,5 +243,5 @@ def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
 
 
 def _listed(connection: Connection, query: Select[Any]) -> list[QueueRow]:
-    rows = [QueueRow._make(row) for row in connection.execute(query)]
+    rows = [QueueRow(**row._mapping) for row in connection.execute(query)]
     return [row._replace(at_stake=Decimal(row.at_stake)) if row.at_stake else row for row in rows]

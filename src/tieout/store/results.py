@@ -350,10 +350,10 @@ def _event(
     details: Json | None = None,
 ) -> audit.Event:
     return audit.Event(
-        origin.actor,
-        origin.action,
-        summary,
-        details,
+        actor=origin.actor,
+        action=origin.action,
+        summary=summary,
+        details=details,
         result=number,
         version=version,
         batch=origin.batch,

@@ -37,4 +37,4 @@ def keep_rulebooks(connection: Connection, books: Iterable[KeptRulebook]) -> Non
 
 
 def kept_rulebooks(connection: Connection) -> list[KeptRulebook]:
-    return [KeptRulebook(*row) for row in connection.execute(select(rulebooks))]
+    return [KeptRulebook(**row._mapping) for row in connection.execute(select(rulebooks))]

@@ -111,4 +111,12 @@ def _compared(number: int, earlier: StoredResult | None, result: Result | None) 
         solved = result is None or result.status == "clear"
         change = "resolved" if solved and earlier.result.status in NEEDS_A_PERSON else "changed"
         summary = summary if result else f"Was {shown.status}, and is no longer reported"
-    return Changed(number, shown.id, shown.kind, change, summary, fields, why=())
+    return Changed(
+        number=number,
+        id=shown.id,
+        kind=shown.kind,
+        change=change,
+        summary=summary,
+        fields=fields,
+        why=(),
+    )
