@@ -10,7 +10,7 @@ from tieout.tables.cards import as_columns, as_records, cards_of
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.matches import Ground, Match
-from tieout.tables.pieces import side_by_side, sideways
+from tieout.tables.pieces import side_by_side, sideways, stacked
 from tieout.tables.roles import match
 from tieout.tables.specs import TableSpec
 from tieout.tables.stated import add_stated_columns
@@ -34,6 +34,11 @@ class Arrangements(NamedTuple):
             return [(piece, self._best(piece)) for piece in pieces]
         if grid and (found := self._cards(grid)):
             return found
+        bands = [(band, self._best(band)) for band in stacked(grid, self.find)] if grid else []
+        # The sections of one ledger are read together, under its title.
+        kinds = {found.spec.register for _, found in bands}
+        if len(kinds) > 1 and self._stand_alone([band for band, _ in bands]):
+            return bands
         turned = None if is_known else sideways(document, grid.separator if grid else ",")
         if turned and _is_plain(best := self._best(turned)) and not _lacks_dates(turned):
             return [(turned, best)]

@@ -1,4 +1,4 @@
-"""Finds tables that stand side by side, and one that runs sideways."""
+"""Finds tables that stand side by side or one below another, and one that runs sideways."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,6 +13,7 @@ _NARROWEST = 3
 _ROWS_TRIED = 60
 _FEWEST_LABELS = 4
 _MOST_SIDEWAYS_LINES = 80
+_MOST_STACKED_LINES = 5000
 
 Rows = Sequence[list[str]]
 
@@ -39,6 +40,37 @@ def side_by_side(
     for piece in found:
         piece.document, piece.whole = replace(piece.document, lines=grid.document.lines), rows
     return found
+
+
+def stacked(grid: Grid, find: Callable[[TextDocument], Grid | None]) -> list[Grid]:
+    """The grid's rows as far as a blank row, and a table with other headings below that."""
+    document, stop = grid.document, grid.heading_lines.stop
+    is_short = grid.heading_lines and len(document.lines) <= _MOST_STACKED_LINES
+    rows = rows_of(document, grid.separator) if is_short else []
+    starts = (n for n in range(stop, len(rows)) if any(rows[n]) and not any(rows[n - 1]))
+    for cut in starts:
+        headings = next((row for row in rows[cut : cut + 3] if sum(map(bool, row)) > 2), [])
+        is_new = headings and headings not in rows[:stop]
+        if is_new and all(content_of(cell) in ("words", "nothing") for cell in headings):
+            pieces = [_band(grid, rows, span, find) for span in (range(cut), range(cut, len(rows)))]
+            return [] if None in pieces else list(filter(None, pieces))
+    return []
+
+
+def _band(
+    grid: Grid, rows: Rows, span: range, find: Callable[[TextDocument], Grid | None]
+) -> Grid | None:
+    """The table on these rows, under the sheet's own line numbers."""
+    document, width = grid.document, max(map(len, rows))
+    own = [(row if n in span else []) for n, row in enumerate(rows)]
+    own = [row + [""] * (width - len(row)) for row in own]
+    lines = [line_of(row, grid.separator) for row in own[span.start :]]
+    if not (found := find(replace(document, lines=lines, cells=own[span.start :], struck=None))):
+        return None
+    headings = range(found.heading_lines.start + span.start, found.heading_lines.stop + span.start)
+    band = Grid(replace(document, cells=own), grid.separator, headings, found.headings)
+    band.whole = rows
+    return band
 
 
 def sideways(document: TextDocument, separator: str) -> RecordGrid | None:

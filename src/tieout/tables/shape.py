@@ -4,15 +4,15 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, dropwhile, takewhile
 from operator import not_
 from typing import Literal, NamedTuple
 
 from tieout.intake.dates import dates_in
-from tieout.tables.fields import SAMPLE, Field, content_of, figure, without_dittos
+from tieout.tables.fields import SAMPLE, Field, content_of, without_dittos
 from tieout.tables.splitting import Split, SplitRows
+from tieout.tables.subtotals import unlabelled_totals
 from tieout.tables.words import BALANCE, TOTAL, words_of
 
 RowClass = Literal["blank", "heading", "group heading", "total", "remark", "struck out"]
@@ -146,14 +146,27 @@ class _Rows:
             kind == "heading" or (kind == "group heading" and index < first_data)
             for index, kind in kinds.items()
         )
-        odd: list[_Odd] = []
-        for index in sorted(others):
-            cells, kind = self._cells(index), kinds[index]
+        found: dict[int, RowClass] = {}
+        for index in others:
+            kind = kinds[index]
             if kind == "group heading":
-                kind = _class_of_text(cells, index > last_data, is_grouped)
+                kind = _class_of_text(self._cells(index), index > last_data, is_grouped)
             if kind:
-                odd.append(_Odd(self._body.lines[index], cells, kind, index - len(odd)))
-        return self._with_bare_totals(odd, data)
+                found[index] = kind
+        found |= dict.fromkeys(self._unlabelled_totals(data, found), "total")
+        return [
+            _Odd(self._body.lines[index], self._cells(index), found[index], index - number)
+            for number, index in enumerate(sorted(found))
+        ]
+
+    def _unlabelled_totals(self, data: Sequence[int], others: Iterable[int]) -> list[int]:
+        columns, is_dated = self._body.columns, self._is_dated
+        days = columns[self._anchor]
+        undated = (
+            row for row in data if not (is_dated and content_of(days[row]) in ("date", "time"))
+        )
+        rows = {row: self._cells(row) for row in undated}
+        return unlabelled_totals(columns, self._numeric, rows, others, is_dated=is_dated)
 
     def _summary(self, kinds: Mapping[int, RowClass | None]) -> dict[int, RowClass]:
         """The totals by tender or by kind, set apart under the last dated row."""
@@ -263,31 +276,6 @@ class _Rows:
         """Where a row's figures may stand. A number that opens a row is an id."""
         return [at for at in self._numeric if 0 < at < len(cells)]
 
-    def _with_bare_totals(self, odd: list[_Odd], suspects: Sequence[int]) -> list[_Odd]:
-        """A row of figures alone is a total where they sum, or count, the rows above it."""
-        body, skipped = self._body, {row.line for row in odd}
-        found: list[_Odd] = []
-        for index in suspects:
-            cells = self._cells(index)
-            filled = [at for at, cell in enumerate(cells) if cell]
-            counts = [at for at in filled if at not in self._numeric and cells[at].isdecimal()]
-            filled = [at for at in filled if at not in counts]
-            is_bare = filled and set(filled) <= set(self._numeric)
-            if not is_bare or len(found) > len(odd) + _MOST_GROUPINGS:
-                continue
-            before = [row.line for row in (*odd, *found) if row.line < body.lines[index]]
-            for start in {0, bisect_left(body.lines, max(before, default=0))}:
-                above = [i for i in range(start, index) if body.lines[i] not in skipped]
-                sums = (figure(cells[at]) == _sum(body.columns[at], above) for at in filled)
-                if all(sums) and all(int(cells[at]) == len(above) for at in counts):
-                    found.append(_Odd(body.lines[index], cells, "total", 0))
-                    skipped.add(body.lines[index])
-                    break
-        rows = sorted((*odd, *found)) if found else ()
-        return [
-            r._replace(above=bisect_left(body.lines, r.line) - n) for n, r in enumerate(rows)
-        ] or odd
-
 
 def is_label(cell: str) -> bool:
     """Whether it announces the value in the next cell, as "Payer:" and "Account #" do."""
@@ -305,10 +293,6 @@ def _dated_columns(body: SplitRows) -> list[int]:
         for at, found in enumerate(kinds)
         if found["date"] + found["time"] >= max(found.total() * _LEAST_DATED, 1)
     ]
-
-
-def _sum(cells: Sequence[str], rows: Sequence[int]) -> Decimal:
-    return sum((figure(cells[row]) or Decimal(0) for row in rows), Decimal(0))
 
 
 def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> RowClass | None:

@@ -1,0 +1,65 @@
+"""Finds the totals that have no label, by their arithmetic."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from tieout.tables.fields import figure
+
+# Each row that is tried in vain is compared with all those above it.
+_MOST_MISSES = 20
+_MARKS = "-=_:+* "
+
+
+def unlabelled_totals(
+    columns: Sequence[Sequence[str]],
+    numeric: Collection[int],
+    candidates: Mapping[int, Sequence[str]],
+    others: Iterable[int],
+    *,
+    is_dated: bool,
+) -> list[int]:
+    """The candidates that sum the rows above them, as far as the last row that is no data or all.
+
+    In a dated table they may repeat the subject of those rows.
+    """
+    skipped = set(others)
+    breaks, misses = [-1, *sorted(skipped)], 0
+    found: dict[str, list[int]] = {"bare": [], "naming": []}
+    for row, cells in candidates.items():
+        filled = {at: cell for at, cell in enumerate(cells) if cell.strip(_MARKS)}
+        is_bare = all(at in numeric or cell.isdecimal() for at, cell in filled.items())
+        if not (is_bare or is_dated) or misses > _MOST_MISSES or any(cells[len(columns) :]):
+            continue
+        after = bisect_left(breaks, row)
+        for start in (breaks[after - 1] + 1, 0):
+            above = [each for each in range(start, row) if each not in skipped]
+            if kind := _kind_of_total(filled, columns, numeric, above):
+                found[kind].append(row)
+                skipped.add(row)
+                breaks.insert(after, row)
+                break
+        else:
+            misses += 1
+    # A payment that lacks its date may equal those above it by chance, but not every one.
+    is_a_habit = is_dated and len(found["naming"]) > 1 and not misses
+    return found["bare"] + (found["naming"] if is_a_habit else [])
+
+
+def _kind_of_total(
+    filled: Mapping[int, str],
+    columns: Sequence[Sequence[str]],
+    numeric: Collection[int],
+    above: Sequence[int],
+) -> Literal["bare", "naming"] | None:
+    """Each cell sums its column, counts the rows, or repeats what all of them state."""
+    sums = [at for at in filled if at in numeric and figure(filled[at]) == _sum(columns[at], above)]
+    rest = [at for at in filled if at not in sums and filled[at] != str(len(above))]
+    if not sums or any({columns[at][row] for row in above} != {filled[at]} for at in rest):
+        return None
+    return "naming" if rest else "bare"
+
+
+def _sum(cells: Sequence[str], rows: Sequence[int]) -> Decimal:
+    return sum((figure(cells[row]) or Decimal(0) for row in rows), Decimal(0))
