@@ -18,6 +18,8 @@ MONTHS = {
     for number, name in enumerate(MONTH_NAMES, 1)
     for length in range(3, len(name) + 1)
 }
+# Goes before a month's name in a pattern for running text, where "may" is a verb too.
+NOT_THE_VERB = r"(?!may\s+(?:be|have|not|bounce|come|still|yet|need|well|get|go|also|want)\b)"
 
 # German, Spanish, French, Dutch, Italian, Portuguese, Swedish and Polish, accented or not.
 _OTHER_NAMES = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tieout.core.questions import Question
 from tieout.intake.amounts import NUMBER_WORDS
-from tieout.intake.dates import DAY, MONTH_NAMES, MONTHS
+from tieout.intake.dates import DAY, MONTH_NAMES, MONTHS, NOT_THE_VERB
 
 
 class Figure(NamedTuple):
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
 _MOST_INSTALMENTS = 999
 
 _MONTH = (
-    r"(?!may (?:be|have|not|bounce|come|still|yet|need|well|get|go|also)\b)"
+    rf"{NOT_THE_VERB}"
     rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in MONTH_NAMES)}|sept)(?![a-z])"
 )
 _DAY_WORDS = {"first": 1, "second": 2, "third": 3, "tenth": 10, "fifteenth": 15, "twentieth": 20}

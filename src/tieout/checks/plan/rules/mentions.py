@@ -11,10 +11,9 @@ from tieout.core.errors import BadValue
 from tieout.core.money import digits_of, to_units
 from tieout.core.questions import Question
 from tieout.intake.amounts import amounts_in, parse_amount
-from tieout.intake.dates import MONTHS, dates_in, parse_date
+from tieout.intake.dates import MONTHS, NOT_THE_VERB, dates_in, parse_date
 
-# "May" is a verb too, where one of these follows it.
-_MONTH = rf"(?:{'|'.join(MONTHS)})\b(?!(?<=may)\s+(?:be|have|not|need|well|also|still|yet|want)\b)"
+_MONTH = rf"{NOT_THE_VERB}(?:{'|'.join(MONTHS)})\b"
 _MONTH_NAME = re.compile(rf"\b{_MONTH}", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(?:inst\w*\.?|payment)\s*(?:#|no\.?)?\s*(\d{1,3})\b(?![.,/]\d)", re.I)
 _PAYMENT = r"(?:\w+\s+)?(?:one|payment|pmt|instal\w+|che(?:que|ck)|chq|debit|dd|receipt|collection)"
