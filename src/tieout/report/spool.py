@@ -1,9 +1,11 @@
 """Puts rendered results in order of urgency without holding them in memory."""
 
 import tempfile
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from operator import itemgetter
+from functools import partial
 from typing import TypeAlias
 
 from tieout.core import limits
@@ -24,16 +26,17 @@ def rank_of(result: Result) -> Rank:
 def by_rank(ranked: Iterable[tuple[Rank, bytes]]) -> Iterator[Iterator[bytes]]:
     """Takes every rendering, and then gives them in order."""
     with tempfile.SpooledTemporaryFile(_IN_MEMORY) as spool:
-        index = []
-        end = 0
-        for rank, rendering in ranked:
-            index.append((rank, end, spool.write(rendering)))
-            end += len(rendering)
-        index.sort(key=itemgetter(0))
+        # Most results share their rank, so each costs only two numbers.
+        places: defaultdict[Rank, array[int]] = defaultdict(partial(array, "Q"))
+        starts = array("Q", [0])
+        for place, (rank, rendering) in enumerate(ranked):
+            places[rank].append(place)
+            starts.append(starts[-1] + spool.write(rendering))
 
         def renderings() -> Iterator[bytes]:
-            for _, start, size in index:
-                spool.seek(start)
-                yield spool.read(size)
+            for rank in sorted(places):
+                for place in places[rank]:
+                    spool.seek(starts[place])
+                    yield spool.read(starts[place + 1] - starts[place])
 
         yield renderings()
