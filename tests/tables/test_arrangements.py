@@ -77,6 +77,16 @@ def test_the_plans_may_be_laid_out_by_hand(tmp_path, name):
     assert paid(tmp_path, RECEIPTS, plans=REGISTERS[name]) == PAID_UP
 
 
+def test_a_second_row_of_headings_may_add_nothing(tmp_path):
+    ledger = """\
+Date,Plan,Debit Amount,Credit Amount
+,,Units Issued,Units Taken
+2026-01-15,A-1,,200.00
+2026-01-15,A-2,,100.00
+"""
+    assert paid(tmp_path, ledger) == PAID_UP
+
+
 def test_a_card_to_a_sheet(tmp_path):
     book = workbook(Brook=rows_of(CARDS[0]), Teal=rows_of(CARDS[1]))
     assert paid(tmp_path, book, plans=None) == PAID_UP

@@ -221,9 +221,11 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> Headings:
     """A merged cell above stands over the blanks to its right too."""
     headings: list[tuple[str, ...]] = []
     spanning = ""
-    for above, below in zip_longest(upper, lower, fillvalue=""):
+    for above, below, beside in zip_longest(upper, lower, [*upper[1:], "end"], fillvalue=""):
         spanning = above or (spanning if below else "")
         readings = [f"{above} {below}".strip(), f"{spanning} {below}".strip(), below]
+        # A heading that spans nothing may be whole without the line below it.
+        readings += [above] if beside and " " in above else []
         headings.append(tuple(dict.fromkeys(filter(None, readings))) or ("",))
     return headings
 
