@@ -123,7 +123,17 @@ def test_a_remembered_date_and_time_combine_afresh():
 
 
 @pytest.mark.parametrize(
-    "text", ["21:00", "9:00 PM", "9pm", "2100", "0.875", "03/04/2026 21:00", "2026-03-04T21:00"]
+    "text",
+    [
+        "21:00",
+        "9:00 PM",
+        "9:00 p. m.",
+        "9pm",
+        "2100",
+        "0.875",
+        "03/04/2026 21:00",
+        "2026-03-04T21:00",
+    ],
 )
 def test_spellings_of_a_time(text):
     assert parse_time(text).isoformat() == "21:00:00"

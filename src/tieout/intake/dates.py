@@ -45,8 +45,8 @@ _WEEKDAY = re.compile(rf"^{WEEKDAY}\.?,?\s+", re.IGNORECASE)
 _TIME = re.compile(
     r"""(?:^|(?<=\d)T|,?\s(?:at\s)?)
         (?P<hour>\d{1,2})(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?
-                          |(?=\s?[ap]\.?m))
-        \s?(?:(?P<half>[ap])\.?m\.?)?
+                          |(?=\s?[ap](?:\.\s?)?m))
+        \s?(?:(?P<half>[ap])(?:\.\s?)?m\.?)?
         \s?(?P<zone>Z|UTC|GMT|[ECMP][SD]T|(?:UTC|GMT)?\s?[+-]\d\d?(?::?\d\d)?)?$""",
     re.VERBOSE | re.IGNORECASE,
 )

@@ -80,7 +80,12 @@ def _offered(parsed: Parsed, tables: Sequence[Table], parser: Parser) -> Parsed:
         else:
             passed_over.append(table)
     if all(isinstance(item, Notice) for _, item in items):
-        items.append((None, not_ours(parsed.name, parsed.named)))
+        result = not_ours(parsed.name, parsed.named)
+        if all(table.needless for table in tables):
+            result = replace(
+                not_ours(parsed.name, False), headline=f"Skipped: {tables[0].needless}"
+            )
+        items.append((None, result))
     else:
         for table in passed_over:
             what = f"skipped: {table.needless}" if table.needless else "no table that tieout knows"

@@ -91,7 +91,7 @@ class Grid:
         # "Struck out means returned" speaks of those rows alone.
         title = ["" if OF_STRIKING.search(line) else line for line in self.title]
         title.append(self.document.sheet or "")
-        for field, key in product(self.fields, self.footnotes):
+        for field, key in product(self.fields, (*self.legends, *self.footnotes)):
             if fold(field.heading) == key.name:
                 field.meanings = {c: key.meanings.get(fold(c), c) for c in field.values}
         return Printed(self.fields, title, arithmetic_of(self.fields))

@@ -82,7 +82,8 @@ def _code_words(
 ) -> Iterator[frozenset[str]]:
     for name, offer in taken.items() if spec.needs_cue else ():
         if spec.by_name[name].spread:
-            yield from (frozenset(words_of(code)) for code in set(fields[offer.position].sample))
+            field = fields[offer.position]
+            yield from (frozenset(words_of(field.meanings.get(c, c))) for c in set(field.sample))
 
 
 def _drops_money(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]) -> bool:

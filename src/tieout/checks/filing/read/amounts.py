@@ -16,10 +16,12 @@ from tieout.checks.filing.read.vocabulary import (
     guess_direction,
     known_type,
     shows,
+    vocabulary,
     without,
     words_of,
 )
 from tieout.checks.filing.records import Ways
+from tieout.checks.filing.shares import is_most
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import bill_of, figure
@@ -250,9 +252,21 @@ def _face_values(table: Table) -> None:
     paid = _payouts(table)
     for at in counted_columns(table) if len(paid) == 1 else ():
         heading = _heading(table, at)
-        if at == paid[0] or not shows("face", heading) or shows("cash_in", heading):
+        if at == paid[0] or shows("cash_in", heading):
+            continue
+        if not (shows("face", heading) or _is_cashed_at_par(table, at, paid[0])):
             continue
         is_foreign = "foreign" in words_of(heading)
         lines = _lines(table, at, paid[0])
         if all(own is not None and (is_foreign or own <= face) for face, own in lines if face):
             table.set_aside(at, f'it is the face value of what "{_heading(table, paid[0])}" gives')
+
+
+def _is_cashed_at_par(table: Table, at: int, paid: int) -> bool:
+    """Whether a ticket's, chip's or check's worth is mostly just what was paid, unlike a bet."""
+    signs = vocabulary().signs
+    named = words_of(_heading(table, at)) - signs["worth"]
+    if not named or not named <= signs["cashable"]:
+        return False
+    at_par = [worth == own for worth, own in _lines(table, at, paid) if worth]
+    return is_most(sum(at_par), len(at_par))

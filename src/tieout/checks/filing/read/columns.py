@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -11,8 +11,10 @@ from itertools import compress
 from operator import eq, ge
 
 from tieout.checks.filing.read.appearance import is_description, look_of
+from tieout.checks.filing.read.exchange import count_in_dollars
 from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
 from tieout.checks.filing.read.remarks import read_remarks
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE
 from tieout.checks.filing.read.vocabulary import (
     IN_CASH,
@@ -33,7 +35,6 @@ from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import Ground
 from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
@@ -41,9 +42,8 @@ from tieout.tables.titles import meaning_in
 from tieout.tables.words import ALARMS, CODES, HARMLESS
 from tieout.tables.words import words_of as shared_words
 
-Columns = dict[str, Sequence[str]]
-
 _NOON = time(12)
+_SHORTEST_HHMM = 3
 _MOST_WITHOUT_AMOUNT = 0.25
 _SHORTEST_CARD = 3
 # A race, or a count of winners, has a number below this. A stake may not.
@@ -61,7 +61,9 @@ def columns_of(table: Table) -> Columns:
     columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
     columns["amount"] = table.texts("amount")
     for complete in (
+        count_in_dollars,
         _only_date,
+        _padded_times,
         _dittos,
         _lost_rows,
         _properties,
@@ -107,6 +109,16 @@ def _only_date(table: Table, columns: Columns) -> None:
     if is_bare and "paid_at" in columns and not any(map(table.has, dates)):
         table.recast(table.positions["paid_at"], "date", Ground.CONTENT)
         columns["date"] = columns.pop("paid_at")
+
+
+def _padded_times(table: Table, columns: Columns) -> None:
+    """A number loses its leading zeros: beside 133012, 1500 is a quarter past midnight."""
+    times = [text for text in table.coded("time").meanings if text]
+    longest = max(map(len, times), default=0)
+    if longest >= _SHORTEST_HHMM and all(map(str.isdecimal, times)):
+        width = len("HHMM") if longest <= len("HHMM") else len("HHMMSS")
+        if any(len(text) < width for text in times):
+            columns["time"] = by_value(columns["time"], lambda text: text and text.zfill(width))
 
 
 def _dittos(table: Table, columns: Columns) -> None:
@@ -165,7 +177,7 @@ def _beside_the_point(table: Table, columns: Columns) -> None:
         for sign, fits in (("paperwork", is_box), ("of_the_game", is_words or is_small)):
             texts = (without(sign, field.heading), *(field.values if is_words else ()))
             if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
-                _explain(table, left.position, "it speaks of papers or of the game, not of cash")
+                explain(table, left.position, "it speaks of papers or of the game, not of cash")
 
 
 def _may_change_cash(text: str) -> bool:
@@ -214,7 +226,10 @@ def _spelt_out_types(table: Table, columns: Columns) -> None:
     unknown = {c for c in codes.values if c and not table.names.code("type", c)}
     if all(map(guess_type, unknown)):
         return
-    for at, field in (*_spare(table), *([] if own is None else [(own, table.grid.fields[own])])):
+    for at, field in (
+        *spare_fields(table),
+        *([] if own is None else [(own, table.grid.fields[own])]),
+    ):
         if field.holds != "words" or len(field.values) != len(codes.values):
             continue
         pairs = set(zip(codes.cells, field.cells, strict=True))
@@ -229,7 +244,7 @@ def _spelt_out_types(table: Table, columns: Columns) -> None:
             columns["type"] = [meanings.get(code, code) for code in columns["type"]]
             if at == own:
                 del columns["description"]
-            _explain(table, at, "it spells out each code of the type")
+            explain(table, at, "it spells out each code of the type")
             return
 
 
@@ -250,7 +265,9 @@ def _descriptions(table: Table, columns: Columns) -> None:
 def _purposes(table: Table, columns: Columns) -> None:
     """ "For" may say what the cash was for, and not whom. Each side may have its own."""
     own, fields = table.positions.get("for_patron_id"), table.grid.fields
-    spare = [at for at, field in _spare(table) if "for" in field.words and "type" not in columns]
+    spare = [
+        at for at, field in spare_fields(table) if "for" in field.words and "type" not in columns
+    ]
     is_mapped = own is not None and table.match.taken["for_patron_id"].ground == Ground.MAP
     found = [
         at
@@ -270,7 +287,7 @@ def _purposes(table: Table, columns: Columns) -> None:
             note = f'"{heading}" says what most cash was for, but may name a patron or a tender.'
             rows = [row for row, text in enumerate(texts) if text in odd]
             doubt(table, f'the column "{heading}"', note, rows, "Correct those cells, or map it")
-        _explain(table, at, "it says what the cash was for")
+        explain(table, at, "it says what the cash was for")
     if "type" not in columns:
         amounts = table.amount_positions()
         beside = {at: min((p for p in found if p > at), default=max(found)) for at in set(amounts)}
@@ -282,7 +299,7 @@ def _purposes(table: Table, columns: Columns) -> None:
 def _looks_in_spare_columns(table: Table, columns: Columns) -> None:
     """Columns such as Hair, or any that only the rows with no card fill in, describe a patron."""
     cards = columns.get("patron_id") or columns.get("account_number") or ()
-    spare = [(at, f) for at, f in _spare(table) if f.holds in ("words", "whole", "flag")]
+    spare = [(at, f) for at, f in spare_fields(table) if f.holds in ("words", "whole", "flag")]
     if "description" in columns or not (cards and spare):
         return
     is_carded = list(map(bool, map(has_figure, cards)))
@@ -296,7 +313,7 @@ def _looks_in_spare_columns(table: Table, columns: Columns) -> None:
         rows = zip(is_carded, *(cells for _, cells in describing), strict=True)
         columns["description"] = ["" if has else " ".join(cells).strip() for has, *cells in rows]
         for at, _ in describing:
-            _explain(table, at, "it describes a patron who has no card")
+            explain(table, at, "it describes a patron who has no card")
 
 
 def unnamed_gaming_days(
@@ -305,7 +322,7 @@ def unnamed_gaming_days(
     """A spare date is the gaming day if it is each row's own, but the day before in the morning."""
     beside = table.positions.get("date") if table.has("timestamp") else None
     for at, field in (
-        *_spare(table),
+        *spare_fields(table),
         *([] if beside is None else [(beside, table.grid.fields[beside])]),
     ):
         if field.holds != "date" or any(":" in cell for cell in field.sample):
@@ -317,7 +334,7 @@ def unnamed_gaming_days(
                 if moment:
                     times.setdefault((moment.date() - day).days, []).append(moment.time())
             if times.keys() == {0, 1} and max(times[1]) < min(*times[0], _NOON):
-                _explain(table, at, "its dates change in the morning, so it is the gaming day")
+                explain(table, at, "its dates change in the morning, so it is the gaming day")
                 return [*days]
     return None
 
@@ -348,7 +365,7 @@ def _agents_in_spare_columns(table: Table, columns: Columns) -> None:
         return
     cards, agent = table.grid.fields[table.positions["patron_id"]], table.spec.by_name["agent_id"]
     patterns = set(map(_pattern, cards.sample))
-    for at, field in _spare(table):
+    for at, field in spare_fields(table):
         # The patron's own card may stand there where nobody acted for them.
         has_own = any(map(eq, field.cells[:SAMPLE], cards.cells))
         may_be_cards = field.holds in ("id", "whole") and (has_own or not all(field.cells))
@@ -357,11 +374,11 @@ def _agents_in_spare_columns(table: Table, columns: Columns) -> None:
         # Cards that all happen to be round numbers were taken for amounts.
         if says(agent.hints, [field.words]) and not says(agent.against, [field.words]):
             columns["agent_id"] = table.spread(field.cells)
-            _explain(table, at, "it holds the card of an agent")
+            explain(table, at, "it holds the card of an agent")
             return
         may_be_agents = has_own or field.words.isdisjoint(_OF_THE_HOUSE)
         if may_be_agents and (rows := _rows_of_shared_cards(field, cards)):
-            _explain(table, at, "what may be the card of an agent", rows)
+            explain(table, at, "what may be the card of an agent", rows)
 
 
 def _rows_of_shared_cards(field: Field, cards: Field) -> list[int]:
@@ -382,16 +399,16 @@ def _pattern(number: str) -> str:
 
 def _cash_beside_amount(table: Table, columns: Columns) -> None:
     """A spare column may give the cash within each amount, or say whether the amount is cash."""
-    for at, field in () if table.match.parts else _spare(table):
+    for at, field in () if table.match.parts else spare_fields(table):
         if guess_tender(without("part", field.heading)) != "cash" or "tender" in columns:
             continue
         if field.holds == "flag" or set(field.sample) <= {"0", "1"}:
             columns["tender"] = by_value(field.cells, lambda c: "cash" if is_yes(c) else "non cash")
-            _explain(table, at, "it says whether the amount is cash")
+            explain(table, at, "it says whether the amount is cash")
         elif field.is_numeric:
             columns["amount"] = by_value(field.cells, lambda c: c if is_stated(c) else "0")
             columns["tender"] = ["cash"] * len(table)
-            _explain(table, at, "it is the cash within the amount, and counts in its place")
+            explain(table, at, "it is the cash within the amount, and counts in its place")
 
 
 def _tenders(table: Table, columns: Columns) -> None:
@@ -468,12 +485,12 @@ def _handed_in(table: Table, columns: Columns) -> None:
 
 def _prospects(table: Table, columns: Columns) -> None:
     """What a bet could return is more than its stake, and nobody has been paid it."""
-    for at, field in _spare(table) if "amount" in table.positions else ():
+    for at, field in spare_fields(table) if "amount" in table.positions else ():
         if field.is_numeric and shows("prospect", field.heading):
             stakes = table.grid.fields[table.positions["amount"]].figures
             pairs = zip(field.figures, stakes, strict=True)
             if all(own > abs(stake) for own, stake in pairs if own):
-                _explain(table, at, "it is what a bet could return, not what was paid")
+                explain(table, at, "it is what a bet could return, not what was paid")
 
 
 def _opposite_verbs(table: Table, columns: Columns) -> None:
@@ -520,11 +537,11 @@ def _links_in_spare_columns(table: Table, columns: Columns) -> None:
     if "reverses" in columns or "transaction_id" not in table.positions:
         return
     ids = table.grid.fields[table.positions["transaction_id"]]
-    for at, field in _spare(table):
+    for at, field in spare_fields(table):
         may_link = field.holds in ("id", "whole") and "" in field.cells[:SAMPLE]
         if may_link and field.sample[0] in ids.cells and field.values - {""} <= ids.values:
             columns["reverses"] = table.spread(field.cells)
-            _explain(table, at, "it holds the id of a row that this one may undo")
+            explain(table, at, "it holds the id of a row that this one may undo")
 
 
 def _reversal_flags(table: Table, columns: Columns) -> None:
@@ -542,12 +559,12 @@ def _voided_amounts(table: Table, columns: Columns) -> None:
     if "voided" in columns or "amount" not in table.positions:
         return
     amounts = table.grid.fields[table.positions["amount"]].cells
-    for at, field in _spare(table):
+    for at, field in spare_fields(table):
         if field.is_numeric and not field.words.isdisjoint(("void", "voided")):
             pairs = zip(field.cells, amounts, strict=True)
             if all(figure(own) == figure(whole) for own, whole in pairs if has_figure(own)):
                 columns["voided"] = by_value(field.cells, lambda c: "yes" if has_figure(c) else "")
-                _explain(table, at, "it repeats the amount of each void")
+                explain(table, at, "it repeats the amount of each void")
 
 
 def _voids_report(table: Table, columns: Columns) -> None:
@@ -571,16 +588,3 @@ def directions_by_side(sides: Sequence[str], ways: Sequence[Sequence[str]]) -> S
 
 def _is_debit(side: str) -> bool:
     return side[0] in "dD"
-
-
-def _spare(table: Table) -> Iterator[tuple[int, Field]]:
-    for left in table.leftovers:
-        if not left.is_ignored:
-            yield left.position, table.grid.fields[left.position]
-
-
-def _explain(table: Table, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
-    table.leftovers = [
-        Leftover(position, why, doubted=doubted) if left.position == position else left
-        for left in table.leftovers
-    ]

@@ -343,7 +343,7 @@ class Log:
             if not is_dated:
                 if table.has("time"):
                     self._times = self._parsed(
-                        table.texts("time"), partial(map, parse_time), may_be_blank=True
+                        self._columns["time"], partial(map, parse_time), may_be_blank=True
                     )
                 return None
         is_extra = self.stated_days is not None
@@ -357,7 +357,7 @@ class Log:
             return datetime.combine(formats.date(stamp), parse_time(hour))
 
         return self._parsed(
-            list(zip(stamps, table.texts("time"), strict=True)), partial(map, moment)
+            list(zip(stamps, self._columns["time"], strict=True)), partial(map, moment)
         )
 
     def _stamps(self, column: str) -> Sequence[str]:

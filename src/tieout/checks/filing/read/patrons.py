@@ -10,11 +10,14 @@ from tieout.checks.filing.read.placeholders import (
     has_figure,
     is_impossible_ssn,
     is_po_box,
+    is_real_number,
     is_stated,
     is_stated_number,
+    names_a_patron,
 )
 from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
 from tieout.core.errors import BadValue, Unreadable
+from tieout.core.words import fold
 from tieout.intake.dates import MONTHS, AmbiguousDate
 from tieout.intake.formats import id_key
 from tieout.tables import Table
@@ -47,7 +50,7 @@ class PatronList:
         self.table = table
         self.faults: dict[int, Unreadable] = {}
         self._identifications: dict[int, Identification] = {}
-        self.ids = table.texts("patron_id")
+        self.ids = _holders_ids(table)
         for row, fault in table.faults.items():
             self._refuse(row, BadValue(fault, "Correct the row and check again"))
         for row in (row for row, record in enumerate(self.ids) if not record):
@@ -62,7 +65,8 @@ class PatronList:
         for others in map(self._dates, expiries[1:]):
             dates = zip(self._expires_on, others, strict=True)
             self._expires_on = [max(filter(None, pair), default=None) for pair in dates]
-        self._more_accounts: list[Sequence[str]] = []
+        cards = table.texts("patron_id")
+        self._more_accounts: list[Sequence[str]] = [] if self.ids is cards else [cards]
         columns: dict[str, Sequence[object]] = {
             name: table.texts(name) for name in PatronRecord._fields
         }
@@ -100,7 +104,7 @@ class PatronList:
         for cells in (*named, *self._more_accounts):
             for row, cell in enumerate(cells):
                 for number in _BETWEEN_ACCOUNTS.split(cell) if row not in self.faults else ():
-                    if is_stated_number(number):
+                    if is_stated_number(number) and number != self.ids[row]:
                         yield number, self.ids[row]
 
     def identification(self, row: int) -> Identification:
@@ -168,6 +172,37 @@ class PatronList:
 
     def _refuse(self, row: int, error: BadValue) -> None:
         self.faults.setdefault(row, error.at(self.table.place(row)))
+
+
+def _holders_ids(table: Table) -> Sequence[str]:
+    """In a list with a row for each card, an account whose cards are one person's is the record.
+
+    An account with two names, birth dates or tax numbers on it may be a joint one.
+    """
+    cards, accounts = table.texts("patron_id"), table.texts("account_number")
+    at = table.positions.get("patron_id")
+    if at is None or "card" not in table.grid.fields[at].words or not table.has("account_number"):
+        return cards
+    rows: dict[str, list[int]] = {}
+    for row, account in enumerate(accounts):
+        rows.setdefault(account, []).append(row)
+    own = {
+        account
+        for account in rows.keys() - set(cards)
+        if rows[account][1:] and is_real_number(account)
+        if len({cards[row] for row in rows[account]}) > 1 and _are_one_person(table, rows[account])
+    }
+    pairs = zip(accounts, cards, strict=True)
+    return [account if account in own else card for account, card in pairs] if own else cards
+
+
+def _are_one_person(table: Table, rows: Sequence[int]) -> bool:
+    names = table.fetch(rows, "first_name", "last_name", "full_name")
+    first, last, full = names[0]
+    is_named = (is_stated(first) and is_stated(last)) or (" " in full and names_a_patron(full))
+    facts = zip(*table.fetch(rows, "date_of_birth", "tin", "id_number"), strict=True)
+    differ = any(len({fold(cell) for cell in cells if is_stated(cell)}) > 1 for cells in facts)
+    return is_named and len({fold(" ".join(name)) for name in names}) == 1 and not differ
 
 
 def noted_in(table: Table, row: int) -> Identification | None:

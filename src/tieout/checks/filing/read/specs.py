@@ -1,13 +1,15 @@
 """The three tables of the filing check, from tables.toml."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tieout.checks.filing.read import vocabulary as words
 from tieout.checks.filing.read.cards import find_cards
+from tieout.checks.filing.read.house import skip_house_lists
 from tieout.checks.filing.read.patrons import share_date_order
 from tieout.checks.filing.read.running import only_running_total
-from tieout.tables import load_specs
+from tieout.tables import Table, load_specs
 
 _KNOWN = words.vocabulary()
 _SPECS = load_specs(
@@ -23,6 +25,12 @@ _SPECS = load_specs(
     },
 )
 
-CAGE_LOG = replace(_SPECS["cage_log"], settles=find_cards, proves=only_running_total)
+
+def _settle_logs(tables: Sequence[Table]) -> None:
+    skip_house_lists(tables)
+    find_cards(tables)
+
+
+CAGE_LOG = replace(_SPECS["cage_log"], settles=_settle_logs, proves=only_running_total)
 PATRONS = replace(_SPECS["patrons"], settles=share_date_order)
 DRAFTS = _SPECS["drafts"]

@@ -19,7 +19,6 @@ NOT_GAMING = "not gaming (Form 8300)"
 
 # A shorter word may be a code for anything.
 _SHORTEST_WORD = 5
-_DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
 _PLAIN_TYPES = {
     "cash_in": TypeRule(counts="cash_in"),
     "cash_out": TypeRule(counts="cash_out"),
@@ -82,7 +81,7 @@ class Classifier:
         self._own_names = {fold(name): name for name in self._types}
         self._names = names
         self._formats = formats
-        self._currencies = (*_DOLLARS, rules.currency.upper())
+        self._currency = rules.currency.upper()
         self._kinds: dict[RowCodes, RowKind] = {}
 
     def type_of(self, code: str) -> str:
@@ -129,7 +128,7 @@ class Classifier:
             undoes, plain = "surely", plain._replace(direction="")
         if self._meaning("transaction_status", codes.status, vocabulary.guess_status) == "reversal":
             undoes = "surely"
-        at_home = is_blank(codes.currency) or codes.currency.upper() in self._currencies
+        at_home = vocabulary.is_dollars(codes.currency) or codes.currency.upper() == self._currency
         return RowKind(
             label=codes.type or codes.direction.replace("_", " "),
             treatment=treatment,

@@ -12,6 +12,7 @@ from typing import Any
 
 from tieout.checks.filing.records import DIRECTIONS, Direction
 from tieout.core.words import fold
+from tieout.intake.formats import is_blank
 from tieout.tables import words as shared
 from tieout.tables.words import phrases
 
@@ -19,6 +20,7 @@ NOT_A_TRANSACTION = "not_a_transaction"
 NON_GAMING = "non_gaming"
 
 _BARE_VERBS = {frozenset(["buy"]): "cash_in", frozenset(["redeem"]): "cash_out"}
+_DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
 _SHORTEST_START = 5
 _WHOLE_WORDS = ("front", "sport")
 # These say neither what is on file now, nor since when.
@@ -240,6 +242,10 @@ def guess_direction(name: str) -> str | None:
     ways = [way for way in DIRECTIONS if shows(way, IN_CASH.sub("", name))]
     is_plain = not (known_type(name) or shows("blocks", name) or shows("void", name))
     return ways[0] if len(ways) == 1 and is_plain else None
+
+
+def is_dollars(currency: str) -> bool:
+    return is_blank(currency) or currency.upper() in _DOLLARS
 
 
 def guess_status(name: str) -> str | None:

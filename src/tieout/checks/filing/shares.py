@@ -1,0 +1,9 @@
+"""The shares of a column or a log that settle how it is read."""
+
+
+def is_most(part: int, whole: int) -> bool:
+    return part * 2 > whole
+
+
+def is_half_or_more(part: int, whole: int) -> bool:
+    return part * 2 >= whole
