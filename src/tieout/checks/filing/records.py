@@ -20,6 +20,8 @@ FilingStatus: TypeAlias = Literal[
 
 # The order in which a report passes through them.
 STAGES = (None, "draft", "filed", "rejected", "acknowledged", "amended", "superseded", "deleted")
+DOLLAR = 100
+"""In cents. A report rounds each of its amounts up to one."""
 DIRECTIONS: Ways = ("cash_in", "cash_out")
 # The key of a record with no card begins with one of these.
 NAMED, SEEN = "NAMED ", "SEEN "

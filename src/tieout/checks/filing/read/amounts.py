@@ -32,52 +32,56 @@ _MOST_COMPARED = 9
 _LISTS = re.compile(r"(?i)[a-z] ?[/&+,] ?[a-z]")
 
 
-class Deduction(NamedTuple):
+class GrossAndNet(NamedTuple):
     """Printed columns that make gross = net + cuts on every line that has a cut."""
 
     gross: int
     net: int
     cuts: tuple[int, ...]
 
+    @property
+    def sides(self) -> tuple[int, int]:
+        return self.gross, self.net
 
-def settle_amounts(table: Table) -> Deduction | None:
-    """Set aside what is no cash. Return a deduction that each row's direction must still settle."""
-    if len(_numeric(table)) < 2:
+
+def settle_amounts(table: Table) -> GrossAndNet | None:
+    """Set aside what is no cash. Return a gross and net that each row's direction must settle."""
+    if len(_numeric(table)) <= 1:
         return None
     _running_totals(table)
     _bills(table)
     _meters(table)
     _stakes(table)
-    deduction = next(_deductions(table), None)
-    is_settled = deduction is None or _keep_one_side(table, deduction)
+    split = next(_splits(table), None)
+    is_settled = split is None or _keep_one_side(table, split)
     _face_values(table)
-    _other_cuts(table, deduction)
-    return None if is_settled else deduction
+    _other_cuts(table, split)
+    return None if is_settled else split
 
 
 def handed_over(
-    table: Table, deduction: Deduction, amounts: Sequence[str], ways: Sequence[Ways]
+    table: Table, split: GrossAndNet, amounts: Sequence[str], ways: Sequence[Ways]
 ) -> list[str]:
     """A patron hands over the gross, and is handed the net. `ways` is each row's, if it counts."""
-    gross, net = (table.spread(table.grid.fields[at].cells) for at in deduction[:2])
-    sides: dict[Ways, int] = {("cash_in",): deduction.gross, ("cash_out",): deduction.net}
+    gross, net = (table.spread(table.grid.fields[at].cells) for at in split.sides)
+    sides: dict[Ways, int] = {("cash_in",): split.gross, ("cash_out",): split.net}
     # The sum alone does not show that an unknown column is what crossed the counter.
     told = {
         at: cells
-        for at, cells in ((deduction.gross, gross), (deduction.net, net))
+        for at, cells in ((split.gross, gross), (split.net, net))
         if shows("handed", _heading(table, at)) and "charged" not in table.grid.fields[at].words
     }
     found, unsure = list(amounts), []
     for row, at in enumerate(table.amount_positions()):
         side = sides.get(ways[row])
-        is_cut = at in deduction[:2] and gross[row] and net[row] and gross[row] != net[row]
+        is_cut = at in split.sides and gross[row] and net[row] and gross[row] != net[row]
         if is_cut and ways[row] and side != at:
             if side is not None and side in told:
                 found[row] = _signed_as(amounts[row], told[side][row])
             else:
                 unsure.append(row)
     if unsure:
-        heading = table.grid.fields[deduction.cuts[0]].heading
+        heading = table.grid.fields[split.cuts[0]].heading
         note = f'Some rows do not say whether the cash was before or after "{heading}".'
         doubt(table, f'the column "{heading}"', note, unsure, "Name the amount's column in a map")
     return found
@@ -181,16 +185,16 @@ def _is_paid_out(heading: str) -> bool:
     )
 
 
-def _deductions(table: Table) -> Iterator[Deduction]:
+def _splits(table: Table) -> Iterator[GrossAndNet]:
     numeric, counted = _numeric(table), counted_columns(table)
     cuts = [at for at in numeric if _is_a_cut(_heading(table, at))]
     for taken in dict.fromkeys([tuple(cuts), *((at,) for at in cuts)]) if cuts else ():
         for gross, net in permutations((at for at in numeric if at not in cuts), 2):
             units = {unit_in(_heading(table, at)) for at in (gross, net)}
             if (gross in counted or net in counted) and units == {None}:
-                deduction = Deduction(gross, net, taken)
-                if _holds(table, deduction):
-                    yield deduction
+                split = GrossAndNet(gross, net, taken)
+                if _holds(table, split):
+                    yield split
 
 
 def _is_a_cut(heading: str) -> bool:
@@ -198,9 +202,9 @@ def _is_a_cut(heading: str) -> bool:
     return shows("cut", heading) and not shows("no_cut", heading)
 
 
-def _holds(table: Table, deduction: Deduction) -> bool:
+def _holds(table: Table, split: GrossAndNet) -> bool:
     is_shown = False
-    for gross, net, *cuts in _lines(table, deduction.gross, deduction.net, *deduction.cuts):
+    for gross, net, *cuts in _lines(table, split.gross, split.net, *split.cuts):
         cut = sum(filter(None, cuts))
         if (cut or None not in (gross, net)) and gross != (net or 0) + cut:
             return False
@@ -208,12 +212,12 @@ def _holds(table: Table, deduction: Deduction) -> bool:
     return is_shown
 
 
-def _keep_one_side(table: Table, deduction: Deduction) -> bool:
+def _keep_one_side(table: Table, split: GrossAndNet) -> bool:
     """Leave the gross or the net to count. True if a heading or the map names it as the cash."""
-    counted = [at for at in (deduction.net, deduction.gross) if at in counted_columns(table)]
-    named = [at for at in deduction[:2] if shows("cash", _heading(table, at))]
+    counted = [at for at in (split.net, split.gross) if at in counted_columns(table)]
+    named = [at for at in split.sides if shows("cash", _heading(table, at))]
     kept = next((at for at in named if at in counted), counted[0])
-    other = deduction.gross + deduction.net - kept
+    other = split.gross + split.net - kept
     # Where only the other column has a line's amount, it is more than the same sum again.
     if any(theirs and ours is None for ours, theirs in _lines(table, kept, other)):
         return True
@@ -222,26 +226,26 @@ def _keep_one_side(table: Table, deduction: Deduction) -> bool:
     if named == [other] and not is_settled and "tender" not in table.positions:
         table.move_amount(kept, other, "")
         kept, other, is_settled = other, kept, True
-    side, way = ("before", "in") if other == deduction.gross else ("after", "out")
-    why = f'it is the amount {side} "{_heading(table, deduction.cuts[0])}"'
+    side, way = ("before", "in") if other == split.gross else ("after", "out")
+    why = f'it is the amount {side} "{_heading(table, split.cuts[0])}"'
     table.set_aside(other, why if is_settled else f"{why}, for cash that goes {way}")
-    for at in deduction.cuts:
+    for at in split.cuts:
         table.set_aside(at, "it is the difference between the gross and the net")
     return is_settled
 
 
-def _other_cuts(table: Table, deduction: Deduction | None) -> None:
+def _other_cuts(table: Table, split: GrossAndNet | None) -> None:
     """A cut is no cash where it and the payouts make a whole. Tax with no net may be inside."""
     counted, paid = counted_columns(table), _payouts(table)
     is_net = all(shows("handed", without("gross", _heading(table, at))) for at in counted)
     for at in _numeric(table):
         heading = _heading(table, at)
-        if not _is_a_cut(heading) or (deduction and at in deduction.cuts):
+        if not _is_a_cut(heading) or (split and at in split.cuts):
             continue
         sums = (s for s in table.grid.printed.arithmetic.sums if s.whole not in counted)
         if any(at in s.parts and not set(paid).isdisjoint(s.parts) for s in sums):
             table.set_aside(at, "it was kept back from what was paid out")
-        elif at not in counted and shows("withheld", heading) and not (is_net or deduction):
+        elif at not in counted and shows("withheld", heading) and not (is_net or split):
             cells = table.grid.fields[at].cells
             rows = [row for row, cell in enumerate(cells) if figure(cell)]
             table.set_aside(at, "what may have been kept back from the amount", rows or None)

@@ -18,6 +18,7 @@ _TELLING_WORDS = 2
 # Of the shorter of two descriptions, this share must be in the other.
 _SHARED_WORDS = 0.6
 _YEARS_MISJUDGED = 10
+_MOST_WORDS_OF_A_NAME = 3
 
 
 class Look(NamedTuple):
@@ -101,7 +102,11 @@ def is_description(text: str) -> bool:
         return False
     # An initial is no sex, and a colour may be a surname.
     is_sexed = bool(look.sex) and not words.isdisjoint(("male", "female", "woman", "lady"))
-    return is_sexed or (look.is_telling and len(words) > 3) or bool(look.sex and look.age)
+    return (
+        is_sexed
+        or (look.is_telling and len(words) > _MOST_WORDS_OF_A_NAME)
+        or bool(look.sex and look.age)
+    )
 
 
 def card_and_name(cell: str) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from tieout.checks.filing.read.placeholders import has_figure, is_stated
+from tieout.checks.filing.shares import is_most
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import Field
@@ -76,7 +77,7 @@ def _beside_names(table: Table) -> Iterator[_Numbers]:
         returning = sum(count > 1 for pair, count in pairs.items() if pair not in odd)
         # A number that never recurs is the row's own.
         if not odd or (
-            len(odd) * 2 <= len(pairs) + returning and len(numbers) < sum(pairs.values())
+            not is_most(len(odd), len(pairs) + returning) and len(numbers) < sum(pairs.values())
         ):
             yield _Numbers(at, field, returning, [r for r, pair in enumerate(rows) if pair in odd])
 

@@ -16,6 +16,7 @@ from tieout.checks.filing.read.placeholders import (
     names_a_patron,
 )
 from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
+from tieout.checks.filing.shares import is_half_or_more
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import fold
 from tieout.intake.dates import MONTHS, AmbiguousDate
@@ -66,7 +67,7 @@ class PatronList:
             dates = zip(self._expires_on, others, strict=True)
             self._expires_on = [max(filter(None, pair), default=None) for pair in dates]
         cards = table.texts("patron_id")
-        self._more_accounts: list[Sequence[str]] = [] if self.ids is cards else [cards]
+        self._more_accounts: list[Sequence[str]] = [] if self.ids == cards else [cards]
         columns: dict[str, Sequence[object]] = {
             name: table.texts(name) for name in PatronRecord._fields
         }
@@ -94,7 +95,9 @@ class PatronList:
                 continue
             filled = list(map(id_key, filter(None, field.cells)))
             own = set(filled)
-            if len(own) == len(filled) and any(len(own & log) * 2 >= len(log) for log in unlisted):
+            if len(own) == len(filled) and any(
+                is_half_or_more(len(own & log), len(log)) for log in unlisted
+            ):
                 self._more_accounts.append(field.cells)
                 table.leftovers[number] = Leftover(left.position, "a log names patrons by it")
 

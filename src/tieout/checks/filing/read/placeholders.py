@@ -32,6 +32,8 @@ is_po_box = re.compile(
     r"(?i)\W*(?:(?:p\W{0,2}o\W{0,2}|post(?:al|\s+office)?\s+)?(?:box|drawer)|p\W?o\W?b)\W*\d"
 ).match
 has_figure = re.compile(r"[1-9]").search
+# Some lists keep only the end of a number.
+_LAST_DIGITS = 4
 
 
 def is_stated(text: str) -> bool:
@@ -59,7 +61,7 @@ def is_masked(text: str) -> bool:
 
 def is_real_number(text: str) -> bool:
     """Whether an ID or tax number can tell two people apart."""
-    is_run = len(compact := fold(text)) > 4 and compact in _RUNS
+    is_run = len(compact := fold(text)) > _LAST_DIGITS and compact in _RUNS
     return is_stated_number(text) and not is_run and not is_masked(text)
 
 
@@ -86,5 +88,5 @@ def is_impossible_ssn(text: str) -> bool:
     if text.isdecimal() and len(text) in (_TIN_DIGITS - 2, _TIN_DIGITS - 1):
         digits = digits.zfill(_TIN_DIGITS)
     if len(digits) != _TIN_DIGITS:
-        return len(digits) > 4 and len(digits) < _TIN_DIGITS
+        return _LAST_DIGITS < len(digits) < _TIN_DIGITS
     return digits in _RUNS or bool(_NEVER_ISSUED.fullmatch(digits))

@@ -16,8 +16,8 @@ from tieout.tables.matches import AMOUNT, Offer, Printed
 _REMEDY = "Export each transaction's own amount too"
 
 
-class Tally(NamedTuple):
-    """One row of such a log. Tallies sort by time."""
+class RunningRow(NamedTuple):
+    """One row of such a log. They sort by time."""
 
     day: date
     at: datetime
@@ -44,23 +44,23 @@ def _runs(heading: str) -> bool:
     return shows("running", heading) and not shows("balance", heading)
 
 
-def steps(table: Table, tallies: Sequence[Tally]) -> dict[int, int]:
+def steps(table: Table, entries: Sequence[RunningRow]) -> dict[int, int]:
     """Each row's own cents, with a question about those that the totals do not prove."""
     columns = table.amount_positions()
-    days: dict[Hashable, dict[date, list[Tally]]] = {}
-    for tally in sorted(tallies):
-        days.setdefault((tally.who, columns[tally.row]), {}).setdefault(tally.day, []).append(tally)
+    days: dict[Hashable, dict[date, list[RunningRow]]] = {}
+    for entry in sorted(entries):
+        days.setdefault((entry.who, columns[entry.row]), {}).setdefault(entry.day, []).append(entry)
     turns = [turn for own in days.values() for turn in pairwise(own.values())]
     restarts = any(after[0].cents < before[-1].cents for before, after in turns)
-    unsure = set() if restarts else {tally.row for _, after in turns for tally in after}
+    unsure = set() if restarts else {entry.row for _, after in turns for entry in after}
     cents: dict[int, int] = {}
     for run in (run for own in days.values() for run in own.values()):
         rises = [after - before for before, after in pairwise([0, *(t.cents for t in run)])]
-        if min(rises) < 0 or len({tally.ways for tally in run} - {()}) > 1:
-            unsure.update(tally.row for tally in run)
+        if min(rises) < 0 or len({entry.ways for entry in run} - {()}) > 1:
+            unsure.update(entry.row for entry in run)
         cents |= {t.row: t.cents if rise < 0 else rise for t, rise in zip(run, rises, strict=True)}
     unsure |= set(range(len(table))) - cents.keys()
-    if _may_be_everyones(tallies, columns):
+    if _may_be_everyones(entries, columns):
         unsure = set(range(len(table)))
     if unsure:
         note = (
@@ -71,9 +71,9 @@ def steps(table: Table, tallies: Sequence[Tally]) -> dict[int, int]:
     return cents
 
 
-def _may_be_everyones(tallies: Sequence[Tally], columns: Sequence[int]) -> bool:
+def _may_be_everyones(entries: Sequence[RunningRow], columns: Sequence[int]) -> bool:
     """A total that never falls from one patron's row to the next may be the whole log's."""
-    ordered = sorted(tallies, key=lambda tally: (columns[tally.row], tally))
+    ordered = sorted(entries, key=lambda entry: (columns[entry.row], entry))
     changes = [
         after.cents >= before.cents
         for before, after in pairwise(ordered)
@@ -87,11 +87,11 @@ def is_aggregate(table: Table) -> bool:
     return all(shows("aggregate", table.grid.fields[at].heading) for at in counted_columns(table))
 
 
-def doubt_aggregates(table: Table, tallies: Sequence[Tally]) -> None:
+def doubt_aggregates(table: Table, entries: Sequence[RunningRow]) -> None:
     """Several timed aggregates of one patron's day may each hold the one before."""
     columns = table.amount_positions()
-    days = [(tally.who, tally.day, columns[tally.row]) for tally in tallies]
+    days = [(entry.who, entry.day, columns[entry.row]) for entry in entries]
     counts = Counter(days)
-    if rows := [tally.row for tally, day in zip(tallies, days, strict=True) if counts[day] > 1]:
+    if rows := [entry.row for entry, day in zip(entries, days, strict=True) if counts[day] > 1]:
         note = "A patron's aggregates of one day were added up, but may be a running total."
         doubt(table, "the aggregates", note, rows, _REMEDY)

@@ -61,6 +61,8 @@ _LOG_ROW = re.compile(
 _DRAFT_ROW = re.compile(r"(?P<id>[^\s|]*\d[^\s|]*)[\s|]+(?P<rest>.+)")
 _AMOUNT_START = re.compile(r"(?i)\s(?=(?:CU|USD)?\s?[-($€£]{0,3}\s?\d|not\s|unknown|missing|n/a)")
 _HOUR = re.compile(r"(?i)\b(\d\d?)(?:[:.](\d\d))?\s?([ap])\.?m\b|\b(\d\d?)[:.](\d\d)\b|(midnight)")
+_MINUTES_IN_A_DAY = 24 * 60
+_FEWEST_HEADINGS = 3
 
 
 class DraftSections(NamedTuple):
@@ -156,7 +158,7 @@ def _joined(document: TextDocument, numbers: Sequence[int]) -> Quoted:
 def _listed(document: TextDocument, numbers: Sequence[int]) -> Sequence[int]:
     """The lines of a list, without "none" or a row of column headings."""
     first = document.lines[numbers[0] - 1] if numbers else "0"
-    has_headings = len(numbers) > 1 and len(first.split()) > 2
+    has_headings = len(numbers) > 1 and len(first.split()) >= _FEWEST_HEADINGS
     is_empty = len(numbers) == 1 and (not is_stated(first) or fold(first).startswith("no"))
     return (
         numbers[1:] if not any(map(str.isdigit, first)) and (has_headings or is_empty) else numbers
@@ -218,7 +220,7 @@ def window_of(text: str, start: time) -> str:
             return "calendar_day" if start != time.min else "gaming_day"
         return "gaming_day" if re.match("(the)?(gaming|business)da", name) else "other"
     # A day that ends at 05:59 is the one that ends at 06:00.
-    if len(hours) > 1 and (hours[0] - hours[1]) % 1440 > 1:
+    if len(hours) > 1 and (hours[0] - hours[1]) % _MINUTES_IN_A_DAY > 1:
         return "other"
     if hours[0] == start.hour * 60 + start.minute:
         return "gaming_day"

@@ -22,6 +22,9 @@ NON_GAMING = "non_gaming"
 _BARE_VERBS = {frozenset(["buy"]): "cash_in", frozenset(["redeem"]): "cash_out"}
 _DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
 _SHORTEST_START = 5
+_SHORTEST_PLURAL = 4
+# A type has a thing and what was done with it, as "marker payment" does.
+_WORDS_OF_A_TYPE = 2
 _WHOLE_WORDS = ("front", "sport")
 # These say neither what is on file now, nor since when.
 _UNSETTLED = re.compile(
@@ -49,7 +52,7 @@ class Looks:
         )
 
 
-class CodeNames:
+class StemmedCodes:
     """The meanings of one column's codes, looked up as written or by their words' stems."""
 
     def __init__(self, names: Mapping[str, str]) -> None:
@@ -77,7 +80,7 @@ class CasinoWords:
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.types, self.tenders, self.directions, self.statuses, self.forms = (
-            CodeNames(data[name])
+            StemmedCodes(data[name])
             for name in ("types", "tenders", "directions", "statuses", "forms")
         )
         self.stems = _meaning_of(data["stems"])
@@ -113,7 +116,10 @@ def words_of(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> list[str]:
-    stems, word = vocabulary().stems, word.removesuffix("s") if len(word) > 3 else word
+    stems, word = (
+        vocabulary().stems,
+        word.removesuffix("s") if len(word) >= _SHORTEST_PLURAL else word,
+    )
     if word not in stems and len(word) >= _SHORTEST_START:
         whole = {stem for long, stem in stems.items() if long.startswith(word)}
         return whole.pop().split() if len(whole) == 1 and word not in _WHOLE_WORDS else [word]
@@ -151,7 +157,12 @@ def type_within(name: str) -> str | None:
     words = frozenset(word for word in words_of(name) if word in known.meaningful)
     # "Marker redemption payment" says one thing twice.
     twice = [each for word in words if (each := known.types.of_words(words - {word}))]
-    if len(words) > 2 and len(twice) > 1 and len(set(twice)) == 1 and "cash" not in words:
+    if (
+        len(words) > _WORDS_OF_A_TYPE
+        and len(twice) > 1
+        and len(set(twice)) == 1
+        and "cash" not in words
+    ):
         return twice[0]
     is_telling = len(words - {"cash"}) > 1 or words - {"cash"} in ({"wager"}, {"payout"})
     named = known_type(" ".join(words)) if is_telling else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import combinations
 
-from tieout.checks.filing.records import SPOKEN, Transaction, quotes_of, total_of
+from tieout.checks.filing.records import DOLLAR, SPOKEN, Transaction, quotes_of, total_of
 from tieout.checks.filing.rules.comparison import Cause, DraftAgainstLog, of_records
 from tieout.core.dates import ONE_DAY
 from tieout.core.money import to_units
@@ -136,7 +136,7 @@ def _short(compared: DraftAgainstLog) -> Finding:
     ]
     if rows:
         cause = f"The difference equals {compared.name(rows)}."
-    elif total - compared.drafted < 100:
+    elif total - compared.drafted < DOLLAR:
         cause = "Cents are rounded up, never down."
     elif opposite and compared.fits(total - total_of(opposite)):
         rows = opposite

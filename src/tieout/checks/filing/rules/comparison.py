@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tieout.checks.filing.records import (
     DETAIL_CODES,
+    DOLLAR,
     SPOKEN,
     Direction,
     Draft,
@@ -41,12 +42,12 @@ class DraftAgainstLog:
         self,
         draft: Draft,
         rules: FilingRules,
+        *,
         day: date,
         direction: Direction,
         entries: Sequence[Transaction],
         named: frozenset[str],
         linked: frozenset[str],
-        *,
         floored: bool,
     ) -> None:
         self.draft, self.rules, self.day, self.direction = draft, rules, day, direction
@@ -71,13 +72,13 @@ class DraftAgainstLog:
         total = total_of(entries)
         if self.fits(total):
             return True
-        if not self.rounds or not 0 < self.drafted - total < 100 * len(entries):
+        if not self.rounds or not 0 < self.drafted - total < DOLLAR * len(entries):
             return False
         by_code = self.by_code(entries)
         stated: dict[int | None, int] = {part.code: part.cents for part in self.draft.subtotals}
         # Cash that the draft puts under another code is rounded there, with other rows.
         if stated and any(total_of(rows) > stated.get(c, 0) for c, rows in by_code.items()):
-            return self.drafted - total < 100 * len(self.draft.subtotals)
+            return self.drafted - total < DOLLAR * len(self.draft.subtotals)
         return self.drafted == sum(rounded_up(total_of(rows)) for rows in by_code.values())
 
     def by_code(self, entries: Iterable[Transaction]) -> dict[int | None, list[Transaction]]:
@@ -132,4 +133,4 @@ def of_records(entries: Iterable[Transaction], records: frozenset[str]) -> list[
 
 
 def rounded_up(cents: int) -> int:
-    return -(-cents // 100) * 100
+    return -(-cents // DOLLAR) * DOLLAR

@@ -137,7 +137,14 @@ def compare(
         return None
     named, linked = frozenset(map(id_key, subject.named)), frozenset(map(id_key, subject.linked))
     return DraftAgainstLog(
-        draft, run.rules, draft.day, draft.direction, entries, named, linked, floored=run.floored
+        draft,
+        run.rules,
+        day=draft.day,
+        direction=draft.direction,
+        entries=entries,
+        named=named,
+        linked=linked,
+        floored=run.floored,
     )
 
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tieout.checks.filing.records import DETAIL_CODES, Transaction, quotes_of, total_of
+from tieout.checks.filing.records import DETAIL_CODES, DOLLAR, Transaction, quotes_of, total_of
 from tieout.checks.filing.rules.causes import rows_adding_to
 from tieout.checks.filing.rules.comparison import DraftAgainstLog, rounded_up
 from tieout.core.results import Finding
+
+_MOST_ROWS_MOVED = 3
 
 
 def drafted_by_code(compared: DraftAgainstLog) -> Counter[int]:
@@ -23,7 +25,7 @@ def miscoded_subtotals(
     drafted, logged = drafted_by_code(compared), compared.by_code(basis)
     sums = {code: total_of(rows) for code, rows in logged.items() if code is not None}
     # A subtotal may be rounded down, so that the subtotals add up to the rounded total.
-    short = [code for code, cents in sums.items() if cents - drafted[code] >= 100]
+    short = [code for code, cents in sums.items() if cents - drafted[code] >= DOLLAR]
     over = [code for code, cents in drafted.items() if cents > rounded_up(sums.get(code, 0))]
     excess = sum(drafted[code] - rounded_up(sums.get(code, 0)) for code in over)
     # A plain "cash in" row may stand under any code.
@@ -44,4 +46,6 @@ def miscoded_subtotals(
 
 def _moved(rows: Sequence[Transaction], lacking: int) -> Sequence[Transaction]:
     """The rows that make up what a code lacks, or all of its rows where none do."""
-    return rows_adding_to(rows, lambda cents: abs(cents - lacking) < 100, 3) or rows
+    return (
+        rows_adding_to(rows, lambda cents: abs(cents - lacking) < DOLLAR, _MOST_ROWS_MOVED) or rows
+    )

@@ -218,9 +218,15 @@ class Books:
 
     def _on_one_clock(self, logs: list[Log], clock: Clock) -> list[Log]:
         """With no zone set, refuse logs in UTC or in several zones: their days are unknown."""
-        zoned = [log for log in logs if log.offsets and log.stated_days is None and not clock.zone]
-        refused = {log: "its times are in UTC" for log in zoned if timedelta(0) in log.offsets}
-        offsets = {offset for log in zoned if log not in refused for offset in log.offsets}
+        zoned = [
+            log
+            for log in logs
+            if log.times.offsets and log.times.stated_days is None and not clock.zone
+        ]
+        refused = {
+            log: "its times are in UTC" for log in zoned if timedelta(0) in log.times.offsets
+        }
+        offsets = {offset for log in zoned if log not in refused for offset in log.times.offsets}
         if offsets and max(offsets) - min(offsets) > _SUMMER_TIME:
             refused = dict.fromkeys(zoned, "the logs' times are in several zones")
         for log, cause in refused.items():
@@ -244,7 +250,7 @@ class Books:
 
 def _with_own_zone(clock: Clock, logs: Sequence[Log]) -> Clock:
     """With no zone set, one that the logs name beside UTC is the casino's."""
-    zones = {log.zone for log in logs if isinstance(log.zone, ZoneInfo)}
+    zones = {log.times.zone for log in logs if isinstance(log.times.zone, ZoneInfo)}
     return replace(clock, zone=zones.pop()) if len(zones) == 1 and not clock.zone else clock
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tieout.checks.contract import Notice
 from tieout.checks.filing.clock import Clock
+from tieout.checks.filing.shares import is_most
 from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.core.dates import ONE_DAY, Period
 from tieout.core.evidence import file_name
@@ -164,7 +165,7 @@ class LoggedDays:
                 name = file_name(extent.source)
                 yield f"the cut in {name} on {day}", f"{name} is cut at midnight within {day}"
         for name, rows in self._departments.items() if day in self._active else ():
-            is_daily = day not in rows and len(rows) * 2 > len(self._active)
+            is_daily = day not in rows and is_most(len(rows), len(self._active))
             if is_daily and rows.total() >= _USUAL_ROWS * len(self._active):
                 gaps = _runs(sorted(self._active - rows.keys()))
                 yield f"the gap in {name} on {gaps}", f"{name} is busy, and has no row on {gaps}"
@@ -255,7 +256,7 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
         if ends_early and clock.start != time.min and _runs_at_night(times, last, clock):
             cut.append(period.last)
     # An export that states its gaming days was made by them, and not by the calendar.
-    cut_days = () if log.stated_days else tuple(dict.fromkeys(cut))
+    cut_days = () if log.times.stated_days else tuple(dict.fromkeys(cut))
     return Extent(
         source=source,
         days=period,

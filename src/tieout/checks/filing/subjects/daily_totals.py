@@ -6,6 +6,7 @@ from typing import TypeAlias
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.vocabulary import shows
 from tieout.checks.filing.records import DIRECTIONS, Ask, CashKey, Proviso, Treatment
+from tieout.checks.filing.shares import is_half_or_more
 from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.checks.filing.subjects.repeats import overlap_question
 from tieout.core.evidence import file_name
@@ -67,7 +68,11 @@ class _Comparison:
         is_named = _says_totals(log)
         is_summed = any(len(self.details[key]) > len(self._totals[key]) for key in self.equal)
         higher = [key for key, gap in self._gaps.items() if gap > 0]
-        if len(self.equal) * 2 >= len(self.details) > 0 and (is_summed or is_named):
+        if (
+            self.details
+            and is_half_or_more(len(self.equal), len(self.details))
+            and (is_summed or is_named)
+        ):
             if not is_named and len(self.equal) < _SUMS_THAT_TELL:
                 return self._ask(log)
             self._exclude()

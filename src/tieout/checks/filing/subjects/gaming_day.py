@@ -38,7 +38,7 @@ class GamingDay:
 
     def __init__(self, logs: Sequence[Log], setting: Clock) -> None:
         self._setting = setting
-        self._stating = [log for log in logs if log.stated_days and log.moments]
+        self._stating = [log for log in logs if log.times.stated_days and log.times.moments]
         self._offsets = Counter(o for log in self._stating for o in _offsets(log, setting))
         titled = sorted({start for log in logs for start in _starts_in_title(log)})
         self._shown = self._best_clocks() or [
@@ -86,7 +86,7 @@ class GamingDay:
             meanings=tuple((label, f"The gaming day starts at {label}") for label in clocks),
         )
         for number, log in enumerate(ledger.logs):
-            for row in () if log.stated_days else ledger.span(number):
+            for row in () if log.times.stated_days else ledger.span(number):
                 labels: dict[date, list[str]] = {}
                 if at := ledger.at[row]:
                     for label, clock in clocks.items():
@@ -124,7 +124,7 @@ def _starts_in_title(log: Log) -> Iterator[time]:
 
 def _offsets(log: Log, clock: Clock) -> Iterator[timedelta]:
     """For each row, how long after its stated day's midnight it came, to the quarter hour."""
-    rows = zip(*log.placed(clock), log.stated_days or (), log.cents, strict=True)
+    rows = zip(*log.times.placed(clock), log.times.stated_days or (), log.cents, strict=True)
     for row, (at, _, day, cents) in enumerate(rows):
         # A reversal may bear the day of the row that it undoes.
         if at and day and (cents or 0) > 0 and row not in log.undoes:

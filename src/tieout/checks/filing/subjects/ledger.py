@@ -12,8 +12,9 @@ from operator import attrgetter
 
 from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.appearance import Look
-from tieout.checks.filing.read.log import Log, Undoes
+from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.treatment import RowKind
+from tieout.checks.filing.read.undoing import Undoes
 from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION
 from tieout.checks.filing.records import (
     Ask,
@@ -54,7 +55,7 @@ class Ledger:
         self.bad: set[int] = set()
         """The rows that are reported as unreadable."""
         for number, (log, start) in enumerate(zip(logs, self.starts, strict=False)):
-            at, days = log.placed(clock)
+            at, days = log.times.placed(clock)
             self.ids += log.ids
             self.at += at
             self.day += days

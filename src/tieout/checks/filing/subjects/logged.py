@@ -13,7 +13,7 @@ from tieout.checks.filing.read.appearance import (
     look_of,
     name_of,
 )
-from tieout.checks.filing.read.log import Log, Who
+from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.patrons import with_name
 from tieout.checks.filing.read.placeholders import (
     has_figure,
@@ -24,6 +24,7 @@ from tieout.checks.filing.read.placeholders import (
     names_a_patron,
 )
 from tieout.checks.filing.read.vocabulary import guess_type
+from tieout.checks.filing.read.who import Who
 from tieout.checks.filing.records import (
     DOCUMENTED,
     NAMED,

@@ -8,6 +8,7 @@ from operator import lt
 from typing import Literal
 
 from tieout.checks.filing.records import Ask, Proviso
+from tieout.checks.filing.shares import is_half_or_more
 from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.core.evidence import file_name
 from tieout.core.words import fold
@@ -128,7 +129,7 @@ class _Repeats:
             is_equal = is_equal and (bool(ours.live.type) or fold(ours.label) == fold(theirs.label))
             return (
                 bool(is_equal)
-                and len(places) < 2
+                and len(places) <= 1
                 and ledger.holders[row].records == ledger.holders[other].records
             )
         is_open = ours.live.doubt or theirs.live.doubt
@@ -173,7 +174,7 @@ class _Repeats:
         first, last = max(map(min, times)), min(map(max, times))
         fewer = min(sum(first <= t <= last for t in each) for each in times)
         is_one_shape = ledger.logs[ours].shape == ledger.logs[theirs].shape
-        is_mostly = shared >= _ROWS_THAT_TELL and shared * 2 >= fewer
+        is_mostly = shared >= _ROWS_THAT_TELL and is_half_or_more(shared, fewer)
         if is_timed:
             return "yes" if is_mostly or (is_one_shape and shared >= fewer) else "no"
         if is_one_shape and shared >= fewer:
@@ -211,7 +212,7 @@ class _Repeats:
         return (
             kind.is_void,
             kind.treatment.doubt is None,
-            ledger.logs[log].stated_days is not None,
+            ledger.logs[log].times.stated_days is not None,
             len(ledger.holders[row].people),
             self._ends[log],
             bool(ledger.ids[row]),

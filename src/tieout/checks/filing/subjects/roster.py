@@ -15,6 +15,7 @@ from tieout.checks.filing.records import (
     Quotes,
     is_card,
 )
+from tieout.checks.filing.shares import is_most
 from tieout.intake.formats import id_key
 
 
@@ -93,7 +94,7 @@ class Roster:
         cells = (cell for cell in log.table.coded(column).meanings if has_figure(cell))
         numbers = {cell if cell in self.listed else id_key(cell) for cell in cells}
         unlisted = numbers - self.listed.keys()
-        return unlisted if len(unlisted) * 2 > len(numbers) else set()
+        return unlisted if is_most(len(unlisted), len(numbers)) else set()
 
     def _add_list(self, listing: PatronList) -> None:
         """Where a record is listed twice, the row that was verified last speaks for it."""

@@ -11,6 +11,7 @@ from tieout.checks.filing.read.treatment import Classifier, RowCodes
 from tieout.checks.filing.read.vocabulary import guess_direction
 from tieout.checks.filing.records import (
     DIRECTIONS,
+    DOLLAR,
     Direction,
     Draft,
     DraftLine,
@@ -126,7 +127,7 @@ class StandaloneReader:
             remarks=tuple(self._possible_links(own, others, linked)),
         )
         smallest = min((e.cents for e in entries if e.cents and e.treatment.directions), default=0)
-        floored = 0 < rules.log_floor * 100 <= smallest
+        floored = 0 < rules.log_floor * DOLLAR <= smallest
         run = FilingRun(rules, context.as_at or context.today, floored=floored)
         return DraftCase(draft, subject, run)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.records import DOLLAR
 from tieout.checks.filing.rules.ctr.guide import fincen
 from tieout.checks.filing.rules.ctr.structure import misplaced
 from tieout.core.errors import Unreadable
@@ -89,7 +90,7 @@ def _count_faults(root: Node, nodes: list[Node]) -> Iterator[Finding]:
     actual = {
         name: (
             code,
-            100 * sum(node.name == element for node in nodes),
+            DOLLAR * sum(node.name == element for node in nodes),
             f"{element} elements number",
         )
         for name, (code, element) in _COUNTS.items()

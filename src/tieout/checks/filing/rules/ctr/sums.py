@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tieout.checks.filing.read.nodes import Node
-from tieout.checks.filing.records import DETAIL_CODES, DIRECTIONS, SPOKEN, Direction, Subtotal
+from tieout.checks.filing.records import (
+    DETAIL_CODES,
+    DIRECTIONS,
+    DOLLAR,
+    SPOKEN,
+    Direction,
+    Subtotal,
+)
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.ctr.guide import amount_faults, fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import BENEFICIARY, SELF
@@ -13,6 +20,7 @@ from tieout.checks.filing.rules.ctr.report import Report
 from tieout.core.results import Finding, Severity
 
 _CODE, _AMOUNT = "CurrencyTransactionActivityDetailTypeCode", "DetailTransactionAmountText"
+_LONGEST_CODE = 3
 
 
 class _Side(NamedTuple):
@@ -182,7 +190,7 @@ def _party_faults(report: Report, direction: Direction, rules: FilingRules) -> I
 
     # Each location's amount is rounded up by itself.
     places = [location.one(PARTY_AMOUNTS[direction]) for location in report.locations]
-    if places and abs(_sum(places) - cents) >= 100 * max(len(places), len(report.details)):
+    if places and abs(_sum(places) - cents) >= DOLLAR * max(len(places), len(report.details)):
         message = differs("The locations show", places)
         yield fault("location_amount_mismatch", message, *places, total)
     for person in report.persons:
@@ -191,7 +199,7 @@ def _party_faults(report: Report, direction: Direction, rules: FilingRules) -> I
             yield fault("person_amount_above_total", message, amount, total)
     # An agent's amount is the same cash as the beneficiary's, so agents are never added in.
     owners = [p.amount(direction) for p in report.persons if p.role in (SELF, BENEFICIARY)]
-    if owners and cents - _sum(owners) >= 100 * max(len(report.details), 1):
+    if owners and cents - _sum(owners) >= DOLLAR * max(len(report.details), 1):
         message = differs("The people whose cash it is show", owners)
         yield fault("person_amount_short", message, *owners, total)
 
@@ -218,4 +226,4 @@ def _sum(amounts: list[Node]) -> int:
 
 def _code(detail: Node) -> int:
     text = detail.one(_CODE).text
-    return int(text) if text.isdecimal() and len(text) <= 3 else 0
+    return int(text) if text.isdecimal() and len(text) <= _LONGEST_CODE else 0

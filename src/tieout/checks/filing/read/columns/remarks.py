@@ -1,8 +1,9 @@
 """What a remark says of its row: a void, a tender, a reversal, a name, or whom it is for."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
+from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
 from tieout.checks.filing.read.vocabulary import guess_tender, shows
 from tieout.tables import Table
@@ -37,7 +38,7 @@ _CUE = re.compile(
 )
 
 
-def read_remarks(table: Table, columns: dict[str, Sequence[str]]) -> None:
+def read_remarks(table: Table, columns: Columns) -> None:
     """Fill in the cells that the log leaves blank, and that a remark speaks of."""
     remarks = columns.get("remark", ())
     telling = [text for text in set(remarks) if _CUE.search(text.lower())]

@@ -1,0 +1,56 @@
+"""A log's columns by name, completed from what its title, headings and spare columns say."""
+
+from tieout.checks.filing.read.columns import (
+    dates,
+    directions,
+    exchange,
+    people,
+    remarks,
+    scope,
+    tenders,
+    types,
+    voids,
+)
+from tieout.checks.filing.read.columns.spare import Columns
+from tieout.tables import Table
+
+# Each step sees what those before it made of the columns.
+_STEPS = (
+    exchange.count_in_dollars,
+    dates.date_by_payout,
+    dates.pad_times,
+    people.repeat_dittos,
+    scope.doubt_lost_rows,
+    scope.doubt_several_properties,
+    directions.direct_by_title,
+    scope.pass_papers_and_games,
+    types.type_by_heading,
+    types.spell_out_types,
+    types.read_tellers_verbs,
+    people.sort_descriptions,
+    types.read_purposes,
+    people.find_looks,
+    people.drop_clerks,
+    people.find_agents,
+    tenders.find_cash_in_amount,
+    tenders.tender_by_heading,
+    tenders.mark_handed_in,
+    scope.pass_prospects,
+    directions.direct_by_verbs,
+    directions.direct_by_type,
+    directions.direct_by_sign,
+    voids.find_links,
+    voids.read_reversal_flags,
+    remarks.read_remarks,
+    voids.find_voided_amounts,
+    voids.void_by_title,
+)
+
+
+def columns_of(table: Table) -> Columns:
+    """Only those that the log has. A tender of "?" is one that the row's heading does not give."""
+    columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
+    columns["amount"] = table.texts("amount")
+    for complete in _STEPS:
+        complete(table, columns)
+    return columns

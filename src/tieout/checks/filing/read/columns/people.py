@@ -1,0 +1,128 @@
+"""Which of a log's columns describe a patron, or name an agent."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
+from operator import eq
+
+from tieout.checks.filing.read.appearance import is_description, look_of
+from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.placeholders import has_figure, is_stated
+from tieout.checks.filing.read.vocabulary import (
+    guess_type,
+    shows,
+)
+from tieout.checks.filing.shares import is_half_or_more
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, Field
+from tieout.tables.matches import Ground
+from tieout.tables.offers import says
+from tieout.tables.reshaping import by_value
+from tieout.tables.words import HARMLESS
+
+_SHORTEST_CARD = 3
+# Staff, machines and windows have numbers too. "By" does not say whose a number is.
+_OF_THE_HOUSE = HARMLESS - {"by", "card"}
+_DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
+
+
+def repeat_dittos(table: Table, columns: Columns) -> None:
+    for name in filter(columns.__contains__, ("patron_id", "patron_name", "description")):
+        if marks := {text for text in table.coded(name).meanings if _DITTO.fullmatch(text)}:
+            above = ""
+            columns[name] = [above := above if text in marks else text for text in columns[name]]
+
+
+def sort_descriptions(table: Table, columns: Columns) -> None:
+    """A column headed "Description" may describe the transaction, and a remark the patron."""
+    if "description" in columns:
+        if "type" not in columns and not _are_looks(columns["description"]):
+            columns["type"] = columns.pop("description")
+    elif "type" in columns and _are_looks(columns["type"]):
+        columns["description"] = columns.pop("type")
+        if "type" in table.positions:
+            table.recast(table.positions["type"], "description", Ground.CONTENT)
+    elif "remark" in columns:
+        looks = by_value(columns["remark"], lambda text: text if is_description(text) else "")
+        columns.update({"description": looks} if any(looks) else {})
+
+
+def _are_looks(cells: Sequence[str]) -> bool:
+    texts = [text for text in set(cells) if text]
+    looks = (look_of(text) for text in texts if guess_type(text) is None)
+    people = sum(bool(look and look.is_of_a_person) for look in looks)
+    return bool(texts) and is_half_or_more(people, len(texts))
+
+
+def find_looks(table: Table, columns: Columns) -> None:
+    """Columns such as Hair, or any that only the rows with no card fill in, describe a patron."""
+    cards = columns.get("patron_id") or columns.get("account_number") or ()
+    spare = [(at, f) for at, f in spare_fields(table) if f.holds in ("words", "whole", "flag")]
+    if "description" in columns or not (cards and spare):
+        return
+    is_carded = list(map(bool, map(has_figure, cards)))
+    describing = [
+        (at, table.spread(field.cells))
+        for at, field in spare
+        if shows("looks", field.heading)
+        or (field.holds == "words" and not any(compress(table.spread(field.cells), is_carded)))
+    ]
+    if describing and any(is_carded):
+        rows = zip(is_carded, *(cells for _, cells in describing), strict=True)
+        columns["description"] = ["" if has else " ".join(cells).strip() for has, *cells in rows]
+        for at, _ in describing:
+            explain(table, at, "it describes a patron who has no card")
+
+
+def drop_clerks(table: Table, columns: Columns) -> None:
+    """Drop an "Agent" column that every row fills: it is the clerk. Ask unless it holds logins."""
+    for name in filter(columns.__contains__, ("agent_id", "agent_name")):
+        agents, heading = set(columns[name]), table.headings[table.positions[name]]
+        is_named = shows("runner", heading) or table.names.column(table.spec.name, heading)
+        if is_named or not all(map(is_stated, agents)) or agents & {*table.texts("patron_id")}:
+            continue
+        del columns[name]
+        if any(" " in agent or has_figure(agent) for agent in agents):
+            note = f'Every row has someone under "{heading}", who was taken for the clerk.'
+            remedy = f'If they acted for the patron, map the column to "{name}"'
+            doubt(table, f'the column "{heading}"', note, range(len(table)), remedy)
+
+
+def find_agents(table: Table, columns: Columns) -> None:
+    """A column that now and then holds a card is the agent's by its heading, or else a question."""
+    if "patron_id" not in table.positions or "agent_id" in columns:
+        return
+    cards, agent = table.grid.fields[table.positions["patron_id"]], table.spec.by_name["agent_id"]
+    patterns = set(map(_pattern, cards.sample))
+    for at, field in spare_fields(table):
+        # The patron's own card may stand there where nobody acted for them.
+        has_own = any(map(eq, field.cells[:SAMPLE], cards.cells))
+        may_be_cards = field.holds in ("id", "whole") and (has_own or not all(field.cells))
+        if not (may_be_cards and patterns.issuperset(map(_pattern, field.sample))):
+            continue
+        # Cards that all happen to be round numbers were taken for amounts.
+        if says(agent.hints, [field.words]) and not says(agent.against, [field.words]):
+            columns["agent_id"] = table.spread(field.cells)
+            explain(table, at, "it holds the card of an agent")
+            return
+        may_be_agents = has_own or field.words.isdisjoint(_OF_THE_HOUSE)
+        if may_be_agents and (rows := _rows_of_shared_cards(field, cards)):
+            explain(table, at, "what may be the card of an agent", rows)
+
+
+def _rows_of_shared_cards(field: Field, cards: Field) -> list[int]:
+    """Those with a number that stands beside several patrons, or is itself a patron's."""
+    pairs = {pair for pair in zip(field.cells, cards.cells, strict=True) if pair[0]}
+    owners = Counter(value for value, card in pairs if value != card)
+    shared = {
+        value
+        for value, count in owners.items()
+        if (count > 1 or value in cards.values) and len(value) >= _SHORTEST_CARD
+    }
+    return [row for row, cell in enumerate(field.cells) if cell in shared]
+
+
+def _pattern(number: str) -> str:
+    return re.sub(r"\d", "0", number)

@@ -1,0 +1,66 @@
+"""What a log may lack or mix in, and the spare columns that change no cash."""
+
+from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.vocabulary import (
+    guess_tender,
+    shows,
+    without,
+    words_of,
+)
+from tieout.core.words import counted, some_of
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.words import ALARMS
+from tieout.tables.words import words_of as shared_words
+
+_MOST_WITHOUT_AMOUNT = 0.25
+# A race, or a count of winners, has a number below this. A stake may not.
+_MOST_RACES = 50
+
+
+def doubt_lost_rows(table: Table, columns: Columns) -> None:
+    """Where many lines have nothing under any amount that is known, theirs may be elsewhere."""
+    parts = [table.grid.fields[part.position].cells for part in table.match.parts]
+    lost = sum(not any(cells) for cells in zip(*parts, strict=True))
+    is_asked = any(left.is_amount for left in table.leftovers)
+    if lost > _MOST_WITHOUT_AMOUNT * len(table.grid.shape.lines) and not is_asked:
+        note = f"{counted(lost, 'row')} had nothing under any column that was read as an amount."
+        remedy = "`tieout inspect` shows those columns. Name any other in a map"
+        doubt(table, "the rows with no amount", note, None, remedy)
+
+
+def doubt_several_properties(table: Table, columns: Columns) -> None:
+    if len(names := sorted(set(columns.get("property", ())) - {""})) > 1:
+        note = f"The rows are of {some_of(names)}, and were added up as one casino's."
+        remedy = "If they are separate casinos, export and check each by itself"
+        doubt(table, "having several properties", note, range(len(table)), remedy)
+
+
+def pass_papers_and_games(table: Table, columns: Columns) -> None:
+    """A box for a paper that was seen, or a code for the kind of bet, changes no cash."""
+    for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
+        field = table.grid.fields[left.position]
+        is_words = field.holds == "words"
+        is_box = field.holds == "flag" or field.values <= {"", "0", "1"}
+        is_small = field.holds == "whole" and max(field.figures) < _MOST_RACES
+        for sign, fits in (("paperwork", is_box), ("of_the_game", is_words or is_small)):
+            texts = (without(sign, field.heading), *(field.values if is_words else ()))
+            if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
+                explain(table, left.position, "it speaks of papers or of the game, not of cash")
+
+
+def _may_change_cash(text: str) -> bool:
+    words = words_of(text)
+    is_of_money = any(map(guess_tender, words)) or not ALARMS.isdisjoint(shared_words(text))
+    signs = ("void", "reversal", "leaving", "runner", "unpaid")
+    return is_of_money or any(shows(sign, without("aside", text)) for sign in signs)
+
+
+def pass_prospects(table: Table, columns: Columns) -> None:
+    """What a bet could return is more than its stake, and nobody has been paid it."""
+    for at, field in spare_fields(table) if "amount" in table.positions else ():
+        if field.is_numeric and shows("prospect", field.heading):
+            stakes = table.grid.fields[table.positions["amount"]].figures
+            pairs = zip(field.figures, stakes, strict=True)
+            if all(own > abs(stake) for own, stake in pairs if own):
+                explain(table, at, "it is what a bet could return, not what was paid")

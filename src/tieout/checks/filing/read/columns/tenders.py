@@ -1,0 +1,110 @@
+"""Whether each amount is cash, by its heading and the columns beside it."""
+
+from decimal import Decimal
+from operator import eq, ge
+
+from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.placeholders import is_stated, is_yes
+from tieout.checks.filing.read.treatment import CASH_BY_TITLE
+from tieout.checks.filing.read.vocabulary import (
+    guess_direction,
+    guess_tender,
+    known_type,
+    shows,
+    vocabulary,
+    without,
+    words_of,
+)
+from tieout.tables import Table
+from tieout.tables.fields import figure
+from tieout.tables.reshaping import by_value
+
+
+def find_cash_in_amount(table: Table, columns: Columns) -> None:
+    """A spare column may give the cash within each amount, or say whether the amount is cash."""
+    for at, field in () if table.match.parts else spare_fields(table):
+        if guess_tender(without("part", field.heading)) != "cash" or "tender" in columns:
+            continue
+        if field.holds == "flag" or set(field.sample) <= {"0", "1"}:
+            columns["tender"] = by_value(field.cells, lambda c: "cash" if is_yes(c) else "non cash")
+            explain(table, at, "it says whether the amount is cash")
+        elif field.is_numeric:
+            columns["amount"] = by_value(field.cells, lambda c: c if is_stated(c) else "0")
+            columns["tender"] = ["cash"] * len(table)
+            explain(table, at, "it is the cash within the amount, and counts in its place")
+
+
+def tender_by_heading(table: Table, columns: Columns) -> None:
+    """Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type."""
+    if "tender" in table.positions or ("tender" in columns and not table.match.parts):
+        return
+    positions = table.amount_positions()
+    headings = {at: table.grid.fields[at].headings for at in set(positions)}
+    fullest = {at: max(readings, key=len) for at, readings in headings.items()}
+    cash = {at for at, heading in fullest.items() if shows("cash", heading)}
+    sums = table.grid.printed.arithmetic.sums
+    of_cash = {words_of(without("cash", fullest[at])) for at in cash}
+    is_all_cash = any(map(_says_only_cash, table.title))
+    given = {part.position: part.values for part in table.match.parts}
+
+    def tender(at: int) -> str:
+        words, values = words_of(fullest[at]), given.get(at, {})
+        if "tender" in values:
+            return values["tender"]
+        if headings[at][1:] and guess_tender(headings[at][-1]):
+            return headings[at][-1]
+        if shows("cash", fullest[at]):
+            return "cash"
+        is_a_share = any(at in s.parts and not cash.isdisjoint(s.parts) for s in sums)
+        if is_a_share and not known_type(fullest[at]) and (own := {*filter(guess_tender, words)}):
+            return min(own)
+        sides = ({"in"}, {"out"}) if any(rest & {"in", "out"} for rest in of_cash) else ()
+        named = words.difference(*(rest for rest in (*of_cash, *sides) if rest < words))
+        if of_cash and len(named) == 1 and guess_tender(min(named)):
+            return min(named)
+        if is_a_share and not guess_direction(values.get("direction", "in")):
+            # Only the sum made it an amount, and what it is beside the cash is not known.
+            return fullest[at]
+        return CASH_BY_TITLE if is_all_cash else "?"
+
+    tenders = {at: tender(at) for at in headings}
+    if set(tenders.values()) - {"?"}:
+        columns["tender"] = list(map(tenders.__getitem__, positions))
+    if "type" in columns and "type" not in table.positions:
+        other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
+        kinds = zip(positions, columns["type"], strict=True)
+        columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def _says_only_cash(title: str) -> bool:
+    return {*map(guess_tender, words_of(title))} - {None} == {"cash"} and not shows("blocks", title)
+
+
+def mark_handed_in(table: Table, columns: Columns) -> None:
+    """Chips or a check on the line of the cash that was paid for them are no second sum of cash."""
+    fields, signs = table.grid.fields, vocabulary().signs
+    ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
+    paid = [at for at, way in ways.items() if way == "cash_out"]
+    if len(paid) != 1 or not shows("cash", fields[paid[0]].heading):
+        return
+    cash = fields[paid[0]]
+    for at in ways.keys() - paid:
+        named = words_of(fields[at].heading) - signs["cash_in"] - signs["worth"]
+        if len(named) != 1 or not named <= signs["cashable"]:
+            continue
+        sums = {
+            pair: [abs(figure(cell) or Decimal(0)) for cell in pair]
+            for pair in set(zip(fields[at].cells, cash.cells, strict=True))
+        }
+        both = {pair for pair, figures in sums.items() if all(figures)}
+        # Tickets may as well be bets, so only the same sum shows them to be what was cashed.
+        covers = eq if "ticket" in named else ge
+        if both and all(covers(*sums[pair]) for pair in both):
+            lines = zip(table.spread(fields[at].cells), table.spread(cash.cells), strict=True)
+            tenders = columns.get("tender") or ["?"] * len(table)
+            columns["tender"] = [
+                "non cash" if position == at and line in both else tender
+                for position, line, tender in zip(
+                    table.amount_positions(), lines, tenders, strict=True
+                )
+            ]

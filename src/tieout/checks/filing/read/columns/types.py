@@ -1,0 +1,116 @@
+"""Each row's type, where a heading or another column says more than its own cell."""
+
+from functools import partial
+
+from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.placeholders import is_stated
+from tieout.checks.filing.read.vocabulary import (
+    guess_tender,
+    guess_type,
+    known_type,
+    names_a_purpose,
+    shows,
+    type_within,
+    words_of,
+)
+from tieout.checks.filing.shares import is_most
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.matches import Ground
+from tieout.tables.words import CODES
+from tieout.tables.words import words_of as shared_words
+
+# A longer type may say something that its description leaves out.
+_SHORTEST_NAME = 7
+
+
+def read_tellers_verbs(table: Table, columns: Columns) -> None:
+    """A tote's teller sells and cashes. An "Entry" under a column of buy-ins is one of those."""
+    if "type" not in table.positions or "type" not in columns:
+        return
+    words = {text: words_of(text) for text in set(columns["type"])}
+    sells = any(text.lower() in ("sell", "sold") for text in words)
+    verbs = {text: "payout" for text in words if sells and text.lower() in ("cash", "cashed")}
+    headed = {part.values.get("type", "") for part in table.match.parts}
+    if len(headed) == 1 and known_type(kind := headed.pop()):
+        verbs |= {text: kind for text, own in words.items() if own == {"entry"}}
+    if verbs:
+        columns["type"] = [verbs.get(text, text) for text in columns["type"]]
+
+
+def type_by_heading(table: Table, columns: Columns) -> None:
+    """Under "Buy-In Type", cash and markers are tenders, and the heading is every row's type."""
+    at = table.positions.get("type")
+    if at is None or "tender" in columns or table.match.taken["type"].ground == Ground.MAP:
+        return
+    field = table.grid.fields[at]
+    kind = " ".join(word for word in shared_words(field.heading) if word not in CODES)
+    # Under "Cash Out Type", chips may be what the cash was paid for.
+    if not known_type(kind) or shows("cash", kind):
+        return
+    tenders = {None if table.names.code("type", c) else guess_tender(c) for c in field.values if c}
+    if "cash" in tenders and None not in tenders:
+        columns["tender"], columns["type"] = columns["type"], [kind] * len(table)
+        table.recast(at, "tender", Ground.CODES)
+        table.supply("type", columns["type"])
+
+
+def spell_out_types(table: Table, columns: Columns) -> None:
+    """A column that gives each code of the type its own words is the log's key to them."""
+    if "type" not in table.positions:
+        return
+    codes, own = table.grid.fields[table.positions["type"]], table.positions.get("description")
+    unknown = {c for c in codes.values if c and not table.names.code("type", c)}
+    if all(map(guess_type, unknown)):
+        return
+    for at, field in spare_fields(table, also=own):
+        if field.holds != "words" or len(field.values) != len(codes.values):
+            continue
+        pairs = set(zip(codes.cells, field.cells, strict=True))
+        known = {c: text for c, text in pairs if guess_type(text) or type_within(text)}
+        is_key = len(pairs) == len(codes.values) and is_most(len(known), len(pairs))
+        meanings = {
+            code: known[code]
+            for code in unknown & known.keys()
+            if len(code) < min(len(known[code]), _SHORTEST_NAME)
+        }
+        if is_key and meanings:
+            columns["type"] = [meanings.get(code, code) for code in columns["type"]]
+            if at == own:
+                del columns["description"]
+            explain(table, at, "it spells out each code of the type")
+            return
+
+
+def read_purposes(table: Table, columns: Columns) -> None:
+    """ "For" may say what the cash was for, and not whom. Each side may have its own."""
+    own, fields = table.positions.get("for_patron_id"), table.grid.fields
+    spare = [
+        at for at, field in spare_fields(table) if "for" in field.words and "type" not in columns
+    ]
+    is_mapped = own is not None and table.match.taken["for_patron_id"].ground == Ground.MAP
+    found = [
+        at
+        for at in (spare if own is None or is_mapped else [own, *spare])
+        if is_most(sum(map(names_a_purpose, fields[at].sample)), len(fields[at].sample))
+    ]
+    if not found:
+        return
+    cells = {at: table.spread(fields[at].cells) for at in found}
+    if own is not None and own in found:
+        del columns["for_patron_id"]
+    for at, texts in cells.items():
+        # Beside a type, only what is bought and sold anyway leaves the row as it is.
+        is_plain = partial(shows, "played") if "type" in columns else names_a_purpose
+        if odd := {text for text in set(texts) if is_stated(text) and not is_plain(text)}:
+            heading = fields[at].heading
+            note = f'"{heading}" says what most cash was for, but may name a patron or a tender.'
+            rows = [row for row, text in enumerate(texts) if text in odd]
+            doubt(table, f'the column "{heading}"', note, rows, "Correct those cells, or map it")
+        explain(table, at, "it says what the cash was for")
+    if "type" not in columns:
+        amounts = table.amount_positions()
+        beside = {at: min((p for p in found if p > at), default=max(found)) for at in set(amounts)}
+        columns["type"] = [cells[beside[at]][row] for row, at in enumerate(amounts)]
+        table.recast(found[0], "type", Ground.CONTENT)
+        table.supply("type", columns["type"])
