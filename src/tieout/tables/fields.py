@@ -27,6 +27,7 @@ _TIME = re.compile(
 _AMOUNT_CELL = re.compile(r'[,;\t|]"?[-+]?\d+[.,]\d\d"?[,;\t|]')
 _ENDS_IN_AMOUNT = re.compile(r"\d[.,]\d\d\b(?![./-]\d)\W*(?:\S{1,12}\W*){0,2}$")
 _BILL = re.compile(r"\$([125]|[125]0|100)(?:'?s)?|([125]|[125]0|100)'?s")
+_THREE_DECIMALS = re.compile(r"-?(?:\d{4,}|0)\.\d{3}")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
 _DATE_WITHIN = 40
 _FEWEST_ROWS = 3
@@ -172,7 +173,16 @@ class Field:
     @cached_property
     def figures(self) -> list[Decimal]:
         """The numbers of the first rows, with a blank as zero."""
-        return [figure(cell) or Decimal(0) for cell in self.cells[:SAMPLE]]
+        return list(map(self.figure, range(min(len(self.cells), SAMPLE))))
+
+    def figure(self, row: int) -> Decimal:
+        """Zero for a blank. In a column that has 1600.000, 900.000 is nine hundred."""
+        cell = self.cells[row]
+        return figure(Number(cell) if self._has_three_decimals else cell) or Decimal(0)
+
+    @cached_property
+    def _has_three_decimals(self) -> bool:
+        return any(map(_THREE_DECIMALS.fullmatch, self.sample))
 
 
 def without_dittos(field: Field, *, leads: bool) -> Field:

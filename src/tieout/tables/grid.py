@@ -146,7 +146,9 @@ def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | 
         if its_fit.complete:
             return _within_limits(grid)
         merit = its_fit.known if its_fit.known > 1 else 0, sum(bool(h[0]) for h in grid.headings)
-        if (best is None or merit > best[0]) and _has_body(grid):
+        # Under headings as wide, a row with a date in it is one of their rows.
+        is_row = best and merit[1] <= best[0][1] and "date" in map(content_of, rows[0])
+        if (best is None or merit > best[0]) and not is_row and _has_body(grid):
             best = merit, grid
     return _within_limits(best[1]) if best else None
 

@@ -15,6 +15,7 @@ from tieout.tables.titles import year_in
 from tieout.tables.words import words_of
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
+_PREFIXED = re.compile(r"([^\W\d_]+)[ -]?(\d{3,})")
 _LEAST_SHARE = 0.5
 # A shorter number among words may be any count.
 _SHORTEST_NUMBER = 3
@@ -105,7 +106,7 @@ class Subjects:
         if key and key.ground <= Ground.HEADING:
             field = fields[key.position]
             if self._share(field, self._whole) >= _LEAST_SHARE:
-                return Join(key.position, {})
+                return Join(key.position, self._renames(field.values, self._respaced))
         # Receipt numbers and amounts are the ids of some plans by chance.
         spoken_for = {
             offer.position
@@ -155,7 +156,7 @@ class Subjects:
         return None
 
     def named_in(self, cell: str) -> str | None:
-        return self._whole(cell) or self._within(cell) or self._alias(cell)
+        return self._whole(cell) or self._respaced(cell) or self._within(cell) or self._alias(cell)
 
     def named_above(self, rows: Iterable[Sequence[str]], sheet: str) -> str | None:
         """The one subject that a title's rows and a sheet's name speak of."""
@@ -175,9 +176,18 @@ class Subjects:
         found.discard(None)
         return found.pop() if len(found) == 1 else None
 
-    def _renames(self, cells: Iterable[str]) -> dict[str, str]:
+    def _renames(
+        self, cells: Iterable[str], way: Callable[[str], str | None] | None = None
+    ) -> dict[str, str]:
         others = (cell for cell in cells if cell and not self._whole(cell))
-        return {cell: named for cell in others if (named := self.named_in(cell))}
+        return {cell: named for cell in others if (named := (way or self.named_in)(cell))}
+
+    def _respaced(self, cell: str) -> str | None:
+        """Payers type "SL 2041" for SL2041 or SL-2041."""
+        found = _PREFIXED.fullmatch(cell)
+        spellings = (gap.join(found.groups()) for gap in ("", "-", " ")) if found else ()
+        named = set(map(self._whole, spellings)) - {None}
+        return named.pop() if len(named) == 1 else None
 
     @staticmethod
     def _share(field: Field, way: Callable[[str], str | None]) -> float:

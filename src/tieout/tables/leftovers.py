@@ -49,7 +49,7 @@ _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
 _DESCRIBES = "it describes the subject, not the money"
 _SORTS = "it only sorts the rows: no value of it is an exception"
-_SPELT_OUT = "the type spells out each of its codes"
+_SPELT_OUT = "another column spells out each of its codes"
 _NEAR_DAYS = 14
 _NO = frozenset(("n", "no", "false", "nein", "0"))
 
@@ -110,7 +110,7 @@ class _Judge:
         self._untold_kinds = [
             (c.usual, g) for c, g in coded if c.tells_kind and c.name not in roles
         ]
-        self._kinds = next((f for n, f in roles.items() if match.spec.by_name[n].tells_kind), None)
+        self._worded = [roles[column.name] for column, _ in coded if column.name in roles]
         self._is_cued = match.cued
         self._told_kinds = [
             (c, roles[c.name]) for c, _ in coded if c.tells_kind and c.name in roles
@@ -152,7 +152,7 @@ class _Judge:
     def _no_figure_or_mark(self, at: int, field: Field) -> Leftover:
         if len(field.values) == 1:
             return Leftover(at, "it is the same in every row")
-        if self._kinds and field.is_spelt_out_by(self._kinds):
+        if any(map(field.is_spelt_out_by, self._worded)):
             return Leftover(at, _SPELT_OUT)
         if field.holds == "words" and (alarming := _alarming(field)):
             if self._reads_prose:

@@ -11,6 +11,8 @@ from tieout.tables.words import ALARMS, DERIVED, without_unit, words_of
 
 ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
 _CENTS = re.compile(r"\d[.,]\d\d")
+# An account's number may hold a word, as an IBAN does.
+_LONG_NUMBER = re.compile(r"[^\W\d]\d{8}")
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
 _ROUND = 5
@@ -98,6 +100,8 @@ def could_be(column: Column, field: Field) -> bool:
         return False
     if column.kind == "rate" and field.are_shares:
         return False
+    if column.kind == "count" and field.holds == "words":
+        return _counts_its_own(column, field) and not _denies(column, field)
     if column.kind in ("amount", "count") and not field.is_numeric:
         # "Payments #" may count them, as well as name one.
         return column.kind == "count" and field.holds == "whole" and not _denies(column, field)
@@ -107,6 +111,12 @@ def could_be(column: Column, field: Field) -> bool:
     # 20260918 is a number until its heading says that it is a date.
     is_compact = column.kind == "date" and field.holds == "whole" and "date" in field.words
     return (is_compact or field.holds in _HOLDS[column.kind]) and not _denies(column, field)
+
+
+def _counts_its_own(column: Column, field: Field) -> bool:
+    """As "6 payments" does: each cell is a number and one of the column's hints."""
+    cells = map(words_of, field.sample)
+    return all(len(w) == 2 and w[0].isdecimal() and w[1] in column.hints for w in cells)
 
 
 def _denies(column: Column, field: Field) -> bool:
@@ -126,6 +136,8 @@ def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
     """A rank, where most of a column's few values are codes that we know."""
     values = {field.meanings.get(cell, cell) for cell in set(field.sample)}
     if not column.guess or not values or len(values) > _MOST_CODES or field.words & ALARMS:
+        return None
+    if any(map(_LONG_NUMBER.search, values)):
         return None
     # Initials and grades can spell any short code.
     known = [value for value in values if len(value) > 2 and column.guess(value)]

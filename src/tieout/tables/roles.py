@@ -1,5 +1,6 @@
 """Decides what each column is, from its heading, its content, its arithmetic and its joins."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from tieout.core.names import IGNORE, NameMap
@@ -10,6 +11,8 @@ from tieout.tables.parts import take_parts
 from tieout.tables.specs import TableSpec
 from tieout.tables.titles import meaning_in, titled_day
 from tieout.tables.words import DERIVED, words_of
+
+_CLOCK = re.compile(r"[ T]\d\d?:.*")
 
 
 def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None = None) -> Match:
@@ -33,6 +36,7 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
     _drop_outside(spec, printed, taken)
     parts = take_parts(spec, printed, taken, free)
     given = {name for part in parts for name in (AMOUNT, *part.values, *part.beside)}
+    given |= spec.supplies(printed, taken) if spec.supplies else set()
     in_parts = Match(spec, taken, parts).in_parts
     _infer(spec, printed, taken, given, [at for at in free if at not in in_parts])
     _prove(spec, printed, taken, free)
@@ -176,8 +180,16 @@ def _infer(
                 fitting = [at for at in fitting if printed.fields[at].grouping][:1]
             elif column.kind == "amount":
                 fitting = _amount_fields(printed, fitting)
+            elif column.kind == "date" and _are_one_day([printed.fields[at] for at in fitting]):
+                fitting = fitting[:1]
             if len(fitting) == 1:
                 _give(taken, Offer(Ground.CONTENT, 0, fitting[0], column.name))
+
+
+def _are_one_day(fields: Sequence[Field]) -> bool:
+    """Whether it makes no difference which of these dates is taken."""
+    rows = zip(*(field.cells for field in fields), strict=True)
+    return bool(fields[1:]) and all(len({_CLOCK.sub("", c) for c in row}) == 1 for row in rows)
 
 
 def _is_a_number_of(field: Field) -> bool:

@@ -31,7 +31,9 @@ _WORD_AND_ID = re.compile(
     r"(?i)(patron|player|account|customer|table|pit|window|shift)\s+(\S*\d.*)"
 )
 _LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
-_COUNT_OF_ROWS = re.compile(r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)")
+_COUNT_OF_ROWS = re.compile(
+    r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)(?: [a-z]+ed| found)?"
+)
 _TIME_FIRST = re.compile(r"\d+:")
 _TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _VALUES = ("date", "time", "amount", "whole")
@@ -240,6 +242,8 @@ class _Rows:
         if self._is_dated and anchor[:1].isdigit() and len(filled) > 1:
             is_stated = filled[0].endswith(":") and content_of(anchor) in ("whole", "amount")
             return "remark" if is_stated else None
+        if self._is_dated and has_figure and not filled[0].strip("*") and not anchor:
+            return "total"
         labels = sum(map(is_label, filled))
         words = {word for cell in filled for word in words_of(cell)}
         is_labelled = labels > 0 and words.isdisjoint(TOTAL | BALANCE) and self._is_dated

@@ -1,7 +1,7 @@
 """What a check says of the tables that it reads."""
 
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -105,6 +105,8 @@ class TableSpec:
     """For a table that comes with no headings: those that its cells show, by position."""
     proves: Callable[["Printed", Mapping[str, "Offer"]], Mapping[str, int]] | None = None
     """The positions of the columns that the table's own figures prove, given the others' roles."""
+    supplies: Callable[["Printed", Mapping[str, "Offer"]], Set[str]] | None = None
+    """The columns that its check will take out of other columns' cells."""
     settles: Callable[[Sequence["Table"]], None] | None = None
     """Given all the run's tables once they are identified, it recasts the columns of its own."""
 

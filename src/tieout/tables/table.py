@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from itertools import compress, count, repeat
@@ -128,6 +129,14 @@ class Table:
         days: Sequence[date | BadValue | None] = self._typed[column]
         return days
 
+    def printed_days(self, position: int) -> list[date | None]:
+        """A printed column's dates, whatever its role. Any other cell is None."""
+        cells, days = self.grid.fields[position].cells, {}
+        for cell in set(cells):
+            with suppress(BadValue):
+                days[cell] = self.formats.date(cell)
+        return list(map(days.get, cells))
+
     def units(self, column: str, digits: int = 2) -> Sequence[int | BadValue | None]:
         """Amounts in the minor units of a currency that has so many decimals."""
         if (column, digits) not in self._typed:
@@ -202,8 +211,9 @@ class Table:
 
     def set_aside(self, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
         """Count nothing of a printed column that is no money of its own."""
+        taken = {n: offer for n, offer in self.match.taken.items() if offer.position != position}
         parts = tuple(part for part in self.match.parts if part.position != position)
-        self._rematch(self.match._replace(parts=parts), position)
+        self._rematch(self.match._replace(taken=taken, parts=parts), position)
         self.leftovers.append(Leftover(position, why, doubted=doubted))
 
     def move_amount(self, old: int, new: int, why: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import compress, count
+from operator import ge
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import names_a_credit
@@ -19,6 +20,7 @@ _TOTAL, _DOWN = "contract_total", "down_payment"
 _TERMS = (_TOTAL, _DOWN, "instalment_amount", "instalments")
 _TELL_WHAT_IS_OWED = ("down_due", "system_paid_to_date", "system_arrears", "system_balance")
 _OF_GOODS = frozenset(("cash", "retail", "list", "msrp", "replacement"))
+_OF_A_CHARGE = FEES | frozenset(words_of("cost costs tax vat shipping delivery labor labour parts"))
 _SAYS_PAID = frozenset(words_of("paid taken received collected"))
 _MAY_COUNT = ALARMS | BALANCE | FEES | _SAYS_PAID | frozenset(words_of("due owed owing extra"))
 # Fewer plans than this may all be alike by chance.
@@ -52,6 +54,7 @@ class _Plan(NamedTuple):
 
 def recast_beside_plans(plans: Table, ledgers: Sequence[Table]) -> None:
     _recast_cash_price(plans)
+    _set_aside_prices(plans)
     has_spare = any(left.is_amount for left in plans.leftovers)
     if (has_spare or _DOWN in plans.positions) and not plans.has("opening_paid"):
         paying = _paying(plans, ledgers)
@@ -68,6 +71,22 @@ def _recast_cash_price(plans: Table) -> None:
         prices, sizes, counts = (fields[plans.positions[n]].figures for n in (_TOTAL, *_TERMS[2:]))
         if all(each * (n - 1) > p for p, each, n in zip(prices, sizes, counts, strict=True)):
             plans.recast(offer.position, "price_before_plan")
+
+
+def _set_aside_prices(plans: Table) -> None:
+    """A list price that no total exceeds, and a charge that is summed into the total."""
+    total, fields = plans.positions.get(_TOTAL), plans.grid.fields
+    sums = plans.grid.printed.arithmetic.sums
+    parts = {at for whole, own in sums if whole == total and own[1:] for at in own}
+    for left in [left for left in plans.leftovers if left.is_amount]:
+        field = fields[left.position]
+        if total is None or field.words & (_MAY_COUNT - FEES) or names_a_credit(field.heading):
+            continue
+        is_larger = all(map(ge, field.figures, fields[total].figures))
+        if is_larger and field.words & _OF_GOODS and not fields[total].words & _OF_GOODS:
+            plans.set_aside(left.position, "it is the price before the plan was agreed")
+        elif left.position in parts and field.words & _OF_A_CHARGE:
+            plans.set_aside(left.position, "it is a part of the total")
 
 
 def _paying(plans: Table, ledgers: Sequence[Table]) -> list[_Plan]:
@@ -151,5 +170,4 @@ def _recast_spare_amounts(plans: Table, paying: Sequence[_Plan]) -> None:
             continue
         too_much = sum(sum(p.receipts) + field.figures[p.row] > p.total + p.each for p in paying)
         if too_much >= len(paying) * _NEARLY_ALL:
-            plans.recast(left.position, "beside_plan")
-            return
+            plans.set_aside(left.position, "the terms add up without it, and leave no room for it")

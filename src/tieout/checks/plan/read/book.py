@@ -28,21 +28,28 @@ from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
 from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.index import RowsByPlan
+from tieout.checks.plan.read.ledger_columns import (
+    recast_banking_day,
+    recast_links,
+    recast_shares,
+    set_aside_payers_ids,
+    spell_out_failures,
+)
 from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
+from tieout.checks.plan.read.scheduled import plan_of, states_plans
 from tieout.checks.plan.read.unowned import settle_unowned
 from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.read.votes import (
+    doubt_unpaid_instalment,
     recast_closing,
     recast_instalment,
-    recast_links,
     recast_lone_amount,
     recast_notice,
-    recast_shares,
     recast_sum_of_payments,
     recast_system_figures,
-    spell_out_failures,
 )
+from tieout.checks.plan.read.worded_terms import spell_out_terms
 from tieout.checks.plan.read.years import settle_year
 from tieout.checks.plan.records import (
     Account,
@@ -74,18 +81,22 @@ class Book:
         ledgers = [table for table in tables if table.spec == RECEIPTS]
         plans = [table for table in tables if table.spec == PLANS]
         for table in ledgers:
+            set_aside_payers_ids(table)
             recast_shares(table)
             spell_out_failures(table)
+            recast_banking_day(table)
             settle_year(table, plans, default_as_at(context))
         settle_unowned(ledgers)
         settle_date_order(plans, ledgers)
         self._paced: set[str] = set()
         """The plans whose cadence is the receipts'."""
         for table in plans:
+            spell_out_terms(table, ledgers)
             self._paced |= settle_cadences(table, ledgers)
             recast_sum_of_payments(table, ledgers)
             recast_instalment(table, ledgers)
             recast_lone_amount(table, ledgers)
+            doubt_unpaid_instalment(table, ledgers)
             recast_system_figures(table, ledgers)
             recast_beside_plans(table, ledgers)
             recast_closing(table)
@@ -101,10 +112,16 @@ class Book:
         for table in ledgers:
             recast_links(table)
             recast_parts(table, self.indexes[PLANS.name])
-        self.receipts = ReceiptTables(ledgers)
+        self.receipts = ReceiptTables(ledgers, plans)
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
         self._usual_words = usual_words(ledgers)
-        self.plans = dict.fromkeys(key for i in self.indexes[PLANS.name] for key in i.rows if key)
+        schedules = self.indexes[SCHEDULE.name]
+        self._is_scheduled = not (plans or context.unread or context.unknown) and states_plans(
+            schedules
+        )
+        self.registers = schedules if self._is_scheduled else self.indexes[PLANS.name]
+        """The tables that say which plans there are."""
+        self.plans = dict.fromkeys(key for index in self.registers for key in index.rows if key)
         self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
         self._sources: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._spoiled: dict[str, Unreadable] = {}
@@ -150,6 +167,10 @@ class Book:
 
     def plan_row(self, key: str) -> tuple[Cells, tuple[Finding, ...]]:
         """The plan's row, and a finding if it is repeated. Rows that disagree are unreadable."""
+        if self._is_scheduled:
+            message = "With no plans table, the schedule is taken as all that the plan owes."
+            finding = Finding("plan_from_schedule", "A-2", "info", message)
+            return plan_of(self._rows(SCHEDULE, key)), (finding,)
         first, *repeats = self._rows(PLANS, key)
         if not repeats:
             return first, ()
@@ -269,7 +290,7 @@ class Book:
     @cached_property
     def _day_first(self) -> bool | None:
         """How the book writes 03/04, for its notes."""
-        orders = {index.table.formats.day_first for index in self.indexes[PLANS.name]} - {None}
+        orders = {index.table.formats.day_first for index in self.registers} - {None}
         return orders.pop() if len(orders) == 1 else self._context.conventions.day_first
 
     def _rows(self, spec: TableSpec, key: str, currency: str | None = None) -> list[Cells]:

@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Mapping, Set
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -84,6 +86,21 @@ _NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
 _STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month|wk|mo|mth|w|m)(?:s|ly)?")
 _DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|billing|plan)$")
 _COUNTED = re.compile(r"(?i)([1-9]\d{0,2}) +((?:week|month)ly) +(?:payments|instal+ments)")
+_SUM = r"[$€£] ?\d[\d,.]*|\d[\d,]*\.\d\d"
+_TIMES = r"(?P<instalments>[1-9]\d{0,2}) ?(?:[x×@]|(?:payments|pmts|instal+ments) (?:of|at|@))"
+_TERMS = (
+    re.compile(rf"(?i){_TIMES} ?(?P<instalment_amount>{_SUM}|\d+)[ ,/]+(?:a )?(?P<cadence>.+)"),
+    re.compile(
+        rf"(?i)(?P<instalment_amount>{_SUM}|\d+(?= ?/| (?:per|a|every) ))[ /]+(?:a )?"
+        r"(?P<cadence>.+?)(?:,? (?:[x×] ?(?P<instalments>[1-9]\d{0,2})))?"
+    ),
+    re.compile(
+        r"(?i)(?P<instalments>[1-9]\d{0,2}) (?P<cadence>\S+) (?:payments|pmts|instal+ments) of "
+        rf"(?P<instalment_amount>{_SUM}|\d+)"
+    ),
+)
+# "2 per month" and "26/yr" say how often, and name no sum.
+_MOST_TIMES = 52
 _EVERY = re.compile(r"^(?:every|each|per)")
 _ITEM = re.compile(
     r"(?P<down>down|dep(?:osit)?\b|dp\b)|(?P<fee>(?:late )?fees?\b)"
@@ -133,6 +150,12 @@ def guess_type(text: str) -> str | None:
         if kind == "payment" and any(may_be_short_for(word, _NO_PAYMENT) for word in others)
         else kind
     )
+
+
+def type_among(text: str, other_words: Set[str]) -> str | None:
+    """What a type means that only the ledger's other types settle."""
+    beside: Mapping[str, str] = _NAMES["type_beside"].get(" ".join(words_of(text)), {})
+    return next((kind for word, kind in beside.items() if word in other_words), None)
 
 
 def is_credit_of_fees(text: str) -> bool:
@@ -201,9 +224,22 @@ def guess_side(text: str) -> str | None:
 
 def guess_cadence(text: str) -> str | None:
     try:
-        return str(parse_cadence(text))
+        return str(parse_cadence(terms_in(text).get("cadence", text)))
     except BadValue:
         return None
+
+
+@lru_cache(maxsize=4096)
+def terms_in(text: str) -> Mapping[str, str]:
+    """By column, what a cell such as "$100 weekly" or "6 x 50.00 monthly" states."""
+    forms = _TERMS if len(text) <= _LONGEST_LABEL * 2 else ()
+    for found in filter(None, (form.fullmatch(text) for form in forms)):
+        each = found["instalment_amount"]
+        if found["instalments"] or not each.isdecimal() or int(each) > _MOST_TIMES:
+            with suppress(BadValue):
+                parse_cadence(found["cadence"])
+                return {name: value for name, value in found.groupdict().items() if value}
+    return {}
 
 
 def twice_monthly_in(text: str) -> Cadence | None:
@@ -249,7 +285,7 @@ def parse_cadence(text: str) -> Cadence:
     step = _EVERY.sub("", fold(plain))
     if name := _CADENCE_NAMES.whole(plain) or _CADENCE_NAMES.whole(step):
         return _CADENCES[name]
-    if found := _STEP.fullmatch(step):
+    if (found := _STEP.fullmatch(step)) and not re.search(_SUM, plain):
         count, unit = _NUMBERS.get(found[1]) or int(found[1]), found[2][0]
         return Cadence(count, 0) if unit == "m" else Cadence(0, count * (7 if unit == "w" else 1))
     raise BadValue(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.figures import proved_columns, proved_in_ledger
+from tieout.checks.plan.read.worded_terms import stated_with_cadence
 from tieout.tables import load_specs
 from tieout.tables.identifying import Rivalry
 
@@ -30,7 +31,7 @@ _SPECS = load_specs(
         "accrual": (codes.INTEREST_MEANINGS, codes.guess_interest),
     },
 )
-_SPECS["plans"] = replace(_SPECS["plans"], proves=proved_columns)
+_SPECS["plans"] = replace(_SPECS["plans"], proves=proved_columns, supplies=stated_with_cadence)
 _SPECS["receipts"] = replace(_SPECS["receipts"], proves=proved_in_ledger)
 _SPECS["endings"] = replace(_SPECS["endings"], claims=_lists_endings)
 BOOK_TABLES = tuple(_SPECS.values())

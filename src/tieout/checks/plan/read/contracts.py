@@ -32,6 +32,7 @@ _BEYOND_A_TOTAL = (
 _LENGTH = re.compile(r"(\d{1,4})\s*([^\W\d]+)\.?")
 _RATE = re.compile(r"(\d{0,4}(?:[.,]\d+)?)\s*(%?)\s*(?:p\.? ?a\.?|apr|fixed)?", re.IGNORECASE)
 _UNITS_A_YEAR = {"weeks": 52, "months": 12, "years": 1}
+_OF_A_COUNT = (("payments",), ("instalments",), ("repayments",), ("payment",))
 _LONGEST_PLAN_DAYS = 200 * 365
 _OF_A_RATE = OF_INTEREST | {"percent", "note", "annual", "nominal"}
 _OF_A_BALLOON = ("balloon", "optional", "residual", "guaranteed", "purchase")
@@ -57,7 +58,7 @@ class _PlansLayout:
         self.is_percent = bool(
             table and "apr" in positions and "%" in table.grid.fields[positions["apr"]].heading
         )
-        self.is_plain = table is not None and not any(name in positions for name in _BEYOND_A_TOTAL)
+        self.is_plain = table is not None and not any(map(table.has, _BEYOND_A_TOTAL))
         self.rates_are_fractions = self.balance_may_be_due = self.owes_below_zero = False
         if table and "apr" in positions:
             rates = [found for text in set(table.texts("apr")) if (found := _RATE.fullmatch(text))]
@@ -270,6 +271,8 @@ def _count_in(cells: Cells, step: Cadence, layout: _PlansLayout) -> int | None:
         return None
     length = None if text.isdecimal() else _LENGTH.fullmatch(text)
     unit = unit_in(f"{length[2]} {length[2]}s") if length else layout.term_unit
+    if length and words_of(length[2]) in _OF_A_COUNT and 0 < int(length[1]) <= limits.INSTALMENTS:
+        return int(length[1])
     if unit not in _UNITS_A_YEAR:
         return cells.instalments()
     count = int(length[1]) if length else cells.instalments()

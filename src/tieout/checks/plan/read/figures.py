@@ -5,9 +5,10 @@ from decimal import Decimal
 from operator import eq, mul
 
 from tieout.checks.plan.read.codes import guess_type, names_a_credit
+from tieout.checks.plan.read.worded_terms import cadence_in_two, stated_with_cadence
 from tieout.tables.fields import Field, figure
 from tieout.tables.matches import Ground, Offer, Printed
-from tieout.tables.words import ALARMS, CODES
+from tieout.tables.words import ALARMS, CODES, DERIVED
 
 TOTAL, EACH, PRINCIPAL = PRICES = ("contract_total", "instalment_amount", "principal")
 OF_INTEREST = frozenset(
@@ -25,18 +26,24 @@ _GOODS = frozenset(("stock", "vin", "serial", "sku", "item", "product"))
 _DUE_NOW = frozenset(("amount", "total", "due", "now", "current", "currently"))
 _UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
+_OF_PROGRESS = DERIVED | {"made", "missed", "date"}
 _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "penalty", "fee"}
 
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
     table = _Figures(printed, taken)
+    if EACH in stated_with_cadence(printed, taken):
+        return table.due_now | table.own_id() | table.interest()
     prices = (
         table.after_credits()
         or table.by_count()
+        or table.by_product()
+        or table.by_down_payment()
         or table.as_count()
         or table.by_size()
         or table.by_lack()
     )
+    prices |= cadence_in_two(printed)
     return table.due_now | table.own_id() | table.interest() | prices | table.remainders(prices)
 
 
@@ -139,6 +146,36 @@ class _Figures:
         )
         return {EACH: each} if total == self._at.get(PRINCIPAL) else {EACH: each, TOTAL: total}
 
+    def by_product(self) -> dict[str, int]:
+        """With no count, a spare number is one if that many instalments make up a sum exactly."""
+        if "instalments" in self._at or EACH not in self._at:
+            return {}
+        each, down = map(self._figures, (EACH, "down_payment"))
+        spare = [at for at in self._amounts if self._fields[at].words.isdisjoint(_OF_PROGRESS)]
+        for at in (a for a in spare if a not in self._roles and self._fields[a].holds == "whole"):
+            counts = self._fields[at].figures
+            made_up = [d + e * n for d, e, n in zip(down, each, counts, strict=True)]
+            for total in spare if min(counts) > 1 and all(each) else ():
+                if self._fields[total].figures == made_up and total != self._at.get(PRINCIPAL):
+                    return {"instalments": at, TOTAL: total}
+        return {}
+
+    def by_down_payment(self) -> dict[str, int]:
+        """A down payment is on a price: the one that it leaves a whole number of instalments."""
+        if self._at.keys() & {*PRICES, "instalments", "down_payment"} != {EACH, "down_payment"}:
+            return {}
+        terms = list(zip(self._figures(EACH), self._figures("down_payment"), strict=True))
+        prices = [
+            at
+            for at in self._amounts
+            if at not in self._roles and self._fields[at].words.isdisjoint(_OF_PROGRESS)
+            if all(
+                each and price - down > each and not (price - down) % each
+                for price, (each, down) in zip(self._fields[at].figures, terms, strict=True)
+            )
+        ]
+        return {TOTAL: prices[0]} if len(prices) == 1 else {}
+
     def by_size(self) -> dict[str, int]:
         """With no count, a table states its instalment: as its one price, or the smaller of two."""
         total = self._at.get(TOTAL, self._at.get(PRINCIPAL))
@@ -161,6 +198,9 @@ class _Figures:
             return {EACH: priced[0]} if len(priced) == 1 else {}
         fee = self._at.get("late_fee")
         smaller = [at for at in priced if at != fee and self._is_smaller(at, total)]
+        # What adds up to the total is no instalment of it.
+        parts = {at for whole, own in self._sums if whole == total and own[1:] for at in own}
+        smaller = [at for at in smaller if at not in parts] if smaller[1:] else smaller
         if len(smaller) == 1:
             return {EACH: smaller[0]}
         is_vague = TOTAL in self._at and self._taken[TOTAL].ground != Ground.MAP

@@ -6,7 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations
 
-from tieout.checks.plan.read.codes import names_what_is_paid_for
+from tieout.checks.plan.read.codes import names_a_credit, names_what_is_paid_for
 from tieout.checks.plan.read.contracts import terms_of
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.records import Terms
@@ -19,11 +19,12 @@ from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import BALANCE, words_of
+from tieout.tables.words import ALARMS, BALANCE, words_of
 
 PARTS = ("fee_part", "escrow_part", "other_part")
 """The columns of a receipt that pay no instalment."""
 
+_RATE_DIGITS = 3
 _BESIDE = "fee_beside"
 _OF_A_PART = frozenset(
     words_of(
@@ -52,6 +53,7 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
         if field.is_numeric and "interest" in field.words and "rate" not in field.words:
             ledger.recast(at, "interest_beside")
     _recast_adjustment(ledger, plans, amount)
+    _set_aside_harmless(ledger, plans, amount)
     roles = [taken[n].position for n in PARTS if n in taken and taken[n].ground != Ground.MAP]
     spare = [left for left in ledger.leftovers if _may_be_a_part(ledger, left, amount)]
     parts = [*roles, *(left.position for left in spare)]
@@ -119,6 +121,27 @@ def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) 
         "credit" in p.values.values() for p in ledger.match.parts
     ):
         ledger.recast(amount, AMOUNT)
+
+
+def _set_aside_harmless(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
+    """A column that only states the instalment, or splits whole instalments at one rate."""
+    fields, sums = ledger.grid.fields, ledger.grid.printed.arithmetic.sums
+    for left in [left for left in ledger.leftovers if left.is_amount]:
+        field = fields[left.position]
+        if field.words & (ALARMS | _OF_A_PART) or names_a_credit(field.heading):
+            continue
+        if ledger.match.parts or not ledger.match.taken[AMOUNT].is_firm:
+            return
+        instalments = list(_instalments(ledger, plans))
+        rows = list(zip(instalments, fields[amount].figures, field.figures, strict=True))
+        is_part = any(s.whole == amount and left.position in s.parts for s in sums)
+        rates = {round(part / whole, _RATE_DIGITS) for _, whole, part in rows if part and whole}
+        if instalments == field.figures and any(
+            f.holds == "date" and "due" in f.words for f in fields
+        ):
+            ledger.set_aside(left.position, "it is the instalment that fell due")
+        elif is_part and len(rates) == 1 and all(e == whole for e, whole, part in rows if part):
+            ledger.set_aside(left.position, "it splits whole instalments at one rate")
 
 
 def _by_sum(ledger: Table, amount: int, part: int) -> bool | None:

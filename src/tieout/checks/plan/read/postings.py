@@ -10,10 +10,10 @@ from typing import NamedTuple
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
 from tieout.checks.plan.read.own_bills import own_bills
+from tieout.checks.plan.read.purposes import settle_purposes
 from tieout.checks.plan.read.second_thoughts import (
     are_later_payments,
     doubt_marked_payments,
-    doubt_other_purposes,
     doubt_sides,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
@@ -41,6 +41,8 @@ from tieout.tables.words import ALARMS, words_of
 CHARGE = Fate("excluded", "a charge or an invoice is no receipt")
 UNPAID = Fate("excluded", "it is an item that fell due, with no payment on it")
 TRANSFER = Fate("excluded", "a transfer of the servicer's own money is no receipt")
+HOLD = Fate("excluded", "an authorisation takes no money until it is captured")
+_FATES = {"charge": CHARGE, "transfer": TRANSFER, "hold": HOLD}
 
 # With more than this share of rows below zero, they are no refunds: the ledger has two sides.
 _MOST_REFUNDS = 1 / 3
@@ -96,7 +98,7 @@ def is_set(table: Table, cell: str) -> bool:
         return not is_blank(cell) and not _NO_RETURN.fullmatch(cell.strip("$€£ "))
 
 
-def postings_of(table: Table) -> Coded[Posting]:
+def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     """One for each row. Charges are left out of the table, and unknown types are asked about."""
     amounts = table.coded("amount")
     marks = _marks(table, amounts.map(_is_negative))
@@ -111,7 +113,7 @@ def postings_of(table: Table) -> Coded[Posting]:
     ledger = _LedgerSides(table, of_payers, sizes)
     by_marks = {each: ledger.posting(each) for each in set(marks.meanings.values())}
     postings = marks.map(by_marks.__getitem__)
-    for fate in (CHARGE, TRANSFER):
+    for fate in _FATES.values():
         own = postings.map(attrgetter("fate")).rows_where(partial(is_, fate))
         table.leave_out((row for row in own if row not in table.faults), fate)
     for subject, note, doubted in ledger.doubts():
@@ -125,7 +127,7 @@ def postings_of(table: Table) -> Coded[Posting]:
         return postings[row].state == SETTLED and postings[row].sign > 0
 
     doubt_marked_payments(table, is_payment)
-    doubt_other_purposes(table, is_payment)
+    settle_purposes(table, is_payment, plans)
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
@@ -139,6 +141,9 @@ def _unpaid_items(table: Table) -> list[int]:
     if not any(field.holds == "date" and "due" in field.words for field in dates):
         return []
     amounts, undated = table.texts("amount"), table.coded("received").rows_where(is_blank)
+    if "received" in table.positions and not table.match.parts:
+        # Its blanks may have been taken for dittos.
+        undated = coded(table.grid.fields[table.positions["received"]].cells).rows_where(is_blank)
     is_nothing = (row for row in undated if is_blank(amounts[row]) or figure(amounts[row]) == 0)
     return [row for row in is_nothing if row not in table.faults]
 
@@ -283,6 +288,7 @@ class _LedgerSides:
         self._is_unsigned = not self._has_columns and not any(m.is_negative for m in rows)
         self._is_guess = False
         types = {codes.guess_type(marks.type) for marks in rows}
+        self._type_words = {word for marks in rows for word in words_of(marks.type)}
         has_tender = table.has("status") or table.has("method")
         self._collects = has_tender and "payment" not in types and not self._has_columns
         """Whether it lists what was taken and how: a sale, or its usual type, is then a payment."""
@@ -307,8 +313,8 @@ class _LedgerSides:
             return Posting(FEE, 1, marks.type, TRANSFER)
         is_in = self._side(marks) == self._paying and not self._is_undoing(marks)
         kind, words = self._kind(marks, is_in), marks.status or marks.type
-        if kind in ("charge", "transfer"):
-            return Posting(FEE, 1, words, CHARGE if kind == "charge" else TRANSFER)
+        if kind in _FATES:
+            return Posting(FEE, 1, words, _FATES[kind])
         state = (
             SETTLED
             if marks.status == marks.type and kind == "credit"
@@ -348,6 +354,11 @@ class _LedgerSides:
     def _type(self, marks: Marks) -> str | None:
         mapped = self._table.names.code("type", marks.type)
         kind = codes.guess_type(mapped or marks.type)
+        if not mapped and (in_trade := codes.type_among(marks.type, self._type_words)) is not None:
+            return in_trade or None
+        if kind == "hold" and not mapped and self._type_words.isdisjoint(("capture", "captured")):
+            # Some gateways list a captured payment only under its authorisation.
+            kind = None
         # What nearly every receipt is, as a "Fine/Fee Payment", is no fee on top of the plan.
         is_paid = kind == "fee" and words_of(marks.type)[-1:] == ("payment",)
         is_usual = (kind is None or is_paid) and marks.type == self._usual_type

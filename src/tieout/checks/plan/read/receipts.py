@@ -58,9 +58,9 @@ class _Columns(NamedTuple):
 class ReceiptRows:
     """One table, as the columns of `LedgerRow`."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, plans: Sequence[Table]) -> None:
         self.table = table
-        self.postings = postings_of(table)
+        self.postings = postings_of(table, plans)
         self.days = table.typed("received", table.formats.date)
         self.ids = _ids_of(table)
         self._has_money_out = any(p.sign < 0 for p in self.postings.meanings.values())
@@ -228,8 +228,8 @@ def _bad(values: Coded[object], if_blank: str | None) -> dict[int, BadValue]:
 class ReceiptTables:
     """All the receipts tables. A row that stands in several exports is taken from the latest."""
 
-    def __init__(self, tables: Sequence[Table]) -> None:
-        self._rows = {table: ReceiptRows(table) for table in tables}
+    def __init__(self, tables: Sequence[Table], plans: Sequence[Table]) -> None:
+        self._rows = {table: ReceiptRows(table, plans) for table in tables}
         numbered = [rows for rows in self._rows.values() if rows.is_numbered_from_one]
         if len({rows.days[0] for rows in numbered}) > 1:
             for rows in numbered:

@@ -1,22 +1,19 @@
 """Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence, Set
 from datetime import date
 from decimal import Decimal
-from itertools import compress, count
 
 from tieout.checks.plan.read import codes
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import ALARMS, SORTS, words_of
+from tieout.tables.words import ALARMS, words_of
 
 _MOST_MEMOS_READ = 2000
 _RARE = 0.2
 _REMEDY = "Give such rows a type or a status"
-_OF_A_PURPOSE = SORTS | {"gl", "account", "fund", "for", "revenue", "income", "department"}
 _OF_A_CREDIT = frozenset(("adjust", "adjustment", "adj", "correction"))
 
 
@@ -29,30 +26,6 @@ def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> No
             name = column.replace("_", " ")
             note = f'"{table.texts(column)[rows[0]]}" as the {name} may mark what is no payment.'
             doubt(table, f"the marks beside the {name}", note, rows, _REMEDY)
-
-
-def doubt_other_purposes(table: Table, is_payment: Callable[[int], bool]) -> None:
-    """Where most rows are booked to dues or the plan, a payer's others may buy other things."""
-    for left in (left for left in table.leftovers if not (left.doubted or left.is_ignored)):
-        field = table.grid.fields[left.position]
-        if field.holds != "words" or field.words.isdisjoint(_OF_A_PURPOSE):
-            continue
-        cells = table.spread(field.cells)
-        usual, most = Counter(cells).most_common(1)[0] if cells else ("", 0)
-        if not (purposes := codes.purposes_in(usual)) or most * 2 <= len(cells):
-            continue
-        others = {
-            text
-            for text in field.values
-            if text and purposes.isdisjoint(words_of(text)) and not codes.guess_type(text)
-        }
-        owners = table.texts("plan_id")
-        paying = set(compress(owners, map(usual.__eq__, cells))) if others else set()
-        rows = compress(count(), map(others.__contains__, cells))
-        if odd := [row for row in rows if owners[row] in paying and is_payment(row)]:
-            note = f'Most rows are for "{usual}". One for "{cells[odd[0]]}" may pay no instalment.'
-            remedy = "Export only the plans' payments"
-            doubt(table, f'the column "{field.heading}"', note, odd, remedy)
 
 
 def doubt_sides(

@@ -1,21 +1,18 @@
 """Settles what a heading leaves open by setting the receipts beside their plans' instalments."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import compress, islice
-from operator import ne
+from itertools import islice
 
-from tieout.checks.plan.read.cells import state_of
-from tieout.checks.plan.read.codes import guess_row, names_a_credit
-from tieout.checks.plan.records import FAILED, PENDING, UNKNOWN
+from tieout.checks.plan.read.codes import names_a_credit
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import SAMPLE, Field, figure
+from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import ALARMS, DERIVED, HARMLESS, words_of
+from tieout.tables.words import ALARMS, DERIVED, HARMLESS
 
 _TOTAL, _EACH = "contract_total", "instalment_amount"
 _ENDS, _OF_NOTICE = ("ended_on", "term_ends"), ("notice", "notified", "request", "requested")
@@ -117,18 +114,6 @@ def _received(ledgers: Sequence[Table]) -> dict[str, list[Decimal]]:
     return received
 
 
-def recast_references(ledger: Table, quoted: Set[str]) -> None:
-    """Under any heading, a spare column that holds the bank's references is the rows' own."""
-    if ledger.has("reference") or not quoted:
-        return
-    for left in ledger.leftovers:
-        field = ledger.grid.fields[left.position]
-        is_candidate = field.holds in ("id", "whole") and not left.is_ignored
-        if is_candidate and not quoted.isdisjoint(map(id_key, field.values)):
-            ledger.recast(left.position, "reference")
-            return
-
-
 def recast_system_figures(plans: Table, ledgers: Sequence[Table]) -> None:
     """A spare amount that is what half the plans have left to pay is the system's balance."""
     fields = plans.grid.fields
@@ -168,106 +153,31 @@ def recast_notice(plans: Table) -> None:
 
 
 def recast_closing(plans: Table) -> None:
-    """An end that every plan has, and none after its first instalment, is the day of the sale."""
-    offer = plans.match.taken.get("ended_on")
-    if not offer or offer.ground == Ground.MAP or len(plans) < _FEWEST_ALIKE:
-        return
-    if plans.grid.fields[offer.position].words.isdisjoint(ALARMS - {"closed"}):
-        rows = zip(plans.days("ended_on"), plans.days("first_due"), strict=True)
-        if all(isinstance(a, date) and isinstance(b, date) and a <= b for a, b in rows):
-            plans.recast(offer.position, "signed_on")
-
-
-def recast_links(ledger: Table) -> None:
-    """A spare column in which only rows of money out name other rows says what they undo."""
-    if ledger.has("reference") or ledger.match.parts:
-        return
-    for left in (left for left in ledger.leftovers if left.doubted):
-        rows = zip(ledger.grid.fields[left.position].cells, ledger.texts(AMOUNT), strict=True)
-        named = [(cell, figure(amount) or 0) for cell, amount in rows if cell]
-        is_out = all(amount < 0 for _, amount in named)
-        if is_out and {cell for cell, _ in named} <= set(ledger.texts("receipt_id")):
-            ledger.recast(left.position, "reference")
+    """A date that every plan has, and none after its first instalment, is the day of the sale."""
+    offer, fields = plans.match.taken.get("ended_on"), plans.grid.fields
+    dates = [left.position for left in plans.leftovers if left.doubted]
+    if offer and offer.ground != Ground.MAP and fields[offer.position].words.isdisjoint(ALARMS):
+        dates.append(offer.position)
+    for at in (at for at in dates if fields[at].holds == "date" and len(plans) >= _FEWEST_ALIKE):
+        rows = zip(plans.printed_days(at), plans.days("first_due"), strict=True)
+        if all(own and isinstance(first, date) and own <= first for own, first in rows):
+            plans.recast(at, "signed_on")
             return
 
 
-def spell_out_failures(ledger: Table) -> None:
-    """An unknown status is a failure where the column that spells out each status says so."""
-    if "status" not in ledger.positions or ledger.match.parts:
+def doubt_unpaid_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
+    """The only spare sum is no sure instalment where it is most of the total, or nobody pays it."""
+    offer = plans.match.taken.get(_EACH)
+    if not offer or offer.ground != Ground.CONTENT or not plans.has(_TOTAL):
         return
-    statuses = ledger.grid.fields[ledger.positions["status"]]
-    unknown = {text for text in statuses.values if state_of(text, ledger.names) == UNKNOWN}
-    for left in ledger.leftovers if unknown else ():
-        field = ledger.grid.fields[left.position]
-        if left.is_ignored or not statuses.is_spelt_out_by(field):
-            continue
-        texts = dict(zip(statuses.cells, field.cells, strict=True))
-        said = {text: {*map(guess_row, words_of(texts[text]))} - {None} for text in unknown}
-        # Money that went out under such a status may be a return.
-        rows = zip(statuses.cells, ledger.texts(AMOUNT), strict=True)
-        out = {text for text, amount in rows if text in unknown and (figure(amount) or 0) < 0}
-        if failed := {text for text in unknown - out if said[text] - {PENDING} == {FAILED}}:
-            ledger.supply("status", [FAILED if s in failed else s for s in ledger.texts("status")])
-            return
-
-
-def recast_shares(ledger: Table) -> None:
-    """Where a payment's amount is repeated on several rows, a spare column may share it out."""
-    offer = ledger.match.taken.get(AMOUNT)
-    if not offer or offer.ground == Ground.MAP or ledger.match.parts:
-        return
-    whole = ledger.grid.fields[offer.position]
-    for left in ledger.leftovers:
-        field = ledger.grid.fields[left.position]
-        if left.is_ignored or not field.is_numeric or not _may_be_shares(field, whole, ledger):
-            continue
-        payments: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        days = ledger.texts("received")
-        for row in compress(range(len(days)), map(ne, field.cells, whole.cells)):
-            if figure(field.cells[row]) != figure(whole.cells[row]):
-                payments[days[row], whole.cells[row]].append(row)
-        unshared = [
-            row
-            for (_, amount), rows in payments.items()
-            if not _make_up([field.cells[row] for row in rows], amount)
-            for row in rows
-        ]
-        if len(unshared) * 2 < sum(map(len, payments.values())):
-            ledger.recast(offer.position, "whole_payment")
-            ledger.recast(left.position, AMOUNT)
-            _number_shares(ledger, [row for rows in payments.values() for row in rows])
-            if unshared:
-                note = f'"{field.heading}" shares out each payment, but not all of some.'
-                doubt(ledger, "the rest of the payments", note, sorted(unshared), "Apply the rest")
-            return
-
-
-def _number_shares(ledger: Table, rows: Sequence[int]) -> None:
-    """Two shares on one plan are no repeats of each other, unless the whole payment is repeated."""
-    ids = list(ledger.texts("receipt_id"))
-    shared: Counter[str] = Counter()
-    on_plan: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-    for row, (plan_id, share) in zip(rows, ledger.fetch(rows, "plan_id", AMOUNT), strict=True):
-        if ids[row]:
-            shared[ids[row]] += abs(int((figure(share) or 0) * 100))
-            on_plan[ids[row], plan_id].append(row)
-    for (id, _), own in on_plan.items():
-        whole = abs(int((figure(ledger.texts("whole_payment")[own[0]]) or 0) * 100))
-        shares = len(own) // max(shared[id] // (whole or 1), 1)
-        for number, row in enumerate(own if shares > 1 else ()):
-            ids[row] = f"{id}/{number % shares + 1}"
-    if on_plan:
-        ledger.supply("receipt_id", ids)
-
-
-def _may_be_shares(field: Field, whole: Field, ledger: Table) -> bool:
-    """It is all of the amount on some rows, unless every payment has several."""
-    pairs = zip(field.figures, whole.figures, strict=True)
-    ids = [id for id in ledger.texts("receipt_id")[:SAMPLE] if id]
-    return any(own == of != 0 for own, of in pairs) or len(set(ids)) * 2 <= len(ids) > 0
-
-
-def _make_up(shares: Sequence[str], amount: str) -> bool:
-    """One payment, or several of that amount on one day."""
-    sizes, whole = [figure(share) or Decimal(0) for share in shares], figure(amount)
-    return bool(whole and all(0 < size / whole < 1 for size in sizes) and not sum(sizes) % whole)
+    received = _received(ledgers)
+    rows = [
+        (received.get(id_key(id), []), figure(each) or 0, figure(total) or 0)
+        for id, each, total in plans.fetch(range(len(plans))[:SAMPLE], "plan_id", _EACH, _TOTAL)
+    ]
+    is_large = sum(each >= total > 0 for _, each, total in rows) * 2 > len(rows)
+    is_paid = any(each in own for own, each, _ in rows)
+    if not is_paid and (is_large or any(own for own, _, _ in rows)):
+        column = f'column "{plans.grid.fields[offer.position].heading}"'
+        note = f"The {column} was taken for the instalment, and no receipt is of its size."
+        doubt(plans, f"the {column}", note, range(len(plans)), "Name it in a map")

@@ -8,9 +8,9 @@ from tieout.checks.plan.read.bank.others import processors_exports, read_process
 from tieout.checks.plan.read.bank.units import in_its_unit
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import NO_AS_AT, default_as_at
-from tieout.checks.plan.read.columns import PLANS, RECEIPTS
+from tieout.checks.plan.read.columns import RECEIPTS
+from tieout.checks.plan.read.ledger_columns import recast_references
 from tieout.checks.plan.read.plausibility import doubt_the_implausible
-from tieout.checks.plan.read.votes import recast_references
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.case import AccountCase, account_key
@@ -144,7 +144,7 @@ class PlanIndex(Index):
     def _refused_tables(self) -> Iterator[Result]:
         """Half a book is refused once. Checking it would make every plan a lapse, or a stray."""
         book = self._book
-        plans, receipts = book.indexes[PLANS.name], book.receipts.indexes
+        plans, receipts = book.registers, book.receipts.indexes
         refused = plans or [index for group in book.indexes.values() for index in group]
         cause = f"no {'receipts' if plans else 'plans'} table was read with it"
         remedy = "Give the plans and their receipts in one run"

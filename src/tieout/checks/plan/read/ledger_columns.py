@@ -1,0 +1,155 @@
+"""Settles what a ledger's columns are, by what their cells are to one another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence, Set
+from datetime import date
+from decimal import Decimal
+from itertools import compress
+from operator import ne
+
+from tieout.checks.plan.read.cells import state_of
+from tieout.checks.plan.read.codes import guess_row
+from tieout.checks.plan.records import FAILED, PENDING, SETTLED, UNKNOWN
+from tieout.intake.formats import id_key
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, Field, figure
+from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import ALARMS, words_of
+
+_FEWEST_PLANS = 2
+
+
+def set_aside_payers_ids(ledger: Table) -> None:
+    """An "ID" that each plan keeps from one day to the next is the payer's, and no receipt's."""
+    offer = ledger.match.taken.get("receipt_id")
+    if not offer or offer.ground == Ground.MAP or ledger.grid.fields[offer.position].is_unique:
+        return
+    rows = {cells for _, cells, _ in ledger.scan("plan_id", "receipt_id", "received")}
+    days = Counter(row[:2] for row in rows)
+    is_one_each = len(days) == len({plan_id for plan_id, _ in days})
+    if is_one_each and sum(bool(id) and n > 1 for (_, id), n in days.items()) >= _FEWEST_PLANS:
+        ledger.set_aside(offer.position, "it names the payer, and no receipt")
+
+
+def recast_references(ledger: Table, quoted: Set[str]) -> None:
+    """Under any heading, a spare column that holds the bank's references is the rows' own."""
+    if ledger.has("reference") or not quoted:
+        return
+    for left in ledger.leftovers:
+        field = ledger.grid.fields[left.position]
+        is_candidate = field.holds in ("id", "whole") and not left.is_ignored
+        if is_candidate and not quoted.isdisjoint(map(id_key, field.values)):
+            ledger.recast(left.position, "reference")
+            return
+
+
+def recast_banking_day(ledger: Table) -> None:
+    """A later date that all settled rows have, and no pending one, is when a cheque was money."""
+    if ledger.match.parts or not ledger.has("status"):
+        return
+    for at in (left.position for left in ledger.leftovers if left.doubted):
+        if (field := ledger.grid.fields[at]).holds != "date" or field.words & ALARMS:
+            continue
+        states = ledger.coded("status").map(lambda text: state_of(text, ledger.names))
+        rows = list(zip(states, ledger.printed_days(at), ledger.days("received"), strict=True))
+        is_later = (a and isinstance(b, date) and a >= b for s, a, b in rows if s == SETTLED)
+        if {banked for state, banked, _ in rows if state == PENDING} == {None} and all(is_later):
+            days = zip(states, field.cells, ledger.texts("received"), strict=True)
+            ledger.supply("received", [a if state == SETTLED else b for state, a, b in days])
+            ledger.set_aside(at, "it is the day on which each settled receipt became money")
+            return
+
+
+def recast_links(ledger: Table) -> None:
+    """A spare column in which only rows of money out name other rows says what they undo."""
+    if ledger.has("reference") or ledger.match.parts:
+        return
+    for left in (left for left in ledger.leftovers if left.doubted):
+        rows = zip(ledger.grid.fields[left.position].cells, ledger.texts(AMOUNT), strict=True)
+        named = [(cell, figure(amount) or 0) for cell, amount in rows if cell]
+        is_out = all(amount < 0 for _, amount in named)
+        if is_out and {cell for cell, _ in named} <= set(ledger.texts("receipt_id")):
+            ledger.recast(left.position, "reference")
+            return
+
+
+def spell_out_failures(ledger: Table) -> None:
+    """An unknown status is a failure where the column that spells out each status says so."""
+    if "status" not in ledger.positions or ledger.match.parts:
+        return
+    statuses = ledger.grid.fields[ledger.positions["status"]]
+    unknown = {text for text in statuses.values if state_of(text, ledger.names) == UNKNOWN}
+    for left in ledger.leftovers if unknown else ():
+        field = ledger.grid.fields[left.position]
+        if left.is_ignored or not statuses.is_spelt_out_by(field):
+            continue
+        texts = dict(zip(statuses.cells, field.cells, strict=True))
+        said = {text: {*map(guess_row, words_of(texts[text]))} - {None} for text in unknown}
+        # Money that went out under such a status may be a return.
+        rows = zip(statuses.cells, ledger.texts(AMOUNT), strict=True)
+        out = {text for text, amount in rows if text in unknown and (figure(amount) or 0) < 0}
+        if failed := {text for text in unknown - out if said[text] - {PENDING} == {FAILED}}:
+            ledger.supply("status", [FAILED if s in failed else s for s in ledger.texts("status")])
+            return
+
+
+def recast_shares(ledger: Table) -> None:
+    """Where a payment's amount is repeated on several rows, a spare column may share it out."""
+    offer = ledger.match.taken.get(AMOUNT)
+    if not offer or offer.ground == Ground.MAP or ledger.match.parts:
+        return
+    whole = ledger.grid.fields[offer.position]
+    for left in ledger.leftovers:
+        field = ledger.grid.fields[left.position]
+        if left.is_ignored or not field.is_numeric or not _may_be_shares(field, whole, ledger):
+            continue
+        payments: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        days = ledger.texts("received")
+        for row in compress(range(len(days)), map(ne, field.cells, whole.cells)):
+            if field.figure(row) != whole.figure(row):
+                payments[days[row], whole.cells[row]].append(row)
+        unshared = [
+            row
+            for rows in payments.values()
+            if not _make_up(list(map(field.figure, rows)), whole.figure(rows[0]))
+            for row in rows
+        ]
+        if len(unshared) * 2 < sum(map(len, payments.values())):
+            ledger.recast(offer.position, "whole_payment")
+            ledger.recast(left.position, AMOUNT)
+            _number_shares(ledger, [row for rows in payments.values() for row in rows])
+            if unshared:
+                note = f'"{field.heading}" shares out each payment, but not all of some.'
+                doubt(ledger, "the rest of the payments", note, sorted(unshared), "Apply the rest")
+            return
+
+
+def _number_shares(ledger: Table, rows: Sequence[int]) -> None:
+    """Two shares on one plan are no repeats of each other, unless the whole payment is repeated."""
+    ids = list(ledger.texts("receipt_id"))
+    shared: Counter[str] = Counter()
+    on_plan: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for row, (plan_id, share) in zip(rows, ledger.fetch(rows, "plan_id", AMOUNT), strict=True):
+        if ids[row]:
+            shared[ids[row]] += abs(int((figure(share) or 0) * 100))
+            on_plan[ids[row], plan_id].append(row)
+    for (id, _), own in on_plan.items():
+        whole = abs(int((figure(ledger.texts("whole_payment")[own[0]]) or 0) * 100))
+        shares = len(own) // max(shared[id] // (whole or 1), 1)
+        for number, row in enumerate(own if shares > 1 else ()):
+            ids[row] = f"{id}/{number % shares + 1}"
+    if on_plan:
+        ledger.supply("receipt_id", ids)
+
+
+def _may_be_shares(field: Field, whole: Field, ledger: Table) -> bool:
+    """It is all of the amount on some rows, unless every payment has several."""
+    pairs = zip(field.figures, whole.figures, strict=True)
+    ids = [id for id in ledger.texts("receipt_id")[:SAMPLE] if id]
+    return any(own == of != 0 for own, of in pairs) or len(set(ids)) * 2 <= len(ids) > 0
+
+
+def _make_up(sizes: Sequence[Decimal], whole: Decimal) -> bool:
+    """One payment, or several of that amount on one day."""
+    return bool(whole and all(0 < size / whole < 1 for size in sizes) and not sum(sizes) % whole)

@@ -1,0 +1,77 @@
+"""What a ledger's rows say that their money is for, where that may be no plan."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, count
+
+from tieout.checks.plan.read import codes
+from tieout.tables import Table
+from tieout.tables.account import Fate
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import Field
+from tieout.tables.words import SORTS, words_of
+
+_HELD = Fate("excluded", "a security that is held for return pays no instalment")
+_OF_A_SECURITY = frozenset(("collateral", "refundable"))
+# A gift goes to one of these, and a pledge is to one.
+_OF_A_FUND = frozenset(("fund", "designation"))
+_OF_A_PURPOSE = SORTS | _OF_A_FUND | {"gl", "account", "for", "revenue", "income", "department"}
+_OF_A_PURPOSE |= {"purpose", "campaign", "appeal", "project"}
+
+
+def usual_purposes(ledgers: Sequence[Table]) -> set[frozenset[str]]:
+    """The words of what most of each ledger's rows are for."""
+    usual = (_most_common(field.cells) for table in ledgers for field in _columns(table))
+    return {frozenset(words_of(text)) for text in usual if text}
+
+
+def settle_purposes(
+    table: Table, is_payment: Callable[[int], bool], plans: Sequence[Table]
+) -> None:
+    """Where most rows are booked to the plans, a payer's others may buy other things."""
+    titles = [{*words_of(line)} for each in plans for line in each.title]
+    for field in _columns(table):
+        cells = table.spread(field.cells)
+        named = [text for text in field.values if _is_named(text, titles)]
+        usual = named[0] if len(named) == 1 else _most_common(cells)
+        purposes = codes.purposes_in(usual)
+        if not (purposes or [usual] == named or (usual and field.words & _OF_A_FUND)):
+            continue
+        others = {
+            text
+            for text in field.values - {"", usual}
+            if purposes.isdisjoint(words_of(text)) and not codes.guess_type(text)
+        }
+        held = set(filter(_is_a_security, others))
+        table.leave_out(compress(count(), map(held.__contains__, cells)) if held else (), _HELD)
+        owners, others = table.texts("plan_id"), others - held
+        paying = set(compress(owners, map(usual.__eq__, cells))) if others else set()
+        rows = compress(count(), map(others.__contains__, cells))
+        # One who has never paid what the title names may still have given to something else.
+        if odd := [r for r in rows if (named or owners[r] in paying) and is_payment(r)]:
+            whose = "The plans" if [usual] == named else "Most rows"
+            note = f'{whose} are for "{usual}". One for "{cells[odd[0]]}" may pay no instalment.'
+            remedy = "Export only the plans' payments"
+            doubt(table, f'the column "{field.heading}"', note, odd, remedy)
+
+
+def _columns(table: Table) -> Iterator[Field]:
+    for left in (left for left in table.leftovers if not (left.doubted or left.is_ignored)):
+        field = table.grid.fields[left.position]
+        if field.holds == "words" and field.words & _OF_A_PURPOSE:
+            yield field
+
+
+def _most_common(cells: Sequence[str]) -> str:
+    """Blank unless it fills more than half of them."""
+    usual, rows = Counter(cells).most_common(1)[0] if cells else ("", 0)
+    return usual if rows * 2 > len(cells) else ""
+
+
+def _is_named(text: str, titles: Sequence[set[str]]) -> bool:
+    return bool(words_of(text)) and any(title.issuperset(words_of(text)) for title in titles)
+
+
+def _is_a_security(text: str) -> bool:
+    words = set(words_of(text))
+    return bool(words & _OF_A_SECURITY) and words.isdisjoint(("non", "not"))
