@@ -29,7 +29,7 @@ def standings(folder, *exports, **options):
             "1500.00,1200.00,12 payments,monthly",
             "600.00,600.00,12 payments,monthly",
         ),
-        ("Price,Insurer,Own Share,N,Instalment", "1700,500,1200,12,100", "900,300,600,12,50"),
+        ("Price,Insurer,Own Share,Spread,Instalment", "1700,500,1200,12,100", "900,300,600,12,50"),
         (
             "Goods,Shipping,Total,Sum,Cycle",
             "1110.00,90.00,1200.00,100.00,monthly",

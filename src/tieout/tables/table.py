@@ -229,7 +229,8 @@ class Table:
     def _rematch(self, match: Match, position: int) -> None:
         self.leftovers = [left for left in self.leftovers if left.position != position]
         self.match, self.positions, self._typed = match, match.positions, {}
-        for name in ("_reshaped", "_amount_positions", "faults", "fingerprint", "totals"):
+        of_rows = ("_reshaped", "_blanks", "faults", "fingerprint")
+        for name in (*of_rows, "_amount_positions", "totals"):
             vars(self).pop(name, None)
 
     def supply(self, column: str, cells: Sequence[str]) -> None:

@@ -18,6 +18,8 @@ from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, words_of
 
 _FEWEST_PLANS = 2
+# A payment that reaches the bank within this many days was not held back.
+_CLEARING_DAYS = 14
 
 
 def set_aside_payers_ids(ledger: Table) -> None:
@@ -46,15 +48,20 @@ def recast_references(ledger: Table, quoted: Set[str]) -> None:
 
 def recast_banking_day(ledger: Table) -> None:
     """A later date that all settled rows have, and no pending one, is when a cheque was money."""
-    if ledger.match.parts or not ledger.has("status"):
+    states = ledger.coded("status").map(lambda text: state_of(text, ledger.names))
+    if ledger.match.parts or PENDING not in states.meanings.values():
         return
-    for at in (left.position for left in ledger.leftovers if left.doubted):
+    for at in (left.position for left in ledger.leftovers if not left.is_ignored):
         if (field := ledger.grid.fields[at]).holds != "date" or field.words & ALARMS:
             continue
-        states = ledger.coded("status").map(lambda text: state_of(text, ledger.names))
         rows = list(zip(states, ledger.printed_days(at), ledger.days("received"), strict=True))
-        is_later = (a and isinstance(b, date) and a >= b for s, a, b in rows if s == SETTLED)
-        if {banked for state, banked, _ in rows if state == PENDING} == {None} and all(is_later):
+        waits = [
+            (banked - received).days if banked and isinstance(received, date) else -1
+            for state, banked, received in rows
+            if state == SETTLED
+        ]
+        is_held = bool(waits) and min(waits) >= 0 and max(waits) > _CLEARING_DAYS
+        if is_held and not any(banked for state, banked, _ in rows if state == PENDING):
             days = zip(states, field.cells, ledger.texts("received"), strict=True)
             ledger.supply("received", [a if state == SETTLED else b for state, a, b in days])
             ledger.set_aside(at, "it is the day on which each settled receipt became money")

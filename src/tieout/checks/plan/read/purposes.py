@@ -30,6 +30,7 @@ def settle_purposes(
 ) -> None:
     """Where most rows are booked to the plans, a payer's others may buy other things."""
     titles = [{*words_of(line)} for each in plans for line in each.title]
+    asked = [table.grid.fields[left.position] for left in table.leftovers if left.doubted]
     for field in _columns(table):
         cells = table.spread(field.cells)
         named = [text for text in field.values if _is_named(text, titles)]
@@ -44,7 +45,7 @@ def settle_purposes(
         }
         held = set(filter(_is_a_security, others))
         table.leave_out(compress(count(), map(held.__contains__, cells)) if held else (), _HELD)
-        owners, others = table.texts("plan_id"), others - held
+        owners, others = table.texts("plan_id"), set() if field in asked else others - held
         paying = set(compress(owners, map(usual.__eq__, cells))) if others else set()
         rows = compress(count(), map(others.__contains__, cells))
         # One who has never paid what the title names may still have given to something else.
@@ -56,7 +57,7 @@ def settle_purposes(
 
 
 def _columns(table: Table) -> Iterator[Field]:
-    for left in (left for left in table.leftovers if not (left.doubted or left.is_ignored)):
+    for left in (left for left in table.leftovers if not left.is_ignored):
         field = table.grid.fields[left.position]
         if field.holds == "words" and field.words & _OF_A_PURPOSE:
             yield field

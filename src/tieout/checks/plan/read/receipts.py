@@ -58,7 +58,7 @@ class _Columns(NamedTuple):
 class ReceiptRows:
     """One table, as the columns of `LedgerRow`."""
 
-    def __init__(self, table: Table, plans: Sequence[Table]) -> None:
+    def __init__(self, table: Table, plans: Sequence[Table] = ()) -> None:
         self.table = table
         self.postings = postings_of(table, plans)
         self.days = table.typed("received", table.formats.date)
