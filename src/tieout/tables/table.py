@@ -210,8 +210,8 @@ class Table:
         self._rematch(self.match._replace(taken=taken, parts=parts), position)
 
     def set_aside(self, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
-        """Count nothing of a printed column that is no money of its own."""
-        taken = {n: offer for n, offer in self.match.taken.items() if offer.position != position}
+        """Count nothing of a printed column that is no money of its own. The only amount stays."""
+        taken = {n: o for n, o in self.match.taken.items() if o.position != position or n == AMOUNT}
         parts = tuple(part for part in self.match.parts if part.position != position)
         self._rematch(self.match._replace(taken=taken, parts=parts), position)
         self.leftovers.append(Leftover(position, why, doubted=doubted))
