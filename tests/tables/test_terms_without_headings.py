@@ -23,6 +23,9 @@ def standings(folder, *exports, **options):
     "terms",
     [
         ("Total,Terms", "1200.00,$100 monthly", "600.00,$50/mo"),
+        ("Terms", "$100 a month for 12 months", "Monthly $50 x 12"),
+        ("Amount Owed,Terms", "1200.00,100/mo", "600.00,50 per month"),
+        ("Total,Term,Unit,Frequency", "1200.00,1,Years,monthly", "600.00,12,Months,monthly"),
         ("Terms", "12 x 100.00 monthly", "12 monthly payments of $50"),
         (
             "Retail,Agreed,Divided,Cycle",
@@ -53,6 +56,28 @@ def test_an_interval_is_multiplied_by_its_count(tmp_path):
     )
     receipts = RECEIPTS.replace("3,A-1,2026-02-15", "3,A-1,2026-01-16")
     assert standings(tmp_path, receipts, plans=plans) == IN_ORDER
+
+
+def test_a_large_number_before_monthly_is_no_step(tmp_path):
+    plans = plans_with("Total,Payments,Frequency", "1200.00,12,100 monthly", "600.00,12,1 monthly")
+    assert paid(tmp_path, RECEIPTS, plans=plans) == {**PAID_UP, "A-1": "unreadable"}
+
+
+@pytest.mark.parametrize("headings", ["Lodged,Kickoff", "Drafts On,Start of Course"])
+def test_the_first_due_date_is_the_one_that_receipts_start_near(tmp_path, headings):
+    plans = PLANS.replace("First Due", headings).replace("-01-15", "-01-15,2025-11-03")
+    plans = plans.replace("2026-01-15", "2026-01-14", 1)
+    assert standings(tmp_path, RECEIPTS, plans=plans) == IN_ORDER
+
+
+def test_two_dates_that_the_receipts_cannot_tell_apart_are_asked_about(tmp_path):
+    plans = PLANS.replace("First Due", "Lodged,Kickoff").replace("-01-15", "-01-13,2026-01-15")
+    assert paid(tmp_path, RECEIPTS, plans=plans) == ASKED
+
+
+def test_a_class_of_payer_in_the_title_is_no_fund(tmp_path):
+    receipts = with_column("Category", "Junior", "Senior", "Junior", "Senior")
+    assert paid(tmp_path, receipts, plans=f"Senior Sailing Club\n{PLANS}") == PAID_UP
 
 
 def test_a_down_payment_shows_which_sum_is_the_price(tmp_path):

@@ -27,6 +27,7 @@ from tieout.checks.plan.read.columns import (
 from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
 from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
+from tieout.checks.plan.read.first_due import settle_first_due
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.ledger_columns import (
     recast_banking_day,
@@ -92,6 +93,7 @@ class Book:
         """The plans whose cadence is the receipts'."""
         for table in plans:
             spell_out_terms(table, ledgers)
+            settle_first_due(table, ledgers)
             self._paced |= settle_cadences(table, ledgers)
             recast_sum_of_payments(table, ledgers)
             recast_instalment(table, ledgers)
@@ -116,9 +118,8 @@ class Book:
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
         self._usual_words = usual_words(ledgers)
         schedules = self.indexes[SCHEDULE.name]
-        self._is_scheduled = not (plans or context.unread or context.unknown) and states_plans(
-            schedules
-        )
+        may_have_plans = plans or context.unread or context.unknown
+        self._is_scheduled = not may_have_plans and states_plans(schedules)
         self.registers = schedules if self._is_scheduled else self.indexes[PLANS.name]
         """The tables that say which plans there are."""
         self.plans = dict.fromkeys(key for index in self.registers for key in index.rows if key)

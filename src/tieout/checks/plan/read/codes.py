@@ -88,19 +88,21 @@ _DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|b
 _COUNTED = re.compile(r"(?i)([1-9]\d{0,2}) +((?:week|month)ly) +(?:payments|instal+ments)")
 _SUM = r"[$€£] ?\d[\d,.]*|\d[\d,]*\.\d\d"
 _TIMES = r"(?P<instalments>[1-9]\d{0,2}) ?(?:[x×@]|(?:payments|pmts|instal+ments) (?:of|at|@))"
+_LASTING = r"(?:,? (?:[x×] ?|for )(?P<instalments>[1-9]\d{0,2}(?: [a-z]+)?))?"
 _TERMS = (
     re.compile(rf"(?i){_TIMES} ?(?P<instalment_amount>{_SUM}|\d+)[ ,/]+(?:a )?(?P<cadence>.+)"),
     re.compile(
-        rf"(?i)(?P<instalment_amount>{_SUM}|\d+(?= ?/| (?:per|a|every) ))[ /]+(?:a )?"
-        r"(?P<cadence>.+?)(?:,? (?:[x×] ?(?P<instalments>[1-9]\d{0,2})))?"
+        rf"(?i)(?P<instalment_amount>{_SUM}|\d\d+(?= ?/| (?:per|a|every) ))[ /]+(?:a )?"
+        rf"(?P<cadence>.+?){_LASTING}"
     ),
+    re.compile(rf"(?i)(?P<cadence>\D+?)[ ,:@-]+(?P<instalment_amount>{_SUM}){_LASTING}"),
     re.compile(
         r"(?i)(?P<instalments>[1-9]\d{0,2}) (?P<cadence>\S+) (?:payments|pmts|instal+ments) of "
         rf"(?P<instalment_amount>{_SUM}|\d+)"
     ),
 )
-# "2 per month" and "26/yr" say how often, and name no sum.
-_MOST_TIMES = 52
+# "4 weekly" is a step, and "50 weekly" a sum or a count.
+_LONGEST_STEP = 13
 _EVERY = re.compile(r"^(?:every|each|per)")
 _ITEM = re.compile(
     r"(?P<down>down|dep(?:osit)?\b|dp\b)|(?P<fee>(?:late )?fees?\b)"
@@ -232,13 +234,12 @@ def guess_cadence(text: str) -> str | None:
 @lru_cache(maxsize=4096)
 def terms_in(text: str) -> Mapping[str, str]:
     """By column, what a cell such as "$100 weekly" or "6 x 50.00 monthly" states."""
-    forms = _TERMS if len(text) <= _LONGEST_LABEL * 2 else ()
+    is_pace = text[:1].isdigit() and _TIMES_A_YEAR.fullmatch(fold(text))
+    forms = _TERMS if len(text) <= _LONGEST_LABEL * 2 and not is_pace else ()
     for found in filter(None, (form.fullmatch(text) for form in forms)):
-        each = found["instalment_amount"]
-        if found["instalments"] or not each.isdecimal() or int(each) > _MOST_TIMES:
-            with suppress(BadValue):
-                parse_cadence(found["cadence"])
-                return {name: value for name, value in found.groupdict().items() if value}
+        with suppress(BadValue):
+            parse_cadence(found["cadence"])
+            return {name: value for name, value in found.groupdict().items() if value}
     return {}
 
 
@@ -287,7 +288,9 @@ def parse_cadence(text: str) -> Cadence:
         return _CADENCES[name]
     if (found := _STEP.fullmatch(step)) and not re.search(_SUM, plain):
         count, unit = _NUMBERS.get(found[1]) or int(found[1]), found[2][0]
-        return Cadence(count, 0) if unit == "m" else Cadence(0, count * (7 if unit == "w" else 1))
+        if count <= _LONGEST_STEP or not step.endswith("ly"):
+            days = count * (7 if unit == "w" else 1)
+            return Cadence(count, 0) if unit == "m" else Cadence(0, days)
     raise BadValue(
         f'"{text[:60]}" is not a cadence',
         'Use weekly, fortnightly, monthly, quarterly or "every N days", or name it with --map',

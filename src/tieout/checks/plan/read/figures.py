@@ -5,7 +5,8 @@ from decimal import Decimal
 from operator import eq, mul
 
 from tieout.checks.plan.read.codes import guess_type, names_a_credit
-from tieout.checks.plan.read.worded_terms import cadence_in_two, stated_with_cadence
+from tieout.checks.plan.read.first_due import guess_first_due
+from tieout.checks.plan.read.worded_terms import numbers_and_units, stated_with_cadence
 from tieout.tables.fields import Field, figure
 from tieout.tables.matches import Ground, Offer, Printed
 from tieout.tables.words import ALARMS, CODES, DERIVED
@@ -32,8 +33,9 @@ _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "pena
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
     table = _Figures(printed, taken)
+    others = table.due_now | table.own_id() | guess_first_due(printed, taken)
     if EACH in stated_with_cadence(printed, taken):
-        return table.due_now | table.own_id() | table.interest()
+        return others | table.interest()
     prices = (
         table.after_credits()
         or table.by_count()
@@ -43,8 +45,8 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
         or table.by_size()
         or table.by_lack()
     )
-    prices |= cadence_in_two(printed)
-    return table.due_now | table.own_id() | table.interest() | prices | table.remainders(prices)
+    prices |= numbers_and_units(printed, taken)
+    return others | table.interest() | prices | table.remainders(prices)
 
 
 def proved_in_ledger(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:

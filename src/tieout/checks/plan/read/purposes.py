@@ -17,6 +17,7 @@ _OF_A_SECURITY = frozenset(("collateral", "refundable"))
 _OF_A_FUND = frozenset(("fund", "designation"))
 _OF_A_PURPOSE = SORTS | _OF_A_FUND | {"gl", "account", "for", "revenue", "income", "department"}
 _OF_A_PURPOSE |= {"purpose", "campaign", "appeal", "project"}
+_MOST = 0.5
 
 
 def usual_purposes(ledgers: Sequence[Table]) -> set[frozenset[str]]:
@@ -34,9 +35,10 @@ def settle_purposes(
     for field in _columns(table):
         cells = table.spread(field.cells)
         named = [text for text in field.values if _is_named(text, titles)]
-        usual = named[0] if len(named) == 1 else _most_common(cells)
+        is_fund = bool(field.words & _OF_A_FUND)
+        usual = named[0] if len(named) == 1 else _most_common(cells, 0 if is_fund else _MOST)
         purposes = codes.purposes_in(usual)
-        if not (purposes or [usual] == named or (usual and field.words & _OF_A_FUND)):
+        if not (purposes or [usual] == named or (usual and is_fund)):
             continue
         others = {
             text
@@ -48,9 +50,10 @@ def settle_purposes(
         owners, others = table.texts("plan_id"), set() if field in asked else others - held
         paying = set(compress(owners, map(usual.__eq__, cells))) if others else set()
         rows = compress(count(), map(others.__contains__, cells))
-        # One who has never paid what the title names may still have given to something else.
-        if odd := [r for r in rows if (named or owners[r] in paying) and is_payment(r)]:
-            whose = "The plans" if [usual] == named else "Most rows"
+        # One who has never paid the fund that the title names may still have given to another.
+        is_anyones = is_fund and [usual] == named
+        if odd := [r for r in rows if (is_anyones or owners[r] in paying) and is_payment(r)]:
+            whose = "The plans" if [usual] == named else "Other gifts" if is_fund else "Most rows"
             note = f'{whose} are for "{usual}". One for "{cells[odd[0]]}" may pay no instalment.'
             remedy = "Export only the plans' payments"
             doubt(table, f'the column "{field.heading}"', note, odd, remedy)
@@ -63,10 +66,10 @@ def _columns(table: Table) -> Iterator[Field]:
             yield field
 
 
-def _most_common(cells: Sequence[str]) -> str:
-    """Blank unless it fills more than half of them."""
+def _most_common(cells: Sequence[str], share: float = _MOST) -> str:
+    """Blank unless it fills more than that share of them."""
     usual, rows = Counter(cells).most_common(1)[0] if cells else ("", 0)
-    return usual if rows * 2 > len(cells) else ""
+    return usual if rows > len(cells) * share else ""
 
 
 def _is_named(text: str, titles: Sequence[set[str]]) -> bool:

@@ -6,23 +6,34 @@ from collections.abc import Mapping, Sequence
 from tieout.checks.plan.read.codes import terms_in
 from tieout.checks.plan.read.purposes import usual_purposes
 from tieout.tables import Table
+from tieout.tables.fields import figure
 from tieout.tables.matches import Ground, Offer, Printed
 
 _TOTAL, _EACH, _COUNT = "contract_total", "instalment_amount", "instalments"
 _UNIT = re.compile(r"(?i)(day|week|month|year)(?:s|\(s\))?")
-_OF_A_STEP = frozenset(("every", "interval", "frequency", "repeat", "repeats", "each"))
+_OF_A_STEP = frozenset(("every", "interval", "frequency", "repeat", "repeats"))
+_OF_A_DAY = frozenset(("day", "date", "amount"))
+_OF_A_COUNT = frozenset(("payments", "instalments", "repayments", "count"))
 _MONTHS_A_YEAR = 12
 
 
-def cadence_in_two(printed: Printed) -> dict[str, int]:
-    """A column of bare units, next to a number that is headed as how often: 2 and Weeks."""
-    fields = printed.fields
-    for at, field in enumerate(fields):
-        if field.holds == "whole" and field.words & _OF_A_STEP:
-            for unit in (n for n in (at + 1, at - 1) if 0 <= n < len(fields)):
-                if fields[unit].sample and all(map(_UNIT.fullmatch, fields[unit].sample)):
-                    return {"cadence": unit, "cadence_step": at}
-    return {}
+def numbers_and_units(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """A column of bare units goes with a number: how often, as 2 and Weeks are, or how long."""
+    fields, found = printed.fields, {}
+    units = [at for at, f in enumerate(fields) if f.sample and all(map(_UNIT.fullmatch, f.sample))]
+    cadence, term = (taken[n].position if n in taken else None for n in ("cadence", _COUNT))
+    for at, field in enumerate(fields if units else ()):
+        if field.holds == "whole" and field.words & _OF_A_STEP and not field.words & _OF_A_DAY:
+            is_kin = {u: field.words & fields[u].words & _OF_A_STEP for u in units}
+            if own := [u for u in (at + 1, at - 1, *filter(is_kin.get, units)) if u in units]:
+                found = {"cadence": own[0], "cadence_step": at}
+    if term is None or term + 1 not in units or {term, term + 1} & {*found.values()}:
+        return found
+    unit = fields[term + 1]
+    # With no other cadence, a term in weeks is one of weekly payments.
+    is_spare = term + 1 != cadence or all(cell[0] in "yY" for cell in unit.sample)
+    is_length = "unit" in unit.words and fields[term].words.isdisjoint(_OF_A_COUNT)
+    return found | ({"term_unit": term + 1} if is_spare and is_length else {})
 
 
 def stated_with_cadence(printed: Printed, taken: Mapping[str, Offer]) -> set[str]:
@@ -36,6 +47,9 @@ def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
     """Give the cadence, the instalment and the count each a column of its own."""
     if plans.has("cadence_step"):
         plans.supply("cadence", [*map(_every, *map(plans.texts, ("cadence_step", "cadence")))])
+    if plans.has("term_unit"):
+        rows = zip(plans.texts(_COUNT), plans.texts("term_unit"), strict=True)
+        plans.supply(_COUNT, [n and f"{n} {unit.replace('(s)', 's')}".strip() for n, unit in rows])
     cells = plans.texts("cadence")
     worded = {
         text: terms
@@ -51,6 +65,22 @@ def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
         if any(values := [own or worded.get(text, {}).get(name, "") for own, text in rows]):
             plans.supply(name, values)
     plans.supply("cadence", [worded[c]["cadence"] if c in worded else c for c in cells])
+    _settle_total(plans)
+
+
+def _settle_total(plans: Table) -> None:
+    """A price that repeats the instalment is no total. With no total, the sum owed is one."""
+    total, owed = map(plans.match.taken.get, (_TOTAL, "system_balance"))
+    if total and not total.is_firm:
+        if [*map(figure, plans.texts(_TOTAL))] == [*map(figure, plans.texts(_EACH))]:
+            plans.set_aside(total.position, "it repeats the instalment")
+    elif (
+        owed
+        and owed.ground != Ground.MAP
+        and not (total or plans.has(_COUNT))
+        and "owed" in plans.grid.fields[owed.position].words
+    ):
+        plans.recast(owed.position, _TOTAL)
 
 
 def _every(step: str, unit: str) -> str:
