@@ -26,7 +26,11 @@ _TIME = re.compile(
 )
 _AMOUNT_CELL = re.compile(r'[,;\t|]"?[-+]?\d+[.,]\d\d"?[,;\t|]')
 _ENDS_IN_AMOUNT = re.compile(r"\d[.,]\d\d\b(?![./-]\d)\W*(?:\S{1,12}\W*){0,2}$")
-_BILL = re.compile(r"\$([125]|[125]0|100)(?:'?s)?|([125]|[125]0|100)'?s")
+_BILL = re.compile(
+    r"(?i)(?:(?:#|no\.?|number|qty|count|bills?|notes?|of) )*"
+    r"(?:\$([125]|[125]0|100)(?:'?s)?|([125]|[125]0|100)(?:'?s|(?= bills| notes)))"
+    r"(?:[ (]+(?:bills?|notes?|qty|count|cnt|#|in|inserted|out|dispensed)\)?)*"
+)
 _THREE_DECIMALS = re.compile(r"-?(?:\d{4,}|0)\.\d{3}")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
 _DATE_WITHIN = 40

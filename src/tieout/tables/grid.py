@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tieout.core import limits
@@ -12,7 +12,7 @@ from tieout.core.words import fold
 from tieout.intake.text import TextDocument
 from tieout.tables.arithmetic import arithmetic_of
 from tieout.tables.fields import Field, bill_of, content_of
-from tieout.tables.legends import Legend, footnotes_in
+from tieout.tables.legends import Legend, fields_of, footnotes_in
 from tieout.tables.matches import Printed
 from tieout.tables.shape import RowClass, Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
@@ -91,8 +91,8 @@ class Grid:
         # "Struck out means returned" speaks of those rows alone.
         title = ["" if OF_STRIKING.search(line) else line for line in self.title]
         title.append(self.document.sheet or "")
-        for field, key in product(self.fields, (*self.legends, *self.footnotes)):
-            if fold(field.heading) == key.name:
+        for key in (*self.legends, *self.footnotes):
+            for field in fields_of(key, self.fields):
                 field.meanings = {c: key.meanings.get(fold(c), c) for c in field.values}
         return Printed(self.fields, title, arithmetic_of(self.fields))
 

@@ -81,6 +81,13 @@ def footnotes_in(texts: Sequence[str], fields: Sequence[Field]) -> list[Legend]:
     return legends
 
 
+def fields_of(legend: Legend, fields: Sequence[Field]) -> list[Field]:
+    """Those that it names, or else the only one whose codes it all explains."""
+    named = [field for field in fields if fold(field.heading) == legend.name]
+    covered = [] if named else [field for field in fields if _covers(legend, field)]
+    return covered if len(covered) == 1 else named
+
+
 def may_be_key(document: TextDocument) -> bool:
     """Whether it has the shape of one. Only the tables' headings can show that it is."""
     firsts = (line.partition(",")[0] for line in document.lines[: _MOST_LINES + 1])

@@ -61,6 +61,8 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
             is_misfit = is_misfit or _holds_other_codes(spec, column, field)
             if column.kind == "rate" and field.are_shares:
                 continue
+            if column.kind == "id" and _is_in_dollars(field):
+                continue
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
             if column.kind == "text" and _is_derived_sum(field):
@@ -88,6 +90,11 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
                 break
 
 
+def _is_in_dollars(field: Field) -> bool:
+    """As "Ticket $" is, which numbers no ticket."""
+    return "$" in field.heading and field.is_numeric
+
+
 def _is_derived_sum(field: Field) -> bool:
     """As "Applied" is where it holds money, and not the numbers of instalments."""
     has_cents = field.holds == "amount" and any(map(_CENTS.search, field.sample))
@@ -99,6 +106,8 @@ def could_be(column: Column, field: Field) -> bool:
     if column.kind != "count" and field.holds == "whole" and "count" in field.words:
         return False
     if column.kind == "rate" and field.are_shares:
+        return False
+    if column.kind == "id" and _is_in_dollars(field):
         return False
     if column.kind == "count" and field.holds == "words":
         return _counts_its_own(column, field) and not _denies(column, field)

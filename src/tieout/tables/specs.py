@@ -103,6 +103,8 @@ class TableSpec:
     """For a table that others resemble: it is read as this only where the function says so."""
     heads: Callable[[Sequence["Field"]], Mapping[int, str]] | None = None
     """For a table that comes with no headings: those that its cells show, by position."""
+    derives: Callable[["Printed"], Sequence["Field"]] | None = None
+    """Columns that are worked out from the printed ones, and then read like them."""
     proves: Callable[["Printed", Mapping[str, "Offer"]], Mapping[str, int]] | None = None
     """The positions of the columns that the table's own figures prove, given the others' roles."""
     supplies: Callable[["Printed", Mapping[str, "Offer"]], Set[str]] | None = None

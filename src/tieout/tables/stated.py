@@ -22,6 +22,11 @@ _READINGS_TRIED = 2
 
 def add_stated_columns(grid: Grid, specs: Sequence[TableSpec], names: NameMap) -> None:
     """Only a table that is none without them, and a known one with them, gains any."""
+    for spec in specs:
+        derived = spec.derives(grid.printed) if spec.derives else ()
+        whole = grid.printed._replace(fields=[*grid.fields, *derived])
+        if derived and (now := match(spec, whole, names)).complete and not now.lacks_cue:
+            grid.fields.extend(derived)
     cards, facts = cards_of(grid), list(_facts_in(grid.title))
     captions = [text for text in grid.printed.title if 0 < len(text.split()) <= _LONGEST_CAPTION]
     if not (cards or facts or captions):

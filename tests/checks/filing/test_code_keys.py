@@ -14,9 +14,9 @@ LOG = [
 CODES = [("QA", "Chip redemption"), ("QB", "Check cashed"), ("QC", "Slot jackpot")]
 
 
-def days(folder, key, **options):
+def days(folder, key, log=LOG, **options):
     book = openpyxl.Workbook()
-    for sheet, rows in ((book.active, LOG), (book.create_sheet("Notes"), key)):
+    for sheet, rows in ((book.active, log), (book.create_sheet("Notes"), key)):
         for row in rows:
             sheet.append(row)
     book.save(folder / "cage.xlsx")
@@ -39,6 +39,13 @@ def test_codes_are_read_by_the_key(tmp_path, key):
 def test_a_key_with_a_further_column_is_not_believed(tmp_path):
     key = [("Code", "Meaning", "Cash"), *((*pair, "Never") for pair in CODES)]
     assert [status for status, _ in days(tmp_path, key)] == ["undecided", "undecided"]
+
+
+def test_the_key_shows_what_the_table_and_its_column_are(tmp_path):
+    log = [("Date", "Time", "Acct", "K", "Amt"), *((*row[:4], row[5]) for row in LOG[1:])]
+    meanings = ("Chips redeemed for cash", "Check cashed for cash", "Chips redeemed")
+    rows = zip(("QA", "QB", "QC"), meanings, ("Out", "Out", "Not cash"), strict=True)
+    assert days(tmp_path, [("Code", "Meaning", "In/Out"), *rows], log) == [("attention", 11000)]
 
 
 def test_a_map_outranks_the_key(tmp_path):

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import permutations
-from operator import mul
+from operator import sub
 from typing import NamedTuple
 
+from tieout.checks.filing.read.bills import denominations, is_made_of
 from tieout.checks.filing.read.vocabulary import (
     direction_of_verb,
     guess_direction,
@@ -24,7 +25,7 @@ from tieout.checks.filing.records import Ways
 from tieout.checks.filing.shares import is_most
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import bill_of, figure
+from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, QUALIFIERS, unit_in
 
@@ -51,6 +52,7 @@ def settle_amounts(table: Table) -> GrossAndNet | None:
     _running_totals(table)
     _bills(table)
     _meters(table)
+    _results(table)
     _stakes(table)
     split = next(_splits(table), None)
     is_settled = split is None or _keep_one_side(table, split)
@@ -123,16 +125,10 @@ def _running_totals(table: Table) -> None:
 
 
 def _bills(table: Table) -> None:
-    """A column for each denomination, with its worth or its count, makes up the amount."""
+    """A column for each denomination, with its worth or its count, makes up an amount."""
     fields = table.grid.fields
-    worths = {at: worth for at, field in enumerate(fields) if (worth := bill_of(field.heading))}
-    if not worths or len(counted := counted_columns(table)) != 1 or counted[0] in worths:
-        return
-    lines = [[own or 0 for own in line] for line in _lines(table, *counted, *worths)]
-    if all(
-        whole in (sum(bills), sum(map(mul, bills, worths.values()))) or not any(bills)
-        for whole, *bills in lines
-    ):
+    worths = denominations(fields)
+    if any(is_made_of(fields, at, worths) for at in counted_columns(table) if worths):
         for at in worths:
             table.set_aside(at, "it is the part of the amount that was in one denomination")
 
@@ -143,6 +139,20 @@ def _meters(table: Table) -> None:
     for at in kinds if "bills_inserted" in kinds.values() else ():
         if words_of(_heading(table, at)) == {"ticket", "out"}:
             table.set_aside(at, "it is what a machine printed, and not yet cash")
+
+
+def _results(table: Table) -> None:
+    """A win or loss, under any heading, is one column less another, and is negative at times."""
+    fields = table.grid.fields
+    numeric = [field for field in fields if field.is_numeric]
+    for part in table.match.parts if len(table.match.parts) > 1 else ():
+        own = fields[part.position]
+        if guess_direction(own.heading) or known_type(own.heading) or shows("cash", own.heading):
+            continue
+        pairs = permutations((field.figures for field in numeric if field is not own), 2)
+        differences = (list(map(sub, a, b)) for a, b in pairs if any(a) and any(b))
+        if min(own.figures, default=0) < 0 and own.figures in differences:
+            table.set_aside(part.position, "it is a win or a loss: one column less another")
 
 
 def _stakes(table: Table) -> None:

@@ -1,15 +1,18 @@
 """The three tables of the filing check, from tables.toml."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tieout.checks.filing.read import vocabulary as words
+from tieout.checks.filing.read.bills import worth_of_bills
 from tieout.checks.filing.read.cards import find_cards
 from tieout.checks.filing.read.house import skip_house_lists
 from tieout.checks.filing.read.patrons import share_date_order
 from tieout.checks.filing.read.running import only_running_total
+from tieout.checks.filing.read.sessions import start_of_session
 from tieout.tables import Table, load_specs
+from tieout.tables.matches import Offer, Printed
 
 _KNOWN = words.vocabulary()
 _SPECS = load_specs(
@@ -31,6 +34,10 @@ def _settle_logs(tables: Sequence[Table]) -> None:
     find_cards(tables)
 
 
-CAGE_LOG = replace(_SPECS["cage_log"], settles=_settle_logs, proves=only_running_total)
+def _proved(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    return only_running_total(printed, taken) | start_of_session(printed, taken)
+
+
+CAGE_LOG = replace(_SPECS["cage_log"], settles=_settle_logs, proves=_proved, derives=worth_of_bills)
 PATRONS = replace(_SPECS["patrons"], settles=share_date_order)
 DRAFTS = _SPECS["drafts"]

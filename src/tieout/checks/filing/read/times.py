@@ -20,6 +20,7 @@ from tieout.core.errors import BadValue
 from tieout.intake.dates import parse_time
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
+from tieout.tables.matches import Ground
 
 _ROWS_SAMPLED = 20
 _WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d|^\d{10}")
@@ -51,7 +52,12 @@ class LogTimes:
         """A session that runs into the next gaming day has cash that may belong to either."""
         table = self._table
         spare = (table.grid.fields[left.position] for left in table.leftovers)
-        ends = next((f for f in spare if f.holds == "date" and "end" in f.words), None)
+        stamp = table.match.taken.get("timestamp")
+        is_paired = stamp and stamp.ground == Ground.ARITHMETIC
+        dates = (field for field in spare if field.holds == "date")
+        ends = next(
+            (f for f in dates if "end" in f.words or (is_paired and ":" in f.sample[0])), None
+        )
         if ends is None or self.stated_days or not self.moments:
             return
         rows, sessions = [], zip(self.moments, table.spread(ends.cells), strict=True)

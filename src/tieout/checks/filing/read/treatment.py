@@ -19,6 +19,7 @@ NOT_GAMING = "not gaming (Form 8300)"
 
 # A shorter word may be a code for anything.
 _SHORTEST_WORD = 5
+_NO_CASH = ("notcash", "noncash")
 _PLAIN_TYPES = {
     "cash_in": TypeRule(counts="cash_in"),
     "cash_out": TypeRule(counts="cash_out"),
@@ -96,6 +97,9 @@ class Classifier:
 
     def _with_tender(self, codes: RowCodes) -> RowCodes:
         """With the tender that decides, where another column or the type gives it."""
+        if not codes.tender and fold(codes.direction) in _NO_CASH:
+            # "Not cash" stands where In or Out would.
+            return codes._replace(tender=codes.direction, direction="")
         if codes.tender == CASH_BY_TITLE:
             # A log of cash may still note a marker, a wire or a check.
             plain = self._with_tender(codes._replace(tender=None))

@@ -35,6 +35,7 @@ _UNSETTLED = re.compile(
 _AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
+_WITH_TENDER = re.compile(r"(?i)(?P<type>.+) (?P<link>with|using|via|in|for) (?P<tender>.+)")
 IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
 
@@ -142,6 +143,13 @@ def known_type(name: str) -> str | None:
 
 def split_type(name: str) -> tuple[str, str] | None:
     """The type and the tender of a name that has both, as "Redemption by check" does."""
+    if (said := _WITH_TENDER.fullmatch(name)) and not known_type(name):
+        known, tender = known_type(said["type"]), said["tender"]
+        # Only what is cashed is given "for" a tender. A buy-in for chips is paid in something else.
+        is_cashed = shows("cashable", said["type"]) and shows("surrendered", said["type"])
+        is_tender = guess_tender(tender) and (is_cashed or said["link"].lower() != "for")
+        if known and is_tender and not shows("cash", said["type"]):
+            return known, tender
     words = words_of(name) - vocabulary().signs["aside"]
     for tender in sorted(filter(guess_tender, words)) if not known_type(name) else ():
         known = vocabulary().types.of_words(words - {tender})
@@ -154,6 +162,8 @@ def split_type(name: str) -> tuple[str, str] | None:
 def type_within(name: str) -> str | None:
     """A known type beside words that mean nothing here, as in "Blackjack buy-in"."""
     known = vocabulary()
+    if paid := _paid_by_hand(words_of(name)):
+        return paid
     words = frozenset(word for word in words_of(name) if word in known.meaningful)
     # "Marker redemption payment" says one thing twice.
     twice = [each for word in words if (each := known.types.of_words(words - {word}))]
@@ -167,6 +177,16 @@ def type_within(name: str) -> str | None:
     is_telling = len(words - {"cash"}) > 1 or words - {"cash"} in ({"wager"}, {"payout"})
     named = known_type(" ".join(words)) if is_telling else None
     return _BARE_VERBS.get(words - {"cash"}) or named or _direction_by_verb(words)
+
+
+def _paid_by_hand(words: frozenset[str]) -> str | None:
+    """As "Cancelled credit handpay". With nothing said of what was paid, it may be a jackpot."""
+    signs = vocabulary().signs
+    vague = signs["of_a_jackpot"] | signs["slot"] | signs["cash_out"] | signs["cash_out_verb"]
+    if not words >= {"hand", "pay"} or words <= vague | signs["aside"]:
+        return None
+    rest = (words - signs["slot"] - way for way in ({"hand", "pay"}, {"hand"}))
+    return next(filter(None, (known_type(" ".join(own)) for own in rest)), None)
 
 
 def _direction_by_verb(words: frozenset[str]) -> str | None:

@@ -19,23 +19,36 @@ SUMS_OTHERS = "a total of another log's rows"
 
 # One sum that two tables share may be chance.
 _SUMS_THAT_TELL = 2
+_DOLLAR = 100
 
 
 def settle_daily_totals(ledger: Ledger, limit: int) -> None:
-    """A table with no times and no ids is one of totals if its amounts are other logs' sums."""
+    """A table with no times and no ids is one of totals if its amounts are other logs' sums.
+
+    Whatever its headings, one that has only amounts above the limit may be a register of reports.
+    """
     shapes: dict[tuple[str, ...], list[int]] = {}
     for number, log in enumerate(ledger.logs):
         shapes.setdefault(log.shape, []).append(number)
     for own in shapes.values() if len(shapes) > 1 else ():
         log, span = ledger.logs[own[0]], ledger.span(own[0])
-        if any(log.ids) or any(ledger.at[span.start : span.stop]):
+        is_timed = any(ledger.at[span.start : span.stop])
+        may_be_totals = not (is_timed or any(log.ids))
+        amounts = (cents for number in own for cents in ledger.logs[number].cents if cents)
+        may_be_reports = all(cents > limit for cents in amounts)
+        if not (may_be_totals or may_be_reports):
             continue
         totals = _cash(ledger, own)
         others = [numbers for numbers in shapes.values() if numbers is not own]
         # It may sum one department's log, or all of them.
         choices = [*others, [n for numbers in others for n in numbers]] if others[1:] else others
         comparisons = (_Comparison(ledger, own, totals, numbers) for numbers in choices)
-        max(comparisons, key=lambda c: (len(c.equal), len(c.details))).settle(limit)
+        best = max(comparisons, key=lambda c: (len(c.equal), len(c.details)))
+        is_totals = may_be_totals and best.settle()
+        if is_totals and all(best.sum_of(rows) > limit for rows in totals.values()):
+            best.doubt_reports(best.details)
+        elif not is_totals and may_be_reports and best.resembles_reports(is_timed=is_timed):
+            best.doubt_reports(totals)
 
 
 def doubt_running_totals(ledger: Ledger) -> None:
@@ -59,11 +72,12 @@ class _Comparison:
         self._ledger, self._own, self._totals, self._others = ledger, own, totals, others
         self.details = {key: rows for key, rows in _cash(ledger, others).items() if key in totals}
         self._gaps = {
-            key: self._sum(totals[key]) - self._sum(rows) for key, rows in self.details.items()
+            key: self.sum_of(totals[key]) - self.sum_of(rows) for key, rows in self.details.items()
         }
         self.equal = [key for key, gap in self._gaps.items() if not gap]
 
-    def settle(self, limit: int) -> None:
+    def settle(self) -> bool:
+        """Whether it is taken for totals, or asked about as such."""
         log = self._ledger.logs[self._own[0]]
         is_named = _says_totals(log)
         is_summed = any(len(self.details[key]) > len(self._totals[key]) for key in self.equal)
@@ -74,18 +88,28 @@ class _Comparison:
             and (is_summed or is_named)
         ):
             if not is_named and len(self.equal) < _SUMS_THAT_TELL:
-                return self._ask(log)
+                self._ask(log)
+                return True
             self._exclude()
             note = "Some of these totals are higher than the logs' rows, which may be incomplete."
             self._doubt(higher, "the totals", note, "Add the export that has the other cash")
-            if all(self._sum(rows) > limit for rows in self._totals.values()):
-                note = "It was read as daily totals, but may be a list of reports with no numbers."
-                remedy = "If it lists reports, export their numbers or filing dates too"
-                self._doubt(self.details, "what the table is", note, remedy)
-        elif is_named and len(higher) + len(self.equal) == len(self.details) and _is_untyped(log):
+            return True
+        if is_named and len(higher) + len(self.equal) == len(self.details) and _is_untyped(log):
             note = "These totals were added to the other logs' rows, and may already hold them."
             self._doubt(self.details, "the totals", note, "If they do, leave one of the files out")
-        return None
+        return False
+
+    def resembles_reports(self, *, is_timed: bool) -> bool:
+        """One untyped row for a person's day that other logs have too, perhaps rounded up."""
+        is_rounded = any(0 <= gap < _DOLLAR * len(self.details[k]) for k, gap in self._gaps.items())
+        is_daily = not any(rows[1:] for rows in self._totals.values())
+        is_shared = is_rounded if is_timed else bool(self.details)
+        return is_daily and is_shared and _is_untyped(self._ledger.logs[self._own[0]])
+
+    def doubt_reports(self, keys: Iterable[CashKey]) -> None:
+        note = "Each row is a patron's day above the threshold, so it may be a list of reports."
+        remedy = "If it lists reports, export their numbers or filing dates too, or map its columns"
+        self._doubt(keys, "what the table is", note, remedy)
 
     def _exclude(self) -> None:
         ledger = self._ledger
@@ -118,7 +142,7 @@ class _Comparison:
             if own := sorted(row - span.start for row in rows if row in span):
                 doubt(self._ledger.logs[number].table, subject, note, own, remedy)
 
-    def _sum(self, rows: Sequence[int]) -> int:
+    def sum_of(self, rows: Sequence[int]) -> int:
         return sum(self._ledger.cents[row] or 0 for row in rows)
 
 

@@ -17,7 +17,7 @@ from tieout.checks.filing.records import (
 )
 from tieout.checks.filing.subjects.linking import alike, key_of
 from tieout.checks.filing.subjects.people import People
-from tieout.core.people import ByName
+from tieout.core.people import ByName, PersonName
 from tieout.core.words import listed
 
 SAME, DIFFERENT = "same_person", "different_people"
@@ -115,7 +115,7 @@ class Likeness:
             return
         written = {person: self._people.name(person) or "" for person in present if person}
         names = {person: name for person, text in written.items() if (name := name_of(text))}
-        known = ByName(((written[p], p) for p in names), under=lambda n: {n.first, n.last} - {""})
+        known = ByName(((written[p], p) for p in names), under=_ends_of)
         for person in filter(names.__contains__, uncarded):
             name = names[person]
             for other in set(known.near(written[person])) - {person}:
@@ -149,6 +149,11 @@ class Likeness:
 def rank(person: str) -> tuple[bool, bool, str]:
     """Puts a card before a name, and a name before a description."""
     return not is_card(person), person.startswith(SEEN), person
+
+
+def _ends_of(name: PersonName) -> set[str]:
+    """Its first and last names in either order: in "MARLOW ADA M" the first is in the middle."""
+    return {*name.words[:2], name.last}
 
 
 def _add(kin: Kin, ours: str, theirs: str, ask: Ask) -> None:

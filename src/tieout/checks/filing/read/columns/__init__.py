@@ -23,6 +23,7 @@ _STEPS = (
     scope.doubt_lost_rows,
     scope.doubt_several_properties,
     directions.direct_by_title,
+    types.find_slot_jackpots,
     scope.pass_papers_and_games,
     types.type_by_heading,
     types.spell_out_types,

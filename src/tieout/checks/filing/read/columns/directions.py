@@ -30,7 +30,8 @@ def direct_by_title(table: Table, columns: Columns) -> None:
     if is_stated_by_rows or table.match.parts or not titles:
         return
     sheet = [table.document.sheet] if table.document.sheet else []
-    told = [] if "type" in columns else [*table.title, table.headings[table.positions["amount"]]]
+    heading = table.grid.fields[table.positions["amount"]].heading
+    told = [] if "type" in columns else [*table.title, heading]
     lines = [line for line in (*sheet, *told) if not words_of(line) >= {"in", "out"}]
     ways = {meaning_in([IN_CASH.sub("", line)], titles) for line in lines}
     ways |= {guess_direction(n.rstrip("sS")) for n in sheet if n.lower() in column.sheets}
@@ -45,11 +46,11 @@ def direct_by_title(table: Table, columns: Columns) -> None:
 
 def direct_by_verbs(table: Table, columns: Columns) -> None:
     """Side by side, headings such as "Sold" and "Cashed" are the two directions."""
-    parts = table.match.parts
-    ways = {part.position: direction_of_verb(table.headings[part.position]) for part in parts}
+    parts, fields = table.match.parts, table.grid.fields
+    ways = {part.position: direction_of_verb(fields[part.position].heading) for part in parts}
     if set(ways.values()) == {"cash_in", "cash_out"} and "direction" not in table.positions:
         columns["direction"] = [ways[at] for at in table.amount_positions()]
-        if all(part.values.get("tender") == table.headings[part.position] for part in parts):
+        if all(part.values.get("tender") == fields[part.position].heading for part in parts):
             columns.pop("tender", None)
     elif parts[1:] and not any(guess_direction(p.values.get("direction", "in")) for p in parts):
         placed = set(zip(table.texts("type"), table.amount_positions(), strict=True))

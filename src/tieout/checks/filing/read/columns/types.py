@@ -5,19 +5,22 @@ from functools import partial
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.placeholders import is_stated
 from tieout.checks.filing.read.vocabulary import (
+    guess_direction,
     guess_tender,
     guess_type,
     known_type,
     names_a_purpose,
     shows,
     type_within,
+    vocabulary,
     words_of,
 )
 from tieout.checks.filing.shares import is_most
+from tieout.core.words import fold
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.matches import Ground
-from tieout.tables.words import CODES
+from tieout.tables.words import CODES, QUALIFIERS
 from tieout.tables.words import words_of as shared_words
 
 # A longer type may say something that its description leaves out.
@@ -53,6 +56,39 @@ def type_by_heading(table: Table, columns: Columns) -> None:
         columns["tender"], columns["type"] = columns["type"], [kind] * len(table)
         table.recast(at, "tender", Ground.CODES)
         table.supply("type", columns["type"])
+
+
+def find_slot_jackpots(table: Table, columns: Columns) -> None:
+    """In a list of nothing but jackpots, as a W-2G register is, those of a machine are exempt."""
+    ways = columns.get("direction", ())
+    if "type" in columns or {*map(guess_direction, set(ways))} != {"cash_out"}:
+        return
+    spare = [field for _, field in spare_fields(table)]
+    titles = [line for line in table.title if _lists_jackpots(line)]
+    numbers = (f for f in spare if f.holds in ("id", "whole") and f.is_unique and all(f.cells))
+    if not titles and not any("id" in f.words and _lists_jackpots(f.heading) for f in numbers):
+        return
+    games = [f for f in spare if f.holds == "words" and f.words & {"game", "wager", "type"}]
+    machines = [f for f in spare if shows("slot", f.heading) and f.holds in ("id", "whole")]
+    if games:
+        at_slots = [shows("slot", cell) for cell in table.spread(games[0].cells)]
+    elif any(shows("slot", line) for line in titles):
+        at_slots = [True] * len(table)
+    else:
+        at_slots = [is_stated(cell) for field in machines[:1] for cell in table.spread(field.cells)]
+    if any(at_slots):
+        columns["type"] = ["slot jackpot" if is_slot else "" for is_slot in at_slots]
+        for at, field in list(spare_fields(table)):
+            if field in games[:1]:
+                explain(table, at, "it says which jackpots are a machine's")
+
+
+def _lists_jackpots(text: str) -> bool:
+    """Whether it names jackpots or their tax form, and nothing else that is paid."""
+    signs, words = vocabulary().signs, words_of(text)
+    plain = signs["jackpot"] | signs["of_a_jackpot"] | signs["slot"] | signs["aside"]
+    is_of_more = (words - plain) & vocabulary().meaningful or words & QUALIFIERS or "&" in text
+    return (shows("jackpot", text) or "w2g" in fold(text)) and not is_of_more
 
 
 def spell_out_types(table: Table, columns: Columns) -> None:
