@@ -19,11 +19,11 @@ def denominations(fields: Sequence[Field]) -> dict[int, int]:
 
 
 def is_made_of(fields: Sequence[Field], whole: int, worths: Mapping[int, int]) -> bool:
-    size = cache(lambda cell: abs(figure(cell) or 0))
+    size = cache(lambda cell: abs(figure(cell) or Decimal(0)))
     lines = set(zip(*(fields[at].cells for at in (whole, *worths)), strict=True))
     return whole not in worths and all(
         total in (sum(bills), sum(map(mul, bills, worths.values()))) or not any(bills)
-        for total, *bills in (map(size, cells) for cells in lines)
+        for total, *bills in (map(size, cells) for cells in lines if _is_read(cells[0]))
     )
 
 
@@ -49,8 +49,12 @@ def worth_of_bills(printed: Printed) -> list[Field]:
     @cache
     def total(*cells: str) -> str:
         # A cell that is no figure stands for the sum, so that its row is reported.
-        bad = [cell for cell in cells if figure(cell) is None and not is_blank(cell)]
+        bad = [cell for cell in cells if not _is_read(cell)]
         figures = (figure(cell) or Decimal(0) for cell in cells)
         return bad[0] if bad else Number(sum(map(mul, figures, scales)))
 
     return [Field((_HEADINGS[ways[0]],), list(map(total, *(field.cells for field in bills))))]
+
+
+def _is_read(cell: str) -> bool:
+    return is_blank(cell) or figure(cell) is not None

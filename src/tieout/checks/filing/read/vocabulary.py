@@ -147,8 +147,10 @@ def split_type(name: str) -> tuple[str, str] | None:
         known, tender = known_type(said["type"]), said["tender"]
         # Only what is cashed is given "for" a tender. A buy-in for chips is paid in something else.
         is_cashed = shows("cashable", said["type"]) and shows("surrendered", said["type"])
-        is_tender = guess_tender(tender) and (is_cashed or said["link"].lower() != "for")
-        if known and is_tender and not shows("cash", said["type"]):
+        link, paid = said["link"].lower(), guess_tender(tender)
+        # A deposit "in" an account says where the cash went.
+        is_tender = is_cashed if link == "for" else link != "in" or paid in ("cash", "chips")
+        if known and paid and is_tender and not shows("cash", said["type"]):
             return known, tender
     words = words_of(name) - vocabulary().signs["aside"]
     for tender in sorted(filter(guess_tender, words)) if not known_type(name) else ():
