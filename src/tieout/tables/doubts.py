@@ -14,6 +14,7 @@ from tieout.core.results import Alternative, Result, RulebookStamp
 from tieout.core.words import capitalised, counted, digest, some_of
 from tieout.intake.formats import id_key
 from tieout.tables.account import REPLACED, TableDoubt
+from tieout.tables.matches import AMOUNT
 from tieout.tables.table import Table
 from tieout.tables.words import ALARMS, words_of
 
@@ -65,13 +66,19 @@ def _of_columns(table: Table) -> Iterator[TableDoubt]:
         rows = [r for r in given if r not in table.fates or table.fates[r].part != "excluded"]
         # A printed row with no amount that we know gives no row, and may be anybody's.
         lost = [row for row in left.doubted or () if left.is_amount and not table.rows_from([row])]
+        if left.is_amount and table.spec.key and table.has(AMOUNT):
+            # So may one that has neither that amount nor a subject.
+            cells = table.fetch(rows, table.spec.key.name, AMOUNT)
+            is_anybodys = bool(lost) or not all(map(any, cells))
+        else:
+            is_anybodys = bool(lost)
         if rows or lost:
             heading = table.grid.fields[left.position].heading or f"column {left.position + 1}"
             note = f'The column "{heading}" holds {left.why}, and tieout does not know its meaning.'
             lines = [table.grid.shape.lines[row] for row in lost] or map(table.line, rows)
             cited = map(table.cite_line, islice(lines, _ROWS_CITED))
             question = _question(table, f'the column "{heading}"', note, *cited)
-            yield TableDoubt(question, None if lost else rows, _MAP)
+            yield TableDoubt(question, None if is_anybodys else rows, _MAP)
 
 
 def _of_strikes(table: Table) -> Iterator[TableDoubt]:

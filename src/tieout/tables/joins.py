@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 from tieout.tables.fields import Field, content_of, figure
-from tieout.tables.matches import AMOUNT, Ground, Match
+from tieout.tables.matches import AMOUNT, Ground, Match, Offer
 from tieout.tables.offers import says
 from tieout.tables.titles import year_in
 from tieout.tables.words import words_of
@@ -19,6 +19,7 @@ _PREFIXED = re.compile(r"([^\W\d_]+)[ -]?(\d{3,})")
 _LEAST_SHARE = 0.5
 # A shorter number among words may be any count.
 _SHORTEST_NUMBER = 3
+_LONG_NUMBER = 6
 # A database's way to leave an id blank.
 _NOBODY = "0"
 _NAMING = ("id", "whole", "words")
@@ -46,6 +47,9 @@ def is_named_in(ids: Field, other: Field) -> bool:
         return False
     is_small = other.holds == "whole" and max(map(len, other.sample)) < _SHORTEST_NUMBER
     named = set(other.sample) - {_NOBODY}
+    if other.holds == "words" and ids.holds == "id":
+        # The id may stand beside a name.
+        return all(not ids.values.isdisjoint(_TOKEN.findall(cell)) for cell in named)
     return not is_small and bool(named) and named <= ids.values
 
 
@@ -113,6 +117,7 @@ class Subjects:
             for offer in match.taken.values()
             if offer is not key and offer.ground <= Ground.HEADING
             if fields[offer.position].holds == "whole"
+            if not (match.spec.by_name[offer.name].kind == "text" and self._quotes(fields, offer))
         }
         # A table that already says whose its rows are may name others too, such as an agent.
         if match.complete and match.spec.key and not key:
@@ -140,6 +145,12 @@ class Subjects:
             return None
         position = -max(merits)[-1]
         return Join(position, self._renames(fields[position].values))
+
+    def _quotes(self, fields: Sequence[Field], offer: Offer) -> bool:
+        """Whether every row has a number that the register gives a subject beside its id."""
+        field = fields[offer.position]
+        is_own = _is_long_numbers(field) and not self._share(field, self._whole)
+        return is_own and all(field.cells) and self._share(field, self._alias) == 1
 
     def _join_of_one_side(self, fields: Sequence[Field], match: Match) -> Join | None:
         """Among a business's own bills, only the rows of money in quote a subject's id."""
@@ -218,6 +229,12 @@ class Subjects:
         return self._aliases.get(name_key(cell)) or self._aliases.get(name_key(id_key(cell)))
 
 
+def _is_long_numbers(field: Field) -> bool:
+    """Whether they are too long to be alike by chance, and not round as sums are."""
+    is_long = field.holds == "whole" and min(map(len, field.sample)) >= _LONG_NUMBER
+    return is_long and not all(cell.endswith("0") for cell in field.sample)
+
+
 def _numbers(
     field: Field, fields: Sequence[Field], match: Match
 ) -> list[tuple[frozenset[str], str, Decimal]]:
@@ -236,8 +253,9 @@ def _aliases(fields: Sequence[Field], match: Match) -> Iterable[tuple[str, str]]
         yield from ((name_key(name), id) for name, id in zip(whole, ids, strict=True) if id)
     for at, field in enumerate(fields):
         column = roles.get(at)
-        is_spare = column is None and field.is_unique and field.holds in ("id", "words")
-        is_named = field.holds == "id" or "name" in field.words or len(field.cells) > 2
+        is_id = field.holds == "id" or _is_long_numbers(field)
+        is_spare = column is None and field.is_unique and (is_id or field.holds == "words")
+        is_named = is_id or "name" in field.words or len(field.cells) > 2
         if (column and (column.alias or column.key)) or (is_spare and is_named):
             names = (name_key(id_key(cell)) for cell in field.cells)
             yield from ((name, id) for name, id in zip(names, ids, strict=True) if name and id)

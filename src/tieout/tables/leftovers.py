@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import compress
+from operator import ne
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
@@ -20,6 +21,7 @@ from tieout.tables.words import (
     DERIVED,
     FEES,
     HARMLESS,
+    MONEY_ACCOUNTS,
     REMAINDERS,
     SORTS,
     TOTAL,
@@ -50,6 +52,7 @@ _IGNORED = "the map says to ignore it"
 _DESCRIBES = "it describes the subject, not the money"
 _SORTS = "it only sorts the rows: no value of it is an exception"
 _SPELT_OUT = "another column spells out each of its codes"
+_HELD_IN = "it names the account that holds the money"
 _NEAR_DAYS = 14
 _NO = frozenset(("n", "no", "false", "nein", "0"))
 
@@ -142,6 +145,8 @@ class _Judge:
         if field.holds == "amount" or (field.is_numeric and self._is_money(field)):
             if not is_alarm and (odd := self._not_net_of_fee(field)):
                 return self._doubt(at, "the amount less its fee, but not in every row", odd)
+            if not is_alarm and (odd := self._unlike_the_amount(field)):
+                return self._doubt(at, _SECOND_AMOUNT, odd)
             return self._doubt(at, _SECOND_AMOUNT, [bool(figure(c)) for c in field.cells])
         if is_alarm or (
             _is_flag(field) and not (field.holds == "whole" and field.words & HARMLESS)
@@ -184,6 +189,13 @@ class _Judge:
                 return [row in odd for row in rows]
         return None
 
+    def _unlike_the_amount(self, field: Field) -> list[bool] | None:
+        """Where it repeats the amount of most rows, the others."""
+        if not self._amount:
+            return None
+        odd = list(map(ne, field.cells, self._amount.cells))
+        return odd if odd.count(False) >= max(_FEWEST_PROVING, len(odd) * _USUAL) else None
+
     def _is_money(self, field: Field) -> bool:
         """Whole numbers are: by their heading, as a row's only amount, or as a few round sums."""
         parts = [self._printed.fields[at].figures for at in self._parts]
@@ -197,7 +209,7 @@ class _Judge:
         """A clerk types "chgbk" into whichever column is free, among its numbers or its sorts."""
         if not self._reads_prose or self._spec.closed or field.grouping:
             return left
-        if left.is_prose or left.doubted or left.why in (_DESCRIBES, _SPELT_OUT):
+        if left.is_prose or left.doubted or left.why in (_DESCRIBES, _SPELT_OUT, _HELD_IN):
             return left
         is_of_names = field.words & HARMLESS or self._spec.register
         if is_of_names and field.holds == "words" and not _is_sparse(field):
@@ -217,9 +229,18 @@ class _Judge:
         rows = [cell in marked for cell in field.cells]
         if is_alarm and any(rows) and self._only_on_its_kind(field, rows):
             return Leftover(at, "it stands only on rows whose type says as much")
+        if not is_alarm and self._marks_a_remainder(field, rows):
+            return Leftover(at, "it marks the rows of which some is still to be applied")
         # "Good: No" is the exception as much as "Bounced: Yes" is.
         is_usual = not is_alarm and sum(rows) * 2 > len(rows)
         return self._doubt(at, "a mark on some rows", [row != is_usual for row in rows])
+
+    def _marks_a_remainder(self, field: Field, rows: Sequence[bool]) -> bool:
+        """As "Open" does beside "Remaining Amount", in a ledger that says what each row is."""
+        rests = (f for f in self._printed.fields if f.is_numeric and f.words & REMAINDERS)
+        return bool(self._told_kinds and field.words & REMAINDERS) and any(
+            [bool(figure(cell)) for cell in rest.cells] == rows for rest in rests
+        )
 
     def _only_on_its_kind(self, field: Field, rows: Sequence[bool]) -> bool:
         """As a "Refund Reason" does that only refunds have."""
@@ -244,6 +265,8 @@ class _Judge:
         """A column of ids, codes or text whose heading tells nothing."""
         values = [value for value in field.values if not is_blank(value)]
         says_code, is_sparse = bool(field.words & CODES), _is_sparse(field)
+        if self._is_money_accounts(field):
+            return Leftover(at, _HELD_IN)
         is_text = field.holds == "words" and all(len(value) >= _SHORTEST_WORD for value in values)
         is_sentences = is_text and any(_RUNS_ON.search(value) for value in field.sample)
         if self._reads_prose and (is_sentences or (is_text and is_sparse)):
@@ -273,6 +296,12 @@ class _Judge:
             return Leftover(at, _SORTS)
         is_exception = has_norm or is_sparse
         return self._doubt(at, "a code", [not is_exception or c != usual for c in field.cells])
+
+    def _is_money_accounts(self, field: Field) -> bool:
+        """Whether it names the servicer's own bank and cash accounts, and no other."""
+        if "account" not in field.words or len(field.values) > _MOST_CODES:
+            return False
+        return all(not MONEY_ACCOUNTS.isdisjoint(words_of(value)) for value in field.values)
 
     def _odd_states(self, field: Field) -> set[str]:
         """The rare ones of a few words that fill it, as those of a status in any language do."""

@@ -34,6 +34,8 @@ _LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
 _COUNT_OF_ROWS = re.compile(
     r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)(?: [a-z]+ed| found)?"
 )
+_RECORD_COUNT = re.compile(r"(?i)\d+ (?:records|rows)")
+_COUNTED_GROUP = re.compile(r".+ \((\d{1,5})\)")
 _TIME_FIRST = re.compile(r"\d+:")
 _TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _VALUES = ("date", "time", "amount", "whole")
@@ -42,6 +44,8 @@ _MOST_LOOKED_AT = 5000
 _LEAST_DATED = 0.25
 _MOST_GROUP_CELLS = 3
 _MOST_GROUPINGS = 4
+_SHORTEST_SENTENCE = 5
+_NARRATION = "Sentence underneath"
 
 
 class TotalRow(NamedTuple):
@@ -98,6 +102,11 @@ def shape_of(
     ]
     others = {row.line: row.kind for row in odd}
     groups = [row for row in odd if row.kind == "group heading"]
+    if groups and all(_is_narration(row, others) for row in groups):
+        below = {row.above - 1: "".join(row.cells) for row in groups}
+        fields.append(Field((_NARRATION,), [below.get(row, "") for row in range(len(lines))]))
+        others |= {row.line: "remark" for row in groups}
+        groups = []
     if groups and groups[0].above and any(row.kind == "heading" for row in odd) and any(title):
         # Where each group repeats the headings, the first group is named above them.
         groups.insert(0, _Odd(0, [next(filter(None, reversed(title)))], "group heading", 0))
@@ -111,6 +120,13 @@ def shape_of(
         others=others,
         totals=list(_totals(odd)),
     )
+
+
+def _is_narration(row: _Odd, others: Mapping[int, RowClass]) -> bool:
+    """An indented sentence straight under a row speaks of that row, and heads no section."""
+    text, *rest = filter(None, row.cells)
+    is_sentence = not rest and len(text.split()) >= _SHORTEST_SENTENCE
+    return is_sentence and not row.cells[0] and row.above > 0 and row.line - 1 not in others
 
 
 class _Rows:
@@ -235,6 +251,11 @@ class _Rows:
         is_count = self._is_dated and len(filled) > 1 and _COUNT_OF_ROWS.fullmatch(filled[0])
         if _BARE_TOTAL.match(filled[0]) or (is_count and not any(map(dates_in, filled))):
             return "total"
+        if len(filled) * 2 <= len(cells) + 1 and any(map(_RECORD_COUNT.fullmatch, filled)):
+            return "total"
+        is_sums = all(content_of(cell) in ("amount", "whole") for cell in filled[1:])
+        if self._is_dated and filled[1:] and is_sums and self._counts_rows_below(index, filled[0]):
+            return "remark"
         has_figure = any(
             content_of(cells[at]) in ("amount", "whole") for at in self._amounts(cells)
         )
@@ -275,6 +296,13 @@ class _Rows:
         if figures or values > most or (values > 1 and values * 2 > len(cells)):
             return None
         return "total" if not TOTAL.isdisjoint(words_of(filled[0])[:2]) else "group heading"
+
+    def _counts_rows_below(self, index: int, label: str) -> bool:
+        """As "Ada Marlow (4)" does, above exactly four dated rows."""
+        if not (found := _COUNTED_GROUP.fullmatch(label)) or dates_in(label):
+            return False
+        below = self._body.columns[self._anchor][index + 1 : index + 2 + int(found[1])]
+        return len([*takewhile(lambda cell: content_of(cell) == "date", below)]) == int(found[1])
 
     def _amounts(self, cells: Sequence[str]) -> list[int]:
         """Where a row's figures may stand. A number that opens a row is an id."""

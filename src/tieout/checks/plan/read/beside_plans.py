@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from itertools import compress, count
-from operator import ge
+from operator import ge, gt
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import names_a_credit
@@ -60,6 +60,7 @@ def recast_beside_plans(plans: Table, ledgers: Sequence[Table]) -> None:
         paying = _paying(plans, ledgers)
         _recast_down_payment(plans, paying)
         _recast_spare_amounts(plans, paying)
+        _set_aside_larger_sums(plans, paying)
 
 
 def _recast_cash_price(plans: Table) -> None:
@@ -171,3 +172,18 @@ def _recast_spare_amounts(plans: Table, paying: Sequence[_Plan]) -> None:
         too_much = sum(sum(p.receipts) + field.figures[p.row] > p.total + p.each for p in paying)
         if too_much >= len(paying) * _NEARLY_ALL:
             plans.set_aside(left.position, "the terms add up without it, and leave no room for it")
+
+
+def _set_aside_larger_sums(plans: Table, paying: Sequence[_Plan]) -> None:
+    """More than the total is no credit on it; and no price either, if only instalments are paid."""
+    total = plans.match.taken.get(_TOTAL)
+    if not (total and total.is_firm and plans.has("instalments")) or len(paying) < _FEWEST_PLANS:
+        return
+    if any(abs(size - plan.each) > _ROUNDING for plan in paying for size in plan.receipts):
+        return
+    fields = plans.grid.fields
+    for left in [left for left in plans.leftovers if left.is_amount]:
+        field = fields[left.position]
+        is_larger = all(map(gt, field.figures, fields[total.position].figures))
+        if is_larger and not field.words & _MAY_COUNT:
+            plans.set_aside(left.position, "it is more than the total, whose instalments are paid")

@@ -36,6 +36,13 @@ from tieout.checks.plan.read.ledger_columns import (
     set_aside_payers_ids,
     spell_out_failures,
 )
+from tieout.checks.plan.read.other_money import (
+    leave_out_other_shares,
+    leave_out_suppliers,
+    recast_money_out,
+    recast_second_types,
+)
+from tieout.checks.plan.read.paid_terms import recast_by_receipts
 from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.scheduled import plan_of, states_plans
@@ -84,6 +91,9 @@ class Book:
         for table in ledgers:
             set_aside_payers_ids(table)
             recast_shares(table)
+            recast_money_out(table)
+            recast_second_types(table)
+            leave_out_suppliers(table, plans)
             spell_out_failures(table)
             recast_banking_day(table)
             settle_year(table, plans, default_as_at(context))
@@ -97,6 +107,7 @@ class Book:
             self._paced |= settle_cadences(table, ledgers)
             recast_sum_of_payments(table, ledgers)
             recast_instalment(table, ledgers)
+            recast_by_receipts(table, ledgers)
             recast_lone_amount(table, ledgers)
             doubt_unpaid_instalment(table, ledgers)
             recast_system_figures(table, ledgers)
@@ -112,6 +123,7 @@ class Book:
             drop_repeated_rows(own)
             self.indexes[spec.name] = [RowsByPlan(table) for table in own]
         for table in ledgers:
+            leave_out_other_shares(table, plans)
             recast_links(table)
             recast_parts(table, self.indexes[PLANS.name])
         self.receipts = ReceiptTables(ledgers, plans)

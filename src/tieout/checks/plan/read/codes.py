@@ -116,6 +116,9 @@ def guess_row(status: str) -> str | None:
     """What a ledger status means. A blank one counts."""
     if not fold(status):
         return SETTLED
+    if guess_method(status):
+        # A "bank draft" is not one that is yet to be posted.
+        return _ROWS.whole(status)
     # "Returned - NSF" and "Payment failed" say one thing; "not cleared" says the opposite.
     words = words_of(_RETURN_CODE.sub("returned", status))
     meanings = {_ROWS.whole(word) for word in words if word not in _ABOUT_A_ROW}

@@ -25,6 +25,7 @@ _LEAST_PRICE = 100
 _PRODUCTS = frozenset(("plan", "payment", "contract", "agreement", "loan"))
 _GOODS = frozenset(("stock", "vin", "serial", "sku", "item", "product"))
 _DUE_NOW = frozenset(("amount", "total", "due", "now", "current", "currently"))
+_OWED = ("system_balance", "system_arrears")
 _UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
 _OF_PROGRESS = DERIVED | {"made", "missed", "date"}
@@ -211,11 +212,11 @@ class _Figures:
 
     def by_lack(self) -> dict[str, int]:
         """With no price, the one sum that is owed may be the total. The receipts must show it."""
+        owed = [at for at, name in self._roles.items() if name in _OWED]
         sums = [at for at, field in enumerate(self._fields) if field.holds == "amount"]
-        sums = [
-            at for at in sums if self._roles.get(at) in (None, "system_balance", "system_arrears")
-        ]
-        sums = sums or [at for at in self._amounts if min(self._fields[at].figures) > _LEAST_PRICE]
+        sums = [at for at in sums if at in owed or at not in self._roles]
+        for others in (self._amounts, owed):
+            sums = sums or [at for at in others if min(self._fields[at].figures) > _LEAST_PRICE]
         is_lone = len(sums) == 1 and "instalments" in self._at and not self._has_price
         return {TOTAL: sums[0]} if is_lone else {}
 

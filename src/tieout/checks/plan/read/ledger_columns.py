@@ -104,9 +104,16 @@ def spell_out_failures(ledger: Table) -> None:
 def recast_shares(ledger: Table) -> None:
     """Where a payment's amount is repeated on several rows, a spare column may share it out."""
     offer = ledger.match.taken.get(AMOUNT)
-    if not offer or offer.ground == Ground.MAP or ledger.match.parts:
+    amounts = [offer.position] if offer else [part.position for part in ledger.match.parts]
+    if (
+        len(amounts) != 1
+        or (offer and offer.ground == Ground.MAP)
+        or (not offer and ledger.has("side"))
+    ):
         return
-    whole = ledger.grid.fields[offer.position]
+    whole = ledger.grid.fields[amounts[0]]
+    if len(ledger) != len(whole.cells):
+        return
     for left in ledger.leftovers:
         field = ledger.grid.fields[left.position]
         if left.is_ignored or not field.is_numeric or not _may_be_shares(field, whole, ledger):
@@ -123,7 +130,7 @@ def recast_shares(ledger: Table) -> None:
             for row in rows
         ]
         if len(unshared) * 2 < sum(map(len, payments.values())):
-            ledger.recast(offer.position, "whole_payment")
+            ledger.recast(amounts[0], "whole_payment")
             ledger.recast(left.position, AMOUNT)
             _number_shares(ledger, [row for rows in payments.values() for row in rows])
             if unshared:

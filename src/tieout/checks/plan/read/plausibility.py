@@ -11,9 +11,11 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tieout.checks.plan.read.book import Book
+from tieout.checks.plan.read.cells import state_of
 from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.parts import level_instalment
+from tieout.checks.plan.read.strangers import doubt_strays
 from tieout.checks.plan.records import REFUND, REVERSAL, SETTLED, Account, LedgerRow
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of
@@ -130,6 +132,7 @@ def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
     standings = list(_standings(book, _sample(book)))
     tables = [index.table for index in ledgers]
     _doubt_lengths(book, standings)
+    doubt_strays(ledgers, book.plans)
     if not has_other_receipts and _has_no_payment(book):
         note = "As it was read, none of its rows is a payment."
         for table in tables:
@@ -220,9 +223,10 @@ def _paid(rows: Iterable[LedgerRow]) -> int:
 def _has_no_payment(book: Book) -> bool:
     """A status may well say so of every row. A title or a heading is more likely misread."""
     tables = [index.table for index in book.receipts.indexes]
-    if sum(map(len, tables)) < _FEWEST_PLANS or any(table.has("status") for table in tables):
+    if sum(map(len, tables)) < _FEWEST_PLANS or book.receipts.has_payments:
         return False
-    return not book.receipts.has_payments
+    statuses = ((text, table) for table in tables for text in table.coded("status").meanings)
+    return all(state_of(text, table.names) == SETTLED for text, table in statuses)
 
 
 def _names_no_plan(ledger: RowsByPlan, book: Book) -> bool:
@@ -322,7 +326,9 @@ def _pay_their_totals(standings: Sequence[_Standing]) -> bool:
 def _pay_other_instalments(standings: Sequence[_Standing]) -> bool:
     steady = [each for each in standings if each.receipts[1:]]
     odd = sum(each.pays_another_instalment for each in steady)
-    return odd >= max(_FEWEST_PLANS, len(steady) * _NEARLY_ALL)
+    # Two are enough where nobody at all has paid an instalment.
+    is_unpaid = not any(s.is_round(r.amount - r.other_parts) for s in standings for r in s.receipts)
+    return odd >= max(_FEWEST_PLANS - is_unpaid, len(steady) * _NEARLY_ALL)
 
 
 def _pay_at_another_pace(standings: Sequence[_Standing]) -> bool:

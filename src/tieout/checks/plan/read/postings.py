@@ -8,11 +8,13 @@ from operator import attrgetter, is_
 from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.attempts import are_attempts
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
 from tieout.checks.plan.read.own_bills import own_bills
 from tieout.checks.plan.read.purposes import settle_purposes
 from tieout.checks.plan.read.second_thoughts import (
     are_later_payments,
+    doubt_empty_payments,
     doubt_marked_payments,
     doubt_sides,
     doubt_unheaded_reversals,
@@ -112,12 +114,15 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     of_payers = {each: rows for each, rows in marks.counts().items() if not each.is_own_bill}
     ledger = _LedgerSides(table, of_payers, sizes)
     by_marks = {each: ledger.posting(each) for each in set(marks.meanings.values())}
+    by_marks |= _attempts(table, marks, by_marks, plans)
     postings = marks.map(by_marks.__getitem__)
     for fate in _FATES.values():
         own = postings.map(attrgetter("fate")).rows_where(partial(is_, fate))
         table.leave_out((row for row in own if row not in table.faults), fate)
     for subject, note, doubted in ledger.doubts():
         concerned = list(marks.rows_where(doubted.__contains__))
+        if concerned and all(table.fates.get(row) is TRANSFER for row in concerned):
+            continue
         if note.endswith(_NOT_KNOWN) and are_later_payments(table, concerned):
             continue
         doubt(table, subject, note, concerned, "Give its meaning in a map")
@@ -127,12 +132,30 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
         return postings[row].state == SETTLED and postings[row].sign > 0
 
     doubt_marked_payments(table, is_payment)
+    doubt_empty_payments(table, is_payment)
     settle_purposes(table, is_payment, plans)
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
     doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
+
+
+def _attempts(
+    table: Table, marks: Coded[Marks], by_marks: Mapping[Marks, Posting], plans: Sequence[Table]
+) -> dict[Marks, Posting]:
+    """Other postings for the returns that are written as payments are, if they undo nothing."""
+    paying = {m for m, posting in by_marks.items() if posting.state == SETTLED and posting.sign > 0}
+    sides = {(each.side, each.is_negative) for each in paying}
+    returns = {
+        each
+        for each, posting in by_marks.items()
+        if posting.state == REVERSAL and (each.side, each.is_negative) in sides
+    }
+    rows = list(marks.rows_where(returns.__contains__))
+    if rows and are_attempts(table, rows, lambda row: marks[row] in paying, plans):
+        return {each: Posting(REVERSED, 1, by_marks[each].status) for each in returns}
+    return {}
 
 
 def _unpaid_items(table: Table) -> list[int]:

@@ -28,6 +28,23 @@ def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> No
             doubt(table, f"the marks beside the {name}", note, rows, _REMEDY)
 
 
+def doubt_empty_payments(table: Table, is_payment: Callable[[int], bool]) -> None:
+    """A payment of nothing may have its money in a column that elsewhere repeats the amount."""
+    amounts = table.coded(AMOUNT)
+    zeros = {cell for cell in amounts.meanings if cell[:1] in "0$€£" and figure(cell) == 0}
+    empty = list(filter(is_payment, _rows_with(table, AMOUNT, zeros)))
+    for left in table.leftovers if empty and AMOUNT in table.positions else ():
+        field, amount = (table.grid.fields[at] for at in (left.position, table.positions[AMOUNT]))
+        if left.doubted or left.is_ignored or not field.is_numeric or "due" in field.words:
+            continue
+        repeats = sum(own == of != 0 for own, of in zip(field.figures, amount.figures, strict=True))
+        rows = [row for row in empty if field.figure(row)]
+        is_asked_for = not field.words.isdisjoint(("scheduled", "expected", "billed", "invoiced"))
+        if rows and repeats * 2 > len(field.figures) and not is_asked_for:
+            note = f'Some payments have nothing under "{amount.heading}", and a sum beside it.'
+            doubt(table, f'the column "{field.heading}"', note, rows, "Name the amount in a map")
+
+
 def doubt_sides(
     table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
 ) -> None:

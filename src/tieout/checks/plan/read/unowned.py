@@ -37,8 +37,14 @@ def _give_refunds_their_plans(
     ledger: Table, unowned: Sequence[int], ledgers: Sequence[Table]
 ) -> None:
     """Money out that has the cheque's number and the size of one plan's payment is that plan's."""
+    spare = (ledger.grid.fields[left.position] for left in ledger.leftovers if not left.is_ignored)
+    links = [ledger.spread(field.cells) for field in spare if field.holds == "id"]
     quoting = {
-        row: [(number, abs(_amount(amount))) for number in (*numbers, *memo.split()) if number]
+        row: [
+            (number, abs(_amount(amount)))
+            for number in (*numbers, *memo.split(), *(cells[row] for cells in links))
+            if number
+        ]
         for row, (amount, kind, listed_as, memo, *numbers) in zip(
             unowned,
             ledger.fetch(unowned, AMOUNT, "type", "listed_as", "memo", *_NUMBERS),
@@ -46,7 +52,8 @@ def _give_refunds_their_plans(
         )
         if _amount(amount) < 0 or {guess_type(kind), listed_as} & {"refund", "reversal"}
     }
-    wanted = {number for quoted in quoting.values() for number, _ in quoted if number[-1].isdigit()}
+    wanted = {number for quoted in quoting.values() for number, _ in quoted}
+    wanted = {number for number in wanted if any(map(str.isdigit, number))}
     owners: defaultdict[tuple[str, Decimal], set[str]] = defaultdict(set)
     for table in ledgers if wanted else ():
         for _, (plan_id, amount, *numbers), _ in table.scan("plan_id", AMOUNT, *_NUMBERS):

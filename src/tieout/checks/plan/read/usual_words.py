@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from tieout.checks.plan.read.codes import guess_row, guess_type
+from tieout.checks.plan.read.codes import guess_method, guess_row, guess_type
 from tieout.checks.plan.records import SETTLED, WORD
 from tieout.tables import Table
 from tieout.tables.words import ALARMS, QUALIFIERS, words_of
@@ -38,5 +38,6 @@ def usual_words(ledgers: Sequence[Table]) -> frozenset[str]:
 
 
 def may_matter(word: str) -> bool:
-    is_known = guess_type(word) not in (None, "payment") or guess_row(word) not in (None, SETTLED)
+    is_state = guess_row(word) not in (None, SETTLED) and not guess_method(word)
+    is_known = is_state or guess_type(word) not in (None, "payment")
     return is_known or not (ALARMS | QUALIFIERS).isdisjoint(words_of(word))

@@ -38,7 +38,7 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
     is_guess = stated == [_TOTAL] and offer.ground == Ground.ARITHMETIC
     if offer.ground == Ground.MAP or (field.words & _PLAIN and not is_guess):
         return
-    received = _received(ledgers)
+    received = received_by_plan(ledgers)
     votes: Counter[str] = Counter()
     for _, (plan_id, *cells), _ in plans.scan("plan_id", stated[0], "instalments", "down_payment"):
         own = received.get(id_key(plan_id), [])
@@ -73,7 +73,7 @@ def recast_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
     spare = [at for at in spare if not names_a_credit(fields[at].heading)]
     if not spare or (held and held.ground <= Ground.HEADING):
         return
-    received = _received(ledgers)
+    received = received_by_plan(ledgers)
     steady = [(row, received.get(id_key(id), [])) for row, id in enumerate(plans.texts("plan_id"))]
     steady = [(row, own) for row, own in steady if own[1:]]
 
@@ -106,7 +106,7 @@ def recast_sum_of_payments(plans: Table, ledgers: Sequence[Table]) -> None:
         doubt(plans, f"the {column}", note, range(len(plans)), "Add each plan's price")
 
 
-def _received(ledgers: Sequence[Table]) -> dict[str, list[Decimal]]:
+def received_by_plan(ledgers: Sequence[Table]) -> dict[str, list[Decimal]]:
     received: defaultdict[str, list[Decimal]] = defaultdict(list)
     for ledger in ledgers:
         for _, (plan_id, amount), _ in islice(ledger.scan("plan_id", AMOUNT), _ROWS_COMPARED):
@@ -170,7 +170,7 @@ def doubt_unpaid_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
     offer = plans.match.taken.get(_EACH)
     if not offer or offer.ground != Ground.CONTENT or not plans.has(_TOTAL):
         return
-    received = _received(ledgers)
+    received = received_by_plan(ledgers)
     rows = [
         (received.get(id_key(id), []), figure(each) or 0, figure(total) or 0)
         for id, each, total in plans.fetch(range(len(plans))[:SAMPLE], "plan_id", _EACH, _TOTAL)

@@ -1,0 +1,141 @@
+"""Finds a ledger's rows that pay no instalment, by a column that has no role of its own."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import compress, count
+
+from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.paid_terms import TAKEN_OFF
+from tieout.checks.plan.read.postings import TRANSFER
+from tieout.intake.formats import Number, id_key, is_blank
+from tieout.tables import Table
+from tieout.tables.account import Fate
+from tieout.tables.fields import Field, figure
+from tieout.tables.matches import AMOUNT
+from tieout.tables.words import may_be_short_for, words_of
+
+_ANOTHERS = Fate("excluded", "it pays another's share of the price, which the plan leaves out")
+_OUT = frozenset(("out", "withdrawn", "withdrawal", "withdrawals"))
+_MOVED = frozenset(("transfer", "settlement", "payout", "sweep"))
+_OF_A_SUPPLIER = frozenset(("purchase", "supplier", "vendor"))
+_OF_ANY_SUM = frozenset(("amount", "total", "payment", "payments", "paid"))
+_MOST_KINDS = 40
+
+
+def recast_money_out(ledger: Table) -> None:
+    """Beside money in, money out is a refund or a transfer as its row says, or is asked about."""
+    for at, field, rows in _taking_turns(ledger):
+        if field.words.isdisjoint(_OUT):
+            continue
+        amounts = list(ledger.texts(AMOUNT))
+        said = {row: " ".join(ledger.fetch([row], "type", "memo")[0]) for row in rows}
+        for row in rows:
+            amounts[row] = Number(f"{-abs(field.figure(row)):f}")
+        moved = _transfers(ledger, amounts, [r for r in rows if _MOVED & {*words_of(said[r])}])
+        undoing = {row for row in rows if codes.guess_type(said[row]) in ("refund", "reversal")}
+        unknown = [row for row in rows if row not in undoing and row not in moved]
+        ledger.set_aside(at, "money out" if unknown else "it is the money out", unknown or None)
+        ledger.supply(AMOUNT, amounts)
+        ledger.leave_out(moved - undoing, TRANSFER)
+        return
+
+
+def _transfers(ledger: Table, amounts: Sequence[str], rows: Sequence[int]) -> set[int]:
+    """Those that are no plan's; and those that come in again that day, with their other halves."""
+    owners, days = ledger.texts("plan_id"), ledger.texts("received")
+    halves: defaultdict[object, list[int]] = defaultdict(list)
+    for row, cells in enumerate(ledger.fetch(range(len(ledger)) if rows else (), "type", "memo")):
+        if _MOVED.intersection(words_of(" ".join(cells))):
+            halves[owners[row], days[row], figure(amounts[row])].append(row)
+    moved = {row for row in rows if not owners[row]}
+    for row in rows:
+        if coming_in := halves[owners[row], days[row], -(figure(amounts[row]) or 0)]:
+            moved |= {row, coming_in.pop()}
+    return moved
+
+
+def leave_out_other_shares(ledger: Table, plans: Sequence[Table]) -> None:
+    """An insurer's payments settle the share that the plans table takes off the price."""
+    shares = {
+        word
+        for table in plans
+        for left in table.leftovers
+        if left.why == TAKEN_OFF
+        for word in table.grid.fields[left.position].words - _OF_ANY_SUM
+    }
+    for at, field, rows in _taking_turns(ledger) if shares else ():
+        if any(may_be_short_for(word, field.words) for word in shares):
+            ledger.set_aside(at, TAKEN_OFF)
+            ledger.supply(AMOUNT, [cell or "0" for cell in ledger.texts(AMOUNT)])
+            ledger.leave_out(rows, _ANOTHERS)
+
+
+def _taking_turns(ledger: Table) -> list[tuple[int, Field, list[int]]]:
+    """Each second amount that stands on just the rows that lack the first, with those rows."""
+    found = []
+    for left in ledger.leftovers if AMOUNT in ledger.positions else ():
+        if left.is_amount:
+            amounts = ledger.coded(AMOUNT)
+            rows = list(amounts.rows_where(lambda cell: is_blank(cell) or figure(cell) == 0))
+            if rows == left.doubted:
+                found.append((left.position, ledger.grid.fields[left.position], rows))
+    return found
+
+
+def recast_second_types(ledger: Table) -> None:
+    """A spare column may tell the dues from the fees, or the payments from the charges."""
+    for left in [left for left in ledger.leftovers if left.doubted and not ledger.match.parts]:
+        field = ledger.grid.fields[left.position]
+        if field.holds != "words" or len(field.values) > _MOST_KINDS:
+            continue
+        if types := _with_fees(ledger, field) or _with_charges(ledger, field):
+            ledger.set_aside(left.position, "it says what each row is")
+            ledger.supply("type", types)
+
+
+def _with_fees(ledger: Table, field: Field) -> list[str] | None:
+    """Most rows are dues or the like, and the others are fees of other sizes."""
+    dues = set(filter(codes.names_what_is_paid_for, field.values))
+    fees = field.values - dues
+    if not dues or {*map(codes.guess_type, fees)} != {"fee"}:
+        return None
+    rows = list(zip(ledger.texts("plan_id"), ledger.texts(AMOUNT), strict=True))
+    usual = list(compress(rows, map(dues.__contains__, field.cells)))
+    others = set(compress(rows, map(fees.__contains__, field.cells)))
+    if len(usual) * 2 <= len(rows) or not others.isdisjoint(usual):
+        return None
+    return [
+        "fee" if cell in fees and codes.guess_type(own) in (None, "payment") else own
+        for cell, own in zip(field.cells, ledger.texts("type"), strict=True)
+    ]
+
+
+def _with_charges(ledger: Table, field: Field) -> list[str] | None:
+    """P stands beside each type that is a payment, and C beside no such type."""
+    if {*map(str.upper, field.values)} != {"C", "P"}:
+        return None
+    rows = list(zip(map(str.upper, field.cells), ledger.texts("type"), strict=True))
+    kinds = {(code, codes.guess_type(text)) for code, text in set(rows)}
+    # C may be for a credit too, unless a known charge has it.
+    is_charge = not kinds.isdisjoint({("C", "charge"), ("C", "fee")})
+    if (
+        not is_charge
+        or ("P", "payment") not in kinds
+        or kinds & {("C", "payment"), ("C", "credit")}
+    ):
+        return None
+    return ["charge" if code == "C" and not codes.guess_type(text) else text for code, text in rows]
+
+
+def leave_out_suppliers(ledger: Table, plans: Sequence[Table]) -> None:
+    """A whole set of books has payments to suppliers: no plan's, and of a type of their own."""
+    types = ledger.coded("type")
+    if not 1 < len(types.meanings) <= _MOST_KINDS or not plans:
+        return
+    memos = ledger.texts("memo")
+    for text in (text for text in types.meanings if text and not codes.guess_type(text)):
+        rows = list(compress(count(), map(text.__eq__, types.cells)))
+        if all(_OF_A_SUPPLIER.intersection(words_of(f"{text} {memos[row]}")) for row in rows):
+            known = {id_key(plan_id) for table in plans for plan_id in table.texts("plan_id")}
+            if known.isdisjoint(id_key(ledger.texts("plan_id")[row]) for row in rows):
+                ledger.leave_out(rows, TRANSFER)
