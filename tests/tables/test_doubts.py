@@ -142,7 +142,7 @@ def test_a_row_whose_only_amount_is_in_an_unknown_column_is_asked_about(tmp_path
 
 @pytest.mark.parametrize(
     ("type", "outcome"),
-    [("REG PMT", "200.00 clear"), ("PMT REV", "200.00 undecided"), ("RET CK", "0.00 attention")],
+    [("REG PMT", "200.00 clear"), ("PMT REV", "200.00 undecided"), ("RET CK", "0.00 undecided")],
 )
 def test_a_short_word_beside_a_payment_may_undo_it(tmp_path, type, outcome):
     assert paid(tmp_path, with_column("Type", "PMT", "PMT", type, "PMT"))["A-1"] == outcome

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.intake.formats import NOT_COMPUTED, Number
-from tieout.intake.strikes import struck_cell_pattern
+from tieout.intake.strikes import struck_cell_pattern, struck_in_ods, struck_inline
 from tieout.intake.text import TextDocument, line_of
 
 _CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
@@ -116,7 +116,8 @@ def _survey(source: str, data: bytes) -> dict[str, _Marks]:
         limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)
         parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*\.xml$", name)]
         if not parts or "xl/workbook.xml" not in archive.namelist():
-            return {}
+            struck = struck_in_ods(archive).items()
+            return {name: _Marks(struck={*map(_Position._make, cells)}) for name, cells in struck}
         # Programs that cannot compute store 0, and ask the spreadsheet to compute on opening.
         zero_is_unset = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         strikes = struck_cell_pattern(archive)
@@ -140,7 +141,7 @@ def _marks(
     rows = 0
     found, struck = set(), set()
     for chunk in chunks:
-        for column, row in strikes.findall(chunk) if strikes else ():
+        for column, row in (*(strikes.findall(chunk) if strikes else ()), *struck_inline(chunk)):
             struck.add(_Position(row=int(row) - 1, column=_column_number(column) - 1))
         if cells := _CELL_REFERENCE.findall(chunk):
             columns.update(column for column, _ in cells)

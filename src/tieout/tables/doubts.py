@@ -66,12 +66,9 @@ def _of_columns(table: Table) -> Iterator[TableDoubt]:
         rows = [r for r in given if r not in table.fates or table.fates[r].part != "excluded"]
         # A printed row with no amount that we know gives no row, and may be anybody's.
         lost = [row for row in left.doubted or () if left.is_amount and not table.rows_from([row])]
-        if left.is_amount and table.spec.key and table.has(AMOUNT):
-            # So may one that has neither that amount nor a subject.
-            cells = table.fetch(rows, table.spec.key.name, AMOUNT)
-            is_anybodys = bool(lost) or not all(map(any, cells))
-        else:
-            is_anybodys = bool(lost)
+        # So may one that has neither that amount nor a subject.
+        key = table.spec.key if left.is_amount and table.has(AMOUNT) else None
+        is_anybodys = lost or (key and not all(map(any, table.fetch(rows, key.name, AMOUNT))))
         if rows or lost:
             heading = table.grid.fields[left.position].heading or f"column {left.position + 1}"
             note = f'The column "{heading}" holds {left.why}, and tieout does not know its meaning.'

@@ -46,6 +46,7 @@ _WORDY = re.compile(r"^\D{2,}$|[^\W\d]{2}\S*\s|\s[^\W\d]{2}")
 _RARE = 0.1
 _MOST_STATES, _EXCEPTIONAL = 4, 0.2
 _STATE = re.compile(r"[^\W\d]{3,}(?: [^\W\d]+)?")
+_NAME = re.compile(r"[^\W\d][^\d\s]+(?: [^\d\s]+){1,2}")
 _PROSE = "it is free text, and is read as a note"
 _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
@@ -114,6 +115,8 @@ class _Judge:
             (c.usual, g) for c, g in coded if c.tells_kind and c.name not in roles
         ]
         self._worded = [roles[column.name] for column, _ in coded if column.name in roles]
+        states = ((roles[c.name], g) for c, g in coded if c.name == "status" and c.name in roles)
+        self._status = next((f for f, guess in states if all(map(guess, f.values))), None)
         self._is_cued = match.cued
         self._told_kinds = [
             (c, roles[c.name]) for c, _ in coded if c.tells_kind and c.name in roles
@@ -269,10 +272,12 @@ class _Judge:
             return Leftover(at, _HELD_IN)
         is_text = field.holds == "words" and all(len(value) >= _SHORTEST_WORD for value in values)
         is_sentences = is_text and any(_RUNS_ON.search(value) for value in field.sample)
+        if self._reads_prose and is_text and self._follows_a_status(field):
+            return Leftover(at, _SPELT_OUT)
         if self._reads_prose and (is_sentences or (is_text and is_sparse)):
             return Leftover(at, _PROSE, is_prose=True)
         is_own = not is_sparse and (self._spec.register or self._is_constant_for_each_owner(field))
-        if is_own and (not says_code or is_text):
+        if (is_own and (not says_code or is_text)) or (not says_code and self._is_senders(field)):
             return Leftover(at, _DESCRIBES)
         is_name = field.holds != "words" and min(map(len, values), default=0) >= _SHORTEST_WORD
         is_name = is_name or (field.holds == "whole" and field.is_unique and len(values) > 2)
@@ -296,6 +301,23 @@ class _Judge:
             return Leftover(at, _SORTS)
         is_exception = has_norm or is_sparse
         return self._doubt(at, "a code", [not is_exception or c != usual for c in field.cells])
+
+    def _is_senders(self, field: Field) -> bool:
+        """Whether each row has a whole name, which recurs and which no other subject has."""
+        if not self._owners or field.is_unique or not all(map(_NAME.fullmatch, field.sample)):
+            return False
+        if not all(cell.isupper() or cell.istitle() for cell in field.sample):
+            return False
+        rows = set(zip(field.cells[:SAMPLE], self._owners.cells, strict=False))
+        names, owners = map(set, zip(*rows, strict=True))
+        return "" not in names and len(rows) == len(names) and len(owners) >= _FEWEST_PROVING
+
+    def _follows_a_status(self, field: Field) -> bool:
+        """Whether it is a label that each known status has of its own, and no clerk's remark."""
+        if not self._status or not 1 < len(field.values) == len(self._status.values):
+            return False
+        pairs = Counter(zip(field.cells, self._status.cells, strict=True))
+        return len(pairs) == len(field.values) and min(pairs.values()) > 1
 
     def _is_money_accounts(self, field: Field) -> bool:
         """Whether it names the servicer's own bank and cash accounts, and no other."""

@@ -34,7 +34,7 @@ _LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
 _COUNT_OF_ROWS = re.compile(
     r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)(?: [a-z]+ed| found)?"
 )
-_RECORD_COUNT = re.compile(r"(?i)\d+ (?:records|rows)")
+_RECORD_COUNT = re.compile(r"(?i)\d+ records")
 _COUNTED_GROUP = re.compile(r".+ \((\d{1,5})\)")
 _TIME_FIRST = re.compile(r"\d+:")
 _TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
@@ -251,10 +251,10 @@ class _Rows:
         is_count = self._is_dated and len(filled) > 1 and _COUNT_OF_ROWS.fullmatch(filled[0])
         if _BARE_TOTAL.match(filled[0]) or (is_count and not any(map(dates_in, filled))):
             return "total"
-        if len(filled) * 2 <= len(cells) + 1 and any(map(_RECORD_COUNT.fullmatch, filled)):
+        is_trailer = index + 1 == len(self._body.lines) and "" in cells
+        if is_trailer and any(map(_RECORD_COUNT.fullmatch, filled)):
             return "total"
-        is_sums = all(content_of(cell) in ("amount", "whole") for cell in filled[1:])
-        if self._is_dated and filled[1:] and is_sums and self._counts_rows_below(index, filled[0]):
+        if self._is_dated and filled[1:] and self._counts_rows_below(index, *filled):
             return "remark"
         has_figure = any(
             content_of(cells[at]) in ("amount", "whole") for at in self._amounts(cells)
@@ -297,9 +297,11 @@ class _Rows:
             return None
         return "total" if not TOTAL.isdisjoint(words_of(filled[0])[:2]) else "group heading"
 
-    def _counts_rows_below(self, index: int, label: str) -> bool:
+    def _counts_rows_below(self, index: int, label: str, *sums: str) -> bool:
         """As "Ada Marlow (4)" does, above exactly four dated rows."""
         if not (found := _COUNTED_GROUP.fullmatch(label)) or dates_in(label):
+            return False
+        if any(content_of(cell) not in ("amount", "whole") for cell in sums):
             return False
         below = self._body.columns[self._anchor][index + 1 : index + 2 + int(found[1])]
         return len([*takewhile(lambda cell: content_of(cell) == "date", below)]) == int(found[1])

@@ -69,6 +69,8 @@ class Column(NamedTuple):
     """For such an amount: it may sum several rows, so it is taken only where there is no other."""
     inside_amount: bool = False
     """For an amount that is a part of `amount`. A hint counts only where the row's sum shows it."""
+    repeated: bool = False
+    """For an amount that several rows repeat, so that no printed total sums its cells."""
     prose: bool = False
     """Free text under any unknown heading is added to it. Its cells alone are then "own NAME"."""
     holds_remarks: bool = False

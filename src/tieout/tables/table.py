@@ -323,7 +323,10 @@ class Table:
 
     @cached_property
     def totals(self) -> list[Total]:
-        amounts = [at for at in range(len(self.headings)) if at in self._amount_positions]
+        repeated = {at for n, at in self.positions.items() if self.match.spec.by_name[n].repeated}
+        amounts = [
+            at for at in sorted(self._amount_positions - repeated) if at < len(self.headings)
+        ]
         return check_totals(self.grid.shape.totals, self.grid.fields, amounts, self.formats)
 
     def _prose(self) -> list[Sequence[str]]:

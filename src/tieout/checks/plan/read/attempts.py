@@ -45,8 +45,8 @@ def are_attempts(
         if last is None or not ((day == last and not earlier) or _is_next_due(last, day)):
             return False
         undone[key] += 1
-        if undone[key] > len(earlier) and isinstance(first, date):
-            is_proved |= (min(d for d in days if isinstance(d, date)) - first).days <= _SLIP
+        if not is_proved and undone[key] > len(earlier) and isinstance(first, date):
+            is_proved = (min(d for d in days if isinstance(d, date)) - first).days <= _SLIP
     if not is_proved:
         note = "Rows that were taken to undo earlier payments have due dates of their own."
         remedy = "Give failed debits a status, or returns a minus sign"

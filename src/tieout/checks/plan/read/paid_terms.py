@@ -116,7 +116,7 @@ def _recast_price(plans: Table, ledgers: Sequence[Table], spare: Sequence[int]) 
         return paid >= len(payers) * _NEARLY_ALL
 
     held, down = plans.positions.get(_TOTAL), plans.positions.get(_DOWN)
-    if len(payers) < _FEWEST_PLANS or paying(held, down):
+    if len(payers) < _FEWEST_PLANS or paying(held, down) * 2 >= len(payers):
         return
     each = guessed.get(_EACH)
     if each is not None and is_received(each):

@@ -326,8 +326,13 @@ def _pay_their_totals(standings: Sequence[_Standing]) -> bool:
 def _pay_other_instalments(standings: Sequence[_Standing]) -> bool:
     steady = [each for each in standings if each.receipts[1:]]
     odd = sum(each.pays_another_instalment for each in steady)
-    # Two are enough where nobody at all has paid an instalment.
-    is_unpaid = not any(s.is_round(r.amount - r.other_parts) for s in standings for r in s.receipts)
+    # Two are enough where nobody at all has paid an instalment, whole or in pieces.
+    is_unpaid = not any(
+        each.is_round(row.amount - row.other_parts)
+        or len(each.receipts) > each.due // each.instalment + 1
+        for each in standings
+        for row in each.receipts
+    )
     return odd >= max(_FEWEST_PLANS - is_unpaid, len(steady) * _NEARLY_ALL)
 
 

@@ -31,7 +31,7 @@ def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> No
 def doubt_empty_payments(table: Table, is_payment: Callable[[int], bool]) -> None:
     """A payment of nothing may have its money in a column that elsewhere repeats the amount."""
     amounts = table.coded(AMOUNT)
-    zeros = {cell for cell in amounts.meanings if cell[:1] in "0$€£" and figure(cell) == 0}
+    zeros = {cell for cell in amounts.meanings if "0" in cell and not cell.strip("$€£0., ")}
     empty = list(filter(is_payment, _rows_with(table, AMOUNT, zeros)))
     for left in table.leftovers if empty and AMOUNT in table.positions else ():
         field, amount = (table.grid.fields[at] for at in (left.position, table.positions[AMOUNT]))

@@ -18,7 +18,6 @@ def doubt_strays(ledgers: Sequence[RowsByPlan], plans: Collection[str]) -> None:
         if (names := table.grid.fields[table.positions["plan_id"]]).holds != "words":
             continue
         strays = [r for key, rows in ledger.rows.items() if key and key not in plans for r in rows]
-        strays = [row for row in strays if row not in table.fates]
         if not strays:
             continue
         columns = table.spread(names.cells), table.texts(AMOUNT), list(_kept_numbers(ledger))
