@@ -367,10 +367,11 @@ class Reversals:
             self._is_equal(row, other),
             self._is_alike(row, other),
             self._is_plain(other),
+            # A department takes back its own rows, whatever another has voided.
+            ours == theirs,
             ledger.day[other] == ledger.day[row],
             ledger.kind[other].is_void,
             ledger.kind[other].live.type == ledger.kind[row].live.type,
-            ours == theirs,
             self._order(other),
         )
 
