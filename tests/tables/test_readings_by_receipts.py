@@ -176,3 +176,15 @@ def test_a_check_that_is_repeated_on_its_shares_is_in_no_total(tmp_path):
     ledger = "Date,Plan,Check Amount,Share\n" + "".join(rows)
     ledger += "2026-02-20,A-1,30.00,30.00\nTotal,,330.00,330.00\n"
     assert paid(tmp_path, ledger) == {"A-1": "230.00 clear", "A-2": "100.00 clear"}
+
+
+def test_a_return_with_no_plan_may_undo_any_recent_payment_of_its_size(tmp_path):
+    ledger = with_column("Type", *["Payment"] * 4) + "5,,2026-02-19,-100.00,Reversal\n"
+    outcomes = paid(tmp_path, ledger)
+    assert (outcomes["A-1"], outcomes["A-2"]) == ("200.00 undecided", "100.00 clear")
+
+
+def test_an_unknown_section_beside_the_cleared_payments_is_asked_about(tmp_path):
+    ledger = RECEIPTS.replace("1,A-1", "Cleared Payments,,,\n1,A-1")
+    outcomes = paid(tmp_path, ledger.replace("4,A-2", "Elutasitva,,,\n4,A-2"))
+    assert (outcomes["A-1"], outcomes["A-2"]) == ("200.00 clear", "100.00 undecided")

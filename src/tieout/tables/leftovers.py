@@ -47,6 +47,7 @@ _RARE = 0.1
 _MOST_STATES, _EXCEPTIONAL = 4, 0.2
 _STATE = re.compile(r"[^\W\d]{3,}(?: [^\W\d]+)?")
 _NAME = re.compile(r"[^\W\d][^\d\s]+(?: [^\d\s]+){1,2}")
+_ACCOUNT = re.compile(r"\d{4,6}\W+[^\W\d]")
 _PROSE = "it is free text, and is read as a note"
 _SECOND_AMOUNT = "a second amount"
 _IGNORED = "the map says to ignore it"
@@ -321,9 +322,12 @@ class _Judge:
 
     def _is_money_accounts(self, field: Field) -> bool:
         """Whether it names the servicer's own bank and cash accounts, and no other."""
-        if "account" not in field.words or len(field.values) > _MOST_CODES:
+        if field.holds != "words" or len(field.values) > _MOST_CODES:
             return False
-        return all(not MONEY_ACCOUNTS.isdisjoint(words_of(value)) for value in field.values)
+        is_accounts = "account" in field.words or all(map(_ACCOUNT.match, field.values))
+        return is_accounts and all(
+            not MONEY_ACCOUNTS.isdisjoint(words_of(value)) for value in field.values
+        )
 
     def _odd_states(self, field: Field) -> set[str]:
         """The rare ones of a few words that fill it, as those of a status in any language do."""
@@ -432,7 +436,9 @@ class _Judge:
         """Where some sections are headed by a status, the others' headings are statuses too."""
         for column in self._spec.columns if len(field.values) <= _MOST_CODES else ():
             if column.guess and column.kind == "code" and not (column.spread or column.tells_kind):
-                unknown = {value for value in field.values if value and not column.guess(value)}
+                # "Cleared Payments" is known as "Cleared Payment" is.
+                wordings = {value: (value, value.rstrip("sS")) for value in field.values if value}
+                unknown = {v for v, own in wordings.items() if not any(map(column.guess, own))}
                 if unknown and unknown < field.values - {""}:
                     return unknown
         return set()

@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read.codes import guess_type
 from tieout.checks.plan.read.postings import TRANSFER
 from tieout.tables import Table
+from tieout.tables.doubts import doubt
 from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import words_of
 
 _NUMBERS = ("reference", "receipt_id")
+# A payment is seldom taken back later than this.
+_RETURN_DAYS = 60
 
 
 def settle_unowned(ledgers: Sequence[Table]) -> None:
@@ -20,6 +24,7 @@ def settle_unowned(ledgers: Sequence[Table]) -> None:
             rows = [row for row, plan_id in enumerate(ledger.texts("plan_id")) if not plan_id]
             _leave_out_deposits(ledger, rows)
             _give_refunds_their_plans(ledger, rows, ledgers)
+            _doubt_money_taken_back(ledger, rows)
 
 
 def _amount(text: str) -> Decimal:
@@ -65,3 +70,28 @@ def _give_refunds_their_plans(
             plan_ids[row] = named.pop()
     if any(plan_ids[row] for row in quoting):
         ledger.supply("plan_id", plan_ids)
+
+
+def _doubt_money_taken_back(ledger: Table, unowned: Sequence[int]) -> None:
+    """A refund or a return that still has no plan may undo any recent payment of its size."""
+    owners, amounts, types = map(ledger.texts, ("plan_id", AMOUNT, "type"))
+    undoing = [
+        row
+        for row in unowned
+        if not owners[row] and row not in ledger.fates
+        if guess_type(types[row]) in ("refund", "reversal")
+    ]
+    taken: defaultdict[Decimal, list[date]] = defaultdict(list)
+    for row in undoing:
+        if isinstance(day := ledger.days("received")[row], date):
+            taken[abs(_amount(amounts[row]))].append(day)
+    sizes = ledger.coded(AMOUNT).map(lambda text: abs(_amount(text))) if taken else None
+    rows = [
+        row
+        for row in (sizes.rows_where(taken.__contains__) if sizes else ())
+        if owners[row] and isinstance(paid := ledger.days("received")[row], date)
+        if any(0 <= (day - paid).days <= _RETURN_DAYS for day in taken[abs(_amount(amounts[row]))])
+    ]
+    if rows:
+        note = "A refund or a return names no plan, and may undo one of these payments."
+        doubt(ledger, "the returns with no plan", note, rows, "Give each its plan")
