@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from tieout.core import limits
@@ -25,6 +25,7 @@ _TITLE_ROWS = 40
 _ROWS_COMPARED = 30
 _LONGEST_HEADING = 80
 _LARGEST_COUNT = 24
+_NARROWEST_CENTRED = 3
 # "Case: TK-12" heads the first group, and is no second row of headings.
 _STATED_ID = re.compile(r"[^\W\d][^:\d]*:\s*\S*\d")
 _VALUES = ("date", "time", "amount", "whole")
@@ -79,8 +80,8 @@ class Grid:
     def footnotes(self) -> list[Legend]:
         """The keys to codes that stand above or under its rows."""
         remarks = (line for line, kind in self.shape.others.items() if kind == "remark")
-        texts = (" ".join(filter(None, self.cells_at(line))) for line in remarks)
-        return footnotes_in([*self.title, *texts], self.fields)
+        rows = map(self.cells_at, (*range(1, self.heading_lines.start), *remarks))
+        return footnotes_in(["  ".join(filter(None, cells)) for cells in rows], self.fields)
 
     @property
     def fields(self) -> list[Field]:
@@ -222,7 +223,7 @@ def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> Headings:
     """A merged cell above stands over the blanks to its right too."""
     headings: list[tuple[str, ...]] = []
-    spanning = ""
+    spanning, upper = "", _left_aligned(upper, lower)
     for above, below, beside in zip_longest(upper, lower, [*upper[1:], "end"], fillvalue=""):
         spanning = above or (spanning if below else "")
         readings = [f"{above} {below}".strip(), f"{spanning} {below}".strip(), below]
@@ -232,13 +233,29 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> Headings:
     return headings
 
 
+def _left_aligned(upper: Sequence[str], lower: Sequence[str]) -> Sequence[str]:
+    """Headings that are each typed over the middle of as many columns move to the first."""
+    below = [at for at, cell in enumerate(lower[: len(upper)]) if cell]
+    above = [at for at in below if upper[at]]
+    width = len(below) // len(above) if above[1:] else 0
+    if width < _NARROWEST_CENTRED or below != [*range(below[0], below[0] + width * len(above))]:
+        return upper
+    starts = below[::width]
+    if not any(above == below[middle::width] for middle in ((width - 1) // 2, width // 2)):
+        return upper
+    moved = dict.fromkeys(above, "") | {s: upper[at] for s, at in zip(starts, above, strict=True)}
+    return [moved.get(at, cell) for at, cell in enumerate(upper)]
+
+
 def _is_one_heading(
     upper: Sequence[str], lower: Sequence[str], above: Fit, below: Fit, both: Fit
 ) -> bool:
     """Whether two rows of words are one row of headings, not a title or a row of data."""
     are_units = all(cell[0] + cell[-1] in ("()", "[]") for cell in lower if cell)
+    pairs = pairwise(zip(upper, lower, strict=False))
+    is_spanned = any(all(left) and under and not over for left, (over, under) in pairs)
     if both > max(above, below) or (
-        both.complete and above.complete and (below.known > 1 or are_units)
+        both.complete and above.complete and (below.known > 1 or are_units or is_spanned)
     ):
         return True
     is_even = sum(map(bool, upper)) * 2 >= len(upper) == len(lower)

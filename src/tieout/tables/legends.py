@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby, repeat
+from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
 from tieout.core.names import NameMap
@@ -16,6 +16,11 @@ from tieout.tables.words import words_of
 
 _MOST_LINES = 500
 _CODE = re.compile(r"(?<![^\s,;:(|])([^\s,;:=(|]{1,6}) ?= ?")
+_LOOSE_CODE = re.compile(
+    r"(?<![^\s,;:(|/])([A-Z][A-Z\d/]{0,5}|\d{1,3})(?:\s*[-–—:]\s*|\s+)(?=[^\W\d])"
+)
+_ENTRY_ENDS = re.compile(r"(?:^\W*|[,;:|]\s*|\s[/\s]\s*)$")
+_KEY_LABEL = re.compile(r"(?i)\W*(?:[a-z]+ )?(?:key|legend|codes?|types?|notes?)\s*[-–:]\s*")
 _NAMES_OF_A_KEY = frozenset(("code", "codes", "key", "legend", "lookup", "lookups", "glossary"))
 
 
@@ -69,16 +74,59 @@ def _with_further_columns(sheet: TextDocument) -> list[Legend]:
 
 
 def footnotes_in(texts: Sequence[str], fields: Sequence[Field]) -> list[Legend]:
-    """Keys such as "Terms: W=Weekly M=Monthly", each for the column that it names or covers."""
-    legends = []
-    for label, *rest in (_CODE.split(text) for text in texts if "=" in text):
-        meanings = (meaning.strip(" ,;.)|") for meaning in rest[1::2])
-        pairs = list(zip(map(fold, rest[::2]), meanings, strict=True))
-        legend = Legend(fold(label.strip(" :*(-")), _unambiguous(pairs))
-        fitting = [f for f in fields if legend.name and fold(f.heading) == legend.name]
-        fitting = fitting or [f for f in fields if pairs and _covers(legend, f)]
-        legends += [legend._replace(name=fold(f.heading)) for f in fitting if len(fitting) == 1]
-    return legends
+    """Keys such as "Terms: W=Weekly M=Monthly", each for the columns that it names or explains.
+
+    A key runs on from line to line, until other words begin one.
+    """
+    lists: list[tuple[str, list[tuple[str, str]]]] = [("", [])]
+    for label, *rest in (_entries(text, fields) for text in texts):
+        if name := fold(label):
+            lists.append((name, []))
+        meanings = (_without_punctuation(meaning) for meaning in rest[1::2])
+        lists[-1][1].extend(zip(map(fold, rest[::2]), meanings, strict=True))
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name, pairs in (each for each in lists if each[1]):
+        fitting = [f for f in fields if name and fold(f.heading) == name]
+        fitting = fitting or [f for f in fields if _explains_most(dict(pairs), f)]
+        if len(fitting) > 1:
+            fitting = [f for f in fitting if _covers(Legend(name, dict(pairs)), f)] or fitting
+        # A code that stands in two columns may be explained for either.
+        codes = [code for field in fitting for code in field.values if code]
+        for field in fitting if len(codes) == len(set(codes)) else ():
+            found.setdefault(fold(field.heading), []).extend(pairs)
+    return [Legend(name, _unambiguous(pairs)) for name, pairs in found.items()]
+
+
+def _entries(text: str, fields: Sequence[Field]) -> list[str]:
+    """The words that lead in, then each code and its meaning in turn."""
+    if "=" in text:
+        return _CODE.split(text)
+    label = found[0] if (found := _KEY_LABEL.match(text)) else ""
+    text, starts = text.removeprefix(label), list[re.Match[str]]()
+    for word in _LOOSE_CODE.finditer(text):
+        before = text[starts[-1].end() if starts else 0 : word.start()]
+        if starts and not before.strip():
+            continue
+        # Inside a meaning, capitals begin a new entry only if they are a code of the table.
+        if _ENTRY_ENDS.search(before) or (starts and any(word[1] in f.values for f in fields)):
+            starts.append(word)
+    stops = [*(word.start() for word in starts), len(text)]
+    pairs = ((w[1], text[w.end() : stop]) for w, stop in zip(starts, stops[1:], strict=True))
+    return [label + text[: stops[0]], *chain.from_iterable(pairs)]
+
+
+def _without_punctuation(meaning: str) -> str:
+    meaning = meaning.strip(" ,;.|/")
+    return meaning if "(" in meaning else meaning.rstrip(") ")
+
+
+def _explains_most(meanings: Mapping[str, str], field: Field) -> bool:
+    if len(field.values) > len(meanings) * 2:
+        return False
+    explained = [fold(code) in meanings for code in field.values if code]
+    # Numbered remarks fit any column of small numbers in part.
+    is_enough = all(explained) if field.is_numeric else sum(explained) * 2 > len(explained)
+    return is_enough and any(explained) and len(meanings) > 1
 
 
 def fields_of(legend: Legend, fields: Sequence[Field]) -> list[Field]:

@@ -23,6 +23,7 @@ _PAGE = re.compile(r"(?i)[#*=_ -]*(?:page|seite|p[aá]gina|continued|end of)\b")
 _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|pg|p)\W{0,3}\d+(?: of \d+)?$")
 _PAGE_CELL = re.compile(r"(?i)page \d+(?: ?(?:of|/) ?\d+)?")
 _WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
+_KEY_ENTRY = re.compile(r"\w{1,6}[-–=: ]+[^\W\d]{3}\D*")
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
 _LABELLED = re.compile(r"([^\W\d][^:#\d]{1,30})[:#]\s*(\S.*)")
@@ -154,6 +155,7 @@ class _Rows:
     def odd(self, classed: Mapping[int, RowClass]) -> list[_Odd]:
         suspects = sorted({*self._suspects(), *classed})
         kinds = {index: classed.get(index) or self._class_of(index) for index in suspects}
+        kinds |= self._key_to_codes(kinds)
         kinds |= self._summary(kinds)
         kinds |= self._group_totals(kinds)
         data = [index for index in suspects if kinds[index] is None]
@@ -186,11 +188,26 @@ class _Rows:
         rows = {row: self._cells(row) for row in undated}
         return unlabelled_totals(columns, self._numeric, rows, others, is_dated=is_dated)
 
+    def _foot(self, kinds: Mapping[int, RowClass | None]) -> list[int]:
+        """The rows under the last dated one."""
+        below = takewhile(kinds.__contains__, reversed(range(len(self._body.lines))))
+        foot = takewhile(lambda row: not any(map(dates_in, self._cells(row))), below)
+        return sorted(foot) if self._is_dated else []
+
+    def _key_to_codes(self, kinds: Mapping[int, RowClass | None]) -> dict[int, RowClass]:
+        """Several rows at the foot that each have a code, then words and no figure."""
+        filled = {row: [*filter(None, self._cells(row))] for row in self._foot(kinds)}
+        entries = [
+            row
+            for row, cells in filled.items()
+            if len(cells) <= _MOST_GROUP_CELLS and _KEY_ENTRY.fullmatch(" ".join(cells))
+            if kinds[row] in (None, "group heading")
+        ]
+        return dict.fromkeys(entries, "remark") if entries[1:] else {}
+
     def _summary(self, kinds: Mapping[int, RowClass | None]) -> dict[int, RowClass]:
         """The totals by tender or by kind, set apart under the last dated row."""
-        below = takewhile(kinds.__contains__, reversed(range(len(self._body.lines))))
-        tail = sorted(takewhile(lambda row: not any(map(dates_in, self._cells(row))), below))
-        apart = list(dropwhile(lambda row: kinds[row] is None, tail)) if self._is_dated else []
+        apart = list(dropwhile(lambda row: kinds[row] is None, self._foot(kinds)))
         if all(kinds[row] in (None, "blank") for row in apart):
             return {}
         return {row: "total" for row in apart if kinds[row] is None}

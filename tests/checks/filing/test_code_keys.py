@@ -85,3 +85,36 @@ def test_a_key_that_fits_two_layouts_is_not_believed(tmp_path):
     write(tmp_path / "pit.csv", other)
     write(tmp_path / "list.csv", [("Trx Code", "Meaning"), *CODES])
     assert statuses(tmp_path) == ["skipped", "undecided", "undecided"]
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Key:\nQA = Chip redemption\nQB = Check cashed\nQC = Slot jackpot",
+        "QA - Chip redemption\nQB \u2013 Check cashed\nQC-Slot jackpot",
+        "Legend\nQA: Chip redemption\nQB: Check cashed\nQC: Slot jackpot\nPrepared by AB",
+        "QA CHIP REDEMPTION\nQB CHECK CASHED\nQC SLOT JACKPOT",
+        "Code,Meaning\nQA,Chip redemption\nQB,Check cashed\nQC,Slot jackpot",
+        "Codes: QA Chip redemption; QZ Wire sent; QB Check cashed\nQC Slot jackpot",
+        "KEY: QA: Chip redemption / QB: Check cashed / QC: Slot jackpot",
+        "Key - QA Chip redemption QB Check cashed QC Slot jackpot",
+        "QA=Chip redemption (cash out)\nQB=Check cashed - cash out\nQC=Chip redemption (non-cash)",
+    ],
+)
+def test_a_key_at_the_foot(tmp_path, foot):
+    log = [(*row[:4], row[5]) for row in LOG]
+    write(tmp_path / "cage.csv", [*log, (), *([line] for line in foot.splitlines())])
+    results = tieout.check(tmp_path / "cage.csv", as_at="2026-09-25", jobs=1)
+    assert [(r.status, r.fields["cash_out"]) for r in results] == [("attention", 11000)]
+
+
+def test_a_code_that_the_foot_leaves_out_is_asked_about(tmp_path):
+    write(tmp_path / "cage.csv", [*LOG, ["QA - Chip redemption"], ["QB - Check cashed"]])
+    assert statuses(tmp_path / "cage.csv") == ["attention", "undecided"]
+
+
+def test_numbered_codes_at_the_foot(tmp_path):
+    log = [LOG[0], *((*row[:3], f"0{n}", *row[4:]) for n, row in enumerate(LOG[1:], 1))]
+    key = ([f"0{n} - {meaning}"] for n, (_, meaning) in enumerate(CODES, 1))
+    write(tmp_path / "cage.csv", [*log, (), *key])
+    assert statuses(tmp_path / "cage.csv") == ["attention"]

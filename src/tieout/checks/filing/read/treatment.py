@@ -15,11 +15,12 @@ from tieout.intake.formats import Formats, is_blank
 
 VOIDED = "voided"
 CASH_BY_TITLE = "cash, by the title"
+UNSURE_HEADING = "perhaps not cash: "
+"""It stands before the heading of a column that may hold a tender, or what cash was for."""
 NOT_GAMING = "not gaming (Form 8300)"
 
 # A shorter word may be a code for anything.
 _SHORTEST_WORD = 5
-_NO_CASH = ("notcash", "noncash")
 _PLAIN_TYPES = {
     "cash_in": TypeRule(counts="cash_in"),
     "cash_out": TypeRule(counts="cash_out"),
@@ -92,12 +93,27 @@ class Classifier:
 
     def kind(self, codes: RowCodes) -> RowKind:
         if codes not in self._kinds:
-            self._kinds[codes] = self._kind(self._with_tender(codes))
+            self._kinds[codes] = self._kind(self._with_tender(self._without_gloss(codes)))
         return self._kinds[codes]
+
+    def _without_gloss(self, codes: RowCodes) -> RowCodes:
+        """ "Marker payment (cash in)" gives a tender and a direction, where the row has none."""
+        parts = vocabulary.split_gloss(codes.type)
+        if not parts or self._names.code("type", codes.type):
+            return codes
+        bare, gloss = parts
+        has_tender = codes.tender and codes.tender != CASH_BY_TITLE
+        if vocabulary.denies_cash(gloss):
+            return codes if has_tender else codes._replace(type=bare, tender="non cash")
+        rule, ways = self._types.get(self.type_of(bare)), self._stated_directions(gloss)
+        if vocabulary.split_type(bare) or (rule and rule.directions != ways):
+            return codes._replace(type=bare) if rule and rule.counts == "exempt" else codes
+        tender = codes.tender if has_tender else "cash"
+        return codes._replace(type=bare, tender=tender, direction=codes.direction or gloss)
 
     def _with_tender(self, codes: RowCodes) -> RowCodes:
         """With the tender that decides, where another column or the type gives it."""
-        if not codes.tender and fold(codes.direction) in _NO_CASH:
+        if not codes.tender and fold(codes.direction) in ("notcash", "noncash"):
             # "Not cash" stands where In or Out would.
             return codes._replace(tender=codes.direction, direction="")
         if codes.tender == CASH_BY_TITLE:
@@ -164,6 +180,8 @@ class Classifier:
         )
 
     def _tender_of(self, code: str) -> str | None:
+        if code.startswith(UNSURE_HEADING):
+            return None
         return self._meaning("tender", code, vocabulary.tender_within)
 
     def _treat(self, codes: RowCodes) -> Treatment:
@@ -278,6 +296,8 @@ class Classifier:
         code = codes.tender or ""
         if is_blank(code):
             return f'"{codes.type}" with no tender', "the row does not say whether it was cash"
+        if (heading := code.removeprefix(UNSURE_HEADING)) != code:
+            return f'the column "{heading}"', f'"{heading}" may be a tender, or what cash was for'
         if self._tender_of(code):
             note = f'the tender "{code}" is what was handed in, not how the patron was paid'
             return f'"{codes.type}" by "{code}"', note

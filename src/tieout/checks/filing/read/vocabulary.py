@@ -36,6 +36,8 @@ _AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
 _WITH_TENDER = re.compile(r"(?i)(?P<type>.+) (?P<link>with|using|via|in|for) (?P<tender>.+)")
+_GLOSSED = re.compile(r"(?P<type>.+?)(?: ?[(\[]| [-–] |[,:] )(?P<gloss>[^()\[\]]+)[)\]]?")
+_NO_CASH = re.compile(r"(?i)\b(?:non|not|no)\W?(?:cash|currency)\b")
 IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
 
@@ -159,6 +161,18 @@ def split_type(name: str) -> tuple[str, str] | None:
         if known and (tender, known) != ("chip", "cash_in"):
             return known, tender
     return None
+
+
+def denies_cash(name: str) -> bool:
+    return bool(_NO_CASH.search(name))
+
+
+def split_gloss(name: str) -> tuple[str, str] | None:
+    """A type, and the words after it that say how it counts: "(cash in)" or "- not cash"."""
+    if not (said := _GLOSSED.fullmatch(name)):
+        return None
+    is_way = words_of(said["gloss"]) in ({"cash", "in"}, {"cash", "out"})
+    return (said["type"], said["gloss"]) if is_way or _NO_CASH.fullmatch(said["gloss"]) else None
 
 
 def type_within(name: str) -> str | None:

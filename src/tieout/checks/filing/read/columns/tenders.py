@@ -1,12 +1,14 @@
 """Whether each amount is cash, by its heading and the columns beside it."""
 
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from operator import eq, ge
 
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.placeholders import is_stated, is_yes
-from tieout.checks.filing.read.treatment import CASH_BY_TITLE
+from tieout.checks.filing.read.treatment import CASH_BY_TITLE, UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import (
+    denies_cash,
     guess_direction,
     guess_tender,
     known_type,
@@ -41,7 +43,7 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
     positions = table.amount_positions()
     headings = {at: table.grid.fields[at].headings for at in set(positions)}
     fullest = {at: max(readings, key=len) for at, readings in headings.items()}
-    cash = {at for at, heading in fullest.items() if shows("cash", heading)}
+    cash = {at for at, heading in fullest.items() if _says_cash(heading)}
     sums = table.grid.printed.arithmetic.sums
     of_cash = {words_of(without("cash", fullest[at])) for at in cash}
     is_all_cash = any(map(_says_only_cash, table.title))
@@ -49,6 +51,8 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
 
     def tender(at: int) -> str:
         words, values = words_of(fullest[at]), given.get(at, {})
+        if denies_cash(fullest[at]) and "tender" not in values:
+            return "non cash"
         if "tender" in values:
             return values["tender"]
         if headings[at][1:] and guess_tender(headings[at][-1]):
@@ -68,12 +72,51 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
         return CASH_BY_TITLE if is_all_cash else "?"
 
     tenders = {at: tender(at) for at in headings}
+    tenders |= _unopposed(table, tenders)
     if set(tenders.values()) - {"?"}:
         columns["tender"] = list(map(tenders.__getitem__, positions))
     if "type" in columns and "type" not in table.positions:
         other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
         kinds = zip(positions, columns["type"], strict=True)
         columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
+    """A heading alone keeps its amounts out only where another column holds the cash instead.
+
+    Elsewhere "Front Money" or "Chips" may be what the cash was for. Under "Cash In" it is.
+    """
+    fields, found = table.grid.fields, {}
+    readings = {part.position: fields[part.position].headings for part in table.match.parts}
+    fullest = {at: max(own, key=len) for at, own in readings.items()}
+    ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
+    # "Cash In / Chip Purchase" is cash for one purpose, and leaves room for others.
+    cash = [at for at, own in readings.items() if _says_cash(_lowest(own))]
+    for at, code in tenders.items():
+        tender = guess_tender(code)
+        if at not in readings or tender in ("cash", None) or denies_cash(fullest[at]):
+            continue
+        if table.names.code("tender", code) or table.names.code("type", code):
+            continue
+        is_under_cash = _says_cash(fullest[at])
+        if any(not is_under_cash or ways[other] in (ways[at], None) for other in cash):
+            continue
+        is_purpose = tender in ("chips", "ticket") or known_type(f"{code} in")
+        if is_under_cash and is_purpose and tender != "wire" and ways[at]:
+            found[at] = "cash"
+        elif is_under_cash or tender not in ("wire", "card"):
+            found[at] = UNSURE_HEADING + fullest[at]
+    return found
+
+
+def _lowest(readings: Sequence[str]) -> str:
+    """The words of the lower row, in a heading of two, unless they say only "Amount"."""
+    lowest = min((text for text in readings if readings[0].endswith(text)), key=len)
+    return readings[0] if words_of(lowest) <= {"amount", "usd"} else lowest
+
+
+def _says_cash(heading: str) -> bool:
+    return shows("cash", heading) and not denies_cash(heading)
 
 
 def _says_only_cash(title: str) -> bool:
