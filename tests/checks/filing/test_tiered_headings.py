@@ -87,6 +87,11 @@ FORMS = {
         ("Chip purchase,6000,,", ",,Chip redemption,2000", "Front money,5000,,"),
         (11000, 2000),
     ),
+    "tickets beside bills": (
+        ("", "Bills In,Ticket In"),
+        ("6000,500", "5000,9000"),
+        (11000, 0),
+    ),
     "centred": (
         (
             ",CASH IN,,,CASH OUT,",

@@ -25,6 +25,7 @@ _STEPS = (
     directions.direct_by_title,
     types.find_slot_jackpots,
     scope.pass_papers_and_games,
+    types.join_types_of_sides,
     types.type_by_heading,
     types.spell_out_types,
     types.read_tellers_verbs,

@@ -91,7 +91,8 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
     fullest = {at: max(own, key=len) for at, own in readings.items()}
     ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
     # "Cash In / Chip Purchase" is cash for one purpose, and leaves room for others.
-    cash = [at for at, own in readings.items() if _says_cash(_lowest(own))]
+    lowest = {at: _lowest(own) for at, own in readings.items()}
+    cash = [at for at, text in lowest.items() if _says_cash(text) or guess_tender(text) == "cash"]
     for at, code in tenders.items():
         tender = guess_tender(code)
         if at not in readings or tender in ("cash", None) or denies_cash(fullest[at]):

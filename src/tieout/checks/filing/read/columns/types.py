@@ -15,6 +15,7 @@ from tieout.checks.filing.read.vocabulary import (
     vocabulary,
     words_of,
 )
+from tieout.checks.filing.records import DIRECTIONS
 from tieout.checks.filing.shares import is_most
 from tieout.core.words import fold
 from tieout.tables import Table
@@ -39,6 +40,22 @@ def read_tellers_verbs(table: Table, columns: Columns) -> None:
         verbs |= {text: kind for text, own in words.items() if own == {"entry"}}
     if verbs:
         columns["type"] = [verbs.get(text, text) for text in columns["type"]]
+
+
+def join_types_of_sides(table: Table, columns: Columns) -> None:
+    """ "Cash In" and "Cash Out" may each stand over a type and an amount of their own."""
+    own, fields = table.positions.get("type"), table.grid.fields
+    if own is None or len(table.match.parts) != len(DIRECTIONS):
+        return
+    for at, field in spare_fields(table):
+        if field.headings[1:] and field.headings[-1] == fields[own].headings[-1]:
+            sides = zip(table.match.parts, sorted((own, at)), strict=True)
+            beside = {part.position: p for part, p in sides if abs(part.position - p) == 1}
+            if len(beside) == len(DIRECTIONS):
+                cells = {amount: table.spread(fields[p].cells) for amount, p in beside.items()}
+                columns["type"] = [cells[p][row] for row, p in enumerate(table.amount_positions())]
+                explain(table, at, "it is the type of the amount beside it")
+                return
 
 
 def type_by_heading(table: Table, columns: Columns) -> None:
