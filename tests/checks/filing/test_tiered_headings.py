@@ -87,10 +87,15 @@ FORMS = {
         ("Chip purchase,6000,,", ",,Chip redemption,2000", "Front money,5000,,"),
         (11000, 2000),
     ),
-    "tickets beside bills": (
-        ("", "Bills In,Ticket In"),
-        ("6000,500", "5000,9000"),
-        (11000, 0),
+    "tenders over directions": (
+        ("Cash,,Check,", "In,Out,In,Out"),
+        ("11000,,,", ",5000,,", ",,5000,", ",,,9000"),
+        (11000, 5000),
+    ),
+    "a purpose that says cash": (
+        ("CASH IN,,CASH OUT,", "Cash Wager,Front Money,Check Cashed,Chips"),
+        ("6000,,,", ",5000,,", ",,3000,", ",,,900"),
+        (11000, 3900),
     ),
     "centred": (
         (
@@ -113,6 +118,7 @@ UNSURE = [
     ("CASH IN,CASH OUT,", "Chip Purchase,Chip Redemption,Check"),
     ("", "Chip Purchase,Chip Redemption,Front Money"),
     ("", "Chip Purchase,Chip Redemption,Checks"),
+    ("", "Cash Wager,Chip Redemption,Front Money"),
 ]
 
 
@@ -125,3 +131,12 @@ def test_a_tender_with_no_cash_beside_it_is_asked_about(tmp_path, headings):
 @pytest.mark.parametrize("headings", UNSURE)
 def test_it_is_not_asked_about_far_below_the_threshold(tmp_path, headings):
     assert days(tmp_path, *headings, "500,,", ",600,", ",,500") == []
+
+
+@pytest.mark.parametrize(("row", "expected"), [(",5000,", []), (",,5000", ["undecided"])])
+def test_a_lone_non_cash_above_the_headings(tmp_path, row, expected):
+    lines = [",,,,NON-CASH,", f"{WHO}Cash In,Chip Purchase,Wager"]
+    lines += ["09/14/2026,10:00,31,6000,100,100", f"09/14/2026,11:00,31,{row}"]
+    (tmp_path / "mtl.csv").write_text("\n".join(lines), encoding="utf-8")
+    results = tieout.check(tmp_path / "mtl.csv", as_at="2026-09-25", jobs=1)
+    assert [result.status for result in results] == expected

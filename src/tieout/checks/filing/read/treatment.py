@@ -16,7 +16,7 @@ from tieout.intake.formats import Formats, is_blank
 VOIDED = "voided"
 CASH_BY_TITLE = "cash, by the title"
 UNSURE_HEADING = "perhaps not cash: "
-"""It stands before the heading of a column that may hold a tender, or what cash was for."""
+"""It stands before the heading of a column that may hold cash, or another tender."""
 NOT_GAMING = "not gaming (Form 8300)"
 
 # A shorter word may be a code for anything.
@@ -297,7 +297,7 @@ class Classifier:
         if is_blank(code):
             return f'"{codes.type}" with no tender', "the row does not say whether it was cash"
         if (heading := code.removeprefix(UNSURE_HEADING)) != code:
-            return f'the column "{heading}"', f'"{heading}" may be a tender, or what cash was for'
+            return f'the column "{heading}"', f'"{heading}" may or may not hold cash'
         if self._tender_of(code):
             note = f'the tender "{code}" is what was handed in, not how the patron was paid'
             return f'"{codes.type}" by "{code}"', note

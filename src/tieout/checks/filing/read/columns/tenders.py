@@ -72,7 +72,8 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
         return CASH_BY_TITLE if is_all_cash else "?"
 
     tenders = {at: tender(at) for at in headings}
-    tenders |= _unopposed(table, tenders)
+    unnamed = {at: fullest[at] for at in given if tenders.get(at) in ("?", CASH_BY_TITLE)}
+    tenders |= _unopposed(table, tenders) | _under_non_cash(table, unnamed)
     if set(tenders.values()) - {"?"}:
         columns["tender"] = list(map(tenders.__getitem__, positions))
     if "type" in columns and "type" not in table.positions:
@@ -84,15 +85,17 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
 def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
     """A heading alone keeps its amounts out only where another column holds the cash instead.
 
-    Elsewhere "Front Money" or "Chips" may be what the cash was for. Under "Cash In" it is.
+    Elsewhere "Front Money" or "Chips" may be what the cash was for, unless each row has a type.
+    Under "Cash In" it is.
     """
+    if "type" in table.positions:
+        return {}
     fields, found = table.grid.fields, {}
     readings = {part.position: fields[part.position].headings for part in table.match.parts}
     fullest = {at: max(own, key=len) for at, own in readings.items()}
     ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
-    # "Cash In / Chip Purchase" is cash for one purpose, and leaves room for others.
-    lowest = {at: _lowest(own) for at, own in readings.items()}
-    cash = [at for at, text in lowest.items() if _says_cash(text) or guess_tender(text) == "cash"]
+    named = {part.position: part.values.get("tender", "") for part in table.match.parts}
+    cash = {at for at, code in named.items() if guess_tender(code) == "cash"}
     for at, code in tenders.items():
         tender = guess_tender(code)
         if at not in readings or tender in ("cash", None) or denies_cash(fullest[at]):
@@ -100,7 +103,8 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
         if table.names.code("tender", code) or table.names.code("type", code):
             continue
         is_under_cash = _says_cash(fullest[at])
-        if any(not is_under_cash or ways[other] in (ways[at], None) for other in cash):
+        beside = (o for o in readings if not is_under_cash or ways[o] in (ways[at], None))
+        if any(o in cash or _holds_the_cash(readings[o], fullest[at]) for o in beside if o != at):
             continue
         is_purpose = tender in ("chips", "ticket") or known_type(f"{code} in")
         if is_under_cash and is_purpose and tender != "wire" and ways[at]:
@@ -110,10 +114,27 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
     return found
 
 
-def _lowest(readings: Sequence[str]) -> str:
-    """The words of the lower row, in a heading of two, unless they say only "Amount"."""
-    lowest = min((text for text in readings if readings[0].endswith(text)), key=len)
-    return readings[0] if words_of(lowest) <= {"amount", "usd"} else lowest
+def _holds_the_cash(readings: Sequence[str], opposite: str) -> bool:
+    """As "Cash In" does. "Cash Advance" is cash for one purpose among others."""
+    signs = vocabulary().signs
+    plain = signs["cash"] | signs["cash_in"] | signs["cash_out"] | {"buy", "amount", "usd"}
+    return any(
+        _says_cash(text) and words_of(text) <= plain | words_of(opposite)
+        for text in readings
+        if readings[0].endswith(text)
+    )
+
+
+def _under_non_cash(table: Table, headings: Mapping[int, str]) -> dict[int, str]:
+    """A lone "Non-Cash" in the row above the headings does not show how far it reaches."""
+    line = table.grid.heading_lines.start - 1
+    above = table.grid.cells_at(line) if line else []
+    found = {}
+    for at, heading in headings.items():
+        start = max((own for own, cell in enumerate(above[: at + 1]) if cell), default=0)
+        if start and denies_cash(above[start]) and not _says_cash(heading):
+            found[at] = "non cash" if start == at else UNSURE_HEADING + heading
+    return found
 
 
 def _says_cash(heading: str) -> bool:
