@@ -56,6 +56,9 @@ _SORTS = "it only sorts the rows: no value of it is an exception"
 _SPELT_OUT = "another column spells out each of its codes"
 _HELD_IN = "it names the account that holds the money"
 _NEAR_DAYS = 14
+_OF_A_BILL = frozenset(("due", "invoice", "invoiced", "statement", "issue", "issued", "billed"))
+_INITIALS = re.compile(r"[A-Z]{2,5}")
+_STEM = 6
 _NO = frozenset(("n", "no", "false", "nein", "0"))
 
 
@@ -133,7 +136,8 @@ class _Judge:
             return self._group(at, field)
         # A mark stands on some rows. Names in every row, as under "Stop", are none.
         is_alarm = bool(field.words & self._alarms) and not _is_names(field)
-        if not is_alarm and says(self._spec.harmless, [field.words]):
+        is_step = _are_answers(field) and self._is_harmless_step(field)
+        if not is_alarm and (is_step or says(self._spec.harmless, [field.words])):
             return Leftover(at, "such a column moves no money")
         if self._spec.register and "%" in field.heading and field.are_shares:
             return Leftover(at, "it is each subject's share of a whole")
@@ -218,11 +222,19 @@ class _Judge:
         is_of_names = field.words & HARMLESS or self._spec.register
         if is_of_names and field.holds == "words" and not _is_sparse(field):
             return left
-        if remarks := remarks_in(field):
+        remarks = remarks_in(field)
+        if remarks and self._is_harmless_step(field):
+            remarks = frozenset(cell for cell in remarks if not _only_answers(cell, field))
+        if remarks:
             return left._replace(
                 why=f"{left.why}; its odd words are read as notes", remarks=remarks
             )
         return left
+
+    def _is_harmless_step(self, field: Field) -> bool:
+        """As "Acknowledge" is, in whichever form of the word."""
+        stems = _stems(field.heading)
+        return any(_stems(phrase) == stems for phrase in self._spec.harmless)
 
     def _mark(self, at: int, field: Field, is_alarm: bool) -> Leftover:
         marked = {value for value in field.values if not _is_unset(value)}
@@ -273,6 +285,8 @@ class _Judge:
             return Leftover(at, _HELD_IN)
         is_text = field.holds == "words" and all(len(value) >= _SHORTEST_WORD for value in values)
         is_sentences = is_text and any(_RUNS_ON.search(value) for value in field.sample)
+        if self._is_dittoed_name(field):
+            return Leftover(at, _DESCRIBES)
         if self._reads_prose and is_text and self._follows_a_status(field):
             return Leftover(at, _SPELT_OUT)
         if self._reads_prose and (is_sentences or (is_text and is_sparse)):
@@ -302,6 +316,13 @@ class _Judge:
             return Leftover(at, _SORTS)
         is_exception = has_norm or is_sparse
         return self._doubt(at, "a code", [not is_exception or c != usual for c in field.cells])
+
+    def _is_dittoed_name(self, field: Field) -> bool:
+        """Whether it holds a name wherever a subject's id stands, and is blank wherever that is."""
+        if not self._owners or "" not in field.values or all(self._owners.cells[:SAMPLE]):
+            return False
+        is_names = all(_NAME.fullmatch(cell) and cell.istitle() for cell in field.sample)
+        return is_names and [*map(bool, field.cells)] == [*map(bool, self._owners.cells)]
 
     def _is_senders(self, field: Field) -> bool:
         """Whether each row has a whole name, which recurs and which no other subject has."""
@@ -444,7 +465,7 @@ class _Judge:
         return set()
 
     def _follows_the_date(self, field: Field) -> bool:
-        if field.holds == "time" or field.words & {"due", "invoice", "statement"}:
+        if field.holds == "time" or field.words & _OF_A_BILL:
             return True
         return any(all(gap <= _NEAR_DAYS for gap in self._gaps(field, d)) for d in self._dates)
 
@@ -493,9 +514,30 @@ def remarks_in(field: Field) -> frozenset[str]:
             c.isalpha() for cell in field.sample if cell not in wordy for c in cell[-3:]
         )
         wordy -= codes - _alarming(field) if is_lettered else set()
+    # Among initials, rare ones are somebody else's.
+    if all(field.cells) and all(map(_INITIALS.fullmatch, field.sample)):
+        wordy = {
+            cell
+            for cell in wordy
+            if len(cell) >= _SHORTEST_WORD or may_be_short_for(cell.lower(), ALARMS)
+        } | (wordy & _alarming(field))
     rows = Counter(filter(wordy.__contains__, field.cells))
     most = max(_RARE * len(field.cells), 1)
     return frozenset(cell for cell in wordy if rows[cell] <= most and content_of(cell) == "words")
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in words_of(text)}
+
+
+def _are_answers(field: Field) -> bool:
+    is_worded = field.holds == "words" and all(_only_answers(c, field) for c in set(field.sample))
+    return is_worded and all(_only_answers(cell, field) for cell in field.values)
+
+
+def _only_answers(cell: str, field: Field) -> bool:
+    """Whether it says no more than yes or no to its heading, as "Not Emailed" does."""
+    return _stems(cell) <= _stems(field.heading) | _NO | {"not", "yet", "to", "be", "yes"}
 
 
 def _is_short_for_harmless(field: Field) -> bool:

@@ -42,7 +42,7 @@ def take_parts(
     # Under a bare year, a cell that is no amount is a fault and not a sign of another meaning.
     yearly = {at: printed.fields[at] for at in free if printed.fields[at].heading.isdigit()}
     found = _months(spec, printed, taken, open_fields) or _years(spec, open_fields | yearly)
-    found = found or _codes(spec, open_fields, named)
+    found = found or _among_tenders(spec, printed, _codes(spec, open_fields, named), named)
     if any(column.takes_rest for column in spec.columns):
         found |= _completing(spec, printed, found, open_fields)
         found = found or ({} if AMOUNT in taken else _taking_turns(spec, taken, open_fields))
@@ -135,6 +135,36 @@ def _codes(
         }
         if values:
             found[at] = values
+    return found
+
+
+def _among_tenders(
+    spec: TableSpec,
+    printed: Printed,
+    found: dict[int, dict[str, str]],
+    sides: Mapping[int, object],
+) -> dict[int, dict[str, str]]:
+    """Corrects what headings say of tenders: a lockbox has a number, and a "Charge" is a card."""
+    fields = printed.fields
+    tenders = {
+        at: name
+        for at, values in found.items()
+        for name in values
+        if at not in sides and spec.by_name[name].kind == "text"
+    }
+    full = [at for at in tenders if fields[at].cells and all(fields[at].figures)]
+    if any(fields[at].holds == "amount" for at in full):
+        # Nobody pays in two ways every time, and writes cents for only one of them.
+        numbers = {at for at in full if fields[at].holds == "whole"}
+        return {at: values for at, values in found.items() if at not in numbers}
+    if len(sides) != 1 or not tenders:
+        return found
+    (side,) = sides
+    sums = list(map(sum, zip(*(fields[at].figures for at in (side, *tenders)), strict=True)))
+    is_summed = any(f.words & TOTAL and f.is_numeric and f.figures == sums for f in fields)
+    is_paid_so = any(any(fields[at].figures) for at in tenders)
+    if is_paid_so and (is_summed or min(tenders) < side < max(tenders)):
+        return found | {side: {tenders[min(tenders)]: fields[side].heading}}
     return found
 
 

@@ -24,7 +24,7 @@ from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
 from tieout.tables.leftovers import Leftover, leftovers, remarks_in
 from tieout.tables.legends import explained
-from tieout.tables.matches import AMOUNT, Ground, Match, Offer
+from tieout.tables.matches import AMOUNT, AmountPart, Ground, Match, Offer
 from tieout.tables.secrets import SecretColumns
 from tieout.tables.specs import UNKNOWN
 from tieout.tables.titles import order_by_title, title_dates, titled_day
@@ -215,6 +215,10 @@ class Table:
         parts = tuple(part for part in self.match.parts if part.position != position)
         self._rematch(self.match._replace(taken=taken, parts=parts), position)
         self.leftovers.append(Leftover(position, why, doubted=doubted))
+
+    def add_part(self, part: AmountPart) -> None:
+        """Take one more printed column for a part of the amounts."""
+        self._rematch(self.match._replace(parts=(*self.match.parts, part)), part.position)
 
     def move_amount(self, old: int, new: int, why: str) -> None:
         """Take the amounts from another printed column. `why` is said of the old one."""

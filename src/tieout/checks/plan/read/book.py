@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from tieout.checks.contract import Context
+from tieout.checks.plan.read.bank.items import BankFile
 from tieout.checks.plan.read.beside_plans import recast_beside_plans
 from tieout.checks.plan.read.cadences import settle_cadences
 from tieout.checks.plan.read.cells import (
@@ -30,6 +31,8 @@ from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_pla
 from tieout.checks.plan.read.first_due import settle_first_due
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.ledger_columns import (
+    clear_statuses_of_bills,
+    recast_adjustments,
     recast_banking_day,
     recast_links,
     recast_shares,
@@ -49,7 +52,9 @@ from tieout.checks.plan.read.scheduled import plan_of, states_plans
 from tieout.checks.plan.read.unowned import settle_unowned
 from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.read.votes import (
+    Payments,
     doubt_unpaid_instalment,
+    doubt_yearly_instalment,
     recast_closing,
     recast_instalment,
     recast_lone_amount,
@@ -84,31 +89,37 @@ _NO_PLAN = Fate("unassigned", "the plans table has no such plan")
 class Book:
     """All of a run's plans, receipts and other tables. A `key` is the `id_key` of a plan's id."""
 
-    def __init__(self, tables: Sequence[Table], context: Context) -> None:
+    def __init__(
+        self, tables: Sequence[Table], context: Context, bank_files: Sequence[BankFile] = ()
+    ) -> None:
         self._context = context
         ledgers = [table for table in tables if table.spec == RECEIPTS]
         plans = [table for table in tables if table.spec == PLANS]
         for table in ledgers:
             set_aside_payers_ids(table)
             recast_shares(table)
+            recast_adjustments(table)
             recast_money_out(table)
             recast_second_types(table)
             leave_out_suppliers(table, plans)
             spell_out_failures(table)
+            clear_statuses_of_bills(table)
             recast_banking_day(table)
             settle_year(table, plans, default_as_at(context))
         settle_unowned(ledgers)
         settle_date_order(plans, ledgers)
         self._paced: set[str] = set()
         """The plans whose cadence is the receipts'."""
+        payments = Payments(ledgers, bank_files)
         for table in plans:
             spell_out_terms(table, ledgers)
             settle_first_due(table, ledgers)
             self._paced |= settle_cadences(table, ledgers)
             recast_sum_of_payments(table, ledgers)
-            recast_instalment(table, ledgers)
-            recast_by_receipts(table, ledgers)
-            recast_lone_amount(table, ledgers)
+            recast_instalment(table, payments)
+            recast_by_receipts(table, payments)
+            recast_lone_amount(table, payments)
+            doubt_yearly_instalment(table, payments)
             doubt_unpaid_instalment(table, ledgers)
             recast_system_figures(table, ledgers)
             recast_beside_plans(table, ledgers)

@@ -146,6 +146,8 @@ def guess_type(text: str) -> str | None:
     found = _TYPES_AND_METHODS.within(text)
     if is_credit_of_fees(text) and _WAIVED.isdisjoint(words_of(text)):
         return "credit"
+    if "reversal" in found and names_an_extra_fee(text):
+        return "fee"
     kind = TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
     kind = kind or _TYPE_OF_STATUS.get(_ROWS.whole(text) or "")
     # "PMT REV" and "DISC CHECK" name a payment, and may be anything but.
@@ -177,7 +179,8 @@ def names_an_extra_fee(text: str) -> bool:
     noun = words - _OF_EXTRA_FEES
     if noun == {"charge"}:
         # A card charge is a payment.
-        return not words.isdisjoint(("late", "nsf", "admin", "service"))
+        is_for_a_return = "check" in words and not words.isdisjoint(("return", "returned"))
+        return is_for_a_return or not words.isdisjoint(("late", "nsf", "admin", "service"))
     return noun in ({"surcharge"}, {"penalty"}) or (noun == {"fee"} and noun < words)
 
 

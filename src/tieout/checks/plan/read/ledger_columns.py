@@ -8,16 +8,17 @@ from itertools import compress
 from operator import ne
 
 from tieout.checks.plan.read.cells import state_of
-from tieout.checks.plan.read.codes import guess_row
+from tieout.checks.plan.read.codes import guess_row, names_a_credit
 from tieout.checks.plan.records import FAILED, PENDING, SETTLED, UNKNOWN
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import ALARMS, words_of
+from tieout.tables.matches import AMOUNT, AmountPart, Ground
+from tieout.tables.words import ALARMS, REMAINDERS, words_of
 
 _FEWEST_PLANS = 2
+_LEFT_TO_PAY = REMAINDERS - {"net"}
 # A payment that reaches the bank within this many days was not held back.
 _CLEARING_DAYS = 14
 
@@ -99,6 +100,45 @@ def spell_out_failures(ledger: Table) -> None:
         if failed := {text for text in unknown - out if said[text] - {PENDING} == {FAILED}}:
             ledger.supply("status", [FAILED if s in failed else s for s in ledger.texts("status")])
             return
+
+
+def clear_statuses_of_bills(ledger: Table) -> None:
+    """An unknown status that stands just on the bills with something left to pay is the bill's."""
+    if not {"status", AMOUNT} <= ledger.positions.keys():
+        return
+    fields, amount = ledger.grid.fields, ledger.positions[AMOUNT]
+    sums = (s.parts for s in ledger.grid.printed.arithmetic.sums if amount in s.parts)
+    rests = [fields[at] for parts in sums for at in parts if fields[at].words & _LEFT_TO_PAY]
+    if not rests:
+        return
+    statuses = ledger.texts("status")
+    is_open = [bool(figure(cell)) for cell in rests[0].cells]
+    closed = {text for text, has_rest in zip(statuses, is_open, strict=True) if not has_rest}
+    of_bills = {
+        text
+        for text in set(statuses) - closed
+        if state_of(text, ledger.names) == UNKNOWN and ALARMS.isdisjoint(words_of(text))
+    }
+    if of_bills and closed:
+        ledger.supply("status", ["" if text in of_bills else text for text in statuses])
+
+
+def recast_adjustments(ledger: Table) -> None:
+    """Beside charges and payments, a third column holds credits if each of its rows says so."""
+    paid = [part for part in ledger.match.parts if part.values == {"side": "credit"}]
+    if len(paid) != 1 or not ledger.match.parts[1:] or "memo" not in ledger.positions:
+        return
+    fields = ledger.grid.fields
+    memos = fields[ledger.positions["memo"]].cells
+    is_below = sum(fields[paid[0].position].figures) < 0
+    for left in (left for left in ledger.leftovers if left.is_amount):
+        if not (ledger.has("type") or ledger.has("method")) and all(
+            names_a_credit(memos[row])
+            and (fields[left.position].figure(row) < 0) == is_below
+            and not any(fields[part.position].figure(row) for part in ledger.match.parts)
+            for row in left.doubted or ()
+        ):
+            ledger.add_part(AmountPart(left.position, paid[0].values))
 
 
 def recast_shares(ledger: Table) -> None:

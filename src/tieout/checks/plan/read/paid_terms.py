@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import names_a_credit, names_an_extra_fee
-from tieout.checks.plan.read.votes import received_by_plan
+from tieout.checks.plan.read.votes import Payments
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -41,7 +41,7 @@ class _Payer(NamedTuple):
         return each > 0 and any(abs(size - each) < _ROUNDING for size in self.receipts)
 
 
-def recast_by_receipts(plans: Table, ledgers: Sequence[Table]) -> None:
+def recast_by_receipts(plans: Table, paid: Payments) -> None:
     spare = [left.position for left in plans.leftovers if left.is_amount]
     is_mapped = any(
         offer.ground == Ground.MAP and plans.spec.by_name[name].kind in ("amount", "rate")
@@ -52,13 +52,16 @@ def recast_by_receipts(plans: Table, ledgers: Sequence[Table]) -> None:
     if "instalments" not in plans.positions:
         _recast_whole_multiple(plans, spare)
     elif "apr" in plans.positions:
-        _recast_unpaid_rate(plans, ledgers)
+        _recast_unpaid_rate(plans, paid)
     elif not any(map(plans.has, ("principal", "balloon"))):
-        _recast_price(plans, ledgers, spare)
+        _recast_price(plans, paid, spare)
+    elif _TOTAL in plans.positions and "principal" in plans.positions and not plans.has("balloon"):
+        # With no rate, what is financed may be the whole price, and the "total" something else.
+        _recast_price(plans, paid, [*spare, plans.positions["principal"]])
 
 
-def _payers(plans: Table, ledgers: Sequence[Table]) -> list[_Payer]:
-    received = received_by_plan(ledgers)
+def _payers(plans: Table, paid: Payments) -> list[_Payer]:
+    received = paid.by_plan
     rows = zip(plans.texts("plan_id")[:SAMPLE], _figures(plans, "instalments"), strict=False)
     return [
         _Payer(row, number, received[id_key(plan_id)])
@@ -74,14 +77,14 @@ def _figures(plans: Table, column: str | int | None) -> list[Decimal]:
     return [Decimal(0)] * len(fields[0].cells[:SAMPLE]) if at is None else fields[at].figures
 
 
-def _recast_unpaid_rate(plans: Table, ledgers: Sequence[Table]) -> None:
+def _recast_unpaid_rate(plans: Table, paid: Payments) -> None:
     """A percentage is no interest where every payer pays an even share of the bare price."""
     price = next(filter(plans.positions.__contains__, ("principal", _TOTAL)), None)
     if not price or plans.has(_EACH) or (price != _TOTAL and plans.has(_TOTAL)):
         return
     field = plans.grid.fields[plans.positions["apr"]]
     prices, downs = _figures(plans, price), _figures(plans, _DOWN)
-    payers = [p for p in _payers(plans, ledgers) if field.cells[p.row].strip("0.,% ")]
+    payers = [p for p in _payers(plans, paid) if field.cells[p.row].strip("0.,% ")]
     if len(payers) < _FEWEST_PLANS or not all(
         (prices[p.row] - downs[p.row]) / p.instalments in p.receipts for p in payers
     ):
@@ -95,7 +98,7 @@ def _recast_unpaid_rate(plans: Table, ledgers: Sequence[Table]) -> None:
         doubt(plans, f'the column "{field.heading}"', note, range(len(plans)), "Name it in a map")
 
 
-def _recast_price(plans: Table, ledgers: Sequence[Table], spare: Sequence[int]) -> None:
+def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
     """The total, less any down payment, is the one whose instalments nearly all payers pay."""
     guessed = {
         name: offer.position
@@ -105,15 +108,15 @@ def _recast_price(plans: Table, ledgers: Sequence[Table], spare: Sequence[int]) 
     columns = [*spare, *guessed.values()]
     if not 1 < len(columns) <= _MOST_COMPARED or (plans.has(_TOTAL) and _TOTAL not in guessed):
         return
-    payers, fields = _payers(plans, ledgers), plans.grid.fields
+    payers, fields = _payers(plans, paid), plans.grid.fields
 
     def paying(total: int | None, down: int | None) -> int:
         totals, downs = _figures(plans, total), _figures(plans, down)
         return sum(payer.pays(totals[payer.row] - downs[payer.row]) for payer in payers)
 
     def is_received(at: int) -> bool:
-        paid = sum(fields[at].figures[payer.row] in payer.receipts for payer in payers)
-        return paid >= len(payers) * _NEARLY_ALL
+        fits = sum(fields[at].figures[payer.row] in payer.receipts for payer in payers)
+        return fits >= len(payers) * _NEARLY_ALL
 
     held, down = plans.positions.get(_TOTAL), plans.positions.get(_DOWN)
     if len(payers) < _FEWEST_PLANS or paying(held, down) * 2 >= len(payers):

@@ -45,6 +45,9 @@ _OF_MONEY_IN = frozenset(
 _OF_A_PERIOD = frozenset((*MONTHS, "sheet", "q", "am", "pm"))
 _INSPECT = "`tieout inspect` shows how it was read, and a map corrects that"
 
+# Adds an account's payments from a processor's or a bank's export that serves as a ledger.
+_Banked = Callable[[Account], Account]
+
 
 class _Standing(NamedTuple):
     """Roughly where a plan stands. Amounts are in minor units."""
@@ -127,11 +130,11 @@ class _Standing(NamedTuple):
         return min(rest, self.instalment - rest) <= rounding
 
 
-def doubt_the_implausible(book: Book, *, has_other_receipts: bool) -> None:
+def doubt_the_implausible(book: Book, banked: _Banked, *, has_other_receipts: bool) -> None:
     ledgers = book.receipts.indexes
-    standings = list(_standings(book, _sample(book)))
+    standings = list(_standings(book, _sample(book), banked))
     tables = [index.table for index in ledgers]
-    _doubt_lengths(book, standings)
+    _doubt_lengths(book, standings, banked)
     doubt_strays(ledgers, book.plans)
     if not has_other_receipts and _has_no_payment(book):
         note = "As it was read, none of its rows is a payment."
@@ -197,11 +200,11 @@ def _ask(tables: Iterable[Table], subject: str, note: str) -> None:
         doubt(table, subject, note, range(len(table)), _INSPECT)
 
 
-def _standings(book: Book, keys: Iterable[str]) -> Iterator[_Standing]:
+def _standings(book: Book, keys: Iterable[str], banked: _Banked) -> Iterator[_Standing]:
     """Those of the plans that have begun, have receipts, and run as they were signed."""
     for key in keys:
         with suppress(Unreadable):
-            account = book.account(key)
+            account = banked(book.account(key))
             terms, elapsed = account.terms, (account.as_at - account.terms.first_due).days
             rows = [row for row in account.entries if row.state in (SETTLED, REFUND, REVERSAL)]
             rows = [row for row in rows if row.day <= account.as_at]
@@ -295,10 +298,10 @@ def _lists_payments(table: Table) -> bool:
     return table.has("type") or table.has("side") or not words.isdisjoint(_OF_MONEY_IN)
 
 
-def _doubt_lengths(book: Book, sample: Sequence[_Standing]) -> None:
+def _doubt_lengths(book: Book, sample: Sequence[_Standing], banked: _Banked) -> None:
     """A "Term" of 24 may be months, where the payments are those of so long a plan."""
     for table, own in _by_length(
-        _standings(book, book.plans) if _by_length(sample) else ()
+        _standings(book, book.plans, banked) if _by_length(sample) else ()
     ).items():
         heading = table.grid.fields[table.positions["instalments"]].heading
         note = f'"{heading}" was taken to count instalments, but the payments fit a length of time.'

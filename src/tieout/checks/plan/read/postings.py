@@ -16,7 +16,9 @@ from tieout.checks.plan.read.second_thoughts import (
     are_later_payments,
     doubt_empty_payments,
     doubt_marked_payments,
+    doubt_odd_returns,
     doubt_sides,
+    doubt_uncharged_payers,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
 )
@@ -137,6 +139,10 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
+        doubt_uncharged_payers(table, is_payment, lambda row: postings[row].fate is CHARGE)
+    undoing = {m for m, p in by_marks.items() if p.sign < 0 and p.state in (REVERSAL, REFUND)}
+    if returns := {m for m in undoing if ledger.may_be_a_charge(m)}:
+        doubt_odd_returns(table, is_payment, list(marks.rows_where(returns.__contains__)))
     doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
 
@@ -366,6 +372,11 @@ class _LedgerSides:
         if marks.is_returned and state != REVERSED:
             return Posting(REVERSED, 1, "returned")
         return Posting(state, 1, marks.status)
+
+    def may_be_a_charge(self, marks: Marks) -> bool:
+        """Whether it is a return by its words alone, and stands where the charges do."""
+        is_return = (self._type(marks) or marks.memo_says) == "reversal"
+        return is_return and self._has_charges and self._side(marks) != self._paying
 
     def doubts(self) -> Iterator[tuple[str, str, set[Marks]]]:
         for (subject, note), marks in sorted(self._doubted.items()):

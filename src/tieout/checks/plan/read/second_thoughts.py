@@ -1,5 +1,6 @@
 """Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from datetime import date
 from decimal import Decimal
@@ -32,7 +33,7 @@ def doubt_empty_payments(table: Table, is_payment: Callable[[int], bool]) -> Non
     """A payment of nothing may have its money in a column that elsewhere repeats the amount."""
     amounts = table.coded(AMOUNT)
     zeros = {cell for cell in amounts.meanings if "0" in cell and not cell.strip("$€£0., ")}
-    empty = list(filter(is_payment, _rows_with(table, AMOUNT, zeros)))
+    empty = [r for r in _rows_with(table, AMOUNT, zeros) if is_payment(r) and r not in table.fates]
     for left in table.leftovers if empty and AMOUNT in table.positions else ():
         field, amount = (table.grid.fields[at] for at in (left.position, table.positions[AMOUNT]))
         if left.doubted or left.is_ignored or not field.is_numeric or "due" in field.words:
@@ -95,6 +96,37 @@ def doubt_unknown_debits(
     if rows:
         note = f'"{types[rows[0]]}" was taken for a charge, and may give back an earlier payment.'
         doubt(table, "the debits of an unknown type", note, rows, "Give its meaning in a map")
+
+
+def doubt_odd_returns(table: Table, is_payment: Callable[[int], bool], rows: Sequence[int]) -> None:
+    """A return undoes a whole payment. One of another size may be the fee for it, or include it."""
+    owners, amounts = table.texts("plan_id"), table.texts(AMOUNT)
+    sizes: defaultdict[str, set[Decimal]] = defaultdict(set)
+    for row in filter(is_payment, _rows_with(table, "plan_id", {owners[row] for row in rows})):
+        sizes[owners[row]].add(abs(figure(amounts[row]) or Decimal(0)))
+    if odd := [row for row in rows if abs(figure(amounts[row]) or 0) not in sizes[owners[row]]]:
+        note = "Some debits were taken for returns, and fit no payment. They may be fees."
+        doubt(table, "the returns that fit no payment", note, odd, _REMEDY)
+
+
+def doubt_uncharged_payers(
+    table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
+) -> None:
+    """A ledger charges those who pay. Where many pay uncharged, its charges may be payments too."""
+    if not table.match.parts or table.has("type") or table.has("memo"):
+        return
+    owners = table.texts("plan_id")
+    first = range(min(len(table), _MOST_MEMOS_READ))
+    payers = {owners[row] for row in filter(is_payment, first)}
+    charges = list(filter(is_charge, first))
+    if len(charges) < len(first) * _RARE or not payers:
+        return
+    if len(payers - {owners[row] for row in charges}) * 2 >= len(payers):
+        rows = list(filter(is_charge, range(len(table))))
+        charged = {owners[row] for row in rows}
+        if len(payers - charged) * 2 >= len(payers):
+            note = "Many plans pay and are never charged, so the charges may be payments too."
+            doubt(table, "the charges", note, rows, _REMEDY)
 
 
 def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -> None:

@@ -9,6 +9,7 @@ from tieout.tables import Table
 from tieout.tables.words import ALARMS, QUALIFIERS, words_of
 
 _ROWS_COMPARED = 2000
+_LONGEST_LABEL = 2
 _FEWEST_ROWS, _FEWEST_PLANS = 4, 2
 
 
@@ -35,6 +36,12 @@ def usual_words(ledgers: Sequence[Table]) -> frozenset[str]:
     # Where the usual words are foreign, so are those for a cheque or a transfer.
     ways = (word for word in rows if usual and guess_type(word) == "payment")
     return frozenset((*usual, *ways))
+
+
+def is_mere_label(text: str) -> bool:
+    """Whether it is a few words, of which none is known to say what became of money."""
+    words = [word for word in words_of(text) if word not in QUALIFIERS]
+    return len(words) <= _LONGEST_LABEL and not any(map(may_matter, words))
 
 
 def may_matter(word: str) -> bool:

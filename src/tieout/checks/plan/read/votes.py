@@ -4,9 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 
-from tieout.checks.plan.read.codes import names_a_credit
+from tieout.checks.plan.read.bank.items import BankFile
+from tieout.checks.plan.read.codes import guess_cadence, names_a_credit
+from tieout.core.money import digits_of, from_units
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -21,6 +24,7 @@ _NO_INSTALMENT = ALARMS | {"last", "paid", "received", "average", "avg", "next"}
 _PAYING = "plans with receipts"
 # A heading with one of these says for itself which it is.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
+_OF_A_YEAR = frozenset(("annual", "annually", "yearly", "year", "annum"))
 _ROWS_COMPARED = 3000
 _LARGEST_COUNT = 60
 _FEWEST_ALIKE = 2
@@ -28,7 +32,24 @@ _FEWEST_ALIKE = 2
 _ROUNDING = 1
 
 
-def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
+class Payments:
+    """What the first payers paid: by the ledgers, or by a processor's export if there is none."""
+
+    def __init__(self, ledgers: Sequence[Table], files: Sequence[BankFile]) -> None:
+        self._ledgers, self._files = ledgers, files
+
+    @cached_property
+    def by_plan(self) -> dict[str, list[Decimal]]:
+        received = received_by_plan(self._ledgers)
+        collected = (payment for file in self._files for payment in file.collected)
+        for payment in () if self._ledgers else islice(collected, _ROWS_COMPARED):
+            if payment.plan_id:
+                size = from_units(payment.amount, digits_of(payment.currency))
+                received.setdefault(id_key(payment.plan_id), []).append(size)
+        return received
+
+
+def recast_lone_amount(plans: Table, payments: Payments) -> None:
     """A "Plan Amount" beside a count is the total or the instalment, as the receipts show."""
     stated = [name for name in (_TOTAL, _EACH, "principal", "apr") if name in plans.positions]
     if stated not in ([_TOTAL], [_EACH]) or not plans.has("instalments"):
@@ -38,7 +59,7 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
     is_guess = stated == [_TOTAL] and offer.ground == Ground.ARITHMETIC
     if offer.ground == Ground.MAP or (field.words & _PLAIN and not is_guess):
         return
-    received = received_by_plan(ledgers)
+    received = payments.by_plan
     votes: Counter[str] = Counter()
     for _, (plan_id, *cells), _ in plans.scan("plan_id", stated[0], "instalments", "down_payment"):
         own = received.get(id_key(plan_id), [])
@@ -60,7 +81,7 @@ def recast_lone_amount(plans: Table, ledgers: Sequence[Table]) -> None:
         doubt(plans, f'the column "{field.heading}"', note, range(len(plans)), "Name it in a map")
 
 
-def recast_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
+def recast_instalment(plans: Table, payments: Payments) -> None:
     """Under any heading, the sum that payers pay again and again is their instalment."""
     fields, held = plans.grid.fields, plans.match.taken.get(_EACH)
     spare = [left.position for left in plans.leftovers if not left.is_ignored]
@@ -73,7 +94,7 @@ def recast_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
     spare = [at for at in spare if not names_a_credit(fields[at].heading)]
     if not spare or (held and held.ground <= Ground.HEADING):
         return
-    received = received_by_plan(ledgers)
+    received = payments.by_plan
     steady = [(row, received.get(id_key(id), [])) for row, id in enumerate(plans.texts("plan_id"))]
     steady = [(row, own) for row, own in steady if own[1:]]
 
@@ -163,6 +184,24 @@ def recast_closing(plans: Table) -> None:
         if all(own and isinstance(first, date) and own <= first for own, first in rows):
             plans.recast(at, "signed_on")
             return
+
+
+def doubt_yearly_instalment(plans: Table, payments: Payments) -> None:
+    """A sum for the year is no instalment of a shorter period, unless payers pay it so."""
+    offer = plans.match.taken.get(_EACH)
+    field = plans.grid.fields[offer.position] if offer and offer.ground != Ground.MAP else None
+    if not field or field.words.isdisjoint(_OF_A_YEAR):
+        return
+    received, yearly = payments.by_plan, guess_cadence("yearly")
+    rows = {
+        row: received.get(id_key(id), []).count(figure(each) or Decimal(0))
+        for row, (id, each, cadence), _ in plans.scan("plan_id", _EACH, "cadence")
+        if guess_cadence(cadence) != yearly
+    }
+    if rows and max(rows.values()) < _FEWEST_ALIKE:
+        column = f'column "{field.heading}"'
+        note = f"The {column} was taken for the instalment, and may be a whole year's."
+        doubt(plans, f"the {column}", note, list(rows), "Name it in a map")
 
 
 def doubt_unpaid_instalment(plans: Table, ledgers: Sequence[Table]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
+from tieout.checks.plan.read.usual_words import is_mere_label
 from tieout.checks.plan.records import FAILED, REVERSED, Account
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.mentions import (
@@ -45,6 +46,9 @@ def tie(
         else:
             answers += [*_holiday_named(answer, question, account, rules), answer]
     if any(a.label in _FOR_A_PERSON or not is_complete(a, question, account) for a in read):
+        answers.append(quiet)
+    elif row is not None and account.entries[row].own_note == "" and is_mere_label(question.note):
+        # It stands in a column that is not headed as notes, and may be about anything.
         answers.append(quiet)
     likeliest = answers[0]
     rivals = sum(answer.label == likeliest.label for answer in answers) > 1

@@ -50,7 +50,7 @@ class PlanIndex(Index):
         quoted = {key for file in self._bank_files for key in file.payments_quoted()}
         for table in (table for table in tables if table.spec == RECEIPTS and table not in exports):
             recast_references(table, quoted)
-        book = self._book = Book([table for table in tables if table not in exports], context)
+        book = self._book = Book([t for t in tables if t not in exports], context, self._bank_files)
         self._bank_files = [in_its_unit(file, book) for file in self._bank_files]
         self._bank = BankEvidence(self._bank_files, self._files, book, context)
         self._rules = context.rulebook("plan", PlanRules, sample=False)
@@ -59,7 +59,9 @@ class PlanIndex(Index):
         self._refusals = list(self._refused_tables())
         self._has_book = bool(book.plans) and self._has_receipts and not self._refusals
         book.account_for_rows()
-        doubt_the_implausible(book, has_other_receipts=bool(self._bank.has_receipts))
+        doubt_the_implausible(
+            book, self._bank.applied_to, has_other_receipts=bool(self._bank.has_receipts)
+        )
         self._doubts = Doubts(tables, unread_files(context.unread, context.unknown), book.plans)
         for error in book.unplaced_faults():
             self._doubts.add(unreadable_row(error), None)
