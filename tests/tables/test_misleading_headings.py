@@ -26,11 +26,17 @@ A-2,2026-02-19,{memo},{amount},
         ("Returned cheque charge", "20.00", "100.00 clear"),
         ("Returned cheque", "50.00", "50.00 attention"),
         ("Bounced item levy", "20.00", f"80.00 {ASKED}"),
+        ("Refund handling charge", "20.00", f"80.00 {ASKED}"),
     ],
 )
 def test_a_debit_is_a_return_only_if_it_fits_a_payment(tmp_path, memo, amount, outcome):
     outcomes = paid(tmp_path, BOUNCED.format(memo=memo, amount=amount))
     assert (outcomes["A-1"], outcomes["A-2"]) == ("200.00 clear", outcome)
+
+
+def test_a_return_smaller_than_any_payment_is_asked_about(tmp_path):
+    ledger = with_column("Type", *["Payment"] * 4) + "5,A-2,2026-02-19,-20.00,NSF\n"
+    assert paid(tmp_path, ledger)["A-2"] == f"80.00 {ASKED}"
 
 
 def by_tender(headings):
@@ -57,8 +63,11 @@ def test_charges_are_asked_about_where_payers_have_none(tmp_path):
     assert paid(tmp_path, by_tender("Charge,Cash,Check"))["A-1"].endswith(ASKED)
 
 
-def test_a_number_headed_like_a_tender_is_no_money(tmp_path):
-    ledger = with_column("Lockbox", *["3306"] * 4).replace("Amount", "Check Amount")
+@pytest.mark.parametrize(
+    ("heading", "cells"), [("Lockbox", ["3306"] * 4), ("Card", ["4417", ""] * 2)]
+)
+def test_a_number_headed_like_a_tender_is_no_money(tmp_path, heading, cells):
+    ledger = with_column(heading, *cells).replace("Amount", "Check Amount")
     assert paid(tmp_path, ledger) == PAID_UP
 
 

@@ -1,5 +1,6 @@
 """Finds amounts that are spread over columns: one for each month, side or tender."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from tieout.tables.fields import Field
@@ -9,6 +10,8 @@ from tieout.tables.repeats import stem_of, take_repeats
 from tieout.tables.specs import TableSpec
 from tieout.tables.titles import NO_YEAR, month_of, year_in
 from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, words_of
+
+_CENTS = re.compile(r"[.,]\d\d\b")
 
 
 def take_parts(
@@ -152,19 +155,19 @@ def _among_tenders(
         for name in values
         if at not in sides and spec.by_name[name].kind == "text"
     }
-    full = [at for at in tenders if fields[at].cells and all(fields[at].figures)]
-    if any(fields[at].holds == "amount" for at in full):
-        # Nobody pays in two ways every time, and writes cents for only one of them.
-        numbers = {at for at in full if fields[at].holds == "whole"}
+    full = [fields[at] for at in tenders if fields[at].cells and all(fields[at].figures)]
+    if sums := [f for f in full if AMOUNT in f.words or all(map(_CENTS.search, f.sample))]:
+        # Nobody pays in one way every time and in a second besides, which is written otherwise.
+        bare = (at for at in tenders if fields[at] not in sums and AMOUNT not in fields[at].words)
+        numbers = {at for at in bare if fields[at].holds == "whole"}
         return {at: values for at, values in found.items() if at not in numbers}
-    if len(sides) != 1 or not tenders:
+    if not (sides and any(any(fields[at].figures) for at in tenders)):
         return found
-    (side,) = sides
-    sums = list(map(sum, zip(*(fields[at].figures for at in (side, *tenders)), strict=True)))
-    is_summed = any(f.words & TOTAL and f.is_numeric and f.figures == sums for f in fields)
-    is_paid_so = any(any(fields[at].figures) for at in tenders)
-    if is_paid_so and (is_summed or min(tenders) < side < max(tenders)):
-        return found | {side: {tenders[min(tenders)]: fields[side].heading}}
+    rows = zip(*(fields[at].figures for at in (*sides, *tenders)), strict=True)
+    totals = list(map(sum, rows))
+    is_summed = any(f.words & TOTAL and f.is_numeric and f.figures == totals for f in fields)
+    if is_summed or all(min(tenders) < at < max(tenders) for at in sides):
+        return found | {at: {tenders[min(tenders)]: fields[at].heading} for at in sides}
     return found
 
 

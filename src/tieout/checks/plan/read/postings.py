@@ -14,11 +14,11 @@ from tieout.checks.plan.read.own_bills import own_bills
 from tieout.checks.plan.read.purposes import settle_purposes
 from tieout.checks.plan.read.second_thoughts import (
     are_later_payments,
+    doubt_card_column,
     doubt_empty_payments,
     doubt_marked_payments,
     doubt_odd_returns,
     doubt_sides,
-    doubt_uncharged_payers,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
 )
@@ -139,10 +139,17 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
-        doubt_uncharged_payers(table, is_payment, lambda row: postings[row].fate is CHARGE)
-    undoing = {m for m, p in by_marks.items() if p.sign < 0 and p.state in (REVERSAL, REFUND)}
-    if returns := {m for m in undoing if ledger.may_be_a_charge(m)}:
-        doubt_odd_returns(table, is_payment, list(marks.rows_where(returns.__contains__)))
+    doubt_card_column(table, is_payment)
+    out = {m for m, p in by_marks.items() if p.sign < 0 and p.state in (REVERSAL, REFUND)}
+    if returns := set(filter(ledger.may_be_a_fee, out)):
+        memos = table.texts("memo")
+        rows = [
+            row
+            for row in marks.rows_where(returns.__contains__)
+            if postings[row].state == REVERSAL
+            or "charge" in words_of(f"{marks[row].type} {memos[row]}")
+        ]
+        doubt_odd_returns(table, is_payment, rows, has_charges=ledger.has_charges)
     doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
 
@@ -334,7 +341,7 @@ class _LedgerSides:
         summed = sizes() if has_two_sides else {}
         paid = sum(size for marks, size in summed.items() if self._side(marks) == self._paying)
         is_balanced = has_two_sides and sum(summed.values()) - paid >= paid * _LEAST_CHARGED
-        self._has_charges = is_balanced or self._count(-self._paying, "charge") > 0
+        self.has_charges = is_balanced or self._count(-self._paying, "charge") > 0
         self._lists_returns = len(table) > 0 and all(m.is_returned and not m.status for m in rows)
 
     def posting(self, marks: Marks) -> Posting:
@@ -373,10 +380,10 @@ class _LedgerSides:
             return Posting(REVERSED, 1, "returned")
         return Posting(state, 1, marks.status)
 
-    def may_be_a_charge(self, marks: Marks) -> bool:
-        """Whether it is a return by its words alone, and stands where the charges do."""
-        is_return = (self._type(marks) or marks.memo_says) == "reversal"
-        return is_return and self._has_charges and self._side(marks) != self._paying
+    def may_be_a_fee(self, marks: Marks) -> bool:
+        """Whether it gives money back by its words alone, and stands where a fee would."""
+        kinds = ("reversal", "refund") if self.has_charges else ("reversal",)
+        return (self._type(marks) or marks.memo_says) in kinds and self._side(marks) != self._paying
 
     def doubts(self) -> Iterator[tuple[str, str, set[Marks]]]:
         for (subject, note), marks in sorted(self._doubted.items()):
@@ -491,10 +498,10 @@ class _LedgerSides:
             if is_alarm or (self._is_unsigned and is_varied):
                 note = f'The type "{marks.type}" {_NOT_KNOWN}'
                 self._doubted[f'the type "{marks.type}"', note].add(marks)
-        if self._is_unsigned or (is_in and marks.memo_says == "credit" and self._has_charges):
+        if self._is_unsigned or (is_in and marks.memo_says == "credit" and self.has_charges):
             return marks.memo_says
-        if is_in or (self._paying > 0 and not self._has_columns and not self._has_charges):
+        if is_in or (self._paying > 0 and not self._has_columns and not self.has_charges):
             return None
         if marks.memo_says in ("refund", "reversal", "fee", "void", "credit"):
             return marks.memo_says
-        return "charge" if is_other_side and self._has_charges else None
+        return "charge" if is_other_side and self.has_charges else None

@@ -13,7 +13,9 @@ from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, words_of
 
 _MOST_MEMOS_READ = 2000
-_RARE = 0.2
+_MOST_RETURNS_COMPARED = 200
+_RARE, _MOST_PAYERS = 0.2, 0.75
+_OF_A_CARD = frozenset(("charge", "charged", "debit"))
 _REMEDY = "Give such rows a type or a status"
 _OF_A_CREDIT = frozenset(("adjust", "adjustment", "adj", "correction"))
 
@@ -98,35 +100,53 @@ def doubt_unknown_debits(
         doubt(table, "the debits of an unknown type", note, rows, "Give its meaning in a map")
 
 
-def doubt_odd_returns(table: Table, is_payment: Callable[[int], bool], rows: Sequence[int]) -> None:
-    """A return undoes a whole payment. One of another size may be the fee for it, or include it."""
-    owners, amounts = table.texts("plan_id"), table.texts(AMOUNT)
-    sizes: defaultdict[str, set[Decimal]] = defaultdict(set)
-    for row in filter(is_payment, _rows_with(table, "plan_id", {owners[row] for row in rows})):
-        sizes[owners[row]].add(abs(figure(amounts[row]) or Decimal(0)))
-    if odd := [row for row in rows if abs(figure(amounts[row]) or 0) not in sizes[owners[row]]]:
-        note = "Some debits were taken for returns, and fit no payment. They may be fees."
-        doubt(table, "the returns that fit no payment", note, odd, _REMEDY)
-
-
-def doubt_uncharged_payers(
-    table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
+def doubt_odd_returns(
+    table: Table, is_payment: Callable[[int], bool], rows: Sequence[int], *, has_charges: bool
 ) -> None:
-    """A ledger charges those who pay. Where many pay uncharged, its charges may be payments too."""
-    if not table.match.parts or table.has("type") or table.has("memo"):
+    """A return undoes a whole payment. A smaller one may be its fee; so may any among charges."""
+    owners, amounts = table.texts("plan_id"), table.texts(AMOUNT)
+
+    def size_of(row: int) -> Decimal:
+        return abs(figure(amounts[row]) or Decimal(0))
+
+    def odd_among(returns: Sequence[int]) -> list[int]:
+        sizes: defaultdict[str, set[Decimal]] = defaultdict(set)
+        for row in filter(is_payment, _rows_with(table, "plan_id", {owners[r] for r in returns})):
+            sizes[owners[row]].add(size_of(row))
+        unmatched = (row for row in returns if size_of(row) not in sizes[owners[row]])
+        return [
+            row
+            for row in unmatched
+            if has_charges or size_of(row) < min(sizes[owners[row]], default=0)
+        ]
+
+    if odd_among(rows[:_MOST_RETURNS_COMPARED]):
+        note = "Some rows were taken to give money back, and fit no payment. They may be fees."
+        doubt(table, "the returns that fit no payment", note, odd_among(rows), _REMEDY)
+
+
+def doubt_card_column(table: Table, is_payment: Callable[[int], bool]) -> None:
+    """Beside Cash, a "Charge" or "Debit" may be a card. A true charge comes before its payment."""
+    parts, fields = table.match.parts, table.grid.fields
+    debits = [part.position for part in parts if part.values.get("side") == "debit"]
+    if not debits or not any("method" in part.values for part in parts):
         return
-    owners = table.texts("plan_id")
-    first = range(min(len(table), _MOST_MEMOS_READ))
-    payers = {owners[row] for row in filter(is_payment, first)}
-    charges = list(filter(is_charge, first))
-    if len(charges) < len(first) * _RARE or not payers:
+    field, positions = fields[debits[0]], table.amount_positions()
+    if field.words.isdisjoint(_OF_A_CARD) or table.grid.printed.arithmetic.running:
         return
-    if len(payers - {owners[row] for row in charges}) * 2 >= len(payers):
-        rows = list(filter(is_charge, range(len(table))))
-        charged = {owners[row] for row in rows}
-        if len(payers - charged) * 2 >= len(payers):
-            note = "Many plans pay and are never charged, so the charges may be payments too."
-            doubt(table, "the charges", note, rows, _REMEDY)
+    owners, days = table.texts("plan_id"), table.days("received")
+    charged: dict[str, date] = {}
+    paid: dict[str, date] = {}
+    for row in range(min(len(table), _MOST_MEMOS_READ)):
+        is_debit = positions[row] == debits[0]
+        if isinstance(day := days[row], date) and (is_debit or is_payment(row)):
+            first = charged if is_debit else paid
+            first[owners[row]] = min(day, first.get(owners[row], day))
+    in_order = sum(charged.get(owner, date.max) <= day for owner, day in paid.items())
+    if charged and in_order <= len(paid) * _MOST_PAYERS:
+        rows = [row for row, at in enumerate(positions) if at == debits[0]]
+        note = f'"{field.heading}" was taken for debits, and may hold payments by card.'
+        doubt(table, f'the column "{field.heading}"', note, rows, "Give its heading in full")
 
 
 def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -> None:
