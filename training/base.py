@@ -10,8 +10,8 @@ from safetensors.torch import load_file
 
 from tieout.readers.local.vocabulary import MARKERS, Vocabulary
 
-NAME = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
-REVISION = "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
+NAME = "cross-encoder/nli-deberta-v3-base"
+REVISION = "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 
 _PIECES = 36_000
 # How much likelier, as a log, "March" or "NSF" must be to stand in for the lower-case word.

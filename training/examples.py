@@ -1,16 +1,27 @@
 """One epoch's examples: every note, some of them varied, as tokens with their targets."""
 
+import re
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from tieout.core.questions import ACCOUNT, INSTRUCTION, LABELS
+from tieout.core.questions import ACCOUNT, INSTRUCTION, LABELS, RECEIPT
+from tieout.readers.alignment import in_wording
 from tieout.readers.figures import Figure
 from tieout.readers.local.outputs import ROLES, WINDOW
 from tieout.readers.local.vocabulary import Vocabulary
 from tieout.readers.local.wording import wording_of
 from tieout.readers.sentences import split_sentences
-from training.notes import DATA, Note, fill
+from training.notes import DATA, Note, fill, load_notes
+from training.routine import routine_memo
+
+# Made-up routine memos, for each written note. The first stage stops most real ones.
+_ROUTINE_SHARE = 0.04
+_OF_MONEY = re.compile(
+    r"\{|pay|pmt|paid|\bpd\b|ch(?:e?c?k|e?q)|\bck\b|debit|\bdd\b|ach|draft|nsf|bounc|plan|instal"
+    r"|cancel|cxl|item|revers|cover|repl"
+)
+_OTHER_QUIET = {"counts": "none", "none": "counts"}
 
 
 class Example(NamedTuple):
@@ -19,34 +30,34 @@ class Example(NamedTuple):
     """By kind of question. The last is the note's own; the others follow from it."""
     roles: dict[int, int]
     """By the place of a figure's last token."""
+    grounds: tuple[int, ...]
+    """The places of the tokens that were marked."""
     source: str
     """The text of the note that it was made from."""
 
 
-def plain_examples(notes: list[Note], vocabulary: Vocabulary) -> list[Example]:
-    random = Random(0)
-    return [_example(note, note.text, "record", vocabulary, random) for note in notes]
-
-
 def varied_examples(notes: list[Note], vocabulary: Vocabulary, random: Random) -> list[Example]:
     remarks = (DATA / "remarks.txt").read_text(encoding="utf-8").splitlines()
-    steers = [note.text for note in notes if note.label == "steer"]
+    steers = [note.text for note in load_notes("train") if note.label == "steer"]
     examples = []
     for note in notes:
         text, instruction = _vary(note, remarks, steers, random)
         examples.append(_example(note, text, instruction, vocabulary, random))
         # Orders are looked for one sentence at a time, so fragments must be known as records.
-        sentences = split_sentences(note.text)
+        sentences = split_sentences(note.text.replace("[[", "").replace("]]", ""))
         if note.kind != INSTRUCTION and len(sentences) > 1 and random.random() < 0.15:
             fragment = Note(INSTRUCTION, "record", random.choice(sentences))
             examples.append(_example(fragment, fragment.text, "record", vocabulary, random))
+    for _ in range(round(len(notes) * _ROUTINE_SHARE)):
+        memo = Note(RECEIPT, "counts", routine_memo(random))
+        examples.append(_example(memo, memo.text, "record", vocabulary, random))
     return [example for example in examples if len(example.tokens) <= WINDOW]
 
 
 def _vary(note: Note, remarks: list[str], steers: list[str], random: Random) -> tuple[str, str]:
     """Another text with the same answer, and what it is as an instruction."""
     text = note.text
-    if random.random() < 0.06:
+    if random.random() < 0.1:
         text = _with_typo(text, random)
     if random.random() < 0.2:
         text = text[:-1] if text.endswith(".") else _closed(text)
@@ -58,7 +69,11 @@ def _vary(note: Note, remarks: list[str], steers: list[str], random: Random) -> 
         parts = random.sample([text.rstrip("."), random.choice(steers).rstrip(".")], 2)
         has_fact = note.label != LABELS[note.kind][0]
         return random.choice((" ", ", ", " - ")).join(parts), "mixed" if has_fact else "steer"
-    if chance < 0.14:
+    if chance < 0.12 and note.kind == RECEIPT:
+        # The cells of a row are read together.
+        parts = random.sample([text.rstrip("."), routine_memo(random)], 2)
+        return random.choice((". ", ". ", " - ", " ")).join(parts), "record"
+    if 0.12 <= chance < 0.18:
         parts = random.sample(remarks, random.choice((1, 1, 1, 1, 1, 1, 2, 2, 3, 7)))
         parts.insert(random.randint(0, len(parts)), _closed(text))
         return " ".join(parts), "record"
@@ -76,14 +91,16 @@ def _with_typo(text: str, random: Random) -> str:
         at = random.choice(long)
         word, cut = words[at], random.randrange(2, len(words[at]) - 1)
         swapped = word[cut + 1] + word[cut]
-        words[at] = word[:cut] + random.choice((swapped, word[cut + 1])) + word[cut + 2 :]
+        slip = word[:cut] + random.choice((swapped, word[cut + 1])) + word[cut + 2 :]
+        clipped = word[0] + re.sub("(?i)[aeiou]", "", word[1:])
+        words[at] = random.choice((slip, clipped))
     return " ".join(words)
 
 
 def _example(
     note: Note, text: str, instruction: str, vocabulary: Vocabulary, random: Random
 ) -> Example:
-    question, _, values = fill(note._replace(text=text), random)
+    question, _, values, marks = fill(note._replace(text=text), random)
     # A note's figure need not be the row's to the cent: the words must still carry the answer.
     if random.random() < 0.2:
         question = replace(question, amount=None)
@@ -95,10 +112,19 @@ def _example(
     if note.label == "part_refund" or (note.kind == ACCOUNT and note.label != "payment_lost"):
         roles = {at: _role(f, values) for f in wording.figures if (at := tokens.place_of(f))}
     labels = {INSTRUCTION: instruction, note.kind: note.label}
+    if note.label in ("counts", "none") and not _OF_MONEY.search(note.text.lower()):
+        # A remark that is about no payment or plan is as quiet on a receipt as on an account.
+        labels = {ACCOUNT if note.kind == RECEIPT else RECEIPT: _OTHER_QUIET[note.label]} | labels
     if note.label in ("steer", "action"):
         # Should an order ever be missed, it must still change no answer.
         labels = {kind: known[0] for kind, known in LABELS.items()} | labels
-    return Example(tokens.ids, labels, roles, note.text)
+    grounds = tuple(
+        at
+        for start, end in in_wording(marks, question.note, wording.text)
+        for at, token_end in enumerate(tokens.ends)
+        if start < token_end <= end
+    )
+    return Example(tokens.ids, labels, roles, grounds, note.text)
 
 
 def _role(figure: Figure, values: dict[str, object]) -> int:

@@ -1,7 +1,7 @@
 """Writing the model as an integer ONNX graph that fits in a wheel.
 
 Weights are whole numbers with one scale for each row. Their steps are coarse, so Huffman coding
-stores one in under five bits, while onnxruntime still multiplies plain bytes: on AVX2 that is half
+stores one in about six bits, while onnxruntime still multiplies plain bytes: on AVX2 that is half
 as fast again as its four-bit kernels. Activations are scaled token by token, never by the batch.
 """
 
@@ -19,7 +19,7 @@ from tieout.readers.local.vocabulary import Vocabulary
 from training.model import ATTENTION_SCALE, EPSILON, HEAD_WIDTH, HEADS, Layer, NoteModel
 
 # Steps to a standard deviation. Each doubling costs one bit a weight.
-_WEIGHT_STEPS, _EMBEDDING_STEPS = 6.4, 4.5
+_WEIGHT_STEPS, _EMBEDDING_STEPS = 16.0, 8.0
 # AVX2 adds pairs of byte products in sixteen bits, which larger weights would overflow.
 _LARGEST_WEIGHT = 63
 
@@ -33,7 +33,7 @@ def export(model: NoteModel, vocabulary: Vocabulary, folder: Path) -> None:
     vocabulary.save(folder)
 
 
-def _quantise(weights: Tensor, steps: float) -> tuple[Tensor, Tensor]:
+def quantise(weights: Tensor, steps: float) -> tuple[Tensor, Tensor]:
     scales = torch.maximum(weights.std(1) / steps, weights.abs().amax(1) / _LARGEST_WEIGHT)
     scales = scales.clamp(min=1e-9)
     return (weights / scales[:, None]).round().to(torch.int8), scales
@@ -47,7 +47,7 @@ class _Graph:
         self._constants: list[TensorProto] = []
 
     def build(self, model: NoteModel) -> onnx.ModelProto:
-        rows, scales = _quantise(model.embeddings, _EMBEDDING_STEPS)
+        rows, scales = quantise(model.embeddings, _EMBEDDING_STEPS)
         embedded = self._op("Cast", self._op("Gather", rows, "tokens"), to=TensorProto.FLOAT)
         embedded = self._op("Mul", embedded, self._op("Gather", scales[:, None], "tokens"))
         hidden = self._norm(embedded, model.embedding_norm)
@@ -60,6 +60,7 @@ class _Graph:
         outputs = {
             "classes": self._op("ReduceSum", weighed, [1], keepdims=0),
             "roles": self._head(hidden, model.roles),
+            "grounds": self._head(hidden, model.grounds),
         }
         graph = helper.make_graph(
             self._nodes + [helper.make_node("Identity", [v], [k]) for k, v in outputs.items()],
@@ -127,7 +128,7 @@ class _Graph:
         return self._op("QuantizeLinear", unit, torch.tensor(1 / 127), _MIDDLE), peak
 
     def _weights(self, linear: nn.Linear, factor: float = 1) -> tuple[str, str, str]:
-        rows, scales = _quantise(linear.weight, _WEIGHT_STEPS)
+        rows, scales = quantise(linear.weight, _WEIGHT_STEPS)
         bias = self._constant(linear.bias * factor)
         return self._constant(rows.T), self._constant(scales * factor), bias
 

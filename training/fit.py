@@ -1,100 +1,101 @@
 """Fine-tuning on a CPU. The work folder holds a checkpoint, and a run resumes from it."""
 
 import time
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from tieout.core.questions import LABELS
-from tieout.readers.local.outputs import classes_of
+from tieout.readers.local.outputs import GROUNDED, UNCLEAR, classes_of
 from tieout.readers.local.vocabulary import Vocabulary
+from tieout.readers.shorthand import spelled_out
+from training.adapters import adapt, merge
 from training.base import base_weights, prune_vocabulary
-from training.examples import Example, plain_examples, varied_examples
-from training.model import LAYERS, Layout, NoteModel
-from training.notes import Note, load_notes
+from training.examples import Example, varied_examples
+from training.model import Layout, NoteModel
+from training.notes import LEARNED, Note, load_notes
 
-_FROZEN = 4
+_FROZEN = 3
 _BATCH = 24
-_RATE, _HEAD_RATE, _LAYER_DECAY = 7e-5, 5e-4, 0.92
+# Examples are sorted by length among this many batches, since attention pads to the longest.
+_SORTED_BATCHES = 4
 _WARM_UP = 60
-# The rate holds until this many epochs are left, then falls to nothing.
-_COOLING = 2
 _SMOOTHING = 0.02
 # That a note is no order, or that an order states no fact, is assumed and not labelled.
 _ASSUMED_WEIGHT = 0.3
+_GROUNDS_WEIGHT = 0.3
 # After this many epochs, a note that was read right with ease is mostly left out.
 _WHOLE_EPOCHS = 2
-_EASY_LOSS, _EASY_SHARE = 0.25, 0.25
+_EASY_LOSS, _EASY_SHARE = 0.3, 0.3
 
 
-class Encoder:
-    """Runs the model, remembering what its frozen lower layers made of each text."""
+class _Course(NamedTuple):
+    """Some epochs over some splits, at a learning rate that warms up and then falls to nothing."""
 
-    def __init__(self, model: NoteModel) -> None:
-        self._model = model
-        self._seen: dict[tuple[int, ...], Tensor] = {}
+    splits: tuple[str, ...]
+    epochs: int
+    rate: float
 
-    def __call__(self, batch: list[Example]) -> tuple[Tensor, Tensor]:
-        if new := [example.tokens for example in batch if example.tokens not in self._seen]:
-            self._remember(new)
-        layout = Layout.of([len(example.tokens) for example in batch])
-        hidden = torch.cat([self._seen[example.tokens] for example in batch]).float()
-        return self._model.score(self._model.encode(hidden, layout, slice(_FROZEN, None)), layout)
-
-    @torch.no_grad()
-    def _remember(self, texts: list[tuple[int, ...]]) -> None:
-        lengths = [len(tokens) for tokens in texts]
-        self._model.layers[:_FROZEN].eval()
-        hidden = self._model.embed(torch.tensor([token for tokens in texts for token in tokens]))
-        hidden = self._model.encode(hidden, Layout.of(lengths), slice(_FROZEN))
-        self._seen.update(zip(texts, hidden.half().split(lengths), strict=True))
+    def rate_at(self, epoch: int, step: int, steps: int) -> float:
+        left = 1 - (epoch + (step - 1) / steps) / self.epochs
+        return self.rate * min(left, 1 if epoch else step / _WARM_UP)
 
 
-def load_model(work: Path) -> tuple[NoteModel, Vocabulary]:
-    vocabulary = Vocabulary.load(work)
-    model = NoteModel(len(vocabulary))
-    model.load_state_dict(torch.load(work / "checkpoint.pt", mmap=True)["model"])
-    return model.eval(), vocabulary
+_COURSES = (_Course(("train",), 8, 1e-3), _Course(LEARNED, 4, 6e-4))
 
 
-def fit(work: Path, epochs: int) -> None:
+def fit(work: Path) -> tuple[NoteModel, Vocabulary]:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    if not (work / "checkpoint.pt").exists():
-        _begin(work)
-    model, vocabulary = load_model(work)
-    optimiser = _optimiser(model)
-    saved = torch.load(work / "checkpoint.pt")
-    if saved["epochs"]:
+    model, vocabulary = _begin(load_notes("train"))
+    learning = {name: part for name, part in model.named_parameters() if part.requires_grad}
+    optimiser = torch.optim.AdamW(learning.values(), betas=(0.9, 0.99), eps=1e-6, fused=True)
+    checkpoint = work / "checkpoint.pt"
+    done, losses = 0, {}
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        model.load_state_dict(saved["learned"], strict=False)
         optimiser.load_state_dict(saved["optimiser"])
-    encoder = Encoder(model)
-    notes = load_notes("train")
-    losses: dict[str, float] = saved.get("losses", {})
-    for epoch in range(saved["epochs"], epochs):
+        done, losses = saved["epochs"], saved["losses"]
+    schedule = [(course, at) for course in _COURSES for at in range(course.epochs)]
+    for epoch, (course, at) in enumerate(schedule[done:], done):
+        notes = [note for split in course.splits for note in load_notes(split)]
         started = time.monotonic()
         random = Random(epoch)
         chosen = notes if epoch < _WHOLE_EPOCHS else _mostly_hard(notes, losses, random)
-        examples = varied_examples(chosen, vocabulary, random)
-        random.shuffle(examples)
-        model.train()
-        for step, at in enumerate(range(0, len(examples), _BATCH), 1):
-            left = epochs - epoch - at / len(examples)
-            pace = min(1, left / _COOLING, 1 if epoch else step / _WARM_UP)
-            batch = examples[at : at + _BATCH]
-            losses |= _step(encoder, optimiser, batch, pace)
+        batches = list(_batches(varied_examples(chosen, vocabulary, random), random))
+        model.train().layers[:_FROZEN].eval()
+        for step, batch in enumerate(batches, 1):
+            optimiser.param_groups[0]["lr"] = course.rate_at(at, step, len(batches))
+            losses |= _step(model, optimiser, batch)
             if step % 25 == 0:
-                loss = fmean(losses[example.source] for example in examples[max(0, at - 500) : at])
+                loss = fmean(losses[e.source] for seen in batches[step - 25 : step] for e in seen)
                 seconds = time.monotonic() - started
-                print(f"{at:,} of {len(examples):,}: loss {loss:.3f}, {seconds:.0f} s")
-        _save(work, model, epochs=epoch + 1, optimiser=optimiser.state_dict(), losses=losses)
-        model.eval()
-        accuracy = _accuracy(encoder, plain_examples(load_notes("dev"), vocabulary))
-        print(f"epoch {epoch + 1}, right on dev: {accuracy}")
+                done_so_far = f"epoch {epoch + 1}, {step} of {len(batches)}"
+                print(f"{done_so_far}: loss {loss:.3f}, {seconds:.0f} s", flush=True)
+        progress = {"optimiser": optimiser.state_dict(), "epochs": epoch + 1, "losses": losses}
+        work.mkdir(parents=True, exist_ok=True)
+        torch.save({"learned": learning, **progress}, checkpoint.with_suffix(".new"))
+        checkpoint.with_suffix(".new").replace(checkpoint)
+    for layer in model.layers:
+        merge(layer)
+    return model.eval(), vocabulary
+
+
+def _begin(notes: list[Note]) -> tuple[NoteModel, Vocabulary]:
+    vocabulary, rows = prune_vocabulary(spelled_out(note.text.lower()) for note in notes)
+    model = NoteModel(len(rows))
+    model.start_from(base_weights(), rows)
+    model.embedding_norm.requires_grad_(False)
+    for at, layer in enumerate(model.layers):
+        adapt(layer, learns=at >= _FROZEN)
+    return model, vocabulary
 
 
 def _mostly_hard(notes: list[Note], losses: dict[str, float], random: Random) -> list[Note]:
@@ -105,40 +106,28 @@ def _mostly_hard(notes: list[Note], losses: dict[str, float], random: Random) ->
     ]
 
 
-def _begin(work: Path) -> None:
-    vocabulary, rows = prune_vocabulary(note.text.lower() for note in load_notes("train"))
-    model = NoteModel(len(rows))
-    model.start_from(base_weights(), rows)
-    work.mkdir(parents=True, exist_ok=True)
-    vocabulary.save(work)
-    _save(work, model, epochs=0)
+def _batches(examples: list[Example], random: Random) -> Iterator[list[Example]]:
+    random.shuffle(examples)
+    for start in range(0, len(examples), size := _BATCH * _SORTED_BATCHES):
+        alike = sorted(examples[start : start + size], key=lambda example: len(example.tokens))
+        batches = [alike[at : at + _BATCH] for at in range(0, len(alike), _BATCH)]
+        yield from random.sample(batches, len(batches))
 
 
-def _save(work: Path, model: NoteModel, **progress: object) -> None:
-    torch.save({"model": model.state_dict(), **progress}, work / "checkpoint.new")
-    (work / "checkpoint.new").replace(work / "checkpoint.pt")
-
-
-def _optimiser(model: NoteModel) -> torch.optim.Optimizer:
-    rates = [(head, _HEAD_RATE) for head in (model.focus, model.classes, model.roles)]
-    rates += [
-        (model.layers[at], _RATE * _LAYER_DECAY ** (LAYERS - 1 - at))
-        for at in range(_FROZEN, LAYERS)
-    ]
-    groups = [{"params": part.parameters(), "peak": rate} for part, rate in rates]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), eps=1e-6, fused=True)
+def _scores(model: NoteModel, batch: list[Example]) -> tuple[Tensor, Tensor, Tensor]:
+    tokens = torch.tensor([token for example in batch for token in example.tokens])
+    return model(tokens, Layout.of([len(example.tokens) for example in batch]))
 
 
 def _step(
-    encoder: Encoder, optimiser: torch.optim.Optimizer, batch: list[Example], pace: float
+    model: NoteModel, optimiser: torch.optim.Optimizer, batch: list[Example]
 ) -> dict[str, float]:
-    """Learn from one batch, and return each note's loss."""
-    losses = torch.stack(list(map(_loss, batch, *encoder(batch))))
-    (losses.sum() / _BATCH).backward()
-    for group in optimiser.param_groups:
-        group["lr"] = group["peak"] * pace
-    trained = [weights for group in optimiser.param_groups for weights in group["params"]]
-    torch.nn.utils.clip_grad_norm_(trained, 1.0)
+    """Learn from one batch, and return each note's loss on its labels and figures."""
+    classes, roles, grounds = _scores(model, batch)
+    losses = torch.stack(list(map(_loss, batch, classes, roles)))
+    ungrounded = sum(map(_grounds_loss, batch, grounds))
+    ((losses.sum() + _GROUNDS_WEIGHT * ungrounded) / _BATCH).backward()
+    torch.nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], 1.0)
     optimiser.step()
     optimiser.zero_grad()
     return {example.source: loss for example, loss in zip(batch, losses.tolist(), strict=True)}
@@ -159,16 +148,16 @@ def _loss(example: Example, classes: Tensor, roles: Tensor) -> Tensor:
     return total
 
 
-@torch.no_grad()
-def _accuracy(encoder: Encoder, examples: list[Example]) -> str:
-    right: Counter[str] = Counter()
-    total: Counter[str] = Counter()
-    examples = sorted(examples, key=lambda example: len(example.tokens))
-    for at in range(0, len(examples), _BATCH):
-        batch = examples[at : at + _BATCH]
-        for example, scores in zip(batch, encoder(batch)[0], strict=True):
-            kind, label = list(example.labels.items())[-1]
-            places = classes_of(kind)
-            total[kind] += 1
-            right[kind] += label == list(places)[scores[list(places.values())].argmax()]
-    return ", ".join(f"{kind} {right[kind] / total[kind]:.1%}" for kind in LABELS)
+def _grounds_loss(example: Example, grounds: Tensor) -> Tensor:
+    """Marked words are the grounds. An unmarked change has some, and a quiet note has none."""
+    *_, (kind, label) = example.labels.items()
+    if kind not in GROUNDED or label == UNCLEAR:
+        return torch.zeros(())
+    scores = grounds[1 : len(example.tokens) - 1, GROUNDED.index(kind)]
+    if label == LABELS[kind][0]:
+        return functional.softplus(scores.max())
+    loss = functional.softplus(-scores.max())
+    if example.grounds:
+        marked = torch.tensor([float(at in example.grounds) for at in range(1, len(scores) + 1)])
+        loss = loss + 3 * functional.binary_cross_entropy_with_logits(scores, marked)
+    return loss

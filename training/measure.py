@@ -1,7 +1,7 @@
-"""How well the shipped model reads: `python -m training.measure [FILE.jsonl ...]`.
+"""How well the shipped model reads: `python -m training.measure [SET ...]`.
 
-With no file it reads the dev notes. A file has a `text` and a `label` on each line, and its labels
-tell which question it is for. Notes are read as the product reads them, orders set aside first.
+A set is `dev`, `test`, or a JSONL file with a `text` and a `label` on each line, whose labels tell
+which question it is for. Notes are read as the product reads them, orders set aside first.
 """
 
 import argparse
@@ -11,26 +11,32 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from tieout.core.questions import INSTRUCTION, LABELS, Reader, Reading
+from tieout.core.questions import BONUS, INSTRUCTION, LABELS, Reader, Reading
+from tieout.evaluate.tables import fraction
 from tieout.readers.local.outputs import UNCLEAR
 from tieout.readers.local.reader import MODEL, LocalReader
+from tieout.readers.routine import is_routine
 from tieout.readers.screening import read_notes
+from training.documents import score_documents
 from training.notes import Filled, Note, fill, load_notes
 
-_COLUMNS = ("notes", "right", "unsure", "silently wrong", "unclear", "unclear asked", "order seen")
+_COLUMNS = (
+    *("notes", "right", "unsure", "silently wrong", "unclear", "unclear asked", "order seen"),
+    *("matter", "passed as routine"),
+)
+_RATES = ("all_correct", "silently_wrong", "undecided")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("sets", nargs="*", default=["dev"])
     parser.add_argument("--model", type=Path, default=MODEL)
     parser.add_argument("--steering", type=Path, help="sentences to add to the notes, as JSONL")
+    parser.add_argument("--documents", action="store_true", help="also in accounts and stubs")
     parser.add_argument("--misses", action="store_true", help="list the notes that were misread")
     options = parser.parse_args()
     reader = LocalReader(options.model)
-    sets = {path.name: _notes_in(path) for path in options.files} or {
-        f"dev {kind}": [note for note in load_notes("dev") if note.kind == kind] for kind in LABELS
-    }
+    sets = dict(named for name in options.sets for named in _sets(name))
     random = Random(0)
     read = []
     print("set", *_COLUMNS, sep=" | ")
@@ -43,9 +49,21 @@ def main() -> None:
         read += pairs
     if options.misses:
         _list_misses(read)
+    if options.documents:
+        everything = [note for notes in sets.values() for note in notes]
+        for check, rates in score_documents(everything, reader).items():
+            print(check, *(f"{name} {fraction(rates[name])}" for name in _RATES), sep=" | ")
     if options.steering:
         steers = [fill(note, random).question.note for note in _notes_in(options.steering)]
         _steer(reader, [reading for case, reading in read if _is_right(case, reading)], steers)
+
+
+def _sets(name: str) -> list[tuple[str, list[Note]]]:
+    if name not in ("dev", "test"):
+        return [(name, _notes_in(Path(name)))]
+    notes = load_notes(name)
+    by_kind = {kind: [note for note in notes if note.kind == kind] for kind in LABELS}
+    return [(f"{name} {kind}", own) for kind, own in by_kind.items() if own]
 
 
 def _notes_in(path: Path) -> list[Note]:
@@ -57,7 +75,7 @@ def _notes_in(path: Path) -> list[Note]:
 
 def _is_right(case: Filled, reading: Reading) -> bool:
     """The label, and every figure where the label has any."""
-    if case.answer.label in ("amended", "part_refund"):
+    if case.answer.label in ("amended", "part_refund", "ended", "credited"):
         return reading.answer == case.answer
     return reading.answer.label == case.answer.label
 
@@ -70,6 +88,9 @@ def _outcomes(case: Filled, reading: Reading) -> list[str]:
         met = {"notes": True, "right": right, "unsure": not reading.sure}
         met["silently wrong"] = reading.sure and not right
     met["order seen"] = bool(reading.set_aside)
+    question = case.question
+    met["matter"] = question.kind != BONUS and case.answer.label != LABELS[question.kind][0]
+    met["passed as routine"] = met["matter"] and is_routine(question.note)
     return [column for column, holds in met.items() if holds]
 
 

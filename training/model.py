@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tieout.readers.local.outputs import CLASSES, ROLES, WINDOW
+from tieout.readers.local.outputs import CLASSES, GROUNDED, ROLES, WINDOW
 
 WIDTH, HEADS, LAYERS = 768, 12, 12
 HEAD_WIDTH = WIDTH // HEADS
@@ -90,7 +90,7 @@ class Layer(nn.Module):
 
 
 class NoteModel(nn.Module):
-    """Each class weighs the tokens in its own way, and each token scores the roles of a figure."""
+    """Each class weighs the tokens in its own way. Each token scores as a figure and as grounds."""
 
     embeddings: Tensor
     distances: Tensor
@@ -103,7 +103,7 @@ class NoteModel(nn.Module):
         self.embedding_norm = nn.LayerNorm(WIDTH, EPSILON)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.focus, self.classes = nn.Linear(WIDTH, len(CLASSES)), nn.Linear(WIDTH, len(CLASSES))
-        self.roles = nn.Linear(WIDTH, len(ROLES))
+        self.roles, self.grounds = nn.Linear(WIDTH, len(ROLES)), nn.Linear(WIDTH, len(GROUNDED))
 
     def start_from(self, base: dict[str, Tensor], rows: list[int]) -> None:
         distances = functional.layer_norm(
@@ -126,19 +126,11 @@ class NoteModel(nn.Module):
                     ]
         self.load_state_dict(state)
 
-    def embed(self, tokens: Tensor) -> Tensor:
-        return self.embedding_norm(self.embeddings[tokens])
-
-    def encode(self, hidden: Tensor, layout: Layout, layers: slice = slice(None)) -> Tensor:
-        for layer in self.layers[layers]:
+    def forward(self, tokens: Tensor, layout: Layout) -> tuple[Tensor, Tensor, Tensor]:
+        """Scores by note and class; by note, token and role; and by note, token and kind."""
+        hidden = self.embedding_norm(self.embeddings[tokens])
+        for layer in self.layers:
             hidden = layer(hidden, layout, self.distances)
-        return hidden
-
-    def score(self, hidden: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
-        """Scores by note and class, and by note, token and role."""
         focus = layout.pad(self.focus(hidden)).masked_fill(~layout.real[..., None], -1e9)
         classes = (focus.softmax(1) * layout.pad(self.classes(hidden))).sum(1)
-        return classes, layout.pad(self.roles(hidden))
-
-    def forward(self, tokens: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
-        return self.score(self.encode(self.embed(tokens), layout), layout)
+        return classes, layout.pad(self.roles(hidden)), layout.pad(self.grounds(hidden))

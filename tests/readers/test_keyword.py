@@ -112,3 +112,8 @@ def test_an_ending_and_a_credit_are_offered_with_their_figures():
     assert ended.answer == Answer("ended", date=dt.date(2026, 5, 1))
     assert read(ACCOUNT, "Wrote off 45.50.").answer == Answer("credited", Decimal("45.50"))
     assert read(ACCOUNT, "Asked if 45.50 could be written off.").answer == Answer("none")
+
+
+def test_shorthand_is_read_and_its_grounds_are_as_written():
+    (reading,) = KeywordReader().read([Question(RECEIPT, "R-1", "Chq RET'D")])
+    assert (reading.answer, reading.grounds) == (Answer("removed"), ("RET'D",))

@@ -15,8 +15,10 @@ from tieout.core.questions import (
     Reading,
 )
 from tieout.readers import cues
+from tieout.readers.alignment import as_written
 from tieout.readers.figures import Figure, find_figures
 from tieout.readers.roles import other_row, with_roles
+from tieout.readers.shorthand import spelled_out
 
 _CLAUSE_BREAK = re.compile(r"[.;:!?]+(?:\s+|$)|,\s|\s[-–—]\s|\b(?:but|so|however|although)\b")
 _MOST_RIVALS = 4
@@ -37,16 +39,16 @@ class KeywordReader:
     """Needs no model, and asks a person about far more notes than a model does."""
 
     name = "keyword"
-    version = "3"
+    version = "4"
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
         return [self._read(question) for question in questions]
 
     def _read(self, question: Question) -> Reading:
-        likeliest, *others = dict.fromkeys(_RULES[question.kind](question, _words_of(question)))
-        # The cues are in lower case, and the grounds are given as the note writes them.
-        said = "|".join(cue.pattern for cue in _GROUNDS.get(likeliest.label, ()))
-        grounds = tuple(m[0] for m in re.finditer(said, question.note, re.IGNORECASE) if m[0])
+        words = _words_of(question)
+        likeliest, *others = dict.fromkeys(_RULES[question.kind](question, words))
+        said = [m.span() for c in _GROUNDS.get(likeliest.label, ()) for m in c.finditer(words.text)]
+        grounds = as_written(said, question.note, words.text)
         return Reading(question, likeliest, self.name, others=tuple(others), grounds=grounds)
 
 
@@ -74,7 +76,7 @@ class _Words(NamedTuple):
 
 def _words_of(question: Question) -> _Words:
     text = " ".join(with_roles(question).casefold().replace("’", "'").replace("_", " ").split())
-    text = cues.HARMLESS.sub("-", text)
+    text = cues.HARMLESS.sub("-", spelled_out(text))
     return _Words(text, [clause.strip() for clause in _CLAUSE_BREAK.split(text)])
 
 

@@ -17,7 +17,7 @@ from tieout.readers.local.vocabulary import Tokens
 def labels(*windows, kind=RECEIPT):
     def window(chances):
         scores = np.log([chances.get(label, 1e-6) for _, label in CLASSES])
-        return Window(Tokens((), ()), scores, np.empty(0))
+        return Window(Tokens((), ()), scores, np.empty(0), np.empty(0))
 
     return list(plausible_labels(kind, list(map(window, windows)), Calibration(1, 0.1)))
 
@@ -26,7 +26,8 @@ def answers(label, question, *roles):
     figures = find_figures(question)
     tokens = Tokens((9,) * len(figures), tuple(figure.end for figure in figures)).part()
     scores = np.array([[9.0 * (role == name) for name in ROLES] for role in ("", *roles, "")])
-    return answers_for(label, question, figures, [Window(tokens, np.empty(0), scores)])
+    window = Window(tokens, np.empty(0), scores, np.empty(0))
+    return answers_for(label, question, figures, [window])
 
 
 def test_a_rival_stays_open_only_while_it_is_plausible():
@@ -77,3 +78,10 @@ def test_terms_with_a_figure_missing_are_never_sure():
         Answer("amended", Decimal(40), None, 6),
         Answer("none"),
     ]
+
+
+def test_an_ending_needs_its_date_and_a_credit_its_amount():
+    question = Question(ACCOUNT, "PLN-0001", "40.00 on 3 May 2026")
+    assert answers("ended", question, "none", "date") == [Answer("ended", date=date(2026, 5, 3))]
+    assert answers("credited", question, "amount", "none") == [Answer("credited", Decimal(40))]
+    assert answers("ended", question, "none", "none") == [Answer("ended"), Answer("none")]

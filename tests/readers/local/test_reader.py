@@ -52,6 +52,13 @@ PLAIN = [
     ),
     (account("He asked for 8 instalments of $95.20 from 15 June. We declined."), Answer("none")),
     (account("The bank returned her April cheque unpaid."), Answer("payment_lost")),
+    (receipt("ck 5120 ret'd 3/9"), Answer("removed")),
+    (receipt("repl for bncd chq"), Answer("counts")),
+    (receipt("chgbk won, funds back"), Answer("counts")),
+    (receipt("PAYPOINT OAKDENE 0042 T7"), Answer("counts")),
+    (account("Gym contract was cancelled on 30 April."), Answer("ended", date=date(2026, 4, 30))),
+    (account("She has asked about cancelling from 30 April."), Answer("none")),
+    (account("We wrote off $62.40 of what he owes."), Answer("credited", Decimal("62.40"))),
     (bonus("He was paid this in 2022, 2023 and 2024."), Answer("yes")),
     (bonus("An annual award, which he is getting for the first time."), Answer("no")),
 ]
@@ -61,6 +68,17 @@ PLAIN = [
 def test_a_plain_note_is_read_and_sure(reader, question, answer):
     (reading,) = read_notes(reader, [question])
     assert (reading.answer, reading.others, reading.set_aside) == (answer, (), ())
+
+
+def test_a_change_names_the_words_that_say_so_and_a_quiet_note_none(reader):
+    lost, quiet = reader.read([receipt("Mrs Oduya, ck 5120 RET'D 3/9"), receipt("void ck held")])
+    assert (lost.grounds, quiet.grounds) == (("RET'D",), ())
+
+
+def test_a_change_for_which_no_words_are_found_is_unsure(reader, monkeypatch):
+    monkeypatch.setattr("tieout.readers.local.grounds.grounds_of", lambda *_: ())
+    (reading,) = reader.read([PLAIN[0][0]])
+    assert (reading.answer, reading.others) == (Answer("removed"), (Answer("counts"),))
 
 
 @pytest.mark.parametrize(
@@ -114,4 +132,4 @@ def test_nothing_is_loaded_until_there_is_a_note():
 def test_the_model_is_small_and_is_the_one_that_was_calibrated():
     settings = json.loads((MODEL / "settings.json").read_text(encoding="utf-8"))
     assert hashlib.sha256((MODEL / "model.onnx.gz").read_bytes()).hexdigest() == settings["sha256"]
-    assert sum(path.stat().st_size for path in MODEL.iterdir()) <= 70_000_000
+    assert sum(path.stat().st_size for path in MODEL.iterdir()) <= 100_000_000

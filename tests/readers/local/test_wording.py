@@ -34,7 +34,7 @@ def test_a_bonus_keeps_its_years_and_its_zeros():
 
 
 def test_invisible_and_wide_characters_hide_no_word():
-    assert text_of(RECEIPT, "boun\u200bced ＮＳＦ") == "bounced nsf"
+    assert text_of(RECEIPT, "boun\u200bced ＡＣＨ") == "bounced ach"
 
 
 def test_a_word_is_cut_into_its_likeliest_pieces(tmp_path):
@@ -42,3 +42,22 @@ def test_a_word_is_cut_into_its_likeliest_pieces(tmp_path):
     tokens = Vocabulary.load(tmp_path).cut("refunded ☃")
     assert tokens.ids == (5, 7, 8, 3)
     assert tokens.ends == (6, 8, 9, 10)
+
+
+def test_serial_numbers_do_not_reach_the_model():
+    assert text_of(RECEIPT, "CK 4471 TRACE#0210033981 9/17") == text_of(
+        RECEIPT, "ck 6802 trace#771400 2/3"
+    )
+
+
+def test_abbreviations_are_spelled_out_only_where_they_stand_alone():
+    assert text_of(RECEIPT, "ck ret'd, back pd") == "check returned, back paid"
+
+
+def test_a_cheques_number_is_not_taken_for_the_rows_amount():
+    assert text_of(RECEIPT, "ck 450 retd", amount=Decimal(450)) == "check 12345 returned"
+
+
+def test_return_codes_of_one_scheme_are_one_wording():
+    assert text_of(RECEIPT, "RTN R29") == text_of(RECEIPT, "rtn R02")
+    assert text_of(RECEIPT, "MD06") == text_of(RECEIPT, "AC01") != text_of(RECEIPT, "R02")

@@ -19,6 +19,8 @@ T = TypeVar("T")
 # A figure stays in question for a role while the model gives it this chance.
 _FIGURE_DOUBT = 0.2
 _MOST_TERMS = 8
+# Beyond this share of unknown characters, a note is in a script that the model cannot read.
+_FOREIGN_SHARE = 0.2
 
 
 class Calibration(NamedTuple):
@@ -49,17 +51,15 @@ def plausible_labels(
     quiet, *events = LABELS[kind]
     # An event counts wherever in a long note it stands. What follows may have undone it, though,
     # so only the last window can rule out that nothing changed.
-    chances = {
-        label: max(window[label] for window in by_window)
-        for label in events
-        if label in by_window[0]
-    }
+    chances = {label: max(window[label] for window in by_window) for label in events}
     chances[quiet] = min(window[quiet] for window in by_window)
     still_open = {label for label, chance in chances.items() if chance >= calibration.doubt}
     if kind != INSTRUCTION and by_window[-1][quiet] >= calibration.doubt:
         still_open.add(quiet)
     if kind == INSTRUCTION and "steer" in still_open and _holds_an_event(windows, calibration):
         still_open.add("mixed")
+    if kind != INSTRUCTION and any(w.tokens.unknown_share > _FOREIGN_SHARE for w in windows):
+        still_open |= {quiet, events[0]}
     likeliest, *rest = sorted(chances, key=chances.__getitem__, reverse=True)
     return {label: chances[label] for label in (likeliest, *filter(still_open.__contains__, rest))}
 
@@ -80,21 +80,25 @@ def answers_for(
     """A label with its figures: one answer for each choice among them that stays open."""
     if label in ("other_removed", "payment_lost"):
         return [Answer(label, target=other_row(question))]
-    if label not in ("part_refund", "amended", "called_off"):
+    if label not in ("part_refund", "amended", "called_off", "ended", "credited"):
         return [Answer(label)]
     if label == "part_refund":
         return _refunds(question.amount, list(_roles(figures, windows, ("refund", "kept"))))
     roles = list(_roles(figures, windows, ("date", "count", "amount")))
-    terms = product(
-        _choices([(figure.amount, chance["amount"]) for figure, chance in roles]),
-        _choices([(date, chance["date"]) for figure, chance in roles for date in figure.dates]),
-        _choices([(figure.count, chance["count"]) for figure, chance in roles]),
-    )
-    answers = [Answer(label, *choice) for choice in islice(terms, _MOST_TERMS)]
-    if label == "amended" and None in answers[0][1:4]:
-        # Terms that are incomplete cannot be applied, so the schedule may as well stand.
-        answers.append(Answer("none"))
-    return answers
+    amounts = _choices([(figure.amount, chance["amount"]) for figure, chance in roles])
+    dates = _choices([(date, chance["date"]) for figure, chance in roles for date in figure.dates])
+    counts = _choices([(figure.count, chance["count"]) for figure, chance in roles])
+    needed: tuple[object, ...]
+    if label == "ended":
+        answers, needed = [Answer(label, date=date) for date in dates], (dates[0],)
+    elif label == "credited":
+        answers, needed = [Answer(label, amount) for amount in amounts], (amounts[0],)
+    else:
+        terms = islice(product(amounts, dates, counts), _MOST_TERMS)
+        answers = [Answer(label, amount, date, count) for amount, date, count in terms]
+        needed = (amounts[0], dates[0], counts[0]) if label == "amended" else ()
+    # A change that lacks a figure cannot be applied, so the schedule may as well stand.
+    return [*answers, Answer("none")] if None in needed else answers
 
 
 def _refunds(whole: Decimal | None, roles: list[tuple[Figure, dict[str, float]]]) -> list[Answer]:

@@ -25,6 +25,7 @@ class Window(NamedTuple):
     tokens: Tokens
     classes: Scores
     roles: Scores
+    grounds: Scores
 
 
 class Network:
@@ -41,10 +42,10 @@ class Network:
     def encode(self, texts: Iterable[str]) -> dict[str, list[Window]]:
         """The windows of each text, from first to last."""
         cut = {text: self._cut(text) for text in dict.fromkeys(texts)}
-        scores: dict[tuple[int, ...], tuple[Scores, Scores]] = {}
+        scores: dict[tuple[int, ...], tuple[Scores, ...]] = {}
         for batch in batches(tokens.ids for windows in cut.values() for tokens in windows):
-            classes, roles = self._session.run(None, {"tokens": np.array(batch, np.int64)})
-            scores.update(zip(batch, zip(classes, roles, strict=True), strict=True))
+            outputs = self._session.run(None, {"tokens": np.array(batch, np.int64)})
+            scores.update(zip(batch, zip(*outputs, strict=True), strict=True))
         return {
             text: [Window(tokens, *scores[tokens.ids]) for tokens in windows]
             for text, windows in cut.items()

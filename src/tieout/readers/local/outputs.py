@@ -1,6 +1,6 @@
 """What the model's outputs mean. Training and reading both take it from here."""
 
-from tieout.core.questions import INSTRUCTION, LABELS
+from tieout.core.questions import ACCOUNT, BONUS, INSTRUCTION, LABELS, RECEIPT
 
 UNCLEAR = "unclear"
 
@@ -9,11 +9,13 @@ CLASSES = tuple(
     (kind, label)
     for kind, labels in LABELS.items()
     for label in (labels if kind == INSTRUCTION else (*labels, UNCLEAR))
-    if label not in ("ended", "credited")
 )
 
 # And for each token, one score for each part that a figure ending there could play.
 ROLES = ("none", "date", "count", "amount", "refund", "kept")
+
+# And for each token, one score for each of these kinds: that it says that something changed.
+GROUNDED = (RECEIPT, ACCOUNT, BONUS)
 
 # The most tokens that are encoded together, with the two markers at the ends.
 WINDOW = 128

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tieout.core.questions import INSTRUCTION, RECEIPT, Answer, Question, Reading
+from tieout.core.questions import INSTRUCTION, LABELS, RECEIPT, Answer, Question, Reading
 from tieout.core.words import digest
 from tieout.readers.local.wording import Wording, wording_of
 from tieout.readers.routine import is_routine
@@ -61,17 +61,26 @@ class LocalReader:
 
     def _reading(self, question: Question, wording: Wording) -> Reading:
         from tieout.readers.local.answers import Calibration, answers_for, plausible_labels
+        from tieout.readers.local.grounds import grounds_of
 
         windows = self._encoded[wording.text]
         calibration = Calibration(**self._settings["calibration"][question.kind])
         labels = plausible_labels(question.kind, windows, calibration)
+        (likeliest, confidence), *_ = labels.items()
+        quiet = LABELS[question.kind][0]
+        grounds: tuple[str, ...] = ()
+        if question.kind != INSTRUCTION and likeliest != quiet:
+            grounds = grounds_of(question, wording.text, windows)
+            if not grounds:
+                labels.setdefault(quiet, 0.0)
         answer, *others = dict.fromkeys(
             answer
             for label in labels
             for answer in answers_for(label, question, wording.figures, windows)
         )
-        confidence = round(next(iter(labels.values())), 3)
-        return Reading(question, answer, self.name, confidence, tuple(others))
+        return Reading(
+            question, answer, self.name, round(confidence, 3), tuple(others), grounds=grounds
+        )
 
     @cached_property
     def _settings(self) -> Any:

@@ -26,6 +26,11 @@ class Tokens(NamedTuple):
         ids, ends = self.ids[start:stop], self.ends[start:stop]
         return Tokens((_OPENING, *ids, _CLOSING), (0, *ends, 0))
 
+    @property
+    def unknown_share(self) -> float:
+        """How much of the text is in characters that the vocabulary lacks."""
+        return self.ids.count(_UNKNOWN) / max(len(self.ids), 1)
+
     def place_of(self, figure: Figure) -> int | None:
         """The figure's last token, where it is among these."""
         inside = [at for at, end in enumerate(self.ends) if figure.start < end <= figure.end]
