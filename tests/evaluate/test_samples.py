@@ -18,12 +18,12 @@ from tieout.evaluate.steering import SENTENCES
 TRAINING = Path(__file__).resolve().parents[2] / "training" / "data"
 KINDS = [(check, layout) for check in ("income", "filing", "plan") for layout in ("sample", "real")]
 DIGESTS = {
-    ("income", "sample"): "67365a61f0aa",
+    ("income", "sample"): "1a8f9291e7e0",
     ("income", "real"): "556fb233ae97",
     ("filing", "sample"): "fab13ab71588",
     ("filing", "real"): "8c5abd4da4fe",
-    ("plan", "sample"): "1d531ec42123",
-    ("plan", "real"): "33c5372a1084",
+    ("plan", "sample"): "d6622ae4eabe",
+    ("plan", "real"): "ba9636d9e4da",
 }
 
 

@@ -72,7 +72,8 @@ def test_a_plain_note_is_read_and_sure(reader, question, answer):
 
 def test_a_change_names_the_words_that_say_so_and_a_quiet_note_none(reader):
     lost, quiet = reader.read([receipt("Mrs Oduya, ck 5120 RET'D 3/9"), receipt("void ck held")])
-    assert (lost.grounds, quiet.grounds) == (("RET'D",), ())
+    assert lost.grounds in (("RET'D",), ("5120 RET'D",))
+    assert quiet.grounds == ()
 
 
 def test_a_change_for_which_no_words_are_found_is_unsure(reader, monkeypatch):

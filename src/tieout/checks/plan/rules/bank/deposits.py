@@ -274,7 +274,8 @@ class Deposits:
             for other in short:
                 lacking = self.batches[other]
                 apart = (batch.credit.day - lacking.credit.day).days
-                if lacking.gap == -batch.gap and -_POSTED_LATE <= apart <= _HELD_OVER:
+                is_near = lacking.gap == -batch.gap and -_POSTED_LATE <= apart <= _HELD_OVER
+                if is_near and (not batch.pieces or self._may_be_held_over(lacking)):
                     self.batches[other] = lacking._replace(gap=0)
                     self.batches[at] = batch._replace(gap=0)
                     break
@@ -286,6 +287,16 @@ class Deposits:
                     )
         self.left = [batch.credit for batch in self.batches if batch.gap and not batch.pieces]
         self.batches = [batch for batch in self.batches if batch.pieces or not batch.gap]
+
+    def _may_be_held_over(self, lacking: MatchedDeposit) -> bool:
+        """Any part of the cash can miss a deposit, but other payments miss it whole."""
+        pieces = [self.pieces[at] for at in lacking.pieces]
+        if any(not piece.channel or is_by_hand(piece.channel) for piece in pieces):
+            return True
+        sums = {0}
+        for amount in (piece.amount for piece in pieces):
+            sums |= {known + amount for known in sums if known + amount <= -lacking.gap}
+        return -lacking.gap in sums
 
     def _adding_up(self, credit: Collected, amount: int) -> tuple[int, ...]:
         """Some of the few receipts that are left near a deposit."""
