@@ -185,9 +185,7 @@ class Deposits:
                     runs[groups] = _DayRun(
                         groups=groups, total=sum(g.total for g in groups), lag=lag, span=last - lag
                     )
-        return sorted(
-            runs.values(), key=lambda run: (run.lag < 0, run.span, abs(run.lag), len(run.groups))
-        )
+        return sorted(runs.values(), key=_remoteness)
 
     def _by_deposit_id(self, credit: Collected) -> MatchedDeposit | None:
         slips: defaultdict[str, list[int]] = defaultdict(list)
@@ -306,6 +304,13 @@ class Deposits:
             for known, chosen in list(sums.items()):
                 sums.setdefault(known + piece.amount, (*chosen, at))
         return sums.get(amount, ())
+
+
+def _remoteness(run: _DayRun) -> tuple[int, ...]:
+    """A deposit is likeliest the nearest takings, but a processor pays out its oldest first."""
+    piece = next(iter(run.groups[0].pieces.values()))
+    is_held = piece.row is None and not piece.deposit
+    return run.lag < 0, run.span, -run.lag if is_held else abs(run.lag), len(run.groups)
 
 
 def _in_currency(credit: Collected, piece: Takings) -> bool:
