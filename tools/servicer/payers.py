@@ -143,7 +143,7 @@ def _loan(number: int, name: str, way: str, rng: Random) -> Plan:
         [],
     )
     for n in range(size):
-        owing += cents(owing * rate) - each
+        owing += cents(owing * apr / 1200) - each
         dues.append((month_on(first, n), each + (owing if n == size - 1 else 0)))
     columns: dict[str, object] = {"Principal": principal, "APR": f"{apr}%", "Payments": str(size)}
     columns |= {"Balloon": balloon or "", "Payment Amount": each if rng.random() < 0.5 else ""}

@@ -113,3 +113,7 @@ def test_a_simulated_years_mistakes_are_found_and_their_corrections_clear_it(tmp
     assert found.faults == []
     assert found.counts["mistakes"] > 5
     assert found.counts["books clear afterwards"] == 1
+
+
+def test_a_card_payment_that_never_arrived_does_not_hide_in_a_cash_deposit(tmp_path):
+    assert not score("gym", 702, 100, tmp_path).faults

@@ -227,6 +227,11 @@ class Deposits:
         if not usual and (credit.paid_out_by or not credit.may_be_batch):
             return None
         runs = [run for run in self._runs(credit, usual=usual) if self._are_rows(run.pieces)]
+        if (habit := self._habits.get(_kind_of(credit))) and all(map(is_by_hand, habit.channels)):
+            # Only an exact sum shows a card or a debit to be among what is carried to the bank.
+            runs = [
+                r for r in runs if all(not g.channel or is_by_hand(g.channel) for g in r.groups)
+            ]
         close = [(self._gap(credit, run.pieces), run) for run in runs]
         if not usual:
             close = [(gap, run) for gap, run in close if abs(gap) <= min(run.total, credit.amount)]
