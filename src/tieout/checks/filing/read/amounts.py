@@ -214,8 +214,14 @@ def _is_a_cut(heading: str) -> bool:
 
 def _holds(table: Table, split: GrossAndNet) -> bool:
     is_shown = False
+    before, after = (_heading(table, at) for at in split.sides)
+    is_net_the_cash = split.net in counted_columns(table) and shows("cash", after)
+    is_net_the_cash = is_net_the_cash and not (shows("cash", before) or shows("cash_in", before))
     for gross, net, *cuts in _lines(table, split.gross, split.net, *split.cuts):
         cut = sum(filter(None, cuts))
+        if is_net_the_cash and not (net or cut):
+            # Nothing was paid and nothing kept, as with a check that is declined.
+            continue
         if (cut or None not in (gross, net)) and gross != (net or 0) + cut:
             return False
         is_shown = is_shown or bool(cut and net)

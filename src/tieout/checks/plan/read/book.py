@@ -29,6 +29,7 @@ from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
 from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.first_due import settle_first_due
+from tieout.checks.plan.read.first_sums import recast_first_sum
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.ledger_columns import (
     clear_statuses_of_bills,
@@ -122,6 +123,7 @@ class Book:
             doubt_yearly_instalment(table, payments)
             doubt_unpaid_instalment(table, ledgers)
             recast_system_figures(table, ledgers)
+            recast_first_sum(table, ledgers)
             recast_beside_plans(table, ledgers)
             recast_closing(table)
             recast_notice(table)

@@ -22,6 +22,7 @@ from tieout.checks.plan.read.second_thoughts import (
     doubt_unheaded_reversals,
     doubt_unknown_debits,
 )
+from tieout.checks.plan.read.tenders import brands_among
 from tieout.checks.plan.records import (
     CREDIT,
     FAILED,
@@ -224,6 +225,8 @@ def _types(table: Table) -> Coded[str]:
         distinct = set(table.coded(column).meanings)
         if column == "memo" and len(distinct) > _MOST_ROWS_READ:
             distinct = {memo for memo in distinct if not any(map(str.isdigit, memo))}
+        if column == "method":
+            distinct -= brands_among(table, column)
         if named := set(filter(codes.names_a_credit, distinct)):
             types = [
                 cell if cell in named and _yields_to(column, own, method) else own
@@ -240,10 +243,14 @@ def _types(table: Table) -> Coded[str]:
 
 
 def _with_cards(table: Table) -> Sequence[str]:
-    """Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card."""
+    """Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card.
+
+    So is a brand with "Credit" in its name.
+    """
     types, kinds = table.texts("type"), set(table.coded("type").meanings)
     bare = {text for text in kinds if words_of(text) in (("debit",), ("credit",))}
-    if not bare or "type" not in table.positions or table.has("side"):
+    has_credits = any(map(codes.names_a_credit, kinds))
+    if not (bare or has_credits) or "type" not in table.positions or table.has("side"):
         return types
     ways = set(filter(codes.guess_method, kinds))
     is_headed = not table.grid.fields[table.positions["type"]].words.isdisjoint(_OF_A_TENDER)
@@ -253,7 +260,9 @@ def _with_cards(table: Table) -> Sequence[str]:
     signs = set(zip(types, table.coded("amount").map(_is_negative), strict=True))
     paying = {is_negative for text, is_negative in signs if text in ways} or {False}
     cards = {text for text, is_negative in signs if text in bare and is_negative in paying}
-    return [f"{text} card" if text in cards else text for text in types]
+    renamed = {text: f"{text} card" for text in cards}
+    renamed |= dict.fromkeys(brands_among(table, "type"), "card")
+    return [renamed.get(text, text) for text in types]
 
 
 def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:

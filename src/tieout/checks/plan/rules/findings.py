@@ -18,7 +18,7 @@ from tieout.checks.plan.rules.comparison import (
 from tieout.checks.plan.rules.endings import ENDING
 from tieout.checks.plan.rules.facts import AccountFacts
 from tieout.checks.plan.rules.overpaying import Overpaid
-from tieout.checks.plan.rules.repeats import has_repeated_id
+from tieout.checks.plan.rules.repeats import has_repeated_id, is_split
 from tieout.checks.plan.rules.schedule import schedule_of
 from tieout.checks.plan.rules.standing import Standing
 from tieout.core.results import Finding, Severity
@@ -141,7 +141,7 @@ def _repeated_ids(facts: AccountFacts) -> Iterator[Finding]:
     ledger = facts.ledger
     money = [entry for entry, kept in zip(ledger.entries, ledger.kept, strict=True) if kept]
     for name, rows in Counter(entry.id for entry in money).items():
-        if rows > 1:
+        if rows > 1 and not is_split([entry for entry in money if entry.id == name]):
             message = f"{rows} different rows have the id {name}. Each is counted."
             evidence = tuple(entry.cite() for entry in money if entry.id == name)
             yield Finding("repeated_id", None, "action", message, evidence)

@@ -37,6 +37,14 @@ def has_repeated_id(entries: Sequence[LedgerRow]) -> bool:
     return len(set(map(_ID, entries))) < len(entries)
 
 
+def is_split(parts: Sequence[LedgerRow]) -> bool:
+    """Whether they are one receipt in one file, with a row for each way in which it was paid."""
+    first = parts[0]
+    receipt = (first.id, first.day, first.source, SETTLED)
+    is_one = all((part.id, part.day, part.source, part.state) == receipt for part in parts)
+    return is_one and len({part.method.casefold() for part in parts} - {""}) == len(parts)
+
+
 def find_repeats(account: Account) -> list[RepeatedRow]:
     entries = account.entries
     references = [entry.reference for entry in entries if entry.reference]
@@ -71,7 +79,8 @@ def _groups(entries: Sequence[LedgerRow], keys: Sequence[str]) -> Iterator[list[
     for row, (entry, key) in enumerate(zip(entries, keys, strict=True)):
         if key:
             groups[id_key(key), abs(entry.amount)].append(row)
-    return (rows for rows in groups.values() if len(rows) > 1)
+    repeated = (rows for rows in groups.values() if len(rows) > 1)
+    return (rows for rows in repeated if not is_split([entries[row] for row in rows]))
 
 
 def _postings(entries: Sequence[LedgerRow], rows: Sequence[int]) -> Iterator[tuple[int, int]]:

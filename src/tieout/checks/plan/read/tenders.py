@@ -1,0 +1,49 @@
+"""Tells a lender's brand from a credit, where a way of paying has "credit" in its name."""
+
+import re
+from collections.abc import Set
+
+from tieout.checks.plan.read.codes import guess_type, names_a_credit
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.words import words_of
+
+_CREDIT = frozenset(("credit", "credits"))
+_OF_THE_HOUSE = frozenset(
+    words_of(
+        """account store shop house customer client patient member student tuition fee fees manual
+        internal referral loyalty promotional sibling staff employee service sales balance trade
+        adjustment adj misc other general applied return insurance in on to from"""
+    )
+)
+_OF_A_LENDER = frozenset(words_of("finance financing financed union line loan lender"))
+_HUMP = re.compile(r"[a-z][A-Z]")
+
+
+def brands_among(table: Table, column: str) -> Set[str]:
+    """The tenders that are money, though they say "credit". Unclear ones are asked about."""
+    tenders = table.coded(column)
+    values = set(tenders.meanings)
+    unsure = {text for text in values if _is_only_called_credit(text)}
+    unsure = {text for text in unsure if not table.names.code("type", text)}
+    # Where the system runs all its words together, that shows no brand.
+    is_style = any(
+        _HUMP.search(text) and any(map(guess_type, words_of(text))) for text in values - unsure
+    )
+    brands = {
+        text
+        for text in unsure
+        if (_HUMP.search(text) and not is_style) or not _OF_A_LENDER.isdisjoint(words_of(text))
+    }
+    for text in sorted(unsure - brands):
+        note = f'"{text}" was taken for a credit, and may be a way of paying.'
+        rows = list(tenders.rows_where(text.__eq__))
+        doubt(table, f'the tender "{text}"', note, rows, "Give its type in a map")
+    return brands
+
+
+def _is_only_called_credit(text: str) -> bool:
+    rest = [word for word in words_of(text) if word not in _CREDIT]
+    is_explained = _OF_THE_HOUSE.issuperset(rest) or guess_type(" ".join(rest)) is not None
+    is_named = not {"note", "memo"}.isdisjoint(rest)
+    return names_a_credit(text) and not (is_explained or is_named)
