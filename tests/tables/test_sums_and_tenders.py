@@ -38,6 +38,7 @@ def test_such_a_sum_that_nobody_paid_is_asked_about(tmp_path, heading):
         ("SmileCredit", "100.00 clear"),
         ("Harbor Credit Union", "100.00 clear"),
         ("Store Credit", "50.00 clear"),
+        ("Volunteer Work Credit", "50.00 clear"),
         ("CreditMemo", "50.00 clear"),
         ("WriteOff", "50.00 clear"),
         ("Smile Credit", "50.00 undecided"),

@@ -9,13 +9,11 @@ from tieout.tables.doubts import doubt
 from tieout.tables.words import words_of
 
 _CREDIT = frozenset(("credit", "credits"))
-_OF_THE_HOUSE = frozenset(
-    words_of(
-        """account store shop house customer client patient member student tuition fee fees manual
-        internal referral loyalty promotional sibling staff employee service sales balance trade
-        adjustment adj misc other general applied return insurance in on to from"""
-    )
-)
+# A credit that the business gives is named for its holder, or for what earned it.
+_HOUSE_WORDS = """account store shop house customer client patient member student tuition fee fees
+    manual internal referral loyalty promotional sibling staff employee service sales balance trade
+    adjustment adj misc other general applied return insurance note memo time work"""
+_OF_THE_HOUSE = frozenset(word for name in _HOUSE_WORDS.split() for word in words_of(name))
 _OF_A_LENDER = frozenset(words_of("finance financing financed union line loan lender"))
 _HUMP = re.compile(r"[a-z][A-Z]")
 
@@ -44,6 +42,5 @@ def brands_among(table: Table, column: str) -> Set[str]:
 
 def _is_only_called_credit(text: str) -> bool:
     rest = [word for word in words_of(text) if word not in _CREDIT]
-    is_explained = _OF_THE_HOUSE.issuperset(rest) or guess_type(" ".join(rest)) is not None
-    is_named = not {"note", "memo"}.isdisjoint(rest)
-    return names_a_credit(text) and not (is_explained or is_named)
+    is_own = not _OF_THE_HOUSE.isdisjoint(rest) and _OF_A_LENDER.isdisjoint(rest)
+    return names_a_credit(text) and not is_own and guess_type(" ".join(rest)) is None
