@@ -35,6 +35,8 @@ class Clerk:
             assert not serious, [(v["id"], v["nodes"][0]["html"]) for v in serious]
 
     def follow(self, name, role="link", within=None):
+        # A test clicks faster than a person, and two of its clicks are no double click.
+        self.page.evaluate("sessionStorage.removeItem('tieout-last-click')")
         with self.page.expect_navigation():
             (within or self.page).get_by_role(role, name=name, exact=True).first.click()
 

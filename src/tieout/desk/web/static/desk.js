@@ -56,7 +56,8 @@ function showLocalTimes() {
 
 /** The second half of a double click may land on the next page, where it would mark another case. */
 function dropSecondClick(event) {
-  if (!event.detail || !event.target.closest("main button")) return;
+  if (!event.detail) return;
+  if (!event.target.closest("main button")) return sessionStorage.removeItem(LAST_CLICK);
   const [at, x, y] = JSON.parse(sessionStorage.getItem(LAST_CLICK) ?? "[]");
   const onAnEarlierPage = at < performance.timeOrigin;
   const isNear = Math.hypot(x - event.clientX, y - event.clientY) < 8;
