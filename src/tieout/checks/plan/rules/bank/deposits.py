@@ -151,7 +151,7 @@ class Deposits:
         if channel not in habit.channels:
             is_alike = not is_by_hand(channel) or any(map(is_by_hand, habit.channels))
             return is_alike and not any(channel in h.channels for h in self._habits.values())
-        return not channel or is_by_hand(channel) or waited <= habit.lags.stop
+        return _may_be_by_hand(channel) or waited <= habit.lags.stop
 
     def _near(self, credit: Collected) -> list[tuple[int, Takings]]:
         """Nearest first, and those before the credit before those after it."""
@@ -229,9 +229,7 @@ class Deposits:
         runs = [run for run in self._runs(credit, usual=usual) if self._are_rows(run.pieces)]
         if (habit := self._habits.get(_kind_of(credit))) and all(map(is_by_hand, habit.channels)):
             # Only an exact sum shows a card or a debit to be among what is carried to the bank.
-            runs = [
-                r for r in runs if all(not g.channel or is_by_hand(g.channel) for g in r.groups)
-            ]
+            runs = [r for r in runs if all(_may_be_by_hand(g.channel) for g in r.groups)]
         close = [(self._gap(credit, run.pieces), run) for run in runs]
         if not usual:
             close = [(gap, run) for gap, run in close if abs(gap) <= min(run.total, credit.amount)]
@@ -294,7 +292,7 @@ class Deposits:
     def _may_be_held_over(self, lacking: MatchedDeposit) -> bool:
         """Any part of the cash can miss a deposit, but other payments miss it whole."""
         pieces = [self.pieces[at] for at in lacking.pieces]
-        if any(not piece.channel or is_by_hand(piece.channel) for piece in pieces):
+        if any(_may_be_by_hand(piece.channel) for piece in pieces):
             return True
         sums = {0}
         for amount in (piece.amount for piece in pieces):
@@ -309,6 +307,11 @@ class Deposits:
             for known, chosen in list(sums.items()):
                 sums.setdefault(known + piece.amount, (*chosen, at))
         return sums.get(amount, ())
+
+
+def _may_be_by_hand(channel: str) -> bool:
+    """With no way of paying given, it may have been carried to the bank."""
+    return not channel or is_by_hand(channel)
 
 
 def _remoteness(run: _DayRun) -> tuple[int, ...]:
