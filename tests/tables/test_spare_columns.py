@@ -83,3 +83,24 @@ def test_a_patron_pays_a_fee_and_never_receives_one(tmp_path, kind, headings, fi
     found = tieout.check(tmp_path, as_at="2026-02-25", reader="keyword", rulebook="title-31")
     (day,) = (result for result in found if result.kind == "patron_day")
     assert day.status == ("undecided" if is_asked else "attention")
+
+
+@pytest.mark.parametrize(
+    ("heading", "one", "other", "is_asked"),
+    [
+        ("Tila", "Hyvaksytty", "Hylatty", True),
+        ("Stage", "GD", "NG", True),
+        ("Stage", "10", "20", True),
+        ("Stage", "Funds Kept", "Funds Lost", True),
+        ("Branch", "Hyvinkaa", "Lahti", False),
+        ("Paikka", "North", "Harbour", False),
+        ("Paikka", "Till 1", "Till 2", False),
+        ("Kuka", "Una Reed", "Tom Vale", False),
+    ],
+)
+def test_evenly_spread_codes_are_asked_about_unless_explained(
+    tmp_path, heading, one, other, is_asked
+):
+    held = {"A-1": "200.00 undecided", "A-2": "100.00 undecided", "table": "undecided"}
+    found = paid(tmp_path, with_column(heading, one, other, other, one))
+    assert found == (held if is_asked else PAID_UP)

@@ -165,6 +165,20 @@ class Field:
         return self.holds == "amount" or (self.holds == "whole" and "id" not in self.words)
 
     @property
+    def is_flag(self) -> bool:
+        return self.holds == "flag" or (self.holds == "whole" and set(self.sample) <= {"0", "1"})
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it holds nothing, not even a spreadsheet's error."""
+        return self.holds == "nothing" and not any(cell[0] == "#" for cell in self.sample)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether most of its cells are blank."""
+        return self.cells.count("") * 2 > len(self.cells)
+
+    @property
     def numbers_a_thing(self) -> bool:
         """Whether its whole numbers are those of a store, a room or the like, and no money."""
         return self.holds == "whole" and bool(self.words) and self.words <= HARMLESS

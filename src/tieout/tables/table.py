@@ -22,9 +22,10 @@ from tieout.tables.coded import Coded, coded
 from tieout.tables.faults import misfit_faults
 from tieout.tables.fields import Field
 from tieout.tables.grid import Grid
-from tieout.tables.leftovers import Leftover, leftovers, remarks_in
+from tieout.tables.leftovers import Leftover, leftovers
 from tieout.tables.legends import explained
 from tieout.tables.matches import AMOUNT, AmountPart, Ground, Match, Offer
+from tieout.tables.remarks import remarks_in
 from tieout.tables.secrets import SecretColumns
 from tieout.tables.specs import UNKNOWN
 from tieout.tables.titles import order_by_title, title_dates, titled_day

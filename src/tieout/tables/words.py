@@ -41,6 +41,7 @@ TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED, FEES = (
 )
 SORTS, REMAINDERS = (frozenset(_DATA["lists"][name].split()) for name in ("sorts", "remainders"))
 MONEY_ACCOUNTS = frozenset(_DATA["lists"]["money_accounts"].split())
+PLACES_AND_TIMES = frozenset(_DATA["lists"]["places_and_times"].split())
 _ENDINGS = _DATA["lists"]["endings"].split()
 _OPENINGS = frozenset(
     (*_DATA["lists"]["openings"].split(), *_SAME, *_SAME.values(), *HARMLESS, *ALARMS, *DERIVED)
