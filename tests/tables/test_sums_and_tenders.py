@@ -35,7 +35,10 @@ def test_such_a_sum_that_nobody_paid_is_asked_about(tmp_path, heading):
 @pytest.mark.parametrize(
     ("tender", "outcome"),
     [
-        ("SmileCredit", "100.00 clear"),
+        ("CareCredit", "100.00 clear"),
+        ("BirthdayCredit", "50.00 undecided"),
+        ("BIRTHDAYCREDIT", "50.00 undecided"),
+        ("STORECREDIT", "50.00 clear"),
         ("Harbor Credit Union", "100.00 clear"),
         ("Store Credit", "50.00 clear"),
         ("Volunteer Work Credit", "50.00 clear"),

@@ -69,7 +69,9 @@ def _spelt_out(word: str) -> tuple[str, ...]:
         opening = word.removesuffix(ending)
         if len(opening) >= _SHORTEST_PART and opening in _OPENINGS:
             return _SAME.get(opening, opening), _SAME.get(ending, ending)
-    return (word,)
+    # Anything may earn a credit, as in BIRTHDAYCREDIT. "Discredit" is one word.
+    opening = word.removesuffix("credit")
+    return (opening, "credit") if _SHORTEST_PART < len(opening) < len(word) else (word,)
 
 
 def may_be_short_for(word: str, names: Iterable[str]) -> bool:

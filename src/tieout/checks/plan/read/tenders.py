@@ -1,6 +1,5 @@
 """Tells a lender's brand from a credit, where a way of paying has "credit" in its name."""
 
-import re
 from collections.abc import Set
 
 from tieout.checks.plan.read.codes import guess_type, names_a_credit
@@ -15,24 +14,14 @@ _HOUSE_WORDS = """account store shop house customer client patient member studen
     adjustment adj misc other general applied return insurance note memo time work"""
 _OF_THE_HOUSE = frozenset(word for name in _HOUSE_WORDS.split() for word in words_of(name))
 _OF_A_LENDER = frozenset(words_of("finance financing financed union line loan lender"))
-_HUMP = re.compile(r"[a-z][A-Z]")
 
 
 def brands_among(table: Table, column: str) -> Set[str]:
     """The tenders that are money, though they say "credit". Unclear ones are asked about."""
     tenders = table.coded(column)
-    values = set(tenders.meanings)
-    unsure = {text for text in values if _is_only_called_credit(text)}
+    unsure = {text for text in tenders.meanings if _is_only_called_credit(text)}
     unsure = {text for text in unsure if not table.names.code("type", text)}
-    # Where the system runs all its words together, that shows no brand.
-    is_style = any(
-        _HUMP.search(text) and any(map(guess_type, words_of(text))) for text in values - unsure
-    )
-    brands = {
-        text
-        for text in unsure
-        if (_HUMP.search(text) and not is_style) or not _OF_A_LENDER.isdisjoint(words_of(text))
-    }
+    brands = {text for text in unsure if not _OF_A_LENDER.isdisjoint(words_of(text))}
     for text in sorted(unsure - brands):
         note = f'"{text}" was taken for a credit, and may be a way of paying.'
         rows = list(tenders.rows_where(text.__eq__))
