@@ -139,3 +139,12 @@ def test_plans_far_down_a_book_are_compared_too(tmp_path):
     found = paid(tmp_path, "\n".join(receipts), plans="\n".join(plans))
     held = {id for id, outcome in found.items() if outcome == "300.00 undecided"}
     assert held == {f"P-{number}" for number in range(80, 90)}
+
+
+@pytest.mark.parametrize(
+    ("day", "outcome"), [("2026-02-15", "300.00 undecided"), ("2025-12-15", "300.00 clear")]
+)
+def test_an_untitled_row_on_a_due_date_that_was_paid_may_be_a_refund(tmp_path, day, outcome):
+    plans = PLANS.replace("2026-01-15", "2025-12-15")
+    untitled = f"Ref,Plan,Date,Amount\nR1,A-1,{day},100.00\n"
+    assert paid(tmp_path, RECEIPTS, untitled, plans=plans)["A-1"] == outcome

@@ -115,13 +115,15 @@ class _Standing(NamedTuple):
         return is_seldom and self.paid * _FAR_SLOWER < self.due
 
     def may_be_a_refund(self, row: LedgerRow) -> bool:
-        """Whether other tables had paid as much by then, and it falls on no due date."""
-        earlier = (r for r in self.receipts if r.source is not row.source and r.day <= row.day)
+        """Whether other tables had paid as much by then, and it meets no due date they missed."""
+        earlier = [r for r in self.receipts if r.source is not row.source and r.day <= row.day]
         first, step = self.account.terms.first_due, self.account.terms.cadence
         is_monthly = step.months and not step.twice_monthly
         length = _MONTH if is_monthly else step.length
         after = (row.day.day - first.day if is_monthly else (row.day - first).days) % length
-        return _paid(earlier) >= row.amount and min(after, length - after) > length * _PUNCTUAL
+        is_punctual = min(after, length - after) <= length * _PUNCTUAL
+        lately = (r for r in earlier if (row.day - r.day).days < length / 2)
+        return _paid(lately if is_punctual else earlier) >= row.amount
 
     def is_round(self, size: int) -> bool:
         """Whether it is a whole number of instalments."""
