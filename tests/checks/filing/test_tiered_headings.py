@@ -119,7 +119,13 @@ UNSURE = [
     ("", "Chip Purchase,Chip Redemption,Front Money"),
     ("", "Chip Purchase,Chip Redemption,Checks"),
     ("", "Cash Wager,Chip Redemption,Front Money"),
+    ("", "Cash In,Cash Out,Front Money"),
+    ("", "Cash In,Cash Out,Marker"),
 ]
+
+
+def test_a_marker_among_further_tenders_is_no_cash(tmp_path):
+    assert days(tmp_path, "", "Cash In,Chips In,Marker", "6000,,", ",500,", ",,5000") == []
 
 
 @pytest.mark.parametrize("headings", UNSURE)

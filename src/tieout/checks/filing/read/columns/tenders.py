@@ -86,7 +86,8 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
     """A heading alone keeps its amounts out only where another column holds the cash instead.
 
     Elsewhere "Front Money" or "Chips" may be what the cash was for, unless each row has a type.
-    Under "Cash In" it is.
+    Under "Cash In" it is. Beside "Cash In", front money or a marker may be paid in cash too,
+    unless further tenders or a total show that the columns are tenders.
     """
     if "type" in table.positions:
         return {}
@@ -96,6 +97,11 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
     ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
     named = {part.position: part.values.get("tender", "") for part in table.match.parts}
     cash = {at for at, code in named.items() if guess_tender(code) == "cash"}
+    others = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
+    not_cash = (at for at in others if guess_tender(tenders[at]) == "not_cash")
+    purposes = {at for at in not_cash if known_type(f"{tenders[at]} in")}
+    lists_tenders = bool(others - purposes)
+    summed = {at for each in table.grid.printed.arithmetic.sums for at in each.parts}
     for at, code in tenders.items():
         tender = guess_tender(code)
         if at not in readings or tender in ("cash", None) or denies_cash(fullest[at]):
@@ -104,7 +110,13 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
             continue
         is_under_cash = _says_cash(fullest[at])
         beside = (o for o in readings if not is_under_cash or ways[o] in (ways[at], None))
-        if any(o in cash or _holds_the_cash(readings[o], fullest[at]) for o in beside if o != at):
+        opposite = [
+            o
+            for o in beside
+            if o != at and (o in cash or _holds_the_cash(readings[o], fullest[at]))
+        ]
+        is_apart = at in purposes and not lists_tenders and at not in summed
+        if any(not (is_apart and _is_only_a_direction(fullest[o])) for o in opposite):
             continue
         is_purpose = tender in ("chips", "ticket") or known_type(f"{code} in")
         if is_under_cash and is_purpose and tender != "wire" and ways[at]:
@@ -112,6 +124,11 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
         elif is_under_cash or tender not in ("wire", "card"):
             found[at] = UNSURE_HEADING + fullest[at]
     return found
+
+
+def _is_only_a_direction(heading: str) -> bool:
+    """As "Cash In" is. A bare "Cash" is one tender among others."""
+    return guess_direction(heading) is not None
 
 
 def _holds_the_cash(readings: Sequence[str], opposite: str) -> bool:
