@@ -70,8 +70,7 @@ class Arrangements(NamedTuple):
 
     def _cards(self, grid: Grid) -> list[Reading]:
         """A card's terms are a row of a register, and the rows under them are its subject's."""
-        cards = cards_of(grid)
-        if not cards or len(cards[0].pairs) < _FEWEST_TERMS:
+        if not (cards := cards_of(grid, _FEWEST_TERMS)):
             return []
         if any(n in (grid.document.struck or ()) for card in cards for n in card.lines):
             return []

@@ -22,11 +22,12 @@ class Card(NamedTuple):
     pairs: dict[str, str]
 
 
-def cards_of(grid: Grid) -> list[Card]:
+def cards_of(grid: Grid, fewest_labels: int = 1) -> list[Card]:
     """The card above the headings, and one above each repeat of them, if all are laid out alike."""
     headings = grid.heading_lines
     stated = {n: pairs for n in range(1, headings.start) if (pairs := _pairs(grid.cells_at(n)))}
-    if not stated or len(grid.document.lines) > _MOST_LINES:
+    labels = {label for pairs in stated.values() for label in pairs}
+    if len(labels) < fewest_labels or len(grid.document.lines) > _MOST_LINES:
         return []
     rows = rows_of(grid.document, grid.separator)
     repeats = [n for n, cells in enumerate(rows, 1) if cells == rows[headings.start - 1]]

@@ -1,5 +1,6 @@
 """Finds tables that stand side by side or one below another, and one that runs sideways."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, zip_longest
@@ -9,7 +10,10 @@ from tieout.tables.fields import content_of
 from tieout.tables.grid import Grid, RecordGrid
 from tieout.tables.splitting import split_cells
 
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _NARROWEST = 3
+# A lower table's headings stand within this many rows of the blank one.
+_HEADINGS_WITHIN = 3
 _ROWS_TRIED = 60
 _FEWEST_LABELS = 4
 _MOST_SIDEWAYS_LINES = 80
@@ -46,10 +50,13 @@ def stacked(grid: Grid, find: Callable[[TextDocument], Grid | None]) -> list[Gri
     """The grid's rows as far as a blank row, and a table with other headings below that."""
     document, stop = grid.document, grid.heading_lines.stop
     is_short = grid.heading_lines and len(document.lines) <= _MOST_STACKED_LINES
-    rows = rows_of(document, grid.separator) if is_short else []
+    # Only a line with no letter or digit can be a blank row, so most tables need no splitting.
+    may_part = is_short and not all(map(_LETTER_OR_DIGIT.search, document.lines[stop - 1 : -1]))
+    rows = rows_of(document, grid.separator) if may_part else []
     starts = (n for n in range(stop, len(rows)) if any(rows[n]) and not any(rows[n - 1]))
     for cut in starts:
-        headings = next((row for row in rows[cut : cut + 3] if sum(map(bool, row)) > 2), [])
+        near = rows[cut : cut + _HEADINGS_WITHIN]
+        headings = next((row for row in near if sum(map(bool, row)) >= _NARROWEST), [])
         is_new = headings and headings not in rows[:stop]
         if is_new and all(content_of(cell) in ("words", "nothing") for cell in headings):
             pieces = [_band(grid, rows, span, find) for span in (range(cut), range(cut, len(rows)))]
