@@ -2,31 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.core.errors import BadValue, Unreadable
+from tieout.core.errors import Unreadable
 from tieout.core.words import listed
-from tieout.intake.dates import parse_date
+from tieout.tables.date_orders import settle_date_orders
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
 from tieout.tables.joins import TITLE, Subjects, is_named_in
-from tieout.tables.matches import AMOUNT, Ground, Match, Offer
+from tieout.tables.matches import Ground, Match, Offer
+from tieout.tables.misgivings import raise_misgivings
 from tieout.tables.roles import match
 from tieout.tables.rounds import with_rounds
 from tieout.tables.specs import TableSpec, needs_register
 from tieout.tables.stated import add_stated_columns
 from tieout.tables.summaries import set_summaries_aside
 from tieout.tables.table import Table
-from tieout.tables.words import ALARMS, QUALIFIERS, words_of
 
 # A guess that makes a table complete yields to another table's headings that are this much better.
 _MARGIN = 3
-# With day and month swapped, a date moves by at least 27 days.
-_NEAR_THE_PERIOD = timedelta(days=20)
+# With this many headings of a known table, an incomplete one is refused, not skipped.
+_FEWEST_FIRM = 3
+# It may lack one in this many of the columns that it needs.
+_LACKING_ONE_IN = 3
 _MAP_REMEDY = (
     "`tieout inspect` shows what each column was taken for. "
     "`tieout map init` writes those guesses as a map, to confirm or correct and give to --map"
@@ -58,8 +58,10 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     for grid in grids:
         add_stated_columns(grid, intake.specs, intake.names)
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
-    cued = {_key(m) for m in map(_best, grids, alone) if m.complete and m.cued}
-    alone = [[m for m in each if not m.lacks_cue or _key(m) in cued] or each for each in alone]
+    cued = {m.spec.subject for m in map(_best, grids, alone) if m.complete and m.cued}
+    alone = [
+        [m for m in each if not m.lacks_cue or m.spec.subject in cued] or each for each in alone
+    ]
     alone = [
         _keyed_as_others_have_it(g, each, grids, intake)
         for g, each in zip(grids, alone, strict=True)
@@ -91,12 +93,11 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
             for found in with_rounds(grid, best, intake) or (best, *second)
         )
     set_summaries_aside(tables)
-    _share_date_order(tables)
-    _order_by_period(tables, intake.as_at)
+    settle_date_orders(tables, intake.as_at)
     for settle in filter(None, (spec.settles for spec in intake.specs)):
         settle(tables)
     _share_columns(tables)
-    _doubt_guesses(tables)
+    raise_misgivings(tables)
     return tables
 
 
@@ -110,8 +111,8 @@ def refusal(table: Table) -> Unreadable | None:
     if table.needless:
         return None
     firm = [offer for offer in found.taken.values() if offer.ground <= Ground.HEADING]
-    allowed = (len(found.spec.required) + 1) // 3
-    is_near = len(firm) >= 3 and len(found.missing) <= allowed and not found.ruled_out
+    allowed = (len(found.spec.required) + 1) // _LACKING_ONE_IN
+    is_near = len(firm) >= _FEWEST_FIRM and len(found.missing) <= allowed and not found.ruled_out
     if not (is_near or table.grid.has_dated_amounts or lists_dated_amounts(table.document.lines)):
         return None
     cause = "it is a table of dated amounts, and none that tieout knows"
@@ -136,10 +137,6 @@ def _claimed(
             ):
                 return own
     return None
-
-
-def _key(found: Match) -> str | None:
-    return found.spec.key.key if found.spec.key else None
 
 
 def _best(grid: Grid, matches: Sequence[Match]) -> Match:
@@ -293,125 +290,3 @@ def _share_columns(tables: Sequence[Table]) -> None:
                     else left
                     for left in table.leftovers
                 ]
-
-
-def _share_date_order(tables: Sequence[Table]) -> None:
-    """The sheets of one workbook, and exports with the same headings, write their dates alike."""
-    kin: defaultdict[object, list[Table]] = defaultdict(list)
-    for table in tables:
-        kin[table.source].append(table)
-        kin[table.headings].append(table)
-    for group in (group for group in kin.values() if len(group) > 1):
-        orders = {table.shown_order for table in group} - {None}
-        if len(orders) == 1:
-            day_first = orders.pop()
-            for table in group:
-                table.conventions = table.conventions._replace(day_first=day_first)
-
-
-def _order_by_period(tables: Sequence[Table], as_at: date | None) -> None:
-    """Settle day and month where only one order puts a table's dates in the others' period."""
-    dated = [t for t in tables if t.match.complete and t.spec.key and not t.spec.register]
-    orders = {t: t.conventions.day_first if t.shown_order is None else t.shown_order for t in dated}
-    for table in (table for table in dated if orders[table] is None):
-        readings = {order: _sample_days(table, order) for order in (True, False)}
-        if readings[True] == readings[False]:
-            continue
-        kin = (other for other in dated if _key(other.match) == _key(table.match))
-        known = [day for o in kin if o is not table for day in _sample_days(o, orders[o])]
-        if known:
-            first, last = min(known) - _NEAR_THE_PERIOD, max(known) + _NEAR_THE_PERIOD
-            fitting = [o for o, days in readings.items() if all(first <= d <= last for d in days)]
-        else:
-            fitting = _orders_of_a_log(readings, as_at) if table.spec.daily else []
-        if len(fitting) == 1:
-            table.conventions = table.conventions._replace(day_first=fitting[0])
-
-
-def _orders_of_a_log(readings: Mapping[bool, set[date]], as_at: date | None) -> list[bool]:
-    """Those in which its days follow one another; or, for one day, in which that day is recent."""
-    if not all(readings.values()):
-        return []
-    if len(readings[True]) > 1:
-        return [o for o, days in readings.items() if max(days) - min(days) < _NEAR_THE_PERIOD]
-    past = {order: max(days) for order, days in readings.items() if as_at and max(days) <= as_at}
-    # An American log of the 9th of March, checked in September, is none of the 3rd of September.
-    is_recent = as_at and False in past and as_at - past[False] < _NEAR_THE_PERIOD
-    return [False] if is_recent else list(past)
-
-
-def _sample_days(table: Table, day_first: bool | None) -> set[date]:
-    """Some of the days on which the table's rows fall."""
-    days = set()
-    for name, at in table.positions.items():
-        if name in table.spec.needed and table.spec.by_name[name].kind == "date":
-            for cell in table.grid.fields[at].sample:
-                with suppress(BadValue):
-                    days.add(parse_date(cell, day_first))
-    return days
-
-
-def _doubt_guesses(tables: Sequence[Table]) -> None:
-    """Beside a table that is plainly the ledger, dated amounts that only fit may be anything."""
-    plain = {t.spec for t in tables if t.match.complete and (t.match.cued or not t.match.is_guess)}
-    for table in tables:
-        found = table.match
-        if not (found.complete and found.spec in plain):
-            continue
-        others = [
-            other
-            for other in tables
-            if other.spec == found.spec and other.headings != table.headings
-        ]
-        if _names_rows_of(table, others) and not _tells_its_kind(table):
-            table.misgiving = f"It names other {found.spec.label}, and may take them back"
-        # A word that every ledger's title has is of the business's name.
-        word = _alarm_in_title(table)
-        if (
-            word
-            and any(t.spec == found.spec and _alarm_in_title(t) != word for t in tables)
-            and not _tells_its_kind(table)
-        ):
-            table.misgiving = f'Its title has "{word}", so its rows may be no {found.spec.label}'
-        if not found.is_guess:
-            continue
-        columns = [found.spec.by_name[name] for name in table.positions]
-        has_code = any(column.spread or column.tells_kind for column in columns)
-        is_titled = any(column.titles and table.has(column.name) for column in found.spec.columns)
-        is_told = found.cued or has_code or is_titled or found.parts or found.spec.register
-        if not is_told:
-            table.misgiving = f"Nothing in it says that its rows are {found.spec.label}"
-
-
-def _alarm_in_title(table: Table) -> str | None:
-    """One that is neither denied, as in "voids excluded", nor set beside the table's usual rows."""
-    usual = [(c.usual, c.titles) for c in table.spec.columns if c.titles and c.usual]
-    for line in table.title if usual else ():
-        words = set(words_of(line))
-        is_aside = words & (QUALIFIERS - {"and", "or"}) or ":" in line
-        is_list = words & QUALIFIERS or not {"&", "/", ","}.isdisjoint(line)
-        is_beside = is_list and any(meaning in titles.within(line) for meaning, titles in usual)
-        if words & ALARMS and not (is_aside or is_beside):
-            return min(words & ALARMS)
-    return None
-
-
-def _names_rows_of(table: Table, others: Sequence[Table]) -> bool:
-    """Whether a column with no role holds the ids of another table's rows."""
-    spare = [table.grid.fields[left.position] for left in table.leftovers] if others else []
-    spare = [field for field in spare if field.holds in ("id", "whole") and all(field.cells)]
-    ids = (
-        other.grid.fields[at]
-        for other in (others if spare else ())
-        for name, at in other.positions.items()
-        if other.spec.by_name[name].kind == "id" and not other.spec.by_name[name].key
-    )
-    return any(own.is_unique and field.values <= own.values for own in ids for field in spare)
-
-
-def _tells_its_kind(table: Table) -> bool:
-    """Whether a column, a title or a sign says that its rows are something out of the usual."""
-    columns = [column for column in table.spec.columns if table.has(column.name)]
-    titled = (set(table.texts(c.name)) - {c.usual} for c in columns if c.titles)
-    is_signed = any(text[:1] in "-(" for text in table.texts(AMOUNT))
-    return is_signed or any(titled) or any(column.tells_kind for column in columns)

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from tieout.intake.dates import dates_in
 from tieout.tables.fields import SAMPLE, Field, content_of, without_dittos
+from tieout.tables.groups import DECORATION, Group, group_fields
 from tieout.tables.splitting import Split, SplitRows
 from tieout.tables.subtotals import unlabelled_totals
 from tieout.tables.words import BALANCE, TOTAL, words_of
@@ -18,7 +19,6 @@ from tieout.tables.words import BALANCE, TOTAL, words_of
 RowClass = Literal["blank", "heading", "group heading", "total", "remark", "struck out"]
 
 _RULE = re.compile(r"[-=_:+*\s]*")
-_DECORATION = "#*=_->+ "
 _PAGE = re.compile(r"(?i)[#*=_ -]*(?:page|seite|p[aá]gina|continued|end of)\b")
 _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|pg|p)\W{0,3}\d+(?: of \d+)?$")
 _PAGE_CELL = re.compile(r"(?i)page \d+(?: ?(?:of|/) ?\d+)?")
@@ -26,25 +26,18 @@ _WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
 _KEY_ENTRY = re.compile(r"\w{1,6}[-–=: ]+[^\W\d]{3}\D*")
 _FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
-_LABELLED = re.compile(r"([^\W\d][^:#\d]{1,30})[:#]\s*(\S.*)")
-_NEXT_LABEL = re.compile(r"(?:\s{2,}|\s[|/]\s)(?=[^\W\d][^:\d]{1,30}:)")
-_WORD_AND_ID = re.compile(
-    r"(?i)(patron|player|account|customer|table|pit|window|shift)\s+(\S*\d.*)"
-)
 _LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
 _COUNT_OF_ROWS = re.compile(
     r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)(?: [a-z]+ed| found)?"
 )
 _RECORD_COUNT = re.compile(r"(?i)\d+ records")
 _COUNTED_GROUP = re.compile(r".+ \((\d{1,5})\)")
-_TIME_FIRST = re.compile(r"\d+:")
-_TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _VALUES = ("date", "time", "amount", "whole")
 # Of more values than this, only those that plainly are no date or figure are looked at.
 _MOST_LOOKED_AT = 5000
+_ROWS_FOR_ANCHOR = 999
 _LEAST_DATED = 0.25
 _MOST_GROUP_CELLS = 3
-_MOST_GROUPINGS = 4
 _SHORTEST_SENTENCE = 5
 _NARRATION = "Sentence underneath"
 
@@ -114,7 +107,7 @@ def shape_of(
     return Shape(
         fields=[
             *(without_dittos(f, leads=not at) for at, f in enumerate(fields)),
-            *_group_fields(groups, len(lines)),
+            *group_fields([Group(row.cells, row.above) for row in groups], len(lines)),
         ],
         lines=lines,
         misfits={bisect_left(lines, n): r for n, r in body.misfits.items() if n not in others},
@@ -149,7 +142,8 @@ class _Rows:
         everything = range(len(headings))
         self._is_dated = bool(dated)
         self._anchor = min(
-            dated or self._numeric or everything, key=lambda at: body.columns[at][:999].count("")
+            dated or self._numeric or everything,
+            key=lambda at: body.columns[at][:_ROWS_FOR_ANCHOR].count(""),
         )
 
     def odd(self, classed: Mapping[int, RowClass]) -> list[_Odd]:
@@ -304,7 +298,7 @@ class _Rows:
             and (BALANCE & words or (is_aside and len(filled) == 2))
         ):
             return "remark"
-        is_banner = filled[0][0] in _DECORATION and not any(map(str.isdigit, filled[0]))
+        is_banner = filled[0][0] in DECORATION and not any(map(str.isdigit, filled[0]))
         is_footer = _PAGE.match(filled[0]) or _PAGE_CELL.fullmatch(filled[-1])
         if (is_banner or is_footer) and not figures:
             return "remark"
@@ -350,74 +344,12 @@ def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> Row
     """In a table without groups, text with a number in it may be a damaged row, and is kept."""
     text = " ".join(filter(None, cells))
     has_digit = any(map(str.isdigit, text))
-    if text[0] in _DECORATION and not is_grouped:
+    if text[0] in DECORATION and not is_grouped:
         return "remark"
     if is_last:
         is_said = _WORDS_FIRST.match(text) or _COUNT_OF_ROWS.fullmatch(text)
         return "remark" if is_grouped or not has_digit or is_said else None
     return "group heading" if is_grouped or not has_digit else None
-
-
-def _group_fields(groups: Sequence[_Odd], rows: int) -> Iterator[Field]:
-    """Three columns for each level of grouping: the heading whole, the id in it, and the rest."""
-    levels: dict[tuple[str, int], list[tuple[int, str]]] = {}
-    # In "Ada Marlow #4417" the words are a name. A label stands before every group's number.
-    hashed = (g.cells for g in groups if "#" in (text := "".join(g.cells)) and ":" not in text)
-    numbered = Counter(label for cells in hashed for label, _ in _labelled(cells) if label)
-    for position, group in enumerate(groups):
-        has_inner = any(later.above == group.above for later in groups[position + 1 : position + 2])
-        indent = next(at for at, cell in enumerate(group.cells) if cell)
-        for label, text in _labelled(group.cells):
-            if numbered[label] == 1 < len(numbered):
-                label, text = "", f"{label} {text}"
-            # A heading with another straight below it may also be an empty group.
-            is_outer = has_inner and not label and not _TOKEN_WITH_DIGIT.search(text)
-            level = (label, 0 if label else indent - is_outer)
-            levels.setdefault(level, []).append((group.above, text))
-    for (label, _), starts in list(levels.items())[:_MOST_GROUPINGS]:
-        whole = [""] * starts[0][0]
-        for (start, text), (stop, _) in zip(starts, [*starts[1:], (rows, "")], strict=True):
-            whole += [text] * (stop - start)
-        if all(content_of(text) == "date" for _, text in starts):
-            yield Field((label,), whole, grouping=True)
-            continue
-        yield Field((f"{label} group".strip().capitalize(), label), whole, grouping=True)
-        ids = {text: found[0] for _, text in starts if (found := _TOKEN_WITH_DIGIT.search(text))}
-        if ids:
-            stem = " ".join(word for word in words_of(label) if word != "id") or "group"
-            rest = {
-                text: text.replace(id, "").strip(f"{_DECORATION}–:,()[]")
-                for text, id in ids.items()
-            }
-            yield Field(
-                (f"{stem} id".capitalize(),), [ids.get(text, "") for text in whole], grouping=True
-            )
-            yield Field(
-                (f"{stem} name".capitalize(),), [rest.get(t, t) for t in whole], grouping=True
-            )
-
-
-def _labelled(cells: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """What a group's heading states, each value with its label, if it has one."""
-    pieces: list[str] = []
-    for cell in filter(None, cells):
-        if pieces and (pieces[-1].endswith(":") or ":" not in cell or _TIME_FIRST.match(cell)):
-            pieces[-1] += f" {cell}"
-        else:
-            pieces.append(cell)
-    last = ""
-    for piece in (part for joined in pieces for part in _NEXT_LABEL.split(joined)):
-        found = _LABELLED.fullmatch(piece)
-        label, text = (found[1].strip(), found[2]) if found else ("", piece)
-        days = dates_in(text)
-        if len(days) == 1 and content_of(days[0]) == "date":
-            label, text = label or text.partition(days[0])[0].strip(" -,") or "Date", days[0]
-            label = label if {"date", "day"} & set(words_of(label)) else "Date"
-        elif not label and (found := _WORD_AND_ID.fullmatch(text)):
-            label, text = found[1], found[2]
-        # In "Player: Ada Brook  ID: 612" the id is the player's.
-        last = f"{last} {label}" if last and words_of(label) == ("id",) else label
-        yield last, text
 
 
 def _totals(odd: Sequence[_Odd]) -> Iterator[TotalRow]:

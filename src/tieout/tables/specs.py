@@ -133,6 +133,11 @@ class TableSpec:
     def needs(self) -> list[tuple[str, ...]]:
         return [(need,) if isinstance(need, str) else need for need in self.required]
 
+    @property
+    def subject(self) -> str | None:
+        """Whose its rows are, such as "plan"."""
+        return self.key.key if self.key else None
+
     @cached_property
     def needed(self) -> frozenset[str]:
         """The columns that could meet a need."""
