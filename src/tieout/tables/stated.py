@@ -27,13 +27,14 @@ def add_stated_columns(grid: Grid, specs: Sequence[TableSpec], names: NameMap) -
         whole = grid.printed._replace(fields=[*grid.fields, *derived])
         if derived and (now := match(spec, whole, names)).complete and not now.lacks_cue:
             grid.fields.extend(derived)
-    cards, facts = cards_of(grid), list(_facts_in(grid.title))
+    facts = list(_facts_in(grid.title))
     captions = [text for text in grid.printed.title if 0 < len(text.split()) <= _LONGEST_CAPTION]
-    if not (cards or facts or captions):
+    if not (facts or captions or any(grid.title)):
         return
     matches = [match(spec, grid.printed, names) for spec in specs if not spec.claims]
     if any(found.complete and not found.spec.last_resort for found in matches):
         return
+    cards = cards_of(grid)
     pairs, rows = as_columns(grid, cards) if cards else [], len(grid.shape.lines)
     for found in sorted(matches, key=lambda m: m.merit, reverse=True)[:_READINGS_TRIED]:
         spec = found.spec
