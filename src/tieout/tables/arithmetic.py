@@ -74,7 +74,7 @@ def _is_running(
 
 
 def _is_one_cell(field: Field, others: Sequence[Sequence[Decimal]]) -> bool:
-    """It moves by its own figures if it is often zero, repeats another, or takes turns with one."""
+    """Whether it is no running total: it is often zero, repeats a column or alternates with one."""
     figures = field.figures
     repeats = all(any(abs(o[row]) == abs(f) for o in others) for row, f in enumerate(figures) if f)
     takes_turns = any(

@@ -29,7 +29,7 @@ class Arrangements(NamedTuple):
     find: Callable[[TextDocument], Grid | None]
 
     def of(self, document: TextDocument, grid: Grid | None, *, is_known: bool) -> list[Reading]:
-        """Nothing for an ordinary table. `is_known` says whether its headings alone fit one."""
+        """The tables of an unusual layout, if any. `is_known`: the headings alone fit a table."""
         if grid and (pieces := side_by_side(grid, self.find, self._stand_alone)):
             return [(piece, self._best(piece)) for piece in pieces]
         if grid and (found := self._cards(grid)):
@@ -49,7 +49,7 @@ class Arrangements(NamedTuple):
         return max(matches, key=lambda found: found.merit)
 
     def _stand_alone(self, pieces: Sequence[Grid]) -> bool:
-        """Each is a known table, or lacks only a key that it heads as another does."""
+        """Whether each is a known table, or lacks only a key that it heads as another does."""
         for piece in pieces:
             add_stated_columns(piece, self.specs, self.names)
         found = list(map(self._best, pieces))
@@ -69,7 +69,7 @@ class Arrangements(NamedTuple):
         return any(match(spec, piece.printed, self.names, at).complete for at, spec in pairs)
 
     def _cards(self, grid: Grid) -> list[Reading]:
-        """A card's terms are a row of a register, and the rows under them are its subject's."""
+        """The register that the cards' terms make, and the ledger of the rows under them."""
         if not (cards := cards_of(grid, _FEWEST_TERMS)):
             return []
         if any(n in (grid.document.struck or ()) for card in cards for n in card.lines):
@@ -95,5 +95,5 @@ def _is_plain(found: Match) -> bool:
 
 
 def _lacks_dates(grid: Grid) -> bool:
-    """Read the wrong way round, a table has no column of dates."""
+    """Whether it has no column of dates, as a table that is read the wrong way round."""
     return all(field.holds != "date" for field in grid.fields)

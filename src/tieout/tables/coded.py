@@ -12,7 +12,7 @@ Other = TypeVar("Other")
 
 @dataclass(frozen=True, slots=True)
 class Coded(Generic[Value]):
-    """A million rows have few different cells, so nothing is done for each row until it is used."""
+    """A column's cells, with one meaning for each different cell. Rows are looked up lazily."""
 
     cells: Sequence[Hashable]
     meanings: Mapping[Any, Value]
@@ -40,7 +40,7 @@ class Coded(Generic[Value]):
 
 
 def coded(cells: Sequence[Other], distinct: Set[Other] | None = None) -> Coded[Other]:
-    """Each cell means itself."""
+    """A coded column in which each cell means itself."""
     distinct = distinct or set(cells)
     return Coded(cells, dict(zip(distinct, distinct, strict=True)))
 

@@ -19,7 +19,7 @@ def settle_date_orders(tables: Sequence[Table], as_at: date | None) -> None:
 
 
 def _share_date_order(tables: Sequence[Table]) -> None:
-    """The sheets of one workbook, and exports with the same headings, write their dates alike."""
+    """Give one order to the sheets of a workbook, and to exports with the same headings."""
     kin: defaultdict[object, list[Table]] = defaultdict(list)
     for table in tables:
         kin[table.source].append(table)
@@ -52,7 +52,7 @@ def _order_by_period(tables: Sequence[Table], as_at: date | None) -> None:
 
 
 def _orders_of_a_log(readings: Mapping[bool, set[date]], as_at: date | None) -> list[bool]:
-    """Those in which its days follow one another; or, for one day, in which that day is recent."""
+    """The orders in which a log's days follow one another, or its only day is recent."""
     if not all(readings.values()):
         return []
     if len(readings[True]) > 1:

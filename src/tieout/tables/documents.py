@@ -56,7 +56,7 @@ def _as_tables(document: TextDocument, intake: Intake) -> Sequence[Document]:
     claiming = [spec for spec in intake.specs if spec.claims]
 
     def fit(headings: Headings) -> Fit:
-        """A table that must be claimed needs so little that it cannot settle the headings."""
+        """How well the headings fit. A spec with `claims` needs too little to settle them."""
         found = best(headings, plain)
         others = [] if found.complete else [best(headings, claiming)]
         return Fit(found.complete, max(len(m.taken) + len(m.parts) for m in (found, *others)))

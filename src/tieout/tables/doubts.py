@@ -31,7 +31,7 @@ def doubt(table: Table, subject: str, note: str, rows: Sequence[int] | None, rem
 
 
 def doubts_of(table: Table) -> list[TableDoubt]:
-    """Those that the table shows by itself, and those that its check has raised."""
+    """The doubts that the table shows by itself, and those that its check has raised."""
     doubts = [*table.raised, *_of_columns(table), *_of_totals(table), *_of_strikes(table)]
     # A row that a later export replaces is in no doubt.
     standing = (
@@ -48,13 +48,13 @@ def doubts_of(table: Table) -> list[TableDoubt]:
 
 
 def _rows_in_misgiving(table: Table) -> list[int]:
-    """A list of what went wrong repeats the ledger's rows, so there the replaced ones count too."""
+    """The rows in doubt. A list of mishaps repeats the ledger, so its replaced rows count."""
     is_of_mishaps = any(ALARMS.intersection(words_of(line)) for line in table.title)
     return [r for r in range(len(table)) if is_of_mishaps or table.fates.get(r) != REPLACED]
 
 
 def _question(table: Table, subject: str, note: str, *evidence: Evidence) -> Question:
-    """Its id rests on the headings, not on the file, so an answer holds for the next export."""
+    """A question whose id rests on the headings, so that an answer holds for the next export."""
     owner = f"{table.spec.label} {digest(*table.headings)}"
     return Question(TABLE, subject, note, owner, choices=(HARMLESS, MATTERS), evidence=evidence)
 

@@ -92,7 +92,7 @@ def _ask_which_stands(other: Export, used: Export, pairs: Mapping[int, int]) -> 
 def _ask_about_dropped(
     old: Export, new: Export, pairs: Mapping[int, int], new_days: Mapping[date, object]
 ) -> None:
-    """A report that is run again may lack a row that has been deleted since."""
+    """Ask about the rows that a later run of the same report lacks."""
     before, after = old.table.stated_day, new.table.stated_day
     if not (before and after and before < after and old.table.headings == new.table.headings):
         return

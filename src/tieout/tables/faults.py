@@ -3,6 +3,9 @@
 from tieout.tables.grid import Grid
 from tieout.tables.matches import Match
 
+# An export that leaves off blanks has more than one short row for this many full ones.
+_FULL_PER_SHORT = 3
+
 
 def misfit_faults(grid: Grid, match: Match) -> dict[int, str]:
     """What is wrong, by printed data row."""
@@ -25,8 +28,10 @@ def misfit_faults(grid: Grid, match: Match) -> dict[int, str]:
 
 
 def _leaves_off_blanks(grid: Grid) -> bool:
-    """Many rows are short, none ends in a blank, and none ends with the last column's value."""
+    """Whether the short rows only leave off a blank last cell, as some exports do."""
     shape, width = grid.shape, len(grid.headings)
     short = {row: cells[-1] for row, (cells, _, _) in shape.misfits.items() if len(cells) < width}
     full = [cell for row, cell in enumerate(shape.fields[width - 1].cells) if row not in short]
-    return len(short) > max(1, len(full) // 3) and set(full).isdisjoint(["", *short.values()])
+    return len(short) > max(1, len(full) // _FULL_PER_SHORT) and set(full).isdisjoint(
+        ["", *short.values()]
+    )

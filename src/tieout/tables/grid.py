@@ -26,6 +26,12 @@ _ROWS_COMPARED = 30
 _LONGEST_HEADING = 80
 _LARGEST_COUNT = 24
 _NARROWEST_CENTRED = 3
+# This many months, or bills, in one row are a series of headings.
+_FEWEST_ALIKE = 3
+# A table of words alone has at least this many rows and columns.
+_SMALLEST_UNTYPED = 3
+# For a month whose year does not matter. It has a 29th of February.
+_ANY_YEAR = 2000
 # "Case: TK-12" heads the first group, and is no second row of headings.
 _STATED_ID = re.compile(r"[^\W\d][^:\d]*:\s*\S*\d")
 _VALUES = ("date", "time", "amount", "whole")
@@ -101,10 +107,10 @@ class Grid:
     def has_dated_amounts(self) -> bool:
         """Whether it may record money: it has amounts, and dates in its rows, headings or title."""
         dated = any(f.holds in ("date", "time") or "date" in f.words for f in self.fields)
-        monthly = sum(month_of(field.heading, 2000) is not None for field in self.fields) > 1
+        monthly = sum(month_of(field.heading, _ANY_YEAR) is not None for field in self.fields) > 1
         # Several headings of one year are its months, in a language that is not known.
         years = Counter(filter(None, (year_in([field.heading]) for field in self.fields)))
-        monthly = monthly or max(years.values(), default=0) > 2
+        monthly = monthly or max(years.values(), default=0) >= _FEWEST_ALIKE
         return (dated or monthly) and any(map(_may_be_money, self.fields))
 
 
@@ -125,7 +131,7 @@ class RecordGrid(Grid):
 
 
 def _may_be_money(field: Field) -> bool:
-    """Whole numbers may be, unless they are as small as hours, or their heading says otherwise."""
+    """Whether it may be money. Whole numbers as small as hours, or headed otherwise, are not."""
     if field.holds == "amount" or not field.is_numeric:
         return field.is_numeric
     return "amount" in field.words or (
@@ -193,35 +199,37 @@ def _heading_rows(document: TextDocument) -> Iterator[tuple[str, int, list[list[
 
 
 def _names_a_group(cells: Sequence[str], below: Sequence[str]) -> bool:
-    """As "Account #, B-12, Name, Ada Marlow" does, above that account's own headings."""
+    """Whether the row names a group above its headings, as "Account #, B-12, Name, Ada" does."""
     label, value, *_ = filter(None, cells)
-    is_id = content_of(value) in ("id", "whole") and not month_of(value, 2000)
+    is_id = content_of(value) in ("id", "whole") and not month_of(value, _ANY_YEAR)
     return is_label(label) and is_id and _is_heading_row(below, of_words=True)
 
 
 def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     filled = [cell for cell in cells if cell]
     others = [cell for cell in filled if not bill_of(cell)]
-    if len({*filled} - {*others}) > 2 and all(content_of(cell) == "words" for cell in others):
+    if len({*filled} - {*others}) >= _FEWEST_ALIKE and all(
+        content_of(cell) == "words" for cell in others
+    ):
         filled = others or filled
     # "A/C:, B12, Name:, Ada Marlow" is labels beside their values.
     if all(cell.endswith(":") != bool(at % 2) for at, cell in enumerate(filled)):
         return False
     words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= _LONGEST_HEADING]
-    months = {month for cell in filled if (month := month_of(cell, 2000))}
+    months = {month for cell in filled if (month := month_of(cell, _ANY_YEAR))}
     # A row of data may hold several dates too, but beside an id or a number.
-    if any(content_of(c) in ("id", "whole") and not month_of(c, 2000) for c in filled[:2]):
+    if any(content_of(c) in ("id", "whole") and not month_of(c, _ANY_YEAR) for c in filled[:2]):
         months = set()
-    if len(months) > 2 or (len(months) == 2 and len(words) >= len(filled) - 2):
-        words += [cell for cell in filled if cell not in words and month_of(cell, 2000)]
+    if len(months) >= _FEWEST_ALIKE or (len(months) == 2 and len(words) >= len(filled) - 2):
+        words += [cell for cell in filled if cell not in words and month_of(cell, _ANY_YEAR)]
     of_data = ("amount", "id") if of_words else ("amount",)
-    if any(content_of(cell) in of_data and not month_of(cell, 2000) for cell in filled):
+    if any(content_of(cell) in of_data and not month_of(cell, _ANY_YEAR) for cell in filled):
         return False
     return len(words) >= 2 and len(words) * (1 if of_words else 2) >= len(filled) + (not of_words)
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> Headings:
-    """A merged cell above stands over the blanks to its right too."""
+    """Two rows of headings as one. A merged cell above covers the blanks to its right."""
     headings: list[tuple[str, ...]] = []
     spanning, upper = "", _left_aligned(upper, lower)
     for above, below, beside in zip_longest(upper, lower, [*upper[1:], "end"], fillvalue=""):
@@ -276,4 +284,5 @@ def _has_body(grid: Grid) -> bool:
     columns = (Field(("",), list(cells)) for cells in zip(*even, strict=True))
     typed = [c for c in columns if c.holds != "words" and len(c.sample) * 2 > len(even)]
     # Prose has commas too, and a form has labels beside its values.
-    return bool(typed) or (document.sheet is None and len(even) == len(full) > 2 and width > 2)
+    is_block = len(even) == len(full) and min(len(full), width) >= _SMALLEST_UNTYPED
+    return bool(typed) or (document.sheet is None and is_block)

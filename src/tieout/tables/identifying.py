@@ -41,7 +41,7 @@ class Identified(NamedTuple):
 
 
 class Rivalry(NamedTuple):
-    """What a spec's `claims` decides by."""
+    """The readings of a table that a spec's `claims` function compares."""
 
     fields: Sequence[Field]
     own: Match
@@ -154,7 +154,7 @@ def _best(grid: Grid, matches: Sequence[Match]) -> Match:
 def _keyed_as_others_have_it(
     grid: Grid, matches: list[Match], grids: Sequence[Grid], intake: Intake
 ) -> list[Match]:
-    """Where no heading settles a register's id, it is the one that the other tables use."""
+    """The matches, with a register's unsure id replaced by the one that other tables use."""
     best = _best(grid, matches)
     key = best.taken.get(best.spec.key.name) if best.spec.key else None
     if not (best.complete and best.spec.register and key) or key.is_firm:
@@ -177,7 +177,7 @@ def _keyed_as_others_have_it(
 def _subjects(
     grids: Sequence[Grid], matches: Sequence[Match], intake: Intake
 ) -> dict[str, Subjects]:
-    """A register's ids; and, where a key needs no register, any table's."""
+    """The known subjects by key: a register's, or any table's where no register is needed."""
     subjects: defaultdict[str, Subjects] = defaultdict(Subjects)
     for grid, found in zip(grids, matches, strict=True):
         key = found.spec.key
@@ -191,7 +191,7 @@ def _subjects(
 def _add_titled_subject(
     grid: Grid, matches: Sequence[Match], subjects: Mapping[str, Subjects], intake: Intake
 ) -> None:
-    """A sheet of one subject's rows names it above them. That becomes one more column."""
+    """Add a column for the subject that a sheet names above its rows."""
     best = _best(grid, matches)
     key = best.spec.key
     if not key or best.spec.register or best.missing != (key.name,):
@@ -249,7 +249,7 @@ def _join_by_rows(
 
 
 def _keyed_as(register: Match, rows: Match, grid: Grid, intake: Intake) -> Match:
-    """Amounts on a register's own rows are its subjects', under whatever heading it has them."""
+    """The ledger on a register's own rows, keyed by the register's id column."""
     key = rows.spec.key
     if not (key and register.spec.register and rows.parts and rows.missing == (key.name,)):
         return rows
@@ -257,7 +257,7 @@ def _keyed_as(register: Match, rows: Match, grid: Grid, intake: Intake) -> Match
 
 
 def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Match]:
-    """A register may carry its subjects' money too: in a column a month, or in repeated rows."""
+    """The sheet's second table, where a register has money by month or in repeated rows."""
     key = first.taken.get(first.spec.key.name) if first.spec.key else None
     if not first.complete or not key:
         return
@@ -279,7 +279,7 @@ def _needed(found: Match) -> set[int]:
 
 
 def _share_columns(tables: Sequence[Table]) -> None:
-    """Of a sheet that is two tables, neither asks about the other's columns."""
+    """Keep the two tables of one sheet from asking about each other's columns."""
     for first, second in pairwise(tables):
         if first.grid is second.grid:
             for table, other in ((first, second), (second, first)):

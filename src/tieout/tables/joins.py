@@ -153,7 +153,7 @@ class Subjects:
         return is_own and all(field.cells) and self._share(field, self._alias) == 1
 
     def _join_of_one_side(self, fields: Sequence[Field], match: Match) -> Join | None:
-        """Among a business's own bills, only the rows of money in quote a subject's id."""
+        """A join by the rows of money in alone: a business's own bills name no subject."""
         sides = [p.position for p in match.parts if p.values.get("side") == "credit"]
         if AMOUNT in match.taken:
             sides = [match.taken[AMOUNT].position]
@@ -194,7 +194,7 @@ class Subjects:
         return {cell: named for cell in others if (named := (way or self.named_in)(cell))}
 
     def _respaced(self, cell: str) -> str | None:
-        """Payers type "SL 2041" for SL2041 or SL-2041."""
+        """The subject whose id it is but for spacing, as payers type "SL 2041" for SL2041 or SL-2041."""
         found = _PREFIXED.fullmatch(cell)
         spellings = (gap.join(found.groups()) for gap in ("", "-", " ")) if found else ()
         named = set(map(self._whole, spellings)) - {None}

@@ -34,7 +34,7 @@ class Legend(NamedTuple):
 
 
 def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
-    """None unless the sheet says nothing else.
+    """The keys to codes on a sheet that holds nothing else.
 
     Lists stand one below another, or a first column names the heading that each code is for. A
     single list may have further columns.
@@ -130,14 +130,14 @@ def _explains_most(meanings: Mapping[str, str], field: Field) -> bool:
 
 
 def fields_of(legend: Legend, fields: Sequence[Field]) -> list[Field]:
-    """Those that it names, or else the only one whose codes it all explains."""
+    """The columns that the key names, or else the only one whose codes it all explains."""
     named = [field for field in fields if fold(field.heading) == legend.name]
     covered = [] if named else [field for field in fields if _covers(legend, field)]
     return covered if len(covered) == 1 else named
 
 
 def may_be_key(document: TextDocument) -> bool:
-    """Whether it has the shape of one. Only the tables' headings can show that it is."""
+    """Whether it is shaped like a key to codes. Only the tables' headings can show that it is."""
     firsts = (line.partition(",")[0] for line in document.lines[: _MOST_LINES + 1])
     return bool(legends_in(document, list(firsts)))
 

@@ -8,7 +8,7 @@ from tieout.tables.words import ALARMS, QUALIFIERS, words_of
 
 
 def raise_misgivings(tables: Sequence[Table]) -> None:
-    """Beside a table that is plainly the ledger, dated amounts that only fit may be anything."""
+    """Set `misgiving` on each table that merely fits, beside one that is plainly the ledger."""
     plain = {t.spec for t in tables if t.match.complete and (t.match.cued or not t.match.is_guess)}
     for table in tables:
         found = table.match
@@ -40,7 +40,7 @@ def raise_misgivings(tables: Sequence[Table]) -> None:
 
 
 def _alarm_in_title(table: Table) -> str | None:
-    """One that is neither denied, as in "voids excluded", nor set beside the table's usual rows."""
+    """A title's word for a mishap, unless denied ("voids excluded") or beside the usual rows."""
     usual = [(c.usual, c.titles) for c in table.spec.columns if c.titles and c.usual]
     for line in table.title if usual else ():
         words = set(words_of(line))

@@ -15,6 +15,9 @@ _CENTS = re.compile(r"\d[.,]\d\d")
 _LONG_NUMBER = re.compile(r"[^\W\d]\d{8}")
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
+_SHORTEST_CODE = 3
+# A column of codes has this share of known values, in most of its rows or in this many.
+_LEAST_KNOWN, _FEWEST_FILLED = 2 / 3, 5
 _ROUND = 5
 _LEAST_DAY_NUMBER = 30_000
 # What is added to an offer's rank. Each outweighs the one after it, and any synonym's own rank.
@@ -91,12 +94,12 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
 
 
 def _is_in_dollars(field: Field) -> bool:
-    """As "Ticket $" is, which numbers no ticket."""
+    """Whether its heading marks it as money, as "Ticket $" does."""
     return "$" in field.heading and field.is_numeric
 
 
 def _is_derived_sum(field: Field) -> bool:
-    """As "Applied" is where it holds money, and not the numbers of instalments."""
+    """Whether it is derived money, as "Applied" may be, and no instalment's number."""
     has_cents = field.holds == "amount" and any(map(_CENTS.search, field.sample))
     return has_cents and not field.words.isdisjoint(DERIVED)
 
@@ -123,7 +126,7 @@ def could_be(column: Column, field: Field) -> bool:
 
 
 def _counts_its_own(column: Column, field: Field) -> bool:
-    """As "6 payments" does: each cell is a number and one of the column's hints."""
+    """Whether, as in "6 payments", each cell is a number and one of the column's hints."""
     cells = map(words_of, field.sample)
     return all(len(w) == 2 and w[0].isdecimal() and w[1] in column.hints for w in cells)
 
@@ -133,7 +136,7 @@ def _denies(column: Column, field: Field) -> bool:
 
 
 def _holds_other_codes(spec: TableSpec, column: Column, field: Field) -> bool:
-    """As a register's "Type" may hold nothing but directions."""
+    """Whether its values are another column's codes, as a "Type" of only directions is."""
     if column.kind != "code" or not column.guess or field.holds != "words":
         return False
     others = (other for other in spec.columns if other.kind == "code" and not other.spread)
@@ -149,7 +152,7 @@ def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
     if any(map(_LONG_NUMBER.search, values)):
         return None
     # Initials and grades can spell any short code.
-    known = [value for value in values if len(value) > 2 and column.guess(value)]
+    known = [value for value in values if len(value) >= _SHORTEST_CODE and column.guess(value)]
     if column.tells_kind and len(known) < len(values):
         # Beside words that are not known, a way of paying shows only a column of such ways.
         ways = [other.guess for other in spec.columns if other.spread and other.guess]
@@ -159,7 +162,8 @@ def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
     if column.usual and len(meanings) == 1 and column.usual not in meanings and not is_mishap:
         # "July fees" and "August fees" say what each payment is for.
         return None
-    is_code = len(known) * 3 >= len(values) * 2 and len(field.sample) * 2 > min(len(field.cells), 9)
+    is_filled = len(field.sample) * 2 > len(field.cells) or len(field.sample) >= _FEWEST_FILLED
+    is_code = is_filled and len(known) >= len(values) * _LEAST_KNOWN
     return 1 + len(values) - len(known) if is_code else None
 
 

@@ -92,7 +92,7 @@ def _months(
 def _of_one_stem(
     spec: TableSpec, fields: Mapping[int, Field], year: int | None
 ) -> Mapping[int, Field]:
-    """Of "July Due" and "July Paid" only one is the money: the one that the amount's hints name."""
+    """The months' columns of money: of "July Due" and "July Paid", the one that is hinted."""
     months = {at: day for at, field in fields.items() if (day := month_of(field.heading, year))}
     stems = dict.fromkeys(stem_of(fields[at]) for at in months)
     if len(stems) < 2 or len(set(months.values())) == len(months):

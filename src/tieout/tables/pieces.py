@@ -119,7 +119,7 @@ def _cuts(rows: Rows) -> list[int]:
 
 
 def _piece(grid: Grid, rows: Rows, span: slice, first_cut: int) -> TextDocument:
-    """A title with nothing beside it is the whole sheet's."""
+    """These columns as a text of their own, under any title that has nothing beside it."""
     columns = range(max(map(len, rows)))[span]
     cells = []
     for line, row in enumerate(rows, 1):

@@ -91,7 +91,7 @@ def _code_words(
 
 
 def _drops_money(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]) -> bool:
-    """A list of notes or of people must not swallow a ledger that has their columns too."""
+    """Whether reading it as a list of notes or of people would lose a ledger's money."""
     if any(column.kind == "amount" for column in spec.columns) or not spec.key:
         return False
     used = {offer.position for offer in taken.values()}
@@ -136,7 +136,7 @@ def _assign(
 
 
 def _drop_outside(spec: TableSpec, printed: Printed, taken: dict[str, Offer]) -> None:
-    """A fee is inside the amount only if the row's sums, or else its heading, say so."""
+    """Drop each fee that neither the row's sums nor its heading put inside the amount."""
     amount = taken[AMOUNT].position if AMOUNT in taken else None
     for name, offer in list(taken.items()):
         if spec.by_name[name].inside_amount and offer.ground != Ground.MAP:
@@ -204,7 +204,7 @@ def _give(taken: dict[str, Offer], offer: Offer) -> None:
 
 
 def _prove(spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Sequence[int]) -> None:
-    """What the figures prove outranks a heading, but not a map."""
+    """Take the columns that the figures prove. They outrank a heading, but not a map."""
     proved = spec.proves(printed, taken) if spec.proves and printed.fields[0].cells else {}
     for name, at in proved.items():
         held = taken.get(name)
@@ -224,14 +224,14 @@ def _key_fields(
 
 
 def _naming_fields(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]) -> list[int]:
-    """A register with no id at all knows its subjects by their number, or the one name it gives."""
+    """The fields that may name the subjects of a register with no id: a number, or one name."""
     aliases = (o.position for name, o in taken.items() if spec.by_name[name].alias)
     unique = [at for at in aliases if printed.fields[at].cells and printed.fields[at].is_unique]
     return [at for at in unique if printed.fields[at].holds != "words"] or unique
 
 
 def _amount_fields(printed: Printed, numeric: Sequence[int]) -> list[int]:
-    """Figures with decimals come before whole numbers, and a sum before its parts."""
+    """The likeliest amounts: decimals before whole numbers, and a sum before its parts."""
     fitting = [at for at in numeric if not printed.fields[at].words & DERIVED]
     fitting = [at for at in fitting if not printed.fields[at].numbers_a_thing]
     fitting = [at for at in fitting if printed.fields[at].holds == "amount"] or fitting

@@ -37,7 +37,7 @@ def with_rounds(grid: Grid, register: Match, intake: Intake) -> tuple[Match, Mat
 
 
 def _are_paid(grid: Grid, rounds: Match) -> bool:
-    """A schedule looks the same, so their headings must say so, or their sum's, or a balance."""
+    """Whether a heading, a sum or a balance shows the amounts to be paid, not scheduled."""
     words = {word for at in rounds.in_parts for word in grid.fields[at].words}
     amounts = (grid.fields[part.position].figures for part in rounds.parts)
     sums = list(map(sum, zip(*amounts, strict=True)))

@@ -117,14 +117,14 @@ def shape_of(
 
 
 def _is_narration(row: _Odd, others: Mapping[int, RowClass]) -> bool:
-    """An indented sentence straight under a row speaks of that row, and heads no section."""
+    """Whether it is an indented sentence about the row above, and so heads no section."""
     text, *rest = filter(None, row.cells)
     is_sentence = not rest and len(text.split()) >= _SHORTEST_SENTENCE
     return is_sentence and not row.cells[0] and row.above > 0 and row.line - 1 not in others
 
 
 class _Rows:
-    """Only the rows that lack the date or the amount which most rows have get a closer look."""
+    """Classes the rows. Only those that lack the usual date or amount get a closer look."""
 
     def __init__(
         self,
@@ -309,7 +309,7 @@ class _Rows:
         return "total" if not TOTAL.isdisjoint(words_of(filled[0])[:2]) else "group heading"
 
     def _counts_rows_below(self, index: int, label: str, *sums: str) -> bool:
-        """As "Ada Marlow (4)" does, above exactly four dated rows."""
+        """Whether the label counts the dated rows below it, as "Ada Marlow (4)" does."""
         if not (found := _COUNTED_GROUP.fullmatch(label)) or dates_in(label):
             return False
         if any(content_of(cell) not in ("amount", "whole") for cell in sums):
@@ -328,7 +328,7 @@ def is_label(cell: str) -> bool:
 
 
 def _dated_columns(body: SplitRows) -> list[int]:
-    """Totals may outnumber the dates among which they stand. A date alone heads a group."""
+    """The columns of dates. Totals may outnumber the dates, and a date alone heads a group."""
     step = len(body.lines) // SAMPLE + 1
     rows = zip(*(cells[::step] for cells in body.columns), strict=True)
     columns = zip(*(row for row in rows if sum(map(bool, row)) > 1), strict=True)
@@ -341,7 +341,7 @@ def _dated_columns(body: SplitRows) -> list[int]:
 
 
 def _class_of_text(cells: Sequence[str], is_last: bool, is_grouped: bool) -> RowClass | None:
-    """In a table without groups, text with a number in it may be a damaged row, and is kept."""
+    """The class of a row of text. Outside groups, one with a digit is kept as damaged data."""
     text = " ".join(filter(None, cells))
     has_digit = any(map(str.isdigit, text))
     if text[0] in DECORATION and not is_grouped:

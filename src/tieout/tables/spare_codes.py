@@ -83,7 +83,7 @@ def marked(field: Field) -> list[bool]:
 
 
 def is_only_on_its_kind(column: Spare) -> bool:
-    """As a "Refund Reason" is that only refunds have."""
+    """Whether only rows of the kind that it names have it, as with a "Refund Reason"."""
     for role, guess in column.told_kinds:
         if (kind := guess(column.field.heading)) not in (None, role.usual):
             kinds = set(compress(column.roles[role.name].cells, marked(column.field)))
@@ -92,7 +92,7 @@ def is_only_on_its_kind(column: Spare) -> bool:
 
 
 def marks_a_remainder(column: Spare) -> bool:
-    """As "Open" does beside "Remaining Amount", in a ledger that says what each row is."""
+    """Whether it marks the rows that have a remainder, as "Open" beside "Remaining Amount"."""
     rests = (f for f in column.printed.fields if f.is_numeric and f.words & REMAINDERS)
     is_left = ([bool(figure(cell)) for cell in rest.cells] for rest in rests)
     return bool(column.told_kinds) and column.says(REMAINDERS) and marked(column.field) in is_left
@@ -141,7 +141,7 @@ def _has_own_amounts(column: Spare, value: str) -> bool:
 
 
 def is_who_where_or_when(column: Spare) -> bool:
-    """By its heading, or one with no vowels such as "WNDW". Others may be short for too much."""
+    """Whether its heading is a harmless word, or one without its vowels, such as "WNDW"."""
     heading = column.field.words
     is_risky = any(may_be_short_for(word, ALARMS | CODES) for word in heading)
     short = (word for word in heading if set(word).isdisjoint("aeiouy") and not is_risky)

@@ -53,7 +53,7 @@ def sums_others(column: Spare) -> bool:
 
 
 def is_processors_cut(column: Spare) -> bool:
-    """Beside a net figure; or an odd fee on round amounts, which a surcharge would make odd."""
+    """Whether it adds up with a net figure, or is an odd fee on round amounts."""
     if any("net" in other.words for _, others in _sums_with(column) for other in others):
         return True
     pairs = {pair for pair in _beside_amounts(column) if pair[1] and column.says(FEES)}
@@ -62,7 +62,7 @@ def is_processors_cut(column: Spare) -> bool:
 
 
 def is_part_of_the_amount(column: Spare) -> bool:
-    """The largest part, or a tender: by its heading, or as it is often all of the amount."""
+    """Whether it is the largest part, or a tender: so headed, or often the whole amount."""
     field = column.field
     for whole, others in _sums_with(column):
         alone = [own == both for own, both in zip(field.figures, whole.figures, strict=True) if own]
@@ -136,7 +136,7 @@ def second_amount(column: Spare) -> Doubt:
 
 
 def is_routine_date(column: Spare) -> bool:
-    """A date that only some subjects have, or far from the row's own, tells of an event."""
+    """Whether nearly every subject has it, or it is near the row's date or a bill's."""
     field = column.field
     if field.is_sparse:
         return False

@@ -147,7 +147,7 @@ def _regular(lines: Sequence[str], separator: str, width: int) -> Sequence[Seque
 def _records(
     document: TextDocument, separator: str, lines: range, width: int
 ) -> Iterator[tuple[int, Split]]:
-    """Those that start on these lines, each with its first."""
+    """The records that start on these lines, each with its first line."""
     line = lines.start
     while line < lines.stop:
         record = record_at(document, separator, line, width)

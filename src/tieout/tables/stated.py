@@ -1,4 +1,4 @@
-"""What a table lacks may be stated once above it, for all its rows. That becomes a column."""
+"""Adds a column for each needed value that is stated once, above the table."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _READINGS_TRIED = 2
 
 
 def add_stated_columns(grid: Grid, specs: Sequence[TableSpec], names: NameMap) -> None:
-    """Only a table that is none without them, and a known one with them, gains any."""
+    """Add the stated columns, where they turn an unknown table into a known one."""
     for spec in specs:
         derived = spec.derives(grid.printed) if spec.derives else ()
         whole = grid.printed._replace(fields=[*grid.fields, *derived])
@@ -63,7 +63,7 @@ def _facts_in(title: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _terms_of(grid: Grid, register: Match) -> list[str]:
-    """A "Start date" beside a second date, or above dated rows, is the report's own."""
+    """The terms that a title may supply. Not a date, where it may be the report's period."""
     days = max(len(title_dates(grid.title, order).subject) for order in (True, False))
     is_period = days > 1 or any(field.holds == "date" for field in grid.fields)
     kinds = ("count", "code", "amount") if is_period else ("count", "code", "amount", "date")
@@ -72,7 +72,7 @@ def _terms_of(grid: Grid, register: Match) -> list[str]:
 
 
 def _owners_of(ledger: Match, specs: Sequence[TableSpec]) -> list[str]:
-    """Where a register lists the subjects, it is asked instead whom the title names."""
+    """The missing columns that name a subject. None where a register lists the subjects."""
     key = ledger.spec.key
     if key is None or needs_register(key.key, specs):
         return []
@@ -93,7 +93,7 @@ def _lacking(found: Match) -> list[str]:
 
 
 def _naming(spec: TableSpec, wanted: Sequence[str], stated: Sequence[Field]) -> list[Field]:
-    """Those whose label is a wanted column's heading. Two that disagree give neither."""
+    """The fields whose label is a wanted column's heading. Two that disagree give neither."""
     fitting: dict[str, list[Field]] = {}
     for field in (field for field in stated if field.cells and all(field.cells)):
         offer = min(offers_of(spec, Printed([field]), 0), default=None)

@@ -1,4 +1,4 @@
-"""Rows that are struck out in a workbook never count in silence."""
+"""Finds the rows of a workbook that are cancelled by being struck out."""
 
 import re
 from collections.abc import Sequence
@@ -29,6 +29,6 @@ def cancelled_lines(document: TextDocument, first_line: int) -> set[int]:
 
 
 def _is_wholly_struck(cells: Sequence[str], struck: Sequence[int]) -> bool:
-    """A word of explanation beside it may stand unstruck."""
+    """Whether the whole row is struck out, but for a word of explanation."""
     standing = [cell for at, cell in enumerate(cells) if cell and at not in struck]
     return len(standing) < len(struck) and all(content_of(cell) == "words" for cell in standing)

@@ -46,7 +46,7 @@ def _by_subject(ledgers: Sequence[Table]) -> dict[str, Decimal]:
 
 
 def _repeats(table: Table, sums: dict[str, Decimal]) -> bool:
-    """Each row's figures come to its subject's sum, with or without a last column for the total."""
+    """Whether each row adds up to its subject's sum, with or without a column for the total."""
     subjects, *rest = table.grid.fields
     columns = [field.cells for field in rest if field.is_numeric]
     if not columns:

@@ -20,6 +20,10 @@ _DAY_SHEET = re.compile(rf"(?i)(?:{WEEKDAY}\W*)?(\d\d?)(?:st|nd|rd|th|[-._ ](\d\
 _LONGEST_MONTH_HEADING = 4
 # Rows lie within about this many days of the dates in their title.
 _NEAR_DAYS = 45
+# The wrong order puts them twice as far off, and this many days more.
+_CLEAR_DAYS = 7
+# After a month's name, a number from `_FIRST_YEAR` on is a year.
+_FIRST_YEAR, _LAST_DAY = 20, 31
 
 
 class TitleDates(NamedTuple):
@@ -52,7 +56,9 @@ def month_of(heading: str, year: int | None) -> date | None:
             return parse_date(heading)
         if numbers:
             # "Jul-26" is a month of 2026, and "Jul 5" a day of the title's year.
-            is_year = numbers[0] > 31 or (numbers[0] >= 20 and not words[0].isdigit())
+            is_year = numbers[0] > _LAST_DAY or (
+                numbers[0] >= _FIRST_YEAR and not words[0].isdigit()
+            )
             if is_year:
                 return date(numbers[0] % 2000 + 2000, months[0], 1)
         return date(year, months[0], numbers[0] if numbers else 1) if year else None
@@ -116,7 +122,7 @@ def order_by_title(title: Sequence[str], cells: Iterable[str]) -> bool | None:
 
     day_first, month_first = furthest(True), furthest(False)
     near, far = sorted((day_first, month_first))
-    return day_first < month_first if near <= _NEAR_DAYS and far > near * 2 + 7 else None
+    return day_first < month_first if near <= _NEAR_DAYS and far > near * 2 + _CLEAR_DAYS else None
 
 
 def unit_of_amounts(title: Sequence[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""A printed total is a check on the reading."""
+"""Compares each printed total with the rows that were read."""
 
 import re
 from collections import defaultdict
@@ -53,7 +53,7 @@ class _Sums:
         return running[rows.stop] - running[rows.start]
 
     def by_kind(self, position: int, rows: range) -> Iterator[Decimal]:
-        """A total may leave out or subtract some kinds of row, or be one kind's or subject's."""
+        """The sums that a total may be: with some kinds of row left out, subtracted or alone."""
         cells = self.fields[position].cells[rows.start : rows.stop]
         figures = [self.figure(cell) or _ZERO for cell in cells]
         yield sum(filter(_ZERO.__lt__, figures), _ZERO)
