@@ -194,7 +194,7 @@ class Subjects:
         return {cell: named for cell in others if (named := (way or self.named_in)(cell))}
 
     def _respaced(self, cell: str) -> str | None:
-        """The subject whose id it is but for spacing, as payers type "SL 2041" for SL2041 or SL-2041."""
+        """The subject whose id it is but for spacing, as "SL 2041" is SL2041 or SL-2041."""
         found = _PREFIXED.fullmatch(cell)
         spellings = (gap.join(found.groups()) for gap in ("", "-", " ")) if found else ()
         named = set(map(self._whole, spellings)) - {None}
