@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 from tieout.checks.plan.read.bank.items import Collected
@@ -17,9 +18,12 @@ from tieout.intake.formats import id_key
 _POSTED_LATE = 2
 # A receipt that misses one deposit is in another within this many days.
 _HELD_OVER = 4
-# Beyond these, only all or none of the ways of paying, or of the undone receipts, are tried.
-_MOST_CHANNELS, _MOST_UNDONE = 4, 10
-# A way of paying or a delay is a habit of one kind of line after so many matches, at such a share.
+# With more ways of paying than this, they are tried only singly and all together.
+_MOST_CHANNELS = 4
+# Among the subsets of more receipts than this, some sum would fit by chance.
+_MOST_COMBINED = 10
+_MOST_SUMS = 2**_MOST_COMBINED
+# A habit is learnt from at least so many deposits, and ignores what is rarer than this share.
 _HABIT_MATCHES, _HABIT_SHARE = 4, 0.08
 # The most that a processor keeps: a share of the sum, and a flat part of each payment.
 _MOST_FEE_PERCENT, _MOST_FLAT_FEE = 5, 50
@@ -27,7 +31,7 @@ _NOT_A_LETTER = re.compile(r"\S*\d\S*|\W")
 
 
 class Takings(NamedTuple):
-    """Something that should have reached the bank: a receipt, or what a processor paid out."""
+    """A piece of a deposit: a receipt, or what a processor paid out."""
 
     day: date
     amount: int
@@ -37,30 +41,33 @@ class Takings(NamedTuple):
     undone: int = 0
     """How much of it was later taken back, and so may never have been banked."""
     deposit: str = ""
+    """The ledger's deposit slip, or the payout's name. Blank where there is none."""
     row: int | None = None
     """Its position among the ledger's rows. A processor's money has none."""
 
 
 class MatchedDeposit(NamedTuple):
-    """A deposit and its pieces, by position."""
+    """A credit on the statement, with the positions of the takings that make it up."""
 
     credit: Collected
     pieces: tuple[int, ...]
     gap: int = 0
     """What the bank has beyond the pieces. Negative where it has less."""
     fees: int = 0
+    """What a processor is taken to have kept."""
     is_picked: bool = False
     """The pieces are not whole days' takings, so others of their size would fit as well."""
 
 
 class _DayRun(NamedTuple):
-    """The free pieces of some channels on consecutive days."""
+    """A candidate for a deposit: all unmatched takings of some channels on consecutive days."""
 
     groups: tuple["_Group", ...]
     total: int
     lag: int
     """Days from the last of them to the deposit."""
     span: int
+    """Days from the first of them to the last."""
 
     @property
     def pieces(self) -> tuple[int, ...]:
@@ -68,7 +75,7 @@ class _DayRun(NamedTuple):
 
 
 class _Group:
-    """One day's free pieces of one channel."""
+    """One day's unmatched takings of one channel, by position."""
 
     def __init__(self, channel: str) -> None:
         self.channel = channel
@@ -77,7 +84,7 @@ class _Group:
 
 
 class _Habit(NamedTuple):
-    """What one kind of line usually holds."""
+    """The channels and delays that are usual for statement lines with the same wording."""
 
     channels: frozenset[str]
     lags: range
@@ -85,7 +92,7 @@ class _Habit(NamedTuple):
 
 
 class Deposits:
-    """The takings that make up each credit. Exact sums are tried first, and near misses last."""
+    """Matches credits to takings. Exact sums are tried first, and near misses last."""
 
     def __init__(self, credits: Sequence[Collected], pieces: Sequence[Takings], days: int) -> None:
         self.pieces, self._days = pieces, days
@@ -118,6 +125,7 @@ class Deposits:
             group.total += piece.amount
 
     def _each(self, way: Callable[[Collected], MatchedDeposit | None]) -> None:
+        """Try one way of matching on every credit that is still unexplained."""
         left = []
         for credit in self.left:
             if (batch := way(credit)) is None:
@@ -136,7 +144,7 @@ class Deposits:
                 del self._free[piece.day][piece.channel]
 
     def _window(self, credit: Collected) -> Iterator[tuple[int, list[_Group]]]:
-        """Each day's groups that a credit could hold, latest first, with the days between."""
+        """For each day near a credit, latest first: its lag, and the groups that could fit."""
         habit = self._habits.get(_kind_of(credit))
         for lag in range(-_POSTED_LATE, self._days + 1):
             day = credit.day - timedelta(lag)
@@ -147,19 +155,19 @@ class Deposits:
             yield lag, [g for g in groups if _in_currency(credit, next(iter(g.pieces.values())))]
 
     def _may_hold(self, habit: _Habit, channel: str, waited: int) -> bool:
-        """Cash is not in the debits' batch, and only what is carried to the bank is held over."""
+        """Whether such a deposit may hold that channel's money after so many business days."""
         if channel not in habit.channels:
             is_alike = not is_by_hand(channel) or any(map(is_by_hand, habit.channels))
             return is_alike and not any(channel in h.channels for h in self._habits.values())
         return _may_be_by_hand(channel) or waited <= habit.lags.stop
 
     def _near(self, credit: Collected) -> list[tuple[int, Takings]]:
-        """Nearest first, and those before the credit before those after it."""
+        """The unmatched takings that a credit could hold: earlier days first, then the nearest."""
         days = sorted(self._window(credit), key=lambda day: (day[0] < 0, abs(day[0])))
         return [pair for _, groups in days for group in groups for pair in group.pieces.items()]
 
     def _runs(self, credit: Collected, *, usual: bool = False) -> list[_DayRun]:
-        """Simplest first."""
+        """The candidates for a credit, likeliest first. `usual` keeps to the credit's habit."""
         window, habit = list(self._window(credit)), self._habits.get(_kind_of(credit))
         if usual and habit is None:
             return []
@@ -213,7 +221,7 @@ class Deposits:
         return None
 
     def _less_fees(self, credit: Collected) -> MatchedDeposit | None:
-        """A payout from a processor whose export was not given."""
+        """Match a payout to receipts less a plausible fee, where no export itemises it."""
         for run in self._runs(credit) if credit.paid_out_by else ():
             fees, pieces = run.total - credit.amount, run.pieces
             most = run.total * _MOST_FEE_PERCENT // 100 + _MOST_FLAT_FEE * len(pieces)
@@ -246,14 +254,12 @@ class Deposits:
         return MatchedDeposit(credit, run.pieces, gap)
 
     def _gap(self, credit: Collected, pieces: Sequence[int]) -> int:
-        """Receipts that were undone may or may not be in the deposit."""
+        """The credit less these pieces, leaving out whichever undone receipts fit best."""
         gap = credit.amount - sum(self.pieces[at].amount for at in pieces)
         undone = [self.pieces[at].undone for at in pieces if self.pieces[at].undone]
         if gap >= 0 or not undone:
             return gap
-        sums = {0}
-        for amount in undone if len(undone) <= _MOST_UNDONE else [sum(undone)]:
-            sums |= {known + amount for known in sums}
+        sums = _subset_sums(undone if len(undone) <= _MOST_COMBINED else [sum(undone)])
         amounts = {self.pieces[at].amount for at in pieces if not self.pieces[at].undone}
         return min(
             (gap + s for s in sums), key=lambda g: (g != 0, -g not in amounts, g > 0, abs(g))
@@ -263,7 +269,7 @@ class Deposits:
         return all(self.pieces[at].row is not None for at in pieces)
 
     def _settle_gaps(self) -> None:
-        """What one deposit lacks may be in the next, or be a deposit of its own."""
+        """Cancel a shortfall against a nearby surplus, or fill a surplus with leftover receipts."""
         self.batches += [MatchedDeposit(credit, (), credit.amount) for credit in self.left]
         self.batches.sort(key=lambda batch: batch.credit.day)
         over = [at for at, batch in enumerate(self.batches) if batch.gap > 0]
@@ -290,23 +296,32 @@ class Deposits:
         self.batches = [batch for batch in self.batches if batch.pieces or not batch.gap]
 
     def _may_be_held_over(self, lacking: MatchedDeposit) -> bool:
-        """Any part of the cash can miss a deposit, but other payments miss it whole."""
+        """Whether the shortfall could be banked later: any part of cash, or whole payments."""
         pieces = [self.pieces[at] for at in lacking.pieces]
         if any(_may_be_by_hand(piece.channel) for piece in pieces):
             return True
-        sums = {0}
-        for amount in (piece.amount for piece in pieces):
-            sums |= {known + amount for known in sums if known + amount <= -lacking.gap}
-        return -lacking.gap in sums
+        # Largest first, so that the search stops only after the fewest pieces have been tried.
+        amounts = sorted((piece.amount for piece in pieces), reverse=True)
+        return -lacking.gap in _subset_sums(amounts, most=-lacking.gap)
 
     def _adding_up(self, credit: Collected, amount: int) -> tuple[int, ...]:
-        """Some of the few receipts that are left near a deposit."""
+        """The positions of nearby unmatched receipts that come to the amount, if any do."""
         near = [(at, p) for at, p in self._near(credit) if p.row is not None and not p.undone]
-        sums: dict[int, tuple[int, ...]] = {0: ()}
-        for at, piece in near[:_MOST_UNDONE]:
-            for known, chosen in list(sums.items()):
-                sums.setdefault(known + piece.amount, (*chosen, at))
-        return sums.get(amount, ())
+        sums = _subset_sums([piece.amount for _, piece in near[:_MOST_COMBINED]])
+        return tuple(near[nth][0] for nth in sums.get(amount, ()))
+
+
+def _subset_sums(amounts: Sequence[int], most: float = inf) -> dict[int, tuple[int, ...]]:
+    """Each sum of some of the amounts, up to `most`, with the earliest positions that make it.
+
+    Once `_MOST_SUMS` are known, the remaining amounts are not tried.
+    """
+    sums: dict[int, tuple[int, ...]] = {0: ()}
+    for at, amount in enumerate(amounts):
+        if len(sums) >= _MOST_SUMS:
+            break
+        sums = {n + amount: (*used, at) for n, used in sums.items() if n + amount <= most} | sums
+    return sums
 
 
 def _may_be_by_hand(channel: str) -> bool:
@@ -315,7 +330,7 @@ def _may_be_by_hand(channel: str) -> bool:
 
 
 def _remoteness(run: _DayRun) -> tuple[int, ...]:
-    """A deposit is likeliest the nearest takings, but a processor pays out its oldest first."""
+    """Sort key: the nearest takings come first, but a processor pays out its oldest first."""
     piece = next(iter(run.groups[0].pieces.values()))
     is_held = piece.row is None and not piece.deposit
     return run.lag < 0, run.span, -run.lag if is_held else abs(run.lag), len(run.groups)
