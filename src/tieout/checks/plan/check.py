@@ -58,7 +58,7 @@ class PlanCheck(Check):
         return ties_of(paper)
 
     def are_apart(self, ours: Set[str], theirs: Set[str]) -> bool:
-        """Two ledgers may number their payments alike. It takes a bank's word to join them."""
+        """Two ledgers that number their payments alike are still two books."""
         return ours == theirs
 
     def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:

@@ -1,7 +1,7 @@
 """An account as its sources state it. Money is in whole minor units (cents) throughout."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, Protocol
@@ -25,7 +25,9 @@ CREDIT = "credit"
 UNKNOWN = "unknown"
 
 WORD = re.compile(r"[^\W\d_]{2,}")
+_DAYS_IN_A_MONTH = 30
 
+# The numbers of the due items that are not instalments.
 DOWN_PAYMENT = 0
 FEE_ITEM = -1
 BALLOON = -2
@@ -37,6 +39,11 @@ _ITEM_NAMES = {
     BALLOON: "the balloon",
     PAYOFF: "the payoff",
 }
+
+
+def sources_of(evidence: Iterable[Evidence], *, after: Iterable[str] = ()) -> tuple[str, ...]:
+    """The files that are quoted, in order and once each, following those in `after`."""
+    return tuple(dict.fromkeys((*after, *(cited.source for cited in evidence))))
 
 
 class Quotable(Protocol):
@@ -69,7 +76,7 @@ class ValuePlace(NamedTuple):
 
 
 class Cadence(NamedTuple):
-    """The step between due dates. One of the two is zero."""
+    """The step between due dates, in months or in days. The other is zero."""
 
     months: int
     days: int
@@ -81,7 +88,7 @@ class Cadence(NamedTuple):
     @property
     def length(self) -> int:
         """About how many days a step takes."""
-        return self.days or self.months * 30
+        return self.days or self.months * _DAYS_IN_A_MONTH
 
     def __str__(self) -> str:
         if self.twice_monthly:
@@ -91,7 +98,7 @@ class Cadence(NamedTuple):
         return names.get((self.months, self.days), f"every {step}")
 
 
-SEMIMONTHLY = Cadence(0, 15, twice_monthly=True)
+SEMIMONTHLY = Cadence(months=0, days=15, twice_monthly=True)
 
 
 class Terms(NamedTuple):
@@ -266,12 +273,13 @@ class Movement(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """The movements of one returned item, tied to a row. With a `question`, the tie is open."""
+    """What a bank's file takes from one ledger row, known by its id and day."""
 
     receipt_id: str
     received: date
     movements: tuple[Movement, ...]
     question: Question | None = None
+    """Set where a person must confirm that it is this row."""
     target: str | None = None
     """The answer to the question that means this row."""
 
@@ -289,10 +297,11 @@ class Unposted(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Why receipts may be missing. Where they plainly are, no standing is given."""
+    """Why an account's receipts may be missing."""
 
     reason: str
     plain: bool
+    """They are certainly missing, so no standing is given."""
 
 
 class Account(NamedTuple):

@@ -7,9 +7,10 @@ from typing import Self
 
 from tieout.checks.contract import Notice, SharedTally
 from tieout.checks.plan.read.codes import LATE_STANDINGS, VERDICTS
+from tieout.checks.plan.rules.corrections import CorrectionList
 from tieout.checks.plan.rules.findings import LATE_IN_SYSTEM_ONLY, SETTING_EXPLAINS
 from tieout.checks.plan.rules.month import AGES, age_of
-from tieout.checks.plan.rules.proof import CorrectionList, Proof
+from tieout.checks.plan.rules.proof import Proof
 from tieout.core.results import Result, Row, Section, Value
 from tieout.core.words import counted
 
@@ -19,6 +20,7 @@ _GAPS = (
     *("Arrears overstated", "Arrears understated"),
 )
 _MOST_LISTED = 20
+# A setting is suggested once it explains so many accounts, and most of those that differ.
 _FEWEST_ALIKE = 2
 
 
@@ -31,6 +33,7 @@ class _BookSums:
         self.zero = Decimal(0)
         """With the currency's decimals."""
         self.wrongly_late: list[tuple[Decimal, str, str, str]] = []
+        """The system's arrears, the plan, the system's status and the recomputed verdict."""
 
     def add(self, label: str, amount: Decimal) -> None:
         self.accounts[label] += 1

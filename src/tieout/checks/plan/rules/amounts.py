@@ -9,14 +9,17 @@ from tieout.checks.plan.rules.ledger import net_posted
 from tieout.core import limits
 from tieout.core.money import digits_of
 
+# Dues with no end are listed this far ahead, so that there is always a next one.
+_SPARE_DUES = 3
+
 
 def setting_in_units(amount: Decimal, account: Account) -> int:
-    """A rulebook's amount in the account's minor units. Less than one of them is nothing."""
+    """A rulebook's amount in the account's minor units, rounded down."""
     return int(amount.scaleb(digits_of(account.currency))) if amount else 0
 
 
 def instalment_amounts(account: Account, rules: PlanRules) -> list[int]:
-    """Without the down payment and the balloon. Dues with no end run past all that is known."""
+    """Each instalment's amount, in order, without the down payment and the balloon."""
     terms = account.terms
     count, each = terms.instalments, terms.instalment_amount
     if terms.is_loan:
@@ -50,7 +53,7 @@ def _dues_ahead(account: Account) -> int:
     days = (max(account.as_at, terms.ended_on or account.as_at) - terms.first_due).days
     money = (account.opening_paid or 0) + sum(max(entry.amount, 0) for entry in account.entries)
     prepaid = min(money // (terms.instalment_amount or 1), limits.INSTALMENTS)
-    return max(days // terms.cadence.length, prepaid) + 3
+    return max(days // terms.cadence.length, prepaid) + _SPARE_DUES
 
 
 def disagreement(account: Account) -> str | None:
@@ -76,6 +79,9 @@ def disagreement(account: Account) -> str | None:
 
 
 def _fits(terms: Terms, each: int, count: int) -> bool:
-    """The last instalment may be anything under two. A count may include the other items."""
+    """Whether the instalments make the total, give or take an odd last one.
+
+    The stated count may include the down payment and the balloon.
+    """
     others = bool(terms.balloon) + bool(terms.down_payment)
     return each * (count - others - 1) < terms.spread < each * (count + 1)

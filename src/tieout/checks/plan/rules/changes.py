@@ -13,6 +13,9 @@ from tieout.checks.plan.rules.questions import is_complete, units_of
 from tieout.checks.plan.rules.schedule import schedule_of
 from tieout.core.questions import Answer, Question
 
+# A gap of more than so many periods in a schedule table is a payment holiday.
+_PAUSE_PERIODS = 1.5
+
 
 class Changes:
     """The changes to one plan's schedule: the tables', and then each note's in its order."""
@@ -31,8 +34,6 @@ class Changes:
 
     @property
     def amendments(self) -> list[Amendment]:
-        if not self.in_force:
-            return []
         found = [change for change in self.in_force if isinstance(change, Amendment)]
         return sorted(found, key=attrgetter("effective"))
 
@@ -42,6 +43,7 @@ class Changes:
         return bool(self.in_force) and any(each.instalments for each in self.amendments)
 
     def _apply(self, given: Sequence[tuple[Question, Answer]]) -> list[Question]:
+        """Put the notes' changes in force. Returns the notes that give too little to apply."""
         account, vague = self._account, []
         for question, answer in given:
             if answer.label == "called_off":
@@ -57,12 +59,7 @@ class Changes:
             elif answer.label != "holiday":
                 amount = units_of(answer, account)
                 self._amend(
-                    Amendment(
-                        effective=answer.date,
-                        instalments=answer.count,
-                        amount=amount,
-                        evidence=question.evidence,
-                    )
+                    Amendment(answer.date, answer.count, amount=amount, evidence=question.evidence)
                 )
             else:
                 items = schedule_of(account, self._rules, self.in_force)
@@ -118,5 +115,5 @@ class Changes:
             return False
         account = self._account
         gaps = (b.item.due - a.item.due for a, b in pairwise(account.supplied))
-        has_pause = any(gap.days * 2 > account.terms.cadence.length * 3 for gap in gaps)
+        has_pause = any(gap.days > account.terms.cadence.length * _PAUSE_PERIODS for gap in gaps)
         return has_pause or any(isinstance(change, Holiday) for change in account.changes)

@@ -27,10 +27,11 @@ from tieout.core.money import digits_of
 
 # Arrears of up to this many whole units, which the system leaves out, suggest a tolerance.
 _SMALL_BALANCES = (1, 5)
+_SHORTEST_MONTH = 28
 
 
 def standing_differences(account: Account, standing: Standing, rules: PlanRules) -> dict[str, str]:
-    """Each figure that the system holds otherwise, in words, by the name of its line."""
+    """How each of the system's figures differs from ours, in words, by the field's name."""
     system = account.system
     if system is None:
         return {}
@@ -57,12 +58,12 @@ def standing_differences(account: Account, standing: Standing, rules: PlanRules)
 
 
 def paid_agrees(system: SystemStanding, paid: int, credited: int) -> bool:
-    """Some systems count credits as paid."""
+    """Whether the system's paid to date is ours. Some systems count credits as paid."""
     return system.paid in (None, paid, paid + credited)
 
 
 def comparable_balance(standing: Standing, rules: PlanRules) -> int:
-    """Dues with no end have no balance but what is due now."""
+    """Our figure for the system's balance. For dues with no end, that is the arrears."""
     if standing.balance is None or rules.system_balance_is == "due_now":
         return standing.arrears
     return standing.balance
@@ -141,7 +142,7 @@ def _conventions(
         yield {"receipts_pay_fees": not rules.receipts_pay_fees}
     if standing.misapplied or rules.payer_may_direct:
         yield {"payer_may_direct": not rules.payer_may_direct}
-    if terms.cadence.months and terms.first_due.day >= 28:
+    if terms.cadence.months and terms.first_due.day >= _SHORTEST_MONTH:
         yield from ({"month_end": way} for way in ("keep_day", "last_day", "drift"))
     if terms.balloon:
         yield from ({"balloon_falls": way} for way in ("with_last", "after_last"))

@@ -13,10 +13,14 @@ from tieout.checks.plan.rules.facts import AccountFacts
 from tieout.checks.plan.rules.overpaying import Overpaid
 from tieout.checks.plan.rules.standing import Standing
 from tieout.core.evidence import Evidence
-from tieout.core.results import Row, Section
+from tieout.core.results import Result, Row, Section
 
 CORRECTIONS = "Corrections"
 COLUMNS = ("Entry", "Amount", "Date", "Receipt", "Reference", "Why")
+_LIST_COLUMNS = (
+    *("Account", "Entry", "Amount", "Currency", "Date", "Receipt", "Confirm first"),
+    *("Reference", "Why"),
+)
 
 POST, REVERSE, REFUND_OWED = "post receipt", "reverse receipt", "refund owed"
 
@@ -36,7 +40,7 @@ class CorrectingEntry(NamedTuple):
     """The bank's reference, for money that has no row."""
 
     def row(self) -> Row:
-        """Under COLUMNS."""
+        """Its cells, in the order of COLUMNS."""
         receipt = self.receipt
         name, reference = (receipt.id, receipt.reference) if receipt else (None, self.reference)
         cells = self.entry, self.amount, self.day, name, reference or None, self.why
@@ -56,7 +60,7 @@ def account_corrections(
     overpaid: Overpaid | None,
     rules: PlanRules,
 ) -> list[CorrectingEntry]:
-    """Money that the ledger lacks is on its own result, and so not here."""
+    """The entries that put one account right. Unposted money has a result of its own."""
     corrections = [*_to_rows(facts), *_from_notes(facts, bool(differences))]
     if standing is not None and differences:
         corrections += _to_figures(facts, standing, differences, bool(corrections), rules)
@@ -67,45 +71,35 @@ def account_corrections(
     return corrections
 
 
+def _to_receipt(
+    receipt: LedgerRow, *more: Evidence, entry: str, day: date, why: str, amount: Decimal
+) -> CorrectingEntry:
+    evidence = tuple(dict.fromkeys((receipt.cite(), *more)))
+    return CorrectingEntry(
+        entry=entry, day=day, why=why, evidence=evidence, amount=amount, receipt=receipt
+    )
+
+
 def _to_rows(facts: AccountFacts) -> Iterator[CorrectingEntry]:
     ledger, money = facts.ledger, facts.account.money
     for row, loss in ledger.removed.items():
-        receipt = ledger.entries[row]
+        receipt, amount = ledger.entries[row], money(loss.amount)
         why = "a note says that it did not stay" if loss.cause == "note" else loss.why
         day = max(loss.day or receipt.day, receipt.day)
-        evidence = tuple(dict.fromkeys((receipt.cite(), *loss.evidence)))
-        yield CorrectingEntry(
-            entry=REVERSE,
-            day=day,
-            why=why,
-            evidence=evidence,
-            amount=money(loss.amount),
-            receipt=receipt,
-        )
+        yield _to_receipt(receipt, *loss.evidence, entry=REVERSE, day=day, why=why, amount=amount)
     for row, back in ledger.restored.items():
-        receipt = ledger.entries[row]
-        day, evidence = back.day or facts.account.as_at, (receipt.cite(), *back.evidence)
-        yield CorrectingEntry(
-            entry=POST,
-            day=day,
-            why=back.why,
-            evidence=evidence,
-            amount=money(back.amount),
-            receipt=receipt,
-        )
+        receipt, amount = ledger.entries[row], money(back.amount)
+        day = back.day or facts.account.as_at
+        yield _to_receipt(receipt, *back.evidence, entry=POST, day=day, why=back.why, amount=amount)
 
 
 def _from_notes(facts: AccountFacts, differs: bool) -> Iterator[CorrectingEntry]:
-    """A change of schedule is listed only where the system's figures show that it lacks it."""
+    """Credits that only a note records, and its changes of schedule if the system differs."""
     account, changes = facts.account, facts.changes
     for units, note in facts.noted_credits:
-        why = "only a note records it"
+        why, size = "only a note records it", account.money(units)
         yield CorrectingEntry(
-            entry="post credit",
-            day=note.near,
-            why=why,
-            evidence=note.evidence,
-            amount=account.money(units),
+            "post credit", note.near, why=why, evidence=note.evidence, amount=size
         )
     if not differs:
         return
@@ -132,7 +126,7 @@ def _to_figures(
     has_entries: bool,
     rules: PlanRules,
 ) -> Iterator[CorrectingEntry]:
-    """The system's figures that would still be wrong. It works the rest out from paid to date."""
+    """Corrections to the system's own figures, where no other entry would put them right."""
     account, system = facts.account, facts.account.system
     if system is None:
         return
@@ -166,14 +160,7 @@ def _reapplied(facts: AccountFacts, standing: Standing) -> Iterator[CorrectingEn
         receipt, entry = facts.ledger.entries[row], f"reapply to {item.name}"
         amount = facts.account.money(facts.ledger.kept[row] or receipt.amount)
         why = f"the ledger has it against {item_name(receipt.applied_to or 0)}"
-        yield CorrectingEntry(
-            entry=entry,
-            day=receipt.day,
-            why=why,
-            evidence=(receipt.cite(),),
-            amount=amount,
-            receipt=receipt,
-        )
+        yield _to_receipt(receipt, entry=entry, day=receipt.day, why=why, amount=amount)
 
 
 def _refunds(facts: AccountFacts, overpaid: Overpaid) -> Iterator[CorrectingEntry]:
@@ -182,21 +169,42 @@ def _refunds(facts: AccountFacts, overpaid: Overpaid) -> Iterator[CorrectingEntr
     for row in overpaid.seconds:
         receipt, why = ledger.entries[row], "the period's instalment was collected twice"
         amount = account.money(ledger.kept[row])
-        yield CorrectingEntry(
-            entry=REFUND_OWED,
-            day=account.as_at,
-            why=why,
-            evidence=(receipt.cite(),),
-            amount=amount,
-            receipt=receipt,
-        )
+        yield _to_receipt(receipt, entry=REFUND_OWED, day=account.as_at, why=why, amount=amount)
         rest -= ledger.kept[row]
     if rest > 0:
         why, amount = "more is paid than the whole plan asks for", account.money(rest)
         yield CorrectingEntry(
-            entry=REFUND_OWED,
-            day=account.as_at,
-            why=why,
-            evidence=account.place.cite(),
-            amount=amount,
+            REFUND_OWED, account.as_at, why=why, evidence=account.place.cite(), amount=amount
         )
+
+
+class CorrectionList:
+    """Gathers the corrections that a book needs."""
+
+    def __init__(self) -> None:
+        self._rows: list[Row] = []
+
+    def add(self, result: Result) -> None:
+        if not result.sections or result.sections[0].title != CORRECTIONS:
+            return
+        plan_id = result.id if result.kind == "account" else result.fields.get("plan_id")
+        account = plan_id if isinstance(plan_id, str) else None
+        is_open = bool(result.alternatives) or account is None or result.kind == "unbanked"
+        known = {"Account": account, "Currency": result.currency, "Confirm first": is_open}
+        for cells, evidence in result.sections[0].rows:
+            named = known | dict(zip(COLUMNS, cells, strict=True))
+            if is_open and named["Entry"] == REFUND_OWED:
+                # The money to be refunded may be the very receipt that is in doubt.
+                continue
+            self._rows.append(Row(tuple(named[column] for column in _LIST_COLUMNS), evidence))
+
+    def merge(self, other: "CorrectionList") -> None:
+        self._rows += other._rows
+
+    def section(self) -> Section:
+        """By account, with those that are certain first."""
+        is_open = _LIST_COLUMNS.index("Confirm first")
+        rows = sorted(self._rows, key=lambda row: (row.cells[is_open], str(row.cells[0])))
+        note = "A person keys these into the servicing system. tieout posts nothing."
+        note = note if rows else "There is nothing to correct."
+        return Section(CORRECTIONS, _LIST_COLUMNS, tuple(rows), note, name="corrections")

@@ -27,11 +27,8 @@ def ending_question(account: Account, rules: PlanRules) -> Question | None:
     if terms.is_loan and (paid_on := [e.day for e in account.entries if e.amount > 0]):
         days = [min(paid_on[-1], account.as_at), *days]
     elif late:
-        days = [
-            met[-1] if met else late[0] - ONE_DAY,
-            *late[: _MOST_DATES - 1][: len(late) - 1],
-            *days,
-        ]
+        last_met = met[-1] if met else late[0] - ONE_DAY
+        days = [last_met, *late[:-1][: _MOST_DATES - 1], *days]
     owed = system.balance if system.arrears is None else system.arrears
     for day in days if owed is not None else ():
         ended = account._replace(terms=terms._replace(ended_on=day))

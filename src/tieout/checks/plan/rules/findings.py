@@ -1,4 +1,4 @@
-"""What a reviewer is told about an account."""
+"""The findings on an account: what a reviewer is told about it."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,7 +33,7 @@ _MOST_NAMED = 4
 
 
 def ledger_findings(facts: AccountFacts) -> Iterator[Finding]:
-    """What holds whatever the schedule is."""
+    """Rows removed, restored or repeated, and the changes in force. None needs a standing."""
     account, ledger = facts.account, facts.ledger
     money = account.money
     for row, loss in ledger.removed.items():
@@ -79,7 +79,7 @@ def ledger_findings(facts: AccountFacts) -> Iterator[Finding]:
 
 
 def contract_findings(facts: AccountFacts) -> Iterator[Finding]:
-    """What the terms, and the notes on them, leave in doubt or add."""
+    """Terms that conflict or cannot be worked out, an ending, and credits known from notes."""
     account, ended_by = facts.account, facts.changes.ended_by
     terms = account.terms
     if terms.unworkable and not account.supplied:
@@ -91,11 +91,10 @@ def contract_findings(facts: AccountFacts) -> Iterator[Finding]:
     elif terms.instalment_amount and not account.supplied and (why := disagreement(account)):
         message = f"{why}. The stated instalment is used."
         yield Finding("terms_disagree", "A-2", "action", message, account.place.cite())
-    if ended_by is not None and ended_by.kind == ENDING:
-        message = f"{ended_by.note} Nothing is taken to fall due after {terms.ended_on}."
-        yield Finding("ended", "A-9", "info", message, ended_by.evidence)
-    elif ended_by is not None:
+    if ended_by is not None:
         message = f"A note says that the plan ended on {terms.ended_on}. Nothing falls due after."
+        if ended_by.kind == ENDING:
+            message = f"{ended_by.note} Nothing is taken to fall due after {terms.ended_on}."
         yield Finding("ended", "A-9", "info", message, ended_by.evidence)
     for amount, question in facts.noted_credits:
         message = f"A note credits {account.money(amount)}, and the ledger has no such credit."
@@ -103,7 +102,7 @@ def contract_findings(facts: AccountFacts) -> Iterator[Finding]:
 
 
 def unposted_findings(account: Account, standing: Standing | None) -> Iterator[Finding]:
-    """The figures stay the ledger's, since only a person posts the money."""
+    """Money that the bank has and the ledger lacks. It is reported, but not counted as paid."""
     arrears = standing.arrears if standing else 0
     unposted = [item for item in account.unposted if arrears or not item.may_be_surcharge]
     if not unposted:
@@ -179,7 +178,7 @@ def standing_findings(
 
 
 def _allocation(facts: AccountFacts, standing: Standing) -> Iterator[Finding]:
-    """Rows that move because an earlier one is removed are one consequence, not many faults."""
+    """Misapplied receipts. Those after a removed one are its consequence, and only noted."""
     ledger = facts.ledger
     first_removed = min(ledger.removed, default=len(ledger.entries))
 
@@ -208,18 +207,16 @@ def _supplied_schedule(facts: AccountFacts) -> Iterator[Finding]:
     if not facts.changes.in_force and terms.contract_total is not None:
         total = sum(row.item.amount for row in account.supplied) + (terms.down_payment or 0)
         if total != terms.contract_total:
-            yield Finding(
-                "schedule_total",
-                "A-2",
-                "action",
+            message = (
                 f"The schedule and down payment come to {money(total)} and the contract to "
-                f"{money(terms.contract_total)}, {money(abs(total - terms.contract_total))} apart.",
-                account.place.cite("contract_total"),
+                f"{money(terms.contract_total)}, {money(abs(total - terms.contract_total))} apart."
             )
+            evidence = account.place.cite("contract_total")
+            yield Finding("schedule_total", "A-2", "action", message, evidence)
 
 
 def _printed_schedule(account: Account, standing: Standing, rules: PlanRules) -> Iterator[Finding]:
-    """The system may print the schedule as it was set, or as it now stands."""
+    """A printed schedule that matches neither the original terms nor those now in force."""
     printed = account.printed
     if printed is None or not misprinted(account, standing.items):
         return
@@ -230,16 +227,13 @@ def _printed_schedule(account: Account, standing: Standing, rules: PlanRules) ->
             due, amount = items[wrong[0]] if wrong[0] < len(items) else (None, None)
             return amount_on(account, amount, due)
 
-        yield Finding(
-            "schedule_differs",
-            "A-2",
-            "action",
+        message = (
             f"The system's schedule differs from the terms in {counted(len(wrong), 'row')}. The "
-            f"first has {first(printed.items)}; the terms give {first(as_printed(as_set))}.",
-            tuple(
-                printed.source.cite(printed.lines[at]) for at in wrong if at < len(printed.lines)
-            ),
+            f"first has {first(printed.items)}; the terms give {first(as_printed(as_set))}."
         )
+        lines = (printed.lines[at] for at in wrong if at < len(printed.lines))
+        evidence = tuple(map(printed.source.cite, lines))
+        yield Finding("schedule_differs", "A-2", "action", message, evidence)
 
 
 def _system(

@@ -24,7 +24,7 @@ _WORDS_IN_A_SENTENCE = 3
 
 
 def known_as(entry: LedgerRow) -> str:
-    """The row's own note, after its memo where that hints at trouble or runs on. May be blank."""
+    """The row's note, preceded by its memo if that hints at trouble or is a sentence."""
     memo = entry.memo if entry.state in (SETTLED, UNKNOWN) else ""
     words = [w for w in _WORD.findall(memo) if w.islower() and not _LABEL_WORDS.fullmatch(w)]
     is_part = len(words) >= _WORDS_IN_A_SENTENCE or _TROUBLE.search(memo)

@@ -50,7 +50,7 @@ def exact_payment(terms: Terms, periods: int) -> Fraction:
 
 
 def level_payment(terms: Terms, rounding: str, received: Collection[int]) -> int:
-    """The stated payment, or the formula's. Where receipts show the other rounding, it is that."""
+    """The stated payment, or else the formula's. Receipts may show how that is rounded."""
     if terms.instalment_amount:
         return terms.instalment_amount
     exact = exact_payment(terms, terms.instalments or 1)
@@ -78,7 +78,7 @@ def amortised(terms: Terms, amounts: Sequence[int]) -> Iterator[Repayment]:
     for amount in amounts:
         interest = (2 * owing * above + below) // (2 * below)
         owing += interest - amount
-        yield Repayment(amount, interest, owing)
+        yield Repayment(amount=amount, interest=interest, owing=owing)
 
 
 def owing_after(terms: Terms, amounts: Sequence[int]) -> int:

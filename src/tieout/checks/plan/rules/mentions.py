@@ -46,6 +46,9 @@ _REFUND_FAILED = re.compile(
 _RETURN_DAYS = 14
 # A month without its year lies within this many days of the note.
 _NEAR_DAYS = 300
+# A payment after this day of the month may be next month's instalment.
+_LATE_IN_MONTH = 20
+_SHORTEST_REFERENCE = 4
 
 
 def says_another(note: str) -> bool:
@@ -75,7 +78,7 @@ def losses_told(question: Question) -> int:
 
 
 def said_to_be_lost(question: Question) -> list[str]:
-    """The other rows of which a note says in so many words that they came back."""
+    """The ids of other rows that a note explicitly says were returned."""
     return [
         name
         for name in question.other_ids
@@ -88,8 +91,7 @@ def rows_meant(question: Question, account: Account, own_row: int | None) -> lis
     entries, note = account.entries, question.note
     rows = [r for r, e in enumerate(entries) if e.amount > 0 and e.state != FEE]
     rows = [row for row in reversed(rows) if row != own_row]
-    named = [row for row in rows if _is_named(entries[row], note)]
-    if named:
+    if named := [row for row in rows if _is_named(entries[row], note)]:
         return named
     for clues in _clues(question, account):
         fitting = ([row for row in rows if clue(entries[row])] for clue in clues)
@@ -120,9 +122,8 @@ def dues_meant(note: str, items: Sequence[DueItem], near: date) -> list[DueItem]
 
 
 def _is_named(entry: LedgerRow, note: str) -> bool:
-    return names_id(note, entry.id) or (
-        len(entry.reference) > 3 and names_id(note, entry.reference)
-    )
+    is_telling = len(entry.reference) >= _SHORTEST_REFERENCE
+    return names_id(note, entry.id) or (is_telling and names_id(note, entry.reference))
 
 
 def _clues(question: Question, account: Account) -> Iterator[Sequence[Callable[[LedgerRow], bool]]]:
@@ -133,8 +134,7 @@ def _clues(question: Question, account: Account) -> Iterator[Sequence[Callable[[
         lambda entry: entry.day in days,
         lambda entry: any(0 <= (day - entry.day).days <= _RETURN_DAYS for day in days),
         lambda entry: entry.day.month in months,
-        # An instalment paid a few days early.
-        lambda entry: entry.day.day > 20 and entry.day.month % 12 + 1 in months,
+        lambda entry: entry.day.day > _LATE_IN_MONTH and entry.day.month % 12 + 1 in months,
     )
     numbers = set(map(int, _NUMBERED.findall(note)))
     yield (

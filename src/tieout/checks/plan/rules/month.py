@@ -1,4 +1,4 @@
-"""One account's share of the month-end proof: how what it owes moved, and how old that is."""
+"""One account's part of the month-end proof: the month's movements, and its arrears by age."""
 
 from collections.abc import Callable
 from datetime import date
@@ -21,7 +21,7 @@ _NOTE = "Opening and closing are what has fallen due, less what is paid or credi
 
 
 def age_of(days: int) -> int:
-    """A position in AGES."""
+    """The position in AGES of a debt that is so many days old."""
     return sum(days > most for most in _AGE_LIMITS)
 
 

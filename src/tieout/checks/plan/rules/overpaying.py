@@ -1,4 +1,4 @@
-"""Money beyond what is due that is no payment ahead: a refund owed, or a double charge (A-10)."""
+"""Overpayments that are not prepayments: a refund owed, or a double charge (A-10)."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -12,7 +12,7 @@ from tieout.checks.plan.rules.amounts import setting_in_units
 from tieout.checks.plan.rules.ledger import SettledLedger
 from tieout.checks.plan.rules.standing import Standing
 
-# Once may be a payer who chose to pay ahead.
+# One double collection may be a payer who chose to pay ahead.
 _FEWEST_PERIODS = 2
 # A collection may be dated this long before the day on which it is due.
 _EARLY = timedelta(3)
@@ -40,7 +40,7 @@ def overpaid_on(
 
 
 def _refund_owed(account: Account, ledger: SettledLedger, standing: Standing) -> int:
-    """Only money is refunded, and a write-off of what an ending cancelled makes no refund."""
+    """What was paid beyond the whole plan. Credits on or after its ending do not count."""
     if standing.next_item is not None or standing.balance is None:
         return 0
     credited, end = standing.credited, account.terms.ended_on

@@ -1,4 +1,4 @@
-"""What a clerk takes away from a book: the month-end proof and the list of corrections."""
+"""The month-end proof of a book: opening, movements and closing, tied to the files."""
 
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -6,17 +6,12 @@ from datetime import date
 from decimal import Decimal
 from operator import add
 
-from tieout.checks.plan.rules import corrections
 from tieout.checks.plan.rules.month import AGEING, AGES, MONTH, MOVEMENTS, TIED, TIED_COLUMNS
 from tieout.checks.plan.rules.worksheet import BESIDE_SYSTEM
 from tieout.core.results import Cell, Result, Row, Section
 from tieout.core.words import counted
 
 _SIGNS = ("", "+ ", "- ", "+ ", "- ", "= ")
-_LIST_COLUMNS = (
-    *("Account", "Entry", "Amount", "Currency", "Date", "Receipt", "Confirm first"),
-    *("Reference", "Why"),
-)
 
 
 class Proof:
@@ -54,7 +49,7 @@ class Proof:
         self._open += other._open
 
     def with_others(self, others: Sequence["Proof"]) -> "Proof":
-        """With the ties of results that name another currency, or none."""
+        """A copy that also has the ties, and the accounts left out, of other currencies' proofs."""
         whole = copy(self)
         whole._ties = self._ties.copy()
         for other in others:
@@ -110,40 +105,3 @@ class Proof:
 
 def _amounts(cells: Sequence[Cell]) -> list[Decimal]:
     return [cell for cell in cells if isinstance(cell, Decimal)]
-
-
-class CorrectionList:
-    """Gathers the corrections that a book needs."""
-
-    def __init__(self) -> None:
-        self._rows: list[Row] = []
-
-    def add(self, result: Result) -> None:
-        if not result.sections or result.sections[0].title != corrections.CORRECTIONS:
-            return
-        plan_id = result.id if result.kind == "account" else result.fields.get("plan_id")
-        account = plan_id if isinstance(plan_id, str) else None
-        is_open = bool(result.alternatives) or account is None or result.kind == "unbanked"
-        known = {"Account": account, "Currency": result.currency, "Confirm first": is_open}
-        for cells, evidence in result.sections[0].rows:
-            named = known | dict(zip(corrections.COLUMNS, cells, strict=True))
-            if is_open and named["Entry"] == corrections.REFUND_OWED:
-                # The money to be refunded may be the very receipt that is in doubt.
-                continue
-            self._rows.append(Row(tuple(named[column] for column in _LIST_COLUMNS), evidence))
-
-    def merge(self, other: "CorrectionList") -> None:
-        self._rows += other._rows
-
-    def section(self) -> Section:
-        """By account, with those that are certain first."""
-        is_open = _LIST_COLUMNS.index("Confirm first")
-        rows = sorted(self._rows, key=lambda row: (row.cells[is_open], str(row.cells[0])))
-        note = "A person keys these into the servicing system. tieout posts nothing."
-        return Section(
-            corrections.CORRECTIONS,
-            _LIST_COLUMNS,
-            tuple(rows),
-            note if rows else "There is nothing to correct.",
-            name="corrections",
-        )

@@ -18,13 +18,12 @@ from tieout.checks.plan.records import (
 from tieout.intake.formats import id_key
 
 _ID = attrgetter("id")
+# With fewer references than this, one that repeats does not stand out.
+_FEWEST_REFERENCES = 4
 
 
 class RepeatedRow(NamedTuple):
-    """A receipt that was posted twice.
-
-    `row` is the same payment as `twin`, or (where not `certain`) may be.
-    """
+    """Two rows, by position, that post one payment or (if not `certain`) may do so."""
 
     row: int
     twin: int
@@ -58,7 +57,7 @@ def find_repeats(account: Account) -> list[RepeatedRow]:
                 row=row, twin=twin, shared=shared, certain=entries[row].day == entries[twin].day
             )
     # Where every other row has a reference of its own, the one that repeats is no mandate's.
-    is_exception = len(references) > 3 and len(set(references)) == len(references) - 1
+    is_exception = len(set(references)) + 1 == len(references) >= _FEWEST_REFERENCES
     for rows in _groups(entries, [entry.reference for entry in entries]):
         reference = entries[rows[0]].reference
         span = (entries[rows[-1]].day - entries[rows[0]].day).days

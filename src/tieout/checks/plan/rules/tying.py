@@ -23,16 +23,17 @@ _MOST_TARGETS = 12
 
 
 def quiet_answer(question: Question) -> Answer:
+    """The answer under which the note changes nothing."""
     return Answer(LABELS[question.kind][0])
 
 
 def tie(
     reading: Reading, row: int | None, account: Account, rules: PlanRules, gone: Set[int]
 ) -> Reading:
-    """Name what a misplaced fact may be about. `gone` are the rows that are removed without it.
+    """Turn a reading about another row or date into answers that name it.
 
-    The quiet answer stays open beside it. Where the record already holds the fact, both
-    answers give one outcome and nobody is asked.
+    `gone` are the rows that are removed anyway. The quiet answer stays open too, so where the
+    record already holds the fact, both give one outcome and nobody is asked.
     """
     question = reading.question
     if question.kind not in (RECEIPT, ACCOUNT):
@@ -63,7 +64,7 @@ def tie(
 
 
 def _lost(question: Question, own_row: int | None, account: Account, gone: Set[int]) -> list[str]:
-    """The ids that a note's loss may mean. One that the record holds is taken to be that loss."""
+    """The ids of the rows that a note may say were lost. A loss on record is preferred."""
     entries, note = account.entries, question.note
     meant = rows_meant(question, account, own_row)
     # A row that is marked as returned explains no double posting.

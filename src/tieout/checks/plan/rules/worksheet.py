@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from datetime import date
-from functools import cache, partial
+from functools import cache
 
 from tieout.checks.plan.read.codes import AHEAD, FEE_DUE, IN_ARREARS, LAPSED
 from tieout.checks.plan.records import (
@@ -34,8 +34,7 @@ _SCHEDULE_TERMS = ("contract_total", "down_payment", "instalments", "cadence", "
 _SYSTEM_FIELDS = ("system_paid_to_date", "system_arrears", "system_status", "system_balance")
 _LABELS = {DOWN_PAYMENT: "Down", FEE_ITEM: "Fee", BALLOON: "Balloon", PAYOFF: "Payoff"}
 _REMOVED_BY = {"bank": "the bank's file", "note": "a note", "repeat": "a repeat"}
-# As Row(cells, evidence), at a third of the cost.
-_row = partial(tuple.__new__, Row)
+_MOST_SPELT_OUT = 3
 
 
 def evidence_of(
@@ -191,15 +190,12 @@ def _schedule(facts: AccountFacts, standing: Standing) -> Section:
         whole = in_currency(amount, currency)
         paid = in_currency(amount - unpaid, currency) if unpaid else whole
         cited = stated.get((due, amount), ()) if stated else ()
-        rows.append(_row(((_label(number), due, whole, paid, state), cited)))
-    changed = (
-        f", with {counted(len(facts.changes.in_force), 'change')} applied"
-        if facts.changes.in_force
-        else ""
-    )
+        rows.append(Row((_label(number), due, whole, paid, state), cited))
+    changes = len(facts.changes.in_force)
+    changed = f", with {counted(changes, 'change')} applied" if changes else ""
     ended = f" Nothing falls due after {terms.ended_on}." if terms.ended_on else ""
     columns: tuple[str, ...] = ("Item", "Due", "Amount", "Paid", "State")
-    if terms.is_loan and not (account.supplied or facts.changes.in_force):
+    if terms.is_loan and not (account.supplied or changes):
         columns = (*columns, "Interest", "Principal left")
         table = loans.amortised(terms, [i.amount for i in standing.items if i.number > 0])
         for at, item in enumerate(standing.items):
@@ -242,7 +238,7 @@ def _receipts(facts: AccountFacts, standing: Standing | None) -> Section:
             went = f"{went}; {remark}" if went else remark
         amount = in_currency(entry.amount, account.currency)
         counted_as = in_currency(ledger.credits.get(row, kept), account.currency)
-        rows.append(_row(((entry.id, entry.day, amount, counted_as, went), (entry.cite(),))))
+        rows.append(Row((entry.id, entry.day, amount, counted_as, went), (entry.cite(),)))
     columns = ("Receipt", "Received", "Amount", "Counted", "Went to")
     return Section("Where each receipt went", columns, tuple(rows))
 
@@ -276,4 +272,4 @@ def _label(number: int) -> str:
 
 
 def _span(labels: list[str]) -> str:
-    return f"{labels[0]} to {labels[-1]}" if len(labels) > 3 else ", ".join(labels)
+    return f"{labels[0]} to {labels[-1]}" if len(labels) > _MOST_SPELT_OUT else ", ".join(labels)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tieout.checks.contract import Context, Notice, Outcome
-from tieout.checks.plan.read.bank.items import BankFile, Collected
+from tieout.checks.plan.read.bank.items import BankFile, Collected, Returned
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.records import (
     FAILED,
@@ -21,6 +21,7 @@ from tieout.checks.plan.records import (
     Movement,
     Quotations,
     Unposted,
+    sources_of,
 )
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.file_result import file_result
@@ -34,7 +35,7 @@ from tieout.checks.plan.rules.bank.tie_out import TieOut
 from tieout.core.evidence import file_name
 from tieout.core.questions import TABLE, Question
 from tieout.core.results import unreadable
-from tieout.core.words import counted, listed
+from tieout.core.words import capitalised, counted, listed
 from tieout.intake.formats import id_key
 from tieout.tables.doubts import HARMLESS, MATTERS
 
@@ -44,7 +45,7 @@ _BATCH_DAYS = 14
 
 
 class Banked(NamedTuple):
-    """What those files say about one plan."""
+    """What the bank's and processors' files add to one plan's account."""
 
     claims: tuple[Claim, ...] = ()
     unposted: tuple[Unposted, ...] = ()
@@ -63,7 +64,7 @@ class Banked(NamedTuple):
             *(item for claim in claims for moved in claim.movements for item in moved.evidence),
             *(item for payment in unposted for item in payment.evidence),
         )
-        sources = tuple(dict.fromkeys((*account.sources, *(item.source for item in cited))))
+        sources = sources_of(cited, after=account.sources)
         return account._replace(sources=sources, entries=entries, claims=claims, unposted=unposted)
 
 
@@ -119,7 +120,7 @@ class BankEvidence:
         return [(key, p.day) for key, p in self._tie_out.adopted] if self._tie_out else []
 
     def doubts(self, plans: Container[str]) -> Iterator[tuple[Question, Set[str] | None]]:
-        """What may hide a return, with the plans that it may be of. None is any plan."""
+        """Questions on what may hide a return, each with the plans affected (None for all)."""
         for file in self._files:
             for error in file.errors:
                 name = file_name(error.place)
@@ -132,25 +133,16 @@ class BankEvidence:
             is_unplaced = not (match.rows or match.possible or match.was_never_posted or item.back)
             named = {key for key in map(id_key, item.standing) if key in plans}
             if item.kind == "return" and item.removes is not False and is_unplaced and named:
-                note = f"T{clause_for(item)[1:]}. It names the plan, and fits none of its receipts."
-                choices = (HARMLESS, MATTERS)
-                yield (
-                    Question(TABLE, item.name, note, choices=choices, evidence=item.evidence),
-                    named,
-                )
+                yield _doubt(item, ". It names the plan, and fits none of its receipts."), named
             if item.kind == "batch" and item.removes is not False:
-                note = f"T{clause_for(item)[1:]}, and does not say of which receipts."
-                choices, day = (HARMLESS, MATTERS), item.day or date.max
-                question = Question(TABLE, item.name, note, choices=choices, evidence=item.evidence)
-                yield (
-                    question,
-                    {
-                        id_key(row.plan_id)
-                        for row in self._ledgers.every_row
-                        if abs((day - row.entry.day).days) <= _BATCH_DAYS and not row.is_by_hand
-                        if row.posted and row.entry.amount <= (item.amount or row.entry.amount)
-                    },
-                )
+                day = item.day or date.max
+                may_be_in_it = {
+                    id_key(row.plan_id)
+                    for row in self._ledgers.every_row
+                    if abs((day - row.entry.day).days) <= _BATCH_DAYS and not row.is_by_hand
+                    if row.posted and row.entry.amount <= (item.amount or row.entry.amount)
+                }
+                yield _doubt(item, ", and does not say of which receipts."), may_be_in_it
 
     def bearing_on(self, key: str) -> Banked | None:
         return self._by_plan.get(key)
@@ -215,13 +207,9 @@ class BankEvidence:
     def _add_gaps(self, tie_out: TieOut) -> None:
         for item in tie_out.lacking:
             if len(item.owner.keys) == 1:
-                payment = item.payment
+                paid = item.payment
                 unposted = Unposted(
-                    item.amount,
-                    payment.day,
-                    payment.origin,
-                    payment.evidence,
-                    item.may_be_surcharge,
+                    item.amount, paid.day, paid.origin, paid.evidence, item.may_be_surcharge
                 )
                 self._add(item.owner.keys[0], Banked(unposted=(unposted,)))
         for row, amount, why, payment in tie_out.matches.overstated:
@@ -231,6 +219,11 @@ class BankEvidence:
         for unshown in tie_out.unshown:
             for row, claim in claims_of(unshown):
                 self._add(id_key(row.plan_id), Banked(claims=(claim,)))
+
+
+def _doubt(item: Returned, ending: str) -> Question:
+    note = capitalised(clause_for(item)) + ending
+    return Question(TABLE, item.name, note, choices=(HARMLESS, MATTERS), evidence=item.evidence)
 
 
 def _as_entry(payment: Collected) -> LedgerRow:
@@ -265,7 +258,7 @@ def _notices(tie_out: TieOut) -> Iterator[Notice]:
 
 
 def _matters(match: ReturnMatch) -> bool:
-    """A pending payment is news only where the ledger counts it."""
+    """Whether to report the item. A pending payment matters only if the ledger counts it."""
     rows = (*match.rows, *match.possible)
     counts = (row.entry.state not in (PENDING, FAILED, REVERSED) for row in rows)
     return match.item.kind != "pending" or any(counts)

@@ -21,6 +21,10 @@ _REMEDY = "An opening_paid column gives what was paid before."
 _MANY_PLANS = 10
 # Up to one row in so many may be backdated or mistyped.
 _ONE_STRAY_IN = 100
+# The bulk of the receipts starts late if this share of the plans began long before it.
+_EARLY_SHARE = 0.25
+# So many old plans with receipts show a late start: fewer, where half the book is old.
+_FEWEST_PAYING, _FEWEST_IN_OLD_BOOK = 3, 2
 
 
 class ReceiptCoverage:
@@ -65,9 +69,11 @@ class ReceiptCoverage:
             reason = f"{files} could not be read, and may hold this plan's receipts."
             return Gap(reason, plain=True)
         if is_silent and account.system and account.system.paid:
-            return Gap("The system counts money on this plan, and no receipt has its id.", False)
+            reason = "The system counts money on this plan, and no receipt has its id."
+            return Gap(reason, plain=False)
         if self._covers and self._covers.last < account.as_at:
-            return Gap(f"The receipts end on {self._covers.last}, before the as-at date.", False)
+            reason = f"The receipts end on {self._covers.last}, before the as-at date."
+            return Gap(reason, plain=False)
         return None
 
     def notices(self) -> Iterator[Notice]:
@@ -116,13 +122,14 @@ def _late_start(
     early = [plan_id for plan_id, start in starts if start < first - late]
     # An old plan with no receipt at all may be a real lapse. Old plans that pay now are the sign.
     paying = sum(id_key(plan_id) in with_rows for plan_id in early)
-    if len(early) >= _MANY_PLANS or paying >= (2 if len(early) * 2 >= len(book.plans) else 3):
+    fewest = _FEWEST_IN_OLD_BOOK if len(early) * 2 >= len(book.plans) else _FEWEST_PAYING
+    if len(early) >= _MANY_PLANS or paying >= fewest:
         return first
     # A few old rows, backdated or mistyped, must not hide it.
     totals = list(accumulate(rows for _, rows in by_day))
     bulk = by_day[bisect_right(totals, totals[-1] // _ONE_STRAY_IN)][0]
     before_bulk = sum(start < bulk - late for _, start in starts)
-    return bulk if before_bulk >= _MANY_PLANS and before_bulk * 4 >= len(book.plans) else None
+    return bulk if before_bulk >= max(_MANY_PLANS, len(book.plans) * _EARLY_SHARE) else None
 
 
 def _starts(book: Book) -> Iterator[tuple[str, date]]:

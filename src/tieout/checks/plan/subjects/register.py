@@ -2,7 +2,7 @@
 
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.contracts import terms_of
-from tieout.checks.plan.records import Account, Terms
+from tieout.checks.plan.records import Account, Terms, sources_of
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
@@ -48,7 +48,7 @@ def with_register(account: Account, book: Book, names: NameMap) -> Account:
     notes = tuple(note for note in book.notes(key, row) if fold(note.text) not in own)
     cited = (*row.place.cite(), *(item for note in notes for item in note.evidence))
     return account._replace(
-        sources=tuple(dict.fromkeys((*account.sources, *(item.source for item in cited)))),
+        sources=sources_of(cited, after=account.sources),
         notes=(*account.notes, *notes),
         currency=currency,
         terms=account.terms._replace(**stated),

@@ -4,7 +4,7 @@ from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.ledger import net_posted
 from tieout.core.errors import Unreadable
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import in_currency
 from tieout.core.results import Finding, Result, unreadable
 from tieout.core.words import counted, listed
 
@@ -26,7 +26,7 @@ def _stray(book: Book, key: str, plan_id: str, rules: PlanRules) -> Result:
     indexes = book.holding(key)
     currency = book.receipts.currency(key)
     entries = book.entries(key, currency)
-    amount = from_units(net_posted(entries), digits_of(currency))
+    amount = in_currency(net_posted(entries), currency)
     rows = listed(
         f"{counted(len(index.rows[key]), 'row')} of {index.table.spec.label}" for index in indexes
     )

@@ -12,18 +12,19 @@ from tieout.core.words import some_of
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 
-# Where more than this share of the plans that two tables have in common differ, none was corrected.
+# Where more than this share of two tables' common plans differ, they may be different books.
 _MOST_CORRECTED = 0.8
 # A lone plan is another plan only if so many of its terms differ.
 _TERMS_OF_ANOTHER_PLAN = 3
 # A bank speaks of recent payments, which stand at one end of a ledger.
 _RECENT_ROWS = 2500
+_MOST_NAMED = 3
 
 _Terms = dict[str, object]
 
 
 def ties_of(paper: object) -> Ties:
-    """By plan id. A bank file goes with the ledger whose payments it quotes, too."""
+    """The plan ids and payment references by which a paper joins others in one book."""
     if isinstance(paper, Account):
         return Ties(own=_keys([paper.plan_id]))
     if isinstance(paper, BankFile):
@@ -47,7 +48,7 @@ def ties_of(paper: object) -> Ties:
 
 
 def clash_between(held: Sequence[object], added: Sequence[object]) -> str | None:
-    """Why a new plans table is no newer export of the book: its ids stand for other plans."""
+    """Why an added plans table cannot update the book, if its ids stand for other plans."""
     newer = _plans_in(added)
     older = _plans_in(held) if newer else []
     for new in newer:
@@ -57,7 +58,7 @@ def clash_between(held: Sequence[object], added: Sequence[object]) -> str | None
                 differing = _differing(old[key], new[key])
                 differences[key] = min(differences.get(key, differing), differing, key=len)
         if _is_another_book(list(differences.values()), max(map(len, older), default=0)):
-            ids = some_of(sorted(str(new[key]["id"]) for key in differences), 3)
+            ids = some_of(sorted(str(new[key]["id"]) for key in differences), _MOST_NAMED)
             return f"its plan ids ({ids}) are those of a book that is there, with other terms"
     return None
 
@@ -97,7 +98,7 @@ def _differing(old: _Terms, new: _Terms) -> list[str]:
 
 
 def _is_another_book(differences: Sequence[Sequence[str]], plans_held: int) -> bool:
-    """`differences` has an entry for each plan id in common."""
+    """Whether too much differs for a correction. `differences` has each common plan's terms."""
     if len(differences) < 2:
         return any(len(terms) >= _TERMS_OF_ANOTHER_PLAN for terms in differences)
     if sum(map(bool, differences)) <= _MOST_CORRECTED * len(differences):

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from functools import partial
 
 from tieout.checks.plan.read.bank.items import BankFile, Collected
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.payouts import payout_findings
 from tieout.checks.plan.rules.bank.tie_out import TieOut
 from tieout.checks.plan.rules.month import TIED, TIED_COLUMNS
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import in_currency
 from tieout.core.results import Finding, Result, Row, Section, Severity
 from tieout.core.words import counted, fold, listed
 
@@ -23,9 +24,8 @@ def file_result(
     sections: list[Section] = []
     holds = list(file.passed_over)
     if file.collected:
-        holds.insert(
-            0, counted(len(file.collected), "credit" if file.collected[0].is_banked else "payment")
-        )
+        noun = "credit" if file.collected[0].is_banked else "payment"
+        holds.insert(0, counted(len(file.collected), noun))
     headline = f"No return, only {listed(holds)}" if holds else "No return"
     if tie_out is not None and (file.collected or file.balances):
         findings += [*payout_findings(file, files), *_payout_gaps(file, files, tie_out, rules)]
@@ -37,6 +37,7 @@ def file_result(
             headline += f"; {unposted or 'none'} unposted"
     if any(finding.code == "control_total" for finding in findings):
         headline = "Its items do not add up to its total"
+    currencies = [*(p.currency for p in file.collected[:1]), *(b.currency for b in file.balances)]
     return Result(
         check="plan",
         kind="bank_file",
@@ -44,10 +45,7 @@ def file_result(
         key=f"plan:bank_file:{file.source}",
         sources=(file.source,),
         headline=headline,
-        currency=next(
-            iter([*(p.currency for p in file.collected[:1]), *(b.currency for b in file.balances)]),
-            None,
-        ),
+        currency=next(iter(currencies), None),
         rulebook=rules.stamp,
         fields={"format": file.origin},
         working={"format": "known by its content"},
@@ -57,26 +55,18 @@ def file_result(
 
 
 def _is_in(payment: Collected, file: BankFile) -> bool:
-    """A payment that stands in two files is reported with the first."""
+    """Whether this file reports the payment. One that is in two files goes with the first."""
     return payment.evidence[0].source == file.source
 
 
 def _balance_findings(file: BankFile, severity: Severity) -> Iterator[Finding]:
     for stated in file.balances:
         if stated.gap:
-            opening, credits, debits, closing, gap = (
-                from_units(units, digits_of(stated.currency))
-                for units in (
-                    stated.opening,
-                    stated.credits,
-                    stated.debits,
-                    stated.closing,
-                    stated.gap,
-                )
-            )
+            money = partial(in_currency, currency=stated.currency)
             message = (
-                f"The statement opens at {opening} and closes at {closing}. Its lines add "
-                f"{credits} and take {debits}, which leaves {abs(gap)} unexplained."
+                f"The statement opens at {money(stated.opening)} and closes at "
+                f"{money(stated.closing)}. Its lines add {money(stated.credits)} and take "
+                f"{money(stated.debits)}, which leaves {money(abs(stated.gap))} unexplained."
             )
             code = "control_total" if severity == "action" else "balances_differ"
             yield Finding(code, None, severity, message, stated.evidence)
@@ -85,7 +75,7 @@ def _balance_findings(file: BankFile, severity: Severity) -> Iterator[Finding]:
 def _payout_gaps(
     file: BankFile, files: Sequence[BankFile], tie_out: TieOut, rules: PlanRules
 ) -> Iterator[Finding]:
-    digits = digits_of(next((payment.currency for payment in file.collected), None))
+    currency = next((payment.currency for payment in file.collected), None)
     untied = [credit for credit in tie_out.untied_payouts if _is_in(credit, file)]
     for name in sorted({credit.paid_out_by or "" for credit in untied}):
         exports = [other for other in files if other.flows and fold(name) in fold(other.origin)]
@@ -98,10 +88,10 @@ def _payout_gaps(
         start = min(days) + timedelta(rules.banking_days) if days else None
         is_news = start is None or (is_dated and any(start < c.day <= max(days) for c in credits))
         remedy = "its export's payments less fees" if exports else "any receipts less a fee"
+        worth = in_currency(sum(credit.amount for credit in credits), currency)
         message = (
-            f"{counted(len(credits), 'payout')} from {name.title()}, worth "
-            f"{from_units(sum(c.amount for c in credits), digits)}, cannot be made up of {remedy}. "
-            "The processor's itemised report for those days would show why."
+            f"{counted(len(credits), 'payout')} from {name.title()}, worth {worth}, cannot be made "
+            f"up of {remedy}. The processor's itemised report for those days would show why."
         )
         evidence = tuple(cited for credit in credits[:_MOST_CITED] for cited in credit.evidence)
         yield Finding("payout_not_tied", "A-11", "action" if is_news else "info", message, evidence)
@@ -115,7 +105,7 @@ def _payout_gaps(
         days_text = listed(str(piece.day) for piece in absent[:_MOST_NAMED])
         message = (
             f"The statement covers {counted(len(absent), 'payout')} ({days_text}), worth "
-            f"{from_units(sum(piece.amount for piece in absent), digits)}, and does not show them."
+            f"{in_currency(sum(p.amount for p in absent), currency)}, and does not show them."
         )
         yield Finding("payout_not_banked", "A-11", "action", message)
 
@@ -123,26 +113,25 @@ def _payout_gaps(
 def _tied(file: BankFile, tie_out: TieOut) -> Section:
     rows = []
     if balances := file.balances:
-        digits = digits_of(balances[0].currency)
-        stated = from_units(sum(b.closing - b.opening for b in balances), digits)
-        found = from_units(sum(b.credits - b.debits for b in balances), digits)
+        currency = balances[0].currency
+        stated = in_currency(sum(b.closing - b.opening for b in balances), currency)
+        found = in_currency(sum(b.credits - b.debits for b in balances), currency)
         cells = (f"{file.origin}: change in balance", stated, found, stated - found)
         rows.append(Row(cells, balances[0].evidence))
     payments = [payment for payment in tie_out.payments if _is_in(payment, file)]
     if payments:
-        digits = digits_of(payments[0].currency)
+        currency = payments[0].currency
         apart: Counter[int] = Counter()
         for item in tie_out.matches.lacking:
             apart[id(item.payment)] += max(item.amount, 0) * (not item.may_be_surcharge)
         apart.update({id(credit): credit.amount for credit in tie_out.untied_payouts})
-        counted_in = {id(item.payment) for item in tie_out.lacking} | set(
-            map(id, tie_out.untied_payouts)
-        )
+        counted_in = {id(item.payment) for item in tie_out.lacking}
+        counted_in.update(map(id, tie_out.untied_payouts))
         tied = {id(p) for p in tie_out.matches.taken.values()} | {id(p) for _, p in tie_out.adopted}
         tied |= {id(batch.credit) for batch in tie_out.batches} | counted_in
         total = sum(payment.amount for payment in payments if id(payment) in tied)
         gap = sum(apart[id(payment)] for payment in payments if id(payment) in counted_in)
-        figures = (from_units(units, digits) for units in (total, total - gap, gap))
+        figures = (in_currency(units, currency) for units in (total, total - gap, gap))
         rows.append(Row((f"{file.origin}: money in, and found on the ledger", *figures)))
     return Section(TIED, TIED_COLUMNS, tuple(rows))
 
@@ -150,7 +139,7 @@ def _tied(file: BankFile, tie_out: TieOut) -> Section:
 def _deposits(file: BankFile, tie_out: TieOut) -> Section:
     rows = []
     for batch in tie_out.batches:
-        if _is_in(batch.credit, file):
+        if _is_in(credit := batch.credit, file):
             pieces = [tie_out.pieces[at] for at in batch.pieces]
             days = sorted({str(piece.day) for piece in pieces})
             made_of = "receipts held over from the deposit before"
@@ -160,10 +149,9 @@ def _deposits(file: BankFile, tie_out: TieOut) -> Section:
             elif pieces:
                 span = " to ".join(dict.fromkeys((days[0], days[-1])))
                 made_of = f"{counted(len(pieces), 'receipt')} of {span}"
-            digits = digits_of(batch.credit.currency)
             amount, fees, gap = (
-                from_units(n, digits) for n in (batch.credit.amount, batch.fees, batch.gap)
+                in_currency(n, credit.currency) for n in (credit.amount, batch.fees, batch.gap)
             )
-            cells = (batch.credit.day, amount, made_of, fees or None, gap or None)
-            rows.append(Row(cells, batch.credit.evidence))
+            cells = (credit.day, amount, made_of, fees or None, gap or None)
+            rows.append(Row(cells, credit.evidence))
     return Section("Deposits", ("Banked", "Amount", "Made up of", "Fees", "Gap"), tuple(rows))

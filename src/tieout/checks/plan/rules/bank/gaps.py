@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from tieout.checks.plan.records import Claim, Movement
+from tieout.checks.plan.records import Claim, Movement, sources_of
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import questions
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
 from tieout.checks.plan.rules.bank.payers import KnownPlan
 from tieout.checks.plan.rules.bank.payments import Lacking
+from tieout.checks.plan.rules.bank.return_case import BankCase
 from tieout.checks.plan.rules.bank.unshown import Unshown
 from tieout.checks.plan.rules.corrections import POST, REVERSE, CorrectingEntry, corrections_section
-from tieout.core.cases import Answers, Case
+from tieout.core.cases import Answers
 from tieout.core.evidence import Evidence
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import in_currency
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Finding, Result, Row, Section, Value
 from tieout.core.words import counted, some_of
@@ -44,12 +45,12 @@ def unposted_results(
 def _unposted(items: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: PlanRules) -> Result:
     first, payment, is_one = items[0], items[0].payment, len(items) == 1
     owners = [plans[key].plan_id if key in plans else key for key in first.owner.keys]
-    digits = digits_of(payment.currency)
-    amount = from_units(sum(item.amount for item in items), digits)
+    currency = payment.currency
+    amount = in_currency(sum(item.amount for item in items), currency)
     evidence = tuple(cited for item in items[:_MOST_CITED] for cited in item.payment.evidence)
     whose = f"for {some_of(owners).replace(' and ', ' or ')}" if owners else "for no known plan"
     if is_one:
-        name, came = payment.name, f"{from_units(payment.amount, digits)} on {payment.day}"
+        name, came = payment.name, f"{in_currency(payment.amount, currency)} on {payment.day}"
         outcome = first.why or "The ledger has no such receipt"
     else:
         name, came = evidence[0].source, f"{counted(len(items), 'payment')} worth {amount}"
@@ -63,7 +64,7 @@ def _unposted(items: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: P
     corrections = (
         CorrectingEntry(
             entry=POST,
-            amount=from_units(item.amount, digits),
+            amount=in_currency(item.amount, currency),
             day=item.payment.day,
             reference=next(iter(item.payment.exact), None),
             why=item.why.replace("The", "the", 1)
@@ -78,9 +79,9 @@ def _unposted(items: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: P
         kind="unposted",
         id=name,
         key=f"plan:unposted:{name}:{payment.day}:{amount}" if is_one else f"plan:unposted:{name}",
-        sources=_sources(evidence),
+        sources=sources_of(evidence),
         headline=f"{amount} came in {whose}, and is not on {'its' if owners else 'the'} ledger",
-        currency=payment.currency,
+        currency=currency,
         rulebook=rules.stamp,
         fields=fields,
         evidence={name: evidence for name, value in fields.items() if value is not None},
@@ -91,7 +92,7 @@ def _unposted(items: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: P
 
 
 def question_about(item: Unshown) -> Question | None:
-    """Only a person can tell whether money that is not shown arrived some other way."""
+    """Asks whether the money arrived some other way, unless there are too many rows to ask."""
     if item.is_channel or len(item.rows) > _MOST_CHOICES:
         return None
     row, amount = item.rows[0], item.rows[0].money(item.amount)
@@ -121,25 +122,18 @@ def claims_of(item: Unshown) -> Iterator[tuple[PlanReceipt, Claim]]:
             yield row, claim
 
 
-class UnbankedCase(Case):
+class UnbankedCase(BankCase):
     """Money on the ledger that the bank does not show."""
 
-    __slots__ = ("_item", "_question", "_rules")
+    __slots__ = ("_item",)
 
     def __init__(self, item: Unshown, rules: PlanRules) -> None:
+        super().__init__(question_about(item), rules)
         self._item = item
-        self._rules = rules
-        self._question = question_about(item)
 
     @property
     def key(self) -> str:
         return f"plan:unbanked:{self._item.rows[0].name}"
-
-    def questions(self) -> Sequence[Question]:
-        return (self._question,) if self._question else ()
-
-    def meaning(self, question: Question, answer: Answer) -> str:
-        return questions.meaning(question, answer)
 
     def assess(self, answers: Answers) -> Result:
         item, first = self._item, self._item.rows[0]
@@ -169,7 +163,7 @@ class UnbankedCase(Case):
             kind="unbanked",
             id=first.entry.id,
             key=self.key,
-            sources=_sources(cited),
+            sources=sources_of(cited),
             headline=f"{amount} is on the ledger and not at the bank: {what}",
             currency=first.currency,
             rulebook=self._rules.stamp,
@@ -200,19 +194,10 @@ class UnbankedCase(Case):
 
 
 def _listing(rows: Sequence[PlanReceipt]) -> Section:
-    return Section(
-        "On the ledger",
-        ("Plan", "Receipt", "Received", "Amount", "Method"),
-        tuple(
-            Row(
-                (row.plan_id, entry.id, entry.day, row.money(entry.amount), entry.method),
-                (entry.cite(),),
-            )
-            for row in rows
-            for entry in (row.entry,)
-        ),
-    )
-
-
-def _sources(evidence: Sequence[Evidence]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(cited.source for cited in evidence))
+    listing = []
+    for row in rows:
+        entry = row.entry
+        cells = row.plan_id, entry.id, entry.day, row.money(entry.amount), entry.method
+        listing.append(Row(cells, (entry.cite(),)))
+    columns = ("Plan", "Receipt", "Received", "Amount", "Method")
+    return Section("On the ledger", columns, tuple(listing))

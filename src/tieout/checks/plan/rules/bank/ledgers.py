@@ -29,7 +29,7 @@ from tieout.checks.plan.rules.bank.payers import KnownPlan, Payers, tokens
 from tieout.checks.plan.rules.ledger import taken_back
 from tieout.core.dates import Period
 from tieout.core.errors import Unreadable
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import in_currency
 from tieout.intake.formats import id_key
 
 
@@ -59,11 +59,30 @@ class PlanReceipt(NamedTuple):
         return is_by_hand(self.entry.method)
 
     def money(self, units: int) -> Decimal:
-        return from_units(units, digits_of(self.currency))
+        return in_currency(units, self.currency)
+
+
+class _PlanLedger(NamedTuple):
+    """One plan's rows, from an account file or from the book."""
+
+    plan_id: str
+    currency: str | None
+    entries: Sequence[LedgerRow]
+    has_account: bool = True
+
+    def receipts(self) -> Iterator[PlanReceipt]:
+        plan_id, currency, entries, has_account = self
+        undone = taken_back(entries)
+        for row, entry in enumerate(entries):
+            if entry.amount > 0 and entry.state != CREDIT:
+                yield PlanReceipt(plan_id, currency, entry, has_account, undone=undone.get(row, 0))
 
 
 class Ledgers:
-    """Every receipt of the run. Only the `references` that returns quote are indexed at once."""
+    """Every receipt of the run, looked up by reference, plan, payer or amount.
+
+    Only the `references` that returned items quote are indexed in advance.
+    """
 
     def __init__(
         self, files: Sequence[Account], book: Book, references: Collection[str], context: Context
@@ -81,13 +100,14 @@ class Ledgers:
         for account in files:
             self._files[id_key(account.plan_id)].append(account)
             on_rows = [name for entry in account.entries for name in (entry.id, entry.reference)]
-            self._note(account.plan_id, on_rows, (account.plan_id,))
+            self._index(account.plan_id, on_rows, (account.plan_id,))
         for index in book.indexes[PLANS.name]:
             for _, cells, _ in index.table.scan("plan_id", "account", "mandate"):
-                self._note(cells[0], (), cells)
+                self._index(cells[0], (), cells)
         for index in book.receipts.indexes:
             for _, cells, _ in index.table.scan("receipt_id", "reference", "mandate", "plan_id"):
-                self._note(cells[3], cells[:2], cells[2:])
+                receipt_id, reference, mandate, plan_id = cells
+                self._index(plan_id, (receipt_id, reference), (mandate, plan_id))
 
     def quoting(self, references: Sequence[str]) -> list[PlanReceipt]:
         """The rows whose own id or reference is one of these."""
@@ -99,7 +119,7 @@ class Ledgers:
         ] or list(dict.fromkeys(row for key in sorted(keys) for row in self._posting.get(key, ())))
 
     def link(self, payment: Collected, rows: Sequence[PlanReceipt]) -> None:
-        """Let a payment's references name the rows that post it, which may not quote them."""
+        """Record the rows that post a payment, so that its references find them."""
         for key in self._wanted.intersection(map(id_key, payment.exact)):
             self._posting[key] += rows
 
@@ -121,7 +141,7 @@ class Ledgers:
         return [row for key in keys for row in self._receipts(key)]
 
     def entries_of_size(self, amount: int, keys: Sequence[str]) -> list[LedgerRow]:
-        """The rows that take so much off these plans, or off any plan where none is given."""
+        """The refunds and reversals of this amount on these plans, or on any if none is given."""
         return [entry for key, entry in self._taken_off.get(amount, ()) if not keys or key in keys]
 
     def answers_for(self, day: date, keys: Sequence[str]) -> bool:
@@ -134,7 +154,7 @@ class Ledgers:
         """Add a row from an export that is itself a ledger."""
         plan = self.payers.plans[key]
         self._adopted[key].append(PlanReceipt(plan.plan_id, plan.currency, entry))
-        self._note(plan.plan_id, (entry.id,), names)
+        self._index(plan.plan_id, (entry.id,), names)
 
     def as_at(self, row: PlanReceipt) -> date | None:
         plan = self._known(id_key(row.plan_id))
@@ -153,7 +173,7 @@ class Ledgers:
 
     @cached_property
     def period(self) -> Period | None:
-        """The days that the ledgers answer for."""
+        """The days that the ledgers cover: as the user states, or else from first to last row."""
         rows = self.every_row
         return self._context.covers or (
             Period(rows[0].entry.day, rows[-1].entry.day) if rows else None
@@ -170,8 +190,8 @@ class Ledgers:
     def _taken_off(self) -> dict[int, list[tuple[str, LedgerRow]]]:
         rows = defaultdict(list)
         for key in self.payers.plans:
-            for _, _, entries, _ in self._ledgers_of(key):
-                for entry in entries:
+            for ledger in self._ledgers_of(key):
+                for entry in ledger.entries:
                     if entry.state in (REFUND, REVERSAL, REVERSED):
                         rows[abs(entry.amount)].append((key, entry))
         return rows
@@ -206,7 +226,7 @@ class Ledgers:
             # An account that cannot be read says so in its own result.
             return KnownPlan(self._book.plan_id(key))
 
-    def _note(self, plan_id: str, on_rows: Sequence[str], on_plan: Sequence[str]) -> None:
+    def _index(self, plan_id: str, on_rows: Sequence[str], on_plan: Sequence[str]) -> None:
         for names, plans in ((on_rows, self._on_rows), (on_plan, self._on_plans)):
             for name in names:
                 if name and (key := id_key(name)) in self._wanted:
@@ -226,32 +246,18 @@ class Ledgers:
         if key not in self._rows:
             # One row may stand both in an account file and in the book.
             rows: dict[tuple[str, int], PlanReceipt] = {}
-            for row in (r for ledger in self._ledgers_of(key) for r in _candidates(*ledger)):
+            for row in (r for ledger in self._ledgers_of(key) for r in ledger.receipts()):
                 rows.setdefault((row.name, row.entry.amount), row)
             self._rows[key] = list(rows.values())
         return self._rows[key]
 
-    def _ledgers_of(self, key: str) -> Iterator[tuple[str, str | None, Sequence[LedgerRow], bool]]:
-        """Each with its plan's id, its currency, and whether the plan is in the run."""
+    def _ledgers_of(self, key: str) -> Iterator[_PlanLedger]:
         for account in self._files.get(key, ()):
-            yield account.plan_id, account.currency, account.entries, True
+            yield _PlanLedger(account.plan_id, account.currency, account.entries)
         # An account that cannot be read says so in its own result.
         with suppress(Unreadable):
             currency = self._book.currency(key)
             if entries := self._book.entries(key, currency):
-                yield self._book.plan_id(key), currency, entries, key in self._book.plans
-
-
-def _candidates(
-    plan_id: str, currency: str | None, entries: Sequence[LedgerRow], has_account: bool
-) -> Iterator[PlanReceipt]:
-    undone = taken_back(entries)
-    for row, entry in enumerate(entries):
-        if entry.amount > 0 and entry.state != CREDIT:
-            yield PlanReceipt(
-                plan_id=plan_id,
-                currency=currency,
-                entry=entry,
-                has_account=has_account,
-                undone=undone.get(row, 0),
-            )
+                yield _PlanLedger(
+                    self._book.plan_id(key), currency, entries, key in self._book.plans
+                )

@@ -1,4 +1,4 @@
-"""Makes one list of many files, in which each returned item and each payment stands once."""
+"""Merges the bank's files, so that each returned item and each payment is listed once."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ _Item = TypeVar("_Item", Collected, Returned)
 
 
 def distinct_items(files: Sequence[BankFile]) -> list[Returned]:
-    """In order of date, and then of the files."""
+    """Every returned item once, in order of date and then of the files."""
     items = _without_totals(_with_refusals(_with_reversals(_bank_returns(files)), files))
     items += _processor_items(files)
     return sorted(items, key=lambda item: item.day or item.collected or date.max)
@@ -29,7 +29,7 @@ def distinct_debits(files: Sequence[BankFile]) -> list[Returned]:
 
 
 def distinct_payments(files: Sequence[BankFile]) -> list[Collected]:
-    """In order of date. Equal lines of one file are several payments; of two files, the same."""
+    """Every payment once, by date. Equal lines are one payment only if in different files."""
     booked_sums = {(item.day, item.whole, n) for n, f in enumerate(files) for item in f.collected}
 
     def is_itemised_elsewhere(item: Collected, own: int) -> bool:
@@ -70,7 +70,7 @@ def _across_files(
 
 
 def _same_payment(a: Collected, b: Collected) -> bool:
-    """Each format writes the account and the bank's id in its own way."""
+    """Whether two files' lines are one payment. Accounts and ids compare only within a format."""
     pairs = [(a.currency, b.currency)]
     if a.origin == b.origin and a.is_banked:
         pairs += [(a.account, b.account), (a.own_id, b.own_id), (a.text, b.text)]
@@ -135,7 +135,7 @@ def _merged(a: Returned, b: Returned) -> Returned:
 
 
 def _with_reversals(items: list[Returned]) -> list[Returned]:
-    """A credit that cancels a return gives the money back, and is no item of its own."""
+    """Fold each credit that cancels a return into that return, as money that came back."""
     for reversal in [item for item in items if item.is_reversal]:
         names = {*reversal.exact, *reversal.standing}
         undone = [
@@ -159,7 +159,7 @@ def _with_reversals(items: list[Returned]) -> list[Returned]:
 
 
 def _with_refusals(items: list[Returned], files: Sequence[BankFile]) -> list[Returned]:
-    """A return that was refused, and not contested, may have taken nothing."""
+    """Mark as doubtful each return that was refused, unless the refusal was contested."""
     answers = [item for file in files for item in file.items if item.kind in ("refusal", "contest")]
     contested = {(item.exact, item.amount) for item in answers if item.kind == "contest"}
     refused = {(i.exact, i.amount): i for i in answers if (i.exact, i.amount) not in contested}
@@ -195,7 +195,7 @@ def _processor_items(files: Sequence[BankFile]) -> Iterator[Returned]:
     )
 
     def group_of(item: Returned) -> tuple[list[Returned], list[Restoration]]:
-        """One kind of event on one payment. Each attempt at a payment fails for itself."""
+        """The items and restorations of one kind on one payment. Each attempt fails separately."""
         ids = item.exact[:1] if item.kind in ("failure", "pending") else item.exact
         keys = [(item.kind, name) for name in ids]
         number = next((payments[key] for key in keys if key in payments), len(groups))
@@ -229,7 +229,7 @@ def _is_overtaken(item: Returned, own: BankFile, files: Sequence[BankFile]) -> b
 
 
 def _once(items: Sequence[Returned]) -> list[Returned]:
-    """Dated reports come first. An export of the present state adds only what they lack."""
+    """One payment's events, each once. A snapshot export adds only what dated reports lack."""
     dated = list({i.own_id or i.evidence: i for i in items if i.exported is None}.values())
     state = max(
         (i for i in items if i.exported), key=lambda i: i.exported or date.min, default=None

@@ -23,7 +23,7 @@ _SHORTEST_NUMBER = 4
 
 
 class KnownPlan(NamedTuple):
-    """What tells a plan's payments from others', and the days for which its ledger answers."""
+    """What identifies a plan's payments, and the days that its ledger covers."""
 
     plan_id: str
     names: tuple[str, ...] = ()
@@ -33,6 +33,7 @@ class KnownPlan(NamedTuple):
     as_at: date | None = None
     opening_date: date | None = None
     system_paid: int | None = None
+    """Paid to date, as the servicing system has it."""
 
 
 class Owner(NamedTuple):
@@ -77,7 +78,7 @@ class Payers:
         return _found(words, self._by_id) or _found(words, self._by_other_id) or self._named(text)
 
     def _named(self, text: str) -> tuple[str, ...]:
-        """By first name and surname; or, where that finds nobody, by initial and surname."""
+        """The plans whose payer the text names in full or, failing that, by initial and surname."""
         words = _name_words(text)
         holders = [holder for word in words for holder in self._by_name_word.get(word, ())]
         found = [key for name, key in holders if name[0] in words]

@@ -27,7 +27,7 @@ _RATE_STEPS = 500
 
 
 class Lacking(NamedTuple):
-    """A payment, or the `amount` of it, that no row holds."""
+    """A collected payment, of which the ledger lacks `amount`."""
 
     payment: Collected
     amount: int
@@ -35,10 +35,11 @@ class Lacking(NamedTuple):
     why: str = ""
     """How the ledger has it wrong. Blank where it has no such row at all."""
     may_be_surcharge: bool = False
+    """It is a small gap that most of the plan's payments have."""
 
 
 class Overstated(NamedTuple):
-    """A row that holds more than its own payment brought to its plan."""
+    """A ledger row that shows `amount` more than its payment brought to its plan."""
 
     row: PlanReceipt
     amount: int
@@ -47,11 +48,12 @@ class Overstated(NamedTuple):
 
 
 class PaymentMatches:
-    """Which payment each ledger row posts, with rows known by position, and what is left over."""
+    """Matches collected payments to ledger rows, and keeps what is left over on each side."""
 
     def __init__(self, rows: Sequence[PlanReceipt], payers: Payers) -> None:
         self.rows = rows
         self.taken: dict[int, Collected] = {}
+        """The payment that each matched row posts, by the row's position."""
         self.lacking: list[Lacking] = []
         self.overstated: list[Overstated] = []
         self._payers = payers
@@ -70,15 +72,11 @@ class PaymentMatches:
                 self._by_amount[row.entry.amount].append(at)
 
     def by_name(self, payments: Sequence[Collected]) -> list[Lacking]:
-        """Match what says which it is or whose it is. Gives back the payments with no row."""
+        """Match payments by their own reference, then by payer. Returns those with no row."""
         self._series = {series_of(name) for p in payments for name in p.exact} - {""}
         uses = Counter(id_key(name) for payment in payments for name in set(payment.exact))
         short = len(self.lacking)
-        left = [
-            found
-            for payment in payments
-            if (found := self._by_own_reference(payment, uses)) is not None
-        ]
+        left = list(filter(None, (self._by_own_reference(p, uses) for p in payments)))
         matched = Counter(id_key(self.rows[at].plan_id) for at in self.taken)
         self.lacking[short:] = _with_surcharges(self.lacking[short:], matched)
         left = self._with_usual_owners(left)
@@ -93,7 +91,7 @@ class PaymentMatches:
         return [item for item in left if not self._by_payer(item, _LATE_DAYS)]
 
     def by_amount(self, left: Sequence[Lacking]) -> list[Lacking]:
-        """A processor's payment from nobody known is taken to be a row of its amount and day."""
+        """Match payments with no known payer by amount and day. Returns those with no row."""
         for days in range(_PROMPT_DAYS + 1):
             left = [item for item in left if item.owner.keys or not self._by_size(item, days)]
         for at in sorted(self._by_size_alone):
@@ -103,7 +101,7 @@ class PaymentMatches:
         return self._with_usual_owners(left)
 
     def rows_like(self, at: int) -> list[PlanReceipt]:
-        """The row; with, where only its amount and day matched it, all that would fit as well."""
+        """The matched row, or all that fit as well if only its amount and day matched it."""
         row, payment = self.rows[at], self.taken[at]
         if at not in self._by_size_alone:
             return [row]
@@ -130,7 +128,8 @@ class PaymentMatches:
         if not posted:
             entry = self.rows[rows[0]].entry
             why = f"The ledger has it as {entry.status or entry.state}, in {entry.id}"
-            self.lacking.append(Lacking(payment, payment.amount, Owner(keys, True), why))
+            owner = Owner(keys, is_stated=True)
+            self.lacking.append(Lacking(payment, payment.amount, owner, why))
             return None
         self.taken.update(dict.fromkeys(posted, payment))
         for name in payment.standing:
@@ -150,7 +149,7 @@ class PaymentMatches:
         return apart <= (_PROMPT_DAYS if is_recurring else _REFERENCE_DAYS)
 
     def _compare(self, payment: Collected, owner: Owner, rows: list[PlanReceipt]) -> None:
-        """The rows under a payment's own reference must hold its amount, on its plan."""
+        """Record where the rows under a payment's reference have another amount or plan."""
         shows = f"the {payment.origin} shows"
         on_own = [row for row in rows if id_key(row.plan_id) in owner.keys]
         is_split = sum(row.entry.amount for row in rows) == payment.amount and on_own
@@ -180,7 +179,7 @@ class PaymentMatches:
             self.lacking.append(Lacking(payment, payment.amount - total, own, why))
 
     def _with_usual_owners(self, items: Sequence[Lacking]) -> list[Lacking]:
-        """A payment that names no plan is for that of its customer's other payments."""
+        """Give a payment that names no plan the plans of its customer's other payments."""
 
         def usual(payment: Collected) -> Owner:
             known = (key for name in payment.standing for key in self._customers.get(name, ()))
@@ -201,7 +200,7 @@ class PaymentMatches:
         return self._ways_to_make(payment, rows)
 
     def _ways_to_make(self, payment: Collected, rows: list[int]) -> Iterator[list[int]]:
-        """One row, nearest first; or one day's rows, as for two children or a fee paid with it."""
+        """Sets of rows that come to the payment: one row, nearest first; one day's; or all."""
         rows.sort(key=lambda at: abs((self.rows[at].entry.day - payment.day).days))
         for at in rows:
             row = self.rows[at]
@@ -224,9 +223,8 @@ class PaymentMatches:
 
     def _is_open(self, at: int, payment: Collected, days: int | None) -> bool:
         row = self.rows[at]
-        if at in self.taken or (
-            days is not None and abs((row.entry.day - payment.day).days) > days
-        ):
+        is_far = days is not None and abs((row.entry.day - payment.day).days) > days
+        if at in self.taken or is_far:
             return False
         return not (row.currency and payment.currency) or row.currency == payment.currency
 
@@ -244,7 +242,7 @@ def _is_telling(reference: str, uses: Counter[str]) -> bool:
 
 
 def _with_surcharges(short: Sequence[Lacking], matched: Counter[str]) -> Iterator[Lacking]:
-    """A small gap that most of a plan's payments have, as one sum or rate, is a card surcharge."""
+    """Mark as surcharges the small gaps of one sum or rate on most of a plan's payments."""
 
     def marks(item: Lacking) -> tuple[tuple[str, int], ...]:
         posted = item.payment.amount - item.amount

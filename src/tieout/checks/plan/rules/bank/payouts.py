@@ -5,41 +5,24 @@ from collections.abc import Iterator, Sequence
 
 from tieout.checks.plan.read.bank.items import BankFile, Flow
 from tieout.checks.plan.rules.bank.deposits import Takings
-from tieout.core.money import digits_of, from_units
+from tieout.core.money import in_currency
 from tieout.core.results import Finding
 from tieout.core.words import counted
 
 
 def payout_pieces(files: Sequence[BankFile]) -> Iterator[Takings]:
-    """The payouts that the exports state or imply. With neither, each payment by itself.
-
-    A payout is a channel of its own, and has its name as its `deposit`.
-    """
+    """The payouts that the exports state or imply. With neither, each payment by itself."""
     for origin, flows in _flows(files).items():
         stated = [flow for flow in flows if flow.is_payout]
         for flow in stated:
-            yield Takings(
-                day=flow.day,
-                amount=-flow.net,
-                currency=flow.currency,
-                channel=origin,
-                deposit=flow.payout or origin,
-            )
+            yield Takings(flow.day, -flow.net, flow.currency, origin, deposit=flow.payout or origin)
         for name, parts in _parts(flows).items():
             if all(flow.payout != name for flow in stated):
                 day, net = max(part.day for part in parts), sum(part.net for part in parts)
-                yield Takings(
-                    day=day, amount=net, currency=parts[0].currency, channel=origin, deposit=name
-                )
+                yield Takings(day, net, parts[0].currency, channel=origin, deposit=name)
         for flow in flows:
             if not stated and not flow.payout:
-                yield Takings(
-                    day=flow.day,
-                    amount=flow.net,
-                    currency=flow.currency,
-                    channel=origin,
-                    undone=flow.refunded,
-                )
+                yield Takings(flow.day, flow.net, flow.currency, origin, undone=flow.refunded)
 
 
 def payout_findings(file: BankFile, files: Sequence[BankFile]) -> Iterator[Finding]:
@@ -49,7 +32,7 @@ def payout_findings(file: BankFile, files: Sequence[BankFile]) -> Iterator[Findi
     for payout in stated[1:]:
         own = parts.get(payout.payout or "", ())
         if own and (net := sum(part.net for part in own)) != -payout.net:
-            paid, made = (from_units(n, digits_of(payout.currency)) for n in (-payout.net, net))
+            paid, made = (in_currency(n, payout.currency) for n in (-payout.net, net))
             message = (
                 f"The payout of {payout.day} is {paid}, and its {counted(len(own), 'row')} less "
                 f"fees come to {made}, {abs(paid - made)} apart."
@@ -58,7 +41,7 @@ def payout_findings(file: BankFile, files: Sequence[BankFile]) -> Iterator[Findi
 
 
 def _flows(files: Sequence[BankFile]) -> dict[str, list[Flow]]:
-    """By processor, once each. Of two rows for one payment, that which names its payout stands."""
+    """Each processor's flows, once each. Of two copies, the one that names its payout is kept."""
     found: defaultdict[str, dict[object, Flow]] = defaultdict(dict)
     for file in files:
         for flow in file.flows:

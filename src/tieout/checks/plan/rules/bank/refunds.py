@@ -13,9 +13,10 @@ from tieout.checks.plan.rules.bank.payers import tokens
 from tieout.checks.plan.rules.bank.returns import ReturnMatch
 from tieout.intake.formats import id_key
 
-# A refund is posted up to the first of these after the bank pays it. Its cheque may be cashed up
-# to the second after it is posted.
-_POSTING_DAYS, _CASHING_DAYS = 14, 45
+# A refund is posted up to this long after the bank pays it.
+_POSTING_DAYS = 14
+# A refund cheque is cashed up to this long after it is posted.
+_CASHING_DAYS = 45
 # On a debit, a bare number is a cheque's or an invoice's.
 _NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")
 
@@ -23,7 +24,7 @@ _NUMBER = re.compile(r"(?<!\S)\d+(?!\S)")
 def unposted_refunds(
     debits: Sequence[Returned], ledgers: Ledgers, rules: PlanRules
 ) -> Iterator[ReturnMatch]:
-    """Those that the ledger lacks. A debit that only names a payer may be one, and is asked."""
+    """The refunds that the ledger lacks, and the other debits to a payer that may be such."""
     used: set[int] = set()
     for item in debits:
         keys = ledgers.payers.named_in(item.text if item.removes else _NUMBER.sub("", item.text))
@@ -41,10 +42,10 @@ def unposted_refunds(
         elif quoted:
             doubt = "The ledger has no such refund, and a receipt of its size has its number"
             yield ReturnMatch(item, possible=tuple(quoted), doubt=doubt)
-        elif (
-            match := _against_a_receipt(item, ledgers.receipts_of(keys))
-        ).possible or item.removes:
-            yield match
+        else:
+            match = _against_a_receipt(item, ledgers.receipts_of(keys))
+            if match.possible or item.removes:
+                yield match
 
 
 def _quoting_its_cheque(item: Returned, ledgers: Ledgers) -> list[PlanReceipt]:
@@ -69,7 +70,7 @@ def _posts(entry: LedgerRow, item: Returned, rules: PlanRules) -> bool:
 
 
 def _against_a_receipt(item: Returned, rows: Sequence[PlanReceipt]) -> ReturnMatch:
-    """Which of a payer's receipts it comes from changes no figure, so the likeliest is taken."""
+    """Tie a refund to the payer's likeliest receipts. Which ones changes no figure."""
     amount, day = item.amount or 0, item.day or date.max
 
     def likelihood(row: PlanReceipt) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tieout.checks.plan.read.bank.items import Returned
-from tieout.checks.plan.records import FAILED, REVERSED
+from tieout.checks.plan.records import FAILED, REVERSED, sources_of
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import questions
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
@@ -11,27 +11,19 @@ from tieout.checks.plan.rules.bank.returns import ReturnMatch
 from tieout.core.cases import Answers, Case
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Finding, Result, Severity, Value
-from tieout.core.words import listed
+from tieout.core.words import capitalised, listed
 
 _NOUNS = {"batch": "batch of returns", "failure": "failed payment", "pending": "pending payment"}
 _UNMATCHED = Answer("unmatched")
 
 
-class ReturnCase(Case):
-    """One item that the bank returned."""
+class BankCase(Case):
+    """A case that the bank's files raise, with at most one question."""
 
-    __slots__ = ("_has_ledger", "_match", "_question", "_rules")
+    __slots__ = ("_question", "_rules")
 
-    def __init__(self, match: ReturnMatch, has_ledger: bool, rules: PlanRules) -> None:
-        self._match = match
-        self._has_ledger = has_ledger
-        self._rules = rules
-        self._question = question_for(match)
-
-    @property
-    def key(self) -> str:
-        item = self._match.item
-        return f"plan:return:{item.name}:{item.collected or item.day or item.kind}"
+    def __init__(self, question: Question | None, rules: PlanRules) -> None:
+        self._question, self._rules = question, rules
 
     def questions(self) -> Sequence[Question]:
         return (self._question,) if self._question else ()
@@ -39,14 +31,27 @@ class ReturnCase(Case):
     def meaning(self, question: Question, answer: Answer) -> str:
         return questions.meaning(question, answer)
 
+
+class ReturnCase(BankCase):
+    """One item that the bank returned."""
+
+    __slots__ = ("_has_ledger", "_match")
+
+    def __init__(self, match: ReturnMatch, has_ledger: bool, rules: PlanRules) -> None:
+        super().__init__(question_for(match), rules)
+        self._match, self._has_ledger = match, has_ledger
+
+    @property
+    def key(self) -> str:
+        item = self._match.item
+        return f"plan:return:{item.name}:{item.collected or item.day or item.kind}"
+
     def assess(self, answers: Answers) -> Result:
         item, rows = self._match.item, self._match.rows
         if self._question is not None:
             target = answers[self._question].target
-            is_confirmed = rows and rows[0].name == target
-            rows = (
-                rows if is_confirmed else tuple(r for r in self._match.possible if r.name == target)
-            )
+            if not (rows and rows[0].name == target):
+                rows = tuple(row for row in self._match.possible if row.name == target)
         removes = item.removes if item.removes is not None or not rows else True
         fields: dict[str, Value] = {
             "amount": item.money,
@@ -72,7 +77,7 @@ class ReturnCase(Case):
             kind="return",
             id=item.name,
             key=self.key,
-            sources=tuple(dict.fromkeys(evidence.source for evidence in cited)),
+            sources=sources_of(cited),
             headline=f"{_size(item)}: {item.reason}. {outcome}",
             currency=item.currency,
             rulebook=self._rules.stamp,
@@ -107,7 +112,7 @@ class ReturnCase(Case):
 
 
 def question_for(match: ReturnMatch, doubt: str = "") -> Question | None:
-    """Open where the receipt is in doubt, or whether the item takes any money."""
+    """The question to ask, if it is unsure which receipt came back, or whether any did."""
     item = match.item
     if match.possible:
         doubt = match.doubt
@@ -117,11 +122,10 @@ def question_for(match: ReturnMatch, doubt: str = "") -> Question | None:
         choices = (Answer("returned", target=match.rows[0].name), _UNMATCHED)
     else:
         return None
-    note = f"{_sentence(item)} {doubt}."
     return Question(
-        questions.RETURN,
-        item.name,
-        note,
+        kind=questions.RETURN,
+        subject=item.name,
+        note=f"{_sentence(item)} {doubt}.",
         amount=item.money,
         choices=choices,
         evidence=item.evidence,
@@ -142,4 +146,4 @@ def _size(item: Returned) -> str:
 
 def _sentence(item: Returned) -> str:
     back = f", and then {item.back.why}" if item.back else ""
-    return f"T{clause_for(item)[1:]}{back}."
+    return f"{capitalised(clause_for(item))}{back}."

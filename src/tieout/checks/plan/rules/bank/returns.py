@@ -26,14 +26,13 @@ _MOST_CANDIDATES = 12
 
 
 class ReturnMatch(NamedTuple):
-    """A returned item, matched to the ledger.
-
-    `rows` are the receipt (several where one payment was split), or else the `possible` ones.
-    """
+    """A returned item, matched to the ledger."""
 
     item: Returned
     rows: tuple[PlanReceipt, ...] = ()
+    """Its receipt: several rows where one payment was split, none where it is not known."""
     possible: tuple[PlanReceipt, ...] = ()
+    """The receipts from which a person must choose, for the reason in `doubt`."""
     doubt: str = ""
     was_never_posted: bool = False
     """It takes back a payment that the ledger lacks too."""
@@ -42,7 +41,7 @@ class ReturnMatch(NamedTuple):
 def match_all(
     items: Sequence[Returned], ledgers: Ledgers, rules: PlanRules
 ) -> Iterator[ReturnMatch]:
-    """Items come in order of date. A receipt is returned once; a retry is a receipt of its own."""
+    """Match the items, given in order of date. No receipt is returned twice."""
     returned: set[str] = set()
     for item in items:
         if item.removes is False or item.kind == "batch":
@@ -76,11 +75,8 @@ def _match(item: Returned, ledgers: Ledgers, rules: PlanRules, returned: set[str
             return found
         return by_payer
     # Where the reference's own row is already returned, a near one must not take its place.
-    return (
-        ReturnMatch(item)
-        if any(row.name in returned for row in quoting)
-        else by_standing_reference()
-    )
+    is_returned = any(row.name in returned for row in quoting)
+    return ReturnMatch(item) if is_returned else by_standing_reference()
 
 
 def _by_exact_reference(item: Returned, named: list[PlanReceipt], rules: PlanRules) -> ReturnMatch:
@@ -106,7 +102,7 @@ def _by_exact_reference(item: Returned, named: list[PlanReceipt], rules: PlanRul
 def _by_standing_reference(
     item: Returned, rows: list[PlanReceipt], rules: PlanRules
 ) -> ReturnMatch:
-    """The reference is every month's, so the date must pick the row out."""
+    """Match by a reference that every payment of the plan has, so the date picks the row."""
     rows = [row for row in rows if _in_amount(item, row)]
     if item.collected is not None:
         return _only_one(item, [row for row in rows if _near_collection(item, row)])
@@ -119,7 +115,7 @@ def _by_standing_reference(
 
 
 def _by_amount(item: Returned, rows: list[PlanReceipt]) -> ReturnMatch:
-    """A statement's line that names nobody is never matched. A person picks from what fits."""
+    """Offer a person the recent receipts of its amount, for a line that names nobody."""
     day = item.day or date.max
     recent = [row for row in rows if 0 <= (day - row.entry.day).days <= _CHEQUE_DAYS]
     recent = [row for row in recent if not _is_another_payment(item, row)]
@@ -209,7 +205,7 @@ def _near_collection(item: Returned, row: PlanReceipt) -> bool:
 
 
 def _is_another_payment(item: Returned, row: PlanReceipt) -> bool:
-    """Whether the row has a reference of the same series as the item's, and another one."""
+    """Whether the row's reference has the same form as the item's, but is a different one."""
     own = row.entry.reference
     if not own or not item.exact or id_key(own) in map(id_key, (*item.exact, *item.standing)):
         return False

@@ -1,7 +1,7 @@
-"""Both directions of the bank: money that the ledger lacks, and the reverse (A-11)."""
+"""Finds money that the bank has and the ledger lacks, and the reverse (A-11)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from tieout.checks.plan.read.bank.items import BankFile, Collected, Returned
@@ -26,14 +26,19 @@ from tieout.intake.formats import id_key
 
 # An export of which the ledger has less than this share is a ledger of its own.
 _LEDGER_SHARE = 0.2
-# A credit comes back within the first of these. A mistyped receipt is dated within the second.
-_RETURN_DAYS, _SLIP_DAYS = 14, 1
+# A credit that is returned comes back within this many days.
+_RETURN_DAYS = 14
+# A receipt with a mistyped amount is dated within this many days of its credit.
+_MISTYPED_DAYS = 1
 # How a ledger would name each processor's way of paying.
 _WAYS = {"stripe": "card", "gocardless": "bank"}
 
 
 class TieOut:
-    """The bank's money beside the ledger's. Build it, match the returns, call `with_statements`."""
+    """Compares the bank's money with the ledger's.
+
+    Building it matches single payments. Match the returns next, and then call `with_statements`.
+    """
 
     def __init__(self, files: Sequence[BankFile], ledgers: Ledgers, rules: PlanRules) -> None:
         self._files, self._ledgers, self._rules = files, ledgers, rules
@@ -53,16 +58,15 @@ class TieOut:
         self.unbanked_payouts: list[Takings] = []
         """Payouts that an export states and the statement lacks."""
         self.in_transit: list[PlanReceipt] = []
+        """Receipts too near the statement's end to be expected on it."""
         origins = sorted({p.origin for p in self.payments if not p.is_banked})
         for origin in origins:
             own = [p for p in self.payments if p.origin == origin]
             left = self.matches.by_name(own)
-            is_ledger = self._is_a_ledger(own, left)
-            self.matches.lacking += (
-                self._adopt(left)
-                if is_ledger
-                else self.matches.by_amount(self.matches.posted_late(left))
-            )
+            if self._is_a_ledger(own, left):
+                self.matches.lacking += self._adopt(left)
+            else:
+                self.matches.lacking += self.matches.by_amount(self.matches.posted_late(left))
         credits = self.matches.by_name([p for p in self.payments if p.is_banked])
         self._credits = self.matches.posted_late(credits)
         if not ledgers.has_receipts:
@@ -75,44 +79,22 @@ class TieOut:
         return [item for item in self.matches.lacking if item.amount > 0 and self._is_due(item)]
 
     def undoes_unposted(self, item: Returned) -> bool:
-        """A payment that came and went, and that the ledger never had, leaves nothing to post."""
+        """Whether the item takes back an unposted payment. If so, takes it off `lacking`."""
         if not item.removes or item.back or item.kind in ("pending", "batch"):
             return False
         for pool in (self.matches.lacking, self._credits):
             for at, lacking in enumerate(pool):
                 if lacking.amount == lacking.payment.amount and self._is_undone(lacking, item):
                     if (item.day or date.min) <= self._as_at:
-                        pool[at] = lacking._replace(
-                            amount=lacking.amount - (item.amount or lacking.amount)
-                        )
+                        rest = lacking.amount - (item.amount or lacking.amount)
+                        pool[at] = lacking._replace(amount=rest)
                     return True
         return False
 
     def with_statements(self, returned: set[str]) -> None:
-        """`returned` names the rows that a returned item is about."""
-        rows, taken = self.matches.rows, self.matches.taken
-        seen = {_posting(rows[at]) for at in taken}
-        for at, row in enumerate(rows):
-            if at in taken or row.entry.state in (FAILED, PENDING):
-                continue
-            # A row that repeats another is the account's own finding, and was never banked.
-            if _posting(row) in seen:
-                continue
-            seen.add(_posting(row))
-            is_gone = row.name in returned or row.entry.state in (REVERSED, FEE)
-            undone = row.entry.amount if is_gone else row.undone
-            entry = row.entry
-            piece = Takings(
-                day=entry.day,
-                amount=entry.amount,
-                currency=row.currency,
-                channel=channel_of(row),
-                undone=undone,
-                deposit=entry.deposit,
-                row=at,
-            )
-            self.pieces.append(piece)
-        self.pieces += payout_pieces(self._files)
+        """Match the remaining rows to deposits. `returned` names the rows that came back."""
+        rows = self.matches.rows
+        self.pieces = [*self._unmatched_rows(returned), *payout_pieces(self._files)]
         # A payment that says whose it is, is no batch of other people's.
         named = [item for item in self._credits if item.owner.is_stated]
         unnamed = {id(item.payment): item for item in self._credits if not item.owner.is_stated}
@@ -143,23 +125,39 @@ class TieOut:
             listed = {item.rows[0].name for item in absent}
             unmatched = [row for row in unmatched if row.name not in listed]
         self.in_transit = [row for row in unmatched if cover.is_in_last_days(row.entry.day)]
-        unmatched = [r for r in unmatched if cover.shows(r.entry.day) and not self._is_a_slip(r)]
+        unmatched = [r for r in unmatched if cover.shows(r.entry.day) and not self._is_mistyped(r)]
         payouts = [credit.day for credit in self.untied_payouts]
         self.unshown += not_banked(unmatched, payouts, self.matches, deposits, cover)
 
-    def _is_a_slip(self, row: PlanReceipt) -> bool:
-        """Whether the row is its payer's unposted credit of that day, with the amount mistyped."""
+    def _unmatched_rows(self, returned: set[str]) -> Iterator[Takings]:
+        rows, taken = self.matches.rows, self.matches.taken
+        seen = {_posting(rows[at]) for at in taken}
+        for at, row in enumerate(rows):
+            entry = row.entry
+            # A row that repeats another is the account's own finding, and was never banked.
+            if at in taken or entry.state in (FAILED, PENDING) or _posting(row) in seen:
+                continue
+            seen.add(_posting(row))
+            is_gone = row.name in returned or entry.state in (REVERSED, FEE)
+            yield Takings(
+                day=entry.day,
+                amount=entry.amount,
+                currency=row.currency,
+                channel=channel_of(row),
+                undone=entry.amount if is_gone else row.undone,
+                deposit=entry.deposit,
+                row=at,
+            )
+
+    def _is_mistyped(self, row: PlanReceipt) -> bool:
+        """Whether the row is its payer's credit under a wrong amount. If so, records the gap."""
         lacking, posted = self.matches.lacking, row.entry.amount
         for at, item in enumerate(lacking):
             payment, shown = item.payment, row.money(item.amount)
             is_whole = payment.is_banked and item.amount == payment.amount != posted
-            is_near = abs((payment.day - row.entry.day).days) <= _SLIP_DAYS
-            if (
-                is_whole
-                and is_near
-                and item.owner.keys == (id_key(row.plan_id),)
-                and not row.is_by_hand
-            ):
+            is_near = abs((payment.day - row.entry.day).days) <= _MISTYPED_DAYS
+            is_own = item.owner.keys == (id_key(row.plan_id),)
+            if is_whole and is_near and is_own and not row.is_by_hand:
                 why = f"The ledger has only {row.money(posted)} of it, in {row.entry.id}"
                 lacking[at] = item._replace(amount=item.amount - posted, why=why)
                 if posted > item.amount:
@@ -187,16 +185,14 @@ class TieOut:
                 return False
             posted[id_key(row.plan_id)] += row.posted
             # The ledger is where these payers' money of that kind is kept.
-            if id_key(row.plan_id) in keys and (guess_method(row.entry.method) or "") == _WAYS.get(
-                processor
-            ):
+            is_that_way = (guess_method(row.entry.method) or "") == _WAYS.get(processor)
+            if is_that_way and id_key(row.plan_id) in keys:
                 return False
         stated = [key for key in keys if self._plans[key].system_paid is not None]
         if stated:
             # A system that has only the ledger's money has not been told of this.
-            return sum(self._plans[key].system_paid != posted[key] for key in stated) * 2 > len(
-                stated
-            )
+            differing = sum(self._plans[key].system_paid != posted[key] for key in stated)
+            return differing * 2 > len(stated)
         return len(tied) > 1 or tied[0].payment.plan_id is not None
 
     def _adopt(self, left: Sequence[Lacking]) -> list[Lacking]:
@@ -214,7 +210,7 @@ class TieOut:
         return is_soon and not {*keys}.isdisjoint(lacking.owner.keys)
 
     def _is_due(self, item: Lacking) -> bool:
-        """Whether it came within the days that the ledger answers for."""
+        """Whether the payment came on a day that the ledger covers."""
         day, period = item.payment.day, self._ledgers.period
         plans = [self._plans[key] for key in item.owner.keys if key in self._plans]
         if not plans:
@@ -247,7 +243,7 @@ class TieOut:
 
 
 def _posting(row: PlanReceipt) -> tuple[object, ...]:
-    """The same for two rows that post one payment."""
+    """A key that is the same for two rows that post one payment."""
     entry = row.entry
     day = None if series_of(entry.reference) else entry.day
     return id_key(row.plan_id), entry.reference or entry.id, entry.amount, day

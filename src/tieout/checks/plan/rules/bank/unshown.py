@@ -48,7 +48,7 @@ class StatementCover:
             self._periods.append(period)
 
     def shows(self, day: date) -> bool:
-        """Whether money received on that day has had time to appear on them."""
+        """Whether money received on that day should be on the statements by their end."""
         return any(
             p.first <= day and (p.last - day).days >= self.banking_days for p in self._periods
         )
@@ -58,7 +58,7 @@ class StatementCover:
 
 
 def channel_of(row: PlanReceipt) -> str:
-    """The way that it was paid: its processor's series of ids, or else its method."""
+    """How a receipt was paid: its processor's series of ids, or else its method."""
     return series_of(row.entry.reference) or fold(row.entry.method)
 
 
@@ -91,7 +91,7 @@ def not_banked(
     deposits: Deposits,
     cover: StatementCover,
 ) -> Iterator[Unshown]:
-    """Each unmatched row; or all of a channel together, where the statement has little of it.
+    """The rows that the statement lacks: singly, or as one item where it lacks most of a channel.
 
     `payouts` are the days of a processor's unexplained credits, which may hold any card payment.
     """
