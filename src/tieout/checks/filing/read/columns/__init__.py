@@ -29,6 +29,7 @@ _STEPS = (
     types.type_by_heading,
     types.spell_out_types,
     types.read_tellers_verbs,
+    types.place_jackpots,
     people.sort_descriptions,
     types.read_purposes,
     people.find_looks,

@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
-from tieout.checks.filing.read.vocabulary import guess_tender, shows
+from tieout.checks.filing.read.vocabulary import guess_status, guess_tender, shows
+from tieout.checks.filing.read.who import who_columns
 from tieout.tables import Table
+from tieout.tables.fields import figure
 
 REVERSAL_OF = re.compile(
     r"(?i)\b(?:revers(?:es|al|ing|e)|voids?|offsets?|cancels?|undo(?:es)?)\b\W*(?:(?:of|for|to)\W+)?"
@@ -17,6 +19,14 @@ _REVERSAL = re.compile(
 )
 _VOID = re.compile(
     r"(?i)\W*(?:void(?:ed)?|cancell?ed|duplicate|(?:keyed|entered|logged|posted) in error)\b"
+)
+# The clerk's stamp, alone or before its reason. "Void ticket reissued" is none.
+_STAMP = re.compile(r"(?i)\W*void(?:ed)?(?:\W*$|\s*[-–—:;,.(*]|\s+(?:per|by|wrong|dup\w*)\b)")
+# With one of these, the void may be another row's or a paper's, or may not have happened.
+_UNSTAMPS = re.compile(
+    r"(?i)\?|\b(?:above|prev\w*|prior|earlier|last|orig\w*|replaces|replacement|reissue\w*|corrects"
+    r"|not|no|request\w*|pending|denied|refused|reinstat\w*|stands|part\w*|paid|cash|check|ticket"
+    r"|voucher|marker|correct(?:ed)? (?:entry|amount|amt))\b"
 )
 # A match ends where the tender begins.
 _TENDER = re.compile(
@@ -57,6 +67,7 @@ def read_remarks(table: Table, columns: Columns) -> None:
 
     fill("transaction_status", _reversal, lambda _, status: not shows("void", status))
     fill("transaction_status", _void, is_plain)
+    _settle_stamps(columns)
     fill("for_patron_id", lambda text: _found(_ON_BEHALF, text), lambda _, cell: not cell)
     if "tender" not in columns:
         fill("tender_in_remark", _tender, lambda *_: True)
@@ -66,6 +77,26 @@ def read_remarks(table: Table, columns: Columns) -> None:
             lambda text: _found(_NAME, text),
             lambda row, name: not (has_figure(cards[row]) or names_a_patron(name)),
         )
+
+
+def _settle_stamps(columns: Columns) -> None:
+    """A row stamped void is so, unless it may undo the patron's earlier row of the same amount."""
+    statuses = columns.get("transaction_status", ())
+    stamps = {
+        text
+        for text in {*statuses}
+        if _STAMP.match(text) and not _UNSTAMPS.search(text) and not guess_status(text)
+    }
+    if not stamps:
+        return
+    people = (columns[name] for name in who_columns(columns))
+    entries = zip(map(figure, columns["amount"]), *people, strict=False)
+    seen, settled = set(), []
+    for status, entry in zip(statuses, entries, strict=True):
+        is_void = status in stamps and (entry not in seen or "dup" in status.lower())
+        settled.append("void" if is_void else status)
+        seen.add(entry)
+    columns["transaction_status"] = settled
 
 
 def _found(pattern: re.Pattern[str], text: str) -> str:

@@ -14,6 +14,7 @@ from tieout.tables.words import ALARMS
 from tieout.tables.words import words_of as shared_words
 
 _MOST_WITHOUT_AMOUNT = 0.25
+_TELLING = ("patron_id", "account_number", "patron_name", "last_name", "description", "type", "time")
 # A race, or a count of winners, has a number below this. A stake may not.
 _MOST_RACES = 50
 
@@ -21,7 +22,12 @@ _MOST_RACES = 50
 def doubt_lost_rows(table: Table, columns: Columns) -> None:
     """Where many lines have nothing under any amount that is known, theirs may be elsewhere."""
     parts = [table.grid.fields[part.position].cells for part in table.match.parts]
-    lost = sum(not any(cells) for cells in zip(*parts, strict=True))
+    # A form's spare lines have a number, or a date, and speak of nobody and nothing.
+    told = [table.grid.fields[at].cells for name, at in table.positions.items() if name in _TELLING]
+    lost = sum(
+        not any(cells) and (not told or any(own[line] for own in told))
+        for line, cells in enumerate(zip(*parts, strict=True))
+    )
     is_asked = any(left.is_amount for left in table.leftovers)
     if lost > _MOST_WITHOUT_AMOUNT * len(table.grid.shape.lines) and not is_asked:
         note = f"{counted(lost, 'row')} had nothing under any column that was read as an amount."

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
-from tieout.checks.filing.read.placeholders import is_stated
+from tieout.checks.filing.read.placeholders import has_figure, is_stated
 from tieout.checks.filing.read.vocabulary import (
     guess_direction,
     guess_tender,
@@ -100,6 +100,29 @@ def find_slot_jackpots(table: Table, columns: Columns) -> None:
                 explain(table, at, "it says which jackpots are a machine's")
 
 
+def place_jackpots(table: Table, columns: Columns) -> None:
+    """A jackpot that names no game is a slot's where its row has a machine's number."""
+    types = {text for text in set(columns.get("type", ())) if not table.names.code("type", text)}
+    vague = {t for t in types if not guess_type(t) and guess_type(f"slot {t}") == "slot_jackpot"}
+    fields = table.grid.fields
+    machines = [f for f in fields if shows("slot", f.heading) and f.holds in ("id", "whole")]
+    if not (vague and machines):
+        return
+    # A table's progressive meter has an asset number too.
+    games = [table.spread(f.cells) for f in fields if f.words & {"game", "location", "department"}]
+    tables, numbers = table.texts("table_id"), table.spread(machines[0].cells)
+
+    def is_at_a_slot(row: int) -> bool:
+        texts = (cells[row] for cells in games)
+        is_live = any(shows("table", text) or shows("live_game", text) for text in texts)
+        return is_stated(numbers[row]) and not is_stated(tables[row]) and not is_live
+
+    columns["type"] = [
+        f"slot {text}" if text in vague and is_at_a_slot(row) else text
+        for row, text in enumerate(columns["type"])
+    ]
+
+
 def _lists_jackpots(text: str) -> bool:
     """Whether it names jackpots or their tax form, and nothing else that is paid."""
     signs, words = vocabulary().signs, words_of(text)
@@ -135,6 +158,12 @@ def spell_out_types(table: Table, columns: Columns) -> None:
             return
 
 
+def _is_a_purpose(text: str) -> bool:
+    """A known type is one, unless it goes on to say whom it was for."""
+    may_name = has_figure(text) or not {"for", "behalf", "obo"}.isdisjoint(shared_words(text))
+    return names_a_purpose(text) or bool(not may_name and (guess_type(text) or type_within(text)))
+
+
 def read_purposes(table: Table, columns: Columns) -> None:
     """ "For" may say what the cash was for, and not whom. Each side may have its own."""
     own, fields = table.positions.get("for_patron_id"), table.grid.fields
@@ -145,7 +174,7 @@ def read_purposes(table: Table, columns: Columns) -> None:
     found = [
         at
         for at in (spare if own is None or is_mapped else [own, *spare])
-        if is_most(sum(map(names_a_purpose, fields[at].sample)), len(fields[at].sample))
+        if is_most(sum(map(_is_a_purpose, fields[at].sample)), len(fields[at].sample))
     ]
     if not found:
         return
@@ -154,7 +183,7 @@ def read_purposes(table: Table, columns: Columns) -> None:
         del columns["for_patron_id"]
     for at, texts in cells.items():
         # Beside a type, only what is bought and sold anyway leaves the row as it is.
-        is_plain = partial(shows, "played") if "type" in columns else names_a_purpose
+        is_plain = partial(shows, "played") if "type" in columns else _is_a_purpose
         if odd := {text for text in set(texts) if is_stated(text) and not is_plain(text)}:
             heading = fields[at].heading
             note = f'"{heading}" says what most cash was for, but may name a patron or a tender.'
