@@ -52,6 +52,7 @@ def settle_amounts(table: Table) -> GrossAndNet | None:
     _running_totals(table)
     _bills(table)
     _meters(table)
+    _odds(table)
     _results(table)
     _stakes(table)
     split = next(_splits(table), None)
@@ -139,6 +140,15 @@ def _meters(table: Table) -> None:
     for at in kinds if "bills_inserted" in kinds.values() else ():
         if words_of(_heading(table, at)) == {"ticket", "out"}:
             table.set_aside(at, "it is what a machine printed, and not yet cash")
+
+
+def _odds(table: Table) -> None:
+    """A price such as -110 or +260 looks like an amount."""
+    for at in _numeric(table):
+        field = table.grid.fields[at]
+        is_signed = any(cell[0] in "+-" for cell in field.sample)
+        if is_signed and words_of(field.heading) <= vocabulary().signs["odds"]:
+            table.set_aside(at, "it is the price of a bet")
 
 
 def _results(table: Table) -> None:

@@ -230,7 +230,11 @@ class Classifier:
 
     def _is_plainly_cash(self, codes: RowCodes, stated: Ways) -> bool:
         """Whether a type that is not known leaves no room for an exemption or another tender."""
-        if any(shows(sign, codes.type) for sign in ("blocks", "void", "reversal")):
+        if any(shows(sign, codes.type) for sign in ("void", "reversal")):
+            return False
+        if shows("blocks", codes.type) and (
+            codes.tender is None or vocabulary.blocks_cash(codes.type, stated[0])
+        ):
             return False
         words = vocabulary.words_of(codes.type)
         is_spelt_out = any(len(word) >= _SHORTEST_WORD for word in words)

@@ -33,6 +33,7 @@ _UNSETTLED = re.compile(
     "|(?:accepted|acknowledged|ack)w(?:ith)?(?:primary)?error"
 )
 _AMENDS = re.compile("amend|correct|revis|restat|replace(?:s|ment)|supersedes")
+_NO_MEANING = re.compile(r"(?i)\(s\)|['’]s\b|\b(?:high|hi|no|pot)\W?limit\W(?=.*buy)")
 _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
 _WITH_TENDER = re.compile(r"(?i)(?P<type>.+) (?P<link>with|using|via|in|for) (?P<tender>.+)")
@@ -112,7 +113,7 @@ def vocabulary() -> CasinoWords:
 
 
 def words_of(name: str) -> frozenset[str]:
-    name = name.replace("(s)", "")
+    name = _NO_MEANING.sub("", name)
     words = shared.words_of(_SLASHED.sub(r"\1\2", name) if "/" in name else name)
     return frozenset([part for word in words for part in _stem(word)])
 
@@ -157,8 +158,8 @@ def split_type(name: str) -> tuple[str, str] | None:
     words = words_of(name) - vocabulary().signs["aside"]
     for tender in sorted(filter(guess_tender, words)) if not known_type(name) else ():
         known = vocabulary().types.of_words(words - {tender})
-        # Chips that come in may be a tender, or may be what is redeemed.
-        if known and (tender, known) != ("chip", "cash_in"):
+        # Chips that come in, or are exchanged, may be a tender, or may be what is redeemed.
+        if known and not (tender == "chip" and known in ("cash_in", "exchange")):
             return known, tender
     return None
 
@@ -253,9 +254,25 @@ def guess_type(name: str) -> str | None:
 def _is_slot_jackpot(words: frozenset[str]) -> bool:
     """As "W-2G slot hand pay": a machine, a jackpot, and nothing that could change the meaning."""
     signs = vocabulary().signs
-    is_jackpot = not words.isdisjoint(signs["jackpot"]) or words >= {"hand", "pay"}
+    is_jackpot = not words.isdisjoint({*signs["jackpot"], "progressive"}) or words >= {
+        "hand",
+        "pay",
+    }
     rest = words - signs["jackpot"] - signs["of_a_jackpot"]
     return is_jackpot and bool(rest) and rest <= signs["slot"]
+
+
+def blocks_cash(name: str, direction: Direction) -> bool:
+    """Whether the type leaves room to doubt a row that the log says is cash, going this way."""
+    signs, words = vocabulary().signs, words_of(name)
+    doubts = (words & signs["blocks"]) - signs["channel"]
+    if direction == "cash_out" and words.isdisjoint(signs["slot"] | {"video"}):
+        if {*map(guess_tender, words)} <= {None, "cash", "not_cash"} and "credit" not in words:
+            doubts -= signs["reward"]
+        # Only a machine's prize is exempt.
+        if not words.isdisjoint(signs["live_game"] | signs["table"] | {"tournament", "drawing"}):
+            doubts -= signs["prize"]
+    return bool(doubts)
 
 
 def guess_directed_type(name: str, direction: Direction) -> str | None:

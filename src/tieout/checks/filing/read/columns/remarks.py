@@ -6,7 +6,6 @@ from collections.abc import Callable
 from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
 from tieout.checks.filing.read.vocabulary import guess_status, guess_tender, shows
-from tieout.checks.filing.read.who import who_columns
 from tieout.tables import Table
 from tieout.tables.fields import figure
 
@@ -18,19 +17,27 @@ _REVERSAL = re.compile(
     r"(?i)\W*(?:(?:correction|adjustment|audit)\W+)?(?:to\s+)?(?:revers(?:al|es?|ing)|offset|contra)\b"
 )
 _VOID = re.compile(
-    r"(?i)\W*(?:void(?:ed)?|cancell?ed|duplicate|(?:keyed|entered|logged|posted) in error)\b"
+    r"(?i)(?:^\W*|[-–—:;,.(*]\s*)"
+    r"(?:(?:this |the )?(?:entry|line|transaction|txn|slip) (?:was |is )?)?"
+    r"(?:void(?:ed)?|cancell?ed|duplicate(?! (?:card|id|receipt|copy|w))|disregard|do not count"
+    r"|(?:keyed|entered|logged|posted|written) (?:in error|twice))\b"
 )
 # The clerk's stamp, alone or before its reason. "Void ticket reissued" is none.
-_STAMP = re.compile(r"(?i)\W*void(?:ed)?(?:\W*$|\s*[-–—:;,.(*]|\s+(?:per|by|wrong|dup\w*)\b)")
+_STAMP = re.compile(
+    r"(?i)\W*void(?:ed)?(?:\W*$|\s*[-–—:;,.(*]|\s+(?:per|by|wrong|dup\w*)\b)"
+    r"|.*[-–—:;,(*]\s*void(?:ed)?\W*$"
+)
 # With one of these, the void may be another row's or a paper's, or may not have happened.
 _UNSTAMPS = re.compile(
     r"(?i)\?|\b(?:above|prev\w*|prior|earlier|last|orig\w*|replaces|replacement|reissue\w*|corrects"
     r"|not|no|request\w*|pending|denied|refused|reinstat\w*|stands|part\w*|paid|cash|check|ticket"
-    r"|voucher|marker|correct(?:ed)? (?:entry|amount|amt))\b"
+    r"|voucher|marker|after|re\W?(?:entry|written|keyed) of|correct(?:ed)? (?:entry|amount|amt))\b"
 )
 # A match ends where the tender begins.
 _TENDER = re.compile(
     r"(?i)\b(?:paid|payment|funded)(?: out)? (?:by|with|in|via) "
+    r"|\b(?:bought|purchased|deposited|settled)(?: in)? (?:by|with|via|using) (?:an? )?"
+    r"|\bissued (?:an? )?(?=(?:\S+ )?check\b)|\bapplied (?:to|against) (?=marker)"
     r"|\d{3} (?:in |by )?(?=check\b|wire\b)"
 )
 _ON_BEHALF = re.compile(
@@ -44,6 +51,7 @@ _NAME = re.compile(
 # Most remarks have none of these, and need no closer look.
 _CUE = re.compile(
     "revers|offset|contra|void|cancel|duplicate|error|paid|payment|funded"
+    "|disregard|count|twice|bought|purchased|deposited|settled|applied"
     "|check|wire|behalf|obo|o/b|for|name|known|identified|id'?d"
 )
 
@@ -89,8 +97,8 @@ def _settle_stamps(columns: Columns) -> None:
     }
     if not stamps:
         return
-    people = (columns[name] for name in who_columns(columns))
-    entries = zip(map(figure, columns["amount"]), *people, strict=False)
+    people = (columns[name] for name in ("patron_id", "account_number") if name in columns)
+    entries = zip(map(figure, columns["amount"]), *people, strict=True)
     seen, settled = set(), []
     for status, entry in zip(statuses, entries, strict=True):
         is_void = status in stamps and (entry not in seen or "dup" in status.lower())
@@ -109,7 +117,8 @@ def _reversal(text: str) -> str:
 
 def _void(text: str) -> str:
     """The remark itself. As a status that is not known, it is a question."""
-    return text if _VOID.match(text) and not REVERSAL_OF.search(text) else ""
+    undoes = _REVERSAL.match(text) or REVERSAL_OF.search(text)
+    return text if _VOID.search(text) and not undoes else ""
 
 
 def _tender(text: str) -> str:

@@ -1,9 +1,13 @@
 """What a log may lack or mix in, and the spare columns that change no cash."""
 
+from collections.abc import Collection
+
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.vocabulary import (
     guess_tender,
+    known_type,
     shows,
+    vocabulary,
     without,
     words_of,
 )
@@ -14,7 +18,15 @@ from tieout.tables.words import ALARMS
 from tieout.tables.words import words_of as shared_words
 
 _MOST_WITHOUT_AMOUNT = 0.25
-_TELLING = ("patron_id", "account_number", "patron_name", "last_name", "description", "type", "time")
+_TELLING = (
+    "patron_id",
+    "account_number",
+    "patron_name",
+    "last_name",
+    "description",
+    "type",
+    "time",
+)
 # A race, or a count of winners, has a number below this. A stake may not.
 _MOST_RACES = 50
 
@@ -53,6 +65,25 @@ def pass_papers_and_games(table: Table, columns: Columns) -> None:
             texts = (without(sign, field.heading), *(field.values if is_words else ()))
             if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
                 explain(table, left.position, "it speaks of papers or of the game, not of cash")
+
+
+def pass_outcomes(table: Table, columns: Columns) -> None:
+    """A stake came in whether its bet is won, lost or still pending."""
+    for at, field in list(spare_fields(table)):
+        if field.holds == "words" and _are_outcomes(field.values):
+            explain(table, at, "it says how each bet came out")
+    statuses = columns.get("transaction_status", ())
+    if "type" in columns and any(shows("decided", text) for text in set(statuses)):
+        stakes = {text for text in set(columns["type"]) if known_type(text) == "cash_wager"}
+        columns["transaction_status"] = [
+            "open" if kind in stakes and status.lower() == "pending" else status
+            for kind, status in zip(columns["type"], statuses, strict=True)
+        ]
+
+
+def _are_outcomes(texts: Collection[str]) -> bool:
+    signs, words = vocabulary().signs, frozenset().union(*map(words_of, texts))
+    return bool(words & signs["decided"]) and words <= signs["decided"] | signs["undecided"]
 
 
 def _may_change_cash(text: str) -> bool:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from operator import eq, ge
 
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
-from tieout.checks.filing.read.placeholders import is_stated, is_yes
+from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE, UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import (
     denies_cash,
@@ -13,13 +13,17 @@ from tieout.checks.filing.read.vocabulary import (
     guess_tender,
     known_type,
     shows,
+    tender_within,
     vocabulary,
     without,
     words_of,
 )
+from tieout.checks.filing.records import DIRECTIONS
 from tieout.tables import Table
 from tieout.tables.fields import figure
 from tieout.tables.reshaping import by_value
+
+_BESIDE = "it is the tender of the amount beside it"
 
 
 def find_cash_in_amount(table: Table, columns: Columns) -> None:
@@ -36,9 +40,51 @@ def find_cash_in_amount(table: Table, columns: Columns) -> None:
             explain(table, at, "it is the cash within the amount, and counts in its place")
 
 
+def join_tenders_of_sides(table: Table, columns: Columns) -> None:
+    """A buy-in and a cash-out on one line may each have a tender beside them."""
+    own, amounts = table.positions.get("tender"), {part.position for part in table.match.parts}
+    tenders = {
+        at: field
+        for at, field in spare_fields(table, also=own)
+        if field.holds == "words" and any(map(tender_within, field.sample))
+        if at == own or all(map(tender_within, filter(is_stated, field.sample)))
+    }
+    step = next((s for s in (-1, 1) if {at + s for at in tenders} <= amounts), None)
+    if step is None or not tenders.keys() - {own} or len(tenders) < len(DIRECTIONS):
+        return
+    cells = {at + step: table.spread(field.cells) for at, field in tenders.items()}
+    positions = enumerate(table.amount_positions())
+    columns["tender"] = [cells[at][row] if at in cells else "?" for row, at in positions]
+    for at in tenders:
+        explain(table, at, _BESIDE)
+
+
+def doubt_numbered_checks(table: Table, columns: Columns) -> None:
+    """With no tender column, a check's number on some rows says that they may not be all cash."""
+    for at, field in () if "tender" in columns or "type" not in columns else spare_fields(table):
+        tenders = {*map(guess_tender, field.words)} & {"check", "wire"}
+        if (
+            tenders
+            and "id" in field.words
+            and field.holds in ("id", "whole")
+            and "" in field.values
+        ):
+            tender = min(tenders)
+            # A check that is cashed has a number too.
+            own = {t for t in set(columns["type"]) if tender in f"{t} {known_type(t)}".lower()}
+            rows = zip(table.spread(field.cells), columns["type"], strict=True)
+            columns["tender_in_remark"] = [
+                f"all or part by {tender}" if has_figure(number) and kind not in own else ""
+                for number, kind in rows
+            ]
+            explain(table, at, f"it shows which rows had a {tender}")
+            return
+
+
 def tender_by_heading(table: Table, columns: Columns) -> None:
     """Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type."""
-    if "tender" in table.positions or ("tender" in columns and not table.match.parts):
+    is_paired = any(left.why == _BESIDE for left in table.leftovers)
+    if "tender" in table.positions or is_paired or ("tender" in columns and not table.match.parts):
         return
     positions = table.amount_positions()
     headings = {at: table.grid.fields[at].headings for at in set(positions)}

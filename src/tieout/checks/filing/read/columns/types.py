@@ -103,7 +103,8 @@ def find_slot_jackpots(table: Table, columns: Columns) -> None:
 def place_jackpots(table: Table, columns: Columns) -> None:
     """A jackpot that names no game is a slot's where its row has a machine's number."""
     types = {text for text in set(columns.get("type", ())) if not table.names.code("type", text)}
-    vague = {t for t in types if not guess_type(t) and guess_type(f"slot {t}") == "slot_jackpot"}
+    named = (t for t in types if shows("jackpot", t) or "progressive" in words_of(t))
+    vague = {t for t in named if not guess_type(t) and guess_type(f"slot {t}") == "slot_jackpot"}
     fields = table.grid.fields
     machines = [f for f in fields if shows("slot", f.heading) and f.holds in ("id", "whole")]
     if not (vague and machines):
