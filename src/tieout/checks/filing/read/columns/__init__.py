@@ -26,6 +26,7 @@ _STEPS = (
     types.find_slot_jackpots,
     scope.pass_papers_and_games,
     scope.pass_outcomes,
+    scope.pass_stations,
     types.join_types_of_sides,
     types.type_by_heading,
     types.spell_out_types,

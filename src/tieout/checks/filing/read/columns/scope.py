@@ -1,9 +1,11 @@
 """What a log may lack or mix in, and the spare columns that change no cash."""
 
+import re
 from collections.abc import Collection
 
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.vocabulary import (
+    guess_status,
     guess_tender,
     known_type,
     shows,
@@ -14,7 +16,7 @@ from tieout.checks.filing.read.vocabulary import (
 from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.words import ALARMS
+from tieout.tables.words import ALARMS, CODES, HARMLESS
 from tieout.tables.words import words_of as shared_words
 
 _MOST_WITHOUT_AMOUNT = 0.25
@@ -29,6 +31,8 @@ _TELLING = (
 )
 # A race, or a count of winners, has a number below this. A stake may not.
 _MOST_RACES = 50
+_SHORTEST_START = 3
+_STATION = re.compile(r"[A-Za-z]{2,}[ -]?\d{1,3}")
 
 
 def doubt_lost_rows(table: Table, columns: Columns) -> None:
@@ -65,6 +69,22 @@ def pass_papers_and_games(table: Table, columns: Columns) -> None:
             texts = (without(sign, field.heading), *(field.values if is_words else ()))
             if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
                 explain(table, left.position, "it speaks of papers or of the game, not of cash")
+
+
+def pass_stations(table: Table, columns: Columns) -> None:
+    """An old system cuts its headings short, as in "OPER", and numbers its windows, as in "CG2"."""
+    for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
+        field = table.grid.fields[left.position]
+        is_filled = field.holds in ("words", "id", "whole") and "" not in field.values
+        if not is_filled or "type" not in table.positions or _starts(field.words, ALARMS | CODES):
+            continue
+        is_station = _starts(field.words, HARMLESS) or all(map(_STATION.fullmatch, field.values))
+        if is_station and not any(_may_change_cash(v) or guess_status(v) for v in field.values):
+            explain(table, left.position, "it says who, where or when, not how much")
+
+
+def _starts(short: Collection[str], words: Collection[str]) -> bool:
+    return any(len(own) >= _SHORTEST_START and w.startswith(own) for own in short for w in words)
 
 
 def pass_outcomes(table: Table, columns: Columns) -> None:

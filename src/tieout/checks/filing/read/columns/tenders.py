@@ -62,7 +62,7 @@ def join_tenders_of_sides(table: Table, columns: Columns) -> None:
 def doubt_numbered_checks(table: Table, columns: Columns) -> None:
     """With no tender column, a check's number on some rows says that they may not be all cash."""
     for at, field in () if "tender" in columns or "type" not in columns else spare_fields(table):
-        tenders = {*map(guess_tender, field.words)} & {"check", "wire"}
+        tenders = {"check", "wire"}.intersection(map(guess_tender, field.words))
         if (
             tenders
             and "id" in field.words
