@@ -6,7 +6,7 @@ from itertools import compress, count
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.paid_terms import TAKEN_OFF
-from tieout.checks.plan.read.postings import TRANSFER
+from tieout.checks.plan.read.sides import TRANSFER
 from tieout.intake.formats import Number, id_key, is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read.codes import guess_type
-from tieout.checks.plan.read.postings import TRANSFER
+from tieout.checks.plan.read.sides import TRANSFER
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import figure

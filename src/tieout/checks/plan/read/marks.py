@@ -1,0 +1,186 @@
+"""The marks of each row of a ledger: its type, side, sign and status, wherever they stand."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.own_bills import own_bills
+from tieout.checks.plan.read.tenders import brands_among
+from tieout.core.errors import BadValue
+from tieout.intake.formats import is_blank
+from tieout.tables import Table
+from tieout.tables.coded import Coded, coded, together
+from tieout.tables.fields import figure
+from tieout.tables.words import words_of
+
+FEW_ROWS = 2
+# The memos of a large ledger are looked at for its sides only where it has more than this share.
+_FEW_REFUNDS = 0.1
+_MOST_ROWS_READ = 2000
+_MOST_KINDS_OF_MEMO = 40
+# A notice of change corrects the bank details, and returns nothing.
+_NO_RETURN = re.compile(r"(?i)C\d\d|0+(?:[.,]0+)?|ok|none")
+_FEE_LABEL = re.compile(r"\D{1,40}")
+_OF_A_TENDER = frozenset(("tender", "method", "how"))
+
+
+class Marks(NamedTuple):
+    """All that decides what a row does. Many rows share them."""
+
+    type: str
+    memo_says: str | None
+    """The type that its memo names."""
+    listed_as: str
+    """What the table's title or the row's section calls it."""
+    side: str
+    status: str
+    is_voided: bool
+    is_returned: bool
+    is_refunded: bool
+    is_negative: bool
+    is_own_bill: bool
+
+
+def is_set(table: Table, cell: str) -> bool:
+    """A mark may be a yes, or the name, date, code or amount that stands only on such rows."""
+    try:
+        return table.formats.flag(cell)
+    except BadValue:
+        return not is_blank(cell) and not _NO_RETURN.fullmatch(cell.strip("$€£ "))
+
+
+def _is_negative(amount: str) -> bool:
+    return not (amount[:1].isdigit() and amount[-1].isdigit()) and cents_in(amount) < 0
+
+
+def cents_in(amount: str) -> int:
+    return int((figure(amount) or 0) * 100)
+
+
+def marks_of(table: Table) -> Coded[Marks]:
+    negative = table.coded("amount").map(_is_negative)
+    below = sum(1 for _ in negative.rows_where(bool))
+    has_sides = table.has("side") or below > max(FEW_ROWS, len(table) * _FEW_REFUNDS)
+    flags = {"is_voided": "voided", "is_returned": "return_code", "is_refunded": "refunded"}
+    columns: dict[str, Coded[Hashable]] = {
+        **{name: table.coded(name) for name in ("listed_as", "side", "status")},
+        **{mark: table.coded(name).map(partial(is_set, table)) for mark, name in flags.items()},
+        "type": _types(table),
+        "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _MOST_ROWS_READ)),
+        "is_negative": negative,
+        "is_own_bill": coded([row in bills for row in range(len(table))])
+        if (bills := own_bills(table, negative))
+        else negative.map(lambda _: False),
+    }
+    return together(*(columns[name] for name in Marks._fields)).map(Marks._make)
+
+
+def _types(table: Table) -> Coded[str]:
+    """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
+    types, methods = _with_cards(table), table.texts("method")
+    for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
+        if at != table.positions.get("amount") and not ("id" in field.words and all(field.cells)):
+            continue
+        # "Credit Note No" and "Award Amount" say what every row is.
+        label = " ".join(word for word in words_of(field.heading) if word not in ("id", "amount"))
+        if codes.names_a_credit(label):
+            table.misgiving, types = None, [label] * len(table)
+    for column in ("method", "status", "memo"):
+        cells = table.texts(column)
+        distinct = set(table.coded(column).meanings)
+        if column == "memo" and len(distinct) > _MOST_ROWS_READ:
+            distinct = {memo for memo in distinct if not any(map(str.isdigit, memo))}
+        if column == "method":
+            distinct -= brands_among(table, column)
+        if named := set(filter(codes.names_a_credit, distinct)):
+            types = [
+                cell if cell in named and _yields_to(column, own, method) else own
+                for own, method, cell in zip(types, methods, cells, strict=True)
+            ]
+    types = _with_fee_lines(table, types)
+    memo = table.grid.fields[table.positions["memo"]] if "memo" in table.positions else None
+    is_explained = memo is not None and "reason" in memo.words and all(memo.cells)
+    if is_explained and not all(types) and not any(table.texts("listed_as")):
+        table.misgiving = "Each of its rows has a reason, as returns and adjustments have"
+    elif is_explained and all(map(codes.names_a_credit, set(types))):
+        table.misgiving = None
+    return table.coded("type") if types is table.texts("type") else coded(types)
+
+
+def _with_cards(table: Table) -> Sequence[str]:
+    """Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card.
+
+    So is a brand with "Credit" in its name.
+    """
+    types, kinds = table.texts("type"), set(table.coded("type").meanings)
+    bare = {text for text in kinds if words_of(text) in (("debit",), ("credit",))}
+    has_credits = any(map(codes.names_a_credit, kinds))
+    if not (bare or has_credits) or "type" not in table.positions or table.has("side"):
+        return types
+    ways = set(filter(codes.guess_method, kinds))
+    is_headed = not table.grid.fields[table.positions["type"]].words.isdisjoint(_OF_A_TENDER)
+    is_ledger = any(codes.guess_type(text) in ("charge", "payment") for text in kinds - bare - ways)
+    if not is_headed and (is_ledger or not ways):
+        return types
+    signs = set(zip(types, table.coded("amount").map(_is_negative), strict=True))
+    paying = {is_negative for text, is_negative in signs if text in ways} or {False}
+    cards = {text for text, is_negative in signs if text in bare and is_negative in paying}
+    renamed = {text: f"{text} card" for text in cards}
+    renamed |= dict.fromkeys(brands_among(table, "type"), "card")
+    return [renamed.get(text, text) for text in types]
+
+
+def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:
+    """A small row that is described only as a fee is one, as is such a line of a split receipt."""
+    for column in ("memo", "applied_to"):
+        labels = filter(_FEE_LABEL.fullmatch, table.coded(column).meanings)
+        named = set(filter(codes.names_an_extra_fee, labels))
+        if not named:
+            continue
+        # By A-4, what a whole receipt is applied to changes nothing.
+        groups = table.texts("plan_id" if column == "memo" else "receipt_id")
+        sizes = [abs(cents_in(amount)) for amount in table.texts("amount")]
+        largest: Counter[str] = Counter()
+        for group, size in zip(groups, sizes, strict=True):
+            largest[group] = max(largest[group], size * bool(group))
+        types = [
+            "fee"
+            if cell in named
+            and size * 2 < largest[group]
+            and codes.guess_type(own) in (None, "payment")
+            else own
+            for own, cell, group, size in zip(
+                types, table.texts(column), groups, sizes, strict=True
+            )
+        ]
+    return types
+
+
+def _yields_to(column: str, own_type: str, method: str) -> bool:
+    """Whether a credit that this column names outranks the row's own type."""
+    if column == "memo":
+        return not (own_type or method)
+    return codes.guess_type(own_type) in (None, "payment")
+
+
+def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
+    """The description may be all that tells an invoice from a payment."""
+    memos = table.coded("memo")
+    distinct = set(memos.meanings)
+    if not has_sides:
+        few = distinct if len(distinct) <= _MOST_KINDS_OF_MEMO and not table.has("type") else ()
+        openings = {codes.TYPES.whole(" ".join(words_of(memo)[:1])) for memo in few}
+        distinct = distinct if {"charge", "payment"} <= openings else set()
+    says = memos.map({memo: codes.guess_type(memo) for memo in distinct}.get)
+    if not (table.has("side") and table.has("reference")):
+        return says
+    # A clerk writes REFUND where a check's number would stand.
+    references = table.coded("reference")
+    words = {cell: codes.TYPES.whole(cell) for cell in filter(str.isalpha, references.meanings)}
+    undoing = {cell: kind for cell, kind in words.items() if kind in ("refund", "reversal")}
+    if not undoing:
+        return says
+    return coded([undoing.get(cell, kind) for cell, kind in zip(references, says, strict=True)])

@@ -1,0 +1,245 @@
+"""On which side a ledger writes its payments, and so what a row with given marks does."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.cells import state_of, state_of_money_out
+from tieout.checks.plan.read.marks import FEW_ROWS, Marks
+from tieout.checks.plan.records import (
+    CREDIT,
+    FAILED,
+    FEE,
+    PENDING,
+    REFUND,
+    REVERSAL,
+    REVERSED,
+    SETTLED,
+    UNKNOWN,
+)
+from tieout.tables import Table
+from tieout.tables.account import Fate
+from tieout.tables.words import ALARMS, words_of
+
+CHARGE = Fate("excluded", "a charge or an invoice is no receipt")
+TRANSFER = Fate("excluded", "a transfer of the servicer's own money is no receipt")
+HOLD = Fate("excluded", "an authorisation takes no money until it is captured")
+FATES = {"charge": CHARGE, "transfer": TRANSFER, "hold": HOLD}
+
+# With more than this share of rows below zero, they are no refunds: the ledger has two sides.
+_MOST_REFUNDS = 1 / 3
+# Charges come to about what is paid on them. Much less than that on the other side is refunds.
+_LEAST_CHARGED = 0.6
+NOT_KNOWN = "is not one that tieout knows."
+_BY_TITLE = {"invoice_list": "charge", "credit_note": "credit"}
+
+
+class Posting(NamedTuple):
+    """What a row does to the money."""
+
+    state: str
+    sign: int
+    """1 for money in or a credit, and -1 for money out."""
+    status: str
+    """The row's own words for its state."""
+    fate: Fate | None = None
+    """Why the row is no part of the ledger, if it is not."""
+
+
+class LedgerSides:
+    """One table's conventions: on which side, or with which sign, it writes a payment.
+
+    A row's side is 1 for a credit and -1 for a debit; in a table with no such columns, its sign.
+    """
+
+    def __init__(
+        self, table: Table, rows: Mapping[Marks, int], sizes: Callable[[], Mapping[Marks, int]]
+    ) -> None:
+        self._table, self._rows = table, rows
+        self._doubted: defaultdict[tuple[str, str], set[Marks]] = defaultdict(set)
+        self._has_columns = any(self._column(marks) for marks in rows)
+        self._is_unsigned = not self._has_columns and not any(m.is_negative for m in rows)
+        self._is_guess = False
+        types = {codes.guess_type(marks.type) for marks in rows}
+        self._type_words = {word for marks in rows for word in words_of(marks.type)}
+        has_tender = table.has("status") or table.has("method")
+        self._collects = has_tender and "payment" not in types and not self._has_columns
+        """Whether it lists what was taken and how: a sale, or its usual type, is then a payment."""
+        is_told = (table.match.cued or has_tender) and self._is_unsigned
+        is_titled = any(marks.listed_as not in ("", "payment") for marks in rows)
+        self._lists_payments = is_told and not is_titled and types.isdisjoint(("payment", "charge"))
+        """Whether all its rows are money in, so that a type says only what the money is for."""
+        usual = (
+            m.type for m in rows if ALARMS.isdisjoint(words_of(m.type)) and self._is_usual(m.type)
+        )
+        self._usual_type = next(usual, None) if table.has("method") else None
+        self._paying = self._paying_side()
+        has_two_sides = self._has_columns or self._paying < 0
+        summed = sizes() if has_two_sides else {}
+        paid = sum(size for marks, size in summed.items() if self._side(marks) == self._paying)
+        is_balanced = has_two_sides and sum(summed.values()) - paid >= paid * _LEAST_CHARGED
+        self.has_charges = is_balanced or self._count(-self._paying, "charge") > 0
+        self._lists_returns = len(table) > 0 and all(m.is_returned and not m.status for m in rows)
+
+    def posting(self, marks: Marks) -> Posting:
+        if marks.is_own_bill:
+            return Posting(FEE, 1, marks.type, TRANSFER)
+        is_in = self._side(marks) == self._paying and not self._is_undoing(marks)
+        kind, words = self._kind(marks, is_in), marks.status or marks.type
+        if kind in FATES:
+            return Posting(FEE, 1, words, FATES[kind])
+        state = (
+            SETTLED
+            if marks.status == marks.type and kind == "credit"
+            else state_of(marks.status, self._table.names)
+        )
+        if marks.is_voided or kind == "void":
+            return Posting(FAILED, 1 if is_in else -1, "voided")
+        if kind in ("fee", "pending"):
+            return Posting(FEE if kind == "fee" else PENDING, 1, words or kind)
+        if kind in ("refund", "reversal"):
+            done = REFUND if kind == "refund" else REVERSAL
+            return Posting(state if state in (FAILED, PENDING) else done, -1, words or kind)
+        if kind == "credit" and state == SETTLED:
+            usual = self._count(self._paying, "credit") >= self._count(-self._paying, "credit")
+            is_given = is_in == usual or (
+                self._is_undoing(marks) and self._side(marks) != self._paying
+            )
+            return Posting(CREDIT, 1 if is_given else -1, marks.type or "credit")
+        if not is_in or state == REFUND:
+            state = state_of_money_out(state, marks.status)
+            is_offset = state == REFUND and self._table.has("voided") and not marks.status
+            return Posting(REVERSAL if is_offset else state, -1, marks.status)
+        # The refund's own figure says how much went back.
+        if marks.is_refunded and "refund" in marks.status.lower() and state in (REVERSED, UNKNOWN):
+            state = SETTLED
+        if marks.is_returned and state != REVERSED:
+            return Posting(REVERSED, 1, "returned")
+        return Posting(state, 1, marks.status)
+
+    def may_be_a_fee(self, marks: Marks) -> bool:
+        """Whether it gives money back by its words alone, and stands where a fee would."""
+        kinds = ("reversal", "refund") if self.has_charges else ("reversal",)
+        return (self._type(marks) or marks.memo_says) in kinds and self._side(marks) != self._paying
+
+    def doubts(self) -> Iterator[tuple[str, str, set[Marks]]]:
+        for (subject, note), marks in sorted(self._doubted.items()):
+            yield subject, note, marks
+        if self._is_guess:
+            note = "Its amounts stand on two sides, and nothing says which side is a payment."
+            yield "the side of the amounts", note, set(self._rows)
+
+    def _type(self, marks: Marks) -> str | None:
+        mapped = self._table.names.code("type", marks.type)
+        kind = codes.guess_type(mapped or marks.type)
+        if not mapped and (in_trade := codes.type_among(marks.type, self._type_words)) is not None:
+            return in_trade or None
+        if kind == "hold" and not mapped and self._type_words.isdisjoint(("capture", "captured")):
+            # Some gateways list a captured payment only under its authorisation.
+            kind = None
+        # What nearly every receipt is, as a "Fine/Fee Payment", is no fee on top of the plan.
+        is_paid = kind == "fee" and words_of(marks.type)[-1:] == ("payment",)
+        is_usual = (kind is None or is_paid) and marks.type == self._usual_type
+        if kind is None and self._lists_payments and codes.names_what_is_paid_for(marks.type):
+            return "payment"
+        if self._collects and marks.type and not mapped:
+            return "payment" if is_usual or codes.is_collection(marks.type) else kind
+        return kind
+
+    def _charges_fees(self) -> bool:
+        others = (marks for marks in self._rows if not codes.is_credit_of_fees(marks.type))
+        return any(self._type(marks) == "fee" for marks in others)
+
+    def _is_usual(self, type: str) -> bool:
+        return sum(rows for m, rows in self._rows.items() if m.type == type) * 2 > len(self._table)
+
+    def _column(self, marks: Marks) -> str | None:
+        return codes.guess_side(self._table.names.code("side", marks.side) or marks.side)
+
+    def _side(self, marks: Marks) -> int:
+        column = self._column(marks)
+        return -1 if (column == "debit" if column else marks.is_negative) else 1
+
+    def _is_undoing(self, marks: Marks) -> bool:
+        """Whether its sign is not the usual one of its column."""
+        column = self._column(marks)
+        alike = [(m.is_negative, n) for m, n in self._rows.items() if self._column(m) == column]
+        is_usual = sum(rows if is_negative else -rows for is_negative, rows in alike) > 0
+        return column is not None and marks.is_negative != is_usual
+
+    def _count(self, side: int, *kinds: str) -> int:
+        """The rows on that side whose words make them one of these kinds; or all of them."""
+        return sum(
+            rows
+            for marks, rows in self._rows.items()
+            if self._side(marks) == side
+            if not kinds or (self._type(marks) or marks.memo_says) in kinds
+        )
+
+    def _paying_side(self) -> int:
+        above, below = self._count(1), self._count(-1)
+        has_types = any(self._type(marks) for marks in self._rows)
+        paid = self._count(1, "payment") - self._count(-1, "payment")
+        if not below:
+            return 1
+        if not above:
+            # A day's export may hold nothing but refunds, or nothing but charges.
+            is_listed = any(marks.listed_as not in ("", "payment") for marks in self._rows)
+            is_few = below <= FEW_ROWS and not self._has_columns
+            return -1 if paid or not (is_listed or is_few or self._count(-1, "charge")) else 1
+        is_many = below > (above + below) * _MOST_REFUNDS
+        if paid < 0 and self._has_columns and not has_types and above * 2 >= below:
+            # A debit's memo may be "Payment due".
+            self._is_guess = not self._count(1, "payment")
+            return 1
+        # A refund's memo may name the payment that it undoes.
+        if paid > 0 or (paid and (has_types or is_many)):
+            return 1 if paid > 0 else -1
+        others = ("charge", "fee", "refund", "reversal")
+        spent = self._count(-1, *others) - self._count(1, *others)
+        if spent > 0 or (spent and is_many):
+            return 1 if spent > 0 else -1
+        if self._has_columns:
+            self._is_guess = below > above * 2 + FEW_ROWS
+            return 1
+        marked = sum(rows for m, rows in self._rows.items() if m.is_negative and m.status)
+        self._is_guess = is_many and below - marked > FEW_ROWS
+        return -1 if self._is_guess and below > above else 1
+
+    def _kind(self, marks: Marks, is_in: bool) -> str | None:
+        """What the row is: a meaning of `type`, or None for a payment or its refund."""
+        kind = self._type(marks)
+        listed = (
+            "reversal" if self._lists_returns else _BY_TITLE.get(marks.listed_as, marks.listed_as)
+        )
+        is_plain = not marks.type or codes.guess_method(marks.type) is not None
+        if listed == "adjustment":
+            if not kind:
+                note = "It lists adjustments, and these rows do not say of what kind."
+                self._doubted["the kind of adjustment", note].add(marks)
+            return kind or "credit"
+        if listed in ("refund", "reversal", "void") and kind in (None, "payment"):
+            return listed
+        if listed not in ("", "payment") and is_plain and self._is_unsigned:
+            return listed
+        if kind == "fee" and codes.is_credit_of_fees(marks.type) and not self._charges_fees():
+            note = f'"{marks.type}" was taken for a credit, since the ledger has no fee to waive.'
+            self._doubted[f'the type "{marks.type}"', note].add(marks)
+            return "credit"
+        if kind:
+            return kind
+        is_other_side = self._side(marks) != self._paying
+        if marks.type:
+            is_alarm = not ALARMS.isdisjoint(words_of(marks.type))
+            is_varied = any(other.type != marks.type for other in self._rows)
+            if is_alarm or (self._is_unsigned and is_varied):
+                note = f'The type "{marks.type}" {NOT_KNOWN}'
+                self._doubted[f'the type "{marks.type}"', note].add(marks)
+        if self._is_unsigned or (is_in and marks.memo_says == "credit" and self.has_charges):
+            return marks.memo_says
+        if is_in or (self._paying > 0 and not self._has_columns and not self.has_charges):
+            return None
+        if marks.memo_says in ("refund", "reversal", "fee", "void", "credit"):
+            return marks.memo_says
+        return "charge" if is_other_side and self.has_charges else None
