@@ -42,6 +42,7 @@ _STEPS = (
     tenders.tender_by_heading,
     tenders.mark_handed_in,
     tenders.doubt_numbered_checks,
+    tenders.doubt_remote_bets,
     scope.pass_prospects,
     directions.direct_by_verbs,
     directions.direct_by_type,

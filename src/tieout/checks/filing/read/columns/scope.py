@@ -78,7 +78,8 @@ def pass_stations(table: Table, columns: Columns) -> None:
         is_filled = field.holds in ("words", "id", "whole") and "" not in field.values
         if not is_filled or "type" not in table.positions or _starts(field.words, ALARMS | CODES):
             continue
-        is_station = _starts(field.words, HARMLESS) or all(map(_STATION.fullmatch, field.values))
+        is_station = _starts(field.words, HARMLESS | vocabulary().signs["setting"])
+        is_station = is_station or all(map(_STATION.fullmatch, field.values))
         if is_station and not any(_may_change_cash(v) or guess_status(v) for v in field.values):
             explain(table, left.position, "it says who, where or when, not how much")
 

@@ -20,7 +20,7 @@ from tieout.checks.filing.read.vocabulary import (
 )
 from tieout.checks.filing.records import DIRECTIONS
 from tieout.tables import Table
-from tieout.tables.fields import figure
+from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.reshaping import by_value
 
 _BESIDE = "it is the tender of the amount beside it"
@@ -78,6 +78,19 @@ def doubt_numbered_checks(table: Table, columns: Columns) -> None:
                 for number, kind in rows
             ]
             explain(table, at, f"it shows which rows had a {tender}")
+            return
+
+
+def doubt_remote_bets(table: Table, columns: Columns) -> None:
+    """With no tender column, a bet through an app was hardly in cash. A roving teller's may be."""
+    if not columns.keys().isdisjoint(("tender", "tender_in_remark")):
+        return
+    signs = vocabulary().signs
+    for _, field in spare_fields(table, also=table.positions.get("location")):
+        texts = field.values if field.holds == "words" and len(field.values) <= SAMPLE else ()
+        if remote := {text for text in texts if text and words_of(text) <= signs["remote"]}:
+            cells = table.spread(field.cells)
+            columns["tender_in_remark"] = [cell if cell in remote else "" for cell in cells]
             return
 
 
