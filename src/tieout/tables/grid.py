@@ -213,7 +213,9 @@ def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     ):
         filled = others or filled
     # "A/C:, B12, Name:, Ada Marlow" is labels beside their values.
-    if all(cell.endswith(":") != bool(at % 2) for at, cell in enumerate(filled)):
+    # A label may have no value, but no value lacks its label.
+    labels = [cell.endswith(":") for cell in filled]
+    if not all(labels) and all(map(any, pairwise([False, *labels]))):
         return False
     words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= _LONGEST_HEADING]
     months = {month for cell in filled if (month := month_of(cell, _ANY_YEAR))}

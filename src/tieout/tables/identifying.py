@@ -11,7 +11,7 @@ from tieout.tables.date_orders import settle_date_orders
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
-from tieout.tables.joins import TITLE, Subjects, is_named_in
+from tieout.tables.joins import TITLE, Subjects, is_bank_detail, is_named_in
 from tieout.tables.matches import Ground, Match, Offer
 from tieout.tables.misgivings import raise_misgivings
 from tieout.tables.roles import match
@@ -157,20 +157,29 @@ def _keyed_as_others_have_it(
     """The matches, with a register's unsure id replaced by the one that other tables use."""
     best = _best(grid, matches)
     key = best.taken.get(best.spec.key.name) if best.spec.key else None
-    if not (best.complete and best.spec.register and key) or key.is_firm:
+    if not (best.complete and best.spec.register and key):
+        return matches
+    own = grid.fields[key.position]
+    # Such a column names a subject only for want of a better one.
+    is_makeshift = key.ground != Ground.MAP and (
+        (own.holds == "words" and not key.is_firm) or is_bank_detail(own, grid.fields)
+    )
+    if key.is_firm and not is_makeshift:
         return matches
     others = [field for other in grids if other.headings != grid.headings for field in other.fields]
     roles = {offer.position: best.spec.by_name[name] for name, offer in best.taken.items()}
     used = [
         at
         for at, field in enumerate(grid.fields)
-        if field.holds in ("id", "whole") and field.is_unique
-        if at not in roles or roles[at].kind == "id"
+        if field.holds in ("id", "whole") or (field.holds == "words" and is_makeshift)
+        if field.is_unique
+        if at not in roles or roles[at].kind == "id" or (roles[at].alias and is_makeshift)
         if any(is_named_in(field, other) for other in others)
     ]
     if not used or key.position in used:
         return matches
-    keyed = match(best.spec, grid.printed, intake.names, used[0])
+    at = min(used, key=lambda at: grid.fields[at].holds == "words")
+    keyed = match(best.spec, grid.printed, intake.names, at)
     return [keyed if m is best and keyed.complete else m for m in matches]
 
 

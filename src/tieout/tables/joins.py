@@ -16,7 +16,8 @@ from tieout.tables.words import words_of
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-/_.][^\W_]+)*")
 _PREFIXED = re.compile(r"([^\W\d_]+)[ -]?(\d{3,})")
-_LEAST_SHARE = 0.5
+_LEAST_SHARE, _NEARLY_ALL = 0.5, 0.75
+_OF_A_BANK = ("sort code", "bsb", "routing", "aba", "transit id")
 # A shorter number among words may be any count.
 _SHORTEST_NUMBER = 3
 _LONG_NUMBER = 6
@@ -50,7 +51,16 @@ def is_named_in(ids: Field, other: Field) -> bool:
     if other.holds == "words" and ids.holds == "id":
         # The id may stand beside a name.
         return all(not ids.values.isdisjoint(_TOKEN.findall(cell)) for cell in named)
-    return not is_small and bool(named) and named <= ids.values
+    # A ledger may have a few rows of subjects that the register lacks.
+    known = named & ids.values
+    return not is_small and bool(named) and len(known) >= len(named) * _NEARLY_ALL
+
+
+def is_bank_detail(field: Field, fields: Sequence[Field]) -> bool:
+    """Whether it is masked, or is a bank's code or the account number beside one."""
+    banks = [other for other in fields if says(_OF_A_BANK, [other.words])]
+    is_account = bool(banks) and field.words == {"account", "id"}
+    return is_account or field in banks or all("**" in cell for cell in field.sample)
 
 
 class Subjects:

@@ -10,9 +10,10 @@ from tieout.tables.offers import could_be, offers_of, says
 from tieout.tables.parts import take_parts
 from tieout.tables.specs import TableSpec
 from tieout.tables.titles import meaning_in, titled_day
-from tieout.tables.words import DERIVED, words_of
+from tieout.tables.words import DERIVED, PASSED_ON, words_of
 
 _CLOCK = re.compile(r"[ T]\d\d?:.*")
+_LEAST_SERIAL = 1000
 
 
 def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None = None) -> Match:
@@ -141,7 +142,7 @@ def _drop_outside(spec: TableSpec, printed: Printed, taken: dict[str, Offer]) ->
     for name, offer in list(taken.items()):
         if spec.by_name[name].inside_amount and offer.ground != Ground.MAP:
             sums = [s for s in printed.arithmetic.sums if offer.position in s.parts]
-            is_net = any("net" in printed.fields[at].words for s in sums for at in s.parts)
+            is_net = any(printed.fields[at].words & PASSED_ON for s in sums for at in s.parts)
             is_inside = any(s.whole == amount and len(s.parts) > 1 for s in sums) and not is_net
             if not is_inside and (not offer.is_firm or any(amount in s.parts for s in sums)):
                 del taken[name]
@@ -178,6 +179,8 @@ def _infer(
                 fitting = fitting or _naming_fields(spec, printed, taken)
             elif column.kind == "text":
                 fitting = [at for at in fitting if printed.fields[at].grouping][:1]
+            elif column.kind == "count":
+                fitting = [at for at in fitting if not _are_serials(printed.fields[at])]
             elif column.kind == "amount":
                 fitting = _amount_fields(printed, fitting)
             elif column.kind == "date" and _are_one_day([printed.fields[at] for at in fitting]):
@@ -190,6 +193,11 @@ def _are_one_day(fields: Sequence[Field]) -> bool:
     """Whether it makes no difference which of these dates is taken."""
     rows = zip(*(field.cells for field in fields), strict=True)
     return bool(fields[1:]) and all(len({_CLOCK.sub("", c) for c in row}) == 1 for row in rows)
+
+
+def _are_serials(field: Field) -> bool:
+    """Whether its numbers are all too large to count anything of one row."""
+    return min(field.figures, default=0) >= _LEAST_SERIAL
 
 
 def _is_a_number_of(field: Field) -> bool:

@@ -28,7 +28,9 @@ _FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
 _LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
 _COUNT_OF_ROWS = re.compile(
-    r"(?i)\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)(?: [a-z]+ed| found)?"
+    r"(?i)\(?\d+ (?:[a-z]+s|[a-z]+\(s\)|payment|transaction|item|record|row)"
+    r"(?: [a-z]+ed| found)?[.)]?"
+    r"|(?:(?:[a-z]+ )?count|records|rows|(?:number|no\.?|#) of [a-z]+) ?[:=] ?\d+"
 )
 _RECORD_COUNT = re.compile(r"(?i)\d+ records")
 _COUNTED_GROUP = re.compile(r".+ \((\d{1,5})\)")

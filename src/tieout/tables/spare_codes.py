@@ -33,6 +33,7 @@ _WHERE_OR_WHEN = words.PLACES_AND_TIMES.union(MONTHS_IN_ANY_LANGUAGE)
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
 _STATE = re.compile(r"[^\W\d]{3,}(?: [^\W\d]+)?")
 _NAME = re.compile(r"[^\W\d][^\d\s]+(?: [^\d\s]+){1,2}")
+_DOER = re.compile(r"[a-z]{3,}(?:er|[st]or|ist|ian)")
 _ACCOUNT = re.compile(r"\d{4,6}\W+[^\W\d]")
 
 
@@ -84,11 +85,18 @@ def marked(field: Field) -> list[bool]:
 
 def is_only_on_its_kind(column: Spare) -> bool:
     """Whether only rows of the kind that it names have it, as with a "Refund Reason"."""
+    return any(marked(column.field)) and not any(_marked_beyond_its_kind(column))
+
+
+def _marked_beyond_its_kind(column: Spare) -> list[bool]:
+    """For each row, whether it has the mark and its type does not say as much."""
+    rows = marked(column.field)
     for role, guess in column.told_kinds:
         if (kind := guess(column.field.heading)) not in (None, role.usual):
-            kinds = set(compress(column.roles[role.name].cells, marked(column.field)))
-            return set(map(guess, kinds)) == {kind}
-    return False
+            types = column.roles[role.name]
+            told = {text for text in types.values if guess(text) == kind}
+            return [own and text not in told for own, text in zip(rows, types.cells, strict=True)]
+    return rows
 
 
 def marks_a_remainder(column: Spare) -> bool:
@@ -99,7 +107,7 @@ def marks_a_remainder(column: Spare) -> bool:
 
 
 def odd_marks(column: Spare) -> Doubt:
-    rows = marked(column.field)
+    rows = _marked_beyond_its_kind(column) if column.is_alarm else marked(column.field)
     # "Good: No" is the exception as much as "Bounced: Yes" is.
     is_usual = not column.is_alarm and sum(rows) * 2 > len(rows)
     return Doubt("a mark on some rows", [row != is_usual for row in rows])
@@ -146,7 +154,18 @@ def is_who_where_or_when(column: Spare) -> bool:
     is_risky = any(may_be_short_for(word, ALARMS | CODES) for word in heading)
     short = (word for word in heading if set(word).isdisjoint("aeiouy") and not is_risky)
     is_harmless = column.says(HARMLESS) or any(may_be_short_for(w, HARMLESS) for w in short)
+    is_harmless = is_harmless or _names_staff(column)
     return is_harmless and not (column.says(CODES - _ANY_CODE) and column.field.is_sparse)
+
+
+def _names_staff(column: Spare) -> bool:
+    """Whether a word for one who does something heads a few names that share the rows."""
+    field, (*_, noun) = column.field, ("", *words_of(column.field.heading))
+    if not _DOER.fullmatch(noun) or noun in words.NO_DOERS or column.says(ALARMS | CODES):
+        return False
+    is_known = any(guess(value) for _, guess in column.coded for value in field.sample)
+    is_shared = field.holds == "words" and all(field.cells) and _norm(field) is None
+    return is_shared and not is_known and not _rare_states(column)
 
 
 def is_money_accounts(column: Spare) -> bool:

@@ -10,11 +10,13 @@ from tieout.core.money import CENT
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import Ground
 from tieout.tables.spare import FEWEST_PROVING, RARE, USUAL, Doubt, Spare
-from tieout.tables.words import DERIVED, FEES, HARMLESS, REMAINDERS, TOTAL
+from tieout.tables.words import DERIVED, FEES, HARMLESS, PASSED_ON, REMAINDERS, TOTAL
 
 SECOND_AMOUNT = "a second amount"
 _OF_MONEY = FEES | {"amount", "total", "paid"}
-_OF_A_BILL = frozenset(("due", "invoice", "invoiced", "statement", "issue", "issued", "billed"))
+_OF_A_BILL = frozenset(
+    ("due", "scheduled", "invoice", "invoiced", "statement", "issue", "issued", "billed")
+)
 _LEAST_ROUND, _ROUND_STEP = 50, 5
 # A smaller share of the amount may be a surcharge.
 _LEAST_SHARE = Decimal("0.1")
@@ -54,7 +56,7 @@ def sums_others(column: Spare) -> bool:
 
 def is_processors_cut(column: Spare) -> bool:
     """Whether it adds up with a net figure, or is an odd fee on round amounts."""
-    if any("net" in other.words for _, others in _sums_with(column) for other in others):
+    if any(other.words & PASSED_ON for _, others in _sums_with(column) for other in others):
         return True
     pairs = {pair for pair in _beside_amounts(column) if pair[1] and column.says(FEES)}
     odd = sum(bool(cut % 1) and not whole % 1 for cut, whole in pairs)
@@ -66,7 +68,8 @@ def is_part_of_the_amount(column: Spare) -> bool:
     field = column.field
     for whole, others in _sums_with(column):
         alone = [own == both for own, both in zip(field.figures, whole.figures, strict=True) if own]
-        is_often_all = sum(alone) * 2 >= len(alone) > 1 and not column.says(FEES)
+        is_card = column.names_a_tender(" ".join(field.words - {"charge"}))
+        is_often_all = sum(alone) * 2 >= len(alone) > 1 and (is_card or not column.says(FEES))
         is_main = all(sum(map(abs, field.figures)) >= sum(map(abs, o.figures)) for o in others)
         if is_main or is_often_all or column.names_a_tender(field.heading):
             return True
@@ -136,15 +139,28 @@ def second_amount(column: Spare) -> Doubt:
 
 
 def is_routine_date(column: Spare) -> bool:
-    """Whether nearly every subject has it, or it is near the row's date or a bill's."""
+    """Whether nearly every subject has it, or it is a bill's, a near one or a later step's."""
     field = column.field
     if field.is_sparse:
         return False
     if column.spec.register:
         return column.says(DERIVED | {"first"}) or field.cells.count("") < len(field.cells) * RARE
-    dates = (f for name, f in column.roles.items() if column.spec.by_name[name].kind == "date")
+    dates = [f for name, f in column.roles.items() if column.spec.by_name[name].kind == "date"]
     is_near = (all(gap <= _NEAR_DAYS for gap in _gaps(column, other)) for other in dates)
-    return field.holds == "time" or column.says(_OF_A_BILL) or any(is_near)
+    is_step = (_is_later_step(column, other) for other in dates)
+    return field.holds == "time" or column.says(_OF_A_BILL) or any(is_near) or any(is_step)
+
+
+def _is_later_step(column: Spare, days: Field) -> bool:
+    """Whether every row comes to it in time, as to a remittance: only the newest rows lack it."""
+    try:
+        rows = {*zip(days.cells, column.field.cells, strict=True)}
+        done = [(column.formats.date(day), column.formats.date(own)) for day, own in rows if own]
+        waiting = [column.formats.date(day) for day, own in rows if not own]
+    except BadValue:
+        return False
+    first_waiting = min(waiting, default=None)
+    return first_waiting is not None and all(day <= min(own, first_waiting) for day, own in done)
 
 
 def _gaps(column: Spare, other: Field) -> Iterator[int]:

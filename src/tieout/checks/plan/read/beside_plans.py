@@ -75,7 +75,7 @@ def _recast_cash_price(plans: Table) -> None:
 
 
 def _set_aside_prices(plans: Table) -> None:
-    """A list price that no total exceeds, and a charge that is summed into the total."""
+    """A list price that the total does not need, and a charge that is summed into the total."""
     total, fields = plans.positions.get(_TOTAL), plans.grid.fields
     sums = plans.grid.printed.arithmetic.sums
     parts = {at for whole, own in sums if whole == total and own[1:] for at in own}
@@ -84,10 +84,18 @@ def _set_aside_prices(plans: Table) -> None:
         if total is None or field.words & (_MAY_COUNT - FEES) or names_a_credit(field.heading):
             continue
         is_larger = all(map(ge, field.figures, fields[total].figures))
-        if is_larger and field.words & _OF_GOODS and not fields[total].words & _OF_GOODS:
+        is_price = field.words & _OF_GOODS and not fields[total].words & _OF_GOODS
+        if is_price and (is_larger or ("price" in field.words and _terms_add_up(plans))):
             plans.set_aside(left.position, "it is the price before the plan was agreed")
         elif left.position in parts and field.words & _OF_A_CHARGE:
             plans.set_aside(left.position, "it is a part of the total")
+
+
+def _terms_add_up(plans: Table) -> bool:
+    """Whether the down payment and the instalments make up each total."""
+    rows = plans.fetch(range(len(plans))[:SAMPLE], *_TERMS)
+    terms = ([figure(cell) or 0 for cell in cells] for cells in rows)
+    return all(total == down + each * number for total, down, each, number in terms)
 
 
 def _paying(plans: Table, ledgers: Sequence[Table]) -> list[_Plan]:

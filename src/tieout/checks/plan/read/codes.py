@@ -64,6 +64,7 @@ _TWICE_A_MONTH = re.compile(
     r"(?:2x|2times|twice|2)(?:a|per|each)mo(?:nth)?|(?:2x|x2)mo(?:nth(?:ly)?)?"
 )
 _RETURN_CODE = re.compile(r"(?<=\W)R\d\d\b")
+_REASON = re.compile(r"(?: [-–] |: | \().*")
 _LAST_DAY = 31
 # Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
 # customer's, which rightly comes round with every instalment.
@@ -148,6 +149,9 @@ def guess_type(text: str) -> str | None:
         return "credit"
     if "reversal" in found and names_an_extra_fee(text):
         return "fee"
+    # In "Returned - mandate cancelled" the rest is only the reason.
+    if _TYPES_AND_METHODS.within(_REASON.sub("", text)) == ["reversal"] and "fee" not in found:
+        return "reversal"
     kind = TYPES.whole(text) or next((kind for kind in TYPE_MEANINGS if kind in found), None)
     kind = kind or _TYPE_OF_STATUS.get(_ROWS.whole(text) or "")
     # "PMT REV" and "DISC CHECK" name a payment, and may be anything but.
@@ -187,6 +191,12 @@ def names_an_extra_fee(text: str) -> bool:
 def is_collection(text: str) -> bool:
     """Whether a processor would call a payment so, where a ledger means an invoice by it."""
     return _COLLECTIONS.issuperset(words_of(text))
+
+
+def are_collection_codes(types: Set[str]) -> bool:
+    """Whether all of a table's types are one clearing system's codes for a debit."""
+    systems = map(str.split, _NAMES["collection_codes"].values())
+    return any(own[0] in types and types <= {*own} for own in systems)
 
 
 def names_what_is_paid_for(text: str) -> bool:

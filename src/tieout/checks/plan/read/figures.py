@@ -28,6 +28,8 @@ _DUE_NOW = frozenset(("amount", "total", "due", "now", "current", "currently"))
 _OWED = ("system_balance", "system_arrears")
 _UNSURE = (*PRICES, "apr", "late_fee", None)
 _NO_TERM = ALARMS | {"last", "paid", "past", "overdue", "late", "down", "deposit", "aid"}
+# What a premium secures is no part of its price.
+_NO_TERM |= {"bond", "bail", "insured", "coverage"}
 _OF_PROGRESS = DERIVED | {"made", "missed", "date"}
 _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "penalty", "fee"}
 

@@ -124,16 +124,17 @@ def clear_statuses_of_bills(ledger: Table) -> None:
 
 
 def recast_adjustments(ledger: Table) -> None:
-    """Beside charges and payments, a third column holds credits if each of its rows says so."""
+    """Beside the payments, another column holds credits if each of its rows says so."""
     paid = [part for part in ledger.match.parts if part.values == {"side": "credit"}]
-    if len(paid) != 1 or not ledger.match.parts[1:] or "memo" not in ledger.positions:
+    naming = "type" if ledger.has("type") or ledger.has("method") else "memo"
+    if len(paid) != 1 or naming not in ledger.positions:
         return
     fields = ledger.grid.fields
-    memos = fields[ledger.positions["memo"]].cells
+    names = fields[ledger.positions[naming]].cells
     is_below = sum(fields[paid[0].position].figures) < 0
     for left in (left for left in ledger.leftovers if left.is_amount):
-        if not (ledger.has("type") or ledger.has("method")) and all(
-            names_a_credit(memos[row])
+        if all(
+            names_a_credit(names[row])
             and (fields[left.position].figure(row) < 0) == is_below
             and not any(fields[part.position].figure(row) for part in ledger.match.parts)
             for row in left.doubted or ()

@@ -80,7 +80,7 @@ def marks_of(table: Table) -> Coded[Marks]:
 
 def _types(table: Table) -> Coded[str]:
     """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
-    types, methods = _with_cards(table), table.texts("method")
+    types, methods = _with_tenders(table), table.texts("method")
     for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
         if at != table.positions.get("amount") and not ("id" in field.words and all(field.cells)):
             continue
@@ -110,12 +110,14 @@ def _types(table: Table) -> Coded[str]:
     return table.coded("type") if types is table.texts("type") else coded(types)
 
 
-def _with_cards(table: Table) -> Sequence[str]:
+def _with_tenders(table: Table) -> Sequence[str]:
     """Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card.
 
-    So is a brand with "Credit" in its name.
+    So is a brand with "Credit" in its name. A clearing system's codes are direct debits.
     """
     types, kinds = table.texts("type"), set(table.coded("type").meanings)
+    if codes.are_collection_codes(kinds) and not any(table.names.code("type", k) for k in kinds):
+        return ["direct debit"] * len(table)
     bare = {text for text in kinds if words_of(text) in (("debit",), ("credit",))}
     has_credits = any(map(codes.names_a_credit, kinds))
     if not (bare or has_credits) or "type" not in table.positions or table.has("side"):

@@ -116,8 +116,9 @@ def _with_charges(ledger: Table, field: Field) -> list[str] | None:
         return None
     rows = list(zip(map(str.upper, field.cells), ledger.texts("type"), strict=True))
     kinds = {(code, codes.guess_type(text)) for code, text in set(rows)}
-    # C may be for a credit too, unless a known charge has it.
+    # C may be for a credit too, unless a known charge or what the plans are for has it.
     is_charge = not kinds.isdisjoint({("C", "charge"), ("C", "fee")})
+    is_charge = is_charge or any(c == "C" and codes.purposes_in(text) for c, text in set(rows))
     if (
         not is_charge
         or ("P", "payment") not in kinds

@@ -16,7 +16,7 @@ from tieout.core.money import CENT, digits_of, from_units
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import SAMPLE, figure
+from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, BALANCE, words_of
@@ -68,7 +68,11 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
             # A late fee may be taken out of an instalment, and "Fee Portion" says that it was.
             words = fields[at].words
             is_added = (at not in roles or words & _ADDED) and not words & _OF_LATENESS
-            if (by_sum := _by_sum(ledger, amount, at)) is not None or words & _SAYS_INSIDE:
+            by_sum = _by_sum(ledger, amount, at)
+            if by_sum and is_inside is False and _is_commission(fields[at], fields[amount]):
+                ledger.set_aside(at, "it is kept out of whole instalments by whoever collects them")
+                continue
+            if by_sum is not None or words & _SAYS_INSIDE:
                 is_inside = by_sum is not False
             elif is_inside is None or not (is_inside or is_added):
                 is_inside = _by_system(ledger, plans, amount, at)
@@ -84,6 +88,8 @@ def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
     field = fields[left.position]
     if not field.is_numeric or not any(field.figures) or field.words & BALANCE or left.is_ignored:
         return False
+    if _is_a_card(field, fields[amount]):
+        return False
     return bool(field.words & _OF_A_PART) or (
         bool(left.doubted)
         and not field.words & _PAID_AHEAD
@@ -95,6 +101,22 @@ def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
             for other in parts
         )
     )
+
+
+def _is_a_card(field: Field, amount: Field) -> bool:
+    """Whether a "Charge" is most often all of the amount, as a tender is and no fee."""
+    whole = [own == of for own, of in zip(field.figures, amount.figures, strict=True) if own]
+    is_named = field.words & _OF_A_PART == {"charge"} and field.words.isdisjoint(_OF_LATENESS)
+    return is_named and sum(whole) * 2 > len(whole) > 1
+
+
+def _is_commission(field: Field, amount: Field) -> bool:
+    """Whether a plain fee comes out of every payment, as none does that a payer incurs."""
+    rows = zip(field.figures, amount.figures, strict=True)
+    is_plain = bool(field.words & {"fee", "fees"}) and not field.words & (
+        _OF_LATENESS | _SAYS_INSIDE
+    )
+    return is_plain and all(fee for fee, paid in rows if paid > 0)
 
 
 def _take_as_a_part(ledger: Table, at: int, *, is_asked: bool) -> None:

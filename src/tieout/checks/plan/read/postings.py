@@ -67,6 +67,9 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     def is_payment(row: int) -> bool:
         return postings[row].state == SETTLED and postings[row].sign > 0
 
+    def was_paid(row: int) -> bool:
+        return postings[row].state in (SETTLED, REVERSED) and postings[row].sign > 0
+
     doubt_marked_payments(table, is_payment)
     doubt_empty_payments(table, is_payment)
     settle_purposes(table, is_payment, plans)
@@ -83,7 +86,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
             if postings[row].state == REVERSAL
             or "charge" in words_of(f"{marks[row].type} {memos[row]}")
         ]
-        doubt_odd_returns(table, is_payment, rows, has_charges=ledger.has_charges)
+        doubt_odd_returns(table, was_paid, rows, has_charges=ledger.has_charges)
     doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
 

@@ -12,6 +12,8 @@ from tieout.tables.fields import Field
 from tieout.tables.words import SORTS, words_of
 
 _HELD = Fate("excluded", "a security that is held for return pays no instalment")
+_SAVED = Fate("excluded", "what a member saves repays no loan")
+_OF_SAVINGS = frozenset(("share", "shares", "saving", "savings"))
 _OF_A_SECURITY = frozenset(("collateral", "refundable"))
 # A gift goes to one of these, and a pledge is to one.
 _OF_A_FUND = frozenset(("fund", "designation"))
@@ -32,8 +34,10 @@ def settle_purposes(
     """Where most rows are booked to the plans, a payer's others may buy other things."""
     titles = [{*words_of(line)} for each in plans for line in each.title]
     asked = [table.grid.fields[left.position] for left in table.leftovers if left.doubted]
-    for field in _columns(table):
+    for field in list(_columns(table)):
         cells = table.spread(field.cells)
+        if _leave_out_savings(table, field):
+            continue
         named = [text for text in field.values if _is_named(text, titles)]
         is_fund = bool(field.words & _OF_A_FUND)
         usual = named[0] if len(named) == 1 else _most_common(cells, 0 if is_fund else _MOST)
@@ -57,6 +61,18 @@ def settle_purposes(
             note = f'{whose} are for "{usual}". One for "{cells[odd[0]]}" may pay no instalment.'
             remedy = "Export only the plans' payments"
             doubt(table, f'the column "{field.heading}"', note, odd, remedy)
+
+
+def _leave_out_savings(table: Table, field: Field) -> bool:
+    """Whether the column only parts a member's loan from the savings, which are left out."""
+    savings = {text for text in field.values if _OF_SAVINGS.intersection(words_of(text))}
+    savings -= {text for text in savings if "loan" in words_of(text)}
+    loans = [words_of(text) for text in field.values - savings]
+    if not savings or len(loans) != 1 or "loan" not in loans[0]:
+        return False
+    table.leave_out(compress(count(), map(savings.__contains__, table.spread(field.cells))), _SAVED)
+    table.set_aside(table.grid.fields.index(field), "it tells the loan from the savings")
+    return True
 
 
 def _columns(table: Table) -> Iterator[Field]:

@@ -97,7 +97,11 @@ class BankEvidence:
         cancelled = [i for i in items if self._tie_out and self._tie_out.undoes_unposted(i)]
         others = [item for item in items if item not in cancelled] if cancelled else items
         matches = list(match_all(others, ledgers, rules))
-        self._matches = list(filter(_matters, matches))
+        own = [payment for _, payment in self._tie_out.adopted] if self._tie_out else []
+        self._matches = [
+            ReturnMatch(m.item, was_never_posted=True) if _is_own_row(m, own) else m
+            for m in filter(_matters, matches)
+        ]
         self._matches += [ReturnMatch(item, was_never_posted=True) for item in cancelled]
         if tie_out := self._tie_out:
             debits = [d for d in distinct_debits(files) if not tie_out.undoes_unposted(d)]
@@ -262,6 +266,15 @@ def _matters(match: ReturnMatch) -> bool:
     rows = (*match.rows, *match.possible)
     counts = (row.entry.state not in (PENDING, FAILED, REVERSED) for row in rows)
     return match.item.kind != "pending" or any(counts)
+
+
+def _is_own_row(match: ReturnMatch, adopted: Sequence[Collected]) -> bool:
+    """Whether a dispute is the status of a payment's one row, in an export that is the ledger."""
+    item = match.item
+    if item.kind != "dispute" or item.day or not item.collected or match.rows or match.possible:
+        return False
+    # A payment from before the export may be inside an opening figure.
+    return any(p.origin == item.origin and p.day <= item.collected for p in adopted)
 
 
 def _claim(match: ReturnMatch, row: PlanReceipt, as_at: date) -> Claim:
