@@ -13,6 +13,7 @@ OTHER_PLAN = "another plan"
 # An id stands alone: "1200" is none in "$1200", "1200.50" or "1200-03-01".
 _STARTS = r"(?<![\w$£€])(?<!\d[.,/-])"
 _ENDS = r"(?!\w|[.,/-]\d)"
+_DIGIT = re.compile(r"\d")
 
 
 def with_roles(question: Question) -> str:
@@ -27,9 +28,9 @@ def with_roles(question: Question) -> str:
     # The longest goes first, since a receipt's id may begin with its plan's.
     for name, role in sorted(known, key=lambda pair: -len(pair[0])):
         if _is_distinctive(name) and name.casefold() in note.casefold():
-            note = re.sub(_STARTS + re.escape(name) + _ENDS, role, note, flags=re.IGNORECASE)
+            note = _replaced(note, name, role)
     for name, role in ((plan, OTHER_PLAN), (receipt, OTHER_RECEIPT)):
-        if pattern := _lookalikes(re.sub(r"\d", "0", name)):
+        if pattern := _lookalikes(_DIGIT.sub("0", name)):
             note = pattern.sub(role, note)
     return note
 
@@ -37,6 +38,19 @@ def with_roles(question: Question) -> str:
 def other_row(question: Question) -> str | None:
     """The other row that the note is about, where it names exactly one."""
     return question.other_ids[0] if len(question.other_ids) == 1 else None
+
+
+def _replaced(note: str, name: str, role: str) -> str:
+    own = name.casefold()
+    return _ids_of_shape(_DIGIT.sub("0", name)).sub(
+        lambda found: role if found[0].casefold() == own else found[0], note
+    )
+
+
+@lru_cache(maxsize=256)
+def _ids_of_shape(shape: str) -> re.Pattern[str]:
+    """One pattern serves a whole series, since compiling one for each id is slow."""
+    return re.compile(_STARTS + re.escape(shape).replace("0", r"\d") + _ENDS, re.IGNORECASE)
 
 
 def _is_distinctive(name: str) -> bool:

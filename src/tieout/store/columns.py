@@ -1,8 +1,8 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
-import zlib
 from datetime import UTC, datetime
 
+from isal import isal_zlib
 from sqlalchemy import DateTime, Dialect, LargeBinary, Text, TypeDecorator
 
 
@@ -11,11 +11,12 @@ def now() -> datetime:
 
 
 def pack(data: bytes) -> bytes:
-    return zlib.compress(data, 1)
+    """In zlib's format. This library writes it three times as fast."""
+    return isal_zlib.compress(data, 1)
 
 
 def unpack(data: bytes) -> bytes:
-    return zlib.decompress(data)
+    return isal_zlib.decompress(data)
 
 
 class Moment(TypeDecorator[datetime]):

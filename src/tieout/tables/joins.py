@@ -1,7 +1,7 @@
 """Finds the column whose values name the subjects that another table lists."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -68,6 +68,7 @@ class Subjects:
 
     def __init__(self) -> None:
         self._ids: dict[str, str] = {}
+        self._as_written: set[str] = set()
         self._rows: dict[str, str] = {}
         self._numbered: dict[tuple[frozenset[str], str, Decimal], str | None] = {}
         """By a row's number, under its heading and with its amount."""
@@ -79,6 +80,7 @@ class Subjects:
         if match.spec.key and (offer := match.taken.get(match.spec.key.name)):
             field = fields[offer.position]
             self._ids.update({id_key(value): value for value in field.values if value})
+            self._as_written |= field.values
             self._headings.add(field.words)
             if match.spec.register:
                 self._registers.append((fields, match))
@@ -198,9 +200,9 @@ class Subjects:
         return found.pop() if len(found) == 1 else None
 
     def _renames(
-        self, cells: Iterable[str], way: Callable[[str], str | None] | None = None
+        self, cells: Set[str], way: Callable[[str], str | None] | None = None
     ) -> dict[str, str]:
-        others = (cell for cell in cells if cell and not self._whole(cell))
+        others = (cell for cell in cells - self._as_written if cell and not self._whole(cell))
         return {cell: named for cell in others if (named := (way or self.named_in)(cell))}
 
     def _respaced(self, cell: str) -> str | None:

@@ -82,7 +82,9 @@ def _band(
 
 def sideways(document: TextDocument, separator: str) -> RecordGrid | None:
     """Headings down the first column, and a record in each of the others."""
-    rows = rows_of(document, separator) if len(document.lines) <= _MOST_SIDEWAYS_LINES else []
+    is_short = len(document.lines) <= _MOST_SIDEWAYS_LINES
+    has_cells = is_short and (document.cells or separator in "".join(document.lines))
+    rows = rows_of(document, separator) if has_cells else []
     block = {line: cells for line, cells in enumerate(rows, 1) if any(cells[1:])}
     if len(block) < _FEWEST_LABELS or any(content_of(c[0]) != "words" for c in block.values()):
         return None

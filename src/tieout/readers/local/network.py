@@ -1,6 +1,5 @@
 """The model on onnxruntime: texts in, scores out."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import onnxruntime
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from tieout.readers.local.outputs import WINDOW
@@ -36,7 +36,7 @@ class Network:
         options.log_severity_level = 3
         # Idle threads would otherwise spin, and take the cores that parsing needs.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        graph = zlib.decompress((folder / "model.onnx.gz").read_bytes(), wbits=31)
+        graph = isal_zlib.decompress((folder / "model.onnx.gz").read_bytes(), wbits=31)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def encode(self, texts: Iterable[str]) -> dict[str, list[Window]]:
