@@ -55,10 +55,7 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
     for penalty, spelling in _spellings(field.headings):
         for rank, name in spec.synonyms.get(spelling, ()):
             column = spec.by_name[name]
-            is_misfit = field.holds in _NEVER_HOLDS.get(column.kind, ())
-            # "Received" heads a day or a sum. No day's number is so small.
-            if column.kind == "date" and field.is_numeric:
-                is_misfit = max(field.figures, default=0) < _LEAST_DAY_NUMBER
+            is_misfit = _cannot_hold(column, field)
             # The heading of a page or a group yields to what each row states.
             is_misfit = is_misfit or (field.grouping and not all(field.cells))
             is_misfit = is_misfit or _holds_other_codes(spec, column, field)
@@ -91,6 +88,15 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
                 penalty = OTHER_CONTENT * repeats + has_gaps
                 yield Offer(Ground.HINT, rank + penalty, position, column.name)
                 break
+
+
+def _cannot_hold(column: Column, field: Field) -> bool:
+    # "Received" heads a day, a sum or a tick. No day's number is so small, and no day one letter.
+    if column.kind == "date" and field.is_numeric:
+        return max(field.figures, default=0) < _LEAST_DAY_NUMBER
+    if column.kind == "date" and field.holds == "words":
+        return max(map(len, field.sample)) == 1
+    return field.holds in _NEVER_HOLDS.get(column.kind, ())
 
 
 def _is_in_dollars(field: Field) -> bool:

@@ -31,12 +31,14 @@ from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_pla
 from tieout.checks.plan.read.first_due import settle_first_due
 from tieout.checks.plan.read.first_sums import recast_first_sum
 from tieout.checks.plan.read.index import RowsByPlan
+from tieout.checks.plan.read.labels import set_aside_labels
 from tieout.checks.plan.read.ledger_columns import (
     clear_statuses_of_bills,
     recast_adjustments,
     recast_banking_day,
     recast_links,
     recast_shares,
+    set_aside_kinds_of_card,
     set_aside_payers_ids,
     spell_out_failures,
 )
@@ -98,6 +100,7 @@ class Book:
         plans = [table for table in tables if table.spec == PLANS]
         for table in ledgers:
             set_aside_payers_ids(table)
+            set_aside_kinds_of_card(table)
             recast_shares(table)
             recast_adjustments(table)
             recast_money_out(table)
@@ -127,6 +130,7 @@ class Book:
             recast_beside_plans(table, ledgers)
             recast_closing(table)
             recast_notice(table)
+            set_aside_labels(table)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""
         for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
@@ -139,6 +143,7 @@ class Book:
             leave_out_other_shares(table, plans)
             recast_links(table)
             recast_parts(table, self.indexes[PLANS.name])
+            set_aside_labels(table)
         self.receipts = ReceiptTables(ledgers, plans)
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
         self._usual_words = usual_words(ledgers)

@@ -17,7 +17,7 @@ from tieout.checks.plan.records import (
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
 from tieout.intake.dates import dates_in
-from tieout.tables.words import QUALIFIERS, CodeNames, may_be_short_for, words_of
+from tieout.tables.words import QUALIFIERS, CodeNames, may_be_short_for, phrases, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
     "LAPSED",
@@ -40,6 +40,7 @@ _ROWS, _STANDINGS, TYPES, _METHODS, _SIDES, _CADENCE_NAMES = (
     CodeNames.of(_NAMES[column])
     for column in ("status", "standing", "type", "method", "side", "cadence")
 )
+LABELS = {table: phrases(words) for table, words in _NAMES["labels"].items()}
 _INTEREST, INTEREST_MEANINGS = CodeNames.of(_NAMES["interest"]), tuple(_NAMES["interest"])
 # "Credit card" holds no credit, and "direct debit" no debit.
 _TYPES_AND_METHODS = CodeNames({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})

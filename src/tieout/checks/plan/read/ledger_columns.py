@@ -17,6 +17,8 @@ from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import AMOUNT, AmountPart, Ground
 from tieout.tables.words import ALARMS, REMAINDERS, words_of
 
+_OF_A_CARD = frozenset(("card", "funding", "process", "processed", "run", "tender"))
+_KINDS_OF_CARD = frozenset(("debit", "credit", "prepaid", "unknown", "card"))
 _FEWEST_PLANS = 2
 _LEFT_TO_PAY = REMAINDERS - {"net"}
 # A payment that reaches the bank within this many days was not held back.
@@ -33,6 +35,16 @@ def set_aside_payers_ids(ledger: Table) -> None:
     is_one_each = len(days) == len({plan_id for plan_id, _ in days})
     if is_one_each and sum(bool(id) and n > 1 for (_, id), n in days.items()) >= _FEWEST_PLANS:
         ledger.set_aside(offer.position, "it names the payer, and no receipt")
+
+
+def set_aside_kinds_of_card(ledger: Table) -> None:
+    """Debit and credit under a heading such as "Card Funding" are no sides of a ledger."""
+    for offer in map(ledger.match.taken.get, ("side", "type")):
+        if offer and not offer.is_firm:
+            field = ledger.grid.fields[offer.position]
+            kinds = {word for text in field.values for word in words_of(text)}
+            if field.words & _OF_A_CARD and kinds <= _KINDS_OF_CARD:
+                ledger.set_aside(offer.position, "it is the kind of card")
 
 
 def recast_references(ledger: Table, quoted: Set[str]) -> None:

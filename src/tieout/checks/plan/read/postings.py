@@ -10,6 +10,7 @@ from tieout.checks.plan.read.marks import Marks, cents_in, marks_of
 from tieout.checks.plan.read.purposes import settle_purposes
 from tieout.checks.plan.read.second_thoughts import (
     are_later_payments,
+    doubt_card_codes,
     doubt_card_column,
     doubt_empty_payments,
     doubt_marked_payments,
@@ -77,6 +78,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)
     doubt_card_column(table, is_payment)
+    doubt_card_codes(table, is_payment)
     out = {m for m, p in by_marks.items() if p.sign < 0 and p.state in (REVERSAL, REFUND)}
     if returns := set(filter(ledger.may_be_a_fee, out)):
         memos = table.texts("memo")

@@ -134,19 +134,37 @@ def doubt_card_column(table: Table, is_payment: Callable[[int], bool]) -> None:
     field, positions = fields[debits[0]], table.amount_positions()
     if field.words.isdisjoint(_OF_A_CARD) or table.grid.printed.arithmetic.running:
         return
+    rows = [row for row, at in enumerate(positions) if at == debits[0]]
+    if _many_pay_first(table, is_payment, set(rows)):
+        note = f'"{field.heading}" was taken for debits, and may hold payments by card.'
+        doubt(table, f'the column "{field.heading}"', note, rows, "Give its heading in full")
+
+
+def doubt_card_codes(table: Table, is_payment: Callable[[int], bool]) -> None:
+    """Under a heading that does not say so, "debit" and "credit" may be cards and no sides."""
+    for name in ("side", "type"):
+        offer, cells = table.match.taken.get(name), table.coded(name)
+        if not offer or offer.ground != Ground.CODES or table.grid.printed.arithmetic.running:
+            continue
+        if {*map(str.lower, cells.meanings)} == {"debit", "credit"}:
+            rows = list(cells.rows_where(lambda cell: cell.lower() == "debit"))
+            if _many_pay_first(table, is_payment, set(rows)):
+                column = f'column "{table.grid.fields[offer.position].heading}"'
+                note = f"The {column} was taken for the ledger's sides, and may be kinds of card."
+                doubt(table, f"the {column}", note, range(len(table)), "Name it in a map")
+
+
+def _many_pay_first(table: Table, is_payment: Callable[[int], bool], debits: Set[int]) -> bool:
+    """Whether many payers have no debit before their first payment."""
     owners, days = table.texts("plan_id"), table.days("received")
     charged: dict[str, date] = {}
     paid: dict[str, date] = {}
     for row in range(min(len(table), _MOST_MEMOS_READ)):
-        is_debit = positions[row] == debits[0]
-        if isinstance(day := days[row], date) and (is_debit or is_payment(row)):
-            first = charged if is_debit else paid
+        if isinstance(day := days[row], date) and (row in debits or is_payment(row)):
+            first = charged if row in debits else paid
             first[owners[row]] = min(day, first.get(owners[row], day))
     in_order = sum(charged.get(owner, date.max) <= day for owner, day in paid.items())
-    if charged and in_order <= len(paid) * _MOST_PAYERS:
-        rows = [row for row, at in enumerate(positions) if at == debits[0]]
-        note = f'"{field.heading}" was taken for debits, and may hold payments by card.'
-        doubt(table, f'the column "{field.heading}"', note, rows, "Give its heading in full")
+    return bool(charged) and in_order <= len(paid) * _MOST_PAYERS
 
 
 def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -> None:
