@@ -174,8 +174,9 @@ def server(*arguments, prelude="pass", environment=None):
         env=os.environ | (environment or {}),
     ) as process:
         try:
-            address = process.stdout.readline().split()[-1]
+            address, _, key = process.stdout.readline().split()[-1].partition("?key=")
             with httpx.Client(base_url=address, timeout=120, trust_env=False) as http:
+                http.headers.update({"authorization": f"Bearer {key}"} if key else {})
                 yield process, Api(http)
         finally:
             process.kill()

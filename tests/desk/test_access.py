@@ -13,7 +13,7 @@ from sqlalchemy import select
 from tests.desk.builders import CAGE_LOG, PASSWORD, Api, Desk, book, served
 from tieout.core.errors import UsageError
 from tieout.desk import users
-from tieout.desk.serving import reachable_as
+from tieout.desk.serving import address_of, listen, opening_address, reachable_as
 from tieout.desk.web import evaluations, pages, peers, workspace_pages
 from tieout.desk.web.context import DeskSettings
 from tieout.store import schema
@@ -255,12 +255,63 @@ def test_after_sign_in_the_way_leads_only_to_the_desks_own_pages(local):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists its sockets' owners")
 def test_with_no_users_another_account_on_the_computer_is_refused(local, monkeypatch):
+    assert reachable_as(local.store, "127.0.0.1", (), DeskSettings()).key is None
     with served(local.app) as address, httpx.Client(base_url=address, trust_env=False) as http:
         assert http.get("/api/results").status_code == 200
         monkeypatch.setattr(peers, "_ROOT", -1)
         assert http.get("/api/results").status_code == 200
         monkeypatch.setattr(peers, "os", SimpleNamespace(geteuid=lambda: -1))
         assert http.get("/api/results").status_code == 403
+
+
+@pytest.fixture
+def unable_to_tell(local, monkeypatch):
+    """Gives the settings of a new start, on a system that lists no sockets."""
+    monkeypatch.setattr(peers, "_SOCKET_LISTS", ())
+    return lambda: reachable_as(local.store, "127.0.0.1", (), DeskSettings())
+
+
+def test_a_browser_exchanges_the_key_for_a_cookie(local, unable_to_tell):
+    key, stale = unable_to_tell().key, unable_to_tell().key
+    app = Desk(local.store, key=key).app
+    with served(app) as address, httpx.Client(base_url=address, trust_env=False) as http:
+        for path in ("/", "/queue", "/sign-in", "/?key=", "/?key=é", f"/?key={stale}"):
+            refused = http.get(path, follow_redirects=True)
+            assert (refused.status_code, "tieout serve" in refused.text) == (403, True)
+            assert key not in refused.text
+        opened = http.get(f"/?key={key}")
+        assert (opened.status_code, opened.headers["location"]) == (303, "/")
+        assert {"HttpOnly", "SameSite=lax"} <= {*opened.headers["set-cookie"].split("; ")}
+        assert http.get("/").status_code == 200
+        assert Api(http).send(book()).status_code == 202
+        http.headers["origin"] = "http://localhost:3000"
+        assert Api(http).send(book()).status_code == 403
+
+
+def test_one_browser_holds_the_keys_of_two_desks(local):
+    one, two = (served(Desk(local.store, key=key).app) for key in ("one", "two"))
+    with one as first, two as second, httpx.Client(trust_env=False) as http:
+        http.get(f"{first}?key=one")
+        http.get(f"{second}?key=two")
+        assert [http.get(address).status_code for address in (first, second)] == [200, 200]
+
+
+def test_a_script_sends_the_key_until_there_are_users(local):
+    desk = Desk(local.store, key="right")
+    assert "Bearer KEY" in desk.http.get("/api/results").json()["detail"]
+    right, wrong = (desk.client(authorization=f"Bearer {key}") for key in ("right", "wrong"))
+    assert [http.get("/api/results").status_code for http in (right, wrong)] == [200, 403]
+    add(desk, "admin")
+    assert right.get("/api/results").status_code == 401
+
+
+def test_with_users_the_key_is_not_shown_but_outlasts_them(local, unable_to_tell):
+    add(local, "admin")
+    settings = unable_to_tell()
+    with listen("127.0.0.1", 0) as listener:
+        assert opening_address(local.store, settings, listener) == address_of(listener)
+    users.remove_user(local.store, "admin", "test")
+    assert Desk(local.store, key=settings.key).http.get("/api/results").status_code == 403
 
 
 def test_beyond_loopback_takes_users_and_never_falls_open(local):

@@ -87,6 +87,13 @@ def test_serve_refuses_a_shared_name_with_no_users_and_a_port_in_use(tieout, loc
     assert local.get("/api/batches") == []
 
 
+def test_serve_prints_a_key_where_the_system_cannot_tell_accounts_apart():
+    with server(prelude="from tieout.desk.web import peers; peers._SOCKET_LISTS = ()") as (_, api):
+        assert api.get("/api/batches") == []
+        del api.http.headers["authorization"]
+        assert api.http.get("/api/batches").status_code == 403
+
+
 def test_a_browser_is_opened_only_on_a_desktop(monkeypatch):
     monkeypatch.setattr("sys.platform", "linux")
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"):

@@ -52,7 +52,7 @@ def serve(
         with serving.listen(host, port) as listener:
             if demo:
                 serving.add_examples(store, reader)
-            address = serving.address_of(listener)
+            address = serving.opening_address(store, settings, listener)
             print(f"The review desk is at {address}")
             print(f"Its store is {store.place}. Press Ctrl+C to stop.", flush=True)
             if browser and sys.stdout.isatty() and serving.has_desktop() and not settings.shared:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import socket
 import sys
 from collections.abc import Sequence
@@ -15,7 +16,8 @@ from tieout.core.home import data_folder
 from tieout.desk.users import any_users
 from tieout.desk.web.app import create_app
 from tieout.desk.web.context import DeskSettings
-from tieout.desk.web.guard import host_name, is_loopback
+from tieout.desk.web.guard import KEY_PARAMETER, host_name, is_loopback
+from tieout.desk.web.peers import can_tell_accounts
 from tieout.pipeline.demo import DEMO_AS_AT, example_sources
 from tieout.store.audit import local_person
 from tieout.store.changing import add_files, work_up_to
@@ -41,7 +43,10 @@ def reachable_as(
                 "stays on this computer. Add one first: tieout desk user add NAME --role admin"
             )
     own = [] if is_loopback(host) else [host, socket.gethostname()]
-    return replace(settings, shared=shared, hosts=frozenset(n.lower() for n in (*own, *names)))
+    hosts = frozenset(name.lower() for name in (*own, *names))
+    # Made even if there are users, since the last may be removed while the desk runs.
+    key = None if shared or can_tell_accounts() else secrets.token_urlsafe()
+    return replace(settings, shared=shared, hosts=hosts, key=key)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,6 +64,13 @@ def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     name = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
     return f"http://{name}:{port}/"
+
+
+def opening_address(store: Store, settings: DeskSettings, listener: socket.socket) -> str:
+    """The address to print and open, with the key if the desk will ask for it."""
+    with store.reading() as connection:
+        needs_key = settings.key and not any_users(connection)
+    return address_of(listener) + (f"?{KEY_PARAMETER}={settings.key}" if needs_key else "")
 
 
 def has_desktop() -> bool:

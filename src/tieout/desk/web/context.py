@@ -1,6 +1,6 @@
 """What every route is given: the desk, and the person who is asking."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
@@ -24,6 +24,8 @@ class DeskSettings:
     """Other computers can reach the desk, so it never runs without sign-in."""
     hosts: frozenset[str] = frozenset()
     """The names that it answers to, beside those of loopback."""
+    key: str | None = field(default=None, repr=False)
+    """With no users, what shows a request to be its owner's where the system cannot tell."""
     upload_bytes: int = limits.FILE_BYTES
     reader: str = DEFAULT_READER
 

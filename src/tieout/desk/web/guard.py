@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tieout.core import limits
@@ -21,6 +22,7 @@ from tieout.store.audit import local_person
 _log = logging.getLogger(__name__)
 
 SESSION_COOKIE = "tieout_session"
+KEY_PARAMETER = "key"
 
 _OPEN_ROUTES = (("GET", "/sign-in"), ("POST", "/api/session"))
 _UPLOAD_ROUTE = "/api/batches"
@@ -84,6 +86,9 @@ class Guard:
         try:
             self._check_host(request)
             _check_origin(request)
+            if (key := self._desk.settings.key) and _is_opened_with(key, request):
+                await _key_as_cookie(key, request)(scope, receive, send_guarded)
+                return
             if not static and (request.method, scope["path"]) not in _OPEN_ROUTES:
                 request.state.person = await run_in_threadpool(self._identify, request)
             await self._app(scope, self._limited(request, receive), send_guarded)
@@ -105,22 +110,21 @@ class Guard:
 
     def _identify(self, request: Request) -> User:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        bearer = token.strip() if scheme.lower() == "bearer" else None
         session = request.cookies.get(SESSION_COOKIE, "")
         with self._desk.store.reading() as connection:
             if not (self._desk.settings.shared or any_users(connection)):
-                return _the_local_person(request)
-            if scheme.lower() == "bearer":
-                person, session = holder_of(connection, token.strip(), "token"), ""
+                return _the_local_person(request, self._desk.settings.key, bearer)
+            if bearer is not None:
+                person, session = holder_of(connection, bearer, "token"), ""
             else:
                 person = holder_of(connection, session, "session")
         if person is None:
             raise NotSignedIn("Sign in, or send an API token as `Authorization: Bearer TOKEN`.")
         if session:
             request.state.csrf = expected = csrf_token(session)
-            sent = request.headers.get("x-csrf-token", "").encode()
-            if request.method not in _SAFE_METHODS and not hmac.compare_digest(
-                sent, expected.encode()
-            ):
+            sent = request.headers.get("x-csrf-token")
+            if request.method not in _SAFE_METHODS and not _matches(sent, expected):
                 raise NotAllowed("The page is from an earlier session. Reload it and try again.")
         return person
 
@@ -156,13 +160,41 @@ def _check_origin(request: Request) -> None:
         raise NotAllowed("The request came from another site, so it was refused.")
 
 
-def _the_local_person(request: Request) -> User:
+def _the_local_person(request: Request, key: str | None, bearer: str | None) -> User:
     if any(name in request.headers for name in _PROXY_HEADERS):
         raise NotAllowed("Behind a proxy the desk needs users. Add one on its own computer.")
     _, port = request.scope.get("server") or (None, None)
     if request.client and port and is_another_account(request.client.port, port):
         raise NotAllowed("This desk is another account's. Its owner can add you as a user.")
+    if key and not _matches(bearer or request.cookies.get(_key_cookie(request)), key):
+        raise NotAllowed(
+            "This desk needs its key, which is new at each start. Open the whole address that "
+            "“tieout serve” printed, or start it again. A script sends the key from that address "
+            "as `Authorization: Bearer KEY`."
+        )
     return User(local_person(), "admin")
+
+
+def _is_opened_with(key: str, request: Request) -> bool:
+    is_front_page = (request.method, request.scope["path"]) == ("GET", "/")
+    return is_front_page and _matches(request.query_params.get(KEY_PARAMETER), key)
+
+
+def _key_as_cookie(key: str, request: Request) -> RedirectResponse:
+    """Takes the key out of the address bar."""
+    response = RedirectResponse("/", 303)
+    response.set_cookie(_key_cookie(request), key, httponly=True, samesite="lax")
+    return response
+
+
+def _key_cookie(request: Request) -> str:
+    """Named for the port, since a browser keeps one set of cookies for all of a host's desks."""
+    _, port = request.scope.get("server") or (None, None)
+    return f"tieout_key_{port}"
+
+
+def _matches(sent: str | None, secret: str) -> bool:
+    return hmac.compare_digest((sent or "").encode(errors="replace"), secret.encode())
 
 
 def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -9,6 +9,10 @@ _OWN_END, _FAR_END, _OWNER, _INODE = 1, 2, 7, 9
 _ROOT, _CLOSED = 0, "0"
 
 
+def can_tell_accounts() -> bool:
+    return any(map(Path.exists, _SOCKET_LISTS))
+
+
 def is_another_account(client_port: int, server_port: int) -> bool:
     """Whether the client's socket is another account's, or is closed and shows no owner.
 
