@@ -25,6 +25,21 @@ _UNDERLINE = re.compile(r"\s*(?:[-=_~*─═–—]\s?){3,}\s*")
 
 
 @dataclass(frozen=True, slots=True)
+class StrikeRule:
+    """Formatting that may strike out any of these cells. By default, any of a sheet's."""
+
+    lines: range = range(1, limits.SHEET_CELLS)
+    columns: range = range(limits.COLUMNS)
+    reads: frozenset[int] = frozenset()
+    """The columns on which that depends. Empty where they are not known."""
+
+    def from_column(self, first: int) -> "StrikeRule":
+        """The same rule, where columns are counted from that one."""
+        columns = range(self.columns.start - first, self.columns.stop - first)
+        return StrikeRule(self.lines, columns, frozenset(at - first for at in self.reads))
+
+
+@dataclass(frozen=True, slots=True)
 class TextDocument:
     """A text file or sheet, as lines.
 
@@ -42,6 +57,7 @@ class TextDocument:
     """A sheet that the workbook does not show."""
     struck: Mapping[int, Sequence[int]] | None = None
     """By line, the positions of a sheet's filled cells that are struck out."""
+    strike_rules: Sequence[StrikeRule] = ()
 
     def cite(self, line: int) -> Evidence:
         return Evidence(self.source, line, self.lines[line - 1].strip(), sheet=self.sheet)

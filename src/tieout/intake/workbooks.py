@@ -4,14 +4,20 @@ import datetime as dt
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.intake.formats import NOT_COMPUTED, Number
-from tieout.intake.strikes import struck_cell_pattern, struck_in_ods, struck_inline
-from tieout.intake.text import TextDocument, line_of
+from tieout.intake.strikes import (
+    XlsxStrikes,
+    column_index,
+    strikes_in_xlsx,
+    struck_in_ods,
+    struck_in_xls,
+)
+from tieout.intake.text import StrikeRule, TextDocument, line_of
 
 _CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
 # A formula that gives an empty text stores an empty value too, and is marked t="str".
@@ -34,28 +40,32 @@ class _Position(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    """What a sheet's XML says of its cells, and the library does not."""
+    """What a sheet's file says of its cells, and the library does not."""
 
     uncomputed: Set[_Position] = frozenset()
     """Formulas that have no stored value."""
-    struck: Set[_Position] = frozenset()
+    struck: Set[tuple[int, int]] = frozenset()
+    strike_rules: Sequence[StrikeRule] = ()
+
+
+_UNKNOWN_STYLES = _Marks(strike_rules=(StrikeRule(),))
 
 
 def read_workbook(source: str, data: bytes) -> list[TextDocument]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
     try:
-        surveyed = _survey(source, data) if data.startswith(b"PK") else {}
+        surveyed = _survey(source, data) if data.startswith(b"PK") else _survey_xls(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = []
         for sheet in workbook.sheets_metadata:
             loaded = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             values = loaded.to_python(skip_empty_area=False, preserve_errors=True)
-            marks = surveyed.get(sheet.name, _Marks())
+            marks = _UNKNOWN_STYLES if surveyed is None else surveyed.get(sheet.name, _Marks())
             cells = _marked([list(map(_cell, row)) for row in values], marks.uncomputed)
             if any(map(any, cells)):
                 hidden = sheet.visible != SheetVisibleEnum.Visible
-                sheets.append(_sheet(source, sheet.name, cells, hidden, marks.struck))
+                sheets.append(_sheet(source, sheet.name, cells, hidden, marks))
     except PasswordError as error:
         raise locked_workbook(source) from error
     except (CalamineError, zipfile.BadZipFile, OSError, EOFError, SyntaxError) as error:
@@ -72,16 +82,19 @@ def locked_workbook(source: str) -> Unreadable:
 
 
 def _sheet(
-    source: str, name: str, cells: list[list[str]], hidden: bool, struck: Set[_Position]
+    source: str, name: str, cells: list[list[str]], hidden: bool, marks: _Marks
 ) -> TextDocument:
     if margin := min(next(at for at, cell in enumerate(row) if cell) for row in cells if any(row)):
         cells = [row[margin:] for row in cells]
     by_line: dict[int, list[int]] = {}
-    for row, at in sorted((row, column - margin) for row, column in struck):
+    for row, at in sorted((row, column - margin) for row, column in marks.struck):
         if row < len(cells) and 0 <= at < len(cells[row]) and cells[row][at]:
             by_line.setdefault(row + 1, []).append(at)
     lines = list(map(line_of, cells))
-    return TextDocument(source, lines, name, cells=cells, hidden=hidden, struck=by_line)
+    rules = [rule.from_column(margin) for rule in marks.strike_rules]
+    return TextDocument(
+        source, lines, name, cells=cells, hidden=hidden, struck=by_line, strike_rules=rules
+    )
 
 
 def _cell(value: object) -> str:
@@ -116,14 +129,18 @@ def _survey(source: str, data: bytes) -> dict[str, _Marks]:
         limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)
         parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*\.xml$", name)]
         if not parts or "xl/workbook.xml" not in archive.namelist():
-            struck = struck_in_ods(archive).items()
-            return {name: _Marks(struck={*map(_Position._make, cells)}) for name, cells in struck}
+            return {name: _Marks(struck=cells) for name, cells in struck_in_ods(archive).items()}
         # Programs that cannot compute store 0, and ask the spreadsheet to compute on opening.
         zero_is_unset = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        strikes = struck_cell_pattern(archive)
-        found = {p: _marks(source, _chunks(archive, p), zero_is_unset, strikes) for p in parts}
+        strikes = strikes_in_xlsx(archive)
+        found = {p: _marks(source, archive, p, zero_is_unset, strikes) for p in parts}
         names = _sheet_names(archive) if any(map(any, found.values())) else {}
         return {names[part]: cells for part, cells in found.items() if part in names}
+
+
+def _survey_xls(data: bytes) -> dict[str, _Marks] | None:
+    found = struck_in_xls(data)
+    return None if found is None else {name: _Marks(struck=cells) for name, cells in found.items()}
 
 
 def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
@@ -135,29 +152,27 @@ def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
 
 
 def _marks(
-    source: str, chunks: Iterator[bytes], zero_is_unset: bool, strikes: re.Pattern[bytes] | None
+    source: str, archive: zipfile.ZipFile, part: str, zero_is_unset: bool, strikes: XlsxStrikes
 ) -> _Marks:
     columns: set[bytes] = set()
     rows = 0
     found, struck = set(), set()
-    for chunk in chunks:
-        for column, row in (*(strikes.findall(chunk) if strikes else ()), *struck_inline(chunk)):
-            struck.add(_Position(row=int(row) - 1, column=_column_number(column) - 1))
+    has_rules = False
+    for chunk in _chunks(archive, part):
+        has_rules = has_rules or b"cfRule" in chunk
+        for column, row in strikes.cells(chunk):
+            struck.add(_Position(row=int(row) - 1, column=column_index(column)))
         if cells := _CELL_REFERENCE.findall(chunk):
             columns.update(column for column, _ in cells)
             rows = max(rows, int(cells[-1][1]))
         for column, row, zero in _FORMULA.findall(chunk) if b"<f" in chunk else ():
             if zero_is_unset or not zero:
-                found.add(_Position(row=int(row) - 1, column=_column_number(column) - 1))
+                found.add(_Position(row=int(row) - 1, column=column_index(column)))
                 rows = max(rows, int(row))
     # One stray far cell makes the library allocate all that lies between.
-    extent = rows * max(map(_column_number, columns), default=0)
+    extent = rows * (max(map(column_index, columns), default=-1) + 1)
     limits.enforce(extent, limits.SHEET_CELLS, "cells", source, _SPLIT)
-    return _Marks(found, struck)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+    return _Marks(found, struck, [*strikes.rules(archive.read(part))] if has_rules else ())
 
 
 def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:

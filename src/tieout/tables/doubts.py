@@ -14,6 +14,7 @@ from tieout.core.results import Alternative, Result, RulebookStamp
 from tieout.core.words import capitalised, counted, digest, some_of
 from tieout.intake.formats import id_key
 from tieout.tables.account import REPLACED, TableDoubt
+from tieout.tables.grid import RecordGrid
 from tieout.tables.matches import AMOUNT
 from tieout.tables.table import Table
 from tieout.tables.words import ALARMS, words_of
@@ -21,6 +22,7 @@ from tieout.tables.words import ALARMS, words_of
 HARMLESS, MATTERS = Answer("changes_nothing"), Answer("changes_the_figures")
 
 _ROWS_CITED = 5
+_MARKS = ("status", "voided", "voided_by", "deleted")
 _MAP = 'Name it in a map, or map it to "ignore"'
 
 
@@ -86,6 +88,26 @@ def _of_strikes(table: Table) -> Iterator[TableDoubt]:
         cited = map(table.cite, rows[:_ROWS_CITED])
         question = _question(table, "what is struck out", note, *cited)
         yield TableDoubt(question, rows, "Delete what does not count")
+    if table.document.strike_rules and (rows := _rows_under_strike_rules(table)):
+        note = "The sheet's formatting may strike out some rows, and tieout cannot tell which."
+        cited = map(table.cite, rows[:_ROWS_CITED])
+        question = _question(table, "what its formatting strikes out", note, *cited)
+        yield TableDoubt(question, rows, "Delete what does not count, and any rule that strikes")
+
+
+def _rows_under_strike_rules(table: Table) -> list[int]:
+    """A rule that follows only a status or a void mark shows nothing that was not read."""
+    if isinstance(table.grid, RecordGrid):
+        return list(range(len(table)))
+    marks = {at for name, at in table.positions.items() if name.endswith(_MARKS)}
+    spans = {
+        rule.lines
+        for rule in table.document.strike_rules
+        if rule.columns.stop > 0 and rule.columns.start < len(table.headings)
+        if not (rule.reads and rule.reads <= marks)
+    }
+    lines = enumerate(table.grid.shape.lines)
+    return table.rows_from(row for row, line in lines if any(line in span for span in spans))
 
 
 def _of_totals(table: Table) -> Iterator[TableDoubt]:

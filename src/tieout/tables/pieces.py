@@ -134,4 +134,5 @@ def _piece(grid: Grid, rows: Rows, span: slice, first_cut: int) -> TextDocument:
         if (own_columns := [at - columns.start for at in marked if at in columns])
     }
     lines = [line_of(row, grid.separator) for row in cells]
-    return replace(grid.document, lines=lines, cells=cells, struck=struck)
+    rules = [rule.from_column(columns.start) for rule in grid.document.strike_rules]
+    return replace(grid.document, lines=lines, cells=cells, struck=struck, strike_rules=rules)
