@@ -11,7 +11,7 @@ import sys
 import tempfile
 import venv
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 MOST_MEGABYTES = 500
@@ -64,13 +64,13 @@ def open_desk(scripts: Path, folder: Path) -> None:
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as desk:
         try:
-            found = (re.search(r"http://\S+/", line) for line in desk.stdout)
+            found = (re.search(r"(http://\S+/)\S*", line) for line in desk.stdout)
             address = next(filter(None, found), None)
             require(address, "The desk did not start.")
-            get = build_opener(ProxyHandler({})).open
+            get = build_opener(ProxyHandler({}), HTTPCookieProcessor()).open
             page = get(address[0], timeout=SECONDS_TO_ANSWER).read().decode()
             sheet = re.search(r'href="/([^"]+\.css[^"]*)"', page)
-            require(sheet and get(address[0] + sheet[1]).read(), "The desk has no style sheet.")
+            require(sheet and get(address[1] + sheet[1]).read(), "The desk has no style sheet.")
         finally:
             desk.terminate()
 
