@@ -105,6 +105,8 @@ class Context:
     covers: Period | None = None
     names: NameMap = field(default_factory=NameMap)
     conventions: Conventions = field(default_factory=Conventions)
+    chosen: frozenset[str] = frozenset()
+    """The checks that the user gave a rulebook for."""
     patterns: bool = False
     """The user asked for the confidential list of patterns too."""
     summarised: bool = True

@@ -17,7 +17,7 @@ from tieout.intake.dates import AmbiguousDate, parse_date
 from tieout.intake.formats import Conventions
 from tieout.pipeline.maps import check_map
 from tieout.pipeline.resume import PageStore
-from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks
+from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks, load_rulebook
 from tieout.readers import DEFAULT_READER
 from tieout.readers.routine import is_routine
 
@@ -72,6 +72,7 @@ def context_of(options: Options) -> Context:
     day_first = _DAY_FIRST[options.date_order]
     return Context(
         rulebooks=choose_rulebooks(options.rulebooks, options.settings),
+        chosen=frozenset(load_rulebook(name).check for name in options.rulebooks),
         today=options.today or date.today(),
         as_at=None if options.as_at is None else _day("--as-at", options.as_at, day_first),
         covers=None if options.covers is None else _period(options.covers, day_first),

@@ -70,7 +70,10 @@ class Parser(NamedTuple):
     def intake(self) -> Intake:
         specs = [spec for check in all_checks().values() for spec in check.tables]
         context = self.context
-        return Intake(specs, context.names, context.conventions, self.passwords, context.as_at)
+        chosen = frozenset(spec.subject for c in context.chosen for spec in all_checks()[c].tables)
+        return Intake(
+            specs, context.names, context.conventions, self.passwords, context.as_at, chosen
+        )
 
     def parse_all(self, jobs: Sequence[FileToParse]) -> list[Parsed]:
         intake = self.intake

@@ -29,6 +29,8 @@ class Intake(NamedTuple):
     conventions: Conventions
     passwords: tuple[str, ...] = ()
     as_at: date | None = None
+    expected: frozenset[str | None] = frozenset()
+    """The subjects, such as "patron", of the checks that the user gave a rulebook for."""
 
 
 def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:

@@ -1,7 +1,7 @@
 """Decides what all the tables of a run are. One table's ids may explain another's columns."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,7 +58,10 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     for grid in grids:
         add_stated_columns(grid, intake.specs, intake.names)
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
-    cued = {m.spec.subject for m in map(_best, grids, alone) if m.complete and m.cued}
+    complete = [m for m in map(_best, grids, alone) if m.complete]
+    cued = {m.spec.subject for m in complete if m.cued} | intake.expected
+    registered = {m.spec.subject for m in complete if m.spec.register and not m.is_guess}
+    alone = [_vouched(each, {s for s in cued if registered <= {s}}) for each in alone]
     alone = [
         [m for m in each if not m.lacks_cue or m.spec.subject in cued] or each for each in alone
     ]
@@ -124,6 +127,16 @@ def refusal(table: Table) -> Unreadable | None:
             f"but no heading means {listed(found.missing)}"
         )
     return Unreadable(place, cause, _MAP_REMEDY)
+
+
+def _vouched(matches: list[Match], subjects: Set[str | None]) -> list[Match]:
+    """A log with no cue for any trade takes one from the rulebook or the tables beside it."""
+    if any(m.complete and m.cued for m in matches):
+        return matches
+    return [
+        m._replace(cued=True) if m.lacks_cue and m.spec.daily and m.spec.subject in subjects else m
+        for m in matches
+    ]
 
 
 def _claimed(

@@ -32,6 +32,11 @@ def take_repeats(
     roles = {_role(spec, stem, printed.fields[own[0]]): own for stem, own in repeated.items()}
     amounts = roles.pop(AMOUNT, None)
     beside = {name: own for name, own in roles.items() if name}
+    if amounts and all(len(own) + 1 == len(amounts) for own in beside.values()):
+        # A bare "Amount" may be the sum of the numbered ones.
+        wholes = {s.whole for s in printed.arithmetic.sums if {*s.parts} < {*amounts}}
+        bare = {at for at in wholes if not any(map(str.isdigit, printed.fields[at].heading))}
+        amounts = [at for at in amounts if at not in bare]
     if not (amounts and beside and _take_turns(amounts, beside)):
         return ()
     used = {*amounts, *(at for own in beside.values() for at in own)}

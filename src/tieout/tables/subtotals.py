@@ -56,6 +56,11 @@ def _kind_of_total(
     """Each cell sums its column, counts the rows, or repeats what all of them state."""
     sums = [at for at in filled if at in numeric and figure(filled[at]) == _sum(columns[at], above)]
     rest = [at for at in filled if at not in sums and filled[at] != str(len(above))]
+    # Two different sums that hold make a total under any new label, such as "Month to date".
+    is_proved = len({filled[at] for at in sums if figure(filled[at])}) > 1 and len(above) > 2
+    labels = [at for at in rest if at not in numeric and columns[at].count(filled[at]) == 1]
+    if is_proved and len(rest) == len(labels) == 1:
+        return "bare"
     if not sums or any({columns[at][row] for row in above} != {filled[at]} for at in rest):
         return None
     return "naming" if rest else "bare"

@@ -211,3 +211,29 @@ def test_a_draft_is_not_clear_where_a_busy_department_is_missing(casino, days, s
     }
     cage = [row("A", "12:00", 12000), row("B", "2026-05-04 12:00", 50)]
     assert casino(cage, files=files).draft.status == status
+
+
+PLAIN_LOG = table(
+    "Date,Time,Customer ID,Type,Method,Amount",
+    f"{DAY},10:00,P1,Deposit,Cash,6000",
+    f"{DAY},11:00,P1,Deposit,Cash,5000",
+    f"{DAY},12:00,P2,Withdrawal,Cash,400",
+)
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"rulebooks": ["title-31"]},
+        {"patrons": [patron("P1")]},
+        {"drafts": [f"F1,P2,{NEXT},12000,"]},
+    ],
+)
+def test_a_log_with_no_casino_word_is_known_by_what_comes_with_it(casino, beside):
+    assert casino(files={"export.csv": PLAIN_LOG}, **beside).missing == OVER
+
+
+def test_a_log_with_no_casino_word_is_not_guessed_at_by_itself(casino):
+    assert [result.status for result in casino(files={"x.csv": PLAIN_LOG}).results] == [
+        "unreadable"
+    ]
