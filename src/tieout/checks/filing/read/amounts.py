@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from itertools import permutations
+from itertools import compress, permutations
 from operator import sub
 from typing import NamedTuple
 
 from tieout.checks.filing.read.bills import denominations, is_made_of
+from tieout.checks.filing.read.repeated_totals import set_aside_repeated_totals
 from tieout.checks.filing.read.vocabulary import (
     direction_of_verb,
     guess_direction,
+    guess_status,
     known_type,
     shows,
     vocabulary,
@@ -50,6 +52,7 @@ def settle_amounts(table: Table) -> GrossAndNet | None:
     if len(_numeric(table)) <= 1:
         return None
     _running_totals(table)
+    set_aside_repeated_totals(table)
     _bills(table)
     _meters(table)
     _odds(table)
@@ -113,10 +116,15 @@ def _heading(table: Table, at: int) -> str:
 
 
 def _lines(table: Table, *positions: int) -> Iterator[list[Decimal | None]]:
-    """Each different line's figures in these columns, without signs. A blank is None."""
+    """Each different line's figures in these columns, unsigned, but for voids. A blank is None."""
     size = cache(lambda cell: None if (own := figure(cell)) is None else abs(own))
-    lines = set(zip(*(table.grid.fields[at].cells for at in positions), strict=True))
-    return (list(map(size, cells)) for cells in lines)
+    fields = table.grid.fields
+    lines: Iterator[tuple[str, ...]] = zip(*(fields[at].cells for at in positions), strict=True)
+    if (status := table.positions.get("transaction_status")) is not None:
+        # A line that was declined keeps what was asked for, so its sums need not hold.
+        stands = {text: guess_status(text) != "void" for text in fields[status].values}
+        lines = compress(lines, map(stands.__getitem__, fields[status].cells))
+    return (list(map(size, cells)) for cells in set(lines))
 
 
 def _running_totals(table: Table) -> None:

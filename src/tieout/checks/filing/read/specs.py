@@ -7,6 +7,7 @@ from pathlib import Path
 from tieout.checks.filing.read import vocabulary as words
 from tieout.checks.filing.read.bills import worth_of_bills
 from tieout.checks.filing.read.cards import find_cards
+from tieout.checks.filing.read.columns.swaps import supplied_by_swaps
 from tieout.checks.filing.read.house import skip_house_lists
 from tieout.checks.filing.read.patrons import share_date_order
 from tieout.checks.filing.read.running import only_running_total
@@ -38,6 +39,12 @@ def _proved(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
     return only_running_total(printed, taken) | start_of_session(printed, taken)
 
 
-CAGE_LOG = replace(_SPECS["cage_log"], settles=_settle_logs, proves=_proved, derives=worth_of_bills)
+CAGE_LOG = replace(
+    _SPECS["cage_log"],
+    settles=_settle_logs,
+    proves=_proved,
+    derives=worth_of_bills,
+    supplies=supplied_by_swaps,
+)
 PATRONS = replace(_SPECS["patrons"], settles=share_date_order)
 DRAFTS = _SPECS["drafts"]

@@ -38,6 +38,9 @@ _SLASHED = re.compile(r"\b(\w)/(\w)\b")
 _CASH_IN_OR_OUT = re.compile(r"(?i)(?:cash|currency)\W(in|out) \w{3}(?<!out)")
 _WITH_TENDER = re.compile(r"(?i)(?P<type>.+) (?P<link>with|using|via|in|for) (?P<tender>.+)")
 _GLOSSED = re.compile(r"(?P<type>.+?)(?: ?[(\[]| [-–] |[,:] )(?P<gloss>[^()\[\]]+)[)\]]?")
+_PAID_AS = re.compile(
+    r"(?i)^(?:amount )?(?:paid|taken|given|issued|awarded|received)(?: out)? (?:in|by|as|with|via) "
+)
 _NO_CASH = re.compile(r"(?i)\b(?:non|not|no)\W?(?:cash|currency)\b")
 IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
@@ -281,7 +284,8 @@ def guess_directed_type(name: str, direction: Direction) -> str | None:
 
 
 def guess_tender(name: str) -> str | None:
-    return vocabulary().tenders.meaning(name)
+    tenders = vocabulary().tenders
+    return tenders.meaning(name) or tenders.meaning(_PAID_AS.sub("", name))
 
 
 def tender_within(name: str) -> str | None:

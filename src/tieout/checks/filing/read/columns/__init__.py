@@ -7,6 +7,7 @@ from tieout.checks.filing.read.columns import (
     people,
     remarks,
     scope,
+    swaps,
     tenders,
     types,
     voids,
@@ -16,6 +17,7 @@ from tieout.tables import Table
 
 # Each step sees what those before it made of the columns.
 _STEPS = (
+    swaps.read_swaps,
     exchange.count_in_dollars,
     dates.date_by_payout,
     dates.pad_times,

@@ -2,10 +2,19 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from tieout.checks.filing.read.columns.spare import Columns
+from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
-from tieout.checks.filing.read.vocabulary import guess_status, guess_tender, shows
+from tieout.checks.filing.read.vocabulary import (
+    guess_direction,
+    guess_status,
+    guess_tender,
+    shows,
+    tender_within,
+    words_of,
+)
 from tieout.tables import Table
 from tieout.tables.fields import figure
 
@@ -40,6 +49,15 @@ _TENDER = re.compile(
     r"|\bissued (?:an? )?(?=(?:\S+ )?check\b)|\bapplied (?:to|against) (?=marker)"
     r"|\d{3} (?:in |by )?(?=check\b|wire\b)"
 )
+# With no verb, only a check or a wire is surely a tender: a patron may leave "with chips".
+_PAPER = re.compile(
+    r"(?i)(?:^\W*|\b(?:with|by|via|using) (?:an? )?|\bw/ ?)"
+    r"(?=(?:(?:cashier|travell?er|personal|bank|certified|official|company)\S* )?"
+    r"(?:check|cheque|chk|wire)\b(?!\W*(?!no\b|issued|received|payment|transfer)[a-z])"
+    r"|(?:cashier|travell?er|personal|certified)\S* che)"
+)
+_PAID = re.compile(r"(?i)\b(?:paid|issued|applied|non|not)\b")
+_NOT_CASH = re.compile(r"(?i)\b(?:non|not(?: in)?)\W?(?:cash|currency)\b")
 _ON_BEHALF = re.compile(
     r"(?i)\b(?:on behalf of|o/?b/?o|(?:agent|runner) for|for(?= (?:player|patron)))\W+"
     r"(?:(?:player|patron|card|acc(?:oun)?t|id|no)\b\W*){0,2}([a-z]*-?\d{2,})\b"
@@ -52,7 +70,7 @@ _NAME = re.compile(
 _CUE = re.compile(
     "revers|offset|contra|void|cancel|duplicate|error|paid|payment|funded"
     "|disregard|count|twice|bought|purchased|deposited|settled|applied"
-    "|check|wire|behalf|obo|o/b|for|name|known|identified|id'?d"
+    "|check|cheque|chk|wire|cash|currency|behalf|obo|o/b|for|name|known|identified|id'?d"
 )
 
 
@@ -77,14 +95,28 @@ def read_remarks(table: Table, columns: Columns) -> None:
     fill("transaction_status", _void, is_plain)
     _settle_stamps(columns)
     fill("for_patron_id", lambda text: _found(_ON_BEHALF, text), lambda _, cell: not cell)
-    if "tender" not in columns:
-        fill("tender_in_remark", _tender, lambda *_: True)
+    if not has_tender_column(table) and any(map(_tender, telling)):
+        fill("tender_in_remark", _tender, partial(_may_be_tender, table, columns))
     if cards := columns.get("patron_id"):
         fill(
             "patron_name",
             lambda text: _found(_NAME, text),
             lambda row, name: not (has_figure(cards[row]) or names_a_patron(name)),
         )
+
+
+def _may_be_tender(table: Table, columns: Columns, row: int, _: str) -> bool:
+    """Not if the remark may speak of a check that was cashed, or of one elsewhere on its line."""
+    kind = columns["type"][row] if "type" in columns else ""
+    way = guess_direction(columns["direction"][row]) if "direction" in columns else None
+    is_cashed = "check" in words_of(kind) or (way == "cash_out" and not kind)
+    if is_cashed and not _PAID.search(columns["remark"][row]):
+        return False
+    tenders = columns.get("tender", ())
+    reach = len(table.match.parts)
+    near = range(max(row - reach, 0), min(row + reach + 1, len(tenders)))
+    beside = (tenders[other] for other in near if table.line(other) == table.line(row))
+    return all(tender_within(tender) in ("cash", None) for tender in beside)
 
 
 def _settle_stamps(columns: Columns) -> None:
@@ -123,7 +155,9 @@ def _void(text: str) -> str:
 
 def _tender(text: str) -> str:
     """Worded as a split tender, which is a question: the rest may have been cash."""
-    found = _TENDER.search(text)
+    if _NOT_CASH.search(text):
+        return "all or part by another tender"
+    found = _TENDER.search(text) or _PAPER.search(text)
     words = text[found.end() :].split()[:2] if found else ()
     tender = next(filter(None, map(guess_tender, words)), "cash")
     return "" if tender == "cash" else f"all or part by {tender.replace('_', ' ')}"

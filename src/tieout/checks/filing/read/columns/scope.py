@@ -16,6 +16,7 @@ from tieout.checks.filing.read.vocabulary import (
 from tieout.core.words import counted, some_of
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.words import ALARMS, CODES, HARMLESS
 from tieout.tables.words import words_of as shared_words
 
@@ -65,7 +66,8 @@ def pass_papers_and_games(table: Table, columns: Columns) -> None:
         is_words = field.holds == "words"
         is_box = field.holds == "flag" or field.values <= {"", "0", "1"}
         is_small = field.holds == "whole" and max(field.figures) < _MOST_RACES
-        for sign, fits in (("paperwork", is_box), ("of_the_game", is_words or is_small)):
+        kinds = {"paperwork": is_box, "tax_form": is_box or is_words}
+        for sign, fits in (kinds | {"of_the_game": is_words or is_small}).items():
             texts = (without(sign, field.heading), *(field.values if is_words else ()))
             if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
                 explain(table, left.position, "it speaks of papers or of the game, not of cash")
@@ -76,12 +78,24 @@ def pass_stations(table: Table, columns: Columns) -> None:
     for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
         field = table.grid.fields[left.position]
         is_filled = field.holds in ("words", "id", "whole") and "" not in field.values
-        if not is_filled or "type" not in table.positions or _starts(field.words, ALARMS | CODES):
-            continue
         is_station = _starts(field.words, HARMLESS | vocabulary().signs["setting"])
         is_station = is_station or all(map(_STATION.fullmatch, field.values))
+        is_station = is_station and is_filled and "type" in table.positions
+        is_station = is_station and not _starts(field.words, ALARMS | CODES)
+        is_station = is_station or _names_places_or_keying(field)
         if is_station and not any(_may_change_cash(v) or guess_status(v) for v in field.values):
             explain(table, left.position, "it says who, where or when, not how much")
+
+
+def _names_places_or_keying(field: Field) -> bool:
+    """Whether its values are all like "High Limit 2", or all like "Swiped" and "Manual"."""
+    if field.holds != "words" or len(field.values) > SAMPLE or field.words & ALARMS:
+        return False
+    signs = vocabulary().signs
+    words = {w for text in field.values for w in words_of(text) if w.isalpha() and w[1:]}
+    places = signs["place"] | signs["cage"] | signs["table"] | {"game"}
+    is_place = words <= places and "" not in field.values
+    return bool(words) and (is_place or words <= signs["capture"])
 
 
 def _starts(short: Collection[str], words: Collection[str]) -> bool:

@@ -24,6 +24,15 @@ from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.reshaping import by_value
 
 _BESIDE = "it is the tender of the amount beside it"
+_IS_CASH = "it says whether the amount is cash"
+_CASH_WITHIN = "it is the cash within the amount, and counts in its place"
+
+
+def has_tender_column(table: Table) -> bool:
+    """Whether each row states its own tender, which outranks a heading or a remark."""
+    is_beside = any("tender" in part.beside for part in table.match.parts)
+    is_spare = any(left.why in (_BESIDE, _IS_CASH, _CASH_WITHIN) for left in table.leftovers)
+    return "tender" in table.positions or is_beside or is_spare
 
 
 def find_cash_in_amount(table: Table, columns: Columns) -> None:
@@ -33,11 +42,11 @@ def find_cash_in_amount(table: Table, columns: Columns) -> None:
             continue
         if field.holds == "flag" or set(field.sample) <= {"0", "1"}:
             columns["tender"] = by_value(field.cells, lambda c: "cash" if is_yes(c) else "non cash")
-            explain(table, at, "it says whether the amount is cash")
+            explain(table, at, _IS_CASH)
         elif field.is_numeric:
             columns["amount"] = by_value(field.cells, lambda c: c if is_stated(c) else "0")
             columns["tender"] = ["cash"] * len(table)
-            explain(table, at, "it is the cash within the amount, and counts in its place")
+            explain(table, at, _CASH_WITHIN)
 
 
 def join_tenders_of_sides(table: Table, columns: Columns) -> None:
@@ -96,8 +105,7 @@ def doubt_remote_bets(table: Table, columns: Columns) -> None:
 
 def tender_by_heading(table: Table, columns: Columns) -> None:
     """Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type."""
-    is_paired = any(left.why == _BESIDE for left in table.leftovers)
-    if "tender" in table.positions or is_paired or ("tender" in columns and not table.match.parts):
+    if has_tender_column(table) or ("tender" in columns and not table.match.parts):
         return
     positions = table.amount_positions()
     headings = {at: table.grid.fields[at].headings for at in set(positions)}
