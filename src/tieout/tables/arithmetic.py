@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tieout.tables.fields import SAMPLE, Field
 
-_MOST_COMPARED = 9
+_MOST_COMPARED = 12
 _MOST_PARTS = 4
 # A running total starts again with each day or group.
 _LEAST_STEPS = 0.6
@@ -88,7 +88,9 @@ def _sums(fields: Sequence[Field], numeric: Sequence[int]) -> Iterator[Sum]:
     rows = range(min(len(fields[0].cells), SAMPLE))
     for whole in numeric:
         others = [at for at in numeric if at != whole]
-        for length in range(1, _MOST_PARTS + 1):
-            for parts in combinations(others, length):
+        for length in range(1, len(others) + 1):
+            # Many parts are looked for only side by side.
+            runs = (tuple(others[at : at + length]) for at in range(len(others) - length + 1))
+            for parts in combinations(others, length) if length <= _MOST_PARTS else runs:
                 if all(sum(sizes[at][row] for at in parts) == sizes[whole][row] for row in rows):
                     yield Sum(whole, parts)

@@ -18,8 +18,9 @@ Content = Literal["nothing", "date", "time", "amount", "whole", "flag", "id", "w
 
 # Stricter than `parse_amount`, to which the id INV-410 is a sum in some currency.
 _AMOUNT = re.compile(
-    r"[-−+( ]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{2,3}\s(?=.*[.,]\d\d\b))?[-−( ]*\d[\d.,'’\s]*"
-    r"[-) ]*(?:[$€£]|(?<=\s)[A-Z]{2,3}|[CD][Rr])?\)?"
+    r"[-−+( ]*(?:[A-Z]{0,2}[$€£¥₹₩₱₦]|(?:Rs|[Kk]r|Fr)(?:\.\s?|\s)|R\s(?=\d+[,\s]\d{3})"
+    r"|(?:[A-Z]{2,3}\s|(?:Rs?|[Kk]r)\s?)(?=.*[.,]\d\d\b))?[-−( ]*\d[\d.,'’\s]*"
+    r"[-)\s]*(?:[$€£]|(?<=\s)[A-Z]{2,3}|[CD][Rr]|[Kk]r\.?|zł)?\)?"
 )
 _TIME = re.compile(
     r"\d\d?(?::\d\d){1,2}(?:\.\d+)?\s?(?:[AaPp](?:\.\s?)?[Mm]\.?)?(?:\s?[A-Z]{1,3})?"

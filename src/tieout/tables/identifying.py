@@ -1,5 +1,6 @@
 """Decides what all the tables of a run are. One table's ids may explain another's columns."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise
@@ -27,6 +28,7 @@ _MARGIN = 3
 _FEWEST_FIRM = 3
 # It may lack one in this many of the columns that it needs.
 _LACKING_ONE_IN = 3
+_NUMBERED = re.compile(r"[^\W\d]+\.? #?\w{0,2}\d[\w-]*")
 _MAP_REMEDY = (
     "`tieout inspect` shows what each column was taken for. "
     "`tieout map init` writes those guesses as a map, to confirm or correct and give to --map"
@@ -184,16 +186,23 @@ def _keyed_as_others_have_it(
     used = [
         at
         for at, field in enumerate(grid.fields)
-        if field.holds in ("id", "whole") or (field.holds == "words" and is_makeshift)
+        if field.holds in ("id", "whole")
+        or (field.holds == "words" and (is_makeshift or _are_numbered(field)))
         if field.is_unique
         if at not in roles or roles[at].kind == "id" or (roles[at].alias and is_makeshift)
         if any(is_named_in(field, other) for other in others)
     ]
+    used = [at for at in used if "@" not in "".join(grid.fields[at].sample)] or used
     if not used or key.position in used:
         return matches
     at = min(used, key=lambda at: grid.fields[at].holds == "words")
     keyed = match(best.spec, grid.printed, intake.names, at)
     return [keyed if m is best and keyed.complete else m for m in matches]
+
+
+def _are_numbered(field: Field) -> bool:
+    """Whether each cell is a word and a number, as "Plot 7" is."""
+    return all(map(_NUMBERED.fullmatch, field.sample))
 
 
 def _subjects(
@@ -307,7 +316,11 @@ def _share_columns(tables: Sequence[Table]) -> None:
             for table, other in ((first, second), (second, first)):
                 theirs = {*other.positions.values(), *other.match.in_parts}
                 table.leftovers = [
-                    left._replace(why=f"it belongs to the {other.spec.label}", doubted=None)
+                    left._replace(
+                        why=f"it belongs to the {other.spec.label}",
+                        doubted=None,
+                        is_anothers=left.position in theirs,
+                    )
                     if left.position in theirs or table is second
                     else left
                     for left in table.leftovers

@@ -36,6 +36,8 @@ class Leftover(NamedTuple):
     """The printed data rows whose money it could change."""
     remarks: frozenset[str] = frozenset()
     """The few cells that are read as notes, in a column that is otherwise of no account."""
+    is_anothers: bool = False
+    """Whether it has a role in the other table of its sheet."""
 
     @property
     def is_amount(self) -> bool:
@@ -48,7 +50,8 @@ class Leftover(NamedTuple):
 
     @property
     def is_ignored(self) -> bool:
-        return self.why == _IGNORED
+        """Whether no role may be found for it."""
+        return self.why == _IGNORED or self.is_anothers
 
 
 class _Step(NamedTuple):

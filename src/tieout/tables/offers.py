@@ -13,6 +13,7 @@ ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD
 _CENTS = re.compile(r"\d[.,]\d\d")
 # An account's number may hold a word, as an IBAN does.
 _LONG_NUMBER = re.compile(r"[^\W\d]\d{8}")
+_OF_AN_ADDRESS = frozenset(("city", "town", "suburb", "zip", "postcode", "postal"))
 _LONGEST_HEADING = 80
 _MOST_CODES = 40
 _SHORTEST_CODE = 3
@@ -61,6 +62,8 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
             is_misfit = is_misfit or _holds_other_codes(spec, column, field)
             if column.kind == "rate" and field.are_shares:
                 continue
+            if column.kind == "code" and _is_of_an_address(column, field, printed):
+                continue
             if column.kind == "id" and _is_in_dollars(field):
                 continue
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
@@ -79,6 +82,9 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
         # One word in every row may be about anything, as "Invoice" is under "Payment for".
         tells = len(set(field.sample)) > 1 or any(column.name in need for need in spec.needs)
         if column.kind == "code" and tells and (gaps := _known_codes(spec, column, field)):
+            # A column headed as the way of paying gives another code only for want of a better.
+            is_way = any(says(other.hints, [field.words]) for other in spec.columns if other.spread)
+            gaps += _MOST_CODES * (is_way and not column.spread)
             yield Offer(Ground.CODES, gaps, position, column.name)
         for rank, hint in enumerate(column.hints, 1):
             if field.words.issuperset(words_of(hint)):
@@ -91,12 +97,20 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
 
 
 def _cannot_hold(column: Column, field: Field) -> bool:
-    # "Received" heads a day, a sum or a tick. No day's number is so small, and no day one letter.
+    # "Received" heads a day, a sum, a tick or a clerk. A day has digits, and no number so small.
     if column.kind == "date" and field.is_numeric:
         return max(field.figures, default=0) < _LEAST_DAY_NUMBER
     if column.kind == "date" and field.holds == "words":
-        return max(map(len, field.sample)) == 1
+        return not any(map(str.isdigit, "".join(field.sample)))
     return field.holds in _NEVER_HOLDS.get(column.kind, ())
+
+
+def _is_of_an_address(column: Column, field: Field, printed: Printed) -> bool:
+    """Whether it is the "State" beside a city or a postcode. Oklahoma's is no known status."""
+    if field.words != {"state"} or all(f.words.isdisjoint(_OF_AN_ADDRESS) for f in printed.fields):
+        return False
+    spelt = (cell for cell in set(field.sample) if len(cell) >= _SHORTEST_CODE)
+    return not (column.guess and any(map(column.guess, spelt)))
 
 
 def _is_in_dollars(field: Field) -> bool:

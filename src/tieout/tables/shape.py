@@ -218,7 +218,9 @@ class _Rows:
                 names = (label,)
             elif kind is None and rest and all(content_of(c) in ("amount", "whole") for c in rest):
                 is_named = any(name and f"{label} ".startswith(f"{name} ") for name in names)
-                found |= {index: "total"} if is_named and not dates_in(label) else {}
+                # A period such as "Jul - Sep 26" is no row's date.
+                is_period = label in names and content_of(label) == "words"
+                found |= {index: "total"} if is_period or (is_named and not dates_in(label)) else {}
         return found
 
     def _suspects(self) -> list[int]:

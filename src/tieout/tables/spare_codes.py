@@ -151,6 +151,8 @@ def _has_own_amounts(column: Spare, value: str) -> bool:
 def is_who_where_or_when(column: Spare) -> bool:
     """Whether its heading is a harmless word, or one without its vowels, such as "WNDW"."""
     heading = column.field.words
+    if column.reads_prose and column.says(words.NOTES) and column.field.holds == "words":
+        return False
     is_risky = any(may_be_short_for(word, ALARMS | CODES) for word in heading)
     short = (word for word in heading if set(word).isdisjoint("aeiouy") and not is_risky)
     is_harmless = column.says(HARMLESS) or any(may_be_short_for(w, HARMLESS) for w in short)

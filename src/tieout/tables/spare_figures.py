@@ -92,10 +92,12 @@ def is_headed_as_derived(column: Spare) -> bool:
 
 
 def is_money(column: Spare) -> bool:
-    """Whole numbers are money by their heading, as a row's only amount, or as a few round sums."""
+    """Whole numbers are money by heading or sum, as a row's only amount, or as a few round sums."""
     field = column.field
     if field.holds == "amount" or not field.is_numeric or column.says(_OF_MONEY):
         return field.is_numeric
+    if any(whole is column.amount and others for whole, others in _sums_with(column)):
+        return True
     rows = zip(field.figures, *(part.figures for part in column.parts), strict=True)
     stands_alone = bool(column.parts) and any(own and not any(rest) for own, *rest in rows)
     is_round = max(field.figures) >= _LEAST_ROUND and not any(

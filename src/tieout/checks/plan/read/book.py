@@ -29,7 +29,7 @@ from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
 from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.first_due import settle_first_due
-from tieout.checks.plan.read.first_sums import recast_first_sum
+from tieout.checks.plan.read.first_sums import recast_day_of_down, recast_first_sum
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.labels import set_aside_labels
 from tieout.checks.plan.read.ledger_columns import (
@@ -40,12 +40,15 @@ from tieout.checks.plan.read.ledger_columns import (
     recast_shares,
     set_aside_kinds_of_card,
     set_aside_payers_ids,
+    settle_authorised,
     spell_out_failures,
+    tell_splits_apart,
 )
 from tieout.checks.plan.read.other_money import (
     leave_out_other_shares,
     leave_out_suppliers,
     recast_money_out,
+    recast_openings,
     recast_second_types,
 )
 from tieout.checks.plan.read.paid_terms import recast_by_receipts
@@ -102,6 +105,7 @@ class Book:
             set_aside_payers_ids(table)
             set_aside_kinds_of_card(table)
             recast_shares(table)
+            tell_splits_apart(table)
             recast_adjustments(table)
             recast_money_out(table)
             recast_second_types(table)
@@ -112,6 +116,9 @@ class Book:
             settle_year(table, plans, default_as_at(context))
         settle_unowned(ledgers)
         settle_date_order(plans, ledgers)
+        for table in ledgers:
+            recast_openings(table, plans)
+            settle_authorised(table)
         self._paced: set[str] = set()
         """The plans whose cadence is the receipts'."""
         payments = Payments(ledgers, bank_files)
@@ -129,6 +136,7 @@ class Book:
             recast_first_sum(table, ledgers)
             recast_beside_plans(table, ledgers)
             recast_closing(table)
+            recast_day_of_down(table, ledgers)
             recast_notice(table)
             set_aside_labels(table)
         self.indexes: dict[str, list[RowsByPlan]] = {}

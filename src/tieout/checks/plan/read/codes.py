@@ -49,6 +49,9 @@ _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
 _OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
 _TENDERS = frozenset(("check", "ach", "eft", "wire"))
+_NO_MONEY = CodeNames.of({"no money": _NAMES["no_money"]["phrases"]})
+_SHORT_TENDERS = frozenset(_NAMES["short_codes"]["tenders"].split())
+SHORT_STATES = frozenset(_NAMES["short_codes"]["states"].split())
 _WAIVED = frozenset(("waiver", "waived", "credit", "credits", "courtesy"))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
@@ -215,6 +218,19 @@ def guess_interest(text: str) -> str | None:
 
 def guess_method(text: str) -> str | None:
     return _METHODS.whole(text)
+
+
+def short_tenders(texts: Set[str]) -> set[str]:
+    """Codes such as VI and MC. One alone may be anything, so most must be ways of paying."""
+    short = {text for text in texts if fold(text) in _SHORT_TENDERS}
+    ways = short.union(filter(guess_method, texts))
+    unknown = {text for text in texts - ways if text and not guess_type(text)}
+    return short if len(ways) > max(len(unknown), 1) else set()
+
+
+def may_be_no_money(text: str) -> bool:
+    """Whether a few words name something that is booked as a payment is, such as barter."""
+    return len(text) <= _LONGEST_LABEL and bool(_NO_MONEY.within(text))
 
 
 def names_a_tender(memo: str) -> bool:

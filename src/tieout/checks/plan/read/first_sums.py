@@ -11,9 +11,11 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.matches import AMOUNT, Ground
+from tieout.tables.words import ALARMS
 
 _TERMS = ("contract_total", "instalment_amount", "instalments")
 _MOST = 0.6
+_OF_RECEIPTS = ALARMS | {"last", "paid", "received"}
 
 
 def recast_first_sum(plans: Table, ledgers: Sequence[Table]) -> None:
@@ -33,7 +35,7 @@ def recast_first_sum(plans: Table, ledgers: Sequence[Table]) -> None:
     # One that equals the instalment cannot be told from it.
     shown = [
         not {sums[row], sums[row] + sizes[row]}.isdisjoint((*paid, sum(paid)))
-        for row, paid in _first_receipts(plans, ledgers).items()
+        for row, (_, paid) in _first_receipts(plans, ledgers).items()
         if sums[row] and sums[row] != sizes[row]
     ]
     if sum(shown) > len(shown) * _MOST:
@@ -46,6 +48,26 @@ def recast_first_sum(plans: Table, ledgers: Sequence[Table]) -> None:
             "show when it is due. It may be a down payment or a balloon."
         )
         doubt(plans, f'the column "{heading}"', note, rows, "Name the column in a map")
+
+
+def recast_day_of_down(plans: Table, ledgers: Sequence[Table]) -> None:
+    """A spare date on which most down payments were received is the day that they fall due."""
+    if "down_payment" not in plans.positions or plans.has("down_due"):
+        return
+    fields = plans.grid.fields
+    downs = fields[plans.positions["down_payment"]].figures
+    paid_on = {
+        row: day
+        for row, (day, paid) in _first_receipts(plans, ledgers).items()
+        if downs[row] and downs[row] in (*paid, sum(paid))
+    }
+    for left in plans.leftovers if len(paid_on) > sum(map(bool, downs)) * _MOST else ():
+        field = fields[left.position]
+        if field.holds == "date" and not left.is_ignored and field.words.isdisjoint(_OF_RECEIPTS):
+            days = plans.printed_days(left.position)
+            if sum(days[row] == day for row, day in paid_on.items()) > len(paid_on) * _MOST:
+                plans.recast(left.position, "down_due")
+                return
 
 
 def _unproved(plans: Table) -> list[int]:
@@ -69,8 +91,10 @@ def _fills(sums: Sequence[Decimal], gaps: Sequence[Decimal]) -> bool:
     return sum(fits) > len(fits) * _MOST
 
 
-def _first_receipts(plans: Table, ledgers: Sequence[Table]) -> dict[int, list[Decimal]]:
-    """By row of the first plans, the amounts on its earliest day in the ledgers."""
+def _first_receipts(
+    plans: Table, ledgers: Sequence[Table]
+) -> dict[int, tuple[date, list[Decimal]]]:
+    """By row of the first plans, its earliest day in the ledgers and the amounts of that day."""
     rows = {id_key(id): row for row, id in enumerate(plans.texts("plan_id")[:SAMPLE])}
     by_day: defaultdict[int, dict[date, list[Decimal]]] = defaultdict(dict)
     for ledger in ledgers:
@@ -79,7 +103,7 @@ def _first_receipts(plans: Table, ledgers: Sequence[Table]) -> dict[int, list[De
         for row in owners.rows_where(lambda id: id_key(id) in rows):
             if isinstance(day := days[row], date) and (size := figure(amounts[row])):
                 by_day[rows[id_key(owners[row])]].setdefault(day, []).append(abs(size))
-    return {row: paid[min(paid)] for row, paid in by_day.items()}
+    return {row: min(paid.items()) for row, paid in by_day.items()}
 
 
 def _recast_its_date(plans: Table, at: int) -> None:

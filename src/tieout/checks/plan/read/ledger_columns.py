@@ -8,7 +8,7 @@ from itertools import compress
 from operator import ne
 
 from tieout.checks.plan.read.cells import state_of
-from tieout.checks.plan.read.codes import guess_row, names_a_credit
+from tieout.checks.plan.read.codes import guess_method, guess_row, names_a_credit
 from tieout.checks.plan.records import FAILED, PENDING, SETTLED, UNKNOWN
 from tieout.intake.formats import id_key
 from tieout.tables import Table
@@ -19,10 +19,17 @@ from tieout.tables.words import ALARMS, REMAINDERS, words_of
 
 _OF_A_CARD = frozenset(("card", "funding", "process", "processed", "run", "tender"))
 _KINDS_OF_CARD = frozenset(("debit", "credit", "prepaid", "unknown", "card"))
+_OF_SPLITS = frozenset(("split", "allocation", "allocated", "applied", "distribution", "line"))
+_OF_A_PAYMENT = frozenset(("pay", "payment", "receipt", "transaction"))
+_SPLIT_OVER = frozenset(
+    words_of("provider prov doctor procedure invoice patient student child fund item department")
+)
 _FEWEST_PLANS = 2
 _LEFT_TO_PAY = REMAINDERS - {"net"}
 # A payment that reaches the bank within this many days was not held back.
 _CLEARING_DAYS = 14
+_LONGEST_HOLD_DAYS = 30
+_AUTHORISED = (("authorised",), ("authorized",))
 
 
 def set_aside_payers_ids(ledger: Table) -> None:
@@ -45,6 +52,8 @@ def set_aside_kinds_of_card(ledger: Table) -> None:
             kinds = {word for text in field.values for word in words_of(text)}
             if field.words & _OF_A_CARD and kinds <= _KINDS_OF_CARD:
                 ledger.set_aside(offer.position, "it is the kind of card")
+            elif offer.name == "side" and any(map(guess_method, field.values)):
+                ledger.set_aside(offer.position, "it is the way of paying")
 
 
 def recast_references(ledger: Table, quoted: Set[str]) -> None:
@@ -112,6 +121,21 @@ def spell_out_failures(ledger: Table) -> None:
         if failed := {text for text in unknown - out if said[text] - {PENDING} == {FAILED}}:
             ledger.supply("status", [FAILED if s in failed else s for s in ledger.texts("status")])
             return
+
+
+def settle_authorised(ledger: Table) -> None:
+    """A card's hold lapses. Where rows stay "Authorised" and none is settled, it means posted."""
+    statuses = ledger.coded("status")
+    own = {text for text in statuses.meanings if words_of(text) in _AUTHORISED}
+    if not own or any(state_of(text, ledger.names) == SETTLED for text in statuses.meanings):
+        return
+    received = ledger.days("received")
+    days = [
+        d for row in statuses.rows_where(own.__contains__) if isinstance(d := received[row], date)
+    ]
+    is_mapped = any(ledger.names.code("status", text) for text in own)
+    if days and (max(days) - min(days)).days > _LONGEST_HOLD_DAYS and not is_mapped:
+        ledger.supply("status", [SETTLED if text in own else text for text in statuses.cells])
 
 
 def clear_statuses_of_bills(ledger: Table) -> None:
@@ -190,6 +214,32 @@ def recast_shares(ledger: Table) -> None:
                 note = f'"{field.heading}" shares out each payment, but not all of some.'
                 doubt(ledger, "the rest of the payments", note, sorted(unshared), "Apply the rest")
             return
+
+
+def tell_splits_apart(ledger: Table) -> None:
+    """In a table of splits, equal shares of one numbered payment for two providers both count."""
+    fields = ledger.grid.fields
+    if ledger.match.parts or not any(f.words & _OF_SPLITS and f.holds != "words" for f in fields):
+        return
+    numbers = [f for f in fields if "id" in f.words and f.words & _OF_A_PAYMENT]
+    numbers = [f for f in numbers if f.words <= _OF_A_PAYMENT | {"id"}]
+    spare = (fields[left.position] for left in ledger.leftovers if not left.is_ignored)
+    targets = [f.cells for f in spare if f.words & _SPLIT_OVER and not f.is_numeric]
+    if not (numbers and targets):
+        return
+    shares: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for row, cells, _ in ledger.scan("plan_id", "received", AMOUNT):
+        if numbers[0].cells[row]:
+            shares[(numbers[0].cells[row], *cells)].append(row)
+    later = {
+        row: number
+        for rows in shares.values()
+        if any(len({cells[row] for row in rows}) == len(rows) for cells in targets)
+        for number, row in enumerate(rows[1:], 2)
+    }
+    for column in filter(ledger.has, ("receipt_id", "reference") if later else ()):
+        own = enumerate(ledger.texts(column))
+        ledger.supply(column, [f"{c}/{later[r]}" if c and r in later else c for r, c in own])
 
 
 def _number_shares(ledger: Table, rows: Sequence[int]) -> None:

@@ -42,6 +42,7 @@ class Marks(NamedTuple):
     is_refunded: bool
     is_negative: bool
     is_own_bill: bool
+    has_method: bool
 
 
 def is_set(table: Table, cell: str) -> bool:
@@ -71,6 +72,7 @@ def marks_of(table: Table) -> Coded[Marks]:
         "type": _types(table),
         "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _MOST_ROWS_READ)),
         "is_negative": negative,
+        "has_method": table.coded("method").map(lambda cell: not is_blank(cell)),
         "is_own_bill": coded([row in bills for row in range(len(table))])
         if (bills := own_bills(table, negative))
         else negative.map(lambda _: False),
@@ -118,6 +120,8 @@ def _with_tenders(table: Table) -> Sequence[str]:
     types, kinds = table.texts("type"), set(table.coded("type").meanings)
     if codes.are_collection_codes(kinds) and not any(table.names.code("type", k) for k in kinds):
         return ["direct debit"] * len(table)
+    if short := {k for k in codes.short_tenders(kinds) if not table.names.code("type", k)}:
+        types = ["payment" if text in short else text for text in types]
     bare = {text for text in kinds if words_of(text) in (("debit",), ("credit",))}
     has_credits = any(map(codes.names_a_credit, kinds))
     if not (bare or has_credits) or "type" not in table.positions or table.has("side"):

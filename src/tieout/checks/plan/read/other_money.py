@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import compress, count
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.paid_terms import TAKEN_OFF
 from tieout.checks.plan.read.sides import TRANSFER
+from tieout.checks.plan.records import REVERSED
 from tieout.intake.formats import Number, id_key, is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate
@@ -32,12 +34,19 @@ def recast_money_out(ledger: Table) -> None:
         for row in rows:
             amounts[row] = Number(f"{-abs(field.figure(row)):f}")
         moved = _transfers(ledger, amounts, [r for r in rows if _MOVED & {*words_of(said[r])}])
-        undoing = {row for row in rows if codes.guess_type(said[row]) in ("refund", "reversal")}
+        undoing = {row for row in rows if _says_undone(said[row])}
         unknown = [row for row in rows if row not in undoing and row not in moved]
         ledger.set_aside(at, "money out" if unknown else "it is the money out", unknown or None)
         ledger.supply(AMOUNT, amounts)
         ledger.leave_out(moved - undoing, TRANSFER)
         return
+
+
+def _says_undone(text: str) -> bool:
+    """Of money out, a word such as "unpaid" is enough, unless it is about a fee."""
+    kind, words = codes.guess_type(text), words_of(text)
+    is_lost = any(codes.guess_row(word) == REVERSED for word in words)
+    return kind in ("refund", "reversal") or (is_lost and kind in (None, "payment"))
 
 
 def _transfers(ledger: Table, amounts: Sequence[str], rows: Sequence[int]) -> set[int]:
@@ -140,3 +149,37 @@ def leave_out_suppliers(ledger: Table, plans: Sequence[Table]) -> None:
             known = {id_key(plan_id) for table in plans for plan_id in table.texts("plan_id")}
             if known.isdisjoint(id_key(ledger.texts("plan_id")[row]) for row in rows):
                 ledger.leave_out(rows, TRANSFER)
+
+
+def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
+    """An unknown type that states each plan's price once, before its payments, is a charge."""
+    types = ledger.coded("type")
+    unknown = [text for text in types.meanings if text and not codes.guess_type(text)]
+    if not unknown or len(types.meanings) > _MOST_KINDS:
+        return
+    prices = {
+        (id_key(plan_id), figure(price))
+        for table in plans
+        for column in filter(table.has, ("contract_total", "principal"))
+        for plan_id, price in zip(table.texts("plan_id"), table.texts(column), strict=True)
+    }
+    owners, days = ledger.texts("plan_id"), ledger.days("received")
+    openings = set()
+    for text in (text for text in unknown if not ledger.names.code("type", text)):
+        rows = list(types.rows_where(text.__eq__))
+        opened = {owners[row]: str(days[row]) for row in rows}
+        is_whole = len(opened) == len(rows) > 1 and all(
+            (id_key(plan_id), abs(figure(amount) or Decimal(0))) in prices and is_blank(method)
+            for plan_id, amount, method in ledger.fetch(rows, "plan_id", AMOUNT, "method")
+        )
+        paid = types.rows_where(lambda each: codes.guess_type(each) == "payment")
+        later = [
+            (owners[row], str(days[row]) >= opened[owners[row]])
+            for row in (paid if is_whole else ())
+            if owners[row] in opened
+        ]
+        # Nobody goes on paying after a payment in full.
+        if all(is_later for _, is_later in later) and len(dict(later)) * 2 > len(opened):
+            openings.add(text)
+    if openings:
+        ledger.supply("type", ["charge" if text in openings else text for text in types.cells])

@@ -11,11 +11,10 @@ from tieout.checks.plan.read.contracts import terms_of
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.records import Terms
 from tieout.checks.plan.rules import loans
-from tieout.core.errors import Unreadable
+from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import CENT, digits_of, from_units
-from tieout.intake.formats import id_key
+from tieout.intake.formats import Number, id_key, is_blank
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import AMOUNT, Ground
@@ -77,7 +76,7 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
             elif is_inside is None or not (is_inside or is_added):
                 is_inside = _by_system(ledger, plans, amount, at)
         if is_inside and at not in roles:
-            _take_as_a_part(ledger, at, is_asked=at in unsettled)
+            _take_as_a_part(ledger, at)
         elif is_inside is False and at in unsettled and _BESIDE not in ledger.positions:
             ledger.recast(at, _BESIDE)
 
@@ -119,13 +118,21 @@ def _is_commission(field: Field, amount: Field) -> bool:
     return is_plain and all(fee for fee, paid in rows if paid > 0)
 
 
-def _take_as_a_part(ledger: Table, at: int, *, is_asked: bool) -> None:
+def _take_as_a_part(ledger: Table, at: int) -> None:
     if free := [name for name in PARTS if name not in ledger.positions]:
         ledger.recast(at, free[0] if free[0] == PARTS[0] else free[-1])
-    elif not is_asked:
-        column = f'column "{ledger.grid.fields[at].heading}"'
-        note = f"The {column} seems to be one more part of the amount that pays no instalment."
-        doubt(ledger, f"the {column}", note, range(len(ledger)), "Add it to another such column")
+        return
+
+    def summed(cells: tuple[str, ...]) -> str:
+        filled = [cell for cell in cells if not is_blank(cell)]
+        try:
+            return Number(f"{sum((abs(ledger.formats.amount(c)) for c in filled), Decimal(0)):f}")
+        except BadValue:
+            return " + ".join(filled)
+
+    pairs = zip(ledger.texts(PARTS[-1]), ledger.spread(ledger.grid.fields[at].cells), strict=True)
+    ledger.supply(PARTS[-1], list(map(summed, pairs)))
+    ledger.set_aside(at, "it is one more part of the amount that pays no instalment")
 
 
 def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
@@ -188,7 +195,9 @@ def _by_instalment(
         if each and size:
             # Any of the other parts may be inside the amount too.
             inside = [
-                sum(map(abs, some)) for n in range(len(PARTS) + 1) for some in combinations(rest, n)
+                sum(map(abs, some))
+                for n in {*range(len(PARTS) + 1), len(rest)}
+                for some in combinations(rest, n)
             ]
             beyond = [abs(whole) - each - other for other in inside]
             lead += any(abs(more - abs(size)) <= CENT for more in beyond)

@@ -15,9 +15,11 @@ from tieout.checks.plan.read.second_thoughts import (
     doubt_empty_payments,
     doubt_marked_payments,
     doubt_odd_returns,
+    doubt_odd_sorts,
     doubt_sides,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
+    unmoved,
 )
 from tieout.checks.plan.read.sides import CHARGE, FATES, NOT_KNOWN, TRANSFER, LedgerSides, Posting
 from tieout.checks.plan.records import (
@@ -60,7 +62,9 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
         concerned = list(marks.rows_where(doubted.__contains__))
         if concerned and all(table.fates.get(row) is TRANSFER for row in concerned):
             continue
-        if note.endswith(NOT_KNOWN) and are_later_payments(table, concerned):
+        if note.endswith(NOT_KNOWN) and (
+            are_later_payments(table, concerned) or not unmoved(table, "type", concerned)
+        ):
             continue
         doubt(table, subject, note, concerned, "Give its meaning in a map")
     table.leave_out(_unpaid_items(table), UNPAID)
@@ -74,6 +78,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     doubt_marked_payments(table, is_payment)
     doubt_empty_payments(table, is_payment)
     settle_purposes(table, is_payment, plans)
+    doubt_odd_sorts(table, is_payment)
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)

@@ -1,34 +1,98 @@
 """Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read import codes
+from tieout.checks.plan.records import SETTLED
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import figure
+from tieout.tables.fields import Field, figure
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, words_of
 
 _MOST_MEMOS_READ = 2000
 _MOST_RETURNS_COMPARED = 200
+_MOST_SORTS = 20
 _RARE, _MOST_PAYERS = 0.2, 0.75
 _OF_A_CARD = frozenset(("charge", "charged", "debit"))
 _REMEDY = "Give such rows a type or a status"
 _OF_A_CREDIT = frozenset(("adjust", "adjustment", "adj", "correction"))
+_OF_A_MOVE = _OF_A_CREDIT | frozenset(
+    words_of(
+        "corrected move moved xfer trf tfr reclass reallocation reallocated misapplied journal"
+    )
+)
 
 
 def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> None:
     """A clerk writes VOID, NSF or a star beside a number, or in place of the way of paying."""
-    for column in filter(table.has, ("receipt_id", AMOUNT, "method")):
+    for column in filter(table.has, ("receipt_id", AMOUNT, "method", "deposit")):
         marked = set(filter(_is_marked, _unusual_cells(table, column)))
-        rows = list(filter(is_payment, _rows_with(table, column, marked)))
+        if column == "method":
+            marked.update(filter(codes.may_be_no_money, table.coded(column).meanings))
+            marked -= {text for text in marked if table.names.code("type", text)}
+        rows = list(filter(is_payment, unmoved(table, column, _rows_with(table, column, marked))))
         if rows and not (len(rows) == len(table) and "*" in min(marked)):
             name = column.replace("_", " ")
             note = f'"{table.texts(column)[rows[0]]}" as the {name} may mark what is no payment.'
             doubt(table, f"the marks beside the {name}", note, rows, _REMEDY)
+
+
+def doubt_odd_sorts(table: Table, is_payment: Callable[[int], bool]) -> None:
+    """A spare column of categories may be all that sets a few rows apart from the money."""
+    owners = table.texts("plan_id")
+    for left in (left for left in table.leftovers if not (left.doubted or left.is_ignored)):
+        field = table.grid.fields[left.position]
+        if field.holds != "words" or field.is_unique or not 1 < len(field.values) <= _MOST_SORTS:
+            continue
+        if not any(_odd_sorts(field, text) for text in field.values):
+            continue
+        cells = table.spread(field.cells)
+        paying = [row for row in range(len(table)) if is_payment(row) and row not in table.fates]
+        for usual, rows in Counter(cells[row] for row in paying).most_common(1):
+            odd = _odd_sorts(field, usual) if rows * 2 > len(paying) else set()
+            # What stands on all of a payer's rows describes the payer.
+            plain = {owners[row] for row in paying if cells[row] not in odd} if odd else set()
+            if doubted := [row for row in paying if cells[row] in odd and owners[row] in plain]:
+                column = f'column "{field.heading}"'
+                note = f'"{cells[doubted[0]]}" in the {column} may mark what is no payment.'
+                doubt(table, f"the {column}", note, doubted, _REMEDY)
+
+
+def _odd_sorts(field: Field, usual: str) -> set[str]:
+    """Those that name no money; and beside "Payment" or "Approved", any that are not known."""
+    others = field.values - {"", usual}
+    if usual and codes.guess_row(usual) == SETTLED:
+        return {
+            text
+            for text in others
+            if codes.guess_row(text) != SETTLED and not codes.guess_method(text)
+        }
+    if words_of(usual) in (("payment",), ("payments",), ("receipt",)):
+        return {text for text in others if codes.guess_type(text) != "payment"}
+    return {text for text in others if codes.names_a_credit(text) or codes.may_be_no_money(text)}
+
+
+def unmoved(table: Table, column: str, rows: Iterable[int]) -> list[int]:
+    """The rows, but for the pairs that take a sum off one plan and put it on another that day."""
+    alike: defaultdict[tuple[str, str, Decimal], list[int]] = defaultdict(list)
+    rows = list(rows)
+    for row, (mark, day, amount) in zip(
+        rows, table.fetch(rows, column, "received", AMOUNT), strict=True
+    ):
+        if _OF_A_MOVE.intersection(words_of(mark)):
+            alike[mark, day, figure(amount) or Decimal(0)].append(row)
+    owners, moved = table.texts("plan_id"), set()
+    for (mark, day, size), own in alike.items():
+        others = alike.get((mark, day, -size), ())
+        if len(others) == len(own) and {owners[r] for r in own}.isdisjoint(
+            owners[r] for r in others
+        ):
+            moved.update(own)
+    return [row for row in rows if row not in moved]
 
 
 def doubt_empty_payments(table: Table, is_payment: Callable[[int], bool]) -> None:

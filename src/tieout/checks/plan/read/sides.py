@@ -207,6 +207,23 @@ class LedgerSides:
         self._is_guess = is_many and below - marked > FEW_ROWS
         return -1 if self._is_guess and below > above else 1
 
+    def _lacks_method(self, marks: Marks) -> bool:
+        """Whether it has no way of paying, in a ledger that gives one for every payment."""
+        payments = {other.has_method for other in self._rows if self._type(other) == "payment"}
+        return payments == {True} and not marks.has_method
+
+    def _may_be_credit(self, marks: Marks) -> bool:
+        """A credit lowers the balance as a payment does, so its side does not show it as money."""
+        if codes.may_be_no_money(marks.type):
+            return True
+        if marks.has_method or marks.memo_says == "payment":
+            return False
+        if marks.memo_says == "credit" and self.has_charges:
+            return False
+        paying = (m for m in self._rows if m.type == marks.type and self._side(m) == self._paying)
+        is_usual = sum(map(self._rows.__getitem__, paying)) * 2 > self._count(self._paying)
+        return not is_usual
+
     def _kind(self, marks: Marks, is_in: bool) -> str | None:
         """What the row is: a meaning of `type`, or None for a payment or its refund."""
         kind = self._type(marks)
@@ -232,8 +249,12 @@ class LedgerSides:
         is_other_side = self._side(marks) != self._paying
         if marks.type:
             is_alarm = not ALARMS.isdisjoint(words_of(marks.type))
+            if is_in and not is_alarm and marks.memo_says == "credit" and self._lacks_method(marks):
+                return "credit"
             is_varied = any(other.type != marks.type for other in self._rows)
-            if is_alarm or (self._is_unsigned and is_varied):
+            if is_alarm or (
+                is_varied if self._is_unsigned else is_in and self._may_be_credit(marks)
+            ):
                 note = f'The type "{marks.type}" {NOT_KNOWN}'
                 self._doubted[f'the type "{marks.type}"', note].add(marks)
         if self._is_unsigned or (is_in and marks.memo_says == "credit" and self.has_charges):
