@@ -176,3 +176,24 @@ def test_one_row_that_may_be_no_money_is_asked_about(tmp_path, heading, usual, o
 def test_authorised_means_posted_where_nothing_is_ever_captured(tmp_path, other, total):
     ledger = with_column("Status", *["Authorised", other] * 2)
     assert paid(tmp_path, ledger)["A-1"].startswith(total)
+
+
+@pytest.mark.parametrize(
+    ("kind", "status"),
+    [
+        ("Missed Payment", "undecided"),
+        ("Payment Rejected", "undecided"),
+        ("Security Deposit", "undecided"),
+        ("Payment on Account", "clear"),
+        ("Past Due Payment", "clear"),
+    ],
+)
+def test_the_other_words_of_a_payments_type_are_read(tmp_path, kind, status):
+    ledger = with_column("Type", *["Payment"] * 4) + f"5,A-1,2026-02-20,100.00,{kind}\n"
+    assert first(tmp_path, ledger).status == status
+
+
+def test_goods_that_are_often_a_whole_receipt_are_no_tender(tmp_path):
+    ledger = with_column("Rent,Padlocks", *["100.00,0.00", "50.00,0.00"] * 2)
+    ledger += "5,A-1,2026-02-20,12.00,0.00,12.00\n6,A-2,2026-02-21,14.00,0.00,14.00\n"
+    assert paid(tmp_path, ledger) == PAID_UP

@@ -16,6 +16,7 @@ from tieout.tables.words import HARMLESS
 
 _PROSE = "it is free text, and is read as a note"
 _IGNORED = "the map says to ignore it"
+_LISTED = "such a column moves no money"
 _CONSTANT = "it is the same in every row"
 _CIRCUMSTANCE = "it says who, where or when, not how much"
 _DESCRIBES = "it describes the subject, not the money"
@@ -47,6 +48,10 @@ class Leftover(NamedTuple):
     def may_sort(self) -> bool:
         """Whether it holds words or codes that may tell one kind of row from another."""
         return self.is_prose or self.why.startswith(_SORTS)
+
+    @property
+    def is_listed_as_harmless(self) -> bool:
+        return self.why.startswith(_LISTED)
 
     @property
     def is_ignored(self) -> bool:
@@ -91,7 +96,7 @@ _STEPS = (
     _Step(
         _is_any,
         {
-            "such a column moves no money": codes.is_listed_as_harmless,
+            _LISTED: codes.is_listed_as_harmless,
             "it is each subject's share of a whole": figures.is_share_of_a_whole,
             "it completes the time": lambda c: is_half_of_day(c.field),
         },

@@ -17,7 +17,7 @@ from tieout.checks.plan.records import (
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
 from tieout.intake.dates import dates_in
-from tieout.tables.words import QUALIFIERS, CodeNames, may_be_short_for, phrases, words_of
+from tieout.tables.words import ALARMS, QUALIFIERS, CodeNames, may_be_short_for, phrases, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
     "LAPSED",
@@ -49,8 +49,10 @@ _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
 _OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
 _TENDERS = frozenset(("check", "ach", "eft", "wire"))
-_NO_MONEY = CodeNames.of({"no money": _NAMES["no_money"]["phrases"]})
-_SHORT_TENDERS = frozenset(_NAMES["short_codes"]["tenders"].split())
+_NO_MONEY, _UNPAID = (
+    CodeNames.of({"no money": _NAMES["no_money"][n]}) for n in ("phrases", "unpaid")
+)
+SHORT_TENDERS = frozenset(_NAMES["short_codes"]["tenders"].split())
 SHORT_STATES = frozenset(_NAMES["short_codes"]["states"].split())
 _WAIVED = frozenset(("waiver", "waived", "credit", "credits", "courtesy"))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
@@ -222,7 +224,7 @@ def guess_method(text: str) -> str | None:
 
 def short_tenders(texts: Set[str]) -> set[str]:
     """Codes such as VI and MC. One alone may be anything, so most must be ways of paying."""
-    short = {text for text in texts if fold(text) in _SHORT_TENDERS}
+    short = {text for text in texts if fold(text) in SHORT_TENDERS}
     ways = short.union(filter(guess_method, texts))
     unknown = {text for text in texts - ways if text and not guess_type(text)}
     return short if len(ways) > max(len(unknown), 1) else set()
@@ -230,7 +232,19 @@ def short_tenders(texts: Set[str]) -> set[str]:
 
 def may_be_no_money(text: str) -> bool:
     """Whether a few words name something that is booked as a payment is, such as barter."""
-    return len(text) <= _LONGEST_LABEL and bool(_NO_MONEY.within(text))
+    # A "payment on account" is money, and a sale "on account" none.
+    is_paid = "account" in words_of(text) and guess_type(text) == "payment"
+    return len(text) <= _LONGEST_LABEL and bool(_NO_MONEY.within(text)) and not is_paid
+
+
+def may_be_unpaid(type: str) -> bool:
+    """Whether a type that names a payment also casts doubt on it, as "Missed Payment" does."""
+    words = words_of(type)
+    states = {_ROWS.whole(word) for word in words if word not in ("scheduled", "draft")}
+    is_lost = not states <= {None, SETTLED} or not ALARMS.isdisjoint(words)
+    return not TYPES.whole(type) and (
+        is_lost or (bool(_UNPAID.within(type)) and "past" not in words)
+    )
 
 
 def names_a_tender(memo: str) -> bool:

@@ -10,6 +10,7 @@ from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.own_bills import own_bills
 from tieout.checks.plan.read.tenders import brands_among
 from tieout.core.errors import BadValue
+from tieout.core.words import fold
 from tieout.intake.formats import is_blank
 from tieout.tables import Table
 from tieout.tables.coded import Coded, coded, together
@@ -57,6 +58,10 @@ def _is_negative(amount: str) -> bool:
     return not (amount[:1].isdigit() and amount[-1].isdigit()) and cents_in(amount) < 0
 
 
+def _is_a_way_of_paying(method: str) -> bool:
+    return codes.guess_type(method) == "payment" or fold(method) in codes.SHORT_TENDERS
+
+
 def cents_in(amount: str) -> int:
     return int((figure(amount) or 0) * 100)
 
@@ -72,7 +77,7 @@ def marks_of(table: Table) -> Coded[Marks]:
         "type": _types(table),
         "memo_says": _memo_types(table, has_sides or (below > 0 and len(table) < _MOST_ROWS_READ)),
         "is_negative": negative,
-        "has_method": table.coded("method").map(lambda cell: not is_blank(cell)),
+        "has_method": table.coded("method").map(_is_a_way_of_paying),
         "is_own_bill": coded([row in bills for row in range(len(table))])
         if (bills := own_bills(table, negative))
         else negative.map(lambda _: False),

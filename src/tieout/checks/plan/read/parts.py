@@ -6,7 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations
 
-from tieout.checks.plan.read.codes import names_a_credit, names_what_is_paid_for
+from tieout.checks.plan.read.codes import names_a_credit, names_what_is_paid_for, purposes_in
 from tieout.checks.plan.read.contracts import terms_of
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.records import Terms
@@ -35,6 +35,9 @@ _OF_A_PART = frozenset(
 _PAID_AHEAD = frozenset(
     words_of("extra additional advance prepaid overpaid overpayment arrears past credit principal")
 )
+_OF_THE_PLAN = (
+    _PAID_AHEAD | ALARMS | {"down", "deposit", "interest", "balloon", "payment", "payoff"}
+)
 _SAYS_INSIDE = frozenset(("which", "portion", "part", "included", "includes", "incl", "davon"))
 _SAYS_INSIDE |= {"to", "applied", "allocated"}
 _ADDED, _OF_LATENESS = frozenset(("surcharge", "convenience")), frozenset(("late", "penalty"))
@@ -55,8 +58,9 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     _set_aside_harmless(ledger, plans, amount)
     roles = [taken[n].position for n in PARTS if n in taken and taken[n].ground != Ground.MAP]
     spare = [left for left in ledger.leftovers if _may_be_a_part(ledger, left, amount)]
-    parts = [*roles, *(left.position for left in spare)]
-    unsettled = [*roles, *(left.position for left in spare if left.doubted)]
+    roles_and_rest = [*roles, *_beside_the_instalment(ledger, plans, amount)]
+    parts = [*dict.fromkeys((*roles_and_rest, *(left.position for left in spare)))]
+    unsettled = [*roles_and_rest, *(left.position for left in spare if left.doubted)]
     instalments = list(_instalments(ledger, plans)) if parts else []
     for at in parts:
         is_inside = _by_instalment(ledger, instalments, amount, at, [p for p in parts if p != at])
@@ -100,6 +104,21 @@ def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
             for other in parts
         )
     )
+
+
+def _beside_the_instalment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> list[int]:
+    """The amount's other parts, where one such as "Rent" is each row's instalment or nothing."""
+    fields = ledger.grid.fields
+    spare = {left.position for left in ledger.leftovers if not left.is_ignored}
+    for whole, parts in ledger.grid.printed.arithmetic.sums:
+        named = [at for at in parts if names_what_is_paid_for(fields[at].heading)]
+        if whole != amount or len(named) != 1 or ledger.match.parts:
+            continue
+        rows = zip(_instalments(ledger, plans), fields[named[0]].figures, strict=False)
+        if all(own in (each, 0) for each, own in rows):
+            others = (at for at in parts if at in spare and not purposes_in(fields[at].heading))
+            return [at for at in others if fields[at].words.isdisjoint(_OF_THE_PLAN)]
+    return []
 
 
 def _is_a_card(field: Field, amount: Field) -> bool:

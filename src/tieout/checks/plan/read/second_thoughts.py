@@ -48,7 +48,7 @@ def doubt_odd_sorts(table: Table, is_payment: Callable[[int], bool]) -> None:
         field = table.grid.fields[left.position]
         if field.holds != "words" or field.is_unique or not 1 < len(field.values) <= _MOST_SORTS:
             continue
-        if not any(_odd_sorts(field, text) for text in field.values):
+        if left.is_listed_as_harmless or not any(_odd_sorts(field, text) for text in field.values):
             continue
         cells = table.spread(field.cells)
         paying = [row for row in range(len(table)) if is_payment(row) and row not in table.fates]

@@ -207,6 +207,10 @@ class LedgerSides:
         self._is_guess = is_many and below - marked > FEW_ROWS
         return -1 if self._is_guess and below > above else 1
 
+    def _doubt_type(self, marks: Marks) -> None:
+        note = f'The type "{marks.type}" {NOT_KNOWN}'
+        self._doubted[f'the type "{marks.type}"', note].add(marks)
+
     def _lacks_method(self, marks: Marks) -> bool:
         """Whether it has no way of paying, in a ledger that gives one for every payment."""
         payments = {other.has_method for other in self._rows if self._type(other) == "payment"}
@@ -244,6 +248,9 @@ class LedgerSides:
             note = f'"{marks.type}" was taken for a credit, since the ledger has no fee to waive.'
             self._doubted[f'the type "{marks.type}"', note].add(marks)
             return "credit"
+        is_mapped = self._table.names.code("type", marks.type)
+        if kind == "payment" and is_in and not is_mapped and codes.may_be_unpaid(marks.type):
+            self._doubt_type(marks)
         if kind:
             return kind
         is_other_side = self._side(marks) != self._paying
@@ -255,8 +262,7 @@ class LedgerSides:
             if is_alarm or (
                 is_varied if self._is_unsigned else is_in and self._may_be_credit(marks)
             ):
-                note = f'The type "{marks.type}" {NOT_KNOWN}'
-                self._doubted[f'the type "{marks.type}"', note].add(marks)
+                self._doubt_type(marks)
         if self._is_unsigned or (is_in and marks.memo_says == "credit" and self.has_charges):
             return marks.memo_says
         if is_in or (self._paying > 0 and not self._has_columns and not self.has_charges):
