@@ -135,7 +135,7 @@ def settle_authorised(ledger: Table) -> None:
     ]
     is_mapped = any(ledger.names.code("status", text) for text in own)
     if days and (max(days) - min(days)).days > _LONGEST_HOLD_DAYS and not is_mapped:
-        ledger.supply("status", [SETTLED if text in own else text for text in statuses.cells])
+        ledger.supply("status", [SETTLED if text in own else text for text in statuses])
 
 
 def clear_statuses_of_bills(ledger: Table) -> None:

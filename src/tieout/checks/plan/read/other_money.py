@@ -182,4 +182,4 @@ def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
         if all(is_later for _, is_later in later) and len(dict(later)) * 2 > len(opened):
             openings.add(text)
     if openings:
-        ledger.supply("type", ["charge" if text in openings else text for text in types.cells])
+        ledger.supply("type", ["charge" if text in openings else text for text in types])
