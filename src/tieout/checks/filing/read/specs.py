@@ -10,6 +10,7 @@ from tieout.checks.filing.read.cards import find_cards
 from tieout.checks.filing.read.columns.swaps import supplied_by_swaps
 from tieout.checks.filing.read.house import skip_house_lists
 from tieout.checks.filing.read.patrons import share_date_order
+from tieout.checks.filing.read.report_numbers import own_report_number
 from tieout.checks.filing.read.running import only_running_total
 from tieout.checks.filing.read.sessions import start_of_session
 from tieout.tables import Table, load_specs
@@ -47,4 +48,4 @@ CAGE_LOG = replace(
     supplies=supplied_by_swaps,
 )
 PATRONS = replace(_SPECS["patrons"], settles=share_date_order)
-DRAFTS = _SPECS["drafts"]
+DRAFTS = replace(_SPECS["drafts"], proves=own_report_number)

@@ -1,6 +1,7 @@
 """What a remark says of its row: a void, a tender, a reversal, a name, or whom it is for."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -33,7 +34,7 @@ _VOID = re.compile(
 )
 # The clerk's stamp, alone or before its reason. "Void ticket reissued" is none.
 _STAMP = re.compile(
-    r"(?i)\W*void(?:ed)?(?:\W*$|\s*[-–—:;,.(*]|\s+(?:per|by|wrong|dup\w*)\b)"
+    r"(?i)\W*void(?:ed)?(?:\W*$|\s*[-–—:;,.(*]|\s+(?:per|by|wrong|dup\w*|double\w*|same as)\b)"
     r"|.*[-–—:;,(*]\s*void(?:ed)?\W*$"
 )
 # With one of these, the void may be another row's or a paper's, or may not have happened.
@@ -41,6 +42,12 @@ _UNSTAMPS = re.compile(
     r"(?i)\?|\b(?:above|prev\w*|prior|earlier|last|orig\w*|replaces|replacement|reissue\w*|corrects"
     r"|not|no|request\w*|pending|denied|refused|reinstat\w*|stands|part\w*|paid|cash|check|ticket"
     r"|voucher|marker|after|re\W?(?:entry|written|keyed) of|correct(?:ed)? (?:entry|amount|amt))\b"
+)
+# The reason for a void is that its row repeats another, which it may point to.
+_REPEATS = re.compile(
+    r"(?i)\b(?:dup\w*|dbl|double\w*|twice|2x|repeat\w*|same as|copy of"
+    r"|already (?:logged|entered|keyed|posted|recorded|written|on))\b"
+    r"(?: (?:of|the|entry|line|row|above|prev\w*|prior|earlier|last)\b)*"
 )
 # A match ends where the tender begins.
 _TENDER = re.compile(
@@ -120,22 +127,27 @@ def _may_be_tender(table: Table, columns: Columns, row: int, _: str) -> bool:
 
 
 def _settle_stamps(columns: Columns) -> None:
-    """A row stamped void is so, unless it may undo the patron's earlier row of the same amount."""
+    """A row stamped void is so, unless it may undo the patron's earlier row of the same amount.
+
+    One that is void as a repeat has one such row: the one that stands.
+    """
     statuses = columns.get("transaction_status", ())
     stamps = {
         text
         for text in {*statuses}
-        if _STAMP.match(text) and not _UNSTAMPS.search(text) and not guess_status(text)
+        if _STAMP.match(text) and not guess_status(text)
+        if not _UNSTAMPS.search(_REPEATS.sub("", text))
     }
     if not stamps:
         return
     people = (columns[name] for name in ("patron_id", "account_number") if name in columns)
     entries = zip(map(figure, columns["amount"]), *people, strict=True)
-    seen, settled = set(), []
+    standing: Counter[object] = Counter()
+    settled = []
     for status, entry in zip(statuses, entries, strict=True):
-        is_void = status in stamps and (entry not in seen or "dup" in status.lower())
+        is_void = status in stamps and standing[entry] <= (1 if _REPEATS.search(status) else 0)
         settled.append("void" if is_void else status)
-        seen.add(entry)
+        standing[entry] += not is_void
     columns["transaction_status"] = settled
 
 

@@ -1,5 +1,6 @@
 """Whether each amount is cash, by its heading and the columns beside it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from operator import eq, ge
@@ -26,6 +27,7 @@ from tieout.tables.reshaping import by_value
 _BESIDE = "it is the tender of the amount beside it"
 _IS_CASH = "it says whether the amount is cash"
 _CASH_WITHIN = "it is the cash within the amount, and counts in its place"
+_MTL = re.compile(r"(?i)\bmtls?\b|\bmulti(?:ple)?\W?trans\w* (?:log|rep|rec|det)")
 
 
 def has_tender_column(table: Table) -> bool:
@@ -49,6 +51,18 @@ def find_cash_in_amount(table: Table, columns: Columns) -> None:
             explain(table, at, _CASH_WITHIN)
 
 
+def find_only_tender(table: Table, columns: Columns) -> None:
+    """A day with one tender has one word down its column, which the heading must bear out."""
+    signs = vocabulary().signs
+    for at, field in () if table.match.parts or "tender" in columns else spare_fields(table):
+        words = words_of(field.heading)
+        is_of_paying = words & signs["paying"] and words <= signs["paying"] | signs["of_paying"]
+        if is_of_paying and field.holds == "words" and all(map(tender_within, field.sample)):
+            columns["tender"] = table.spread(field.cells)
+            return explain(table, at, _BESIDE)
+    return None
+
+
 def join_tenders_of_sides(table: Table, columns: Columns) -> None:
     """A buy-in and a cash-out on one line may each have a tender beside them."""
     own, amounts = table.positions.get("tender"), {part.position for part in table.match.parts}
@@ -68,9 +82,14 @@ def join_tenders_of_sides(table: Table, columns: Columns) -> None:
         explain(table, at, _BESIDE)
 
 
+def _has_tenders(columns: Columns) -> bool:
+    """Whether more than a title says what the rows were paid in."""
+    return any(tender not in (CASH_BY_TITLE, "?") for tender in columns.get("tender", ()))
+
+
 def doubt_numbered_checks(table: Table, columns: Columns) -> None:
     """With no tender column, a check's number on some rows says that they may not be all cash."""
-    for at, field in () if "tender" in columns or "type" not in columns else spare_fields(table):
+    for at, field in () if _has_tenders(columns) or "type" not in columns else spare_fields(table):
         tenders = {"check", "wire"}.intersection(map(guess_tender, field.words))
         if (
             tenders
@@ -92,7 +111,7 @@ def doubt_numbered_checks(table: Table, columns: Columns) -> None:
 
 def doubt_remote_bets(table: Table, columns: Columns) -> None:
     """With no tender column, a bet through an app was hardly in cash. A roving teller's may be."""
-    if not columns.keys().isdisjoint(("tender", "tender_in_remark")):
+    if _has_tenders(columns) or "tender_in_remark" in columns:
         return
     signs = vocabulary().signs
     for _, field in spare_fields(table, also=table.positions.get("location")):
@@ -147,6 +166,14 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
         other = {at for at, code in tenders.items() if guess_tender(code) not in ("cash", None)}
         kinds = zip(positions, columns["type"], strict=True)
         columns["type"] = ["" if at in other else kind for at, kind in kinds]
+
+
+def tender_by_direction(table: Table, columns: Columns) -> None:
+    """A row that is marked "Cash In", and not just "In", says as much as a title of cash does."""
+    if "direction" in table.positions and "tender" not in columns:
+        tenders = by_value(columns["direction"], lambda c: CASH_BY_TITLE if _says_cash(c) else "?")
+        if CASH_BY_TITLE in tenders:
+            columns["tender"] = tenders
 
 
 def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
@@ -226,7 +253,12 @@ def _says_cash(heading: str) -> bool:
 
 
 def _says_only_cash(title: str) -> bool:
-    return {*map(guess_tender, words_of(title))} - {None} == {"cash"} and not shows("blocks", title)
+    """A multiple transaction log, or MTL, is by definition one of currency."""
+    words = words_of(title)
+    tenders = {*map(guess_tender, words)} - {None}
+    if _MTL.search(title) and not shows("instruments", title):
+        tenders.add("cash")
+    return tenders == {"cash"} and not shows("blocks", title)
 
 
 def mark_handed_in(table: Table, columns: Columns) -> None:
