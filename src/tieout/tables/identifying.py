@@ -61,7 +61,10 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
         add_stated_columns(grid, intake.specs, intake.names)
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
     complete = [m for m in map(_best, grids, alone) if m.complete]
-    cued = {m.spec.subject for m in complete if m.cued} | intake.expected
+    # Any trade keeps birth dates: only the words of a log's own trade vouch for one.
+    of_trade = {m.spec.subject for each in alone for m in each if m.cued and m.spec.daily}
+    of_trade |= {m.spec.subject for m in complete if m.cued and not m.spec.register}
+    cued = {m.spec.subject for m in complete if m.cued} & of_trade | intake.expected
     registered = {m.spec.subject for m in complete if m.spec.register and not m.is_guess}
     alone = [_vouched(each, {s for s in cued if registered <= {s}}) for each in alone]
     alone = [

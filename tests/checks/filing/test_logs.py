@@ -237,3 +237,9 @@ def test_a_log_with_no_casino_word_is_not_guessed_at_by_itself(casino):
     assert [result.status for result in casino(files={"x.csv": PLAIN_LOG}).results] == [
         "unreadable"
     ]
+
+
+def test_a_customer_list_with_birth_dates_makes_no_casino_of_receipts(casino):
+    customers = table("Customer ID,Name,Date of Birth", "P1,Ada Marlow,1980-03-14")
+    checked = casino(files={"receipts.csv": PLAIN_LOG, "customers.csv": customers})
+    assert {result.status for result in checked.results} == {"unreadable"}
