@@ -1,6 +1,5 @@
 """Decides what all the tables of a run are. One table's ids may explain another's columns."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise
@@ -12,9 +11,10 @@ from tieout.tables.date_orders import settle_date_orders
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
-from tieout.tables.joins import TITLE, Subjects, is_bank_detail, is_named_in
+from tieout.tables.joins import TITLE, Subjects
 from tieout.tables.matches import Ground, Match, Offer
 from tieout.tables.misgivings import raise_misgivings
+from tieout.tables.naming import naming_column
 from tieout.tables.roles import match
 from tieout.tables.rounds import with_rounds
 from tieout.tables.specs import TableSpec, needs_register
@@ -28,7 +28,6 @@ _MARGIN = 3
 _FEWEST_FIRM = 3
 # It may lack one in this many of the columns that it needs.
 _LACKING_ONE_IN = 3
-_NUMBERED = re.compile(r"[^\W\d]+\.? #?\w{0,2}\d[\w-]*")
 _MAP_REMEDY = (
     "`tieout inspect` shows what each column was taken for. "
     "`tieout map init` writes those guesses as a map, to confirm or correct and give to --map"
@@ -166,46 +165,29 @@ def _best(grid: Grid, matches: Sequence[Match]) -> Match:
     if plainest.spec.register and key and not plainest.complete:
         # A register has one row for each subject, and a ledger repeats some of its columns.
         is_plainer = is_plainer and grid.fields[key.position].is_unique
+    if plainest.spec.subject != best.spec.subject and _is_joined(best):
+        # Ids that join outweigh headings that another trade has too.
+        is_plainer = False
     return best if best.complete and not (best.is_guess and is_plainer) else plainest
+
+
+def _is_joined(found: Match) -> bool:
+    return any(offer.ground == Ground.JOIN for offer in found.taken.values())
 
 
 def _keyed_as_others_have_it(
     grid: Grid, matches: list[Match], grids: Sequence[Grid], intake: Intake
 ) -> list[Match]:
-    """The matches, with a register's unsure id replaced by the one that other tables use."""
+    """The matches, with a register keyed by the column that names its subjects."""
     best = _best(grid, matches)
     key = best.taken.get(best.spec.key.name) if best.spec.key else None
     if not (best.complete and best.spec.register and key):
         return matches
-    own = grid.fields[key.position]
-    # Such a column names a subject only for want of a better one.
-    is_makeshift = key.ground != Ground.MAP and (
-        (own.holds == "words" and not key.is_firm) or is_bank_detail(own, grid.fields)
-    )
-    if key.is_firm and not is_makeshift:
-        return matches
     others = [field for other in grids if other.headings != grid.headings for field in other.fields]
-    roles = {offer.position: best.spec.by_name[name] for name, offer in best.taken.items()}
-    used = [
-        at
-        for at, field in enumerate(grid.fields)
-        if field.holds in ("id", "whole")
-        or (field.holds == "words" and (is_makeshift or _are_numbered(field)))
-        if field.is_unique
-        if at not in roles or roles[at].kind == "id" or (roles[at].alias and is_makeshift)
-        if any(is_named_in(field, other) for other in others)
-    ]
-    used = [at for at in used if "@" not in "".join(grid.fields[at].sample)] or used
-    if not used or key.position in used:
+    if (at := naming_column(grid.fields, best, key, others)) == key.position:
         return matches
-    at = min(used, key=lambda at: grid.fields[at].holds == "words")
     keyed = match(best.spec, grid.printed, intake.names, at)
     return [keyed if m is best and keyed.complete else m for m in matches]
-
-
-def _are_numbered(field: Field) -> bool:
-    """Whether each cell is a word and a number, as "Plot 7" is."""
-    return all(map(_NUMBERED.fullmatch, field.sample))
 
 
 def _subjects(

@@ -161,7 +161,7 @@ class Subjects:
     def _quotes(self, fields: Sequence[Field], offer: Offer) -> bool:
         """Whether every row has a number that the register gives a subject beside its id."""
         field = fields[offer.position]
-        is_own = _is_long_numbers(field) and not self._share(field, self._whole)
+        is_own = is_long_numbers(field) and not self._share(field, self._whole)
         return is_own and all(field.cells) and self._share(field, self._alias) == 1
 
     def _join_of_one_side(self, fields: Sequence[Field], match: Match) -> Join | None:
@@ -241,7 +241,11 @@ class Subjects:
         return self._aliases.get(name_key(cell)) or self._aliases.get(name_key(id_key(cell)))
 
 
-def _is_long_numbers(field: Field) -> bool:
+def are_addresses(field: Field) -> bool:
+    return any("@" in cell for cell in field.sample)
+
+
+def is_long_numbers(field: Field) -> bool:
     """Whether they are too long to be alike by chance, and not round as sums are."""
     is_long = field.holds == "whole" and min(map(len, field.sample)) >= _LONG_NUMBER
     return is_long and not all(cell.endswith("0") for cell in field.sample)
@@ -265,7 +269,7 @@ def _aliases(fields: Sequence[Field], match: Match) -> Iterable[tuple[str, str]]
         yield from ((name_key(name), id) for name, id in zip(whole, ids, strict=True) if id)
     for at, field in enumerate(fields):
         column = roles.get(at)
-        is_id = field.holds == "id" or _is_long_numbers(field)
+        is_id = field.holds == "id" or is_long_numbers(field) or are_addresses(field)
         is_spare = column is None and field.is_unique and (is_id or field.holds == "words")
         is_named = is_id or "name" in field.words or len(field.cells) > 2
         if (column and (column.alias or column.key)) or (is_spare and is_named):

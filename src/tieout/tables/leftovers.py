@@ -172,6 +172,7 @@ _STEPS = (
             "it is a name or a reference, and no code": codes.is_reference,
             _PROSE: codes.is_stock_phrase,
             _SORTS: codes.only_sorts,
+            "it follows from each row's type": codes.follows_the_type,
         },
     ),
 )
@@ -204,6 +205,9 @@ def _asked(column: Spare, doubt: Doubt) -> Leftover:
 
 
 def _passed(column: Spare, why: str) -> Leftover:
+    if why == _PROSE and alarming(column.field) and codes.is_names_of_subjects(column):
+        odd = frozenset(column.field.values - codes.names_of_subjects(column) - {""})
+        return Leftover(column.at, f"{_DESCRIBES}; its odd words are read as notes", remarks=odd)
     if why not in _WITHOUT_REMARKS and (remarks := remarks_in_spare(column)):
         return Leftover(column.at, f"{why}; its odd words are read as notes", remarks=remarks)
     return Leftover(column.at, why, is_prose=why == _PROSE)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tieout.tables.fields import Content, Field
-from tieout.tables.matches import Ground, Offer, Printed
+from tieout.tables.matches import AMOUNT, Ground, Offer, Printed
 from tieout.tables.specs import Column, Kind, TableSpec
 from tieout.tables.words import ALARMS, DERIVED, without_unit, words_of
 
 ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
+_ONLY_A_CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}[$€£]{1,3}|USD|EUR|GBP|CAD|AUD|NZD)\)?")
 _CENTS = re.compile(r"\d[.,]\d\d")
 # An account's number may hold a word, as an IBAN does.
 _LONG_NUMBER = re.compile(r"[^\W\d]\d{8}")
@@ -194,6 +195,8 @@ def _spellings(headings: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
     for level, heading in enumerate(headings):
         if len(heading) > _LONGEST_HEADING:
             continue
+        if _ONLY_A_CURRENCY.fullmatch(heading):
+            found.setdefault(AMOUNT, _LESS_OF_A_HEADING * (level + 1))
         whole, short = words_of(heading), words_of(ASIDE.sub(" ", heading))
         for loss, words in enumerate((whole, short, without_unit(short))):
             penalty = _LESS_OF_A_HEADING * level + _WORDS_LEFT_OUT * loss

@@ -55,6 +55,7 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
     words = frozenset(word for text in printed.title for word in words_of(text))
     wordings = [words, *(field.words for field in fields)]
     missing = tuple(" or ".join(need) for need in spec.needs if given.isdisjoint(need))
+    unlike = spec.unlike if join else (*spec.unlike, *spec.foreign)
     presumes = _may_presume(spec, fields, taken, missing)
     return Match(
         spec,
@@ -66,8 +67,7 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
         doubled=tuple(name for name in doubled if name in taken),
         cued=(bool(mapped) and spec.needs_cue)
         or says(spec.cues, [*wordings, *_code_words(spec, fields, taken)]),
-        ruled_out=not mapped
-        and (says(spec.unlike, wordings) or _drops_money(spec, printed, taken)),
+        ruled_out=not mapped and (says(unlike, wordings) or _drops_money(spec, printed, taken)),
     )
 
 

@@ -1,7 +1,7 @@
 """The tests of a spare column of marks, codes, names or text."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Set
 from itertools import compress
 
@@ -116,6 +116,34 @@ def odd_marks(column: Spare) -> Doubt:
 def is_spelt_out(column: Spare) -> bool:
     worded = (column.roles[role.name] for role, _ in column.coded if role.name in column.roles)
     return any(map(column.field.is_spelt_out_by, worded))
+
+
+def follows_the_type(column: Spare) -> bool:
+    """Whether each type has one numbered code here, and all payments share one."""
+    field = column.field
+    if field.holds not in ("id", "whole") or "" in field.values or column.says(CODES - _ANY_CODE):
+        return False
+    for role, guess in column.told_kinds:
+        types = column.roles[role.name]
+        pairs = set(zip(types.cells, field.cells, strict=True))
+        paying = {code for text, code in pairs if guess(text) == role.usual}
+        return len(pairs) == len(types.values) and len(paying) <= 1
+    return False
+
+
+def names_of_subjects(column: Spare) -> set[str]:
+    """The values that tell of no mishap, and stand on every row of some subject."""
+    own: defaultdict[str, set[str]] = defaultdict(set)
+    for owner, cell in zip(
+        column.owners.cells if column.owners else (), column.field.cells, strict=False
+    ):
+        own[owner].add(cell)
+    return {min(cells) for cells in own.values() if len(cells) == 1} - alarming(column.field)
+
+
+def is_names_of_subjects(column: Spare) -> bool:
+    is_ledger = column.owners is not None and not column.owners.is_unique
+    return is_ledger and is_who_where_or_when(column) and bool(names_of_subjects(column) - {""})
 
 
 def odd_words(column: Spare) -> Doubt | None:

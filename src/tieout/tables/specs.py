@@ -97,6 +97,8 @@ class TableSpec:
     """Other trades have such columns too. With no cue it is a last resort, beside its kin only."""
     unlike: tuple[str, ...] = ()
     """Words of a title or heading that rule it out, unless a map names its columns."""
+    foreign: tuple[str, ...] = ()
+    """Another trade's words, which rule it out unless its ids are those of a register."""
     harmless: tuple[str, ...] = ()
     """Words of a spare column's heading that show it to move no money in this trade."""
     closed: bool = True
@@ -194,7 +196,7 @@ def load_specs(
 def _converted(data: Mapping[str, Any]) -> dict[str, Any]:
     converters: dict[str, Any] = {
         **dict.fromkeys(("synonyms", "hints", "against", "cues", "unlike", "harmless"), phrases),
-        "sheets": phrases,
+        **dict.fromkeys(("foreign", "sheets"), phrases),
         "titles": CodeNames.of,
         "stands_for": tuple,
     }

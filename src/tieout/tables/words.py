@@ -40,6 +40,7 @@ TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED, FEES = (
     )
 )
 SORTS, REMAINDERS = (frozenset(_DATA["lists"][name].split()) for name in ("sorts", "remainders"))
+AGREEMENTS, ALIASES = (frozenset(_DATA["lists"][n].split()) for n in ("agreements", "aliases"))
 NOTES = frozenset(_DATA["lists"]["notes"].split())
 NO_DOERS = frozenset(_DATA["lists"]["no_doers"].split())
 PASSED_ON = frozenset(_DATA["lists"]["passed_on"].split())

@@ -37,9 +37,11 @@ from tieout.checks.plan.read.ledger_columns import (
     recast_adjustments,
     recast_banking_day,
     recast_links,
+    recast_outcomes,
     recast_shares,
     set_aside_kinds_of_card,
     set_aside_payers_ids,
+    settle_active,
     settle_authorised,
     spell_out_failures,
     tell_splits_apart,
@@ -110,6 +112,8 @@ class Book:
             recast_money_out(table)
             recast_second_types(table)
             leave_out_suppliers(table, plans)
+            recast_outcomes(table)
+            settle_active(table)
             spell_out_failures(table)
             clear_statuses_of_bills(table)
             recast_banking_day(table)

@@ -45,9 +45,12 @@ _INTEREST, INTEREST_MEANINGS = CodeNames.of(_NAMES["interest"]), tuple(_NAMES["i
 # "Credit card" holds no credit, and "direct debit" no debit.
 _TYPES_AND_METHODS = CodeNames({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
 _ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
+STILL_STANDING = frozenset(_NAMES["idle_words"]["standing"].split())
+WENT_THROUGH = phrases(_NAMES["idle_words"]["went_through"])
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
 _OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
+_BILLED = frozenset(words_of(_NAMES["no_money"]["billed"]))
 _TENDERS = frozenset(("check", "ach", "eft", "wire"))
 _NO_MONEY, _UNPAID = (
     CodeNames.of({"no money": _NAMES["no_money"][n]}) for n in ("phrases", "unpaid")
@@ -70,6 +73,7 @@ _TWICE_A_MONTH = re.compile(
     r"(?:2x|2times|twice|2)(?:a|per|each)mo(?:nth)?|(?:2x|x2)mo(?:nth(?:ly)?)?"
 )
 _RETURN_CODE = re.compile(r"(?<=\W)R\d\d\b")
+_CAPTURED = re.compile(r"(?i)(?:auth\w*|w/|with|and|auto\w*)[\W_]*capture")
 _REASON = re.compile(r"(?: [-–] |: | \().*")
 _LAST_DAY = 31
 # Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
@@ -153,6 +157,8 @@ def guess_type(text: str) -> str | None:
     found = _TYPES_AND_METHODS.within(text)
     if is_credit_of_fees(text) and _WAIVED.isdisjoint(words_of(text)):
         return "credit"
+    if found == ["hold"] and _CAPTURED.search(text):
+        return "payment"
     if "reversal" in found and names_an_extra_fee(text):
         return "fee"
     # In "Returned - mandate cancelled" the rest is only the reason.
@@ -167,6 +173,21 @@ def guess_type(text: str) -> str | None:
         if kind == "payment" and any(may_be_short_for(word, _NO_PAYMENT) for word in others)
         else kind
     )
+
+
+def names_a_payment(text: str) -> bool:
+    """Whether a payment or a way of paying is among the things that it names."""
+    return "payment" in _TYPES_AND_METHODS.within(text)
+
+
+def may_matter_as_a_code(code: str) -> bool:
+    """Whether it may be short for a mishap, whatever the description beside it says."""
+    return any(word in SHORT_STATES or may_be_short_for(word, ALARMS) for word in words_of(code))
+
+
+def names_a_bill(method: str) -> bool:
+    """Whether a way of paying only says that the payer was billed."""
+    return not _BILLED.isdisjoint(words_of(method)) and not names_a_payment(method)
 
 
 def type_among(text: str, other_words: Set[str]) -> str | None:

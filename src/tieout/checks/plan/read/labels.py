@@ -16,6 +16,7 @@ from tieout.tables.words import ALARMS, CODES, NOTES, may_be_short_for
 _MONTHS = 12
 _INITIALS = re.compile(r"[A-Z]{2,3}|[a-z]{2,3}|(?:[A-Z]\. ?){1,2}[A-Z]\.?")
 _OF_A_STATE = CODES | {"stage", "step", "phase", "condition", "mark", "transaction", "entry"}
+_OF_AN_ITEM = ("item", "stock", "sku", "product", "serial", "model", "part", "vin", "asset")
 _OF_RECONCILING = ("reconciled", "reconciliation", "recon", "bank rec", "statement date")
 
 
@@ -26,7 +27,7 @@ def set_aside_labels(table: Table) -> None:
         if left.is_amount or field.holds == "amount" or field.words & ALARMS or alarming(field):
             continue
         if left.is_prose:
-            if table.spec.register and _names_goods(field):
+            if table.spec.register and _names_goods(table, field):
                 table.set_aside(left.position, "it says what was bought")
         elif why := _why_a_label(table, field):
             table.set_aside(left.position, why)
@@ -55,8 +56,11 @@ def _has_standings(field: Field) -> bool:
     )
 
 
-def _names_goods(field: Field) -> bool:
+def _names_goods(table: Table, field: Field) -> bool:
     is_headed = says(codes.LABELS["goods"], [field.words]) and not field.words & (NOTES | CODES)
+    # A description that follows an item's number is the item's.
+    before = table.grid.fields[: table.grid.fields.index(field)][-1:]
+    is_headed |= field.words == {"description"} and says(_OF_AN_ITEM, [f.words for f in before])
     return is_headed and all(field.cells) and not _has_standings(field)
 
 

@@ -8,13 +8,23 @@ from itertools import compress
 from operator import ne
 
 from tieout.checks.plan.read.cells import state_of
-from tieout.checks.plan.read.codes import guess_method, guess_row, names_a_credit
+from tieout.checks.plan.read.codes import (
+    ENDED,
+    STILL_STANDING,
+    WENT_THROUGH,
+    guess_method,
+    guess_row,
+    guess_standing,
+    names_a_credit,
+)
 from tieout.checks.plan.records import FAILED, PENDING, SETTLED, UNKNOWN
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import AMOUNT, AmountPart, Ground
+from tieout.tables.offers import says
+from tieout.tables.spare import NO
 from tieout.tables.words import ALARMS, REMAINDERS, words_of
 
 _OF_A_CARD = frozenset(("card", "funding", "process", "processed", "run", "tender"))
@@ -23,6 +33,10 @@ _OF_SPLITS = frozenset(("split", "allocation", "allocated", "applied", "distribu
 _OF_A_PAYMENT = frozenset(("pay", "payment", "receipt", "transaction"))
 _SPLIT_OVER = frozenset(
     words_of("provider prov doctor procedure invoice patient student child fund item department")
+)
+_OUTCOMES = dict.fromkeys(("y", "yes", "true", "1"), SETTLED) | dict.fromkeys(NO, FAILED)
+_NO_OUTCOME = ALARMS.union(
+    words_of("not by manager supervisor email sms sync export avs cvv receipt")
 )
 _FEWEST_PLANS = 2
 _LEFT_TO_PAY = REMAINDERS - {"net"}
@@ -136,6 +150,34 @@ def settle_authorised(ledger: Table) -> None:
     is_mapped = any(ledger.names.code("status", text) for text in own)
     if days and (max(days) - min(days)).days > _LONGEST_HOLD_DAYS and not is_mapped:
         ledger.supply("status", [SETTLED if text in own else text for text in statuses])
+
+
+def settle_active(ledger: Table) -> None:
+    """ "Active" says that a row stands, unless the statuses are the plans' own."""
+    statuses = ledger.coded("status")
+    own = {text for text in statuses.meanings if text.lower() in STILL_STANDING}
+    if not (own := {text for text in own if not ledger.names.code("status", text)}):
+        return
+    owners = ledger.texts("plan_id")
+    standing = {owners[row] for row in statuses.rows_where(own.__contains__)}
+    others = statuses.rows_where(lambda text: guess_standing(text) == ENDED)
+    if ended := [row for row in others if owners[row] not in standing]:
+        note = "The status may be each plan's, and not each receipt's."
+        doubt(ledger, "the statuses", note, ended, 'Map the column to "ignore"')
+    ledger.supply("status", [SETTLED if text in own else text for text in statuses])
+
+
+def recast_outcomes(ledger: Table) -> None:
+    """A yes or a no in every row, under a heading such as "Successful", is its status."""
+    for left in ledger.leftovers if not ledger.has("status") else ():
+        field = ledger.grid.fields[left.position]
+        is_outcome = says(WENT_THROUGH, [field.words]) and field.words.isdisjoint(_NO_OUTCOME)
+        if left.doubted and is_outcome and field.is_flag:
+            answers = {cell: _OUTCOMES.get(cell.lower()) for cell in field.values}
+            if all(answers.values()):
+                ledger.set_aside(left.position, "it says whether each payment went through")
+                ledger.supply("status", [answers[c] or "" for c in ledger.spread(field.cells)])
+                return
 
 
 def clear_statuses_of_bills(ledger: Table) -> None:

@@ -18,6 +18,7 @@ from tieout.tables.words import may_be_short_for, words_of
 
 _ANOTHERS = Fate("excluded", "it pays another's share of the price, which the plan leaves out")
 _OUT = frozenset(("out", "withdrawn", "withdrawal", "withdrawals"))
+_HANDED = frozenset(("gave", "given", "handed", "paid", "sent", "money", "cash"))
 _MOVED = frozenset(("transfer", "settlement", "payout", "sweep"))
 _OF_A_SUPPLIER = frozenset(("purchase", "supplier", "vendor"))
 _OF_ANY_SUM = frozenset(("amount", "total", "payment", "payments", "paid"))
@@ -46,6 +47,7 @@ def _says_undone(text: str) -> bool:
     """Of money out, a word such as "unpaid" is enough, unless it is about a fee."""
     kind, words = codes.guess_type(text), words_of(text)
     is_lost = any(codes.guess_row(word) == REVERSED for word in words)
+    is_lost = is_lost or ("back" in words and not _HANDED.isdisjoint(words))
     return kind in ("refund", "reversal") or (is_lost and kind in (None, "payment"))
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from operator import attrgetter, is_
 
 from tieout.checks.plan.read.attempts import are_attempts
+from tieout.checks.plan.read.kinds import doubt_large_fees, doubt_usual_credits, settle_kinds
 from tieout.checks.plan.read.marks import Marks, cents_in, marks_of
 from tieout.checks.plan.read.purposes import settle_purposes
 from tieout.checks.plan.read.second_thoughts import (
@@ -22,7 +23,10 @@ from tieout.checks.plan.read.second_thoughts import (
     unmoved,
 )
 from tieout.checks.plan.read.sides import CHARGE, FATES, NOT_KNOWN, TRANSFER, LedgerSides, Posting
+from tieout.checks.plan.read.unowned import SPOILED
 from tieout.checks.plan.records import (
+    CREDIT,
+    FEE,
     REFUND,
     REVERSAL,
     REVERSED,
@@ -42,6 +46,7 @@ UNPAID = Fate("excluded", "it is an item that fell due, with no payment on it")
 def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     """One for each row. Charges are left out of the table, and unknown types are asked about."""
     amounts = table.coded("amount")
+    settle_kinds(table, plans)
     marks = marks_of(table)
 
     def sizes() -> Counter[Marks]:
@@ -60,7 +65,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
         table.leave_out((row for row in own if row not in table.faults), fate)
     for subject, note, doubted in ledger.doubts():
         concerned = list(marks.rows_where(doubted.__contains__))
-        if concerned and all(table.fates.get(row) is TRANSFER for row in concerned):
+        if concerned and all(table.fates.get(row) in (TRANSFER, SPOILED) for row in concerned):
             continue
         if note.endswith(NOT_KNOWN) and (
             are_later_payments(table, concerned) or not unmoved(table, "type", concerned)
@@ -77,6 +82,10 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
 
     doubt_marked_payments(table, is_payment)
     doubt_empty_payments(table, is_payment)
+    fees = {m for m, p in by_marks.items() if p.state == FEE and not p.fate and ledger.is_in(m)}
+    doubt_large_fees(table, plans, list(marks.rows_where(fees.__contains__)), is_payment)
+    credits = {m for m, p in by_marks.items() if p.state == CREDIT and p.sign > 0}
+    doubt_usual_credits(table, list(marks.rows_where(credits.__contains__)), is_payment)
     settle_purposes(table, is_payment, plans)
     doubt_odd_sorts(table, is_payment)
     if any(posting.fate is CHARGE for posting in by_marks.values()):

@@ -33,6 +33,7 @@ def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> No
         marked = set(filter(_is_marked, _unusual_cells(table, column)))
         if column == "method":
             marked.update(filter(codes.may_be_no_money, table.coded(column).meanings))
+            marked.update(filter(codes.names_a_bill, table.coded(column).meanings))
             marked -= {text for text in marked if table.names.code("type", text)}
         rows = list(filter(is_payment, unmoved(table, column, _rows_with(table, column, marked))))
         if rows and not (len(rows) == len(table) and "*" in min(marked)):

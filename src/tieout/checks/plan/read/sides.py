@@ -32,6 +32,8 @@ _MOST_REFUNDS = 1 / 3
 # Charges come to about what is paid on them. Much less than that on the other side is refunds.
 _LEAST_CHARGED = 0.6
 NOT_KNOWN = "is not one that tieout knows."
+_TAKEN = frozenset(("settled", "captured", "paid", "deposited"))
+_OF_A_GATEWAY = frozenset(("success", "successful", "succeeded", "captured", "declined"))
 _BY_TITLE = {"invoice_list": "charge", "credit_note": "credit"}
 
 
@@ -85,7 +87,7 @@ class LedgerSides:
     def posting(self, marks: Marks) -> Posting:
         if marks.is_own_bill:
             return Posting(FEE, 1, marks.type, TRANSFER)
-        is_in = self._side(marks) == self._paying and not self._is_undoing(marks)
+        is_in = self.is_in(marks)
         kind, words = self._kind(marks, is_in), marks.status or marks.type
         if kind in FATES:
             return Posting(FEE, 1, words, FATES[kind])
@@ -209,6 +211,7 @@ class LedgerSides:
 
     def _doubt_type(self, marks: Marks) -> None:
         note = f'The type "{marks.type}" {NOT_KNOWN}'
+        note = note if marks.type else "Some rows have no type, where the others have one."
         self._doubted[f'the type "{marks.type}"', note].add(marks)
 
     def _lacks_method(self, marks: Marks) -> bool:
@@ -227,6 +230,62 @@ class LedgerSides:
         paying = (m for m in self._rows if m.type == marks.type and self._side(m) == self._paying)
         is_usual = sum(map(self._rows.__getitem__, paying)) * 2 > self._count(self._paying)
         return not is_usual
+
+    def _is_unproved(self, marks: Marks, kind: str | None, is_in: bool) -> bool:
+        """Whether the reading that it would get rests on too little."""
+        if kind == "hold":
+            return not _TAKEN.isdisjoint(words_of(marks.status)) and self._captures_at_once()
+        if kind == "charge":
+            return self._is_unsigned and self._may_be_collected(marks)
+        if kind == "payment" and is_in:
+            return codes.may_be_unpaid(marks.type) or self._is_only_scheduled(marks)
+        if kind or marks.is_voided or marks.is_returned:
+            return False
+        if not marks.type:
+            return is_in and not marks.memo_says and self._needs_a_type(marks)
+        is_told = marks.memo_says in ("refund", "reversal") or state_of(
+            marks.status, self._table.names
+        ) in (REFUND, REVERSED, FAILED)
+        is_out = not is_in and not self.has_charges and not is_told
+        is_told_later = self._paying < 0 and marks.memo_says in ("fee", "void", "credit")
+        # Under the type that payments have, the sign is all that speaks.
+        is_own = all(m.type != marks.type or self._side(m) != self._paying for m in self._rows)
+        return is_out and is_own and not is_told_later
+
+    def _may_be_collected(self, marks: Marks) -> bool:
+        """Whether a charge such as "Auto Billing" has a gateway's status or a tender."""
+        is_taken = not _OF_A_GATEWAY.isdisjoint(words_of(marks.status))
+        if "invoice" in words_of(marks.type):
+            return False
+        is_usual = self._count(1, "charge") > self._count(1, "payment") * 2
+        return is_taken or (marks.has_method and is_usual)
+
+    def _captures_at_once(self) -> bool:
+        """Whether no capture has a row of its own, apart from its authorisation's."""
+        return all(words_of(m.type)[:1] not in (("capture",), ("captured",)) for m in self._rows)
+
+    def _is_only_scheduled(self, marks: Marks) -> bool:
+        """A "Scheduled Payment" is money where its status, its side or its tender shows that."""
+        if "scheduled" not in words_of(marks.type) or marks.status or self.has_charges:
+            return False
+        return not marks.has_method or any(
+            codes.TYPES.whole(m.type) == "payment" for m in self._rows
+        )
+
+    def _needs_a_type(self, marks: Marks) -> bool:
+        """Whether the ledger calls its payments so, and a way of paying does not show one."""
+        paid = [m for m in self._rows if self._type(m) == "payment"]
+        named = sum(self._rows[m] for m in paid if "payment" in codes.TYPES.within(m.type))
+        untyped = sum(rows for m, rows in self._rows.items() if not m.type)
+        others = (
+            m for m in self._rows if m.type and m not in paid and self._side(m) == self._paying
+        )
+        is_tendered = marks.has_method and not any(m.has_method for m in others)
+        return named >= untyped and not is_tendered
+
+    def is_in(self, marks: Marks) -> bool:
+        """Whether it is written as a payment is."""
+        return self._side(marks) == self._paying and not self._is_undoing(marks)
 
     def _kind(self, marks: Marks, is_in: bool) -> str | None:
         """What the row is: a meaning of `type`, or None for a payment or its refund."""
@@ -249,7 +308,7 @@ class LedgerSides:
             self._doubted[f'the type "{marks.type}"', note].add(marks)
             return "credit"
         is_mapped = self._table.names.code("type", marks.type)
-        if kind == "payment" and is_in and not is_mapped and codes.may_be_unpaid(marks.type):
+        if not is_mapped and self._is_unproved(marks, kind, is_in):
             self._doubt_type(marks)
         if kind:
             return kind

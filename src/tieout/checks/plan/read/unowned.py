@@ -7,12 +7,16 @@ from decimal import Decimal
 
 from tieout.checks.plan.read.codes import guess_type
 from tieout.checks.plan.read.sides import TRANSFER
+from tieout.intake.formats import is_blank
 from tieout.tables import Table
+from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import words_of
 
+SPOILED = Fate("excluded", "it is a spoiled receipt, with no plan and no amount")
+_UNUSED = frozenset(words_of("void voided spoiled spoilt cancelled canceled unused skipped"))
 _NUMBERS = ("reference", "receipt_id")
 # A payment is seldom taken back later than this.
 _RETURN_DAYS = 60
@@ -22,6 +26,7 @@ def settle_unowned(ledgers: Sequence[Table]) -> None:
     for ledger in ledgers:
         if "" in ledger.coded("plan_id").meanings:
             rows = [row for row, plan_id in enumerate(ledger.texts("plan_id")) if not plan_id]
+            _leave_out_spoiled(ledger, rows)
             _leave_out_deposits(ledger, rows)
             _give_refunds_their_plans(ledger, rows, ledgers)
             _doubt_money_taken_back(ledger, rows)
@@ -29,6 +34,14 @@ def settle_unowned(ledgers: Sequence[Table]) -> None:
 
 def _amount(text: str) -> Decimal:
     return figure(text) or Decimal(0)
+
+
+def _leave_out_spoiled(ledger: Table, unowned: Sequence[int]) -> None:
+    """A receipt book accounts for each of its numbers, even one that was never used."""
+    amounts = ledger.texts(AMOUNT)
+    empty = [row for row in unowned if is_blank(amounts[row]) or figure(amounts[row]) == 0]
+    said = {row: words_of(" ".join(ledger.grid.cells_at(ledger.line(row)))) for row in empty}
+    ledger.leave_out((row for row in empty if _UNUSED.intersection(said[row])), SPOILED)
 
 
 def _leave_out_deposits(ledger: Table, unowned: Sequence[int]) -> None:

@@ -1,0 +1,174 @@
+"""Tests a word that would keep a row out of the money against the ledger and the plans' terms."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+from tieout.checks.plan.read import codes
+from tieout.intake.formats import id_key, is_blank
+from tieout.tables import Table
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import figure
+from tieout.tables.matches import AMOUNT
+from tieout.tables.words import words_of
+
+_MOST_KINDS = 40
+_LONGEST_CODE = 6
+_REMEDY = "Give its meaning in a map"
+_OF_A_LOANS_PAYMENT = frozenset(
+    words_of("principal interest p i payment paid received regular portion applied to loan")
+)
+_OF_A_PENALTY = frozenset(words_of("late nsf returned return penalty surcharge overdue finance"))
+
+
+def settle_kinds(ledger: Table, plans: Sequence[Table]) -> None:
+    if len(ledger.coded("type").meanings) <= _MOST_KINDS:
+        _spell_out_types(ledger)
+        _recast_parts_of_payments(ledger)
+        _recast_fees_of_the_plan(ledger, plans)
+    _recast_coupons(ledger)
+
+
+def _unmapped(ledger: Table, column: str = "type") -> list[str]:
+    texts = ledger.coded(column).meanings
+    return [text for text in texts if text and not ledger.names.code("type", text)]
+
+
+def _rename(ledger: Table, names: dict[str, str], column: str = "type") -> None:
+    if names:
+        ledger.supply(column, [names.get(text, text) for text in ledger.texts(column)])
+
+
+def _spell_out_types(ledger: Table) -> None:
+    """An unknown code means what the description says that all its rows have, and no others."""
+    unknown = [t for t in _unmapped(ledger) if len(t) <= _LONGEST_CODE and not codes.guess_type(t)]
+    if not unknown or not ledger.has("memo"):
+        return
+    memos: defaultdict[str, set[str]] = defaultdict(set)
+    for text, memo in set(zip(ledger.texts("type"), ledger.texts("memo"), strict=True)):
+        memos[text].add(memo)
+    rows, described = ledger.coded("type").counts(), ledger.coded("memo").counts()
+    spelt = {
+        text: memo
+        for text in unknown
+        for memo in memos[text]
+        if len(memos[text]) == 1 and described[memo] == rows[text] > 1
+        if codes.guess_type(memo) and not codes.may_matter_as_a_code(text)
+    }
+    _rename(ledger, spelt)
+
+
+def _recast_parts_of_payments(ledger: Table) -> None:
+    """Where a payment is a row of principal and a row of interest, the interest is no fee."""
+    parts = {text: {*words_of(text)} for text in _unmapped(ledger)}
+    parts = {text: words for text, words in parts.items() if words <= _OF_A_LOANS_PAYMENT}
+    principal = {text for text, words in parts.items() if "principal" in words}
+    interest = {text for text, words in parts.items() if "interest" in words}
+    if not (principal and interest):
+        return
+    signs: defaultdict[str, set[tuple[str, str, str, bool]]] = defaultdict(set)
+    for _, (text, plan_id, day, side, amount), _ in ledger.scan(
+        "type", "plan_id", "received", "side", AMOUNT
+    ):
+        signs[text].add((plan_id, day, side, (figure(amount) or 0) < 0))
+    repaid = set().union(*(signs[text] for text in principal))
+    if paired := {text for text in interest if len(signs[text] & repaid) * 2 > len(signs[text])}:
+        # The two rows may share the payment's number, and neither repeats the other.
+        for column in filter(ledger.has, ("receipt_id", "reference")):
+            rows = list(zip(ledger.texts(column), ledger.texts("type"), strict=True))
+            shared = {id for id, text in rows if id and text in principal}
+            ledger.supply(
+                column,
+                [f"{id}/interest" if id in shared and text in paired else id for id, text in rows],
+            )
+        _rename(ledger, dict.fromkeys(principal | paired, "payment"))
+
+
+def _sums_due(plans: Sequence[Table]) -> dict[str, set[Decimal]]:
+    """By plan, its instalment and its down payment."""
+    due: defaultdict[str, set[Decimal]] = defaultdict(set)
+    names = ("instalment_amount", "down_payment", "contract_total", "instalments")
+    for table in plans:
+        for _, (plan_id, *cells), _ in table.scan("plan_id", *names):
+            each, down, total, count = (figure(cell) or Decimal(0) for cell in cells)
+            each = each or (round((total - down) / count, 2) if total and count else each)
+            due[id_key(plan_id)] |= {each, down} - {Decimal(0)}
+    return due
+
+
+def _is_of_any_fee(text: str) -> bool:
+    """Whether it names a fee that may be the plan's own price, as an "initial fee" may."""
+    is_extra = codes.names_an_extra_fee(text) or _OF_A_PENALTY.intersection(words_of(text))
+    return codes.guess_type(text) == "fee" and not is_extra
+
+
+def _recast_fees_of_the_plan(ledger: Table, plans: Sequence[Table]) -> None:
+    """A payment of a "fee" that is each plan's down payment or instalment pays the plan."""
+    paying = [t for t in _unmapped(ledger) if _is_of_any_fee(t) and codes.names_a_payment(t)]
+    due = _sums_due(plans) if paying else {}
+
+    def fits(text: str) -> bool:
+        rows = ledger.fetch(ledger.coded("type").rows_where(text.__eq__), "plan_id", AMOUNT)
+        fitting = sum(abs(figure(size) or 0) in due.get(id_key(id), ()) for id, size in rows)
+        return fitting * 2 > len(rows)
+
+    _rename(ledger, dict.fromkeys(filter(fits, paying), "payment"))
+
+
+def _recast_coupons(ledger: Table) -> None:
+    """A coupon that comes with a cheque is the slip from a payment book, and no discount."""
+    cheques = [f for f in ledger.grid.fields if "check" in f.words and f.holds in ("id", "whole")]
+    for column in ("type", "method") if cheques else ():
+        coupons = {text for text in _unmapped(ledger, column) if "coupon" in words_of(text)}
+        numbers = ledger.spread(cheques[0].cells)
+        rows = ledger.coded(column).rows_where(coupons.__contains__)
+        if not any(is_blank(numbers[row]) for row in rows):
+            _rename(ledger, dict.fromkeys(coupons, "check"), column)
+
+
+def doubt_large_fees(
+    table: Table, plans: Sequence[Table], rows: Sequence[int], is_payment: Callable[[int], bool]
+) -> None:
+    """Of these fees, written as payments are, those that may be the plan's own money."""
+    types, owners, amounts = map(table.texts, ("type", "plan_id", AMOUNT))
+    vague = set(filter(_is_of_any_fee, _unmapped(table))) if rows else set()
+    if not (rows := [row for row in rows if types[row] in vague]):
+        return
+    due = _sums_due(plans)
+    paid = {(owners[row], amounts[row]) for row in range(len(table)) if is_payment(row)}
+    for text in sorted(vague):
+        own = [row for row in rows if types[row] == text]
+        terms = [(r, abs(figure(amounts[r]) or 0), due.get(id_key(owners[r]), ())) for r in own]
+        if codes.names_a_payment(text):
+            is_interest = "interest" in words_of(text)
+            odd = [r for r, size, sums in terms if is_interest or size * 2 > min(sums, default=0)]
+        else:
+            # One that a payment of its size answers is the charge for that payment.
+            odd = [r for r, size, sums in terms if size in sums]
+            odd = [row for row in odd if (owners[row], amounts[row]) not in paid]
+            odd = odd if len(odd) * 2 > len(own) else []
+        if odd:
+            note = f'"{text}" was taken for a fee, and may be a payment on the plan.'
+            doubt(table, f'the type "{text}"', note, odd, _REMEDY)
+
+
+def doubt_usual_credits(
+    table: Table, credits: Sequence[int], is_payment: Callable[[int], bool]
+) -> None:
+    """Beside payments, a credit is the exception. A coupon may be a payment's slip at any rate."""
+    named = {row: table.texts("type")[row] or table.texts("method")[row] for row in credits}
+    named = {row: text for row, text in named.items() if not table.names.code("type", text)}
+    if not named:
+        return
+    payments = list(filter(is_payment, range(len(table))))
+    if not 0 < len(payments) < len(named) - 1:
+        coupons = [row for row in named if "coupon" in words_of(named[row])]
+        sizes = set(table.fetch(payments if coupons else (), "plan_id", AMOUNT))
+        named = {
+            row: named[row]
+            for row, size in zip(coupons, table.fetch(coupons, "plan_id", AMOUNT), strict=True)
+            if size in sizes or not payments
+        }
+    if named:
+        note = "Some rows were taken for credits, and are as regular as payments."
+        doubt(table, "the regular credits", note, list(named), _REMEDY)
