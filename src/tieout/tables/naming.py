@@ -51,6 +51,8 @@ def naming_column(
         if at in quoted or at == key.position or _is_headed_as_an_id(fields[at])
         if fields[at].holds != "words" or is_headed(at) or _are_numbered(fields[at])
         if not _is_alias(fields[at], fields)
+        # A customer's number does not tell that customer's two plans apart.
+        if not key.is_firm or len(fields[at].values) >= len(own.values)
     ]
     # Short numbers are alike by chance, so nothing is joined through them to another column.
     is_bridged = any(

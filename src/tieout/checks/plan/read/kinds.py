@@ -138,7 +138,9 @@ def doubt_large_fees(
     paid = {(owners[row], amounts[row]) for row in range(len(table)) if is_payment(row)}
     for text in sorted(vague):
         own = [row for row in rows if types[row] == text]
-        terms = [(r, abs(figure(amounts[r]) or 0), due.get(id_key(owners[r]), ())) for r in own]
+        terms = [
+            (r, abs(figure(amounts[r]) or Decimal(0)), due.get(id_key(owners[r]), ())) for r in own
+        ]
         if codes.names_a_payment(text):
             is_interest = "interest" in words_of(text)
             odd = [r for r, size, sums in terms if is_interest or size * 2 > min(sums, default=0)]

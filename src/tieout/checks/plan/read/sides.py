@@ -255,7 +255,7 @@ class LedgerSides:
     def _may_be_collected(self, marks: Marks) -> bool:
         """Whether a charge such as "Auto Billing" has a gateway's status or a tender."""
         is_taken = not _OF_A_GATEWAY.isdisjoint(words_of(marks.status))
-        if "invoice" in words_of(marks.type):
+        if "invoice" in words_of(marks.type) or codes.type_among(marks.type, self._type_words):
             return False
         is_usual = self._count(1, "charge") > self._count(1, "payment") * 2
         return is_taken or (marks.has_method and is_usual)
