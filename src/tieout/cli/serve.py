@@ -28,7 +28,7 @@ def serve(
     ] = None,
     max_upload: Annotated[
         int, Option(min=1, metavar="MB", help="The most that one upload may hold.")
-    ] = limits.FILE_BYTES // limits.MEGABYTE,
+    ] = limits.UPLOAD_BYTES // limits.MEGABYTE,
     reader: shared.ReaderName = DEFAULT_READER,
     browser: Annotated[
         bool, Option(help="Open the desk in a browser, when started from a terminal.")

@@ -26,7 +26,7 @@ class DeskSettings:
     """The names that it answers to, beside those of loopback."""
     key: str | None = field(default=None, repr=False)
     """With no users, what shows a request to be its owner's where the system cannot tell."""
-    upload_bytes: int = limits.FILE_BYTES
+    upload_bytes: int = limits.UPLOAD_BYTES
     reader: str = DEFAULT_READER
 
 
