@@ -17,6 +17,8 @@ _SLASHED = re.compile(r"(?i)\ba/c\b")
 _NUMBER_OF = re.compile(r"(?i)(?:\b(?:no|num|nbr|nr|number)\.?|#)[\s_]*of[\s_]")
 # In "Price (no interest)" there is neither a number nor interest.
 _DENIED = re.compile(r"(?i)(?<=\w )\(no [a-z]+\)")
+# Hold'em and "Hold & Spin" are games, and put nothing on hold.
+_HOLD_OF_A_GAME = re.compile(r"(?i)\bhold\W{0,2}(?:em\b|(?:&|and|n)\W{0,2}(?=spin|win))")
 _IN_THOUSANDS = re.compile(r"(?i)\$ ?k\b|\(k\)")
 _LONGEST = 200
 _SHORTEST_PART = 3
@@ -56,7 +58,8 @@ _OPENINGS = frozenset(
 def words_of(text: str) -> tuple[str, ...]:
     """The words without case or accents, and with short forms and other languages spelt out."""
     text = _NUMBER_OF.sub("count ", _SLASHED.sub("account", _DENIED.sub("", text[:_LONGEST])))
-    found = (fold(word) or word for word in _WORD.findall(_HUMP.sub(" ", text)))
+    text = _HUMP.sub(" ", _HOLD_OF_A_GAME.sub("holdem ", text))
+    found = (fold(word) or word for word in _WORD.findall(text))
     return tuple(part for word in found for part in _spelt_out(word) if part)
 
 

@@ -248,7 +248,14 @@ class Classifier:
             return known
         # Only cash that counts is known by a part of its name. Nothing is exempt on a guess.
         known = (vocabulary.split_type(code) or [vocabulary.type_within(code)])[0]
+        known = known or self._common_type(vocabulary.types_joined(code))
         return known if known in self._types and self._types[known].directions else None
+
+    def _common_type(self, names: list[str]) -> str | None:
+        """The first of several types, if a row would count alike as any of them."""
+        rules = (self._types.get(name) for name in names)
+        ways = {r and (r.counts, r.usually_cash, r.often_not_cash, r.hands_in) for r in rules}
+        return names[0] if len(ways) == 1 else None
 
     def _meaning(self, column: str, code: str, guess: Callable[[str], str | None]) -> str | None:
         mapped = self._names.code(column, code)

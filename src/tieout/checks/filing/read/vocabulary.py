@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import combinations
 from typing import Any
 
 from tieout.checks.filing.records import DIRECTIONS, Direction
@@ -23,8 +24,7 @@ _BARE_VERBS = {frozenset(["buy"]): "cash_in", frozenset(["redeem"]): "cash_out"}
 _DOLLARS = ("USD", "$", "US$", "US", "US DOLLAR", "US DOLLARS", "DOLLARS", "840")
 _SHORTEST_START = 5
 _SHORTEST_PLURAL = 4
-# A type has a thing and what was done with it, as "marker payment" does.
-_WORDS_OF_A_TYPE = 2
+_MOST_WORDS_OF_TYPES = 8
 _WHOLE_WORDS = ("front", "sport")
 # These say neither what is on file now, nor since when.
 _UNSETTLED = re.compile(
@@ -185,18 +185,26 @@ def type_within(name: str) -> str | None:
     if paid := _paid_by_hand(words_of(name)):
         return paid
     words = frozenset(word for word in words_of(name) if word in known.meaningful)
-    # "Marker redemption payment" says one thing twice.
-    twice = [each for word in words if (each := known.types.of_words(words - {word}))]
-    if (
-        len(words) > _WORDS_OF_A_TYPE
-        and len(twice) > 1
-        and len(set(twice)) == 1
-        and "cash" not in words
-    ):
-        return twice[0]
     is_telling = len(words - {"cash"}) > 1 or words - {"cash"} in ({"wager"}, {"payout"})
     named = known_type(" ".join(words)) if is_telling else None
     return _BARE_VERBS.get(words - {"cash"}) or named or _direction_by_verb(words)
+
+
+def types_joined(name: str) -> list[str]:
+    """The types that make up a name such as "Buy-in (re-entry)", the longest first.
+
+    Empty unless they account for all its telling words.
+    """
+    known = vocabulary()
+    words = words_of(name) & (known.meaningful | known.signs["aside"])
+    parts: dict[frozenset[str], str] = {}
+    for size in range(len(words), 0, -1) if len(words) <= _MOST_WORDS_OF_TYPES else ():
+        for part in map(frozenset, combinations(sorted(words), size)):
+            is_new = not any(map(part.issubset, parts)) and not guess_tender(" ".join(sorted(part)))
+            if is_new and (meaning := known.types.of_words(part)):
+                parts[part] = meaning
+    is_whole = len(parts) > 1 and words <= known.signs["aside"].union(*parts)
+    return list(dict.fromkeys(parts.values())) if is_whole else []
 
 
 def _paid_by_hand(words: frozenset[str]) -> str | None:

@@ -1,6 +1,7 @@
 """Turns the cells that say whose a row is into records: cards, names and descriptions."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from datetime import date
 from itertools import combinations
@@ -135,6 +136,7 @@ class LoggedRecords:
                 key
                 for key, seen in looks.items()
                 if key not in self._roster.listed and _are_several(key, seen)
+                if not _is_one_name(names.get(key, set()))
             }
         listed = (patron for listing in self._roster.lists for patron in listing.patrons)
         return found | {
@@ -249,11 +251,22 @@ def _are_strangers(written: set[str]) -> bool:
     return min(len(firsts) + 1, len(lasts)) >= _NAMES_OF_A_HOUSE_CARD
 
 
+def _is_one_name(written: set[str]) -> bool:
+    """Whether every row of a card has the same name, which outranks what they look like."""
+    keys = {name.key if name else None for name in map(name_of, written)}
+    return len(keys) == 1 and None not in keys and not any(map(is_description, written))
+
+
 def _are_several(card: str, looks: set[Look]) -> bool:
-    """A mark such as "NR" stands for anyone whose look differs. A number needs both sexes."""
+    """A mark such as "NR" stands for anyone whose look differs. A number needs both sexes.
+
+    On a number that is not round, one look of the other sex may be a slip of the pen.
+    """
     people = [look for look in looks if look.is_of_a_person]
     if has_figure(card) or " " in card:
-        return len({look.sex for look in people} - {""}) > 1
+        sexes = Counter(look.sex for look in people)
+        slips = 1 if is_real_number(card.rstrip("0")) else 0
+        return min(sexes["male"], sexes["female"]) > slips
     return any(not ours.is_like(theirs) for ours, theirs in combinations(people, 2))
 
 

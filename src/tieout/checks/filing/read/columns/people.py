@@ -12,6 +12,7 @@ from tieout.checks.filing.read.placeholders import has_figure, is_stated
 from tieout.checks.filing.read.vocabulary import (
     guess_type,
     shows,
+    without,
 )
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.tables import Table
@@ -25,14 +26,38 @@ from tieout.tables.words import HARMLESS
 _SHORTEST_CARD = 3
 # Staff, machines and windows have numbers too. "By" does not say whose a number is.
 _OF_THE_HOUSE = HARMLESS - {"by", "card"}
-_DITTO = re.compile(r'(?i)["”″〃]+|\'\'|ditto|same(?: as above)?|saa')
+_DITTO = re.compile(
+    r"""(?i)["”″〃]+|''|\(?(?:ditto|same|saa|s/a"""
+    r"|(?:same as|as|see) (?:above|before|earlier|prev(?:ious)?|prior))\.?\)?"
+)
+# The surest first.
+_OF_THE_PATRON = (
+    "patron_id",
+    "account_number",
+    "patron_name",
+    "last_name",
+    "first_name",
+    "description",
+)
 
 
 def repeat_dittos(table: Table, columns: Columns) -> None:
-    for name in filter(columns.__contains__, ("patron_id", "patron_name", "description")):
-        if marks := {text for text in table.coded(name).meanings if _DITTO.fullmatch(text)}:
-            above = ""
-            columns[name] = [above := above if text in marks else text for text in columns[name]]
+    """A ditto repeats the patron's own last row, where another cell says who that is."""
+    names = list(filter(columns.__contains__, _OF_THE_PATRON))
+    marks = {text for n in names for text in table.coded(n).meanings if _DITTO.fullmatch(text)}
+    if not marks:
+        return
+    above = dict.fromkeys(names, "")
+    last_with: dict[tuple[str, str], dict[str, str]] = {}
+    rows = []
+    for cells in zip(*map(columns.__getitem__, names), strict=True):
+        row = dict(zip(names, cells, strict=True))
+        written = [(name, cell) for name, cell in row.items() if cell and cell not in marks]
+        own = last_with.get(written[0], above) if written else above
+        above = {name: own[name] if cell in marks else cell for name, cell in row.items()}
+        last_with |= dict.fromkeys(above.items(), above)
+        rows.append(above)
+    columns.update({name: [row[name] for row in rows] for name in names})
 
 
 def sort_descriptions(table: Table, columns: Columns) -> None:
@@ -77,11 +102,17 @@ def find_looks(table: Table, columns: Columns) -> None:
 
 
 def drop_clerks(table: Table, columns: Columns) -> None:
-    """Drop an "Agent" column that every row fills: it is the clerk. Ask unless it holds logins."""
+    """Drop an agent who is staff: by a job's title, or on every row. Ask unless it has logins."""
     for name in filter(columns.__contains__, ("agent_id", "agent_name")):
         agents, heading = set(columns[name]), table.headings[table.positions[name]]
-        is_named = shows("runner", heading) or table.names.column(table.spec.name, heading)
-        if is_named or not all(map(is_stated, agents)) or agents & {*table.texts("patron_id")}:
+        patrons = {*table.texts("patron_id"), *table.texts("patron_name")} - {""}
+        if table.names.column(table.spec.name, heading) or agents & patrons:
+            continue
+        if shows("staff", heading) and not without("job", without("staff", heading)):
+            del columns[name]
+            table.set_aside(table.positions[name], "it names one of the staff")
+            continue
+        if shows("runner", heading) or not all(map(is_stated, agents)):
             continue
         del columns[name]
         if any(" " in agent or has_figure(agent) for agent in agents):

@@ -132,7 +132,7 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
     cash = {at for at, heading in fullest.items() if _says_cash(heading)}
     sums = table.grid.printed.arithmetic.sums
     of_cash = {words_of(without("cash", fullest[at])) for at in cash}
-    is_all_cash = any(map(_says_only_cash, table.title))
+    is_all_cash = any(map(_says_only_cash, table.title)) or _numbers_an_mtl(table)
     given = {part.position: part.values for part in table.match.parts}
 
     def tender(at: int) -> str:
@@ -259,6 +259,14 @@ def _says_only_cash(title: str) -> bool:
     if _MTL.search(title) and not shows("instruments", title):
         tenders.add("cash")
     return tenders == {"cash"} and not shows("blocks", title)
+
+
+def _numbers_an_mtl(table: Table) -> bool:
+    """Whether every row has its own number under a heading such as "MTL #"."""
+    numbers = (f for f in table.grid.fields if f.holds in ("id", "whole") and "id" in f.words)
+    return any(
+        _MTL.search(f.heading) and f.is_unique and all(map(has_figure, f.cells)) for f in numbers
+    )
 
 
 def mark_handed_in(table: Table, columns: Columns) -> None:

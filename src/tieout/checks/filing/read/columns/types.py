@@ -12,6 +12,7 @@ from tieout.checks.filing.read.vocabulary import (
     names_a_purpose,
     shows,
     type_within,
+    types_joined,
     vocabulary,
     words_of,
 )
@@ -144,7 +145,7 @@ def spell_out_types(table: Table, columns: Columns) -> None:
         if field.holds != "words" or len(field.values) != len(codes.values):
             continue
         pairs = set(zip(codes.cells, field.cells, strict=True))
-        known = {c: text for c, text in pairs if guess_type(text) or type_within(text)}
+        known = {c: text for c, text in pairs if _is_a_type(text)}
         is_key = len(pairs) == len(codes.values) and is_most(len(known), len(pairs))
         meanings = {
             code: known[code]
@@ -162,7 +163,7 @@ def spell_out_types(table: Table, columns: Columns) -> None:
 def _is_a_purpose(text: str) -> bool:
     """A known type is one, unless it goes on to say whom it was for."""
     may_name = has_figure(text) or not {"for", "behalf", "obo"}.isdisjoint(shared_words(text))
-    return names_a_purpose(text) or bool(not may_name and (guess_type(text) or type_within(text)))
+    return names_a_purpose(text) or bool(not may_name and _is_a_type(text))
 
 
 def read_purposes(table: Table, columns: Columns) -> None:
@@ -197,3 +198,7 @@ def read_purposes(table: Table, columns: Columns) -> None:
         columns["type"] = [cells[beside[at]][row] for row, at in enumerate(amounts)]
         table.recast(found[0], "type", Ground.CONTENT)
         table.supply("type", columns["type"])
+
+
+def _is_a_type(text: str) -> bool:
+    return bool(guess_type(text) or type_within(text) or types_joined(text))
