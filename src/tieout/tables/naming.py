@@ -34,7 +34,10 @@ def naming_column(
         return (at == key.position and key.is_firm) or (is_named and fields[at].holds != "words")
 
     # A register may have several rows for a subject.
-    if key.ground == Ground.MAP or (not own.is_unique and key.is_firm and is_quoted(key.position)):
+    is_repeated = key.is_firm and not own.is_unique
+    # Only a list of people has no amounts. There a person has a row for each of their cards.
+    is_of_people = all(column.kind != "amount" for column in found.spec.columns)
+    if key.ground == Ground.MAP or (is_repeated and (is_of_people or is_quoted(key.position))):
         return key.position
     unique = [
         at
