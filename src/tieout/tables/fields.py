@@ -32,6 +32,11 @@ _BILL = re.compile(
     r"(?:\$([125]|[125]0|100)(?:'?s)?|([125]|[125]0|100)(?:'?s|(?= bills| notes)))"
     r"(?:[ (]+(?:bills?|notes?|qty|count|cnt|#|in|inserted|out|dispensed)\)?)*"
 )
+_MEASURE = re.compile(
+    r"(?i)\((?:[ckm]?m|m2|m²|in|ha|hp)\)$|(?:^|[ (_])(?:sq\.? ?)?(?:ft|feet|metres|meters|inches"
+    r"|yds|miles|acres|kg|lbs|oz|tons|tonnes|gallons|litres|liters|kwh?|width|height)\.?\)?$"
+)
+_PRICED = re.compile(r"(?i)[$€£/]|\b(?:per|fee|rate|price|rent|cost|charge|amount|amt|paid|total)")
 _THREE_DECIMALS = re.compile(r"-?(?:\d{4,}|0)\.\d{3}")
 _SHORT_DATE = re.compile(r"\d\d?/\d\d?\s")
 _DATE_WITHIN = 40
@@ -181,8 +186,14 @@ class Field:
 
     @property
     def numbers_a_thing(self) -> bool:
-        """Whether its whole numbers are those of a store, a room or the like, and no money."""
-        return self.holds == "whole" and bool(self.words) and self.words <= HARMLESS
+        """Whether its numbers are a measure, or those of a store or the like, and no money."""
+        is_numbering = self.holds == "whole" and bool(self.words) and self.words <= HARMLESS
+        return is_numbering or self.is_measure
+
+    @property
+    def is_measure(self) -> bool:
+        """Whether its heading ends in a unit of length, area or weight, and names no price."""
+        return bool(_MEASURE.search(self.heading)) and not _PRICED.search(self.heading)
 
     @property
     def are_shares(self) -> bool:

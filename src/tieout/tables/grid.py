@@ -132,8 +132,8 @@ class RecordGrid(Grid):
 
 def _may_be_money(field: Field) -> bool:
     """Whether it may be money. Whole numbers as small as hours, or headed otherwise, are not."""
-    if field.holds == "amount" or not field.is_numeric:
-        return field.is_numeric
+    if field.holds == "amount" or not field.is_numeric or field.is_measure:
+        return field.is_numeric and not field.is_measure
     return "amount" in field.words or (
         max(field.figures) > _LARGEST_COUNT and field.words.isdisjoint(HARMLESS)
     )

@@ -184,6 +184,10 @@ def _keyed_as_others_have_it(
     if not (best.complete and best.spec.register and key):
         return matches
     others = [field for other in grids if other.headings != grid.headings for field in other.fields]
+    # With a sheet for each subject, the sheets' names quote the ids.
+    sheets = [other.document.sheet or "" for other in grids if other.headings != grid.headings]
+    if (named := [name for name in sheets if name and not name.isdigit()])[1:]:
+        others.append(Field((TITLE,), named))
     if (at := naming_column(grid.fields, best, key, others)) == key.position:
         return matches
     keyed = match(best.spec, grid.printed, intake.names, at)

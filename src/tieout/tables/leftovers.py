@@ -106,6 +106,7 @@ _STEPS = (
         _is_figures,
         {
             "it is a running total": figures.is_running,
+            "it is the change that was handed back": figures.is_change,
             "it is already taken off the figure that is used": figures.is_taken_off,
         },
     ),

@@ -21,6 +21,7 @@ _SHORTEST_CODE = 3
 # A column of codes has this share of known values, in most of its rows or in this many.
 _LEAST_KNOWN, _FEWEST_FILLED = 2 / 3, 5
 _ROUND = 5
+_MOST_INSTALMENTS = 36
 _LEAST_DAY_NUMBER = 30_000
 # What is added to an offer's rank. Each outweighs the one after it, and any synonym's own rank.
 OTHER_CONTENT, _LESS_OF_A_HEADING, _WORDS_LEFT_OUT, _OTHER_ORDER = 1000, 300, 100, 50
@@ -54,6 +55,7 @@ def says(phrases: Sequence[str], wordings: Sequence[frozenset[str]]) -> bool:
 def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offer]:
     field = printed.fields[position]
     is_running = position in printed.arithmetic.running
+    is_summed = any(position in parts and parts[1:] for _, parts in printed.arithmetic.sums)
     for penalty, spelling in _spellings(field.headings):
         for rank, name in spec.synonyms.get(spelling, ()):
             column = spec.by_name[name]
@@ -69,7 +71,7 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
                 continue
             if is_running and column.kind == "amount" and rank > 1 and not spec.register:
                 continue
-            if column.kind == "text" and _is_derived_sum(field):
+            if column.kind == "text" and (is_summed or _is_derived_sum(field)):
                 continue
             # "Player" is a name or an id, as its cells show.
             is_other = (column.kind, field.holds) in (("id", "words"), ("text", "whole"))
@@ -121,8 +123,12 @@ def _is_in_dollars(field: Field) -> bool:
 
 def _is_derived_sum(field: Field) -> bool:
     """Whether it is derived money, as "Applied" may be, and no instalment's number."""
-    has_cents = field.holds == "amount" and any(map(_CENTS.search, field.sample))
-    return has_cents and not field.words.isdisjoint(DERIVED)
+    if not field.is_numeric or field.words.isdisjoint(DERIVED):
+        return False
+    sizes = set(field.figures)
+    # Instalments' numbers are small, or follow one another.
+    is_scattered = max(sizes) > _MOST_INSTALMENTS and not any(size + 1 in sizes for size in sizes)
+    return is_scattered or any(map(_CENTS.search, field.sample)) or any(s % 1 for s in sizes)
 
 
 def could_be(column: Column, field: Field) -> bool:

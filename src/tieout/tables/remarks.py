@@ -4,7 +4,14 @@ import re
 from collections import Counter
 
 from tieout.tables.fields import Field, content_of
-from tieout.tables.spare import RARE, SHORTEST_REFERENCE, SHORTEST_WORD, Spare, alarming
+from tieout.tables.spare import (
+    FEWEST_PROVING,
+    RARE,
+    SHORTEST_REFERENCE,
+    SHORTEST_WORD,
+    Spare,
+    alarming,
+)
 from tieout.tables.spare_codes import is_harmless_step, only_answers
 from tieout.tables.words import ALARMS, HARMLESS, may_be_short_for
 
@@ -30,11 +37,18 @@ def remarks_in_spare(column: Spare) -> frozenset[str]:
     field, is_of_names = column.field, column.says(HARMLESS) or column.spec.register
     if not column.reads_prose or column.spec.closed or field.grouping:
         return frozenset()
-    if is_of_names and field.holds == "words" and not field.is_sparse:
+    if field.holds == "words" and not field.is_sparse and (is_of_names or _names_owners(column)):
         return frozenset()
     found = remarks_in(field)
     is_step = found and is_harmless_step(column)
     return frozenset(cell for cell in found if not (is_step and only_answers(cell, field)))
+
+
+def _names_owners(column: Spare) -> bool:
+    """Whether each subject has one value on all its rows, and most have one of their own."""
+    subjects = len(column.owners.values) if column.owners else 0
+    is_varied = len(column.field.values) > max(subjects / 2, FEWEST_PROVING - 1)
+    return is_varied and column.is_constant_for_each_owner()
 
 
 def _lettered_codes(field: Field, wordy: set[str]) -> set[str]:

@@ -239,12 +239,13 @@ def _naming_fields(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]
 
 
 def _amount_fields(printed: Printed, numeric: Sequence[int]) -> list[int]:
-    """The likeliest amounts: decimals before whole numbers, and a sum before its parts."""
+    """The likeliest amounts: a sum before its parts, and then decimals before whole numbers."""
     fitting = [at for at in numeric if not printed.fields[at].words & DERIVED]
     fitting = [at for at in fitting if not printed.fields[at].numbers_a_thing]
-    fitting = [at for at in fitting if printed.fields[at].holds == "amount"] or fitting
+    fitting = fitting or [at for at in numeric if printed.fields[at].words == {"applied"}]
     wholes = {s.whole for s in printed.arithmetic.sums if len(s.parts) > 1}
-    return [at for at in fitting if at in wholes] or fitting
+    fitting = [at for at in fitting if at in wholes] or fitting
+    return [at for at in fitting if printed.fields[at].holds == "amount"] or fitting
 
 
 def _titled(spec: TableSpec, printed: Printed, given: set[str]) -> str | None:

@@ -10,7 +10,7 @@ from tieout.core.money import CENT
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import Ground
 from tieout.tables.spare import FEWEST_PROVING, RARE, USUAL, Doubt, Spare
-from tieout.tables.words import DERIVED, FEES, HARMLESS, PASSED_ON, REMAINDERS, TOTAL
+from tieout.tables.words import DERIVED, FEES, HARMLESS, PASSED_ON, REMAINDERS, TOTAL, words_of
 
 SECOND_AMOUNT = "a second amount"
 _OF_MONEY = FEES | {"amount", "total", "paid"}
@@ -21,6 +21,7 @@ _LEAST_ROUND, _ROUND_STEP = 50, 5
 # A smaller share of the amount may be a surcharge.
 _LEAST_SHARE = Decimal("0.1")
 _NEAR_DAYS = 14
+_REFUNDS = (("refund",), ("reversal",))
 
 
 def is_share_of_a_whole(column: Spare) -> bool:
@@ -29,6 +30,14 @@ def is_share_of_a_whole(column: Spare) -> bool:
 
 def is_running(column: Spare) -> bool:
     return column.at in column.printed.arithmetic.running
+
+
+def is_change(column: Spare) -> bool:
+    """Whether it is what was handed over beyond the amount, and so handed back."""
+    return column.says({"change"}) and any(
+        whole is not column.amount and others == [column.amount]
+        for whole, others in _sums_with(column)
+    )
 
 
 def is_taken_off(column: Spare) -> bool:
@@ -94,6 +103,8 @@ def is_headed_as_derived(column: Spare) -> bool:
 def is_money(column: Spare) -> bool:
     """Whole numbers are money by heading or sum, as a row's only amount, or as a few round sums."""
     field = column.field
+    if field.is_measure and column.spec.register:
+        return False
     if field.holds == "amount" or not field.is_numeric or column.says(_OF_MONEY):
         return field.is_numeric
     if any(whole is column.amount and others for whole, others in _sums_with(column)):
@@ -136,8 +147,20 @@ def second_amount(column: Spare) -> Doubt:
                 holds = "the amount less its fee, but not in every row"
                 return Doubt(holds, [row in odd for row in rows])
         if (unlike := list(map(ne, cells, column.amount.cells))).count(False) >= enough:
-            return Doubt(SECOND_AMOUNT, unlike)
+            signed = _signed_refunds(column, column.amount)
+            return Doubt(SECOND_AMOUNT, [own and r not in signed for r, own in enumerate(unlike)])
     return Doubt(SECOND_AMOUNT, [bool(figure(cell)) for cell in cells])
+
+
+def _signed_refunds(column: Spare, amount: Field) -> set[int]:
+    """The rows that call themselves refunds, and have their amount here with the other sign."""
+    worded = (column.roles[c.name] for c, _ in column.coded if c.name in column.roles)
+    return {
+        row
+        for field in worded
+        for row, cell in enumerate(field.cells)
+        if words_of(cell) in _REFUNDS and column.field.figure(row) == -amount.figure(row)
+    }
 
 
 def is_routine_date(column: Spare) -> bool:

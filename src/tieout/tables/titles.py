@@ -17,6 +17,12 @@ _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
 _ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d")
 _DAY_SHEET = re.compile(rf"(?i)(?:{WEEKDAY}\W*)?(\d\d?)(?:st|nd|rd|th|[-._ ](\d\d?))?")
+# A report's setting adds rows or drops them, as "Show voids: Yes" does, and names no list.
+_SETTING = re.compile(
+    r"(?i)^(?!.*\bonly\b)\W*(?:inc|include|exclude|hide|omit|suppress) +\w"
+    r"|^(?!.*\bonly\b)\W*(?:show|display|print)\b.*[:=?]\W*(?:y|yes|true)\W*$"
+    r"|^\w+ ?[:=?]\W*(?:n|false|all|any|both|shown|hidden)\W*$"
+)
 _LONGEST_MONTH_HEADING = 4
 # Rows lie within about this many days of the dates in their title.
 _NEAR_DAYS = 45
@@ -137,6 +143,7 @@ def meaning_in(texts: Iterable[str], titles: CodeNames) -> str | None:
         meaning
         for text in texts
         if QUALIFIERS.isdisjoint(words_of(text)) and not {"&", "/"} & {*text.replace("/2", "")}
+        if not _SETTING.search(text)
         for meaning in titles.within(text)
     }
     return next((meaning for meaning in titles.names.values() if meaning in found), None)

@@ -21,6 +21,8 @@ _TERMS = (_TOTAL, _DOWN, "instalment_amount", "instalments")
 _TELL_WHAT_IS_OWED = ("down_due", "system_paid_to_date", "system_arrears", "system_balance")
 _OF_GOODS = frozenset(("cash", "retail", "list", "msrp", "replacement"))
 _OF_A_CHARGE = FEES | frozenset(words_of("cost costs tax vat shipping delivery labor labour parts"))
+_OF_A_LIST_RATE = _OF_GOODS | {"standard", "std", "market", "street", "rack", "asking", "board"}
+_OF_A_SHARE = frozenset(("pct", "percent", "percentage"))
 _SAYS_PAID = frozenset(words_of("paid taken received collected"))
 _MAY_COUNT = ALARMS | BALANCE | FEES | _SAYS_PAID | frozenset(words_of("due owed owing extra"))
 # Fewer plans than this may all be alike by chance.
@@ -61,6 +63,7 @@ def recast_beside_plans(plans: Table, ledgers: Sequence[Table]) -> None:
         _recast_down_payment(plans, paying)
         _recast_spare_amounts(plans, paying)
         _set_aside_larger_sums(plans, paying)
+        _set_aside_comparisons(plans, paying)
 
 
 def _recast_cash_price(plans: Table) -> None:
@@ -195,3 +198,24 @@ def _set_aside_larger_sums(plans: Table, paying: Sequence[_Plan]) -> None:
         is_larger = all(map(gt, field.figures, fields[total.position].figures))
         if is_larger and not field.words & _MAY_COUNT:
             plans.set_aside(left.position, "it is more than the total, whose instalments are paid")
+
+
+def _set_aside_comparisons(plans: Table, paying: Sequence[_Plan]) -> None:
+    """Where the instalments are paid as stated, a share or a gap to the list rate adds nothing."""
+    if "instalment_amount" not in plans.positions or len(paying) < _FEWEST_PLANS:
+        return
+    fields = plans.grid.fields
+    sizes = fields[plans.positions["instalment_amount"]].figures
+    gaps = [
+        [abs(rate - each) for rate, each in zip(field.figures, sizes, strict=True)]
+        for field in fields
+        if field.is_numeric and field.words & _OF_A_LIST_RATE
+    ]
+    for left in [left for left in plans.leftovers if left.is_amount]:
+        field = fields[left.position]
+        is_share = "%" in field.heading or bool(field.words & _OF_A_SHARE)
+        is_open = field.words & _MAY_COUNT or names_a_credit(field.heading)
+        if list(map(abs, field.figures)) in gaps and not field.words & (_MAY_COUNT - ALARMS):
+            plans.set_aside(left.position, "it is how far the instalment is from the list rate")
+        elif is_share and not is_open and len(set(field.figures)) == 1 and _terms_add_up(plans):
+            plans.set_aside(left.position, "it is one percentage, and the terms add up without it")

@@ -47,8 +47,11 @@ from tieout.checks.plan.read.ledger_columns import (
     tell_splits_apart,
 )
 from tieout.checks.plan.read.other_money import (
+    doubt_lost_rows,
+    doubt_partial_returns,
     leave_out_other_shares,
     leave_out_suppliers,
+    recast_lone_refunds,
     recast_money_out,
     recast_openings,
     recast_second_types,
@@ -56,6 +59,7 @@ from tieout.checks.plan.read.other_money import (
 from tieout.checks.plan.read.paid_terms import recast_by_receipts
 from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
+from tieout.checks.plan.read.restated import set_aside_restated
 from tieout.checks.plan.read.scheduled import plan_of, states_plans
 from tieout.checks.plan.read.unowned import settle_unowned
 from tieout.checks.plan.read.usual_words import usual_words
@@ -109,6 +113,7 @@ class Book:
             recast_shares(table)
             tell_splits_apart(table)
             recast_adjustments(table)
+            recast_lone_refunds(table)
             recast_money_out(table)
             recast_second_types(table)
             leave_out_suppliers(table, plans)
@@ -155,6 +160,9 @@ class Book:
             leave_out_other_shares(table, plans)
             recast_links(table)
             recast_parts(table, self.indexes[PLANS.name])
+            set_aside_restated(table, plans)
+            doubt_lost_rows(table)
+            doubt_partial_returns(table)
             set_aside_labels(table)
         self.receipts = ReceiptTables(ledgers, plans)
         self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}

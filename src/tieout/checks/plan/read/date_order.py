@@ -44,18 +44,22 @@ def _reads_both_ways(table: Table, column: str) -> bool:
     return any(isinstance(day, AmbiguousDate) for day in days) and table.formats.day_first is None
 
 
+def _own_order(table: Table, tried: bool) -> bool:
+    return tried if table.formats.day_first is None else table.formats.day_first
+
+
 def _periods_paid(plans: Sequence[Table], ledgers: Sequence[Table], order: bool) -> Iterator[int]:
     """For each plan with receipts, how many periods in a row have one, from its first."""
     received: defaultdict[str, list[date]] = defaultdict(list)
     for ledger in ledgers:
         for _, (plan_id, day), _ in islice(ledger.scan("plan_id", "received"), _ROWS_COMPARED):
             with suppress(BadValue):
-                received[id_key(plan_id)].append(parse_date(day, order))
+                received[id_key(plan_id)].append(parse_date(day, _own_order(ledger, order)))
     for table in plans:
         for _, (plan_id, first_due, cadence), _ in table.scan("plan_id", "first_due", "cadence"):
             if days := received.get(id_key(plan_id)):
                 with suppress(BadValue):
-                    first = parse_date(first_due, order)
+                    first = parse_date(first_due, _own_order(table, order))
                     named = table.names.code("cadence", cadence) or cadence
                     step = (possible_cadences(named) or [parse_cadence(named)])[0].length
                     periods = {floor((day - first).days / step + _EARLY) for day in days}

@@ -9,7 +9,7 @@ from tieout.checks.plan.read.first_due import guess_first_due
 from tieout.checks.plan.read.worded_terms import numbers_and_units, stated_with_cadence
 from tieout.tables.fields import Field, figure
 from tieout.tables.matches import Ground, Offer, Printed
-from tieout.tables.words import ALARMS, CODES, DERIVED
+from tieout.tables.words import ALARMS, BALANCE, CODES, DERIVED
 
 TOTAL, EACH, PRINCIPAL = PRICES = ("contract_total", "instalment_amount", "principal")
 OF_INTEREST = frozenset(
@@ -54,7 +54,18 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
 
 def proved_in_ledger(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
     amounts = _paid_beside_asked(printed, taken) or _amount_beside_money(printed, taken)
-    return amounts | _described_type(printed, taken)
+    return (amounts or _kept_of_tender(printed, taken)) | _described_type(printed, taken)
+
+
+def _kept_of_tender(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """Where what was handed over is the change and one more column, that one is the payment."""
+    for whole, parts in printed.arithmetic.sums if "amount" in taken else ():
+        kept = [at for at in parts if "change" not in printed.fields[at].words]
+        is_of_balances = any(printed.fields[at].words & BALANCE for at in (whole, *parts))
+        is_own = taken["amount"].position in (whole, *parts) and not is_of_balances
+        if is_own and len(kept) == 1 < len(parts) and taken["amount"].ground != Ground.MAP:
+            return {"amount": kept[0], "amount_tendered": whole}
+    return {}
 
 
 def _described_type(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """Tests a word that would keep a row out of the money against the ledger and the plans' terms."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
@@ -10,10 +10,12 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT
-from tieout.tables.words import words_of
+from tieout.tables.words import may_be_short_for, words_of
 
 _MOST_KINDS = 40
 _LONGEST_CODE = 6
+_RARE = 1 / 3
+_UNDOINGS = {"refund": ("refund",), "reversal": ("reversal", "returned", "chargeback", "bounced")}
 _REMEDY = "Give its meaning in a map"
 _OF_A_LOANS_PAYMENT = frozenset(
     words_of("principal interest p i payment paid received regular portion applied to loan")
@@ -24,6 +26,7 @@ _OF_A_PENALTY = frozenset(words_of("late nsf returned return penalty surcharge o
 def settle_kinds(ledger: Table, plans: Sequence[Table]) -> None:
     if len(ledger.coded("type").meanings) <= _MOST_KINDS:
         _spell_out_types(ledger)
+        _spell_out_undoings(ledger)
         _recast_parts_of_payments(ledger)
         _recast_fees_of_the_plan(ledger, plans)
     _recast_coupons(ledger)
@@ -56,6 +59,28 @@ def _spell_out_types(ledger: Table) -> None:
         if codes.guess_type(memo) and not codes.may_matter_as_a_code(text)
     }
     _rename(ledger, spelt)
+
+
+def _spell_out_undoings(ledger: Table) -> None:
+    """A rare code such as "REV" means what it is short for, if each row takes back a payment."""
+    types = ledger.coded("type")
+    short = {
+        text: kind
+        for text in _unmapped(ledger)
+        for kind, names in _UNDOINGS.items()
+        if not codes.guess_type(text) and any(may_be_short_for(w, names) for w in words_of(text))
+    }
+    if not short or ledger.has("side"):
+        return
+
+    def sums(is_own: Callable[[str], bool], sign: int) -> Counter[tuple[str, Decimal]]:
+        rows = ledger.fetch(types.rows_where(is_own), "plan_id", AMOUNT)
+        return Counter((id, (figure(size) or Decimal(0)) * sign) for id, size in rows)
+
+    paid = sums(lambda text: codes.guess_type(text) == "payment", 1)
+    undone = {text: sums(text.__eq__, -1) for text in short}
+    rare = (text for text, own in undone.items() if own.total() < paid.total() * _RARE)
+    _rename(ledger, {text: short[text] for text in rare if undone[text] <= paid})
 
 
 def _recast_parts_of_payments(ledger: Table) -> None:

@@ -12,7 +12,8 @@ from tieout.checks.plan.records import REVERSED
 from tieout.intake.formats import Number, id_key, is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate
-from tieout.tables.fields import Field, figure
+from tieout.tables.doubts import doubt
+from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import may_be_short_for, words_of
 
@@ -22,6 +23,7 @@ _HANDED = frozenset(("gave", "given", "handed", "paid", "sent", "money", "cash")
 _MOVED = frozenset(("transfer", "settlement", "payout", "sweep"))
 _OF_A_SUPPLIER = frozenset(("purchase", "supplier", "vendor"))
 _OF_ANY_SUM = frozenset(("amount", "total", "payment", "payments", "paid"))
+_MOVING = frozenset(("refunded", "return_code", "credited"))
 _MOST_KINDS = 40
 
 
@@ -41,6 +43,44 @@ def recast_money_out(ledger: Table) -> None:
         ledger.supply(AMOUNT, amounts)
         ledger.leave_out(moved - undoing, TRANSFER)
         return
+
+
+def recast_lone_refunds(ledger: Table) -> None:
+    """A column of refunds may have rows of its own, with nothing under the payments."""
+    if "refunded" in ledger.positions:
+        if [part.values for part in ledger.match.parts] == [{"side": "credit"}]:
+            ledger.recast(ledger.match.parts[0].position, AMOUNT)
+        amounts, refunds = list(ledger.texts(AMOUNT)), list(ledger.texts("refunded"))
+        empty = ledger.coded(AMOUNT).rows_where(lambda cell: is_blank(cell) or figure(cell) == 0)
+        if not ledger.match.parts and (rows := [row for row in empty if figure(refunds[row])]):
+            is_below = sum(figure(cell) or 0 for cell in amounts[:SAMPLE]) < 0
+            for row in rows:
+                size = abs(figure(refunds[row]) or Decimal(0))
+                amounts[row], refunds[row] = Number(f"{size if is_below else -size:f}"), ""
+            ledger.supply(AMOUNT, amounts)
+            ledger.supply("refunded", refunds)
+
+
+def doubt_lost_rows(ledger: Table) -> None:
+    """Where amounts are spread over columns, a line with none of them gives no row."""
+    for name in ledger.positions.keys() & _MOVING if ledger.match.parts else ():
+        field = ledger.grid.fields[ledger.positions[name]]
+        filled = (row for row, cell in enumerate(field.cells) if cell and figure(cell))
+        if field.is_numeric and not all(ledger.rows_from([row]) for row in filled):
+            note = f'Some rows have a sum under "{field.heading}", and no amount beside it.'
+            doubt(ledger, f'the column "{field.heading}"', note, None, "Give each its amount")
+
+
+def doubt_partial_returns(ledger: Table) -> None:
+    """A sum under "Returned" that the row's arithmetic takes off may undo only a part of it."""
+    at, sums = ledger.positions.get("return_code"), ledger.grid.printed.arithmetic.sums
+    if at is not None and any(at in parts and parts[1:] for _, parts in sums):
+        pairs = zip(ledger.texts("return_code"), ledger.texts(AMOUNT), strict=True)
+        sizes = ([abs(figure(cell) or 0) for cell in pair] for pair in pairs)
+        if rows := [row for row, (back, whole) in enumerate(sizes) if back not in (0, whole)]:
+            heading = ledger.grid.fields[at].heading
+            note = f'"{heading}" was taken to undo whole payments, and holds other sums.'
+            doubt(ledger, f'the column "{heading}"', note, rows, "Name it in a map")
 
 
 def _says_undone(text: str) -> bool:

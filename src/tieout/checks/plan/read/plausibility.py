@@ -2,11 +2,13 @@
 
 Payers seldom pay much more than is due, and mostly pay their instalment. A book in which most do
 otherwise has more likely been misread: its amounts are cents, or its charges count as payments.
+So has one in which most are behind by just what was not counted.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -15,13 +17,29 @@ from tieout.checks.plan.read.cells import state_of
 from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.parts import level_instalment
+from tieout.checks.plan.read.postings import UNPAID
+from tieout.checks.plan.read.receipts import NOT_MONEY
+from tieout.checks.plan.read.sides import CHARGE
 from tieout.checks.plan.read.strangers import doubt_strays
-from tieout.checks.plan.records import REFUND, REVERSAL, SETTLED, Account, LedgerRow
+from tieout.checks.plan.read.unowned import SPOILED
+from tieout.checks.plan.records import (
+    FAILED,
+    PENDING,
+    REFUND,
+    REVERSAL,
+    REVERSED,
+    SETTLED,
+    Account,
+    LedgerRow,
+)
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of
 from tieout.intake.dates import MONTHS
+from tieout.intake.formats import id_key
 from tieout.tables import Table
+from tieout.tables.account import REPLACED
 from tieout.tables.doubts import doubt
+from tieout.tables.fields import figure
 from tieout.tables.joins import TITLE
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import words_of
@@ -29,6 +47,15 @@ from tieout.tables.words import words_of
 _PLANS_COMPARED = 60
 # Fewer plans than this may all be unusual by chance.
 _FEWEST_PLANS = 3
+_FEWEST_LEVELLED = 2
+_NEVER_MONEY = (
+    CHARGE,
+    UNPAID,
+    SPOILED,
+    REPLACED,
+    *(NOT_MONEY[s] for s in (FAILED, REVERSED, PENDING)),
+)
+_OF_A_BILL = frozenset(("due", "scheduled", "expected", "billed", "invoiced", "invoice"))
 _FAR_AHEAD = 1.5
 _FAR_SLOWER = 1.25
 _FEWEST_GAPS = 2
@@ -125,6 +152,11 @@ class _Standing(NamedTuple):
         lately = (r for r in earlier if (row.day - r.day).days < length / 2)
         return _paid(lately if is_punctual else earlier) >= row.amount
 
+    def is_level_with(self, more: Decimal) -> bool:
+        """Whether so much more makes up what is due, which is known to within an instalment."""
+        paid = self.paid + more.scaleb(digits_of(self.account.currency))
+        return more > 0 and abs(paid - self.due) in (0, self.instalment)
+
     def is_round(self, size: int) -> bool:
         """Whether it is a whole number of instalments."""
         rest = size % self.instalment
@@ -134,10 +166,13 @@ class _Standing(NamedTuple):
 
 def doubt_the_implausible(book: Book, banked: _Banked, *, has_other_receipts: bool) -> None:
     ledgers = book.receipts.indexes
-    standings = list(_standings(book, _sample(book), banked))
+    begun = list(_standings(book, _sample(book), banked))
+    standings = [each for each in begun if each.receipts]
     tables = [index.table for index in ledgers]
     _doubt_lengths(book, standings, banked)
     doubt_strays(ledgers, book.plans)
+    for table in tables:
+        _doubt_the_uncounted(table, begun)
     if not has_other_receipts and _has_no_payment(book):
         note = "As it was read, none of its rows is a payment."
         for table in tables:
@@ -163,6 +198,41 @@ def doubt_the_implausible(book: Book, banked: _Banked, *, has_other_receipts: bo
     elif mistimed := _plans_tables(standings, _pay_at_another_pace):
         note = "Nearly all plans pay less often than their cadence as it was read."
         _ask(mistimed, "the cadence", note)
+
+
+def _doubt_the_uncounted(table: Table, standings: Sequence[_Standing]) -> None:
+    """Asks once where most plans are behind, and would be level with what was not counted."""
+    behind = {id_key(s.account.plan_id): s for s in standings if s.paid < s.due}
+    least = max(len(standings) // 2 + 1, _FEWEST_LEVELLED)
+    if len(behind) < least:
+        return
+    rows = list(table.coded("plan_id").rows_where(lambda id: id_key(id) in behind))
+    for what, added in _uncounted(table, rows):
+        sums: defaultdict[str, Decimal] = defaultdict(Decimal)
+        for row, size in added.items():
+            sums[id_key(table.texts("plan_id")[row])] += size
+        if sum(behind[key].is_level_with(size) for key, size in sums.items()) >= least:
+            note = f"Most plans are behind as it was read, and would be level with {what}."
+            _ask([table], "what was not counted", note)
+            return
+
+
+def _uncounted(table: Table, rows: Sequence[int]) -> Iterator[tuple[str, dict[int, Decimal]]]:
+    """What each other reading would add, by row: of rows left out for a word, or of a column."""
+    amounts = {row: abs(figure(table.texts(AMOUNT)[row]) or Decimal(0)) for row in rows}
+    left_out = [r for r in rows if r in table.fates and table.fates[r].part == "excluded"]
+    left_out = [row for row in left_out if table.fates[row] not in _NEVER_MONEY]
+    yield "the rows that were left out", {row: amounts[row] for row in left_out}
+    # True fees may stand beside those that are none.
+    types = table.texts("type")
+    for text in sorted({types[row] for row in left_out} - {""}):
+        yield f'the rows of "{text}"', {r: amounts[r] for r in left_out if types[r] == text}
+    taken = table.match.taken.get(AMOUNT)
+    for left in table.leftovers if taken and not taken.is_firm else ():
+        field = table.grid.fields[left.position]
+        if field.is_numeric and not (left.doubted or left.is_ignored or field.words & _OF_A_BILL):
+            more = {r: abs(field.figure(r)) - amounts[r] for r in rows if r not in table.fates}
+            yield f'"{field.heading}" as the amount', more
 
 
 def _sample(book: Book) -> Iterable[str]:
@@ -203,7 +273,7 @@ def _ask(tables: Iterable[Table], subject: str, note: str) -> None:
 
 
 def _standings(book: Book, keys: Iterable[str], banked: _Banked) -> Iterator[_Standing]:
-    """Those of the plans that have begun, have receipts, and run as they were signed."""
+    """Those of the plans that have begun, and run as they were signed."""
     for key in keys:
         with suppress(Unreadable):
             account = banked(book.account(key))
@@ -211,7 +281,7 @@ def _standings(book: Book, keys: Iterable[str], banked: _Banked) -> Iterator[_St
             rows = [row for row in account.entries if row.state in (SETTLED, REFUND, REVERSAL)]
             rows = [row for row in rows if row.day <= account.as_at]
             is_plain = not (account.supplied or account.changes or terms.unworkable)
-            if not (is_plain and rows and elapsed >= 0 and (each := level_instalment(terms))):
+            if not (is_plain and elapsed >= 0 and (each := level_instalment(terms))):
                 continue
             down, whole = terms.down_payment or 0, terms.contract_total
             if whole is None and terms.instalments:

@@ -68,7 +68,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
         if concerned and all(table.fates.get(row) in (TRANSFER, SPOILED) for row in concerned):
             continue
         if note.endswith(NOT_KNOWN) and (
-            are_later_payments(table, concerned) or not unmoved(table, "type", concerned)
+            are_later_payments(table, concerned) or _are_moves(table, concerned)
         ):
             continue
         doubt(table, subject, note, concerned, "Give its meaning in a map")
@@ -105,6 +105,13 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
         doubt_odd_returns(table, was_paid, rows, has_charges=ledger.has_charges)
     doubt_unheaded_reversals(table, lambda row: postings[row].state == REVERSAL)
     return postings
+
+
+def _are_moves(table: Table, rows: Sequence[int]) -> bool:
+    """Whether each is half of a move between plans. The other half may be in no doubt."""
+    types = table.coded("type")
+    alike = types.rows_where({types[row] for row in rows}.__contains__)
+    return {*rows}.isdisjoint(unmoved(table, "type", alike))
 
 
 def _attempts(

@@ -34,7 +34,7 @@ from tieout.tables.account import Fate
 from tieout.tables.coded import Coded, together
 from tieout.tables.exports import Export, keep_latest
 
-_NOT_MONEY = {
+NOT_MONEY = {
     FAILED: Fate("excluded", "A-1: the ledger marks it as failed or void"),
     REVERSED: Fate("excluded", "A-1: the ledger marks it as returned"),
     PENDING: Fate("excluded", "A-1: the ledger marks it as pending"),
@@ -289,7 +289,7 @@ class ReceiptTables:
             for row, error in rows.bad_rows().items():
                 table.fates.setdefault(row, Fate("unread", error.cause))
             states = rows.postings.map(attrgetter("state"))
-            for state, fate in _NOT_MONEY.items():
+            for state, fate in NOT_MONEY.items():
                 table.leave_out(states.rows_where(state.__eq__), fate)
 
 
