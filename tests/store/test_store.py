@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import zlib
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -17,7 +16,7 @@ from tests.desk.builders import Desk, book, save, stub
 from tieout.core.errors import UsageError
 from tieout.core.home import data_folder
 from tieout.store import backups, purging, schema
-from tieout.store.columns import now
+from tieout.store.columns import now, pack
 from tieout.store.database import open_store, store_in
 from tieout.store.engines import StoreFailed
 from tieout.store.migrations import configuration
@@ -186,7 +185,7 @@ def test_a_doubtful_age_purges_nothing(text):
 
 def test_after_a_purge_no_byte_of_a_document_is_left_on_disk(local):
     save({"Secretname.txt": stub("Ada Secretname")})
-    traces = (b"Secretname", zlib.compress(stub("Ada Secretname").encode(), 1))
+    traces = (b"Secretname", pack(stub("Ada Secretname").encode()))
 
     def found():
         disk = b"".join(path.read_bytes() for path in data_folder().rglob("*") if path.is_file())

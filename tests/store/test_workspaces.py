@@ -1,7 +1,6 @@
 """Papers that arrive over days, the options that stay with them, and taking them out again."""
 
 import io
-import zlib
 from datetime import date
 from decimal import Decimal
 
@@ -33,6 +32,7 @@ from tieout.pipeline.rulebooks import rulebook_path
 from tieout.pipeline.run import Run
 from tieout.pipeline.subjects import ListedSubject
 from tieout.store import deciding, refreshing, schema, sums
+from tieout.store.columns import pack
 from tieout.store.saving import SavedRun
 
 HEADING = "receipt_id,plan_id,received,amount,status,note\n"
@@ -303,7 +303,7 @@ def test_a_removed_file_leaves_no_byte_and_the_trail_says_who_removed_it(local):
     save(book(), "w")
     local.decide(local.results()["B-2"], "review", review="sent_back", comment="Rang them.")
     save(PAID_UP, "w")
-    packed = zlib.compress(PAID_UP["late.csv"].encode(), 1)
+    packed = pack(PAID_UP["late.csv"].encode())
     assert packed in on_disk()
     remove("w", "late.csv")
     assert not any(trace in on_disk() for trace in (packed, b"late.csv", b"Secretword"))
