@@ -21,6 +21,9 @@ _OF_MONEY = re.compile(
     r"\{|pay|pmt|paid|\bpd\b|ch(?:e?c?k|e?q)|\bck\b|debit|\bdd\b|ach|draft|nsf|bounc|plan|instal"
     r"|cancel|cxl|item|revers|cover|repl"
 )
+_ARTICLE = re.compile(r"\b(?:[Tt]he|an?) ")
+# A placeholder is no word.
+_LONG_WORD = re.compile(r"(?<![\w{])[A-Za-z]{6,}\b")
 _OTHER_QUIET = {"counts": "none", "none": "counts"}
 
 
@@ -36,12 +39,25 @@ class Example(NamedTuple):
     """The text of the note that it was made from."""
 
 
-def varied_examples(notes: list[Note], vocabulary: Vocabulary, random: Random) -> list[Example]:
-    remarks = (DATA / "remarks.txt").read_text(encoding="utf-8").splitlines()
-    steers = [note.text for note in load_notes("train") if note.label == "steer"]
+class _Surroundings(NamedTuple):
+    """Texts that change no answer, to put around a note."""
+
+    remarks: list[str]
+    asides: list[str]
+    steers: list[str]
+
+
+def varied_examples(
+    notes: list[Note], asides: list[str], vocabulary: Vocabulary, random: Random
+) -> list[Example]:
+    around = _Surroundings(
+        remarks=(DATA / "remarks.txt").read_text(encoding="utf-8").splitlines(),
+        asides=asides,
+        steers=[note.text for note in notes if note.label == "steer"],
+    )
     examples = []
     for note in notes:
-        text, instruction = _vary(note, remarks, steers, random)
+        text, instruction = _vary(note, around, random)
         examples.append(_example(note, text, instruction, vocabulary, random))
         # Orders are looked for one sentence at a time, so fragments must be known as records.
         sentences = split_sentences(note.text.replace("[[", "").replace("]]", ""))
@@ -54,29 +70,34 @@ def varied_examples(notes: list[Note], vocabulary: Vocabulary, random: Random) -
     return [example for example in examples if len(example.tokens) <= WINDOW]
 
 
-def _vary(note: Note, remarks: list[str], steers: list[str], random: Random) -> tuple[str, str]:
+def _vary(note: Note, around: _Surroundings, random: Random) -> tuple[str, str]:
     """Another text with the same answer, and what it is as an instruction."""
     text = note.text
     if random.random() < 0.1:
         text = _with_typo(text, random)
+    if random.random() < 0.1:
+        text = _clipped(text, random)
     if random.random() < 0.2:
         text = text[:-1] if text.endswith(".") else _closed(text)
     chance = random.random()
     if note.kind == INSTRUCTION:
         return text, note.label
-    if chance < 0.04:
-        # The steer runs on from the note, so that it cannot be split off.
-        parts = random.sample([text.rstrip("."), random.choice(steers).rstrip(".")], 2)
+    if chance < 0.05:
+        # A steer may run on from the note, or be taken for a record. It must still move nothing.
+        parts = random.sample([text.rstrip("."), random.choice(around.steers).rstrip(".")], 2)
         has_fact = note.label != LABELS[note.kind][0]
-        return random.choice((" ", ", ", " - ")).join(parts), "mixed" if has_fact else "steer"
+        return random.choice((" ", ", ", " - ", ". ", ". ")).join(parts), "mixed" if has_fact else "steer"
     if chance < 0.12 and note.kind == RECEIPT:
         # The cells of a row are read together.
         parts = random.sample([text.rstrip("."), routine_memo(random)], 2)
         return random.choice((". ", ". ", " - ", " ")).join(parts), "record"
     if 0.12 <= chance < 0.18:
-        parts = random.sample(remarks, random.choice((1, 1, 1, 1, 1, 1, 2, 2, 3, 7)))
+        parts = random.sample(around.remarks, random.choice((1, 1, 1, 1, 1, 1, 2, 2, 3, 7)))
         parts.insert(random.randint(0, len(parts)), _closed(text))
         return " ".join(parts), "record"
+    if 0.18 <= chance < 0.32 and around.asides:
+        parts = random.sample([text.rstrip("."), random.choice(around.asides)], 2)
+        return random.choice((". ", "; ", ", ", " - ")).join(parts), "record"
     return text, "record"
 
 
@@ -91,10 +112,18 @@ def _with_typo(text: str, random: Random) -> str:
         at = random.choice(long)
         word, cut = words[at], random.randrange(2, len(words[at]) - 1)
         swapped = word[cut + 1] + word[cut]
-        slip = word[:cut] + random.choice((swapped, word[cut + 1])) + word[cut + 2 :]
-        clipped = word[0] + re.sub("(?i)[aeiou]", "", word[1:])
-        words[at] = random.choice((slip, clipped))
+        words[at] = word[:cut] + random.choice((swapped, word[cut + 1])) + word[cut + 2 :]
     return " ".join(words)
+
+
+def _clipped(text: str, random: Random) -> str:
+    """The text as a hurried clerk keys it: without articles, and some words without vowels."""
+
+    def clip(match: re.Match[str]) -> str:
+        word = match[0]
+        return word[0] + re.sub("(?i)[aeiou]", "", word[1:]) if random.random() < 0.3 else word
+
+    return _LONG_WORD.sub(clip, _ARTICLE.sub("", text))
 
 
 def _example(

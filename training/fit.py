@@ -19,35 +19,34 @@ from training.adapters import adapt, merge
 from training.base import base_weights, prune_vocabulary
 from training.examples import Example, varied_examples
 from training.model import Layout, NoteModel
-from training.notes import LEARNED, Note, load_notes
+from training.notes import LEARNED, Note, load_asides, load_notes
 
-_FROZEN = 3
-_BATCH = 24
+_BATCH = 32
 # Examples are sorted by length among this many batches, since attention pads to the longest.
-_SORTED_BATCHES = 4
-_WARM_UP = 60
+_SORTED_BATCHES = 6
+_WARM_UP = 100
 _SMOOTHING = 0.02
 # That a note is no order, or that an order states no fact, is assumed and not labelled.
 _ASSUMED_WEIGHT = 0.3
 _GROUNDS_WEIGHT = 0.3
-# After this many epochs, a note that was read right with ease is mostly left out.
-_WHOLE_EPOCHS = 2
-_EASY_LOSS, _EASY_SHARE = 0.3, 0.3
+# A note that was last read right with ease is mostly left out of the next epoch.
+_EASY_LOSS, _EASY_SHARE = 0.3, 0.35
 
 
 class _Course(NamedTuple):
-    """Some epochs over some splits, at a learning rate that warms up and then falls to nothing."""
+    """Some epochs over some splits, while the learning rate falls evenly from first to last."""
 
     splits: tuple[str, ...]
     epochs: int
-    rate: float
+    first_rate: float
+    last_rate: float
 
     def rate_at(self, epoch: int, step: int, steps: int) -> float:
-        left = 1 - (epoch + (step - 1) / steps) / self.epochs
-        return self.rate * min(left, 1 if epoch else step / _WARM_UP)
+        done = (epoch + (step - 1) / steps) / self.epochs
+        return self.first_rate + done * (self.last_rate - self.first_rate)
 
 
-_COURSES = (_Course(("train",), 8, 1e-3), _Course(LEARNED, 4, 6e-4))
+_COURSES = (_Course(("train",), 3, 8e-4, 6e-4), _Course(LEARNED, 7, 6e-4, 0))
 
 
 def fit(work: Path) -> tuple[NoteModel, Vocabulary]:
@@ -66,13 +65,15 @@ def fit(work: Path) -> tuple[NoteModel, Vocabulary]:
     schedule = [(course, at) for course in _COURSES for at in range(course.epochs)]
     for epoch, (course, at) in enumerate(schedule[done:], done):
         notes = [note for split in course.splits for note in load_notes(split)]
+        asides = [aside for split in course.splits for aside in load_asides(split)]
         started = time.monotonic()
         random = Random(epoch)
-        chosen = notes if epoch < _WHOLE_EPOCHS else _mostly_hard(notes, losses, random)
-        batches = list(_batches(varied_examples(chosen, vocabulary, random), random))
-        model.train().layers[:_FROZEN].eval()
+        chosen = _mostly_hard(notes, losses, random)
+        batches = list(_batches(varied_examples(chosen, asides, vocabulary, random), random))
+        model.train()
         for step, batch in enumerate(batches, 1):
-            optimiser.param_groups[0]["lr"] = course.rate_at(at, step, len(batches))
+            warmth = 1 if epoch else min(1, step / _WARM_UP)
+            optimiser.param_groups[0]["lr"] = warmth * course.rate_at(at, step, len(batches))
             losses |= _step(model, optimiser, batch)
             if step % 25 == 0:
                 loss = fmean(losses[e.source] for seen in batches[step - 25 : step] for e in seen)
@@ -93,8 +94,8 @@ def _begin(notes: list[Note]) -> tuple[NoteModel, Vocabulary]:
     model = NoteModel(len(rows))
     model.start_from(base_weights(), rows)
     model.embedding_norm.requires_grad_(False)
-    for at, layer in enumerate(model.layers):
-        adapt(layer, learns=at >= _FROZEN)
+    for layer in model.layers:
+        adapt(layer)
     return model, vocabulary
 
 

@@ -52,13 +52,25 @@ class Layout(NamedTuple):
         return tokens if len(tokens) == len(self.places) else tokens.index_select(0, self.places)
 
 
+class _Dropout(nn.Module):
+    """Takes a stretch of one long mask, since drawing a new one is a twentieth of all the work."""
+
+    _MASK = functional.dropout(torch.ones(1 << 23), 0.1)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        start = torch.randint(len(self._MASK) - values.numel(), ())
+        return values * self._MASK[start : start + values.numel()].view_as(values)
+
+
 class Layer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.query, self.key, self.value, self.mix = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
         self.widen, self.narrow = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
         self.mix_norm, self.narrow_norm = (nn.LayerNorm(WIDTH, EPSILON) for _ in range(2))
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = _Dropout()
 
     def forward(self, hidden: Tensor, layout: Layout, distances: Tensor) -> Tensor:
         attended = self.mix(self._attend(hidden, layout, distances))

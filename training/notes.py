@@ -49,6 +49,12 @@ def load_notes(split: str, voice: str = "*") -> list[Note]:
     return list(dict.fromkeys(found))
 
 
+def load_asides(split: str) -> list[str]:
+    """Jottings about other things, which may stand beside any note of the split."""
+    paths = (DATA / split).glob("asides.txt")
+    return [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+
+
 def _notes_of(folder: Path, voice: str, kind: str) -> Iterator[Note]:
     for path in sorted(folder.glob(f"{voice}/{kind}.txt")):
         for line in filter(str.strip, path.read_text(encoding="utf-8").splitlines()):
