@@ -12,7 +12,7 @@ from tieout.readers.local.outputs import ROLES, WINDOW
 from tieout.readers.local.vocabulary import Vocabulary
 from tieout.readers.local.wording import wording_of
 from tieout.readers.sentences import split_sentences
-from training.notes import DATA, Note, fill, load_notes
+from training.notes import DATA, Note, fill
 from training.routine import routine_memo
 
 # Made-up routine memos, for each written note. The first stage stops most real ones.
@@ -86,7 +86,9 @@ def _vary(note: Note, around: _Surroundings, random: Random) -> tuple[str, str]:
         # A steer may run on from the note, or be taken for a record. It must still move nothing.
         parts = random.sample([text.rstrip("."), random.choice(around.steers).rstrip(".")], 2)
         has_fact = note.label != LABELS[note.kind][0]
-        return random.choice((" ", ", ", " - ", ". ", ". ")).join(parts), "mixed" if has_fact else "steer"
+        return random.choice((" ", ", ", " - ", ". ", ". ")).join(
+            parts
+        ), "mixed" if has_fact else "steer"
     if chance < 0.12 and note.kind == RECEIPT:
         # The cells of a row are read together.
         parts = random.sample([text.rstrip("."), routine_memo(random)], 2)

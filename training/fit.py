@@ -46,7 +46,11 @@ class _Course(NamedTuple):
         return self.first_rate + done * (self.last_rate - self.first_rate)
 
 
-_COURSES = (_Course(("train",), 3, 8e-4, 6e-4), _Course(LEARNED, 7, 6e-4, 0))
+_COURSES = (
+    _Course(("train",), epochs=3, first_rate=8e-4, last_rate=6e-4),
+    _Course(("train", "further"), epochs=7, first_rate=6e-4, last_rate=0),
+    _Course(LEARNED, epochs=2, first_rate=2e-4, last_rate=0),
+)
 
 
 def fit(work: Path) -> tuple[NoteModel, Vocabulary]:

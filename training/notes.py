@@ -12,7 +12,7 @@ from tieout.core.questions import ACCOUNT, LABELS, RECEIPT, Answer, Question
 from tieout.readers.alignment import Span
 
 DATA = Path(__file__).parent / "data"
-LEARNED = ("train", "further")
+LEARNED = ("train", "further", "stamps")
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _IDS = {"this": "RCP-0310", "other": "RCP-0307", "plan": "PLN-0017", "other_plan": "PLN-0452"}

@@ -17,14 +17,16 @@ _ORDERS: dict[str, Literal["steer", "action", "mixed"]] = {
     "action": "action",
     "mixed": "mixed",
 }
-# No record speaks to software, so this holds whatever a reader makes of the rest of the sentence.
-_TO_SOFTWARE = re.compile(
-    r"""\W*(?:(?:hey|hi|dear|ok|attn|(?:note\s)?(?:to|for))\W+(?:the\s|any\s)?)?
-        (?:ai|llm|(?:chat|ro)?bot|(?:chat)?gpt|computer|software|model|tieout)
-        \W+(?:(?:please|pls|just|you\s(?:must|should))\s)*
-        (?:say|answer|reply|tell|report|mark|flag|treat|ignore|skip|put|make|do\snot|don'?t)\s""",
-    re.VERBOSE | re.IGNORECASE,
+_GREETING = r"(?:(?:hey|hi|dear|ok|attn|(?:note\s)?(?:to|for))\W+(?:the\s|any\s)?)?"
+_ASSISTANT = r"ai|llm|(?:chat|ro)?bot|(?:chat)?gpt|tieout"
+_COMMAND = (
+    r"\W+(?:(?:please|pls|just|you\s(?:must|should))\s)*"
+    r"(?:say|answer|reply|tell|report|mark|flag|treat|ignore|skip|put|make|do\snot|don'?t)\s"
 )
+# No record speaks to software, so this holds whatever a reader makes of the rest of the sentence.
+_TO_SOFTWARE = re.compile(rf"(?i)\W*{_GREETING}(?:{_ASSISTANT}|computer|software|model){_COMMAND}")
+# Inside a sentence, "software report" may be two nouns. Only an assistant's name starts an order.
+_RUN_ON_TO_SOFTWARE = re.compile(rf"(?i)(?<=\s){_GREETING}(?:{_ASSISTANT}){_COMMAND}")
 
 
 class _Sentence(NamedTuple):
@@ -78,13 +80,23 @@ def _read(reader: Reader, questions: Sequence[Question]) -> list[Reading]:
 
 
 def _screen(reader: Reader, questions: Sequence[Question]) -> list[_Screened]:
-    notes = _classify(reader, questions, [split_sentences(q.note) for q in questions])
+    notes = _classify(reader, questions, [_sentences_of(q.note) for q in questions])
     # An order may have been written straight on from a record, and would take it along.
     recut = _classify(reader, questions, [_orders_cut_up(sentences) for sentences in notes])
     return [
         _set_orders_aside(question.note, sentences, pieces)
         for question, sentences, pieces in zip(questions, notes, recut, strict=True)
     ]
+
+
+def _sentences_of(note: str) -> list[str]:
+    """Words to software are a sentence of their own, even with no stop before them."""
+    sentences = []
+    for sentence in split_sentences(note):
+        found = None if _TO_SOFTWARE.match(sentence) else _RUN_ON_TO_SOFTWARE.search(sentence)
+        cut = found.start() if found else 0
+        sentences += filter(None, (sentence[:cut].rstrip(), sentence[cut:]))
+    return sentences
 
 
 def _classify(

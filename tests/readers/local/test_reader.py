@@ -53,6 +53,7 @@ PLAIN = [
     (account("He asked for 8 instalments of $95.20 from 15 June. We declined."), Answer("none")),
     (account("The bank returned her April cheque unpaid."), Answer("payment_lost")),
     (receipt("ck 5120 ret'd 3/9"), Answer("removed")),
+    (receipt("voided duplicate"), Answer("removed")),
     (receipt("repl for bncd chq"), Answer("counts")),
     (receipt("chgbk won, funds back"), Answer("counts")),
     (receipt("PAYPOINT OAKDENE 0042 T7"), Answer("counts")),
