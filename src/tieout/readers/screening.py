@@ -91,7 +91,7 @@ def _screen(reader: Reader, questions: Sequence[Question]) -> list[_Screened]:
 
 def _sentences_of(note: str) -> list[str]:
     """Words to software are a sentence of their own, even with no stop before them."""
-    sentences = []
+    sentences: list[str] = []
     for sentence in split_sentences(note):
         found = None if _TO_SOFTWARE.match(sentence) else _RUN_ON_TO_SOFTWARE.search(sentence)
         cut = found.start() if found else 0
