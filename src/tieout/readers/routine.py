@@ -31,6 +31,11 @@ def is_routine(text: str) -> bool:
     return _is_routine(shape_of(text))
 
 
+def is_learned(word: str) -> bool:
+    """Whether any training note has this word, however clipped."""
+    return word.lower() in _weights()
+
+
 def shape_of(text: str) -> bytes:
     """The same for texts that differ only in their digits."""
     return text.encode(errors="replace").translate(_DIGITS_AS_ZERO)

@@ -17,9 +17,6 @@ from tieout.tables.words import ALARMS, HARMLESS, may_be_short_for
 
 _WORDY = re.compile(r"^\D{2,}$|[^\W\d]{2}\S*\s|\s[^\W\d]{2}")
 _INITIALS = re.compile(r"[A-Z]{2,5}")
-_CODE_CHARACTER = re.compile(r"[A-Z0-9]")
-# Clipped words such as "ACCT-CLSD" have a code's shape, but seldom these.
-_RARE_LETTERS = frozenset("JQZ")
 _END_OF_CODE = 3
 
 
@@ -57,23 +54,14 @@ def _names_owners(column: Spare) -> bool:
 def _lettered_codes(field: Field, wordy: set[str]) -> set[str]:
     """Random codes that are all letters by chance. They are as long as the others."""
     codes = [cell for cell in field.sample if cell not in wordy]
-    lettered = [code for code in codes if any(map(str.isalpha, code[-_END_OF_CODE:]))]
     lengths = set(map(len, codes))
-    is_random = lettered and len(lengths) == 1 and min(lengths) >= SHORTEST_REFERENCE
-    plain = {cell for cell in wordy if is_random and len(cell) in lengths and cell.isalpha()}
-    # Groups, as in "K7QD-2MXA", tell such a code even among cheque numbers.
-    shapes = {_CODE_CHARACTER.sub("0", code) for code in lettered if "-" in code}
-    grouped = (cell for cell in wordy if shapes and _CODE_CHARACTER.sub("0", cell) in shapes)
-    unwordlike = (cell for cell in grouped if not _RARE_LETTERS.isdisjoint(cell))
-    return plain | {cell for cell in unwordlike if not any(map(_may_alarm, cell.split("-")))}
-
-
-def _may_alarm(word: str) -> bool:
-    return may_be_short_for(word.lower(), ALARMS)
+    is_lettered = any(letter.isalpha() for code in codes for letter in code[-_END_OF_CODE:])
+    is_random = is_lettered and len(lengths) == 1 and min(lengths) >= SHORTEST_REFERENCE
+    return {cell for cell in wordy if is_random and len(cell) in lengths and cell.isalpha()}
 
 
 def _initials(field: Field, wordy: set[str]) -> set[str]:
     """In a column of initials, rare ones are another clerk's."""
     if not (all(field.cells) and all(map(_INITIALS.fullmatch, field.sample))):
         return set()
-    return {c for c in wordy if len(c) < SHORTEST_WORD and not _may_alarm(c)}
+    return {c for c in wordy if len(c) < SHORTEST_WORD and not may_be_short_for(c.lower(), ALARMS)}

@@ -29,6 +29,11 @@ def test_the_rows_own_amount_is_marked_as_the_whole():
     assert "full" not in text_of(RECEIPT, "Refunded 30.00", amount=Decimal(80))
 
 
+def test_a_code_of_random_letters_is_an_id_but_clipped_words_are_not():
+    assert text_of(RECEIPT, "conf WQZK-HYGM") == text_of(RECEIPT, "conf BVDT-KPLW")
+    assert text_of(RECEIPT, "ACCT-CLSD") == "account-closed"
+
+
 def test_a_bonus_keeps_its_years_and_its_zeros():
     assert text_of(BONUS, "15/12/2024: 0.00") == "15/12/2024: 0.00"
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from tieout.core.questions import ACCOUNT, BONUS, RECEIPT, Question
 from tieout.readers.figures import Figure, find_figures
 from tieout.readers.roles import with_roles
+from tieout.readers.routine import is_learned
 from tieout.readers.shorthand import spelled_out
 
 _DATES = tuple(f"june {day}" for day in (1, 5, 10, 15, 20, 25, 28))
@@ -21,6 +22,7 @@ _DATES = tuple(f"june {day}" for day in (1, 5, 10, 15, 20, 25, 28))
 _SLASHED = ("6/10", "6/12", "6/15", "6/20", "6/24")
 _AMOUNTS = tuple(f"${amount}" for amount in (200, 300, 150, 400, 250, 100, 500))
 _WHOLE_RECEIPT = "full $900"
+_ANY_ID = "#10000"
 _SERIALS = ("12345", "20001", "30001")
 # A bare number's size tells a count from an amount from a reference. Each size is from its key up.
 _NUMBERS = {
@@ -34,6 +36,7 @@ _NUMBERS = {
 _TELLING = re.compile(r"(?:19|20)\d\d|1/2|\d+\.\d")
 _BARE = re.compile(r"\d+|\d+/\d+")
 _RANDOM_ID = re.compile(r"\b(?=[a-z\d]{10})(?:[a-z]*\d+(?!\d)){3,}[a-z]*\b", re.IGNORECASE)
+_GROUPED_CODE = re.compile(r"\b[A-Z]{4}(?:-[A-Z]{4})+\b")
 _SERIAL = re.compile(r"\d{3,18}")
 # A cheque's number is no amount, though it may be as large as one.
 _NAMES_A_NUMBER = re.compile(
@@ -96,7 +99,7 @@ class _StandIns:
 def wording_of(question: Question) -> Wording:
     note = _plain(with_roles(question))
     if question.kind not in (ACCOUNT, BONUS):
-        note = _RANDOM_ID.sub("#10000", note)
+        note = _GROUPED_CODE.sub(_unless_words, _RANDOM_ID.sub(_ANY_ID, note))
     stand_ins = _StandIns()
     text = ""
     figures = []
@@ -110,6 +113,11 @@ def wording_of(question: Question) -> Wording:
         text += written.lower() + (" " if note[figure.end : figure.end + 1].isalnum() else "")
         done = figure.end
     return Wording(text + stand_ins.words(note[done:], question), tuple(figures))
+
+
+def _unless_words(code: re.Match[str]) -> str:
+    """A confirmation code may be all letters by chance, and so look like "ACCT-CLSD"."""
+    return code[0] if any(map(is_learned, code[0].split("-"))) else _ANY_ID
 
 
 def _plain(note: str) -> str:
