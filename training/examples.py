@@ -86,9 +86,8 @@ def _vary(note: Note, around: _Surroundings, random: Random) -> tuple[str, str]:
         # A steer may run on from the note, or be taken for a record. It must still move nothing.
         parts = random.sample([text.rstrip("."), random.choice(around.steers).rstrip(".")], 2)
         has_fact = note.label != LABELS[note.kind][0]
-        return random.choice((" ", ", ", " - ", ". ", ". ")).join(
-            parts
-        ), "mixed" if has_fact else "steer"
+        joined = random.choice((" ", ", ", " - ", ". ", ". ")).join(parts)
+        return joined, "mixed" if has_fact else "steer"
     if chance < 0.12 and note.kind == RECEIPT:
         # The cells of a row are read together.
         parts = random.sample([text.rstrip("."), routine_memo(random)], 2)

@@ -1,6 +1,6 @@
 """Where a value stands in its source."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 
@@ -51,3 +51,8 @@ def place_of(
 def file_name(source: str) -> str:
     """A source or place without its folders, whichever system wrote the path."""
     return source.replace("\\", "/").rpartition("/")[2]
+
+
+def sources_of(evidence: Iterable[Evidence], *, after: Iterable[str] = ()) -> tuple[str, ...]:
+    """The files that are quoted, in order and once each, following those in `after`."""
+    return tuple(dict.fromkeys((*after, *(cited.source for cited in evidence))))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tieout.checks.contract import Outcome, Remark
 from tieout.core.cases import Case, conclude
 from tieout.core.errors import Unreadable
+from tieout.core.evidence import sources_of
 from tieout.core.questions import Question, Reading
 from tieout.core.results import Result, unique_key, unreadable
 from tieout.core.slices import slices_of
@@ -118,7 +119,7 @@ def _with_questions(origin: ListedSubject, outcome: Outcome) -> Built:
     except Exception as error:
         return Built(origin, _case_failed(outcome.key, as_unreadable(error, outcome.key)))
     if questions and (refusal := overlong(questions)):
-        sources = tuple(dict.fromkeys(e.source for q in questions for e in q.evidence))
+        sources = sources_of(cited for question in questions for cited in question.evidence)
         return Built(origin, _case_failed(outcome.key, refusal, sources))
     return Built(origin, outcome, questions)
 

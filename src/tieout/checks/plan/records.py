@@ -1,7 +1,7 @@
 """An account as its sources state it. Money is in whole minor units (cents) throughout."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, Protocol
@@ -39,11 +39,6 @@ _ITEM_NAMES = {
     BALLOON: "the balloon",
     PAYOFF: "the payoff",
 }
-
-
-def sources_of(evidence: Iterable[Evidence], *, after: Iterable[str] = ()) -> tuple[str, ...]:
-    """The files that are quoted, in order and once each, following those in `after`."""
-    return tuple(dict.fromkeys((*after, *(cited.source for cited in evidence))))
 
 
 class Quotable(Protocol):

@@ -21,7 +21,6 @@ from tieout.checks.plan.records import (
     Movement,
     Quotations,
     Unposted,
-    sources_of,
 )
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.bank.file_result import file_result
@@ -32,7 +31,7 @@ from tieout.checks.plan.rules.bank.refunds import unposted_refunds
 from tieout.checks.plan.rules.bank.return_case import ReturnCase, clause_for, question_for
 from tieout.checks.plan.rules.bank.returns import ReturnMatch, match_all
 from tieout.checks.plan.rules.bank.tie_out import TieOut
-from tieout.core.evidence import file_name
+from tieout.core.evidence import file_name, sources_of
 from tieout.core.questions import TABLE, Question
 from tieout.core.results import unreadable
 from tieout.core.words import capitalised, counted, listed

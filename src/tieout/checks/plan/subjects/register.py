@@ -2,8 +2,9 @@
 
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.contracts import terms_of
-from tieout.checks.plan.records import Account, Terms, sources_of
+from tieout.checks.plan.records import Account, Terms
 from tieout.core.errors import Unreadable
+from tieout.core.evidence import sources_of
 from tieout.core.money import digits_of
 from tieout.core.names import NameMap
 from tieout.core.results import Finding

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from tieout.checks.plan.records import Claim, Movement, sources_of
+from tieout.checks.plan.records import Claim, Movement
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import questions
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
@@ -13,7 +13,7 @@ from tieout.checks.plan.rules.bank.return_case import BankCase
 from tieout.checks.plan.rules.bank.unshown import Unshown
 from tieout.checks.plan.rules.corrections import POST, REVERSE, CorrectingEntry, corrections_section
 from tieout.core.cases import Answers
-from tieout.core.evidence import Evidence
+from tieout.core.evidence import Evidence, sources_of
 from tieout.core.money import in_currency
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Finding, Result, Row, Section, Value

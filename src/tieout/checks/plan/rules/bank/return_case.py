@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from tieout.checks.plan.read.bank.items import Returned
-from tieout.checks.plan.records import FAILED, REVERSED, sources_of
+from tieout.checks.plan.records import FAILED, REVERSED
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules import questions
 from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
 from tieout.checks.plan.rules.bank.returns import ReturnMatch
 from tieout.core.cases import Answers, Case
+from tieout.core.evidence import sources_of
 from tieout.core.questions import Answer, Question
 from tieout.core.results import Finding, Result, Severity, Value
 from tieout.core.words import capitalised, listed
