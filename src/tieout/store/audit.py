@@ -24,7 +24,8 @@ _ABOUT_ACCESS: tuple[Action, ...] = ("signed_in", "signed_out", "sign_in_failed"
 class Event(NamedTuple):
     """One entry of the audit trail.
 
-    `summary` stays for ever, so it holds nothing from a document. `details` may.
+    `summary` is never erased, so it must hold nothing from a document. `details` may, since a purge
+    deletes them.
     """
 
     actor: str
@@ -38,6 +39,7 @@ class Event(NamedTuple):
     rulebook_digest: str | None = None
     reader: str | None = None
     confidential: bool = False
+    """Whether it is about a confidential result."""
 
 
 class Recorded(NamedTuple):
@@ -47,11 +49,11 @@ class Recorded(NamedTuple):
     at: datetime
     event: Event
     subject: str | None
-    """The id of its result, unless that has been purged."""
+    """The id of the result that it is about, unless that has been purged."""
 
 
 def local_person() -> str:
-    """Who acts when nobody signs in: whoever is logged on to this computer."""
+    """The actor's name where nobody signs in: whoever is logged on to this computer."""
     try:
         return f"{getpass.getuser()} (local)"
     except (OSError, KeyError):
@@ -69,7 +71,7 @@ def record(connection: Connection, *events: Event) -> None:
 
 
 def details_of(connection: Connection, batch: int, action: Action) -> Json:
-    """Those of a batch's first entry of that action. Empty where there are none."""
+    """The details of a batch's first entry with that action, or an empty dict."""
     query = select(audit_details.c.details).join(audit)
     return connection.scalar(query.where(audit.c.batch == batch, audit.c.action == action)) or {}
 
@@ -83,7 +85,11 @@ def entries(
     before: int | None = None,
     limit: int | None = None,
 ) -> Sequence[Recorded]:
-    """Newest first. The flags add those on confidential results, and on sign-ins and users."""
+    """Entries of the trail, newest first.
+
+    `confidential` includes those on confidential results, and `access` those on sign-ins and users.
+    `before` is an entry's number.
+    """
     query = select(audit, audit_details.c.details, results.c.label).select_from(audit)
     query = query.outerjoin(audit_details).outerjoin(results, results.c.number == audit.c.result)
     if not confidential:

@@ -17,7 +17,7 @@ _ROWS_IN_A_COPY = 200
 
 
 def back_up(store: Store, path: Path, actor: str) -> int:
-    """How many results it holds. The desk may keep running."""
+    """Copies the store to a new file and returns its count of results. The desk may be running."""
     if path.exists():
         raise UsageError(f"{path} already exists. Name a new file.")
     try:
@@ -36,7 +36,7 @@ def back_up(store: Store, path: Path, actor: str) -> int:
 
 
 def restore(store: Store, path: Path) -> None:
-    """Fill an empty store from a backup. Opening a store upgrades it, so a copy is opened."""
+    """Fills an empty store from a backup. Opening a store upgrades it, so a copy is opened."""
     with TemporaryDirectory(dir=data_folder()) as folder:
         copy = _copy_of_backup(path, Path(folder, "backup.db"))
         with store_in(copy) as backup, backup.reading() as source, store.writing() as target:
@@ -82,7 +82,7 @@ def _copy_table(source: Connection, target: Connection, table: Table) -> None:
 
 
 def _continue_numbering(connection: Connection) -> None:
-    """New rows are numbered after all that the audit trail names, even those that were purged."""
+    """Makes new rows take numbers above all that the audit trail names, purged rows included."""
     named = {schema.results: schema.audit.c.result, schema.batches: schema.audit.c.batch}
     numbered = (schema.audit, schema.maps, schema.workspaces, schema.groups, schema.held_files)
     for table in (*numbered, *named):

@@ -24,16 +24,16 @@ class Batch(NamedTuple):
     label: str
     recipe: Recipe
     for_all_files: bool
-    """Its options apply to the whole workspace, and not only to the groups of its own files."""
+    """Whether its options apply to the whole workspace, and not only to its own files' groups."""
     state: State
     saved_at: datetime
     saved_by: str
     files: int
     files_read: int
     counts: dict[str, int]
-    """The results of its groups by status, as it left them, without confidential ones."""
+    """How many results of each status it left in its groups, without confidential ones."""
     changes: dict[str, int]
-    """How many of those it made new, changed or resolved."""
+    """How many of those results it made new, changed or resolved."""
     error: str | None
 
 
@@ -47,7 +47,7 @@ def add_batch(
     files: int = 0,
     for_all_files: bool = False,
 ) -> int:
-    """The number of a batch that waits to be worked through."""
+    """Adds a batch in the state "waiting", and returns its number."""
     adding = insert(batches).values(
         workspace=workspace.number,
         label=label,
@@ -74,25 +74,25 @@ def get_batch(connection: Connection, number: int) -> Batch:
 def latest_batches(
     connection: Connection, limit: int | None, workspace: int | None = None
 ) -> list[Batch]:
-    """Newest first."""
+    """The batches of one workspace or of all, newest first."""
     within = () if workspace is None else (batches.c.workspace == workspace,)
     return _batches(connection, *within, limit=limit)
 
 
 def batches_with(connection: Connection, file: int) -> list[Batch]:
-    """Each that brought the file, newest first."""
+    """The batches that brought a file, newest first."""
     bringing = select(batch_files.c.batch).filter_by(file=file)
     return _batches(connection, batches.c.number.in_(bringing))
 
 
 def unfinished_batches(connection: Connection, workspace: int | None = None) -> Sequence[Batch]:
-    """Oldest first, which is the order in which they must be worked through."""
+    """The waiting and running batches, oldest first: the order in which they must run."""
     within = () if workspace is None else (batches.c.workspace == workspace,)
     return _batches(connection, batches.c.state.in_(UNFINISHED), *within)[::-1]
 
 
 def workspace_names(connection: Connection, numbers: Collection[int | None]) -> dict[int, str]:
-    """By batch, for those of these that are still there."""
+    """The name of each batch's workspace, by batch number. Purged batches are left out."""
     query = select(batches.c.number, workspaces.c.name).join(workspaces)
     return dict(connection.execute(query.where(batches.c.number.in_(numbers))).all())
 

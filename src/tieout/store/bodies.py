@@ -32,11 +32,11 @@ class StoredResult(NamedTuple):
 
     result: Result
     release: str
-    """The version of tieout that made it. Empty for one from before this was recorded."""
+    """The version of tieout that made it. Empty for a result migrated from format 1."""
 
 
 def _loosened(record: type[Any], **loose: Any) -> Any:
-    """The record's fields, with other types for those that JSON cannot restore by itself."""
+    """A msgspec struct with the record's fields. `loose` retypes those that JSON cannot restore."""
     types = get_type_hints(record) | loose
     if issubclass(record, tuple):
         defaults = record._field_defaults  # type: ignore[attr-defined]
@@ -91,7 +91,7 @@ def load_result(data: bytes) -> Result:
 
 
 def load_outcome(data: bytes) -> Result:
-    """Without its evidence, working and sections, which take most of the time to read."""
+    """Loads a result without its evidence, working and sections, which are slow to read."""
     _, _, kinds, stored = _OUTCOMES.decode(data)
     parts = _parts(stored, iter(kinds))
     return Result(**{name: part for name, part in parts.items() if name not in _WORKSHEET})
@@ -110,7 +110,7 @@ def load_remarks(data: bytes) -> list[Remark]:
 
 
 def encode(value: object) -> bytes:
-    """JSON. Half a surrogate pair, which a broken PDF can hold, becomes a question mark."""
+    """The value as JSON. Half a surrogate pair, which a broken PDF can hold, becomes "?"."""
     try:
         return msgspec.json.encode(value, enc_hook=_as_builtin)
     except UnicodeEncodeError:
@@ -134,6 +134,7 @@ def _cells(sections: Iterable[Section]) -> Iterator[object]:
 
 
 def _kinds(values: Sequence[object]) -> str:
+    """One letter for the type of each value, so that `_restored` can undo what JSON loses."""
     known = _KIND_OF_TYPE.get
     return "".join([known(type(value)) or _kinds_within(value) for value in values])
 
@@ -154,7 +155,7 @@ def _restored(values: Iterable[Any], kinds: Iterator[str]) -> list[Any]:
 
 
 def _parts(stored: Any, kinds: Iterator[str]) -> dict[str, Any]:
-    """A result's fields by name. Its sections are still as they were stored."""
+    """A stored result's fields by name, all restored except its sections."""
     parts = {n: v for n, v in msgspec.structs.asdict(stored).items() if v is not msgspec.UNSET}
     parts["fields"] = _restored_fields(stored.fields, kinds)
     parts["alternatives"] = tuple(

@@ -1,4 +1,4 @@
-"""What can be done to a workspace. All but deleting it make a batch that waits to be checked."""
+"""The changes that can be made to a workspace. Each but deletion makes a waiting batch."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -44,13 +44,13 @@ from tieout.store.workspaces import Workspace, checked_name, ensure_workspace, f
 
 
 class Added(NamedTuple):
-    """What adding files did: the batch, how many were new, and those that would not open."""
+    """What adding files to a workspace did."""
 
     batch: Batch
     new_files: int
-    """Those that the workspace did not hold already."""
+    """How many of the files the workspace did not hold already."""
     unopened: Sequence[Unreadable]
-    """Paths that gave no bytes. They are no part of the workspace."""
+    """The paths that could not be opened. They are no part of the workspace."""
 
 
 def add_files(
@@ -61,7 +61,10 @@ def add_files(
     actor: str,
     passwords: Sequence[str] = (),
 ) -> Added:
-    """The workspace is made if there is none. A wrong option is refused before a file is stored."""
+    """Stores files and makes their batch, and the workspace if there is none.
+
+    A wrong option is refused before any file is stored.
+    """
     with store.reading() as connection:
         check_settings(connection, find_workspace(connection, checked_name(name)), recipe)
     arrivals, unopened = store_files(store, sources, passwords)
@@ -79,7 +82,7 @@ def list_files(
     recipe: Recipe,
     actor: str,
 ) -> Batch:
-    """A batch of files whose bytes are in the store."""
+    """Makes a batch of files whose bytes are in the store already."""
     label = label_of([arrival.name for arrival in arrivals])
     number = add_batch(connection, workspace, recipe, label, actor, files=len(arrivals))
     hold(connection, workspace.number, number, arrivals, recipe.as_at)
@@ -102,7 +105,7 @@ def check_again(
     recipe: Recipe,
     actor: str,
 ) -> Batch:
-    """Give options to the groups of some files that the workspace holds."""
+    """Makes a batch that gives options to the groups of some files that the workspace holds."""
     arrivals = [
         Arrival(name=f.name, named=f.named, digest=f.digest, fault=f.fault)
         for f in files
@@ -114,7 +117,7 @@ def check_again(
 def change_options(
     store: Store, name: str, recipe: Recipe, actor: str, passwords: Sequence[str] = ()
 ) -> Batch:
-    """They apply to all the workspace's files, and to those to come."""
+    """Makes a batch whose options apply to all the workspace's files, and to those to come."""
     with store.reading() as connection:
         found = find_workspace(connection, checked_name(name))
         check_settings(connection, found, recipe)
@@ -150,7 +153,10 @@ def dates_given(connection: Connection, workspace: Workspace) -> list[date]:
 def correct_date(
     connection: Connection, workspace: Workspace, wrong: date, right: date, now: Recipe, actor: str
 ) -> Batch:
-    """As if `right` had been typed wherever `wrong` was. `now` has the day and the reader."""
+    """Replaces a mistyped date in every batch, and makes a batch that checks everything again.
+
+    `now` supplies today's date and the reader.
+    """
     if wrong not in (given := dates_given(connection, workspace)):
         raise UsageError(
             f'The workspace "{workspace.name}" was never given the date {wrong}. '
@@ -170,7 +176,7 @@ def correct_date(
 
 
 def check_settings(connection: Connection, workspace: Workspace | None, recipe: Recipe) -> None:
-    """A setting must suit its own rulebook, or one that is in force in the workspace."""
+    """Refuses settings that suit neither the recipe's own rulebooks nor those in force."""
     earlier = [options_for_all(connection, workspace, recipe)]
     if workspace and recipe.settings:
         earlier += [group.recipe for group in groups_in(connection, workspace.number)]
@@ -194,7 +200,7 @@ def options_for_all(connection: Connection, workspace: Workspace | None, now: Re
 
 
 def find_file(connection: Connection, workspace: Workspace, name: str) -> HeldFile:
-    """By its name in the workspace, or by the last part of that if only one file has it."""
+    """The file with that name, or with that last part of a name if only one file has it."""
     files = files_in(connection, workspace.number)
     wanted = name.replace("\\", "/")
     found = [file for file in files if file.name.replace("\\", "/") == wanted] or [
@@ -213,7 +219,7 @@ def find_file(connection: Connection, workspace: Workspace, name: str) -> HeldFi
 def remove_files(
     connection: Connection, workspace: Workspace, files: Sequence[HeldFile], actor: str
 ) -> Batch:
-    """They go, with their bytes, once the results have been made again without them."""
+    """Makes a batch that checks the workspace without these files, and then erases them."""
     number = add_batch(connection, workspace, Recipe(today=date.today()), REMOVAL, actor)
     for file in files:
         update_file(connection, file.number, removed_by=number)
@@ -226,7 +232,7 @@ def remove_files(
 
 
 def delete_workspace(store: Store, workspace: Workspace, actor: str) -> None:
-    """With its files, results and decisions. The audit trail keeps its entries, less details."""
+    """Deletes a workspace's files, results and decisions. Audit entries stay, without details."""
     with store.claim(workspace.number, "batches"), store.claim(workspace.number, "results"):
         with store.writing() as connection:
             files = files_in(connection, workspace.number)
@@ -249,7 +255,7 @@ def drop_workspace(connection: Connection, number: int) -> None:
 
 
 def work_up_to(store: Store, batch: Batch) -> Batch:
-    """Work through the batch now, after any that wait before it. Raises what it failed with."""
+    """Runs the batch now, after any that wait before it. Raises its error if it fails."""
     with store.claim(batch.workspace.number, "batches"):
         finish_batches(store, batch.workspace, before=batch.number)
         if waiting := still_waiting(store, batch):
@@ -259,7 +265,10 @@ def work_up_to(store: Store, batch: Batch) -> Batch:
 
 
 def still_waiting(store: Store, batch: Batch) -> Batch | None:
-    """None if the desk's own worker got to it first. Raises what it failed with there."""
+    """The batch if it has yet to run, or None if the desk's worker has done it.
+
+    Raises its error if it failed there.
+    """
     with store.reading() as connection:
         batch = get_batch(connection, batch.number)
     if batch.state == "failed":
@@ -268,7 +277,10 @@ def still_waiting(store: Store, batch: Batch) -> Batch | None:
 
 
 def finish_batches(store: Store, workspace: Workspace, before: int | None = None) -> None:
-    """The caller holds the claim on batches. One that fails keeps its error, and stops no other."""
+    """Runs the unfinished batches, oldest first. One that fails keeps its error and stops no other.
+
+    The caller holds the claim on batches.
+    """
     with store.reading() as connection:
         waiting = unfinished_batches(connection, workspace.number)
     for batch in (batch for batch in waiting if before is None or batch.number < before):

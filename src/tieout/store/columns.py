@@ -11,7 +11,7 @@ def now() -> datetime:
 
 
 def pack(data: bytes) -> bytes:
-    """In zlib's format. This library writes it three times as fast."""
+    """Compresses in zlib's format, which isal writes three times as fast as zlib does."""
     return isal_zlib.compress(data, 1)
 
 
@@ -33,7 +33,7 @@ class Moment(TypeDecorator[datetime]):
 
 
 class Words(TypeDecorator[str]):
-    """Text from a document or a person. No database takes a NUL or half a surrogate pair."""
+    """Text from a document or a person, less NULs and half surrogates, which databases refuse."""
 
     impl = Text
     cache_ok = True

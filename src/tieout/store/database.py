@@ -26,15 +26,17 @@ _REVISIONS = "alembic_version"
 
 Item = TypeVar("Item")
 Task: TypeAlias = Literal["batches", "results"]
-"""Working through batches takes the first claim. Writing results takes the second, so people can
-answer questions while a long batch is still reading its files."""
+"""What a claim can be on: running batches, or writing results.
+
+They are apart so that people can answer questions while a long batch is still reading its files.
+"""
 _TASKS: tuple[Task, ...] = get_args(Task)
 
 
 class Store:
-    """The database of workspaces.
+    """An open SQLite or PostgreSQL database.
 
-    Writers take turns on either database, so a transaction can trust what it has read.
+    Writers take turns on either, so a writing transaction can trust what it has read.
     """
 
     def __init__(self, url: URL) -> None:
@@ -54,7 +56,7 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        # Another connection may be open, and the database's own file should be whole all the same.
+        # Fold the journal into the database's file, even if another connection is still open.
         if self.path:
             with suppress(StoreFailed), self.outside_transactions() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
@@ -62,7 +64,7 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One consistent view of the store."""
+        """A transaction that sees one consistent state of the store."""
         with self._connected() as connection:
             snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
             connection.exec_driver_sql("BEGIN" if self.path else snapshot)
@@ -70,7 +72,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """All of it is on disk when the block ends, or none of it."""
+        """A transaction that is wholly on disk when the block ends, or else is rolled back."""
         with self._connected() as connection:
             self._take_turn(connection)
             yield connection
@@ -84,13 +86,13 @@ class Store:
             yield connection
 
     def refresh_queue(self) -> None:
-        """PostgreSQL reads new rows from the queue's index alone only once it has vacuumed them."""
+        """Vacuums PostgreSQL, so that it can read new rows from the queue's index alone."""
         if not self.path:
             with self.outside_transactions() as connection:
                 connection.exec_driver_sql(f"VACUUM ANALYZE {results.name}, {tags.name}")
 
     def wipe_free_space(self) -> None:
-        """A deleted row stays in the database's files until they are rewritten."""
+        """Rewrites the database's files, since deleted rows stay in them until then."""
         with self.outside_transactions() as connection:
             if self.path is None:
                 connection.exec_driver_sql(f"VACUUM FULL {', '.join(metadata.tables)}")
@@ -104,7 +106,10 @@ class Store:
 
     @contextmanager
     def claim(self, workspace: int, task: Task, *, wait: bool = True) -> Iterator[bool]:
-        """The sole right to that task in a workspace. It ends with the process that holds it."""
+        """Locks a task in a workspace, and yields whether it got the lock.
+
+        The lock ends with the process that holds it.
+        """
         number = workspace * len(_TASKS) + _TASKS.index(task)
         if self.path:
             folder = self.path.with_name(f"{self.path.name}-locks")
@@ -145,7 +150,7 @@ class Store:
 
         with self._connected() as connection:
             if self.path:
-                # SQLite alters a table by making it anew. With this on, that would empty others.
+                # SQLite alters a table by making it anew. Cascades would empty other tables.
                 connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
             self._take_turn(connection)
             upgrade(connection)
@@ -161,7 +166,7 @@ class Store:
             connection.execute(select(func.pg_advisory_xact_lock(_LOCK_SPACE, _WRITER)))
 
     def _revision(self) -> str | None:
-        """None for a database that holds no store yet."""
+        """The schema's revision, or None for a database that holds no store yet."""
         with self.reading() as connection:
             tables = set(inspect(connection).get_table_names())
             if tables >= {_REVISIONS, audit_details.name}:
@@ -198,14 +203,17 @@ def store_in(path: Path) -> Store:
 
 
 def in_slices(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """A statement takes only so many values."""
+    """The items, in slices that are small enough for one SQL statement."""
     return slices_of(items, _VALUES_IN_A_QUERY)
 
 
 def insert_many(
     connection: Connection, table: TableClause, rows: Sequence[Mapping[str, Any]]
 ) -> None:
-    """The rows all have the same columns. SQLAlchemy's own way takes longer than the database."""
+    """Inserts rows that all have the same columns.
+
+    SQLAlchemy's own bulk insert takes longer than the database does.
+    """
     if not rows:
         return
     dialect, names = connection.dialect, list(rows[0])
@@ -224,7 +232,7 @@ def insert_many(
 def insert_numbered(
     connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]
 ) -> Sequence[int]:
-    """Gives the rows' numbers, in order. Writers take turns, so no other row comes between."""
+    """Inserts rows and returns their numbers. Writers take turns, so no other row comes between."""
     insert_many(connection, table, rows)
     last = select(table.c.number).order_by(table.c.number.desc()).limit(len(rows))
     return connection.scalars(last).all()[::-1]
@@ -245,6 +253,6 @@ def _file_claim(path: Path, wait: bool) -> Iterator[bool]:
 
 
 def _cause(error: DBAPIError) -> str:
-    """PostgreSQL's message alone: the rest of its report may quote a row."""
+    """The first line of the database's message. The rest of PostgreSQL's report may quote a row."""
     report = error.orig.args[0] if error.orig and error.orig.args else type(error).__name__
     return str(report.get("M") if isinstance(report, dict) else report).partition("\n")[0]

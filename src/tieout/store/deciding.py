@@ -1,4 +1,4 @@
-"""Makes again the results that a person's decision bears on, and keeps both together."""
+"""Applies a person's answer or correction, and saves it with the results that it changes."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -38,16 +38,20 @@ _SLOW_TO_OPEN = 2 * limits.MEGABYTE
 _ENDED = "After a person's decision, nothing gives this result."
 
 Recorder: TypeAlias = Callable[[Connection, Result | None], None]
-"""Called in the transaction that keeps a decision, and may refuse it by raising. It is given the
-case's new result, or None where the decision leaves that as it was."""
+"""Writes the audit entry in the transaction that saves a decision, or refuses it by raising.
+
+It is given the case's new result, or None where the decision leaves that as it was.
+"""
 
 
 class _Remade(NamedTuple):
+    """The results of one group that a decision has made again, ready to be saved."""
+
     group: Group
     origin: Origin
     prepared: Sequence[Prepared]
     rebuild: Rebuild | None
-    """None where only some subjects were looked at."""
+    """None where only the subjects that ask the question were looked at."""
 
 
 class Decider:
@@ -63,7 +67,7 @@ class Decider:
         self._opening = threading.Lock()
 
     def warm(self, number: int) -> None:
-        """Open and sum a large group while a person reads its case, so that an answer is quick."""
+        """Opens and sums a case's group ahead of time, if it is large, so an answer is quick."""
         size = select(func.sum(files.c.size)).join(held_files)
         with self._store.reading() as connection:
             case, result = get_case(connection, number, confidential=True)
@@ -73,7 +77,7 @@ class Decider:
             group = get_group(connection, case.file_group)
             corrections = corrections_in(connection, case.workspace)
         if group.is_current:
-            # The answer will report it.
+            # An error here comes again with the answer, which reports it.
             with suppress(TieoutError):
                 self._opened(group, corrections)
             with self._store.reading() as connection:
@@ -82,7 +86,7 @@ class Decider:
     def answer(
         self, case: QueueRow, question: str, given: Answer | None, actor: str, record: Recorder
     ) -> None:
-        """None withdraws an earlier answer."""
+        """Saves the answer to a question, with every result that asks it. None withdraws it."""
         store = self._store
         query = select(results.c.file_group, results.c.key, results.c.subject, results.c.stamp)
         query = query.where(tagged("question", [question]), results.c.workspace == case.workspace)
@@ -107,7 +111,7 @@ class Decider:
     def correct(
         self, case: QueueRow, given: Mapping[str, Correction | None], actor: str, record: Recorder
     ) -> None:
-        """By field. None withdraws an earlier correction."""
+        """Saves corrections to a case, given by field, with the new results. None withdraws one."""
         store = self._store
         with store.claim(case.workspace, "results"):
             with store.reading() as connection:
@@ -131,7 +135,7 @@ class Decider:
                 _keep(connection, work)
 
     def bring_up_to_date(self, workspace: int, numbers: Sequence[int], actor: str) -> bool:
-        """Check again what the first release left in these groups. Gives whether there was any."""
+        """Checks again those of the groups that were migrated. Returns whether there were any."""
         with self._store.reading() as connection:
             old = [g for n in numbers if (g := get_group(connection, n)).is_migrated]
         for group in old:
@@ -143,6 +147,7 @@ class Decider:
         return bool(old)
 
     def remember(self, group: Group, opened: OpenGroup) -> None:
+        """Keeps a group open for the next decision, in place of the one longest unused."""
         with self._lock:
             key = (group.number, group.stamp, repr(list(opened.corrections)))
             others = [item for item in self._open.items() if item[0][0] != group.number]
@@ -176,7 +181,10 @@ class Decider:
         answers: Mapping[str, Answer],
         actor: str,
     ) -> _Remade:
-        """`rows` are results to make again, beside those whose subjects have changed."""
+        """Builds the subjects behind `rows`, and any others that have changed.
+
+        Each row holds a result's group, key, subject and stamp.
+        """
         origin = Origin(
             workspace=group.workspace,
             group=group.number,
@@ -202,6 +210,7 @@ class Decider:
 
 
 def _outcome(connection: Connection, case: QueueRow, work: Sequence[_Remade]) -> Result | None:
+    """The case's new result, or None if the decision leaves it as it was."""
     own = (item for part in work for item in part.prepared if item.key == case.key)
     return next((item.result for item in own if differs(connection, item)), None)
 

@@ -24,19 +24,20 @@ class Correction(NamedTuple):
     """A person's value for a field that was misread."""
 
     file: int
-    """The file that it was read from."""
+    """The number of the file that the field was read from."""
     key: str
+    """The key of the result that has the field."""
     field: str
     value: str
     """Blank means that the source does not state it."""
     misread: str | None = None
     """The value that it replaces, as JSON. None where that was not recorded."""
     lapsed: bool = False
-    """Another file has taken that file's place, and says something else."""
+    """Whether another file has taken that file's place, and says something else."""
 
 
 def answers_in(connection: Connection, workspace: int) -> dict[str, Answer]:
-    """By question id."""
+    """A workspace's answers, by question id."""
     query = select(answers.c.question, answers.c.answer).filter_by(workspace=workspace)
     return {question: answer_from_json(answer) for question, answer in connection.execute(query)}
 
@@ -44,7 +45,7 @@ def answers_in(connection: Connection, workspace: int) -> dict[str, Answer]:
 def put_answer(
     connection: Connection, workspace: int, question: str, answer: Answer | None, actor: str
 ) -> None:
-    """None withdraws the answer."""
+    """Saves an answer in place of any earlier one. None withdraws it."""
     connection.execute(delete(answers).filter_by(workspace=workspace, question=question))
     if answer is not None:
         row = {"workspace": workspace, "question": question, "answer": answer_to_json(answer)}
@@ -59,7 +60,7 @@ def corrections_in(connection: Connection, workspace: int) -> list[Correction]:
 def put_corrections(
     connection: Connection, files: Collection[int], given: Sequence[Correction]
 ) -> None:
-    """These take the place of all the corrections to those files."""
+    """Replaces all the corrections to these files with those given."""
     for some in in_slices(list(files)):
         connection.execute(delete(corrections).where(corrections.c.file.in_(some)))
     if rows := {(c.file, c.key, c.field): c._asdict() for c in given}:
@@ -67,7 +68,7 @@ def put_corrections(
 
 
 def by_key(given: Iterable[Correction]) -> dict[str, dict[str, str]]:
-    """Those in force, as `Options` takes them."""
+    """The corrections in force, by result key and field, as `Options` takes them."""
     corrected: dict[str, dict[str, str]] = {}
     for correction in given:
         if not correction.lapsed:

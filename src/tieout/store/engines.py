@@ -1,4 +1,4 @@
-"""How each kind of database is connected to."""
+"""Makes the SQLAlchemy engine for SQLite or PostgreSQL."""
 
 import sqlite3
 import ssl
@@ -16,7 +16,7 @@ _SQLITE_PRAGMAS = (
     "cache_size=-32768",
 )
 _SECONDS_TO_WAIT_FOR_A_WRITER = 120
-# The first with RETURNING.
+# The first version that has RETURNING.
 _OLDEST_SQLITE = (3, 35)
 _UNVERIFIED = {"allow": None, "prefer": None, "disable": False, "require": True}
 
@@ -78,7 +78,7 @@ def postgresql_engine(url: URL) -> Engine:
 
 
 def _tls(url: URL) -> ssl.SSLContext | bool | None:
-    """libpq's `sslmode`, which hosted databases put in their URLs, in pg8000's terms."""
+    """pg8000's `ssl_context` for libpq's `sslmode`, which hosted databases put in their URLs."""
     mode, authority = (url.normalized_query.get(n, [None])[0] for n in ("sslmode", "sslrootcert"))
     if mode not in (None, *_UNVERIFIED, "verify-ca", "verify-full"):
         raise UsageError(f'TIEOUT_DB has sslmode "{mode}". Use require or verify-full.')

@@ -29,7 +29,7 @@ REMOVAL = "Files removed"
 
 
 def label_of(names: Sequence[str]) -> str:
-    """For a batch: the folder that its files share, or the first of them."""
+    """A batch's label: the folder that its files share, or else the first file's name."""
     if len(names) <= 1:
         return file_name(names[0]) if names else "No files"
     levels = zip(*(name.replace("\\", "/").split("/")[:-1] for name in names), strict=False)
@@ -42,7 +42,7 @@ def label_of(names: Sequence[str]) -> str:
 
 
 def withdraw(connection: Connection, batch: Batch, *, files_too: bool) -> None:
-    """Undo a batch that failed. It removes nothing; with `files_too`, it brings nothing either."""
+    """Undoes a failed batch: cancels its removals and, with `files_too`, drops its new files."""
     connection.execute(
         update(held_files).filter_by(removed_by=batch.number).values(removed_by=None)
     )
@@ -55,13 +55,16 @@ def withdraw(connection: Connection, batch: Batch, *, files_too: bool) -> None:
 
 
 def erase(connection: Connection, batch: Batch, files: Sequence[HeldFile]) -> None:
-    """The batch has made the workspace's results again without these files."""
+    """Erases the files that a batch removes, once it has made the results again without them."""
     connection.execute(delete(results).where(results.c.batch == batch.number, results.c.ended))
     erase_files(connection, batch.workspace.number, files)
 
 
 def erase_files(connection: Connection, workspace: int, files: Sequence[HeldFile]) -> None:
-    """No current result may cite them."""
+    """Erases files, with the versions, answers and audit details that rest on them.
+
+    No current result may cite them.
+    """
     listings = [
         row
         for some in in_slices([file.number for file in files])
@@ -83,14 +86,14 @@ def erase_files(connection: Connection, workspace: int, files: Sequence[HeldFile
 
 
 def erase_orphaned_details(connection: Connection) -> None:
-    """The figures and comments behind the entries on results that are gone."""
+    """Deletes the details of the audit entries whose results are gone."""
     alive = select(results).where(results.c.number == audit.c.result).exists()
     orphans = select(audit.c.number).join(audit_details).where(audit.c.result.is_not(None), ~alive)
     connection.execute(delete(audit_details).where(audit_details.c.entry.in_(orphans)))
 
 
 def _erase_versions(connection: Connection, workspace: int, citing: re.Pattern[bytes]) -> set[str]:
-    """Delete the earlier versions that cite the files. Gives the questions of those that stay."""
+    """Deletes the earlier versions that cite the files. Returns the questions of the others."""
     earlier = select(versions.c.result, versions.c.version).join(results)
     earlier = earlier.where(
         results.c.workspace == workspace, versions.c.version < results.c.version
@@ -115,7 +118,10 @@ def _erase_versions(connection: Connection, workspace: int, citing: re.Pattern[b
 
 
 def _forget_versions(connection: Connection, erased: Sequence[tuple[int, int]]) -> None:
-    """The entry on the next version shows their figures too. People's comments stay."""
+    """Deletes the audit details that show erased versions, and moves marks off those versions.
+
+    The entry on the next version shows their figures too. People's comments stay.
+    """
     shown = [*erased, *((number, version + 1) for number, version in erased)]
     entries = select(audit.c.number).where(
         audit.c.result.in_([number for number, _ in erased]),
@@ -134,7 +140,7 @@ def _forget_versions(connection: Connection, erased: Sequence[tuple[int, int]]) 
 
 
 def _erase_decisions(connection: Connection, workspace: int, once_asked: Collection[str]) -> None:
-    """The answers to questions that no version asks, and what readers made of such notes."""
+    """Deletes the answers and readings of the questions that no version asks any more."""
     for table in (answers, readings):
         asking = select(tags).join(results).where(results.c.workspace == workspace)
         asking = asking.where(tags.c.kind == "question", tags.c.value == table.c.question)

@@ -42,12 +42,13 @@ class HeldFile(NamedTuple):
     name: str
     """Unique in the workspace. Results cite it by this name."""
     named: bool
+    """Whether the user named it, and not just a folder or archive that holds it."""
     digest: str | None
     """None for a part of an archive that gave no bytes."""
     fault: list[str] | None
-    """The place, cause and remedy of a file with no bytes."""
+    """For a file with no bytes: the place, cause and remedy of the error."""
     password: str | None
-    """The one that opens it, if it is a locked PDF."""
+    """The password that opens it, if it is a locked PDF."""
     came_with: int
     """The first batch that brought it."""
     as_at: date | None
@@ -55,15 +56,18 @@ class HeldFile(NamedTuple):
     file_group: int | None
     """None until it has been checked."""
     removed_by: int | None
-    """The batch that is taking it out."""
+    """The batch that is removing it, if any."""
     replaced: bool
-    """An earlier release put another file in its place. Only old versions of results cite it."""
+    """Whether a format 1 store put another file in its place. Only old versions cite it."""
 
 
 def store_files(
     store: Store, sources: Iterable[Source], passwords: Sequence[str] = ()
 ) -> tuple[list[Arrival], list[Unreadable]]:
-    """The files, with archives as their members; and the paths that could not be opened at all."""
+    """Stores the bytes of files, and of each member of an archive.
+
+    Returns the files stored, and an error for each path that could not be opened at all.
+    """
     arrivals: list[Arrival] = []
     unopened: list[Unreadable] = []
     waiting: dict[str, bytes] = {}
@@ -90,7 +94,7 @@ def store_files(
 
 
 def password_for(data: bytes, passwords: Sequence[str]) -> str | None:
-    """The one of them that opens a locked PDF. No other is worth keeping."""
+    """The password that opens a locked PDF, or None. No other password is worth keeping."""
     if not (passwords and is_paged(data) and b"/Encrypt" in data):
         return None
     from tieout.intake.pdf import opening_password
@@ -118,7 +122,7 @@ def hold(
     arrivals: Sequence[Arrival],
     as_at: date | None,
 ) -> None:
-    """Put a batch's files in its workspace. The same bytes under any name are one file."""
+    """Puts a batch's files in its workspace. The same bytes under any name are one file."""
     present = _held(connection, held_files.c.workspace == workspace)
     taken = {file.name for file in present}
     known = {_identity(file): file for file in present if file.removed_by is None}
@@ -155,7 +159,7 @@ def _identity(file: Arrival | HeldFile) -> object:
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """Next week's "receipts.csv" is "receipts (2).csv"."""
+    """The name, with a number if it is taken: next week's "receipts.csv" is "receipts (2).csv"."""
     suffix = PurePosixPath(name).suffix
     free, copies = name, 1
     while free in taken:
@@ -165,7 +169,7 @@ def free_name(name: str, taken: Collection[str]) -> str:
 
 
 def overwritten_by(held: Sequence[HeldFile]) -> list[int]:
-    """For each file, how many earlier batches brought another under its name."""
+    """For each file, how many earlier batches brought another file under its name."""
     names = [_COPY_NUMBER.sub("", file.name) for file in held]
     batches: defaultdict[str, set[int]] = defaultdict(set)
     for name, file in zip(names, held, strict=True):
@@ -177,11 +181,12 @@ def overwritten_by(held: Sequence[HeldFile]) -> list[int]:
 
 
 def files_in(connection: Connection, workspace: int) -> list[HeldFile]:
-    """In the order in which they came."""
+    """A workspace's files, in the order in which they came."""
     return _held(connection, held_files.c.workspace == workspace)
 
 
 def files_of(connection: Connection, batch: int) -> list[HeldFile]:
+    """The files that a batch brought."""
     listed = select(batch_files.c.file).filter_by(batch=batch)
     return _held(connection, held_files.c.number.in_(listed))
 
@@ -205,7 +210,7 @@ def update_file(connection: Connection, number: int, /, **values: object) -> Non
 
 
 def drop_files(connection: Connection, doomed: Sequence[HeldFile]) -> None:
-    """Delete them, with their bytes where no other workspace holds those."""
+    """Deletes files from a workspace, and their bytes too where no other workspace holds those."""
     for some in in_slices(doomed):
         numbers, digests = [file.number for file in some], [file.digest for file in some]
         connection.execute(delete(held_files).where(held_files.c.number.in_(numbers)))
@@ -213,6 +218,7 @@ def drop_files(connection: Connection, doomed: Sequence[HeldFile]) -> None:
 
 
 def drop_unheld(connection: Connection, among: ColumnElement[bool]) -> None:
+    """Deletes the bytes and pages of those matching files that no workspace holds."""
     unheld = ~select(held_files).where(held_files.c.digest == files.c.digest).exists()
     doomed = select(files.c.digest).where(among, unheld)
     connection.execute(delete(pages).where(pages.c.digest.in_(doomed)))

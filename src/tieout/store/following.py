@@ -1,4 +1,4 @@
-"""Keeps each correction with what it is about, when new files move keys or replace rows."""
+"""Keeps each correction attached to its result, when new files move keys or replace rows."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -9,6 +9,7 @@ from tieout.store.decisions import Correction, base_key
 
 
 def as_misread(result: Result, field: str) -> str:
+    """A field's value in the form that `Correction.misread` holds."""
     return encode(plain(result.value_at(field))).decode()
 
 
@@ -20,9 +21,10 @@ def read_from(result: Result, field: str) -> list[str]:
 def followed(
     correction: Correction, uncorrected: Iterable[Result], numbers: Mapping[str, int]
 ) -> Correction:
-    """The correction for the copy that its file gives, or for a newer export that errs alike.
+    """The correction, moved to the copy of its result that it now belongs to, or else lapsed.
 
-    `numbers` are those of the group's files, by name. With neither, the correction lapses.
+    That is the copy that its own file gives, or one from a newer export that is misread in the same
+    way. `numbers` are those of the group's files, by name.
     """
     copies = [r for r in uncorrected if base_key(r.key) == base_key(correction.key)]
     copies.sort(key=lambda result: result.key != correction.key)

@@ -20,15 +20,16 @@ from tieout.store.recipe import Recipe, in_force
 
 
 class Links(msgspec.Struct):
-    """What a reading of a file showed of its place among the others."""
+    """What a file is about, which decides the other files that it is grouped with."""
 
     own: dict[str, list[str]] = {}
-    """By each check that knew it: the ids or names that it sets up."""
+    """The ids or names that it sets up, by each check that recognised it."""
     mentioned: dict[str, list[str]] = {}
+    """The ids or names that it only refers to, by check."""
     likely: dict[str, dict[str, list[str]]] = {}
-    """By check: the ties that a namesake may share, each with its traits."""
+    """The names that a namesake may share, each with its traits, by check."""
     unread: bool = False
-    """Some of it could not be read, and may bear on anything."""
+    """Whether some of it could not be read, and so may bear on anything."""
 
 
 class Placed(NamedTuple):
@@ -44,7 +45,7 @@ class Placed(NamedTuple):
 
 
 class Arranged(NamedTuple):
-    """A group as it should be."""
+    """A group as `arrange` worked it out, before it is stored."""
 
     files: list[HeldFile]
     guests: list[HeldFile]
@@ -78,9 +79,10 @@ def links_of(parsed: Parsed) -> Links:
 def arrange(
     files: Sequence[Placed], for_all: Sequence[Batch], *, unrelated: bool
 ) -> list[Arranged]:
-    """`for_all` are the batches whose options apply to every file.
+    """Sorts files into groups, and gives each group its guests and options.
 
-    With `unrelated`, files with no folder are taken to be together only if they came together.
+    `for_all` are the batches whose options apply to every file. With `unrelated`, files with no
+    folder are taken to be together only if they came in one batch.
     """
 
     def recipe(group: Sequence[Placed]) -> Recipe:
@@ -124,7 +126,7 @@ def arrange(
 def _connected(
     files: Sequence[Placed], folders: Callable[[Placed], list[Hashable]]
 ) -> list[list[Placed]]:
-    """Files of one check are together where they share a tie or a folder."""
+    """Groups the files of one check that share an id, a name or a folder."""
     sharing: defaultdict[Hashable, list[int]] = defaultdict(list)
     for position, placed in enumerate(files):
         links = placed.links or Links()
@@ -136,7 +138,7 @@ def _connected(
 
 
 def _with_likely_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:
-    """Groups that share a name are together, unless their check can tell the bearers apart."""
+    """Joins groups that share a name, unless their check can tell the namesakes apart."""
     traits: defaultdict[tuple[str, str], dict[int, set[str]]] = defaultdict(dict)
     for position, group in enumerate(groups):
         for links in filter(None, (placed.links for placed in group)):
@@ -153,13 +155,13 @@ def _with_likely_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed
 
 
 def _joined(groups: Sequence[list[Placed]], links: Iterable[Sequence[int]]) -> list[list[Placed]]:
-    """Joins the groups whose positions a link holds."""
+    """Joins groups. Each link lists the positions of groups that belong together."""
     sets = connected(chain(([position] for position in range(len(groups))), links))
     return [[placed for position in sorted(each) for placed in groups[position]] for each in sets]
 
 
 def _with_loose_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:
-    """Files that set up nothing, such as a bank's, go with the book last added to before them."""
+    """Joins files that set up no id, such as a bank's, to the book last added to before them."""
     firm = [g for g in groups if any(any(p.links.own.values()) for p in g if p.links)]
     settled = {id(group) for group in firm}
     joins = []
@@ -176,13 +178,14 @@ def _with_loose_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]
 
 
 def _distance(group: Sequence[Placed], batch: int) -> tuple[bool, int]:
+    """A sort key for how near a group's batches are to this one. Earlier ones come first."""
     return min((b.number > batch, abs(batch - b.number)) for p in group for b in p.batches)
 
 
 def _with_alike_ones_joined(
     groups: Sequence[list[Placed]], recipe: Callable[[Sequence[Placed]], Recipe]
 ) -> list[list[Placed]]:
-    """Under the same options, two books are checked together, as one run would check them."""
+    """Joins books that have the same options, since one run would check them together."""
     joined: defaultdict[Hashable, list[Placed]] = defaultdict(list)
     for position, group in enumerate(groups):
         checks = _shared_checks(group)
@@ -191,13 +194,14 @@ def _with_alike_ones_joined(
 
 
 def _shared_checks(group: Sequence[Placed]) -> frozenset[str]:
-    """Those of its checks whose groups can bear on one another."""
+    """The group's checks in which one group can bear on another."""
     checks: Mapping[str, object] = all_checks()
     names = {check for placed in group for check in placed.checks}
     return frozenset(n for n in names if not getattr(checks.get(n), "groups_stand_alone", True))
 
 
 def _recipe(group: Sequence[Placed], for_all: Sequence[Batch]) -> Recipe:
+    """The options in force for a group: those of its files' batches and of the whole workspace."""
     recipes = {batch.number: batch.recipe for placed in group for batch in placed.batches}
     first = min(recipes)
     # A date or a period is about the files that were there when it was given.

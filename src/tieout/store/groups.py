@@ -23,12 +23,12 @@ class Group(NamedTuple):
     revision: int
     """Goes up whenever its results are written."""
     release: str
-    """The version of tieout that checked it. Empty for a batch of the first release."""
+    """The version of tieout that checked it. Empty for a group migrated from format 1."""
     stamp: str | None
-    """A digest of its files, options and corrections. None while its results are being written."""
+    """A digest of its files and options. None while its results are being written."""
     recipe: Recipe
     guests: list[int]
-    """Files of other groups that could not be placed, and so are read with this one too."""
+    """The numbers of other groups' files that could not be placed, and so are read with it too."""
 
     @property
     def is_migrated(self) -> bool:
@@ -60,12 +60,12 @@ def update_group(connection: Connection, number: int, **values: object) -> None:
 
 
 def results_moved(connection: Connection, number: int) -> None:
-    """The group's sums no longer hold."""
+    """Raises the group's revision and drops its stored sums, which no longer hold."""
     update_group(connection, number, revision=groups.c.revision + 1, sums=None)
 
 
 def remarks_by_stamp(connection: Connection, number: int) -> dict[str, list[Remark]]:
-    """The notices and summary tables that the group's subjects gave."""
+    """The notices and summary tables that the group's subjects gave, by the subject's stamp."""
     stored = connection.scalar(select(groups.c.remarks).filter_by(number=number)) or b"{}"
     found = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
     return {stamp: load_remarks(bytes(body)) for stamp, body in found.items()}
@@ -88,6 +88,7 @@ def finish_group(
     remarks: Mapping[str, Sequence[Remark]],
     quiet: Sequence[str],
 ) -> None:
+    """Marks a group as checked. `quiet` are the stamps of the subjects that gave no result."""
     bodies = {stamp: msgspec.Raw(dump_remarks(some)) for stamp, some in remarks.items()}
     kept = {"remarks": msgspec.json.encode(bodies), "quiet": " ".join(quiet).encode()}
     update_group(connection, number, stamp=stamp, **kept)

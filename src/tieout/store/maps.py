@@ -1,4 +1,4 @@
-"""The desk's map of people's own headings, codes and names."""
+"""Stores the desk's name map: what people's own headings, codes and names stand for."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ def keep_map(connection: Connection, names: NameMap) -> None:
 
 
 def merged_map(under: NameMap, over: NameMap) -> NameMap:
-    """Both maps. Where they name the same thing `over` wins, and its blank removes the entry."""
+    """Merges two maps. Where both name one thing `over` wins, and its blank removes the entry."""
     return NameMap(
         columns=_merged_groups(under.columns, over.columns),
         codes=_merged_groups(under.codes, over.codes),

@@ -46,18 +46,18 @@ class ReadFiles(NamedTuple):
 
     run: Run
     parsed: Mapping[str, Parsed]
-    """By name."""
+    """By file name."""
 
 
 def subject_name(listed: ListedSubject) -> str:
-    """Unique in a group."""
+    """A name for a subject that is unique in its group."""
     return f"{listed.check or ''}:{listed.subject.name}"
 
 
 class Opener:
-    """Reads files once for each set of options.
+    """Parses a workspace's files, once for each set of options.
 
-    `live` is the caller's own options, which may hold what a recipe cannot: a reader object.
+    `live` are the caller's own options, which may hold what a recipe cannot: a reader object.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class Opener:
     def read(
         self, recipe: Recipe, files: Sequence[HeldFile], corrections: Sequence[Correction] = ()
     ) -> ReadFiles:
-        """These files, and perhaps others that were read with them."""
+        """Parses these files, or reuses an earlier parse, which may hold other files too."""
         alike = self._read.setdefault(f"{recipe.stamp} {recipe.today} {corrections}", [])
         for earlier in alike:
             if all(file.name in earlier.parsed for file in files):
@@ -93,7 +93,7 @@ class Opener:
         return alike[-1]
 
     def trust(self, files: Iterable[int]) -> None:
-        """These have been opened without a crash, so they need no process of their own."""
+        """Notes that these files have been opened without a crash, so need no separate process."""
         self._opened_safely.update(files)
 
     def trust_those_read(self) -> None:
@@ -129,7 +129,10 @@ class Opener:
     def _corrected_alone(
         self, recipe: Recipe, file: HeldFile, corrections: Sequence[Correction]
     ) -> Parsed:
-        """While it is parsed, a file cannot know which copy of a subject it holds."""
+        """Parses one file again with only its own corrections, under keys with no copy number.
+
+        While it is parsed, a file cannot know which copy of a subject it holds.
+        """
         own = [c._replace(key=base_key(c.key)) for c in corrections if c.file == file.number]
         return self.read(recipe, [file], own).parsed[file.name]
 
@@ -172,7 +175,7 @@ class OpenGroup:
         self._prefixes: dict[object, bytes] = {}
 
     def stamp(self, name: str, corrected: Mapping[str, str]) -> str:
-        """A digest of all that the subject is built from, but for people's answers.
+        """A digest of all that the subject is built from, except people's answers.
 
         `corrected` gives the subject of each result that has a correction, by key.
         """
@@ -192,7 +195,7 @@ class OpenGroup:
         render: Callable[[Result], Rendered],
         tallies: Tallies | None = None,
     ) -> Iterator[tuple[str, Rendered | Remark]]:
-        """What these subjects give, each with its subject's name."""
+        """Builds and judges subjects. Yields each result or remark with its subject's name."""
         run = self._run
         run.options = replace(self._options, answers=answers)
         run.notes = KeptReadings(run.options, self._store, self._workspace)
@@ -203,20 +206,20 @@ class OpenGroup:
         return (r for _, r in self.made(names, answers, as_it_is) if isinstance(r, Result))
 
     def accounts(self) -> dict[int, list[dict[str, Any]]]:
-        """The lines of `tieout inspect` for each of its own files, by number."""
+        """The lines of `tieout inspect` for each of the group's own files, by file number."""
         return {
             file.number: [_shortened(account) for account in accounts_of(self._parsed[file.name])]
             for file in self.group.files
         }
 
     def remarks(self) -> list[Remark]:
-        """Where the rows of its tables went."""
+        """The notices that say where the rows of the group's tables went."""
         tables = [table for file in self.group.files for table in self._parsed[file.name].tables]
         return [redact_remark(notice) for notice in summary_of(tables)]
 
     @property
     def warnings(self) -> Sequence[str]:
-        """What the hosted model, if any, has had to report."""
+        """The hosted model's warnings, if one was used."""
         return self._run.notes.llm.warnings if self._run.notes.llm else ()
 
     @cached_property
@@ -224,6 +227,7 @@ class OpenGroup:
         return {file.name: file for file in (*self.group.files, *self.group.guests)}
 
     def _prefix(self, check: str | None, names: Sequence[str], spread: bool) -> bytes:
+        """The part of a stamp that is the same for all subjects built on the same files."""
         recipe = self.group.recipe
         files = [self._files[name] for name in names if name in self._files]
         numbers = {file.number for file in files}
@@ -241,7 +245,10 @@ class OpenGroup:
 
 
 def _shortened(account: FileAccount) -> dict[str, Any]:
-    """An old export may leave out a million rows. Its counts stay whole."""
+    """An account as JSON, with only the first line numbers of what each rule left out.
+
+    An old export may leave out a million rows. The counts stay whole.
+    """
     line: dict[str, Any] = account_json(account)
     for rule in line["left_out"]:
         rule |= {"rows": len(rule["lines"]), "lines": rule["lines"][:_LINES_LISTED]}

@@ -22,12 +22,16 @@ def same_outcome(earlier: StoredResult, result: Result) -> bool:
 
 
 def outcome_of(result: Result) -> bytes:
-    """Where these are equal, so are the outcomes, and neither stored version need be read."""
+    """The outcome as bytes. Two results with equal bytes need no closer comparison."""
     return encode((__version__, result.status, not result.sources, result.fields, _alarms(result)))
 
 
 def same_alarms(earlier: StoredResult, result: Result) -> bool:
-    """Another release may word a finding differently, so then its code and money must do."""
+    """Whether the findings that need action are the same.
+
+    Another release may word a finding differently, so across releases only the codes and the money
+    at stake are compared.
+    """
     before = earlier.result
     if earlier.release == __version__:
         return _alarms(before) == _alarms(result)
@@ -35,12 +39,16 @@ def same_alarms(earlier: StoredResult, result: Result) -> bool:
 
 
 def mark_holds(mark: str, marked: StoredResult, result: Result) -> bool:
-    """A false alarm stays one while it says the same. Any other mark, while nothing changes."""
+    """Whether a person's mark still applies to a newer result.
+
+    A false alarm holds while the findings that need action are the same, and any other mark while
+    the whole outcome is.
+    """
     return same_outcome(marked, result) or (mark == "false_alarm" and same_alarms(marked, result))
 
 
 def difference(earlier: StoredResult, result: Result) -> tuple[str, Json]:
-    """In words that name no figure, and then with the figures."""
+    """How a result changed: a summary that names no figure, and details that hold the figures."""
     before, names = earlier.result, _changed_fields(earlier, result)
     changes = [[n, plain(before.fields.get(n)), plain(result.fields.get(n))] for n in names]
     moved = before.status != result.status
@@ -51,7 +59,7 @@ def difference(earlier: StoredResult, result: Result) -> tuple[str, Json]:
 
 
 def _changed_fields(earlier: StoredResult, result: Result) -> list[str]:
-    """A field that only one of them has was added by a release, and is no change."""
+    """The fields whose values differ. One that a release added or dropped is no change."""
     before = earlier.result.fields
     return [n for n, value in result.fields.items() if n in before and _differs(before[n], value)]
 

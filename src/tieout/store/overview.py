@@ -38,12 +38,13 @@ class FileShown(NamedTuple):
     number: int
     name: str
     size: int | None
+    """In bytes. None for a part of an archive that gave none."""
     group: int | None
     """None until it has been checked, and for one that an earlier release replaced."""
     added_at: datetime
     added_by: str
     batch: int
-    """The first that brought it."""
+    """The first batch that brought it."""
     account: Sequence[Json]
     """A line of `tieout inspect` for the file, or for each of its sheets."""
 
@@ -55,9 +56,10 @@ class Changed(NamedTuple):
     id: str
     kind: str | None
     change: str
+    """"new", "changed" or "resolved"."""
     summary: str
     fields: Sequence[Sequence[Any]]
-    """The name, the earlier value and the new value of each that changed."""
+    """The name, the earlier value and the new value of each field that changed."""
     why: Sequence[str]
 
 
@@ -86,7 +88,7 @@ def files_shown(connection: Connection, workspace: int) -> list[FileShown]:
 
 
 def counts_by_workspace(connection: Connection) -> dict[int, dict[Status, int]]:
-    """By status, without confidential results."""
+    """How many results of each status each workspace has, without confidential ones."""
     by = (results.c.workspace, results.c.status)
     query = select(*by, func.count()).where(~results.c.confidential, ~results.c.ended)
     counts: dict[int, dict[Status, int]] = defaultdict(lambda: dict.fromkeys(STATUSES, 0))
@@ -101,7 +103,7 @@ def files_by_workspace(connection: Connection) -> Counter[int]:
 
 
 def changes_of(connection: Connection, batch: int, limit: int) -> list[Changed]:
-    """Those to results that were there before come first. Confidential ones are left out."""
+    """What a batch did to results, with new results last. Confidential ones are left out."""
     query = select(audit.c.result, audit.c.version, audit.c.summary, audit_details.c.details)
     query = query.add_columns(results.c.label, results.c.kind).select_from(audit)
     query = query.join(results, results.c.number == audit.c.result).outerjoin(audit_details)
@@ -124,7 +126,10 @@ def changes_of(connection: Connection, batch: int, limit: int) -> list[Changed]:
 
 
 def _change_told(summary: str) -> str:
-    """For an entry with no details: a first version, or one whose earlier figures were erased."""
+    """The kind of change, read from the summary of an audit entry that has no details.
+
+    That is the entry of a first version, or of one whose earlier figures were erased.
+    """
     if summary.startswith("New"):
         return "new"
     return "resolved" if "now clear" in summary else "changed"
@@ -148,6 +153,7 @@ def results_of(store: Store, numbers: Sequence[int], *, worksheets: bool) -> Ite
 
 
 def summary_of(store: Store, group: Group) -> Summary:
+    """A group's summary. Its sums are worked out and stored if they are out of date."""
     with store.reading() as connection:
         remarks = remarks_of(connection, group.number)
         kept = connection.scalar(select(groups.c.sums).filter_by(number=group.number))
@@ -164,6 +170,7 @@ def summary_of(store: Store, group: Group) -> Summary:
 
 
 def groups_of(connection: Connection, batch: Batch) -> list[Group]:
+    """The groups that a batch bears on."""
     own = set(connection.scalars(groups_of_batch(batch.number)))
     every = groups_in(connection, batch.workspace.number)
     return [group for group in every if group.number in own or batch.for_all_files]

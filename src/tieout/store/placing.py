@@ -1,4 +1,4 @@
-"""Reads what a batch brought, and works out which groups it makes or disturbs."""
+"""Reads the files that a batch brought, and works out which groups must be checked for it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -32,7 +32,7 @@ def stamp_of(group: Arranged) -> str:
 
 
 class Placing:
-    """A workspace as it will be after one batch, and before any that wait behind it."""
+    """A workspace's groups as they will be after one batch, and before any that wait behind it."""
 
     def __init__(self, connection: Connection, batch: Batch, opener: Opener) -> None:
         self._batch = batch
@@ -69,7 +69,7 @@ class Placing:
         opener.trust(number for number, found in links.items() if not found.unread)
 
     def settle(self) -> list[Arranged]:
-        """The groups to check. Raises `UsageError` for files that clash with the workspace's."""
+        """The groups to check. Raises `UsageError` for new files that clash with those held."""
         disturbed: list[Arranged] = []
         for _ in range(_MOST_ROUNDS):
             arranged = self._arranged()
@@ -82,7 +82,7 @@ class Placing:
         return disturbed
 
     def keep(self, connection: Connection, disturbed: Sequence[Arranged]) -> list[int]:
-        """Store the groups, marked as unfinished, and give their numbers."""
+        """Stores the groups, marked as unfinished, and returns their numbers."""
         for number in self._read:
             links = self._placed[number].links
             found = {"links": encode(links), "unread": links and links.unread}
@@ -111,16 +111,16 @@ class Placing:
         return numbers
 
     def before(self, group: Arranged) -> list[Group]:
-        """The stored groups that its files were in."""
+        """The stored groups that this group's files were in."""
         numbers = dict.fromkeys(file.file_group for file in group.files)
         return [self.stored[number] for number in numbers if number in self.stored]
 
     def added(self, group: Arranged) -> list[HeldFile]:
-        """Its files that came first with this batch."""
+        """The group's files that first came with this batch."""
         return [f for f in (*group.files, *group.guests) if f.came_with == self._batch.number]
 
     def causes(self, group: Arranged) -> list[str]:
-        """What the batch changed for a group, beyond bringing files."""
+        """What the batch changed for a group, in words, apart from bringing files."""
         causes = ["a file was removed"] if self.leaving else []
         now = group.recipe
         for earlier in self.before(group)[:1]:
@@ -144,18 +144,20 @@ class Placing:
         ]
 
     def _completed(self, recipe: Recipe) -> Recipe:
+        """The recipe with the desk's name map, and without settings that its rulebooks lack."""
         return recipe.model_copy(update={"names": merged_map(self._map, recipe.names)}).fitted()
 
     def _is_unseen(self, file: HeldFile) -> bool:
         return self._placed[file.number].links is None
 
     def _is_left_alone(self, file: HeldFile) -> bool:
-        """What the first release checked stays as it was, until a batch bears on it."""
+        """Whether the file is in a migrated group that this batch does not touch."""
         group = self.stored.get(file.file_group or 0)
         untouched = file.number not in self._touched and not self._batch.for_all_files
         return group is not None and group.is_migrated and untouched
 
     def _disturbed(self, arranged: Sequence[Arranged]) -> list[Arranged]:
+        """The groups that have changed, and all that take a file from the same stored group."""
         chosen = [self._has_moved(group) for group in arranged]
         broken = {file.file_group for file in self.leaving}
         # A stored group's results are ended only once all its files have been checked again.
@@ -176,14 +178,15 @@ class Placing:
             return True
         if not (self._batch.for_all_files or any(f.number in self._touched for f in group.files)):
             return False
-        # Given again, files are checked again if a new day or a new install could tell more.
+        # Files that are given again are checked again only if the day, the release or a second
+        # try at an unread file could change a result.
         same_day = group.recipe.as_at or group.recipe.today == before[0].recipe.today
         links = (self._placed[file.number].links for file in group.files)
         all_read = not any(found is None or found.unread for found in links)
         return not (same_day and all_read and before[0].release == __version__)
 
     def _learn(self, wanted: Sequence[Arranged]) -> bool:
-        """Read these groups. Gives whether that showed anything new of how files go together."""
+        """Reads these groups' files. Returns whether any file's links changed."""
         alike: defaultdict[tuple[str, object], list[Arranged]] = defaultdict(list)
         for group in wanted:
             alike[group.recipe.stamp, group.recipe.today].append(group)
@@ -205,7 +208,7 @@ class Placing:
         return news
 
     def _is_known(self, placed: Placed) -> bool:
-        """Whether its stored links will do. A large table's take a while to find."""
+        """Whether a file's stored links can be reused. A large table's take a while to find."""
         given_again = placed.file.number in self._touched or self._batch.for_all_files
         return (
             placed.links is not None

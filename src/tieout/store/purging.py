@@ -32,7 +32,7 @@ class Purged(NamedTuple):
     results: int
     files: int
     kept: int
-    """The old files that stay, because results with newer files rest on them."""
+    """How many old files stay, because results rest on them together with newer files."""
 
     def __str__(self) -> str:
         batches = counted(self.batches, "batch", "batches")
@@ -63,7 +63,7 @@ def _ago(age: re.Match[str], now: datetime) -> datetime:
 
 
 def purge(store: Store, before: datetime, actor: str, *, dry_run: bool = False) -> Purged:
-    """Remove the files last added before then, but for those that newer results rest on."""
+    """Removes the files last added before a time, except those that newer results rest on."""
     with store.reading() as connection:
         workspaces = all_workspaces(connection)
     parts = [_purge(store, workspace, before, actor, dry_run) for workspace in workspaces]
@@ -138,7 +138,10 @@ def _unneeded(
 def _delete_results(
     connection: Connection, workspace: int, keys: Sequence[str], files: Sequence[HeldFile]
 ) -> int:
-    """Those with these keys, and all of any group that has no other file."""
+    """Deletes the results with these keys, and the groups that have no file but these.
+
+    Returns how many results went.
+    """
     results, going = schema.results, {file.number for file in files}
     staying = {f.file_group for f in files_in(connection, workspace) if f.number not in going}
     emptied = [number for number in {file.file_group for file in files} - staying if number]
@@ -154,7 +157,10 @@ def _delete_results(
 
 
 def _delete_batches(connection: Connection, workspace: int, before: datetime) -> int:
-    """Those that nothing depends on; and the workspace, if nothing newer was done to it."""
+    """Deletes old versions, and the old batches that nothing then uses. Returns how many batches.
+
+    A workspace that is left with no file and no newer batch goes too.
+    """
     batches, versions, results = schema.batches, schema.versions, schema.results
     own = select(batches.c.number).filter_by(workspace=workspace)
     old = own.where(batches.c.saved_at < before)

@@ -28,7 +28,7 @@ _ORDER = (results.c.urgency, results.c.number)
 
 
 class Filters(BaseModel):
-    """A view of the queue. What is left out does not narrow it."""
+    """A view of the queue. A filter that is left out does not narrow it."""
 
     q: str | None = Field(
         default=None, max_length=200, description="Words of an id, name, outcome or file."
@@ -84,6 +84,7 @@ class QueueRow(NamedTuple):
     check_name: str | None
     kind: str | None
     label: str
+    """The result's id."""
     headline: str
     status: Status
     deadline: date | None
@@ -93,6 +94,7 @@ class QueueRow(NamedTuple):
     change: Change
     review: Review
     urgency: str
+    """The queue's sort key."""
 
 
 class Kept(NamedTuple):
@@ -106,7 +108,7 @@ _LISTED = [CHANGE if name == "change" else results.c[name] for name in QueueRow.
 
 
 def count_by_status(connection: Connection, filters: Filters) -> dict[Status, int]:
-    """Whichever status is chosen, so that the other tabs keep their counts."""
+    """Counts a view by status. Its own status is ignored, so that every tab keeps its count."""
     wider = _conditions(filters.model_copy(update={"status": None}))
     query = select(results.c.status, func.count()).where(*wider).group_by(results.c.status)
     return dict.fromkeys(STATUSES, 0) | dict(connection.execute(query).all())
@@ -123,7 +125,7 @@ def page_of(connection: Connection, filters: Filters, page: int, size: int) -> l
 
 
 def neighbour(connection: Connection, filters: Filters, of: QueueRow, *, back: bool) -> int | None:
-    """The case after this one in a view, or before it. It need not be in the view itself."""
+    """The number of the case after `of` in a view, or before it. `of` need not be in the view."""
     place, own = tuple_(*_ORDER), (of.urgency, of.number)
     query = select(results.c.number).where(
         *_conditions(filters), place < own if back else place > own
@@ -136,7 +138,7 @@ def neighbour(connection: Connection, filters: Filters, of: QueueRow, *, back: b
 
 
 def get_case(connection: Connection, number: int, *, confidential: bool) -> Kept:
-    """To someone who may not see it, a confidential case is one that does not exist."""
+    """A case by number. Without `confidential`, a confidential case is not found."""
     rows = _listed(connection, select(*_LISTED).where(results.c.number == number))
     if not rows or (rows[0].confidential and not confidential):
         raise NotFound(f"There is no case {number}. It may have been purged.")
@@ -144,7 +146,7 @@ def get_case(connection: Connection, number: int, *, confidential: bool) -> Kept
 
 
 def with_results(connection: Connection, rows: Sequence[QueueRow]) -> list[Kept]:
-    """The rows must come from the same transaction."""
+    """Loads the current result of each row. The rows must come from the same transaction."""
     current = select(versions.c.result, versions.c.body).join(results)
     current = current.where(versions.c.version == results.c.version)
     bodies: dict[int, bytes] = {}
@@ -154,7 +156,7 @@ def with_results(connection: Connection, rows: Sequence[QueueRow]) -> list[Kept]
 
 
 def every_case(store: Store, filters: Filters, *more: ColumnElement[bool]) -> Iterator[Kept]:
-    """A whole view in order, a few at a time, with no transaction open in between."""
+    """All the cases of a view in order, loaded a few at a time, with no transaction in between."""
     with store.reading() as connection:
         query = select(results.c.number).where(*_conditions(filters), *more).order_by(*_ORDER)
         numbers = connection.scalars(query).all()
@@ -175,18 +177,19 @@ def first_matching(
 
 
 def tagged(kind: str, values: Collection[str]) -> ColumnElement[bool]:
+    """The condition that a result has a tag of this kind, with one of these values."""
     found = select(tags.c.result).where(tags.c.kind == kind, tags.c.value.in_(list(values)))
     return results.c.number.in_(found)
 
 
 def groups_of_batch(batch: int) -> Select[Any]:
-    """The groups that its files are in, and any others that were last checked for it."""
+    """A query for the groups that a batch's files are in, or that were last checked for it."""
     own = select(held_files.c.file_group).join(batch_files).where(batch_files.c.batch == batch)
     return select(groups.c.number).where(groups.c.number.in_(own) | (groups.c.batch == batch))
 
 
 def on_the_same_file(connection: Connection, case: QueueRow, source: str) -> list[QueueRow]:
-    """Results of another kind, such as a stub's borrower. Empty where a file gives many."""
+    """Results of another kind that cite the file, such as a stub's borrower. Empty if many do."""
     alike = select(*_LISTED).where(tagged("source", [source_tag(source)]), ~results.c.confidential)
     alike = alike.where(results.c.file_group == case.file_group, results.c.kind != case.kind)
     found = with_results(connection, _listed(connection, alike.limit(_NAMESAKES)))
@@ -195,13 +198,13 @@ def on_the_same_file(connection: Connection, case: QueueRow, source: str) -> lis
 
 
 def finding_codes(connection: Connection, *, confidential: bool) -> list[str]:
-    """The codes that some result in that part of the queue has."""
+    """The finding codes that occur in the ordinary queue, or in the confidential one."""
     kinds = (finding_tag(severity, confidential) for severity in _SEVERITIES)
     return sorted({code for kind in kinds for code in _tag_values(connection, kind)})
 
 
 def _tag_values(connection: Connection, kind: str) -> Sequence[str]:
-    """It steps through the index from one value to the next. DISTINCT would read every tag."""
+    """The distinct values of a kind of tag. It skips through the index; DISTINCT reads it all."""
     least = select(tags.c.value).where(tags.c.kind == kind).order_by(tags.c.value).limit(1)
     found = select(least.scalar_subquery().label("value")).cte(recursive=True)
     following = least.where(tags.c.value > found.c.value).correlate(found).scalar_subquery()
@@ -223,7 +226,7 @@ def _conditions(filters: Filters) -> list[ColumnElement[bool]]:
         conditions.append(
             results.c.review != "open" if marked else results.c.review == filters.review
         )
-    # What is no longer reported is news of a change, and no result of the workspace.
+    # An ended case shows only in a view of changes.
     if filters.change is None:
         conditions.append(~results.c.ended)
     if filters.workspace is not None:

@@ -19,7 +19,11 @@ _READINGS = msgspec.json.Decoder(Reading)
 
 
 class KeptReadings(NoteReading):
-    """A hosted model's replies have a store of their own, which knows a failure from an answer."""
+    """Reads notes, reusing and adding to the workspace's stored readings.
+
+    A hosted model is passed through: its replies have their own cache, which tells a failure from
+    an answer.
+    """
 
     def __init__(self, options: Options, store: Store, workspace: int) -> None:
         super().__init__(options)
@@ -42,10 +46,10 @@ class KeptReadings(NoteReading):
         ]
 
     def _remember(self, readings: Sequence[Reading]) -> None:
-        """Workers are given none, since each reading must be kept."""
+        """Builds no stock of readings for workers, since each reading must reach the store."""
 
     def _key(self, question: Question) -> str:
-        """Empty for a question that goes to no reader."""
+        """A digest of the reader and the question. Empty for a question that goes to no reader."""
         if question.choices or (self._answered and question.id in self._answered):
             return ""
         return digest(self.reader.name, self.reader.version, repr(replace(question, evidence=())))

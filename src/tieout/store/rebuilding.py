@@ -23,7 +23,10 @@ from tieout.store.schema import results
 
 
 class Rebuild:
-    """One pass over a group. With `everything`, no stored result is trusted."""
+    """One pass that brings a group's results up to date.
+
+    It builds the subjects whose stamps have changed, or all of them with `everything`.
+    """
 
     def __init__(
         self, connection: Connection, opened: OpenGroup, origin: Origin, *, everything: bool = False
@@ -43,18 +46,18 @@ class Rebuild:
         self.changed = {name for name, stamp in self._stamps.items() if stamp not in known}
         self._built: set[str] = set()
         self.tallies = Tallies()
-        """Of the results that it has made."""
+        """The sums of the results that this pass has made."""
 
     def is_whole(self, names: Collection[str]) -> bool:
         """Whether building these makes all the group's results, and none that is confidential."""
         return len(names) == len(self._stamps) and not self.opened.group.recipe.patterns
 
     def is_settled(self, key: str) -> bool:
-        """Whether the subject that gave this result is as it was."""
+        """Whether the subject that gave the result with this key is unchanged."""
         return any(row.key == key and row.stamp in self.current for row in self._rows)
 
     def giving(self, keys: Collection[str], opened: OpenGroup) -> list[str]:
-        """The subjects that gave or now give a copy of a result with one of these base keys."""
+        """The subjects that gave, or now give, a result with one of these base keys."""
         gave = {row.subject for row in self._rows if base_key(row.key) in keys}
         return [
             name
@@ -86,6 +89,7 @@ class Rebuild:
     def made(
         self, names: Sequence[str], answers: Mapping[str, Answer], render: Render | None = None
     ) -> Iterator[Prepared]:
+        """Builds these subjects and yields their results. Their remarks are held for `finish`."""
         self._built.update(names)
         for stamp in map(self._stamps.__getitem__, names):
             self._quiet.add(stamp)
@@ -102,7 +106,10 @@ class Rebuild:
     def finish(
         self, connection: Connection, kept: Collection[str], stamp: str | None, why: str
     ) -> None:
-        """`kept` are the keys of all the results that were just kept, in this group or another."""
+        """Ends the results that nothing gave, for the reason `why`, and marks the group as checked.
+
+        `kept` are the keys of all the results that were just saved, in this group or another.
+        """
         gone = [
             row.number
             for row in self._rows
@@ -127,7 +134,10 @@ def _keys_of(listed: ListedSubject) -> set[str]:
 
 
 def is_taken(row: Any, group: int, current: Mapping[int, Collection[str]]) -> bool:
-    """Whether another group gives this row. `current` has the stamps of those being rebuilt."""
+    """Whether a stored result belongs to another group that still gives it.
+
+    `current` has the subjects' stamps of each group that is being rebuilt.
+    """
     if row.file_group == group or row.ended:
         return False
     return row.file_group not in current or row.stamp in current[row.file_group]

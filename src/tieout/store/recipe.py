@@ -30,7 +30,7 @@ _OF_THE_MOMENT = ("today", "reader", "only_unsure", "send_unknown")
 class Recipe(BaseModel):
     """The options that files are checked under.
 
-    Stored with each batch: add to it, and never rename.
+    It is stored with each batch, so fields can be added but never renamed.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -39,7 +39,7 @@ class Recipe(BaseModel):
     rulebooks: tuple[str, ...] = ()
     """Names of shipped rulebooks."""
     own_rulebooks: tuple[str, ...] = ()
-    """The text of the user's own."""
+    """The full text of each of the user's own rulebooks."""
     settings: dict[str, JsonValue] = Field(default_factory=dict)
     """In a batch, None withdraws an earlier setting."""
     names: NameMap = Field(default_factory=NameMap)
@@ -68,7 +68,7 @@ class Recipe(BaseModel):
 
     @property
     def stamp(self) -> str:
-        """A digest of all but the day on which it was given."""
+        """A digest of every option except `today`."""
         return digest(self.model_dump_json(exclude={"today"}))
 
     @property
@@ -77,7 +77,7 @@ class Recipe(BaseModel):
         return not self.shown()
 
     def shown(self) -> dict[str, Any]:
-        """The options that stay in force, by their names on the command line. No default is."""
+        """The options that stay in force and are not at their defaults, by command-line name."""
         shown = self.model_dump(mode="json", exclude_defaults=True, exclude=set(_OF_THE_MOMENT))
         own = [f"{tomllib.loads(text).get('name')} (your own)" for text in self.own_rulebooks]
         shown.pop("own_rulebooks", None)
@@ -91,7 +91,7 @@ class Recipe(BaseModel):
 
     @property
     def days(self) -> list[date]:
-        """Those that a person typed."""
+        """The dates that a person typed: the as-at date, and the ends of the period covered."""
         return [day for day in (self.as_at, *(self.covers or ())) if day]
 
     def redated(self, wrong: date, right: date) -> "Recipe":
@@ -125,7 +125,7 @@ class Recipe(BaseModel):
         return later.model_copy(update=kept)
 
     def fitted(self) -> "Recipe":
-        """Without the settings that its rulebooks lack: those were given for an earlier one."""
+        """A copy without the settings that its rulebooks lack: those were for an earlier one."""
         if not self.settings:
             return self
         books = choose_rulebooks(self.options().rulebooks, {}).values()
@@ -138,7 +138,7 @@ class Recipe(BaseModel):
         return self.model_copy(update={"settings": fitting})
 
     def text_of(self, rulebook: Rulebook) -> str:
-        """The file that one of this recipe's rulebooks was loaded from."""
+        """The text of the file that one of this recipe's rulebooks was loaded from."""
         for text in self.own_rulebooks:
             if _check_of(text) == rulebook.check:
                 return text
@@ -147,9 +147,10 @@ class Recipe(BaseModel):
 
 
 def recipe_of(options: Options) -> Recipe:
-    """Raises `UsageError` for a wrong option, but for a setting: that depends on the workspace.
+    """The options as a recipe, which holds no reader object and no password.
 
-    A reader object and passwords are no part of it.
+    Raises `UsageError` for a wrong option. Settings are not checked, since that needs the
+    workspace.
     """
     context = context_of(replace(options, settings={}))
     shipped = shipped_rulebooks()
@@ -176,7 +177,7 @@ def in_force(recipes: Sequence[Recipe]) -> Recipe:
 
 
 def _latest_stretch(periods: Sequence[tuple[date, date]]) -> tuple[date, date] | None:
-    """Periods that meet are one. The days between two that do not are covered by nothing."""
+    """The last unbroken stretch that some sorted periods cover. Periods that meet are joined."""
     stretch = None
     for first, last in periods:
         if stretch and (first - stretch[1]).days <= 1:

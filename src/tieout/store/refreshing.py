@@ -39,13 +39,13 @@ _log = logging.getLogger(__name__)
 _RESULTS_IN_A_TRANSACTION = 1000
 _SECONDS_BETWEEN_TRANSACTIONS = 0.5
 _RESULTS_WORTH_A_REFRESH = 5000
-# Fewer results than this are quick to read back, which keeps nobody waiting on the caller.
+# A smaller group is read back afterwards, so that a slow caller does not hold up the claim.
 _SUBJECTS_WORTH_STREAMING = 2000
 _ENDED = "With the workspace's latest files and options, nothing gives this result."
 
 
 class Refresh:
-    """One batch. Whoever runs it holds the workspace's claim on batches."""
+    """The running of one batch. The caller holds the workspace's claim on batches."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Refresh:
         self.opened: dict[int, OpenGroup] = {}
         """The groups that it has checked, by number."""
         self.streamed: dict[int, Tallies] = {}
-        """By number, the groups whose results it has given."""
+        """The sums of each group whose results it has yielded, by group number."""
         self.warnings: list[Notice] = []
 
     def run(self) -> None:
@@ -71,7 +71,10 @@ class Refresh:
             pass
 
     def rendered(self, render: Render | None) -> Iterator[Any]:
-        """The results of large groups, each once it is kept. The others can be read back."""
+        """Runs the batch, and yields the rendered results of large groups as they are saved.
+
+        The results of other groups can be read back afterwards.
+        """
         try:
             yield from self._worked_through(render)
         except StoreFailed:
@@ -177,6 +180,7 @@ class Refresh:
             return Rebuild(connection, opened, origin, everything=interrupted)
 
     def _with_corrections_followed(self, opened: OpenGroup, rebuild: Rebuild) -> OpenGroup:
+        """Moves the group's corrections to where they now belong, and reopens it if any moved."""
         plain = self._opener.open(opened.group)
         keys = {base_key(correction.key) for correction in opened.corrections}
         made = plain.results(rebuild.giving(keys, plain), {})
@@ -191,7 +195,10 @@ class Refresh:
 
 
 def log_failure(doing: str, error: BaseException) -> str:
-    """Returns what to tell the user. The error's message may quote a file, so it is left out."""
+    """Logs where a bug happened, and returns a message for the user.
+
+    The error's own message may quote a file, so it is left out.
+    """
     kind = type(error).__name__
     _log.error("%s failed (%s)\n%s", doing, kind, "".join(traceback.format_tb(error.__traceback__)))
     return f"tieout failed ({kind}). Please report this; the server's log shows where."
@@ -210,7 +217,7 @@ def _changes(connection: Connection, batch: int) -> dict[str, int]:
 
 
 def _in_chunks(prepared: Iterable[Prepared]) -> Iterator[list[Prepared]]:
-    """Quick results share a transaction. A slow one has its own, and so shows at once."""
+    """Gathers results into transactions. Quick ones share one; a slow one is saved at once."""
     chunk: list[Prepared] = []
     due = time.monotonic() + _SECONDS_BETWEEN_TRANSACTIONS
     for item in prepared:

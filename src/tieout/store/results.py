@@ -1,4 +1,4 @@
-"""Keeps results. Each has one row, and a new version whenever it differs."""
+"""Saves results. Each has one row, and a new version whenever it differs."""
 
 import hashlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -63,7 +63,7 @@ class Origin(NamedTuple):
     actor: str
     action: Literal["checked", "recomputed"]
     digests: Mapping[str, str | None]
-    """Those of the group's files, by name."""
+    """The digests of the group's files, by name."""
     reader: str
     added: Collection[str] = ()
     """The names of the files that the batch brought."""
@@ -78,7 +78,7 @@ class Origin(NamedTuple):
         return found[0] if found else None
 
     def why(self, result: Result) -> list[str]:
-        """The new files that it cites, or else all of them; and the other causes."""
+        """Why a result changed: the new files that it cites (or else any), and other causes."""
         added = [name for name in result.sources if name in self.added] or list(
             islice(self.added, _MOST_CAUSES)
         )
@@ -89,8 +89,9 @@ class Prepared(NamedTuple):
     """A result with the costly part of storing it done, as plain values that a worker can send."""
 
     body: bytes
-    """Compressed."""
+    """The result as it is stored, compressed."""
     row: dict[str, Any]
+    """Its values for the table `results`."""
     tags: Collection[tuple[str, str]]
     sources: tuple[str, ...]
     rulebook_digest: str | None
@@ -118,7 +119,7 @@ class Version(NamedTuple):
 
 
 def prepare(workspace: int, render: Render | None, result: Result) -> Prepared:
-    """It belongs to no subject, and so counts as ended, until `of_subject` is called."""
+    """Encodes a result for saving. It counts as ended until `of_subject` gives it a subject."""
     body = dump_result(result)
     names = [value for name, value in result.fields.items() if name.endswith(("_name", "_id"))]
     words = (result.id, *(str(name) for name in names if name), result.headline, *result.sources)
@@ -176,7 +177,7 @@ def key_digest(workspace: int, key: str) -> str:
 
 
 def finding_tag(severity: Severity, confidential: bool) -> str:
-    """The kind of tag that a finding's code has. Confidential ones are apart from the rest."""
+    """The kind of tag under which a finding's code is stored. Confidential ones have their own."""
     return f"confidential {severity}" if confidential else severity
 
 
@@ -203,10 +204,11 @@ def keep_results(
     is_taken: Callable[[Any], bool],
     render: Render | None = None,
 ) -> list[Prepared]:
-    """Keeping a result that is already there changes nothing, so a batch may safely run twice.
+    """Saves results, and returns them as they were saved.
 
-    `is_taken` says whether a stored row is another group's. Its key then gets a number, so the
-    results are given back as they were kept.
+    Saving a result that is already there changes nothing, so a batch may safely run twice.
+    `is_taken` says whether a stored row is another group's; the new result's key then gets a
+    number.
     """
     known = _rows(connection, [item.row["key_digest"] for item in prepared])
     fresh, met = [], []
@@ -243,7 +245,7 @@ def keep_results(
 
 
 def differs(connection: Connection, item: Prepared) -> bool:
-    """Whether keeping it would make a new version."""
+    """Whether saving this result would make a new version."""
     row = _rows(connection, [item.row["key_digest"]]).get(item.row["key_digest"])
     return row is None or not _is_same(item, _bodies(connection, [row])[row.number])
 
@@ -255,7 +257,7 @@ def _rows(connection: Connection, digests: Sequence[str]) -> dict[str, Any]:
 
 
 def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, StoredResult]:
-    """The current version of each, by number."""
+    """The current version of each row's result, by number."""
     query = select(versions.c.result, versions.c.body).join(results)
     query = query.where(versions.c.version == results.c.version)
     found = connection.execute(query.where(results.c.number.in_([row.number for row in rows])))
@@ -263,7 +265,10 @@ def _bodies(connection: Connection, rows: Sequence[Any]) -> dict[int, StoredResu
 
 
 def _is_same(item: Prepared, earlier: StoredResult) -> bool:
-    """A release that only adds a field to a record changes the bytes, and not the result."""
+    """Whether two results are equal.
+
+    The earlier is encoded again, since a release that only adds a field changes the bytes.
+    """
     return dump_result(earlier.result) == unpack(item.body)
 
 
@@ -333,7 +338,10 @@ def _change(
 
 
 def _review(connection: Connection, row: Any, result: Result) -> str:
-    """A mark that lapsed holds again when the result is again what the person saw."""
+    """The row's review state: its mark if that holds for this result, or else "open".
+
+    A mark that lapsed holds again when the result is again what the person saw.
+    """
     if row.mark is None:
         return "open"
     query = select(versions.c.body).filter_by(result=row.number, version=row.marked_version)

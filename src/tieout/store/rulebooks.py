@@ -1,4 +1,4 @@
-"""Each rulebook that a batch ran under, settings included, by the digest that results carry."""
+"""Stores each rulebook that was used, settings included, under the digest that results carry."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from tieout.store.schema import rulebooks
 
 
 class KeptRulebook(NamedTuple):
-    """A rulebook that a workspace holds.
+    """A rulebook as it was used.
 
     `rules` are the values in force. `text` is the file that they came from, for its comments.
     """

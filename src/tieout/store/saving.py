@@ -28,12 +28,11 @@ _CHANGES_LISTED = 12
 
 
 class SavedRun(Run):
-    """A run that goes into a workspace.
+    """A run that goes into a workspace. Each result is in the store before it is yielded.
 
-    Each result is in the store before it is given.
-
-    With a workspace's name it gives all that workspace's results. With none it adds to the default
-    one, and gives those of its files' groups. With no sources it only sets the options, if any.
+    Given a workspace's name, it yields all that workspace's results. Given none, it adds to the
+    default workspace and yields those of its files' groups. With no sources it only sets the
+    options, if any.
     """
 
     def __init__(
@@ -60,7 +59,7 @@ class SavedRun(Run):
         except BaseException:
             self._store.close()
             raise
-        # These serve a report that shows the sources. No note is read under them.
+        # These options are only for a report that shows the sources. No note is read under them.
         recipes = [batch.recipe for batch in reversed(batches) if batch.state != "failed"]
         reading = in_force([*recipes, recipe_of(Options(reader="keyword"))]).options()
         reading = replace(reading, settings={}, passwords=passwords_of(files))
@@ -89,7 +88,7 @@ class SavedRun(Run):
     def _refreshed(
         self, render: Callable[[Result], Rendered], streamed: set[int]
     ) -> Iterator[Rendered]:
-        """Works through the batch. The groups whose results it gives are added to `streamed`."""
+        """Runs the batch, and adds to `streamed` the groups whose results it yields."""
         store, added = self._store, self.added
         finish_batches(store, self.workspace, before=added.batch.number if added else None)
         if added and (waiting := still_waiting(store, added.batch)):
@@ -127,7 +126,7 @@ class SavedRun(Run):
 
 
 class _Progress(Watcher):
-    """Results are counted when they are given, and not also when they are kept."""
+    """Passes on the progress of files only. Results are counted later, as they are yielded."""
 
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
@@ -137,6 +136,7 @@ class _Progress(Watcher):
 
 
 def _too_early(batch: Batch, groups: Sequence[Group]) -> Iterator[Notice]:
+    """Warns where a group is judged at a later as-at date than the batch gave."""
     given = batch.recipe.as_at
     for day in sorted({group.recipe.as_at for group in groups if group.recipe.as_at}):
         if given and given < day:

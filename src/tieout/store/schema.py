@@ -37,12 +37,12 @@ def _required(name: str, *kind: Any, **more: Any) -> Column[Any]:
 
 
 def _part_of(name: str, table: str, **more: Any) -> Column[Any]:
-    """A row that is deleted with the row of that table."""
+    """A foreign key whose row is deleted with the row that it refers to."""
     return _required(name, ForeignKey(f"{table}.number", ondelete="CASCADE"), **more)
 
 
 def _numbered(name: str, *columns: Any) -> Table:
-    """The audit trail names rows by number, so a purged row's number is never used again."""
+    """A table whose row numbers are never reused, since the audit trail refers to them."""
     number = Column("number", Integer, primary_key=True)
     return Table(name, metadata, number, *columns, sqlite_autoincrement=True)
 

@@ -1,4 +1,4 @@
-"""Sums up a group's stored results, block by block, so that an answer costs one block."""
+"""Sums a group's stored results in cached blocks, so that an answer costs one block."""
 
 import hashlib
 import threading
@@ -20,7 +20,7 @@ _summing = threading.Lock()
 
 
 def tallies_of(connection: Connection, group: int) -> Tallies:
-    """Without confidential results."""
+    """The sums of a group's current results, without confidential ones."""
     query = select(results.c.number, results.c.body_digest, results.c.check_name)
     query = query.where(results.c.file_group == group, ~results.c.ended, ~results.c.confidential)
     rows = sorted(map(tuple, connection.execute(query)))

@@ -1,4 +1,4 @@
-"""What other options would do to a workspace's results. Nothing is kept."""
+"""Previews what other options would do to a workspace's results. Nothing is saved."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -31,11 +31,11 @@ class Preview(NamedTuple):
     changes: dict[str, int]
     """How many results would be new, changed, resolved and unchanged."""
     listed: list[Changed]
-    """The first few. A new one has the number 0."""
+    """The first few changes. A new result has the number 0."""
 
 
 def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Preview:
-    """As if they were given for all its files. Confidential results are left out."""
+    """What the options would change if given for all files. Confidential results are left out."""
     opener = Opener(store, workspace.number)
     with store.reading() as connection:
         check_settings(connection, workspace, recipe)
@@ -71,6 +71,7 @@ def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Preview:
 
 
 def _imagined(workspace: Workspace, recipe: Recipe) -> Batch:
+    """A batch that is never stored, and comes after every real one."""
     return Batch(
         number=LARGEST_NUMBER,
         workspace=workspace,
@@ -95,7 +96,7 @@ def _current(connection: Connection, number: int) -> StoredResult | None:
 
 
 def _compared(number: int, earlier: StoredResult | None, result: Result | None) -> Changed | None:
-    """None where the outcome is the same. `result` is None for one that would end."""
+    """The change to a result, or None for the same outcome. `result` is None if it would end."""
     fields: list[list[object]] = []
     if earlier and result:
         if same_outcome(earlier, result):

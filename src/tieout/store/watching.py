@@ -33,18 +33,25 @@ _UNFINISHED = (".part", ".partial", ".crdownload", ".download", ".filepart", ".t
 
 
 class _State(NamedTuple):
+    """A file's size, and when it was last written, in nanoseconds."""
+
     size: int
     written: int
 
 
 class _Added(NamedTuple):
+    """A file that the inbox has added, with its size at the time."""
+
     file: HeldFile
     size: int
     batch: Batch
 
 
 class _Events(FileSystemEventHandler):
-    """Linux also says when a writer closes a file. Elsewhere, a file is whole once it is quiet."""
+    """Notes that the folder has changed, and which files are open for writing.
+
+    Only Linux says when a writer closes a file. Elsewhere, a file is whole once it is quiet.
+    """
 
     def __init__(self) -> None:
         self.stirred = threading.Event()
@@ -67,7 +74,7 @@ class _Events(FileSystemEventHandler):
 
 
 def arrivals(folder: Path, quiet_seconds: float = QUIET_SECONDS) -> Iterator[list[Source]]:
-    """The files that are there, and then those that come or change, for as long as it is asked."""
+    """Yields the files that are there, and then those that come or change, without end."""
     given: dict[str, _State] = {}
     waiting: dict[str, tuple[_State, float]] = {}
     with _watched(folder) as events:
@@ -108,7 +115,7 @@ class Inbox:
         return [source for source in sources if file_digest(source.read()) not in held]
 
     def add(self, sources: list[Source], recipe: Recipe, passwords: tuple[str, ...]) -> Batch:
-        """The first part of a file that was taken for the whole is removed again."""
+        """Adds and checks files. Where a file has only grown, its earlier part is removed."""
         store, workspace, actor = self._store, self._workspace, self._actor
         parts = [part for source in sources if (part := self._first_part(source))]
         batch = add_files(store, workspace.name, sources, recipe, actor, passwords).batch
@@ -144,7 +151,7 @@ def _watched(folder: Path) -> Iterator[_Events]:
 
 
 def _states(folder: Path) -> Iterator[tuple[Source, _State]]:
-    """An empty file has yet to be written."""
+    """The folder's files with their states, less those that are empty or named as unfinished."""
     for source in find_sources([folder]):
         state = _state_of(source.name)
         if state and state.size and not source.name.lower().endswith(_UNFINISHED):
@@ -160,7 +167,7 @@ def _state_of(path: str) -> _State | None:
 
 
 def _taken(source: Source, state: _State) -> Source | None:
-    """None while it cannot be opened, as on Windows while it is written, or if it has changed."""
+    """The file with its bytes, or None if it has changed or cannot be opened yet, as on Windows."""
     try:
         data = source.read()
     except Unreadable:

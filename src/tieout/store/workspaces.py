@@ -20,12 +20,12 @@ class Workspace(NamedTuple):
 
     @property
     def is_default(self) -> bool:
-        """It takes whatever is saved with no name, so its files may be of many unrelated jobs."""
+        """Whether it takes what is saved with no name, and so may hold many unrelated jobs."""
         return self.name.casefold() == DEFAULT
 
 
 def checked_name(name: str) -> str:
-    """The name must be able to stand in an address and on a terminal."""
+    """The name, stripped. Refuses one that could not stand in a URL or on a terminal."""
     name = name.strip()
     if not (name.strip(".") and name.isprintable()) or {"/", "\\"} & set(name):
         raise UsageError("A workspace needs a name in plain characters, with no slash.")

@@ -14,5 +14,5 @@ def configuration(connection: Connection) -> Config:
 
 
 def upgrade(connection: Connection) -> None:
-    """Apply what is missing, inside the caller's transaction."""
+    """Applies the migrations that are missing, inside the caller's transaction."""
     command.upgrade(configuration(connection), "head")

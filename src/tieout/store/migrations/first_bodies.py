@@ -23,7 +23,7 @@ def converted_result(result: Mapping[str, Any]) -> bytes:
 
 
 def converted_remarks(batches: Iterable[Mapping[str, Any]]) -> bytes:
-    """The notices and summaries of these batches."""
+    """One body that holds the notices and summaries of these batches."""
     notices, sections = [], []
     for batch in batches:
         notices += batch["notices"]

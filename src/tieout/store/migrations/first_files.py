@@ -11,8 +11,11 @@ Row: TypeAlias = dict[str, Any]
 
 
 class FirstFiles:
-    """`standing` are the batches behind some current result, and `settled` the keys of results
-    that a later batch no longer reported."""
+    """The files of a format 1 store, as rows for the second format's tables.
+
+    `standing` are the batches behind some current result, and `settled` the keys of results that a
+    later batch no longer reported.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,7 @@ class FirstFiles:
         return self._numbers.get(digest)
 
     def held(self, read: Callable[[str], bytes]) -> list[Row]:
-        """Each file once. Of two with one name, the later keeps it."""
+        """The rows of `held_files`, one for each file. Of two with one name, the later keeps it."""
         group_of = {b["number"]: n for n, some in enumerate(self.groups, 1) for b in some}
         names: dict[object, str] = {}
         taken: set[str] = set()
@@ -66,6 +69,7 @@ class FirstFiles:
         return files
 
     def listed(self) -> list[Row]:
+        """The rows of `batch_files`."""
         return [
             {name: row[name] for name in ("batch", "position", "name")} | {"file": number}
             for number, rows in enumerate(self._listings.values(), 1)

@@ -133,7 +133,7 @@ def _rows(name: str) -> list[dict[str, Any]]:
 
 
 def _insert(name: str, rows: list[dict[str, Any]]) -> None:
-    """The table is new, so its rows are numbered from 1 in this order."""
+    """Inserts rows into a new table, which numbers them from 1 in this order."""
     if rows:
         op.get_bind().execute(_table(name).insert(), rows)
 
