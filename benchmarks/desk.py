@@ -85,7 +85,7 @@ def _fill(store: Store, count: int) -> None:
         prepared = [prepare(workspace, None, r).of_subject(r.key, "invented") for r in some]
         with store.writing() as connection:
             keep_results(connection, prepared, origin, lambda _: False)
-    store.refresh_queue()
+    store.vacuum_queue()
 
 
 def _variations(account: Result, count: int) -> Iterator[Result]:

@@ -21,7 +21,7 @@ from tieout.report.display import safe, totals
 if TYPE_CHECKING:
     from tieout.store.batches import Batch
     from tieout.store.database import Store
-    from tieout.store.overview import Changed, FileShown
+    from tieout.store.overview import FileShown, ResultChange
 
 app = typer.Typer(no_args_is_help=True)
 
@@ -217,7 +217,7 @@ def _print_changes(store: "Store", batch: "Batch", done: str) -> None:
     print("\n".join(map(safe, told(done, batch, changes))), flush=True)
 
 
-def told(done: str, batch: "Batch", changes: Sequence["Changed"]) -> list[str]:
+def told(done: str, batch: "Batch", changes: Sequence["ResultChange"]) -> list[str]:
     """What a batch changed, and why."""
     counts = [f"{batch.changes[kind]:,} {kind}" for kind in _CHANGES if batch.changes.get(kind)]
     lines = [f"{done} Results: {listed(counts)}." if counts else f"{done} No outcome changed."]
@@ -230,7 +230,7 @@ def told(done: str, batch: "Batch", changes: Sequence["Changed"]) -> list[str]:
     return lines
 
 
-def _what(change: "Changed") -> str:
+def _what(change: "ResultChange") -> str:
     status = change.summary.removeprefix("New: ").partition(";")[0].lower()
     moved = [
         f"{name} {_stated(before)} to {_stated(after)}"

@@ -14,7 +14,7 @@ from tieout.store.batches import unfinished_batches
 from tieout.store.database import Store
 from tieout.store.groups import groups_in
 from tieout.store.overview import Summary, files_by_workspace, summary_of
-from tieout.store.queue import Kept, QueueRow, first_matching, tagged, with_results
+from tieout.store.queue import QueueRow, StoredCase, first_matching, tagged, with_results
 from tieout.store.results import NEEDS_A_PERSON
 from tieout.store.schema import batches, results
 from tieout.store.workspaces import Workspace, all_workspaces
@@ -92,7 +92,7 @@ def table_questions(connection: Connection, workspace: Workspace) -> list[TableQ
     ]
 
 
-def unread_files(connection: Connection, workspace: Workspace) -> list[Kept]:
+def unread_files(connection: Connection, workspace: Workspace) -> list[StoredCase]:
     """The results that say why a file or a table, and not one subject, could not be checked."""
     unread = (results.c.status == "unreadable", results.c.kind.is_(None))
     rows = first_matching(connection, _MOST_ASKED, *_shown_in(workspace), *unread)

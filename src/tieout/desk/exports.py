@@ -163,7 +163,7 @@ def export_audit(
         before = entries[-1].number
 
 
-def entry_to_json(entry: audit.Recorded) -> Json:
+def entry_to_json(entry: audit.AuditEntry) -> Json:
     at = entry.at.isoformat(timespec="seconds")
     values = {"entry": entry.number, "at": at, "id": entry.subject, **entry.event._asdict()}
     return {name: values[name] for name in _AUDIT_COLUMNS}

@@ -17,8 +17,8 @@ from tieout.store.database import Store
 from tieout.store.deciding import Decider
 from tieout.store.decisions import Correction
 from tieout.store.files import cited_file
-from tieout.store.following import as_misread, read_from
-from tieout.store.queue import Kept, QueueRow, Review, get_case, tagged
+from tieout.store.queue import QueueRow, Review, StoredCase, get_case, tagged
+from tieout.store.reattaching import as_misread, read_from
 from tieout.store.schema import results
 
 REVIEW_WORDS: dict[Review, str] = {
@@ -117,7 +117,7 @@ def correct(visit: Visit, values: Mapping[str, str | None]) -> None:
 
 
 def _correction(
-    connection: Connection, case: Kept, field: str, value: str | None
+    connection: Connection, case: StoredCase, field: str, value: str | None
 ) -> Correction | None:
     row, result = case
     [source, *_] = read_from(result, field) or [""]
@@ -130,7 +130,9 @@ def _correction(
     return Correction(file.number, row.key, field, value, misread=as_misread(result, field))
 
 
-def _brought_up_to_date(visit: Visit, case: Kept, groups: set[int]) -> tuple[Visit, Kept]:
+def _brought_up_to_date(
+    visit: Visit, case: StoredCase, groups: set[int]
+) -> tuple[Visit, StoredCase]:
     """Rechecks results that an earlier release made, and moves the visit to the new revision."""
     if not visit.decider.bring_up_to_date(case.listed.workspace, list(groups), visit.actor):
         return visit, case
@@ -155,7 +157,7 @@ def _record_decision(
     _update(connection, case.listed)
 
 
-def _unchanged_case(connection: Connection, visit: Visit) -> Kept:
+def _unchanged_case(connection: Connection, visit: Visit) -> StoredCase:
     case = get_case(connection, visit.number, confidential=visit.sees_confidential)
     if case.listed.revision != visit.revision:
         entries = audit.entries(connection, confidential=True, result=visit.number)
@@ -175,7 +177,7 @@ def _update(connection: Connection, case: QueueRow, **values: object) -> None:
 def _record(
     connection: Connection,
     visit: Visit,
-    case: Kept,
+    case: StoredCase,
     action: audit.Action,
     summary: str,
     details: Json | None,

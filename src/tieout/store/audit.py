@@ -42,7 +42,7 @@ class Event(NamedTuple):
     """Whether it is about a confidential result."""
 
 
-class Recorded(NamedTuple):
+class AuditEntry(NamedTuple):
     """An event as the trail holds it, with its number and time."""
 
     number: int
@@ -84,7 +84,7 @@ def entries(
     result: int | None = None,
     before: int | None = None,
     limit: int | None = None,
-) -> Sequence[Recorded]:
+) -> Sequence[AuditEntry]:
     """Entries of the trail, newest first.
 
     `confidential` includes those on confidential results, and `access` those on sign-ins and users.
@@ -102,7 +102,7 @@ def entries(
         query = query.where(audit.c.number < before)
     rows = connection.execute(query.order_by(audit.c.number.desc()).limit(limit)).mappings()
     return [
-        Recorded(
+        AuditEntry(
             number=r["number"],
             at=r["at"],
             event=Event(**{name: r[name] for name in Event._fields}),

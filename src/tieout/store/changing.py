@@ -43,7 +43,7 @@ from tieout.store.refreshing import Refresh
 from tieout.store.workspaces import Workspace, checked_name, ensure_workspace, find_workspace
 
 
-class Added(NamedTuple):
+class Addition(NamedTuple):
     """What adding files to a workspace did."""
 
     batch: Batch
@@ -60,7 +60,7 @@ def add_files(
     recipe: Recipe,
     actor: str,
     passwords: Sequence[str] = (),
-) -> Added:
+) -> Addition:
     """Stores files and makes their batch, and the workspace if there is none.
 
     A wrong option is refused before any file is stored.
@@ -72,7 +72,7 @@ def add_files(
         workspace = ensure_workspace(connection, name)
         held = len(files_in(connection, workspace.number))
         batch = list_files(connection, workspace, arrivals, recipe, actor)
-        return Added(batch, len(files_in(connection, workspace.number)) - held, unopened)
+        return Addition(batch, len(files_in(connection, workspace.number)) - held, unopened)
 
 
 def list_files(

@@ -85,7 +85,7 @@ class Store:
                 connection.execution_options(isolation_level="AUTOCOMMIT")
             yield connection
 
-    def refresh_queue(self) -> None:
+    def vacuum_queue(self) -> None:
         """Vacuums PostgreSQL, so that it can read new rows from the queue's index alone."""
         if not self.path:
             with self.outside_transactions() as connection:

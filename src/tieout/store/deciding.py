@@ -23,8 +23,8 @@ from tieout.store.decisions import (
     put_corrections,
 )
 from tieout.store.files import files_of_group
-from tieout.store.grouping import Arranged
-from tieout.store.groups import Group, get_group, results_moved
+from tieout.store.grouping import PlannedGroup
+from tieout.store.groups import FileGroup, get_group, note_results_changed
 from tieout.store.opening import Opener, OpenGroup
 from tieout.store.queue import QueueRow, get_case, tagged
 from tieout.store.rebuilding import Rebuild, is_taken
@@ -47,7 +47,7 @@ It is given the case's new result, or None where the decision leaves that as it 
 class _Remade(NamedTuple):
     """The results of one group that a decision has made again, ready to be saved."""
 
-    group: Group
+    group: FileGroup
     origin: Origin
     prepared: Sequence[Prepared]
     rebuild: Rebuild | None
@@ -146,7 +146,7 @@ class Decider:
             work_up_to(self._store, batch)
         return bool(old)
 
-    def remember(self, group: Group, opened: OpenGroup) -> None:
+    def remember(self, group: FileGroup, opened: OpenGroup) -> None:
         """Keeps a group open for the next decision, in place of the one longest unused."""
         with self._lock:
             key = (group.number, group.stamp, repr(list(opened.corrections)))
@@ -157,7 +157,7 @@ class Decider:
         with self._lock:
             self._open = {}
 
-    def _opened(self, group: Group, corrections: Sequence[Correction]) -> OpenGroup:
+    def _opened(self, group: FileGroup, corrections: Sequence[Correction]) -> OpenGroup:
         with self._store.reading() as connection:
             held = files_of_group(connection, group.number, group.guests)
         members = [file for file in held if file.file_group == group.number]
@@ -169,13 +169,13 @@ class Decider:
                 guests = [file for file in held if file.number not in numbers]
                 opener = Opener(self._store, group.workspace)
                 opener.trust_those_read()
-                opened = opener.open(Arranged(members, guests, group.recipe), own)
+                opened = opener.open(PlannedGroup(members, guests, group.recipe), own)
             self.remember(group, opened)
         return opened
 
     def _remade(
         self,
-        group: Group,
+        group: FileGroup,
         opened: OpenGroup,
         rows: Sequence[tuple[int, str, str, str]],
         answers: Mapping[str, Answer],
@@ -225,4 +225,4 @@ def _keep(connection: Connection, work: Sequence[_Remade]) -> None:
         }
         if rebuild:
             rebuild.finish(connection, kept, group.stamp, _ENDED)
-        results_moved(connection, group.number)
+        note_results_changed(connection, group.number)

@@ -32,7 +32,7 @@ class Links(msgspec.Struct):
     """Whether some of it could not be read, and so may bear on anything."""
 
 
-class Placed(NamedTuple):
+class LinkedFile(NamedTuple):
     """A file, with the batches that brought it. `links` is None until it has been read."""
 
     file: HeldFile
@@ -44,7 +44,7 @@ class Placed(NamedTuple):
         return self.links.own if self.links else ()
 
 
-class Arranged(NamedTuple):
+class PlannedGroup(NamedTuple):
     """A group as `arrange` worked it out, before it is stored."""
 
     files: list[HeldFile]
@@ -77,18 +77,18 @@ def links_of(parsed: Parsed) -> Links:
 
 
 def arrange(
-    files: Sequence[Placed], for_all: Sequence[Batch], *, unrelated: bool
-) -> list[Arranged]:
+    files: Sequence[LinkedFile], for_all: Sequence[Batch], *, unrelated: bool
+) -> list[PlannedGroup]:
     """Sorts files into groups, and gives each group its guests and options.
 
     `for_all` are the batches whose options apply to every file. With `unrelated`, files with no
     folder are taken to be together only if they came in one batch.
     """
 
-    def recipe(group: Sequence[Placed]) -> Recipe:
+    def recipe(group: Sequence[LinkedFile]) -> Recipe:
         return _recipe(group, for_all)
 
-    def folders(placed: Placed) -> list[Hashable]:
+    def folders(placed: LinkedFile) -> list[Hashable]:
         folder = placed.file.name.replace("\\", "/").rpartition("/")[0].strip("./")
         return [batch.number for batch in placed.batches] if unrelated and not folder else [folder]
 
@@ -103,7 +103,7 @@ def arrange(
     everywhere = range(len(groups))
     shared = [position for position in everywhere if _shared_checks(groups[position])]
     guests: defaultdict[int, list[HeldFile]] = defaultdict(list)
-    alone: defaultdict[Hashable, list[Placed]] = defaultdict(list)
+    alone: defaultdict[Hashable, list[LinkedFile]] = defaultdict(list)
     for placed in (placed for placed in files if not placed.checks):
         hosts: Sequence[int] = sorted({p for folder in folders(placed) for p in by_folder[folder]})
         if hosts:
@@ -118,14 +118,14 @@ def arrange(
         for position in hosts:
             guests[position].append(placed.file)
     return [
-        Arranged(sorted(placed.file for placed in group), guests[position], recipe(group))
+        PlannedGroup(sorted(placed.file for placed in group), guests[position], recipe(group))
         for position, group in enumerate([*groups, *alone.values()])
     ]
 
 
 def _connected(
-    files: Sequence[Placed], folders: Callable[[Placed], list[Hashable]]
-) -> list[list[Placed]]:
+    files: Sequence[LinkedFile], folders: Callable[[LinkedFile], list[Hashable]]
+) -> list[list[LinkedFile]]:
     """Groups the files of one check that share an id, a name or a folder."""
     sharing: defaultdict[Hashable, list[int]] = defaultdict(list)
     for position, placed in enumerate(files):
@@ -137,7 +137,7 @@ def _connected(
     return _joined([[placed] for placed in files], sharing.values())
 
 
-def _with_likely_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:
+def _with_likely_ones_joined(groups: Sequence[list[LinkedFile]]) -> list[list[LinkedFile]]:
     """Joins groups that share a name, unless their check can tell the namesakes apart."""
     traits: defaultdict[tuple[str, str], dict[int, set[str]]] = defaultdict(dict)
     for position, group in enumerate(groups):
@@ -154,13 +154,15 @@ def _with_likely_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed
     return _joined(groups, pairs)
 
 
-def _joined(groups: Sequence[list[Placed]], links: Iterable[Sequence[int]]) -> list[list[Placed]]:
+def _joined(
+    groups: Sequence[list[LinkedFile]], links: Iterable[Sequence[int]]
+) -> list[list[LinkedFile]]:
     """Joins groups. Each link lists the positions of groups that belong together."""
     sets = connected(chain(([position] for position in range(len(groups))), links))
     return [[placed for position in sorted(each) for placed in groups[position]] for each in sets]
 
 
-def _with_loose_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]]:
+def _with_loose_ones_joined(groups: Sequence[list[LinkedFile]]) -> list[list[LinkedFile]]:
     """Joins files that set up no id, such as a bank's, to the book last added to before them."""
     firm = [g for g in groups if any(any(p.links.own.values()) for p in g if p.links)]
     settled = {id(group) for group in firm}
@@ -177,30 +179,30 @@ def _with_loose_ones_joined(groups: Sequence[list[Placed]]) -> list[list[Placed]
     return firm
 
 
-def _distance(group: Sequence[Placed], batch: int) -> tuple[bool, int]:
+def _distance(group: Sequence[LinkedFile], batch: int) -> tuple[bool, int]:
     """A sort key for how near a group's batches are to this one. Earlier ones come first."""
     return min((b.number > batch, abs(batch - b.number)) for p in group for b in p.batches)
 
 
 def _with_alike_ones_joined(
-    groups: Sequence[list[Placed]], recipe: Callable[[Sequence[Placed]], Recipe]
-) -> list[list[Placed]]:
+    groups: Sequence[list[LinkedFile]], recipe: Callable[[Sequence[LinkedFile]], Recipe]
+) -> list[list[LinkedFile]]:
     """Joins books that have the same options, since one run would check them together."""
-    joined: defaultdict[Hashable, list[Placed]] = defaultdict(list)
+    joined: defaultdict[Hashable, list[LinkedFile]] = defaultdict(list)
     for position, group in enumerate(groups):
         checks = _shared_checks(group)
         joined[(checks, recipe(group).stamp) if checks else position] += group
     return list(joined.values())
 
 
-def _shared_checks(group: Sequence[Placed]) -> frozenset[str]:
+def _shared_checks(group: Sequence[LinkedFile]) -> frozenset[str]:
     """The group's checks in which one group can bear on another."""
     checks: Mapping[str, object] = all_checks()
     names = {check for placed in group for check in placed.checks}
     return frozenset(n for n in names if not getattr(checks.get(n), "groups_stand_alone", True))
 
 
-def _recipe(group: Sequence[Placed], for_all: Sequence[Batch]) -> Recipe:
+def _recipe(group: Sequence[LinkedFile], for_all: Sequence[Batch]) -> Recipe:
     """The options in force for a group: those of its files' batches and of the whole workspace."""
     recipes = {batch.number: batch.recipe for placed in group for batch in placed.batches}
     first = min(recipes)

@@ -13,7 +13,7 @@ from tieout.store.schema import groups
 from tieout.version import __version__
 
 
-class Group(NamedTuple):
+class FileGroup(NamedTuple):
     """Files of a workspace that are checked together, with the options in force for them."""
 
     number: int
@@ -40,11 +40,11 @@ class Group(NamedTuple):
         return self.release == __version__ and self.stamp is not None
 
 
-def groups_in(connection: Connection, workspace: int) -> list[Group]:
+def groups_in(connection: Connection, workspace: int) -> list[FileGroup]:
     return _groups(connection, groups.c.workspace == workspace)
 
 
-def get_group(connection: Connection, number: int) -> Group:
+def get_group(connection: Connection, number: int) -> FileGroup:
     return _groups(connection, groups.c.number == number)[0]
 
 
@@ -59,7 +59,7 @@ def update_group(connection: Connection, number: int, **values: object) -> None:
     connection.execute(update(groups).filter_by(number=number).values(values))
 
 
-def results_moved(connection: Connection, number: int) -> None:
+def note_results_changed(connection: Connection, number: int) -> None:
     """Raises the group's revision and drops its stored sums, which no longer hold."""
     update_group(connection, number, revision=groups.c.revision + 1, sums=None)
 
@@ -92,10 +92,10 @@ def finish_group(
     bodies = {stamp: msgspec.Raw(dump_remarks(some)) for stamp, some in remarks.items()}
     kept = {"remarks": msgspec.json.encode(bodies), "quiet": " ".join(quiet).encode()}
     update_group(connection, number, stamp=stamp, **kept)
-    results_moved(connection, number)
+    note_results_changed(connection, number)
 
 
-def _groups(connection: Connection, condition: ColumnElement[bool]) -> list[Group]:
-    query = select(*(groups.c[name] for name in Group._fields)).where(condition)
+def _groups(connection: Connection, condition: ColumnElement[bool]) -> list[FileGroup]:
+    query = select(*(groups.c[name] for name in FileGroup._fields)).where(condition)
     rows = connection.execute(query.order_by(groups.c.number)).mappings()
-    return [Group(**{**row, "recipe": Recipe.model_validate(row["recipe"])}) for row in rows]
+    return [FileGroup(**{**row, "recipe": Recipe.model_validate(row["recipe"])}) for row in rows]

@@ -27,7 +27,7 @@ from tieout.readers import open_reader
 from tieout.store.database import Store
 from tieout.store.decisions import Correction, base_key, by_key
 from tieout.store.files import HeldFile, StoredPages, as_sources, overwritten_by, passwords_of
-from tieout.store.grouping import Arranged
+from tieout.store.grouping import PlannedGroup
 from tieout.store.readings import KeptReadings
 from tieout.store.recipe import Recipe
 from tieout.store.schema import held_files
@@ -111,7 +111,7 @@ class Opener:
             options = replace(options, reader=_shared_reader(recipe.reader))
         return replace(options, passwords=passwords_of(files), page_store=StoredPages(self.store))
 
-    def open(self, group: Arranged, corrections: Sequence[Correction] = ()) -> "OpenGroup":
+    def open(self, group: PlannedGroup, corrections: Sequence[Correction] = ()) -> "OpenGroup":
         files = [*group.files, *group.guests]
         read = self.read(group.recipe, files)
         items = (item for file in files for _, item in read.parsed[file.name].items)
@@ -146,7 +146,11 @@ class OpenGroup:
     """A group's subjects, ready to be built."""
 
     def __init__(
-        self, opener: Opener, group: Arranged, read: ReadFiles, corrections: Sequence[Correction]
+        self,
+        opener: Opener,
+        group: PlannedGroup,
+        read: ReadFiles,
+        corrections: Sequence[Correction],
     ) -> None:
         self.group = group
         self.corrections = corrections

@@ -15,7 +15,7 @@ from tieout.pipeline.redact import redact_remark
 from tieout.store.batches import Batch
 from tieout.store.bodies import dump_remarks, load_outcome, load_remarks, load_result
 from tieout.store.database import Store, in_slices
-from tieout.store.groups import Group, groups_in, remarks_of
+from tieout.store.groups import FileGroup, groups_in, remarks_of
 from tieout.store.queue import groups_of_batch
 from tieout.store.results import SAME_OUTCOME
 from tieout.store.schema import (
@@ -49,7 +49,7 @@ class FileShown(NamedTuple):
     """A line of `tieout inspect` for the file, or for each of its sheets."""
 
 
-class Changed(NamedTuple):
+class ResultChange(NamedTuple):
     """What a batch did to one result."""
 
     number: int
@@ -102,7 +102,7 @@ def files_by_workspace(connection: Connection) -> Counter[int]:
     return Counter(dict(connection.execute(query).all()))
 
 
-def changes_of(connection: Connection, batch: int, limit: int) -> list[Changed]:
+def changes_of(connection: Connection, batch: int, limit: int) -> list[ResultChange]:
     """What a batch did to results, with new results last. Confidential ones are left out."""
     query = select(audit.c.result, audit.c.version, audit.c.summary, audit_details.c.details)
     query = query.add_columns(results.c.label, results.c.kind).select_from(audit)
@@ -111,11 +111,11 @@ def changes_of(connection: Connection, batch: int, limit: int) -> list[Changed]:
     query = query.where(audit.c.summary != SAME_OUTCOME)
     rows = connection.execute(query.order_by(audit.c.version == 1, results.c.urgency).limit(limit))
     return [
-        Changed(
+        ResultChange(
             number=row.result,
             id=row.label,
             kind=row.kind,
-            change=details.get("change") or _change_told(row.summary),
+            change=details.get("change") or _change_in_summary(row.summary),
             summary=row.summary,
             fields=details.get("changes", ()),
             why=details.get("why", ()),
@@ -125,7 +125,7 @@ def changes_of(connection: Connection, batch: int, limit: int) -> list[Changed]:
     ]
 
 
-def _change_told(summary: str) -> str:
+def _change_in_summary(summary: str) -> str:
     """The kind of change, read from the summary of an audit entry that has no details.
 
     That is the entry of a first version, or of one whose earlier figures were erased.
@@ -152,7 +152,7 @@ def results_of(store: Store, numbers: Sequence[int], *, worksheets: bool) -> Ite
         yield from map(load_result if worksheets else load_outcome, bodies)
 
 
-def summary_of(store: Store, group: Group) -> Summary:
+def summary_of(store: Store, group: FileGroup) -> Summary:
     """A group's summary. Its sums are worked out and stored if they are out of date."""
     with store.reading() as connection:
         remarks = remarks_of(connection, group.number)
@@ -169,7 +169,7 @@ def summary_of(store: Store, group: Group) -> Summary:
     return Summary(list(notices), [part for part in parts if isinstance(part, Section)])
 
 
-def groups_of(connection: Connection, batch: Batch) -> list[Group]:
+def groups_of(connection: Connection, batch: Batch) -> list[FileGroup]:
     """The groups that a batch bears on."""
     own = set(connection.scalars(groups_of_batch(batch.number)))
     every = groups_in(connection, batch.workspace.number)

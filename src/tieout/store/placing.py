@@ -14,8 +14,8 @@ from tieout.store.batches import UNFINISHED, Batch, latest_batches
 from tieout.store.bodies import encode
 from tieout.store.database import in_slices
 from tieout.store.files import HeldFile, files_in, update_file
-from tieout.store.grouping import Arranged, Links, Placed, arrange, links_of
-from tieout.store.groups import Group, add_group, groups_in, update_group
+from tieout.store.grouping import LinkedFile, Links, PlannedGroup, arrange, links_of
+from tieout.store.groups import FileGroup, add_group, groups_in, update_group
 from tieout.store.maps import kept_map, merged_map
 from tieout.store.opening import Opener
 from tieout.store.recipe import Recipe
@@ -26,7 +26,7 @@ from tieout.version import __version__
 _MOST_ROUNDS = 4
 
 
-def stamp_of(group: Arranged) -> str:
+def stamp_of(group: PlannedGroup) -> str:
     files = [(file.number, file.as_at, file.named, bool(file.password)) for file in group.files]
     return digest(repr((group.recipe.stamp, files, [file.number for file in group.guests])))
 
@@ -58,7 +58,7 @@ class Placing:
         files = files_in(connection, workspace)
         self.leaving = [file for file in files if file.removed_by == batch.number]
         self._placed = {
-            file.number: Placed(file, tuple(brought[file.number]), links.get(file.number))
+            file.number: LinkedFile(file, tuple(brought[file.number]), links.get(file.number))
             for file in files
             if brought[file.number] and not file.replaced and file.removed_by != batch.number
         }
@@ -68,9 +68,9 @@ class Placing:
         self._read: set[int] = set()
         opener.trust(number for number, found in links.items() if not found.unread)
 
-    def settle(self) -> list[Arranged]:
+    def settle(self) -> list[PlannedGroup]:
         """The groups to check. Raises `UsageError` for new files that clash with those held."""
-        disturbed: list[Arranged] = []
+        disturbed: list[PlannedGroup] = []
         for _ in range(_MOST_ROUNDS):
             arranged = self._arranged()
             disturbed = self._disturbed(arranged)
@@ -81,7 +81,7 @@ class Placing:
             self._refuse_clash(group)
         return disturbed
 
-    def keep(self, connection: Connection, disturbed: Sequence[Arranged]) -> list[int]:
+    def keep(self, connection: Connection, disturbed: Sequence[PlannedGroup]) -> list[int]:
         """Stores the groups, marked as unfinished, and returns their numbers."""
         for number in self._read:
             links = self._placed[number].links
@@ -110,16 +110,16 @@ class Placing:
             connection.execute(delete(groups).filter_by(number=number))
         return numbers
 
-    def before(self, group: Arranged) -> list[Group]:
+    def before(self, group: PlannedGroup) -> list[FileGroup]:
         """The stored groups that this group's files were in."""
         numbers = dict.fromkeys(file.file_group for file in group.files)
         return [self.stored[number] for number in numbers if number in self.stored]
 
-    def added(self, group: Arranged) -> list[HeldFile]:
+    def added(self, group: PlannedGroup) -> list[HeldFile]:
         """The group's files that first came with this batch."""
         return [f for f in (*group.files, *group.guests) if f.came_with == self._batch.number]
 
-    def causes(self, group: Arranged) -> list[str]:
+    def causes(self, group: PlannedGroup) -> list[str]:
         """What the batch changed for a group, in words, apart from bringing files."""
         causes = ["a file was removed"] if self.leaving else []
         now = group.recipe
@@ -132,7 +132,7 @@ class Placing:
                 causes.append("tieout was upgraded")
         return causes
 
-    def _arranged(self) -> list[Arranged]:
+    def _arranged(self) -> list[PlannedGroup]:
         unrelated = self._batch.workspace.is_default
         arranged = arrange(list(self._placed.values()), self._for_all, unrelated=unrelated)
         return [
@@ -156,7 +156,7 @@ class Placing:
         untouched = file.number not in self._touched and not self._batch.for_all_files
         return group is not None and group.is_migrated and untouched
 
-    def _disturbed(self, arranged: Sequence[Arranged]) -> list[Arranged]:
+    def _disturbed(self, arranged: Sequence[PlannedGroup]) -> list[PlannedGroup]:
         """The groups that have changed, and all that take a file from the same stored group."""
         chosen = [self._has_moved(group) for group in arranged]
         broken = {file.file_group for file in self.leaving}
@@ -170,7 +170,7 @@ class Placing:
                 return [group for group, moved in pairs if moved]
             chosen = wider
 
-    def _has_moved(self, group: Arranged) -> bool:
+    def _has_moved(self, group: PlannedGroup) -> bool:
         if all(map(self._is_left_alone, group.files)):
             return False
         before = self.before(group)
@@ -185,9 +185,9 @@ class Placing:
         all_read = not any(found is None or found.unread for found in links)
         return not (same_day and all_read and before[0].release == __version__)
 
-    def _learn(self, wanted: Sequence[Arranged]) -> bool:
+    def _learn(self, wanted: Sequence[PlannedGroup]) -> bool:
         """Reads these groups' files. Returns whether any file's links changed."""
-        alike: defaultdict[tuple[str, object], list[Arranged]] = defaultdict(list)
+        alike: defaultdict[tuple[str, object], list[PlannedGroup]] = defaultdict(list)
         for group in wanted:
             alike[group.recipe.stamp, group.recipe.today].append(group)
         news = False
@@ -207,7 +207,7 @@ class Placing:
                 self._opener.trust([] if links.unread else [number])
         return news
 
-    def _is_known(self, placed: Placed) -> bool:
+    def _is_known(self, placed: LinkedFile) -> bool:
         """Whether a file's stored links can be reused. A large table's take a while to find."""
         given_again = placed.file.number in self._touched or self._batch.for_all_files
         return (
@@ -216,7 +216,7 @@ class Placing:
             and not (placed.links.unread or given_again)
         )
 
-    def _refuse_clash(self, group: Arranged) -> None:
+    def _refuse_clash(self, group: PlannedGroup) -> None:
         added = [file.name for file in self.added(group)]
         # The first release let two books with the same ids into one store.
         if migrated := [stored for stored in self.before(group) if stored.is_migrated][1:]:

@@ -97,7 +97,7 @@ class QueueRow(NamedTuple):
     """The queue's sort key."""
 
 
-class Kept(NamedTuple):
+class StoredCase(NamedTuple):
     """A stored result, with its row of the queue."""
 
     listed: QueueRow
@@ -137,7 +137,7 @@ def neighbour(connection: Connection, filters: Filters, of: QueueRow, *, back: b
     return number
 
 
-def get_case(connection: Connection, number: int, *, confidential: bool) -> Kept:
+def get_case(connection: Connection, number: int, *, confidential: bool) -> StoredCase:
     """A case by number. Without `confidential`, a confidential case is not found."""
     rows = _listed(connection, select(*_LISTED).where(results.c.number == number))
     if not rows or (rows[0].confidential and not confidential):
@@ -145,17 +145,17 @@ def get_case(connection: Connection, number: int, *, confidential: bool) -> Kept
     return with_results(connection, rows)[0]
 
 
-def with_results(connection: Connection, rows: Sequence[QueueRow]) -> list[Kept]:
+def with_results(connection: Connection, rows: Sequence[QueueRow]) -> list[StoredCase]:
     """Loads the current result of each row. The rows must come from the same transaction."""
     current = select(versions.c.result, versions.c.body).join(results)
     current = current.where(versions.c.version == results.c.version)
     bodies: dict[int, bytes] = {}
     for some in in_slices([row.number for row in rows]):
         bodies.update(connection.execute(current.where(results.c.number.in_(some))).all())
-    return [Kept(row, load_result(bodies[row.number])) for row in rows]
+    return [StoredCase(row, load_result(bodies[row.number])) for row in rows]
 
 
-def every_case(store: Store, filters: Filters, *more: ColumnElement[bool]) -> Iterator[Kept]:
+def every_case(store: Store, filters: Filters, *more: ColumnElement[bool]) -> Iterator[StoredCase]:
     """All the cases of a view in order, loaded a few at a time, with no transaction in between."""
     with store.reading() as connection:
         query = select(results.c.number).where(*_conditions(filters), *more).order_by(*_ORDER)

@@ -24,11 +24,11 @@ from tieout.store.decisions import answers_in, base_key, corrections_in, put_cor
 from tieout.store.engines import StoreFailed
 from tieout.store.erasing import REMOVAL, erase, withdraw
 from tieout.store.files import update_file
-from tieout.store.following import followed
-from tieout.store.grouping import Arranged
+from tieout.store.grouping import PlannedGroup
 from tieout.store.opening import Opener, OpenGroup
 from tieout.store.placing import Placing, stamp_of
 from tieout.store.queue import Filters, count_by_status, groups_of_batch
+from tieout.store.reattaching import reattached
 from tieout.store.rebuilding import Rebuild, is_taken
 from tieout.store.results import Origin, Prepared, Render, keep_results
 from tieout.store.rulebooks import as_kept, keep_rulebooks
@@ -38,7 +38,7 @@ _log = logging.getLogger(__name__)
 
 _RESULTS_IN_A_TRANSACTION = 1000
 _SECONDS_BETWEEN_TRANSACTIONS = 0.5
-_RESULTS_WORTH_A_REFRESH = 5000
+_RESULTS_WORTH_A_VACUUM = 5000
 # A smaller group is read back afterwards, so that a slow caller does not hold up the claim.
 _SUBJECTS_WORTH_STREAMING = 2000
 _ENDED = "With the workspace's latest files and options, nothing gives this result."
@@ -116,7 +116,7 @@ class Refresh:
             )
 
     def _rebuilt(
-        self, placing: Placing, disturbed: Sequence[Arranged], render: Render | None
+        self, placing: Placing, disturbed: Sequence[PlannedGroup], render: Render | None
     ) -> Iterator[Any]:
         store = self._store
         with store.reading() as connection:
@@ -154,8 +154,8 @@ class Refresh:
                     update_file(connection, file, account=encode(lines))
                 rebuild.finish(connection, kept, stamp_of(rebuild.opened.group), _ENDED)
             self.opened[rebuild.origin.group] = rebuild.opened
-        if len(kept) >= _RESULTS_WORTH_A_REFRESH:
-            store.refresh_queue()
+        if len(kept) >= _RESULTS_WORTH_A_VACUUM:
+            store.vacuum_queue()
 
     def _rebuild(self, placing: Placing, number: int, opened: OpenGroup) -> Rebuild:
         group, before = opened.group, placing.before(opened.group)
@@ -175,18 +175,18 @@ class Refresh:
             rebuild = Rebuild(connection, opened, origin, everything=interrupted)
         if all(rebuild.is_settled(correction.key) for correction in opened.corrections):
             return rebuild
-        opened = self._with_corrections_followed(opened, rebuild)
+        opened = self._with_corrections_reattached(opened, rebuild)
         with self._store.reading() as connection:
             return Rebuild(connection, opened, origin, everything=interrupted)
 
-    def _with_corrections_followed(self, opened: OpenGroup, rebuild: Rebuild) -> OpenGroup:
+    def _with_corrections_reattached(self, opened: OpenGroup, rebuild: Rebuild) -> OpenGroup:
         """Moves the group's corrections to where they now belong, and reopens it if any moved."""
         plain = self._opener.open(opened.group)
         keys = {base_key(correction.key) for correction in opened.corrections}
         made = plain.results(rebuild.giving(keys, plain), {})
         copies = [result for result in made if base_key(result.key) in keys]
         numbers = {file.name: file.number for file in opened.group.files}
-        moved = sorted(followed(correction, copies, numbers) for correction in opened.corrections)
+        moved = sorted(reattached(correction, copies, numbers) for correction in opened.corrections)
         if moved == list(opened.corrections):
             return opened
         with self._store.writing() as connection:

@@ -15,11 +15,11 @@ from tieout.pipeline.run import Run
 from tieout.pipeline.watcher import Watcher
 from tieout.store.audit import local_person
 from tieout.store.batches import Batch, get_batch, latest_batches
-from tieout.store.changing import Added, add_files, change_options, finish_batches, still_waiting
+from tieout.store.changing import Addition, add_files, change_options, finish_batches, still_waiting
 from tieout.store.database import Store, open_store
 from tieout.store.files import StoredPages, as_sources, files_in, passwords_of
-from tieout.store.groups import Group, groups_in, remarks_of
-from tieout.store.overview import Changed, changes_of, groups_of, results_of
+from tieout.store.groups import FileGroup, groups_in, remarks_of
+from tieout.store.overview import ResultChange, changes_of, groups_of, results_of
 from tieout.store.recipe import in_force, recipe_of
 from tieout.store.refreshing import Refresh
 from tieout.store.workspaces import DEFAULT, get_workspace
@@ -47,8 +47,8 @@ class SavedRun(Run):
         self._live = options
         self._all_results = name is not None or sources is None
         self._store = open_store()
-        self.added: Added | None = None
-        self.changes: Sequence[Changed] = ()
+        self.added: Addition | None = None
+        self.changes: Sequence[ResultChange] = ()
         """The first few things that the addition changed, once the results are exhausted."""
         try:
             self._change(self._store, sources, name or DEFAULT)
@@ -83,7 +83,7 @@ class SavedRun(Run):
             self.added = add_files(store, name, sources, recipe, local_person(), passwords)
         elif passwords or not recipe.says_nothing:
             batch = change_options(store, name, recipe, local_person(), passwords)
-            self.added = Added(batch, new_files=0, unopened=())
+            self.added = Addition(batch, new_files=0, unopened=())
 
     def _refreshed(
         self, render: Callable[[Result], Rendered], streamed: set[int]
@@ -113,13 +113,13 @@ class SavedRun(Run):
             if added:
                 self.added = added._replace(batch=get_batch(connection, added.batch.number))
                 self.changes = changes_of(connection, added.batch.number, _CHANGES_LISTED)
-                remarks += _too_early(added.batch, groups_of(connection, added.batch))
+                remarks += _later_date_warnings(added.batch, groups_of(connection, added.batch))
         stored = results_of(store, list(numbers.difference(streamed)), worksheets=live.worksheets)
         yield from (result for result in stored if live.patterns or not result.confidential)
         yield from (file_result(e.place, e) for e in (added.unopened if added else ()))
         yield from remarks
 
-    def _groups(self, connection: Connection) -> list[Group]:
+    def _groups(self, connection: Connection) -> list[FileGroup]:
         if self._all_results or self.added is None:
             return groups_in(connection, self.workspace.number)
         return groups_of(connection, self.added.batch)
@@ -135,7 +135,7 @@ class _Progress(Watcher):
         self._watcher.files_read(done, total)
 
 
-def _too_early(batch: Batch, groups: Sequence[Group]) -> Iterator[Notice]:
+def _later_date_warnings(batch: Batch, groups: Sequence[FileGroup]) -> Iterator[Notice]:
     """Warns where a group is judged at a later as-at date than the batch gave."""
     given = batch.recipe.as_at
     for day in sorted({group.recipe.as_at for group in groups if group.recipe.as_at}):

@@ -88,7 +88,7 @@ batches = _numbered(
     Column("error", Words),
 )
 
-# Files of a workspace that bear on one another, as they were last checked. See `groups.Group`.
+# Files of a workspace that bear on one another, as they were last checked. See `groups.FileGroup`.
 groups = _numbered(
     "file_groups",
     _part_of("workspace", "workspaces", index=True),

@@ -29,8 +29,8 @@ from tieout.report.display import all_evidence
 from tieout.store.queue import (
     Change,
     Filters,
-    Kept,
     Review,
+    StoredCase,
     count_by_status,
     get_case,
     page_of,
@@ -225,7 +225,7 @@ def mark_result(desk: TheDesk, person: Reviewer, number: Number, sent: Mark) -> 
     return _current(desk, person, number)
 
 
-def _case(desk: Desk, person: User, number: int) -> Kept:
+def _case(desk: Desk, person: User, number: int) -> StoredCase:
     with desk.store.reading() as connection:
         return get_case(connection, number, confidential=person.is_admin)
 
@@ -247,7 +247,7 @@ def _visit(desk: Desk, person: User, number: int, sent: Decision) -> review.Visi
     )
 
 
-def _published(case: Kept, workspace: str) -> DeskResult:
+def _published(case: StoredCase, workspace: str) -> DeskResult:
     listed, result = case
     own = listed._asdict() | {"workspace": workspace, "correctable": list(result.correctable)}
     added = {name: own[name] for name in DeskResult.model_fields}

@@ -27,8 +27,8 @@ from tieout.store import changing, overview
 from tieout.store.batches import get_batch, unfinished_batches
 from tieout.store.files import files_in
 from tieout.store.groups import groups_in
+from tieout.store.previewing import try_options
 from tieout.store.recipe import Recipe, recipe_of
-from tieout.store.trying import try_options
 from tieout.store.workspaces import Workspace, all_workspaces, ensure_workspace, get_workspace
 
 router = APIRouter(tags=["workspaces"])
@@ -60,7 +60,7 @@ class WorkspaceFile(BaseModel):
     account: list[Json] = Field(description="Its lines of `tieout inspect --format jsonl`.")
 
 
-class FileGroup(BaseModel):
+class GroupOptions(BaseModel):
     number: int
     options: Json = Field(description="Those in force, where they differ from the defaults.")
 
@@ -70,7 +70,7 @@ class WorkspaceShown(BaseModel):
     counts: dict[str, int]
     busy: bool
     options: Json = Field(description="Those given for all files, which a new group starts from.")
-    groups: list[FileGroup]
+    groups: list[GroupOptions]
     files: list[WorkspaceFile]
 
 
@@ -255,7 +255,7 @@ def _shown(connection: Connection, workspace: Workspace) -> WorkspaceShown:
         "busy": bool(unfinished_batches(connection, number)),
         "options": for_all.shown(),
         "groups": [
-            FileGroup(number=group.number, options=group.recipe.shown())
+            GroupOptions(number=group.number, options=group.recipe.shown())
             for group in groups_in(connection, number)
         ],
         "files": [file._asdict() for file in overview.files_shown(connection, number)],

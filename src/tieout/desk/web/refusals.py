@@ -42,8 +42,8 @@ def refusal(request: Request, error: Exception) -> Response:
     path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
     message = plainly(message)
     # A link to a download is followed by a person, who is better served by a page.
-    followed = "text/html" in request.headers.get("accept", "")
-    if request.method != "GET" or (path.startswith(("/api/", "/openapi")) and not followed):
+    by_browser = "text/html" in request.headers.get("accept", "")
+    if request.method != "GET" or (path.startswith(("/api/", "/openapi")) and not by_browser):
         challenge = {"WWW-Authenticate": "Bearer"} if status == HTTPStatus.UNAUTHORIZED else None
         return JSONResponse({"detail": safe(message)}, status, challenge)
     if status == HTTPStatus.UNAUTHORIZED:

@@ -20,10 +20,10 @@ from tieout.store.changing import dates_given, options_for_all
 from tieout.store.files import files_of
 from tieout.store.groups import groups_in
 from tieout.store.maps import kept_map, merged_map
+from tieout.store.previewing import try_options
 from tieout.store.recipe import Recipe, in_force
 from tieout.store.results import source_tag
 from tieout.store.schema import results
-from tieout.store.trying import try_options
 from tieout.store.workspaces import Workspace, get_workspace
 from tieout.tables.account import Part
 

@@ -14,7 +14,7 @@ from tieout.store.database import Store
 from tieout.store.decisions import answers_in, corrections_in
 from tieout.store.opening import Opener
 from tieout.store.outcomes import difference, same_outcome
-from tieout.store.overview import Changed
+from tieout.store.overview import ResultChange
 from tieout.store.placing import Placing
 from tieout.store.queue import LARGEST_NUMBER
 from tieout.store.recipe import Recipe
@@ -30,7 +30,7 @@ class Preview(NamedTuple):
 
     changes: dict[str, int]
     """How many results would be new, changed, resolved and unchanged."""
-    listed: list[Changed]
+    listed: list[ResultChange]
     """The first few changes. A new result has the number 0."""
 
 
@@ -39,7 +39,7 @@ def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Preview:
     opener = Opener(store, workspace.number)
     with store.reading() as connection:
         check_settings(connection, workspace, recipe)
-        placing = Placing(connection, _imagined(workspace, recipe), opener)
+        placing = Placing(connection, _unsaved_batch(workspace, recipe), opener)
         answers = answers_in(connection, workspace.number)
         corrections = corrections_in(connection, workspace.number)
     disturbed = placing.settle()
@@ -51,7 +51,7 @@ def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Preview:
         ).all()
     before = {row.key: row.number for row in rows if row.file_group in numbers}
     counts = Counter(new=0, changed=0, resolved=0, unchanged=len(rows) - len(before))
-    listed: list[Changed] = []
+    listed: list[ResultChange] = []
 
     def count(number: int, result: Result | None) -> None:
         with store.reading() as connection:
@@ -70,7 +70,7 @@ def try_options(store: Store, workspace: Workspace, recipe: Recipe) -> Preview:
     return Preview(dict(counts), listed)
 
 
-def _imagined(workspace: Workspace, recipe: Recipe) -> Batch:
+def _unsaved_batch(workspace: Workspace, recipe: Recipe) -> Batch:
     """A batch that is never stored, and comes after every real one."""
     return Batch(
         number=LARGEST_NUMBER,
@@ -95,7 +95,9 @@ def _current(connection: Connection, number: int) -> StoredResult | None:
     return body and load_body(body)
 
 
-def _compared(number: int, earlier: StoredResult | None, result: Result | None) -> Changed | None:
+def _compared(
+    number: int, earlier: StoredResult | None, result: Result | None
+) -> ResultChange | None:
     """The change to a result, or None for the same outcome. `result` is None if it would end."""
     fields: list[list[object]] = []
     if earlier and result:
@@ -112,7 +114,7 @@ def _compared(number: int, earlier: StoredResult | None, result: Result | None) 
         solved = result is None or result.status == "clear"
         change = "resolved" if solved and earlier.result.status in NEEDS_A_PERSON else "changed"
         summary = summary if result else f"Was {shown.status}, and is no longer reported"
-    return Changed(
+    return ResultChange(
         number=number,
         id=shown.id,
         kind=shown.kind,

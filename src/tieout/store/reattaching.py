@@ -18,7 +18,7 @@ def read_from(result: Result, field: str) -> list[str]:
     return [evidence.source for evidence in result.evidence.get(field, ())] or list(result.sources)
 
 
-def followed(
+def reattached(
     correction: Correction, uncorrected: Iterable[Result], numbers: Mapping[str, int]
 ) -> Correction:
     """The correction, moved to the copy of its result that it now belongs to, or else lapsed.
