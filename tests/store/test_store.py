@@ -142,6 +142,8 @@ def test_purge_removes_what_is_old_and_keeps_the_trail_and_what_is_still_exporte
         desk.results()["s"], "correction", field="employer_name", value="Ada Inc"
     ).json()
     desk.decide(old, "review", review="reviewed", comment="Ada rang.")
+    desk.decide(desk.results()["B-2"], "comment", comment="Bo will pay.")
+    desk.decide(desk.results()["C-3"], "review", review="sent_back", comment="Cy moved.")
     age(desk.store, 100)
     desk.upload(book(), as_at="2026-03-21")
     entries, cutoff = len(desk.get("/api/audit")), now() - timedelta(90)
@@ -152,6 +154,7 @@ def test_purge_removes_what_is_old_and_keeps_the_trail_and_what_is_still_exporte
     assert purging.purge(desk.store, cutoff, "test") == (0, 1, 1, 0)
     trail = desk.get("/api/audit")
     assert (len(trail), "Ada" in str(trail)) == (entries + 1, False)
+    assert ("Bo will pay." in str(trail), "Cy moved." in str(trail)) == (True, True)
     assert "purged" in desk.get("/audit")
     assert sorted(desk.results()) == ["A-1", "B-2", "C-3"]
     assert desk.answer(desk.results()["A-1"], None).json()["status"] == "undecided"

@@ -69,7 +69,7 @@ def export_view(store: Store, filters: Filters, format: str, stream: BinaryIO, a
 def _reviews(connection: Connection) -> dict[int, list[Any]]:
     """Each result's marks and comments, oldest first."""
     query = select(trail, audit_details.c.details).select_from(trail).outerjoin(audit_details)
-    query = query.where(trail.c.action.in_(("marked", "commented"))).order_by(trail.c.number)
+    query = query.where(trail.c.action.in_(audit.WITH_COMMENTS)).order_by(trail.c.number)
     found: dict[int, list[Any]] = {}
     for row in connection.execute(query):
         found.setdefault(row.result, []).append(row)

@@ -18,6 +18,8 @@ Action: TypeAlias = Literal[
     "removed", "deleted", "commented", "signed_out",
 ]  # fmt: skip
 
+WITH_COMMENTS: tuple[Action, ...] = ("marked", "commented")
+"""The actions whose details are a person's comment, which stays for as long as its case does."""
 _ABOUT_ACCESS: tuple[Action, ...] = ("signed_in", "signed_out", "sign_in_failed", "access_changed")
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, case, delete, select, tuple_, update
 
 from tieout.core.evidence import file_name
 from tieout.core.words import counted
+from tieout.store.audit import WITH_COMMENTS
 from tieout.store.batches import Batch, update_batch
 from tieout.store.bodies import encode, load_result
 from tieout.store.database import in_slices
@@ -126,7 +127,7 @@ def _forget_versions(connection: Connection, erased: Sequence[tuple[int, int]]) 
     entries = select(audit.c.number).where(
         audit.c.result.in_([number for number, _ in erased]),
         tuple_(audit.c.result, audit.c.version).in_(shown),
-        audit.c.action.not_in(("marked", "commented")),
+        audit.c.action.not_in(WITH_COMMENTS),
     )
     connection.execute(delete(audit_details).where(audit_details.c.entry.in_(entries)))
     marked = update(results).where(

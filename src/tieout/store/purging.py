@@ -176,7 +176,8 @@ def _delete_batches(connection: Connection, workspace: int, before: datetime) ->
     )
     connection.execute(delete(versions).where(versions.c.batch.in_(old), ~shown.exists()))
     trail, details = schema.audit, schema.audit_details
-    entries = select(trail.c.number).where(trail.c.batch.in_(old), trail.c.action != "marked")
+    entries = select(trail.c.number).where(trail.c.batch.in_(old))
+    entries = entries.where(trail.c.action.not_in(audit.WITH_COMMENTS))
     connection.execute(delete(details).where(details.c.entry.in_(entries)))
     users = (schema.batch_files, versions, results)
     unused = (~select(t).where(t.c.batch == batches.c.number).exists() for t in users)
