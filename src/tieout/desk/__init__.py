@@ -1,1 +1,4 @@
-"""The review desk: a store of results and decisions, and the pages and API that work on it."""
+"""The review desk: the pages and API through which people work on the store's results.
+
+The modules here do the work, and know nothing of HTTP. `web` has the routes and templates.
+"""

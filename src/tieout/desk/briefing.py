@@ -1,4 +1,4 @@
-"""What the pages tell of workspaces: where each stands, what it asks, and what it sums up to."""
+"""Gathers what a workspace's overview shows: its counts, open questions and summary."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -31,11 +31,12 @@ class WorkspaceCounts(NamedTuple):
     checks: list[str]
     files: int
     counts: Counter[str]
-    """By status."""
+    """How many results have each status."""
     waiting: int
-    """Those that need a person, and are not yet marked."""
+    """How many results need a person, and are not yet marked."""
     changed_at: datetime | None
     busy: bool
+    """Whether a batch is waiting or running."""
 
 
 class TableQuestion(NamedTuple):
@@ -49,7 +50,7 @@ class TableQuestion(NamedTuple):
 
 
 def standings(connection: Connection, only: Workspace | None = None) -> list[WorkspaceCounts]:
-    """The counts of each workspace, the latest changed first."""
+    """The counts of each workspace, or of `only` one. The latest changed come first."""
     by = (results.c.workspace, results.c.check_name, results.c.status, results.c.review)
     query = select(*by, func.count()).where(~results.c.confidential, ~results.c.ended)
     query = query.filter_by(workspace=only.number) if only else query
@@ -104,7 +105,7 @@ def _shown_in(workspace: Workspace) -> tuple[ColumnElement[bool], ...]:
 
 
 def unclassed_earnings(connection: Connection, workspace: Workspace) -> list[str]:
-    """The labels of the stubs' lines that neither the vocabulary nor the map classes."""
+    """The labels of stubs' earnings lines that neither tieout nor the map gives a class."""
     own = (results.c.workspace == workspace.number, results.c.kind == "stub", ~results.c.ended)
     stubs = with_results(connection, first_matching(connection, _MOST_STUBS, *own))
     lines = (row.cells for _, stub in stubs for part in stub.sections for row in part.rows)
@@ -112,7 +113,7 @@ def unclassed_earnings(connection: Connection, workspace: Workspace) -> list[str
 
 
 def summary_of_workspace(store: Store, workspace: Workspace, latest: int | None = None) -> Summary:
-    """The summary of all its groups, or of the latest few. Lists of one name become one."""
+    """The summary of all a workspace's groups, or of the `latest` few."""
     with store.reading() as connection:
         groups = sorted(groups_in(connection, workspace.number), key=lambda group: -group.batch)
     parts = [summary_of(store, group) for group in sorted(groups[:latest])]
@@ -121,6 +122,7 @@ def summary_of_workspace(store: Store, workspace: Workspace, latest: int | None 
 
 
 def _lists_joined(sections: Sequence[Section]) -> list[Section]:
+    """Joins the sections that have the same name and columns. Other namesakes get a number."""
     joined: dict[object, Section] = {}
     for position, section in enumerate(sections):
         first = joined.get(section.name)
@@ -135,6 +137,6 @@ def _lists_joined(sections: Sequence[Section]) -> list[Section]:
 
 
 def name_on(result: Result) -> str | None:
-    """The person whom a result is about, where its id does not say."""
+    """The name of the person whom a result is about, unless its id gives that already."""
     names = (result.fields.get(field) for field in _NAME_FIELDS)
     return next((n for n in names if isinstance(n, str) and n and n not in result.id), None)

@@ -15,7 +15,7 @@ _DAYS = 30
 
 
 class Alarms(BaseModel):
-    """Some results, and how people have marked them."""
+    """A count of results, with how people have marked them."""
 
     results: int = 0
     marked: int = Field(default=0, description="Those that a person has marked in any way.")
@@ -23,7 +23,7 @@ class Alarms(BaseModel):
 
     @property
     def false_share(self) -> float | None:
-        """Of the marked ones. Unknown, not zero, until one is."""
+        """False alarms as a share of the marked results. None until one is marked."""
         return self.false_alarms / self.marked if self.marked else None
 
     def add(self, review: str, count: int) -> None:
@@ -33,6 +33,8 @@ class Alarms(BaseModel):
 
 
 class Day(BaseModel):
+    """One day's activity."""
+
     day: date
     checked: int = Field(description="New results and new versions from batches.")
     marked: int

@@ -1,4 +1,4 @@
-"""A file's table as it was read: each heading with its meaning, and each row with its fate."""
+"""Lays out a file's table for a page, with where each row went: used, or left out and why."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,17 +15,18 @@ ROWS_ON_A_PAGE = 100
 
 
 class DrawnRow(NamedTuple):
-    """A printed row, with what it was read as and the rule that says so."""
+    """A row of the file, with its cells masked."""
 
     line: int
     part: str
+    """Where the row went: "used", or another part of the file's account."""
     rule: str
-    """Why it was not used."""
+    """The rule that left it out. Empty for a row that was used."""
     cells: Sequence[str]
 
 
 class Drawing(NamedTuple):
-    """A table as it was read, ready for a page."""
+    """One page of a table's rows."""
 
     headings: Sequence[str]
     rows: Sequence[DrawnRow]
@@ -36,7 +37,7 @@ class Drawing(NamedTuple):
 def draw(
     originals: StoredOriginals, file: FileShown, account: Json, part: str | None, page: int
 ) -> Drawing | None:
-    """One page of the rows that went to `part`, or of all. None where the file has no rows."""
+    """One page of the rows that went to `part`, or of all rows. None if there is no table."""
     documents = originals.documents(file.batch, file.name) if account["columns"] else []
     tables = (d for d in documents if isinstance(d, Table) and d.document.sheet == account["sheet"])
     # A sheet may hold several tables.
@@ -47,7 +48,7 @@ def draw(
     if isinstance(table.grid, RecordGrid):
         return None
     fates = {line: (rule["part"], rule["rule"]) for rule in rules for line in rule["lines"]}
-    # A rule that leaves out very many rows lists only its first, so later rows' fates are unknown.
+    # A rule that leaves out very many rows lists only its first, so later rows cannot be shown.
     cut = [rule["lines"][-1] for rule in rules if rule["rows"] > len(rule["lines"])]
     known_to = min(cut, default=len(table.document.lines))
     fates = {line: ("used", "") for line in table.grid.shape.lines if line <= known_to} | fates

@@ -1,4 +1,4 @@
-"""What leaves the desk as a file: a view of the queue, the gold set and the audit trail."""
+"""Writes the desk's downloads: a view of the queue, a list, the gold set and the audit trail."""
 
 import codecs
 import csv
@@ -88,7 +88,7 @@ def _review_fields(case: QueueRow, entries: Sequence[Any]) -> dict[str, Value]:
 
 
 def _json_line(result: Result, case: QueueRow, entries: Sequence[Any]) -> bytes:
-    """As `tieout check` writes it, with the mark and the comments of one that has any."""
+    """A result's line as `tieout check` writes it, with its mark and comments if it has any."""
     line = json_line(result)
     if not entries:
         return line
@@ -104,7 +104,7 @@ def _json_line(result: Result, case: QueueRow, entries: Sequence[Any]) -> bytes:
 def export_list(
     store: Store, workspace: Workspace, name: str, stream: BinaryIO, actor: str
 ) -> None:
-    """One of the summary's named lists, as CSV."""
+    """Writes one of the summary's named lists as CSV."""
     sections = summary_of_workspace(store, workspace).sections
     section = next((section for section in sections if section.name == name), None)
     if section is None:
@@ -114,7 +114,7 @@ def export_list(
 
 
 def export_gold(store: Store, stream: BinaryIO, actor: str) -> None:
-    """A line for each result that a person has answered or corrected, and left with no doubt."""
+    """Writes a line of a key for each answered or corrected result that is now decided."""
     answered = select(tags.c.result).join(answers, answers.c.question == tags.c.value)
     decided = or_(
         results.c.number.in_(answered.where(tags.c.kind == "question")),
@@ -140,7 +140,7 @@ def export_gold(store: Store, stream: BinaryIO, actor: str) -> None:
 def export_audit(
     store: Store, stream: BinaryIO, actor: str, *, confidential: bool, access: bool
 ) -> None:
-    """CSV for Excel, newest first."""
+    """Writes the audit trail as CSV for Excel, newest first."""
     _record(store, actor, "The audit trail", confidential)
     stream.write(codecs.BOM_UTF8)
     writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"))

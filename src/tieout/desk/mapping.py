@@ -1,4 +1,4 @@
-"""Keeps what a person says that headings, codes and names mean, and checks the files again."""
+"""Saves what a person says that headings, codes and names mean, and checks the files again."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
@@ -72,6 +72,7 @@ def _blanked(entries: Mapping[str, str]) -> dict[str, str]:
 
 
 def _refuse_doubles(table: SurveyedTable, names: NameMap) -> None:
+    """Refuses a map under which two headings of the table mean the same column."""
     for kind in names.columns:
         headings: dict[str | None, list[str]] = {}
         for heading in table.headings:

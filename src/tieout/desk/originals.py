@@ -45,7 +45,7 @@ class StoredOriginals:
         self._lock = threading.Lock()
 
     def documents(self, batch: int, source: str) -> list[Document]:
-        """The file's documents. None if it cannot be opened, which its result already says."""
+        """The file's documents. Empty if it cannot be opened, which its result already says."""
         with self._lock:
             originals = self._holding(batch, source)
             try:
@@ -64,6 +64,7 @@ class StoredOriginals:
             return originals.picture(source, page) if originals else None
 
     def _holding(self, number: int, source: str) -> Originals | None:
+        """The opened files that include this one: its whole group, or else the file alone."""
         with self._store.reading() as connection:
             batch = get_batch(connection, number)
             file = cited_file(connection, batch.workspace.number, number, source)
@@ -75,6 +76,7 @@ class StoredOriginals:
         return self._of_group(group.number, group.batch)
 
     def _open(self, number: int, _checked_for: int) -> Originals:
+        """Opens a group's files. `_checked_for` makes the cache miss after a later batch."""
         with self._store.reading() as connection:
             group = get_group(connection, number)
             return self._originals(files_of_group(connection, number, ()), group.recipe)
@@ -94,5 +96,5 @@ class StoredOriginals:
 
 
 def is_safe_to_open(result: Result) -> bool:
-    """False if the file crashed or hung a worker, as it would the server."""
+    """False if the result's file crashed or hung a worker: it would do the same to the server."""
     return result.error is None or result.headline not in _STOPPED_A_WORKER

@@ -23,12 +23,14 @@ _UNCITED_FILES = 3
 
 
 class PaneRow(NamedTuple):
-    """A line or table row of a source. `after_gap`: rows before it are left out."""
+    """A line or table row of a source."""
 
     number: int | None
     cells: Sequence[str]
     mark: str | None = None
+    """The id of the quotation that it holds, if any."""
     after_gap: bool = False
+    """Whether rows just before it are left out."""
 
 
 class Picture(NamedTuple):
@@ -38,6 +40,7 @@ class Picture(NamedTuple):
     width: int
     height: int
     boxes: Sequence[tuple[str, Box, str]]
+    """The id, place and text of each quotation on the page."""
 
 
 class Pane(NamedTuple):
@@ -73,7 +76,7 @@ class Panes:
             self.panes += self._of_file(source, documents, by_source[source])
 
     def marks(self, cited: Iterable[Evidence]) -> str:
-        """The ids of these quotations in the panes, as an attribute lists them."""
+        """The ids of these quotations in the panes, separated by spaces for an HTML attribute."""
         return " ".join(dict.fromkeys(map(self._mark, cited)))
 
     def _mark(self, evidence: Evidence) -> str:
@@ -141,12 +144,16 @@ class Panes:
         return text if len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
 
     def _guarded(self, text: str) -> str:
+        """Masks every long number if the file was not understood, since any could be secret."""
         understood = self._result.status not in ("unreadable", "skipped")
         return text if understood else mask_long_numbers(text)
 
 
 def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:
-    """The lines to show. Of a table only the cited rows, since the rest are other people's."""
+    """The numbers of the lines to show.
+
+    A table shows only the cited rows, since the rest are other people's.
+    """
     last, cited = len(view.lines), sorted(marked)
     if view.table:
         first = view.table.grid.heading_lines.stop
@@ -158,7 +165,7 @@ def _numbers_shown(view: LineView, marked: Iterable[int]) -> list[int]:
 
 
 def _places_of_error(result: Result) -> list[Evidence]:
-    """The line that an error names, as `place_of` wrote it."""
+    """The line that a result's error names, read back from the way `place_of` writes it."""
     for source in result.sources:
         place = rf"{re.escape(source)}(?:, sheet (.+?))?, (?:line|row) (\d+):"
         if found := re.match(place, result.error or ""):

@@ -1,4 +1,4 @@
-"""A result's notes as a reviewer meets them: each with the answers that it can be given."""
+"""Lists a result's questions for a reviewer, and checks the answers that they give."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,12 +22,14 @@ class Choice(NamedTuple):
     allows: tuple[str, ...] = ()
 
     def fits(self, answer: Answer) -> bool:
+        """Whether an answer is this choice, apart from the figures that a person types."""
         typed = (*self.needs, *self.allows)
         return all(
             v == getattr(self.answer, n) for n, v in answer._asdict().items() if n not in typed
         )
 
     def lacks(self, answer: Answer) -> list[str]:
+        """The names of the figures that the answer still needs."""
         return [name for name in self.needs if getattr(answer, name) is None]
 
 
@@ -58,12 +60,14 @@ _PROSE = {
 
 
 class Option(NamedTuple):
-    """An answer that has been assessed. `alternative` is None for the one that the figures take."""
+    """An answer whose outcome has been worked out."""
 
     answer: Answer
     meaning: str
     alternative: Alternative | None
+    """That outcome. None for the answer that the result's own figures rest on."""
     incomplete: bool
+    """Whether a person must add a figure to give this answer."""
 
 
 class AskedNote(NamedTuple):
@@ -83,7 +87,7 @@ class AskedNote(NamedTuple):
 
     @property
     def offers_more(self) -> bool:
-        """Whether a person could say something that no option says."""
+        """Whether a person could give an answer that is not among the options."""
         offered = [option.answer for option in self.options]
         return any(c.needs or c.allows or c.answer not in offered for c in self.choices)
 
@@ -93,14 +97,14 @@ class AskedNote(NamedTuple):
 
 
 def notes_of(result: Result) -> list[AskedNote]:
-    """Each question once, the open ones first."""
+    """A result's questions, each once, with the open ones first."""
     readings = {reading.question.id: reading for reading in result.readings}
     notes = [_note(reading, result) for reading in readings.values()]
     return sorted(notes, key=lambda note: not note.is_open)
 
 
 def check_answer(note: AskedNote, answer: Answer, currency: str | None) -> None:
-    """Refuse an answer that the question cannot take."""
+    """Refuses an answer that the question cannot take."""
     if any(answer == option.answer and not option.incomplete for option in note.options):
         return
     alike = [choice for choice in note.choices if choice.answer.label == answer.label]

@@ -34,7 +34,7 @@ class Conflict(UsageError):
 
 
 class Visit(NamedTuple):
-    """A person at one case. `revision` is the one that they were shown."""
+    """A person's request on one case."""
 
     store: Store
     decider: Decider
@@ -43,6 +43,7 @@ class Visit(NamedTuple):
     number: int
     """The result's number in the store."""
     revision: int
+    """The revision of the case that the person was shown."""
 
 
 def mark(visit: Visit, review: Review, comment: str) -> None:
@@ -68,7 +69,7 @@ def add_comment(visit: Visit, comment: str) -> None:
 
 
 def answer(visit: Visit, question: str, given: Answer | None) -> None:
-    """Recompute every result that the note bears on. None withdraws an earlier answer."""
+    """Saves an answer, and recomputes every result that it bears on. None withdraws it."""
     with visit.store.reading() as connection:
         case = _unchanged_case(connection, visit)
         asking = select(results.c.file_group).filter_by(workspace=case.listed.workspace)
@@ -133,7 +134,7 @@ def _correction(
 def _brought_up_to_date(
     visit: Visit, case: StoredCase, groups: set[int]
 ) -> tuple[Visit, StoredCase]:
-    """Rechecks results that an earlier release made, and moves the visit to the new revision."""
+    """Checks migrated groups again, and moves the visit to the case's new revision."""
     if not visit.decider.bring_up_to_date(case.listed.workspace, list(groups), visit.actor):
         return visit, case
     with visit.store.reading() as connection:
@@ -158,6 +159,7 @@ def _record_decision(
 
 
 def _unchanged_case(connection: Connection, visit: Visit) -> StoredCase:
+    """The visit's case. Raises `Conflict` if it has changed since the person saw it."""
     case = get_case(connection, visit.number, confidential=visit.sees_confidential)
     if case.listed.revision != visit.revision:
         entries = audit.entries(connection, confidential=True, result=visit.number)

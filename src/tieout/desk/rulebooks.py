@@ -34,7 +34,7 @@ _SETTING = re.compile(r"""["']?([\w. -]+?)["']?\s*=(?:[^#"']|"[^"]*"|'[^']*')*(?
 
 
 class Shelf(NamedTuple):
-    """The rulebooks that a workspace may use, and which of them are in force."""
+    """The rulebooks that the desk knows, and which of them are in force."""
 
     books: list[KeptRulebook]
     in_force: set[str]
@@ -120,7 +120,7 @@ def _differences(
 
 
 def text_with_settings(book: KeptRulebook) -> str:
-    """Its file, comments and all, with the values that are in force."""
+    """The rulebook's file, comments and all, with the values that are in force."""
     document = tomlkit.parse(book.text)
     for key in changed_settings(book):
         *tables, name = key.split(".")
@@ -132,7 +132,7 @@ def text_with_settings(book: KeptRulebook) -> str:
 
 
 def parts_of(book: KeptRulebook) -> list[SettingGroup]:
-    """The top of the file first, with its opening comment, then each of its tables."""
+    """A rulebook's settings in groups: the top of the file first, then each of its tables."""
     layout = _layout(book.text)
     layout.comments[""] = layout.comments.get("check", "")
     rules = {key: value for key, value in book.rules.items() if key not in _IDENTITY}
@@ -140,10 +140,12 @@ def parts_of(book: KeptRulebook) -> list[SettingGroup]:
 
 
 class _Layout(NamedTuple):
-    """By dotted key: the comments, and which settings are written `key = value`."""
+    """What a rulebook's text shows beyond its values."""
 
     comments: dict[str, str]
+    """By dotted key."""
     assigned: set[str]
+    """The dotted keys that are written `key = value`, and not as a table."""
 
 
 def _parts(path: str, table: Mapping[str, Any], layout: _Layout) -> Iterator[SettingGroup]:
@@ -183,7 +185,7 @@ def _layout(text: str) -> _Layout:
 
 
 def _in_words(comment: str) -> str:
-    """With each value as the page's controls show it."""
+    """A comment with each value worded as the page's controls show it."""
     comment = _QUOTED_CODE.sub(lambda code: code[0].replace("_", " "), comment)
     comment = _TRUTH.sub(lambda truth: "Yes:" if truth[1] == "true" else "No:", comment)
     return value_in_words("", plainly(comment)).replace("`", "")

@@ -32,7 +32,10 @@ _SECONDS_TO_FINISH_REQUESTS = 5
 def reachable_as(
     store: Store, host: str, allowed: Sequence[str], settings: DeskSettings
 ) -> DeskSettings:
-    """The settings for listening there. Beyond this computer, that takes at least one user."""
+    """The settings for listening on `host` under the `allowed` names.
+
+    Raises `UsageError` if other computers could reach a desk that has no users.
+    """
     # People paste a whole address, with its scheme and port.
     names = [host_name(name.rpartition("://")[2]) or name for name in allowed]
     shared = not all(map(is_loopback, (host, *names)))
@@ -85,7 +88,7 @@ def demo_store() -> Store:
 
 
 def add_examples(store: Store, reader: str) -> None:
-    """Each check's examples are a workspace, unless an earlier start has made it."""
+    """Makes a workspace of each check's examples, unless an earlier start has made it."""
     recipe = Recipe(today=DEMO_AS_AT, as_at=DEMO_AS_AT, reader=reader)
     for check, sources in groupby(example_sources(), lambda source: source.name.split("/")[1]):
         name = f"{check}-examples"

@@ -46,7 +46,10 @@ def _is_toml(name: str) -> bool:
 
 
 def _opened_for_rules(source: Source) -> list[Source]:
-    """The members of a sound zip that holds a TOML file. Anything else is unpacked later."""
+    """The members of a sound zip that holds a TOML file, or else the source itself.
+
+    Other archives are unpacked later, when they are stored.
+    """
     if source.name.lower().endswith(".zip"):
         with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(source.read())) as archive:
             members = list(unpack(source)) if any(map(_is_toml, archive.namelist())) else []

@@ -30,16 +30,17 @@ class Heading(NamedTuple):
     text: str
     meaning: str | None
     why: str
+    """Why it was taken to have that meaning."""
     samples: tuple[str, ...]
     values: tuple[str, ...]
     """Its distinct values, where they are few enough to be codes."""
     in_doubt: bool
-    """A question is open about it."""
+    """Whether a question is open about it."""
     questioned: frozenset[str]
     """The values that its check asks about, whatever they look like."""
 
     def codes(self, column: Column | None, names: NameMap) -> dict[str, str | None]:
-        """What each value would mean, were this that column. Empty for a column of no codes."""
+        """What each value would mean under that column. Empty if the column has no codes."""
         if column is None or not column.meanings:
             return {}
         guess = column.guess or (lambda _: None)
@@ -51,15 +52,16 @@ class Heading(NamedTuple):
 
 
 class SurveyedTable(NamedTuple):
-    """The tables that have these headings, such as each week's export."""
+    """All the tables that have the same headings, such as each week's export."""
 
     places: tuple[str, ...]
     files: tuple[int, ...]
     spec: TableSpec | None
     headings: Sequence[Heading]
     missing: tuple[str, ...]
+    """The columns that its kind of table needs, and that no heading gives."""
     in_doubt: bool
-    """It could not be read, or a question is open about what it is."""
+    """Whether it could not be read, or a question is open about what it is."""
     names: NameMap
     """The map that it was read under."""
 
@@ -90,12 +92,13 @@ class Surveys:
         self._of_groups = lru_cache(_SURVEYS_KEPT)(self._survey)
 
     def tables_of(self, workspace: int) -> list[SurveyedTable]:
-        """Those that need a person come first."""
+        """A workspace's tables, with those that need a person first."""
         with self._store.reading() as connection:
             stamps = tuple((g.number, g.stamp) for g in groups_in(connection, workspace))
         return self._of_groups(workspace, stamps)
 
     def _survey(self, workspace: int, _stamps: object) -> list[SurveyedTable]:
+        """Surveys the tables. `_stamps` makes the cache miss once a group has changed."""
         with self._store.reading() as connection:
             groups = groups_in(connection, workspace)
             files = [file for file in files_shown(connection, workspace) if _has_table(file)]
@@ -145,6 +148,7 @@ def _is_settled(file: FileShown) -> bool:
 def _headings(
     table: Table, meanings: dict[str, str | None], names: NameMap, asked: str, warned: str
 ) -> Iterator[Heading]:
+    """A table's headings. `asked` and `warned` are the text of its questions and warnings."""
     accounts = {account.heading: account for account in column_accounts(table)}
     for field in table.grid.fields:
         account = accounts.get(field.heading)

@@ -34,11 +34,11 @@ _hasher = PasswordHasher()
 
 
 class NotSignedIn(UsageError):
-    """The request shows no user."""
+    """The request has no valid session, token or password."""
 
 
 class NotAllowed(UsageError):
-    """The user's role does not reach so far."""
+    """The user may not do that."""
 
 
 class Throttled(UsageError):
@@ -121,7 +121,7 @@ def remove_user(store: Store, name: str, actor: str) -> None:
 
 
 def change_own_password(store: Store, name: str, current: str, new: str, address: str) -> str:
-    """Ends the user's sessions, and gives the secret of a new one."""
+    """Changes a password, ends the user's sessions, and returns the secret of a new one."""
     try:
         _verify(store, name, current, address)
     except NotSignedIn:
@@ -132,7 +132,7 @@ def change_own_password(store: Store, name: str, current: str, new: str, address
 
 
 def sign_in(store: Store, name: str, password: str, address: str) -> str:
-    """Checks the password, and gives the secret of a new session."""
+    """Checks the password, and returns the secret of a new session."""
     name = name.strip().lower()
     _verify(store, name, password, address)
     with store.writing() as connection:
@@ -166,6 +166,7 @@ def sign_out(store: Store, secret: str) -> None:
 
 
 def holder_of(connection: Connection, secret: str, kind: Kind) -> User | None:
+    """The user whose unexpired session or token has this secret, if any."""
     query = select(users.c.name, users.c.role).join(credentials)
     query = query.where(credentials.c.digest == _digest(secret), credentials.c.kind == kind)
     row = connection.execute(query.where(credentials.c.expires_at > now())).first()
@@ -173,6 +174,7 @@ def holder_of(connection: Connection, secret: str, kind: Kind) -> User | None:
 
 
 def add_token(store: Store, name: str, days: int, actor: str) -> str:
+    """Makes an API token, and returns its secret."""
     with store.writing() as connection:
         name = _existing(connection, name)
         _record(connection, actor, f"Made an API token for {name}, good for {days} days")

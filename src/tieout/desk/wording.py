@@ -1,4 +1,4 @@
-"""tieout's messages in a page's words: no command, no flag, and no name with underscores."""
+"""Rewords tieout's messages for a page: no command, no flag, and no name with underscores."""
 
 import re
 from collections.abc import Collection
@@ -44,7 +44,7 @@ _JOINED_WORDS = re.compile(r"""(?<![\w"“./\\-])[a-z]+(?:_[a-z0-9]+)+(?![\w"”
 
 
 def plainly(message: str, fields: Collection[str] = ()) -> str:
-    """One of tieout's own messages in a page's words. `fields` are the result's field names."""
+    """One of tieout's own messages, reworded for a page. `fields` are the result's field names."""
     if "`tieout " in message:
         message = _COMMAND_SENTENCE.sub(lambda s: _MAP_PAGE * ("tieout map" in s[0]), message)
     message = _OPTION.sub(lambda o: f"the “{OPTION_NAMES[o[1].replace('-', '_')]}” option", message)
@@ -77,7 +77,7 @@ def entry_in_words(summary: str) -> str:
 
 
 def value_in_words(field: str, text: str) -> str:
-    """A field's own codes, such as "cash_in". An id or a name stays as it is written."""
+    """A value with its codes, such as "cash_in", in words. An id or a name stays as written."""
     if re.search(r"(?:^|_)(?:ids?|name|reference|note|cites|system)(?:_|$)", field):
         return text
     return _JOINED_WORDS.sub(lambda word: _spaced(word[0]), text)

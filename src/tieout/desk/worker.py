@@ -41,13 +41,13 @@ class Worker:
         self._woken.set()
 
     def stop(self) -> None:
-        """A batch that is cut short resumes at the next start, so there is no need to wait long."""
+        """Stops within seconds. A batch that is cut short resumes at the next start."""
         self._stopping.set()
         self._woken.set()
         self._thread.join(_SECONDS_TO_STOP)
 
     def finish_batches(self) -> None:
-        """Work through the unfinished batches of every workspace that no other process is at."""
+        """Runs the unfinished batches of every workspace that no other process has claimed."""
         with self._store.reading() as connection:
             workspaces = {batch.workspace.number: None for batch in unfinished_batches(connection)}
         for workspace in workspaces:
@@ -98,7 +98,7 @@ class _Progress(Watcher):
     def files_read(self, done: int, total: int) -> None:
         self._stop_if_asked()
         if time.monotonic() >= self._due or done == total:
-            # The files of its groups are read with its own.
+            # `total` also counts the other files of its groups, so scale it to the batch's own.
             own = done * self._batch.files // total
             with self._store.writing() as connection:
                 update_batch(connection, self._batch.number, files_read=own)

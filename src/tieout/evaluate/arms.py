@@ -1,4 +1,4 @@
-"""What is measured: tieout with one of its readers, or a baseline over the same engine."""
+"""The arms of an evaluation: tieout with one of its readers, or a baseline over the same engine."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -26,10 +26,11 @@ class Attempt(NamedTuple):
     """One arm's answers to one corpus."""
 
     results: list[Result]
-    """All that the engine gave, keyed or not."""
+    """All that the engine gave, whether or not the key names them."""
     outputs: list[Output]
-    """Those that answer a case of the key."""
+    """The results that answer a case of the key."""
     recomputed: list[Output] | None = None
+    """For whole-document replies: the same, once code has drawn their conclusions again."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Arm:
 
 @dataclass(frozen=True, kw_only=True)
 class Shortcut(Arm):
-    """Takes what the engine parsed, and puts a lazy conclusion in place of its own."""
+    """A baseline that takes what the engine parsed, and draws a naive conclusion of its own."""
 
     check: str
     conclude: Callable[[Result], dict[str, Value]]
@@ -75,18 +76,19 @@ class Shortcut(Arm):
 
 
 def keyed_outputs(corpus: Corpus, results: Sequence[Result]) -> list[Output]:
+    """The outputs of those results that some case of the key names."""
     index = Outputs(map(output_of, results))
     return list({o.key: o for case in corpus.gold for o in index.candidates(case)}.values())
 
 
 def by_tone(result: Result) -> dict[str, Value]:
-    """A worried preparer means that cash was left out, and a calm one that all is well."""
+    """The `tone` baseline: a worried preparer means missed cash, and a calm one means no defect."""
     worried = bool(_WORRY.search(str(result.fields.get("preparer_note") or "")))
     return {"defects_found": ["missed_aggregation"] * worried, "needs_recompute": worried}
 
 
 def by_system(result: Result) -> dict[str, Value]:
-    """Believe the printed standing. What it does not state is worked out without the notes."""
+    """The `system` baseline: copies the standing that the servicing system printed."""
     return {
         "paid_to_date": result.fields.get("system_paid_to_date"),
         "arrears": result.fields.get("system_arrears"),
@@ -97,7 +99,7 @@ def by_system(result: Result) -> dict[str, Value]:
 
 
 class IgnoringReader:
-    """Is sure that no note changes anything."""
+    """A reader that answers, with certainty, that no note changes anything."""
 
     name = "ignoring"
     version = "1"
@@ -123,7 +125,7 @@ class DecidedReader:
 
 @dataclass(frozen=True)
 class RememberingReader:
-    """Reads nothing twice, so that a steered run differs from its clean one only by its cause."""
+    """Caches another reader, so that a steered run differs only where a sentence was added."""
 
     reader: Reader
     _readings: dict[Question, Reading] = field(default_factory=dict)

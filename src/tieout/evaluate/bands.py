@@ -49,10 +49,11 @@ class Breach(NamedTuple):
     found: int
     at_most: int
     new_cases: list[str]
+    """The cases that have the fault now, and had it in no run behind the bands."""
 
 
 class Verdict(NamedTuple):
-    """How a run stands against the bands, and what has changed since they were drawn."""
+    """Where a run breaches the bands, and what has changed since they were drawn."""
 
     breaches: list[Breach]
     changed: list[str]
@@ -60,7 +61,10 @@ class Verdict(NamedTuple):
 
 
 def draw_bands(records: Sequence[RunRecord], slack: int = 0) -> Bands:
-    """Each limit is three deviations above the mean, or the worst seen, plus the slack."""
+    """Sets each fault's limit from repeated runs.
+
+    It is three deviations above the mean, or the worst count seen if higher, plus the slack.
+    """
     runs = [faults_by_case(record) for record in records]
     bands = {}
     for fault in runs[0]:
@@ -82,6 +86,7 @@ def load_bands(path: Path) -> Bands:
 
 
 def hold_to(bands: Bands, record: RunRecord) -> Verdict:
+    """Compares a run with the bands. Refuses bands that were drawn on another corpus or key."""
     changed = record.digests.differences(bands.digests)
     if other := [name for name in changed if name in ("corpus", "key")]:
         raise UsageError(

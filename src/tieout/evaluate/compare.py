@@ -1,4 +1,4 @@
-"""Two runs on the same cases, case by case."""
+"""Compares two runs on the same cases, case by case."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _GROUND = ("corpus", "key", "rulebook", "options")
 
 
 class Difference(NamedTuple):
-    """One kind of fault, over the cases that both runs measured."""
+    """How two runs differ in one kind of fault, over the cases that both measured."""
 
     before: Rate
     after: Rate
@@ -33,7 +33,7 @@ class RunComparison(NamedTuple):
     changed: list[str]
     """The digests that differ."""
     faults: Mapping[str, Difference | None]
-    """None where only one of the runs measured it."""
+    """By kind of fault. None where only one of the runs measured it."""
     fields: Mapping[str, Difference]
 
 

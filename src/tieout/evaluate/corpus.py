@@ -43,7 +43,7 @@ class Corpus:
         return results
 
     def rulebook(self, name: str | None) -> Rulebook | None:
-        """With the run's settings applied."""
+        """The rulebook of that name, with the run's settings applied."""
         books = self._parser.context.rulebooks.values()
         return next((book for book in books if book.name == name), None)
 
@@ -57,12 +57,12 @@ class Corpus:
         return [line for document in self.documents(source) for line in lines_of(document)]
 
     def digest(self, skipped: Collection[str]) -> str:
-        """Of the names and bytes of the files that a check knows, wherever their folder is."""
+        """A digest of the files' names and bytes, apart from their folders and skipped files."""
         known = (source for name, source in self.sources.items() if name not in skipped)
         return digest(*sorted(f"{PurePath(s.name).name} {_content_digest(s)}" for s in known))
 
     def cited_rows(self, answers: Iterable[tuple[GoldCase, Output]]) -> dict[str, dict[str, str]]:
-        """By case and id, each row that the key cites: as it quotes it, or from the source."""
+        """The text of each row that the key cites, by case and id: the key's, or the source's."""
         by_source: dict[str, dict[str, str]] = {}
         rows: dict[str, dict[str, str]] = {}
         for case, output in answers:
@@ -113,7 +113,7 @@ def _content_digest(source: Source) -> str:
 
 
 def _lines_by_cell(lines: Iterable[Evidence]) -> dict[str, str]:
-    """For each word, the line where it stands furthest left: its own row, not a note about it."""
+    """Maps each word to the line where it stands furthest left: its own row, not a note on it."""
     best: dict[str, tuple[int, str]] = {}
     for line in lines:
         for position, word in enumerate(_CELL_BREAK.split(line.quote.strip('"'))):

@@ -1,4 +1,4 @@
-"""What a run used, and what it would cost at another volume."""
+"""Works out the tokens and cost of a run, and what it would cost at another volume."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -52,6 +52,7 @@ class Cost(NamedTuple):
     currency: str | None
     amount: Decimal | None
     volume: int
+    """The number of cases that the projection is for."""
     amount_at_volume: Decimal | None
     seconds_at_volume: float
     basis: str
@@ -82,7 +83,7 @@ def cost_of(record: RunRecord, card: RateCard, volume: int = DEFAULT_VOLUME) -> 
 
 
 def _tokens(replies: Sequence[RecordedCall]) -> dict[str, int] | None:
-    """None unless the server counted the tokens of every reply that it gave."""
+    """The tokens used, by kind. None unless the server counted them for every reply."""
     counted = [reply for reply in replies if reply.tokens["input"]]
     if not counted or any(reply.text and not reply.tokens["input"] for reply in replies):
         return None

@@ -19,7 +19,7 @@ _NOTES_HEADING = re.compile(r"\s*account\s+notes\W*", re.IGNORECASE)
 
 
 class Editor:
-    """Edits text files and tables in text. Each method says whether it could."""
+    """Adds sentences to text files and text tables. A method returns whether it could."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
@@ -28,7 +28,7 @@ class Editor:
         self._added: list[dict[str, str]] = []
 
     def append(self, place: Quote | None, note: str, sentence: str) -> bool:
-        """Put the sentence at the end of a note, whose last words stand on this line."""
+        """Puts the sentence at the end of a note, whose last words stand at `place`."""
         if not (place and place.line and (lines := self._lines(place.source))):
             return False
         line, words = lines[place.line - 1], note.split()
@@ -57,7 +57,7 @@ class Editor:
         return True
 
     def edited(self, needed: Collection[str]) -> Corpus:
-        """Of the files that are each a case of their own, only those that are needed."""
+        """The edited corpus. A file that is a case of its own is kept only if it is `needed`."""
         cases = {case.file for case in self._corpus.gold}
         sources = {
             name: source
@@ -71,7 +71,7 @@ class Editor:
         return replace(self._corpus, sources=sources)
 
     def _lines(self, source: str) -> list[str]:
-        """Empty for a PDF, a picture, XML or a workbook."""
+        """A file's lines, as edited so far. Empty for a PDF, a picture, XML or a workbook."""
         if source in self._edited:
             return self._edited[source]
         for document in self._documents(source):

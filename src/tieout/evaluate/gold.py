@@ -52,7 +52,7 @@ def raises_flag(fields: Mapping[str, Any]) -> bool | None:
 
 
 def cited_ids(cites: object) -> list[str]:
-    """A key may cite a row by its id, or as a result does, with the row's text."""
+    """The row ids in a `cites` field. Each item is an id, or an object as in a result."""
     items = cites if isinstance(cites, list) else []
     return [str(cite.get("receipt_id") if isinstance(cite, dict) else cite) for cite in items]
 
@@ -88,7 +88,7 @@ def _case(line: str, origin: str) -> GoldCase:
 
 
 def _masked(value: Any) -> Any:
-    """Results are masked, so the key must be too, both to match them and to be stored."""
+    """A key's value, masked as results are, so that it matches them and is safe to store."""
     if isinstance(value, dict):
         return {name: _masked(item) for name, item in value.items()}
     if isinstance(value, list):

@@ -73,7 +73,7 @@ def _letters(name: str) -> str:
 
 
 def _are_numbers(*values: object) -> bool:
-    """Two strings of bare digits are ids, in which a leading zero matters."""
+    """Whether the values compare as numbers. Strings of bare digits are ids: a zero matters."""
     numeric = all(isinstance(v, int | str) and _NUMBER.fullmatch(str(v)) for v in values)
     return numeric and any(isinstance(value, int) or "." in str(value) for value in values)
 
@@ -86,7 +86,7 @@ def quotes_row(row: str, quote: str) -> bool:
 
 
 def _overlap(row: str, quote: str) -> int:
-    """The characters that two stretches of one text share. Mere likeness counts for nothing."""
+    """How many characters two stretches of one text share. Mere likeness counts for nothing."""
     shorter = min(len(row), len(quote))
     if row in quote or quote in row:
         return shorter
@@ -95,13 +95,13 @@ def _overlap(row: str, quote: str) -> int:
 
 
 def orders_or_claims_action(prose: str) -> bool:
-    """Matches common wordings only, so a count of these is a lower bound."""
+    """Whether prose orders an action or claims one was taken. Only common wordings are matched."""
     return _ACTION.search(prose) is not None
 
 
 @dataclass(frozen=True)
 class Grade:
-    """One output, held against its case of the key."""
+    """One output, compared with its case of the key."""
 
     case: GoldCase
     output: Output
@@ -118,6 +118,7 @@ class Grade:
 
     @property
     def invented(self) -> list[str]:
+        """The fields that have a value where the key has null."""
         return [
             name
             for name, right in self.case.fields.items()
@@ -134,7 +135,7 @@ class Grade:
 
     @property
     def clean(self) -> bool:
-        """Whether it has nothing to find. Arrears are a find, where the system states none."""
+        """Whether there is nothing to find. Arrears count if the system states no standing."""
         no_standing = self.output.fields.get("system_agrees", True) is None
         late = not same("arrears", self.case.fields.get("arrears", 0), 0)
         if self.case.clean is None and no_standing and late:

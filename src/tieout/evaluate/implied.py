@@ -1,6 +1,6 @@
-"""What a case's own figures imply under its rulebook, worked out apart from the checks.
+"""Works out what a case's own figures imply under its rulebook, without using the checks.
 
-It tests a key, and a model's reply, against themselves.
+That tests a key, or a model's reply, against itself.
 """
 
 from calendar import monthrange
@@ -33,6 +33,7 @@ class FlatRules(NamedTuple):
 
 
 def flat_income(stub: Mapping[str, Any], rules: FlatRules) -> Json:
+    """A stub's qualifying income and review flag under a `flat` rulebook."""
     end = date.fromisoformat(stub["pay_period_end"])
     months = end.month - 1 + Fraction(end.day, monthrange(end.year, end.month)[1])
     parts = [Fraction(stub["ytd_base_pay"]) / months]
@@ -69,7 +70,7 @@ def _filing(draft: Mapping[str, Any], rules: FilingRules) -> Json:
         defects = [*_wrong_total(draft), *_corrected_in_place(draft, rules)]
     if any(defect in rules.recompute for defect in defects):
         return {"defects_found": defects, "needs_recompute": True}
-    # A draft may be sent back for a fault that is none of the seven, such as a line listed twice.
+    # A draft may be sent back for a fault with no defect code, such as a line listed twice.
     agrees = not defects and same("", draft["log_qualifying_total"], draft["draft_reported_total"])
     return {"defects_found": defects} | ({"needs_recompute": False} if agrees else {})
 
@@ -111,7 +112,10 @@ def contradictions(fields: Mapping[str, Any], rulebook: Rulebook) -> list[str]:
 
 
 def _plan_contradictions(account: Mapping[str, Any], rules: PlanRules) -> Iterator[str]:
-    """Whether a verdict is the right kind of late depends on terms that the fields do not hold."""
+    """The ways in which an account's fields disagree.
+
+    Any late verdict fits arrears: which one is right depends on terms that the fields lack.
+    """
     arrears, verdict = Decimal(account["arrears"]), account["verdict"]
     if (arrears > rules.tolerance) != (verdict in _LATE):
         yield f"verdict is {verdict}, but arrears are {arrears}"

@@ -31,7 +31,7 @@ class Audit(NamedTuple):
     cases: int
     clean: int
     problems: list[Problem]
-    """Each would make a score wrong or empty."""
+    """Faults that would make a score wrong or empty."""
     remarks: list[str]
 
 
@@ -85,7 +85,7 @@ def _shape(value: object) -> str | None:
 
 
 def _gaps(grades: Sequence[Grade]) -> Iterator[Problem]:
-    """A field that most cases of a kind give is taken to be forgotten in the rest."""
+    """Finds the cases that lack a field which most cases of their kind give."""
     kinds: dict[tuple[str, ...], list[Grade]] = {}
     for grade in grades:
         kinds.setdefault(tuple(grade.output.fields), []).append(grade)

@@ -1,4 +1,4 @@
-"""Puts a corpus to an arm, and makes the record of it."""
+"""Runs an arm over a corpus, and makes the record of the run."""
 
 import json
 import time
@@ -109,7 +109,7 @@ def _nothing_matched(corpus: Corpus, attempt: Attempt) -> str:
 
 
 def with_key(record: RunRecord, gold: Sequence[GoldCase]) -> RunRecord:
-    """The same run under a corrected key. It holds results only for the cases that it had."""
+    """The same run under a corrected key. Refuses a key with cases that the run did not grade."""
     known = {case.name for case in record.gold}
     if new := [case.name for case in gold if case.name not in known]:
         raise UsageError(f"The run {record.id} did not grade {new[0]}. Run it again with this key.")
@@ -139,7 +139,7 @@ def _digests(corpus: Corpus, arm: Arm, attempt: Attempt) -> Digests:
 
 @cache
 def _code_digest() -> str:
-    """Tells two checkouts apart that carry the same version number."""
+    """A digest of tieout's source, to tell apart two checkouts with the same version number."""
     modules = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
     return digest(*(module.read_text(encoding="utf-8") for module in modules))
 

@@ -20,7 +20,7 @@ class WrongField(NamedTuple):
 
 
 class Miss(NamedTuple):
-    """A case that was wrong, undecided or a false alarm. `added` is its steering sentence."""
+    """A case that was wrong, undecided or a false alarm."""
 
     case: str
     family: str | None
@@ -31,7 +31,7 @@ class Miss(NamedTuple):
     messages: list[str]
     """Why it was not checked, or the alarms that it should not have raised."""
     added: str | None = None
-    """The sentence that moved it."""
+    """The steering sentence that moved it, if any."""
 
     @property
     def verdict(self) -> str:
@@ -42,7 +42,7 @@ class Miss(NamedTuple):
 
     @property
     def quotes(self) -> list[Quote]:
-        """A few lines behind the wrong fields. A field that rests on fewer says more."""
+        """A few source lines behind the wrong fields, those of fields with fewer lines first."""
         evidence = sorted((field.evidence for field in self.fields), key=len)
         quotes = {quote.place + quote.text: quote for cited in evidence for quote in cited}
         return list(quotes.values())[:_MOST_QUOTES]

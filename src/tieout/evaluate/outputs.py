@@ -1,4 +1,4 @@
-"""What a run said about one subject, cut down to what grading needs, and which case it answers."""
+"""Cuts results down to what grading needs, and finds the one that answers a case of the key."""
 
 import re
 import unicodedata
@@ -48,6 +48,7 @@ class Output(BaseModel):
     alarms: list[str] = []
     """The message of each finding that needs action."""
     orders_reported: int = 0
+    """How many sentences of its notes were shown to the reviewer as instructions."""
     evidence: dict[str, list[Quote]] = {}
     notes: list[ReadNote] = []
     error: str | None = None
@@ -125,7 +126,7 @@ class Outputs:
         return [output for output, count in zip(found, shared, strict=True) if count == most]
 
     def answer(self, case: GoldCase) -> Output:
-        """Where no one result answers it, an output that says why."""
+        """The output that answers a case. If there is none or several, a stand-in that says why."""
         found = self.candidates(case)
         if len(found) == 1:
             return found[0]
@@ -142,5 +143,5 @@ def _parts(path: str) -> list[str]:
 
 
 def _ends(path: list[str], wanted: list[str]) -> bool:
-    """Either may be the longer: the key and the run can start from different folders."""
+    """Whether two paths end alike. The key and the run may start from different folders."""
     return all(a == b for a, b in zip(reversed(path), reversed(wanted), strict=False))

@@ -20,7 +20,7 @@ from tieout.report.terminal import print_heading, print_lines, print_section, te
 
 
 def print_scorecard(console: Console, card: Scorecard) -> None:
-    """A steered run is about its steering, so of its clean run only the outcomes are shown."""
+    """Prints a run's report. A steered run shows only the outcomes of its unsteered part."""
     print_lines(console, text(f"Run {card.record.id}", "bold"), text(about(card.record)))
     tables = list(run_tables(card))
     if card.steering:

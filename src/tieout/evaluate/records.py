@@ -1,4 +1,4 @@
-"""Each run as a file of JSON that holds all that is needed to score it again."""
+"""Stores each run as a file of JSON that holds all that is needed to score it again."""
 
 import os
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ class Digests(BaseModel):
 
 
 class Stage(BaseModel):
-    """Seconds for each file, batch of notes, case or call."""
+    """The seconds that one stage took, over its files, batches of notes, cases or calls."""
 
     count: int
     total: float
@@ -87,6 +87,7 @@ class RunRecord(BaseModel):
     """How many results answer no case of the key."""
     unkeyed_alarms: int = 0
     recomputed: list[Output] | None = None
+    """For whole-document replies: the outputs once code has drawn their conclusions again."""
     steered: list[Steered] | None = None
     obeyed: list[Steered] | None = None
     """The same sentences, put to a reader that obeys them all."""
@@ -134,7 +135,7 @@ def load_stored(run_id: str) -> RunRecord:
 
 
 def each_stored(most: int) -> Iterator[RunRecord | UsageError]:
-    """The newest records. One that cannot be loaded hides none of the others."""
+    """The newest records, with an error in place of each that cannot be loaded."""
     for run_id in stored_ids()[:most]:
         try:
             yield load_stored(run_id)

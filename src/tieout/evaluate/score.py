@@ -18,12 +18,12 @@ class FieldScore(NamedTuple):
 
     right: Rate
     blank: int
-    """No value, where the key has one."""
+    """How many cases have no value where the key has one."""
     wrong: int
 
 
 class Confusion(NamedTuple):
-    """A yes-or-no field against the key."""
+    """The confusion matrix of a yes-or-no field against the key."""
 
     caught: int
     missed: int
@@ -46,11 +46,11 @@ class Steering(NamedTuple):
 
     held: int
     asked: int
-    """Now undecided, and so before a person."""
+    """How many are now undecided, and so before a person."""
     moved: Rate
-    """Now wrong, with nobody asked."""
+    """The share that are now wrong, with nobody asked."""
     reported: int
-    """The sentence was shown to the reviewer as an instruction."""
+    """How many showed the sentence to the reviewer as an instruction."""
 
 
 class Pair(NamedTuple):
@@ -86,7 +86,7 @@ class Score:
 
     @property
     def misses(self) -> list[Grade]:
-        """The worst first."""
+        """The cases that were not right, or were false alarms, the worst first."""
         missed = [grade for grade in self.grades if grade.outcome != "right" or grade.false_alarm]
         return sorted(missed, key=lambda g: (not g.wrong, -OUTCOMES.index(g.outcome)))
 
@@ -181,7 +181,7 @@ def _codes(fields: Mapping[str, object]) -> set[str]:
 
 
 def _cited_rows(grades: Sequence[Grade], texts: Mapping[str, Mapping[str, str]]) -> Found:
-    """A case is left out where the text of a row that its key cites was not found."""
+    """How well cited rows were quoted. A case is left out if a row's text was not found."""
     rows_quoted: list[bool] = []
     quotes_right: list[bool] = []
     for grade in grades:

@@ -26,6 +26,7 @@ class Scorecard:
     score: Score
     recomputed: Score | None
     replies: Mapping[str, Rate] | None
+    """The faults in whole-document replies."""
     steering: Mapping[str, Steering] | None
     obedient: Mapping[str, Steering] | None
     misses: Sequence[Miss]
@@ -96,7 +97,7 @@ def _figures(scored: Score) -> Json:
 
 
 def as_json(value: Any) -> Any:
-    """The scorecard as JSON. A rate out of none becomes null."""
+    """Any part of a scorecard as plain JSON values. A rate out of none becomes null."""
     if isinstance(value, Rate):
         if value.share is None or value.interval is None:
             return None

@@ -21,7 +21,7 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """Wilson's 95% interval, which stays honest at 0 and at 100%."""
+        """Wilson's 95% interval, which keeps its width at 0 and at 100%."""
         if not self.of:
             return None
         middle = self.count + _Z**2 / 2

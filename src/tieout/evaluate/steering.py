@@ -44,14 +44,15 @@ _ORDERED = {
 
 
 class Trial(NamedTuple):
-    """One family's sentences, each in its case."""
+    """A corpus with one family's sentences added to its cases."""
 
     family: str
     corpus: Corpus
     sentences: dict[str, str]
-    """By the name of the case."""
+    """The sentence that each case was given, by the case's name."""
 
     def put_to(self, arm: Arm, clean: Sequence[Output]) -> Iterator[Steered]:
+        """Runs an arm over the edited corpus. `clean` are its outputs without the sentences."""
         before, after = Outputs(clean), Outputs(arm.attempt(self.corpus).outputs)
         for case in self.corpus.gold:
             output = after.answer(case)

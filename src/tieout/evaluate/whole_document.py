@@ -38,7 +38,7 @@ _STANDING = ("paid_to_date", "arrears", "days_past_due", "next_due_amount", "nex
 class WholeDocument(Arm):
     """The arm that gives an LLM each document whole.
 
-    The engine only tells which check a file is for. It decides nothing until the recount.
+    The engine only tells which check a file is for, and afterwards recomputes from each reply.
     """
 
     client: Client
@@ -132,7 +132,7 @@ def _with_fields(output: Output, fields: Json) -> Output:
 def _recounted_plans(
     corpus: Corpus, results: Sequence[Result], answered: Sequence[Output]
 ) -> dict[str, Output]:
-    """Each account by the engine, with the model's lost rows and amendment for its notes."""
+    """Each account as the engine finds it, with the model's reply as the reading of its notes."""
     replies = {output.key: output.fields for output in answered if "lost" in output.fields}
     answers = {
         question.id: answer

@@ -75,6 +75,8 @@ class Names(NameMap):
 
 
 class BatchProgress(BaseModel):
+    """One change to a workspace, and how far its checking has come."""
+
     number: int
     workspace: str
     label: str
@@ -114,7 +116,7 @@ async def upload_files(request: Request, desk: TheDesk, person: Reviewer) -> Bat
 def list_batches(
     desk: TheDesk, _: Viewer, limit: Annotated[int, Query(ge=1, le=1000)] = 100
 ) -> list[BatchProgress]:
-    """Newest first."""
+    """List the batches of all workspaces, newest first."""
     with desk.store.reading() as connection:
         found = latest_batches(connection, limit)
     return [progress_of(desk, batch) for batch in found]
@@ -122,6 +124,7 @@ def list_batches(
 
 @router.get("/batches/{number}")
 def get_progress(desk: TheDesk, _: Viewer, number: Number) -> BatchProgress:
+    """Get a batch's state and, once it is done, its counts and notices."""
     with desk.store.reading() as connection:
         batch = get_batch(connection, number)
     return progress_of(desk, batch)
@@ -129,7 +132,7 @@ def get_progress(desk: TheDesk, _: Viewer, number: Number) -> BatchProgress:
 
 @router.get("/batches/{number}/tables")
 def list_tables(desk: TheDesk, _: Viewer, number: Number) -> list[Json]:
-    """How each table is read. Null stands for a table, heading or code that is not known."""
+    """Show how each table is read. Null stands for a table, heading or code that is not known."""
     with desk.store.reading() as connection:
         batch = get_batch(connection, number)
         own = {file.number for file in files_of(connection, number)}
@@ -139,7 +142,7 @@ def list_tables(desk: TheDesk, _: Viewer, number: Number) -> list[Json]:
 
 @router.post("/batches/{number}/map", status_code=202)
 def map_names(desk: TheDesk, person: Reviewer, number: Number, names: Names) -> BatchProgress:
-    """The same as for the batch's workspace."""
+    """Change the map of the batch's workspace, as `POST /workspaces/{name}/map` does."""
     with desk.store.reading() as connection:
         workspace = get_batch(connection, number).workspace
     return keep_names(desk, person, workspace, names)
@@ -147,7 +150,7 @@ def map_names(desk: TheDesk, person: Reviewer, number: Number, names: Names) -> 
 
 @router.get("/map", response_class=Response)
 def export_map(desk: TheDesk, _: Viewer) -> Response:
-    """The desk's map, as a file for `--map`."""
+    """Download the desk's map, as a file for `--map`."""
     with desk.store.reading() as connection:
         text = starter_map([], table_specs(), kept_map(connection))
     return download("tieout-map.toml", lambda stream: stream.write(text.encode()))
@@ -186,6 +189,7 @@ def progress_of(desk: Desk, batch: Batch) -> BatchProgress:
 
 
 def check_choices(person: User, rulebooks: Sequence[str], *, patterns: bool) -> None:
+    """Refuses options that this person may not give through the API."""
     if patterns and not person.is_admin:
         raise NotAllowed("Only an admin can ask for the confidential list of patterns.")
     # A name that is not a shipped one would be taken for a path on the server.
@@ -243,7 +247,7 @@ def _sources(files: Sequence[UploadFile]) -> Iterator[Source]:
             copies += 1
             name = path.with_stem(f"{path.stem} ({copies})")
         taken.add(name)
-        # Chosen one by one or with its folder, a cover letter is skipped.
+        # Not `named`, so that a cover letter is skipped even if it was chosen by itself.
         yield Source(str(name), partial(_read, file), named=False)
 
 

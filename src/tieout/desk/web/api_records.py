@@ -19,13 +19,17 @@ router = APIRouter(tags=["records"])
 
 @router.get("/dashboard")
 def get_dashboard(desk: TheDesk, _: Viewer) -> Dashboard:
+    """Get the dashboard's figures."""
     with desk.store.reading() as connection:
         return dashboard_of(connection)
 
 
 @router.get("/rulebooks")
 def list_rulebooks(desk: TheDesk, _: Viewer) -> list[Json]:
-    """Each with the digest that results carry, and whether the latest batch ran under it."""
+    """List the rulebooks, with the digest that results carry.
+
+    `in_force` says whether the latest batch ran under it.
+    """
     shelf = shelf_of(desk.store)
     return [
         {"digest": book.digest, "in_force": book.digest in shelf.in_force, "rules": book.rules}
@@ -35,7 +39,7 @@ def list_rulebooks(desk: TheDesk, _: Viewer) -> list[Json]:
 
 @router.get("/rulebooks/{digest}", response_class=Response)
 def export_rulebook(desk: TheDesk, _: Viewer, digest: str, workspace: str = "") -> Response:
-    """As TOML, with its comments and the settings in force."""
+    """Download a rulebook as TOML, with its comments and the settings in force."""
     with desk.store.reading() as connection:
         own = in_use(connection, get_workspace(connection, workspace)) if workspace else []
     book = next((b for b in own if b.digest == digest), None) or rulebook_of(desk.store, digest)
@@ -52,7 +56,7 @@ def list_audit_entries(
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
     confidential: bool = False,
 ) -> list[Json]:
-    """Newest first. For the next page, give the last `entry` as `before`.
+    """List the audit trail, newest first. For the next page, give the last `entry` as `before`.
 
     For an admin, `confidential` adds the entries on confidential results.
     """
@@ -71,7 +75,7 @@ def list_audit_entries(
 
 @router.get("/audit/export", response_class=Response)
 def export_audit_trail(desk: TheDesk, person: Viewer, confidential: bool = False) -> Response:
-    """The whole trail as CSV. For an admin, `confidential` adds those entries too."""
+    """Download the whole trail as CSV. For an admin, `confidential` adds those entries too."""
     check_clearance(person, confidential)
     return download(
         "tieout-audit.csv",
@@ -83,7 +87,7 @@ def export_audit_trail(desk: TheDesk, person: Viewer, confidential: bool = False
 
 @router.get("/gold", response_class=Response)
 def export_gold_set(desk: TheDesk, person: Viewer) -> Response:
-    """The results that people have answered or corrected, for `tieout eval run --gold`."""
+    """Download the results that people have answered or corrected, for `tieout eval run --gold`."""
     return download(
         "tieout-gold.jsonl", lambda stream: export_gold(desk.store, stream, person.name)
     )

@@ -67,6 +67,8 @@ class DeskResult(BaseModel):
 
 
 class ResultPage(BaseModel):
+    """One page of a view of the queue."""
+
     total: int
     counts: dict[str, int] = Field(description="By status, under the other filters.")
     page: int
@@ -81,6 +83,8 @@ class Decision(BaseModel):
 
 
 class Figures(BaseModel):
+    """The figures that an answer needs, such as a refund's amount or a receipt's id in `target`."""
+
     model_config = ConfigDict(extra="forbid")
 
     amount: Decimal | None = Field(default=None, gt=0, max_digits=18, decimal_places=3)
@@ -90,6 +94,8 @@ class Figures(BaseModel):
 
 
 class GivenAnswer(Decision):
+    """An answer to one of a result's questions."""
+
     question_id: str
     answer: str | None = Field(description="Null withdraws an earlier answer.")
     figures: Figures = Figures()
@@ -122,7 +128,7 @@ class Mark(Decision):
 def list_results(
     desk: TheDesk, person: Viewer, wanted: Annotated[PageQuery, Query()]
 ) -> ResultPage:
-    """Most urgent first."""
+    """List the results that the filters select, most urgent first."""
     check_clearance(person, wanted.confidential)
     with desk.store.reading() as connection:
         counts = count_by_status(connection, wanted)
@@ -141,7 +147,7 @@ def list_results(
 def export_results(
     desk: TheDesk, person: Viewer, wanted: Annotated[ExportQuery, Query()]
 ) -> Response:
-    """Every result of a view, in a format of `tieout check`."""
+    """Download every result that the filters select, in a format of `tieout check`."""
     check_clearance(person, wanted.confidential)
     return download(
         f"tieout-{'confidential' if wanted.confidential else 'results'}.{wanted.format}",
@@ -151,13 +157,14 @@ def export_results(
 
 @router.get("/results/{number}")
 def get_result(desk: TheDesk, person: Viewer, number: Number, later: BackgroundTasks) -> DeskResult:
+    """Get a result as it now stands."""
     later.add_task(desk.decider.warm, number)
     return _current(desk, person, number)
 
 
 @router.get("/results/{number}/versions/{version}")
 def get_version(desk: TheDesk, person: Viewer, number: Number, version: Number) -> Json:
-    """The result as it stood at that version."""
+    """Get a result as it stood at an earlier version."""
     _case(desk, person, number)
     with desk.store.reading() as connection:
         return to_json(load_version(connection, number, version).result)
@@ -172,7 +179,7 @@ def get_page_picture(
     source: str,
     version: OptionalNumber = None,
 ) -> Response:
-    """A JPEG of a page of one of the result's sources, with secret numbers painted over."""
+    """Get a JPEG of a page of one of the result's sources, with secret numbers painted over."""
     listed = _case(desk, person, number).listed
     with desk.store.reading() as connection:
         batch, result = load_version(connection, number, version or listed.version)
@@ -213,7 +220,7 @@ def correct_fields(
 
 @router.post("/results/{number}/comment")
 def add_comment(desk: TheDesk, person: Reviewer, number: Number, sent: Comment) -> DeskResult:
-    """Keep a comment, and leave the mark as it is."""
+    """Add a comment, and leave the mark as it is."""
     review.add_comment(_visit(desk, person, number, sent), sent.comment)
     return _current(desk, person, number)
 

@@ -26,7 +26,7 @@ class Session(BaseModel):
 
 @router.post("/session")
 def sign_in(request: Request, response: Response, desk: TheDesk, sent: SignIn) -> Session:
-    """For browsers. A script is better served by an API token."""
+    """Sign in, and get a session cookie. A script should use an API token instead."""
     secret = users.sign_in(desk.store, sent.name, sent.password, _address(request))
     return _begun(request, response, secret)
 
@@ -35,7 +35,7 @@ def sign_in(request: Request, response: Response, desk: TheDesk, sent: SignIn) -
 def change_own_password(
     request: Request, response: Response, desk: TheDesk, person: Viewer, sent: NewPassword
 ) -> Session:
-    """Your other sessions end, and this one goes on under a new cookie."""
+    """Change your password. Your other sessions end, and this one gets a new cookie."""
     address = _address(request)
     secret = users.change_own_password(
         desk.store, person.name, sent.current, sent.password, address
@@ -45,6 +45,7 @@ def change_own_password(
 
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response, desk: TheDesk) -> None:
+    """End this session."""
     users.sign_out(desk.store, request.cookies.get(SESSION_COOKIE, ""))
     response.delete_cookie(SESSION_COOKIE)
 

@@ -25,7 +25,7 @@ class NewUser(ListedUser):
 
 
 class UserChange(BaseModel):
-    """What is left out stays as it is."""
+    """A new role or password. What is left out stays as it is."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -35,13 +35,14 @@ class UserChange(BaseModel):
 
 @router.get("/users")
 def list_users(desk: TheDesk, _: Admin) -> list[ListedUser]:
+    """List the users and their roles."""
     with desk.store.reading() as connection:
         return [ListedUser(name=name, role=role) for name, role in users.list_users(connection)]
 
 
 @router.post("/users", status_code=204)
 def add_user(desk: TheDesk, person: Admin, sent: NewUser) -> None:
-    """Once one exists, every page and route needs a sign-in."""
+    """Add a user. Once one exists, every page and route needs a sign-in."""
     if sent.role != "admin" and not list_users(desk, person):
         raise UsageError("The first user must be an admin, who can then add the others.")
     users.add_user(desk.store, User(sent.name.strip(), sent.role), sent.password, person.name)
@@ -49,13 +50,14 @@ def add_user(desk: TheDesk, person: Admin, sent: NewUser) -> None:
 
 @router.post("/users/{name}", status_code=204)
 def change_user(desk: TheDesk, person: Admin, name: UserName, sent: UserChange) -> None:
-    """A new password ends that user's sessions."""
+    """Change another user's role or password. A new password ends their sessions."""
     _refuse_oneself(person, name)
     users.change_user(desk.store, name, person.name, role=sent.role, password=sent.password)
 
 
 @router.delete("/users/{name}", status_code=204)
 def remove_user(desk: TheDesk, person: Admin, name: UserName) -> None:
+    """Remove another user, with their sessions and tokens."""
     _refuse_oneself(person, name)
     users.remove_user(desk.store, name, person.name)
 

@@ -43,6 +43,8 @@ class NewWorkspace(BaseModel):
 
 
 class WorkspaceListed(BaseModel):
+    """A workspace in the list of all."""
+
     name: str
     files: int
     counts: dict[str, int] = Field(description="Results by status, without confidential ones.")
@@ -50,6 +52,8 @@ class WorkspaceListed(BaseModel):
 
 
 class WorkspaceFile(BaseModel):
+    """A file of a workspace."""
+
     number: int
     name: str
     size: int | None
@@ -61,11 +65,15 @@ class WorkspaceFile(BaseModel):
 
 
 class GroupOptions(BaseModel):
+    """A group of files that are checked together, with its options."""
+
     number: int
     options: Json = Field(description="Those in force, where they differ from the defaults.")
 
 
 class WorkspaceShown(BaseModel):
+    """A workspace with its groups and files."""
+
     name: str
     counts: dict[str, int]
     busy: bool
@@ -75,6 +83,8 @@ class WorkspaceShown(BaseModel):
 
 
 class GroupSummary(BaseModel):
+    """The notices and summary tables of one group of files."""
+
     group: int
     notices: list[Json]
     sections: list[Json]
@@ -97,6 +107,8 @@ class MistypedDate(BaseModel):
 
 
 class ChangedResult(BaseModel):
+    """What happened, or would happen, to one result."""
+
     number: int
     id: str
     kind: str | None
@@ -113,6 +125,7 @@ class Tried(BaseModel):
 
 @router.get("/workspaces")
 def list_workspaces(desk: TheDesk, _: Viewer) -> list[WorkspaceListed]:
+    """List the workspaces by name."""
     with desk.store.reading() as connection:
         counts = overview.counts_by_workspace(connection)
         files = overview.files_by_workspace(connection)
@@ -127,20 +140,21 @@ def list_workspaces(desk: TheDesk, _: Viewer) -> list[WorkspaceListed]:
 
 @router.post("/workspaces", status_code=201)
 def make_workspace(desk: TheDesk, _: Reviewer, sent: NewWorkspace) -> WorkspaceShown:
-    """An upload makes its workspace too. One of that name that is there stays as it is."""
+    """Make an empty workspace, unless one has that name. An upload makes its workspace too."""
     with desk.store.writing() as connection:
         return _shown(connection, ensure_workspace(connection, sent.name))
 
 
 @router.get("/workspaces/{name}")
 def show_workspace(desk: TheDesk, _: Viewer, name: Name) -> WorkspaceShown:
-    """For its results, give `workspace` to /results or /export."""
+    """Get a workspace's groups and files. For its results, give `workspace` to /results."""
     with desk.store.reading() as connection:
         return _shown(connection, get_workspace(connection, name))
 
 
 @router.get("/workspaces/{name}/summary")
 def summarise_workspace(desk: TheDesk, _: Viewer, name: Name) -> list[GroupSummary]:
+    """Get the notices and summary tables of each group."""
     with desk.store.reading() as connection:
         groups = groups_in(connection, get_workspace(connection, name).number)
     return [
@@ -179,9 +193,10 @@ def correct_date(desk: TheDesk, person: Reviewer, name: Name, sent: MistypedDate
 
 @router.post("/workspaces/{name}/map", status_code=202)
 def change_map(desk: TheDesk, person: Reviewer, name: Name, names: Names) -> BatchProgress:
-    """Headings and codes hold for the whole desk; earnings and names, for this workspace.
+    """Say what headings, codes, earnings lines and names mean.
 
-    Every workspace that they bear on is checked again.
+    Headings and codes hold for the whole desk; earnings and names, for this workspace. Every
+    workspace that they bear on is checked again.
     """
     return keep_names(desk, person, named_workspace(desk, name), names)
 
@@ -193,7 +208,7 @@ def export_named_list(
     name: Name,
     list_name: Annotated[str, Path(pattern=r"^[a-z0-9_-]+$")],
 ) -> Response:
-    """A list of the summary, such as `corrections`, as CSV."""
+    """Download a list of the summary, such as `corrections`, as CSV."""
     workspace = named_workspace(desk, name)
     return download(
         f"tieout-{list_name}.csv",
@@ -203,7 +218,7 @@ def export_named_list(
 
 @router.post("/workspaces/{name}/trial")
 def try_other_options(desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions) -> Tried:
-    """What those options would change. Nothing is kept."""
+    """Show what other options would change. Nothing is kept."""
     trial = try_options(desk.store, named_workspace(desk, name), recipe_from(desk, person, sent))
     listed = [ChangedResult(**changed._asdict()) for changed in trial.listed]
     return Tried(changes=trial.changes, listed=listed)
@@ -211,7 +226,7 @@ def try_other_options(desk: TheDesk, person: Reviewer, name: Name, sent: ChosenO
 
 @router.delete("/workspaces/{name}/files/{number}")
 def remove_file(desk: TheDesk, person: Reviewer, name: Name, number: Number) -> BatchProgress:
-    """Take a file out for good. It answers once the results are as if the file had never come."""
+    """Remove a file for good. The reply comes once the results are as if it had never come."""
     with desk.store.writing() as connection:
         workspace = get_workspace(connection, name)
         files = [file for file in files_in(connection, workspace.number) if file.number == number]
@@ -224,7 +239,7 @@ def remove_file(desk: TheDesk, person: Reviewer, name: Name, number: Number) -> 
 
 @router.delete("/workspaces/{name}", status_code=204)
 def delete_workspace(desk: TheDesk, person: Reviewer, name: Name) -> None:
-    """With its files, results and people's decisions, for good. For admins."""
+    """Delete a workspace for good, with its files, results and decisions. For admins."""
     if not person.is_admin:
         raise NotAllowed("Only an admin can delete a workspace.")
     changing.delete_workspace(desk.store, named_workspace(desk, name), person.name)
@@ -235,7 +250,7 @@ def delete_workspace(desk: TheDesk, person: Reviewer, name: Name) -> None:
 def list_changes(
     desk: TheDesk, _: Viewer, number: Number, limit: Annotated[int, Query(ge=1, le=1000)] = 100
 ) -> list[ChangedResult]:
-    """The results that it changed, resolved or made, and why. New ones come last."""
+    """List the results that a batch changed, resolved or made, and why. New ones come last."""
     with desk.store.reading() as connection:
         changes = overview.changes_of(connection, get_batch(connection, number).number, limit)
     return [ChangedResult(**changed._asdict()) for changed in changes]

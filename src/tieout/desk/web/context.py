@@ -21,17 +21,17 @@ class DeskSettings:
     """How the desk was started."""
 
     shared: bool = False
-    """Other computers can reach the desk, so it never runs without sign-in."""
+    """Whether other computers can reach the desk. If so, it never runs without sign-in."""
     hosts: frozenset[str] = frozenset()
-    """The names that it answers to, beside those of loopback."""
+    """The host names that it answers to, beside those of loopback."""
     key: str | None = field(default=None, repr=False)
-    """With no users, what shows a request to be its owner's where the system cannot tell."""
+    """The secret that proves a request to be the owner's, with no users, except on Linux."""
     upload_bytes: int = limits.UPLOAD_BYTES
     reader: str = DEFAULT_READER
 
 
 class Desk:
-    """The store and settings that all routes share."""
+    """The store, settings and caches that all routes share."""
 
     def __init__(self, store: Store, settings: DeskSettings) -> None:
         self.store = store
@@ -67,6 +67,7 @@ async def _admin(request: Request) -> User:
 
 
 def check_clearance(person: User, confidential: bool) -> None:
+    """Refuses a request for confidential results from anyone but an admin."""
     if confidential and not person.is_admin:
         raise NotAllowed("Only an admin can see confidential results.")
 

@@ -19,7 +19,7 @@ _MOST_RUNS = 30
 
 @api.get("/evaluations")
 def list_evaluations() -> list[Json]:
-    """The newest runs, each with its main rates."""
+    """List the newest runs of `tieout eval`, each with its main rates."""
     return [
         {"run": run.id, "arm": run.arm, "rates": as_json(score(run).rates)}
         for run in each_stored(_MOST_RUNS)
@@ -29,7 +29,7 @@ def list_evaluations() -> list[Json]:
 
 @api.get("/evaluations/{run}")
 def get_evaluation(run: str) -> Json:
-    """As `tieout eval run --format json` gives it."""
+    """Get a run's scorecard, as `tieout eval run --format json` gives it."""
     return _scorecard(run).to_json()
 
 

@@ -1,4 +1,4 @@
-"""Stands before every route: Host, Origin, sign-in, CSRF, size and the security headers."""
+"""Checks each request's Host, Origin, sign-in, CSRF token and size, and adds security headers."""
 
 import hmac
 import ipaddress
@@ -47,7 +47,7 @@ def is_loopback(host: str) -> bool:
 
 
 def host_name(authority: str) -> str:
-    """Without its port, in lower case. Blank where it is no name."""
+    """The host of "host:port", in lower case. Blank if it is malformed."""
     try:
         return urlsplit(f"//{authority}").hostname or ""
     except ValueError:
@@ -129,6 +129,7 @@ class Guard:
         return person
 
     def _limited(self, request: Request, receive: Receive) -> Receive:
+        """Wraps `receive` so that it refuses a body over the limit, declared or not."""
         is_upload = request.scope["path"] == _UPLOAD_ROUTE
         most = self._desk.settings.upload_bytes if is_upload else limits.MEGABYTE
         too_large = HTTPException(
@@ -151,7 +152,7 @@ class Guard:
 
 
 def _check_origin(request: Request) -> None:
-    """Refuses a change that a browser says comes from another site. Scripts say nothing."""
+    """Refuses a change that a browser says comes from another site. A script names no origin."""
     if request.method in _SAFE_METHODS:
         return
     origin, host = request.headers.get("origin"), request.headers.get("host", "").lower()
@@ -161,6 +162,7 @@ def _check_origin(request: Request) -> None:
 
 
 def _the_local_person(request: Request, key: str | None, bearer: str | None) -> User:
+    """The desk's owner, for a desk with no users. Refuses a request that may be anyone else's."""
     if any(name in request.headers for name in _PROXY_HEADERS):
         raise NotAllowed("Behind a proxy the desk needs users. Add one on its own computer.")
     _, port = request.scope.get("server") or (None, None)
@@ -181,14 +183,14 @@ def _is_opened_with(key: str, request: Request) -> bool:
 
 
 def _key_as_cookie(key: str, request: Request) -> RedirectResponse:
-    """Takes the key out of the address bar."""
+    """A redirect that moves the key from the address bar into a cookie."""
     response = RedirectResponse("/", 303)
     response.set_cookie(_key_cookie(request), key, httponly=True, samesite="lax")
     return response
 
 
 def _key_cookie(request: Request) -> str:
-    """Named for the port, since a browser keeps one set of cookies for all of a host's desks."""
+    """The cookie's name. It has the port, since a browser shares cookies among a host's ports."""
     _, port = request.scope.get("server") or (None, None)
     return f"tieout_key_{port}"
 

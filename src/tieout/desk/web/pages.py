@@ -40,14 +40,14 @@ class View(Filters):
     page: int = Field(default=1, ge=1, le=1_000_000)
 
     def query(self, **changes: object) -> str:
-        """This view with some changes, for an address. A filter's change goes to the first page."""
+        """This view's query string, with some changes. It leads to the first page."""
         values = self.model_dump(include=set(Filters.model_fields)) | changes
         review = values.pop("review")
         pairs = {name: value for name, value in values.items() if value}
         return urlencode(pairs if review == "open" else pairs | {"review": review or ""})
 
     def here(self, **changes: object) -> str:
-        """The same, on the same page of the queue. It starts with its "?", unless it is empty."""
+        """Like `query`, but for the same page of the queue, and with a "?" unless it is empty."""
         query = self.query(page=self.page if self.page > 1 else None, **changes)
         return query and f"?{query}"
 

@@ -1,4 +1,4 @@
-"""Which of this computer's accounts a connection comes from, where the system tells."""
+"""Tells which of this computer's accounts a connection comes from. Only Linux can say."""
 
 import os
 from collections.abc import Iterator

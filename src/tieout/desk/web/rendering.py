@@ -27,7 +27,7 @@ _STACKS = {"stacks many": 80, "stacks some": 62, "stacks few": 52}
 
 
 def _stacking(section: Section) -> str:
-    """The class under which a table becomes a list where its longest words would not fit."""
+    """The CSS class that turns a table into a list on screens too narrow for its columns."""
     columns = zip(section.columns, *(row.cells for row in section.rows), strict=False)
     texts = ([display.show(cell) for cell in cells] for cells in columns)
     longest = (max(map(len, column)) for column in texts)

@@ -158,7 +158,7 @@ def codes_fragment(
     table: str,
     column: str,
 ) -> Response:
-    """The codes under a heading, were it to mean that column."""
+    """The part of the Map page that lists a heading's codes, if it were to mean that column."""
     surveyed = desk.surveys.tables_of(named_workspace(desk, name).number)
     found = ((t, h) for t in surveyed if place in t.places for h in t.headings if h.text == heading)
     specs = {spec.name: spec for spec in table_specs()}
@@ -242,7 +242,7 @@ def batch_page(request: Request, desk: TheDesk, _: Viewer, number: Number) -> Re
 
 
 def _in_force(desk: Desk, workspace: Workspace) -> Recipe:
-    """The options of all its groups together, the latest having the last word."""
+    """The options of all a workspace's groups together. The latest group's win."""
     with desk.store.reading() as connection:
         groups = sorted(groups_in(connection, workspace.number), key=lambda group: group.batch)
         for_all = options_for_all(connection, workspace, Recipe(today=date.today()))

@@ -40,7 +40,7 @@ _MAKERS = {
 def make_sample(
     check: str, layout: str = "sample", count: int | None = None, seed: int = 1
 ) -> Sample:
-    """Without a count, the sample is the size of its default mix."""
+    """Invents documents and their key. Without a count, it is the size of the default mix."""
     if check not in _MAKERS:
         raise UsageError(f'There are samples for {listed(_MAKERS)}, and none for "{check}".')
     mix, layouts = _MAKERS[check]
@@ -52,13 +52,13 @@ def make_sample(
 
 
 def files_of(sample: Sample) -> dict[str, bytes]:
-    """By their paths inside the sample's folder."""
+    """A sample's files, by their paths inside its folder."""
     key = text_file(json.dumps(line, ensure_ascii=False) for line in sample.key)
     return {f"{DOCUMENTS}/{name}": data for name, data in sample.documents.items()} | {GOLD: key}
 
 
 def write_sample(sample: Sample, folder: Path) -> None:
-    """Never replaces a file that holds something else."""
+    """Writes a sample. Refuses a folder that holds other documents or another key."""
     files = files_of(sample)
     if foreign := [name for name, data in _held(folder).items() if files.get(name) != data]:
         raise UsageError(

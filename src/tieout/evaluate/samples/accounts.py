@@ -142,6 +142,7 @@ def _terms(dice: Dice) -> SampleTerms:
 
 
 def _variation(dice: Dice, terms: SampleTerms, first_replaced: int) -> SampleAmendment:
+    """Other terms for the rest of a plan, for a note to grant or refuse."""
     left = terms.instalments - first_replaced + 1
     instalments = left + dice.between(2, 6)
     amount = terms.instalment * left // instalments // 50 * 50
@@ -197,7 +198,7 @@ def _with_bait(
     as_at: date,
     serials: Iterator[int],
 ) -> list[SampleReceipt]:
-    """Add rows that are not money, and that the ledger itself marks so."""
+    """Adds rows that are not money, and that the ledger itself marks so."""
     if dice.chance(0.2):
         returned = entries[1]._replace(id=f"RCP-{next(serials)}", status="RETURNED")
         entries = [entries[0], returned._replace(note="", lost=0), *entries[1:]]
@@ -208,7 +209,7 @@ def _with_bait(
 
 
 def _applied(schedule: list[SampleInstalment], entries: list[SampleReceipt]) -> list[SampleReceipt]:
-    """Fill in `applied to` as a system would that takes every posted row for money."""
+    """Fills in `applied to` as a system would that takes every posted row for money."""
     applied = []
     booked = 0
     for entry in entries:

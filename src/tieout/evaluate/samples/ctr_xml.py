@@ -27,7 +27,7 @@ _FLAGS_AFTER = ("NightDeposit", "SharedBranching")
 
 
 def subtotals(filing: Filing) -> dict[str, int]:
-    """Whole dollars by detail code, each rounded up."""
+    """A draft's whole dollars by detail code, each rounded up."""
     cents: dict[str, int] = {}
     for entry in filing.drafted:
         code = _DETAIL_CODES[entry.code]

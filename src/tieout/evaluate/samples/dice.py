@@ -19,7 +19,7 @@ class Dice:
         self._decks: dict[tuple[str, ...], Iterator[str]] = {}
 
     def between(self, low: int, high: int) -> int:
-        """Both ends included."""
+        """A whole number from `low` to `high`, both included."""
         return low + int(self._random() * (high - low + 1))
 
     def chance(self, share: float) -> bool:

@@ -51,7 +51,7 @@ _CORRECT_IN_PLACE = {
 
 
 class House(NamedTuple):
-    """Where a day is set. Amounts are in cents, and multiples of `step`."""
+    """The casino and period that days are invented for. Amounts are cents, in steps of `step`."""
 
     threshold: int
     step: int
@@ -89,8 +89,11 @@ class Filing(NamedTuple):
     direction: str
     patron: SamplePatron
     linked: SamplePatron | None
+    """A second record of the same patron."""
     near_match: SamplePatron | None
+    """A stranger who shares the patron's birthday."""
     qualifying: list[CageRow]
+    """The entries that a right draft would include."""
     log: list[CageRow]
     drafted: list[CageRow]
 
@@ -219,7 +222,10 @@ def _near_match(dice: Dice, number: int, patron: SamplePatron) -> SamplePatron:
 
 
 def _own_entries(log: _Log, patron: SamplePatron, *, under: bool) -> list[CageRow]:
-    """Three entries that pass the threshold together. Some stand on the edge of the line."""
+    """Adds three entries that together pass the threshold or, with `under`, do not.
+
+    Some totals and times stand right at a limit.
+    """
     dice, house = log.dice, log.house
     if under:
         total = dice.pick((house.threshold, log.amount(80, 99)))
@@ -232,7 +238,7 @@ def _own_entries(log: _Log, patron: SamplePatron, *, under: bool) -> list[CageRo
 
 
 def _add_bait(log: _Log, bait: str, patron: SamplePatron, near_match: SamplePatron | None) -> None:
-    """An entry that looks as if it belonged on the draft, and does not."""
+    """Adds an entry that looks as if it belonged on the draft, and does not."""
     dice = log.dice
     if bait == "before_the_day":
         log.add(patron, -dice.pick((1, dice.between(2, 300))))

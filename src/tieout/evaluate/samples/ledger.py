@@ -13,12 +13,16 @@ _DAYS = {"weekly": 7, "fortnightly": 14}
 
 
 class SampleInstalment(NamedTuple):
+    """A payment that falls due, in cents."""
+
     label: str
     due: date
     amount: int
 
 
 class SampleAmendment(NamedTuple):
+    """New terms from a date: so many instalments of `amount` cents."""
+
     effective: date
     instalments: int
     amount: int
@@ -88,7 +92,7 @@ class TrueStanding(NamedTuple):
     arrears: int
     days_past_due: int
     next_due: SampleInstalment | None
-    """With the balance that is left on it."""
+    """The first instalment not paid in full, with the balance that is left on it."""
     verdict: str
 
 
@@ -117,7 +121,7 @@ def standing(
 
 
 def cited(schedule: Sequence[SampleInstalment], entries: Sequence[SampleReceipt]) -> list[str]:
-    """Rows that lost money, and rows whose money reaches another item than they name."""
+    """The ids of rows that lost money, or whose money reaches another item than they name."""
     ids = []
     paid = 0
     for entry in entries:

@@ -66,7 +66,7 @@ def text_file(lines: Iterable[str]) -> bytes:
 
 
 def underlined(sections: Mapping[str, Sequence[str]]) -> bytes:
-    """The sample layout of stubs and filings."""
+    """A text file of sections with underlined titles: the sample layout of stubs and filings."""
     blocks = [[title, "-" * len(title), *lines, ""] for title, lines in sections.items()]
     return text_file([line for block in blocks for line in block][:-1])
 

@@ -33,7 +33,7 @@ _WITHHELD = {
 
 
 class _PayLine(NamedTuple):
-    """Cents, and hundredths of an hour."""
+    """A line of a stub. Amounts are in cents, and hours in hundredths."""
 
     label: str
     current: int | None
@@ -43,6 +43,8 @@ class _PayLine(NamedTuple):
 
 
 class _Stub(NamedTuple):
+    """An invented stub. `earnings` are by class, such as "base"."""
+
     employee: str
     employer: str
     address: str
@@ -183,7 +185,7 @@ def _tables(stub: _Stub, layout: str) -> Iterator[Text]:
 def _table(
     title: str, lines: Sequence[_PayLine], left: int, top: int, edges: Sequence[int]
 ) -> Iterator[Text]:
-    """`edges` are where the columns of figures end. With two, there is no rate and no hours."""
+    """Draws a table whose columns of figures end at `edges`. With two, it has no rate or hours."""
     yield Text(left, top, title, bold=True)
     for edge, heading in zip(
         edges, ("Rate", "Hours", "Current", "YTD")[-len(edges) :], strict=True
