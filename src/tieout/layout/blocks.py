@@ -28,6 +28,8 @@ class AmountBlock:
         return [level for row in reversed(over) if (level := self._heads_in(row))]
 
     def _heads_in(self, row: list[Cell]) -> dict[int, Cell]:
+        """The row's cell that stands over each column, by the column's position."""
+
         def overlap(cell: Cell, at: int) -> float:
             return max(map(cell.overlap, self.columns[at]))
 
@@ -68,6 +70,7 @@ def blocks_of(grid: PageGrid, is_blank_line: Callable[[list[Cell]], bool]) -> It
 
 
 def _columns(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """The cells in columns from the left. Cells that overlap sideways share one."""
     columns: list[list[Cell]] = []
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.left):
         if columns and any(cell.overlap(other) > 0 for other in columns[-1]):

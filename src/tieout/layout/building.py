@@ -148,7 +148,7 @@ def _as_shown(cell: str) -> str:
 
 
 def _without_watermark(words: tuple[Word, ...]) -> tuple[Word, ...]:
-    """Leaves out a large word that lies across others."""
+    """The words without any large one that lies across others, as a watermark does."""
     heights = [word.box.bottom - word.box.top for word in words]
     tall = median_high(heights) * _WATERMARK_HEIGHT if words else 0
     large = [word for word in words if word.box.bottom - word.box.top > tall]
@@ -167,6 +167,7 @@ def _covers(box: Box, other: Box) -> bool:
 
 
 def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _SpacedRow:
+    """Joins a row's words into one text. `shape` is the page's width over its height."""
     text, starts, kept = "", [], list[Word]()
     for word in words:
         if kept:
@@ -187,6 +188,7 @@ def _row(number: int, words: list[Word], shape: float, *, ocr: bool) -> _SpacedR
 
 
 def _filled(grid: PageGrid, rows: list[_SpacedRow]) -> PageGrid:
+    """The empty grid with these rows cut into cells, and with OCR's misspelt labels mended."""
     texts = [row.text for row in rows]
     lost_points = has_lost_points(texts)
     # With no wide gap anywhere, whatever columns a text had are lost.
@@ -236,6 +238,7 @@ def _cells_of(grid: PageGrid, row: _SpacedRow, text: str) -> Iterator[Cell]:
 
 
 def _across(word: Word, offset: int) -> float:
+    """How far across the page the word's character at `offset` stands."""
     return word.box.left + (word.box.right - word.box.left) * min(1, offset / len(word.text))
 
 
@@ -275,7 +278,7 @@ def _unwrapped(grid: PageGrid) -> PageGrid:
 
 
 def _is_title_over(upper: Cell, lower: Cell, whole: Meaning, vocabulary: PaperVocabulary) -> bool:
-    """Whether these are two things that only happen to read as one: "Taxes" over "Current"."""
+    """Whether two stacked phrases only happen to read as one: "Taxes" over "Current"."""
     traits = vocabulary.traits
     heads_a_list = upper.meaning.span and not (upper.before or upper.after) and lower.meaning.total
     if lower.labels_a_number and (not whole.total or lower.meaning.span or heads_a_list):

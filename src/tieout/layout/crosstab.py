@@ -46,7 +46,10 @@ def crosstabs(
 def nearest_columns(
     extents: Sequence[tuple[float, float]], columns: Sequence[Cell]
 ) -> Sequence[int] | None:
-    """The columns that these left and right edges stand nearest to, in order."""
+    """For each figure's left and right edge, the position of its column, keeping their order.
+
+    None if there are more figures than columns, or too many columns to try.
+    """
     if len(columns) > MOST_COLUMNS:
         return None
     costs = [
@@ -64,7 +67,7 @@ def nearest_columns(
 
 
 def _bands(keys: list[Cell]) -> list[list[Cell]]:
-    """The keys that stand level with one another, from the top."""
+    """The keys in groups that stand level with one another, from the top."""
     bands: list[list[Cell]] = []
     for key in sorted(keys, key=lambda cell: cell.top):
         if bands and any(key.top + key.height / 2 < other.bottom for other in bands[-1]):
@@ -79,6 +82,7 @@ def _share_width(band: list[Cell], other: list[Cell]) -> bool:
 
 
 def _right_edge(band: list[Cell]) -> float:
+    """Where the table under these headings ends on the right."""
     last = band[-1]
     pitches = [after.left - before.left for before, after in pairwise(band)]
     width = max(pitches) * _LAST_COLUMN_STRETCH if pitches else _LONE_COLUMN_WIDTH * last.height
@@ -86,7 +90,7 @@ def _right_edge(band: list[Cell]) -> float:
 
 
 def _run_under(band: list[Cell], keys: list[Cell]) -> list[Cell]:
-    """The keys from the headings down to the first wide gap."""
+    """The row keys from the headings down to the first wide gap."""
     bottom, run = max(cell.bottom for cell in band), []
     for key in sorted(keys, key=lambda cell: (cell.top, cell.left)):
         follows_its_title = key.row == band[0].row and key.left > band[-1].right
@@ -135,7 +139,7 @@ def _distance(key: Cell, figure: Cell) -> float:
 
 
 def _is_cut_off(figure: Cell, key: Cell, band: list[Cell]) -> bool:
-    """Whether a label of its own comes before it, past the table or beside a lone list."""
+    """Whether another label stands between the key and the figure, and so claims the figure."""
     cell = figure.before
     while cell is not None and cell.left > key.right:
         is_label = cell.is_wording and len(cell.text) > _LONGEST_STRAY_MARK
@@ -148,6 +152,7 @@ def _is_cut_off(figure: Cell, key: Cell, band: list[Cell]) -> bool:
 def _crossings(
     grid: PageGrid, key: Cell, figures: list[Cell], band: list[Cell], keys: list[Cell]
 ) -> Iterator[Crossing]:
+    """Gives each of one row's figures its column."""
     figures = sorted(figures, key=lambda cell: cell.left)
     if not grid.aligned and any(other.row == key.row for other in keys if other is not key):
         return  # Lists stood side by side, and nothing now shows whose is whose.

@@ -13,7 +13,7 @@ _FLAGS = re.VERBOSE | re.IGNORECASE
 _ONE_DATE = re.compile(DATE, _FLAGS)
 _RANGE = re.compile(rf"(?P<first>{DATE}|.+?){UNTIL}(?P<last>{DATE}|\d\d?\w*,?\ \d{{4}})", _FLAGS)
 _MONTH = re.compile(MONTH, _FLAGS)
-# OCR must be this sure of a date.
+# The least confidence that OCR must have in a date.
 _LEGIBLE_DATE = 0.6
 
 
@@ -26,12 +26,15 @@ def is_legible_date(cell: Cell) -> bool:
 
 
 def day_order_of(cells: list[Cell]) -> bool | None:
-    """Whether the day comes first, where these dates show it."""
+    """Whether these dates put the day first. None if none of them shows it."""
     return settle_day_order(cell.text.replace(" ", "") for cell in cells if cell.kind == "date")
 
 
 def days_in(cell: Cell, day_first: bool) -> list[date]:
-    """One date, or the two ends of a range, which may share their month or year."""
+    """The cell's date, or the two ends of its range, which may share their month or year.
+
+    Empty if the text is no real date.
+    """
     text = cell.text
     try:
         ends = None if is_one_date(cell) else _RANGE.fullmatch(text)

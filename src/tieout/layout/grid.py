@@ -46,8 +46,9 @@ class Cell:
     right: float
     bottom: float
     height: float
-    """Of its print. A label on two lines is taller than this."""
+    """The height of one line of its print. A label on two lines is taller than this."""
     confidence: float
+    """OCR's, from 0 to 1. Text that needed no OCR has 1."""
     rivals: tuple[str, ...] = ()
     """How else OCR could have read it."""
     mended: str = ""
@@ -57,6 +58,7 @@ class Cell:
     offsets: tuple[int, int]
     """Where it starts and stops in the joined text."""
     row: int = 0
+    """Its row's position in `PageGrid.rows`. `before` and `after` are its neighbours there."""
     before: "Cell | None" = None
     after: "Cell | None" = None
 
@@ -86,7 +88,7 @@ class Cell:
 
     @property
     def could_be_money(self) -> bool:
-        """Whether it is a number, and no id, time or rate with more decimals."""
+        """Whether it is a number with at most two decimals, and not an id or a time."""
         is_an_id = (
             self.text.isdigit()
             and not self.mended
@@ -103,11 +105,11 @@ class Cell:
         return self.value.quantize(CENT) + 0  # The sum drops the sign of a zero.
 
     def overlap(self, other: "Cell") -> float:
-        """How far the two share a column. Below zero, it is the gap between them."""
+        """The width that the two cells share. Below zero, it is the gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
     def is_within(self, heights: float, other: "Cell") -> bool:
-        """Whether the gap across to the other is less than so many heights of this one."""
+        """Whether the sideways gap to the other cell is under so many heights of this one."""
         return -self.overlap(other) < heights * self.height
 
 
@@ -155,11 +157,12 @@ class PageGrid:
         return figure.is_surely_read and figure.has_cents and not is_odd_one_out
 
     def may_hide_a_dollar_sign(self, figure: Cell) -> bool:
+        """Whether its first digit could be a misread "$", on a page that prints them."""
         return self._share_signed > 0 and _LIKE_A_SIGNED_AMOUNT.match(figure.text) is not None
 
     @cached_property
     def _share_signed(self) -> float:
-        """Of its amounts, the share with a dollar sign."""
+        """The share of the page's amounts that have a dollar sign."""
         signed = [
             "$" in cell.text for cell in self.cells() if cell.kind == "number" and cell.has_cents
         ]
@@ -178,6 +181,7 @@ class PageGrid:
         return replace(self, rows=linked(rows))
 
     def below(self, cell: Cell, reach: float = _REACH) -> Cell | None:
+        """The next cell down its column, if that is within `reach` heights of the text."""
         return _nearest(cell, self.rows[cell.row + 1 : cell.row + 1 + _ROWS_IN_REACH], reach)
 
     def above(self, cell: Cell, reach: float = _REACH) -> Cell | None:
@@ -200,7 +204,7 @@ class PageGrid:
                     yield other
 
     def cite(self, *cells: Cell) -> tuple[Evidence, ...]:
-        """A quotation for each row that the cells stand on, from the first to the last."""
+        """A quotation for each line that the cells stand on, from the top."""
         by_line = groupby(sorted(cells, key=lambda cell: cell.line), lambda cell: cell.line)
         return tuple(self._quote(line, list(together)) for line, together in by_line)
 
@@ -229,7 +233,7 @@ def text_on(grids: Iterable[PageGrid]) -> str:
 
 
 def is_close_set(numbers: Sequence[Cell]) -> bool:
-    """Whether single spaces part them, as in text that has lost its layout."""
+    """Whether only a space comes before each number, as in text that has lost its layout."""
     return all(cell.before is not None and cell.is_within(A_SPACE, cell.before) for cell in numbers)
 
 

@@ -1,4 +1,4 @@
-"""The value that goes with a label: beside it, or under it in its box. And ticked boxes."""
+"""Finds a form's answers: the value beside or under a label, and the option that is ticked."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -30,7 +30,7 @@ class Labelled(NamedTuple):
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
-        """The label is quoted too where it is on the value's row."""
+        """Quotes the value, and the label too where it is on the value's line."""
         same_row = self.label.line == self.value.line
         return self.grid.cite(self.value, *([self.label] if same_row else []))
 
@@ -42,7 +42,7 @@ def labels_of(grid: PageGrid, *facts: str) -> Iterator[Cell]:
 def labelled(
     grids: Iterable[PageGrid], fact: str, fits: Callable[[Cell], object]
 ) -> Iterator[Labelled]:
-    """For each label of the fact, from the top, the nearest value of the right shape."""
+    """For each label of the fact, from the top, the nearest value that `fits`."""
     for grid in grids:
         for label in labels_of(grid, fact):
             if value := next(filter(fits, values_of(grid, label)), None):
@@ -63,7 +63,7 @@ def values_of(grid: PageGrid, label: Cell, among: Collection[str] = ()) -> Itera
 
 
 def box_of(grid: PageGrid, label: Cell, among: Collection[str] = ()) -> Iterator[Cell]:
-    """The cells under a label and short of the next one across, down to the next one below."""
+    """The cells in a form's box: under its label, and short of the next labels across and down."""
     beyond = next((one for one in _level_after(grid, label) if _is_label(one, among)), None)
     right = beyond.left if beyond else label.right + _LAST_BOX_WIDTH * label.height
     # In "To: (Name of employer)", the box starts at "To".
@@ -90,6 +90,7 @@ def _is_label(cell: Cell, among: Collection[str]) -> bool:
 
 
 def _level_after(grid: PageGrid, label: Cell) -> Iterator[Cell]:
+    """The cells to the right of a label, the nearest first."""
     cell = grid.right_of(label)
     while cell is not None:
         yield cell
@@ -97,7 +98,7 @@ def _level_after(grid: PageGrid, label: Cell) -> Iterator[Cell]:
 
 
 def _beside(grid: PageGrid, label: Cell, among: Collection[str]) -> Iterator[Cell]:
-    """The next cell across, and those after it that only the label's own kind of words part."""
+    """The cells to the right of a label, up to the next label or the first other phrase."""
     for cell in _level_after(grid, label):
         if _is_label(cell, among):
             return
@@ -122,13 +123,13 @@ def _stands_over_its_like(grid: PageGrid, beside: Cell, under: Cell) -> bool:
 
 
 def _is_label_of_a_value(cell: Cell) -> bool:
-    """Whether it goes on a row of labels and values by turns."""
+    """Whether it follows a label and its value, on a row that has the two by turns."""
     value = cell.before
     return bool(value and value.kind != "text" and value.before and _is_label(value.before, ()))
 
 
 def ticked(grid: PageGrid, options: list[Cell]) -> list[Cell]:
-    """The options whose boxes are marked. None is, if the boxes could stand on either side."""
+    """The options whose boxes are marked. Empty if the boxes could be on either side of them."""
     before = {option: grid.joined[option.line][: option.offsets[0]] for option in options}
     after = {option: grid.joined[option.line][option.offsets[1] :] for option in options}
     if options and all(_BOX_AFTER.match(text) for text in after.values()):
@@ -147,7 +148,7 @@ def has_a_box(grid: PageGrid, option: Cell) -> bool:
 
 
 def _has_typed_tick(grid: PageGrid, option: Cell) -> bool:
-    """An X typed into a drawn box may run into its option, or stand a little off its line."""
+    """Whether an X is typed by the option. It may touch it, or stand a little off its line."""
     if _TYPED_TICK.search(option.text):
         return True
     mark = grid.left_of(option)

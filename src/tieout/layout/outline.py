@@ -30,7 +30,9 @@ class HeadedTable:
     row: int
     left: float
     right: float
+    """Where the next table on the row starts. Infinite if there is none."""
     columns: list[Cell]
+    """The headings of its columns of figures."""
     roles: list[str | None]
     """For each column: a span, if it holds that span's amounts, or the name of a quantity."""
     title: Cell | None
@@ -39,6 +41,7 @@ class HeadedTable:
 
     @property
     def holds_balances(self) -> bool:
+        """Whether it lists balances, as of leave, and not amounts for the period and the year."""
         balances = sum(column.meaning.column == "balance" for column in self.columns)
         return balances > 0 and not {"current", "ytd"} <= set(self.roles)
 
@@ -125,6 +128,7 @@ class Outline:
         return next(over, -1)
 
     def _read(self, row: list[Cell]) -> None:
+        """Records the row's strip of totals, or else its tables and titles."""
         totals = [cell for cell in row if cell.meaning.total and not cell.labels_a_number]
         closes = any(cell.meaning.total == self._traits.last_total for cell in totals)
         if closes and len(totals) >= _FEWEST_TOTALS_IN_A_STRIP:
@@ -161,7 +165,7 @@ class Outline:
         return sorted([*row, *level], key=lambda cell: cell.left)
 
     def _runs(self, band: list[Cell]) -> Iterator[tuple[list[Cell], list[Cell]]]:
-        """Each table's share of a row of headings: what stands over its names, then its columns."""
+        """Splits a row of headings by table: those over the lines' names, then the columns."""
         names: list[Cell] = []
         columns: list[Cell] = []
         for cell in band:
@@ -179,6 +183,7 @@ class Outline:
             yield names, columns
 
     def _is_column(self, cell: Cell, after_column: bool) -> bool:
+        """Whether the cell heads a column of figures. `after_column` says that one precedes it."""
         meaning = cell.meaning
         if cell.kind != "text" or cell.text.endswith(":"):
             return False
@@ -204,7 +209,7 @@ class Outline:
         return self._is_over_figures(cell, below, after_column)
 
     def _is_over_figures(self, cell: Cell, below: Cell | None, after_column: bool) -> bool:
-        """Settles a word such as "Earnings", which may head a column or name the next table."""
+        """Whether a word such as "Earnings" heads a column here, and not the next table."""
         meaning = cell.meaning
         if meaning.fact in self._traits.parties[:1] and cell.after and cell.after.meaning.span:
             return True
@@ -230,6 +235,7 @@ class Outline:
         return any(label.left > columns[-1].right for label in self._labels_under(cell))
 
     def _labels_under(self, column: Cell) -> Iterator[Cell]:
+        """The labels of the first few lines under a heading, as far right as its column."""
         for row in self._grid.rows[column.row + 1 : column.row + 1 + _ROWS_THAT_SHOW_A_TABLE]:
             for cell in reversed(row):
                 if cell.right < column.right and cell.is_wording and cell.labels_a_number:
@@ -286,6 +292,7 @@ class Outline:
         )
 
     def _title_over(self, left: float, columns: list[Cell]) -> Cell | None:
+        """The title just above a row of headings, with no figures in between."""
         right = columns[-1].right
         # The next table's title may reach back over this one's last column.
         for title in sorted(self.titles, key=lambda one: (one.row, one.right <= right))[::-1]:
@@ -339,7 +346,7 @@ class Outline:
 
 
 def _could_be_headings(row: list[Cell]) -> bool:
-    """Words alone, and no line of a table whose figures are "N/A"."""
+    """Whether the row is words alone, and not a table's line whose figures are "N/A"."""
     return len(row) > 1 and all(c.is_wording and fold(c.text) not in ("na", "none") for c in row)
 
 

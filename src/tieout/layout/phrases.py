@@ -13,6 +13,7 @@ from tieout.layout.grid import Kind
 from tieout.layout.vocabulary import PaperVocabulary
 
 Extents: TypeAlias = tuple[tuple[int, int], ...]
+"""Where each part of a phrase starts and stops in it."""
 
 _WEEKDAY = r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?\ "
 # On a page, a date may have lost its marks, or have a space before a year of two digits.
@@ -102,6 +103,7 @@ def tidied(row: str, *, lost_points: bool, ocr: bool) -> str:
 
 
 def _mended(found: re.Match[str]) -> str:
+    """The figure with OCR's look-alike letters made digits, padded to its old length."""
     if len(_DIGIT.findall(found[0])) < 2:
         return found[0]
     figure = found[0].replace(" ", "").translate(_LOOKALIKES)
@@ -109,6 +111,7 @@ def _mended(found: re.Match[str]) -> str:
 
 
 def pieces_of(row: str, vocabulary: PaperVocabulary, *, flat: bool) -> Iterator[Piece]:
+    """The row's numbers, dates and phrases, from the left. `flat` is as in `PageGrid`."""
     start = 0
     for found in _VALUES.finditer(row) if _DIGIT.search(row) else ():
         value = None if found["date"] else _number(row, found)
@@ -120,7 +123,7 @@ def pieces_of(row: str, vocabulary: PaperVocabulary, *, flat: bool) -> Iterator[
 
 
 def _number(row: str, found: re.Match[str]) -> Decimal | None:
-    """Its value, unless it is part of a phrase: "457 Plan", "Overtime @ .50 Time"."""
+    """The number's value, or None if it is part of a phrase: "457 Plan", "OT @ .50 Time"."""
     text = found["value"].replace("*", "")
     after_word = _WORD_BEFORE.search(row, max(0, found.start() - 3), found.start())
     before_word = _WORD_AFTER.match(row, found.end())
@@ -150,7 +153,10 @@ def _phrases(
 
 @lru_cache(maxsize=4096)
 def _terms_in(phrase: str, vocabulary: PaperVocabulary, is_label: bool, flat: bool) -> Extents:
-    """Parts headings that are set close together, and a value from a label that touches it."""
+    """Splits a phrase between headings that are set close, or between a label and its value.
+
+    `is_label` says that a number or a date follows the phrase.
+    """
     whole, meaning_of = ((0, len(phrase)),), vocabulary.meaning_of
     words = [word.span() for word in re.finditer(r"\S+", phrase)]
     if not 1 < len(words) <= _MOST_WORDS_IN_HEADINGS:
@@ -184,7 +190,7 @@ def _terms_in(phrase: str, vocabulary: PaperVocabulary, is_label: bool, flat: bo
 
 
 def _beside_a_title(phrase: str, vocabulary: PaperVocabulary) -> Extents:
-    """Parts "Harbor Pine - Earnings Statement" at its dash."""
+    """Splits "Harbor Pine - Earnings Statement" at its dash. Empty if neither side is a title."""
     dash = _DASH.search(phrase)
     parts = ((0, dash.start()), (dash.end(), len(phrase))) if dash else ()
     is_titled = any(vocabulary.meaning_of(phrase[a:b]).fact == "title" for a, b in parts)

@@ -10,6 +10,7 @@ from tieout.intake.amounts import parse_amount
 from tieout.layout.grid import Cell, PageGrid
 
 Values: TypeAlias = Callable[[Cell], Decimal]
+"""Gives each cell's value under the reading that is being tried."""
 
 _MOST_WAYS_TO_TRY = 4_000
 _CENTS_DIGITS = 2
@@ -64,6 +65,7 @@ def mend(grids: Mapping[Cell, PageGrid], sums: Sequence[PrintedSum]) -> dict[Cel
 
 
 def _only_way(one: PrintedSum, doubtful: list[list[_Rereading]]) -> Sequence[_Rereading]:
+    """The fewest rereadings that make a failing sum hold, if just one such set does."""
     if one.holds(_values_with(())):
         return ()
     left = _MOST_WAYS_TO_TRY
@@ -88,7 +90,7 @@ def _values_with(way: Sequence[_Rereading]) -> Values:
 
 
 def _other_readings(grid: PageGrid, cell: Cell) -> Iterator[_Rereading]:
-    """The values that OCR's own slips could hide. No others, so a wrong sum stays wrong."""
+    """The values that a known slip of OCR could hide. No others, so a wrong sum stays wrong."""
     seen = {cell.value}
     for text, slip in _other_texts(grid, cell):
         try:
@@ -101,6 +103,7 @@ def _other_readings(grid: PageGrid, cell: Cell) -> Iterator[_Rereading]:
 
 
 def _other_texts(grid: PageGrid, cell: Cell) -> Iterator[tuple[str, str]]:
+    """Each other text that the cell could hold, with the slip that would have hidden it."""
     plain = f"{abs(cell.value):f}"
     if "." not in plain and len(plain) > _CENTS_DIGITS:
         yield f"{plain[:-_CENTS_DIGITS]}.{plain[-_CENTS_DIGITS:]}", "dropped its decimal point"

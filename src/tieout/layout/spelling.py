@@ -27,7 +27,7 @@ def respelled(
 
 @lru_cache(maxsize=4096)
 def _nearest(word: str, known_words: tuple[str, ...]) -> str:
-    """The one known word that it is like. "Employss" is like two, and stays as it is."""
+    """The one known word that it resembles. "Employss" is like two, and stays as it is."""
     # OCR swaps and splits letters, but does not add a syllable.
     lower = word.lower()
     near = [one for one in known_words if one[0] == lower[0] and abs(len(one) - len(word)) <= 1]

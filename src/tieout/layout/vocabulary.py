@@ -62,7 +62,7 @@ NOTHING = Meaning()
 
 
 class Traits(NamedTuple):
-    """The parts that a vocabulary's own names play on the page."""
+    """Tells the layout code what the names in one vocabulary stand for."""
 
     longest_term: int = 60
     """In characters. A longer phrase is prose."""
@@ -125,7 +125,7 @@ class PaperVocabulary:
         return _PART.sub(lambda part: f"(?:{self._expanded(self._parts[part[1]])})", pattern)
 
     def _any_of(self, patterns: Mapping[str, str]) -> re.Pattern[str]:
-        """The first pattern that matches gives its name, in `lastgroup`."""
+        """One pattern for a whole table. `lastgroup` names the first entry that matches."""
         groups = (f"(?P<{name}>{self._expanded(words)})" for name, words in patterns.items())
         return re.compile("|".join(groups) or _NEVER, re.VERBOSE)
 
@@ -166,6 +166,7 @@ class PaperVocabulary:
         )
 
     def _without_span(self, folded: str) -> tuple[Span | None, str]:
+        """The span that opens or closes a phrase, if any, and the rest of the phrase."""
         found = self._span.fullmatch(folded)
         if not found:
             return None, folded

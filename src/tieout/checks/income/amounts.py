@@ -10,11 +10,12 @@ ZERO = Decimal("0.00")
 
 
 def total(amounts: Iterable[Decimal | None]) -> Decimal:
-    """The sum of those that are stated."""
+    """The sum of the amounts, leaving out any that is None."""
     return sum((amount for amount in amounts if amount is not None), ZERO)
 
 
 def difference(found: Decimal, expected: Decimal) -> str:
+    """How far `found` is from `expected`, in words: "12.50 more"."""
     return f"{abs(found - expected):,} {'more' if found > expected else 'less'}"
 
 

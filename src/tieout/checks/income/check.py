@@ -137,6 +137,7 @@ def _read_any_layout(document: PagedDocument | TextDocument, context: Context) -
 def _offered(
     statement: Statement, rules: FlatRulebook | AgencyRulebook, context: Context
 ) -> StubCase | HeldStub:
+    """The stub's case, held back for the index unless it can be judged alone at once."""
     case = StubCase(statement, rules, context.as_at)
     return case if isinstance(rules, FlatRulebook) and not context.corrections else HeldStub(case)
 

@@ -127,7 +127,7 @@ def earning_class(label: str) -> EarningClass | None:
 
 
 def mapped_class(label: str, names: NameMap) -> EarningClass | None:
-    """The class that the user's map gives the label, or else that of its words."""
+    """The class that the user's map gives an earnings label, or else the one its words show."""
     mapped = names.earning(label)
     return next((kind for kind in EARNING_CLASSES if kind == mapped), earning_class(label))
 

@@ -25,10 +25,11 @@ def months_elapsed(day: date) -> Fraction:
 
 
 def months_working(day: date) -> str:
+    """`months_elapsed` as a worksheet shows it: "5 + 15/30"."""
     return f"{day.month - 1} + {day.day}/{days_in_month(day)}"
 
 
 def weekdays(start: date, end: date) -> int:
-    """The Mondays to Fridays in one pay period."""
+    """How many Mondays to Fridays there are in a pay period."""
     days = range(min((end - start).days + 1, PERIOD_DAYS["monthly"]))
     return sum((start + timedelta(days=offset)).weekday() < WORKING_DAYS for offset in days)

@@ -1,4 +1,4 @@
-"""What an earnings line is for, more finely than its class. A label is only a first guess."""
+"""Tells what an earnings line pays for, more finely than its class, by label and by figures."""
 
 import re
 from dataclasses import replace
@@ -106,6 +106,7 @@ def name_of(kind: PayKind) -> str:
 
 
 def kind_of(line: Earning, stub: Stub) -> PayKind:
+    """What a line pays for, by its label and by the stub's other figures."""
     kind = _kind(line.label, line.kind, stub.military)
     if kind in ("unclassed", "other", "piecework") and line in _untaxed(stub):
         return "expense"
@@ -152,7 +153,7 @@ def _by_its_figures(line: Earning, stub: Stub) -> PayKind:
 
 
 def _untaxed(stub: Stub) -> tuple[Earning, ...]:
-    """The lines that the year's Medicare tax shows to be no wages."""
+    """The earnings lines that the year's Medicare tax shows to be untaxed."""
     tax = total(line.ytd for line in stub.deductions if line.kind == "medicare")
     health = total(line.ytd for line in stub.deductions if line.kind == "health")
     wages = total(line.ytd for line in stub.earnings) - health
@@ -176,6 +177,7 @@ def lines_of(stub: Stub, *kinds: PayKind) -> list[Earning]:
 
 @lru_cache(maxsize=4096)
 def _kind(label: str, given: EarningClass | None, military: bool) -> PayKind:
+    """What a line pays for, by its label and its `given` class alone."""
     if given is not None and given != earning_class(label):
         return given  # The user's map has classed it.
     words = words_of(label)

@@ -248,7 +248,7 @@ class VerifiedYear(NamedTuple):
 
     @property
     def adds_up(self) -> bool:
-        """False only if there are parts and a total, and they differ."""
+        """Whether the parts make the total. True where either is not stated."""
         parts = sum(part.value for part in self.pay.values())
         return self.total is None or not self.pay or parts == self.total.value
 

@@ -63,6 +63,7 @@ class Statement:
     names_read: tuple[str, str]
     """The employee and the employer before any correction; empty where none was read."""
     corrected: frozenset[str] = frozenset()
+    """The fields and earnings cells whose values a person gave."""
 
     @property
     def day(self) -> date | None:
@@ -81,6 +82,7 @@ class Statement:
         return cited
 
     def with_field(self, name: str, cited: Cited[Any] | None) -> "Statement":
+        """The statement with one of `READ_FIELDS` replaced, and no longer in doubt."""
         doubts = {field: why for field, why in self.stub.doubts.items() if field != name}
         changes: dict[str, Any] = {"doubts": doubts}
         ytd = dict(self.ytd)
@@ -97,7 +99,7 @@ class Statement:
         return replace(self, stub=replace(self.stub, **changes), ytd=ytd)
 
     def with_earnings(self, lines: Sequence[Earning]) -> "Statement":
-        """A person has been through the lines, so no doubt of their reading is left."""
+        """The statement with a person's earnings lines, and no doubts about the old ones."""
         settled = {EARNINGS, *(f"ytd_{kind}_pay" for kind in EARNING_CLASSES)}
         doubts = {name: why for name, why in self.stub.doubts.items() if name not in settled}
         stub = replace(self.stub, earnings=tuple(lines), doubts=doubts)

@@ -83,7 +83,7 @@ class LoanTally(SharedTally):
 
 
 def _income(name: str, people: Sequence[_BorrowerSummary]) -> Section:
-    """The form's rows, with a column for each job and, where there are several, for their sum."""
+    """A loan's table of income: Form 1003's rows, with a column for each job and for their sum."""
     jobs: list[tuple[str, list[Cell]]] = []
     for person in people:
         form = person.form or Section(FORM_1003, (), ())

@@ -24,6 +24,7 @@ _FEWEST_LABELS_IN_A_STRIP = 3
 
 
 def box_lines(grid: PageGrid, outline: Outline, lines: list[StubLine]) -> Iterator[StubLine]:
+    """A line for each label that stands over its figures. `lines` are those read across rows."""
     owners = {cell: line for line in lines for cell in line.numbers}
     for row in grid.rows:
         labels = [cell for cell in row if cell.is_wording and not cell.labels_a_number]
@@ -71,14 +72,14 @@ def _rows_of_figures(grid: PageGrid, label: Cell) -> Iterator[list[Cell]]:
 
 
 def _counts_hours(row: list[Cell]) -> bool:
-    """Where kinds of pay run across the top, their hours and rates have rows of their own."""
+    """Whether the row gives hours or rates, as it may where kinds of pay run across the top."""
     return row[0].meaning.column in ("hours", "rate") and not any(c.is_wording for c in row[1:])
 
 
 def _ends_of_strip(
     grid: PageGrid, outline: Outline, labels: list[Cell], owners: dict[Cell, StubLine]
 ) -> Iterator[StubLine]:
-    """Where labels run together and cannot be counted, the first and last keep their figures."""
+    """Lines for the first and last labels of a strip whose others run together."""
     if len(labels) < 2 or grid.rows[labels[0].row] != labels:
         return
     rows = list(takewhile(lambda row: len(row) > len(labels), _rows_of_figures(grid, labels[0])))
@@ -88,6 +89,7 @@ def _ends_of_strip(
 
 
 def _stack_under(grid: PageGrid, label: Cell) -> list[Cell]:
+    """The numbers straight under a label, from the top."""
     stack: list[Cell] = []
     cell = None if grid.flat else grid.below(label)
     while cell is not None and cell.kind == "number" and len(stack) <= _MOST_ROWS:
@@ -99,6 +101,7 @@ def _stack_under(grid: PageGrid, label: Cell) -> list[Cell]:
 def _box(
     grid: PageGrid, outline: Outline, label: Cell, stack: list[Cell], owners: dict[Cell, StubLine]
 ) -> Iterator[StubLine]:
+    """The line of a label and the figures under it. `owners` has each figure's row line."""
     stack = [cell for cell in stack if cell.could_be_money]
     if not 0 < len(stack) <= _MOST_ROWS:
         return
@@ -154,7 +157,7 @@ def _span_beside(cell: Cell, line: StubLine | None) -> Span | None:
 
 
 def _any_figure_under(grid: PageGrid, labels: list[Cell]) -> Iterator[StubLine]:
-    """In text without columns, any figure under a mention of gross or net pay may be it."""
+    """A guess for each figure under a mention of gross or net pay, in text without columns."""
     for label in labels:
         for total, mention in _MENTIONS.items():
             if mention.search(label.text):

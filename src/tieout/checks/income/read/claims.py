@@ -44,7 +44,7 @@ def _claims_from(grid: PageGrid, row: list[Cell]) -> Iterator[Cell]:
 
 
 def _labelled_as_claims(row: list[Cell]) -> Iterator[Cell]:
-    """As in "Stated rate: $27.00 per hour": from the label to its value and the unit of that."""
+    """The cells of a claim such as "Stated rate: $27.00 per hour": label, value and unit."""
     for label in row:
         is_short = len(label.text.split()) <= _MOST_WORDS_IN_HEADINGS
         value = label.after if is_short and _CLAIM.search(label.text) else None
@@ -85,7 +85,10 @@ def _has_a_value(row: list[Cell]) -> bool:
 
 
 def _claim_by_order(row: list[Cell], *, is_first: bool) -> list[Cell]:
-    """Of two values on a row, the claim. A lone value, or two names run together, may be either."""
+    """The cells of the claim, on a row with a claimed value and a verified one.
+
+    A lone value, or two names run together, may be either, so the whole row is taken.
+    """
     values = [cell for cell in row if cell.kind != "text"]
     if len(values) == len(("claimed", "verified")) and values[0].kind == values[1].kind:
         first, second = map(row.index, values)

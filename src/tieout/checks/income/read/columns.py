@@ -19,6 +19,7 @@ _FIGURE_TO_ITS_HEADING = 3
 
 
 def place_in_columns(table: HeadedTable, lines: list[StubLine]) -> None:
+    """Gives the numbers of a table's lines their roles, by the headings that they stand under."""
     stacks = _stacks([line for line in lines if line.label and len(line.numbers) > 1])
     stack_columns = nearest_columns(stacks, table.columns) if stacks else None
     for line in lines:
@@ -66,6 +67,7 @@ def _by_stack(
     stacks: list[tuple[float, float]],
     columns: Sequence[int] | None,
 ) -> Sequence[int] | None:
+    """Each number's column, by the band that it stands in. None unless each has its own."""
     if columns is None:
         return None
     found = [
@@ -78,7 +80,7 @@ def _by_stack(
 
 
 def settle_roles(line: StubLine) -> None:
-    """Lets the label or the title overrule the column, and falls back on the numbers' order."""
+    """Fixes a line's roles: by its label or title, else its columns, else its numbers' order."""
     amounts = [cell for cell in line.numbers if cell.could_be_money]
     span = line.meaning.span
     if span is None and line.title is not None and not (line.placed and "ytd" in line.roles):
@@ -140,7 +142,7 @@ def is_product(first: Cell, second: Cell, product: Cell) -> bool:
 
 
 def comes_to(first: Decimal, second: Decimal, product: Decimal) -> bool:
-    """Whether they are a rate, hours, and what those come to."""
+    """Whether a rate times hours, in either order, makes the product but for rounding."""
     slack = max(abs(first), abs(second)) * _ROUNDING + CENT
     return bool(product) and abs(first * second - product) <= slack
 

@@ -56,6 +56,7 @@ _SEPTEMBER_TO_MAY = 9
 
 
 def contract_on(grids: Sequence[PageGrid]) -> Cited[Contract] | None:
+    """The terms of a part-year contract that these pages state, if any."""
     if not _ABOUT_A_CONTRACT.search(text_on(grids)):
         return None
     rows = [
@@ -86,6 +87,7 @@ def contract_on(grids: Sequence[PageGrid]) -> Cited[Contract] | None:
 
 
 def _school_months(text: str) -> int | None:
+    """The months of pay in wording such as "paid September through June"."""
     found = _PAID_FROM_AUTUMN.search(text)
     return found and _SEPTEMBER_TO_MAY + bool(found["august"]) + bool(found["june"])
 

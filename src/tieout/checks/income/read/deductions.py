@@ -26,7 +26,7 @@ class Withholding(NamedTuple):
     adjustments: list[StubLine]
 
     def total(self, span: Span) -> Decimal:
-        """What it takes from gross pay."""
+        """What it takes from gross pay, less what it adds."""
         added = total_of(self.adjustments, span)
         return self.withheld(span) - (added or Decimal(0))
 
@@ -35,6 +35,7 @@ class Withholding(NamedTuple):
 
 
 def as_listed(piles: Piles) -> Withholding:
+    """The reading that takes every deduction and adjustment as it was sorted."""
     return Withholding(
         [_in_money_columns(line) for line in piles["deductions"]], piles["adjustments"]
     )
@@ -43,7 +44,7 @@ def as_listed(piles: Piles) -> Withholding:
 def settle_withholding(
     piles: Piles, outside_gross: list[StubLine], gap: Decimal | None
 ) -> Withholding:
-    """The plainest reading that leads from gross to net, or else the lines as they are listed."""
+    """The plainest reading that makes up the `gap` from gross to net, or else the listed one."""
     listed = as_listed(piles)
     if gap is None:
         return listed
@@ -56,6 +57,10 @@ def settle_withholding(
 def _readings(
     listed: Withholding, credits: list[StubLine], others: list[StubLine]
 ) -> Iterator[Withholding]:
+    """Other ways to read the withholding, the plainest first.
+
+    `credits` are lines that may be added to net pay, and `others` those that may count either way.
+    """
     deductions, adjustments = listed
     yield listed
     yield Withholding(deductions, [])
@@ -94,7 +99,7 @@ def _thinned(deductions: list[StubLine]) -> Iterator[list[StubLine]]:
 
 
 def _reread(deductions: list[StubLine]) -> Iterator[list[StubLine]]:
-    """With other numbers taken for this period's, where no heading says which they are."""
+    """The deductions with other numbers as this period's, where no heading says which they are."""
     for at in range(_MOST_COLUMNS_TO_TRY):
         yield [_from_column(line, at) for line in deductions]
     lone = [line for line in deductions if not line.placed and len(line.numbers) == 1]
@@ -120,7 +125,7 @@ def _in_money_columns(line: StubLine) -> StubLine:
 
 
 def _signed(lines: list[StubLine], span: Span) -> list[Decimal | None]:
-    """Money withheld as positive, whether or not this stub, or this table of it, prints a minus."""
+    """The lines' amounts, with money withheld positive even where a table prints a minus."""
     amounts = [line.amount(span) for line in lines]
     lean: dict[object, Decimal] = {}
     for line, amount in zip(lines, amounts, strict=True):

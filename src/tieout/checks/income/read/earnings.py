@@ -120,6 +120,7 @@ def _ytd_alone(line: StubLine) -> StubLine:
 
 
 def _with_cents_restored(line: StubLine) -> StubLine:
+    """The line with each whole number taken as cents that have lost their decimal point."""
     roles = {
         role: cell if cell.has_cents or role == "hours" else replace(cell, value=cell.value / 100)
         for role, cell in line.roles.items()
@@ -128,6 +129,7 @@ def _with_cents_restored(line: StubLine) -> StubLine:
 
 
 def class_of(line: StubLine, names: NameMap) -> EarningClass | None:
+    """A line's class of pay. A gross total that is the only line of pay is base pay."""
     is_sole_line = line.total == "gross" and not names.earning(line.name)
     return "base" if is_sole_line else classes.mapped_class(line.name, names)
 
@@ -149,7 +151,7 @@ def earnings_of(pay: Pay, names: NameMap) -> tuple[Earning, ...]:
 
 
 def doubts_about(pay: Pay, gross: Mapping[Span, Decimal], names: NameMap) -> dict[str, str]:
-    """Why figures are in doubt, by field: those that no sum confirms, if illegible or unplaced."""
+    """By field, why earnings that no sum confirms are in doubt: illegible, or in no column."""
     doubts: dict[str, str] = {}
     for span in (span for span in SPANS if span not in pay.tied):
         misfit = _misfit(pay, gross) if span == "ytd" else None

@@ -70,6 +70,7 @@ def with_figures(stub: Stub, piles: Piles, names: NameMap) -> Stub:
 def _unconfirmed(
     choices: Mapping[str, ChosenTotal], pay: earnings.Pay, names: NameMap, doubts: Collection[str]
 ) -> Iterator[str]:
+    """The fields that no sum or second printing bears out."""
     for name, choice in choices.items():
         if choice.chosen and not (choice.confirmed or choice.repeated):
             yield name
@@ -91,6 +92,7 @@ def _gross_and_net(
     grosses: list[Candidate],
     this_period: tuple[ChosenTotal, ChosenTotal] | None = None,
 ) -> tuple[ChosenTotal, ChosenTotal]:
+    """Chooses a span's gross and net pay. For the year, `this_period` has those already chosen."""
     nets = totals.net_candidates(piles, span)
     if this_period is not None:
         grosses, nets = _for_the_year(grosses, this_period[0]), _for_the_year(nets, this_period[1])
@@ -128,7 +130,7 @@ def _gross_and_net(
 
 
 def _for_the_year(candidates: list[Candidate], this_period: ChosenTotal) -> list[Candidate]:
-    """Leaves out lone figures that proved to be this period's, and favours that figure's line."""
+    """The year's candidates, less those that are this period's figure, whose line is favoured."""
     current = this_period.chosen
     if current is None:
         return [

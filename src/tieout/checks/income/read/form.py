@@ -38,7 +38,7 @@ FORM = Form(
 
 
 def statement_from_form(filled: FilledForm, context: Context) -> Statement | None:
-    """None when the form holds no pay at all."""
+    """The stub that a filled form describes, or None if the form holds no pay at all."""
     values = {name: quoted for name, quoted in filled.values.items() if not is_blank(quoted.text)}
     if not any(name.endswith("_pay") for name in values):
         return None

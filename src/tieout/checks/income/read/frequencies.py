@@ -26,7 +26,10 @@ def _printed_frequency(grids: Sequence[PageGrid]) -> Cited[Frequency] | None:
 
 
 def _frequencies(grid: PageGrid) -> Iterator[tuple[bool, Cited[Frequency]]]:
-    """Each mention, and whether it is labelled. "Monthly" after an amount is the unit of a rate."""
+    """Each frequency that the page names, after whether it is labelled as one.
+
+    "Monthly" after an amount is the unit of a rate, and is passed over.
+    """
     for cell in grid.cells():
         named = _MAY_NAME_ONE.search(cell.text) and frequency_in(cell.text)
         if not named:
@@ -46,6 +49,7 @@ def _frequencies(grid: PageGrid) -> Iterator[tuple[bool, Cited[Frequency]]]:
 
 
 def with_frequency(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
+    """The stub with its printed frequency or else its period's, noting where they conflict."""
     printed = _printed_frequency(grids)
     start, end = stub.period_start, stub.period_end
     fitting = frequencies_of(start.value, end.value) if start and end else []

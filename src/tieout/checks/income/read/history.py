@@ -28,6 +28,7 @@ _YEAR = re.compile(r"(?i)(?:[CT]Y\s?)?(19\d\d|2,?[01]\d\d)(?:[.,]0+)?(?:\s?\(?YT
 
 
 def _pay(name: str, *others: str) -> Column:
+    """A column of one kind of pay, under any of these headings, alone or before "pay"."""
     words = (name, *others)
     longer = (f"{word} {noun}" for word in words for noun in ("pay", "earnings", "wages", "amount"))
     return Column(name, "amount", (*others, *longer))
@@ -97,7 +98,7 @@ def read_history(table: Table) -> list[HistoryRow | BadHistoryRow]:
 
 
 def _one_for_each_year(rows: list[HistoryRow | BadHistoryRow]) -> list[HistoryRow | BadHistoryRow]:
-    """Two lines of one kind are added up, unless the second merely repeats the first."""
+    """Joins the rows of one year. Two of one kind are added up, unless the second is a copy."""
     years: dict[tuple[str, str, int], HistoryRow] = {}
     for row in (row for row in rows if isinstance(row, HistoryRow)):
         key = (row.employee_name, row.employer_name, row.year)

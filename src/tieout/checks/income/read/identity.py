@@ -37,7 +37,7 @@ def tax_digits(grids: Sequence[PageGrid]) -> Cited[str] | None:
 
 
 def employment_of(status: Labelled) -> Cited[Employment] | None:
-    """None for a status of another kind, such as "Single"."""
+    """The employment that a status shows. None for a status of another kind, such as "Single"."""
     text = status.value.text.lower()
     if _OF_THE_JOB.match(status.label.text) and text in _STATUS_CODES:
         return Cited(_STATUS_CODES[text], status.evidence)

@@ -42,7 +42,7 @@ def stub_lines(grid: PageGrid, outline: Outline) -> list[StubLine]:
 
 
 def _carry_labels_down(lines: list[StubLine]) -> None:
-    """Pay for a second week, or at a second rate, may go without its name. No total has a rate."""
+    """Gives the label above to unnamed pay for a second week or rate. No total has a rate."""
     for upper, lower in pairwise(lines):
         has_rate = lower.placed and lower.amount("rate") and lower.amount("hours")
         if lower.label is None and has_rate and "rate" in upper.roles and not upper.total:
@@ -50,6 +50,7 @@ def _carry_labels_down(lines: list[StubLine]) -> None:
 
 
 def _beside(grid: PageGrid, outline: Outline, row: list[Cell]) -> Iterator[StubLine]:
+    """The row's lines: each run of numbers, with the words before it as its label."""
     wording: list[Cell] = []
     numbers: list[Cell] = []
     table = None
@@ -81,6 +82,7 @@ def _are_names_last(grid: PageGrid) -> bool:
 
 
 def _names_last(grid: PageGrid, outline: Outline, row: list[Cell]) -> Iterator[StubLine]:
+    """The row's lines: each run of numbers, with the words after it as its label."""
     if row[0].kind != "number" or not row[-1].is_wording:
         yield from _beside(grid, outline, row)
         return
@@ -122,6 +124,7 @@ def _line(
     numbers: list[Cell],
     table: HeadedTable | None,
 ) -> StubLine:
+    """One line from a run of numbers and the phrases before it, with its table and title."""
     label = _label(wording, table, grid.aligned) or _label_nearby(grid, numbers[0], table)
     if label is None and wording and is_known(last := wording[-1]):
         is_its_total = last.meaning.total and last.is_within(_TOTAL_TO_ITS_FIGURE, numbers[0])
@@ -224,6 +227,7 @@ def _with_inline_labels(lines: list[StubLine]) -> list[StubLine]:
 
 
 def _role_named(line: StubLine, previous: StubLine | None) -> Role | None:
+    """The role that a lone number's own label gives it, as "Hours:" and "YTD:" do."""
     meaning = line.meaning
     if previous and line.grid.flat and line.words == previous.words and len(line.numbers) == 1:
         return "ytd"  # The second of two lists that stood side by side.

@@ -72,6 +72,7 @@ class StubLine:
 
 
 def total_of(lines: Iterable[StubLine], span: Role) -> Decimal | None:
+    """The sum of the lines' amounts for a span, or None if no line has one."""
     amounts = [amount for line in lines if (amount := line.amount(span)) is not None]
     return sum(amounts, Decimal(0)) if amounts else None
 
@@ -82,4 +83,5 @@ def is_note_number(cell: Cell) -> bool:
 
 
 def is_known(cell: Cell) -> bool:
+    """Whether the phrase names a total, a kind of pay or a deduction."""
     return bool(cell.meaning.total or earning_class(cell.text) or deduction_class(cell.text))

@@ -67,7 +67,7 @@ def loosely_labelled(grids: Sequence[PageGrid], fact: str) -> Iterator[Labelled]
 
 
 def _unknown_wording(label: Cell) -> str | None:
-    """A label that is not known, though its last words may be, and so have a cell of their own."""
+    """The whole text of a short label that is not known. Its last words may be a known term."""
     start = label.before
     if start and start.is_wording and not start.meaning.is_term and start.is_within(A_SPACE, label):
         text = f"{start.text} {label.text}"
@@ -77,7 +77,7 @@ def _unknown_wording(label: Cell) -> str | None:
 
 
 def _value_of(grid: PageGrid, label: Cell, fits: Callable[[Cell], object]) -> Cell | None:
-    """The cell after it, or else the one under it in a strip of labels."""
+    """The fitting cell after a label, or else the one under it in a strip of labels."""
     if label.after is not None and fits(label.after):
         return label.after
     row, under = grid.rows[label.row], grid.below(label, NEXT_LINE)

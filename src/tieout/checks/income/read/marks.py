@@ -126,6 +126,7 @@ def _clauses(grids: Sequence[PageGrid]) -> Iterator[_Clause]:
 
 
 def _saying(clauses: Iterable[_Clause], words: re.Pattern[str]) -> Cited[str] | None:
+    """The first clause that has these words."""
     found = (clause for clause in clauses if words.search(clause.text))
     return next((Cited(text, grid.cite(*row)) for text, grid, row in found), None)
 
@@ -146,6 +147,6 @@ def _fiscal(grids: Sequence[PageGrid]) -> Cited[str] | None:
 
 
 def _is_fiscal(row: str) -> bool:
-    """Not a row of leave hours, or of headings among which is a plain year to date."""
+    """Whether the row speaks of a fiscal year to date, but not of leave or beside a plain one."""
     is_one = len(re.findall(_TO_DATE, row, _FLAGS)) <= len(_FISCAL_TO_DATE.findall(row))
     return bool(is_one and _FISCAL_TO_DATE.search(row) and not _OF_LEAVE.search(row))

@@ -15,7 +15,7 @@ _MOST_RIVALS_FOR_A_TOTAL = 3
 
 
 def mend_figures(piles: Piles) -> dict[str, str]:
-    """Changes the cells' values, and gives the working for each by its label."""
+    """Changes the misread cells' values, and returns the working for each by its label."""
     lines = {cell: line for pile in piles.values() for line in pile for cell in line.numbers}
     sums = [*_products(piles), *(one for span in SPANS for one in _sums(piles, span))]
     grids = {cell: line.grid for cell, line in lines.items()}
@@ -66,7 +66,7 @@ def _likeliest(candidates: list[totals.Candidate]) -> list[Cell]:
 
 
 def _balance(added: Sequence[Cell], taken: Sequence[Cell], result: Cell, says: str) -> PrintedSum:
-    """Money withheld is taken off, whether or not it is printed with a minus."""
+    """The sum `added` less `taken` is `result`, whether or not `taken` is printed with a minus."""
 
     def holds(value: Values) -> bool:
         less = sum((abs(value(cell)) for cell in taken), Decimal(0))

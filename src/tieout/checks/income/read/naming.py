@@ -133,7 +133,10 @@ def name_in(cell: Cell, *, labelled: bool = False) -> str | None:
 
 
 def up_to_legal_form(name: str) -> str:
-    """In text without columns, what follows "LLC" stood in the next one, as a number before did."""
+    """A firm's name without what follows "LLC" or precedes a long number.
+
+    In text that has lost its columns, those words stood in other columns.
+    """
     legal = LEGAL_FORM.search(name)
     return _UP_TO_A_NUMBER.sub("", name[: legal.end()]) if legal else name
 
@@ -152,11 +155,13 @@ def is_department(name: str) -> bool:
 
 
 def could_be_person(name: str) -> bool:
+    """Whether nothing rules a person out: a mask, a legal form or a digit."""
     masked = len(set(fold(name))) < _SHORTEST
     return not (masked or LEGAL_FORM.search(name) or any(map(str.isdigit, name)))
 
 
 def is_person(name: str) -> bool:
+    """Whether it has the shape of a person's name, and no word of a firm's or a job's."""
     shaped = _PERSON.fullmatch(name) is not None and could_be_person(name)
     return shaped and not is_organisation(name) and not _NOT_A_PERSON.search(name)
 

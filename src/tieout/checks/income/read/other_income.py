@@ -42,7 +42,7 @@ def _kinds() -> tuple[list[IncomeKind], re.Pattern[str]]:
 
 
 def kind_of_income(text: str) -> IncomeKind | None:
-    """`text` has one space between its words."""
+    """The kind of other income that a page's text shows. It has one space between its words."""
     kinds, unless = _kinds()
     if not _AMOUNT.search(text) or unless.search(text):
         return None

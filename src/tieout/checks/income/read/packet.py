@@ -158,13 +158,14 @@ def _stubs_and_others(leaves: list[_Leaf], context: Context) -> Iterator[IncomeP
 
 
 def _in_reading_order(leaf: _Leaf) -> str:
-    """A phrase may run down its own column as it was drawn, or along a row as it is seen."""
+    """The page's text twice: as drawn and by rows, since a phrase may run either way."""
     if not isinstance(leaf.content, Page):
         return leaf.text
     return " ".join([leaf.text, *(word.text for row in rows_of(leaf.content) for word in row)])
 
 
 def _stub_or_damage(pages: StubPages) -> Iterator[Stub | Unreadable]:
+    """The stub on these pages, or why it cannot be read. Nothing if they hold no stub."""
     if pages.is_cut_off:
         cause = "it is a pay stub that seems to be cut off, before the end of its net pay"
         yield Unreadable(_place(pages.stub), cause, "Save or export the whole stub again")
@@ -216,12 +217,14 @@ def _blank(paper: Verification) -> Unreadable:
 
 
 def _noting(losses: list[Unreadable], paper: IncomePaper) -> IncomePaper:
+    """The paper with a doubt that tells of the file's unread pages, if there are any."""
     if not losses:
         return paper
     return replace(paper, doubts={**paper.doubts, "pages": " ".join(map(str, losses))})
 
 
 def _identity(paper: IncomePaper) -> tuple[object, ...]:
+    """What two printings of one paper have in common."""
     values: tuple[Cited[Any] | None, ...]
     if isinstance(paper, OtherIncome):
         return (paper.paper, paper.employee_name and paper.employee_name.value)

@@ -40,6 +40,7 @@ class _FoundName(NamedTuple):
 
 
 def with_parties(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
+    """The stub with its employee, the employee's street and its employer."""
     addressees = [name for grid in grids for name in _addressees(grid)]
     loose = list(_unlabelled(grids[0]))
     heads = [name for name in loose if name.cell.row < _HEAD_ROWS and _stands_apart(name)]
@@ -91,6 +92,7 @@ def _address(grids: Sequence[PageGrid], name: _FoundName) -> Cited[str] | None:
 
 
 def _in_two_boxes(grid: PageGrid) -> Cited[str] | None:
+    """The employee's name, where the given name and the surname have a label each."""
     given, family = (next(_labelled(grid, part), None) for part in ("given_name", "family_name"))
     if given is None or family is None:
         return None
@@ -128,13 +130,15 @@ def _plain_employers(
 
 
 def _upper_of_two(names: list[_FoundName]) -> _FoundName | None:
-    """Of two names that could be anyone's, the employer's comes first."""
+    """The topmost of several names that could be anyone's, which is taken for the employer's."""
     names = [name for name in names if not naming.BANK.search(name.text)]
     first = min(names, key=lambda name: name.cell.row, default=None)
     return first if _first_other(names, first) else None
 
 
 def _first_other(names: Iterable[_FoundName], taken: _FoundName | None) -> _FoundName | None:
+    """The first of the names that is not the `taken` one."""
+
     def words(name: _FoundName) -> set[str]:
         return {fold(word) for word in name.text.split() if len(fold(word)) > 1}
 
@@ -142,6 +146,7 @@ def _first_other(names: Iterable[_FoundName], taken: _FoundName | None) -> _Foun
 
 
 def _name(grid: PageGrid, cell: Cell | None) -> list[_FoundName]:
+    """The name that a cell holds, as a list of one, or else an empty list."""
     text = naming.name_in(cell) if cell else None
     if cell is None or text is None or (cell.after and cell.after.has_cents and is_known(cell)):
         return []
@@ -248,6 +253,7 @@ def _addressees(grid: PageGrid) -> Iterator[_FoundName]:
 
 
 def _over_address(grid: PageGrid, cell: Cell) -> Cell | None:
+    """The cell above this one, if this is a street, a town or a department."""
     if naming.STREET.match(cell.text):
         is_coded_line = cell.after is not None and cell.after.has_cents and cell.labels_a_number
         return None if is_coded_line else grid.above(cell, NEXT_LINE)

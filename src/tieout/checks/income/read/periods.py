@@ -15,6 +15,7 @@ from tieout.layout.dates import day_order_of, days_in, is_legible_date, is_one_d
 from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid, text_on
 
 Dates: TypeAlias = dict[str, list[Cited[date]]]
+"""Dates by their label's fact, or as "unlabelled", "range", "illegible" or "plain_start"."""
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
 _DAY_FIRST_COUNTRY = re.compile(r"[£€₹]|\b(PAYE|National Insurance|Superannuation|Provident)\b")
@@ -46,6 +47,7 @@ _ORDER_UNKNOWN = (
 
 
 def with_dates(stub: Stub, grids: Sequence[PageGrid], stated_day_first: bool | None) -> Stub:
+    """The stub with its dates. Their own order of day and month outranks the stated one."""
     cells = [(grid, cell) for grid in grids for cell in grid.cells() if cell.kind == "date"]
     shown = day_order_of([cell for _, cell in cells])
     for day_first in (shown, stated_day_first):
@@ -57,7 +59,7 @@ def with_dates(stub: Stub, grids: Sequence[PageGrid], stated_day_first: bool | N
 
 
 def _usual_orders(grids: Sequence[PageGrid]) -> tuple[bool, ...]:
-    """Whether the day comes first in the stub's country. Both answers, if that is not plain."""
+    """Whether the day comes first in the stub's country: both answers, if that is not plain."""
     text = text_on(grids)
     day_first, month_first = _DAY_FIRST_COUNTRY.search(text), _UNITED_STATES.search(text)
     return (bool(day_first),) if bool(day_first) != bool(month_first) else (False, True)
@@ -69,7 +71,7 @@ def _has_usual_period(stub: Stub) -> bool:
 
 
 def _agreed(one: Stub, other: Stub) -> Stub:
-    """Only the dates that are the same in both readings."""
+    """The stub with only the dates that are the same in both readings."""
     doubts = dict(one.doubts)
 
     def agreed(
@@ -92,6 +94,7 @@ def _agreed(one: Stub, other: Stub) -> Stub:
 
 
 def _dated(stub: Stub, found: Dates) -> Stub:
+    """The stub with its period, pay date and other dates chosen from those found."""
     start, end = _period(found)
     if not (start and end):
         start, end = _period_by_its_length(found, start, end)
@@ -124,7 +127,7 @@ def _dated(stub: Stub, found: Dates) -> Stub:
 
 
 def _start_of_the_job(found: Dates, period_start: Cited[date] | None) -> Cited[date] | None:
-    """A lone "Start Date" that has no end, and is earlier than the period, is the day of hire."""
+    """The day of hire, from a lone "Start Date" that has no end and precedes the period."""
     starts = found["maybe_start"]
     if period_start is None or len(starts) != 1 or found["maybe_end"]:
         return None
@@ -168,6 +171,7 @@ def _is_about_something_else(grid: PageGrid, cell: Cell) -> bool:
 
 
 def _label_of(grid: PageGrid, cell: Cell) -> tuple[str, Cell | None]:
+    """What a date is, by the label beside or above it, and that label."""
     before, above = grid.left_of(cell), _heading_of(grid, cell)
     labels = [(_fact_ending(before), before), (above.meaning.fact if above else None, above)]
     # The second date of a period may follow the first, or stand under it, with nothing between.
@@ -180,7 +184,7 @@ def _label_of(grid: PageGrid, cell: Cell) -> tuple[str, Cell | None]:
 
 
 def _fact_ending(label: Cell | None) -> str | None:
-    """A sentence may end in a date's label, but "Birth Date" must not be cut down to "Date"."""
+    """The date fact that a phrase's last words label. "Birth Date" is not cut down to "Date"."""
     words = label.text.split() if label is not None and label.kind == "text" else []
     counts = range(min(len(words), _MOST_WORDS_IN_A_LABEL), 0 if len(words) == 1 else 1, -1)
     facts = (vocabulary_of("stub").meaning_of(" ".join(words[-count:])).fact for count in counts)
@@ -209,6 +213,7 @@ def _heading_of(grid: PageGrid, cell: Cell) -> Cell | None:
 
 
 def _period(found: Dates) -> tuple[Cited[date] | None, Cited[date] | None]:
+    """The period's start and end, by their labels or from the only range of dates."""
     if len(found["period"]) >= 2 and not (found["start"] and found["end"]):
         first, last = found["period"][:2]
         if first.value != last.value:

@@ -38,6 +38,7 @@ _NEAR = Decimal("1.35")
 
 
 def with_rate(paper: Verification, grids: Sequence[PageGrid]) -> Verification:
+    """The verification with its rate, the rate's unit, its pay frequency and its weekly hours."""
     cycles = [one for fact in ("cycle", "frequency") for one in _units_labelled(grids, fact)]
     frequency = next(filter(None, map(_as_frequency, cycles)), None)
     paper = replace(paper, frequency=frequency, weekly_hours=_weekly_hours(grids, frequency))
@@ -62,6 +63,7 @@ def with_rate(paper: Verification, grids: Sequence[PageGrid]) -> Verification:
 
 
 def _rates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
+    """The figures that could be the rate of pay, the surest first."""
     for grid in grids:
         for label in labels_of(grid, "rate"):
             for cell in values_of(grid, label, _IN_THE_RATES_BOX):
@@ -82,7 +84,7 @@ def _rates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
 
 
 def _amounts_with_units(grid: PageGrid) -> Iterator[Labelled]:
-    """Whatever its label, pay with a unit is the rate, unless the label names other money."""
+    """Amounts of pay that have a unit, under any label but one that names other money."""
     for cell in grid.cells():
         if cell.kind == "number" and (cell.has_cents or "$" in cell.text):
             label = cell.before if cell.before and cell.before.is_wording else grid.above(cell)
@@ -115,6 +117,7 @@ def _options(rate: Labelled) -> list[Cell]:
 
 
 def _unit_of(rate: Labelled) -> Cited[RatePer] | None:
+    """The unit that is written with the rate, or ticked among the options around it."""
     grid, options = rate.grid, _options(rate)
     after = rate.value.after
     if after and after.text.lower() == "per" and len(options) == 1:
@@ -139,7 +142,7 @@ def _unit_of(rate: Labelled) -> Cited[RatePer] | None:
 
 
 def _with_unit_shown_by_pay(paper: Verification, rate: Labelled) -> Verification:
-    """Where no tick can be made out, the one option at which the rate comes to the base pay."""
+    """Adds the one unit at which the rate comes to the base pay, where no tick can be made out."""
     options = {unit: cell for cell in _options(rate) if (unit := rate_per_in(cell.text))}
     fitting = [unit for unit in options if _fits(paper, unit)]
     if len(fitting) != 1:
@@ -154,6 +157,7 @@ def _with_unit_shown_by_pay(paper: Verification, rate: Labelled) -> Verification
 
 
 def _fits(paper: Verification, unit: RatePer) -> bool:
+    """Whether the rate, in this unit, comes to about a recent year's base pay."""
     hours = paper.weekly_hours.value if paper.weekly_hours else _USUAL_WEEKLY_HOURS
     times: dict[str, Decimal | int] = {
         "hourly": hours * _WEEKS,

@@ -66,7 +66,7 @@ def read_sample(document: TextDocument, context: Context) -> list[Stub] | None:
 
 
 def _sections(document: TextDocument) -> list[_SampleSection]:
-    """Text above the first heading is a section with no name."""
+    """The text's sections. Text above the first heading is one with no name."""
     filled = [number for number, line in enumerate(document.lines, 1) if line.strip()]
     rules = {number for number in filled if is_underline(document.lines[number - 1])}
     sections: list[_SampleSection] = []
@@ -96,7 +96,7 @@ def _section_name(heading: str) -> str | None:
 
 
 def _stubs_among(sections: list[_SampleSection]) -> Iterator[list[_SampleSection]]:
-    """A heading that comes round again starts the next stub."""
+    """The sections of each stub. A heading that comes round again starts the next stub."""
     part: list[_SampleSection] = []
     for section in sections:
         if section.name and any(section.name == earlier.name for earlier in part):
@@ -180,6 +180,7 @@ class _SampleStubReader:
         return Cited(note, lines)
 
     def _passed_over(self) -> Iterator[int]:
+        """The numbers of the lines that no value is read from."""
         for section in self._sections:
             if section.name is None:
                 yield from (section.heading, *section.lines)

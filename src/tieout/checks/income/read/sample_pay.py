@@ -61,6 +61,7 @@ def text_of(lines: Sequence[Evidence]) -> str:
 
 
 def with_pay(stub: Stub, lines: tuple[Evidence, ...], formats: Formats, names: NameMap) -> Stub:
+    """The stub with one more line of pay, which `lines` quote."""
     text = text_of(lines)
     if _NONE_PAID.fullmatch(text):
         return stub
@@ -87,7 +88,7 @@ def with_pay(stub: Stub, lines: tuple[Evidence, ...], formats: Formats, names: N
 
 
 def is_whole_bonus_line(text: str, names: NameMap, *, may_be_cut: bool) -> bool:
-    """An amount at the very end of a file is whole only if it has its cents."""
+    """Whether it is a complete line of bonus. At a file's very end, an amount needs its cents."""
     found = _pay_line(text) or _NONE_PAID.fullmatch(text)
     if found is None or mapped_class(found["label"], names) != "bonus":
         return False
@@ -99,7 +100,7 @@ def _pay_line(text: str) -> re.Match[str] | None:
 
 
 def _is_the_years_pay(label: str, amount: str, stub: Stub) -> bool:
-    """A rate, hours or another year's figure may stand among it, and must not be added to it."""
+    """Whether the line is this year's pay, and not a rate, hours or another year's figure."""
     words = words_of(_ASIDE.sub("", label))
     years = {int(year) for year in re.findall(r"\b20\d\d\b", label)}
     if years and stub.period_end and stub.period_end.value.year not in years:

@@ -63,10 +63,10 @@ def _blank_lines_before(lines: Sequence[str], at: int) -> int:
 
 
 def _fields_read(report: TextPage, slip: TextPage, context: Context) -> int:
-    """Zero, unless the one is a verification and the other a stub, and each stands by itself.
+    """A score for reading `report` as a verification and `slip` as a stub: about the fields read.
 
-    A report's list of the last pay, or a stub's list of earlier years, does not name the parties
-    again, and has no title.
+    It is zero unless each stands by itself. A report's list of the last pay, or a stub's list of
+    earlier years, does not name the parties again, and has no title.
     """
     if not verification_pages.may_be_verification(report.text):
         return 0
@@ -106,7 +106,7 @@ def _names_a_party(text: str, paper: Verification) -> bool:
 
 
 def _stated_on_verification(paper: Verification) -> int:
-    """Pay for the year to date alone counts for little: it may be the stub's."""
+    """How many fields it gives. A year to date alone counts for little: it may be the stub's."""
     details = (paper.employee_name, paper.employer_name, paper.as_of, paper.hire_date, paper.rate)
     years = (1 + len(row.pay) * bool(row.year or row.years_back) for row in paper.years)
     return sum(map(bool, details)) + sum(years)

@@ -16,6 +16,7 @@ from tieout.layout.outline import HeadedTable
 Pile: TypeAlias = Literal[
     "earnings", "stray_earnings", "deductions", "adjustments", "employer", "memo", "totals", "none"
 ]
+"""`stray_earnings` is pay that is named outside the earnings section, and may repeat it."""
 Piles: TypeAlias = dict[Pile, list[StubLine]]
 
 WITHHOLDING_SECTIONS = ("taxes", "deductions", "pre_tax")
@@ -145,7 +146,7 @@ def _pile_by_name(line: StubLine, names: NameMap) -> Pile:
 
 
 def _is_no_item(line: StubLine, section: str | None) -> bool:
-    """Details, sums of part of a table, and counts of hours."""
+    """Whether the line is no pay or deduction, but a detail, a subtotal or a count of hours."""
     meaning, words = line.meaning, line.words
     in_table = line.placed and line.table is not None and section is not None
     listed_as_pay = in_table or (section == "earnings" and len(line.numbers) > 1)
@@ -164,7 +165,7 @@ def _is_no_item(line: StubLine, section: str | None) -> bool:
 
 
 def _is_rate_or_hours(line: StubLine) -> bool:
-    """A table with no columns for the rate and the hours may list them among its amounts."""
+    """Whether the line gives the rate or the hours, in a table that has no column for them."""
     if len(line.numbers) > 1 or line.table is None or {"rate", "hours"} & set(line.table.roles):
         return False
     first, words = line.numbers[0], line.words.split()

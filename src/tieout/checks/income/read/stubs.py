@@ -99,6 +99,7 @@ class StubPages(NamedTuple):
 
     @property
     def is_illegible(self) -> bool:
+        """Whether it is plainly a stub, though its figures cannot be read."""
         stub = self.stub
         has_figures = stub.gross.current or stub.gross.ytd or stub.net.current or stub.earnings
         if has_figures and self.is_stub:
@@ -139,6 +140,7 @@ class StubPages(NamedTuple):
 
 
 def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages]:
+    """Reads each part of each page as a stub, joining a page to the one that it continues."""
     found: list[StubPages] = []
     for grid in grids:
         for part in _parts(_with_payments_read(with_fiscal_year_read(without_callouts(grid)))):
@@ -187,7 +189,7 @@ def _read(grids: list[PageGrid], lines: list[StubLine], context: Context) -> Stu
 
 
 def _with_payments_read(grid: PageGrid) -> PageGrid:
-    """After the earnings and the deductions, "Payments" says where the net pay went."""
+    """Takes "Payments", after the earnings and deductions, as the title of the deposits."""
     seen: set[str | None] = set()
     for cell in grid.cells():
         is_after = {"earnings", "deductions"} <= seen and "payments" not in seen
@@ -199,6 +201,7 @@ def _with_payments_read(grid: PageGrid) -> PageGrid:
 
 
 def _states(stub: Stub, total: str) -> bool:
+    """Whether the stub prints this period's "gross" or "net" pay, even if that is in doubt."""
     current = (stub.gross if total == "gross" else stub.net).current
     return current is not None or f"{total}_pay" in stub.doubts
 
@@ -235,7 +238,7 @@ def _continues(earlier: StubPages, later: StubPages) -> bool:
 
 
 def _parts(grid: PageGrid) -> list[PageGrid]:
-    """The stubs on a page, which show themselves by repeating the first one's wording."""
+    """The page cut into its stubs, which show themselves by repeating the first one's wording."""
     starts = [row[0].row for row in grid.rows if any(map(_opens_earnings, row))]
     if len(starts) < 2:
         return [grid]

@@ -94,7 +94,10 @@ def net_candidates(piles: Piles, span: Span) -> list[Candidate]:
 def _candidates(
     line: StubLine, span: Span, trust: float, astray: float = _POSSIBLE
 ) -> Iterator[Candidate]:
-    """The line's figures that could be this span's. A lone one may be, under any heading."""
+    """The line's figures that could be this span's.
+
+    A lone figure under another heading may be, and is trusted no further than `astray`.
+    """
     if line.borrowed:
         trust = astray = _POSSIBLE
     if not line.grid.aligned and len(line.numbers) > 2 and not line.placed:
@@ -141,7 +144,7 @@ def choose(candidates: list[Candidate], sums_completed: Callable[[Decimal], int]
 
 
 def named_total(piles: Piles, kind: str) -> Amounts:
-    """A figure that no sum can check, taken only where its label is plain."""
+    """A total that no sum can check, such as Medicare wages, taken only under a plain label."""
     lines = [line for line in piles["totals"] if line.total == kind]
     current, ytd = (
         choose([one for line in lines for one in _candidates(line, span, _NAMED)], lambda _: 0)
@@ -161,7 +164,7 @@ def withheld_candidates(piles: Piles, span: Span) -> list[Candidate]:
 
 
 def unlabelled_candidates(piles: Piles, span: Span) -> list[Candidate]:
-    """Figures whose labels are not known. One is a total only if a sum shows it to be."""
+    """The figures whose labels are not known. One is a total only if a sum shows it to be."""
     lines = [line for line in piles["none"] + piles["totals"] if line.section != "balances"]
     lines = [line for line in lines if line.total in (None, "paid_out") and not line.meaning.fact]
     figures = [

@@ -34,7 +34,7 @@ _FEWEST_YEARS = 2
 
 
 def may_be_verification(text: str) -> bool:
-    """Whether the text is worth reading as a verification. It spares most stubs that."""
+    """Whether the text is worth reading as a verification: a quick test that most stubs fail."""
     names_years = len(set(_YEAR.findall(text))) > 1
     return bool(_MENTION.search(text) or (names_years and _OF_EMPLOYMENT.search(text)))
 
@@ -63,7 +63,7 @@ def opens_verification(grid: PageGrid) -> bool:
 
 
 def may_hold_verification(grid: PageGrid) -> bool:
-    """Whether some part of it might open one, whatever else is on the page."""
+    """Whether some part of the page might start a verification, whatever else is on it."""
     is_a_letter = any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
     is_titled = any(_LOOSE_TITLE.search(row[0].text) for row in grid.rows if not row[1:])
     is_likely = is_a_letter or is_titled or any(titles(grid)) or has_years(grid)
@@ -98,6 +98,7 @@ def _is_like_a_stub(grid: PageGrid) -> bool:
 
 
 def is_headed(grid: PageGrid) -> bool:
+    """Whether a verification's title stands in the page's first rows."""
     return any(title.row < _TITLE_ROWS for title in titles(grid))
 
 

@@ -67,6 +67,7 @@ def read_verifications(
 
 
 def _records(grids: Sequence[PageGrid]) -> list[_EmployerPages]:
+    """Splits the pages wherever another employer is named after a job's details."""
     names = employers_on(grids)
     records = [_EmployerPages()]
     for grid in grids:
@@ -88,7 +89,10 @@ def _records(grids: Sequence[PageGrid]) -> list[_EmployerPages]:
 
 
 def _first_row_of_record(grid: PageGrid, start: int, employer_row: int) -> int:
-    """Where a later employer's record starts: rows above its name that repeat a label are its."""
+    """The row at which a later employer's record starts.
+
+    Rows above its name belong to it if they repeat a label of the earlier record.
+    """
     if not has_a_job(grid.part(start, employer_row)):
         return start  # The record has the page to itself.
     facts = [{c.meaning.fact for c in row} & _OPENS_A_RECORD for row in grid.rows]
@@ -181,6 +185,7 @@ def _present_and_former(grids: Sequence[PageGrid]) -> tuple[list[PageGrid], list
 
 
 def _day(found: Labelled, day_first: bool, at: int) -> Cited[date] | None:
+    """The labelled date, or with `at` 1 the end of a range."""
     days = days_in(found.value, day_first)
     return Cited(days[at], found.evidence) if days else None
 
@@ -241,6 +246,7 @@ def _years(tables: list[YearlyPay], through: Cited[date] | None) -> tuple[Verifi
 
 
 def _status(grids: Sequence[PageGrid], ended: Cited[date] | None) -> Cited[Employment] | None:
+    """Whether the job goes on: by its status, by a yes or no, or else by a last day."""
     for found in labelled(grids, "status", lambda cell: cell.is_wording):
         if status := employment_of(found):
             return status
@@ -261,6 +267,7 @@ def _answer(grid: PageGrid, cells: list[Cell]) -> Cited[bool] | None:
 
 
 def _continuance(grids: Sequence[PageGrid]) -> Iterator[tuple[EarningClass, Cited[bool]]]:
+    """The employer's answers on whether overtime and bonus are likely to go on."""
     for grid in grids:
         asked = [label.row for label in labels_of(grid, "continuance")]
         for kind in _CONTINUING:

@@ -36,7 +36,7 @@ _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 
 
 def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, Cited[str]]]]:
-    """Each mention of an employer's name, after its label or else after its own cell."""
+    """Each page's mentions of an employer, as the label (or the name's own cell) and the name."""
     names = {grid: list(_names(grid, "employer")) for grid in grids}
     for find in (_asked_to_complete_it, _loosely_named, _unlabelled_employers):
         names = names if any(names.values()) else {grid: list(find(grid)) for grid in grids}
@@ -90,7 +90,7 @@ def _is_own_email(grid: PageGrid, cell: Cell) -> bool:
 
 
 def _names(grid: PageGrid, party: str) -> Iterator[tuple[Cell, Cited[str]]]:
-    """Each name that is labelled as the party's, after its label."""
+    """Each name that is labelled as the party's, as the label and the name."""
     for label in grid.cells():
         fact = label.meaning.fact
         if fact == party or (fact == "name" and (_section_of(grid, label) or "employee") == party):
@@ -113,7 +113,7 @@ def _has_run_together(grid: PageGrid, label: Cell, cell: Cell, name: str) -> boo
 
 
 def _addressee(grid: PageGrid, label: Cell, party: str) -> list[Cell]:
-    """The label's value. An employer's address may open with a person or an office."""
+    """The cell that holds the label's name. An employer's address may open with a person."""
     cells = list(values_of(grid, label, ["attention"]))[:_LINES_OF_AN_ADDRESSEE]
     if cells[1:] and naming.is_an_id(cells[0]) and cells[0].after is cells[1]:
         cells = cells[1:]
@@ -148,7 +148,7 @@ def _section_of(grid: PageGrid, cell: Cell) -> str | None:
 
 
 def _asked_to_complete_it(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
-    """A form with a part for the employer is addressed to them, above that part."""
+    """The employer to whom a form is addressed, above the part that they are to fill in."""
     for part in list(labels_of(grid, "for_the_employer"))[:1]:
         for label in (cell for row in grid.rows[: part.row] for cell in row):
             cell = next(values_of(grid, label), None) if _TO.fullmatch(label.text) else None
@@ -178,7 +178,7 @@ def _unlabelled_employers(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
 
 
 def _letterhead(grid: PageGrid) -> Iterator[tuple[Cell, Cited[str]]]:
-    """An employer that writes its own letter heads it with its name and address."""
+    """The employer whose name heads its own letter."""
     if any(cell.after and _SOME_EMPLOYER.fullmatch(cell.text) for cell in grid.cells()):
         return  # The employer is named under a label that is not known, and may be another.
     is_a_vendors = _OF_A_THIRD_PARTY.search(" ".join(grid.texts.values()))

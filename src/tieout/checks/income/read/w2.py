@@ -117,6 +117,7 @@ def _over(grid: PageGrid, label: Cell) -> list[Cell]:
 
 
 def _column_of(grid: PageGrid, cell: Cell) -> str | None:
+    """On a W-2c, whether the cell is in the "previous" or the "correct" column."""
     headings = [one for one in grid.cells() if one.meaning.column and one.row < cell.row]
     latest = (one for one in headings if one.row == headings[-1].row)
     nearest = min(latest, key=lambda one: abs(one.centre - cell.centre), default=None)
@@ -147,7 +148,7 @@ def _taxing(wages: Cell, tax: Cell, rate: Decimal) -> PrintedSum:
 def _is_borne_out(
     box: str, figures: Mapping[str, list[Cell]], deferrals: Cited[Decimal] | None
 ) -> bool:
-    """By another copy, by another box that agrees, or by the tax on it."""
+    """Whether a box's figure is confirmed by another copy, another box, or the tax on it."""
     amount = figures[box][0].money
     deferred = deferrals.value if deferrals else 0
     others = {cell.money for name in _BOXES if name != box for cell in figures[name]}
@@ -192,6 +193,7 @@ def _year(grid: PageGrid) -> Cited[int] | None:
 
 
 def _deferrals(grid: PageGrid, *, corrects: bool) -> Cited[Decimal] | None:
+    """The sum of box 12's retirement savings, with each code counted once."""
     by_code = {
         cell.text[-1]: (cell, cell.after)
         for cell in reversed(list(grid.cells()))

@@ -63,7 +63,7 @@ class YearHeading:
 
     @property
     def key(self) -> Cell:
-        """One cell that covers them all."""
+        """One cell that covers all the heading's cells."""
         return replace(
             self.cells[0],
             left=min(cell.left for cell in self.cells),
@@ -77,7 +77,7 @@ class YearHeading:
         return self.is_this_year or self.is_earlier
 
     def joined(self, other: "YearHeading") -> "YearHeading | None":
-        """None where the two would name different years."""
+        """The two as one heading, or None where they name different years."""
         differ = self.year and other.year and (self.year != other.year or not other.through)
         if differ or (self.is_placed and other.is_placed):
             return None
@@ -125,7 +125,7 @@ def year_headings(grid: PageGrid, day_first: bool, *, stacked: bool) -> list[Yea
 
 
 def _parted(cell: Cell) -> Iterator[Cell]:
-    """Headings that only a space divides: "Year To Date Past Year 2025 Past Year 2024"."""
+    """Splits headings that only a space divides: "Year To Date Past Year 2025 Past Year 2024"."""
     found = list(ONE_HEADING.finditer(cell.text)) if cell.kind == "text" else []
     if not found[1:] or not could_head_a_year(cell):
         yield cell
@@ -159,6 +159,7 @@ def _is_another_date(grid: PageGrid, day: Cell) -> bool:
 
 
 def named_in(cells: list[Cell]) -> YearHeading:
+    """The cells as a heading, with whatever year their words name."""
     text = text_of(cells)
     year, short = YEAR.search(text), _SHORT_YEAR.search(text)
     return YearHeading(
@@ -170,6 +171,7 @@ def named_in(cells: list[Cell]) -> YearHeading:
 
 
 def could_head_a_year(cell: Cell) -> bool:
+    """Whether it has only words that the heading of a year may have."""
     return not _WORD_OF_A_HEADING.sub("", cell.text)
 
 
@@ -192,6 +194,7 @@ def _typed_digits(label: Cell) -> Iterator[Cell]:
 
 
 def _runs_on(heading: YearHeading, cell: Cell, *, stacked: bool) -> bool:
+    """Whether the cell continues the heading: beside it, or with `stacked` under it."""
     last, key = heading.cells[-1], heading.key
     if last.row == cell.row:
         return last.after is cell and last.is_within(_WITHIN_A_HEADING, cell)

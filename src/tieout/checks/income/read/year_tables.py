@@ -229,7 +229,7 @@ def years_in_line(grid: PageGrid, headings: list[YearHeading]) -> Iterator[YearF
 
 
 def _with_its_dates(heading: YearHeading, opening: dict[Cell, YearHeading]) -> YearHeading:
-    """A year's dates may follow its figure: "YTD earnings  40,900.25  through 09/30/2026"."""
+    """The heading with any dates after its figure: "YTD pay  40,900.25  through 09/30/2026"."""
     figure = heading.cells[0].after
     word = figure and figure.after
     dates = opening.get(word.after) if word and word.after else None

@@ -47,7 +47,7 @@ class YearlyPay:
 
 
 def yearly_pay(grid: PageGrid, day_first: bool) -> Iterator[YearlyPay]:
-    """The grid's tables of pay by year, from the top."""
+    """The grid's tables of pay by year, the fullest first. No figure is in two of them."""
     kinds = [cell for cell in grid.cells() if cell.meaning.column and not _is_a_title(cell)]
     down, across = (
         year_headings(grid, day_first, stacked=False),
@@ -105,7 +105,10 @@ def _kinds_by_sum(figures: list[YearFigure]) -> dict[str, str] | None:
 
 
 def _kinds_of_parts(parts: list[YearFigure]) -> dict[str, str] | None:
-    """None unless words show that they are pay. Base pay, if unnamed, is first and largest."""
+    """The kind under each label, or None unless words show that the parts are pay.
+
+    Base pay, if unnamed, is the first and the largest.
+    """
     if any(f.kind == "total" or deduction_class(f.label.text) or not _name_of(f) for f in parts):
         return None
     named: list[YearFigure] = []
@@ -173,7 +176,10 @@ def _read(grid: PageGrid, figures: list[YearFigure]) -> YearlyPay:
 def _checked(
     grid: PageGrid, figures: list[YearFigure], name: str, pay: YearlyPay
 ) -> list[YearFigure]:
-    """One year's figures, mended or thinned by whether the parts make the total."""
+    """One year's figures, mended or thinned by whether the parts make the total.
+
+    The repairs and doubts are recorded on `pay`.
+    """
     figures = _with_base_found(_with_total_found(figures))
     whole = next((figure for figure in figures if figure.kind == "total"), None)
     known = [figure for figure in figures if figure.kind]
@@ -204,7 +210,7 @@ def _checked(
 
 
 def _with_total_found(figures: list[YearFigure]) -> list[YearFigure]:
-    """Under a label that is not known, the total is the figure that all those before it make."""
+    """Marks as the total a figure of unknown label that all those before it add up to."""
     if all(figure.kind != "total" for figure in figures):
         for at, figure in enumerate(figures):
             parts = [one.cell.value for one in figures[:at] if one.cell.value]
@@ -214,7 +220,7 @@ def _with_total_found(figures: list[YearFigure]) -> list[YearFigure]:
 
 
 def _with_base_found(figures: list[YearFigure]) -> list[YearFigure]:
-    """Under a label that is not known, base pay comes first and is most of the total."""
+    """Marks as base pay a first figure of unknown label that is most of the total."""
     first, others = figures[0], figures[1:]
     whole = next((one.cell.value for one in others if one.kind == "total"), None)
     if first.kind or earning_class(first.label.text) or any(one.kind == "base" for one in others):
@@ -225,7 +231,7 @@ def _with_base_found(figures: list[YearFigure]) -> list[YearFigure]:
 
 
 def _kind_of(label: Cell, known: list[YearFigure]) -> str:
-    """For a label that verifications do not use, what it would be on a stub."""
+    """The kind of pay for a label that verifications do not use, by what it would be on a stub."""
     kind = None if NOT_PAID.search(label.text) else earning_class(label.text)
     is_the_base = kind == "base" and all(figure.kind != "base" for figure in known)
     return (

@@ -156,6 +156,7 @@ def _choices(
 
 
 def _method(paced: Sequence[PaySpan], used: Sequence[PaySpan], rules: Averaging) -> str:
+    """Why these spans are the ones averaged, for the worksheet."""
     if rules.average == "two_years":
         return "the guide averages the last 24 months"
     if rules.average == "lower_of_one_and_two_years":
@@ -204,6 +205,8 @@ def _trend(spans: Sequence[PaySpan], used: Sequence[PaySpan]) -> _Trend | None:
 
 
 def _judge_trend(line: IncomeLine, trend: _Trend, history: History, rules: Averaging) -> IncomeLine:
+    """The line with a finding on its fall or rise. The rulebook may leave a steep fall out."""
+
     def finding(code: str, severity: Severity, consequence: str) -> Finding:
         message = f"{history.name.capitalize()} at {history.employer} is {trend.working}. "
         return Finding(code, rules.guide, severity, message + consequence, trend.evidence)
@@ -257,6 +260,7 @@ def _rise(trend: _Trend, history: History, rules: Averaging) -> tuple[Severity, 
 
 
 def _too_short(line: IncomeLine, history: History, rules: Averaging) -> IncomeLine:
+    """Leaves out pay whose history is below the minimum, and asks for the years that it lacks."""
     why = f"{shown(history.months, 1)} months of history, and {rules.min_history_months} are needed"
     if history.paid_once:
         why = f"one payment, in {history.spans[0].label}, and none since"
@@ -273,6 +277,7 @@ def _too_short(line: IncomeLine, history: History, rules: Averaging) -> IncomeLi
 
 
 def _short(line: IncomeLine, history: History, rules: Averaging) -> IncomeLine:
+    """Reports a history that meets the minimum but is not full. The rulebook may leave it out."""
     why = f"{shown(history.months, 1)} months of history, short of {rules.full_history_months}"
     already_out = line.left_out
     if rules.short_history == "leave_out":
@@ -298,6 +303,7 @@ def _papers(line: IncomeLine, history: History, rules: Averaging) -> Iterator[Mi
 
 
 def _pooled(spans: Sequence[PaySpan]) -> Fraction:
+    """The monthly average over all the spans together."""
     return Fraction(sum(span.amount for span in spans)) / _months(spans)
 
 

@@ -42,6 +42,7 @@ from tieout.core.money import round_half_up
 
 
 def base_line(job: Job, periods: Sequence[PayPeriod], rules: AgencyRulebook) -> IncomeLine:
+    """A job's base pay, with its cross-checks. `periods` are the recent ones, oldest first."""
     if is_seasonal(job, rules):
         return seasonal_line(job, rules)
     if is_reservist(job) and job.this_year:
@@ -78,6 +79,7 @@ def _by_the_period(period: PayPeriod) -> CurrentPay:
 
 
 def _hourly(period: PayPeriod, hours: Fraction, paid: Fraction) -> CurrentPay:
+    """The period's rate at `hours` a week. `paid` is the hours a week that its stub pays."""
     level, rate = _by_the_period(period), period.rate or Fraction(0)
     if period.frequency.value in BY_THE_CALENDAR and rate * hours * 52 == level.yearly:
         return level._replace(hourly=rate)

@@ -154,6 +154,7 @@ def against_ytd(
     line: IncomeLine,
     rules: AgencyRulebook,
 ) -> Iterator[Remark | Finding]:
+    """Compares the current pay with the year to date, and reports a gap that nothing explains."""
     latest = periods[-1]
     if pace is None:
         yield from _ytd_too_short(job, line, rules)
@@ -205,6 +206,7 @@ def _before_raise(job: Job, periods: Sequence[PayPeriod], rules: AgencyRulebook)
 
 
 def _is_the_unpaid_part(job: Job, pace: Pace, pay: CurrentPay, rules: AgencyRulebook) -> bool:
+    """Whether the year's shortfall is no more than the months for which the job does not pay."""
     part = paid_share(job, pay, rules)
     if part is None:
         return False
@@ -215,7 +217,7 @@ def _is_the_unpaid_part(job: Job, pace: Pace, pay: CurrentPay, rules: AgencyRule
 def against_verified_year(
     job: Job, rate: CurrentPay, line: IncomeLine, rules: AgencyRulebook
 ) -> Iterator[Remark | Finding | Missing]:
-    """A verification's rate against its own year to date, where there is no stub."""
+    """Compares a verification's rate with its own year to date, where there is no stub."""
     now = job.this_year
     ytd = now.pay.get("base") if now else None
     if now is None or ytd is None:

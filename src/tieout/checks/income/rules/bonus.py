@@ -63,7 +63,7 @@ def bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook)
 
 
 def _months_between_bonuses(job: Job) -> int | None:
-    """A year or a quarter. None if their name or their number shows that they come more often."""
+    """12 or 3, or None if the bonuses' name or number shows that they come more often."""
     payments: Counter[int] = Counter()
     labels = " ".join(line.label for s in job.stubs for line in lines_of(s.stub, "bonus"))
     if _EACH_QUARTER.search(labels):
@@ -81,6 +81,7 @@ def _months_between_bonuses(job: Job) -> int | None:
 
 
 def _not_yet_paid(job: Job, now: Year, line: IncomeLine) -> Finding:
+    """Reports that this year has no bonus yet. That needs action unless the papers explain it."""
     final = job.year_end_stub(now.covered.year - 1)
     promised = job.verification and value_of(job.verification.continues.get("bonus"))
     if final and paid_on(final, "bonus"):

@@ -55,7 +55,7 @@ class BorrowerCase(Case):
 
     @property
     def key(self) -> str:
-        """From the names as they were read, so that correcting one does not move the result."""
+        """The result's key, from the names as read, so that correcting one does not change it."""
         stubs = [paper for paper in self.borrower.papers if isinstance(paper, Statement)]
         read = [statement.names_read for statement in stubs] or [
             (value_of(paper.employee_name) or "", value_of(paper.employer_name) or "")
@@ -82,6 +82,7 @@ class BorrowerCase(Case):
         return replace(result, alternatives=tuple(alternatives))
 
     def _other_readings(self, jobs: Sequence[Job]) -> Iterator[tuple[str, str, Sequence[Job]]]:
+        """For each doubt: a label, what the other reading means, and the jobs under it."""
         if any(repeat.differences for job in jobs for repeat in job.repeats):
             meaning = "The higher of the conflicting stubs is the right one"
             yield "higher", meaning, _jobs(self.borrower, higher=True)
@@ -194,7 +195,7 @@ def _to_settle(income: JobIncome, rules: AgencyRulebook) -> Iterator[Missing]:
 
 
 def _person_key(spelling: str) -> str:
-    """The same with or without a middle name."""
+    """A name for a key, which is the same with or without a middle name."""
     name = person_name(spelling)
     return name.first + name.last + name.suffix or fold(spelling)
 

@@ -63,6 +63,7 @@ def _active_since(paper: Stub | Verification, ended: date, day: date) -> bool:
 
 
 def on_leave(job: Job, base: IncomeLine, rules: AgencyRulebook) -> Iterator[Finding | Missing]:
+    """Reports signs that the borrower is on leave, and asks for the date of return."""
     checks = job.last_checks
     lines = [line for statement in checks for line in leave_pay(statement)]
     papers: list[Stub | Verification] = [*job.verifications[-1:], *(s.stub for s in checks)]

@@ -32,6 +32,7 @@ _FIRST_YEAR_EXTRAS = Fraction(3, 2)
 
 
 def year_findings(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
+    """The findings where a job's papers disagree about a year's pay or the hire date."""
     for w2 in job.w2s:
         yield from _check_w2(job, w2, rules)
     for verification in job.verifications:
@@ -117,6 +118,7 @@ def _check_verification(verification: Verification, rules: AgencyRulebook) -> It
 
 
 def _check_hire_date(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
+    """Reports two hire dates, and pay that the hire date leaves no time for."""
     if job.hired is None:
         return
     hired, guide = job.hired, rules.papers.guide
@@ -157,6 +159,7 @@ def _check_hire_date(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
 
 
 def _check_w2(job: Job, w2: W2, rules: AgencyRulebook) -> Iterator[Finding]:
+    """Reports a W-2 that is unusable, or that differs from another paper for its year."""
     year, wages, guide = value_of(w2.year), w2_total(w2), rules.papers.guide
     if year is None or wages is None:
         why = listed(w2.doubts.values()) or f"its {'wages' if year else 'year'} could not be read"
@@ -194,6 +197,7 @@ def _check_w2(job: Job, w2: W2, rules: AgencyRulebook) -> Iterator[Finding]:
 
 
 def _wages_of(stub: Statement, gross: Decimal, w2: W2, rules: AgencyRulebook) -> Range:
+    """The W-2 wages that a year-end stub allows."""
     wages = fica_wages(stub.stub, "ytd", Amounts()) if stub.stub.deductions else None
     low, high = wages or _around(gross, rules)
     if not value_of(w2.medicare_wages):

@@ -155,6 +155,7 @@ def _as_ended(
 
 
 def _as_left(income: JobIncome, next_job: Job | None, rules: AgencyRulebook) -> JobIncome:
+    """Leaves out a job whose papers have stopped, and asks for a stub unless another followed."""
     job = income.job
     ended = income.amounts_only().set_aside("the job may have ended")
     if next_job and next_job.hired:
@@ -196,6 +197,7 @@ def _one_payroll(one: Job, other: Job) -> bool:
 
 
 def _as_other_name(income: JobIncome, twin: Job) -> JobIncome:
+    """Leaves out a job that seems to be the `twin` under another name."""
     name = income.job.employer
     message = (
         f'The stubs from "{name}" and "{twin.employer}" share one year to date, so only one job is '
@@ -210,6 +212,7 @@ def _as_other_name(income: JobIncome, twin: Job) -> JobIncome:
 
 
 def _as_second_job(income: JobIncome, rules: AgencyRulebook) -> JobIncome:
+    """Applies the history that a job needs when it is held beside a better-paid one."""
     job, needs = income.job, rules.second_job
     if job.day is None:
         return income

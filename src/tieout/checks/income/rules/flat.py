@@ -50,6 +50,7 @@ class _MonthlyPart(NamedTuple):
 
 
 def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) -> Estimate:
+    """The stub's monthly income. `recurring` says that its bonus was paid twice before."""
     bonus = statement.ytd.get("bonus")
     left_out = bonus.value if bonus and not recurring else ZERO
     review = left_out > 0 and left_out >= rules.bonus_review_amount

@@ -71,6 +71,7 @@ def hours_of(job: Job, periods: Sequence[PayPeriod], rules: AgencyRulebook) -> H
 
 
 def _reading(job: Job, periods: Sequence[PayPeriod], by_days: bool, rules: AgencyRulebook) -> Hours:
+    """The periods' hours a week, capped at full time unless the year to date bears more out."""
     latest, full_time = periods[-1], Fraction(rules.integrity.full_time_hours)
     weekly = [hours for period in periods if (hours := period.weekly_hours(by_days=by_days))]
 
@@ -95,6 +96,7 @@ def pace_at(job: Job, period: PayPeriod, pay: Decimal, rules: AgencyRulebook) ->
 def why_they_vary(
     job: Job, periods: Sequence[PayPeriod], hours: Hours, rules: AgencyRulebook
 ) -> Remark | None:
+    """A remark that shows how the hours vary, or None if they are fixed."""
     tolerance, pace = Fraction(rules.fixed_base.hours_tolerance), hours.pace
     if hours.spread > tolerance:
         working = (

@@ -122,6 +122,7 @@ class Job:
 
     @cached_property
     def stated(self) -> list[StatedYear]:
+        """Every year that a verification or the history table gives."""
         verified = (year for v in self.verifications for year in stated_in_verification(v))
         return [*verified, *map(stated_in_table, self.rows)]
 
@@ -145,7 +146,7 @@ class Job:
         return Year(covered, pay_by_kind(statement), months_paid)
 
     def checks_for(self, statement: Statement) -> list[Statement]:
-        """The recent stubs for this one's period. The first has the period's usual pay date."""
+        """The recent stubs for the same period as this one. The first has the usual pay date."""
         end = value_of(statement.stub.period_end)
         return [s for s in self.recent if end and value_of(s.stub.period_end) == end] or [statement]
 
@@ -212,7 +213,7 @@ class Job:
         return pay
 
     def frequency(self, statement: Statement) -> Cited[Frequency] | None:
-        """How often it pays: by this stub, by its other papers, or by the gap between stubs."""
+        """How often the job pays: by this stub, its other papers, or the gap between stubs."""
         stated = [
             *(s.stub.frequency for s in (statement, *reversed(self.stubs))),
             *(verification.frequency for verification in self.verifications),

@@ -93,6 +93,7 @@ class IncomeLine:
         return replace(self, monthly=ZERO, left_out=self.monthly, working=working, rule=why)
 
     def noting(self, *notes: Remark | Finding | Missing) -> "IncomeLine":
+        """The line with these remarks, findings and missing papers added."""
         return replace(
             self,
             remarks=(*self.remarks, *(note for note in notes if isinstance(note, Remark))),

@@ -20,6 +20,7 @@ _USED = ("gross_pay", "ytd_gross_pay", "ytd_base_pay", "ytd_overtime_pay", "ytd_
 
 
 def about_the_person(borrower: Borrower, name: str) -> Iterator[Finding]:
+    """Reports namesakes, and papers that show different social security numbers."""
     for other in borrower.namesakes:
         if other.name == borrower.name:
             message = (
@@ -59,6 +60,7 @@ def about_other_income(borrower: Borrower) -> Iterator[Finding]:
 def about_jobs(
     borrower: Borrower, jobs: Sequence[Job], incomes: Sequence[JobIncome]
 ) -> Iterator[Finding]:
+    """Reports former jobs, void stubs, and scanned figures that nothing bears out."""
     held = [income.job for income in incomes]
     named = {group.name for group in borrower.employers}
     former = [job.employer for job in jobs if job not in held and job.employer in named]
@@ -120,6 +122,7 @@ def _is_the_history(w2: W2, job: Job) -> bool:
 def about_dates(
     incomes: Sequence[JobIncome], as_at: date | None, today: date, rules: AgencyRulebook
 ) -> Iterator[Finding]:
+    """Reports a stub that is dated ahead, and that no application date was given."""
     for income in incomes:
         if latest := income.job.latest:
             yield from dated_ahead(

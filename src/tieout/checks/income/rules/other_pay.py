@@ -76,6 +76,7 @@ def other_lines(job: Job, rules: AgencyRulebook) -> Iterator[IncomeLine]:
 
 
 def _this_year(job: Job, now: Year, kind: PayKind) -> Cited[Decimal] | None:
+    """This year's pay of a kind, or else the latest stub's. None if there is none."""
     if kind in now.pay:
         return now.pay[kind] if now.amount(kind) > 0 else None
     lines = [x for x in lines_of(job.latest.stub, kind) if x.current] if job.latest else []
@@ -91,6 +92,7 @@ def _not_worked_out(
     paid: Cited[Decimal],
     rules: AgencyRulebook,
 ) -> IncomeLine:
+    """A line that names pay for which tieout has no rule, and leaves it out."""
     amount, evidence = paid
     line = _so_far(kind, paid, now, rules.papers.guide).set_aside(why)
     if kind == "unclassed":
@@ -113,6 +115,7 @@ def _so_far(kind: PayKind, paid: Cited[Decimal], now: Year, guide: str) -> Incom
 
 
 def _steady(job: Job, now: Year, kind: PayKind, rules: Seasoning) -> Iterator[IncomeLine]:
+    """The line for allowances or entitlements, at the amounts that the latest stubs pay."""
     payments = list(_payments(job, now, kind))
     ytd = now.pay.get(kind)
     if not payments and ytd and ytd.value > 0:

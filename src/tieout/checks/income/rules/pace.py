@@ -48,10 +48,12 @@ class Pace(NamedTuple):
 
     @property
     def gap(self) -> Decimal:
+        """How far the year to date is above what was expected; below it, if negative."""
         return self.ytd.value + self.away - self.expected
 
     @property
     def holds(self) -> bool:
+        """Whether the year to date is as near to what was expected as the rulebook asks."""
         if self.from_hire and self.gap > 0:
             # The pays since a hire date can be counted, so not even one more is allowed.
             return self.gap <= max(self.expected * _NEW_HIRE_EXCESS, self.pay * _MOST_OF_A_PAY)

@@ -90,7 +90,7 @@ def _by_the_papers(job: Job, pay: CurrentPay) -> PaidShare | None:
 
 
 def _by_the_summer_gap(job: Job, pay: CurrentPay) -> PaidShare | None:
-    """A school's unpaid summer, where this year and the last are short by the same pays."""
+    """A school's paid part of the year, where this year and the last lack the same pays."""
     now = job.this_year
     if not (now and pay.pays and pay.yearly and _is_a_school(job) and _spans_a_summer(now.covered)):
         return None

@@ -49,6 +49,7 @@ _REASONS = {
 
 
 def reasons(findings: Iterable[Finding]) -> list[str]:
+    """A few words for each kind of finding that needs action."""
     codes = dict.fromkeys(finding.code for finding in findings if finding.severity == "action")
     return [_REASONS.get(code, code.replace("_", " ")) for code in codes]
 

@@ -60,6 +60,7 @@ class PayPeriod(NamedTuple):
 
     @property
     def ytd(self) -> Cited[Decimal] | None:
+        """The year's regular pay after the last check, less what came on top in this period."""
         ytd = regular_ytd(self.checks[-1])
         return ytd and ytd._replace(value=ytd.value - total(line.current for line in self.extra))
 
@@ -104,6 +105,7 @@ def _made_up(job: Job, period: PayPeriod, before: PayPeriod | None) -> PayPeriod
 
 
 def _by_period(job: Job) -> list[list[Statement]]:
+    """The recent stubs with regular pay for a whole period, grouped by that period."""
     periods: list[list[Statement]] = []
     for statement in job.recent:
         pay = period_pay(statement)
@@ -148,8 +150,9 @@ def is_part_period(job: Job, statement: Statement) -> bool:
 def _frequency(
     job: Job, statement: Statement, pay: PeriodPay, rules: Integrity
 ) -> Cited[Frequency] | None:
-    """Where the printed frequency and the dates conflict, the year to date decides between them.
+    """The period's pay frequency.
 
+    Where the printed one and the dates conflict, the year to date decides between them.
     If it cannot, the one that gives less is taken.
     """
     stated = [f for f in (job.frequency(statement), statement.stub.frequency_conflict) if f]
@@ -189,6 +192,7 @@ def _without_extras(
 
 
 def _so_far(line: Earning, period: PayPeriod) -> Decimal:
+    """The year to date of all the regular lines that have this one's label."""
     lines = lines_of(period.checks[-1].stub, *REGULAR)
     return total(each.ytd for each in lines if words_of(each.label) == words_of(line.label))
 
@@ -217,6 +221,7 @@ def _choices(pay: PeriodPay, lines: Sequence[Earning]) -> Iterator[tuple[Decimal
 def _exactly_on_top(
     pay: PeriodPay, occasional: Sequence[Earning], usual: Decimal | None
 ) -> list[Earning] | None:
+    """The fewest lines without which the pay is just the usual pay, if there are any such."""
     choices = _choices(pay, occasional)
     return next((x for left, x in choices if usual and abs(left - usual) <= usual * _SAME), None)
 

@@ -46,6 +46,7 @@ def period_pay(statement: Statement) -> PeriodPay | None:
 
 
 def pay_of(lines: Sequence[Earning], stub: Stub) -> PeriodPay:
+    """The pay that these lines make, with its hours if it is hourly."""
     salaried = stub.pay_rate_unit in ("year", "month", "period") or any(map(is_salary, lines))
     hours = total(line.hours for line in lines)
     # A salary is sometimes printed as one unit at the period's rate.

@@ -20,6 +20,7 @@ from tieout.checks.income.statement import evidence_of, value_of
 def recent_paper(
     job: Job, as_at: date | None, monthly: Decimal, rules: AgencyRulebook
 ) -> Iterator[Missing]:
+    """Asks for a newer stub where the job's papers are too old on the application date."""
     latest, papers = job.latest, rules.papers
     if job.day is None and latest is None:
         paper = recent_stub(job.employer)

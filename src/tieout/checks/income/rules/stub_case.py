@@ -106,6 +106,7 @@ class StubCase(Case):
         return f"{name}: {estimate.income:,} a month"
 
     def _recurring(self, answers: Answers) -> str | None:
+        """Whether the bonus was paid twice before, as an answer's label. None if not asked."""
         if asked := self.questions():
             return answers[asked[0]].label
         bonus = value_of(self.statement.ytd.get("bonus"))

@@ -108,6 +108,7 @@ def _in_whole_payments(span: PaySpan, months_each: int, earlier: Sequence[PaySpa
 
 
 def paid_on(statement: Statement, kind: PayKind) -> Decimal:
+    """What one stub pays of this kind, for its period. Base pay takes in leave."""
     kinds = REGULAR if kind == "base" else (kind,)
     return total(line.current for line in lines_of(statement.stub, *kinds))
 
@@ -167,9 +168,9 @@ def _earlier_spans(
 def _share_of_wages(
     job: Job, now: Year, year: Year, kind: PayKind, wages: Cited[Decimal], base: Decimal | None
 ) -> Cited[Decimal] | None:
-    """What a W-2 holds beyond today's base pay, shared out as this year's pay is.
+    """An estimate of one kind of pay in a W-2: its wages beyond today's base pay, shared out.
 
-    Base pay was seldom higher then, so the rest is seldom overstated.
+    The shares are this year's. Base pay was seldom higher then, so the rest is seldom overstated.
     """
     months = year.covered.months
     rest = Fraction(wages.value) + Fraction(job.untaxed_a_year) * months / 12

@@ -38,6 +38,7 @@ class _AverageHours(NamedTuple):
 def variable_base(
     job: Job, periods: Sequence[PayPeriod], why: Remark, as_fixed: IncomeLine, rules: AgencyRulebook
 ) -> IncomeLine:
+    """Base pay as an average. `why` shows that the hours vary; `as_fixed` is the pay if not."""
     if job.this_year is None:
         paper = Missing(dated_stub(job.employer), "the stub has no date", as_fixed.guide)
         return IncomeLine("base", None, paper.why, as_fixed.guide, missing=(paper,))
@@ -73,6 +74,7 @@ def _if_guaranteed(
 def _by_either_method(
     job: Job, periods: Sequence[PayPeriod], line: IncomeLine, rules: AgencyRulebook
 ) -> IncomeLine:
+    """The average, or today's rate times the average hours, with the other as a remark."""
     stated = next((rate.hourly for rate in stated_rates(job) if rate.hourly), None)
     rate = periods[-1].rate if periods else stated
     hours = _average_hours(job, rate, line) if rate else None

@@ -123,6 +123,7 @@ def _if_dwindled(job: Job, now: Year, line: IncomeLine) -> Iterator[Finding | Mi
 
 
 def _if_likely_to_go_on(job: Job, line: IncomeLine) -> IncomeLine:
+    """Leaves out pay that the verification says is not likely to go on."""
     stated = job.verification.continues.items() if job.verification else ()
     likely = next((answer for kind, answer in stated if kind == line.kind), None)
     if likely is None or likely.value or not (line.monthly or line.left_out):

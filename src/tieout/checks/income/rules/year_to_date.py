@@ -64,6 +64,7 @@ class Stretch(NamedTuple):
 
 
 def year_to(last: date, hired: date | None, first: date | None = None) -> Stretch:
+    """The stretch up to `last`, from `first` or January 1, or from a later hire date."""
     first = first or date(last.year, 1, 1)
     if hired and first < hired <= last:
         return Stretch(hired, last, from_hire=True)
@@ -112,6 +113,7 @@ def _fiscal_start(stub: Stub, day: date) -> date:
 
 
 def _pays_in_ytd(stub: Stub) -> Fraction | None:
+    """How many of this period's pays the year to date comes to."""
     regular = [line for line in stub.earnings if line.kind in REGULAR]
     current = sum(line.current or 0 for line in regular) or value_of(stub.gross.current)
     ytd = sum(line.ytd or 0 for line in regular) or value_of(stub.gross.ytd)

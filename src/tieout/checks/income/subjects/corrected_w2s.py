@@ -29,11 +29,13 @@ def with_w2cs_applied(forms: Sequence[W2]) -> list[W2]:
 
 
 def _follows(later: W2, earlier: W2) -> bool:
+    """Whether the later W-2c corrects a figure that the earlier one gave."""
     before = (value_of(getattr(earlier, box)) == was for box, was in later.previously.items())
     return later is not earlier and _is_about(later, earlier) and any(before)
 
 
 def _is_about(correction: W2, form: W2) -> bool:
+    """Whether the W-2c is for the form's person, year and employer."""
     employees = value_of(correction.employee_name), value_of(form.employee_name)
     employers = value_of(correction.employer_name), value_of(form.employer_name)
     digits = value_of(correction.tax_digits), value_of(form.tax_digits)

@@ -53,6 +53,7 @@ def _cited(name: str, text: str, read: Cited[Any] | None, formats: Formats) -> C
 
 
 def _line_cell(name: str) -> CellName | None:
+    """The cell of the earnings table that a correction names. None if it names a field."""
     cell = CellName.of(name)
     known = cell and cell.section == EARNINGS and cell.column in ("line", "class", *_LINE_FIGURES)
     return cell if known else None
@@ -71,7 +72,7 @@ def _lines(statement: Statement, cells: Mapping[CellName, str], formats: Formats
 
 
 def _added_line(statement: Statement, label: str) -> Earning:
-    """It was not read, so it cites the nearest thing that was: the gross pay that includes it."""
+    """A line that a person adds. It cites the nearest thing that was read, usually gross pay."""
     stub = statement.stub
     totals = evidence_of(stub.gross.current, stub.gross.ytd)
     near = [*totals, *(line.evidence for line in stub.earnings), Evidence(stub.source, 1, "")]

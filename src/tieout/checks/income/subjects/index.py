@@ -133,6 +133,7 @@ class IncomeIndex(Index):
     def _leave_out(
         self, rows: Sequence[HistoryRow], tables: Sequence[Table], rules: AgencyRulebook
     ) -> None:
+        """Records in the tables, and in a warning, that these history rows go with no borrower."""
         cited = {row.evidence for row in rows}
         for table in tables:
             table.leave_out((n for n in range(len(table)) if table.cite(n) in cited), _NOBODYS)
@@ -145,7 +146,7 @@ class IncomeIndex(Index):
 
 
 def _questions(borrower: Borrower, doubts: Doubts) -> list[Question]:
-    """One for each file, page, row or column that is unread and may bear on the borrower."""
+    """A question for each file, page, row or column that is unread and may bear on the borrower."""
     rows = [paper for paper in borrower.papers if isinstance(paper, HistoryRow | BadHistoryRow)]
     places = [
         *(row.evidence.place for row in rows if isinstance(row, BadHistoryRow)),
@@ -171,6 +172,7 @@ def _places(papers: Sequence[Paper]) -> dict[int, tuple[str, int, str]]:
 
 
 def _corrected(cases: Iterable[StubCase], context: Context) -> Iterator[StubCase]:
+    """The stubs' cases, each with a key of its own and with a person's corrections."""
     seen: Counter[str] = Counter()
     # By pay date, so that a period's second check never takes the key of its first.
     for case in sorted(
@@ -183,6 +185,7 @@ def _corrected(cases: Iterable[StubCase], context: Context) -> Iterator[StubCase
 def _verified(
     papers: Iterable[Verification], context: Context
 ) -> Iterator[tuple[str, Verification]]:
+    """The verifications, each after a key of its own and with a person's corrections."""
     seen: Counter[str] = Counter()
     for paper in papers:
         key = unique_key(verification_key(paper), seen)

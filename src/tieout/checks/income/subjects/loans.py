@@ -103,6 +103,7 @@ def _first_and_last(spelling: str) -> set[str]:
 def borrowers_of(
     papers: Iterable[Paper], others: Sequence[OtherIncome], names: NameMap, unread: Iterable[Unread]
 ) -> Iterator[Borrower]:
+    """Each person of each loan, with the unread files and other income that may be theirs."""
     loans = _loans(papers, names)
     everyone = ByName((p.name, (p, loan)) for loan in loans for p in loan.people if p.name)
     nearby = _Nearby(loans)
@@ -149,6 +150,7 @@ def _loans(papers: Iterable[Paper], names: NameMap) -> list[Loan]:
 
 
 def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[Sequence[Folder]]:
+    """Each folder alone, and each pair of folders that hold one person's papers."""
     seen: ByName[tuple[PaperSet, Folder]] = ByName()
     for folder, held in filed.items():
         people = people_of(held, names) if len(filed) > 1 else []
@@ -163,7 +165,7 @@ def _links(filed: Mapping[Folder, Sequence[Paper]], names: NameMap) -> Iterator[
 def _namesakes(
     person: PaperSet, loan: Loan, everyone: ByName[tuple[PaperSet, Loan]], names: NameMap
 ) -> Iterator[Namesake]:
-    """The other people who may be this one: of a like name in the loan, or tied to it outside."""
+    """The other people who may be this one: of a like name, and in the loan or tied to them."""
     if person.name is None or stands_alone(person.name, names):
         return
     for other, theirs in everyone.like(person.name):

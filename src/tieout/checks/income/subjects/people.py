@@ -130,7 +130,7 @@ def mapped(spelling: str | None, names: NameMap) -> str:
 
 
 def stands_alone(spelling: str, names: NameMap) -> bool:
-    """Whether the user's map names it as itself, which says that it is nobody else's."""
+    """Whether the user's map gives the name as itself, to keep it apart from like names."""
     return fold(names.name(spelling) or "") == fold(spelling)
 
 
@@ -258,6 +258,8 @@ def _add(groups: list[PaperSet], fits: Sequence[PaperSet], spelling: str, paper:
 
 
 def employers_of(papers: Sequence[Paper], names: NameMap) -> list[PaperSet]:
+    """Sorts one person's papers by employer. A paper that names none joins an only employer."""
+
     def alike(one: str, other: str) -> bool:
         if stands_alone(one, names) or stands_alone(other, names):
             return fold(one) == fold(other)

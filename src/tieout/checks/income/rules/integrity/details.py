@@ -38,6 +38,7 @@ def pages_not_read(paper: IncomePaper) -> Iterator[Finding]:
 
 
 def _unread(stub: Stub) -> Iterator[Finding]:
+    """Reports figures in doubt, unread pages and lines, and pay of unknown class."""
     for name, why in stub.doubts.items():
         if name in READ_FIELDS or name.startswith("ytd_"):
             figure = name.replace("_", " ").replace("ytd", "year-to-date")
@@ -62,6 +63,7 @@ def _unread(stub: Stub) -> Iterator[Finding]:
 
 
 def _unsaid(statement: Statement) -> Iterator[Finding]:
+    """Reports a stub that lacks its employee, employer or date."""
     stub = statement.stub
     needed = {
         "employee_name": ("employee", stub.employee_name),

@@ -92,6 +92,7 @@ def in_order(stubs: Sequence[Statement], *, higher: bool) -> tuple[list[Statemen
 
 
 def _position(statement: Statement) -> tuple[date, Decimal, Decimal, Decimal]:
+    """Sorts stubs by date, and those of one date from the lowest figures."""
     stub = statement.stub
     ytd = value_of(stub.gross.ytd) or total(figure.value for figure in statement.ytd.values())
     gross, net = value_of(stub.gross.current), value_of(stub.net.current)
@@ -220,6 +221,7 @@ def _runs_on(earlier: Statement, later: Statement) -> Iterator[Finding]:
 
 
 def _adjacent(earlier: Statement, later: Statement) -> bool:
+    """Whether the later stub's period comes straight after the earlier one's."""
     before, after = value_of(earlier.stub.period_end), value_of(later.stub.period_end)
     start, frequency = value_of(later.stub.period_start), value_of(later.stub.frequency)
     if before and start:
@@ -228,6 +230,7 @@ def _adjacent(earlier: Statement, later: Statement) -> bool:
 
 
 def _steps(earlier: Statement, later: Statement) -> Iterator[_Step]:
+    """Each year-to-date figure that both stubs give."""
     before, (paid, after) = earlier.stub.gross.ytd, later.stub.gross
     if before and after and after.value and paid:
         yield _Step(_GROSS, before, paid.value, after)

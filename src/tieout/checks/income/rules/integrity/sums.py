@@ -72,6 +72,8 @@ class _Net(NamedTuple):
 
 
 def _net_that_fails(stub: Stub, column: Column) -> _Net | None:
+    """The column's sum from gross to net, if it fails in every way of reading it."""
+
     def amount(line: object) -> Decimal:
         return getattr(line, column) or ZERO
 

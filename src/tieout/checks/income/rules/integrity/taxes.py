@@ -107,6 +107,7 @@ def _off_rate(statement: Statement, kind: str, column: Column, rules: Integrity)
 
 
 def _social_security(statement: Statement, column: Column, rules: Integrity) -> Range | None:
+    """The Social Security tax that could be due, or None if the wages are unknown."""
     stub = statement.stub
     wages = fica_wages(stub, column, stub.social_security_wages)
     if wages is None:
@@ -124,6 +125,7 @@ def _social_security(statement: Statement, column: Column, rules: Integrity) -> 
 
 
 def _medicare(stub: Stub, column: Column, rules: Integrity) -> Range | None:
+    """The Medicare tax that could be due, or None if the wages are unknown."""
     wages = fica_wages(stub, column, stub.medicare_wages)
     if wages is None:
         return None
