@@ -10,7 +10,10 @@ import pytest
 
 from tests.checks.filing.builders import cases, check_files, codes, plain
 
-TOPICS = ("people", "cash", "reversals", "exports", "departments", "reports", "identity")
+TOPICS = (
+    *("people", "cash", "tenders", "reversals"),
+    *("exports", "departments", "reports", "identity"),
+)
 SITUATIONS = {f"{topic}: {name}": case for topic in TOPICS for name, case in cases(topic).items()}
 
 

@@ -15,6 +15,7 @@ from tieout.checks.filing.read.treatment import (
 from tieout.checks.filing.read.vocabulary import (
     NOT_A_TRANSACTION,
     is_house_move,
+    is_other_trade,
     known_type,
     shows,
 )
@@ -87,7 +88,7 @@ def _codes(cells: dict[str, str], place_of_all: str) -> RowCodes:
 
 
 def _place(words: str) -> Place:
-    if shows("other_trade", words) and not shows("gaming", words):
+    if is_other_trade(words):
         return "other_trade"
     return "table" if shows("table", words) else "slot" if shows("slot", words) else ""
 

@@ -11,6 +11,7 @@ from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.read.amounts import handed_over, settle_amounts
 from tieout.checks.filing.read.cells import CellParser, as_tuple
 from tieout.checks.filing.read.columns import columns_of
+from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.kinds import kinds_of
 from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import is_stated
@@ -68,6 +69,7 @@ class Log:
         )
         self.descriptions = columns.get("description", ())
         self.says_tender = "tender" in columns
+        self.has_tender_column = has_tender_column(table)
         self.ids = table.texts("transaction_id")
         who, carried = who_of(table, columns)
         self.who = who

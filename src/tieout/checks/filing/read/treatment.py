@@ -21,6 +21,8 @@ NOT_GAMING = "not gaming (Form 8300)"
 
 # A shorter word may be a code for anything.
 _SHORTEST_WORD = 5
+# These types are gaming in any room, though neither of their words says so.
+_OF_GAMING = ({"buy", "in"}, {"front", "money"})
 _PLAIN_TYPES = {
     "cash_in": TypeRule(counts="cash_in"),
     "cash_out": TypeRule(counts="cash_out"),
@@ -224,6 +226,7 @@ class Classifier:
             name = stated[0]
         # At a hotel's desk a "deposit" or a "payment" is for the room. Chips are gaming anywhere.
         is_gaming = shows("gaming", codes.type) or name in ("exchange", "check_cashing")
+        is_gaming = is_gaming or any(own <= vocabulary.words_of(codes.type) for own in _OF_GAMING)
         is_mapped = self._names.code("type", codes.type)
         is_elsewhere = codes.place == "other_trade"
         return NON_GAMING if is_elsewhere and not (is_gaming or is_mapped) else name

@@ -41,7 +41,13 @@ _GLOSSED = re.compile(r"(?P<type>.+?)(?: ?[(\[]| [-–] |[,:] )(?P<gloss>[^()\[\
 _PAID_AS = re.compile(
     r"(?i)^(?:amount )?(?:paid|taken|given|issued|awarded|received)(?: out)? (?:in|by|as|with|via) "
 )
-_NO_CASH = re.compile(r"(?i)\b(?:non|not|no)\W?(?:cash|currency)\b")
+# "No cash out" and "no currency transaction report" say nothing of a tender.
+_NOT_CASH = re.compile(
+    r"(?i)\b(?:non|not(?: in)?|no(?!\W?\w+\W(?:out|back|advance|transaction rep)))"
+    r"\W?(?:cash|currency)\b"
+)
+# The tender after one of these words is not what was paid.
+_BEFORE_NO_TENDER = re.compile(r"(?i)\b(?:no|without|for) [a-z]")
 IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
 
@@ -168,7 +174,7 @@ def split_type(name: str) -> tuple[str, str] | None:
 
 
 def denies_cash(name: str) -> bool:
-    return bool(_NO_CASH.search(name))
+    return bool(_NOT_CASH.search(name))
 
 
 def split_gloss(name: str) -> tuple[str, str] | None:
@@ -176,7 +182,7 @@ def split_gloss(name: str) -> tuple[str, str] | None:
     if not (said := _GLOSSED.fullmatch(name)):
         return None
     is_way = words_of(said["gloss"]) in ({"cash", "in"}, {"cash", "out"})
-    return (said["type"], said["gloss"]) if is_way or _NO_CASH.fullmatch(said["gloss"]) else None
+    return (said["type"], said["gloss"]) if is_way or _NOT_CASH.fullmatch(said["gloss"]) else None
 
 
 def type_within(name: str) -> str | None:
@@ -258,8 +264,13 @@ def heading_type(name: str) -> str | None:
 def guess_type(name: str) -> str | None:
     if _is_slot_jackpot(words_of(name)):
         return "slot_jackpot"
-    is_other_trade = shows("other_trade", name) and not shows("gaming", name)
-    return known_type(name) or (NON_GAMING if is_other_trade else None)
+    return known_type(name) or (NON_GAMING if is_other_trade(name) else None)
+
+
+def is_other_trade(name: str) -> bool:
+    """Whether a type or a location is a hotel's, a shop's or the like. "Cash Desk" is not."""
+    is_named = shows("other_trade", name) or words_of(name) >= {"front", "desk"}
+    return is_named and not shows("gaming", name)
 
 
 def _is_slot_jackpot(words: frozenset[str]) -> bool:
@@ -306,7 +317,8 @@ def tender_within(name: str) -> str | None:
         return "cash"
     tenders -= {None}
     is_other = len(tenders) == 1 and "cash" not in tenders and not shows("blocks", name)
-    return tenders.pop() if is_other and not shows("in_part", name) else None
+    is_in_doubt = shows("in_part", name) or _BEFORE_NO_TENDER.search(name)
+    return tenders.pop() if is_other and not is_in_doubt else None
 
 
 def guess_direction(name: str) -> str | None:

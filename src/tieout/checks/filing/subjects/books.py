@@ -21,6 +21,7 @@ from tieout.checks.filing.subjects.likeness import Kin, Likeness
 from tieout.checks.filing.subjects.people import People
 from tieout.checks.filing.subjects.repeats import settle_repeats
 from tieout.checks.filing.subjects.reversals import Reversals, settle_signs
+from tieout.checks.filing.subjects.wires import doubt_wires_taken_for_cash
 from tieout.core.dates import ONE_DAY
 from tieout.core.errors import Unreadable
 from tieout.core.money import to_units
@@ -59,6 +60,7 @@ class Books:
         self._reversals.settle()
         settle_daily_totals(ledger, rules.limit)
         doubt_running_totals(ledger)
+        doubt_wires_taken_for_cash(ledger, rules)
         ledger.index()
         ledger.account()
         as_at = context.as_at or context.today

@@ -40,7 +40,7 @@ _STEPS = (
     people.drop_clerks,
     people.find_agents,
     tenders.find_cash_in_amount,
-    tenders.find_only_tender,
+    tenders.find_tender_column,
     tenders.join_tenders_of_sides,
     tenders.tender_by_heading,
     tenders.mark_handed_in,
@@ -54,6 +54,7 @@ _STEPS = (
     voids.find_links,
     voids.read_reversal_flags,
     remarks.read_remarks,
+    remarks.doubt_mentioned_tenders,
     voids.find_voided_amounts,
     voids.void_by_title,
 )

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, count
 
-from tieout.checks.filing.read.columns.spare import Columns
+from tieout.checks.filing.read.columns.spare import Columns, spare_fields
 from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
 from tieout.checks.filing.read.vocabulary import (
+    denies_cash,
     guess_direction,
     guess_status,
     guess_tender,
+    known_type,
     shows,
     tender_within,
     words_of,
@@ -56,15 +58,24 @@ _TENDER = re.compile(
     r"|\bissued (?:an? )?(?=(?:\S+ )?check\b)|\bapplied (?:to|against) (?=marker)"
     r"|\d{3} (?:in |by )?(?=check\b|wire\b)"
 )
-# With no verb, only a check or a wire is surely a tender: a patron may leave "with chips".
+# A check is a tender even with no verb. Chips are not: a patron may leave "with chips".
 _PAPER = re.compile(
-    r"(?i)(?:^\W*|\b(?:with|by|via|using) (?:an? )?|\bw/ ?)"
+    r"(?i)(?:^\W*|\b(?:with|by|via|using|deposited|received) (?:an? )?|\bw/ ?)"
     r"(?=(?:(?:cashier|travell?er|personal|bank|certified|official|company)\S* )?"
-    r"(?:check|cheque|chk|wire)\b(?!\W*(?!no\b|issued|received|payment|transfer)[a-z])"
+    r"(?:check|cheque|chk)\b(?!\W*(?!no\b|issued|received|payment|transfer)[a-z])"
     r"|(?:cashier|travell?er|personal|certified)\S* che)"
 )
+_WIRE = re.compile(
+    r"(?i)(?<![a-z])(?:(?:fed)?wire[ds]?|(?-i:ACH|EFT|SWIFT)|(?:bank|funds) transfer)(?![a-z])"
+)
+# A wire that is denied, that the cash pays for or that is yet to come; or "wire-rim glasses".
+_NO_WIRE = re.compile(
+    r"(?i)\b(?:no|not|for|to|will|about)(?: (?:an?|by|be|outgoing))* wire"
+    r"|wire\W?(?:rim|frame|glasses|instructions|form|to follow)"
+)
+# A column with none of these mentions no check or wire.
+_PAPER_CUES = ("wire", "ach", "eft", "swift", "transfer", "check", "cheque", "chk")
 _PAID = re.compile(r"(?i)\b(?:paid|issued|applied|non|not)\b")
-_NOT_CASH = re.compile(r"(?i)\b(?:non|not(?: in)?)\W?(?:cash|currency)\b")
 _ON_BEHALF = re.compile(
     r"(?i)\b(?:on behalf of|o/?b/?o|(?:agent|runner) for|for(?= (?:player|patron)))\W+"
     r"(?:(?:player|patron|card|acc(?:oun)?t|id|no)\b\W*){0,2}([a-z]*-?\d{2,})\b"
@@ -75,10 +86,15 @@ _NAME = re.compile(
 )
 # Most remarks have none of these, and need no closer look.
 _CUE = re.compile(
-    "revers|offset|contra|void|cancel|duplicate|error|paid|payment|funded"
-    "|disregard|count|twice|bought|purchased|deposited|settled|applied"
-    "|check|cheque|chk|wire|cash|currency|behalf|obo|o/b|for|name|known|identified|id'?d"
+    "revers|offset|contra|void|cancel|duplicate|error|disregard|count|twice"
+    "|behalf|obo|o/b|for|name|known|identified|id'?d"
 )
+_TENDER_CUE = re.compile(
+    "|".join(_PAPER_CUES)
+    + "|paid|payment|funded|bought|purchased|deposited|settled|applied|cash|currency"
+)
+# The columns, beside the remark and the spare ones, in which a clerk may note a check or a wire.
+_MAY_MENTION = ("description", "location", "department", "transaction_id", "reverses")
 
 
 def read_remarks(table: Table, columns: Columns) -> None:
@@ -102,8 +118,6 @@ def read_remarks(table: Table, columns: Columns) -> None:
     fill("transaction_status", _void, is_plain)
     _settle_stamps(columns)
     fill("for_patron_id", lambda text: _found(_ON_BEHALF, text), lambda _, cell: not cell)
-    if not has_tender_column(table) and any(map(_tender, telling)):
-        fill("tender_in_remark", _tender, partial(_may_be_tender, table, columns))
     if cards := columns.get("patron_id"):
         fill(
             "patron_name",
@@ -112,12 +126,49 @@ def read_remarks(table: Table, columns: Columns) -> None:
         )
 
 
-def _may_be_tender(table: Table, columns: Columns, row: int, _: str) -> bool:
-    """Not if the remark may speak of a check that was cashed, or of one elsewhere on its line."""
+def doubt_mentioned_tenders(table: Table, columns: Columns) -> None:
+    """With no tender column, ask about a row whose remark or other cell names another tender."""
+    if has_tender_column(table):
+        return
+    for cells, tenders in _mentions(table, columns):
+        found = list(columns.get("tender_in_remark") or [""] * len(table))
+        for row in compress(count(), map(tenders.__contains__, cells)):
+            if _may_be_tender(table, columns, row, cells[row]):
+                found[row] = tenders[cells[row]]
+        columns["tender_in_remark"] = found
+
+
+def _mentions(table: Table, columns: Columns) -> Iterator[tuple[Sequence[str], dict[str, str]]]:
+    """Each column that mentions a tender: its cells, and the tender of each cell that does."""
+    named = (table.grid.fields[at] for name, at in table.positions.items() if name in _MAY_MENTION)
+    for field in (*named, *(field for _, field in spare_fields(table))):
+        # One search of the whole column spares a look at each of a million ids.
+        whole = "\n".join(field.distinct or field.cells).lower()
+        texts = field.values if any(cue in whole for cue in _PAPER_CUES) else ()
+        if tenders := _tenders_of(texts, _check_or_wire):
+            yield table.spread(field.cells), tenders
+    if tenders := _tenders_of(set(columns.get("remark", ())), _tender):
+        yield columns["remark"], tenders
+
+
+def _tenders_of(texts: Iterable[str], read: Callable[[str], str]) -> dict[str, str]:
+    """Each text's tender, worded as a split one. That is a question: the rest may be cash."""
+    telling = (text for text in texts if _TENDER_CUE.search(text.lower()))
+    tenders = {text: read(" ".join(text.split())) for text in telling}
+    return {text: f"all or part by {tender}" for text, tender in tenders.items() if tender}
+
+
+def _may_be_tender(table: Table, columns: Columns, row: int, text: str) -> bool:
+    """Whether the text may name the row's own tender.
+
+    It does not if it may speak of a check that was cashed, of a wire that the type names, or of
+    another amount on the same line.
+    """
     kind = columns["type"][row] if "type" in columns else ""
     way = guess_direction(columns["direction"][row]) if "direction" in columns else None
     is_cashed = "check" in words_of(kind) or (way == "cash_out" and not kind)
-    if is_cashed and not _PAID.search(columns["remark"][row]):
+    is_of_the_wire = _WIRE.search(text) and _WIRE.search(f"{kind} {known_type(kind)}")
+    if (is_cashed and not _PAID.search(text)) or is_of_the_wire:
         return False
     tenders = columns.get("tender", ())
     reach = len(table.match.parts)
@@ -166,10 +217,18 @@ def _void(text: str) -> str:
 
 
 def _tender(text: str) -> str:
-    """Worded as a split tender, which is a question: the rest may have been cash."""
-    if _NOT_CASH.search(text):
-        return "all or part by another tender"
-    found = _TENDER.search(text) or _PAPER.search(text)
+    """The tender other than cash that a remark names; empty if it names none."""
+    if denies_cash(text):
+        return "another tender"
+    found = _TENDER.search(text)
     words = text[found.end() :].split()[:2] if found else ()
-    tender = next(filter(None, map(guess_tender, words)), "cash")
-    return "" if tender == "cash" else f"all or part by {tender.replace('_', ' ')}"
+    tender = next(filter(None, map(guess_tender, words)), None)
+    if tender is None:
+        return _check_or_wire(text)
+    return "" if tender == "cash" else tender.replace("_", " ")
+
+
+def _check_or_wire(text: str) -> str:
+    if _PAPER.search(text):
+        return "check"
+    return "wire" if _WIRE.search(_NO_WIRE.sub("", text)) else ""

@@ -64,9 +64,8 @@ def pass_papers_and_games(table: Table, columns: Columns) -> None:
     for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
         field = table.grid.fields[left.position]
         is_words = field.holds == "words"
-        is_box = field.holds == "flag" or field.values <= {"", "0", "1"}
         is_small = field.holds == "whole" and max(field.figures) < _MOST_RACES
-        kinds = {"paperwork": is_box, "tax_form": is_box or is_words}
+        kinds = {"paperwork": field.is_flag, "tax_form": field.is_flag or is_words}
         for sign, fits in (kinds | {"of_the_game": is_words or is_small}).items():
             texts = (without(sign, field.heading), *(field.values if is_words else ()))
             if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):

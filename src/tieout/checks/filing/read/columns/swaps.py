@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from tieout.checks.filing.read.columns.spare import Columns
+from tieout.checks.filing.read.columns.tenders import holds_tenders
 from tieout.checks.filing.read.treatment import UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import tender_within, vocabulary, words_of
-from tieout.checks.filing.shares import is_half_or_more
 from tieout.intake.formats import is_blank
 from tieout.tables import Table
 from tieout.tables.fields import Field
@@ -61,14 +61,9 @@ def _sides(fields: Sequence[Field]) -> tuple[int, int] | None:
     for at, field in enumerate(fields):
         words = words_of(field.heading) - signs["of_a_tender"]
         for side, own in found.items():
-            own += [at] if words and words <= signs[side] and _holds_tenders(field) else []
+            own += [at] if words and words <= signs[side] and holds_tenders(field) else []
     if any(len(own) != 1 for own in found.values()):
         return None
     [given], [got] = found.values()
     tenders = {tender_within(text) for at in (given, got) for text in set(fields[at].sample)}
     return (given, got) if "cash" in tenders else None
-
-
-def _holds_tenders(field: Field) -> bool:
-    texts = set(field.sample) if field.holds == "words" else ()
-    return bool(texts) and is_half_or_more(sum(bool(tender_within(t)) for t in texts), len(texts))

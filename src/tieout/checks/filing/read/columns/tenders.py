@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
+from itertools import filterfalse
 from operator import eq, ge
 
 from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
-from tieout.checks.filing.read.placeholders import has_figure, is_stated, is_yes
+from tieout.checks.filing.read.placeholders import has_figure, is_stated
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE, UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import (
     denies_cash,
     guess_direction,
+    guess_status,
     guess_tender,
     known_type,
     shows,
@@ -20,13 +23,22 @@ from tieout.checks.filing.read.vocabulary import (
     words_of,
 )
 from tieout.checks.filing.records import DIRECTIONS
+from tieout.checks.filing.shares import is_half_or_more
+from tieout.core.errors import BadValue
+from tieout.core.words import fold
+from tieout.intake.formats import is_blank
 from tieout.tables import Table
-from tieout.tables.fields import SAMPLE, figure
+from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.reshaping import by_value
 
 _BESIDE = "it is the tender of the amount beside it"
 _IS_CASH = "it says whether the amount is cash"
 _CASH_WITHIN = "it is the cash within the amount, and counts in its place"
+_OF_A_NUMBER = frozenset(("id", "reference", "confirmation"))
+_NO_TENDERS = (
+    *("decided", "undecided", "played", "live_game"),
+    *("place", "cage", "table", "slot", "capture"),
+)
 _MTL = re.compile(r"(?i)\bmtls?\b|\bmulti(?:ple)?\W?trans\w* (?:log|rep|rec|det)")
 
 
@@ -40,10 +52,12 @@ def has_tender_column(table: Table) -> bool:
 def find_cash_in_amount(table: Table, columns: Columns) -> None:
     """A spare column may give the cash within each amount, or say whether the amount is cash."""
     for at, field in () if table.match.parts else spare_fields(table):
-        if guess_tender(without("part", field.heading)) != "cash" or "tender" in columns:
+        # "Coin In" is a machine's meter.
+        is_of_cash = guess_tender(without("part", field.heading)) == "cash"
+        if not is_of_cash or known_type(field.heading) == "not_cash" or "tender" in columns:
             continue
-        if field.holds == "flag" or set(field.sample) <= {"0", "1"}:
-            columns["tender"] = by_value(field.cells, lambda c: "cash" if is_yes(c) else "non cash")
+        if field.is_flag or (field.is_empty and shows("cash", field.heading)):
+            columns["tender"] = _tenders_by_flag(table, field)
             explain(table, at, _IS_CASH)
         elif field.is_numeric:
             columns["amount"] = by_value(field.cells, lambda c: c if is_stated(c) else "0")
@@ -51,16 +65,54 @@ def find_cash_in_amount(table: Table, columns: Columns) -> None:
             explain(table, at, _CASH_WITHIN)
 
 
-def find_only_tender(table: Table, columns: Columns) -> None:
-    """A day with one tender has one word down its column, which the heading must bear out."""
-    signs = vocabulary().signs
+def _tenders_by_flag(table: Table, field: Field) -> list[str]:
+    """The tenders that a column such as "Cash?" gives. A blank is a no unless some row says no."""
+    tenders = {text: text for text in field.values}
+    for text in filterfalse(is_blank, field.values):
+        with suppress(BadValue):
+            tenders[text] = "cash" if table.formats.flag(text) else "non cash"
+    if "non cash" not in tenders.values():
+        tenders |= dict.fromkeys(filter(is_blank, field.values), "non cash")
+    return list(map(tenders.__getitem__, field.cells))
+
+
+def find_tender_column(table: Table, columns: Columns) -> None:
+    """Take a spare column for the tender, where it has too few known ones to prove it alone."""
     for at, field in () if table.match.parts or "tender" in columns else spare_fields(table):
-        words = words_of(field.heading)
-        is_of_paying = words & signs["paying"] and words <= signs["paying"] | signs["of_paying"]
-        if is_of_paying and field.holds == "words" and all(map(tender_within, field.sample)):
-            columns["tender"] = table.spread(field.cells)
-            return explain(table, at, _BESIDE)
-    return None
+        if field.holds == "words" and (_is_headed_as_tender(field) or _sets_cash_apart(field)):
+            columns["tender"] = field.cells
+            explain(table, at, _BESIDE)
+            return
+
+
+def _is_headed_as_tender(field: Field) -> bool:
+    """Whether its heading is like "MOP" or "Settled By", and its cells are no clerks or results."""
+    signs, words = vocabulary().signs, words_of(field.heading)
+    if not (words & signs["paying"] and words <= signs["paying"] | signs["of_paying"]):
+        return False
+    texts = set(field.sample)
+    is_of_other_things = "by" in words or any(map(_names_no_tender, texts))
+    return any(map(tender_within, texts)) or not is_of_other_things
+
+
+def _sets_cash_apart(field: Field) -> bool:
+    """Whether some rows say "Cash" and others an unknown word, which may be another tender."""
+    texts = set(field.sample)
+    others = {text for text in texts if fold(text) != "cash"}
+    is_plain = set() < others < texts and "game" not in field.words
+    return is_plain and not any(map(_names_no_tender, others))
+
+
+def _names_no_tender(text: str) -> bool:
+    """Whether it is a status, a type, a game, a place or a way of keying a row."""
+    is_known = guess_status(text) or known_type(text) or any(shows(s, text) for s in _NO_TENDERS)
+    return bool(is_known) and not tender_within(text)
+
+
+def holds_tenders(field: Field) -> bool:
+    """Whether half or more of a column's different words are known tenders."""
+    texts = set(filter(is_stated, field.sample)) if field.holds == "words" else ()
+    return bool(texts) and is_half_or_more(sum(bool(tender_within(t)) for t in texts), len(texts))
 
 
 def join_tenders_of_sides(table: Table, columns: Columns) -> None:
@@ -70,7 +122,7 @@ def join_tenders_of_sides(table: Table, columns: Columns) -> None:
         at: field
         for at, field in spare_fields(table, also=own)
         if field.holds == "words" and any(map(tender_within, field.sample))
-        if at == own or all(map(tender_within, filter(is_stated, field.sample)))
+        if at == own or holds_tenders(field)
     }
     step = next((s for s in (-1, 1) if {at + s for at in tenders} <= amounts), None)
     if step is None or not tenders.keys() - {own} or len(tenders) < len(DIRECTIONS):
@@ -88,25 +140,24 @@ def _has_tenders(columns: Columns) -> bool:
 
 
 def doubt_numbered_checks(table: Table, columns: Columns) -> None:
-    """With no tender column, a check's number on some rows says that they may not be all cash."""
-    for at, field in () if _has_tenders(columns) or "type" not in columns else spare_fields(table):
+    """With no tender column, ask about the rows that have a check's or a wire's number."""
+    if _has_tenders(columns) or "type" not in columns:
+        return
+    # "Wire Ref" may have been taken for the link to another row.
+    for at, field in spare_fields(table, also=table.positions.get("reverses")):
         tenders = {"check", "wire"}.intersection(map(guess_tender, field.words))
-        if (
-            tenders
-            and "id" in field.words
-            and field.holds in ("id", "whole")
-            and "" in field.values
-        ):
+        is_numbered = field.words & _OF_A_NUMBER and field.holds in ("id", "whole")
+        if tenders and is_numbered and "" in field.values:
             tender = min(tenders)
             # A check that is cashed has a number too.
             own = {t for t in set(columns["type"]) if tender in f"{t} {known_type(t)}".lower()}
-            rows = zip(table.spread(field.cells), columns["type"], strict=True)
+            said = columns.get("tender_in_remark") or [""] * len(table)
+            rows = zip(table.spread(field.cells), columns["type"], said, strict=True)
             columns["tender_in_remark"] = [
-                f"all or part by {tender}" if has_figure(number) and kind not in own else ""
-                for number, kind in rows
+                f"all or part by {tender}" if has_figure(number) and kind not in own else before
+                for number, kind, before in rows
             ]
             explain(table, at, f"it shows which rows had a {tender}")
-            return
 
 
 def doubt_remote_bets(table: Table, columns: Columns) -> None:
