@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from struct import pack
+from xml.sax.saxutils import quoteattr
 
 import pytest
 import xlrd
@@ -16,6 +18,9 @@ SPACES = " ".join(
     f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
     for name in ("office", "style", "table", "text")
 )
+CALC = 'xmlns:c="urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"'
+STATUSES = ["Status", *["paid"] * 4, "void"]
+WITH_STATUS = [[*row, status] for row, status in zip(ROWS, STATUSES, strict=True)]
 
 
 def zipped(parts):
@@ -25,22 +30,24 @@ def zipped(parts):
     return stream.getvalue()
 
 
-def ods(struck, line="solid"):
+def ods(struck=(), line="solid", table=ROWS, style="ce1", more_styles="", below=""):
     def cell(text, is_struck):
-        style = ' table:style-name="ce1"' * is_struck
+        named = f' table:style-name="{style}"' * is_struck
         kind = 'office:value-type="string"'
-        return f"<table:table-cell{style} {kind}><text:p>{text}</text:p></table:table-cell>"
+        return f"<table:table-cell{named} {kind}><text:p>{text}</text:p></table:table-cell>"
 
     rows = (
-        "".join(cell(text, row is ROWS[-1] and at in struck) for at, text in enumerate(row))
-        for row in ROWS
+        "".join(cell(text, row is table[-1] and at in struck) for at, text in enumerate(row))
+        for row in table
     )
     content = (
-        f'<office:document-content {SPACES}><office:automatic-styles><style:style style:name="ce1">'
+        f"<office:document-content {SPACES} {CALC}><office:automatic-styles>"
+        '<style:style style:name="ce1" style:display-name="Gone">'
         f'<style:text-properties style:text-line-through-style="{line}"/></style:style>'
-        '</office:automatic-styles><office:body><office:spreadsheet><table:table table:name="Paid">'
+        f"{more_styles}</office:automatic-styles>"
+        '<office:body><office:spreadsheet><table:table table:name="Paid">'
         + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-        + "</table:table></office:spreadsheet></office:body></office:document-content>"
+        + f"{below}</table:table></office:spreadsheet></office:body></office:document-content>"
     )
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     return zipped({"mimetype": kind, "META-INF/manifest.xml": "<m/>", "content.xml": content})
@@ -93,13 +100,12 @@ def test_an_xls_file_whose_styles_cannot_be_read_is_asked_about(tmp_path, monkey
 
 def ruled(cells, rule, style="font_strikeout", beside=()):
     """Receipts from column B, with the amount in E and a status in F."""
-    statuses = ["Status", *["paid"] * 4, "void"]
     with xlsxwriter.Workbook(stream := io.BytesIO(), {"in_memory": True}) as book:
         sheet = book.add_worksheet("Paid")
         for number, row in enumerate(beside):
             sheet.write_row(number, 7, row)
-        for number, (row, status) in enumerate(zip(ROWS, statuses, strict=True)):
-            sheet.write_row(number, 1, [*row, status])
+        for number, row in enumerate(WITH_STATUS):
+            sheet.write_row(number, 1, row)
         rule = {"type": "formula", "criteria": rule} if isinstance(rule, str) else rule
         sheet.conditional_format(cells, rule | {"format": book.add_format({style: True})})
     return stream.getvalue()
@@ -151,3 +157,109 @@ def test_a_rule_in_the_extended_form_is_asked_about(tmp_path):
     sheet = "xl/worksheets/sheet1.xml"
     parts[sheet] = parts[sheet].replace("</worksheet>", rule)
     assert paid(tmp_path, zipped(parts)) == ASKED
+
+
+@pytest.mark.parametrize(
+    ("cells", "test", "style", "outcomes"),
+    [
+        ("Paid.A2:Paid.E99", 'formula-is([.$E2]="void")', "Gone", PAID_UP),
+        ("'Q1 paid'.E2:'Q1 paid'.E99", 'contains-text("void")', "Gone", PAID_UP),
+        ("Paid.A2:Paid.E99", "formula-is([.$D2]>60)", "Default", PAID_UP),
+        ("Paid.A2:Paid.E99", "formula-is([.$D2]>60)", "Gone", ALL_ASKED),
+        ("Paid.A2:Paid.E99", 'formula-is([$Other.$E2]="void")', "Gone", ALL_ASKED),
+        ("Paid.A2:Paid.A99", "duplicate", "Gone", ALL_ASKED),
+        ("Q1.D2", ">60", "Gone", ALL_ASKED | {"A-2": "100.00 clear"}),
+    ],
+)
+def test_libreoffices_rules_in_an_ods_file(tmp_path, cells, test, style, outcomes):
+    rule = (
+        f'<c:conditional-formats><c:conditional-format c:target-range-address="{cells}">'
+        f'<c:condition c:apply-style-name="{style}" c:value={quoteattr(test)}/>'
+        "</c:conditional-format></c:conditional-formats>"
+    )
+    assert paid(tmp_path, ods(table=WITH_STATUS, below=rule)) == outcomes
+
+
+@pytest.mark.parametrize(
+    ("test", "applied", "status"),
+    [
+        ('of:is-true-formula([.D1]="void")', "ce1", "clear"),
+        ("of:is-true-formula([.$D1]>60)", "ce1", "undecided"),
+        ("cell-content()>60", "ce1", "undecided"),
+        ("cell-content()>60", "Default", "clear"),
+    ],
+)
+def test_a_styles_condition_in_an_ods_file(tmp_path, test, applied, status):
+    styles = (
+        f'<style:style style:name="ruled"><style:map style:condition={quoteattr(test)} '
+        f'style:apply-style-name="{applied}" style:base-cell-address="Paid.C1"/></style:style>'
+        '<style:style style:name="ce2" style:parent-style-name="ruled"/>'
+    )
+    table = [WITH_STATUS[0], WITH_STATUS[-1], *WITH_STATUS[1:-1]]
+    outcomes = paid(tmp_path, ods([3], table=table, style="ce2", more_styles=styles))
+    assert (outcomes["A-1"], outcomes["A-2"]) == ("200.00 clear", f"100.00 {status}")
+
+
+def record(kind, body):
+    return pack("<HH", kind, len(body)) + body
+
+
+def font(style=0x80, ignored=0, number_format=b""):
+    flags = pack("<IH", 1 << 26 | bool(number_format) << 25, len(number_format) > 2)
+    return flags + number_format + pack("<68xI16xI26x", style, ignored)
+
+
+def xls_rule(formula, dxfn, kind=2):
+    fields = pack("<BxHH", kind, len(formula), 0)
+    return record(0x1B0, bytes(4) + AREAS) + record(0x1B1, fields + dxfn + formula)
+
+
+def newer_rule(formula, dxfn):
+    fields = pack("<12xBxHHI", 2, len(formula), 0, len(dxfn))
+    return record(0x87A, fields + dxfn + formula + bytes(8))
+
+
+AREA = pack("<4H", 1, 98, 0, 4)
+AREAS = AREA + pack("<H", 1) + AREA
+# $E2="void" and $D2>60, as tokens.
+IS_VOID, IS_LARGE = b"L\0\0\4\x80\x17\4\0void\x0b", b"L\0\0\3\x80\x1e<\0\r"
+CHART = record(0x809, pack("<HH12x", 0x600, 0x20)) + record(0x0A, b"")
+XLS_RULES = {
+    "by the status": (xls_rule(IS_VOID, font()), PAID_UP),
+    "by the amount": (xls_rule(IS_LARGE, font()), ALL_ASKED),
+    "by each cell": (xls_rule(b"\x1e<\0", font(), kind=1), ALL_ASKED),
+    "in italics": (xls_rule(IS_LARGE, font(style=2)), PAID_UP),
+    "with no word on striking": (xls_rule(IS_LARGE, font(ignored=0x80)), PAID_UP),
+    "with no font": (xls_rule(IS_LARGE, bytes(6)), PAID_UP),
+    "with a number format": (xls_rule(IS_LARGE, font(number_format=b"\0\2")), ALL_ASKED),
+    "with its own number format": (
+        xls_rule(IS_LARGE, font(number_format=b"\6\0\1\0\0#")),
+        ALL_ASKED,
+    ),
+    "after a chart": (CHART + xls_rule(IS_LARGE, font()), ALL_ASKED),
+    "newer, by the status": (
+        record(0x879, bytes(16) + AREAS) + newer_rule(IS_VOID, font()),
+        PAID_UP,
+    ),
+    "newer": (record(0x879, bytes(16) + AREAS) + newer_rule(IS_LARGE, font()), ALL_ASKED),
+    "newer, added to older": (
+        record(0x87B, bytes(4) + AREA + bytes(6)) + newer_rule(IS_LARGE, font()),
+        ALL_ASKED,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", XLS_RULES)
+def test_a_rule_in_an_xls_file(tmp_path, name):
+    records, outcomes = XLS_RULES[name]
+    book = xlwt.Workbook()
+    book.add_sheet("Cover")
+    sheet = book.add_sheet("Paid")
+    for number, row in enumerate(WITH_STATUS):
+        for at, text in enumerate(row):
+            sheet.write(number, at, text)
+    # xlwt writes no conditional formats.
+    written = sheet.get_biff_data()
+    sheet.get_biff_data = lambda: written[:-4] + records + written[-4:]
+    book.save(stream := io.BytesIO())
+    assert paid(tmp_path, stream.getvalue()) == outcomes

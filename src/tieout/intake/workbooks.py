@@ -4,20 +4,18 @@ import datetime as dt
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.intake.formats import NOT_COMPUTED, Number
-from tieout.intake.strikes import (
-    XlsxStrikes,
-    column_index,
-    strikes_in_xlsx,
-    struck_in_ods,
-    struck_in_xls,
-)
+from tieout.intake.strikes.ods import strikes_in_ods
+from tieout.intake.strikes.rules import Strikes, column_index
+from tieout.intake.strikes.xls import strikes_in_xls
+from tieout.intake.strikes.xlsx import XlsxStrikes, strikes_in_xlsx
 from tieout.intake.text import StrikeRule, TextDocument, line_of
+from tieout.intake.xml import parse_part
 
 _CELL_REFERENCE = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
 # A formula that gives an empty text stores an empty value too, and is marked t="str".
@@ -44,11 +42,10 @@ class _Marks(NamedTuple):
 
     uncomputed: Set[_Position] = frozenset()
     """Formulas that have no stored value."""
-    struck: Set[tuple[int, int]] = frozenset()
-    strike_rules: Sequence[StrikeRule] = ()
+    strikes: Strikes = Strikes()
 
 
-_UNKNOWN_STYLES = _Marks(strike_rules=(StrikeRule(),))
+_UNKNOWN_STYLES = _Marks(strikes=Strikes(rules=[StrikeRule()]))
 
 
 def read_workbook(source: str, data: bytes) -> list[TextDocument]:
@@ -65,7 +62,7 @@ def read_workbook(source: str, data: bytes) -> list[TextDocument]:
             cells = _marked([list(map(_cell, row)) for row in values], marks.uncomputed)
             if any(map(any, cells)):
                 hidden = sheet.visible != SheetVisibleEnum.Visible
-                sheets.append(_sheet(source, sheet.name, cells, hidden, marks))
+                sheets.append(_sheet(source, sheet.name, cells, hidden, marks.strikes))
     except PasswordError as error:
         raise locked_workbook(source) from error
     except (CalamineError, zipfile.BadZipFile, OSError, EOFError, SyntaxError) as error:
@@ -82,16 +79,16 @@ def locked_workbook(source: str) -> Unreadable:
 
 
 def _sheet(
-    source: str, name: str, cells: list[list[str]], hidden: bool, marks: _Marks
+    source: str, name: str, cells: list[list[str]], hidden: bool, strikes: Strikes
 ) -> TextDocument:
     if margin := min(next(at for at, cell in enumerate(row) if cell) for row in cells if any(row)):
         cells = [row[margin:] for row in cells]
     by_line: dict[int, list[int]] = {}
-    for row, at in sorted((row, column - margin) for row, column in marks.struck):
+    for row, at in sorted((row, column - margin) for row, column in strikes.cells):
         if row < len(cells) and 0 <= at < len(cells[row]) and cells[row][at]:
             by_line.setdefault(row + 1, []).append(at)
     lines = list(map(line_of, cells))
-    rules = [rule.from_column(margin) for rule in marks.strike_rules]
+    rules = [rule.from_column(margin) for rule in strikes.rules]
     return TextDocument(
         source, lines, name, cells=cells, hidden=hidden, struck=by_line, strike_rules=rules
     )
@@ -129,18 +126,19 @@ def _survey(source: str, data: bytes) -> dict[str, _Marks]:
         limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)
         parts = [name for name in archive.namelist() if re.match(r"xl/worksheets/.*\.xml$", name)]
         if not parts or "xl/workbook.xml" not in archive.namelist():
-            return {name: _Marks(struck=cells) for name, cells in struck_in_ods(archive).items()}
+            return {name: _Marks(strikes=own) for name, own in strikes_in_ods(archive).items()}
         # Programs that cannot compute store 0, and ask the spreadsheet to compute on opening.
         zero_is_unset = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         strikes = strikes_in_xlsx(archive)
         found = {p: _marks(source, archive, p, zero_is_unset, strikes) for p in parts}
-        names = _sheet_names(archive) if any(map(any, found.values())) else {}
-        return {names[part]: cells for part, cells in found.items() if part in names}
+        is_marked = any(marks.uncomputed or any(marks.strikes) for marks in found.values())
+        names = _sheet_names(archive) if is_marked else {}
+        return {names[part]: marks for part, marks in found.items() if part in names}
 
 
 def _survey_xls(data: bytes) -> dict[str, _Marks] | None:
-    found = struck_in_xls(data)
-    return None if found is None else {name: _Marks(struck=cells) for name, cells in found.items()}
+    found = strikes_in_xls(data)
+    return None if found is None else {name: _Marks(strikes=own) for name, own in found.items()}
 
 
 def _chunks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
@@ -172,19 +170,17 @@ def _marks(
     # One stray far cell makes the library allocate all that lies between.
     extent = rows * (max(map(column_index, columns), default=-1) + 1)
     limits.enforce(extent, limits.SHEET_CELLS, "cells", source, _SPLIT)
-    return _Marks(found, struck, [*strikes.rules(archive.read(part))] if has_rules else ())
+    rules = [*strikes.rules(archive.read(part))] if has_rules else []
+    return _Marks(uncomputed=found, strikes=Strikes(cells=struck, rules=rules))
 
 
 def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
-    """By the part of the archive that holds the sheet."""
-    from lxml import etree
-
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
-    links = etree.fromstring(archive.read("xl/_rels/workbook.xml.rels"), parser)
+    """Each sheet's name, by the part of the archive that holds the sheet."""
+    links = parse_part(archive.read("xl/_rels/workbook.xml.rels"))
     parts = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
     return {
         parts[str(link)]: sheet.get("name", "")
-        for sheet in etree.fromstring(archive.read("xl/workbook.xml"), parser).iter("{*}sheet")
+        for sheet in parse_part(archive.read("xl/workbook.xml")).iter("{*}sheet")
         for attribute, link in sheet.items()
         if str(attribute).endswith("}id") and link in parts
     }

@@ -1,6 +1,7 @@
 """XML, with entities and the network off, and a line number for every element."""
 
 import re
+import zipfile
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
@@ -32,6 +33,18 @@ def local_name(element: "_Element") -> str:
 
 def line_of(element: "_Element") -> int:
     return cast("int | None", element.sourceline) or 1
+
+
+def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
+    """One part of a workbook's archive, or no bytes if it lacks that part."""
+    return archive.read(name) if name in archive.namelist() else b""
+
+
+def parse_part(xml: bytes) -> "_Element":
+    """Parses one part of a workbook's archive."""
+    from lxml import etree
+
+    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False, no_network=True))
 
 
 class XmlDocument:
