@@ -81,18 +81,15 @@ def page_grid(source: str, page: Page, vocabulary: PaperVocabulary) -> PageGrid:
     rows = [
         _row(number, words, shape, ocr=page.ocr) for number, words in enumerate(rows_of(page), 1)
     ]
-    texts = {row.line: row.text for row in rows}
-    return _filled(
-        PageGrid(
-            source=source,
-            vocabulary=vocabulary,
-            rows=[],
-            texts=texts,
-            page=page,
-            page_number=page.number,
-        ),
-        rows,
+    empty = PageGrid(
+        source=source,
+        vocabulary=vocabulary,
+        rows=[],
+        texts={row.line: row.text for row in rows},
+        page=page,
+        page_number=page.number,
     )
+    return _filled(empty, rows)
 
 
 def text_grid(page: TextPage, vocabulary: PaperVocabulary) -> PageGrid:

@@ -1,6 +1,7 @@
 """The income check, as the pipeline calls it."""
 
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -146,19 +147,9 @@ def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[
     """One result that lists the pages of a packet which hold no income paper."""
     read = {page for paper in papers for page in paper.pages}
     left = [page.number for page in document.pages if not (page.is_blank or page.number in read)]
-    if not left:
-        return []
-    result = Result(
-        check=IncomeCheck.name,
-        kind=None,
-        id=file_name(document.source),
-        key=f"file:{document.source}:pages",
-        sources=(document.source,),
-        headline=f"No income paper was read on {pages_named(left)}",
-        fields={"pages_not_read": left},
-        skipped=True,
-    )
-    return [result]
+    result = _skipped(document.source, f"No income paper was read on {pages_named(left)}")
+    key = f"{result.key}:pages"
+    return [replace(result, key=key, fields={"pages_not_read": left})] if left else []
 
 
 def _bad_row(row: BadHistoryRow) -> Result:

@@ -1,11 +1,15 @@
 """Classes earnings and deductions by their names. The first pattern that is found wins."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from typing import TypeVar
 
 from tieout.checks.income.records import EARNING_CLASSES, DeductionClass, EarningClass
 from tieout.core.names import NameMap
+
+T = TypeVar("T")
 
 _INITIAL_STOP = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\b)")
 _BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{2})|[\W_]+")
@@ -96,8 +100,6 @@ _DEDUCTIONS: tuple[tuple[DeductionClass, str], ...] = (
     ("other_tax", r"(?<!pre\ )(?<!post\ )(?<!after\ )(?<!before\ )\btax(es)?\b"),
 )
 
-_EARNING_PATTERNS = [(kind, re.compile(pattern, re.VERBOSE)) for kind, pattern in _EARNINGS]
-_DEDUCTION_PATTERNS = [(kind, re.compile(pattern, re.VERBOSE)) for kind, pattern in _DEDUCTIONS]
 
 # These only help to read a paper. A stub is judged by the rates in the rulebook.
 SOCIAL_SECURITY_RATE, MEDICARE_RATE = Decimal("0.062"), Decimal("0.0145")
@@ -114,6 +116,11 @@ SUBTOTAL = re.compile(r"^(sub ?)?totals?\b|\b(sub ?)?totals?$")
 WAGE_BASE = re.compile(r"\b(taxable|txbl|subject) (wages|gross|earnings)|\b(wages|gross|taxable)$")
 
 
+def first_found(patterns: Iterable[tuple[T, str]], text: str) -> T | None:
+    """The name of the first of these verbose patterns that is found in the text."""
+    return next((name for name, pattern in patterns if re.search(pattern, text, re.VERBOSE)), None)
+
+
 @lru_cache(maxsize=4096)
 def words_of(label: str) -> str:
     """The label in lower case, with one space between its words: "RegPay/OT" is "reg pay ot"."""
@@ -122,8 +129,7 @@ def words_of(label: str) -> str:
 
 @lru_cache(maxsize=4096)
 def earning_class(label: str) -> EarningClass | None:
-    words = words_of(label)
-    return next((kind for kind, pattern in _EARNING_PATTERNS if pattern.search(words)), None)
+    return first_found(_EARNINGS, words_of(label))
 
 
 def mapped_class(label: str, names: NameMap) -> EarningClass | None:
@@ -134,5 +140,4 @@ def mapped_class(label: str, names: NameMap) -> EarningClass | None:
 
 @lru_cache(maxsize=4096)
 def deduction_class(label: str) -> DeductionClass | None:
-    words = words_of(label)
-    return next((kind for kind, pattern in _DEDUCTION_PATTERNS if pattern.search(words)), None)
+    return first_found(_DEDUCTIONS, words_of(label))

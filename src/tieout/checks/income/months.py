@@ -15,6 +15,7 @@ PERIODS_A_YEAR: dict[Frequency, int] = {
 # Periods of these follow the months, and so differ in length.
 BY_THE_CALENDAR: tuple[Frequency, ...] = ("semimonthly", "monthly")
 WORKING_DAYS = 5
+WEEKS_A_YEAR = PERIODS_A_YEAR["weekly"]
 # The most days from one period's end to the next.
 PERIOD_DAYS: dict[Frequency, int] = {"weekly": 7, "biweekly": 14, "semimonthly": 16, "monthly": 31}
 
@@ -22,6 +23,11 @@ PERIOD_DAYS: dict[Frequency, int] = {"weekly": 7, "biweekly": 14, "semimonthly":
 def months_elapsed(day: date) -> Fraction:
     """The whole months of the year before this day, plus its share of its own month."""
     return day.month - 1 + Fraction(day.day, days_in_month(day))
+
+
+def months_between(first: date, last: date) -> Fraction:
+    """The months from the end of one day to the end of another."""
+    return 12 * (last.year - first.year) + months_elapsed(last) - months_elapsed(first)
 
 
 def months_working(day: date) -> str:

@@ -8,7 +8,13 @@ from itertools import combinations
 from typing import Literal, TypeAlias
 
 from tieout.checks.income.amounts import total
-from tieout.checks.income.classes import MEDICARE_RATE, NOT_CASH, earning_class, words_of
+from tieout.checks.income.classes import (
+    MEDICARE_RATE,
+    NOT_CASH,
+    earning_class,
+    first_found,
+    words_of,
+)
 from tieout.checks.income.records import Deduction, Earning, EarningClass, Stub
 
 PayKind: TypeAlias = (
@@ -87,8 +93,6 @@ _OTHER_PAY: tuple[tuple[PayKind, str], ...] = (
         |swing|graveyard|overnight|\b(holiday|hol)\ (work|wrk)|worked\ hol|incent|certif""",
     ),
 )
-_ANY_CLASS_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _ANY_CLASS]
-_OTHER_PAY_PATTERNS = [(kind, re.compile(words, re.VERBOSE)) for kind, words in _OTHER_PAY]
 
 # A line of unknown class that adds less than this share of the base rate to an hour is a premium.
 _PREMIUM_SHARE = Decimal("0.4")
@@ -183,7 +187,7 @@ def _kind(label: str, given: EarningClass | None, military: bool) -> PayKind:
     words = words_of(label)
     if given == "other" and NOT_CASH.search(words):
         return "not_cash"
-    if found := next((kind for kind, p in _ANY_CLASS_PATTERNS if p.search(words)), None):
+    if found := first_found(_ANY_CLASS, words):
         return found
     if given == "bonus" and re.search(_ONE_TIME, words, re.VERBOSE):
         return "one_time"
@@ -191,5 +195,4 @@ def _kind(label: str, given: EarningClass | None, military: bool) -> PayKind:
         return given or "unclassed"
     if military and re.search(_ENTITLEMENT, words, re.VERBOSE):
         return "military"
-    finer = (kind for kind, pattern in _OTHER_PAY_PATTERNS if pattern.search(words))
-    return next(finer, given or "unclassed")
+    return first_found(_OTHER_PAY, words) or given or "unclassed"

@@ -9,6 +9,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from tieout.checks.income.amounts import total
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
 
@@ -207,8 +208,7 @@ class Stub(EmployerPaper):
         lines = [line for line in self.earnings if line.kind == kind and line.ytd is not None]
         if not lines or f"ytd_{kind}_pay" in self.doubts:
             return None
-        total = sum((line.ytd for line in lines if line.ytd is not None), Decimal("0.00"))
-        return Cited(total, tuple(line.evidence for line in lines))
+        return Cited(total(line.ytd for line in lines), tuple(line.evidence for line in lines))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -327,4 +327,5 @@ class BadHistoryRow(NamedTuple):
     error: Unreadable
 
 
+TableRow: TypeAlias = HistoryRow | BadHistoryRow
 IncomePaper: TypeAlias = Stub | W2 | Verification | OtherIncome

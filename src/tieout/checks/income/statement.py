@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from tieout.checks.income.pay_kinds import with_base_found
 from tieout.checks.income.records import EARNING_CLASSES, Cited, Earning, EarningClass, Stub
@@ -47,7 +47,13 @@ def value_of(cited: Cited[T] | None) -> T | None:
     return None if cited is None else cited.value
 
 
-def evidence_of(*cited: Cited[Any] | None) -> tuple[Evidence, ...]:
+class _Quoting(Protocol):
+    @property
+    def evidence(self) -> tuple[Evidence, ...]: ...
+
+
+def evidence_of(*cited: _Quoting | None) -> tuple[Evidence, ...]:
+    """The quotations of all these values, in order and once each."""
     return tuple(dict.fromkeys(item for each in cited if each for item in each.evidence))
 
 

@@ -90,7 +90,7 @@ def _claim_by_order(row: list[Cell], *, is_first: bool) -> list[Cell]:
     A lone value, or two names run together, may be either, so the whole row is taken.
     """
     values = [cell for cell in row if cell.kind != "text"]
-    if len(values) == len(("claimed", "verified")) and values[0].kind == values[1].kind:
+    if len(values) == 2 and values[0].kind == values[1].kind:
         first, second = map(row.index, values)
         return row[first:second] if is_first else row[second:]
     return row if row[0].meaning.fact not in _NO_COMPARED_FACT else []

@@ -174,7 +174,7 @@ def _is_pre_tax(line: StubLine, kind: DeductionClass) -> bool:
 
 def side_amounts_of(lines: list[StubLine]) -> tuple[SideAmount, ...]:
     return tuple(
-        SideAmount(line.name, line.evidence, line.amount("current"), line.amount("ytd"))
+        SideAmount(line.name, line.evidence, current=line.amount("current"), ytd=line.amount("ytd"))
         for line in lines
         if line.roles.keys() & {"current", "ytd"}
     )

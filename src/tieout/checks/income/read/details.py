@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tieout.checks.income.classes import first_found
 from tieout.checks.income.records import Cited, RateUnit, Stub
 from tieout.layout.grid import Cell, PageGrid
 from tieout.layout.labelled import labelled
@@ -11,13 +12,13 @@ from tieout.layout.labelled import labelled
 # A workbook's number is shown with cents, like any other.
 _CHECK_NUMBER = re.compile(r"[A-Z]{0,4}-?\d[\d-]*(\.00)?")
 _RATE_TO_ITS_UNIT = 3
-_UNITS: dict[RateUnit, re.Pattern[str]] = {
-    "hour": re.compile(r"hour|\bhr\b"),
-    "year": re.compile(r"annual|year|\byr\b"),
-    "period": re.compile(r"period|bi\W?weekly|semi\W?monthly"),
-    "month": re.compile(r"month"),
-    "week": re.compile(r"week"),
-    "day": re.compile(r"daily|\bday\b"),
+_UNITS: dict[RateUnit, str] = {
+    "hour": r"hour|\bhr\b",
+    "year": r"annual|year|\byr\b",
+    "period": r"period|bi\W?weekly|semi\W?monthly",
+    "month": r"month",
+    "week": r"week",
+    "day": r"daily|\bday\b",
 }
 
 
@@ -43,4 +44,4 @@ def _unit(label: Cell, value: Cell) -> RateUnit | None:
     after = value.after
     follows = after is not None and value.is_within(_RATE_TO_ITS_UNIT, after)
     wording = f"{label.text} {value.text} {after.text if after and follows else ''}".lower()
-    return next((unit for unit, pattern in _UNITS.items() if pattern.search(wording)), None)
+    return first_found(_UNITS.items(), wording)

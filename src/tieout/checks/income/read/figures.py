@@ -11,7 +11,7 @@ from tieout.checks.income.read.lines import total_of
 from tieout.checks.income.read.sorting import Piles
 from tieout.checks.income.read.totals import Candidate, ChosenTotal
 from tieout.checks.income.records import Amounts, Cited, Stub
-from tieout.checks.income.statement import READ_FIELDS
+from tieout.checks.income.statement import READ_FIELDS, evidence_of
 from tieout.core.names import NameMap
 from tieout.layout.vocabulary import SPANS, Span
 
@@ -199,7 +199,7 @@ def _withheld(
     added = lines - withholding.total(span)
     for amount in (lines, None if gap is None else gap + added):
         if amount is not None and amount in printed:
-            return Cited(amount, tuple(e for one in printed[amount] for e in one.cited.evidence))
+            return Cited(amount, evidence_of(*(one.cited for one in printed[amount])))
     return None
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.read.values import frequency_in
 from tieout.checks.income.records import Cited, Frequency, Stub
+from tieout.checks.income.statement import evidence_of
 from tieout.core.dates import ONE_DAY, add_months, days_in_month
 from tieout.layout.grid import PageGrid
 
@@ -15,6 +16,7 @@ _MAY_NAME_ONE = re.compile(r"w(ee)?k|month|fortnight", re.IGNORECASE)
 _ABOUT_PAY = re.compile(
     r"(paid|pay(roll|period|stub|statement|frequency|schedule)?|earningsstatement|end(ing|ed))?"
 )
+_SECOND_HALF_STARTS = 16
 # First and last days of the half months that are in use, besides the 16th to the month's end.
 _HALF_MONTHS = {(1, 15), (6, 20), (21, 5), (11, 25), (26, 10), (10, 24), (25, 9), (8, 22), (23, 7)}
 _DAYS_IN_HALF_A_MONTH = range(13, 17)
@@ -55,7 +57,7 @@ def with_frequency(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
     fitting = frequencies_of(start.value, end.value) if start and end else []
     if not (start and end and fitting) or (printed and printed.value in fitting):
         return replace(stub, frequency=printed)
-    shown = Cited(fitting[0], tuple(dict.fromkeys(start.evidence + end.evidence)))
+    shown = Cited(fitting[0], evidence_of(start, end))
     if printed is not None:
         return replace(stub, frequency=printed, frequency_conflict=shown)
     if len(fitting) > 1:
@@ -67,7 +69,7 @@ def with_frequency(stub: Stub, grids: Sequence[PageGrid]) -> Stub:
 def frequencies_of(start: date, end: date) -> list[Frequency]:
     """The frequencies that a period fits. The second half of a leap February fits two."""
     days = (end - start).days + 1
-    second_half = start.day == 16 and end.day == days_in_month(end)
+    second_half = start.day == _SECOND_HALF_STARTS and end.day == days_in_month(end)
     fits: dict[Frequency, bool] = {
         "weekly": days == PERIOD_DAYS["weekly"],
         "biweekly": days == PERIOD_DAYS["biweekly"],

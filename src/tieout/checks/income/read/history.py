@@ -11,6 +11,7 @@ from tieout.checks.income.records import (
     Cited,
     EarningClass,
     HistoryRow,
+    TableRow,
 )
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
@@ -80,8 +81,8 @@ HISTORY_BY_KIND = TableSpec(
 )
 
 
-def read_history(table: Table) -> list[HistoryRow | BadHistoryRow]:
-    rows: list[HistoryRow | BadHistoryRow] = []
+def read_history(table: Table) -> list[TableRow]:
+    rows: list[TableRow] = []
     for record in table.records():
         evidence = table.cite(record.row)
         if _TOTAL.fullmatch(record.cells.get("pay_type", "")):
@@ -97,7 +98,7 @@ def read_history(table: Table) -> list[HistoryRow | BadHistoryRow]:
     return _one_for_each_year(rows) if table.spec == HISTORY_BY_KIND else rows
 
 
-def _one_for_each_year(rows: list[HistoryRow | BadHistoryRow]) -> list[HistoryRow | BadHistoryRow]:
+def _one_for_each_year(rows: list[TableRow]) -> list[TableRow]:
     """Joins the rows of one year. Two of one kind are added up, unless the second is a copy."""
     years: dict[tuple[str, str, int], HistoryRow] = {}
     for row in (row for row in rows if isinstance(row, HistoryRow)):

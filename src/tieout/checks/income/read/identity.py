@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tieout.checks.income.classes import first_found
 from tieout.checks.income.records import Cited, Employment
 from tieout.layout.grid import PageGrid
 from tieout.layout.labelled import Labelled, labelled
@@ -10,13 +11,13 @@ from tieout.layout.labelled import Labelled, labelled
 _MASK = r"[\dxX*•#]"
 SSN = re.compile(rf"(?<![\w*•#-]){_MASK}{{3}}-{_MASK}{{2}}-(\d{{4}})(?![\d-])")
 _AFTER_A_LABEL = re.compile(rf"(?:[xX*•#. -]*|(?:{_MASK}[ -]?){{5}})(\d{{4}})")
-_STATUSES: dict[Employment, re.Pattern[str]] = {
-    "leave": re.compile(r"leave|\bloa\b|furlough|lay\W?off|laid off|suspend|disabilit"),
-    "ended": re.compile(
-        r"terminat|\bterm(ed)?\b|separat|inactive|no longer|not (currently )?(employed|active)"
+_STATUSES: dict[Employment, str] = {
+    "leave": r"leave|\bloa\b|furlough|lay\W?off|laid\ off|suspend|disabilit",
+    "ended": (
+        r"terminat|\bterm(ed)?\b|separat|inactive|no\ longer|not\ (currently\ )?(employed|active)"
         r"|former|previous|resign|retired|ended|\bpast\b"
     ),
-    "active": re.compile(r"active|current|present|employed|\b(full|part)\W?time"),
+    "active": r"active|current|present|employed|\b(full|part)\W?time",
 }
 _OF_THE_JOB = re.compile(r"emp|ee\b|job|work", re.IGNORECASE)
 _STATUS_CODES: dict[str, Employment] = {"a": "active", "l": "leave", "t": "ended"}
@@ -39,7 +40,6 @@ def tax_digits(grids: Sequence[PageGrid]) -> Cited[str] | None:
 def employment_of(status: Labelled) -> Cited[Employment] | None:
     """The employment that a status shows. None for a status of another kind, such as "Single"."""
     text = status.value.text.lower()
-    if _OF_THE_JOB.match(status.label.text) and text in _STATUS_CODES:
-        return Cited(_STATUS_CODES[text], status.evidence)
-    named = (name for name, words in _STATUSES.items() if words.search(text))
-    return next((Cited(name, status.evidence) for name in named), None)
+    coded = _STATUS_CODES.get(text) if _OF_THE_JOB.match(status.label.text) else None
+    named = coded or first_found(_STATUSES.items(), text)
+    return Cited(named, status.evidence) if named else None

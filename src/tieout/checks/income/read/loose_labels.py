@@ -28,40 +28,43 @@ class _LooseLabel(NamedTuple):
 
 _LABELS = {
     "hired": _LooseLabel(
-        is_legible_date,
-        r"\b((re)?hired?|start(ed)?|commenced|beg[ai]n|joined|first\ day|since)\b",
-        r"""pay|period|raise|increase|leave|position|title|role|assign|benefit|cover|plan|rate
-        |salary|year|ytd|report|expect|anticipat|previous|prior|former|eligib|order|request
+        fits=is_legible_date,
+        says=r"\b((re)?hired?|start(ed)?|commenced|beg[ai]n|joined|first\ day|since)\b",
+        unless=r"""pay|period|raise|increase|leave|position|title|role|assign|benefit|cover|plan
+        |rate|salary|year|ytd|report|expect|anticipat|previous|prior|former|eligib|order|request
         |customer|member|client|earn""",
     ),
     "current_as_of": _LooseLabel(
-        is_legible_date,
-        r"""\bas\ (of|at)\b|updated|refreshed|\b(data|info\w*|record|figures|report(ed)?)\b
+        fits=is_legible_date,
+        says=r"""\bas\ (of|at)\b|updated|refreshed|\b(data|info\w*|record|figures|report(ed)?)\b
         .*\b(thr(u|ough)|effective|current|date|on)\b""",
-        r"rate|salary|raise|increase|hire|start|birth|next|expir|order|request|leave|position|title",
+        unless=r"""rate|salary|raise|increase|hire|start|birth|next|expir|order|request|leave
+        |position|title""",
     ),
     "employer": _LooseLabel(
-        lambda cell: cell.is_wording and naming.is_organisation(cell.text),
-        r"employ(er|ed|ing)|company|business|organi[sz]ation|works?\ (at|for)|workplace|firm\b",
-        _OF_OTHERS,
+        fits=lambda cell: cell.is_wording and naming.is_organisation(cell.text),
+        says=r"""employ(er|ed|ing)|company|business|organi[sz]ation|works?\ (at|for)|workplace
+        |firm\b""",
+        unless=_OF_OTHERS,
     ),
     "employee": _LooseLabel(
-        lambda cell: cell.is_wording and naming.name_in(cell) and naming.is_person(cell.text),
-        r"employee|applicant|borrower|worker|holder|person\b|^(re|subject)\b",
-        rf"{_OF_OTHERS}|title|position|job|type|status|class|address|city|depart|location|\bco\b",
+        fits=lambda cell: cell.is_wording and naming.name_in(cell) and naming.is_person(cell.text),
+        says=r"employee|applicant|borrower|worker|holder|person\b|^(re|subject)\b",
+        unless=rf"""{_OF_OTHERS}|title|position|job|type|status|class|address|city|depart|location
+        |\bco\b""",
     ),
 }
 LOOSE_FACTS = tuple(_LABELS)
 
 
 def loosely_labelled(grids: Sequence[PageGrid], fact: str) -> Iterator[Labelled]:
-    fits, *patterns = _LABELS[fact]
-    says, unless = (re.compile(str(one), re.IGNORECASE | re.VERBOSE) for one in patterns)
+    wanted = _LABELS[fact]
+    says, unless = (re.compile(p, re.IGNORECASE | re.VERBOSE) for p in (wanted.says, wanted.unless))
     for grid in grids:
         for label in grid.cells():
             text = _unknown_wording(label)
             if text and says.search(text) and not unless.search(text):
-                value = _value_of(grid, label, fits)
+                value = _value_of(grid, label, wanted.fits)
                 if value is not None and not value.meaning.is_term:
                     yield Labelled(grid, label, value)
 

@@ -1,8 +1,8 @@
 """Lets a stub's own sums put right the figures that OCR has misread."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
+from tieout.checks.income.amounts import total
 from tieout.checks.income.read import totals
 from tieout.checks.income.read.columns import comes_to
 from tieout.checks.income.read.lines import StubLine
@@ -69,7 +69,7 @@ def _balance(added: Sequence[Cell], taken: Sequence[Cell], result: Cell, says: s
     """The sum `added` less `taken` is `result`, whether or not `taken` is printed with a minus."""
 
     def holds(value: Values) -> bool:
-        less = sum((abs(value(cell)) for cell in taken), Decimal(0))
+        less = total(abs(value(cell)) for cell in taken)
         return abs(sum(map(value, added)) - less) == abs(value(result))
 
     return PrintedSum((*added, *taken, result), holds, says)

@@ -50,7 +50,7 @@ class _Leaf(NamedTuple):
 
 def read_papers(document: PagedDocument | TextDocument, context: Context) -> list[IncomePaper]:
     """The income papers in a document, in page order; none if it is another kind of paper."""
-    forms, reports, rest = _sorted(_leaves(document, context), context)
+    forms, reports, rest = _by_kind_of_paper(_leaves(document, context), context)
     found: list[IncomePaper | Unreadable] = [_whole_w2(w2.read_w2(grid)) for grid in forms]
     for report in reports:
         papers = verifications.read_verifications(report, context.conventions.day_first)
@@ -79,7 +79,7 @@ def read_stub_in_parts(sheets: Sequence[TextDocument], context: Context) -> Stub
     """The one stub whose details, earnings and taxes have a sheet each."""
     if not any(TAX_ON_WAGES.search(line) for sheet in sheets for line in sheet.lines):
         return None
-    forms, reports, rest = _sorted(
+    forms, reports, rest = _by_kind_of_paper(
         (leaf for sheet in sheets for leaf in _leaves(sheet, context)), context
     )
     if forms or reports or any(kind_of_income(leaf.text) for leaf in rest):
@@ -101,7 +101,7 @@ def _leaves(document: PagedDocument | TextDocument, context: Context) -> Iterato
             yield _Leaf(document.source, page, " ".join(word.text for word in page.words))
 
 
-def _sorted(
+def _by_kind_of_paper(
     leaves: Iterator[_Leaf], context: Context
 ) -> tuple[list[PageGrid], list[list[PageGrid]], list[_Leaf]]:
     """The W-2s, the runs of pages that are verifications, and the rest."""
@@ -184,13 +184,8 @@ def _place(paper: IncomePaper) -> str:
 
 
 def _whole_w2(form: W2) -> W2 | Unreadable:
-    if (
-        form.wages
-        or form.medicare_wages
-        or form.social_security_wages
-        or form.doubts
-        or form.corrects
-    ):
+    has_wages = form.wages or form.medicare_wages or form.social_security_wages
+    if has_wages or form.doubts or form.corrects:
         return form
     return Unreadable(_place(form), "it is a W-2, but none of its wages can be read", _CLEARER)
 

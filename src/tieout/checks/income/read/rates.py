@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.months import PERIODS_A_YEAR, WEEKS_A_YEAR
 from tieout.checks.income.read.values import frequency_in, rate_per_in
 from tieout.checks.income.records import Cited, Frequency, RatePer, Verification
 from tieout.layout.grid import A_SPACE, NEXT_LINE, Cell, PageGrid, text_of
@@ -31,7 +31,7 @@ _HOURS_IN_A_WEEK = 168
 _MOST_UNITS_WITHOUT_BOXES = 2
 _NEXT_BOX = 5
 """In heights of the text: how far apart the options of one row may stand."""
-_WEEKS, _WORKING_DAYS, _DAYS = 52, 260, 365
+_WORKING_DAYS_A_YEAR, _DAYS_A_YEAR = 260, 365
 _FEWEST_DAYS_TO_JUDGE_BY = 60
 # How far a year's base pay may be from the rate's, and still show the rate's unit.
 _NEAR = Decimal("1.35")
@@ -160,8 +160,8 @@ def _fits(paper: Verification, unit: RatePer) -> bool:
     """Whether the rate, in this unit, comes to about a recent year's base pay."""
     hours = paper.weekly_hours.value if paper.weekly_hours else _USUAL_WEEKLY_HOURS
     times: dict[str, Decimal | int] = {
-        "hourly": hours * _WEEKS,
-        "daily": _WORKING_DAYS,
+        "hourly": hours * WEEKS_A_YEAR,
+        "daily": _WORKING_DAYS_A_YEAR,
         "annual": 1,
     }
     times |= {str(frequency): count for frequency, count in PERIODS_A_YEAR.items()}
@@ -179,7 +179,7 @@ def _yearly_base(paper: Verification) -> Iterator[Decimal]:
         first = max([date(year, 1, 1), *([paper.hire_date.value] if paper.hire_date else [])])
         days = (min([date(year, 12, 31), *ends]) - first).days + 1
         if days >= _FEWEST_DAYS_TO_JUDGE_BY:
-            yield base.value * _DAYS / days
+            yield base.value * _DAYS_A_YEAR / days
 
 
 def _weekly_hours(
@@ -196,7 +196,7 @@ def _weekly_hours(
                     return Cited(Decimal(count[1]), grid.cite(cell))
     for found in labelled(grids, "period_hours", lambda cell: cell.kind == "number"):
         if frequency and found.value.value:
-            weekly = found.value.value * PERIODS_A_YEAR[frequency.value] / _WEEKS
+            weekly = found.value.value * PERIODS_A_YEAR[frequency.value] / WEEKS_A_YEAR
             return Cited(round(weekly, 2), found.evidence + frequency.evidence)
     for grid in grids:
         for row in grid.rows:

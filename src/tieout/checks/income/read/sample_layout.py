@@ -10,7 +10,7 @@ from tieout.checks.contract import Context
 from tieout.checks.income.read.sample_pay import (
     YTD,
     is_whole_bonus_line,
-    text_of,
+    quoted_text,
     with_pay,
     wrapped,
 )
@@ -143,10 +143,10 @@ class _SampleStubReader:
         return self._noting_a_cut(self._with_frequency(stub))
 
     def _value(self, name: str, parse: Callable[[str], T]) -> Cited[T] | None:
-        if not (first := self._lines.get(name, ())[:1]) or is_blank(text_of(first)):
+        if not (first := self._lines.get(name, ())[:1]) or is_blank(quoted_text(first)):
             return None
         try:
-            return Cited(parse(text_of(first)), first)
+            return Cited(parse(quoted_text(first)), first)
         except BadValue as error:
             raise error.at(first[0].place) from error
 
@@ -175,7 +175,7 @@ class _SampleStubReader:
     def _note(self) -> Cited[str] | None:
         if not (lines := self._lines.get(BONUS_NOTE)):
             return None
-        note, place = text_of(lines), lines[0].place
+        note, place = quoted_text(lines), lines[0].place
         limits.enforce(len(note), limits.NOTE_CHARACTERS, "characters", place, "Shorten the note")
         return Cited(note, lines)
 
@@ -191,7 +191,7 @@ class _SampleStubReader:
         """Refuses a stub with no base pay, or one that stops before its last line, the bonus."""
         last = self._lines[EARNINGS][-1]
         may_be_cut = self._document.ends_mid_line and last.line == len(self._document.lines)
-        whole = is_whole_bonus_line(text_of([last]), self._names, may_be_cut=may_be_cut)
+        whole = is_whole_bonus_line(quoted_text([last]), self._names, may_be_cut=may_be_cut)
         if self._sections[-1].name == EARNINGS and not (whole or stub.bonus_note):
             raise Unreadable(last.place, "the stub ends before it gives its bonus", _CUT_OFF)
         if stub.ytd_of("base") is None:

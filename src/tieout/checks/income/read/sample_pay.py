@@ -7,12 +7,7 @@ from dataclasses import replace
 from tieout.checks.income.classes import mapped_class, words_of
 from tieout.checks.income.read.overtime_periods import parse_periods
 from tieout.checks.income.read.values import parse_pay
-from tieout.checks.income.records import (
-    Amounts,
-    Cited,
-    Earning,
-    Stub,
-)
+from tieout.checks.income.records import Amounts, Cited, Earning, Stub
 from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.core.names import NameMap
@@ -48,7 +43,7 @@ def wrapped(lines: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
     """Each line of pay, with any lines that its remark wraps onto."""
     groups: list[tuple[Evidence, ...]] = []
     for line in lines:
-        before = text_of(groups[-1]) if groups else ""
+        before = quoted_text(groups[-1]) if groups else ""
         if before.count("(") > before.count(")") or (before and line.quote.startswith("(")):
             groups[-1] += (line,)
         else:
@@ -56,13 +51,13 @@ def wrapped(lines: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
     return groups
 
 
-def text_of(lines: Sequence[Evidence]) -> str:
+def quoted_text(lines: Sequence[Evidence]) -> str:
     return " ".join(word for line in lines for word in line.quote.split())
 
 
 def with_pay(stub: Stub, lines: tuple[Evidence, ...], formats: Formats, names: NameMap) -> Stub:
     """The stub with one more line of pay, which `lines` quote."""
-    text = text_of(lines)
+    text = quoted_text(lines)
     if _NONE_PAID.fullmatch(text):
         return stub
     found = _pay_line(text)

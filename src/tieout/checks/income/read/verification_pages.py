@@ -46,8 +46,7 @@ def opens_verification(grid: PageGrid) -> bool:
     details, years = len(facts & (OF_A_JOB | {"employer", "employee"})), _years_in(grid)
     if years < _FEWEST_YEARS and _is_like_a_stub(grid):
         return False
-    is_a_letter = any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
-    if is_a_letter and years > 0:
+    if years > 0 and _is_a_letter(grid):
         return True
     if any(titles(grid)):
         return years > 0 or details >= _FEWEST_FACTS
@@ -64,9 +63,8 @@ def opens_verification(grid: PageGrid) -> bool:
 
 def may_hold_verification(grid: PageGrid) -> bool:
     """Whether some part of the page might start a verification, whatever else is on it."""
-    is_a_letter = any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
     is_titled = any(_LOOSE_TITLE.search(row[0].text) for row in grid.rows if not row[1:])
-    is_likely = is_a_letter or is_titled or any(titles(grid)) or has_years(grid)
+    is_likely = _is_a_letter(grid) or is_titled or any(titles(grid)) or has_years(grid)
     return is_likely and has_a_job(grid)
 
 
@@ -90,6 +88,10 @@ def hired_in_a_sentence(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
             words = words if cell.before and cell.before.before else over + words
             if _BEFORE_A_HIRE_DATE.search(text_of(words)):
                 yield Labelled(grid, words[-1], cell)
+
+
+def _is_a_letter(grid: PageGrid) -> bool:
+    return any(labels_of(grid, "greeting")) or any(hired_in_a_sentence([grid]))
 
 
 def _is_like_a_stub(grid: PageGrid) -> bool:

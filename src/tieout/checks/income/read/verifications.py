@@ -1,6 +1,6 @@
 """Reads written verifications of employment by their structure: one record for each employer."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, pairwise
@@ -9,12 +9,8 @@ from tieout.checks.income.read.claims import without_claims
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.loose_labels import loosely_labelled
 from tieout.checks.income.read.rates import with_rate
-from tieout.checks.income.read.verification_pages import (
-    OF_A_JOB,
-    has_a_job,
-    hired_in_a_sentence,
-)
-from tieout.checks.income.read.verified_names import employee_on, employers_on
+from tieout.checks.income.read.verification_pages import OF_A_JOB, has_a_job, hired_in_a_sentence
+from tieout.checks.income.read.verified_names import verified_employee, verified_employers
 from tieout.checks.income.read.yearly_pay import YearlyPay, yearly_pay
 from tieout.checks.income.records import (
     Cited,
@@ -68,7 +64,7 @@ def read_verifications(
 
 def _records(grids: Sequence[PageGrid]) -> list[_EmployerPages]:
     """Splits the pages wherever another employer is named after a job's details."""
-    names = employers_on(grids)
+    names = verified_employers(grids)
     records = [_EmployerPages()]
     for grid in grids:
         start = 0
@@ -111,52 +107,45 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
 
     def day(among: Sequence[PageGrid], *facts: str) -> Cited[date] | None:
         found = (one for fact in facts for one in labelled(among, fact, is_legible_date))
-        return next(filter(None, (_day(one, day_first, 0) for one in found)), None)
+        return _first_day(found, day_first)
 
     tables = [
         pay for grid in present for pay in sorted(yearly_pay(grid, day_first), key=lambda p: p.row)
     ]
     hired = day(present, "rehired", "hired", "tenure", "first_hired")
     loosely = chain(hired_in_a_sentence(present), loosely_labelled(present, "hired"))
-    hired = hired or next((_day(one, day_first, 0) for one in loosely), None)
-    tenures = (
-        one
-        for one in labelled(present, "tenure", is_legible_date)
-        if days_in(one.value, day_first)[1:]
-    )
-    ended = day(present, "ended") or next((_day(one, day_first, 1) for one in tenures), None)
+    hired = hired or _first_day(loosely, day_first)
+    tenures = labelled(present, "tenure", is_legible_date)
+    ended = day(present, "ended") or _first_day(tenures, day_first, end=1)
     if not (hired or tables):
         hired, ended = day(former, "hired"), day(former, "ended")
     if hired and ended and ended.value < hired.value:
         ended = None  # It ended an earlier spell with this employer.
-    signed = (_day(one, day_first, 0) for one in _signature_dates(grids))
     # An "as of" in the heading of a year says how far that year was paid.
     in_headings = {row.through.evidence for pay in tables for row in pay.years if row.through}
     current = labelled(grids, "current_as_of", is_legible_date)
-    own = (
-        _day(one, day_first, 0) for one in current if one.grid.cite(one.value) not in in_headings
-    )
-    as_of = next(filter(None, chain(own, [day(grids, "verified")], signed)), None)
-    years = _years(tables, day(present, "paid_through"))
+    own = (one for one in current if one.grid.cite(one.value) not in in_headings)
     as_of = (
-        as_of
+        _first_day(own, day_first)
+        or day(grids, "verified")
+        or _first_day(_signature_dates(grids), day_first)
         or day(grids, "reported", "current_as_of")
-        or _date_of_a_letter(grids[0], day_first)
-        or next((_day(one, day_first, 0) for one in loosely_labelled(grids, "current_as_of")), None)
+        or _first_day(_dates_of_a_letter(grids[0]), day_first)
+        or _first_day(loosely_labelled(grids, "current_as_of"), day_first)
     )
     doubts = [doubt for pay in tables for doubt in pay.doubts]
     paper = Verification(
         source=grids[0].source,
         pages=tuple(dict.fromkeys(page for grid in grids for page in grid.pages)),
         ocr=any(grid.ocr for grid in grids),
-        employee_name=employee_on(grids),
+        employee_name=verified_employee(grids),
         employer_name=record.employer,
         tax_digits=tax_digits(grids),
         as_of=as_of,
         hire_date=hired,
         status=_status(present, ended),
         ended_on=ended,
-        years=years,
+        years=_years(tables, day(present, "paid_through")),
         continues=dict(_continuance(present)),
         entitlements=tuple(line for grid in present for line in _entitlements(grid)),
         has_amounts=sum(c.has_cents and c.could_be_money for g in present for c in g.cells())
@@ -164,9 +153,9 @@ def _read(record: _EmployerPages, day_first: bool) -> Verification:
         doubts={"years": doubts[0]} if doubts else {},
         repairs={name: how for pay in tables for name, how in pay.repairs.items()},
     )
-    paper = with_rate(paper, present)
-    unconfirmed = {"years"} if not all(pay.confirmed for pay in tables) else set()
-    return replace(paper, unconfirmed=frozenset(unconfirmed if paper.ocr else ()))
+    if paper.ocr and not all(pay.confirmed for pay in tables):
+        paper = replace(paper, unconfirmed=frozenset({"years"}))
+    return with_rate(paper, present)
 
 
 def _present_and_former(grids: Sequence[PageGrid]) -> tuple[list[PageGrid], list[PageGrid]]:
@@ -184,10 +173,10 @@ def _present_and_former(grids: Sequence[PageGrid]) -> tuple[list[PageGrid], list
     return present, former
 
 
-def _day(found: Labelled, day_first: bool, at: int) -> Cited[date] | None:
-    """The labelled date, or with `at` 1 the end of a range."""
-    days = days_in(found.value, day_first)
-    return Cited(days[at], found.evidence) if days else None
+def _first_day(found: Iterable[Labelled], day_first: bool, *, end: int = 0) -> Cited[date] | None:
+    """The first of these values that is a real date. With `end` 1, the end of a range."""
+    days = ((days_in(one.value, day_first), one) for one in found)
+    return next((Cited(day[end], one.evidence) for day, one in days if day[end:]), None)
 
 
 def _signature_dates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
@@ -213,17 +202,13 @@ def _signature_dates(grids: Sequence[PageGrid]) -> Iterator[Labelled]:
         yield from dates[:1]
 
 
-def _date_of_a_letter(grid: PageGrid, day_first: bool) -> Cited[date] | None:
-    """A date that has a line to itself, near the top and under no label."""
+def _dates_of_a_letter(grid: PageGrid) -> Iterator[Labelled]:
+    """The dates that have a line to themselves, near the top and under no label."""
     for cell, *others in grid.rows[:_HEAD_ROWS]:
         over = grid.above(cell, 1)
-        if (
-            is_legible_date(cell)
-            and not others
-            and not (over and over.meaning.fact not in (None, "title"))
-        ):
-            return _day(Labelled(grid, cell, cell), day_first, 0)
-    return None
+        is_labelled = over is not None and over.meaning.fact not in (None, "title")
+        if is_legible_date(cell) and not (others or is_labelled):
+            yield Labelled(grid, cell, cell)
 
 
 def _years(tables: list[YearlyPay], through: Cited[date] | None) -> tuple[VerifiedYear, ...]:

@@ -35,7 +35,7 @@ _LARGER_PRINT = 1.15
 _ROWS_FROM_A_NAME_TO_ITS_JOB = 4
 
 
-def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, Cited[str]]]]:
+def verified_employers(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, Cited[str]]]]:
     """Each page's mentions of an employer, as the label (or the name's own cell) and the name."""
     names = {grid: list(_names(grid, "employer")) for grid in grids}
     for find in (_asked_to_complete_it, _loosely_named, _unlabelled_employers):
@@ -45,7 +45,7 @@ def employers_on(grids: Sequence[PageGrid]) -> dict[PageGrid, list[tuple[Cell, C
     return names
 
 
-def employee_on(grids: Sequence[PageGrid]) -> Cited[str] | None:
+def verified_employee(grids: Sequence[PageGrid]) -> Cited[str] | None:
     for grid in grids:
         for _, name in _names(grid, "employee"):
             return name

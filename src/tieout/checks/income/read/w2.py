@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from itertools import takewhile
 
+from tieout.checks.income.amounts import total
 from tieout.checks.income.classes import MEDICARE_RATE, SOCIAL_SECURITY_RATE
 from tieout.checks.income.read.identity import tax_digits
 from tieout.checks.income.read.naming import STREET, name_in
@@ -202,5 +203,5 @@ def _deferrals(grid: PageGrid, *, corrects: bool) -> Cited[Decimal] | None:
     }
     if not by_code:
         return None
-    total = sum((amount.money for _, amount in by_code.values()), Decimal(0))
-    return Cited(total, tuple(e for cells in by_code.values() for e in grid.cite(*cells)))
+    deferred = total(amount.money for _, amount in by_code.values())
+    return Cited(deferred, tuple(e for cells in by_code.values() for e in grid.cite(*cells)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
+from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.records import Cited
 from tieout.intake.dates import MONTH
 from tieout.layout.dates import days_in
@@ -40,7 +41,7 @@ _NOT_A_YEARS_PAY = re.compile(
 )
 _PART_OF_A_YEAR = re.compile(rf"^\W*{MONTH}\W*\d{{4}}\W*$|^\d\d?/\d{{4}}$", _FLAGS)
 _DATES_OF_A_JOB = ("hired", "rehired", "first_hired", "tenure")
-_LONGEST_PAY_PERIOD = 31
+_LONGEST_PAY_PERIOD = PERIOD_DAYS["monthly"]
 _LONGEST_HEADING = 40
 _CENTURY = 2000
 THROUGH = re.compile(r"\W*(paid )?(thru|through|as of)\b\W*", re.IGNORECASE)
@@ -187,7 +188,7 @@ def _stands_with_years(grid: PageGrid, cell: Cell) -> bool:
 def _typed_digits(label: Cell) -> Iterator[Cell]:
     """The pairs of digits that follow it closely, unless they are the first of a row of figures."""
     cell = label
-    while (after := cell.after) and after.text.isdigit() and len(after.text) == len("26"):
+    while (after := cell.after) and after.text.isdigit() and len(after.text) == 2:
         if not cell.is_within(_WITHIN_A_HEADING, after) or (after.after and after.after.has_cents):
             return
         yield (cell := after)

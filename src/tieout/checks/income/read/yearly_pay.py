@@ -9,11 +9,7 @@ from itertools import combinations
 
 from tieout.checks.income.amounts import total
 from tieout.checks.income.classes import deduction_class, earning_class
-from tieout.checks.income.read.year_headings import (
-    NOT_PAID,
-    could_head_a_year,
-    year_headings,
-)
+from tieout.checks.income.read.year_headings import NOT_PAID, could_head_a_year, year_headings
 from tieout.checks.income.read.year_tables import (
     YearFigure,
     columns_as_years,

@@ -17,6 +17,7 @@ from tieout.checks.income.rules.lines import (
     confirmation,
     year_end_paper,
 )
+from tieout.checks.income.statement import evidence_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
@@ -76,7 +77,7 @@ class _Trend(NamedTuple):
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:
-        return _evidence([self.newest, *self.earlier])
+        return evidence_of(self.newest, *self.earlier)
 
 
 def averaged(history: History, rules: Averaging) -> IncomeLine:
@@ -96,7 +97,7 @@ def averaged(history: History, rules: Averaging) -> IncomeLine:
         round_half_up(_pooled(used)),
         _formula(used) + (" of pay dates" if used is by_pays[0] else ""),
         rules.guide,
-        _evidence(used),
+        evidence_of(*used),
         w2_years=rules.w2_years,
         spans=tuple(history.spans),
     )
@@ -104,7 +105,7 @@ def averaged(history: History, rules: Averaging) -> IncomeLine:
         return _too_short(line, history, rules)
     for label, other in others:
         working = f"{_formula(other)} = {round_half_up(_pooled(other)):,}; not used"
-        line = line.noting(Remark(label, working, _evidence(other)))
+        line = line.noting(Remark(label, working, evidence_of(*other)))
     line = line.noting(Remark("method", _method(paced, used, rules)))
     if trend := _trend(paced, used):
         line = line.noting(*_trends(trend, history.spans))
@@ -147,7 +148,7 @@ def _choices(
         if slight and rules.slight_fall == "pool":
             return [min(whole[:2], whole, key=_pooled), whole[:1]]
         return sorted([whole[:1], whole], key=_pooled)
-    if len(spans) < 3:
+    if not spans[2:]:
         return [whole]
     # An old, better year must not lift the average above what is earned now.
     if len(whole) == 2 or _pooled(paced[:3]) > paced[0].monthly * (1 + _LEVEL):
@@ -172,7 +173,7 @@ def _earlier_fall(
     paced: Sequence[PaySpan], history: History, rules: Averaging
 ) -> Iterator[Finding]:
     limit = rules.earlier_fall_percent
-    if limit is None or len(paced) < 3 or rules.earlier_years < 2 or paced[2].estimated:
+    if limit is None or not paced[2:] or rules.earlier_years < 2 or paced[2].estimated:
         return
     if -(trend := _Trend(paced[1], paced[2:3])).percent > Fraction(limit):
         message = (
@@ -319,7 +320,3 @@ def _formula(spans: Sequence[PaySpan]) -> str:
 
 def _labels(spans: Sequence[PaySpan]) -> str:
     return listed(span.label for span in spans)
-
-
-def _evidence(spans: Sequence[PaySpan]) -> tuple[Evidence, ...]:
-    return tuple(dict.fromkeys(item for span in spans for item in span.evidence))

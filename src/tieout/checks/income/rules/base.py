@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, shown
-from tieout.checks.income.months import BY_THE_CALENDAR
+from tieout.checks.income.months import BY_THE_CALENDAR, WEEKS_A_YEAR
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.base_support import (
     against_earlier_pay,
@@ -17,6 +17,7 @@ from tieout.checks.income.rules.base_support import (
 from tieout.checks.income.rules.hours import average_hours, hours_of, pace_at, why_they_vary
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import (
+    HOURS_VARY,
     IncomeLine,
     Missing,
     Remark,
@@ -81,11 +82,11 @@ def _by_the_period(period: PayPeriod) -> CurrentPay:
 def _hourly(period: PayPeriod, hours: Fraction, paid: Fraction) -> CurrentPay:
     """The period's rate at `hours` a week. `paid` is the hours a week that its stub pays."""
     level, rate = _by_the_period(period), period.rate or Fraction(0)
-    if period.frequency.value in BY_THE_CALENDAR and rate * hours * 52 == level.yearly:
+    if period.frequency.value in BY_THE_CALENDAR and rate * hours * WEEKS_A_YEAR == level.yearly:
         return level._replace(hourly=rate)
     capped = "" if hours == paid else f" (the latest stub pays {shown(paid, 2)})"
     working = f"{rate_shown(rate)} an hour x {shown(hours, 2)} hours a week{capped} x 52"
-    return level._replace(yearly=rate * hours * 52, working=working, hourly=rate)
+    return level._replace(yearly=rate * hours * WEEKS_A_YEAR, working=working, hourly=rate)
 
 
 def _fixed(job: Job, pay: CurrentPay, rules: AgencyRulebook) -> IncomeLine:
@@ -157,7 +158,7 @@ def _verified(job: Job, rate: CurrentPay | None, rules: AgencyRulebook) -> Incom
         return _unknown("the verification gives no base pay", paper, rules)
     line = _fixed(job, rate, rules)
     notes = list(against_verified_year(job, rate, line, rules))
-    cause = next((n for n in notes if isinstance(n, Remark) and n.label == "hours vary"), None)
+    cause = next((n for n in notes if isinstance(n, Remark) and n.label == HOURS_VARY), None)
     if cause:
         return variable_base(job, (), cause, replace(line, remarks=()), rules)
     return line.noting(*notes, *against_last_year(job, (), line, rules))

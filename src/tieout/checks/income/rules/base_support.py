@@ -6,17 +6,17 @@ from decimal import Decimal
 from fractions import Fraction
 
 from tieout.checks.income.amounts import ZERO, difference, shown, total
-from tieout.checks.income.months import BY_THE_CALENDAR, PERIOD_DAYS
+from tieout.checks.income.months import BY_THE_CALENDAR, PERIOD_DAYS, WEEKS_A_YEAR
 from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.hours import pace_at
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, recent_stub
+from tieout.checks.income.rules.lines import HOURS_VARY, IncomeLine, Missing, Remark, recent_stub
 from tieout.checks.income.rules.pace import Pace, ahead_of_pace
 from tieout.checks.income.rules.part_year import paid_share
 from tieout.checks.income.rules.rates import CurrentPay, rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
-from tieout.checks.income.statement import value_of
+from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
 
@@ -69,7 +69,7 @@ def against_stated_rates(
             # Lines at two rates, as on two shifts, blend into one that neither line shows.
             rates += [Fraction(each.rate) for each in latest.pay.lines if each.rate]
             agrees = any(_agree(stated.hourly, rate) for rate in rates)
-            agrees &= not (pay and stated.yearly) or _hours_agree(stated, pay, rules)
+            agrees &= _hours_agree(stated, pay, rules)
         elif pay and stated.yearly:
             before_raise = any(_agree(stated.yearly, _level(period)) for period in periods)
             agrees = _confirms(stated, pay, line) or (stated.verified and before_raise)
@@ -94,9 +94,9 @@ def _hours_agree(stated: CurrentPay, pay: CurrentPay | None, rules: AgencyRulebo
 
     An employer's average hours may take in overtime, so only fewer hours contradict.
     """
-    if not (pay and stated.hourly and pay.hourly):
+    if not (pay and pay.hourly and stated.hourly and stated.yearly):
         return True
-    short = (pay.yearly / pay.hourly - stated.yearly / stated.hourly) / 52
+    short = (pay.yearly / pay.hourly - stated.yearly / stated.hourly) / WEEKS_A_YEAR
     return short <= Fraction(rules.fixed_base.hours_tolerance)
 
 
@@ -122,7 +122,7 @@ def against_earlier_pay(
     change = (now / before - 1) * 100
     earlier = round_half_up(Fraction(line.monthly or ZERO) * before / now)
     sizes = f"{line.monthly:,} a month by the latest stub, and {earlier:,} by {basis}"
-    evidence = tuple(item for period in periods[-2:] for item in period.pay.evidence)
+    evidence = evidence_of(*(period.pay for period in periods[-2:]))
     paper = f"The next stub from {job.employer}, or a written verification of the rate"
     # What was paid on top may be what the earlier stub was short by.
     gaps = (pace.gap, pace.gap + total(x.current for x in latest.extra)) if pace else ()
@@ -236,10 +236,12 @@ def against_verified_year(
     )
     tolerance = Fraction(rules.integrity.pace_tolerance_percent) / 100
     if rate.hourly:
-        tolerance = Fraction(rules.fixed_base.hours_tolerance) * 52 * rate.hourly / rate.yearly
+        tolerance = (
+            Fraction(rules.fixed_base.hours_tolerance) * WEEKS_A_YEAR * rate.hourly / rate.yearly
+        )
     lags = paid < monthly * (months * (1 - tolerance) - _UNPAID_MONTHS)
     ahead = paid > rate.yearly / 12 * (months * (1 + tolerance) + 2 * _UNPAID_MONTHS)
-    label = "hours vary" if lags and rate.hourly else "against this year"
+    label = HOURS_VARY if lags and rate.hourly else "against this year"
     yield Remark(label, working, ytd.evidence)
     if lags or ahead:
         message = f"The year to date at {job.employer} does not fit the stated rate: {working}."
@@ -283,10 +285,9 @@ def against_last_year(
 
 def _paid_in_january(periods: Sequence[PayPeriod], year: int) -> Fraction:
     """The months of a year's work that the job's pay calendar carries into the next year."""
-    statement = periods[-1].statement if periods else None
-    end, paid = statement and value_of(statement.stub.period_end), statement and statement.day
-    if not (end and paid):
+    if not periods or not (end := value_of(periods[-1].statement.stub.period_end)):
         return Fraction(1)
+    paid = periods[-1].statement.day or end
     frequency = periods[-1].frequency.value
     if frequency in BY_THE_CALENDAR:
         return Fraction(12, periods[-1].pays_a_year) * (paid > end)

@@ -9,10 +9,7 @@ from tieout.checks.income.amounts import shown, total
 from tieout.checks.income.pay_kinds import lines_of
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import (
-    IncomeLine,
-    Remark,
-)
+from tieout.checks.income.rules.lines import IncomeLine, Remark
 from tieout.checks.income.rules.variable import YEARLY, paid_on, varying
 from tieout.checks.income.rules.years import Year
 from tieout.checks.income.statement import value_of
@@ -33,16 +30,11 @@ def bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook)
     months_each = _months_between_bonuses(job)
     before = Fraction(job.earlier_year(now.covered.year - 1).amount("bonus")) / 12
     on_pace = abs(Fraction(now.amount("bonus")) / now.covered.months - before) < before * _ON_PACE
-    if months_each == YEARLY and on_pace and job.latest is None and not now.covered.to_year_end:
+    verified_on_pace = on_pace and job.latest is None and not now.covered.to_year_end
+    if rules.bonus_paid == "yearly":
+        months_each = YEARLY
+    elif months_each == YEARLY and (verified_on_pace or not inferred):
         months_each = None
-    if not inferred:
-        months_each = (
-            YEARLY
-            if rules.bonus_paid == "yearly"
-            else None
-            if months_each == YEARLY
-            else months_each
-        )
     line = varying(job, now, "bonus", rules, months_each=months_each, fixed_base=base)
     if not line.spans:
         return line
@@ -51,11 +43,8 @@ def bonus_line(job: Job, now: Year, base: Decimal | None, rules: AgencyRulebook)
     line = line.noting(Remark("paid", f"{'taken as ' if inferred else ''}{taken}"))
     if months_each == YEARLY and line.monthly and not now.amount("bonus"):
         return line.noting(_not_yet_paid(job, now, line))
-    if (
-        months_each == YEARLY
-        and inferred
-        and any(f.code == "income_falling" for f in line.findings)
-    ):
+    is_falling = any(finding.code == "income_falling" for finding in line.findings)
+    if months_each == YEARLY and inferred and is_falling:
         monthly = round_half_up(Fraction(now.amount("bonus")) / now.covered.months)
         working = f"{monthly:,} a month this year; --set income.bonus_paid=through_the_year"
         return line.noting(Remark("if paid more often", working))
@@ -69,15 +58,12 @@ def _months_between_bonuses(job: Job) -> int | None:
     if _EACH_QUARTER.search(labels):
         return _QUARTERLY
     for statement in job.stubs:
-        paid, ytd = (
-            paid_on(statement, "bonus"),
-            total(x.ytd for x in lines_of(statement.stub, "bonus")),
-        )
+        paid = paid_on(statement, "bonus")
+        ytd = total(line.ytd for line in lines_of(statement.stub, "bonus"))
         if paid > 0 and statement.day:
             payments[statement.day.year] += 2 if ytd >= 2 * paid else 1
-    return (
-        None if _OFTEN.search(labels) or any(count > 1 for count in payments.values()) else YEARLY
-    )
+    is_often = _OFTEN.search(labels) or any(count > 1 for count in payments.values())
+    return None if is_often else YEARLY
 
 
 def _not_yet_paid(job: Job, now: Year, line: IncomeLine) -> Finding:

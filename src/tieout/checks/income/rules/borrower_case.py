@@ -20,7 +20,7 @@ from tieout.checks.income.rules.job import Job, job_of
 from tieout.checks.income.rules.lines import Missing
 from tieout.checks.income.rules.reasons import headline, reasons
 from tieout.checks.income.rules.worksheet import worksheet
-from tieout.checks.income.statement import Statement, value_of
+from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.checks.income.subjects.people import Borrower
 from tieout.core.cases import Answers, Case
 from tieout.core.evidence import file_name
@@ -90,11 +90,7 @@ class BorrowerCase(Case):
             meaning = (
                 f"The papers of {other.name} ({file_name(other.sources[0])}) are this borrower's"
             )
-            yield (
-                "same_person",
-                meaning,
-                [job_of(each.name, each.papers) for each in other.together],
-            )
+            yield "same_person", meaning, [job_of(job.name, job.papers) for job in other.together]
 
     def _result(self, jobs: Sequence[Job]) -> Result:
         incomes = job_incomes(jobs, self.as_at, self.rules)
@@ -123,7 +119,7 @@ class BorrowerCase(Case):
         needed = [paper for paper in missing if paper.needed]
         findings = [*own, *map(_as_finding, needed), *_about_stubs(on_stubs)]
         causes = [*own, *(finding for _, found in on_stubs for finding in found)]
-        evidence = tuple(dict.fromkeys(e for line in lines if line.monthly for e in line.evidence))
+        evidence = evidence_of(*(line for line in lines if line.monthly))
         return Result(
             check="income",
             kind="borrower",
@@ -250,8 +246,8 @@ def _job_fields(income: JobIncome) -> dict[str, Value]:
 
 
 def _sum_working(incomes: Sequence[JobIncome]) -> str:
-    counted = (line for i in incomes if i.monthly for line in i.lines if line.monthly)
-    parts = [f"{line.monthly:,} {name_of(line.kind)}" for line in counted]
+    lines = (line for i in incomes if i.monthly for line in i.lines if line.monthly)
+    parts = [f"{line.monthly:,} {name_of(line.kind)}" for line in lines]
     bases = (f"base pay: {income.lines[0].working}" for income in incomes)
     return " + ".join(parts) or "; ".join(bases) or "there is no stub"
 

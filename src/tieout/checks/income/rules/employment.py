@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, shown, total
-from tieout.checks.income.months import months_elapsed
+from tieout.checks.income.months import months_between, months_elapsed
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.base import base_line
 from tieout.checks.income.rules.continuity import Ending, ending_of, on_leave
@@ -255,8 +255,7 @@ def _new_main_job(job: Job, rules: AgencyRulebook) -> Iterator[Finding]:
 def _months_held(job: Job, day: date) -> tuple[Fraction, int | None]:
     """The months for which the job has been held, and the year whose W-2 could show more."""
     if job.hired:
-        hired = job.hired.value
-        return 12 * (day.year - hired.year) + months_elapsed(day) - months_elapsed(hired), None
+        return months_between(job.hired.value, day), None
     months, now, year = months_elapsed(day), job.this_year, day.year - 1
     while job.has_paper_for(year) and job.has_paper_for(year - 1):
         months, year = months + 12, year - 1

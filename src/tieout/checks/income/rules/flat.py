@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from tieout.checks.income.amounts import ZERO, shown
+from tieout.checks.income.amounts import ZERO, shown, total
 from tieout.checks.income.months import months_elapsed, months_working
 from tieout.checks.income.records import Cited
 from tieout.checks.income.rulebook import FlatRulebook
@@ -65,7 +65,7 @@ def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) ->
         lacking = {"year-to-date base pay": base, "pay period end": end}
         cause = f"the stub gives no {listed((k for k, v in lacking.items() if not v), 'or')}"
         unknown = Finding("income_unknown", None, "action", f"No income is worked out: {cause}.")
-        return Estimate(None, cause, review, why, (unknown, *findings))
+        return Estimate(None, cause, review, review_working=why, findings=(unknown, *findings))
 
     months = months_elapsed(end.value)
     parts = [_spread("Base", base, months)]
@@ -76,7 +76,7 @@ def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) ->
         part = _spread("Bonus", bonus, Fraction(12) if rules.bonus_spread == "year" else months)
         parts.append(part if recurring else part._replace(left_out="no history of two payments"))
     counted = [part for part in parts if not part.left_out]
-    income = sum((part.monthly for part in counted), ZERO)
+    income = total(part.monthly for part in counted)
     rows = [
         Row(
             ("Months elapsed", f"{months_working(end.value)} = {shown(months)}", None), end.evidence
@@ -95,7 +95,7 @@ def estimate_flat(statement: Statement, recurring: bool, rules: FlatRulebook) ->
         review_working=why,
         findings=(*findings, *_other_pay(statement)),
         sections=(Section("Monthly income", ("Line", "Working", "Monthly"), tuple(rows)),),
-        left_out=sum((part.monthly for part in parts if part.left_out), ZERO) or None,
+        left_out=total(part.monthly for part in parts if part.left_out) or None,
     )
 
 
@@ -105,11 +105,11 @@ def _spread(name: str, ytd: Cited[Decimal], months: Fraction) -> _MonthlyPart:
 
 
 def _overtime(statement: Statement, part: _MonthlyPart, rules: FlatRulebook) -> _MonthlyPart:
-    paid, total = statement.stub.overtime_periods_paid, statement.stub.overtime_periods_total
-    if paid is None or total is None:
+    paid, periods = statement.stub.overtime_periods_paid, statement.stub.overtime_periods_total
+    if paid is None or periods is None:
         return part._replace(left_out="the stub does not say in how many periods it was paid")
-    percent = Fraction(100 * paid.value, total.value)
-    share = f"paid in {paid.value} of {total.value} periods"
+    percent = Fraction(100 * paid.value, periods.value)
+    share = f"paid in {paid.value} of {periods.value} periods"
     if percent >= Fraction(rules.overtime_min_percent):
         return part._replace(formula=f"{part.formula}, {share}")
     needed = f"{shown(percent, 1)}%, and {rules.overtime_min_percent}% is needed"

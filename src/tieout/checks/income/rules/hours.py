@@ -6,14 +6,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
-from tieout.checks.income.months import BY_THE_CALENDAR, WORKING_DAYS
+from tieout.checks.income.months import BY_THE_CALENDAR, WEEKS_A_YEAR, WORKING_DAYS
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import Remark
+from tieout.checks.income.rules.lines import HOURS_VARY, Remark
 from tieout.checks.income.rules.pace import Pace, pace_of
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import period_pay
-from tieout.checks.income.statement import value_of
+from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.money import CENT, round_half_up
 from tieout.core.words import listed
 
@@ -59,8 +59,8 @@ def hours_of(job: Job, periods: Sequence[PayPeriod], rules: AgencyRulebook) -> H
         gap = abs(hours.pace.gap) if hours.pace else None
         return (
             max(hours.spread, tolerance),
-            hours.by_days
-            and is_odd,  # A week that only the count of days makes odd is no schedule.
+            # A week that only the count of days makes odd is no schedule.
+            hours.by_days and is_odd,
             not hours.by_days and (gap or 0) > _ROUNDING,  # Level hours give an exact year to date.
             hours.spread,
             is_odd,
@@ -76,7 +76,7 @@ def _reading(job: Job, periods: Sequence[PayPeriod], by_days: bool, rules: Agenc
     weekly = [hours for period in periods if (hours := period.weekly_hours(by_days=by_days))]
 
     def with_hours(counted: Sequence[Fraction]) -> Hours:
-        pay = round_half_up((latest.rate or 0) * counted[-1] * 52 / latest.pays_a_year)
+        pay = round_half_up((latest.rate or 0) * counted[-1] * WEEKS_A_YEAR / latest.pays_a_year)
         return Hours(weekly, counted, by_days, pace_at(job, latest, pay, rules))
 
     within = [full_time if hours > full_time + _ROUNDED_HOURS else hours for hours in weekly]
@@ -102,12 +102,12 @@ def why_they_vary(
         working = (
             f"recent stubs pay {listed(shown(each, 2) for each in hours.counted)} hours a week"
         )
-        return Remark("hours vary", working, tuple(e for p in periods for e in p.pay.evidence))
+        return Remark(HOURS_VARY, working, evidence_of(*(period.pay for period in periods)))
     average = average_hours(job, periods, hours, rules)
     if pace is None or hours.counted[-1] - average <= tolerance:
         return None
     working = f"{pace.working}, or {shown(average, 1)} hours a week at today's rate"
-    return Remark("hours vary", working, (*periods[-1].pay.evidence, *pace.ytd.evidence))
+    return Remark(HOURS_VARY, working, (*periods[-1].pay.evidence, *pace.ytd.evidence))
 
 
 def average_hours(

@@ -12,6 +12,8 @@ from tieout.core.results import Finding
 
 # Pay below this share of the job's is not worth a person's time.
 MATERIAL = Fraction(1, 50)
+# The label of the remark that makes base pay variable.
+HOURS_VARY = "hours vary"
 
 
 class PaySpan(NamedTuple):

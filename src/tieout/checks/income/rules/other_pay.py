@@ -22,7 +22,7 @@ from tieout.checks.income.rules.lines import (
 )
 from tieout.checks.income.rules.part_year import is_reservist
 from tieout.checks.income.rules.years import Year
-from tieout.checks.income.statement import value_of
+from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding, Severity
@@ -85,27 +85,21 @@ def _this_year(job: Job, now: Year, kind: PayKind) -> Cited[Decimal] | None:
 
 
 def _not_worked_out(
-    job: Job,
-    now: Year,
-    kind: PayKind,
-    why: str,
-    paid: Cited[Decimal],
-    rules: AgencyRulebook,
+    job: Job, now: Year, kind: PayKind, why: str, paid: Cited[Decimal], rules: AgencyRulebook
 ) -> IncomeLine:
     """A line that names pay for which tieout has no rule, and leaves it out."""
-    amount, evidence = paid
     line = _so_far(kind, paid, now, rules.papers.guide).set_aside(why)
     if kind == "unclassed":
         return line  # The stub has the finding.
     labels = [f'"{each.label}"' for each in lines_of(job.latest.stub, kind)] if job.latest else []
     message = (
         f"{name_of(kind).capitalize()} at {job.employer} is not counted: {why}. "
-        f"{listed(dict.fromkeys(labels)) or 'It'} paid {amount:,} this year, "
+        f"{listed(dict.fromkeys(labels)) or 'It'} paid {paid.value:,} this year, "
         f"{line.left_out:,} a month."
     )
-    is_the_job = kind == "piecework" and Fraction(amount) > Fraction(now.recurring) * MATERIAL
+    is_the_job = kind == "piecework" and Fraction(paid.value) > Fraction(now.recurring) * MATERIAL
     severity: Severity = "action" if is_the_job else "info"
-    return line.noting(Finding("pay_not_counted", None, severity, message, evidence))
+    return line.noting(Finding("pay_not_counted", None, severity, message, paid.evidence))
 
 
 def _so_far(kind: PayKind, paid: Cited[Decimal], now: Year, guide: str) -> IncomeLine:
@@ -128,7 +122,7 @@ def _steady(job: Job, now: Year, kind: PayKind, rules: Seasoning) -> Iterator[In
             round_half_up(Fraction(sum(payment.monthly for payment in payments))),
             " + ".join(payment.working for payment in payments),
             rules.guide,
-            tuple(item for payment in payments for item in payment.evidence),
+            evidence_of(*payments),
         )
         yield _if_long_enough(job, now, line, rules)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, difference, shown, total
-from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.months import PERIODS_A_YEAR, WEEKS_A_YEAR
 from tieout.checks.income.pay_kinds import lines_of
 from tieout.checks.income.records import Cited, Frequency
 from tieout.checks.income.rulebook import Integrity
@@ -102,7 +102,7 @@ def ahead_of_pace(
         return
     frequency = value_of(stub.frequency) or "weekly"
     most, basis = pay.amount, "" if stub.frequency else ", even if it is paid every week"
-    full_time = Fraction(rules.full_time_hours) * 52 / PERIODS_A_YEAR[frequency]
+    full_time = Fraction(rules.full_time_hours) * WEEKS_A_YEAR / PERIODS_A_YEAR[frequency]
     if pay.hours and pay.hours < full_time:
         most = round_half_up(Fraction(pay.amount) / Fraction(pay.hours) * full_time)
         basis += ", even at full-time hours"

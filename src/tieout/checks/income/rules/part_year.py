@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
@@ -22,7 +23,7 @@ from tieout.checks.income.rules.lines import (
 )
 from tieout.checks.income.rules.rates import CurrentPay, stated_rates
 from tieout.checks.income.rules.year_to_date import Stretch
-from tieout.checks.income.statement import value_of
+from tieout.checks.income.statement import evidence_of, value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding
@@ -179,14 +180,13 @@ def is_seasonal(job: Job, rules: AgencyRulebook) -> bool:
 
 def seasonal_line(job: Job, rules: AgencyRulebook) -> IncomeLine:
     """Averages seasonal pay over whole years. A year to date holds an uneven share of a season."""
-    guide, wanted = rules.seasonal.guide, max(-(-rules.seasonal.min_history_months // 12), 1)
+    guide, wanted = rules.seasonal.guide, max(ceil(rules.seasonal.min_history_months / 12), 1)
     this_year = job.day.year if job.day else 0
-    spans, missing = [], []
+    spans, missing, whole = [], [], Fraction(12)
     for year in range(this_year - 1, this_year - 1 - wanted, -1):
         if paid := job.earlier_year(year).pay.get("base") or job.wages(year):
-            spans.append(
-                PaySpan(year, str(year), Fraction(paid.value), Fraction(12), paid.evidence)
-            )
+            amount = Fraction(paid.value)
+            spans.append(PaySpan(year, str(year), amount, months=whole, evidence=paid.evidence))
         elif job.was_held_in(year):
             why = f"seasonal work needs {rules.seasonal.min_history_months} months of history"
             missing.append(Missing(w2_paper(year, job.employer), why, guide))
@@ -200,7 +200,7 @@ def seasonal_line(job: Job, rules: AgencyRulebook) -> IncomeLine:
             round_half_up(Fraction(sum(span.amount for span in used)) / (12 * len(used))),
             f"seasonal: ({amounts}) / {12 * len(used)} months",
             guide,
-            tuple(item for span in used for item in span.evidence),
+            evidence_of(*used),
             w2_years=wanted,
             spans=tuple(spans),
         )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import shown
-from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.months import PERIODS_A_YEAR, WEEKS_A_YEAR
 from tieout.checks.income.records import Verification
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.statement import Statement, evidence_of, value_of
@@ -17,7 +17,7 @@ _TIMES_A_YEAR: dict[str, int] = {
     "year": 1,
     "annual": 1,
     "month": 12,
-    "week": 52,
+    "week": WEEKS_A_YEAR,
     **{str(frequency): count for frequency, count in PERIODS_A_YEAR.items()},
 }
 # A rate this near to whole cents is those cents, blurred by dividing pay by hours.
@@ -60,7 +60,10 @@ def _verified(verification: Verification) -> CurrentPay | None:
         return None
     if per.value == "hourly" and hours:
         working = f"{rate.value:,} an hour x {shown(Fraction(hours.value), 2)} hours a week x 52"
-        yearly, evidence = Fraction(rate.value * hours.value) * 52, evidence_of(rate, per, hours)
+        yearly, evidence = (
+            Fraction(rate.value * hours.value) * WEEKS_A_YEAR,
+            evidence_of(rate, per, hours),
+        )
         return CurrentPay(yearly, working, evidence, hourly=Fraction(rate.value), verified=True)
     stated = _stated(rate.value, per.value, evidence_of(rate, per))
     return stated and stated._replace(verified=True)

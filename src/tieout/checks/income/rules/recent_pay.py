@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.classes import words_of
-from tieout.checks.income.months import PERIOD_DAYS, PERIODS_A_YEAR, WORKING_DAYS, weekdays
+from tieout.checks.income.months import (
+    PERIOD_DAYS,
+    PERIODS_A_YEAR,
+    WEEKS_A_YEAR,
+    WORKING_DAYS,
+    weekdays,
+)
 from tieout.checks.income.pay_kinds import REGULAR, lines_of
 from tieout.checks.income.records import Cited, Earning, Frequency
 from tieout.checks.income.rulebook import Integrity
@@ -73,7 +79,7 @@ class PayPeriod(NamedTuple):
         start, end = value_of(stub.period_start), value_of(stub.period_end)
         if hours and by_days and start and end and (days := weekdays(start, end)):
             return Fraction(hours) * WORKING_DAYS / days
-        return Fraction(hours) * self.pays_a_year / 52 if hours else None
+        return Fraction(hours) * self.pays_a_year / WEEKS_A_YEAR if hours else None
 
 
 def recent_periods(job: Job, rules: Integrity) -> list[PayPeriod]:

@@ -125,7 +125,7 @@ def _base_alone(
     # The borrower's other papers may explain a year that is off its pace, so it is only noted here.
     off_pace = (f._replace(severity="info") for f in line.findings if f.code in _OF_PACE)
     monthly = None if statement.stub.void else line.monthly or None
-    return Estimate(monthly, working, count > 0, review, tuple(off_pace))
+    return Estimate(monthly, working, count > 0, review_working=review, findings=tuple(off_pace))
 
 
 def _working(

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, shown, total
-from tieout.checks.income.months import PERIODS_A_YEAR
+from tieout.checks.income.months import PERIODS_A_YEAR, WEEKS_A_YEAR
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.job import Job
 from tieout.checks.income.rules.lines import IncomeLine, Missing, Remark, confirmation, dated_stub
@@ -16,6 +16,7 @@ from tieout.checks.income.rules.rates import rate_shown, stated_rates
 from tieout.checks.income.rules.recent_pay import PayPeriod
 from tieout.checks.income.rules.regular_pay import period_pay
 from tieout.checks.income.rules.variable import varying
+from tieout.checks.income.statement import evidence_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding
 from tieout.core.words import counted
@@ -113,7 +114,7 @@ def _average_hours(job: Job, rate: Fraction, line: IncomeLine) -> _AverageHours 
     if job.verification and (weekly := job.verification.weekly_hours):
         falling = any(finding.code == "income_falling" for finding in line.findings)
         basis = f"{weekly.value} a week, as verified"
-        return _AverageHours(Fraction(weekly.value) * 52 / 12, basis, falling)
+        return _AverageHours(Fraction(weekly.value) * WEEKS_A_YEAR / 12, basis, falling)
     return None
 
 
@@ -135,7 +136,7 @@ def _after_a_cut(
     paid, count = total(period.pay.amount for period in lately), periods[-1].pays_a_year
     monthly = round_half_up(Fraction(paid) / len(lately) * count / 12)
     working = f"{paid:,} / {counted(len(lately), 'recent pay')} x {count} / 12"
-    evidence = tuple(item for period in lately for item in period.pay.evidence)
+    evidence = evidence_of(*(period.pay for period in lately))
     if monthly >= min(usual * (1 - rules.variable_base.cut_percent / 100), line.monthly):
         return line.noting(Remark("lately", f"{working} = {monthly:,}", evidence))
     message = (

@@ -12,12 +12,7 @@ from tieout.checks.income.pay_kinds import VARIABLE_PAY, PayKind, lines_of, name
 from tieout.checks.income.rulebook import AgencyRulebook
 from tieout.checks.income.rules.bonus import bonus_line
 from tieout.checks.income.rules.job import Job
-from tieout.checks.income.rules.lines import (
-    MATERIAL,
-    IncomeLine,
-    Missing,
-    confirmation,
-)
+from tieout.checks.income.rules.lines import MATERIAL, IncomeLine, Missing, confirmation
 from tieout.checks.income.rules.reasons import reasons
 from tieout.checks.income.rules.variable import monthly_lately, paid_on, paydays_of, varying
 from tieout.checks.income.rules.years import Year

@@ -8,7 +8,7 @@ from tieout.checks.income.months import (
     BY_THE_CALENDAR,
     PERIOD_DAYS,
     PERIODS_A_YEAR,
-    months_elapsed,
+    months_between,
     months_working,
 )
 from tieout.checks.income.pay_kinds import REGULAR
@@ -16,9 +16,11 @@ from tieout.checks.income.records import Frequency, Stub
 from tieout.checks.income.statement import Statement, value_of
 from tieout.core.dates import ONE_DAY, add_months
 
+# The months in which fiscal years begin, the commonest first.
 _FISCAL_MONTHS = (7, 10, 9, 4)
 # A pay date that falls on a weekend or a holiday moves by up to this much.
 _MOVED_DAYS = 3
+_MID_MONTH = 15
 # A year to date within this many pays of a count bears that count out.
 _FITS = Fraction(1, 2)
 
@@ -48,8 +50,7 @@ class Stretch(NamedTuple):
 
     @property
     def months(self) -> Fraction:
-        before = self.first - ONE_DAY
-        return 12 * (self.year - before.year) + months_elapsed(self.last) - months_elapsed(before)
+        return months_between(self.first - ONE_DAY, self.last)
 
     @property
     def working(self) -> str:
@@ -154,7 +155,7 @@ def pay_dates(first: date, day: date, frequency: Frequency) -> list[int]:
         return [months]
     if frequency == "semimonthly":
         # The 15th is a month's first pay date in some payrolls, and its second in others.
-        halves = (day.day <= 15, day.day < 15 - _MOVED_DAYS)
+        halves = (day.day <= _MID_MONTH, day.day < _MID_MONTH - _MOVED_DAYS)
         return [2 * months - is_first for is_first in halves]
     # Pay that is due on New Year's Day is often made the day before.
     length, days = PERIOD_DAYS[frequency], (day - first).days

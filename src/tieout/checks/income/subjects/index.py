@@ -7,7 +7,14 @@ from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.contract import Context, Index, Notice, Outcome, Subject
-from tieout.checks.income.records import W2, BadHistoryRow, HistoryRow, OtherIncome, Verification
+from tieout.checks.income.records import (
+    W2,
+    BadHistoryRow,
+    HistoryRow,
+    OtherIncome,
+    TableRow,
+    Verification,
+)
 from tieout.checks.income.rulebook import AgencyRulebook, FlatRulebook
 from tieout.checks.income.rules.borrower_case import BorrowerCase
 from tieout.checks.income.rules.paper_results import (
@@ -62,7 +69,7 @@ class IncomeIndex(Index):
                 *(case.statement for case in stubs if isinstance(case.rules, AgencyRulebook)),
                 *with_w2cs_applied([each for each in held if isinstance(each, W2)]),
                 *(paper for _, paper in verified),
-                *(each for each in held if isinstance(each, HistoryRow | BadHistoryRow)),
+                *(each for each in held if isinstance(each, TableRow)),
             ]
             tables = [each for each in held if isinstance(each, Table)]
             self._add_borrowers(papers, others, tables, rules, context)
@@ -147,7 +154,7 @@ class IncomeIndex(Index):
 
 def _questions(borrower: Borrower, doubts: Doubts) -> list[Question]:
     """A question for each file, page, row or column that is unread and may bear on the borrower."""
-    rows = [paper for paper in borrower.papers if isinstance(paper, HistoryRow | BadHistoryRow)]
+    rows = [paper for paper in borrower.papers if isinstance(paper, TableRow)]
     places = [
         *(row.evidence.place for row in rows if isinstance(row, BadHistoryRow)),
         *(

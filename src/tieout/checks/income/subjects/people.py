@@ -13,6 +13,7 @@ from tieout.checks.income.records import (
     EmployerPaper,
     HistoryRow,
     OtherIncome,
+    TableRow,
     Verification,
 )
 from tieout.checks.income.statement import Statement, value_of
@@ -21,7 +22,7 @@ from tieout.core.people import ByName, compare_people
 from tieout.core.words import fold
 from tieout.tables.doubts import Unread
 
-Paper: TypeAlias = Statement | W2 | Verification | HistoryRow | BadHistoryRow
+Paper: TypeAlias = Statement | W2 | Verification | TableRow
 
 
 @dataclass(eq=False)
@@ -91,34 +92,32 @@ class Borrower(NamedTuple):
 
 
 def is_row(paper: Paper) -> bool:
-    return isinstance(paper, HistoryRow | BadHistoryRow)
+    return isinstance(paper, TableRow)
 
 
 def source_of(paper: Paper) -> str:
-    if isinstance(paper, HistoryRow | BadHistoryRow):
-        return paper.evidence.source
-    return _record(paper).source
+    return (paper.evidence if isinstance(paper, TableRow) else _record(paper)).source
 
 
 def digits_of(paper: Paper) -> Cited[str] | None:
-    return None if isinstance(paper, HistoryRow | BadHistoryRow) else _record(paper).tax_digits
+    return None if isinstance(paper, TableRow) else _record(paper).tax_digits
 
 
 def employee_on(paper: Paper, names: NameMap) -> str:
-    if isinstance(paper, HistoryRow | BadHistoryRow):
+    if isinstance(paper, TableRow):
         return mapped(paper.employee_name, names)
     return mapped(value_of(_record(paper).employee_name), names)
 
 
 def employer_on(paper: Paper, names: NameMap) -> str:
-    if isinstance(paper, HistoryRow | BadHistoryRow):
+    if isinstance(paper, TableRow):
         return mapped(paper.employer_name if isinstance(paper, HistoryRow) else None, names)
     return mapped(value_of(_record(paper).employer_name), names)
 
 
 def forms_of(papers: Iterable[Paper]) -> list[EmployerPaper]:
     """The stubs, W-2s and verifications among the papers."""
-    return [_record(p) for p in papers if not isinstance(p, HistoryRow | BadHistoryRow)]
+    return [_record(p) for p in papers if not isinstance(p, TableRow)]
 
 
 def _record(paper: Statement | W2 | Verification) -> EmployerPaper:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from tieout.checks.income.amounts import ZERO, difference, total
 from tieout.checks.income.months import PERIOD_DAYS
@@ -14,9 +14,9 @@ from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import Evidence
 from tieout.core.money import CENT, round_half_up
 from tieout.core.results import Finding
+from tieout.layout.vocabulary import Span
 
-Column: TypeAlias = Literal["current", "ytd"]
-COLUMNS: dict[Column, str] = {"current": "this period", "ytd": "the year to date"}
+COLUMNS: dict[Span, str] = {"current": "this period", "ytd": "the year to date"}
 
 _HALF_CENT = Decimal("0.005")
 # Pay of these classes may be listed and yet stand outside gross, or never be paid in cash.
@@ -71,7 +71,7 @@ class _Net(NamedTuple):
         )
 
 
-def _net_that_fails(stub: Stub, column: Column) -> _Net | None:
+def _net_that_fails(stub: Stub, column: Span) -> _Net | None:
     """The column's sum from gross to net, if it fails in every way of reading it."""
 
     def amount(line: object) -> Decimal:
@@ -89,7 +89,8 @@ def _net_that_fails(stub: Stub, column: Column) -> _Net | None:
     if any(_explained(net.value - (gross.value - out + added), optional) for out in readings):
         return None
     evidence = (*evidence_of(gross, printed, net), *(line.evidence for line in listed))
-    return _Net(gross.value, readings[-1] or readings[0], added, net.value, evidence)
+    out = readings[-1] or readings[0]
+    return _Net(gross=gross.value, withheld=out, added=added, printed=net.value, evidence=evidence)
 
 
 def _gross_to_net(stub: Stub) -> Iterator[Finding]:
@@ -115,7 +116,7 @@ def _year_gross_to_net(stub: Stub) -> Iterator[Finding]:
         )
 
 
-def _lines_to_gross(statement: Statement, column: Column) -> Iterator[Finding]:
+def _lines_to_gross(statement: Statement, column: Span) -> Iterator[Finding]:
     stub = statement.stub
     gross = getattr(stub.gross, column)
     lines = [line for line in stub.earnings if getattr(line, column) is not None]

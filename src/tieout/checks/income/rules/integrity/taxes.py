@@ -8,10 +8,11 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import ZERO, difference, total
 from tieout.checks.income.records import Amounts, Deduction, Earning, Stub
 from tieout.checks.income.rulebook import Integrity
-from tieout.checks.income.rules.integrity.sums import COLUMNS, Column
+from tieout.checks.income.rules.integrity.sums import COLUMNS
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.money import round_half_up
 from tieout.core.results import Finding
+from tieout.layout.vocabulary import Span
 
 _NAMES = {
     "social_security": "Social Security",
@@ -42,7 +43,7 @@ class Range(NamedTuple):
         return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
-def fica_wages(stub: Stub, column: Column, printed: Amounts) -> Range | None:
+def fica_wages(stub: Stub, column: Span, printed: Amounts) -> Range | None:
     """The range of wages that bear the two taxes. A stub seldom says which lines are exempt.
 
     Health cover and the like lower them, as do untaxed allowances. Retirement savings do not.
@@ -74,13 +75,12 @@ def tax_findings(statement: Statement, rules: Integrity) -> Iterator[Finding]:
     None withheld is no finding: many public employees and students are exempt.
     """
     for kind in _NAMES:
-        if "deductions" not in statement.stub.doubts:
-            off = (_off_rate(statement, kind, column, rules) for column in COLUMNS)
-            if finding := next(filter(None, off), None):
-                yield finding
+        off = (_off_rate(statement, kind, column, rules) for column in COLUMNS)
+        if "deductions" not in statement.stub.doubts and (finding := next(filter(None, off), None)):
+            yield finding
 
 
-def _off_rate(statement: Statement, kind: str, column: Column, rules: Integrity) -> Finding | None:
+def _off_rate(statement: Statement, kind: str, column: Span, rules: Integrity) -> Finding | None:
     stub = statement.stub
     lines = [line for line in stub.deductions if line.kind == kind]
     withheld = total(getattr(line, column) for line in lines)
@@ -106,7 +106,7 @@ def _off_rate(statement: Statement, kind: str, column: Column, rules: Integrity)
     )
 
 
-def _social_security(statement: Statement, column: Column, rules: Integrity) -> Range | None:
+def _social_security(statement: Statement, column: Span, rules: Integrity) -> Range | None:
     """The Social Security tax that could be due, or None if the wages are unknown."""
     stub = statement.stub
     wages = fica_wages(stub, column, stub.social_security_wages)
@@ -124,7 +124,7 @@ def _social_security(statement: Statement, column: Column, rules: Integrity) -> 
     return Range(low * rate, high * rate)
 
 
-def _medicare(stub: Stub, column: Column, rules: Integrity) -> Range | None:
+def _medicare(stub: Stub, column: Span, rules: Integrity) -> Range | None:
     """The Medicare tax that could be due, or None if the wages are unknown."""
     wages = fica_wages(stub, column, stub.medicare_wages)
     if wages is None:
