@@ -49,12 +49,12 @@ def with_column(heading, *cells, table=RECEIPTS):
     return "".join(f"{line},{cell}\n" for line, cell in zip(lines, (heading, *cells), strict=True))
 
 
-def workbook(**sheets):
+def workbook(hidden="Old", **sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for name, rows in sheets.items():
         sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "Old" else "visible"
+        sheet.sheet_state = "hidden" if name == hidden else "visible"
         for row in rows:
             sheet.append(row)
     stream = io.BytesIO()

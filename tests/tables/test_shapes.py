@@ -107,6 +107,20 @@ def test_a_sheet_for_each_day_and_a_hidden_old_one(tmp_path):
     assert paid(tmp_path, book) == PAID_UP
 
 
+LEDGER = [line.split(",") for line in RECEIPTS.splitlines()]
+RETURNS = [("Plan", "Date", "Amount"), ("A-1", "2026-02-20", "-100.00")]
+
+
+def test_a_hidden_sheet_with_money_of_its_own_holds_its_plans(tmp_path):
+    book = workbook(hidden="Returns", Returns=RETURNS, Paid=LEDGER)
+    assert paid(tmp_path, book) == PAID_UP | {"A-1": "200.00 undecided", None: "unreadable"}
+
+
+@pytest.mark.parametrize("rows", [LEDGER[:3], [("Method", "Code"), ("Cash", "1"), ("Card", "2")]])
+def test_a_hidden_sheet_with_no_money_of_its_own_is_passed_over(tmp_path, rows):
+    assert paid(tmp_path, workbook(hidden="Data", Data=rows, Paid=LEDGER)) == PAID_UP
+
+
 def test_one_sheet_may_hold_the_plans_and_a_column_for_each_month(tmp_path):
     plans = with_column("Feb 2026", 100, 50, table=with_column("Jan 2026", 100, 50, table=PLANS))
     assert paid(tmp_path, plans=plans) == PAID_UP

@@ -13,12 +13,15 @@ from tieout.intake.xml import XmlDocument
 from tieout.tables.arrangements import Arrangements
 from tieout.tables.fields import Field
 from tieout.tables.grid import Fit, Headings, find_grid, unheaded_grid
+from tieout.tables.hidden import HiddenGrid, may_count
 from tieout.tables.matches import Match, Printed
 from tieout.tables.roles import match
 from tieout.tables.specs import UNKNOWN, TableSpec
 from tieout.tables.table import Table
 
 Document: TypeAlias = TextDocument | Table | XmlDocument | PagedDocument
+
+_NO_MATCH = Match(UNKNOWN, {}, ruled_out=True)
 
 
 class Intake(NamedTuple):
@@ -39,8 +42,8 @@ def open_documents(source: str, data: bytes, intake: Intake) -> list[Document]:
     A table is known here by its headings alone, and its rows are not yet split. `identify` decides.
     """
     opened = open_file(source, data, intake.passwords, intake.conventions.encoding)
-    found = (_as_tables(d, intake) or [d] if isinstance(d, TextDocument) else [d] for d in opened)
-    return [document for documents in found for document in documents]
+    texts = [document for document in opened if isinstance(document, TextDocument)]
+    return [found for text in texts for found in _as_tables(text, texts, intake)] or [*opened]
 
 
 def columns_by_heading(spec: TableSpec, headings: Sequence[str], names: NameMap) -> dict[str, int]:
@@ -48,11 +51,15 @@ def columns_by_heading(spec: TableSpec, headings: Sequence[str], names: NameMap)
     return match(spec, Printed([Field((heading,), []) for heading in headings]), names).positions
 
 
-def _as_tables(document: TextDocument, intake: Intake) -> Sequence[Document]:
+def _as_tables(
+    document: TextDocument, workbook: Sequence[TextDocument], intake: Intake
+) -> Sequence[Document]:
+    """The tables in a text or sheet, or the text itself if it has none."""
+
     def best(headings: Headings, specs: Sequence[TableSpec]) -> Match:
         printed = Printed([Field(readings, []) for readings in headings])
         matches = [match(spec, printed, intake.names) for spec in specs]
-        return max(matches, key=lambda m: m.merit, default=Match(UNKNOWN, {}, ruled_out=True))
+        return max(matches, key=lambda m: m.merit, default=_NO_MATCH)
 
     plain = [spec for spec in intake.specs if not spec.claims]
     claiming = [spec for spec in intake.specs if spec.claims]
@@ -65,9 +72,11 @@ def _as_tables(document: TextDocument, intake: Intake) -> Sequence[Document]:
 
     unheaded = (unheaded_grid(document, spec.heads) for spec in intake.specs if spec.heads)
     grid = next(filter(None, unheaded), None) or find_grid(document, fit)
+    if grid and document.hidden and may_count(grid, workbook):
+        return [Table(HiddenGrid(grid), _NO_MATCH, intake.names, intake.conventions)]
     readings = Arrangements(plain, intake.names, lambda piece: find_grid(piece, fit))
     by_headings = best(grid.headings, plain) if grid else None
     is_known = bool(by_headings and by_headings.complete)
     found = [] if document.hidden else readings.of(document, grid, is_known=is_known)
     found = found or ([(grid, by_headings)] if grid and by_headings else [])
-    return [Table(*each, intake.names, intake.conventions) for each in found]
+    return [Table(*each, intake.names, intake.conventions) for each in found] or [document]

@@ -11,6 +11,7 @@ from tieout.tables.date_orders import settle_date_orders
 from tieout.tables.documents import Intake
 from tieout.tables.fields import Field, lists_dated_amounts
 from tieout.tables.grid import Grid
+from tieout.tables.hidden import HiddenGrid
 from tieout.tables.joins import TITLE, Subjects
 from tieout.tables.matches import Ground, Match, Offer
 from tieout.tables.misgivings import raise_misgivings
@@ -55,7 +56,13 @@ class Rivalry(NamedTuple):
 
 def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
     """Each table under its best reading. A sheet that is two tables in one gives two."""
-    grids = [table.grid for table in opened]
+    hidden = [table for table in opened if isinstance(table.grid, HiddenGrid)]
+    shown = [table.grid for table in opened if table not in hidden]
+    order = {table.source: at for at, table in enumerate(opened)}
+    return sorted([*_identified(shown, intake), *hidden], key=lambda table: order[table.source])
+
+
+def _identified(grids: Sequence[Grid], intake: Intake) -> list[Table]:
     for grid in grids:
         add_stated_columns(grid, intake.specs, intake.names)
     alone = [[match(spec, grid.printed, intake.names) for spec in intake.specs] for grid in grids]
@@ -111,6 +118,9 @@ def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
 def refusal(table: Table) -> Unreadable | None:
     """Why a table cannot be read. None for one that is read, or that cannot bear on a result."""
     found, place = table.match, table.document.place(table.heading_line)
+    if isinstance(table.grid, HiddenGrid):
+        cause = "it is a hidden sheet, with dated amounts that no other sheet shows"
+        return Unreadable(place, cause, "Unhide it if its rows count, and otherwise delete it")
     if found.complete:
         cause = f"more than one column has the heading for {listed(found.doubled)}"
         remedy = "Rename or remove the one that is not meant"

@@ -34,24 +34,28 @@ _UNITS = _by_word(_DATA["units"])
 # German joins its nouns. English words are left whole, or "update" would hold a date.
 _PARTS = {word: same for word, same in _SAME.items() if len(word) >= _SHORTEST_PART} | {"nr": "id"}
 
-TOTAL, BALANCE, HARMLESS, ALARMS, CODES, DERIVED, QUALIFIERS, PRINTED, FEES = (
-    frozenset(_DATA["lists"][name].split())
-    for name in (
-        *("total", "balance", "harmless", "alarms"),
-        *("codes", "derived", "qualifiers", "printed", "fees"),
-    )
-)
-SORTS, REMAINDERS = (frozenset(_DATA["lists"][name].split()) for name in ("sorts", "remainders"))
-AGREEMENTS, ALIASES = (frozenset(_DATA["lists"][n].split()) for n in ("agreements", "aliases"))
-NOTES = frozenset(_DATA["lists"]["notes"].split())
-NO_DOERS = frozenset(_DATA["lists"]["no_doers"].split())
-PASSED_ON = frozenset(_DATA["lists"]["passed_on"].split())
-MONEY_ACCOUNTS = frozenset(_DATA["lists"]["money_accounts"].split())
-PLACES_AND_TIMES = frozenset(_DATA["lists"]["places_and_times"].split())
+_LISTS = {name: frozenset(words.split()) for name, words in _DATA["lists"].items()}
+AGREEMENTS = _LISTS["agreements"]
+ALARMS = _LISTS["alarms"]
+ALIASES = _LISTS["aliases"]
+BALANCE = _LISTS["balance"]
+CODES = _LISTS["codes"]
+DERIVED = _LISTS["derived"]
+FEES = _LISTS["fees"]
+HARMLESS = _LISTS["harmless"]
+MONEY_ACCOUNTS = _LISTS["money_accounts"]
+NO_DOERS = _LISTS["no_doers"]
+NOTES = _LISTS["notes"]
+OUT_OF_USE = _LISTS["out_of_use"]
+PASSED_ON = _LISTS["passed_on"]
+PLACES_AND_TIMES = _LISTS["places_and_times"]
+PRINTED = _LISTS["printed"]
+QUALIFIERS = _LISTS["qualifiers"]
+REMAINDERS = _LISTS["remainders"]
+SORTS = _LISTS["sorts"]
+TOTAL = _LISTS["total"]
 _ENDINGS = _DATA["lists"]["endings"].split()
-_OPENINGS = frozenset(
-    (*_DATA["lists"]["openings"].split(), *_SAME, *_SAME.values(), *HARMLESS, *ALARMS, *DERIVED)
-)
+_OPENINGS = _LISTS["openings"].union(_SAME, _SAME.values(), HARMLESS, ALARMS, DERIVED)
 
 
 @lru_cache(maxsize=16_384)
