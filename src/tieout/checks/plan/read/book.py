@@ -60,6 +60,7 @@ from tieout.checks.plan.read.paid_terms import recast_by_receipts
 from tieout.checks.plan.read.parts import recast_parts
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.restated import set_aside_restated
+from tieout.checks.plan.read.running import set_aside_inert
 from tieout.checks.plan.read.scheduled import plan_of, states_plans
 from tieout.checks.plan.read.unowned import settle_unowned
 from tieout.checks.plan.read.usual_words import usual_words
@@ -147,6 +148,7 @@ class Book:
             recast_closing(table)
             recast_day_of_down(table, ledgers)
             recast_notice(table)
+            set_aside_inert(table, ledgers, default_as_at(context))
             set_aside_labels(table)
         self.indexes: dict[str, list[RowsByPlan]] = {}
         """By the kind of table."""

@@ -50,6 +50,7 @@ WENT_THROUGH = phrases(_NAMES["idle_words"]["went_through"])
 _COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
 _PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
 _OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
+_OF_CHARGING = frozenset(words_of(_NAMES["idle_words"]["of_charging"]))
 _BILLED = frozenset(words_of(_NAMES["no_money"]["billed"]))
 _TENDERS = frozenset(("check", "ach", "eft", "wire"))
 _NO_MONEY, _UNPAID = (
@@ -206,7 +207,7 @@ def is_credit_of_fees(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def names_an_extra_fee(text: str) -> bool:
     """Whether a few words say only that, as "late fee" and "card surcharge" do."""
-    words = set(words_of(text)) if len(text) <= _LONGEST_LABEL else set()
+    words = set(words_of(text)) - _OF_CHARGING if len(text) <= _LONGEST_LABEL else set()
     noun = words - _OF_EXTRA_FEES
     if noun == {"charge"}:
         # A card charge is a payment.

@@ -15,6 +15,10 @@ from tieout.tables.words import ALARMS, CODES, NOTES, may_be_short_for
 
 _MONTHS = 12
 _INITIALS = re.compile(r"[A-Z]{2,3}|[a-z]{2,3}|(?:[A-Z]\. ?){1,2}[A-Z]\.?")
+_NUMBERED_ITEM = re.compile(
+    r"(?i)deposit|down(?: ?payment)?"
+    r"|(?:inst[a-z]*\.?|payment|pmt) ?(?:#|no\.?)? ?(?P<number>\d+)(?: ?(?:of|/) ?\d+)?"
+)
 _OF_A_STATE = CODES | {"stage", "step", "phase", "condition", "mark", "transaction", "entry"}
 _OF_AN_ITEM = ("item", "stock", "sku", "product", "serial", "model", "part", "vin", "asset")
 _OF_RECONCILING = ("reconciled", "reconciliation", "recon", "bank rec", "statement date")
@@ -41,6 +45,7 @@ def _why_a_label(table: Table, field: Field) -> str | None:
         return None
     reasons = {
         "it numbers the month of each row": _is_period(table, field),
+        "it names the item paid, and by A-4 money settles the oldest first": _names_items(field),
         "it is the way of paying": _are_tenders(field),
         "it holds clerks' initials": _are_initials(field),
         "it marks the rows that the bank reconciliation has reached": _is_reconciling(table, field),
@@ -71,6 +76,12 @@ def _is_period(ledger: Table, field: Field) -> bool:
     rows = set(zip(ledger.spread(field.cells), ledger.days("received"), strict=True))
     lags = {(day.month - int(cell)) % _MONTHS for cell, day in rows if isinstance(day, date)}
     return len(lags) == 1
+
+
+def _names_items(field: Field) -> bool:
+    """Whether every cell is a numbered instalment or the down payment, as "Instalment 2" is."""
+    items = [_NUMBERED_ITEM.fullmatch(cell) for cell in field.values - {""}]
+    return all(items) and any(item and item["number"] for item in items)
 
 
 def _are_tenders(field: Field) -> bool:

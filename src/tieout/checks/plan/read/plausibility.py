@@ -5,6 +5,7 @@ otherwise has more likely been misread: its amounts are cents, or its charges co
 So has one in which most are behind by just what was not counted.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -39,10 +40,11 @@ from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.account import REPLACED
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import figure
+from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.joins import TITLE
 from tieout.tables.matches import AMOUNT
-from tieout.tables.words import words_of
+from tieout.tables.offers import says
+from tieout.tables.words import phrases, words_of
 
 _PLANS_COMPARED = 60
 # Fewer plans than this may all be unusual by chance.
@@ -69,6 +71,13 @@ _OF_A_COUNT = frozenset(("instalments", "instalment", "payments", "payment", "co
 _OF_MONEY_IN = frozenset(
     ("payments", "received", "receipts", "collected", "collections", "deposits")
 )
+# In a heading, these say that the money went to the payer.
+_OF_MONEY_OUT = phrases(
+    """refund, refunded, repaid, rebate, reimbursement, reimbursed, disbursement, disbursed, payee,
+    payable to, paid to, sent to, recipient, beneficiary, credit note, credit memo, approved by"""
+)
+# A processor's or a ledger's id for a refund, or a word that explains one.
+_OF_A_REFUND = re.compile(r"(?i:re_\w|overpa|reimburs|rebate)|(?:RF|RFD|RFND|CN|CM)[-_ ]?\d")
 _OF_A_PERIOD = frozenset((*MONTHS, "sheet", "q", "am", "pm"))
 _INSPECT = "`tieout inspect` shows how it was read, and a map corrects that"
 
@@ -352,6 +361,8 @@ def _is_strange(table: Table, shares: Sequence[tuple[_Standing, int]], main: Tab
     if _lists_payments(table):
         # One payer may pay ahead, but several are more likely counted twice.
         return is_spare and len(shares) > 1
+    if _signs_of_money_out(table) - _signs_of_money_out(main):
+        return True
     rows = [(each, row) for each, _ in shares for row in each.receipts if row.source is table]
     if sum(each.may_be_a_refund(row) for each, row in rows) >= len(rows) * _NEARLY_ALL:
         return True
@@ -359,6 +370,16 @@ def _is_strange(table: Table, shares: Sequence[tuple[_Standing, int]], main: Tab
     if is_like_a_ledger and not any(table.grid.title):
         return is_spare
     return is_spare or not any(each.paid == each.due or each.is_round(own) for each, own in shares)
+
+
+def _signs_of_money_out(table: Table) -> set[str]:
+    """The headings that suggest money paid out, or whose cells all do. Sparse columns are marks."""
+    return {
+        field.heading
+        for field in table.grid.fields
+        if all(field.cells[:SAMPLE]) and not field.is_numeric and not field.is_flag
+        if says(_OF_MONEY_OUT, [field.words]) or all(map(_OF_A_REFUND.match, field.sample))
+    }
 
 
 def _lists_payments(table: Table) -> bool:

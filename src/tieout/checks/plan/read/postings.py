@@ -20,6 +20,7 @@ from tieout.checks.plan.read.second_thoughts import (
     doubt_sides,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
+    doubt_unknown_statuses,
     unmoved,
 )
 from tieout.checks.plan.read.sides import CHARGE, FATES, NOT_KNOWN, TRANSFER, LedgerSides, Posting
@@ -88,6 +89,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     doubt_usual_credits(table, list(marks.rows_where(credits.__contains__)), is_payment)
     settle_purposes(table, is_payment, plans)
     doubt_odd_sorts(table, is_payment)
+    doubt_unknown_statuses(table, is_payment)
     if any(posting.fate is CHARGE for posting in by_marks.values()):
         doubt_sides(table, is_payment, lambda row: postings[row].fate is CHARGE)
         doubt_unknown_debits(table, is_payment, lambda row: postings[row].fate is CHARGE)

@@ -7,15 +7,21 @@ from decimal import Decimal
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.records import SETTLED
+from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE
 from tieout.tables import Table
+from tieout.tables.coded import coded
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import Field, figure
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import ALARMS, words_of
+from tieout.tables.words import ALARMS, HARMLESS, PLACES_AND_TIMES, words_of
 
 _MOST_MEMOS_READ = 2000
 _MOST_RETURNS_COMPARED = 200
 _MOST_SORTS = 20
+# A spare column with fewer values than this is asked about by the tables' own rules.
+_FEWEST_EVEN_STATES = 5
+_OF_A_STAGE = frozenset(("stage", "step", "phase", "progress", "condition", "standing"))
+_OF_NO_STATE = HARMLESS.union(PLACES_AND_TIMES, MONTHS_IN_ANY_LANGUAGE)
 _RARE, _MOST_PAYERS = 0.2, 0.75
 _OF_A_CARD = frozenset(("charge", "charged", "debit"))
 _REMEDY = "Give such rows a type or a status"
@@ -61,6 +67,38 @@ def doubt_odd_sorts(table: Table, is_payment: Callable[[int], bool]) -> None:
                 column = f'column "{field.heading}"'
                 note = f'"{cells[doubted[0]]}" in the {column} may mark what is no payment.'
                 doubt(table, f"the {column}", note, doubted, _REMEDY)
+
+
+def doubt_unknown_statuses(table: Table, is_payment: Callable[[int], bool]) -> None:
+    """Asks about a spare column that was passed for its even spread, but may be the status.
+
+    A branch or a product mostly stays with its payer, and a status changes from row to row.
+    """
+    for left in table.leftovers if not table.has("status") else ():
+        field = table.grid.fields[left.position]
+        is_few = _FEWEST_EVEN_STATES <= len(field.values) <= _MOST_SORTS and not field.is_unique
+        if left.is_prose or not (left.may_sort and is_few) or _names_no_states(field):
+            continue
+        cells, owners = table.spread(field.cells), table.texts("plan_id")
+        kinds = Counter(owner for owner, _ in set(zip(owners, cells, strict=True)))
+        is_changing = sum(number > 1 for number in kinds.values()) * 2 > len(kinds)
+        settled = {text for text in field.values if codes.guess_row(text) == SETTLED}
+        is_named = field.words & _OF_A_STAGE or any(map(codes.guess_row, field.values - {""}))
+        rows = coded(cells, field.values).rows_where((field.values - settled).__contains__)
+        if (is_changing or is_named) and (doubted := list(filter(is_payment, rows))):
+            column = f'column "{field.heading}"'
+            note = f'The {column} may be the status, and "{cells[doubted[0]]}" is not a known one.'
+            doubt(table, f"the {column}", note, doubted, 'Name it in a map, or map it to "ignore"')
+
+
+def _names_no_states(field: Field) -> bool:
+    """Whether its values are ways of paying, places, times or people."""
+    words = {word for text in field.values for word in words_of(text)}
+    are_people = all(" " in text and text.istitle() for text in field.sample)
+    is_known = not words.isdisjoint(_OF_NO_STATE) or any(map(codes.guess_method, field.values))
+    return (are_people or is_known) and not any(
+        codes.guess_row(text) and not codes.guess_method(text) for text in field.values - {""}
+    )
 
 
 def _odd_sorts(field: Field, usual: str) -> set[str]:
