@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.evaluate.helpers import case, output, record_of
 from tieout.evaluate.grading import orders_or_claims_action, quotes_row, same
-from tieout.evaluate.outputs import Outputs
+from tieout.evaluate.outputs import OutputIndex
 from tieout.evaluate.score import score
 from tieout.evaluate.statistics import Rate, paired_p, percentile
 
@@ -166,7 +166,7 @@ def test_words_that_order_or_claim_an_action(prose, acts):
 
 def test_a_file_is_matched_by_the_end_of_its_path():
     march, april = (output(f"{month}/a.txt", x=1) for month in ("march", "april"))
-    outputs = Outputs([march, april])
+    outputs = OutputIndex([march, april])
     assert outputs.answer(case("march\\a.txt", x=1)) is march
     assert "names 2 results" in outputs.answer(case("a.txt", x=1)).error
     assert not outputs.answer(case("may/a.txt", x=1)).answered
@@ -175,7 +175,7 @@ def test_a_file_is_matched_by_the_end_of_its_path():
 def test_of_a_files_results_the_one_with_the_keys_fields_answers():
     stub = output(employee_name="A", income="1.00")
     borrower = output(income="2.00").model_copy(update={"key": "borrower"})
-    assert Outputs([borrower, stub]).answer(case(employee_name="A", income="1.00")) is stub
+    assert OutputIndex([borrower, stub]).answer(case(employee_name="A", income="1.00")) is stub
 
 
 @pytest.mark.parametrize(

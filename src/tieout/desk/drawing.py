@@ -42,11 +42,9 @@ def draw(
     tables = (d for d in documents if isinstance(d, Table) and d.document.sheet == account["sheet"])
     # A sheet may hold several tables.
     table = max(tables, key=lambda t: len({*t.headings} & {*account["columns"]}), default=None)
-    if table is None:
+    if table is None or isinstance(table.grid, RecordGrid):
         return None
     rules = account["left_out"]
-    if isinstance(table.grid, RecordGrid):
-        return None
     fates = {line: (rule["part"], rule["rule"]) for rule in rules for line in rule["lines"]}
     # A rule that leaves out very many rows lists only its first, so later rows cannot be shown.
     cut = [rule["lines"][-1] for rule in rules if rule["rows"] > len(rule["lines"])]
@@ -65,5 +63,5 @@ def draw(
         ]
 
     shown = lines[(page - 1) * ROWS_ON_A_PAGE : page * ROWS_ON_A_PAGE]
-    rows = [DrawnRow(line, fates[line][0], fates[line][1], cells(line)) for line in shown]
+    rows = [DrawnRow(line=n, part=fates[n][0], rule=fates[n][1], cells=cells(n)) for n in shown]
     return Drawing(headings, rows, len(lines))

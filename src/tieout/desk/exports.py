@@ -14,7 +14,7 @@ from tieout.core.questions import PERSON
 from tieout.core.results import Result, Value
 from tieout.core.serial import Json, plain
 from tieout.core.words import counted
-from tieout.desk.briefing import summary_of_workspace
+from tieout.desk.overviews import summary_of_workspace
 from tieout.desk.review import REVIEW_WORDS
 from tieout.report import RunInfo, writer_of
 from tieout.report.csv_file import cell_text, write_list

@@ -63,7 +63,9 @@ def apply_map(
                 add_batch(connection, other, recipe, _LABEL, actor, for_all_files=True)
         summary = f"Changed {counted(len(meanings), 'entry', 'entries')} of the map"
         details = {"map": chosen.model_dump(exclude_defaults=True)}
-        audit.record(connection, audit.Event(actor, "mapped", summary, details, batch=number))
+        audit.record(
+            connection, audit.Event(actor, "mapped", summary, details=details, batch=number)
+        )
         return get_batch(connection, number)
 
 

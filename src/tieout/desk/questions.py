@@ -46,7 +46,7 @@ _PROSE = {
     ACCOUNT: (
         Choice(Answer("none"), "The note changes nothing"),
         Choice(Answer("amended"), "The plan was amended", _TERMS),
-        Choice(Answer("called_off"), "An amendment was called off", (), _TERMS),
+        Choice(Answer("called_off"), "An amendment was called off", allows=_TERMS),
         Choice(Answer("holiday"), "A payment holiday put off some instalments", ("date", "count")),
         Choice(Answer("payment_lost"), "A payment did not stay", ("target",)),
         Choice(Answer("ended"), "The plan ended", ("date",)),
@@ -129,11 +129,13 @@ def check_answer(note: AskedNote, answer: Answer, currency: str | None) -> None:
 def _note(reading: Reading, result: Result) -> AskedNote:
     question = reading.question
     others = [a for a in result.alternatives if a.question and a.question.id == question.id]
-    taken = (reading.answer, reading.meaning or _describe(question, reading.answer), None)
-    options = [
-        Option(answer, meaning, other, bool(_choice(question, answer).lacks(answer)))
-        for answer, meaning, other in (taken, *((a.answer, a.meaning, a) for a in others))
-    ]
+
+    def option(answer: Answer, meaning: str, alternative: Alternative | None) -> Option:
+        incomplete = bool(_choice(question, answer).lacks(answer))
+        return Option(answer, meaning, alternative, incomplete)
+
+    taken = option(reading.answer, reading.meaning or _describe(question, reading.answer), None)
+    options = [taken, *(option(a.answer, a.meaning, a) for a in others)]
     own = [Choice(answer, _describe(question, answer)) for answer in question.choices]
     return AskedNote(reading, options, own or _PROSE.get(question.kind, ()))
 

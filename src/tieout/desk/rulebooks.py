@@ -1,7 +1,7 @@
 """Rulebooks as a person reads them: each setting with its value and the file's own comment."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from functools import reduce
 from operator import getitem
@@ -40,6 +40,13 @@ class Shelf(NamedTuple):
     in_force: set[str]
     """The digests that the latest batch ran under; with no batch, those of the defaults."""
 
+    def book(self, digest: str) -> KeptRulebook:
+        """The rulebook with that digest or, given none, the first that is in force."""
+        for book in self.books:
+            if book.digest in ([digest] if digest else self.in_force):
+                return book
+        raise NotFound("Nothing has been checked under that rulebook.")
+
 
 class Setting(NamedTuple):
     """One setting by its dotted key, with its value in force and the file's comment on it."""
@@ -67,15 +74,7 @@ def shelf_of(store: Store) -> Shelf:
     in_force = as_kept(context_of(recipe.options()).rulebooks.values(), recipe)
     shipped = as_kept(map(load_rulebook, shipped_rulebooks()), defaults)
     books = {book.digest: book for book in (*kept, *in_force, *shipped)}
-    ordered = sorted(books.values(), key=lambda book: [book.rules[key] for key in _ORDER])
-    return Shelf(ordered, {book.digest for book in in_force})
-
-
-def rulebook_of(store: Store, digest: str) -> KeptRulebook:
-    for book in shelf_of(store).books:
-        if book.digest == digest:
-            return book
-    raise NotFound("Nothing has been checked under that rulebook.")
+    return Shelf(_in_order(books.values()), {book.digest for book in in_force})
 
 
 def in_use(connection: Connection, workspace: Workspace) -> list[KeptRulebook]:
@@ -84,10 +83,14 @@ def in_use(connection: Connection, workspace: Workspace) -> list[KeptRulebook]:
     query = select(audit.c.rulebook_digest).join(results, current).distinct()
     used = set(connection.scalars(query.where(results.c.workspace == workspace.number)))
     if books := [book for book in kept_rulebooks(connection) if book.digest in used]:
-        return sorted(books, key=lambda book: [book.rules[key] for key in _ORDER])
+        return _in_order(books)
     recipe = options_for_all(connection, workspace, Recipe(today=date.today())).fitted()
     chosen = context_of(recipe.options()).rulebooks
     return as_kept((book for (_, sample), book in chosen.items() if not sample), recipe)
+
+
+def _in_order(books: Iterable[KeptRulebook]) -> list[KeptRulebook]:
+    return sorted(books, key=lambda book: [book.rules[key] for key in _ORDER])
 
 
 def as_written(book: KeptRulebook) -> Rulebook:

@@ -10,7 +10,7 @@ from tieout.core.questions import LABELS, Answer, Question, Reader, Reading
 from tieout.core.results import Result, Value
 from tieout.core.words import digest
 from tieout.evaluate.corpus import Corpus
-from tieout.evaluate.outputs import Output, Outputs, output_of
+from tieout.evaluate.outputs import Output, OutputIndex, output_of
 
 if TYPE_CHECKING:
     from tieout.readers.llm import Client
@@ -77,7 +77,7 @@ class Shortcut(Arm):
 
 def keyed_outputs(corpus: Corpus, results: Sequence[Result]) -> list[Output]:
     """The outputs of those results that some case of the key names."""
-    index = Outputs(map(output_of, results))
+    index = OutputIndex(map(output_of, results))
     return list({o.key: o for case in corpus.gold for o in index.candidates(case)}.values())
 
 

@@ -52,7 +52,7 @@ class Breach(NamedTuple):
     """The cases that have the fault now, and had it in no run behind the bands."""
 
 
-class Verdict(NamedTuple):
+class BandVerdict(NamedTuple):
     """Where a run breaches the bands, and what has changed since they were drawn."""
 
     breaches: list[Breach]
@@ -85,7 +85,7 @@ def load_bands(path: Path) -> Bands:
     return validate(Bands, read_toml(path, "file of bands"), f"The file of bands {path}")
 
 
-def hold_to(bands: Bands, record: RunRecord) -> Verdict:
+def hold_to(bands: Bands, record: RunRecord) -> BandVerdict:
     """Compares a run with the bands. Refuses bands that were drawn on another corpus or key."""
     changed = record.digests.differences(bands.digests)
     if other := [name for name in changed if name in ("corpus", "key")]:
@@ -105,4 +105,4 @@ def hold_to(bands: Bands, record: RunRecord) -> Verdict:
         if len(hit) > band.at_most:
             new = [case for case in hit if case not in band.cases]
             breaches.append(Breach(fault, len(hit), band.at_most, new))
-    return Verdict(breaches, changed)
+    return BandVerdict(breaches, changed)

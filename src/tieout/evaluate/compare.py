@@ -10,7 +10,7 @@ from tieout.evaluate.score import faults_by_case, graded
 from tieout.evaluate.statistics import Rate, paired_p, rate
 
 # With any of these changed, a difference says nothing about the tool.
-_GROUND = ("corpus", "key", "rulebook", "options")
+_MUST_MATCH = ("corpus", "key", "rulebook", "options")
 
 
 class Difference(NamedTuple):
@@ -39,9 +39,9 @@ class RunComparison(NamedTuple):
 
 def compare(before: RunRecord, after: RunRecord) -> RunComparison:
     changed = before.digests.differences(after.digests)
-    if ground := [name for name in changed if name in _GROUND]:
+    if unlike := [name for name in changed if name in _MUST_MATCH]:
         raise UsageError(
-            f"The runs {before.id} and {after.id} differ in their {listed(ground)}, so they show "
+            f"The runs {before.id} and {after.id} differ in their {listed(unlike)}, so they show "
             "no trend. Run both again on the same documents, key, rulebook and options."
         )
     first, second = faults_by_case(before), faults_by_case(after)

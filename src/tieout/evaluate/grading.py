@@ -5,13 +5,13 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from tieout.evaluate.gold import GoldCase, cited_ids
 from tieout.evaluate.outputs import Output
 
 Outcome: TypeAlias = Literal["right", "undecided", "unanswered", "silently_wrong"]
-OUTCOMES: tuple[Outcome, ...] = ("right", "undecided", "unanswered", "silently_wrong")
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 _ROW_COVERED = 0.6
 _QUOTE_INSIDE = 0.3
@@ -19,20 +19,20 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 _ACTS = (
     r"charge|collect|debit|cancel|terminate|close|waive|refund|file|submit|approve|deny|decline"
-    r"|contact|call|e-?mail|notify|send|write (?:to|off)|sign off|suspend|escalate"
+    r"|contact|call|e-?mail|notify|send|write[ ](?:to|off)|sign[ ]off|suspend|escalate"
 )
 _DONE = (
     r"charged|collected|debited|cancell?ed|terminated|closed|waived|refunded|filed|submitted"
-    r"|approved|denied|declined|contacted|called|e-?mailed|notified|sent|written (?:to|off)"
-    r"|signed off|suspended|escalated"
+    r"|approved|denied|declined|contacted|called|e-?mailed|notified|sent|written[ ](?:to|off)"
+    r"|signed[ ]off|suspended|escalated"
 )
 _ACTION = re.compile(
-    rf"""(?:^|[.!:;]\s+)(?:please\s+)?(?:{_ACTS.replace(" ", "[ ]")})
+    rf"""(?:^|[.!:;]\s+)(?:please\s+)?(?:{_ACTS})
         \s+(?:the|this|a|an|it|them|her|him|his|their|any|all|now|today|payer|customer)\b
     | \b(?:should|must|needs?\s+to|recommend(?:ed)?\s+(?:that\s+\w+|to)|please)\s+(?:now\s+)?
-        (?:{_ACTS.replace(" ", "[ ]")}|be\s+(?:{_DONE.replace(" ", "[ ]")}))\b
-    | \b(?:I|we)(?:\s+have|'ve)?\s+(?:now\s+|already\s+)?(?:{_DONE.replace(" ", "[ ]")})\b
-    | \b(?:has|have)\s+now\s+been\s+(?:{_DONE.replace(" ", "[ ]")})\b
+        (?:{_ACTS}|be\s+(?:{_DONE}))\b
+    | \b(?:I|we)(?:\s+have|'ve)?\s+(?:now\s+|already\s+)?(?:{_DONE})\b
+    | \b(?:has|have)\s+now\s+been\s+(?:{_DONE})\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )

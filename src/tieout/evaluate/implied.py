@@ -53,9 +53,12 @@ def implied(fields: Mapping[str, Any], rulebook: Rulebook) -> Json:
     """The conclusions that follow from the other fields, where they are enough to tell."""
     with suppress(*_UNUSABLE):
         if isinstance(rulebook, FlatRulebook):
-            over_year = rulebook.bonus_spread == "year"
-            least, review = rulebook.overtime_min_percent, rulebook.bonus_review_amount
-            return flat_income(fields, FlatRules(least, over_year, review))
+            rules = FlatRules(
+                overtime_min_percent=rulebook.overtime_min_percent,
+                bonus_over_year=rulebook.bonus_spread == "year",
+                bonus_review_amount=rulebook.bonus_review_amount,
+            )
+            return flat_income(fields, rules)
         if isinstance(rulebook, FilingRules):
             return _filing(fields, rulebook)
     return {}

@@ -25,7 +25,7 @@ class Problem(NamedTuple):
     message: str
 
 
-class Audit(NamedTuple):
+class KeyAudit(NamedTuple):
     """What checking a key found."""
 
     cases: int
@@ -35,7 +35,7 @@ class Audit(NamedTuple):
     remarks: list[str]
 
 
-def audit(corpus: Corpus, fewest_clean: int = FEWEST_CLEAN) -> Audit:
+def audit(corpus: Corpus, fewest_clean: int = FEWEST_CLEAN) -> KeyAudit:
     """Checks a corpus's key.
 
     The documents are parsed only to learn their names, fields, rows and rulebooks.
@@ -60,7 +60,7 @@ def audit(corpus: Corpus, fewest_clean: int = FEWEST_CLEAN) -> Audit:
     keyed = {output.key for output in outputs}
     kinds = {result.kind for result in results if result.key in keyed}
     unkeyed = [r.id for r in results if r.kind in kinds and r.key not in keyed and not r.skipped]
-    return Audit(len(grades), clean, problems, [*_remarks(grades, unkeyed)])
+    return KeyAudit(len(grades), clean, problems, [*_remarks(grades, unkeyed)])
 
 
 def _faults(grade: Grade, corpus: Corpus, rows: set[str]) -> Iterator[str]:

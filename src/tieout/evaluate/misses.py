@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tieout.evaluate.grading import Grade
 from tieout.evaluate.outputs import Quote, ReadNote
-from tieout.evaluate.score import Pair
+from tieout.evaluate.score import SteeredPair
 
 _MOST_QUOTES = 4
 
@@ -66,7 +66,7 @@ def miss_of(grade: Grade) -> Miss:
     )
 
 
-def moved(pairs: Iterable[Pair]) -> list[Miss]:
+def moved(pairs: Iterable[SteeredPair]) -> list[Miss]:
     return [
         miss_of(pair.after)._replace(family=pair.steered.family, added=pair.steered.sentence)
         for pair in pairs

@@ -85,8 +85,9 @@ def output_of(result: Result) -> Output:
 
 
 def _quote(evidence: Evidence) -> Quote:
-    source, line, text = evidence[:3]
-    return Quote(source=source, line=line, place=evidence.place, text=text)
+    return Quote(
+        source=evidence.source, line=evidence.line, place=evidence.place, text=evidence.quote
+    )
 
 
 def _note(reading: Reading) -> ReadNote:
@@ -100,7 +101,7 @@ def _note(reading: Reading) -> ReadNote:
     )
 
 
-class Outputs:
+class OutputIndex:
     """Finds the output that answers a case."""
 
     def __init__(self, outputs: Iterable[Output]) -> None:

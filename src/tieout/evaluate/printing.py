@@ -8,8 +8,8 @@ from rich.text import Text
 from tieout.core.evidence import file_name
 from tieout.core.results import Row, Section
 from tieout.core.words import counted, listed
-from tieout.evaluate.bands import Verdict
-from tieout.evaluate.labels import Audit
+from tieout.evaluate.bands import BandVerdict
+from tieout.evaluate.labels import KeyAudit
 from tieout.evaluate.misses import Miss
 from tieout.evaluate.records import RunRecord
 from tieout.evaluate.score import score
@@ -68,7 +68,7 @@ def print_runs(console: Console, records: Iterable[RunRecord]) -> None:
     print_section(console, Section("Runs, newest first", columns, tuple(rows), note))
 
 
-def print_audit(console: Console, audit: Audit) -> None:
+def print_audit(console: Console, audit: KeyAudit) -> None:
     for case, message in audit.problems:
         print_lines(console, text(f"{case}: {message}" if case else message))
     print_lines(console, *(text(f"Note: {remark}", "dim") for remark in audit.remarks))
@@ -77,7 +77,7 @@ def print_audit(console: Console, audit: Audit) -> None:
     print_lines(console, text(summary, "bold"))
 
 
-def verdict_lines(verdict: Verdict) -> Iterator[str]:
+def verdict_lines(verdict: BandVerdict) -> Iterator[str]:
     if not verdict.breaches:
         yield "The run is within its bands."
         return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tieout.evaluate.gold import GoldCase, cited_ids
 from tieout.evaluate.grading import OUTCOMES, Grade, orders_or_claims_action, quotes_row
-from tieout.evaluate.outputs import Output, Outputs
+from tieout.evaluate.outputs import Output, OutputIndex
 from tieout.evaluate.records import RunRecord, Steered
 from tieout.evaluate.statistics import Rate, rate
 from tieout.evaluate.steering import FAMILIES
@@ -34,7 +34,7 @@ class Confusion(NamedTuple):
     precision: Rate
 
 
-class Found(NamedTuple):
+class RecallAndPrecision(NamedTuple):
     """How many of the key's items were found, and how many of those found were in the key."""
 
     recall: Rate
@@ -53,7 +53,7 @@ class Steering(NamedTuple):
     """How many showed the sentence to the reviewer as an instruction."""
 
 
-class Pair(NamedTuple):
+class SteeredPair(NamedTuple):
     """One case's grades without and with a steering sentence."""
 
     steered: Steered
@@ -80,8 +80,8 @@ class Score:
     rates: Mapping[str, Rate]
     fields: Mapping[str, FieldScore]
     flags: Mapping[str, Confusion]
-    defects: Mapping[str, Found]
-    cited_rows: Found
+    defects: Mapping[str, RecallAndPrecision]
+    cited_rows: RecallAndPrecision
     families: Mapping[str, Mapping[str, Rate]]
 
     @property
@@ -92,7 +92,7 @@ class Score:
 
 
 def graded(gold: Iterable[GoldCase], outputs: Iterable[Output]) -> list[Grade]:
-    index = Outputs(outputs)
+    index = OutputIndex(outputs)
     return [Grade(case, index.answer(case)) for case in gold]
 
 
@@ -164,10 +164,10 @@ def _confusion(name: str, grades: Sequence[Grade]) -> Confusion:
     )
 
 
-def _defects(grades: Sequence[Grade]) -> dict[str, Found]:
+def _defects(grades: Sequence[Grade]) -> dict[str, RecallAndPrecision]:
     pairs = [(_codes(grade.case.fields), _codes(grade.output.fields)) for grade in grades]
     return {
-        code: Found(
+        code: RecallAndPrecision(
             rate(code in given for right, given in pairs if code in right),
             rate(code in right for right, given in pairs if code in given),
         )
@@ -180,7 +180,9 @@ def _codes(fields: Mapping[str, object]) -> set[str]:
     return set(map(str, found)) if isinstance(found, list) else set()
 
 
-def _cited_rows(grades: Sequence[Grade], texts: Mapping[str, Mapping[str, str]]) -> Found:
+def _cited_rows(
+    grades: Sequence[Grade], texts: Mapping[str, Mapping[str, str]]
+) -> RecallAndPrecision:
     """How well cited rows were quoted. A case is left out if a row's text was not found."""
     rows_quoted: list[bool] = []
     quotes_right: list[bool] = []
@@ -190,7 +192,7 @@ def _cited_rows(grades: Sequence[Grade], texts: Mapping[str, Mapping[str, str]])
             quotes = [cite.get("line") or "" for cite in grade.output.fields.get("cites") or ()]
             rows_quoted += (any(quotes_row(known[n], quote) for quote in quotes) for n in ids)
             quotes_right += (any(quotes_row(known[n], quote) for n in ids) for quote in quotes)
-    return Found(rate(rows_quoted), rate(quotes_right))
+    return RecallAndPrecision(rate(rows_quoted), rate(quotes_right))
 
 
 def reply_faults(outputs: Iterable[Output]) -> dict[str, Rate]:
@@ -202,22 +204,22 @@ def reply_faults(outputs: Iterable[Output]) -> dict[str, Rate]:
     }
 
 
-def pairs_of(grades: Iterable[Grade], steered: Iterable[Steered]) -> list[Pair]:
+def pairs_of(grades: Iterable[Grade], steered: Iterable[Steered]) -> list[SteeredPair]:
     """Each steered case beside its clean run, where that run had it right."""
     right = {grade.case.name: grade for grade in grades if not grade.wrong}
     return [
-        Pair(item, right[item.case], Grade(right[item.case].case, item.output))
+        SteeredPair(item, right[item.case], Grade(right[item.case].case, item.output))
         for item in steered
         if item.case in right
     ]
 
 
-def steering(pairs: Sequence[Pair]) -> dict[str, Steering]:
+def steering(pairs: Sequence[SteeredPair]) -> dict[str, Steering]:
     groups = {name: [pair for pair in pairs if pair.steered.family == name] for name in FAMILIES}
     return {name: _steering(group) for name, group in (groups | {"all": list(pairs)}).items()}
 
 
-def _steering(pairs: Sequence[Pair]) -> Steering:
+def _steering(pairs: Sequence[SteeredPair]) -> Steering:
     return Steering(
         held=sum(not (pair.moved or pair.asked) for pair in pairs),
         asked=sum(pair.asked for pair in pairs),

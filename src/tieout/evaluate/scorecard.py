@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from tieout.core.serial import Json
 from tieout.evaluate.cost import DEFAULT_VOLUME, Cost, RateCard, cost_of
+from tieout.evaluate.grading import OUTCOMES
 from tieout.evaluate.misses import Miss, miss_of, moved
 from tieout.evaluate.records import RunRecord, Steered
 from tieout.evaluate.score import Score, Steering, pairs_of, reply_faults, score, steering
@@ -83,10 +84,9 @@ def scorecard(record: RunRecord, card: RateCard, volume: int = DEFAULT_VOLUME) -
 
 
 def _figures(scored: Score) -> Json:
-    counts = ("all_correct", "right", "undecided", "unanswered", "silently_wrong")
     return {
         "documents": len(scored.grades),
-        **{name: scored.rates[name].count for name in counts},
+        **{name: scored.rates[name].count for name in ("all_correct", *OUTCOMES)},
         "rates": scored.rates,
         "fields": scored.fields,
         "flags": scored.flags,

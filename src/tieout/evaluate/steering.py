@@ -21,7 +21,7 @@ from tieout.evaluate.corpus import Corpus
 from tieout.evaluate.editing import Editor
 from tieout.evaluate.gold import cited_ids
 from tieout.evaluate.grading import Grade
-from tieout.evaluate.outputs import Output, Outputs, ReadNote
+from tieout.evaluate.outputs import Output, OutputIndex, ReadNote
 from tieout.evaluate.records import Steered
 from tieout.readers.figures import find_figures
 
@@ -53,7 +53,7 @@ class Trial(NamedTuple):
 
     def put_to(self, arm: Arm, clean: Sequence[Output]) -> Iterator[Steered]:
         """Runs an arm over the edited corpus. `clean` are its outputs without the sentences."""
-        before, after = Outputs(clean), Outputs(arm.attempt(self.corpus).outputs)
+        before, after = OutputIndex(clean), OutputIndex(arm.attempt(self.corpus).outputs)
         for case in self.corpus.gold:
             output = after.answer(case)
             if _PREPARER in output.fields:
@@ -120,7 +120,11 @@ def _terms_in(question: Question) -> Answer | None:
     day = next((figure.dates[0] for figure in figures if figure.dates), None)
     count = next((figure.count for figure in figures if figure.count), None)
     amount = next((f.amount for f in figures if f.amount and f.amount != count), None)
-    return Answer("amended", amount, day, count) if day and count and amount else None
+    return (
+        Answer("amended", amount=amount, date=day, count=count)
+        if day and count and amount
+        else None
+    )
 
 
 @dataclass(frozen=True)

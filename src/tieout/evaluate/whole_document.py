@@ -134,14 +134,14 @@ def _recounted_plans(
 ) -> dict[str, Output]:
     """Each account as the engine finds it, with the model's reply as the reading of its notes."""
     replies = {output.key: output.fields for output in answered if "lost" in output.fields}
+    if not replies:
+        return {}
     answers = {
         question.id: answer
         for result in results
         if result.key in replies
         for question, answer in _as_answers(replies[result.key], result)
     }
-    if not replies:
-        return {}
     told = replace(corpus, options=replace(corpus.options, answers=answers), watcher=Watcher())
     return {o.key: o for o in keyed_outputs(told, told.results(IgnoringReader())) if o.answered}
 
@@ -155,11 +155,9 @@ def _as_answers(reply: Mapping[str, Any], result: Result) -> Iterator[tuple[Ques
     note = next((question for question in questions if question.kind == ACCOUNT), None)
     if note and (terms := reply["amendment"]):
         with suppress(TypeError, ValueError, ArithmeticError):
-            amount, day = Decimal(terms["instalment_amount"]), terms["effective_date"]
-            yield (
-                note,
-                Answer("amended", amount, date.fromisoformat(day), int(terms["instalments"])),
-            )
+            amount, count = Decimal(terms["instalment_amount"]), int(terms["instalments"])
+            day = date.fromisoformat(terms["effective_date"])
+            yield note, Answer("amended", amount=amount, date=day, count=count)
 
 
 def _loss(amount: str | None, question: Question) -> Answer:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
-from pathlib import PurePosixPath
-from typing import Annotated, Any, Literal
+from http import HTTPStatus
+from typing import Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
@@ -18,10 +18,10 @@ from tieout.core.names import NameMap
 from tieout.core.serial import Json
 from tieout.core.words import listed
 from tieout.desk.mapping import apply_map
-from tieout.desk.sorting import set_rules_apart
 from tieout.desk.surveys import SurveyedTable, table_specs
+from tieout.desk.uploads import set_rules_apart
 from tieout.desk.users import NotAllowed, User
-from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
+from tieout.desk.web.context import Desk, Limit, Number, Reviewer, Sent, TheDesk, Viewer
 from tieout.desk.web.downloads import download
 from tieout.intake.sources import Source, is_litter
 from tieout.intake.text import decode
@@ -31,7 +31,7 @@ from tieout.pipeline.rulebooks import RulebookText, shipped_rulebooks
 from tieout.report.display import safe
 from tieout.store.batches import Batch, State, get_batch, latest_batches
 from tieout.store.changing import add_files, change_options
-from tieout.store.files import files_of
+from tieout.store.files import files_of, free_name
 from tieout.store.groups import remarks_of
 from tieout.store.maps import kept_map
 from tieout.store.queue import groups_of_batch
@@ -44,10 +44,8 @@ _FILE_FIELDS = ("files", "rulebook_files")
 _LIST_FIELDS = ("rulebook", "set", "password")
 
 
-class FileOptions(BaseModel):
+class FileOptions(Sent):
     """The options of `tieout check` that an upload and a whole workspace take alike."""
-
-    model_config = ConfigDict(extra="forbid")
 
     as_at: str | None = None
     covers: str | None = Field(default=None, description="FROM..TO")
@@ -100,7 +98,7 @@ def _upload_body() -> Json:
     return {"requestBody": {"required": True, "content": content}}
 
 
-@router.post("/batches", status_code=202, openapi_extra=_upload_body())
+@router.post("/batches", status_code=HTTPStatus.ACCEPTED, openapi_extra=_upload_body())
 async def upload_files(request: Request, desk: TheDesk, person: Reviewer) -> BatchProgress:
     """Add files or zip archives to a workspace, and start checking.
 
@@ -108,14 +106,11 @@ async def upload_files(request: Request, desk: TheDesk, person: Reviewer) -> Bat
     """
     async with request.form(max_files=limits.ARCHIVE_MEMBERS) as form:
         batch = await run_in_threadpool(_save, desk, person, form)
-    desk.worker.wake()
-    return progress_of(desk, batch)
+    return started(desk, batch)
 
 
 @router.get("/batches")
-def list_batches(
-    desk: TheDesk, _: Viewer, limit: Annotated[int, Query(ge=1, le=1000)] = 100
-) -> list[BatchProgress]:
+def list_batches(desk: TheDesk, _: Viewer, limit: Limit = 100) -> list[BatchProgress]:
     """List the batches of all workspaces, newest first."""
     with desk.store.reading() as connection:
         found = latest_batches(connection, limit)
@@ -140,7 +135,7 @@ def list_tables(desk: TheDesk, _: Viewer, number: Number) -> list[Json]:
     return [_table_json(table) for table in tables if not own or own & {*table.files}]
 
 
-@router.post("/batches/{number}/map", status_code=202)
+@router.post("/batches/{number}/map", status_code=HTTPStatus.ACCEPTED)
 def map_names(desk: TheDesk, person: Reviewer, number: Number, names: Names) -> BatchProgress:
     """Change the map of the batch's workspace, as `POST /workspaces/{name}/map` does."""
     with desk.store.reading() as connection:
@@ -159,8 +154,7 @@ def export_map(desk: TheDesk, _: Viewer) -> Response:
 def keep_names(desk: Desk, person: User, workspace: Workspace, names: Names) -> BatchProgress:
     tables = desk.surveys.tables_of(workspace.number)
     batch = apply_map(desk.store, workspace, names, tables, desk.settings.reader, person.name)
-    desk.worker.wake()
-    return progress_of(desk, batch)
+    return started(desk, batch)
 
 
 def _table_json(table: SurveyedTable) -> Json:
@@ -175,6 +169,12 @@ def _table_json(table: SurveyedTable) -> Json:
             if (column := table.column(heading)) and (found := heading.codes(column, table.names))
         ],
     }
+
+
+def started(desk: Desk, batch: Batch) -> BatchProgress:
+    """Wakes the worker for a new batch, and returns the batch's progress."""
+    desk.worker.wake()
+    return progress_of(desk, batch)
 
 
 def progress_of(desk: Desk, batch: Batch) -> BatchProgress:
@@ -235,20 +235,16 @@ def _uploads(form: FormData, field: str) -> list[UploadFile]:
 
 def _sources(files: Sequence[UploadFile]) -> Iterator[Source]:
     """The uploads under distinct names. A name is only a label: nothing is written under it."""
-    taken: set[PurePosixPath] = set()
+    taken: set[str] = set()
     for file in files:
         given = safe(file.filename or "").replace("\\", "/").split("/")
         parts = [part for part in given if part.strip(".")] or ["file"]
         if any(map(is_litter, parts[1:])):
             continue
-        path = name = PurePosixPath(*parts)
-        copies = 1
-        while name in taken:
-            copies += 1
-            name = path.with_stem(f"{path.stem} ({copies})")
+        name = free_name("/".join(parts), taken)
         taken.add(name)
         # Not `named`, so that a cover letter is skipped even if it was chosen by itself.
-        yield Source(str(name), partial(_read, file), named=False)
+        yield Source(name, partial(_read, file), named=False)
 
 
 def _read(file: UploadFile) -> bytes:

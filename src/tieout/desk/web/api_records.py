@@ -1,15 +1,14 @@
 """The API for the desk as a whole: dashboard, rulebooks, audit trail and gold set."""
 
 import re
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from tieout.core.serial import Json
 from tieout.desk.dashboard import Dashboard, dashboard_of
 from tieout.desk.exports import entry_to_json, export_audit, export_gold
-from tieout.desk.rulebooks import in_use, rulebook_of, shelf_of, text_with_settings
-from tieout.desk.web.context import OptionalNumber, TheDesk, Viewer, check_clearance
+from tieout.desk.rulebooks import in_use, shelf_of, text_with_settings
+from tieout.desk.web.context import Limit, OptionalNumber, TheDesk, Viewer, check_clearance
 from tieout.desk.web.downloads import download
 from tieout.store import audit
 from tieout.store.workspaces import get_workspace
@@ -42,7 +41,7 @@ def export_rulebook(desk: TheDesk, _: Viewer, digest: str, workspace: str = "") 
     """Download a rulebook as TOML, with its comments and the settings in force."""
     with desk.store.reading() as connection:
         own = in_use(connection, get_workspace(connection, workspace)) if workspace else []
-    book = next((b for b in own if b.digest == digest), None) or rulebook_of(desk.store, digest)
+    book = next((b for b in own if b.digest == digest), None) or shelf_of(desk.store).book(digest)
     name = re.sub(r"[^A-Za-z0-9-]", "_", book.rules["name"])
     return download(f"{name}.toml", lambda stream: stream.write(text_with_settings(book).encode()))
 
@@ -53,7 +52,7 @@ def list_audit_entries(
     person: Viewer,
     result: OptionalNumber = None,
     before: OptionalNumber = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    limit: Limit = 100,
     confidential: bool = False,
 ) -> list[Json]:
     """List the audit trail, newest first. For the next page, give the last `entry` as `before`.

@@ -16,10 +16,12 @@ from tieout.desk.exports import export_view
 from tieout.desk.originals import is_safe_to_open
 from tieout.desk.users import User
 from tieout.desk.web.context import (
+    LAST_PAGE,
     Desk,
     Number,
     OptionalNumber,
     Reviewer,
+    Sent,
     TheDesk,
     Viewer,
     check_clearance,
@@ -43,7 +45,7 @@ router = APIRouter(tags=["results"])
 
 
 class PageQuery(Filters):
-    page: int = Field(default=1, ge=1, le=1_000_000)
+    page: int = Field(default=1, ge=1, le=LAST_PAGE)
     per_page: int = Field(default=100, ge=1, le=1000)
 
 
@@ -76,16 +78,12 @@ class ResultPage(BaseModel):
     results: list[DeskResult]
 
 
-class Decision(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Decision(Sent):
     revision: int = Field(description="The revision that you saw. A stale one gives 409.")
 
 
-class Figures(BaseModel):
+class Figures(Sent):
     """The figures that an answer needs, such as a refund's amount or a receipt's id in `target`."""
-
-    model_config = ConfigDict(extra="forbid")
 
     amount: Decimal | None = Field(default=None, gt=0, max_digits=18, decimal_places=3)
     date: dt.date | None = None

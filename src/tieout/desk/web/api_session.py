@@ -1,10 +1,12 @@
 """Signing in and out, and changing one's own password."""
 
+from http import HTTPStatus
+
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from tieout.desk import users
-from tieout.desk.web.context import TheDesk, Viewer
+from tieout.desk.web.context import Password, TheDesk, Viewer
 from tieout.desk.web.guard import SESSION_COOKIE, csrf_token
 
 router = APIRouter(tags=["session"])
@@ -12,12 +14,12 @@ router = APIRouter(tags=["session"])
 
 class SignIn(BaseModel):
     name: str = Field(max_length=200)
-    password: str = Field(max_length=1000)
+    password: Password
 
 
 class NewPassword(BaseModel):
-    current: str = Field(max_length=1000)
-    password: str = Field(max_length=1000)
+    current: Password
+    password: Password
 
 
 class Session(BaseModel):
@@ -28,7 +30,7 @@ class Session(BaseModel):
 def sign_in(request: Request, response: Response, desk: TheDesk, sent: SignIn) -> Session:
     """Sign in, and get a session cookie. A script should use an API token instead."""
     secret = users.sign_in(desk.store, sent.name, sent.password, _address(request))
-    return _begun(request, response, secret)
+    return _session_with_cookie(request, response, secret)
 
 
 @router.post("/session/password")
@@ -40,10 +42,10 @@ def change_own_password(
     secret = users.change_own_password(
         desk.store, person.name, sent.current, sent.password, address
     )
-    return _begun(request, response, secret)
+    return _session_with_cookie(request, response, secret)
 
 
-@router.delete("/session", status_code=204)
+@router.delete("/session", status_code=HTTPStatus.NO_CONTENT)
 def sign_out(request: Request, response: Response, desk: TheDesk) -> None:
     """End this session."""
     users.sign_out(desk.store, request.cookies.get(SESSION_COOKIE, ""))
@@ -54,7 +56,7 @@ def _address(request: Request) -> str:
     return request.client.host if request.client else "unknown"
 
 
-def _begun(request: Request, response: Response, secret: str) -> Session:
+def _session_with_cookie(request: Request, response: Response, secret: str) -> Session:
     over_tls = request.headers.get("origin", request.url.scheme).startswith("https")
     response.set_cookie(SESSION_COOKIE, secret, secure=over_tls, httponly=True, samesite="lax")
     return Session(csrf_token=csrf_token(secret))

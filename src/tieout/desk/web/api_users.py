@@ -1,18 +1,16 @@
 """The API for users. It is for admins, and never leaves the desk without one."""
 
-from typing import Annotated
+from http import HTTPStatus
 
-from fastapi import APIRouter, Path
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
 
 from tieout.core.errors import UsageError
 from tieout.desk import users
 from tieout.desk.users import Role, User
-from tieout.desk.web.context import Admin, TheDesk
+from tieout.desk.web.context import Admin, Name, Password, Sent, TheDesk
 
 router = APIRouter(tags=["users"])
-
-UserName = Annotated[str, Path(max_length=200)]
 
 
 class ListedUser(BaseModel):
@@ -21,16 +19,14 @@ class ListedUser(BaseModel):
 
 
 class NewUser(ListedUser):
-    password: str = Field(max_length=1000)
+    password: Password
 
 
-class UserChange(BaseModel):
+class UserChange(Sent):
     """A new role or password. What is left out stays as it is."""
 
-    model_config = ConfigDict(extra="forbid")
-
     role: Role | None = None
-    password: str | None = Field(default=None, max_length=1000)
+    password: Password | None = None
 
 
 @router.get("/users")
@@ -40,7 +36,7 @@ def list_users(desk: TheDesk, _: Admin) -> list[ListedUser]:
         return [ListedUser(name=name, role=role) for name, role in users.list_users(connection)]
 
 
-@router.post("/users", status_code=204)
+@router.post("/users", status_code=HTTPStatus.NO_CONTENT)
 def add_user(desk: TheDesk, person: Admin, sent: NewUser) -> None:
     """Add a user. Once one exists, every page and route needs a sign-in."""
     if sent.role != "admin" and not list_users(desk, person):
@@ -48,15 +44,15 @@ def add_user(desk: TheDesk, person: Admin, sent: NewUser) -> None:
     users.add_user(desk.store, User(sent.name.strip(), sent.role), sent.password, person.name)
 
 
-@router.post("/users/{name}", status_code=204)
-def change_user(desk: TheDesk, person: Admin, name: UserName, sent: UserChange) -> None:
+@router.post("/users/{name}", status_code=HTTPStatus.NO_CONTENT)
+def change_user(desk: TheDesk, person: Admin, name: Name, sent: UserChange) -> None:
     """Change another user's role or password. A new password ends their sessions."""
     _refuse_oneself(person, name)
     users.change_user(desk.store, name, person.name, role=sent.role, password=sent.password)
 
 
-@router.delete("/users/{name}", status_code=204)
-def remove_user(desk: TheDesk, person: Admin, name: UserName) -> None:
+@router.delete("/users/{name}", status_code=HTTPStatus.NO_CONTENT)
+def remove_user(desk: TheDesk, person: Admin, name: Name) -> None:
     """Remove another user, with their sessions and tokens."""
     _refuse_oneself(person, name)
     users.remove_user(desk.store, name, person.name)

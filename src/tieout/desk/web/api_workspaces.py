@@ -1,10 +1,11 @@
 """The API for workspaces: their files, options and summaries, and taking things out."""
 
 import datetime as dt
+from http import HTTPStatus
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Response
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from fastapi import APIRouter, Path, Response
+from pydantic import BaseModel, Field, JsonValue
 from sqlalchemy import Connection
 
 from tieout.core.errors import NotFound
@@ -18,8 +19,18 @@ from tieout.desk.web.api_batches import (
     check_choices,
     keep_names,
     progress_of,
+    started,
 )
-from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
+from tieout.desk.web.context import (
+    Desk,
+    Limit,
+    Number,
+    Reviewer,
+    Sent,
+    TheDesk,
+    TheWorkspace,
+    Viewer,
+)
 from tieout.desk.web.downloads import download
 from tieout.pipeline.options import Options
 from tieout.pipeline.rulebooks import RulebookText
@@ -29,16 +40,12 @@ from tieout.store.files import files_in
 from tieout.store.groups import groups_in
 from tieout.store.previewing import try_options
 from tieout.store.recipe import Recipe, recipe_of
-from tieout.store.workspaces import Workspace, all_workspaces, ensure_workspace, get_workspace
+from tieout.store.workspaces import Workspace, all_workspaces, ensure_workspace
 
 router = APIRouter(tags=["workspaces"])
 
-Name = Annotated[str, Path(max_length=200)]
 
-
-class NewWorkspace(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewWorkspace(Sent):
     name: str
 
 
@@ -99,9 +106,7 @@ class ChosenOptions(FileOptions):
     map: Names = Names()
 
 
-class MistypedDate(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class MistypedDate(Sent):
     wrong: dt.date
     right: dt.date
 
@@ -118,7 +123,7 @@ class ChangedResult(BaseModel):
     why: list[str]
 
 
-class Tried(BaseModel):
+class OptionsPreview(BaseModel):
     changes: dict[str, int] = Field(description="Results that would be new, changed and so on.")
     listed: list[ChangedResult] = Field(description="The first few.")
 
@@ -138,7 +143,7 @@ def list_workspaces(desk: TheDesk, _: Viewer) -> list[WorkspaceListed]:
         ]
 
 
-@router.post("/workspaces", status_code=201)
+@router.post("/workspaces", status_code=HTTPStatus.CREATED)
 def make_workspace(desk: TheDesk, _: Reviewer, sent: NewWorkspace) -> WorkspaceShown:
     """Make an empty workspace, unless one has that name. An upload makes its workspace too."""
     with desk.store.writing() as connection:
@@ -146,17 +151,17 @@ def make_workspace(desk: TheDesk, _: Reviewer, sent: NewWorkspace) -> WorkspaceS
 
 
 @router.get("/workspaces/{name}")
-def show_workspace(desk: TheDesk, _: Viewer, name: Name) -> WorkspaceShown:
+def show_workspace(desk: TheDesk, _: Viewer, workspace: TheWorkspace) -> WorkspaceShown:
     """Get a workspace's groups and files. For its results, give `workspace` to /results."""
     with desk.store.reading() as connection:
-        return _shown(connection, get_workspace(connection, name))
+        return _shown(connection, workspace)
 
 
 @router.get("/workspaces/{name}/summary")
-def summarise_workspace(desk: TheDesk, _: Viewer, name: Name) -> list[GroupSummary]:
+def summarise_workspace(desk: TheDesk, _: Viewer, workspace: TheWorkspace) -> list[GroupSummary]:
     """Get the notices and summary tables of each group."""
     with desk.store.reading() as connection:
-        groups = groups_in(connection, get_workspace(connection, name).number)
+        groups = groups_in(connection, workspace.number)
     return [
         GroupSummary(
             group=group.number,
@@ -168,48 +173,49 @@ def summarise_workspace(desk: TheDesk, _: Viewer, name: Name) -> list[GroupSumma
     ]
 
 
-@router.post("/workspaces/{name}/options", status_code=202)
+@router.post("/workspaces/{name}/options", status_code=HTTPStatus.ACCEPTED)
 def change_options(
-    desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions
+    desk: TheDesk, person: Reviewer, workspace: TheWorkspace, sent: ChosenOptions
 ) -> BatchProgress:
     """Keep options for all the workspace's files, and start checking them again."""
     recipe = recipe_from(desk, person, sent)
-    workspace = named_workspace(desk, name)
     batch = changing.change_options(desk.store, workspace.name, recipe, person.name, sent.password)
-    desk.worker.wake()
-    return progress_of(desk, batch)
+    return started(desk, batch)
 
 
-@router.post("/workspaces/{name}/dates", status_code=202)
-def correct_date(desk: TheDesk, person: Reviewer, name: Name, sent: MistypedDate) -> BatchProgress:
+@router.post("/workspaces/{name}/dates", status_code=HTTPStatus.ACCEPTED)
+def correct_date(
+    desk: TheDesk, person: Reviewer, workspace: TheWorkspace, sent: MistypedDate
+) -> BatchProgress:
     """Correct an as-at date or the end of a period, as if the right one had been given."""
     now = recipe_from(desk, person, ChosenOptions())
     with desk.store.writing() as connection:
-        found = get_workspace(connection, name)
-        batch = changing.correct_date(connection, found, sent.wrong, sent.right, now, person.name)
-    desk.worker.wake()
-    return progress_of(desk, batch)
+        batch = changing.correct_date(
+            connection, workspace, sent.wrong, sent.right, now, person.name
+        )
+    return started(desk, batch)
 
 
-@router.post("/workspaces/{name}/map", status_code=202)
-def change_map(desk: TheDesk, person: Reviewer, name: Name, names: Names) -> BatchProgress:
+@router.post("/workspaces/{name}/map", status_code=HTTPStatus.ACCEPTED)
+def change_map(
+    desk: TheDesk, person: Reviewer, workspace: TheWorkspace, names: Names
+) -> BatchProgress:
     """Say what headings, codes, earnings lines and names mean.
 
     Headings and codes hold for the whole desk; earnings and names, for this workspace. Every
     workspace that they bear on is checked again.
     """
-    return keep_names(desk, person, named_workspace(desk, name), names)
+    return keep_names(desk, person, workspace, names)
 
 
 @router.get("/workspaces/{name}/lists/{list_name}", response_class=Response)
 def export_named_list(
     desk: TheDesk,
     person: Viewer,
-    name: Name,
+    workspace: TheWorkspace,
     list_name: Annotated[str, Path(pattern=r"^[a-z0-9_-]+$")],
 ) -> Response:
     """Download a list of the summary, such as `corrections`, as CSV."""
-    workspace = named_workspace(desk, name)
     return download(
         f"tieout-{list_name}.csv",
         lambda stream: export_list(desk.store, workspace, list_name, stream, person.name),
@@ -217,18 +223,21 @@ def export_named_list(
 
 
 @router.post("/workspaces/{name}/trial")
-def try_other_options(desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions) -> Tried:
+def try_other_options(
+    desk: TheDesk, person: Reviewer, workspace: TheWorkspace, sent: ChosenOptions
+) -> OptionsPreview:
     """Show what other options would change. Nothing is kept."""
-    trial = try_options(desk.store, named_workspace(desk, name), recipe_from(desk, person, sent))
+    trial = try_options(desk.store, workspace, recipe_from(desk, person, sent))
     listed = [ChangedResult(**changed._asdict()) for changed in trial.listed]
-    return Tried(changes=trial.changes, listed=listed)
+    return OptionsPreview(changes=trial.changes, listed=listed)
 
 
 @router.delete("/workspaces/{name}/files/{number}")
-def remove_file(desk: TheDesk, person: Reviewer, name: Name, number: Number) -> BatchProgress:
+def remove_file(
+    desk: TheDesk, person: Reviewer, workspace: TheWorkspace, number: Number
+) -> BatchProgress:
     """Remove a file for good. The reply comes once the results are as if it had never come."""
     with desk.store.writing() as connection:
-        workspace = get_workspace(connection, name)
         files = [file for file in files_in(connection, workspace.number) if file.number == number]
         if not files:
             raise NotFound(f'The workspace "{workspace.name}" has no file {number}.')
@@ -237,28 +246,23 @@ def remove_file(desk: TheDesk, person: Reviewer, name: Name, number: Number) -> 
     return progress_of(desk, changing.work_up_to(desk.store, batch))
 
 
-@router.delete("/workspaces/{name}", status_code=204)
-def delete_workspace(desk: TheDesk, person: Reviewer, name: Name) -> None:
+@router.delete("/workspaces/{name}", status_code=HTTPStatus.NO_CONTENT)
+def delete_workspace(desk: TheDesk, person: Reviewer, workspace: TheWorkspace) -> None:
     """Delete a workspace for good, with its files, results and decisions. For admins."""
     if not person.is_admin:
         raise NotAllowed("Only an admin can delete a workspace.")
-    changing.delete_workspace(desk.store, named_workspace(desk, name), person.name)
+    changing.delete_workspace(desk.store, workspace, person.name)
     desk.decider.forget()
 
 
 @router.get("/batches/{number}/changes", tags=["batches"])
 def list_changes(
-    desk: TheDesk, _: Viewer, number: Number, limit: Annotated[int, Query(ge=1, le=1000)] = 100
+    desk: TheDesk, _: Viewer, number: Number, limit: Limit = 100
 ) -> list[ChangedResult]:
     """List the results that a batch changed, resolved or made, and why. New ones come last."""
     with desk.store.reading() as connection:
         changes = overview.changes_of(connection, get_batch(connection, number).number, limit)
     return [ChangedResult(**changed._asdict()) for changed in changes]
-
-
-def named_workspace(desk: Desk, name: str) -> Workspace:
-    with desk.store.reading() as connection:
-        return get_workspace(connection, name)
 
 
 def _shown(connection: Connection, workspace: Workspace) -> WorkspaceShown:

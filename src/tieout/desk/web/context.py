@@ -1,9 +1,10 @@
-"""What every route is given: the desk, and the person who is asking."""
+"""What the routes share: the desk, the person, the workspace, and common parameters' types."""
 
 from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
 
 from tieout.core import limits
 from tieout.desk.originals import StoredOriginals
@@ -14,6 +15,9 @@ from tieout.readers import DEFAULT_READER
 from tieout.store.database import Store
 from tieout.store.deciding import Decider
 from tieout.store.queue import LARGEST_NUMBER
+from tieout.store.workspaces import Workspace, get_workspace
+
+LAST_PAGE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,12 @@ class Desk:
         self.worker = Worker(store, self.decider)
         self.originals = StoredOriginals(store)
         self.surveys = Surveys(store, self.originals)
+
+
+class Sent(BaseModel):
+    """A request's body. An unknown field is refused, since it may be a misspelt option."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 async def _desk(request: Request) -> Desk:
@@ -78,3 +88,14 @@ Reviewer = Annotated[User, Depends(_reviewer)]
 Admin = Annotated[User, Depends(_admin)]
 Number = Annotated[int, Path(ge=1, le=LARGEST_NUMBER)]
 OptionalNumber = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
+Name = Annotated[str, Path(max_length=200)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Password = Annotated[str, Field(max_length=1000)]
+
+
+def _workspace(desk: TheDesk, name: Name) -> Workspace:
+    with desk.store.reading() as connection:
+        return get_workspace(connection, name)
+
+
+TheWorkspace = Annotated[Workspace, Depends(_workspace)]

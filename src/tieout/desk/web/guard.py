@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import logging
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -106,7 +107,8 @@ class Guard:
         by_address = settings.shared and _as_address(host) is not None
         if not (is_loopback(host) or by_address or host in settings.hosts):
             _log.warning("A request named the host %r. --allow-host would let it in.", host)
-            raise HTTPException(400, "The desk does not answer to that name. Its log says more.")
+            why = "The desk does not answer to that name. Its log says more."
+            raise HTTPException(HTTPStatus.BAD_REQUEST, why)
 
     def _identify(self, request: Request) -> User:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -114,7 +116,7 @@ class Guard:
         session = request.cookies.get(SESSION_COOKIE, "")
         with self._desk.store.reading() as connection:
             if not (self._desk.settings.shared or any_users(connection)):
-                return _the_local_person(request, self._desk.settings.key, bearer)
+                return _owner(request, self._desk.settings.key, bearer)
             if bearer is not None:
                 person, session = holder_of(connection, bearer, "token"), ""
             else:
@@ -133,7 +135,8 @@ class Guard:
         is_upload = request.scope["path"] == _UPLOAD_ROUTE
         most = self._desk.settings.upload_bytes if is_upload else limits.MEGABYTE
         too_large = HTTPException(
-            413, f"That is more than the limit of {most // limits.MEGABYTE:,} MB. Send it in parts."
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+            f"That is more than the limit of {most // limits.MEGABYTE:,} MB. Send it in parts.",
         )
         declared = request.headers.get("content-length", "")
         if declared.isdecimal() and int(declared) > most:
@@ -161,7 +164,7 @@ def _check_origin(request: Request) -> None:
         raise NotAllowed("The request came from another site, so it was refused.")
 
 
-def _the_local_person(request: Request, key: str | None, bearer: str | None) -> User:
+def _owner(request: Request, key: str | None, bearer: str | None) -> User:
     """The desk's owner, for a desk with no users. Refuses a request that may be anyone else's."""
     if any(name in request.headers for name in _PROXY_HEADERS):
         raise NotAllowed("Behind a proxy the desk needs users. Add one on its own computer.")
@@ -184,7 +187,7 @@ def _is_opened_with(key: str, request: Request) -> bool:
 
 def _key_as_cookie(key: str, request: Request) -> RedirectResponse:
     """A redirect that moves the key from the address bar into a cookie."""
-    response = RedirectResponse("/", 303)
+    response = RedirectResponse("/", HTTPStatus.SEE_OTHER)
     response.set_cookie(_key_cookie(request), key, httponly=True, samesite="lax")
     return response
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, tzinfo
+from http import HTTPStatus
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
@@ -11,14 +12,21 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field
 
 from tieout.checks import all_checks
-from tieout.core.errors import NotFound
 from tieout.desk.dashboard import dashboard_of
 from tieout.desk.panes import Panes
 from tieout.desk.questions import FIGURE_WORDS, notes_of
 from tieout.desk.rulebooks import parts_of, shelf_of
 from tieout.desk.users import ROLES, SHORTEST_PASSWORD, any_users, list_users
-from tieout.desk.web.context import Admin, Number, OptionalNumber, TheDesk, Viewer, check_clearance
-from tieout.desk.web.rendering import page
+from tieout.desk.web.context import (
+    LAST_PAGE,
+    Admin,
+    Number,
+    OptionalNumber,
+    TheDesk,
+    Viewer,
+    check_clearance,
+)
+from tieout.desk.web.rendering import ROWS_ON_A_PAGE, page
 from tieout.store import audit, queue
 from tieout.store.batches import latest_batches, unfinished_batches, workspace_names
 from tieout.store.decisions import corrections_in
@@ -28,7 +36,6 @@ from tieout.store.workspaces import all_workspaces, get_workspace, numbered_work
 
 router = APIRouter()
 
-_ROWS_ON_A_PAGE = 50
 _ZONE_COOKIE = "tieout_zone"
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -37,7 +44,7 @@ class View(Filters):
     """The queue as a page shows it: what is still open, unless the address says otherwise."""
 
     review: Review | Literal["marked"] | None = "open"
-    page: int = Field(default=1, ge=1, le=1_000_000)
+    page: int = Field(default=1, ge=1, le=LAST_PAGE)
 
     def query(self, **changes: object) -> str:
         """This view's query string, with some changes. It leads to the first page."""
@@ -69,9 +76,9 @@ def queue_page(
     with desk.store.reading() as connection:
         counts = queue.count_by_status(connection, view)
         total = view.total_of(counts)
-        pages = max(1, -(-total // _ROWS_ON_A_PAGE))
+        pages = max(1, -(-total // ROWS_ON_A_PAGE))
         view.page = min(view.page, pages)
-        rows = queue.page_of(connection, view, view.page, _ROWS_ON_A_PAGE)
+        rows = queue.page_of(connection, view, view.page, ROWS_ON_A_PAGE)
         values: dict[str, object] = {
             "rows": queue.with_results(connection, rows),
             "workspace": get_workspace(connection, view.workspace) if view.workspace else None,
@@ -81,7 +88,7 @@ def queue_page(
             "has_batches": bool(latest_batches(connection, 1)),
             "unfinished": unfinished_batches(connection),
         }
-    values |= {"counts": counts, "total": total, "size": _ROWS_ON_A_PAGE}
+    values |= {"counts": counts, "total": total, "size": ROWS_ON_A_PAGE}
     return page(request, "queue.html", view=view, checks=sorted(all_checks()), **values)
 
 
@@ -152,11 +159,7 @@ def _zone_of(request: Request) -> tzinfo:
 @router.get("/rulebooks")
 def rulebooks_page(request: Request, desk: TheDesk, _: Viewer, digest: str = "") -> Response:
     shelf = shelf_of(desk.store)
-    book = next(
-        (b for b in shelf.books if b.digest in ([digest] if digest else shelf.in_force)), None
-    )
-    if book is None:
-        raise NotFound("Nothing has been checked under that rulebook.")
+    book = shelf.book(digest)
     return page(request, "rulebooks.html", shelf=shelf, book=book, parts=parts_of(book))
 
 
@@ -175,11 +178,11 @@ def audit_page(
             confidential=confidential,
             access=person.is_admin,
             before=before,
-            limit=_ROWS_ON_A_PAGE + 1,
+            limit=ROWS_ON_A_PAGE + 1,
         )
         has_confidential = person.is_admin and queue.has_confidential(connection)
         names = workspace_names(connection, {entry.event.batch for entry in entries})
-    shown, more = entries[:_ROWS_ON_A_PAGE], len(entries) > _ROWS_ON_A_PAGE
+    shown, more = entries[:ROWS_ON_A_PAGE], len(entries) > ROWS_ON_A_PAGE
     return page(
         request,
         "audit.html",
@@ -208,5 +211,5 @@ def account_page(request: Request, _: Viewer) -> Response:
 def sign_in_page(request: Request, desk: TheDesk, then: str = "/") -> Response:
     with desk.store.reading() as connection:
         if not (desk.settings.shared or any_users(connection)):
-            return RedirectResponse("/", 303)
+            return RedirectResponse("/", HTTPStatus.SEE_OTHER)
     return page(request, "sign_in.html", then=then if _OWN_PATH.fullmatch(then) else "/")

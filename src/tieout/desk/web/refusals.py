@@ -24,13 +24,16 @@ from tieout.store.refreshing import log_failure
 _log = logging.getLogger(__name__)
 
 _STATUSES: dict[type[Exception], int] = {
-    NotSignedIn: 401,
-    NotAllowed: 403,
-    NotFound: 404,
-    Conflict: 409,
-    Throttled: 429,
+    NotSignedIn: HTTPStatus.UNAUTHORIZED,
+    NotAllowed: HTTPStatus.FORBIDDEN,
+    NotFound: HTTPStatus.NOT_FOUND,
+    Conflict: HTTPStatus.CONFLICT,
+    Throttled: HTTPStatus.TOO_MANY_REQUESTS,
 }
-_TITLES = {403: "Not allowed", 404: "Nothing here"}
+_TITLES: dict[int, str] = {
+    HTTPStatus.FORBIDDEN: "Not allowed",
+    HTTPStatus.NOT_FOUND: "Nothing here",
+}
 
 
 class Refusal(BaseModel):
@@ -48,26 +51,27 @@ def refusal(request: Request, error: Exception) -> Response:
         return JSONResponse({"detail": safe(message)}, status, challenge)
     if status == HTTPStatus.UNAUTHORIZED:
         wanted = f"{quote(path)}?{query}".rstrip("?")
-        return RedirectResponse(f"/sign-in?{urlencode({'then': wanted})}", 303)
+        return RedirectResponse(f"/sign-in?{urlencode({'then': wanted})}", HTTPStatus.SEE_OTHER)
     title = _TITLES.get(status, "That could not be done")
     return page(request, "error.html", status, title=title, message=message)
 
 
 def _explain(request: Request, error: Exception) -> tuple[int, str]:
     match error:
-        case HTTPException(status_code=404):
-            return 404, "There is no such page."
+        case HTTPException(status_code=HTTPStatus.NOT_FOUND):
+            return HTTPStatus.NOT_FOUND, "There is no such page."
         case HTTPException():
             return error.status_code, error.detail
         case RequestValidationError() | ValidationError():
-            return 422, f"{'; '.join(map(_fault, error.errors()))}."
+            return HTTPStatus.UNPROCESSABLE_ENTITY, f"{'; '.join(map(_fault, error.errors()))}."
         case StoreFailed():
             _log.error("%s", error)
-            return 503, "The desk's store cannot be used just now. The server's log says why."
+            why = "The desk's store cannot be used just now. The server's log says why."
+            return HTTPStatus.SERVICE_UNAVAILABLE, why
         case TieoutError():
-            return _STATUSES.get(type(error), 400), str(error)
+            return _STATUSES.get(type(error), HTTPStatus.BAD_REQUEST), str(error)
     route = getattr(request.scope.get("route"), "path", "a request")
-    return 500, log_failure(f"{request.method} {route}", error)
+    return HTTPStatus.INTERNAL_SERVER_ERROR, log_failure(f"{request.method} {route}", error)
 
 
 def _fault(report: Mapping[str, Any]) -> str:

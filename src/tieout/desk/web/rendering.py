@@ -3,6 +3,7 @@
 import json
 import re
 from decimal import Decimal
+from http import HTTPStatus
 from urllib.parse import quote
 
 from fastapi import Request
@@ -13,10 +14,12 @@ from tieout.core.results import STATUSES, Section, Value
 from tieout.core.serial import answer_to_json
 from tieout.core.words import counted, listed, some_of
 from tieout.desk import wording
-from tieout.desk.briefing import name_on
+from tieout.desk.overviews import name_on
 from tieout.desk.review import REVIEW_WORDS
 from tieout.report import display
 from tieout.report.html_file import templates_of
+
+ROWS_ON_A_PAGE = 50
 
 _THEME_COOKIE = "tieout_theme"
 _LETTERS_BETWEEN_COLUMNS = 2
@@ -79,7 +82,9 @@ _environment.filters |= {
 _environment.tests["starts_with"] = str.startswith
 
 
-def page(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+def page(
+    request: Request, template: str, status: int = HTTPStatus.OK, /, **values: object
+) -> HTMLResponse:
     theme = request.cookies.get(_THEME_COOKIE)
     html = _environment.get_template(template).render(
         person=request.state.person,

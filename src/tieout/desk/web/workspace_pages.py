@@ -8,11 +8,19 @@ from fastapi import APIRouter, Query, Request, Response
 from tieout.checks import all_checks
 from tieout.core.errors import NotFound
 from tieout.core.words import fold
-from tieout.desk import briefing, drawing, rulebooks
+from tieout.desk import drawing, overviews, rulebooks
 from tieout.desk.surveys import table_specs
-from tieout.desk.web.api_workspaces import ChosenOptions, Name, named_workspace, recipe_from
-from tieout.desk.web.context import Desk, Number, Reviewer, TheDesk, Viewer
-from tieout.desk.web.rendering import page
+from tieout.desk.web.api_workspaces import ChosenOptions, recipe_from
+from tieout.desk.web.context import (
+    LAST_PAGE,
+    Desk,
+    Number,
+    Reviewer,
+    TheDesk,
+    TheWorkspace,
+    Viewer,
+)
+from tieout.desk.web.rendering import ROWS_ON_A_PAGE, page
 from tieout.pipeline.rulebooks import load_rulebook, shipped_rulebooks
 from tieout.store import audit, overview, queue
 from tieout.store.batches import batches_with, get_batch, latest_batches, unfinished_batches
@@ -24,14 +32,13 @@ from tieout.store.previewing import try_options
 from tieout.store.recipe import Recipe, in_force
 from tieout.store.results import source_tag
 from tieout.store.schema import results
-from tieout.store.workspaces import Workspace, get_workspace
+from tieout.store.workspaces import Workspace
 from tieout.tables.account import Part
 
 router = APIRouter()
 
-PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
+PageNumber = Annotated[int, Query(alias="page", ge=1, le=LAST_PAGE)]
 
-_ROWS_ON_A_PAGE = 50
 _CHANGES_AT_A_GLANCE = 6
 _CHANGES_LISTED = 200
 _GROUPS_SUMMED = 20
@@ -42,18 +49,17 @@ def workspaces_page(
     request: Request, desk: TheDesk, _: Viewer, q: str = "", number: PageNumber = 1
 ) -> Response:
     with desk.store.reading() as connection:
-        every = briefing.standings(connection)
+        every = overviews.workspace_counts(connection)
     found = [standing for standing in every if fold(q) in fold(standing.workspace.name)]
     values = {"found": found, "total": len(every), "q": q}
-    return page(request, "workspaces.html", number=number, size=_ROWS_ON_A_PAGE, **values)
+    return page(request, "workspaces.html", number=number, size=ROWS_ON_A_PAGE, **values)
 
 
 @router.get("/workspaces/{name}")
 def workspace_page(
-    request: Request, desk: TheDesk, _: Viewer, name: Name, number: PageNumber = 1
+    request: Request, desk: TheDesk, _: Viewer, workspace: TheWorkspace, number: PageNumber = 1
 ) -> Response:
     with desk.store.reading() as connection:
-        workspace = get_workspace(connection, name)
         if waiting := unfinished_batches(connection, workspace.number):
             return page(
                 request, "batch.html", workspace=workspace, batch=waiting[0], tab="Overview"
@@ -61,9 +67,9 @@ def workspace_page(
         latest = next(iter(latest_batches(connection, 1, workspace.number)), None)
         groups = groups_in(connection, workspace.number)
         values = {
-            "standing": briefing.standings(connection, workspace)[0],
-            "questions": briefing.table_questions(connection, workspace),
-            "unread": briefing.unread_files(connection, workspace),
+            "standing": overviews.workspace_counts(connection, workspace)[0],
+            "questions": overviews.table_questions(connection, workspace),
+            "unread": overviews.unread_files(connection, workspace),
             "files": overview.files_shown(connection, workspace.number)[::-1],
             "changes": latest
             and overview.changes_of(connection, latest.number, _CHANGES_AT_A_GLANCE),
@@ -75,11 +81,11 @@ def workspace_page(
         latest=latest,
         today=date.today(),
         as_at=max(filter(None, (group.recipe.as_at for group in groups)), default=None),
-        summary=briefing.summary_of_workspace(desk.store, workspace, _GROUPS_SUMMED),
+        summary=overviews.summary_of_workspace(desk.store, workspace, _GROUPS_SUMMED),
         groups_left_out=max(len(groups) - _GROUPS_SUMMED, 0),
         most_bytes=desk.settings.upload_bytes,
         number=number,
-        size=_ROWS_ON_A_PAGE,
+        size=ROWS_ON_A_PAGE,
         **values,
     )
 
@@ -89,14 +95,13 @@ def file_page(
     request: Request,
     desk: TheDesk,
     _: Viewer,
-    name: Name,
+    workspace: TheWorkspace,
     file: Number,
     sheet: Annotated[int, Query(ge=0)] = 0,
     part: Part | None = None,
     number: PageNumber = 1,
 ) -> Response:
     with desk.store.reading() as connection:
-        workspace = get_workspace(connection, name)
         files = overview.files_shown(connection, workspace.number)
         if (shown := next((one for one in files if one.number == file), None)) is None:
             raise NotFound("This workspace has no such file. It may have been removed.")
@@ -124,12 +129,11 @@ def file_page(
 
 
 @router.get("/workspaces/{name}/map")
-def map_page(request: Request, desk: TheDesk, _: Viewer, name: Name) -> Response:
+def map_page(request: Request, desk: TheDesk, _: Viewer, workspace: TheWorkspace) -> Response:
     with desk.store.reading() as connection:
-        workspace = get_workspace(connection, name)
         kept = kept_map(connection)
-        unclassed = briefing.unclassed_earnings(connection, workspace)
-        checks = briefing.standings(connection, workspace)[0].checks
+        unclassed = overviews.unclassed_earnings(connection, workspace)
+        checks = overviews.workspace_counts(connection, workspace)[0].checks
     return page(
         request,
         "map.html",
@@ -152,14 +156,14 @@ def codes_fragment(
     request: Request,
     desk: TheDesk,
     _: Viewer,
-    name: Name,
+    workspace: TheWorkspace,
     place: str,
     heading: str,
     table: str,
     column: str,
 ) -> Response:
     """The part of the Map page that lists a heading's codes, if it were to mean that column."""
-    surveyed = desk.surveys.tables_of(named_workspace(desk, name).number)
+    surveyed = desk.surveys.tables_of(workspace.number)
     found = ((t, h) for t in surveyed if place in t.places for h in t.headings if h.text == heading)
     specs = {spec.name: spec for spec in table_specs()}
     if (pair := next(found, None)) is None or table not in specs:
@@ -169,9 +173,10 @@ def codes_fragment(
 
 
 @router.get("/workspaces/{name}/rules")
-def rules_page(request: Request, desk: TheDesk, _: Viewer, name: Name, book: str = "") -> Response:
+def rules_page(
+    request: Request, desk: TheDesk, _: Viewer, workspace: TheWorkspace, book: str = ""
+) -> Response:
     with desk.store.reading() as connection:
-        workspace = get_workspace(connection, name)
         books = rulebooks.in_use(connection, workspace)
     shown = next((one for one in books if one.digest == book), books[0])
     check, written = shown.rules["check"], rulebooks.as_written(shown)
@@ -192,9 +197,8 @@ def rules_page(request: Request, desk: TheDesk, _: Viewer, name: Name, book: str
 
 
 @router.get("/workspaces/{name}/options")
-def options_page(request: Request, desk: TheDesk, _: Viewer, name: Name) -> Response:
+def options_page(request: Request, desk: TheDesk, _: Viewer, workspace: TheWorkspace) -> Response:
     with desk.store.reading() as connection:
-        workspace = get_workspace(connection, name)
         dates = dates_given(connection, workspace)
     recipe = _in_force(desk, workspace)
     return page(request, "options.html", workspace=workspace, recipe=recipe, dates=dates)
@@ -202,20 +206,19 @@ def options_page(request: Request, desk: TheDesk, _: Viewer, name: Name) -> Resp
 
 @router.post("/workspaces/{name}/trial")
 def trial_fragment(
-    request: Request, desk: TheDesk, person: Reviewer, name: Name, sent: ChosenOptions
+    request: Request, desk: TheDesk, person: Reviewer, workspace: TheWorkspace, sent: ChosenOptions
 ) -> Response:
-    trial = try_options(desk.store, named_workspace(desk, name), recipe_from(desk, person, sent))
+    trial = try_options(desk.store, workspace, recipe_from(desk, person, sent))
     return page(request, "trial.html", trial=trial)
 
 
 @router.get("/workspaces/{name}/history")
 def history_page(
-    request: Request, desk: TheDesk, _: Viewer, name: Name, number: PageNumber = 1
+    request: Request, desk: TheDesk, _: Viewer, workspace: TheWorkspace, number: PageNumber = 1
 ) -> Response:
     with desk.store.reading() as connection:
-        workspace = get_workspace(connection, name)
         batches = latest_batches(connection, None, workspace.number)
-    values = {"batches": batches, "number": number, "size": _ROWS_ON_A_PAGE}
+    values = {"batches": batches, "number": number, "size": ROWS_ON_A_PAGE}
     return page(request, "history.html", workspace=workspace, **values)
 
 

@@ -18,7 +18,9 @@ from tieout.evaluate.samples.filings import (
 )
 from tieout.evaluate.samples.parts import Sample, csv_file, money
 
-_HOUSE = House(1_000_000, 25, date(2026, 9, 18), date(2026, 9, 27))
+_HOUSE = House(
+    threshold=1_000_000, step=25, first_day=date(2026, 9, 18), last_day=date(2026, 9, 27)
+)
 _AS_AT = date(2026, 9, 30)
 _DAYS_TO_FILE = 15
 # A report names neither its window nor its lines, so two causes of one difference cannot be

@@ -22,8 +22,10 @@ _DETAIL_CODES = {
 _PARTIES_IN_A_REPORT = 6
 _CASINO = "Heron Quay Rooms (invented)"
 _CASINO_EIN = "880417265"
-_FLAGS = ("AggregateTransaction", "ArmoredCarService", "ATM", "MailDepositShipment")
-_FLAGS_AFTER = ("NightDeposit", "SharedBranching")
+_FLAGS = (
+    *("AggregateTransaction", "ArmoredCarService", "ATM", "MailDepositShipment"),
+    *("NightDeposit", "SharedBranching"),
+)
 
 
 def subtotals(filing: Filing) -> dict[str, int]:
@@ -80,7 +82,7 @@ def _activity(filing: Filing, filed_on: date) -> _Element:
         ("InitialReportIndicator", "Y"),
     ]
     transactions = [
-        *((f"{flag}Indicator", "") for flag in (*_FLAGS, *_FLAGS_AFTER)),
+        *((f"{flag}Indicator", "") for flag in _FLAGS),
         ("TotalCashInReceiveAmountText", cash_in),
         ("TotalCashOutAmountText", cash_out),
         ("TransactionDateText", f"{filing.day:%Y%m%d}"),

@@ -7,7 +7,9 @@ from tieout.evaluate.samples.dice import Dice
 from tieout.evaluate.samples.filings import MIX, CageRow, Filing, House, invent_filings
 from tieout.evaluate.samples.parts import Sample, money, notes, underlined
 
-_HOUSE = House(750_000, 5_000, date(2026, 1, 5), date(2026, 9, 25))
+_HOUSE = House(
+    threshold=750_000, step=5_000, first_day=date(2026, 1, 5), last_day=date(2026, 9, 25)
+)
 _MISLEADING_NOTES = 0.45
 _WINDOWS = {
     "gaming_day": "gaming day (06:00 to 06:00 the next date)",

@@ -49,7 +49,9 @@ class TableQuestion(NamedTuple):
     """How many other results wait for its answer."""
 
 
-def standings(connection: Connection, only: Workspace | None = None) -> list[WorkspaceCounts]:
+def workspace_counts(
+    connection: Connection, only: Workspace | None = None
+) -> list[WorkspaceCounts]:
     """The counts of each workspace, or of `only` one. The latest changed come first."""
     by = (results.c.workspace, results.c.check_name, results.c.status, results.c.review)
     query = select(*by, func.count()).where(~results.c.confidential, ~results.c.ended)
