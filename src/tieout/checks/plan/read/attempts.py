@@ -1,9 +1,12 @@
 """Tells a returned row that is the failed attempt itself from one that undoes a payment."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
+from tieout.checks.plan.read.settling import (
+    RowTest,
+)
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -15,7 +18,7 @@ _SLIP = 3
 
 
 def are_attempts(
-    table: Table, returned: Sequence[int], is_payment: Callable[[int], bool], plans: Sequence[Table]
+    table: Table, returned: Sequence[int], is_payment: RowTest, plans: Sequence[Table]
 ) -> bool:
     """Whether these unsigned rows are debits that never arrived. Asks where they may be.
 

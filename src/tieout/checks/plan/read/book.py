@@ -33,24 +33,17 @@ from tieout.checks.plan.read.first_sums import recast_day_of_down, recast_first_
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.labels import set_aside_labels
 from tieout.checks.plan.read.ledger_columns import (
-    clear_statuses_of_bills,
-    recast_adjustments,
-    recast_banking_day,
     recast_links,
-    recast_outcomes,
-    recast_shares,
     set_aside_kinds_of_card,
     set_aside_payers_ids,
-    settle_active,
-    settle_authorised,
-    spell_out_failures,
-    tell_splits_apart,
 )
+from tieout.checks.plan.read.other_dates import recast_closing, recast_notice
 from tieout.checks.plan.read.other_money import (
     doubt_lost_rows,
     doubt_partial_returns,
     leave_out_other_shares,
     leave_out_suppliers,
+    recast_adjustments,
     recast_lone_refunds,
     recast_money_out,
     recast_openings,
@@ -58,20 +51,27 @@ from tieout.checks.plan.read.other_money import (
 )
 from tieout.checks.plan.read.paid_terms import recast_by_receipts
 from tieout.checks.plan.read.parts import recast_parts
+from tieout.checks.plan.read.payments import Payments
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.restated import set_aside_restated
 from tieout.checks.plan.read.running import set_aside_inert
 from tieout.checks.plan.read.scheduled import plan_of, states_plans
+from tieout.checks.plan.read.shares import recast_shares, tell_splits_apart
+from tieout.checks.plan.read.statuses import (
+    clear_statuses_of_bills,
+    recast_banking_day,
+    recast_outcomes,
+    settle_active,
+    settle_authorised,
+    spell_out_failures,
+)
 from tieout.checks.plan.read.unowned import settle_unowned
 from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.read.votes import (
-    Payments,
     doubt_unpaid_instalment,
     doubt_yearly_instalment,
-    recast_closing,
     recast_instalment,
     recast_lone_amount,
-    recast_notice,
     recast_sum_of_payments,
     recast_system_figures,
 )

@@ -7,7 +7,7 @@ from datetime import date
 from itertools import pairwise
 from statistics import median_low
 
-from tieout.checks.plan.read.codes import (
+from tieout.checks.plan.read.cadence_words import (
     counted_cadence,
     guess_cadence,
     parse_cadence,

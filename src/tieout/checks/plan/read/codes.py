@@ -3,20 +3,15 @@
 import re
 import tomllib
 from collections.abc import Mapping, Set
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from tieout.checks.plan.records import (
     DOWN_PAYMENT,
     FEE_ITEM,
-    SEMIMONTHLY,
     SETTLED,
-    Cadence,
 )
-from tieout.core.errors import BadValue
 from tieout.core.words import fold
-from tieout.intake.dates import dates_in
 from tieout.tables.words import ALARMS, QUALIFIERS, CodeNames, may_be_short_for, phrases, words_of
 
 LAPSED, FEE_DUE, IN_ARREARS, AHEAD, CURRENT = VERDICTS = (
@@ -32,32 +27,31 @@ ENDED, PAID_OFF = "ended", "paid-off"
 LATE_STANDINGS = frozenset((LAPSED, FEE_DUE, IN_ARREARS, LATE))
 
 
-_NAMES = tomllib.loads(Path(__file__).with_name("codes.toml").read_text(encoding="utf-8"))
-ROW_MEANINGS, STANDING_MEANINGS, TYPE_MEANINGS, SIDE_MEANINGS, CADENCE_MEANINGS = (
-    tuple(_NAMES[column]) for column in ("status", "standing", "type", "side", "cadence")
+NAMES = tomllib.loads(Path(__file__).with_name("codes.toml").read_text(encoding="utf-8"))
+ROW_MEANINGS, STANDING_MEANINGS, TYPE_MEANINGS, SIDE_MEANINGS = (
+    tuple(NAMES[column]) for column in ("status", "standing", "type", "side")
 )
-_ROWS, _STANDINGS, TYPES, _METHODS, _SIDES, _CADENCE_NAMES = (
-    CodeNames.of(_NAMES[column])
-    for column in ("status", "standing", "type", "method", "side", "cadence")
+_ROWS, _STANDINGS, TYPES, _METHODS, _SIDES = (
+    CodeNames.of(NAMES[column]) for column in ("status", "standing", "type", "method", "side")
 )
-LABELS = {table: phrases(words) for table, words in _NAMES["labels"].items()}
-_INTEREST, INTEREST_MEANINGS = CodeNames.of(_NAMES["interest"]), tuple(_NAMES["interest"])
+LABELS = {table: phrases(words) for table, words in NAMES["labels"].items()}
+_INTEREST, INTEREST_MEANINGS = CodeNames.of(NAMES["interest"]), tuple(NAMES["interest"])
 # "Credit card" holds no credit, and "direct debit" no debit.
 _TYPES_AND_METHODS = CodeNames({**TYPES.names, **dict.fromkeys(_METHODS.names, "payment")})
-_ABOUT_A_ROW = frozenset(_NAMES["idle_words"]["status"].split())
-STILL_STANDING = frozenset(_NAMES["idle_words"]["standing"].split())
-WENT_THROUGH = phrases(_NAMES["idle_words"]["went_through"])
-_COLLECTIONS = frozenset(_NAMES["idle_words"]["collection"].split())
-_PAID_FOR = frozenset(words_of(_NAMES["idle_words"]["paid_for"]))
-_OF_EXTRA_FEES = frozenset(_NAMES["idle_words"]["extra_fee"].split())
-_OF_CHARGING = frozenset(words_of(_NAMES["idle_words"]["of_charging"]))
-_BILLED = frozenset(words_of(_NAMES["no_money"]["billed"]))
+_ABOUT_A_ROW = frozenset(NAMES["idle_words"]["status"].split())
+STILL_STANDING = frozenset(NAMES["idle_words"]["standing"].split())
+WENT_THROUGH = phrases(NAMES["idle_words"]["went_through"])
+_COLLECTIONS = frozenset(NAMES["idle_words"]["collection"].split())
+_PAID_FOR = frozenset(words_of(NAMES["idle_words"]["paid_for"]))
+_OF_EXTRA_FEES = frozenset(NAMES["idle_words"]["extra_fee"].split())
+_OF_CHARGING = frozenset(words_of(NAMES["idle_words"]["of_charging"]))
+_BILLED = frozenset(words_of(NAMES["no_money"]["billed"]))
 _TENDERS = frozenset(("check", "ach", "eft", "wire"))
 _NO_MONEY, _UNPAID = (
-    CodeNames.of({"no money": _NAMES["no_money"][n]}) for n in ("phrases", "unpaid")
+    CodeNames.of({"no money": NAMES["no_money"][n]}) for n in ("phrases", "unpaid")
 )
-SHORT_TENDERS = frozenset(_NAMES["short_codes"]["tenders"].split())
-SHORT_STATES = frozenset(_NAMES["short_codes"]["states"].split())
+SHORT_TENDERS = frozenset(NAMES["short_codes"]["tenders"].split())
+SHORT_STATES = frozenset(NAMES["short_codes"]["states"].split())
 _WAIVED = frozenset(("waiver", "waived", "credit", "credits", "courtesy"))
 _TYPE_WORDS = frozenset(word for name in _TYPES_AND_METHODS.names for word in name.split())
 _NO_PAYMENT = [name for name, kind in TYPES.names.items() if kind != "payment" and " " not in name]
@@ -66,56 +60,14 @@ _TYPE_OF_STATUS = {"failed": "void", "reversed": "reversal"}
 _LONGEST_LABEL = 40
 # With these a memo only mentions a credit: "after sibling discount".
 _OF_A_PAYMENT = QUALIFIERS | {"after", "before", "applied", "rate", "pending", "requested", "minus"}
-_TWO_DAYS = re.compile(
-    r"(?i)\b(\d\d?)(?:st|nd|rd|th)? ?(?:and|&|/|\+|,) ?(?:the )?"
-    r"(?:(\d\d?)(?:st|nd|rd|th)?\b|last|eom)"
-)
-_TWICE_A_MONTH = re.compile(
-    r"(?:2x|2times|twice|2)(?:a|per|each)mo(?:nth)?|(?:2x|x2)mo(?:nth(?:ly)?)?"
-)
 _RETURN_CODE = re.compile(r"(?<=\W)R\d\d\b")
 _CAPTURED = re.compile(r"(?i)(?:auth\w*|w/|with|and|auto\w*)[\W_]*capture")
 _REASON = re.compile(r"(?: [-–] |: | \().*")
-_LAST_DAY = 31
 # Stripe's and GoCardless's ids for one payment. Any other reference may be a mandate's or a
 # customer's, which rightly comes round with every instalment.
 _PAYMENT_ID = re.compile(r"(?:pi|ch|py|txn)_\w+|PM[0-9A-Z]{6,}")
 _SERIES = re.compile(r"[a-z]{2,3}_|PM(?=[0-9A-Z]{6})")
 _BY_HAND = re.compile(r"(?i)cash|che(?:que|ck)s?\b(?<!echeck)(?<!e-check)|chq|money ?order")
-_CADENCES = {
-    "daily": Cadence(0, 1),
-    "weekly": Cadence(0, 7),
-    "fortnightly": Cadence(0, 14),
-    "semimonthly": SEMIMONTHLY,
-    "monthly": Cadence(1, 0),
-    "quarterly": Cadence(3, 0),
-    "half-yearly": Cadence(6, 0),
-    "yearly": Cadence(12, 0),
-}
-_TIMES_A_YEAR = re.compile(r"(\d\d)(?:x|times)?(?:a|per)?(?:yr|year|annum|pays)")
-_BY_TIMES_A_YEAR = {12: "monthly", 24: "semimonthly", 26: "fortnightly", 52: "weekly"}
-_NUMBERS = {"two": 2, "three": 3, "four": 4, "six": 6}
-_STEP = re.compile(rf"([1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})(day|week|month|wk|mo|mth|w|m)(?:s|ly)?")
-_DUE_DAY = re.compile(r"(?i)\s*\(.*\)$|\s+on\s.*|\s+(?:payments?|instal+ments?|billing|plan)$")
-_COUNTED = re.compile(r"(?i)([1-9]\d{0,2}) +((?:week|month)ly) +(?:payments|instal+ments)")
-_SUM = r"[$€£] ?\d[\d,.]*|\d[\d,]*\.\d\d"
-_TIMES = r"(?P<instalments>[1-9]\d{0,2}) ?(?:[x×@]|(?:payments|pmts|instal+ments) (?:of|at|@))"
-_LASTING = r"(?:,? (?:[x×] ?|for )(?P<instalments>[1-9]\d{0,2}(?: [a-z]+)?))?"
-_TERMS = (
-    re.compile(rf"(?i){_TIMES} ?(?P<instalment_amount>{_SUM}|\d+)[ ,/]+(?:a )?(?P<cadence>.+)"),
-    re.compile(
-        rf"(?i)(?P<instalment_amount>{_SUM}|\d\d+(?= ?/| (?:per|a|every) ))[ /]+(?:a )?"
-        rf"(?P<cadence>.+?){_LASTING}"
-    ),
-    re.compile(rf"(?i)(?P<cadence>\D+?)[ ,:@-]+(?P<instalment_amount>{_SUM}){_LASTING}"),
-    re.compile(
-        r"(?i)(?P<instalments>[1-9]\d{0,2}) (?P<cadence>\S+) (?:payments|pmts|instal+ments) of "
-        rf"(?P<instalment_amount>{_SUM}|\d+)"
-    ),
-)
-# "4 weekly" is a step, and "50 weekly" a sum or a count.
-_LONGEST_STEP = 13
-_EVERY = re.compile(r"^(?:every|each|per)")
 _ITEM = re.compile(
     r"(?P<down>down|dep(?:osit)?\b|dp\b)|(?P<fee>(?:late )?fees?\b)"
     r"|(?:inst[a-z]*\.?|payment)?\s*(?:#|no\.?)?\s*(?P<number>\d{1,4})(?:\.0+)?"
@@ -193,7 +145,7 @@ def names_a_bill(method: str) -> bool:
 
 def type_among(text: str, other_words: Set[str]) -> str | None:
     """What a type means that only the ledger's other types settle."""
-    beside: Mapping[str, str] = _NAMES["type_beside"].get(" ".join(words_of(text)), {})
+    beside: Mapping[str, str] = NAMES["type_beside"].get(" ".join(words_of(text)), {})
     return next((kind for word, kind in beside.items() if word in other_words), None)
 
 
@@ -223,7 +175,7 @@ def is_collection(text: str) -> bool:
 
 def are_collection_codes(types: Set[str]) -> bool:
     """Whether all of a table's types are one clearing system's codes for a debit."""
-    systems = map(str.split, _NAMES["collection_codes"].values())
+    systems = map(str.split, NAMES["collection_codes"].values())
     return any(own[0] in types and types <= {*own} for own in systems)
 
 
@@ -291,79 +243,6 @@ def series_of(reference: str) -> str:
 
 def guess_side(text: str) -> str | None:
     return _SIDES.whole(text)
-
-
-def guess_cadence(text: str) -> str | None:
-    try:
-        return str(parse_cadence(terms_in(text).get("cadence", text)))
-    except BadValue:
-        return None
-
-
-@lru_cache(maxsize=4096)
-def terms_in(text: str) -> Mapping[str, str]:
-    """By column, what a cell such as "$100 weekly" or "6 x 50.00 monthly" states."""
-    is_pace = text[:1].isdigit() and _TIMES_A_YEAR.fullmatch(fold(text))
-    forms = _TERMS if len(text) <= _LONGEST_LABEL * 2 and not is_pace else ()
-    for found in filter(None, (form.fullmatch(text) for form in forms)):
-        with suppress(BadValue):
-            parse_cadence(found["cadence"])
-            return {name: value for name, value in found.groupdict().items() if value}
-    return {}
-
-
-def twice_monthly_in(text: str) -> Cadence | None:
-    """The cadence of a text that names two days of the month: "5th and 20th"."""
-    days = _TWO_DAYS.search(text)
-    if not days or dates_in(text) or text.replace("/", "").isdigit():
-        return None
-    first, second = int(days[1]), int(days[2] or _LAST_DAY)
-    # "26/27" is a season.
-    are_days = 0 < first < second - 1 < _LAST_DAY
-    return SEMIMONTHLY._replace(on_days=(first, second)) if are_days else None
-
-
-def counted_cadence(text: str) -> tuple[int, Cadence] | None:
-    """How many "6 monthly payments" are, and how often, unless one falls every six months."""
-    found = _COUNTED.fullmatch(text)
-    return (int(found[1]), parse_cadence(found[2])) if found else None
-
-
-def possible_cadences(text: str) -> list[Cadence]:
-    """What a word may mean that does not say for itself, as "bi-monthly" does not."""
-    if counted := counted_cadence(text):
-        count, cadence = counted
-        stretched = Cadence(months=count * cadence.months, days=count * cadence.days)
-        return list(dict.fromkeys((cadence, stretched)))
-    return list(map(parse_cadence, _NAMES["open_cadence"].get(fold(text), ())))
-
-
-@lru_cache(maxsize=256)
-def parse_cadence(text: str) -> Cadence:
-    if on_days := twice_monthly_in(text):
-        return on_days
-    if _COUNTED.fullmatch(text):
-        raise BadValue(
-            f'"{text}" may say how many payments there are, or how far apart',
-            "Name its cadence with --map",
-        )
-    if (times := _TIMES_A_YEAR.fullmatch(fold(text))) and int(times[1]) in _BY_TIMES_A_YEAR:
-        return _CADENCES[_BY_TIMES_A_YEAR[int(times[1])]]
-    if _TWICE_A_MONTH.fullmatch(fold(text)):
-        return SEMIMONTHLY
-    plain = _DUE_DAY.sub("", text)
-    step = _EVERY.sub("", fold(plain))
-    if name := _CADENCE_NAMES.whole(plain) or _CADENCE_NAMES.whole(step):
-        return _CADENCES[name]
-    if (found := _STEP.fullmatch(step)) and not re.search(_SUM, plain):
-        count, unit = _NUMBERS.get(found[1]) or int(found[1]), found[2][0]
-        if count <= _LONGEST_STEP or not step.endswith("ly"):
-            days = count * (7 if unit == "w" else 1)
-            return Cadence(count, 0) if unit == "m" else Cadence(0, days)
-    raise BadValue(
-        f'"{text[:60]}" is not a cadence',
-        'Use weekly, fortnightly, monthly, quarterly or "every N days", or name it with --map',
-    )
 
 
 @lru_cache(maxsize=4096)

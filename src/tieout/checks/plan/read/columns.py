@@ -4,7 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.read.figures import proved_columns, proved_in_ledger
+from tieout.checks.plan.read.cadence_words import CADENCE_MEANINGS, guess_cadence
+from tieout.checks.plan.read.figures import proved_columns
+from tieout.checks.plan.read.ledger_figures import proved_in_ledger
 from tieout.checks.plan.read.worded_terms import stated_with_cadence
 from tieout.tables import load_specs
 from tieout.tables.identifying import Rivalry
@@ -21,7 +23,7 @@ def _lists_endings(rivalry: Rivalry) -> bool:
 _SPECS = load_specs(
     Path(__file__).with_name("tables.toml"),
     {
-        "cadence": (codes.CADENCE_MEANINGS, codes.guess_cadence),
+        "cadence": (CADENCE_MEANINGS, guess_cadence),
         "system_status": (codes.STANDING_MEANINGS, codes.guess_standing),
         "status": (codes.ROW_MEANINGS, codes.guess_row),
         "type": (codes.TYPE_MEANINGS, codes.guess_type),

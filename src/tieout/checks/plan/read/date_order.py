@@ -11,7 +11,7 @@ from datetime import date
 from itertools import count, islice
 from math import floor
 
-from tieout.checks.plan.read.codes import parse_cadence, possible_cadences
+from tieout.checks.plan.read.cadence_words import parse_cadence, possible_cadences
 from tieout.core.errors import BadValue
 from tieout.intake.dates import AmbiguousDate, parse_date
 from tieout.intake.formats import id_key

@@ -3,12 +3,24 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import NamedTuple
 
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.account import REPLACED
 
-Age = tuple[date, date, int, date, date, int, int]
+
+class _Recency(NamedTuple):
+    """The signs that an export is the later one, strongest first. More is later."""
+
+    as_at_column: date
+    titled_day: date
+    plans_further_paid: int
+    """Against the other exports, how many more of its plans have paid more than have paid less."""
+    given_as_at: date
+    last_first_due: date
+    plans: int
+    overwrites: int
 
 
 def keep_latest_plans(tables: Sequence[Table]) -> None:
@@ -20,12 +32,12 @@ def keep_latest_plans(tables: Sequence[Table]) -> None:
         table: dict(zip(keys[table], table.units("system_paid_to_date"), strict=True))
         for table in tables
     }
-    latest: dict[str, Age] = {}
-    ages = {table: _age(table, tables, paid) for table in tables}
-    for table in sorted(tables, key=ages.__getitem__):
-        latest |= dict.fromkeys(keys[table], ages[table])
+    latest: dict[str, _Recency] = {}
+    recency = {table: _recency(table, tables, paid) for table in tables}
+    for table in sorted(tables, key=recency.__getitem__):
+        latest |= dict.fromkeys(keys[table], recency[table])
     for table in tables:
-        older = (row for row, key in enumerate(keys[table]) if key and latest[key] > ages[table])
+        older = (row for row, key in enumerate(keys[table]) if key and latest[key] > recency[table])
         table.leave_out(older, REPLACED)
 
 
@@ -43,12 +55,11 @@ def drop_repeated_rows(tables: Sequence[Table]) -> None:
         seen.update({cells: max(rows, seen[cells]) for cells, rows in own.items()})
 
 
-def _age(
+def _recency(
     table: Table,
     tables: Sequence[Table],
     paid: Mapping[Table, Mapping[str, object]],
-) -> Age:
-    """What the export says of its own date comes first; then how far its plans have got."""
+) -> _Recency:
     ahead = sum(
         (own > theirs) - (own < theirs)
         for other in tables
@@ -59,14 +70,14 @@ def _age(
     is_dated = all(other.has("as_at") for other in tables)
     is_given = all(other.as_at for other in tables)
     whole = _whole_of(table, paid)
-    return (
-        _last_day(table, "as_at") if is_dated else date.min,
-        (table.stated_day if is_stated else None) or date.min,
-        ahead,
-        (table.as_at if is_given else None) or date.min,
-        _last_day(whole, "first_due"),
-        len(whole) if table.spec.register else 0,
-        table.overwrites,
+    return _Recency(
+        as_at_column=_last_day(table, "as_at") if is_dated else date.min,
+        titled_day=(table.stated_day if is_stated else None) or date.min,
+        plans_further_paid=ahead,
+        given_as_at=(table.as_at if is_given else None) or date.min,
+        last_first_due=_last_day(whole, "first_due"),
+        plans=len(whole) if table.spec.register else 0,
+        overwrites=table.overwrites,
     )
 
 

@@ -1,23 +1,23 @@
 """Tells a table's amounts apart by its arithmetic, where the headings do not."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from operator import eq, mul
 
-from tieout.checks.plan.read.codes import guess_type, names_a_credit
+from tieout.checks.plan.read.codes import names_a_credit
 from tieout.checks.plan.read.first_due import guess_first_due
+from tieout.checks.plan.read.settling import EACH, MOST_ROWS, TOTAL, mostly
 from tieout.checks.plan.read.worded_terms import numbers_and_units, stated_with_cadence
-from tieout.tables.fields import Field, figure
+from tieout.tables.fields import Field
 from tieout.tables.matches import Ground, Offer, Printed
-from tieout.tables.words import ALARMS, BALANCE, CODES, DERIVED
+from tieout.tables.words import ALARMS, DERIVED
 
-TOTAL, EACH, PRINCIPAL = PRICES = ("contract_total", "instalment_amount", "principal")
+PRINCIPAL = "principal"
+PRICES = (TOTAL, EACH, PRINCIPAL)
 OF_INTEREST = frozenset(
     ("apr", "interest", "int", "percentage", "zins", "zinssatz", "sollzins", "taux", "tasa", "tin")
 )
 
-# A column is proved where this share of the rows that fill it fit.
-_MOST_ROWS = 0.6
 # Under a bare "Interest", a larger figure is a sum of money.
 _HIGHEST_RATE = 60
 # A smaller whole number may be any count.
@@ -50,62 +50,6 @@ def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, in
     )
     prices |= numbers_and_units(printed, taken)
     return others | table.interest() | prices | table.remainders(prices)
-
-
-def proved_in_ledger(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    amounts = _paid_beside_asked(printed, taken) or _amount_beside_money(printed, taken)
-    return (amounts or _kept_of_tender(printed, taken)) | _described_type(printed, taken)
-
-
-def _kept_of_tender(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Where what was handed over is the change and one more column, that one is the payment."""
-    for whole, parts in printed.arithmetic.sums if "amount" in taken else ():
-        kept = [at for at in parts if "change" not in printed.fields[at].words]
-        is_of_balances = any(printed.fields[at].words & BALANCE for at in (whole, *parts))
-        is_own = taken["amount"].position in (whole, *parts) and not is_of_balances
-        if is_own and len(kept) == 1 < len(parts) and taken["amount"].ground != Ground.MAP:
-            return {"amount": kept[0], "amount_tendered": whole}
-    return {}
-
-
-def _described_type(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """A description that only spells out a column of codes is each row's type."""
-    if "type" in taken or "memo" not in taken or taken["memo"].ground == Ground.MAP:
-        return {}
-    used, memo = {offer.position for offer in taken.values()}, taken["memo"].position
-    spare = (f for at, f in enumerate(printed.fields) if at not in used and f.words & CODES)
-    if not any(field.is_spelt_out_by(printed.fields[memo]) for field in spare):
-        return {}
-    kinds = list(map(guess_type, printed.fields[memo].values))
-    return {"type": memo} if "payment" in kinds and kinds.count(None) * 2 < len(kinds) else {}
-
-
-def _amount_beside_money(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Of two amounts that differ only on credits, where one is nothing, the other is the row's."""
-    if not {"amount", "type"} <= taken.keys() or taken["amount"].ground == Ground.MAP:
-        return {}
-    money, types = (printed.fields[taken[name].position] for name in ("amount", "type"))
-    credits = {text for text in types.values if guess_type(text) == "credit"}
-    used = {offer.position for offer in taken.values()}
-    for at, field in enumerate(printed.fields if credits else ()):
-        if at not in used and field.is_numeric:
-            rows = zip(types.cells, money.cells, field.cells, strict=True)
-            differing = [(kind, own) for kind, own, other in rows if own != other]
-            if differing and all(kind in credits and not figure(own) for kind, own in differing):
-                return {"amount": at, "amount_in_money": taken["amount"].position}
-    return {}
-
-
-def _paid_beside_asked(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Beside an "Amount Paid" that is mostly the same and never more, "Amount" is what was due."""
-    asked = printed.fields[taken["amount"].position] if "amount" in taken else None
-    for at, field in enumerate(printed.fields):
-        if asked and asked.words == {"amount"} and field.words - asked.words == {"paid"}:
-            pairs = list(zip(field.figures, asked.figures, strict=True))
-            is_part = field.is_numeric and all(0 <= paid <= whole for paid, whole in pairs)
-            if is_part and _mostly(eq, field.figures, asked.figures):
-                return {"amount": at, "amount_asked": taken["amount"].position}
-    return {}
 
 
 class _Figures:
@@ -274,14 +218,14 @@ class _Figures:
             at
             for at, field in enumerate(self._fields)
             if "last" in field.words and at not in self._roles and "balloon" not in self._at
-            if _mostly(lambda one, other: one == other, field.figures, last)
+            if mostly(eq, field.figures, last)
         ]
         return dict(zip(["balloon"], lasts, strict=False)) | {
             name: at
             for name, figures in left.items()
             for at in self._amounts
             if name not in self._at and at not in self._roles and at not in prices.values()
-            if _mostly(lambda one, other: one == other, self._fields[at].figures, figures)
+            if mostly(eq, self._fields[at].figures, figures)
         }
 
     def _due_now(self) -> dict[str, int]:
@@ -302,17 +246,17 @@ class _Figures:
         others = map(self._figures, ("instalments", "down_payment", "balloon"))
         rows = zip(self._fields[each].figures, self._fields[total].figures, *others, strict=True)
         fits = [abs(t - d - b - e * n) < e for e, t, n, d, b in rows if e and t and n > 1]
-        return sum(fits) > len(fits) * _MOST_ROWS
+        return sum(fits) > len(fits) * MOST_ROWS
 
     def _falls_short(self, each: int, total: int) -> bool:
         """Whether the count of them is less than half the total."""
         counted = map(mul, self._fields[each].figures, self._figures("instalments"))
-        return _mostly(lambda one, other: one * 2 < other, counted, self._fields[total].figures)
+        return mostly(lambda one, other: one * 2 < other, counted, self._fields[total].figures)
 
     def _is_smaller(self, each: int, total: int) -> bool:
         """Whether the total holds at least two of them."""
         ones, others = self._fields[each].figures, self._fields[total].figures
-        return _mostly(lambda one, other: one * 2 <= other, ones, others)
+        return mostly(lambda one, other: one * 2 <= other, ones, others)
 
     def _is_rate(self, field: Field) -> bool:
         """A bare "Rate" beside no principal is a price."""
@@ -322,12 +266,3 @@ class _Figures:
 
 def _has_percent(field: Field) -> bool:
     return "%" in field.heading or any("%" in cell for cell in field.sample)
-
-
-def _mostly(
-    holds: Callable[[Decimal, Decimal | int], bool],
-    ones: Iterable[Decimal],
-    others: Iterable[Decimal | int],
-) -> bool:
-    fits = [holds(one, other) for one, other in zip(ones, others, strict=True) if one and other]
-    return sum(fits) > len(fits) * _MOST_ROWS

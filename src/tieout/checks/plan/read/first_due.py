@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from tieout.intake.formats import id_key
+from tieout.checks.plan.read.payments import rows_of_first_plans
+from tieout.checks.plan.read.settling import (
+    doubt_role,
+    spare_columns,
+)
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
-from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.matches import AMOUNT, Ground, Offer, Printed
+from tieout.tables.fields import Field
+from tieout.tables.matches import Ground, Offer, Printed
 from tieout.tables.offers import could_be
 from tieout.tables.words import ALARMS
 
@@ -34,12 +37,11 @@ def settle_first_due(plans: Table, ledgers: Sequence[Table]) -> None:
         return
     is_guess = offer.ground == Ground.ARITHMETIC
     others = [
-        left.position
-        for left in plans.leftovers
-        if not left.is_ignored and _may_start(fields[left.position])
+        at
+        for at, field in spare_columns(plans)
+        if _may_start(field) and could_be(plans.spec.by_name[_FIRST_DUE], field)
         # One day in every row may be the start of the export's period.
-        if len(fields[left.position].values) > 1 or is_guess
-        if could_be(plans.spec.by_name[_FIRST_DUE], fields[left.position])
+        if len(field.values) > 1 or is_guess
     ]
     if not (is_guess or (others and fields[offer.position].words.isdisjoint(_SAYS_SO))):
         return
@@ -60,9 +62,8 @@ def settle_first_due(plans: Table, ledgers: Sequence[Table]) -> None:
         )
         plans.recast(best, _FIRST_DUE, Ground.ROWS)
     elif is_guess and not is_shown:
-        column = f'column "{fields[offer.position].heading}"'
-        note = f"The {column} was taken for the first due date, and the receipts do not show it."
-        doubt(plans, f"the {column}", note, range(len(plans)), "Name that date in a map")
+        role = "the first due date, and the receipts do not show it"
+        doubt_role(plans, fields[offer.position], role, remedy="Name that date in a map")
 
 
 def _may_start(field: Field) -> bool:
@@ -71,14 +72,11 @@ def _may_start(field: Field) -> bool:
 
 def _first_payments(plans: Table, ledgers: Sequence[Table]) -> dict[int, date]:
     """By the row of the first plans, the earliest of the amount that each has most often."""
-    rows = {id_key(id): row for row, id in enumerate(plans.texts("plan_id")[:SAMPLE])}
     days: dict[int, dict[object, list[date]]] = {}
-    for ledger in ledgers:
-        owners, amounts = ledger.coded("plan_id"), ledger.texts(AMOUNT)
-        for row in owners.rows_where(lambda id: id_key(id) in rows):
-            if isinstance(day := ledger.days("received")[row], date):
-                own = days.setdefault(rows[id_key(owners[row])], {})
-                own.setdefault(figure(amounts[row]), []).append(day)
+    for row, entries in rows_of_first_plans(plans, ledgers).items():
+        for day, amount in entries:
+            if day:
+                days.setdefault(row, {}).setdefault(amount, []).append(day)
     usual = {row: max(own.values(), key=len) for row, own in days.items()}
     # A lone payment may be the down payment.
     return {row: min(own) for row, own in usual.items() if own[1:]}

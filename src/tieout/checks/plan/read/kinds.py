@@ -5,18 +5,26 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.settling import (
+    COUNT,
+    DOWN,
+    EACH,
+    GIVE_ITS_MEANING,
+    MOST_KINDS,
+    TOTAL,
+    RowTest,
+    number_in,
+    size_of,
+)
 from tieout.intake.formats import id_key, is_blank
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import may_be_short_for, words_of
 
-_MOST_KINDS = 40
 _LONGEST_CODE = 6
 _RARE = 1 / 3
 _UNDOINGS = {"refund": ("refund",), "reversal": ("reversal", "returned", "chargeback", "bounced")}
-_REMEDY = "Give its meaning in a map"
 _OF_A_LOANS_PAYMENT = frozenset(
     words_of("principal interest p i payment paid received regular portion applied to loan")
 )
@@ -24,7 +32,7 @@ _OF_A_PENALTY = frozenset(words_of("late nsf returned return penalty surcharge o
 
 
 def settle_kinds(ledger: Table, plans: Sequence[Table]) -> None:
-    if len(ledger.coded("type").meanings) <= _MOST_KINDS:
+    if len(ledger.coded("type").meanings) <= MOST_KINDS:
         _spell_out_types(ledger)
         _spell_out_undoings(ledger)
         _recast_parts_of_payments(ledger)
@@ -75,7 +83,7 @@ def _spell_out_undoings(ledger: Table) -> None:
 
     def sums(is_own: Callable[[str], bool], sign: int) -> Counter[tuple[str, Decimal]]:
         rows = ledger.fetch(types.rows_where(is_own), "plan_id", AMOUNT)
-        return Counter((id, (figure(size) or Decimal(0)) * sign) for id, size in rows)
+        return Counter((id, number_in(size) * sign) for id, size in rows)
 
     paid = sums(lambda text: codes.guess_type(text) == "payment", 1)
     undone = {text: sums(text.__eq__, -1) for text in short}
@@ -95,7 +103,7 @@ def _recast_parts_of_payments(ledger: Table) -> None:
     for _, (text, plan_id, day, side, amount), _ in ledger.scan(
         "type", "plan_id", "received", "side", AMOUNT
     ):
-        signs[text].add((plan_id, day, side, (figure(amount) or 0) < 0))
+        signs[text].add((plan_id, day, side, number_in(amount) < 0))
     repaid = set().union(*(signs[text] for text in principal))
     if paired := {text for text in interest if len(signs[text] & repaid) * 2 > len(signs[text])}:
         # The two rows may share the payment's number, and neither repeats the other.
@@ -112,16 +120,16 @@ def _recast_parts_of_payments(ledger: Table) -> None:
 def _sums_due(plans: Sequence[Table]) -> dict[str, set[Decimal]]:
     """By plan, its instalment and its down payment."""
     due: defaultdict[str, set[Decimal]] = defaultdict(set)
-    names = ("instalment_amount", "down_payment", "contract_total", "instalments")
+    names = (EACH, DOWN, TOTAL, COUNT)
     for table in plans:
         for _, (plan_id, *cells), _ in table.scan("plan_id", *names):
-            each, down, total, count = (figure(cell) or Decimal(0) for cell in cells)
+            each, down, total, count = map(number_in, cells)
             each = each or (round((total - down) / count, 2) if total and count else each)
             due[id_key(plan_id)] |= {each, down} - {Decimal(0)}
     return due
 
 
-def _is_of_any_fee(text: str) -> bool:
+def _is_a_vague_fee(text: str) -> bool:
     """Whether it names a fee that may be the plan's own price, as an "initial fee" may."""
     is_extra = codes.names_an_extra_fee(text) or _OF_A_PENALTY.intersection(words_of(text))
     return codes.guess_type(text) == "fee" and not is_extra
@@ -129,12 +137,12 @@ def _is_of_any_fee(text: str) -> bool:
 
 def _recast_fees_of_the_plan(ledger: Table, plans: Sequence[Table]) -> None:
     """A payment of a "fee" that is each plan's down payment or instalment pays the plan."""
-    paying = [t for t in _unmapped(ledger) if _is_of_any_fee(t) and codes.names_a_payment(t)]
+    paying = [t for t in _unmapped(ledger) if _is_a_vague_fee(t) and codes.names_a_payment(t)]
     due = _sums_due(plans) if paying else {}
 
     def fits(text: str) -> bool:
         rows = ledger.fetch(ledger.coded("type").rows_where(text.__eq__), "plan_id", AMOUNT)
-        fitting = sum(abs(figure(size) or 0) in due.get(id_key(id), ()) for id, size in rows)
+        fitting = sum(size_of(size) in due.get(id_key(id), ()) for id, size in rows)
         return fitting * 2 > len(rows)
 
     _rename(ledger, dict.fromkeys(filter(fits, paying), "payment"))
@@ -152,20 +160,18 @@ def _recast_coupons(ledger: Table) -> None:
 
 
 def doubt_large_fees(
-    table: Table, plans: Sequence[Table], rows: Sequence[int], is_payment: Callable[[int], bool]
+    table: Table, plans: Sequence[Table], rows: Sequence[int], is_payment: RowTest
 ) -> None:
     """Of these fees, written as payments are, those that may be the plan's own money."""
     types, owners, amounts = map(table.texts, ("type", "plan_id", AMOUNT))
-    vague = set(filter(_is_of_any_fee, _unmapped(table))) if rows else set()
+    vague = set(filter(_is_a_vague_fee, _unmapped(table))) if rows else set()
     if not (rows := [row for row in rows if types[row] in vague]):
         return
     due = _sums_due(plans)
     paid = {(owners[row], amounts[row]) for row in range(len(table)) if is_payment(row)}
     for text in sorted(vague):
         own = [row for row in rows if types[row] == text]
-        terms = [
-            (r, abs(figure(amounts[r]) or Decimal(0)), due.get(id_key(owners[r]), ())) for r in own
-        ]
+        terms = [(r, size_of(amounts[r]), due.get(id_key(owners[r]), ())) for r in own]
         if codes.names_a_payment(text):
             is_interest = "interest" in words_of(text)
             odd = [r for r, size, sums in terms if is_interest or size * 2 > min(sums, default=0)]
@@ -176,12 +182,10 @@ def doubt_large_fees(
             odd = odd if len(odd) * 2 > len(own) else []
         if odd:
             note = f'"{text}" was taken for a fee, and may be a payment on the plan.'
-            doubt(table, f'the type "{text}"', note, odd, _REMEDY)
+            doubt(table, f'the type "{text}"', note, odd, GIVE_ITS_MEANING)
 
 
-def doubt_usual_credits(
-    table: Table, credits: Sequence[int], is_payment: Callable[[int], bool]
-) -> None:
+def doubt_usual_credits(table: Table, credits: Sequence[int], is_payment: RowTest) -> None:
     """Beside payments, a credit is the exception. A coupon may be a payment's slip at any rate."""
     named = {row: table.texts("type")[row] or table.texts("method")[row] for row in credits}
     named = {row: text for row, text in named.items() if not table.names.code("type", text)}
@@ -198,4 +202,4 @@ def doubt_usual_credits(
         }
     if named:
         note = "Some rows were taken for credits, and are as regular as payments."
-        doubt(table, "the regular credits", note, list(named), _REMEDY)
+        doubt(table, "the regular credits", note, list(named), GIVE_ITS_MEANING)

@@ -8,20 +8,22 @@ from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.own_bills import own_bills
+from tieout.checks.plan.read.settling import (
+    MOST_KINDS,
+    number_in,
+)
 from tieout.checks.plan.read.tenders import brands_among
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
 from tieout.intake.formats import is_blank
 from tieout.tables import Table
 from tieout.tables.coded import Coded, coded, together
-from tieout.tables.fields import figure
 from tieout.tables.words import words_of
 
 FEW_ROWS = 2
 # The memos of a large ledger are looked at for its sides only where it has more than this share.
 _FEW_REFUNDS = 0.1
 _MOST_ROWS_READ = 2000
-_MOST_KINDS_OF_MEMO = 40
 # A notice of change corrects the bank details, and returns nothing.
 _NO_RETURN = re.compile(r"(?i)C\d\d|0+(?:[.,]0+)?|ok|none")
 _FEE_LABEL = re.compile(r"\D{1,40}")
@@ -63,7 +65,7 @@ def _is_a_way_of_paying(method: str) -> bool:
 
 
 def cents_in(amount: str) -> int:
-    return int((figure(amount) or 0) * 100)
+    return int(number_in(amount) * 100)
 
 
 def marks_of(table: Table) -> Coded[Marks]:
@@ -104,7 +106,7 @@ def _types(table: Table) -> Coded[str]:
             distinct -= brands_among(table, column)
         if named := set(filter(codes.names_a_credit, distinct)):
             types = [
-                cell if cell in named and _yields_to(column, own, method) else own
+                cell if cell in named and _credit_outranks_type(column, own, method) else own
                 for own, method, cell in zip(types, methods, cells, strict=True)
             ]
     types = _with_fee_lines(table, types)
@@ -170,7 +172,7 @@ def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:
     return types
 
 
-def _yields_to(column: str, own_type: str, method: str) -> bool:
+def _credit_outranks_type(column: str, own_type: str, method: str) -> bool:
     """Whether a credit that this column names outranks the row's own type."""
     if column == "memo":
         return not (own_type or method)
@@ -182,7 +184,7 @@ def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
     memos = table.coded("memo")
     distinct = set(memos.meanings)
     if not has_sides:
-        few = distinct if len(distinct) <= _MOST_KINDS_OF_MEMO and not table.has("type") else ()
+        few = distinct if len(distinct) <= MOST_KINDS and not table.has("type") else ()
         openings = {codes.TYPES.whole(" ".join(words_of(memo)[:1])) for memo in few}
         distinct = distinct if {"charge", "payment"} <= openings else set()
     says = memos.map({memo: codes.guess_type(memo) for memo in distinct}.get)

@@ -2,11 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from decimal import Decimal
-from itertools import compress, count
+from itertools import compress
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.paid_terms import TAKEN_OFF
+from tieout.checks.plan.read.settling import (
+    MOST_KINDS,
+    doubt_column,
+    is_blank_or_zero,
+    number_in,
+    size_of,
+)
 from tieout.checks.plan.read.sides import TRANSFER
 from tieout.checks.plan.records import REVERSED
 from tieout.intake.formats import Number, id_key, is_blank
@@ -14,7 +20,7 @@ from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field, figure
-from tieout.tables.matches import AMOUNT
+from tieout.tables.matches import AMOUNT, AmountPart
 from tieout.tables.words import may_be_short_for, words_of
 
 _ANOTHERS = Fate("excluded", "it pays another's share of the price, which the plan leaves out")
@@ -23,13 +29,12 @@ _HANDED = frozenset(("gave", "given", "handed", "paid", "sent", "money", "cash")
 _MOVED = frozenset(("transfer", "settlement", "payout", "sweep"))
 _OF_A_SUPPLIER = frozenset(("purchase", "supplier", "vendor"))
 _OF_ANY_SUM = frozenset(("amount", "total", "payment", "payments", "paid"))
-_MOVING = frozenset(("refunded", "return_code", "credited"))
-_MOST_KINDS = 40
+_MOVING_MONEY = frozenset(("refunded", "return_code", "credited"))
 
 
 def recast_money_out(ledger: Table) -> None:
     """Beside money in, money out is a refund or a transfer as its row says, or is asked about."""
-    for at, field, rows in _taking_turns(ledger):
+    for at, field, rows in _amounts_on_empty_rows(ledger):
         if field.words.isdisjoint(_OUT):
             continue
         amounts = list(ledger.texts(AMOUNT))
@@ -51,11 +56,11 @@ def recast_lone_refunds(ledger: Table) -> None:
         if [part.values for part in ledger.match.parts] == [{"side": "credit"}]:
             ledger.recast(ledger.match.parts[0].position, AMOUNT)
         amounts, refunds = list(ledger.texts(AMOUNT)), list(ledger.texts("refunded"))
-        empty = ledger.coded(AMOUNT).rows_where(lambda cell: is_blank(cell) or figure(cell) == 0)
+        empty = ledger.coded(AMOUNT).rows_where(is_blank_or_zero)
         if not ledger.match.parts and (rows := [row for row in empty if figure(refunds[row])]):
-            is_below = sum(figure(cell) or 0 for cell in amounts[:SAMPLE]) < 0
+            is_below = sum(number_in(cell) for cell in amounts[:SAMPLE]) < 0
             for row in rows:
-                size = abs(figure(refunds[row]) or Decimal(0))
+                size = size_of(refunds[row])
                 amounts[row], refunds[row] = Number(f"{size if is_below else -size:f}"), ""
             ledger.supply(AMOUNT, amounts)
             ledger.supply("refunded", refunds)
@@ -63,7 +68,7 @@ def recast_lone_refunds(ledger: Table) -> None:
 
 def doubt_lost_rows(ledger: Table) -> None:
     """Where amounts are spread over columns, a line with none of them gives no row."""
-    for name in ledger.positions.keys() & _MOVING if ledger.match.parts else ():
+    for name in ledger.positions.keys() & _MOVING_MONEY if ledger.match.parts else ():
         field = ledger.grid.fields[ledger.positions[name]]
         filled = (row for row, cell in enumerate(field.cells) if cell and figure(cell))
         if field.is_numeric and not all(ledger.rows_from([row]) for row in filled):
@@ -76,11 +81,11 @@ def doubt_partial_returns(ledger: Table) -> None:
     at, sums = ledger.positions.get("return_code"), ledger.grid.printed.arithmetic.sums
     if at is not None and any(at in parts and parts[1:] for _, parts in sums):
         pairs = zip(ledger.texts("return_code"), ledger.texts(AMOUNT), strict=True)
-        sizes = ([abs(figure(cell) or 0) for cell in pair] for pair in pairs)
+        sizes = ([size_of(cell) for cell in pair] for pair in pairs)
         if rows := [row for row, (back, whole) in enumerate(sizes) if back not in (0, whole)]:
-            heading = ledger.grid.fields[at].heading
-            note = f'"{heading}" was taken to undo whole payments, and holds other sums.'
-            doubt(ledger, f'the column "{heading}"', note, rows, "Name it in a map")
+            field = ledger.grid.fields[at]
+            note = f'"{field.heading}" was taken to undo whole payments, and holds other sums.'
+            doubt_column(ledger, field, note, rows)
 
 
 def _says_undone(text: str) -> bool:
@@ -100,7 +105,7 @@ def _transfers(ledger: Table, amounts: Sequence[str], rows: Sequence[int]) -> se
             halves[owners[row], days[row], figure(amounts[row])].append(row)
     moved = {row for row in rows if not owners[row]}
     for row in rows:
-        if coming_in := halves[owners[row], days[row], -(figure(amounts[row]) or 0)]:
+        if coming_in := halves[owners[row], days[row], -number_in(amounts[row])]:
             moved |= {row, coming_in.pop()}
     return moved
 
@@ -114,20 +119,19 @@ def leave_out_other_shares(ledger: Table, plans: Sequence[Table]) -> None:
         if left.why == TAKEN_OFF
         for word in table.grid.fields[left.position].words - _OF_ANY_SUM
     }
-    for at, field, rows in _taking_turns(ledger) if shares else ():
+    for at, field, rows in _amounts_on_empty_rows(ledger) if shares else ():
         if any(may_be_short_for(word, field.words) for word in shares):
             ledger.set_aside(at, TAKEN_OFF)
             ledger.supply(AMOUNT, [cell or "0" for cell in ledger.texts(AMOUNT)])
             ledger.leave_out(rows, _ANOTHERS)
 
 
-def _taking_turns(ledger: Table) -> list[tuple[int, Field, list[int]]]:
+def _amounts_on_empty_rows(ledger: Table) -> list[tuple[int, Field, list[int]]]:
     """Each second amount that stands on just the rows that lack the first, with those rows."""
     found = []
     for left in ledger.leftovers if AMOUNT in ledger.positions else ():
         if left.is_amount:
-            amounts = ledger.coded(AMOUNT)
-            rows = list(amounts.rows_where(lambda cell: is_blank(cell) or figure(cell) == 0))
+            rows = list(ledger.coded(AMOUNT).rows_where(is_blank_or_zero))
             if rows == left.doubted:
                 found.append((left.position, ledger.grid.fields[left.position], rows))
     return found
@@ -137,14 +141,14 @@ def recast_second_types(ledger: Table) -> None:
     """A spare column may tell the dues from the fees, or the payments from the charges."""
     for left in [left for left in ledger.leftovers if left.doubted and not ledger.match.parts]:
         field = ledger.grid.fields[left.position]
-        if field.holds != "words" or len(field.values) > _MOST_KINDS:
+        if field.holds != "words" or len(field.values) > MOST_KINDS:
             continue
-        if types := _with_fees(ledger, field) or _with_charges(ledger, field):
+        if types := _types_with_fees(ledger, field) or _types_with_charges(ledger, field):
             ledger.set_aside(left.position, "it says what each row is")
             ledger.supply("type", types)
 
 
-def _with_fees(ledger: Table, field: Field) -> list[str] | None:
+def _types_with_fees(ledger: Table, field: Field) -> list[str] | None:
     """Most rows are dues or the like, and the others are fees of other sizes."""
     dues = set(filter(codes.names_what_is_paid_for, field.values))
     fees = field.values - dues
@@ -161,7 +165,7 @@ def _with_fees(ledger: Table, field: Field) -> list[str] | None:
     ]
 
 
-def _with_charges(ledger: Table, field: Field) -> list[str] | None:
+def _types_with_charges(ledger: Table, field: Field) -> list[str] | None:
     """P stands beside each type that is a payment, and C beside no such type."""
     if {*map(str.upper, field.values)} != {"C", "P"}:
         return None
@@ -182,11 +186,11 @@ def _with_charges(ledger: Table, field: Field) -> list[str] | None:
 def leave_out_suppliers(ledger: Table, plans: Sequence[Table]) -> None:
     """A whole set of books has payments to suppliers: no plan's, and of a type of their own."""
     types = ledger.coded("type")
-    if not 1 < len(types.meanings) <= _MOST_KINDS or not plans:
+    if not 1 < len(types.meanings) <= MOST_KINDS or not plans:
         return
     memos = ledger.texts("memo")
     for text in (text for text in types.meanings if text and not codes.guess_type(text)):
-        rows = list(compress(count(), map(text.__eq__, types.cells)))
+        rows = list(types.rows_where(text.__eq__))
         if all(_OF_A_SUPPLIER.intersection(words_of(f"{text} {memos[row]}")) for row in rows):
             known = {id_key(plan_id) for table in plans for plan_id in table.texts("plan_id")}
             if known.isdisjoint(id_key(ledger.texts("plan_id")[row]) for row in rows):
@@ -197,7 +201,7 @@ def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
     """An unknown type that states each plan's price once, before its payments, is a charge."""
     types = ledger.coded("type")
     unknown = [text for text in types.meanings if text and not codes.guess_type(text)]
-    if not unknown or len(types.meanings) > _MOST_KINDS:
+    if not unknown or len(types.meanings) > MOST_KINDS:
         return
     prices = {
         (id_key(plan_id), figure(price))
@@ -211,7 +215,7 @@ def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
         rows = list(types.rows_where(text.__eq__))
         opened = {owners[row]: str(days[row]) for row in rows}
         is_whole = len(opened) == len(rows) > 1 and all(
-            (id_key(plan_id), abs(figure(amount) or Decimal(0))) in prices and is_blank(method)
+            (id_key(plan_id), size_of(amount)) in prices and is_blank(method)
             for plan_id, amount, method in ledger.fetch(rows, "plan_id", AMOUNT, "method")
         )
         paid = types.rows_where(lambda each: codes.guess_type(each) == "payment")
@@ -225,3 +229,22 @@ def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
             openings.add(text)
     if openings:
         ledger.supply("type", ["charge" if text in openings else text for text in types])
+
+
+def recast_adjustments(ledger: Table) -> None:
+    """Beside the payments, another column holds credits if each of its rows says so."""
+    paid = [part for part in ledger.match.parts if part.values == {"side": "credit"}]
+    naming = "type" if ledger.has("type") or ledger.has("method") else "memo"
+    if len(paid) != 1 or naming not in ledger.positions:
+        return
+    fields = ledger.grid.fields
+    names = fields[ledger.positions[naming]].cells
+    is_below = sum(fields[paid[0].position].figures) < 0
+    for left in (left for left in ledger.leftovers if left.is_amount):
+        if all(
+            codes.names_a_credit(names[row])
+            and (fields[left.position].figure(row) < 0) == is_below
+            and not any(fields[part.position].figure(row) for part in ledger.match.parts)
+            for row in left.doubted or ()
+        ):
+            ledger.add_part(AmountPart(left.position, paid[0].values))

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.settling import (
+    size_of,
+)
 from tieout.tables import Table
 from tieout.tables.coded import Coded
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import words_of
 
@@ -22,7 +24,7 @@ def own_bills(table: Table, negative: Coded[bool]) -> set[int]:
         return set()
     texts, plan_ids = table.spread(field.cells), table.texts("plan_id")
     sides = table.coded("side").map(codes.guess_side)
-    out = {*negative.rows_where(bool), *sides.rows_where(_is_debit)}
+    out = {*negative.rows_where(bool), *sides.rows_where(lambda side: side == "debit")}
     bills = {row for row in out if texts[row] and texts[row] == plan_ids[row]}
     if len(bills) * 2 <= len(out):
         return set()
@@ -39,16 +41,12 @@ def own_bills(table: Table, negative: Coded[bool]) -> set[int]:
     return bills
 
 
-def _is_debit(side: str | None) -> bool:
-    return side == "debit"
-
-
 def _doubt_money_back(
     table: Table, texts: Sequence[str], bills: Sequence[int], paying: Sequence[int]
 ) -> None:
     """One may have a payer's name, or be called a return and have the size of a payment."""
     plan_ids, types = table.texts("plan_id"), table.texts("type")
-    sizes = table.coded(AMOUNT).map(lambda text: abs(figure(text) or 0))
+    sizes = table.coded(AMOUNT).map(size_of)
     by_word: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for row in paying:
         for word in words_of(texts[row]):

@@ -6,23 +6,28 @@ from itertools import permutations
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import names_a_credit, names_an_extra_fee
-from tieout.checks.plan.read.votes import Payments
+from tieout.checks.plan.read.first_sums import recast_down_due
+from tieout.checks.plan.read.payments import Payments
+from tieout.checks.plan.read.settling import (
+    DOWN,
+    EACH,
+    NEARLY_ALL,
+    ROUNDING,
+    TOTAL,
+    doubt_column,
+    spare_amounts,
+)
 from tieout.intake.formats import id_key
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
-from tieout.tables.fields import SAMPLE, Field
+from tieout.tables.fields import SAMPLE
 from tieout.tables.matches import Ground
 from tieout.tables.words import ALARMS, DERIVED, FEES
 
 TAKEN_OFF = "it is another's share of the price"
 
-_TOTAL, _DOWN, _EACH = "contract_total", "down_payment", "instalment_amount"
 _FEWEST_PLANS = 2
 _FEWEST_INSTALMENTS = 3
 _MOST_COMPARED = 8
-_NEARLY_ALL = 0.75
-# Instalments are rounded, at the most to a whole unit.
-_ROUNDING = 1
 _OF_A_RATE = frozenset(("apr", "rate", "annual", "zinssatz", "sollzins", "taux", "tasa"))
 _OF_A_PRICE = FEES | {"cost", "costs", "price", "fine", "fines"}
 _NO_PRICE = ALARMS | DERIVED | {"paid", "annual", "yearly", "year", "down", "deposit"}
@@ -38,11 +43,11 @@ class _Payer(NamedTuple):
     def pays(self, spread: Decimal) -> bool:
         """Whether a receipt is an instalment of that sum."""
         each = spread / self.instalments
-        return each > 0 and any(abs(size - each) < _ROUNDING for size in self.receipts)
+        return each > 0 and any(abs(size - each) < ROUNDING for size in self.receipts)
 
 
 def recast_by_receipts(plans: Table, paid: Payments) -> None:
-    spare = [left.position for left in plans.leftovers if left.is_amount]
+    spare = [at for at, _ in spare_amounts(plans)]
     is_mapped = any(
         offer.ground == Ground.MAP and plans.spec.by_name[name].kind in ("amount", "rate")
         for name, offer in plans.match.taken.items()
@@ -55,7 +60,7 @@ def recast_by_receipts(plans: Table, paid: Payments) -> None:
         _recast_unpaid_rate(plans, paid)
     elif not any(map(plans.has, ("principal", "balloon"))):
         _recast_price(plans, paid, spare)
-    elif _TOTAL in plans.positions and "principal" in plans.positions and not plans.has("balloon"):
+    elif TOTAL in plans.positions and "principal" in plans.positions and not plans.has("balloon"):
         # With no rate, what is financed may be the whole price, and the "total" something else.
         _recast_price(plans, paid, [*spare, plans.positions["principal"]])
 
@@ -79,23 +84,23 @@ def _figures(plans: Table, column: str | int | None) -> list[Decimal]:
 
 def _recast_unpaid_rate(plans: Table, paid: Payments) -> None:
     """A percentage is no interest where every payer pays an even share of the bare price."""
-    price = next(filter(plans.positions.__contains__, ("principal", _TOTAL)), None)
-    if not price or plans.has(_EACH) or (price != _TOTAL and plans.has(_TOTAL)):
+    price = next(filter(plans.positions.__contains__, ("principal", TOTAL)), None)
+    if not price or plans.has(EACH) or (price != TOTAL and plans.has(TOTAL)):
         return
     field = plans.grid.fields[plans.positions["apr"]]
-    prices, downs = _figures(plans, price), _figures(plans, _DOWN)
+    prices, downs = _figures(plans, price), _figures(plans, DOWN)
     payers = [p for p in _payers(plans, paid) if field.cells[p.row].strip("0.,% ")]
     if len(payers) < _FEWEST_PLANS or not all(
         (prices[p.row] - downs[p.row]) / p.instalments in p.receipts for p in payers
     ):
         return
-    if price == _TOTAL and field.words.isdisjoint(_OF_A_RATE):
+    if price == TOTAL and field.words.isdisjoint(_OF_A_RATE):
         plans.set_aside(
             plans.positions["apr"], "the payments show that it is not added as interest"
         )
-    elif price != _TOTAL:
+    elif price != TOTAL:
         note = f'"{field.heading}" was taken for the rate of interest, which no payment includes.'
-        doubt(plans, f'the column "{field.heading}"', note, range(len(plans)), "Name it in a map")
+        doubt_column(plans, field, note, range(len(plans)))
 
 
 def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
@@ -103,10 +108,10 @@ def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
     guessed = {
         name: offer.position
         for name, offer in plans.match.taken.items()
-        if name in (_TOTAL, _EACH) and offer.ground > Ground.HEADING
+        if name in (TOTAL, EACH) and offer.ground > Ground.HEADING
     }
     columns = [*spare, *guessed.values()]
-    if not 1 < len(columns) <= _MOST_COMPARED or (plans.has(_TOTAL) and _TOTAL not in guessed):
+    if not 1 < len(columns) <= _MOST_COMPARED or (plans.has(TOTAL) and TOTAL not in guessed):
         return
     payers, fields = _payers(plans, paid), plans.grid.fields
 
@@ -116,27 +121,27 @@ def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
 
     def is_received(at: int) -> bool:
         fits = sum(fields[at].figures[payer.row] in payer.receipts for payer in payers)
-        return fits >= len(payers) * _NEARLY_ALL
+        return fits >= len(payers) * NEARLY_ALL
 
-    held, down = plans.positions.get(_TOTAL), plans.positions.get(_DOWN)
+    held, down = plans.positions.get(TOTAL), plans.positions.get(DOWN)
     if len(payers) < _FEWEST_PLANS or paying(held, down) * 2 >= len(payers):
         return
-    each = guessed.get(_EACH)
+    each = guessed.get(EACH)
     if each is not None and is_received(each):
         columns.remove(each)
     readings = [(total, down) for total in columns]
     if down is None:
         readings += (pair for pair in permutations(columns, 2) if is_received(pair[1]))
-    fitting = [pair for pair in readings if paying(*pair) >= len(payers) * _NEARLY_ALL]
+    fitting = [pair for pair in readings if paying(*pair) >= len(payers) * NEARLY_ALL]
     if len(fitting) != 1 or fields[fitting[0][0]].words & _NO_PRICE:
         return
     total, new_down = fitting[0]
     if each in columns and each not in fitting[0]:
         return
-    plans.recast(total, _TOTAL)
+    plans.recast(total, TOTAL)
     if new_down is not None and down is None:
-        plans.recast(new_down, _DOWN)
-        _recast_down_due(plans, fields[new_down])
+        plans.recast(new_down, DOWN)
+        recast_down_due(plans, fields[new_down])
     if held is not None and held not in fitting[0]:
         plans.set_aside(held, "the payments are instalments of another sum")
     for whole, parts in plans.grid.printed.arithmetic.sums:
@@ -144,26 +149,16 @@ def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
             plans.set_aside(at, TAKEN_OFF if at != whole else "it sums other columns")
 
 
-def _recast_down_due(plans: Table, down: Field) -> None:
-    """It has the down payment's heading, as "Booking Date" has beside "Booking Amount"."""
-    for left in plans.leftovers if not plans.has("down_due") else ():
-        field = plans.grid.fields[left.position]
-        name = field.words - {"date", "due"}
-        if field.holds == "date" and name and name <= down.words and not left.is_ignored:
-            plans.recast(left.position, "down_due")
-            return
-
-
 def _recast_whole_multiple(plans: Table, spare: Sequence[int]) -> None:
     """With no other end, the one fee or cost that is a number of instalments is their total."""
-    if len(spare) != 1 or len(plans) < _FEWEST_PLANS or any(map(plans.has, (_TOTAL, "principal"))):
+    if len(spare) != 1 or len(plans) < _FEWEST_PLANS or any(map(plans.has, (TOTAL, "principal"))):
         return
     field = plans.grid.fields[spare[0]]
     is_other = names_a_credit(field.heading) or names_an_extra_fee(field.heading)
     if is_other or field.words & _NO_PRICE or not field.words & _OF_A_PRICE:
         return
-    rows = zip(field.figures, _figures(plans, _EACH), strict=True)
+    rows = zip(field.figures, _figures(plans, EACH), strict=True)
     if all(
         each and whole >= each * _FEWEST_INSTALMENTS and not whole % each for whole, each in rows
     ):
-        plans.recast(spare[0], _TOTAL)
+        plans.recast(spare[0], TOTAL)

@@ -9,6 +9,11 @@ from itertools import combinations
 from tieout.checks.plan.read.codes import names_a_credit, names_what_is_paid_for, purposes_in
 from tieout.checks.plan.read.contracts import terms_of
 from tieout.checks.plan.read.index import RowsByPlan
+from tieout.checks.plan.read.settling import (
+    number_in,
+    spare_amounts,
+    spare_columns,
+)
 from tieout.checks.plan.records import Terms
 from tieout.checks.plan.rules import loans
 from tieout.core.errors import BadValue, Unreadable
@@ -41,7 +46,9 @@ _OF_THE_PLAN = (
 _SAYS_INSIDE = frozenset(("which", "portion", "part", "included", "includes", "incl", "davon"))
 _SAYS_INSIDE |= {"to", "applied", "allocated"}
 _ADDED, _OF_LATENESS = frozenset(("surcharge", "convenience")), frozenset(("late", "penalty"))
-_OF_A_CREDIT = frozenset(words_of("adj adjust adjusted adjustment adjustments allowance courtesy"))
+_OF_AN_ADJUSTMENT = frozenset(
+    words_of("adj adjust adjusted adjustment adjustments allowance courtesy")
+)
 
 
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
@@ -58,12 +65,14 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
     _set_aside_harmless(ledger, plans, amount)
     roles = [taken[n].position for n in PARTS if n in taken and taken[n].ground != Ground.MAP]
     spare = [left for left in ledger.leftovers if _may_be_a_part(ledger, left, amount)]
-    roles_and_rest = [*roles, *_beside_the_instalment(ledger, plans, amount)]
+    roles_and_rest = [*roles, *_parts_beside_the_instalment(ledger, plans, amount)]
     parts = [*dict.fromkeys((*roles_and_rest, *(left.position for left in spare)))]
     unsettled = [*roles_and_rest, *(left.position for left in spare if left.doubted)]
     instalments = list(_instalments(ledger, plans)) if parts else []
     for at in parts:
-        is_inside = _by_instalment(ledger, instalments, amount, at, [p for p in parts if p != at])
+        is_inside = _is_inside_by_instalment(
+            ledger, instalments, amount, at, [p for p in parts if p != at]
+        )
         if sum(fields[at].figures) < 0 < sum(fields[amount].figures):
             # What a processor keeps may be written with the other sign than the payment.
             is_inside = bool(is_inside) and at not in roles
@@ -71,14 +80,14 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
             # A late fee may be taken out of an instalment, and "Fee Portion" says that it was.
             words = fields[at].words
             is_added = (at not in roles or words & _ADDED) and not words & _OF_LATENESS
-            by_sum = _by_sum(ledger, amount, at)
+            by_sum = _is_inside_by_sum(ledger, amount, at)
             if by_sum and is_inside is False and _is_commission(fields[at], fields[amount]):
                 ledger.set_aside(at, "it is kept out of whole instalments by whoever collects them")
                 continue
             if by_sum is not None or words & _SAYS_INSIDE:
                 is_inside = by_sum is not False
             elif is_inside is None or not (is_inside or is_added):
-                is_inside = _by_system(ledger, plans, amount, at)
+                is_inside = _is_inside_by_system(ledger, plans, amount, at)
         if is_inside and at not in roles:
             _take_as_a_part(ledger, at)
         elif is_inside is False and at in unsettled and _BESIDE not in ledger.positions:
@@ -106,10 +115,12 @@ def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
     )
 
 
-def _beside_the_instalment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> list[int]:
+def _parts_beside_the_instalment(
+    ledger: Table, plans: Sequence[RowsByPlan], amount: int
+) -> list[int]:
     """The amount's other parts, where one such as "Rent" is each row's instalment or nothing."""
     fields = ledger.grid.fields
-    spare = {left.position for left in ledger.leftovers if not left.is_ignored}
+    spare = dict(spare_columns(ledger))
     for whole, parts in ledger.grid.printed.arithmetic.sums:
         named = [at for at in parts if names_what_is_paid_for(fields[at].heading)]
         if whole != amount or len(named) != 1 or ledger.match.parts:
@@ -157,13 +168,13 @@ def _take_as_a_part(ledger: Table, at: int) -> None:
 def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
     """An adjustment that makes each of its rows up to the instalment is a credit."""
     fields = ledger.grid.fields
-    for left in (left for left in ledger.leftovers if left.is_amount):
-        if fields[left.position].words & _OF_A_CREDIT and "credited" not in ledger.positions:
-            figures = fields[amount].figures, fields[left.position].figures
+    for at, field in spare_amounts(ledger):
+        if field.words & _OF_AN_ADJUSTMENT and "credited" not in ledger.positions:
+            figures = fields[amount].figures, field.figures
             rows = zip(_instalments(ledger, plans), *figures, strict=False)
             fits = [abs(paid) + abs(size) == each for each, paid, size in rows if size]
             if fits and all(fits):
-                ledger.recast(left.position, "credited")
+                ledger.recast(at, "credited")
     # A lone column of payments gives no row where it is blank, and a credit may stand there.
     if "credited" in ledger.positions and any(
         "credit" in p.values.values() for p in ledger.match.parts
@@ -174,25 +185,24 @@ def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) 
 def _set_aside_harmless(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
     """A column that only states the instalment, or splits whole instalments at one rate."""
     fields, sums = ledger.grid.fields, ledger.grid.printed.arithmetic.sums
-    for left in [left for left in ledger.leftovers if left.is_amount]:
-        field = fields[left.position]
+    for at, field in spare_amounts(ledger):
         if field.words & (ALARMS | _OF_A_PART) or names_a_credit(field.heading):
             continue
         if ledger.match.parts or not ledger.match.taken[AMOUNT].is_firm:
             return
         instalments = list(_instalments(ledger, plans))
         rows = list(zip(instalments, fields[amount].figures, field.figures, strict=True))
-        is_part = any(s.whole == amount and left.position in s.parts for s in sums)
+        is_part = any(s.whole == amount and at in s.parts for s in sums)
         rates = {round(part / whole, _RATE_DIGITS) for _, whole, part in rows if part and whole}
         if instalments == field.figures and any(
             f.holds == "date" and "due" in f.words for f in fields
         ):
-            ledger.set_aside(left.position, "it is the instalment that fell due")
+            ledger.set_aside(at, "it is the instalment that fell due")
         elif is_part and len(rates) == 1 and all(e == whole for e, whole, part in rows if part):
-            ledger.set_aside(left.position, "it splits whole instalments at one rate")
+            ledger.set_aside(at, "it splits whole instalments at one rate")
 
 
-def _by_sum(ledger: Table, amount: int, part: int) -> bool | None:
+def _is_inside_by_sum(ledger: Table, amount: int, part: int) -> bool | None:
     """Whether the part is inside the amount, where the rows add up one way or the other."""
     sums = [s for s in ledger.grid.printed.arithmetic.sums if part in s.parts and s.parts[1:]]
     if any(s.whole == amount for s in sums):
@@ -200,7 +210,7 @@ def _by_sum(ledger: Table, amount: int, part: int) -> bool | None:
     return False if any(amount in s.parts for s in sums) else None
 
 
-def _by_instalment(
+def _is_inside_by_instalment(
     ledger: Table,
     instalments: Sequence[Decimal | None],
     amount: int,
@@ -224,7 +234,9 @@ def _by_instalment(
     return lead > 0 if lead else None
 
 
-def _by_system(ledger: Table, plans: Sequence[RowsByPlan], amount: int, part: int) -> bool | None:
+def _is_inside_by_system(
+    ledger: Table, plans: Sequence[RowsByPlan], amount: int, part: int
+) -> bool | None:
     """Whether the system's paid to date leaves the part out, on every plan that it fits at all."""
     if ledger.match.parts[1:] or len(ledger) != len(ledger.grid.fields[part].cells):
         return None
@@ -238,7 +250,7 @@ def _by_system(ledger: Table, plans: Sequence[RowsByPlan], amount: int, part: in
         for plan_id, cell in zip(
             ledger.texts("plan_id"), ledger.grid.fields[at].cells, strict=True
         ):
-            by_plan[id_key(plan_id)] += figure(cell) or 0
+            by_plan[id_key(plan_id)] += number_in(cell)
     shown = {
         paid[key] != sums[amount][key]
         for key, size in sums[part].items()

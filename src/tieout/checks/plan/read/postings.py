@@ -6,6 +6,7 @@ from functools import partial
 from operator import attrgetter, is_
 
 from tieout.checks.plan.read.attempts import are_attempts
+from tieout.checks.plan.read.categories import doubt_odd_sorts, doubt_unknown_statuses
 from tieout.checks.plan.read.kinds import doubt_large_fees, doubt_usual_credits, settle_kinds
 from tieout.checks.plan.read.marks import Marks, cents_in, marks_of
 from tieout.checks.plan.read.purposes import settle_purposes
@@ -16,12 +17,14 @@ from tieout.checks.plan.read.second_thoughts import (
     doubt_empty_payments,
     doubt_marked_payments,
     doubt_odd_returns,
-    doubt_odd_sorts,
     doubt_sides,
     doubt_unheaded_reversals,
     doubt_unknown_debits,
-    doubt_unknown_statuses,
-    unmoved,
+    without_moves,
+)
+from tieout.checks.plan.read.settling import (
+    GIVE_ITS_MEANING,
+    is_blank_or_zero,
 )
 from tieout.checks.plan.read.sides import CHARGE, FATES, NOT_KNOWN, TRANSFER, LedgerSides, Posting
 from tieout.checks.plan.read.unowned import SPOILED
@@ -38,7 +41,6 @@ from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.coded import Coded, coded
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import figure
 from tieout.tables.words import words_of
 
 UNPAID = Fate("excluded", "it is an item that fell due, with no payment on it")
@@ -59,7 +61,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
     of_payers = {each: rows for each, rows in marks.counts().items() if not each.is_own_bill}
     ledger = LedgerSides(table, of_payers, sizes)
     by_marks = {each: ledger.posting(each) for each in set(marks.meanings.values())}
-    by_marks |= _attempts(table, marks, by_marks, plans)
+    by_marks |= _failed_attempts(table, marks, by_marks, plans)
     postings = marks.map(by_marks.__getitem__)
     for fate in FATES.values():
         own = postings.map(attrgetter("fate")).rows_where(partial(is_, fate))
@@ -72,7 +74,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
             are_later_payments(table, concerned) or _are_moves(table, concerned)
         ):
             continue
-        doubt(table, subject, note, concerned, "Give its meaning in a map")
+        doubt(table, subject, note, concerned, GIVE_ITS_MEANING)
     table.leave_out(_unpaid_items(table), UNPAID)
 
     def is_payment(row: int) -> bool:
@@ -113,10 +115,10 @@ def _are_moves(table: Table, rows: Sequence[int]) -> bool:
     """Whether each is half of a move between plans. The other half may be in no doubt."""
     types = table.coded("type")
     alike = types.rows_where({types[row] for row in rows}.__contains__)
-    return {*rows}.isdisjoint(unmoved(table, "type", alike))
+    return {*rows}.isdisjoint(without_moves(table, "type", alike))
 
 
-def _attempts(
+def _failed_attempts(
     table: Table, marks: Coded[Marks], by_marks: Mapping[Marks, Posting], plans: Sequence[Table]
 ) -> dict[Marks, Posting]:
     """Other postings for the returns that are written as payments are, if they undo nothing."""
@@ -142,5 +144,4 @@ def _unpaid_items(table: Table) -> list[int]:
     if "received" in table.positions and not table.match.parts:
         # Its blanks may have been taken for dittos.
         undated = coded(table.grid.fields[table.positions["received"]].cells).rows_where(is_blank)
-    is_nothing = (row for row in undated if is_blank(amounts[row]) or figure(amounts[row]) == 0)
-    return [row for row in is_nothing if row not in table.faults]
+    return [row for row in undated if is_blank_or_zero(amounts[row]) and row not in table.faults]

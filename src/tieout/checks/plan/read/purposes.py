@@ -1,13 +1,17 @@
 """What a ledger's rows say that their money is for, where that may be no plan."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, count
 
 from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.settling import (
+    RowTest,
+    doubt_column,
+    spare_columns,
+)
 from tieout.tables import Table
 from tieout.tables.account import Fate
-from tieout.tables.doubts import doubt
 from tieout.tables.fields import Field
 from tieout.tables.words import SORTS, words_of
 
@@ -24,17 +28,15 @@ _MOST = 0.5
 
 def usual_purposes(ledgers: Sequence[Table]) -> set[frozenset[str]]:
     """The words of what most of each ledger's rows are for."""
-    usual = (_most_common(field.cells) for table in ledgers for field in _columns(table))
+    usual = (_most_common(field.cells) for table in ledgers for field in _purpose_columns(table))
     return {frozenset(words_of(text)) for text in usual if text}
 
 
-def settle_purposes(
-    table: Table, is_payment: Callable[[int], bool], plans: Sequence[Table]
-) -> None:
+def settle_purposes(table: Table, is_payment: RowTest, plans: Sequence[Table]) -> None:
     """Where most rows are booked to the plans, a payer's others may buy other things."""
     titles = [{*words_of(line)} for each in plans for line in each.title]
     asked = [table.grid.fields[left.position] for left in table.leftovers if left.doubted]
-    for field in list(_columns(table)):
+    for field in list(_purpose_columns(table)):
         cells = table.spread(field.cells)
         if _leave_out_savings(table, field):
             continue
@@ -60,7 +62,7 @@ def settle_purposes(
             whose = "The plans" if [usual] == named else "Other gifts" if is_fund else "Most rows"
             note = f'{whose} are for "{usual}". One for "{cells[odd[0]]}" may pay no instalment.'
             remedy = "Export only the plans' payments"
-            doubt(table, f'the column "{field.heading}"', note, odd, remedy)
+            doubt_column(table, field, note, odd, remedy)
 
 
 def _leave_out_savings(table: Table, field: Field) -> bool:
@@ -75,9 +77,8 @@ def _leave_out_savings(table: Table, field: Field) -> bool:
     return True
 
 
-def _columns(table: Table) -> Iterator[Field]:
-    for left in (left for left in table.leftovers if not left.is_ignored):
-        field = table.grid.fields[left.position]
+def _purpose_columns(table: Table) -> Iterator[Field]:
+    for _, field in spare_columns(table):
         if field.holds == "words" and field.words & _OF_A_PURPOSE:
             yield field
 

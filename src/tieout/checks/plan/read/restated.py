@@ -5,21 +5,26 @@ from decimal import Decimal
 
 from tieout.checks.plan.read.codes import names_a_credit
 from tieout.checks.plan.read.parts import PARTS
+from tieout.checks.plan.read.settling import (
+    TOTAL,
+    size_of,
+    spare_amounts,
+)
 from tieout.intake.formats import id_key
 from tieout.tables import Table
-from tieout.tables.fields import Field, figure
+from tieout.tables.fields import Field
 from tieout.tables.words import ALARMS
 
-_PRICES = ("contract_total", "principal")
+_PRICES = (TOTAL, "principal")
 
 
 def set_aside_restated(ledger: Table, plans: Sequence[Table]) -> None:
     """The plan's price on each receipt, and an extra charge that the receipts keep apart."""
     for table in (table for table in plans if table.grid is not ledger.grid):
-        for at, spare in _spare_amounts(ledger):
+        for at, spare in _plain_spare_amounts(ledger):
             if any(_agree(table, price, ledger, spare) for price in _named(table, _PRICES)):
                 ledger.set_aside(at, "it is the plan's total again")
-        for at, spare in _spare_amounts(table):
+        for at, spare in _plain_spare_amounts(table):
             if any(_agree(table, spare, ledger, part) for part in _named(ledger, PARTS)):
                 table.set_aside(at, "it is paid beside the instalment, in a column of its own")
 
@@ -28,9 +33,8 @@ def _named(table: Table, names: Sequence[str]) -> list[Field]:
     return [table.grid.fields[at] for name, at in table.positions.items() if name in names]
 
 
-def _spare_amounts(table: Table) -> list[tuple[int, Field]]:
-    spare = (left.position for left in table.leftovers if left.is_amount)
-    fields = ((at, table.grid.fields[at]) for at in spare)
+def _plain_spare_amounts(table: Table) -> list[tuple[int, Field]]:
+    fields = spare_amounts(table)
     return [(at, f) for at, f in fields if not (f.words & ALARMS or names_a_credit(f.heading))]
 
 
@@ -44,4 +48,4 @@ def _agree(plans: Table, stated: Field, ledger: Table, repeated: Field) -> bool:
 
 def _by_plan(table: Table, field: Field) -> set[tuple[str, Decimal]]:
     rows = {*zip(table.texts("plan_id"), table.spread(field.cells), strict=True)}
-    return {(id_key(plan_id), abs(figure(cell) or Decimal(0))) for plan_id, cell in rows}
+    return {(id_key(plan_id), size_of(cell)) for plan_id, cell in rows}

@@ -6,15 +6,23 @@ from datetime import date
 from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
+from tieout.checks.plan.read.cadence_words import parse_cadence
+from tieout.checks.plan.read.payments import rows_of_first_plans
+from tieout.checks.plan.read.settling import (
+    COUNT,
+    DOWN,
+    EACH,
+    NEARLY_ALL,
+    TOTAL,
+    number_in,
+)
 from tieout.core.errors import BadValue
-from tieout.intake.formats import id_key
 from tieout.tables import Table
-from tieout.tables.fields import SAMPLE, figure
+from tieout.tables.fields import SAMPLE
 from tieout.tables.matches import Ground
 
 _FEWEST_PLANS = 3
-_NEARLY_ALL = 0.75
-_OF_A_TERM = ("contract_total", "principal", "instalments")
+_OF_A_TERM = (TOTAL, "principal", COUNT)
 
 
 class _Begun(NamedTuple):
@@ -38,7 +46,7 @@ def _begun(plans: Table, rows: range, as_at: date) -> Iterator[_Begun]:
         if isinstance(first := first_days[row], date) and first <= as_at:
             with suppress(BadValue):
                 named = plans.names.code("cadence", cadences[row]) or cadences[row]
-                period = codes.parse_cadence(named).length
+                period = parse_cadence(named).length
                 yield _Begun(row, period, (as_at - first).days // period + 1)
 
 
@@ -52,10 +60,10 @@ def _set_aside_debts(plans: Table, as_at: date) -> None:
     if not offer or offer.ground == Ground.MAP or any(map(plans.has, _OF_A_TERM)):
         return
     begun = list(_begun(plans, range(len(plans)), as_at))
-    terms = plans.fetch((p.row for p in begun), offer.name, "instalment_amount", "down_payment")
+    terms = plans.fetch((p.row for p in begun), offer.name, EACH, DOWN)
     smaller = []
     for plan, cells in zip(begun, terms, strict=True):
-        owed, each, down = (figure(cell) or 0 for cell in cells)
+        owed, each, down = map(number_in, cells)
         if owed <= down + each * plan.instalments_due:
             smaller.append(plan.row)
     if len(begun) >= _FEWEST_PLANS and len(smaller) * 2 < len(begun):
@@ -75,14 +83,11 @@ def _set_aside_common_marks(plans: Table, ledgers: Sequence[Table], as_at: date)
     ]
     if not marks:
         return
-    ids = plans.texts("plan_id")
-    periods = {id_key(ids[p.row]): p.period for p in _begun(plans, range(len(ids))[:SAMPLE], as_at)}
-    paying = set()
-    for ledger in ledgers:
-        owners, days = ledger.coded("plan_id").map(id_key), ledger.days("received")
-        for row in owners.rows_where(periods.__contains__):
-            if isinstance(day := days[row], date) and (as_at - day).days < periods[owners[row]]:
-                paying.add(owners[row])
-    if len(paying) >= max(_FEWEST_PLANS, len(periods) * _NEARLY_ALL):
+    received = rows_of_first_plans(plans, ledgers)
+    is_paying = [
+        any(day and (as_at - day).days < plan.period for day, _ in received.get(plan.row, ()))
+        for plan in _begun(plans, range(len(plans))[:SAMPLE], as_at)
+    ]
+    if sum(is_paying) >= max(_FEWEST_PLANS, len(is_paying) * NEARLY_ALL):
         for at in marks:
             plans.set_aside(at, "every plan has it, and payers go on paying")

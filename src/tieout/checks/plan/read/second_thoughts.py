@@ -1,39 +1,38 @@
 """Asks about rows that were read as payments or as charges, though a cell suggests otherwise."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.records import SETTLED
-from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE
+from tieout.checks.plan.read.settling import (
+    GIVE_A_TYPE,
+    GIVE_ITS_MEANING,
+    RowTest,
+    doubt_column,
+    doubt_role,
+    number_in,
+    size_of,
+)
 from tieout.tables import Table
-from tieout.tables.coded import coded
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import Field, figure
 from tieout.tables.matches import AMOUNT, Ground
-from tieout.tables.words import ALARMS, HARMLESS, PLACES_AND_TIMES, words_of
+from tieout.tables.words import ALARMS, words_of
 
-_MOST_MEMOS_READ = 2000
+_MOST_CELLS_READ, _MOST_ODD_IDS_READ = 2000, 20_000
 _MOST_RETURNS_COMPARED = 200
-_MOST_SORTS = 20
-# A spare column with fewer values than this is asked about by the tables' own rules.
-_FEWEST_EVEN_STATES = 5
-_OF_A_STAGE = frozenset(("stage", "step", "phase", "progress", "condition", "standing"))
-_OF_NO_STATE = HARMLESS.union(PLACES_AND_TIMES, MONTHS_IN_ANY_LANGUAGE)
 _RARE, _MOST_PAYERS = 0.2, 0.75
 _OF_A_CARD = frozenset(("charge", "charged", "debit"))
-_REMEDY = "Give such rows a type or a status"
-_OF_A_CREDIT = frozenset(("adjust", "adjustment", "adj", "correction"))
-_OF_A_MOVE = _OF_A_CREDIT | frozenset(
+_OF_AN_ADJUSTMENT = frozenset(("adjust", "adjustment", "adj", "correction"))
+_OF_A_MOVE = _OF_AN_ADJUSTMENT | frozenset(
     words_of(
         "corrected move moved xfer trf tfr reclass reallocation reallocated misapplied journal"
     )
 )
 
 
-def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> None:
+def doubt_marked_payments(table: Table, is_payment: RowTest) -> None:
     """A clerk writes VOID, NSF or a star beside a number, or in place of the way of paying."""
     for column in filter(table.has, ("receipt_id", AMOUNT, "method", "deposit")):
         marked = set(filter(_is_marked, _unusual_cells(table, column)))
@@ -41,81 +40,16 @@ def doubt_marked_payments(table: Table, is_payment: Callable[[int], bool]) -> No
             marked.update(filter(codes.may_be_no_money, table.coded(column).meanings))
             marked.update(filter(codes.names_a_bill, table.coded(column).meanings))
             marked -= {text for text in marked if table.names.code("type", text)}
-        rows = list(filter(is_payment, unmoved(table, column, _rows_with(table, column, marked))))
+        rows = list(
+            filter(is_payment, without_moves(table, column, _rows_with(table, column, marked)))
+        )
         if rows and not (len(rows) == len(table) and "*" in min(marked)):
             name = column.replace("_", " ")
             note = f'"{table.texts(column)[rows[0]]}" as the {name} may mark what is no payment.'
-            doubt(table, f"the marks beside the {name}", note, rows, _REMEDY)
+            doubt(table, f"the marks beside the {name}", note, rows, GIVE_A_TYPE)
 
 
-def doubt_odd_sorts(table: Table, is_payment: Callable[[int], bool]) -> None:
-    """A spare column of categories may be all that sets a few rows apart from the money."""
-    owners = table.texts("plan_id")
-    for left in (left for left in table.leftovers if not (left.doubted or left.is_ignored)):
-        field = table.grid.fields[left.position]
-        if field.holds != "words" or field.is_unique or not 1 < len(field.values) <= _MOST_SORTS:
-            continue
-        if left.is_listed_as_harmless or not any(_odd_sorts(field, text) for text in field.values):
-            continue
-        cells = table.spread(field.cells)
-        paying = [row for row in range(len(table)) if is_payment(row) and row not in table.fates]
-        for usual, rows in Counter(cells[row] for row in paying).most_common(1):
-            odd = _odd_sorts(field, usual) if rows * 2 > len(paying) else set()
-            # What stands on all of a payer's rows describes the payer.
-            plain = {owners[row] for row in paying if cells[row] not in odd} if odd else set()
-            if doubted := [row for row in paying if cells[row] in odd and owners[row] in plain]:
-                column = f'column "{field.heading}"'
-                note = f'"{cells[doubted[0]]}" in the {column} may mark what is no payment.'
-                doubt(table, f"the {column}", note, doubted, _REMEDY)
-
-
-def doubt_unknown_statuses(table: Table, is_payment: Callable[[int], bool]) -> None:
-    """Asks about a spare column that was passed for its even spread, but may be the status.
-
-    A branch or a product mostly stays with its payer, and a status changes from row to row.
-    """
-    for left in table.leftovers if not table.has("status") else ():
-        field = table.grid.fields[left.position]
-        is_few = _FEWEST_EVEN_STATES <= len(field.values) <= _MOST_SORTS and not field.is_unique
-        if left.is_prose or not (left.may_sort and is_few) or _names_no_states(field):
-            continue
-        cells, owners = table.spread(field.cells), table.texts("plan_id")
-        kinds = Counter(owner for owner, _ in set(zip(owners, cells, strict=True)))
-        is_changing = sum(number > 1 for number in kinds.values()) * 2 > len(kinds)
-        settled = {text for text in field.values if codes.guess_row(text) == SETTLED}
-        is_named = field.words & _OF_A_STAGE or any(map(codes.guess_row, field.values - {""}))
-        rows = coded(cells, field.values).rows_where((field.values - settled).__contains__)
-        if (is_changing or is_named) and (doubted := list(filter(is_payment, rows))):
-            column = f'column "{field.heading}"'
-            note = f'The {column} may be the status, and "{cells[doubted[0]]}" is not a known one.'
-            doubt(table, f"the {column}", note, doubted, 'Name it in a map, or map it to "ignore"')
-
-
-def _names_no_states(field: Field) -> bool:
-    """Whether its values are ways of paying, places, times or people."""
-    words = {word for text in field.values for word in words_of(text)}
-    are_people = all(" " in text and text.istitle() for text in field.sample)
-    is_known = not words.isdisjoint(_OF_NO_STATE) or any(map(codes.guess_method, field.values))
-    return (are_people or is_known) and not any(
-        codes.guess_row(text) and not codes.guess_method(text) for text in field.values - {""}
-    )
-
-
-def _odd_sorts(field: Field, usual: str) -> set[str]:
-    """Those that name no money; and beside "Payment" or "Approved", any that are not known."""
-    others = field.values - {"", usual}
-    if usual and codes.guess_row(usual) == SETTLED:
-        return {
-            text
-            for text in others
-            if codes.guess_row(text) != SETTLED and not codes.guess_method(text)
-        }
-    if words_of(usual) in (("payment",), ("payments",), ("receipt",)):
-        return {text for text in others if codes.guess_type(text) != "payment"}
-    return {text for text in others if codes.names_a_credit(text) or codes.may_be_no_money(text)}
-
-
-def unmoved(table: Table, column: str, rows: Iterable[int]) -> list[int]:
+def without_moves(table: Table, column: str, rows: Iterable[int]) -> list[int]:
     """The rows, but for the pairs that take a sum off one plan and put it on another that day."""
     alike: defaultdict[tuple[str, str, Decimal], list[int]] = defaultdict(list)
     rows = list(rows)
@@ -123,7 +57,7 @@ def unmoved(table: Table, column: str, rows: Iterable[int]) -> list[int]:
         rows, table.fetch(rows, column, "received", AMOUNT), strict=True
     ):
         if _OF_A_MOVE.intersection(words_of(mark)):
-            alike[mark, day, figure(amount) or Decimal(0)].append(row)
+            alike[mark, day, number_in(amount)].append(row)
     owners, moved = table.texts("plan_id"), set()
     for (mark, day, size), own in alike.items():
         others = alike.get((mark, day, -size), ())
@@ -134,7 +68,7 @@ def unmoved(table: Table, column: str, rows: Iterable[int]) -> list[int]:
     return [row for row in rows if row not in moved]
 
 
-def doubt_empty_payments(table: Table, is_payment: Callable[[int], bool]) -> None:
+def doubt_empty_payments(table: Table, is_payment: RowTest) -> None:
     """A payment of nothing may have its money in a column that elsewhere repeats the amount."""
     amounts = table.coded(AMOUNT)
     zeros = {cell for cell in amounts.meanings if "0" in cell and not cell.strip("$€£0., ")}
@@ -148,31 +82,27 @@ def doubt_empty_payments(table: Table, is_payment: Callable[[int], bool]) -> Non
         is_asked_for = not field.words.isdisjoint(("scheduled", "expected", "billed", "invoiced"))
         if rows and repeats * 2 > len(field.figures) and not is_asked_for:
             note = f'Some payments have nothing under "{amount.heading}", and a sum beside it.'
-            doubt(table, f'the column "{field.heading}"', note, rows, "Name the amount in a map")
+            doubt_column(table, field, note, rows, "Name the amount in a map")
 
 
-def doubt_sides(
-    table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
-) -> None:
+def doubt_sides(table: Table, is_payment: RowTest, is_charge: RowTest) -> None:
     """Where only its side says what a row is, a debit may be a refund and a credit no money."""
     memos = table.coded("memo").meanings
-    if table.has("type") or len(memos) > _MOST_MEMOS_READ:
+    if table.has("type") or len(memos) > _MOST_CELLS_READ:
         return
     tendered = {memo for memo in memos if codes.names_a_tender(memo)}
     rows = list(filter(is_charge, _rows_with(table, "memo", tendered)))
     # What most debits say is the usual charge.
     if rows and len(rows) * 2 <= sum(map(is_charge, range(len(table)))):
         note = "Some debits name a way of paying, so they may be refunds or returns and no charges."
-        doubt(table, "the debits that name a way of paying", note, rows, _REMEDY)
-    adjusted = {memo for memo in memos if not _OF_A_CREDIT.isdisjoint(words_of(memo))}
+        doubt(table, "the debits that name a way of paying", note, rows, GIVE_A_TYPE)
+    adjusted = {memo for memo in memos if not _OF_AN_ADJUSTMENT.isdisjoint(words_of(memo))}
     if rows := list(filter(is_payment, _rows_with(table, "memo", adjusted))):
         note = "Some credits are called adjustments, so they may be no money."
-        doubt(table, "the adjustments", note, rows, _REMEDY)
+        doubt(table, "the adjustments", note, rows, GIVE_A_TYPE)
 
 
-def doubt_unknown_debits(
-    table: Table, is_payment: Callable[[int], bool], is_charge: Callable[[int], bool]
-) -> None:
+def doubt_unknown_debits(table: Table, is_payment: RowTest, is_charge: RowTest) -> None:
     """A rare debit of an unknown type may give back the earlier payment whose size it has."""
     types = table.coded("type")
     unknown = {
@@ -187,7 +117,7 @@ def doubt_unknown_debits(
     first_paid: dict[tuple[str, Decimal], date] = {}
     charged = set()
     for row in _rows_with(table, "plan_id", {owners[row] for row in debits}):
-        size, day = (owners[row], abs(figure(amounts[row]) or Decimal(0))), days[row]
+        size, day = (owners[row], size_of(amounts[row])), days[row]
         if is_payment(row) and isinstance(day, date):
             first_paid[size] = min(day, first_paid.get(size, day))
         elif is_charge(row) and types[row] not in unknown:
@@ -195,40 +125,37 @@ def doubt_unknown_debits(
     rows = [
         row
         for row in debits
-        if (size := (owners[row], abs(figure(amounts[row]) or Decimal(0)))) not in charged
+        if (size := (owners[row], size_of(amounts[row]))) not in charged
         if isinstance(day := days[row], date) and first_paid.get(size, day) < day
     ]
     if rows:
         note = f'"{types[rows[0]]}" was taken for a charge, and may give back an earlier payment.'
-        doubt(table, "the debits of an unknown type", note, rows, "Give its meaning in a map")
+        doubt(table, "the debits of an unknown type", note, rows, GIVE_ITS_MEANING)
 
 
 def doubt_odd_returns(
-    table: Table, is_payment: Callable[[int], bool], rows: Sequence[int], *, has_charges: bool
+    table: Table, is_payment: RowTest, rows: Sequence[int], *, has_charges: bool
 ) -> None:
     """A return undoes a whole payment. A smaller one may be its fee; so may any among charges."""
     owners, amounts = table.texts("plan_id"), table.texts(AMOUNT)
 
-    def size_of(row: int) -> Decimal:
-        return abs(figure(amounts[row]) or Decimal(0))
-
     def odd_among(returns: Sequence[int]) -> list[int]:
         sizes: defaultdict[str, set[Decimal]] = defaultdict(set)
         for row in filter(is_payment, _rows_with(table, "plan_id", {owners[r] for r in returns})):
-            sizes[owners[row]].add(size_of(row))
-        unmatched = (row for row in returns if size_of(row) not in sizes[owners[row]])
+            sizes[owners[row]].add(size_of(amounts[row]))
+        unmatched = (row for row in returns if size_of(amounts[row]) not in sizes[owners[row]])
         return [
             row
             for row in unmatched
-            if has_charges or size_of(row) < min(sizes[owners[row]], default=0)
+            if has_charges or size_of(amounts[row]) < min(sizes[owners[row]], default=0)
         ]
 
     if odd_among(rows[:_MOST_RETURNS_COMPARED]):
         note = "Some rows were taken to give money back, and fit no payment. They may be fees."
-        doubt(table, "the returns that fit no payment", note, odd_among(rows), _REMEDY)
+        doubt(table, "the returns that fit no payment", note, odd_among(rows), GIVE_A_TYPE)
 
 
-def doubt_card_column(table: Table, is_payment: Callable[[int], bool]) -> None:
+def doubt_card_column(table: Table, is_payment: RowTest) -> None:
     """Beside Cash, a "Charge" or "Debit" may be a card. A true charge comes before its payment."""
     parts, fields = table.match.parts, table.grid.fields
     debits = [part.position for part in parts if part.values.get("side") == "debit"]
@@ -240,10 +167,10 @@ def doubt_card_column(table: Table, is_payment: Callable[[int], bool]) -> None:
     rows = [row for row, at in enumerate(positions) if at == debits[0]]
     if _many_pay_first(table, is_payment, set(rows)):
         note = f'"{field.heading}" was taken for debits, and may hold payments by card.'
-        doubt(table, f'the column "{field.heading}"', note, rows, "Give its heading in full")
+        doubt_column(table, field, note, rows, "Give its heading in full")
 
 
-def doubt_card_codes(table: Table, is_payment: Callable[[int], bool]) -> None:
+def doubt_card_codes(table: Table, is_payment: RowTest) -> None:
     """Under a heading that does not say so, "debit" and "credit" may be cards and no sides."""
     for name in ("side", "type"):
         offer, cells = table.match.taken.get(name), table.coded(name)
@@ -252,17 +179,16 @@ def doubt_card_codes(table: Table, is_payment: Callable[[int], bool]) -> None:
         if {*map(str.lower, cells.meanings)} == {"debit", "credit"}:
             rows = list(cells.rows_where(lambda cell: cell.lower() == "debit"))
             if _many_pay_first(table, is_payment, set(rows)):
-                column = f'column "{table.grid.fields[offer.position].heading}"'
-                note = f"The {column} was taken for the ledger's sides, and may be kinds of card."
-                doubt(table, f"the {column}", note, range(len(table)), "Name it in a map")
+                role = "the ledger's sides, and may be kinds of card"
+                doubt_role(table, table.grid.fields[offer.position], role)
 
 
-def _many_pay_first(table: Table, is_payment: Callable[[int], bool], debits: Set[int]) -> bool:
+def _many_pay_first(table: Table, is_payment: RowTest, debits: Set[int]) -> bool:
     """Whether many payers have no debit before their first payment."""
     owners, days = table.texts("plan_id"), table.days("received")
     charged: dict[str, date] = {}
     paid: dict[str, date] = {}
-    for row in range(min(len(table), _MOST_MEMOS_READ)):
+    for row in range(min(len(table), _MOST_CELLS_READ)):
         if isinstance(day := days[row], date) and (row in debits or is_payment(row)):
             first = charged if row in debits else paid
             first[owners[row]] = min(day, first.get(owners[row], day))
@@ -270,7 +196,7 @@ def _many_pay_first(table: Table, is_payment: Callable[[int], bool], debits: Set
     return bool(charged) and in_order <= len(paid) * _MOST_PAYERS
 
 
-def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -> None:
+def doubt_unheaded_reversals(table: Table, is_reversal: RowTest) -> None:
     """Among ways of paying, NSF may mark the payment itself as well as undo an earlier one."""
     offer = table.match.taken.get("type")
     if offer and offer.ground == Ground.CODES:
@@ -282,7 +208,7 @@ def doubt_unheaded_reversals(table: Table, is_reversal: Callable[[int], bool]) -
                 note = (
                     f'"{min(others)}" was taken to undo an earlier payment, and may mark its own.'
                 )
-                doubt(table, f'the type "{min(others)}"', note, unsigned, _REMEDY)
+                doubt(table, f'the type "{min(others)}"', note, unsigned, GIVE_A_TYPE)
 
 
 def are_later_payments(table: Table, rows: Sequence[int]) -> bool:
@@ -322,7 +248,7 @@ def _unusual_cells(table: Table, column: str) -> Iterable[str]:
     cells = table.texts(column)
     joined = "".join(cells)
     odd = [c for c in cells if " " in c or "*" in c] if " " in joined or "*" in joined else []
-    return {*cells[:_MOST_MEMOS_READ], *odd[: _MOST_MEMOS_READ * 10]}
+    return {*cells[:_MOST_CELLS_READ], *odd[:_MOST_ODD_IDS_READ]}
 
 
 def _is_marked(cell: str) -> bool:

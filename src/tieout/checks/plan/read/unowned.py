@@ -6,12 +6,16 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read.codes import guess_type
+from tieout.checks.plan.read.settling import (
+    is_blank_or_zero,
+    number_in,
+    size_of,
+    spare_columns,
+)
 from tieout.checks.plan.read.sides import TRANSFER
-from tieout.intake.formats import is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt
-from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT
 from tieout.tables.words import words_of
 
@@ -32,14 +36,10 @@ def settle_unowned(ledgers: Sequence[Table]) -> None:
             _doubt_money_taken_back(ledger, rows)
 
 
-def _amount(text: str) -> Decimal:
-    return figure(text) or Decimal(0)
-
-
 def _leave_out_spoiled(ledger: Table, unowned: Sequence[int]) -> None:
     """A receipt book accounts for each of its numbers, even one that was never used."""
     amounts = ledger.texts(AMOUNT)
-    empty = [row for row in unowned if is_blank(amounts[row]) or figure(amounts[row]) == 0]
+    empty = [row for row in unowned if is_blank_or_zero(amounts[row])]
     said = {row: words_of(" ".join(ledger.grid.cells_at(ledger.line(row)))) for row in empty}
     ledger.leave_out((row for row in empty if _UNUSED.intersection(said[row])), SPOILED)
 
@@ -47,7 +47,7 @@ def _leave_out_spoiled(ledger: Table, unowned: Sequence[int]) -> None:
 def _leave_out_deposits(ledger: Table, unowned: Sequence[int]) -> None:
     """A report by deposit has a row for each, on the other side from the payments in it."""
     deposits = [row for row in unowned if words_of(ledger.texts("type")[row]) == ("deposit",)]
-    if len(deposits) == len(unowned) and not sum(map(_amount, ledger.texts(AMOUNT))):
+    if len(deposits) == len(unowned) and not sum(map(number_in, ledger.texts(AMOUNT))):
         ledger.leave_out(deposits, TRANSFER)
 
 
@@ -55,11 +55,10 @@ def _give_refunds_their_plans(
     ledger: Table, unowned: Sequence[int], ledgers: Sequence[Table]
 ) -> None:
     """Money out that has the cheque's number and the size of one plan's payment is that plan's."""
-    spare = (ledger.grid.fields[left.position] for left in ledger.leftovers if not left.is_ignored)
-    links = [ledger.spread(field.cells) for field in spare if field.holds == "id"]
+    links = [ledger.spread(f.cells) for _, f in spare_columns(ledger) if f.holds == "id"]
     quoting = {
         row: [
-            (number, abs(_amount(amount)))
+            (number, size_of(amount))
             for number in (*numbers, *memo.split(), *(cells[row] for cells in links))
             if number
         ]
@@ -68,7 +67,7 @@ def _give_refunds_their_plans(
             ledger.fetch(unowned, AMOUNT, "type", "listed_as", "memo", *_NUMBERS),
             strict=True,
         )
-        if _amount(amount) < 0 or {guess_type(kind), listed_as} & {"refund", "reversal"}
+        if number_in(amount) < 0 or {guess_type(kind), listed_as} & {"refund", "reversal"}
     }
     wanted = {number for quoted in quoting.values() for number, _ in quoted}
     wanted = {number for number in wanted if any(map(str.isdigit, number))}
@@ -76,7 +75,7 @@ def _give_refunds_their_plans(
     for table in ledgers if wanted else ():
         for _, (plan_id, amount, *numbers), _ in table.scan("plan_id", AMOUNT, *_NUMBERS):
             for number in wanted.intersection(numbers) if plan_id else ():
-                owners[number, _amount(amount)].add(plan_id)
+                owners[number, number_in(amount)].add(plan_id)
     plan_ids = list(ledger.texts("plan_id"))
     for row, quoted in quoting.items():
         if len(named := {plan_id for each in quoted for plan_id in owners[each]}) == 1:
@@ -97,13 +96,13 @@ def _doubt_money_taken_back(ledger: Table, unowned: Sequence[int]) -> None:
     taken: defaultdict[Decimal, list[date]] = defaultdict(list)
     for row in undoing:
         if isinstance(day := ledger.days("received")[row], date):
-            taken[abs(_amount(amounts[row]))].append(day)
-    sizes = ledger.coded(AMOUNT).map(lambda text: abs(_amount(text))) if taken else None
+            taken[size_of(amounts[row])].append(day)
+    sizes = ledger.coded(AMOUNT).map(size_of) if taken else None
     rows = [
         row
         for row in (sizes.rows_where(taken.__contains__) if sizes else ())
         if owners[row] and isinstance(paid := ledger.days("received")[row], date)
-        if any(0 <= (day - paid).days <= _RETURN_DAYS for day in taken[abs(_amount(amounts[row]))])
+        if any(0 <= (day - paid).days <= _RETURN_DAYS for day in taken[size_of(amounts[row])])
     ]
     if rows:
         note = "A refund or a return names no plan, and may undo one of these payments."

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from tieout.checks.plan.read.codes import terms_in
+from tieout.checks.plan.read.cadence_words import terms_in
 from tieout.checks.plan.read.purposes import usual_purposes
+from tieout.checks.plan.read.settling import (
+    COUNT,
+    EACH,
+    TOTAL,
+)
 from tieout.tables import Table
 from tieout.tables.fields import figure
 from tieout.tables.matches import Ground, Offer, Printed
 
-_TOTAL, _EACH, _COUNT = "contract_total", "instalment_amount", "instalments"
 _UNIT = re.compile(r"(?i)(day|week|month|year)(?:s|\(s\))?")
 _OF_A_STEP = frozenset(("every", "interval", "frequency", "repeat", "repeats"))
 _OF_A_DAY = frozenset(("day", "date", "amount"))
@@ -21,7 +25,7 @@ def numbers_and_units(printed: Printed, taken: Mapping[str, Offer]) -> dict[str,
     """A column of bare units goes with a number: how often, as 2 and Weeks are, or how long."""
     fields, found = printed.fields, {}
     units = [at for at, f in enumerate(fields) if f.sample and all(map(_UNIT.fullmatch, f.sample))]
-    cadence, term = (taken[n].position if n in taken else None for n in ("cadence", _COUNT))
+    cadence, term = (taken[n].position if n in taken else None for n in ("cadence", COUNT))
     for at, field in enumerate(fields if units else ()):
         if field.holds == "whole" and field.words & _OF_A_STEP and not field.words & _OF_A_DAY:
             is_kin = {u: field.words & fields[u].words & _OF_A_STEP for u in units}
@@ -40,7 +44,7 @@ def stated_with_cadence(printed: Printed, taken: Mapping[str, Offer]) -> set[str
     """The columns whose values every cell of the cadence holds too."""
     cells = printed.fields[taken["cadence"].position].sample if "cadence" in taken else ()
     stated = [terms_in(cell).keys() for cell in cells]
-    return {name for name in (_EACH, _COUNT) if stated and all(name in own for own in stated)}
+    return {name for name in (EACH, COUNT) if stated and all(name in own for own in stated)}
 
 
 def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
@@ -48,8 +52,8 @@ def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
     if plans.has("cadence_step"):
         plans.supply("cadence", [*map(_every, *map(plans.texts, ("cadence_step", "cadence")))])
     if plans.has("term_unit"):
-        rows = zip(plans.texts(_COUNT), plans.texts("term_unit"), strict=True)
-        plans.supply(_COUNT, [n and f"{n} {unit.replace('(s)', 's')}".strip() for n, unit in rows])
+        rows = zip(plans.texts(COUNT), plans.texts("term_unit"), strict=True)
+        plans.supply(COUNT, [n and f"{n} {unit.replace('(s)', 's')}".strip() for n, unit in rows])
     cells = plans.texts("cadence")
     worded = {
         text: terms
@@ -59,8 +63,8 @@ def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
     if not worded:
         return
     if worded.keys() >= set(cells) - {""}:
-        _release_other_instalment(plans, ledgers, [worded.get(c, {}).get(_EACH) for c in cells])
-    for name in (_EACH, _COUNT):
+        _release_other_instalment(plans, ledgers, [worded.get(c, {}).get(EACH) for c in cells])
+    for name in (EACH, COUNT):
         rows = zip(plans.texts(name), cells, strict=True)
         if any(values := [own or worded.get(text, {}).get(name, "") for own, text in rows]):
             plans.supply(name, values)
@@ -70,17 +74,17 @@ def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
 
 def _settle_total(plans: Table) -> None:
     """A price that repeats the instalment is no total. With no total, the sum owed is one."""
-    total, owed = map(plans.match.taken.get, (_TOTAL, "system_balance"))
+    total, owed = map(plans.match.taken.get, (TOTAL, "system_balance"))
     if total and not total.is_firm:
-        if [*map(figure, plans.texts(_TOTAL))] == [*map(figure, plans.texts(_EACH))]:
+        if [*map(figure, plans.texts(TOTAL))] == [*map(figure, plans.texts(EACH))]:
             plans.set_aside(total.position, "it repeats the instalment")
     elif (
         owed
         and owed.ground != Ground.MAP
-        and not (total or plans.has(_COUNT))
+        and not (total or plans.has(COUNT))
         and "owed" in plans.grid.fields[owed.position].words
     ):
-        plans.recast(owed.position, _TOTAL)
+        plans.recast(owed.position, TOTAL)
 
 
 def _every(step: str, unit: str) -> str:
@@ -95,13 +99,13 @@ def _release_other_instalment(
     plans: Table, ledgers: Sequence[Table], stated: Sequence[str | None]
 ) -> None:
     """A sum that was guessed to be the instalment is not. The receipts may say that they pay it."""
-    offer, total = map(plans.match.taken.get, (_EACH, _TOTAL))
+    offer, total = map(plans.match.taken.get, (EACH, TOTAL))
     if not offer or offer.is_firm or not any(stated):
         return
     field = plans.grid.fields[offer.position]
     if field.words in usual_purposes(ledgers) and not (total and total.is_firm):
         if total:
             plans.recast(total.position, "beside_plan")
-        plans.recast(offer.position, _TOTAL, Ground.ROWS)
+        plans.recast(offer.position, TOTAL, Ground.ROWS)
     else:
         plans.set_aside(offer.position, "a second amount", range(len(plans)))

@@ -12,6 +12,8 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.titles import NO_YEAR
 
+# Months apart, leaving whole years aside.
+_WITHIN_A_MONTH = (11, 0, 1)
 _REMEDY = 'Put the year in the title or the headings, as "Jul 2026" does'
 
 
@@ -28,7 +30,9 @@ def settle_year(ledger: Table, plans: Sequence[Table], as_at: date | None) -> No
     for plan_id, day in zip(ledger.texts("plan_id"), days, strict=True):
         firsts.setdefault(id_key(plan_id), _month(day))
     latest = (_month(as_at or max(days)) - _month(min(days))) // 12
-    years, votes = next(iter(Counter(_starts(plans, firsts)).most_common()), (latest, 0))
+    years, votes = next(
+        iter(Counter(_years_to_first_due(plans, firsts)).most_common()), (latest, 0)
+    )
     is_shown = votes * 2 > len(firsts)
     shift = years if is_shown else latest
     days = [day.replace(year=day.year + shift) for day in days]
@@ -46,7 +50,7 @@ def _month(day: date) -> int:
     return day.year * 12 + day.month
 
 
-def _starts(plans: Sequence[Table], firsts: Mapping[str, int]) -> Iterator[int]:
+def _years_to_first_due(plans: Sequence[Table], firsts: Mapping[str, int]) -> Iterator[int]:
     """For each plan, the years that would bring its first payment to its first due date."""
     for table in plans:
         known = table.formats.day_first
@@ -55,4 +59,4 @@ def _starts(plans: Sequence[Table], firsts: Mapping[str, int]) -> Iterator[int]:
             for day_first in (True, False) if known is None else (known,):
                 with suppress(BadValue, KeyError):
                     gaps.add(_month(parse_date(text, day_first)) - firsts[id_key(plan_id)])
-            yield from {round(gap / 12) for gap in gaps if gap % 12 in (11, 0, 1)}
+            yield from {round(gap / 12) for gap in gaps if gap % 12 in _WITHIN_A_MONTH}

@@ -19,6 +19,8 @@ from tieout.intake.formats import id_key, is_blank
 _REMEDY = "An opening_paid column gives what was paid before."
 # Fewer silent plans than this may simply be payers who never paid.
 _MANY_PLANS = 10
+# Where the receipts have rows, so many plans without one show that the ids do not join.
+_FEWEST_UNJOINED = 2
 # Up to one row in so many may be backdated or mistyped.
 _ONE_STRAY_IN = 100
 # The bulk of the receipts starts late if this share of the plans began long before it.
@@ -47,7 +49,8 @@ class ReceiptCoverage:
         elif self._seen:
             self._start = _late_start(book, sorted(by_day.items()), paying, self._late)
         joined = not paying.isdisjoint(book.plans)
-        self._unjoined = not joined and len(book.plans) >= (2 if self._seen else _MANY_PLANS)
+        fewest = _FEWEST_UNJOINED if self._seen else _MANY_PLANS
+        self._unjoined = not joined and len(book.plans) >= fewest
         self._early = sum(start < self._start for _, start in _starts(book)) if self._start else 0
         self.facts = self._start, self._seen and self._seen.first, self._unjoined, self._unread
         """All that `gap` takes from the rest of the run."""

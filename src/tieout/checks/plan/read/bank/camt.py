@@ -12,7 +12,7 @@ from tieout.checks.plan.read.bank.items import (
     first_reference,
     references,
 )
-from tieout.checks.plan.read.bank.nodes import Node
+from tieout.checks.plan.read.bank.nodes import IsoNode
 from tieout.checks.plan.read.bank.reasons import GERMAN_KEYS, reason_for
 from tieout.checks.plan.read.bank.statements import (
     CHARGE,
@@ -39,7 +39,7 @@ _WORDS = ("RmtInf/Ustrd", "RltdPties/Dbtr//Nm", "RltdPties/UltmtDbtr//Nm", "Addt
 _BOOKED_ON = ("BookgDt/Dt", "BookgDt/DtTm", "ValDt/Dt", "ValDt/DtTm")
 
 
-def read_camt(root: Node, source: str, origin: str) -> BankFile:
+def read_camt(root: IsoNode, source: str, origin: str) -> BankFile:
     outcomes, statements = list(_statement(root, origin)), root.all(".//Stmt")
     others = outcomes.count(None)
     return BankFile(
@@ -53,21 +53,21 @@ def read_camt(root: Node, source: str, origin: str) -> BankFile:
     )
 
 
-def _period(statement: Node) -> Period | None:
+def _period(statement: IsoNode) -> Period | None:
     days = [statement.day("FrToDt/FrDtTm"), statement.day("FrToDt/ToDtTm")]
     days += [balance.day("Dt/Dt", "Dt/DtTm") for balance in _ends(statement) if balance]
     known = [day for day in days if day]
     return Period(min(known), max(known)) if known else None
 
 
-def _ends(statement: Node) -> tuple[Node, Node]:
+def _ends(statement: IsoNode) -> tuple[IsoNode, IsoNode]:
     """The booked balances at the start and at the end."""
     by_type = {bal.text("Tp/CdOrPrtry/Cd", "Tp/Cd"): bal for bal in statement.all("Bal")}
     absent = statement.absent
     return by_type.get("OPBD") or by_type.get("PRCD", absent), by_type.get("CLBD", absent)
 
 
-def _balances(statement: Node) -> Balances | None:
+def _balances(statement: IsoNode) -> Balances | None:
     opening, closing = _ends(statement)
     if not (opening and closing):
         return None
@@ -77,15 +77,15 @@ def _balances(statement: Node) -> Balances | None:
     return Balances.of(_signed(opening), amounts, _signed(closing), last.currency, evidence)
 
 
-def _signed(holder: Node) -> int:
+def _signed(holder: IsoNode) -> int:
     return (holder.first("Amt").units or 0) * (-1 if holder.text("CdtDbtInd") == "DBIT" else 1)
 
 
-def _is_booked(entry: Node) -> bool:
+def _is_booked(entry: IsoNode) -> bool:
     return entry.text("Sts", "Sts/Cd", "Sts/Prtry").upper() in ("BOOK", "BOOKED", "")
 
 
-def _statement(root: Node, origin: str) -> Iterator[Returned | Collected | None]:
+def _statement(root: IsoNode, origin: str) -> Iterator[Returned | Collected | None]:
     """Each item of each entry: the return or the payment that it is, or None."""
     created = root.day(".//GrpHdr/CreDtTm")
     for entry in root.all(".//Ntry"):
@@ -102,7 +102,7 @@ def _statement(root: Node, origin: str) -> Iterator[Returned | Collected | None]
                 yield _credit(entry, alone, entry.first("Amt"), origin)
 
 
-def _codes(entry: Node, item: Node) -> tuple[str, ...]:
+def _codes(entry: IsoNode, item: IsoNode) -> tuple[str, ...]:
     codes = [f"iso:{holder.text(_FAMILY)}" for holder in (entry, item)]
     for holder in (entry, item):
         if german := _GERMAN_CODE.match(holder.text(_OWN_CODE)):
@@ -112,7 +112,7 @@ def _codes(entry: Node, item: Node) -> tuple[str, ...]:
     return tuple(codes)
 
 
-def _credit(entry: Node, item: Node, amount: Node, origin: str) -> Collected | None:
+def _credit(entry: IsoNode, item: IsoNode, amount: IsoNode, origin: str) -> Collected | None:
     day, whole = entry.day(*_BOOKED_ON), _signed(entry)
     if day is None or whole <= 0 or not _is_booked(entry):
         return None
@@ -136,11 +136,11 @@ def _credit(entry: Node, item: Node, amount: Node, origin: str) -> Collected | N
     return found._replace(may_be_batch=True) if is_batch else found
 
 
-def _words(entry: Node, item: Node) -> str:
+def _words(entry: IsoNode, item: IsoNode) -> str:
     return " ".join(filter(None, (*item.texts(*_WORDS), entry.text("AddtlNtryInf"))))
 
 
-def _is_return(entry: Node, item: Node) -> bool:
+def _is_return(entry: IsoNode, item: IsoNode) -> bool:
     """Banks mark a return by a reason, a reversal flag, a transaction code or only in words."""
     meanings = meanings_of(_codes(entry, item))
     if item.text("RtrInf/Rsn/Cd", "RtrInf/Rsn/Prtry") == SUCCESS or meanings & {CHARGE, INTEREST}:
@@ -151,11 +151,13 @@ def _is_return(entry: Node, item: Node) -> bool:
     return entry.text("CdtDbtInd") == "DBIT" and names_a_return(" ".join(words))
 
 
-def _is_reversal(entry: Node) -> bool:
+def _is_reversal(entry: IsoNode) -> bool:
     return entry.text("RvslInd").lower() in ("true", "1")
 
 
-def _returned(entry: Node, item: Node, alone: bool, origin: str, created: date | None) -> Returned:
+def _returned(
+    entry: IsoNode, item: IsoNode, alone: bool, origin: str, created: date | None
+) -> Returned:
     amount = item.first(_INSTRUCTED, "Amt", "AmtDtls/TxAmt/Amt")
     if not amount and alone:
         amount = entry.first(_INSTRUCTED, "Amt")
@@ -191,11 +193,11 @@ def _returned(entry: Node, item: Node, alone: bool, origin: str, created: date |
     )
 
 
-def _batch_size(entry: Node) -> int:
+def _batch_size(entry: IsoNode) -> int:
     return sum(int(size) for size in entry.texts(".//Btch/NbOfTxs") if size.isdecimal())
 
 
-def _charges(holder: Node) -> tuple[int, int]:
+def _charges(holder: IsoNode) -> tuple[int, int]:
     """The bank's charges that the amount is said to include, and those that it may."""
     sums = {"true": 0, "": 0}
     for charge in holder.all("Chrgs/Rcrd") or holder.all("Chrgs"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tieout.checks.plan.read.bank.camt import SUCCESS, read_camt
 from tieout.checks.plan.read.bank.items import BankFile, Returned, first_reference, references
-from tieout.checks.plan.read.bank.nodes import Node
+from tieout.checks.plan.read.bank.nodes import IsoNode
 from tieout.checks.plan.read.bank.reasons import reason_for
 from tieout.core.words import counted
 from tieout.intake.xml import XmlDocument
@@ -30,7 +30,7 @@ def message_type(document: XmlDocument) -> str | None:
 
 
 def read_iso20022(document: XmlDocument, message: str) -> BankFile:
-    root, origin = Node(document.root, document), f"{message} file"
+    root, origin = IsoNode(document.root, document), f"{message} file"
     if message == "pacs.004":
         found = [_returned_payment(root, item, origin) for item in root.all(".//TxInf")]
         return BankFile(document.source, origin, tuple(found))
@@ -42,7 +42,7 @@ def read_iso20022(document: XmlDocument, message: str) -> BankFile:
     return BankFile(document.source, origin, tuple(filter(None, outcomes)), passed_over)
 
 
-def _returned_payment(root: Node, item: Node, origin: str) -> Returned:
+def _returned_payment(root: IsoNode, item: IsoNode, origin: str) -> Returned:
     amount = item.first("RtrdIntrBkSttlmAmt", "RtrdInstdAmt")
     code = item.first("RtrRsnInf/Rsn/Cd", "RtrRsnInf/Rsn/Prtry")
     reference = item.first("OrgnlEndToEndId")
@@ -68,7 +68,7 @@ def _returned_payment(root: Node, item: Node, origin: str) -> Returned:
     )
 
 
-def _rejections(root: Node, origin: str) -> Iterator[Returned | None]:
+def _rejections(root: IsoNode, origin: str) -> Iterator[Returned | None]:
     """Each rejection in a pain.002, and None for each other item.
 
     An item with no status of its own has its batch's, and a batch its file's.
@@ -98,7 +98,7 @@ def _rejections(root: Node, origin: str) -> Iterator[Returned | None]:
     yield from found
 
 
-def _unlisted(root: Node, part: Node, listed: list[Returned], origin: str) -> list[Returned]:
+def _unlisted(root: IsoNode, part: IsoNode, listed: list[Returned], origin: str) -> list[Returned]:
     """Rejections that a batch or a file counts, or implies by its status, and does not list."""
     counts = [n for n in part.all("NbOfTxsPerSts") if n.text("DtldSts") in _REFUSED]
     number = sum(int(n) for count in counts if (n := count.text("DtldNbOfTxs")).isdecimal())
@@ -120,7 +120,7 @@ def _unlisted(root: Node, part: Node, listed: list[Returned], origin: str) -> li
     ]
 
 
-def _rejection(root: Node, batch: Node, item: Node, origin: str) -> Returned:
+def _rejection(root: IsoNode, batch: IsoNode, item: IsoNode, origin: str) -> Returned:
     """The rejection of an item, or of the whole batch where `item` is absent."""
     amount = item.first("OrgnlTxRef/Amt/InstdAmt", "OrgnlTxRef/IntrBkSttlmAmt")
     amount = amount if item else batch.first(".//OrgnlCtrlSum")

@@ -158,7 +158,15 @@ class Balances(NamedTuple):
         evidence: tuple[Evidence, ...],
     ) -> "Balances":
         credits = sum(amount for amount in amounts if amount > 0)
-        return cls(opening, credits, credits - sum(amounts), closing, currency, evidence)
+        debits = credits - sum(amounts)
+        return cls(
+            opening=opening,
+            credits=credits,
+            debits=debits,
+            closing=closing,
+            currency=currency,
+            evidence=evidence,
+        )
 
     @property
     def gap(self) -> int:

@@ -25,6 +25,17 @@ from tieout.intake.text import TextDocument
 ORIGIN = "NACHA file"
 
 _WIDTH = 94
+# A line this long holds several records.
+_RUN_TOGETHER = _WIDTH * 1.5
+# Where the fields stand: in the file's header, a batch's header, an entry, a return's addenda
+# record and the file's control.
+_CREATED = slice(23, 29)
+_CLASS, _DESCRIPTION = slice(50, 53), slice(53, 63)
+_EFFECTIVE, _SETTLED = slice(69, 75), slice(75, 78)
+_TRANSACTION_CODE, _AMOUNT = slice(1, 3), slice(29, 39)
+_INDIVIDUAL_ID, _TRACE = slice(39, 54), slice(79, 94)
+_REASON_CODE, _ORIGINAL_TRACE, _REASON = slice(3, 6), slice(6, 21), slice(35, 79)
+_DEBITS, _CREDITS = slice(31, 43), slice(43, 55)
 _OPENING = re.compile(
     r"1\d\d[ \d]\d{9}.{10}\d{6}|52[0-8]\d.{46}[A-Z]{3}.{16}\d{6}|6[2-5]\d\d{8}[\dX ].{17}\d{10}"
 )
@@ -33,6 +44,8 @@ _NO_INSTALMENT = ("RETURN FEE", "REVERSAL")
 
 
 class _AchRecord(NamedTuple):
+    """One record, with the line of the file that it stands on."""
+
     line: int
     text: str
     """Padded to its full width."""
@@ -42,7 +55,7 @@ class _AchRecord(NamedTuple):
     @property
     def is_international(self) -> bool:
         """IAT entries keep the account number where others have the id and the name."""
-        return self.batch[50:53] == "IAT"
+        return self.batch[_CLASS] == "IAT"
 
 
 def is_nacha(document: TextDocument) -> bool:
@@ -60,7 +73,7 @@ def masked(document: TextDocument) -> TextDocument:
 
 def read_nacha(document: TextDocument) -> BankFile:
     records = list(_records(document))
-    created = next((_date(r.text[23:29]) for r in records if r.text[0] == "1"), None)
+    created = next((_date(r.text[_CREATED]) for r in records if r.text[0] == "1"), None)
     items: list[Returned] = []
     changes = forward = 0
     for entry, addenda in _entries(records, document):
@@ -97,7 +110,7 @@ def _records(document: TextDocument) -> Iterator[_AchRecord]:
         line = line.replace("\u00a0", " ").rstrip()
         started = started or _OPENING.match(line) is not None
         # Some files have no line breaks at all.
-        step = _WIDTH if len(line) > _WIDTH * 1.5 else max(len(line), 1)
+        step = _WIDTH if len(line) > _RUN_TOGETHER else max(len(line), 1)
         for start in range(0, len(line) if started else 0, step):
             text = line[start : start + step].ljust(_WIDTH)
             batch = text if text[0] == "5" else batch
@@ -112,7 +125,7 @@ def _entries(
         text, cause = record.text, None
         if text[0] == "6":
             entries.append((record, []))
-            if not (text[1:3] + text[29:39]).isdecimal():
+            if not (text[_TRANSACTION_CODE] + text[_AMOUNT]).isdecimal():
                 cause = "the entry's code or amount is cut off, or is not a number"
         elif text[0] == "7":
             if not entries:
@@ -135,26 +148,32 @@ def _entries(
 def _item(
     entry: _AchRecord, addenda: _AchRecord, created: date | None, file: TextDocument
 ) -> Returned:
-    code, trace, amount = addenda.text[3:6].strip(), addenda.text[6:21], int(entry.text[29:39])
+    code, trace, amount = (
+        addenda.text[_REASON_CODE].strip(),
+        addenda.text[_ORIGINAL_TRACE],
+        int(entry.text[_AMOUNT]),
+    )
     kind: Kind = "return"
     if "R61" <= code <= "R77":
         kind = "refusal" if code <= "R70" else "contest"
-    is_collection = _is_debit(entry) and entry.batch[53:63].strip().upper() not in _NO_INSTALMENT
+    is_collection = (
+        _is_debit(entry) and entry.batch[_DESCRIPTION].strip().upper() not in _NO_INSTALMENT
+    )
     return Returned(
         origin=ORIGIN,
         kind=kind,
         amount=amount,
         currency="USD",
         reason_code=code or None,
-        reason=reason_for(code, addenda.text[35:79]),
+        reason=reason_for(code, addenda.text[_REASON]),
         removes=is_collection and amount > 0,
         evidence=(_cite(entry, file), _cite(addenda, file)),
         reference=trace.strip(),
         exact=references(trace),
-        standing=() if entry.is_international else references(entry.text[39:54]),
-        own_id=entry.text[79:94].strip() or None,
-        day=_settled(entry.batch[75:78], created) or created,
-        perhaps_collected=_date(entry.batch[69:75]),
+        standing=() if entry.is_international else references(entry.text[_INDIVIDUAL_ID]),
+        own_id=entry.text[_TRACE].strip() or None,
+        day=_settled(entry.batch[_SETTLED], created) or created,
+        perhaps_collected=_date(entry.batch[_EFFECTIVE]),
     )
 
 
@@ -179,11 +198,11 @@ def _settled(day_of_year: str, created: date | None) -> date | None:
 
 def _total_findings(records: list[_AchRecord], document: TextDocument) -> Iterator[Finding]:
     controls = [r for r in records if r.text[0] == "9" and r.text.strip("9 ")]
-    if not controls or not all(control.text[31:55].isdecimal() for control in controls):
+    if not controls or not all((c.text[_DEBITS] + c.text[_CREDITS]).isdecimal() for c in controls):
         return
     entries = [record for record in records if record.text[0] == "6"]
-    found = sum(int(entry.text[29:39]) for entry in entries)
-    stated = sum(int(control.text[31:43]) + int(control.text[43:55]) for control in controls)
+    found = sum(int(entry.text[_AMOUNT]) for entry in entries)
+    stated = sum(int(control.text[_DEBITS]) + int(control.text[_CREDITS]) for control in controls)
     if found != stated:
         yield wrong_total(stated, found, _cite(controls[0], document))
 
@@ -197,7 +216,7 @@ def _masked(record: _AchRecord) -> str:
     spans = {"1": [(13, 23)], "5": [(40, 50)], "8": [(44, 54)]}.get(text[0], [])
     if text[0] == "6":
         # An individual id of nine digits is often a social security number.
-        may_be_ssn = re.fullmatch(r"\d{9}", text[39:54].strip().replace("-", ""))
+        may_be_ssn = re.fullmatch(r"\d{9}", text[_INDIVIDUAL_ID].strip().replace("-", ""))
         spans = [(39, 74)] if record.is_international else [(12, 29)]
         spans += [(39, 54)] if may_be_ssn else []
     elif text.startswith("798"):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 
-class Node:
+class IsoNode:
     """An element, searched by local names. An absent one has no text and no children."""
 
     def __init__(self, element: "_Element | None", document: XmlDocument) -> None:
@@ -26,11 +26,11 @@ class Node:
     def __bool__(self) -> bool:
         return self._element is not None
 
-    def all(self, path: str) -> list["Node"]:
+    def all(self, path: str) -> list["IsoNode"]:
         found = [] if self._element is None else self._element.findall(_in_any_namespace(path))
-        return [Node(element, self._document) for element in found]
+        return [IsoNode(element, self._document) for element in found]
 
-    def first(self, *paths: str) -> "Node":
+    def first(self, *paths: str) -> "IsoNode":
         """The first of these that holds a value."""
         nodes = (node for path in paths for node in self.all(path) if node.value)
         return next(nodes, self.absent)
@@ -49,8 +49,8 @@ class Node:
             raise error.at(node.cite()[0].place) from error
 
     @property
-    def absent(self) -> "Node":
-        return Node(None, self._document)
+    def absent(self) -> "IsoNode":
+        return IsoNode(None, self._document)
 
     @property
     def value(self) -> str:

@@ -99,7 +99,7 @@ def activity_row(row: Cells) -> Iterator[Said]:
     if is_memo:
         return
     net = gross - abs(row.money("fee", signed=True) or 0) * (1 if gross > 0 else -1)
-    flow = Flow(day, net, row.currency, item.evidence, own or None)
+    flow = Flow(day, net, row.currency, item.evidence, own_id=own or None)
     if _PAYOUT.search(kind):
         if gross < 0:
             yield flow._replace(payout=own or None, is_payout=True)

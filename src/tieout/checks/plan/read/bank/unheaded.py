@@ -28,13 +28,13 @@ def statement_headings(fields: Sequence[Field]) -> dict[int, str]:
         return {}
     lines = list(map(" ".join, zip(*(fields[at].cells for at in texts), strict=True)))
     paid_out = sum(map(bool, sides[0])) if is_pair else sum(figure < 0 for figure in sides[0])
-    is_told = _is_told(sum(map(is_bank_talk, lines)), len(lines))
+    is_told = _is_many(sum(map(is_bank_talk, lines)), len(lines))
     # A ledger has a column that says whose each row is.
     has_owners = any(
         field.holds in ("id", "whole") and all(field.cells) and len(field.values) > 1
         for field in fields
     )
-    if not is_told and (has_owners or not (running or _is_told(paid_out, len(lines)))):
+    if not is_told and (has_owners or not (running or _is_many(paid_out, len(lines)))):
         return {}
     return {
         holding["date"][0]: "Posting Date",
@@ -44,5 +44,5 @@ def statement_headings(fields: Sequence[Field]) -> dict[int, str]:
     }
 
 
-def _is_told(telling: int, lines: int) -> bool:
+def _is_many(telling: int, lines: int) -> bool:
     return telling >= lines * _TELLING_SHARE
