@@ -18,6 +18,9 @@ NUMBER_WORDS = {
 }
 """The numbers from 1 to 99 that are spelt as one word."""
 
+WITH_CENTS = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
+"""Finds a figure with two decimals in any text. 15.01.2026 has none."""
+
 _SIGN = r"(?:[A-Z]{0,3}[$€£¥₹₩₱₦]|[A-Z]{3}|CU|R|[Kk]r\.?|Rs\.?|Fr\.|zł|(?i:usd|eur|gbp|cu))"
 _AMOUNT = re.compile(
     rf"""(?P<before>[-+(\s]*(?:{_SIGN}[-+(\s]*)?)
@@ -38,6 +41,7 @@ _IN_TEXT = re.compile(
         (?:\ ?[$€£] | \ (?:USD|EUR|GBP|CAD|AUD|CHF|JPY))? [-)]? (?![\w/]|[.,]\d)""",
     re.VERBOSE,
 )
+_LONGEST = 60
 _LARGEST = Decimal(10) ** 15
 
 
@@ -56,9 +60,9 @@ def parse_amount(text: str, mark: DecimalMark | None = None) -> Decimal:
     if side := _SIDE.search(text):
         amount = abs(parse_amount(text[: side.start()], mark))
         return -amount if side[1] in "Cc" else amount
-    found = _AMOUNT.fullmatch(text.translate(_PLAIN).strip().lstrip("'")[:60])
+    found = _AMOUNT.fullmatch(text.translate(_PLAIN).strip().lstrip("'")[:_LONGEST])
     if not found or text.count("(") != text.count(")"):
-        raise BadValue(f'"{text[:60]}" is not an amount')
+        raise BadValue(f'"{text[:_LONGEST]}" is not an amount')
     number = found["number"]
     shown = _mark_shown(number)
     if shown is None and _EITHER_WAY.fullmatch(number):
@@ -89,7 +93,7 @@ def settle_decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
     """The one mark that these amounts show, if they show one."""
     marks: set[DecimalMark | None] = set()
     for text in texts:
-        if found := _AMOUNT.fullmatch(text.translate(_PLAIN).strip()[:60]):
+        if found := _AMOUNT.fullmatch(text.translate(_PLAIN).strip()[:_LONGEST]):
             marks.add(_mark_shown(found["number"]))
     marks.discard(None)
     return marks.pop() if len(marks) == 1 else None

@@ -75,6 +75,7 @@ _IN_TEXT = rf"\b(?: {WHOLE_DATE} | {DAY}\.?\ (?:of\ )?{MONTH} | {MONTH}(?:\ |(?<
 _IN_NOTES = rf"{_IN_TEXT} | \b\d\d?/\d\d?\b | \b{DAY}-{MONTH}"
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _US_ZONES = {"E": -5, "C": -6, "M": -7, "P": -8}
+_LONGEST, _LONGEST_QUOTED = 80, 60
 _YEARS = range(1900, 2200)
 _LATEST_TWO_DIGIT_YEAR = 2069
 
@@ -108,14 +109,14 @@ def parse_time(text: str) -> time:
     """A time of day, alone or after a date. Alone, it may be 0930 or a fraction of a day."""
     if _FRACTION.fullmatch(text):
         return _from_serial(text).time()
-    is_military = text.isdecimal() and 3 <= len(text) <= 6
+    is_military = text.isdecimal() and len("930") <= len(text) <= len("093000")
     found = _TIME.fullmatch(_PAIRS_AT_END.sub(":", text) if is_military else text)
     try:
         return _clock(found) if found else parse_timestamp(text, day_first=None).timetz()
     except AmbiguousDate:
         return parse_timestamp(text, day_first=True).timetz()
     except ValueError as error:
-        raise BadValue(f'"{text[:60]}" is not a time of day') from error
+        raise BadValue(f'"{text[:_LONGEST_QUOTED]}" is not a time of day') from error
 
 
 def dates_in(text: str, *, short: bool = False) -> list[str]:
@@ -143,7 +144,7 @@ def settle_day_order(texts: Iterable[str]) -> bool | None:
 
 
 def _parse(text: str, day_first: bool | None, birth: bool) -> tuple[date, time | None]:
-    rest = _WEEKDAY.sub("", " ".join(text[:80].split()).lstrip("'"))
+    rest = _WEEKDAY.sub("", " ".join(text[:_LONGEST].split()).lstrip("'"))
     try:
         if _SERIAL.fullmatch(rest):
             moment = _from_serial(rest)
@@ -154,7 +155,7 @@ def _parse(text: str, day_first: bool | None, birth: bool) -> tuple[date, time |
     except AmbiguousDate:
         raise
     except (ValueError, KeyError, OverflowError) as error:
-        raise BadValue(f'"{text[:60]}" is not a date') from error
+        raise BadValue(f'"{text[:_LONGEST_QUOTED]}" is not a date') from error
     if day.year not in _YEARS:
         raise BadValue(f'"{text}" is outside the years {_YEARS[0]} to {_YEARS[-1]}')
     return day, clock
@@ -172,7 +173,7 @@ def _day(text: str, day_first: bool | None, birth: bool) -> date:
         for part in _PARTS.findall(text.lower())
         if part not in ("of", "the", "de")
     ]
-    if len(parts) == 1 and len(parts[0]) == 8:
+    if len(parts) == 1 and len(parts[0]) == len("20260321"):
         parts = [parts[0][:4], parts[0][4:6], parts[0][6:]]
     first, second, third = parts
     months = MONTHS_IN_ANY_LANGUAGE

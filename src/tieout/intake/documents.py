@@ -31,8 +31,12 @@ _XML = re.compile(
 _OPENING_BYTES = 1024
 
 
+def is_pdf(data: bytes) -> bool:
+    return _PDF.search(data, 0, _OPENING_BYTES) is not None
+
+
 def is_paged(data: bytes) -> bool:
-    return bool(_PDF.search(data, 0, _OPENING_BYTES) or _IMAGE.match(data))
+    return is_pdf(data) or _IMAGE.match(data) is not None
 
 
 def open_file(
@@ -43,7 +47,7 @@ def open_file(
         from tieout.intake.images import read_image
 
         return [read_image(source, data)]
-    if _PDF.search(data, 0, _OPENING_BYTES):
+    if is_pdf(data):
         from tieout.intake.pdf import read_pdf
 
         return [read_pdf(source, data, passwords)]

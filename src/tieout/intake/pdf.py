@@ -13,6 +13,7 @@ from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Box
 from tieout.intake import ocr
+from tieout.intake.amounts import WITH_CENTS
 from tieout.intake.pages import Page, PagedDocument, Word
 from tieout.intake.text_layer import Edges, box_on, text_page
 
@@ -28,7 +29,6 @@ _LARGE_PICTURE = 0.15
 _OUTLINED_TEXT_OBJECTS = 300
 # A longer file is a manual or a packet, and a picture amid its text is an illustration.
 _SHORT_FILE_PAGES = 10
-_AMOUNT = re.compile(r"\d[.,]\d\d\b")
 _LEGIBLE = re.compile(r"[A-Za-z][a-z]{2}|[A-Z]{3}|\d\d")
 _TYPED_ON_TOP = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_ANNOT_STAMP)
 _TO_TICK = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
@@ -164,7 +164,8 @@ def _needs_ocr(page: Any, read: Page, *, short_file: bool) -> bool:
     legible = sum(1 for word in read.words if _LEGIBLE.search(word.text))
     if len(read.words) >= _FEW_WORDS and legible < len(read.words) / _WORDS_TO_A_LEGIBLE_ONE:
         return True  # Its fonts do not say which letters they draw.
-    if legible >= _FEW_WORDS and (not short_file or len(_AMOUNT.findall(text)) >= _ENOUGH_AMOUNTS):
+    has_amounts = len(WITH_CENTS.findall(text)) >= _ENOUGH_AMOUNTS
+    if legible >= _FEW_WORDS and (has_amounts or not short_file):
         return False
     objects = list(page.get_objects(max_depth=3))
     turn = (read.turn + page.get_rotation()) % 360
@@ -181,9 +182,9 @@ def _needs_ocr(page: Any, read: Page, *, short_file: bool) -> bool:
     )
 
 
-def _bounds(item: Any) -> tuple[float, float, float, float]:
+def _bounds(item: Any) -> Edges:
     """On the page, where the object may lie inside forms that are scaled."""
-    bounds: tuple[float, float, float, float] = item.get_bounds()
+    bounds: Edges = item.get_bounds()
     while (item := item.container) is not None:
         bounds = item.get_matrix().on_rect(*bounds)
     return bounds

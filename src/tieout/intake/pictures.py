@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from tieout.core.evidence import Box
 from tieout.core.masking import mask_number, mask_text
 from tieout.intake import images
+from tieout.intake.documents import is_pdf
 from tieout.intake.pages import Page, rows_of
 
 _LONG_SIDE = 1600
@@ -21,7 +22,7 @@ _LONG_NUMBER = re.compile(
 
 def page_picture(data: bytes, page: Page, passwords: Sequence[str] = ()) -> bytes:
     """A JPEG of one page of a PDF or image file, on which the page's word boxes line up."""
-    if b"%PDF-" in data[:1024]:
+    if is_pdf(data):
         from tieout.intake import pdf
 
         picture = pdf.render(_PLACE, data, page.number, _LONG_SIDE, passwords)

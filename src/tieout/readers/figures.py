@@ -25,6 +25,8 @@ class Figure(NamedTuple):
 
 
 _MOST_INSTALMENTS = 999
+# Notes look further back than ahead. A day three to six months ahead could also be in the past.
+_DAYS_BACK, _DAYS_AHEAD = 273, 183
 
 _MONTH = (
     rf"{NOT_THE_VERB}"
@@ -145,9 +147,9 @@ def _date(year: int, day: int, month: int) -> dt.date | None:
 
 
 def _around(near: dt.date, day: int, month: int) -> list[dt.date]:
-    """Notes look further back than ahead. A day four to six months off could be either."""
+    """The dates near `near` that have this day and month."""
     days = (_date(near.year + step, day, month) for step in (-1, 0, 1))
-    return [date for date in days if date and -273 <= (date - near).days <= 183]
+    return [date for date in days if date and -_DAYS_BACK <= (date - near).days <= _DAYS_AHEAD]
 
 
 def _numbers(text: str, question: Question) -> Iterator[Figure]:

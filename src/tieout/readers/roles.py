@@ -14,6 +14,7 @@ OTHER_PLAN = "another plan"
 _STARTS = r"(?<![\w$£€])(?<!\d[.,/-])"
 _ENDS = r"(?!\w|[.,/-]\d)"
 _DIGIT = re.compile(r"\d")
+_SHORTEST_SERIAL = 4
 
 
 def with_roles(question: Question) -> str:
@@ -55,13 +56,13 @@ def _ids_of_shape(shape: str) -> re.Pattern[str]:
 
 def _is_distinctive(name: str) -> bool:
     """Whether an id could not be mistaken for a count, a small amount or a word."""
-    return len(name) >= 4 if name.isdigit() else len(name) > 1 and not name.isalpha()
+    return len(name) >= _SHORTEST_SERIAL if name.isdigit() else len(name) > 1 and not name.isalpha()
 
 
 @lru_cache(maxsize=256)
 def _lookalikes(shape: str) -> re.Pattern[str] | None:
     """Ids of one series. Bare numbers have none, and "R1" would match the return code "R01"."""
-    if "00" not in shape or len(shape) < 4 or not any(map(str.isalpha, shape)):
+    if "00" not in shape or len(shape) < _SHORTEST_SERIAL or not any(map(str.isalpha, shape)):
         return None
     series = re.sub("0+", lambda run: rf"\d{{{min(len(run[0]), 3)},}}", re.escape(shape))
     return re.compile(_STARTS + series + _ENDS, re.IGNORECASE)

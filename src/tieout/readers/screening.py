@@ -137,11 +137,12 @@ def _set_orders_aside(note: str, sentences: list[_Sentence], pieces: list[_Sente
     with_no_order = _joined(s for s in sentences if s.possible == {"record"})
     steer = next((at for at, s in enumerate(sentences) if s.label in ("steer", "mixed")), None)
     sides = () if steer is None else (sentences[:steer], sentences[steer:])
+    orders = (sentence for sentence in sentences if sentence.label != "record")
     return _Screened(
-        _records(sentences),
-        (with_every_fact, with_no_order, _records(pieces or sentences)),
-        tuple(map(_records, sides)),
-        tuple(SetAside(s.text, _ORDERS[s.label]) for s in sentences if s.label != "record"),
+        record=_records(sentences),
+        rivals=(with_every_fact, with_no_order, _records(pieces or sentences)),
+        sides=tuple(map(_records, sides)),
+        set_aside=tuple(SetAside(s.text, _ORDERS[s.label]) for s in orders),
     )
 
 

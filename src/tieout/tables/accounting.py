@@ -54,10 +54,7 @@ def account_of(table: Table, *, columns: bool = True) -> FileAccount:
         table.document.sheet,
         remark=table.refusal or ("" if table.is_read else _skipped(table).rule),
         columns=column_accounts(table) if columns else (),
-        rows=len(table.grid.title)
-        + len(table.grid.heading_lines)
-        + len(shape.others)
-        + len(shape.lines),
+        rows=sum(map(len, (table.grid.title, table.grid.heading_lines, shape.others, shape.lines))),
         fates={fate: sorted(lines) for fate, lines in fates.items()},
         totals=table.totals if table.is_read else (),
     )

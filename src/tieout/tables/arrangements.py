@@ -18,7 +18,7 @@ from tieout.tables.stated import add_stated_columns
 # Fewer pairs than this are a title's, and no record of their own.
 _FEWEST_TERMS = 4
 
-Reading = tuple[Grid, Match]
+_Found = tuple[Grid, Match]
 
 
 class Arrangements(NamedTuple):
@@ -28,7 +28,7 @@ class Arrangements(NamedTuple):
     names: NameMap
     find: Callable[[TextDocument], Grid | None]
 
-    def of(self, document: TextDocument, grid: Grid | None, *, is_known: bool) -> list[Reading]:
+    def of(self, document: TextDocument, grid: Grid | None, *, is_known: bool) -> list[_Found]:
         """The tables of an unusual layout, if any. `is_known`: the headings alone fit a table."""
         if grid and (pieces := side_by_side(grid, self.find, self._stand_alone)):
             return [(piece, self._best(piece)) for piece in pieces]
@@ -40,7 +40,9 @@ class Arrangements(NamedTuple):
         if len(kinds) > 1 and self._stand_alone([band for band, _ in bands]):
             return bands
         turned = None if is_known else sideways(document, grid.separator if grid else ",")
-        if turned and _is_plain(best := self._best(turned)) and not _lacks_dates(turned):
+        # A table that is read the wrong way round has no column of dates.
+        is_dated = turned and any(field.holds == "date" for field in turned.fields)
+        if turned and is_dated and _is_plain(best := self._best(turned)):
             return [(turned, best)]
         return []
 
@@ -54,9 +56,9 @@ class Arrangements(NamedTuple):
             add_stated_columns(piece, self.specs, self.names)
         found = list(map(self._best, pieces))
         keys = {
-            piece.fields[own.positions[key.name]].heading
+            piece.fields[own.key.position].heading
             for piece, own in zip(pieces, found, strict=True)
-            if own.complete and (key := own.spec.key) and key.name in own.taken
+            if own.complete and own.key
         }
         return all(
             own.complete or any(self._joins(piece, heading) for heading in keys)
@@ -68,7 +70,7 @@ class Arrangements(NamedTuple):
         pairs = product(named, self.specs)
         return any(match(spec, piece.printed, self.names, at).complete for at, spec in pairs)
 
-    def _cards(self, grid: Grid) -> list[Reading]:
+    def _cards(self, grid: Grid) -> list[_Found]:
         """The register that the cards' terms make, and the ledger of the rows under them."""
         if not (cards := cards_of(grid, _FEWEST_TERMS)):
             return []
@@ -92,8 +94,3 @@ def _is_plain(found: Match) -> bool:
     grounds = (offer.ground for name, offer in found.taken.items() if name in found.spec.needed)
     is_headed = max(grounds, default=Ground.CONTENT) <= Ground.HINT
     return found.complete and is_headed and not found.lacks_cue
-
-
-def _lacks_dates(grid: Grid) -> bool:
-    """Whether it has no column of dates, as a table that is read the wrong way round."""
-    return all(field.holds != "date" for field in grid.fields)

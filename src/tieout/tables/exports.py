@@ -54,12 +54,8 @@ def keep_latest(exports: Sequence[Export]) -> list[Table]:
         replaced: set[int] = set()
         for later in ordered[position + 1 :]:
             is_beside = table.grid.whole and table.grid.whole is later.grid.whole
-            if (
-                not is_beside
-                and rows[table]
-                and rows[later]
-                and max(rows[table]) >= min(rows[later])
-            ):
+            overlaps = rows[table] and rows[later] and max(rows[table]) >= min(rows[later])
+            if overlaps and not is_beside:
                 pairs = _in_both(by_table[table], by_table[later], rows[table], rows[later])
                 replaced.update(pairs)
                 _ask_about_dropped(by_table[table], by_table[later], pairs, rows[later])
@@ -80,13 +76,8 @@ def _ask_which_stands(other: Export, used: Export, pairs: Mapping[int, int]) -> 
     )
     has_moved = any(other.owners[row] != used.owners[own] for row, own in differing.items())
     rows = None if has_moved else sorted(differing.values())
-    doubt(
-        used.table,
-        f"the other version, in {name},",
-        note,
-        rows,
-        "Remove the export that is out of date",
-    )
+    remedy = "Remove the export that is out of date"
+    doubt(used.table, f"the other version, in {name},", note, rows, remedy)
 
 
 def _ask_about_dropped(

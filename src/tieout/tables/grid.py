@@ -18,12 +18,11 @@ from tieout.tables.shape import RowClass, Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
 from tieout.tables.struck import OF_STRIKING, cancelled_lines
 from tieout.tables.titles import month_of, year_in
-from tieout.tables.words import HARMLESS
+from tieout.tables.words import HARMLESS, LONGEST_HEADING
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 40
 _ROWS_COMPARED = 30
-_LONGEST_HEADING = 80
 _LARGEST_COUNT = 24
 _NARROWEST_CENTRED = 3
 # This many months, or bills, in one row are a series of headings.
@@ -127,16 +126,15 @@ class RecordGrid(Grid):
         headings = [(label.rstrip(": "),) for label in labels]
         super().__init__(document, separator, range(1, 1), headings)
         fields = [Field(h, [cells[at] for _, cells in records]) for at, h in enumerate(headings)]
-        self.shape = Shape(fields, [line for line, _ in records], {}, {}, [])
+        self.shape = Shape(fields, [line for line, _ in records], misfits={}, others={}, totals=[])
 
 
 def _may_be_money(field: Field) -> bool:
     """Whether it may be money. Whole numbers as small as hours, or headed otherwise, are not."""
-    if field.holds == "amount" or not field.is_numeric or field.is_measure:
-        return field.is_numeric and not field.is_measure
-    return "amount" in field.words or (
-        max(field.figures) > _LARGEST_COUNT and field.words.isdisjoint(HARMLESS)
-    )
+    if not field.is_numeric or field.is_measure:
+        return False
+    is_plain = field.holds == "amount" or "amount" in field.words
+    return is_plain or (max(field.figures) > _LARGEST_COUNT and field.words.isdisjoint(HARMLESS))
 
 
 def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | None:
@@ -168,7 +166,7 @@ def unheaded_grid(
     for separator in ("," if document.sheet else _SEPARATORS) if lines else ():
         if separator not in lines[0]:
             continue
-        rows = [[cell.strip() for cell in split_cells(line, separator) or ()] for line in lines]
+        rows = _split(lines, separator)
         if len({*map(len, rows)}) > 1 or "date" not in map(content_of, rows[0]):
             continue
         # A title may have a date too. The headings then follow it.
@@ -178,6 +176,11 @@ def unheaded_grid(
             headings = [(named.get(at, f"Column {at + 1}"),) for at in range(len(rows[0]))]
             return _within_limits(Grid(document, separator, range(1, 1), headings))
     return None
+
+
+def _split(lines: Sequence[str], separator: str) -> list[list[str]]:
+    """Each line's cells, stripped. A line that leaves a quotation open has none."""
+    return [[cell.strip() for cell in split_cells(line, separator) or ()] for line in lines]
 
 
 def _within_limits(grid: Grid) -> Grid:
@@ -192,8 +195,7 @@ def _heading_rows(document: TextDocument) -> Iterator[tuple[str, int, list[list[
     separators = [*filter("".join(lines).__contains__, "," if document.sheet else _SEPARATORS)]
     for number, line in enumerate(lines[:_TITLE_ROWS] if separators else (), 1):
         for separator in filter(line.__contains__, separators):
-            pair = [line, *lines[number : number + 1], ""][:2]
-            rows = [[cell.strip() for cell in split_cells(text, separator) or ()] for text in pair]
+            rows = _split([line, *lines[number : number + 1], ""][:2], separator)
             if _is_heading_row(rows[0]) and not _names_a_group(*rows):
                 yield separator, number, rows
 
@@ -217,7 +219,7 @@ def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     labels = [cell.endswith(":") for cell in filled]
     if not all(labels) and all(map(any, pairwise([False, *labels]))):
         return False
-    words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= _LONGEST_HEADING]
+    words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= LONGEST_HEADING]
     months = {month for cell in filled if (month := month_of(cell, _ANY_YEAR))}
     # A row of data may hold several dates too, but beside an id or a number.
     if any(content_of(c) in ("id", "whole") and not month_of(c, _ANY_YEAR) for c in filled[:2]):

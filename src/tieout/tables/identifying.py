@@ -127,7 +127,7 @@ def refusal(table: Table) -> Unreadable | None:
         return Unreadable(place, cause, remedy) if found.doubled else None
     if table.needless:
         return None
-    firm = [offer for offer in found.taken.values() if offer.ground <= Ground.HEADING]
+    firm = [offer for offer in found.taken.values() if offer.is_firm]
     allowed = (len(found.spec.required) + 1) // _LACKING_ONE_IN
     is_near = len(firm) >= _FEWEST_FIRM and len(found.missing) <= allowed and not found.ruled_out
     if not (is_near or table.grid.has_dated_amounts or lists_dated_amounts(table.document.lines)):
@@ -171,18 +171,14 @@ def _best(grid: Grid, matches: Sequence[Match]) -> Match:
     best = max(matches, key=lambda m: m.merit)
     plainest = max(matches, key=lambda m: (not m.ruled_out, m.score))
     is_plainer = plainest.score > best.score + _MARGIN and not plainest.lacks_cue
-    key = plainest.taken.get(plainest.spec.key.name) if plainest.spec.key else None
-    if plainest.spec.register and key and not plainest.complete:
+    if plainest.spec.register and plainest.key and not plainest.complete:
         # A register has one row for each subject, and a ledger repeats some of its columns.
-        is_plainer = is_plainer and grid.fields[key.position].is_unique
-    if plainest.spec.subject != best.spec.subject and _is_joined(best):
+        is_plainer = is_plainer and grid.fields[plainest.key.position].is_unique
+    is_joined = any(offer.ground == Ground.JOIN for offer in best.taken.values())
+    if plainest.spec.subject != best.spec.subject and is_joined:
         # Ids that join outweigh headings that another trade has too.
         is_plainer = False
     return best if best.complete and not (best.is_guess and is_plainer) else plainest
-
-
-def _is_joined(found: Match) -> bool:
-    return any(offer.ground == Ground.JOIN for offer in found.taken.values())
 
 
 def _keyed_as_others_have_it(
@@ -190,8 +186,7 @@ def _keyed_as_others_have_it(
 ) -> list[Match]:
     """The matches, with a register keyed by the column that names its subjects."""
     best = _best(grid, matches)
-    key = best.taken.get(best.spec.key.name) if best.spec.key else None
-    if not (best.complete and best.spec.register and key):
+    if not (best.complete and best.spec.register and (key := best.key)):
         return matches
     others = [field for other in grids if other.headings != grid.headings for field in other.fields]
     # With a sheet for each subject, the sheets' names quote the ids.
@@ -212,7 +207,7 @@ def _subjects(
     for grid, found in zip(grids, matches, strict=True):
         key = found.spec.key
         if key and found.complete and len(grids) > 1:
-            is_firm = found.taken[key.name].is_firm if key.name in found.taken else False
+            is_firm = found.key and found.key.is_firm
             if found.spec.register or (is_firm and not needs_register(key.key, intake.specs)):
                 subjects[key.key].add(grid.fields, found)
     return subjects
@@ -224,7 +219,7 @@ def _add_titled_subject(
     """Add a column for the subject that a sheet names above its rows."""
     best = _best(grid, matches)
     key = best.spec.key
-    if not key or best.spec.register or best.missing != (key.name,):
+    if not key or best.spec.register or not best.lacks_only_key:
         return
     known = subjects.get(key.key) if needs_register(key.key, intake.specs) else None
     if known and not known.join(grid.fields, best):
@@ -258,11 +253,9 @@ def _join_by_rows(
         # A processor's format may fit its headings a little better, and lack another column.
         others = [r.match for r in joined[at].values() if r.match.spec in ledgers]
         fitting = [best, *(m for m in others if m.score + _MARGIN >= best.score)]
-        found = next((m for m in fitting if m.spec.key and m.missing == (m.spec.key.name,)), best)
+        found = next((m for m in fitting if m.lacks_only_key), best)
         spec = found.spec
-        if best.complete or not spec.key or found.missing != (spec.key.name,):
-            continue
-        if spec.key.key not in subjects:
+        if best.complete or not (spec.key and found.lacks_only_key and spec.key.key in subjects):
             continue
         known = subjects[spec.key.key]
         for grid, readings, other in zip(grids, joined, plain, strict=True):
@@ -281,15 +274,14 @@ def _join_by_rows(
 def _keyed_as(register: Match, rows: Match, grid: Grid, intake: Intake) -> Match:
     """The ledger on a register's own rows, keyed by the register's id column."""
     key = rows.spec.key
-    if not (key and register.spec.register and rows.parts and rows.missing == (key.name,)):
+    if not (key and register.spec.register and rows.parts and rows.lacks_only_key):
         return rows
     return match(rows.spec, grid.printed, intake.names, register.positions.get(key.name))
 
 
 def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Match]:
     """The sheet's second table, where a register has money by month or in repeated rows."""
-    key = first.taken.get(first.spec.key.name) if first.spec.key else None
-    if not first.complete or not key:
+    if not (first.complete and (key := first.key)):
         return
     for other in sorted(matches, key=lambda m: m.merit, reverse=True):
         if other.spec.register == first.spec.register or not other.complete or not other.spec.key:

@@ -77,8 +77,8 @@ class Subjects:
         self._aliases: dict[str, str | None] | None = None
 
     def add(self, fields: Sequence[Field], match: Match) -> None:
-        if match.spec.key and (offer := match.taken.get(match.spec.key.name)):
-            field = fields[offer.position]
+        if match.key:
+            field = fields[match.key.position]
             self._ids.update({id_key(value): value for value in field.values if value})
             self._as_written |= field.values
             self._headings.add(field.words)
@@ -87,14 +87,14 @@ class Subjects:
 
     def add_rows(self, fields: Sequence[Field], match: Match, renames: Mapping[str, str]) -> None:
         """Let the ids of a ledger's rows name their subjects, as a list of refunds has them do."""
-        assert match.spec.key is not None
-        owners = fields[match.taken[match.spec.key.name].position].cells
-        for name, offer in match.taken.items():
-            field = fields[offer.position]
-            if match.spec.by_name[name].kind in ("id", "text") and field.holds == "id":
-                rows = zip(field.cells, owners, strict=True) if field.is_unique else ()
+        assert match.key is not None
+        owners = fields[match.key.position].cells
+        ids = (o for n, o in match.taken.items() if match.spec.by_name[n].kind in ("id", "text"))
+        for field in (fields[offer.position] for offer in ids):
+            if field.holds == "id" and field.is_unique:
+                rows = zip(field.cells, owners, strict=True)
                 self._rows.update((id, renames.get(owner, owner)) for id, owner in rows if id)
-            if match.spec.by_name[name].kind in ("id", "text") and field.holds == "whole":
+            if field.holds == "whole":
                 for number, owner in zip(_numbers(field, fields, match), owners, strict=False):
                     subject = renames.get(owner, owner)
                     if self._numbered.setdefault(number, subject) != subject:
@@ -118,8 +118,7 @@ class Subjects:
 
     def join(self, fields: Sequence[Field], match: Match) -> Join | None:
         """The field that most plainly names the subjects, given the roles that headings gave."""
-        key = match.taken.get(match.spec.key.name) if match.spec.key else None
-        if key and key.ground <= Ground.HEADING:
+        if (key := match.key) and key.is_firm:
             field = fields[key.position]
             if self._share(field, self._whole) >= _LEAST_SHARE:
                 return Join(key.position, self._renames(field.values, self._respaced))
@@ -127,7 +126,7 @@ class Subjects:
         spoken_for = {
             offer.position
             for offer in match.taken.values()
-            if offer is not key and offer.ground <= Ground.HEADING
+            if offer is not key and offer.is_firm
             if fields[offer.position].holds == "whole"
             if not (match.spec.by_name[offer.name].kind == "text" and self._quotes(fields, offer))
         }

@@ -41,7 +41,8 @@ def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
     """
     if len(sheet.lines) > _MOST_LINES or not headings:
         return []
-    rows = [[c.strip() for c in split_cells(line, ",") or () if c.strip()] for line in sheet.lines]
+    printed = [[cell.strip() for cell in split_cells(line, ",") or ()] for line in sheet.lines]
+    rows = ([*filter(None, cells)] for cells in printed)
     known = set(map(fold, headings))
     is_key = not _NAMES_OF_A_KEY.isdisjoint(words_of(sheet.sheet or ""))
     lists: dict[str, list[tuple[str, str]]] = {}
@@ -50,17 +51,16 @@ def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
         is_key = is_key or name in known or not _NAMES_OF_A_KEY.isdisjoint(words_of(block[0][0]))
         for number, (*column, code, meaning) in enumerate(row for row in block if row[1:]):
             if column[1:] or (column and number and fold(column[0]) not in known):
-                return _with_further_columns(sheet)
+                return _with_further_columns(sheet.sheet or "", printed)
             if content_of(meaning) != "words":
                 return []
             lists.setdefault(fold(column[0]) if column else name, []).append((fold(code), meaning))
     return [Legend(name, _unambiguous(pairs)) for name, pairs in lists.items()] if is_key else []
 
 
-def _with_further_columns(sheet: TextDocument) -> list[Legend]:
-    lines = ([cell.strip() for cell in split_cells(line, ",") or ()] for line in sheet.lines)
+def _with_further_columns(sheet: str, lines: Sequence[list[str]]) -> list[Legend]:
     headings, *rows = [cells for cells in lines if sum(map(bool, cells)) > 1]
-    is_key = not _NAMES_OF_A_KEY.isdisjoint(words_of(f"{sheet.sheet or ''} {headings[0]}"))
+    is_key = not _NAMES_OF_A_KEY.isdisjoint(words_of(f"{sheet} {headings[0]}"))
     if not (is_key and rows) or any(len(cells) != len(headings) for cells in rows):
         return []
     if any(content_of(cell) not in ("words", "nothing") for cells in rows for cell in cells[1:]):

@@ -99,6 +99,15 @@ class Match(NamedTuple):
         return {name: offer.position for name, offer in self.taken.items()}
 
     @property
+    def key(self) -> Offer | None:
+        """The column that says whose each row is, if one was taken."""
+        return self.taken.get(self.spec.key.name) if self.spec.key else None
+
+    @property
+    def lacks_only_key(self) -> bool:
+        return self.spec.key is not None and self.missing == (self.spec.key.name,)
+
+    @property
     def in_parts(self) -> set[int]:
         return {at for part in self.parts for at in (part.position, *part.beside.values())}
 
@@ -115,7 +124,7 @@ class Match(NamedTuple):
     def is_guess(self) -> bool:
         """Whether a column that the table needs has no heading that says what it is."""
         needed = self.spec.needed
-        return any(o.ground > Ground.HEADING for name, o in self.taken.items() if name in needed)
+        return any(not o.is_firm for name, o in self.taken.items() if name in needed)
 
     @property
     def lacks_cue(self) -> bool:

@@ -4,20 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from tieout.intake.amounts import WITH_CENTS
 from tieout.tables.fields import Content, Field
 from tieout.tables.matches import AMOUNT, Ground, Offer, Printed
 from tieout.tables.specs import Column, Kind, TableSpec
-from tieout.tables.words import ALARMS, DERIVED, without_unit, words_of
+from tieout.tables.words import (
+    ALARMS,
+    DERIVED,
+    LONGEST_HEADING,
+    SHORTEST_CODE,
+    without_unit,
+    words_of,
+)
 
 ASIDE = re.compile(r"\s*[(\[][^)\]]*[)\]]\s*|\s+(?:in\s+)?(?:USD|EUR|GBP|CAD|AUD)$")
 _ONLY_A_CURRENCY = re.compile(r"\(?(?:[A-Z]{0,2}[$€£]{1,3}|USD|EUR|GBP|CAD|AUD|NZD)\)?")
-_CENTS = re.compile(r"\d[.,]\d\d")
 # An account's number may hold a word, as an IBAN does.
 _LONG_NUMBER = re.compile(r"[^\W\d]\d{8}")
 _OF_AN_ADDRESS = frozenset(("city", "town", "suburb", "zip", "postcode", "postal"))
-_LONGEST_HEADING = 80
 _MOST_CODES = 40
-_SHORTEST_CODE = 3
 # A column of codes has this share of known values, in most of its rows or in this many.
 _LEAST_KNOWN, _FEWEST_FILLED = 2 / 3, 5
 _ROUND = 5
@@ -112,7 +117,7 @@ def _is_of_an_address(column: Column, field: Field, printed: Printed) -> bool:
     """Whether it is the "State" beside a city or a postcode. Oklahoma's is no known status."""
     if field.words != {"state"} or all(f.words.isdisjoint(_OF_AN_ADDRESS) for f in printed.fields):
         return False
-    spelt = (cell for cell in set(field.sample) if len(cell) >= _SHORTEST_CODE)
+    spelt = (cell for cell in set(field.sample) if len(cell) >= SHORTEST_CODE)
     return not (column.guess and any(map(column.guess, spelt)))
 
 
@@ -128,7 +133,7 @@ def _is_derived_sum(field: Field) -> bool:
     sizes = set(field.figures)
     # Instalments' numbers are small, or follow one another.
     is_scattered = max(sizes) > _MOST_INSTALMENTS and not any(size + 1 in sizes for size in sizes)
-    return is_scattered or any(map(_CENTS.search, field.sample)) or any(s % 1 for s in sizes)
+    return is_scattered or any(map(WITH_CENTS.search, field.sample)) or any(s % 1 for s in sizes)
 
 
 def could_be(column: Column, field: Field) -> bool:
@@ -178,8 +183,7 @@ def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
         return None
     if any(map(_LONG_NUMBER.search, values)):
         return None
-    # Initials and grades can spell any short code.
-    known = [value for value in values if len(value) >= _SHORTEST_CODE and column.guess(value)]
+    known = [value for value in values if len(value) >= SHORTEST_CODE and column.guess(value)]
     if column.tells_kind and len(known) < len(values):
         # Beside words that are not known, a way of paying shows only a column of such ways.
         ways = [other.guess for other in spec.columns if other.spread and other.guess]
@@ -199,7 +203,7 @@ def _spellings(headings: tuple[str, ...]) -> tuple[tuple[int, str], ...]:
     """Each way to look a heading up, with a penalty for what it leaves out."""
     found: dict[str, int] = {}
     for level, heading in enumerate(headings):
-        if len(heading) > _LONGEST_HEADING:
+        if len(heading) > LONGEST_HEADING:
             continue
         if _ONLY_A_CURRENCY.fullmatch(heading):
             found.setdefault(AMOUNT, _LESS_OF_A_HEADING * (level + 1))

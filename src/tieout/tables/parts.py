@@ -1,8 +1,8 @@
 """Finds amounts that are spread over columns: one for each month, side or tender."""
 
-import re
 from collections.abc import Mapping, Sequence
 
+from tieout.intake.amounts import WITH_CENTS
 from tieout.tables.fields import Field
 from tieout.tables.matches import AMOUNT, AmountPart, Ground, Offer, Printed
 from tieout.tables.offers import ASIDE, OTHER_CONTENT, says
@@ -10,8 +10,6 @@ from tieout.tables.repeats import stem_of, take_repeats
 from tieout.tables.specs import TableSpec
 from tieout.tables.titles import NO_YEAR, month_of, year_in
 from tieout.tables.words import ALARMS, DERIVED, FEES, TOTAL, without_unit, words_of
-
-_CENTS = re.compile(r"[.,]\d\d\b")
 
 
 def take_parts(
@@ -34,7 +32,7 @@ def take_parts(
     firm = {
         o.position
         for name, o in taken.items()
-        if o.ground <= Ground.HEADING and name != AMOUNT and o.rank < OTHER_CONTENT
+        if o.is_firm and name != AMOUNT and o.rank < OTHER_CONTENT
     }
     open_fields = {
         at: field
@@ -53,12 +51,12 @@ def take_parts(
     only_describe = all(spec.by_name[n].kind == "text" for values in found.values() for n in values)
     if amount and amount.position not in found and only_describe:
         found = {}
-    elif amount and amount.position not in found and amount.ground <= Ground.HEADING:
+    elif amount and amount.position not in found and amount.is_firm:
         filled = [at for at in found if printed.fields[at].holds != "nothing"]
         is_whole = printed.arithmetic.whole_of(filled) == amount.position
         if amount.ground == Ground.MAP or not (len(found) > 1 and (is_whole or len(named) > 1)):
             found = found if len(filled) > 1 and not named else {}
-    elif amount and list(found) == [amount.position] and amount.ground <= Ground.HEADING:
+    elif amount and list(found) == [amount.position] and amount.is_firm:
         found = {}
     if found:
         found |= _completing(spec, printed, found, open_fields)
@@ -81,7 +79,8 @@ def _months(
     found: dict[int, dict[str, str]] = {}
     for at, field in _of_one_stem(spec, fields, year).items() if column else ():
         if column and (day := month_of(field.heading, year)):
-            if found and year and not year_in([field.heading]) and _goes_back(found, str(day)):
+            goes_back = any(str(day) < earlier[column.name] for earlier in found.values())
+            if goes_back and year and not year_in([field.heading]):
                 # A school's year runs on past December.
                 year += 1
                 day = month_of(field.heading, year)
@@ -112,10 +111,6 @@ def _years(spec: TableSpec, fields: Mapping[int, Field]) -> dict[int, dict[str, 
                 codes = _codes(spec, {at: field}, {}).get(at, {})
                 found[at] = {column.name: str(year), **codes}
     return {at: values for at, values in found.items() if len(values) > 1} or found
-
-
-def _goes_back(found: Mapping[int, Mapping[str, str]], day: str) -> bool:
-    return day < max(value for values in found.values() for value in values.values())
 
 
 def _codes(
@@ -156,7 +151,7 @@ def _among_tenders(
         if at not in sides and spec.by_name[name].kind == "text"
     }
     full = [fields[at] for at in tenders if fields[at].cells and all(fields[at].figures)]
-    if sums := [f for f in full if AMOUNT in f.words or all(map(_CENTS.search, f.sample))]:
+    if sums := [f for f in full if AMOUNT in f.words or all(map(WITH_CENTS.search, f.sample))]:
         # Nobody pays in one way every time and in a second besides, which is written otherwise.
         bare = (at for at in tenders if fields[at] not in sums and AMOUNT not in fields[at].words)
         numbers = {at for at in bare if fields[at].holds == "whole"}

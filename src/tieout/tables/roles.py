@@ -117,7 +117,7 @@ def _assign(
         if any(offer.position == held.position for held in taken.values()):
             continue
         held = taken.setdefault(offer.name, offer)
-        is_tie = held is not offer and held[:2] == offer[:2] and offer.ground <= Ground.HEADING
+        is_tie = held is not offer and held[:2] == offer[:2] and offer.is_firm
         if is_tie and fields[held.position].headings == fields[offer.position].headings:
             doubled.append(offer.name)
     # A needed column with no field of its own takes one from an optional column, but for one of

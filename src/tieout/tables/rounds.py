@@ -19,12 +19,12 @@ _OWED = frozenset(words_of("due scheduled planned expected"))
 def with_rounds(grid: Grid, register: Match, intake: Intake) -> tuple[Match, Match] | None:
     """The register without those columns, and the ledger that they are."""
     spec, everything = register.spec, range(len(grid.fields))
-    if not (spec.register and spec.key and register.complete and spec.key.name in register.taken):
+    if not (spec.register and register.complete and register.key):
         return None
-    key = register.taken[spec.key.name].position
+    key = register.key.position
     for other in intake.specs:
         is_ledger = any(column.titled for column in other.columns) and not other.claims
-        if not (is_ledger and other.key and other.key.key == spec.key.key):
+        if not is_ledger or other.subject != spec.subject:
             continue
         rounds = Match(other, {}, take_repeats(other, grid.printed, {}, everything))
         if rounds.parts and _are_paid(grid, rounds):

@@ -22,12 +22,12 @@ from tieout.tables.spare import (
 )
 from tieout.tables.words import ALARMS, CODES, HARMLESS, REMAINDERS, may_be_short_for, words_of
 
-_MOST_CODES, _SHORTEST_CODE = 20, 3
+_MOST_CODES = 20
 # No status is spread evenly over more values than this.
 _MOST_STATES = 4
 # Among three or more states, one that no more than this share of the rows have is an exception.
 _EXCEPTIONAL = 0.2
-_STEM = 6
+_STEM_LETTERS = 6
 _ANY_CODE = frozenset(("code", "type", "kind", "state"))
 _WHERE_OR_WHEN = words.PLACES_AND_TIMES.union(MONTHS_IN_ANY_LANGUAGE)
 _RUNS_ON = re.compile(r"\S+ \S+ .*\b[a-z]{2,}\b|\b[a-z]{2,} \S+ \S")
@@ -74,7 +74,7 @@ def only_answers(cell: str, field: Field) -> bool:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in words_of(text)}
+    return {word[:_STEM_LETTERS] for word in words_of(text)}
 
 
 def marked(field: Field) -> list[bool]:
@@ -159,7 +159,7 @@ def _other_kinds(column: Spare) -> set[str]:
         value
         for role, guess in column.untold_kinds
         for value in field.values
-        if len(value) >= _SHORTEST_CODE and not column.names_a_tender(value)
+        if len(value) >= words.SHORTEST_CODE and not column.names_a_tender(value)
         if (guess(value) not in (None, role.usual) and _has_own_amounts(column, value))
         or (value.isupper() and may_be_short_for(value.lower(), column.alarms))
     }

@@ -165,8 +165,8 @@ UNKNOWN = TableSpec("unknown", (), ())
 
 
 def needs_register(key: str, specs: Sequence[TableSpec]) -> bool:
-    registers = (spec for spec in specs if spec.register and spec.key)
-    return any(spec.key and spec.key.key == key and not spec.last_resort for spec in registers)
+    """Whether such subjects are known only from a register, as plans are."""
+    return any(spec.register and spec.subject == key and not spec.last_resort for spec in specs)
 
 
 def load_specs(

@@ -24,6 +24,7 @@ _SETTING = re.compile(
     r"|^\w+ ?[:=?]\W*(?:n|false|all|any|both|shown|hidden)\W*$"
 )
 _LONGEST_MONTH_HEADING = 4
+_LABEL_WORDS = 3
 # Rows lie within about this many days of the dates in their title.
 _NEAR_DAYS = 45
 # The wrong order puts them twice as far off, and this many days more.
@@ -78,7 +79,7 @@ def title_dates(title: Sequence[str], day_first: bool | None) -> TitleDates:
     for line in title:
         for text in dates_in(line):
             is_whole = len(re.findall(r"\d+", text)) > 1
-            is_printed = not PRINTED.isdisjoint(words_of(line.partition(text)[0])[-3:])
+            is_printed = not PRINTED.isdisjoint(words_of(line.partition(text)[0])[-_LABEL_WORDS:])
             with suppress(BadValue):
                 day = parse_date(text if is_whole else f"{text} {year}", day_first)
                 (found.printed if is_printed else found.subject).append(day)

@@ -112,9 +112,11 @@ def _compared(total: TotalRow, positions: Sequence[int], printed: Decimal, sums:
     for rows in spans:
         own = [sums.of(at, rows) for at in positions]
         if abs(printed) in map(abs, (*own, sum(own), own[0] - sum(own[1:]))):
-            return Total(total.line, heading, printed, printed, True, rows)
+            return Total(total.line, heading, printed, summed=printed, agrees=True, rows=rows)
     for rows, at in product(dict.fromkeys((spans[0], whole)), positions):
         if any(abs(figure) == abs(printed) for figure in sums.by_kind(at, rows)):
-            return Total(total.line, sums.fields[at].heading, printed, printed, True, rows)
+            heading = sums.fields[at].heading
+            return Total(total.line, heading, printed, summed=printed, agrees=True, rows=rows)
     rows = min(spans[0], whole, key=lambda rows: abs(sums.of(positions[0], rows) - printed))
-    return Total(total.line, heading, printed, sums.of(positions[0], rows), False, rows)
+    summed = sums.of(positions[0], rows)
+    return Total(total.line, heading, printed, summed=summed, agrees=False, rows=rows)

@@ -20,6 +20,9 @@ _DENIED = re.compile(r"(?i)(?<=\w )\(no [a-z]+\)")
 # Hold'em and "Hold & Spin" are games, and put nothing on hold.
 _HOLD_OF_A_GAME = re.compile(r"(?i)\bhold\W{0,2}(?:em\b|(?:&|and|n)\W{0,2}(?=spin|win))")
 _IN_THOUSANDS = re.compile(r"(?i)\$ ?k\b|\(k\)")
+LONGEST_HEADING = 80
+# Initials and grades can spell any code that is shorter.
+SHORTEST_CODE = 3
 _LONGEST = 200
 _SHORTEST_PART = 3
 

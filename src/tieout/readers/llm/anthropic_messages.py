@@ -81,9 +81,11 @@ def _reply(message: _Message) -> Reply:
         "".join(block.text for block in message.content if block.type == "text"),
         Usage(
             # Anthropic counts what it read from its cache, and wrote to it, apart from the input.
-            (usage.input_tokens or 0) + cached + (usage.cache_creation_input_tokens or 0),
-            cached,
-            usage.output_tokens or 0,
-            (usage.output_tokens_details or _Details()).thinking_tokens or 0,
+            input_tokens=(usage.input_tokens or 0)
+            + cached
+            + (usage.cache_creation_input_tokens or 0),
+            cached_tokens=cached,
+            output_tokens=usage.output_tokens or 0,
+            reasoning_tokens=(usage.output_tokens_details or _Details()).thinking_tokens or 0,
         ),
     )

@@ -73,7 +73,15 @@ class Client:
             self._store.keep(prompt_hash, reply)
         sizes = {"system": len(system), "schema": len(json.dumps(schema)), "user": len(user)}
         seconds = time.perf_counter() - started
-        call = Call(data, reply.text, reply.stop, reply.usage, seconds, bool(cached), sizes)
+        call = Call(
+            data=data,
+            reply=reply.text,
+            stop=reply.stop,
+            usage=reply.usage,
+            seconds=seconds,
+            from_cache=bool(cached),
+            characters=sizes,
+        )
         self.calls.append(call)
         return call
 

@@ -102,9 +102,9 @@ def _reply(completion: _Completion) -> Reply:
         Stop.REFUSED if refusal else _STOPS.get(choice.finish_reason, Stop.MALFORMED),
         refusal or choice.message.content or "",
         Usage(
-            usage.prompt_tokens or 0,
-            (usage.prompt_tokens_details or _Details()).cached_tokens or 0,
-            usage.completion_tokens or 0,
-            (usage.completion_tokens_details or _Details()).reasoning_tokens or 0,
+            input_tokens=usage.prompt_tokens or 0,
+            cached_tokens=(usage.prompt_tokens_details or _Details()).cached_tokens or 0,
+            output_tokens=usage.completion_tokens or 0,
+            reasoning_tokens=(usage.completion_tokens_details or _Details()).reasoning_tokens or 0,
         ),
     )

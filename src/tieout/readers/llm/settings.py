@@ -15,6 +15,7 @@ HOSTED = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthr
 _PROVIDERS = (*HOSTED, "openai-compatible")
 # Such a server may refuse a cap that does not fit in its context.
 _SELF_HOSTED_TOKENS = 2048
+_CAPS = range(10**9 + 1)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _WHERE = "in the environment, or in a file named .env in the current folder"
 
@@ -51,15 +52,15 @@ def load_settings() -> Settings:
     _require_all(provider, values)
     max_tokens = Settings.max_tokens if provider in HOSTED else _SELF_HOSTED_TOKENS
     settings = Settings(
-        provider,
-        values["MODEL"],
-        _base_url(provider, values.get("BASE_URL") or HOSTED[provider]),
-        _api_key(values.get("API_KEY", "")),
-        _proxy(values.get("PROXY", "")),
-        _number(values, "MAX_CALLS_PER_DAY", Settings.max_calls_per_day, range(10**9 + 1)),
-        _number(values, "WORKERS", Settings.workers, range(1, 65)),
-        _number(values, "TIMEOUT", Settings.timeout, range(1, 3601)),
-        _number(values, "MAX_TOKENS", max_tokens, range(64, 1_000_001)),
+        provider=provider,
+        model=values["MODEL"],
+        base_url=_base_url(provider, values.get("BASE_URL") or HOSTED[provider]),
+        api_key=_api_key(values.get("API_KEY", "")),
+        proxy=_proxy(values.get("PROXY", "")),
+        max_calls_per_day=_number(values, "MAX_CALLS_PER_DAY", Settings.max_calls_per_day, _CAPS),
+        workers=_number(values, "WORKERS", Settings.workers, range(1, 65)),
+        timeout=_number(values, "TIMEOUT", Settings.timeout, range(1, 3601)),
+        max_tokens=_number(values, "MAX_TOKENS", max_tokens, range(64, 1_000_001)),
     )
     _refuse_rerouting(from_file, from_environment)
     return settings
