@@ -1,4 +1,4 @@
-"""Tells a returned row that is the failed attempt itself from one that undoes a payment."""
+"""Tells a returned row that is the failed debit itself from one that undoes a payment."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,10 +20,10 @@ _SLIP = 3
 def are_attempts(
     table: Table, returned: Sequence[int], is_payment: RowTest, plans: Sequence[Table]
 ) -> bool:
-    """Whether these unsigned rows are debits that never arrived. Asks where they may be.
+    """Whether these unsigned returned rows are debits that never arrived. Asks if unsure.
 
-    A return follows its payment by a few days, and an attempt has a due date of its own. One that
-    has no payment to undo shows which the table lists.
+    A return follows its payment by a few days, while a failed debit falls on a due date of its own.
+    One row that has no payment to undo proves that the table lists failed debits.
     """
     owners, amounts, days = table.texts("plan_id"), table.texts(AMOUNT), table.days("received")
     paid: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -58,11 +58,13 @@ def are_attempts(
 
 
 def _is_linked(table: Table, returned: int, payment: int) -> bool:
+    """Whether the two rows share an id or a reference."""
     own, other = map(set, table.fetch((returned, payment), "receipt_id", "reference"))
     return bool(own & other - {""})
 
 
 def _is_next_due(last: date, day: date) -> bool:
+    """Whether `day` is whole months, or two or more whole weeks, after `last`."""
     gap = (day - last).days
     is_monthly = gap >= _SHORTEST_MONTH - _SLIP and abs(day.day - last.day) <= _SLIP
     return is_monthly or (gap > _WEEK and not gap % _WEEK)

@@ -39,7 +39,7 @@ _FEWEST_PLANS = 3
 
 
 class _Plan(NamedTuple):
-    """One of a table's first plans, with the amounts of its ledger rows."""
+    """One of a table's first plans. `each` is its instalment, and `receipts` its rows' sizes."""
 
     row: int
     total: Decimal
@@ -54,7 +54,7 @@ class _Plan(NamedTuple):
 
     @property
     def shows_down_payment(self) -> bool:
-        """Whether a receipt is that, alone or with an instalment, or its odd receipts cover it."""
+        """Whether the down payment was received: alone, with an instalment, or in odd pieces."""
         odd = sum(size for size in self.receipts if abs(size - self.each) > ROUNDING)
         is_whole = not {self.down, self.down + self.each}.isdisjoint(self.receipts)
         return is_whole or odd == self.down
@@ -72,7 +72,7 @@ def recast_beside_plans(plans: Table, ledgers: Sequence[Table]) -> None:
 
 
 def _recast_cash_price(plans: Table) -> None:
-    """What the goods would cost at once is no total, where the instalments come to more."""
+    """Stops taking a cash or retail price for the total, if the instalments come to more."""
     offer, fields = plans.match.taken.get(TOTAL), plans.grid.fields
     if not offer or offer.is_firm or plans.has("apr") or not all(map(plans.has, _TERMS[2:])):
         return
@@ -83,7 +83,7 @@ def _recast_cash_price(plans: Table) -> None:
 
 
 def _set_aside_prices(plans: Table) -> None:
-    """A list price that the total does not need, and a charge that is summed into the total."""
+    """Sets aside a list price beside the total, and a charge that is summed into the total."""
     total, fields = plans.positions.get(TOTAL), plans.grid.fields
     sums = plans.grid.printed.arithmetic.sums
     parts = {at for whole, own in sums if whole == total and own[1:] for at in own}
@@ -106,7 +106,7 @@ def _terms_add_up(plans: Table) -> bool:
 
 
 def _paying(plans: Table, ledgers: Sequence[Table]) -> list[_Plan]:
-    """Those that have paid an instalment."""
+    """Those of the first plans that have paid at least one instalment."""
     received, found = rows_of_first_plans(plans, ledgers), []
     for row, cells in zip(received, plans.fetch(received, *_TERMS), strict=True):
         total, down, each, number = map(number_in, cells)
@@ -119,7 +119,10 @@ def _paying(plans: Table, ledgers: Sequence[Table]) -> list[_Plan]:
 
 
 def _recast_down_payment(plans: Table, paying: Sequence[_Plan]) -> None:
-    """Payers who keep up instalments have not all skipped the down payment: it went elsewhere."""
+    """Takes down payments that the receipts do not show out of the plans, or asks about them.
+
+    Payers who keep up their instalments have not all skipped the down payment: it went elsewhere.
+    """
     if not (offer := plans.match.taken.get(DOWN)):
         return
     field = plans.grid.fields[offer.position]
@@ -151,12 +154,17 @@ def _recast_down_payment(plans: Table, paying: Sequence[_Plan]) -> None:
 
 
 def _is_deferred(plans: Table, row: int) -> bool:
+    """Whether the plan's down payment is due after its first instalment."""
     due, first = plans.days("down_due")[row], plans.days("first_due")[row]
     return isinstance(due, date) and isinstance(first, date) and due > first
 
 
 def _what_is_left(plans: Table) -> int | None:
-    """The column that states the total less the down payment, unless the system counts that."""
+    """The position of a column that holds the total less the down payment.
+
+    None where the total cannot be replaced: a map names it, or the table has a rate or the system's
+    paid to date.
+    """
     total = plans.match.taken.get(TOTAL)
     if (
         not total
@@ -173,7 +181,7 @@ def _what_is_left(plans: Table) -> int | None:
 
 
 def _recast_spare_amounts(plans: Table, paying: Sequence[_Plan]) -> None:
-    """Beside terms that add up, a sum that every plan has and few have room for is no credit."""
+    """Sets aside a sum that every plan has, if as a credit it would leave nearly all overpaid."""
     adds_up = all(p.total == p.down + p.each * p.instalments for p in paying)
     if len(paying) < _FEWEST_PLANS or not (adds_up and all(map(plans.has, _TERMS[2:]))):
         return
@@ -186,7 +194,10 @@ def _recast_spare_amounts(plans: Table, paying: Sequence[_Plan]) -> None:
 
 
 def _set_aside_larger_sums(plans: Table, paying: Sequence[_Plan]) -> None:
-    """More than the total is no credit on it; and no price either, if only instalments are paid."""
+    """Sets aside a sum that exceeds the total, where payers pay nothing but instalments.
+
+    It is too large to be a credit, and the instalments show that it is not the price.
+    """
     total = plans.match.taken.get(TOTAL)
     if not (total and total.is_firm and plans.has("instalments")) or len(paying) < _FEWEST_PLANS:
         return
@@ -200,7 +211,7 @@ def _set_aside_larger_sums(plans: Table, paying: Sequence[_Plan]) -> None:
 
 
 def _set_aside_comparisons(plans: Table, paying: Sequence[_Plan]) -> None:
-    """Where the instalments are paid as stated, a share or a gap to the list rate adds nothing."""
+    """Sets aside the instalment's gap to a list rate, and one percentage that all plans have."""
     if "instalment_amount" not in plans.positions or len(paying) < _FEWEST_PLANS:
         return
     fields = plans.grid.fields

@@ -72,7 +72,7 @@ def guess_cadence(text: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def terms_in(text: str) -> Mapping[str, str]:
-    """By column, what a cell such as "$100 weekly" or "6 x 50.00 monthly" states."""
+    """The terms that a cell such as "$100 weekly" or "6 x 50.00 monthly" states, by column."""
     is_pace = text[:1].isdigit() and _TIMES_A_YEAR.fullmatch(fold(text))
     forms = _TERMS if len(text) <= _LONGEST_TERMS and not is_pace else ()
     for found in filter(None, (form.fullmatch(text) for form in forms)):
@@ -94,13 +94,13 @@ def twice_monthly_in(text: str) -> Cadence | None:
 
 
 def counted_cadence(text: str) -> tuple[int, Cadence] | None:
-    """How many "6 monthly payments" are, and how often, unless one falls every six months."""
+    """The number and the cadence in "6 monthly payments", which may also mean every 6 months."""
     found = _COUNTED.fullmatch(text)
     return (int(found[1]), parse_cadence(found[2])) if found else None
 
 
 def possible_cadences(text: str) -> list[Cadence]:
-    """What a word may mean that does not say for itself, as "bi-monthly" does not."""
+    """The cadences that an unclear text, such as "bi-monthly", may mean. Empty for any other."""
     if counted := counted_cadence(text):
         count, cadence = counted
         stretched = Cadence(months=count * cadence.months, days=count * cadence.days)

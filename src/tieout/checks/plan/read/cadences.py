@@ -27,7 +27,7 @@ _LEEWAY = 0.25
 
 
 def settle_cadences(plans: Table, ledgers: Sequence[Table]) -> set[str]:
-    """Give such plans the cadence that their receipts keep, and return their keys.
+    """Gives plans with no plain cadence the one that their receipts keep, and returns their keys.
 
     A plan whose own receipts come more often than the others' is left as it stands.
     """
@@ -57,7 +57,7 @@ def settle_cadences(plans: Table, ledgers: Sequence[Table]) -> set[str]:
 
 
 def _settle_counted(plans: Table) -> None:
-    """In "10 monthly payments", a number that repeats the plan's count is not its step."""
+    """Reads "10 monthly payments" as monthly, where 10 is the plan's number of instalments."""
     counted = {
         text: found
         for text in plans.coded("cadence").meanings
@@ -73,7 +73,10 @@ def _settle_counted(plans: Table) -> None:
 
 
 def _drop_unkept(plans: Table, ledgers: Sequence[Table]) -> None:
-    """A column that only its values made the cadence is none, if payers keep a heading's."""
+    """Replaces a cadence that was guessed from a column's values, if payers keep another.
+
+    That other is the one in the instalment's heading, as in "Monthly Payment".
+    """
     offer = plans.match.taken.get("cadence")
     if not offer or offer.ground not in (Ground.CODES, Ground.CONTENT):
         return
@@ -97,11 +100,12 @@ def _is_kept(cadence: Cadence, gap: int) -> bool:
 
 
 def _usual(gaps: Sequence[int]) -> int:
-    """Zero where there are too few to tell."""
+    """The median gap in days, or zero where there are too few to tell."""
     return median_low(gaps) if len(gaps) >= _FEWEST_GAPS else 0
 
 
 def _gaps_by_plan(ledgers: Sequence[Table]) -> dict[str, list[int]]:
+    """The days between each plan's receipts, by its key."""
     days: defaultdict[str, set[date]] = defaultdict(set)
     for ledger in ledgers:
         for _, (plan_id, day), _ in ledger.scan("plan_id", "received"):

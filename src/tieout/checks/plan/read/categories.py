@@ -19,7 +19,7 @@ _OF_NO_STATE = HARMLESS.union(PLACES_AND_TIMES, MONTHS_IN_ANY_LANGUAGE)
 
 
 def doubt_odd_sorts(table: Table, is_payment: RowTest) -> None:
-    """A spare column of categories may be all that sets a few rows apart from the money."""
+    """Asks about the few payments that a spare column of categories sets apart from the rest."""
     owners = table.texts("plan_id")
     for left in (left for left in table.leftovers if not (left.doubted or left.is_ignored)):
         field = table.grid.fields[left.position]
@@ -39,7 +39,7 @@ def doubt_odd_sorts(table: Table, is_payment: RowTest) -> None:
 
 
 def _odd_sorts(field: Field, usual: str) -> set[str]:
-    """Those that name no money; and beside "Payment" or "Approved", any that are not known."""
+    """The values that name no money; and beside "Payment" or "Approved", all unknown ones."""
     others = field.values - {"", usual}
     if usual and codes.guess_row(usual) == SETTLED:
         return {

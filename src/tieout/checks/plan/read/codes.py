@@ -1,4 +1,4 @@
-"""The everyday words for statuses, types, cadences and items, and what a reference is."""
+"""The everyday words for statuses, types and items, and the kinds of reference."""
 
 import re
 import tomllib
@@ -91,14 +91,14 @@ def guess_row(status: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def guess_standing(status: str) -> str | None:
-    """A status that opens with an ending, as "Cancelled - moved away" does, is one."""
+    """What a plan's status means. One that opens with an ending ("Cancelled - moved") is one."""
     first = " ".join(words_of(status)[:1])
     return _STANDINGS.whole(status) or (ENDED if _STANDINGS.whole(first) == ENDED else None)
 
 
 @lru_cache(maxsize=4096)
 def names_a_credit(text: str) -> bool:
-    """Whether a few words say only that. A bare "credit" may be a card, or a side of the ledger."""
+    """Whether a short text names only a credit. A bare "credit" may be a card or a side."""
     words = words_of(text) if len(text) <= _LONGEST_LABEL else ()
     is_aside = not _OF_A_PAYMENT.isdisjoint(words) or words in (("credit",), ("credits",))
     return bool(words) and not is_aside and _TYPES_AND_METHODS.within(text) == ["credit"]
@@ -129,12 +129,12 @@ def guess_type(text: str) -> str | None:
 
 
 def names_a_payment(text: str) -> bool:
-    """Whether a payment or a way of paying is among the things that it names."""
+    """Whether the text names a payment or a way of paying, among other things or not."""
     return "payment" in _TYPES_AND_METHODS.within(text)
 
 
 def may_matter_as_a_code(code: str) -> bool:
-    """Whether it may be short for a mishap, whatever the description beside it says."""
+    """Whether a code may be short for a mishap, whatever the description beside it says."""
     return any(word in SHORT_STATES or may_be_short_for(word, ALARMS) for word in words_of(code))
 
 
@@ -144,13 +144,13 @@ def names_a_bill(method: str) -> bool:
 
 
 def type_among(text: str, other_words: Set[str]) -> str | None:
-    """What a type means that only the ledger's other types settle."""
+    """What a type means beside the ledger's other types. None where they settle nothing."""
     beside: Mapping[str, str] = NAMES["type_beside"].get(" ".join(words_of(text)), {})
     return next((kind for word, kind in beside.items() if word in other_words), None)
 
 
 def is_credit_of_fees(text: str) -> bool:
-    """Whether it names a credit and a bare "fee", which to a school is the tuition itself."""
+    """Whether the text names a credit and a bare "fee", which to a school is the tuition."""
     rest = [word for word in words_of(text) if word not in ("fee", "fees")]
     is_bare = len(rest) < len(words_of(text)) and _OF_EXTRA_FEES.isdisjoint({*rest} - {"credit"})
     return is_bare and _TYPES_AND_METHODS.within(" ".join(rest)) == ["credit"]
@@ -158,7 +158,7 @@ def is_credit_of_fees(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def names_an_extra_fee(text: str) -> bool:
-    """Whether a few words say only that, as "late fee" and "card surcharge" do."""
+    """Whether a short text names only a fee on top of the plan, such as "late fee"."""
     words = set(words_of(text)) - _OF_CHARGING if len(text) <= _LONGEST_LABEL else set()
     noun = words - _OF_EXTRA_FEES
     if noun == {"charge"}:
@@ -169,7 +169,10 @@ def names_an_extra_fee(text: str) -> bool:
 
 
 def is_collection(text: str) -> bool:
-    """Whether a processor would call a payment so, where a ledger means an invoice by it."""
+    """Whether the text is a processor's word for a payment, such as "sale".
+
+    A ledger means an invoice by the same words.
+    """
     return _COLLECTIONS.issuperset(words_of(text))
 
 
@@ -184,7 +187,7 @@ def names_what_is_paid_for(text: str) -> bool:
 
 
 def purposes_in(text: str) -> frozenset[str]:
-    """Its words that say what a plan's money is for."""
+    """The words of the text that say what a plan's money is for, such as "tuition"."""
     return _PAID_FOR.intersection(words_of(text))
 
 
@@ -197,7 +200,7 @@ def guess_method(text: str) -> str | None:
 
 
 def short_tenders(texts: Set[str]) -> set[str]:
-    """Codes such as VI and MC. One alone may be anything, so most must be ways of paying."""
+    """The codes such as VI and MC, provided that most of the texts are ways of paying."""
     short = {text for text in texts if fold(text) in SHORT_TENDERS}
     ways = short.union(filter(guess_method, texts))
     unknown = {text for text in texts - ways if text and not guess_type(text)}
@@ -222,7 +225,7 @@ def may_be_unpaid(type: str) -> bool:
 
 
 def names_a_tender(memo: str) -> bool:
-    """Whether it names a check or a transfer. A "monthly draft" or a "gift card" may be charged."""
+    """Whether a memo names a check or a transfer. A "draft" or a "gift card" may be a charge."""
     return not _TENDERS.isdisjoint(words_of(memo))
 
 
@@ -236,7 +239,7 @@ def is_payment_id(reference: str) -> bool:
 
 
 def series_of(reference: str) -> str:
-    """The kind of a processor's id: "ch_", "pi_", "PM"."""
+    """The prefix that shows the kind of a processor's id: "ch_", "pi_", "PM". Or else blank."""
     found = _SERIES.match(reference)
     return found[0] if found else ""
 

@@ -13,7 +13,7 @@ from tieout.tables.identifying import Rivalry
 
 
 def _lists_endings(rivalry: Rivalry) -> bool:
-    """Only beside the plans, and where the table is nothing more."""
+    """Whether a table lists the plans' endings: it stands beside the plans, and is no more."""
     has_plans = any(other.spec.name == "plans" and other.complete for other in rivalry.others)
     is_plain = "ended_on" in rivalry.own.taken or rivalry.own.cued
     is_more = rivalry.best.complete and rivalry.best.spec.name != "account_notes"

@@ -45,11 +45,12 @@ def _reads_both_ways(table: Table, column: str) -> bool:
 
 
 def _own_order(table: Table, tried: bool) -> bool:
+    """Whether the table writes the day first: as it shows itself, or else as is being tried."""
     return tried if table.formats.day_first is None else table.formats.day_first
 
 
 def _periods_paid(plans: Sequence[Table], ledgers: Sequence[Table], order: bool) -> Iterator[int]:
-    """For each plan with receipts, how many periods in a row have one, from its first."""
+    """For each plan with receipts, how many periods in a row have one, from its first due date."""
     received: defaultdict[str, list[date]] = defaultdict(list)
     for ledger in ledgers:
         for _, (plan_id, day), _ in islice(ledger.scan("plan_id", "received"), _ROWS_COMPARED):

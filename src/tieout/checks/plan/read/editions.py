@@ -1,4 +1,4 @@
-"""Several exports of the plans table, or of another table that lists a plan's rows whole."""
+"""Chooses among several exports of the plans, or of another table that is no ledger."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ class _Recency(NamedTuple):
 
 
 def keep_latest_plans(tables: Sequence[Table]) -> None:
-    """Leave out each plan's rows in all but its latest export. Exports that tie are all kept."""
+    """Leaves out each plan's rows in all but its latest export. Exports that tie are all kept."""
     if len(tables) < 2:
         return
     keys = {table: list(map(id_key, table.texts("plan_id"))) for table in tables}
@@ -42,7 +42,7 @@ def keep_latest_plans(tables: Sequence[Table]) -> None:
 
 
 def drop_repeated_rows(tables: Sequence[Table]) -> None:
-    """A note, an amendment or a holiday that stands alike in two exports is one."""
+    """Leaves out a note, an amendment or a holiday that an earlier export has too."""
     seen: defaultdict[tuple[str, ...], int] = defaultdict(int)
     for table in tables if len(tables) > 1 else ():
         own: defaultdict[tuple[str, ...], int] = defaultdict(int)
@@ -82,7 +82,10 @@ def _recency(
 
 
 def _whole_of(table: Table, plans: Mapping[Table, Mapping[str, object]]) -> Table:
-    """A few of another table's plans may be a correction, so their fewness does not age them."""
+    """The larger table that this one may correct a few plans of, or else itself.
+
+    A correction has few plans, which must not make it look older.
+    """
     own = plans[table].keys()
     wholes = (t for t, keys in plans.items() if len(own) * 2 < len(keys) and own <= keys.keys())
     return max(wholes, key=lambda t: (_last_day(t, "first_due"), len(t)), default=table)

@@ -1,4 +1,4 @@
-"""Tells a table's amounts apart by its arithmetic, where the headings do not."""
+"""Tells a plans table's amounts apart by its arithmetic, where the headings do not."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -35,6 +35,7 @@ _OTHER_SHARES = _NO_TERM | {"tax", "vat", "complete", "commission", "ltv", "pena
 
 
 def proved_columns(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """The roles that the table's own figures prove, each with its column's position."""
     table = _Figures(printed, taken)
     others = table.due_now | table.own_id() | guess_first_due(printed, taken)
     if EACH in stated_with_cadence(printed, taken):
@@ -72,7 +73,7 @@ class _Figures:
         ]
 
     def own_id(self) -> dict[str, int]:
-        """A "Plan" of Gold, or a stock number, is what was bought. The row's id is elsewhere."""
+        """The plan's id, where the column taken for it names a product, as "Plan: Gold" does."""
         at = self._at.get("plan_id")
         if at is None:
             return {}
@@ -88,7 +89,7 @@ class _Figures:
         return {}
 
     def after_credits(self) -> dict[str, int]:
-        """Tuition = scholarship + net tuition: the plan is for what the credits leave."""
+        """The total, where it is a price less credits: tuition = scholarship + net tuition."""
         for whole, parts in self._sums:
             rest = [at for at in parts if not names_a_credit(self._fields[at].heading)]
             is_price = whole == self._at.get(TOTAL) and len(rest) == 1 < len(parts)
@@ -97,7 +98,7 @@ class _Figures:
         return {}
 
     def by_count(self) -> dict[str, int]:
-        """Count x instalment is about the total."""
+        """The instalment and the total, where count x instalment is about the total."""
         pairs = [(a, b) for a in self._amounts for b in self._amounts if self._make_up(a, b)]
         if not pairs:
             return {}
@@ -107,7 +108,7 @@ class _Figures:
         return {EACH: each} if total == self._at.get(PRINCIPAL) else {EACH: each, TOTAL: total}
 
     def by_product(self) -> dict[str, int]:
-        """With no count, a spare number is one if that many instalments make up a sum exactly."""
+        """The count and the total, where that many instalments make up a sum exactly."""
         if "instalments" in self._at or EACH not in self._at:
             return {}
         each, down = map(self._figures, (EACH, "down_payment"))
@@ -121,7 +122,7 @@ class _Figures:
         return {}
 
     def by_down_payment(self) -> dict[str, int]:
-        """A down payment is on a price: the one that it leaves a whole number of instalments."""
+        """The total: the one sum that the down payment leaves a whole number of instalments of."""
         if self._at.keys() & {*PRICES, "instalments", "down_payment"} != {EACH, "down_payment"}:
             return {}
         terms = list(zip(self._figures(EACH), self._figures("down_payment"), strict=True))
@@ -137,7 +138,7 @@ class _Figures:
         return {TOTAL: prices[0]} if len(prices) == 1 else {}
 
     def by_size(self) -> dict[str, int]:
-        """With no count, a table states its instalment: as its one price, or the smaller of two."""
+        """The instalment, where there is no count: the only price, or the smaller of two."""
         total = self._at.get(TOTAL, self._at.get(PRINCIPAL))
         if "instalments" in self._at and total is not None:
             return {}
@@ -168,7 +169,7 @@ class _Figures:
         return {EACH: total} if is_vague else {}
 
     def by_lack(self) -> dict[str, int]:
-        """With no price, the one sum that is owed may be the total. The receipts must show it."""
+        """The total, where there is no price and just one sum. The receipts must confirm it."""
         owed = [at for at, name in self._roles.items() if name in _OWED]
         sums = [at for at, field in enumerate(self._fields) if field.holds == "amount"]
         sums = [at for at in sums if at in owed or at not in self._roles]
@@ -178,7 +179,7 @@ class _Figures:
         return {TOTAL: sums[0]} if is_lone else {}
 
     def as_count(self) -> dict[str, int]:
-        """A total in whole numbers that is less than the instalment counts the instalments."""
+        """The count, where a "total" is in whole numbers and less than the instalment."""
         each, total = self._at.get(EACH), self._at.get(TOTAL)
         if each is None or total is None or "instalments" in self._at:
             return {}
@@ -186,7 +187,7 @@ class _Figures:
         return {"instalments": total} if is_count else {}
 
     def interest(self) -> dict[str, int]:
-        """A percentage beside a principal is its rate, whatever its heading."""
+        """The rate: a percentage beside a principal. A large "Interest" is a finance charge."""
         if (at := self._at.get("apr")) is not None:
             field = self._fields[at]
             is_money = field.words == {"interest"} and max(field.figures) > _HIGHEST_RATE
@@ -200,7 +201,7 @@ class _Figures:
         return {}
 
     def remainders(self, prices: Mapping[str, int]) -> dict[str, int]:
-        """What the total leaves: after what is paid, the balance; after instalments, a balloon."""
+        """The balance (the total less what is paid) and the balloon (less the instalments)."""
         total, each = (self._figures(name, prices) for name in (TOTAL, EACH))
         paid, count, down = map(
             self._figures, ("system_paid_to_date", "instalments", "down_payment")
@@ -229,7 +230,7 @@ class _Figures:
         }
 
     def _due_now(self) -> dict[str, int]:
-        """Beside a price, an "Amount Due" that is nothing on some plans is the system's balance."""
+        """The system's balance: an "Amount Due" beside a price, which is nothing on some plans."""
         for at, field in enumerate(self._fields if self._has_price else ()):
             is_free = at not in self._roles and "system_balance" not in self._at
             is_due = "due" in field.words and field.words <= _DUE_NOW and field.is_numeric
@@ -238,28 +239,30 @@ class _Figures:
         return {}
 
     def _figures(self, name: str, proved: Mapping[str, int] | None = None) -> Sequence[Decimal]:
+        """A role's figures, or zeros if no column has the role."""
         at = (proved or {}).get(name, self._at.get(name))
         zeros = [Decimal(0)] * len(self._fields[0].figures)
         return zeros if at is None else self._fields[at].figures
 
     def _make_up(self, each: int, total: int) -> bool:
+        """Whether the count of `each`, with the down payment and balloon, mostly makes `total`."""
         others = map(self._figures, ("instalments", "down_payment", "balloon"))
         rows = zip(self._fields[each].figures, self._fields[total].figures, *others, strict=True)
         fits = [abs(t - d - b - e * n) < e for e, t, n, d, b in rows if e and t and n > 1]
         return sum(fits) > len(fits) * MOST_ROWS
 
     def _falls_short(self, each: int, total: int) -> bool:
-        """Whether the count of them is less than half the total."""
+        """Whether the count of `each` is mostly less than half the total."""
         counted = map(mul, self._fields[each].figures, self._figures("instalments"))
         return mostly(lambda one, other: one * 2 < other, counted, self._fields[total].figures)
 
     def _is_smaller(self, each: int, total: int) -> bool:
-        """Whether the total holds at least two of them."""
+        """Whether `total` is mostly at least twice `each`."""
         ones, others = self._fields[each].figures, self._fields[total].figures
         return mostly(lambda one, other: one * 2 <= other, ones, others)
 
     def _is_rate(self, field: Field) -> bool:
-        """A bare "Rate" beside no principal is a price."""
+        """Whether the column is interest. A bare "Rate" beside no principal is a price."""
         is_lent = PRINCIPAL in self._at and "rate" in field.words
         return _has_percent(field) or is_lent or not field.words.isdisjoint(OF_INTEREST)
 

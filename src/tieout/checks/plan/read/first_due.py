@@ -1,4 +1,4 @@
-"""Of a plans table's several dates, the first due is the one that the receipts start near."""
+"""Picks the first due date among a plans table's dates: the one that receipts start near."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -23,7 +23,7 @@ _FEWEST_PLANS = 2
 
 
 def guess_first_due(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """One of the dates, beside terms that are plainly a plan's. The receipts must then show it."""
+    """The last of several spare dates, where no heading names one. The receipts must confirm it."""
     if _FIRST_DUE in taken or not {"cadence", "instalments"} <= taken.keys():
         return {}
     used = {offer.position for offer in taken.values()}
@@ -71,7 +71,7 @@ def _may_start(field: Field) -> bool:
 
 
 def _first_payments(plans: Table, ledgers: Sequence[Table]) -> dict[int, date]:
-    """By the row of the first plans, the earliest of the amount that each has most often."""
+    """The day on which each of the first plans first paid its commonest amount, by its row."""
     days: dict[int, dict[object, list[date]]] = {}
     for row, entries in rows_of_first_plans(plans, ledgers).items():
         for day, amount in entries:

@@ -1,4 +1,4 @@
-"""Finds a down payment under any heading: it is what the instalments leave, and is paid first."""
+"""Finds the down payment and its due date, under any headings."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,7 +26,11 @@ _OF_RECEIPTS = ALARMS | {"last", "paid", "received"}
 
 
 def recast_first_sum(plans: Table, ledgers: Sequence[Table]) -> None:
-    """A sum that fills the gap may be due first, last or never. Only the receipts tell which."""
+    """Takes what the instalments leave of the total for a down payment, if it is paid first.
+
+    Such a sum may be due first, last or never. Where the receipts do not show which, a person is
+    asked.
+    """
     if not all(name in plans.positions for name in _TERMS) or plans.has("down_payment"):
         return
     fields = plans.grid.fields
@@ -59,7 +63,7 @@ def recast_first_sum(plans: Table, ledgers: Sequence[Table]) -> None:
 
 
 def recast_day_of_down(plans: Table, ledgers: Sequence[Table]) -> None:
-    """A spare date on which most down payments were received is the day that they fall due."""
+    """Takes a spare date for the down payment's due date, if most were received on it."""
     if "down_payment" not in plans.positions or plans.has("down_due"):
         return
     fields = plans.grid.fields
@@ -80,7 +84,7 @@ def recast_day_of_down(plans: Table, ledgers: Sequence[Table]) -> None:
 
 
 def _possible_down_payments(plans: Table) -> list[int]:
-    """Spare sums, a balloon that no heading names, and a fee that is not said to be for delay."""
+    """The positions of spare sums, a balloon that no heading names, and a fee not called late."""
     fields, taken = plans.grid.fields, plans.match.taken
     found = [at for at, _ in spare_amounts(plans)]
     if (balloon := taken.get("balloon")) and balloon.ground == Ground.ARITHMETIC:
@@ -96,6 +100,7 @@ def _possible_down_payments(plans: Table) -> list[int]:
 
 
 def _fills(sums: Sequence[Decimal], gaps: Sequence[Decimal]) -> bool:
+    """Whether most of the sums are what the instalments leave of their totals."""
     fits = [own == gap for own, gap in zip(sums, gaps, strict=True) if own > 0]
     return sum(fits) > len(fits) * MOST_ROWS
 
@@ -103,7 +108,7 @@ def _fills(sums: Sequence[Decimal], gaps: Sequence[Decimal]) -> bool:
 def _first_receipts(
     plans: Table, ledgers: Sequence[Table]
 ) -> dict[int, tuple[date, list[Decimal]]]:
-    """By row of the first plans, its earliest day in the ledgers and the amounts of that day."""
+    """The earliest day in the ledgers and the amounts of that day, by each first plan's row."""
     by_day: defaultdict[int, dict[date, list[Decimal]]] = defaultdict(dict)
     for row, own in rows_of_first_plans(plans, ledgers).items():
         for day, amount in own:

@@ -87,6 +87,7 @@ def read_form(filled: FilledForm, context: Context) -> Account:
 def _entries(
     rows: Sequence[Mapping[str, Quoted]], formats: Formats, context: Context, digits: int
 ) -> Iterator[LedgerRow]:
+    """The copied receipts as ledger rows. One with no id is known by its number in the list."""
     for number, row in enumerate(filter(None, rows), 1):
         source = Quotations(list(dict.fromkeys(quoted.evidence for quoted in row.values())))
         cells = [row[name].text if name in row else "" for name in ENTRY_COLUMNS]

@@ -1,4 +1,4 @@
-"""Tests a word that would keep a row out of the money against the ledger and the plans' terms."""
+"""Tests the types that would keep a row out of the money against the rest of the book."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -41,6 +41,7 @@ def settle_kinds(ledger: Table, plans: Sequence[Table]) -> None:
 
 
 def _unmapped(ledger: Table, column: str = "type") -> list[str]:
+    """The column's different values, less those that a map gives a meaning."""
     texts = ledger.coded(column).meanings
     return [text for text in texts if text and not ledger.names.code("type", text)]
 
@@ -51,7 +52,7 @@ def _rename(ledger: Table, names: dict[str, str], column: str = "type") -> None:
 
 
 def _spell_out_types(ledger: Table) -> None:
-    """An unknown code means what the description says that all its rows have, and no others."""
+    """Replaces an unknown code with the description that all its rows have, and no others."""
     unknown = [t for t in _unmapped(ledger) if len(t) <= _LONGEST_CODE and not codes.guess_type(t)]
     if not unknown or not ledger.has("memo"):
         return
@@ -70,7 +71,7 @@ def _spell_out_types(ledger: Table) -> None:
 
 
 def _spell_out_undoings(ledger: Table) -> None:
-    """A rare code such as "REV" means what it is short for, if each row takes back a payment."""
+    """Spells out a rare code such as "REV", if each of its rows takes back a payment."""
     types = ledger.coded("type")
     short = {
         text: kind
@@ -92,7 +93,7 @@ def _spell_out_undoings(ledger: Table) -> None:
 
 
 def _recast_parts_of_payments(ledger: Table) -> None:
-    """Where a payment is a row of principal and a row of interest, the interest is no fee."""
+    """Takes rows of principal and of interest for payments, where they come in pairs."""
     parts = {text: {*words_of(text)} for text in _unmapped(ledger)}
     parts = {text: words for text, words in parts.items() if words <= _OF_A_LOANS_PAYMENT}
     principal = {text for text, words in parts.items() if "principal" in words}
@@ -118,7 +119,7 @@ def _recast_parts_of_payments(ledger: Table) -> None:
 
 
 def _sums_due(plans: Sequence[Table]) -> dict[str, set[Decimal]]:
-    """By plan, its instalment and its down payment."""
+    """Each plan's instalment and down payment, by its key."""
     due: defaultdict[str, set[Decimal]] = defaultdict(set)
     names = (EACH, DOWN, TOTAL, COUNT)
     for table in plans:
@@ -130,13 +131,13 @@ def _sums_due(plans: Sequence[Table]) -> dict[str, set[Decimal]]:
 
 
 def _is_a_vague_fee(text: str) -> bool:
-    """Whether it names a fee that may be the plan's own price, as an "initial fee" may."""
+    """Whether a type names a fee that may be the plan's own price, as "initial fee" may."""
     is_extra = codes.names_an_extra_fee(text) or _OF_A_PENALTY.intersection(words_of(text))
     return codes.guess_type(text) == "fee" and not is_extra
 
 
 def _recast_fees_of_the_plan(ledger: Table, plans: Sequence[Table]) -> None:
-    """A payment of a "fee" that is each plan's down payment or instalment pays the plan."""
+    """Takes payments of a "fee" for payments, if they are the down payments or instalments."""
     paying = [t for t in _unmapped(ledger) if _is_a_vague_fee(t) and codes.names_a_payment(t)]
     due = _sums_due(plans) if paying else {}
 
@@ -149,7 +150,7 @@ def _recast_fees_of_the_plan(ledger: Table, plans: Sequence[Table]) -> None:
 
 
 def _recast_coupons(ledger: Table) -> None:
-    """A coupon that comes with a cheque is the slip from a payment book, and no discount."""
+    """Takes coupons that all have a cheque number for cheques: they are a payment book's slips."""
     cheques = [f for f in ledger.grid.fields if "check" in f.words and f.holds in ("id", "whole")]
     for column in ("type", "method") if cheques else ():
         coupons = {text for text in _unmapped(ledger, column) if "coupon" in words_of(text)}
@@ -162,7 +163,7 @@ def _recast_coupons(ledger: Table) -> None:
 def doubt_large_fees(
     table: Table, plans: Sequence[Table], rows: Sequence[int], is_payment: RowTest
 ) -> None:
-    """Of these fees, written as payments are, those that may be the plan's own money."""
+    """Asks about those of these fees, written like payments, that may be the plan's own money."""
     types, owners, amounts = map(table.texts, ("type", "plan_id", AMOUNT))
     vague = set(filter(_is_a_vague_fee, _unmapped(table))) if rows else set()
     if not (rows := [row for row in rows if types[row] in vague]):
@@ -186,7 +187,7 @@ def doubt_large_fees(
 
 
 def doubt_usual_credits(table: Table, credits: Sequence[int], is_payment: RowTest) -> None:
-    """Beside payments, a credit is the exception. A coupon may be a payment's slip at any rate."""
+    """Asks about credits that outnumber the payments, and coupons of a payment's size."""
     named = {row: table.texts("type")[row] or table.texts("method")[row] for row in credits}
     named = {row: text for row, text in named.items() if not table.names.code("type", text)}
     if not named:

@@ -25,7 +25,10 @@ _OF_RECONCILING = ("reconciled", "reconciliation", "recon", "bank rec", "stateme
 
 
 def set_aside_labels(table: Table) -> None:
-    """Unlike a `harmless` heading, none of these excuses a sum of money or a word for a mishap."""
+    """Sets aside the doubted columns that only describe their rows.
+
+    Unlike a `harmless` heading, this never excuses a sum of money or a word for a mishap.
+    """
     for left in [left for left in table.leftovers if left.doubted or left.is_prose]:
         field = table.grid.fields[left.position]
         if left.is_amount or field.holds == "amount" or field.words & ALARMS or alarming(field):
@@ -70,7 +73,7 @@ def _names_goods(table: Table, field: Field) -> bool:
 
 
 def _is_period(ledger: Table, field: Field) -> bool:
-    """Whether it counts months along with the dates, from whichever one starts the year."""
+    """Whether the column numbers each date's month, from whichever month starts the year."""
     if not all(map(str.isdecimal, field.values)):
         return False
     rows = set(zip(ledger.spread(field.cells), ledger.days("received"), strict=True))
@@ -90,7 +93,7 @@ def _are_tenders(field: Field) -> bool:
 
 
 def _are_initials(field: Field) -> bool:
-    """Whether a few letters that spell no state share the rows. A status has one usual value."""
+    """Whether the cells are initials: they spell no status, and no one value is the usual."""
     if field.words & _OF_A_STATE or not all(map(_INITIALS.fullmatch, field.values)):
         return False
     if all("." in cell for cell in field.values):
@@ -103,7 +106,7 @@ def _are_initials(field: Field) -> bool:
 
 
 def _is_reconciling(ledger: Table, field: Field) -> bool:
-    """Whether its two codes only say which rows have a date of reconciliation."""
+    """Whether the column's two codes only say which rows have a date of reconciliation."""
     return len(field.values) == 2 and any(
         len(set(zip(field.cells, map(bool, dates.cells), strict=True))) == 2
         for dates in ledger.grid.fields

@@ -1,4 +1,4 @@
-"""Settles what a ledger's columns are, by what their cells are to one another."""
+"""Settles which of a ledger's columns hold its ids, references and sides."""
 
 from collections import Counter
 from collections.abc import Set
@@ -21,7 +21,7 @@ _FEWEST_PLANS = 2
 
 
 def set_aside_payers_ids(ledger: Table) -> None:
-    """An "ID" that each plan keeps from one day to the next is the payer's, and no receipt's."""
+    """Sets aside an "ID" that each plan keeps from day to day, since it is the payer's."""
     offer = ledger.match.taken.get("receipt_id")
     if not offer or offer.ground == Ground.MAP or ledger.grid.fields[offer.position].is_unique:
         return
@@ -33,7 +33,7 @@ def set_aside_payers_ids(ledger: Table) -> None:
 
 
 def set_aside_kinds_of_card(ledger: Table) -> None:
-    """Debit and credit under a heading such as "Card Funding" are no sides of a ledger."""
+    """Sets aside debit and credit under a heading such as "Card Funding". They are no sides."""
     for offer in map(ledger.match.taken.get, ("side", "type")):
         if offer and not offer.is_firm:
             field = ledger.grid.fields[offer.position]
@@ -45,7 +45,7 @@ def set_aside_kinds_of_card(ledger: Table) -> None:
 
 
 def recast_references(ledger: Table, quoted: Set[str]) -> None:
-    """Under any heading, a spare column that holds the bank's references is the rows' own."""
+    """Takes a spare column for the reference, if it holds ones that the bank's files quote."""
     if ledger.has("reference") or not quoted:
         return
     for at, field in spare_columns(ledger):
@@ -55,7 +55,7 @@ def recast_references(ledger: Table, quoted: Set[str]) -> None:
 
 
 def recast_links(ledger: Table) -> None:
-    """A spare column in which only rows of money out name other rows says what they undo."""
+    """Takes a spare column for the reference, if only money out fills it, with receipts' ids."""
     if ledger.has("reference") or ledger.match.parts:
         return
     for left in (left for left in ledger.leftovers if left.doubted):

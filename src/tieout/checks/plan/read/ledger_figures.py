@@ -11,12 +11,13 @@ from tieout.tables.words import BALANCE, CODES
 
 
 def proved_in_ledger(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
+    """The roles that the ledger's own cells prove, each with its column's position."""
     amounts = _paid_beside_asked(printed, taken) or _amount_beside_money(printed, taken)
     return (amounts or _kept_of_tender(printed, taken)) | _described_type(printed, taken)
 
 
 def _kept_of_tender(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Where what was handed over is the change and one more column, that one is the payment."""
+    """The amount, where what was handed over is the change plus one other column."""
     for whole, parts in printed.arithmetic.sums if "amount" in taken else ():
         kept = [at for at in parts if "change" not in printed.fields[at].words]
         is_of_balances = any(printed.fields[at].words & BALANCE for at in (whole, *parts))
@@ -27,7 +28,7 @@ def _kept_of_tender(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, i
 
 
 def _described_type(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """A description that only spells out a column of codes is each row's type."""
+    """The type, where the description only spells out a column of codes."""
     if "type" in taken or "memo" not in taken or taken["memo"].ground == Ground.MAP:
         return {}
     used, memo = {offer.position for offer in taken.values()}, taken["memo"].position
@@ -39,7 +40,7 @@ def _described_type(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, i
 
 
 def _amount_beside_money(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Of two amounts that differ only on credits, where one is nothing, the other is the row's."""
+    """The amount, where a second column repeats it, but for zeros on the credits."""
     if not {"amount", "type"} <= taken.keys() or taken["amount"].ground == Ground.MAP:
         return {}
     money, types = (printed.fields[taken[name].position] for name in ("amount", "type"))
@@ -55,7 +56,7 @@ def _amount_beside_money(printed: Printed, taken: Mapping[str, Offer]) -> dict[s
 
 
 def _paid_beside_asked(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Beside an "Amount Paid" that is mostly the same and never more, "Amount" is what was due."""
+    """The amount, where "Amount Paid" mostly equals "Amount" and is never more."""
     asked = printed.fields[taken["amount"].position] if "amount" in taken else None
     for at, field in enumerate(printed.fields):
         if asked and asked.words == {"amount"} and field.words - asked.words == {"paid"}:

@@ -1,4 +1,4 @@
-"""The marks of each row of a ledger: its type, side, sign and status, wherever they stand."""
+"""Gathers the marks of each row of a ledger: its type, side, sign and status."""
 
 import re
 from collections import Counter
@@ -45,11 +45,12 @@ class Marks(NamedTuple):
     is_refunded: bool
     is_negative: bool
     is_own_bill: bool
+    """It is the business's own money out, in a bank's statement that serves as the ledger."""
     has_method: bool
 
 
 def is_set(table: Table, cell: str) -> bool:
-    """A mark may be a yes, or the name, date, code or amount that stands only on such rows."""
+    """Whether a flag is set: by a yes, or by any name, date, code or amount in its cell."""
     try:
         return table.formats.flag(cell)
     except BadValue:
@@ -88,7 +89,7 @@ def marks_of(table: Table) -> Coded[Marks]:
 
 
 def _types(table: Table) -> Coded[str]:
-    """A way of paying or a status may name a credit; so may a memo, if nothing else speaks."""
+    """Each row's type. A way of paying or a status may name a credit, and lastly a memo."""
     types, methods = _with_tenders(table), table.texts("method")
     for at, field in enumerate(table.grid.fields if not table.has("type") else ()):
         if at != table.positions.get("amount") and not ("id" in field.words and all(field.cells)):
@@ -120,9 +121,10 @@ def _types(table: Table) -> Coded[str]:
 
 
 def _with_tenders(table: Table) -> Sequence[str]:
-    """Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card.
+    """The types, with those that are ways of paying made plain.
 
-    So is a brand with "Credit" in its name. A clearing system's codes are direct debits.
+    Among ways of paying, and with their sign, a bare "Debit" or "Credit" is a card. So is a brand
+    with "Credit" in its name. A clearing system's codes are direct debits.
     """
     types, kinds = table.texts("type"), set(table.coded("type").meanings)
     if codes.are_collection_codes(kinds) and not any(table.names.code("type", k) for k in kinds):
@@ -147,7 +149,7 @@ def _with_tenders(table: Table) -> Sequence[str]:
 
 
 def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:
-    """A small row that is described only as a fee is one, as is such a line of a split receipt."""
+    """The types, with "fee" for each small row or split line that is described only as one."""
     for column in ("memo", "applied_to"):
         labels = filter(_FEE_LABEL.fullmatch, table.coded(column).meanings)
         named = set(filter(codes.names_an_extra_fee, labels))
@@ -180,7 +182,7 @@ def _credit_outranks_type(column: str, own_type: str, method: str) -> bool:
 
 
 def _memo_types(table: Table, has_sides: bool) -> Coded[str | None]:
-    """The description may be all that tells an invoice from a payment."""
+    """The type that each row's memo names, which may be all that tells an invoice from money."""
     memos = table.coded("memo")
     distinct = set(memos.meanings)
     if not has_sides:

@@ -11,7 +11,7 @@ _FEWEST_PLANS = 2
 
 
 def recast_notice(plans: Table) -> None:
-    """A spare date that stands only beside a plan's end, and is headed as notice, adds nothing."""
+    """Takes a date headed as notice for that, if it stands only on plans that have an end."""
     # A term's end that every plan has is no answer to its notice.
     ends = [plans.grid.fields[at].cells for name, at in plans.positions.items() if name in _ENDS]
     ends = [cells for cells in ends if not all(cells)]
@@ -23,7 +23,7 @@ def recast_notice(plans: Table) -> None:
 
 
 def recast_closing(plans: Table) -> None:
-    """A date that every plan has, and none after its first instalment, is the day of the sale."""
+    """Takes a date for the sale's, if every plan has one and none is after its first due date."""
     offer, fields = plans.match.taken.get("ended_on"), plans.grid.fields
     dates = [left.position for left in plans.leftovers if left.doubted]
     if offer and offer.ground != Ground.MAP and fields[offer.position].words.isdisjoint(ALARMS):

@@ -1,4 +1,4 @@
-"""Finds a ledger's rows that pay no instalment, by a column that has no role of its own."""
+"""Settles a ledger's rows that are no payments, from its spare columns and unknown types."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -33,7 +33,10 @@ _MOVING_MONEY = frozenset(("refunded", "return_code", "credited"))
 
 
 def recast_money_out(ledger: Table) -> None:
-    """Beside money in, money out is a refund or a transfer as its row says, or is asked about."""
+    """Merges a column of money out into the amounts, and asks about its unexplained rows.
+
+    A row is explained where its words make it a refund or a transfer.
+    """
     for at, field, rows in _amounts_on_empty_rows(ledger):
         if field.words.isdisjoint(_OUT):
             continue
@@ -51,7 +54,7 @@ def recast_money_out(ledger: Table) -> None:
 
 
 def recast_lone_refunds(ledger: Table) -> None:
-    """A column of refunds may have rows of its own, with nothing under the payments."""
+    """Makes a refund that has no payment on its row a negative amount of its own."""
     if "refunded" in ledger.positions:
         if [part.values for part in ledger.match.parts] == [{"side": "credit"}]:
             ledger.recast(ledger.match.parts[0].position, AMOUNT)
@@ -67,7 +70,10 @@ def recast_lone_refunds(ledger: Table) -> None:
 
 
 def doubt_lost_rows(ledger: Table) -> None:
-    """Where amounts are spread over columns, a line with none of them gives no row."""
+    """Asks about lines that have a refund, return or credit and no amount.
+
+    Where amounts are spread over several columns, such a line gives no row at all.
+    """
     for name in ledger.positions.keys() & _MOVING_MONEY if ledger.match.parts else ():
         field = ledger.grid.fields[ledger.positions[name]]
         filled = (row for row, cell in enumerate(field.cells) if cell and figure(cell))
@@ -77,7 +83,7 @@ def doubt_lost_rows(ledger: Table) -> None:
 
 
 def doubt_partial_returns(ledger: Table) -> None:
-    """A sum under "Returned" that the row's arithmetic takes off may undo only a part of it."""
+    """Asks about a sum under "Returned" that is only a part of its row's amount."""
     at, sums = ledger.positions.get("return_code"), ledger.grid.printed.arithmetic.sums
     if at is not None and any(at in parts and parts[1:] for _, parts in sums):
         pairs = zip(ledger.texts("return_code"), ledger.texts(AMOUNT), strict=True)
@@ -89,7 +95,7 @@ def doubt_partial_returns(ledger: Table) -> None:
 
 
 def _says_undone(text: str) -> bool:
-    """Of money out, a word such as "unpaid" is enough, unless it is about a fee."""
+    """Whether the words on money out call it a refund or a return, and not the fee for one."""
     kind, words = codes.guess_type(text), words_of(text)
     is_lost = any(codes.guess_row(word) == REVERSED for word in words)
     is_lost = is_lost or ("back" in words and not _HANDED.isdisjoint(words))
@@ -97,7 +103,10 @@ def _says_undone(text: str) -> bool:
 
 
 def _transfers(ledger: Table, amounts: Sequence[str], rows: Sequence[int]) -> set[int]:
-    """Those that are no plan's; and those that come in again that day, with their other halves."""
+    """Of these rows of money out, those with no plan; and those that come in again that day.
+
+    The rows by which they come in again are included.
+    """
     owners, days = ledger.texts("plan_id"), ledger.texts("received")
     halves: defaultdict[object, list[int]] = defaultdict(list)
     for row, cells in enumerate(ledger.fetch(range(len(ledger)) if rows else (), "type", "memo")):
@@ -111,7 +120,7 @@ def _transfers(ledger: Table, amounts: Sequence[str], rows: Sequence[int]) -> se
 
 
 def leave_out_other_shares(ledger: Table, plans: Sequence[Table]) -> None:
-    """An insurer's payments settle the share that the plans table takes off the price."""
+    """Leaves out payments of a share that the plans take off the price, such as an insurer's."""
     shares = {
         word
         for table in plans
@@ -127,7 +136,7 @@ def leave_out_other_shares(ledger: Table, plans: Sequence[Table]) -> None:
 
 
 def _amounts_on_empty_rows(ledger: Table) -> list[tuple[int, Field, list[int]]]:
-    """Each second amount that stands on just the rows that lack the first, with those rows."""
+    """Each spare amount that stands on just the rows with no amount: position, column, rows."""
     found = []
     for left in ledger.leftovers if AMOUNT in ledger.positions else ():
         if left.is_amount:
@@ -138,7 +147,7 @@ def _amounts_on_empty_rows(ledger: Table) -> list[tuple[int, Field, list[int]]]:
 
 
 def recast_second_types(ledger: Table) -> None:
-    """A spare column may tell the dues from the fees, or the payments from the charges."""
+    """Takes the types from a spare column that tells fees or charges from payments."""
     for left in [left for left in ledger.leftovers if left.doubted and not ledger.match.parts]:
         field = ledger.grid.fields[left.position]
         if field.holds != "words" or len(field.values) > MOST_KINDS:
@@ -149,7 +158,7 @@ def recast_second_types(ledger: Table) -> None:
 
 
 def _types_with_fees(ledger: Table, field: Field) -> list[str] | None:
-    """Most rows are dues or the like, and the others are fees of other sizes."""
+    """New types, if the column calls most rows dues or the like, and rows of other sizes fees."""
     dues = set(filter(codes.names_what_is_paid_for, field.values))
     fees = field.values - dues
     if not dues or {*map(codes.guess_type, fees)} != {"fee"}:
@@ -166,7 +175,7 @@ def _types_with_fees(ledger: Table, field: Field) -> list[str] | None:
 
 
 def _types_with_charges(ledger: Table, field: Field) -> list[str] | None:
-    """P stands beside each type that is a payment, and C beside no such type."""
+    """New types, if the column has P beside every type of payment, and C beside none."""
     if {*map(str.upper, field.values)} != {"C", "P"}:
         return None
     rows = list(zip(map(str.upper, field.cells), ledger.texts("type"), strict=True))
@@ -184,7 +193,7 @@ def _types_with_charges(ledger: Table, field: Field) -> list[str] | None:
 
 
 def leave_out_suppliers(ledger: Table, plans: Sequence[Table]) -> None:
-    """A whole set of books has payments to suppliers: no plan's, and of a type of their own."""
+    """Leaves out payments to suppliers, which have a type of their own and name no plan."""
     types = ledger.coded("type")
     if not 1 < len(types.meanings) <= MOST_KINDS or not plans:
         return
@@ -198,7 +207,7 @@ def leave_out_suppliers(ledger: Table, plans: Sequence[Table]) -> None:
 
 
 def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
-    """An unknown type that states each plan's price once, before its payments, is a charge."""
+    """Takes an unknown type for a charge, if it states each plan's price before its payments."""
     types = ledger.coded("type")
     unknown = [text for text in types.meanings if text and not codes.guess_type(text)]
     if not unknown or len(types.meanings) > MOST_KINDS:
@@ -232,7 +241,7 @@ def recast_openings(ledger: Table, plans: Sequence[Table]) -> None:
 
 
 def recast_adjustments(ledger: Table) -> None:
-    """Beside the payments, another column holds credits if each of its rows says so."""
+    """Takes a spare amount beside the payments for credits, if each of its rows says so."""
     paid = [part for part in ledger.match.parts if part.values == {"side": "credit"}]
     naming = "type" if ledger.has("type") or ledger.has("method") else "memo"
     if len(paid) != 1 or naming not in ledger.positions:

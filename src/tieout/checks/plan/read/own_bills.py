@@ -17,7 +17,10 @@ _SHORTEST_NAME = 3
 
 
 def own_bills(table: Table, negative: Coded[bool]) -> set[int]:
-    """The rows of money out that quote no plan, where mostly the money in does, and only that."""
+    """The rows of money out that quote no plan, where most money in does quote one.
+
+    Empty unless the plan ids were picked out of a column of descriptions.
+    """
     offer = table.match.taken["plan_id"]
     field = table.grid.fields[offer.position]
     if offer.ground != Ground.JOIN or field.holds != "words" or field.grouping:
@@ -44,7 +47,7 @@ def own_bills(table: Table, negative: Coded[bool]) -> set[int]:
 def _doubt_money_back(
     table: Table, texts: Sequence[str], bills: Sequence[int], paying: Sequence[int]
 ) -> None:
-    """One may have a payer's name, or be called a return and have the size of a payment."""
+    """Asks about payments that a bill may undo: it has a payer's name, or is called a return."""
     plan_ids, types = table.texts("plan_id"), table.texts("type")
     sizes = table.coded(AMOUNT).map(size_of)
     by_word: defaultdict[str, dict[str, int]] = defaultdict(dict)

@@ -41,7 +41,7 @@ class _Payer(NamedTuple):
     receipts: list[Decimal]
 
     def pays(self, spread: Decimal) -> bool:
-        """Whether a receipt is an instalment of that sum."""
+        """Whether one of its receipts is an even instalment of that sum."""
         each = spread / self.instalments
         return each > 0 and any(abs(size - each) < ROUNDING for size in self.receipts)
 
@@ -76,14 +76,14 @@ def _payers(plans: Table, paid: Payments) -> list[_Payer]:
 
 
 def _figures(plans: Table, column: str | int | None) -> list[Decimal]:
-    """By a column's name or position. An absent one is all zeros."""
+    """The first figures of a column, given by name or position. Zeros if the table lacks it."""
     at = plans.positions.get(column) if isinstance(column, str) else column
     fields = plans.grid.fields
     return [Decimal(0)] * len(fields[0].cells[:SAMPLE]) if at is None else fields[at].figures
 
 
 def _recast_unpaid_rate(plans: Table, paid: Payments) -> None:
-    """A percentage is no interest where every payer pays an even share of the bare price."""
+    """Sets aside or asks about a rate, if every payer pays an even share of the bare price."""
     price = next(filter(plans.positions.__contains__, ("principal", TOTAL)), None)
     if not price or plans.has(EACH) or (price != TOTAL and plans.has(TOTAL)):
         return
@@ -104,7 +104,7 @@ def _recast_unpaid_rate(plans: Table, paid: Payments) -> None:
 
 
 def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
-    """The total, less any down payment, is the one whose instalments nearly all payers pay."""
+    """Takes as the total and down payment the columns whose instalments nearly all payers pay."""
     guessed = {
         name: offer.position
         for name, offer in plans.match.taken.items()
@@ -150,7 +150,7 @@ def _recast_price(plans: Table, paid: Payments, spare: Sequence[int]) -> None:
 
 
 def _recast_whole_multiple(plans: Table, spare: Sequence[int]) -> None:
-    """With no other end, the one fee or cost that is a number of instalments is their total."""
+    """Takes the one spare fee or cost for the total, if it is a whole number of instalments."""
     if len(spare) != 1 or len(plans) < _FEWEST_PLANS or any(map(plans.has, (TOTAL, "principal"))):
         return
     field = plans.grid.fields[spare[0]]

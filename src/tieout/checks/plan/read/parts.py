@@ -1,4 +1,4 @@
-"""Settles what a receipt's other amounts are: inside it, beside it, or a credit."""
+"""Settles whether a receipt's other amounts are inside it, beside it, or a credit."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,11 @@ _OF_AN_ADJUSTMENT = frozenset(
 
 
 def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
-    """A fee is inside the amount or beside it: as the row's sum shows, or else the instalment."""
+    """Settles whether each fee, escrow or tax is inside the receipt's amount or beside it.
+
+    The row's own sum decides first, then the size of the instalment, and last the system's paid to
+    date. Here and below, `amount` and `part` are positions of columns.
+    """
     taken, fields = ledger.match.taken, ledger.grid.fields
     amounts = [part.position for part in ledger.match.parts]
     amount = amounts[0] if amounts else ledger.positions.get(AMOUNT)
@@ -95,7 +99,10 @@ def recast_parts(ledger: Table, plans: Sequence[RowsByPlan]) -> None:
 
 
 def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
-    """By its heading; or as what the amount holds besides a column such as "Tuition"."""
+    """Whether a spare column may be a part of the amount that pays no instalment.
+
+    Its heading may say so; or the amount may be its sum with a column such as "Tuition".
+    """
     fields = ledger.grid.fields
     field = fields[left.position]
     if not field.is_numeric or not any(field.figures) or field.words & BALANCE or left.is_ignored:
@@ -118,7 +125,7 @@ def _may_be_a_part(ledger: Table, left: Leftover, amount: int) -> bool:
 def _parts_beside_the_instalment(
     ledger: Table, plans: Sequence[RowsByPlan], amount: int
 ) -> list[int]:
-    """The amount's other parts, where one such as "Rent" is each row's instalment or nothing."""
+    """The amount's other parts, where one part, such as "Rent", is the instalment or nothing."""
     fields = ledger.grid.fields
     spare = dict(spare_columns(ledger))
     for whole, parts in ledger.grid.printed.arithmetic.sums:
@@ -133,14 +140,14 @@ def _parts_beside_the_instalment(
 
 
 def _is_a_card(field: Field, amount: Field) -> bool:
-    """Whether a "Charge" is most often all of the amount, as a tender is and no fee."""
+    """Whether a "Charge" column is a way of paying. Unlike a fee, it is mostly the whole amount."""
     whole = [own == of for own, of in zip(field.figures, amount.figures, strict=True) if own]
     is_named = field.words & _OF_A_PART == {"charge"} and field.words.isdisjoint(_OF_LATENESS)
     return is_named and sum(whole) * 2 > len(whole) > 1
 
 
 def _is_commission(field: Field, amount: Field) -> bool:
-    """Whether a plain fee comes out of every payment, as none does that a payer incurs."""
+    """Whether a plain fee comes out of every payment. A payer's own fees are occasional."""
     rows = zip(field.figures, amount.figures, strict=True)
     is_plain = bool(field.words & {"fee", "fees"}) and not field.words & (
         _OF_LATENESS | _SAYS_INSIDE
@@ -149,6 +156,7 @@ def _is_commission(field: Field, amount: Field) -> bool:
 
 
 def _take_as_a_part(ledger: Table, at: int) -> None:
+    """Gives the column a free role among `PARTS`, or else adds it to the last of them."""
     if free := [name for name in PARTS if name not in ledger.positions]:
         ledger.recast(at, free[0] if free[0] == PARTS[0] else free[-1])
         return
@@ -166,7 +174,7 @@ def _take_as_a_part(ledger: Table, at: int) -> None:
 
 
 def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
-    """An adjustment that makes each of its rows up to the instalment is a credit."""
+    """Takes an adjustment for a credit, if it makes each of its rows up to the instalment."""
     fields = ledger.grid.fields
     for at, field in spare_amounts(ledger):
         if field.words & _OF_AN_ADJUSTMENT and "credited" not in ledger.positions:
@@ -183,7 +191,7 @@ def _recast_adjustment(ledger: Table, plans: Sequence[RowsByPlan], amount: int) 
 
 
 def _set_aside_harmless(ledger: Table, plans: Sequence[RowsByPlan], amount: int) -> None:
-    """A column that only states the instalment, or splits whole instalments at one rate."""
+    """Sets aside a column that only states the instalment, or splits it at one rate."""
     fields, sums = ledger.grid.fields, ledger.grid.printed.arithmetic.sums
     for at, field in spare_amounts(ledger):
         if field.words & (ALARMS | _OF_A_PART) or names_a_credit(field.heading):
@@ -203,7 +211,7 @@ def _set_aside_harmless(ledger: Table, plans: Sequence[RowsByPlan], amount: int)
 
 
 def _is_inside_by_sum(ledger: Table, amount: int, part: int) -> bool | None:
-    """Whether the part is inside the amount, where the rows add up one way or the other."""
+    """Whether the rows' sums put the part inside the amount. None if they show nothing."""
     sums = [s for s in ledger.grid.printed.arithmetic.sums if part in s.parts and s.parts[1:]]
     if any(s.whole == amount for s in sums):
         return True
@@ -217,7 +225,7 @@ def _is_inside_by_instalment(
     part: int,
     others: Sequence[int],
 ) -> bool | None:
-    """Whether most amounts are the instalment with the part, or without it."""
+    """Whether more amounts are the instalment plus the part than without it. None for a tie."""
     columns = (ledger.grid.fields[at].figures for at in (amount, part, *others))
     lead = 0
     for each, whole, size, *rest in zip(instalments, *columns, strict=False):
@@ -237,7 +245,7 @@ def _is_inside_by_instalment(
 def _is_inside_by_system(
     ledger: Table, plans: Sequence[RowsByPlan], amount: int, part: int
 ) -> bool | None:
-    """Whether the system's paid to date leaves the part out, on every plan that it fits at all."""
+    """True if the system's paid to date leaves the part out wherever it fits, and else None."""
     if ledger.match.parts[1:] or len(ledger) != len(ledger.grid.fields[part].cells):
         return None
     paid = {
@@ -273,6 +281,7 @@ def _instalments(ledger: Table, plans: Sequence[RowsByPlan]) -> Iterator[Decimal
 
 
 def level_instalment(terms: Terms) -> int:
+    """The plan's usual instalment, in minor units."""
     if terms.is_loan:
         return loans.level_payment(terms, "nearest", ())
     return terms.instalment_amount or terms.spread // (terms.instalments or 1)

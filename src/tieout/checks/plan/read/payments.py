@@ -46,6 +46,7 @@ class Payments:
 
 
 def received_by_plan(ledgers: Sequence[Table]) -> dict[str, list[Decimal]]:
+    """The sizes of each ledger's first rows, by the plan's key."""
     received: defaultdict[str, list[Decimal]] = defaultdict(list)
     for ledger in ledgers:
         for _, (plan_id, amount), _ in islice(ledger.scan("plan_id", AMOUNT), _ROWS_COMPARED):

@@ -47,7 +47,7 @@ UNPAID = Fate("excluded", "it is an item that fell due, with no payment on it")
 
 
 def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
-    """One for each row. Charges are left out of the table, and unknown types are asked about."""
+    """Each row's posting. Also leaves the charges out of the table, and raises its doubts."""
     amounts = table.coded("amount")
     settle_kinds(table, plans)
     marks = marks_of(table)
@@ -112,7 +112,7 @@ def postings_of(table: Table, plans: Sequence[Table]) -> Coded[Posting]:
 
 
 def _are_moves(table: Table, rows: Sequence[int]) -> bool:
-    """Whether each is half of a move between plans. The other half may be in no doubt."""
+    """Whether each row is half of a move between plans. The other half need not be in `rows`."""
     types = table.coded("type")
     alike = types.rows_where({types[row] for row in rows}.__contains__)
     return {*rows}.isdisjoint(without_moves(table, "type", alike))
@@ -121,7 +121,7 @@ def _are_moves(table: Table, rows: Sequence[int]) -> bool:
 def _failed_attempts(
     table: Table, marks: Coded[Marks], by_marks: Mapping[Marks, Posting], plans: Sequence[Table]
 ) -> dict[Marks, Posting]:
-    """Other postings for the returns that are written as payments are, if they undo nothing."""
+    """New postings for returns that are written like payments, if they are failed debits."""
     paying = {m for m, posting in by_marks.items() if posting.state == SETTLED and posting.sign > 0}
     sides = {(each.side, each.is_negative) for each in paying}
     returns = {

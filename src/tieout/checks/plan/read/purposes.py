@@ -1,4 +1,4 @@
-"""What a ledger's rows say that their money is for, where that may be no plan."""
+"""Finds the payments that a ledger books to another purpose or fund than the plans."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ def usual_purposes(ledgers: Sequence[Table]) -> set[frozenset[str]]:
 
 
 def settle_purposes(table: Table, is_payment: RowTest, plans: Sequence[Table]) -> None:
-    """Where most rows are booked to the plans, a payer's others may buy other things."""
+    """Asks about payments for another purpose than most, and leaves out securities and savings."""
     titles = [{*words_of(line)} for each in plans for line in each.title]
     asked = [table.grid.fields[left.position] for left in table.leftovers if left.doubted]
     for field in list(_purpose_columns(table)):
@@ -66,7 +66,7 @@ def settle_purposes(table: Table, is_payment: RowTest, plans: Sequence[Table]) -
 
 
 def _leave_out_savings(table: Table, field: Field) -> bool:
-    """Whether the column only parts a member's loan from the savings, which are left out."""
+    """Leaves out a member's savings, if the column only tells them from a loan. True if so."""
     savings = {text for text in field.values if _OF_SAVINGS.intersection(words_of(text))}
     savings -= {text for text in savings if "loan" in words_of(text)}
     loans = [words_of(text) for text in field.values - savings]
@@ -84,12 +84,13 @@ def _purpose_columns(table: Table) -> Iterator[Field]:
 
 
 def _most_common(cells: Sequence[str], share: float = _MOST) -> str:
-    """Blank unless it fills more than that share of them."""
+    """The commonest cell, or blank unless it fills more than that share of the rows."""
     usual, rows = Counter(cells).most_common(1)[0] if cells else ("", 0)
     return usual if rows > len(cells) * share else ""
 
 
 def _is_named(text: str, titles: Sequence[set[str]]) -> bool:
+    """Whether a title has all the words of the text."""
     return bool(words_of(text)) and any(title.issuperset(words_of(text)) for title in titles)
 
 

@@ -19,7 +19,7 @@ _PRICES = (TOTAL, "principal")
 
 
 def set_aside_restated(ledger: Table, plans: Sequence[Table]) -> None:
-    """The plan's price on each receipt, and an extra charge that the receipts keep apart."""
+    """Sets aside the plan's price on each receipt, and a plan's extra that is paid apart."""
     for table in (table for table in plans if table.grid is not ledger.grid):
         for at, spare in _plain_spare_amounts(ledger):
             if any(_agree(table, price, ledger, spare) for price in _named(table, _PRICES)):
@@ -34,12 +34,13 @@ def _named(table: Table, names: Sequence[str]) -> list[Field]:
 
 
 def _plain_spare_amounts(table: Table) -> list[tuple[int, Field]]:
+    """The spare amounts whose headings name no mishap and no credit."""
     fields = spare_amounts(table)
     return [(at, f) for at, f in fields if not (f.words & ALARMS or names_a_credit(f.heading))]
 
 
 def _agree(plans: Table, stated: Field, ledger: Table, repeated: Field) -> bool:
-    """Whether each figure of the ledger's is its plan's, for most plans that have receipts."""
+    """Whether the ledger's column only repeats the plans' column, and does so for most plans."""
     by_plan, shown = dict(_by_plan(plans, stated)), _by_plan(ledger, repeated)
     paying = {key for key, _ in shown if by_plan.get(key)}
     filled = {(key, size) for key, size in shown if size and key in by_plan}

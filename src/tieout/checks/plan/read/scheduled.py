@@ -1,4 +1,4 @@
-"""With no plans table, a schedule that has a row for each instalment states the plans."""
+"""Makes plans from a schedule that has a row for each instalment, if there is no plans table."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,7 +13,7 @@ _MONTH, _LEEWAY = 30.4, 3
 
 
 def states_plans(schedules: Sequence[RowsByPlan]) -> bool:
-    """A list of open invoices has due dates too, but mostly one for each id."""
+    """Whether most ids have several rows. A list of open invoices has mostly one for each."""
     lengths = [len(rows) for index in schedules for rows in index.rows.values()]
     return sum(length > 1 for length in lengths) * 2 > len(lengths)
 

@@ -33,7 +33,7 @@ _OF_A_MOVE = _OF_AN_ADJUSTMENT | frozenset(
 
 
 def doubt_marked_payments(table: Table, is_payment: RowTest) -> None:
-    """A clerk writes VOID, NSF or a star beside a number, or in place of the way of paying."""
+    """Asks about payments with VOID, NSF or a star beside a number or as the way of paying."""
     for column in filter(table.has, ("receipt_id", AMOUNT, "method", "deposit")):
         marked = set(filter(_is_marked, _unusual_cells(table, column)))
         if column == "method":
@@ -50,7 +50,7 @@ def doubt_marked_payments(table: Table, is_payment: RowTest) -> None:
 
 
 def without_moves(table: Table, column: str, rows: Iterable[int]) -> list[int]:
-    """The rows, but for the pairs that take a sum off one plan and put it on another that day."""
+    """The rows, less the pairs that take a sum off one plan and put it on another that day."""
     alike: defaultdict[tuple[str, str, Decimal], list[int]] = defaultdict(list)
     rows = list(rows)
     for row, (mark, day, amount) in zip(
@@ -69,7 +69,7 @@ def without_moves(table: Table, column: str, rows: Iterable[int]) -> list[int]:
 
 
 def doubt_empty_payments(table: Table, is_payment: RowTest) -> None:
-    """A payment of nothing may have its money in a column that elsewhere repeats the amount."""
+    """Asks about payments of zero that have a sum in a column that mostly repeats the amount."""
     amounts = table.coded(AMOUNT)
     zeros = {cell for cell in amounts.meanings if "0" in cell and not cell.strip("$€£0., ")}
     empty = [r for r in _rows_with(table, AMOUNT, zeros) if is_payment(r) and r not in table.fates]
@@ -86,7 +86,7 @@ def doubt_empty_payments(table: Table, is_payment: RowTest) -> None:
 
 
 def doubt_sides(table: Table, is_payment: RowTest, is_charge: RowTest) -> None:
-    """Where only its side says what a row is, a debit may be a refund and a credit no money."""
+    """In a ledger with no types, asks about debits that name a tender, and about adjustments."""
     memos = table.coded("memo").meanings
     if table.has("type") or len(memos) > _MOST_CELLS_READ:
         return
@@ -103,7 +103,7 @@ def doubt_sides(table: Table, is_payment: RowTest, is_charge: RowTest) -> None:
 
 
 def doubt_unknown_debits(table: Table, is_payment: RowTest, is_charge: RowTest) -> None:
-    """A rare debit of an unknown type may give back the earlier payment whose size it has."""
+    """Asks about rare debits of an unknown type that have the size of an earlier payment."""
     types = table.coded("type")
     unknown = {
         text
@@ -136,7 +136,10 @@ def doubt_unknown_debits(table: Table, is_payment: RowTest, is_charge: RowTest) 
 def doubt_odd_returns(
     table: Table, is_payment: RowTest, rows: Sequence[int], *, has_charges: bool
 ) -> None:
-    """A return undoes a whole payment. A smaller one may be its fee; so may any among charges."""
+    """Asks about returns that have the size of no payment, and so may be fees.
+
+    A return undoes a whole payment. In a ledger with no charges, only a smaller one is doubted.
+    """
     owners, amounts = table.texts("plan_id"), table.texts(AMOUNT)
 
     def odd_among(returns: Sequence[int]) -> list[int]:
@@ -156,7 +159,10 @@ def doubt_odd_returns(
 
 
 def doubt_card_column(table: Table, is_payment: RowTest) -> None:
-    """Beside Cash, a "Charge" or "Debit" may be a card. A true charge comes before its payment."""
+    """Asks about a "Charge" or "Debit" column beside Cash, which may hold payments by card.
+
+    A true charge comes before its payment.
+    """
     parts, fields = table.match.parts, table.grid.fields
     debits = [part.position for part in parts if part.values.get("side") == "debit"]
     if not debits or not any("method" in part.values for part in parts):
@@ -171,7 +177,7 @@ def doubt_card_column(table: Table, is_payment: RowTest) -> None:
 
 
 def doubt_card_codes(table: Table, is_payment: RowTest) -> None:
-    """Under a heading that does not say so, "debit" and "credit" may be cards and no sides."""
+    """Asks whether "debit" and "credit" under a vague heading are kinds of card."""
     for name in ("side", "type"):
         offer, cells = table.match.taken.get(name), table.coded(name)
         if not offer or offer.ground != Ground.CODES or table.grid.printed.arithmetic.running:
@@ -197,7 +203,7 @@ def _many_pay_first(table: Table, is_payment: RowTest, debits: Set[int]) -> bool
 
 
 def doubt_unheaded_reversals(table: Table, is_reversal: RowTest) -> None:
-    """Among ways of paying, NSF may mark the payment itself as well as undo an earlier one."""
+    """Asks about an unsigned NSF among ways of paying, which may mark the payment itself."""
     offer = table.match.taken.get("type")
     if offer and offer.ground == Ground.CODES:
         types = set(table.coded("type").meanings)
@@ -212,7 +218,7 @@ def doubt_unheaded_reversals(table: Table, is_reversal: RowTest) -> None:
 
 
 def are_later_payments(table: Table, rows: Sequence[int]) -> bool:
-    """Whether the rows of an unknown type repeat each payer's first payment, as a gateway's do.
+    """Whether rows of an unknown type repeat each payer's first payment, as a gateway's do.
 
     They are too many to undo it and too late to be its charge, and have a tender and a status.
     """
@@ -242,7 +248,7 @@ def are_later_payments(table: Table, rows: Sequence[int]) -> bool:
 
 
 def _unusual_cells(table: Table, column: str) -> Iterable[str]:
-    """Of a large ledger's ids, the first few and those with a space or a star."""
+    """The cells that may carry a mark. Of ids, the first few and those with a space or a star."""
     if column != "receipt_id":
         return (cell for cell in table.coded(column).meanings if not cell[-1:].isdigit())
     cells = table.texts(column)
@@ -252,6 +258,7 @@ def _unusual_cells(table: Table, column: str) -> Iterable[str]:
 
 
 def _is_marked(cell: str) -> bool:
+    """Whether the cell has a word for a mishap, or one star at its start or end."""
     return (cell.count("*") == 1 and "*" in cell[0] + cell[-1]) or not ALARMS.isdisjoint(
         words_of(cell)
     )

@@ -1,4 +1,4 @@
-"""Receipt ids and payment references that stand on two plans."""
+"""Finds receipt ids and payment references that stand on two plans."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -19,7 +19,7 @@ _RowTest = Callable[[Table, int], bool]
 
 
 class SharedIds:
-    """The findings about such ids, by plan."""
+    """The findings about ids that two plans share. Asks where they may be one payment."""
 
     def __init__(self, ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> None:
         self._by_plan: defaultdict[str, list[Finding]] = defaultdict(list)
@@ -48,6 +48,7 @@ class SharedIds:
 
 
 def _plans_by_name(ids: Mapping[Table, Sequence[str]], is_money: _RowTest) -> dict[str, _Rows]:
+    """For each repeated id or reference, the plans that count money under it."""
     references = {
         table: [
             reference if reference != own and is_payment_id(reference) else ""

@@ -22,7 +22,7 @@ _SPLIT_OVER = frozenset(
 
 
 def recast_shares(ledger: Table) -> None:
-    """Where a payment's amount is repeated on several rows, a spare column may share it out."""
+    """Takes the amount from a spare column that shares out a payment repeated on several rows."""
     offer = ledger.match.taken.get(AMOUNT)
     amounts = [offer.position] if offer else [part.position for part in ledger.match.parts]
     if (
@@ -59,7 +59,7 @@ def recast_shares(ledger: Table) -> None:
 
 
 def tell_splits_apart(ledger: Table) -> None:
-    """In a table of splits, equal shares of one numbered payment for two providers both count."""
+    """Numbers the equal splits of one payment, as for two providers, so that each counts."""
     fields = ledger.grid.fields
     if ledger.match.parts or not any(f.words & _OF_SPLITS and f.holds != "words" for f in fields):
         return
@@ -85,7 +85,10 @@ def tell_splits_apart(ledger: Table) -> None:
 
 
 def _number_shares(ledger: Table, rows: Sequence[int]) -> None:
-    """Two shares on one plan are no repeats of each other, unless the whole payment is repeated."""
+    """Numbers a payment's shares on one plan, so that they are not taken for repeats.
+
+    Where the whole payment is repeated, the numbers repeat too.
+    """
     ids = list(ledger.texts("receipt_id"))
     shared: defaultdict[str, Decimal] = defaultdict(Decimal)
     on_plan: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -103,12 +106,12 @@ def _number_shares(ledger: Table, rows: Sequence[int]) -> None:
 
 
 def _may_be_shares(field: Field, whole: Field, ledger: Table) -> bool:
-    """It is all of the amount on some rows, unless every payment has several."""
+    """Whether the column is the whole amount on some rows, or most receipt ids repeat."""
     pairs = zip(field.figures, whole.figures, strict=True)
     ids = [id for id in ledger.texts("receipt_id")[:SAMPLE] if id]
     return any(own == of != 0 for own, of in pairs) or len(set(ids)) * 2 <= len(ids) > 0
 
 
 def _make_up(sizes: Sequence[Decimal], whole: Decimal) -> bool:
-    """One payment, or several of that amount on one day."""
+    """Whether the shares add up to one payment of that amount, or to several."""
     return bool(whole and all(0 < size / whole < 1 for size in sizes) and not sum(sizes) % whole)

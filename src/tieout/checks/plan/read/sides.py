@@ -1,4 +1,4 @@
-"""On which side a ledger writes its payments, and so what a row with given marks does."""
+"""Works out on which side a ledger writes its payments, and so what each row does."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -50,9 +50,10 @@ class Posting(NamedTuple):
 
 
 class LedgerSides:
-    """One table's conventions: on which side, or with which sign, it writes a payment.
+    """How one table writes a payment: on which side, or with which sign.
 
     A row's side is 1 for a credit and -1 for a debit; in a table with no such columns, its sign.
+    `rows` counts the rows that have each set of marks, and `sizes` gives their sums.
     """
 
     def __init__(
@@ -67,11 +68,11 @@ class LedgerSides:
         self._type_words = {word for marks in rows for word in words_of(marks.type)}
         has_tender = table.has("status") or table.has("method")
         self._collects = has_tender and "payment" not in types and not self._has_columns
-        """Whether it lists what was taken and how: a sale, or its usual type, is then a payment."""
+        """Whether the table lists money taken, so that a sale or its usual type is a payment."""
         is_told = (table.match.cued or has_tender) and self._is_unsigned
         is_titled = any(marks.listed_as not in ("", "payment") for marks in rows)
         self._lists_payments = is_told and not is_titled and types.isdisjoint(("payment", "charge"))
-        """Whether all its rows are money in, so that a type says only what the money is for."""
+        """Whether every row is money in, so that a type says only what the money is for."""
         usual = (
             m.type for m in rows if ALARMS.isdisjoint(words_of(m.type)) and self._is_usual(m.type)
         )
@@ -121,11 +122,12 @@ class LedgerSides:
         return Posting(state, 1, marks.status)
 
     def may_be_a_fee(self, marks: Marks) -> bool:
-        """Whether it gives money back by its words alone, and stands where a fee would."""
+        """Whether only its words make the row a return, while it stands on the side of the fees."""
         kinds = ("reversal", "refund") if self.has_charges else ("reversal",)
         return (self._type(marks) or marks.memo_says) in kinds and self._side(marks) != self._paying
 
     def doubts(self) -> Iterator[tuple[str, str, set[Marks]]]:
+        """What `posting` has left in doubt: each subject, its note, and the marks concerned."""
         for (subject, note), marks in sorted(self._doubted.items()):
             yield subject, note, marks
         if self._is_guess:
@@ -133,6 +135,7 @@ class LedgerSides:
             yield "the side of the amounts", note, set(self._rows)
 
     def _type(self, marks: Marks) -> str | None:
+        """What the row's type means, given the table's other types. None if it is not known."""
         mapped = self._table.names.code("type", marks.type)
         kind = codes.guess_type(mapped or marks.type)
         if not mapped and (in_trade := codes.type_among(marks.type, self._type_words)) is not None:
@@ -154,9 +157,11 @@ class LedgerSides:
         return any(self._type(marks) == "fee" for marks in others)
 
     def _is_usual(self, type: str) -> bool:
+        """Whether most rows have this type."""
         return sum(rows for m, rows in self._rows.items() if m.type == type) * 2 > len(self._table)
 
     def _column(self, marks: Marks) -> str | None:
+        """ "debit" or "credit" as the row's side column says, or None if there is none."""
         return codes.guess_side(self._table.names.code("side", marks.side) or marks.side)
 
     def _side(self, marks: Marks) -> int:
@@ -164,14 +169,14 @@ class LedgerSides:
         return -1 if (column == "debit" if column else marks.is_negative) else 1
 
     def _is_undoing(self, marks: Marks) -> bool:
-        """Whether its sign is not the usual one of its column."""
+        """Whether the row's sign is the opposite of the usual one in its column."""
         column = self._column(marks)
         alike = [(m.is_negative, n) for m, n in self._rows.items() if self._column(m) == column]
         is_usual = sum(rows if is_negative else -rows for is_negative, rows in alike) > 0
         return column is not None and marks.is_negative != is_usual
 
     def _count(self, side: int, *kinds: str) -> int:
-        """The rows on that side whose words make them one of these kinds; or all of them."""
+        """How many rows on that side are of these kinds by their words. With no kinds, all rows."""
         return sum(
             rows
             for marks, rows in self._rows.items()
@@ -180,6 +185,7 @@ class LedgerSides:
         )
 
     def _paying_side(self) -> int:
+        """The side on which payments stand. Sets `_is_guess` where too little shows it."""
         above, below = self._count(1), self._count(-1)
         has_types = any(self._type(marks) for marks in self._rows)
         paid = self._count(1, "payment") - self._count(-1, "payment")
@@ -215,12 +221,12 @@ class LedgerSides:
         self._doubted[f'the type "{marks.type}"', note].add(marks)
 
     def _lacks_method(self, marks: Marks) -> bool:
-        """Whether it has no way of paying, in a ledger that gives one for every payment."""
+        """Whether the row has no way of paying, in a ledger that gives one for every payment."""
         payments = {other.has_method for other in self._rows if self._type(other) == "payment"}
         return payments == {True} and not marks.has_method
 
     def _may_be_credit(self, marks: Marks) -> bool:
-        """A credit lowers the balance as a payment does, so its side does not show it as money."""
+        """Whether a row of an unknown type may be a credit, which has the side of a payment."""
         if codes.may_be_no_money(marks.type):
             return True
         if marks.has_method or marks.memo_says == "payment":
@@ -232,7 +238,7 @@ class LedgerSides:
         return not is_usual
 
     def _is_unproved(self, marks: Marks, kind: str | None, is_in: bool) -> bool:
-        """Whether the reading that it would get rests on too little."""
+        """Whether too little supports reading the row as this kind, so that a person is asked."""
         if kind == "hold":
             return not _TAKEN.isdisjoint(words_of(marks.status)) and self._captures_at_once()
         if kind == "charge":
@@ -248,7 +254,7 @@ class LedgerSides:
         ) in (REFUND, REVERSED, FAILED)
         is_out = not is_in and not self.has_charges and not is_told
         is_told_later = self._paying < 0 and marks.memo_says in ("fee", "void", "credit")
-        # Under the type that payments have, the sign is all that speaks.
+        # Under a type that payments have too, the sign alone makes it a refund.
         is_own = all(m.type != marks.type or self._side(m) != self._paying for m in self._rows)
         return is_out and is_own and not is_told_later
 
@@ -261,11 +267,11 @@ class LedgerSides:
         return is_taken or (marks.has_method and is_usual)
 
     def _captures_at_once(self) -> bool:
-        """Whether no capture has a row of its own, apart from its authorisation's."""
+        """Whether the ledger lists no captures as rows apart from their authorisations."""
         return all(words_of(m.type)[:1] not in (("capture",), ("captured",)) for m in self._rows)
 
     def _is_only_scheduled(self, marks: Marks) -> bool:
-        """A "Scheduled Payment" is money where its status, its side or its tender shows that."""
+        """Whether the row is a "Scheduled Payment" that no status, side or tender shows as paid."""
         if "scheduled" not in words_of(marks.type) or marks.status or self.has_charges:
             return False
         return not marks.has_method or any(
@@ -273,7 +279,7 @@ class LedgerSides:
         )
 
     def _needs_a_type(self, marks: Marks) -> bool:
-        """Whether the ledger calls its payments so, and a way of paying does not show one."""
+        """Whether an untyped row is doubtful: payments here have a type, and no tender shows it."""
         paid = [m for m in self._rows if self._type(m) == "payment"]
         named = sum(self._rows[m] for m in paid if "payment" in codes.TYPES.within(m.type))
         untyped = sum(rows for m, rows in self._rows.items() if not m.type)
@@ -284,7 +290,7 @@ class LedgerSides:
         return named >= untyped and not is_tendered
 
     def is_in(self, marks: Marks) -> bool:
-        """Whether it is written as a payment is."""
+        """Whether the row has the side and the sign of a payment."""
         return self._side(marks) == self._paying and not self._is_undoing(marks)
 
     def _kind(self, marks: Marks, is_in: bool) -> str | None:

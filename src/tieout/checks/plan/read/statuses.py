@@ -32,7 +32,7 @@ _AUTHORISED = (("authorised",), ("authorized",))
 
 
 def recast_outcomes(ledger: Table) -> None:
-    """A yes or a no in every row, under a heading such as "Successful", is its status."""
+    """Takes a yes or a no in every row, under a heading such as "Successful", for the status."""
     for left in ledger.leftovers if not ledger.has("status") else ():
         field = ledger.grid.fields[left.position]
         is_outcome = says(WENT_THROUGH, [field.words]) and field.words.isdisjoint(_NO_OUTCOME)
@@ -45,7 +45,7 @@ def recast_outcomes(ledger: Table) -> None:
 
 
 def settle_active(ledger: Table) -> None:
-    """ "Active" says that a row stands, unless the statuses are the plans' own."""
+    """Takes "Active" for settled, and asks where the statuses may be the plans' own."""
     statuses = ledger.coded("status")
     own = {text for text in statuses.meanings if text.lower() in STILL_STANDING}
     if not (own := {text for text in own if not ledger.names.code("status", text)}):
@@ -60,7 +60,7 @@ def settle_active(ledger: Table) -> None:
 
 
 def spell_out_failures(ledger: Table) -> None:
-    """An unknown status is a failure where the column that spells out each status says so."""
+    """Takes an unknown status for a failure, where a column that spells out each says so."""
     if "status" not in ledger.positions or ledger.match.parts:
         return
     statuses = ledger.grid.fields[ledger.positions["status"]]
@@ -79,7 +79,7 @@ def spell_out_failures(ledger: Table) -> None:
 
 
 def clear_statuses_of_bills(ledger: Table) -> None:
-    """An unknown status that stands just on the bills with something left to pay is the bill's."""
+    """Blanks an unknown status that stands only on bills with something left to pay."""
     if not {"status", AMOUNT} <= ledger.positions.keys():
         return
     fields, amount = ledger.grid.fields, ledger.positions[AMOUNT]
@@ -100,7 +100,7 @@ def clear_statuses_of_bills(ledger: Table) -> None:
 
 
 def settle_authorised(ledger: Table) -> None:
-    """A card's hold lapses. Where rows stay "Authorised" and none is settled, it means posted."""
+    """Takes "Authorised" for settled, if no row is settled and such rows outlast a card's hold."""
     statuses = ledger.coded("status")
     own = {text for text in statuses.meanings if words_of(text) in _AUTHORISED}
     if not own or any(state_of(text, ledger.names) == SETTLED for text in statuses.meanings):
@@ -115,7 +115,7 @@ def settle_authorised(ledger: Table) -> None:
 
 
 def recast_banking_day(ledger: Table) -> None:
-    """A later date that all settled rows have, and no pending one, is when a cheque was money."""
+    """Dates held cheques by a later date that all settled rows have, and no pending one."""
     states = ledger.coded("status").map(lambda text: state_of(text, ledger.names))
     if ledger.match.parts or PENDING not in states.meanings.values():
         return

@@ -12,7 +12,10 @@ _SHORTEST_CLUE = 4
 
 
 def doubt_strays(ledgers: Sequence[RowsByPlan], plans: Collection[str]) -> None:
-    """A parent or a spouse may pay: with the plan's own number, or its surname and its amount."""
+    """Asks about receipts that a parent or a spouse may have paid under their own name.
+
+    They have a number that one plan keeps, or its surname and its amount.
+    """
     for ledger in ledgers:
         table = ledger.table
         if (names := table.grid.fields[table.positions["plan_id"]]).holds != "words":
@@ -53,6 +56,7 @@ def _kept_numbers(ledger: RowsByPlan) -> Iterator[Sequence[str]]:
 def _clues_of(
     row: int, names: Sequence[str], amounts: Sequence[str], numbers: Sequence[Sequence[str]]
 ) -> list[tuple[object, str]]:
+    """What may tie the row to a plan: each word of its name with its amount, and its numbers."""
     clues: list[tuple[object, str]] = [(amounts[row], word) for word in words_of(names[row])]
     clues += ((at, cells[row]) for at, cells in enumerate(numbers))
     return [clue for clue in clues if len(clue[1]) >= _SHORTEST_CLUE]

@@ -17,7 +17,7 @@ _OF_A_LENDER = frozenset(words_of("finance financing financed union line loan le
 
 
 def brands_among(table: Table, column: str) -> Set[str]:
-    """The tenders that are money, though they say "credit". Unclear ones are asked about."""
+    """The ways of paying that are money although they say "credit". Asks about unclear ones."""
     tenders = table.coded(column)
     unsure = {text for text in tenders.meanings if _is_only_called_credit(text)}
     unsure = {text for text in unsure if not table.names.code("type", text)}
@@ -30,6 +30,7 @@ def brands_among(table: Table, column: str) -> Set[str]:
 
 
 def _is_only_called_credit(text: str) -> bool:
+    """Whether nothing but the word "credit" suggests that the business gave it."""
     rest = [word for word in words_of(text) if word not in _CREDIT]
     is_own = not _OF_THE_HOUSE.isdisjoint(rest) and _OF_A_LENDER.isdisjoint(rest)
     return names_a_credit(text) and not is_own and guess_type(" ".join(rest)) is None

@@ -1,4 +1,4 @@
-"""Finds out what a ledger's rows with no plan are: refunds of other rows, or their deposits."""
+"""Settles what a ledger's rows with no plan are: spoiled receipts, deposits or refunds."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ def settle_unowned(ledgers: Sequence[Table]) -> None:
 
 
 def _leave_out_spoiled(ledger: Table, unowned: Sequence[int]) -> None:
-    """A receipt book accounts for each of its numbers, even one that was never used."""
+    """Leaves out voided rows with no amount. A receipt book lists even its unused numbers."""
     amounts = ledger.texts(AMOUNT)
     empty = [row for row in unowned if is_blank_or_zero(amounts[row])]
     said = {row: words_of(" ".join(ledger.grid.cells_at(ledger.line(row)))) for row in empty}
@@ -45,7 +45,7 @@ def _leave_out_spoiled(ledger: Table, unowned: Sequence[int]) -> None:
 
 
 def _leave_out_deposits(ledger: Table, unowned: Sequence[int]) -> None:
-    """A report by deposit has a row for each, on the other side from the payments in it."""
+    """Leaves out the deposits' own rows, where they balance the payments listed under them."""
     deposits = [row for row in unowned if words_of(ledger.texts("type")[row]) == ("deposit",)]
     if len(deposits) == len(unowned) and not sum(map(number_in, ledger.texts(AMOUNT))):
         ledger.leave_out(deposits, TRANSFER)
@@ -54,7 +54,7 @@ def _leave_out_deposits(ledger: Table, unowned: Sequence[int]) -> None:
 def _give_refunds_their_plans(
     ledger: Table, unowned: Sequence[int], ledgers: Sequence[Table]
 ) -> None:
-    """Money out that has the cheque's number and the size of one plan's payment is that plan's."""
+    """Gives money out to the one plan that has a payment of its size and cheque number."""
     links = [ledger.spread(f.cells) for _, f in spare_columns(ledger) if f.holds == "id"]
     quoting = {
         row: [
@@ -85,7 +85,7 @@ def _give_refunds_their_plans(
 
 
 def _doubt_money_taken_back(ledger: Table, unowned: Sequence[int]) -> None:
-    """A refund or a return that still has no plan may undo any recent payment of its size."""
+    """Asks about the recent payments that a refund or a return with no plan may undo."""
     owners, amounts, types = map(ledger.texts, ("plan_id", AMOUNT, "type"))
     undoing = [
         row

@@ -14,7 +14,7 @@ _FEWEST_ROWS, _FEWEST_PLANS = 4, 2
 
 
 def usual_words(ledgers: Sequence[Table]) -> frozenset[str]:
-    """Those on half of all the rows, which cannot be what sets a row apart; and ways of paying."""
+    """The words that half of all memos have, which set no row apart; and the ways of paying."""
     step = sum(map(len, ledgers)) // _ROWS_COMPARED + 1
     rows: Counter[str] = Counter()
     plans: defaultdict[str, set[str]] = defaultdict(set)
@@ -39,12 +39,13 @@ def usual_words(ledgers: Sequence[Table]) -> frozenset[str]:
 
 
 def is_mere_label(text: str) -> bool:
-    """Whether it is a few words, of which none is known to say what became of money."""
+    """Whether the text is a word or two, none of them known to say what became of money."""
     words = [word for word in words_of(text) if word not in QUALIFIERS]
     return len(words) <= _LONGEST_LABEL and not any(map(may_matter, words))
 
 
 def may_matter(word: str) -> bool:
+    """Whether a word names a status, a type or a mishap other than a plain payment, or negates."""
     is_state = guess_row(word) not in (None, SETTLED) and not guess_method(word)
     is_known = is_state or guess_type(word) not in (None, "payment")
     return is_known or not (ALARMS | QUALIFIERS).isdisjoint(words_of(word))

@@ -1,4 +1,4 @@
-"""Settles what a heading leaves open by setting the receipts beside their plans' instalments."""
+"""Settles which amount is a plan's instalment, total or balance, by what its payers pay."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,15 +24,16 @@ from tieout.tables.words import ALARMS, DERIVED, HARMLESS
 # What was last paid follows the receipts, whatever was agreed.
 _NO_INSTALMENT = ALARMS | {"last", "paid", "received", "average", "avg", "next"}
 _PAYING = "plans with receipts"
-# A heading with one of these says for itself which it is.
+# A heading with one of these says plainly whether it is the total or the instalment.
 _PLAIN = frozenset(("total", "contract", "instalment", "monthly", "weekly", "per", "each"))
 _OF_A_YEAR = frozenset(("annual", "annually", "yearly", "year", "annum"))
+# A column with no larger figure may count something, and be no money.
 _LARGEST_COUNT = 60
 _FEWEST_ALIKE = 2
 
 
 def recast_lone_amount(plans: Table, payments: Payments) -> None:
-    """A "Plan Amount" beside a count is the total or the instalment, as the receipts show."""
+    """Settles by the receipts whether a lone "Plan Amount" is the total or the instalment."""
     stated = [name for name in (TOTAL, EACH, "principal", "apr") if name in plans.positions]
     if stated not in ([TOTAL], [EACH]) or not plans.has("instalments"):
         return
@@ -59,7 +60,7 @@ def recast_lone_amount(plans: Table, payments: Payments) -> None:
 
 
 def recast_instalment(plans: Table, payments: Payments) -> None:
-    """Under any heading, the sum that payers pay again and again is their instalment."""
+    """Takes the sum that payers pay again and again for the instalment, under any heading."""
     fields, held = plans.grid.fields, plans.match.taken.get(EACH)
     spare = [at for at, _ in spare_columns(plans)]
     spare += (
@@ -87,7 +88,7 @@ def recast_instalment(plans: Table, payments: Payments) -> None:
 
 
 def recast_sum_of_payments(plans: Table, ledgers: Sequence[Table]) -> None:
-    """A "Total" that adds up the payments on its own row is what is paid, and no price."""
+    """Takes a "Total" that adds up the payments on its own row for what is paid, or asks."""
     offer, fields = plans.match.taken.get(TOTAL), plans.grid.fields
     parts = [
         fields[p.position].figures for t in ledgers if t.grid is plans.grid for p in t.match.parts
@@ -104,7 +105,7 @@ def recast_sum_of_payments(plans: Table, ledgers: Sequence[Table]) -> None:
 
 
 def recast_system_figures(plans: Table, ledgers: Sequence[Table]) -> None:
-    """A spare amount that is what half the plans have left to pay is the system's balance."""
+    """Takes a spare amount for the system's balance, if half the plans have that left to pay."""
     fields = plans.grid.fields
     spare = [
         at
@@ -128,7 +129,7 @@ def recast_system_figures(plans: Table, ledgers: Sequence[Table]) -> None:
 
 
 def doubt_yearly_instalment(plans: Table, payments: Payments) -> None:
-    """A sum for the year is no instalment of a shorter period, unless payers pay it so."""
+    """Asks about an instalment headed as a year's, unless someone pays it more than once."""
     offer = plans.match.taken.get(EACH)
     field = plans.grid.fields[offer.position] if offer and offer.ground != Ground.MAP else None
     if not field or field.words.isdisjoint(_OF_A_YEAR):
@@ -144,7 +145,10 @@ def doubt_yearly_instalment(plans: Table, payments: Payments) -> None:
 
 
 def doubt_unpaid_instalment(plans: Table, ledgers: Sequence[Table]) -> None:
-    """The only spare sum is no sure instalment where it is most of the total, or nobody pays it."""
+    """Asks about an instalment that was only the last spare sum, and that nobody pays.
+
+    With no receipts to go by, it is asked about only if it is mostly as large as the total.
+    """
     offer = plans.match.taken.get(EACH)
     if not offer or offer.ground != Ground.CONTENT or not plans.has(TOTAL):
         return

@@ -1,4 +1,4 @@
-"""Terms that a plans table puts in words: several in one cell, or a cadence in two."""
+"""Reads terms that a plans table puts in words: several in one cell, or a cadence in two."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _MONTHS_A_YEAR = 12
 
 
 def numbers_and_units(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """A column of bare units goes with a number: how often, as 2 and Weeks are, or how long."""
+    """The roles of a number and its column of bare units: a cadence (2, Weeks) or a term."""
     fields, found = printed.fields, {}
     units = [at for at, f in enumerate(fields) if f.sample and all(map(_UNIT.fullmatch, f.sample))]
     cadence, term = (taken[n].position if n in taken else None for n in ("cadence", COUNT))
@@ -41,14 +41,14 @@ def numbers_and_units(printed: Printed, taken: Mapping[str, Offer]) -> dict[str,
 
 
 def stated_with_cadence(printed: Printed, taken: Mapping[str, Offer]) -> set[str]:
-    """The columns whose values every cell of the cadence holds too."""
+    """Which of the instalment and the count every cell of the cadence states too."""
     cells = printed.fields[taken["cadence"].position].sample if "cadence" in taken else ()
     stated = [terms_in(cell).keys() for cell in cells]
     return {name for name in (EACH, COUNT) if stated and all(name in own for own in stated)}
 
 
 def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
-    """Give the cadence, the instalment and the count each a column of its own."""
+    """Gives the cadence, the instalment and the count each a column of its own."""
     if plans.has("cadence_step"):
         plans.supply("cadence", [*map(_every, *map(plans.texts, ("cadence_step", "cadence")))])
     if plans.has("term_unit"):
@@ -73,7 +73,7 @@ def spell_out_terms(plans: Table, ledgers: Sequence[Table]) -> None:
 
 
 def _settle_total(plans: Table) -> None:
-    """A price that repeats the instalment is no total. With no total, the sum owed is one."""
+    """Sets aside a total that repeats the instalment. With no total, takes a sum "owed" for it."""
     total, owed = map(plans.match.taken.get, (TOTAL, "system_balance"))
     if total and not total.is_firm:
         if [*map(figure, plans.texts(TOTAL))] == [*map(figure, plans.texts(EACH))]:
@@ -88,6 +88,7 @@ def _settle_total(plans: Table) -> None:
 
 
 def _every(step: str, unit: str) -> str:
+    """A number and a unit as one cadence: "2 weeks"."""
     found = _UNIT.fullmatch(unit)
     if not (found and step.isdecimal()):
         return unit and f"{step} {unit}".strip()
@@ -98,7 +99,10 @@ def _every(step: str, unit: str) -> str:
 def _release_other_instalment(
     plans: Table, ledgers: Sequence[Table], stated: Sequence[str | None]
 ) -> None:
-    """A sum that was guessed to be the instalment is not. The receipts may say that they pay it."""
+    """Takes the instalment's role from a guessed column, once the cadence's cells state it.
+
+    The column is the total if its heading is what most receipts are for, and is else asked about.
+    """
     offer, total = map(plans.match.taken.get, (EACH, TOTAL))
     if not offer or offer.is_firm or not any(stated):
         return

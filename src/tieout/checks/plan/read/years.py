@@ -18,7 +18,7 @@ _REMEDY = 'Put the year in the title or the headings, as "Jul 2026" does'
 
 
 def settle_year(ledger: Table, plans: Sequence[Table], as_at: date | None) -> None:
-    """It is the one in which most payers start paying within a month of their plan's start."""
+    """Gives the months the year in which most payers start within a month of their plans."""
     if "received" in ledger.positions or not any(
         "received" in p.values for p in ledger.match.parts
     ):

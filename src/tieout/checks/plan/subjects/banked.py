@@ -186,6 +186,7 @@ class BankEvidence:
         )
 
     def _loss(self, match: ReturnMatch, row: PlanReceipt) -> Banked:
+        """What an item takes from a receipt: a claim, or rows if the export is the ledger."""
         as_at = self._ledgers.as_at(row) if match.item.day is None else None
         claim = _claim(match, row, as_at or date.max)
         source = row.entry.source
@@ -208,6 +209,7 @@ class BankEvidence:
         )
 
     def _add_gaps(self, tie_out: TieOut) -> None:
+        """Gives each plan the money that only the bank has, or only its ledger."""
         for item in tie_out.lacking:
             if len(item.owner.keys) == 1:
                 paid = item.payment
@@ -230,6 +232,7 @@ def _doubt(item: Returned, ending: str) -> Question:
 
 
 def _as_entry(payment: Collected) -> LedgerRow:
+    """A payment as a ledger row, for an export that serves as a ledger."""
     reference = next(iter(payment.exact), "") if not payment.is_banked else ""
     return LedgerRow(
         id=reference or payment.own_id or f"{payment.day} {payment.evidence[0].line}",
@@ -277,6 +280,7 @@ def _is_own_row(match: ReturnMatch, adopted: Sequence[Collected]) -> bool:
 
 
 def _claim(match: ReturnMatch, row: PlanReceipt, as_at: date) -> Claim:
+    """The claim of a returned item on one receipt, with any money that came back."""
     item, entry = match.item, row.entry
     is_part = item.kind in ("refund", "dispute", "debit") and item.amount is not None
     amount = min(item.amount or 0, entry.amount) if is_part else entry.amount

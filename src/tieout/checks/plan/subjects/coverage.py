@@ -56,6 +56,7 @@ class ReceiptCoverage:
         """All that `gap` takes from the rest of the run."""
 
     def gap(self, account: Account) -> Gap | None:
+        """Why the account's receipts may be missing, or None if nothing suggests that."""
         is_silent = not account.entries and account.terms.start <= account.as_at
         is_silent = is_silent and account.opening_paid is None and not _system_confirms(account)
         if is_silent and self._unjoined:
@@ -136,7 +137,7 @@ def _late_start(
 
 
 def _starts(book: Book) -> Iterator[tuple[str, date]]:
-    """Each plan without an opening figure, and when it has its first instalment."""
+    """The id and the first due date of each plan that has no opening figure."""
     for index in book.indexes[PLANS.name]:
         table = index.table
         columns = table.texts("plan_id"), table.days("first_due"), table.texts("opening_paid")

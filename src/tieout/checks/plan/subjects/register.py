@@ -1,4 +1,4 @@
-"""The plans table as a register: its terms outrank those of an account file."""
+"""Applies the plans table as a register, whose terms outrank those of an account file."""
 
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.contracts import terms_of
@@ -18,6 +18,7 @@ _AMOUNTS = (
 
 
 def with_register(account: Account, book: Book, names: NameMap) -> Account:
+    """The file's account with the register's terms and notes, and a finding for each difference."""
     key = id_key(account.plan_id)
     if key not in book.plans:
         return account

@@ -86,7 +86,7 @@ def _terms_of(table: Table) -> dict[str, _Terms]:
 
 
 def _differing(old: _Terms, new: _Terms) -> list[str]:
-    """The terms that both state differently. The same payer makes it the same plan."""
+    """The names of the terms that both rows state differently. Empty if the payer is the same."""
     stated = [
         name
         for name in old

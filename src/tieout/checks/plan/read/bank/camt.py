@@ -141,7 +141,7 @@ def _words(entry: IsoNode, item: IsoNode) -> str:
 
 
 def _is_return(entry: IsoNode, item: IsoNode) -> bool:
-    """Banks mark a return by a reason, a reversal flag, a transaction code or only in words."""
+    """Whether the item is a return: by a reason, a reversal flag, a code or only in words."""
     meanings = meanings_of(_codes(entry, item))
     if item.text("RtrInf/Rsn/Cd", "RtrInf/Rsn/Prtry") == SUCCESS or meanings & {CHARGE, INTEREST}:
         return False
@@ -158,6 +158,7 @@ def _is_reversal(entry: IsoNode) -> bool:
 def _returned(
     entry: IsoNode, item: IsoNode, alone: bool, origin: str, created: date | None
 ) -> Returned:
+    """The item as a return. `alone` says that it is the only item of its entry."""
     amount = item.first(_INSTRUCTED, "Amt", "AmtDtls/TxAmt/Amt")
     if not amount and alone:
         amount = entry.first(_INSTRUCTED, "Amt")

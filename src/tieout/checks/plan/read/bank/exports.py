@@ -20,7 +20,10 @@ PLAN_ID = Column("plan_id", "id", ("plan id metadata",), key="plan")
 
 
 def read_in_either_unit(table: Table, origin: str, read_row: RowReader) -> BankFile:
-    """A processor's dashboard writes pounds, and its API pence, under the same headings."""
+    """Reads an export, and again as pence if all its amounts are whole numbers.
+
+    A processor's dashboard writes pounds, and its API pence, under the same headings.
+    """
     file = read_export(table, origin, read_row)
     columns = (c.name for c in table.spec.columns if c.kind == "amount" and not table.unit(c.name))
     cells = {cell for name in columns for cell in table.coded(name).meanings} - {""}
@@ -30,7 +33,7 @@ def read_in_either_unit(table: Table, origin: str, read_row: RowReader) -> BankF
 
 
 def read_export(table: Table, origin: str, read_row: RowReader, in_cents: bool = False) -> BankFile:
-    """A bad row is reported, and the others are still read."""
+    """Reads each row with `read_row`. A bad row is reported, and the others are still read."""
     said: list[Said] = []
     errors: list[Unreadable] = []
     exported, others = date.min, 0
@@ -63,6 +66,7 @@ def read_export(table: Table, origin: str, read_row: RowReader, in_cents: bool =
 
 
 def rows_of(table: Table, errors: list[Unreadable], in_cents: bool = False) -> Iterator[Cells]:
+    """The table's rows. Each faulty one is added to `errors` instead."""
     for line, cells, fault in table.records():
         try:
             if fault:
@@ -73,7 +77,7 @@ def rows_of(table: Table, errors: list[Unreadable], in_cents: bool = False) -> I
 
 
 def owners_of(table: Table, errors: Sequence[Unreadable]) -> dict[str, str]:
-    """The plan id in each row that could not be read. Those rows are marked as unread."""
+    """The plan id in each row that could not be read, by its place. Marks those rows as unread."""
     causes = {error.place: error.cause for error in errors}
     rows = {
         place: row
@@ -88,6 +92,7 @@ def owners_of(table: Table, errors: Sequence[Unreadable]) -> dict[str, str]:
 
 
 def _in_file(item: Returned, paid: frozenset[str], exported: date) -> Returned:
+    """The item, corrected by what the whole export shows."""
     if item.kind in ("failure", "pending"):
         # A failed attempt shares its payment intent and invoice with the one that succeeded.
         item = item._replace(exact=(*item.exact[:1], *(r for r in item.exact[1:] if r not in paid)))

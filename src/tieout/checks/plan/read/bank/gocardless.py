@@ -122,7 +122,7 @@ def refunds_row(row: Cells) -> Iterator[Said]:
 
 
 def payouts_row(row: Cells) -> Iterator[Said]:
-    """A deduction only collects a loss that came earlier, so it gives no date for it."""
+    """Reads a row of a payout. A deduction only collects an earlier loss, so gives it no date."""
     kind = fold(row.text("resources.type"))
     if (net := row.money("net_amount", signed=True)) is not None and row.text("paid_out"):
         yield _flow(row, net, row.text("refund_id") or (row.text("payment_id") if net > 0 else ""))
@@ -138,7 +138,7 @@ def payouts_row(row: Cells) -> Iterator[Said]:
 
 
 def events_row(row: Cells) -> Iterator[Said]:
-    """The `_settled` actions only collect a loss that is already reported, and are passed over."""
+    """Reads an event. The `_settled` ones only collect a reported loss, and are passed over."""
     if fold(row.text("resource_type")) != "payments":
         return
     if not row.text("payment_id"):
@@ -160,6 +160,7 @@ def events_row(row: Cells) -> Iterator[Said]:
 
 
 def _payment(row: Cells, amount: int | None) -> Returned:
+    """The row's payment as a failure, for the caller to make into the kind of item that it is."""
     return Returned(
         origin=ORIGIN,
         kind="failure",
@@ -188,6 +189,7 @@ def _flow(row: Cells, net: int, own_id: str) -> Flow:
 
 
 def _as_it_stands(row: Cells, payment: Returned, status: str) -> Iterator[Said]:
+    """The payment as collected, lost or pending, by its status."""
     if fold(status) in _COLLECTED:
         words = (row.text(name) for name in ("description", "given_name", "family_name"))
         yield Collected(

@@ -1,4 +1,4 @@
-"""What every bank and processor format is read into."""
+"""The records that every bank's and processor's format is read into."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
@@ -170,6 +170,7 @@ class Balances(NamedTuple):
 
     @property
     def gap(self) -> int:
+        """How far the closing balance is above what the lines make it."""
         return self.closing - (self.opening + self.credits - self.debits)
 
 
@@ -185,7 +186,7 @@ class BankFile(NamedTuple):
     errors: tuple[Unreadable, ...] = ()
     restorations: tuple[Restoration, ...] = ()
     paid: frozenset[str] = frozenset()
-    """The payments that an export shows as collected."""
+    """The references of the payments that an export shows as collected."""
     exported: date | None = None
     """The latest day that an export knows of."""
     collected: tuple[Collected, ...] = ()
@@ -201,17 +202,18 @@ class BankFile(NamedTuple):
     """The other way to read an export whose amounts are all whole numbers."""
 
     def payments_quoted(self) -> set[str]:
-        """The `id_key` of each reference that names one payment, and is too long to by chance."""
+        """The `id_key` of each reference to one payment that is too long to match by chance."""
         quoting: list[Returned | Collected] = [*self.items, *self.collected]
         return telling_keys(name for item in quoting for name in item.exact)
 
 
 def telling_keys(references: Iterable[str]) -> set[str]:
+    """The `id_key` of each reference that is too long to match by chance."""
     return {key for key in map(id_key, references) if len(key) >= _SHORTEST_TELLING}
 
 
 def references(*texts: str | None) -> tuple[str, ...]:
-    """Those that are real, in order and once each."""
+    """The texts that are real references, and no blanks or fillers: in order, and once each."""
     stated = (text.strip() for text in texts if text)
     return tuple(dict.fromkeys(t for t in stated if fold(t) not in _FILLERS and t.strip("0")))
 

@@ -130,6 +130,7 @@ def _booking(
 
 
 def _balance(data: dict[str, Any], end: str) -> Any:
+    """The statement's "opening" or "closing" balance, or None."""
     names = (f"{kind}{end}_balance" for kind in ("final_", "intermediate_", ""))
     return next((data[name] for name in names if name in data), None)
 
@@ -139,5 +140,5 @@ def _units(amount: Any) -> int:
 
 
 def _day(day: date) -> date:
-    """The library's own kind of date would have to be imported to unpickle a result."""
+    """The day as a plain date. The library's own kind would be needed to unpickle a result."""
     return date(day.year, day.month, day.day)

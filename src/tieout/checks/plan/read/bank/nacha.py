@@ -1,4 +1,4 @@
-"""NACHA files: records of 94 characters, whose first gives the type. Slices count from 0."""
+"""NACHA files: records of 94 characters, of which the first gives the record's type."""
 
 import re
 from collections.abc import Iterator
@@ -54,12 +54,12 @@ class _AchRecord(NamedTuple):
 
     @property
     def is_international(self) -> bool:
-        """IAT entries keep the account number where others have the id and the name."""
+        """Whether it is an IAT entry, which has the account number in place of id and name."""
         return self.batch[_CLASS] == "IAT"
 
 
 def is_nacha(document: TextDocument) -> bool:
-    """A bank may put a line or two of its own on top."""
+    """Whether a record opens one of the first lines. A bank may put its own on top."""
     return any(_OPENING.match(line) for line in document.lines[:3])
 
 
@@ -120,6 +120,7 @@ def _records(document: TextDocument) -> Iterator[_AchRecord]:
 def _entries(
     records: list[_AchRecord], document: TextDocument
 ) -> Iterator[tuple[_AchRecord, list[_AchRecord]]]:
+    """Each entry with its addenda records. A damaged record makes the file unreadable."""
     entries: list[tuple[_AchRecord, list[_AchRecord]]] = []
     for record in records:
         text, cause = record.text, None

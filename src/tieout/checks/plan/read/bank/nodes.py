@@ -31,7 +31,7 @@ class IsoNode:
         return [IsoNode(element, self._document) for element in found]
 
     def first(self, *paths: str) -> "IsoNode":
-        """The first of these that holds a value."""
+        """The first node at these paths that holds a value."""
         nodes = (node for path in paths for node in self.all(path) if node.value)
         return next(nodes, self.absent)
 
@@ -62,6 +62,7 @@ class IsoNode:
 
     @property
     def units(self) -> int | None:
+        """Its amount in minor units, without a sign."""
         if not self:
             return None
         try:

@@ -33,6 +33,7 @@ _NOT_COLLECTED = Fate("excluded", "the processor did not collect it")
 
 
 def processors_exports(tables: Sequence[Table]) -> list[Table]:
+    """The tables of receipts that are a processor's, and whose payments a ledger mostly has."""
     receipts = [table for table in tables if table.spec == RECEIPTS]
     marked = [table for table in receipts if receipts[1:] and _is_a_processors(table, receipts)]
     ledgers = [table for table in receipts if table not in marked and not table.misgiving]
@@ -53,7 +54,7 @@ def processors_exports(tables: Sequence[Table]) -> list[Table]:
 
 
 def _is_a_processors(table: Table, receipts: Sequence[Table]) -> bool:
-    """Whether it has a processor's columns, and is no later export of another of the tables."""
+    """Whether a table has a processor's columns, and is no later export of another."""
     headings = [field.words for field in table.grid.fields]
     has_fees = says(("net",), headings) and says(("fee", "fees"), headings)
     if not (has_fees or says(_SIGNS, headings)):

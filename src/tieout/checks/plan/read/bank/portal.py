@@ -49,7 +49,7 @@ _BANK_TALK_SHARE = 0.25
 
 
 def _is_statement(rivalry: Rivalry) -> bool:
-    """Only beside a book, and unless the table is that book's ledger."""
+    """Whether a table is a bank's statement: it stands beside a book, and is not its ledger."""
     fields, own, best, others = rivalry
     if not any(other.spec in (PLANS, RECEIPTS) and other.complete for other in others):
         return False
@@ -76,7 +76,7 @@ def _is_statement(rivalry: Rivalry) -> bool:
 
 
 def _is_returns(rivalry: Rivalry) -> bool:
-    """Every row is a return, with the bank's code or reason. A ledger has only some."""
+    """Whether every row is a return, with the bank's code or reason. A ledger has only some."""
     fields, own, best, _ = rivalry
     marks = [
         fields[own.taken[name].position] for name in ("return_code", "reason") if name in own.taken
@@ -92,6 +92,7 @@ def _is_returns(rivalry: Rivalry) -> bool:
 
 
 def _has_codes(field: Field) -> bool:
+    """Whether most cells are a bank's return codes or reasons."""
     is_reason = "reason" in field.words
     known = sum(
         bool(reason_in(cell) or _CHANGE_NOTICE.match(cell))
@@ -115,7 +116,7 @@ CORRECTIONS = _SPECS["corrections"]
 
 
 def read_returns(table: Table) -> BankFile:
-    """An American bank's codes show that its dates have the month first."""
+    """Reads a report of returns. An American bank's codes show that its months come first."""
     is_american = any(map(_ACH_CODE.match, (*table.texts("return_code"), *table.texts("reason"))))
     if is_american and table.formats.day_first is None:
         table.settle_order(day_first=False)
@@ -195,7 +196,7 @@ def _booking(row: Cells, is_signed: bool) -> Booking:
 
 
 def _balances(bookings: list[Booking], running: list[int | None]) -> list[Balances]:
-    """From a running balance, which may run either way. Several accounts have no one balance."""
+    """The totals that a running balance gives, read either way. Empty for several accounts."""
     if len(bookings) < 2 or running[0] is None or running[-1] is None:
         return []
     if len({booking.account for booking in bookings}) > 1:

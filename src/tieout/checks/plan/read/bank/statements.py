@@ -87,7 +87,7 @@ def meanings_of(codes: Iterable[str]) -> set[str]:
 
 
 def names_a_return(text: str) -> bool:
-    """The fee for a returned item is not the item."""
+    """Whether the text names a returned item, and not the fee for one."""
     return bool(says(RETURNED, text)) and not says(CHARGE, text)
 
 
@@ -97,6 +97,7 @@ def is_bank_talk(text: str) -> bool:
 
 
 def with_masked(account: re.Pattern[str], document: TextDocument) -> TextDocument:
+    """The document, with every account number that the pattern finds masked."""
     lines = [account.sub(lambda found: mask_number(found[0]), line) for line in document.lines]
     return TextDocument(document.source, lines)
 
@@ -133,7 +134,10 @@ def statement_file(
 
 
 def _may_be_a_refund(booking: Booking) -> bool:
-    """A processor's refunds are in its own export, and the fee for a return names its payer."""
+    """Whether a debit may be a refund that we paid.
+
+    A processor's refunds are in its own export, and the fee for a return names its payer too.
+    """
     if booking.amount >= 0 or meanings_of(booking.codes) & _NOT_FROM_PAYERS.keys():
         return False
     is_fee = says(CHARGE, booking.text) and says(RETURNED, booking.text)
@@ -151,7 +155,7 @@ def _debit(booking: Booking, origin: str) -> Returned:
 
 
 def read_booking(booking: Booking, origin: str) -> Returned | Collected | tuple[str, str]:
-    """The return or the payment that a line is; or else what it is called, singly and in number."""
+    """The return or the payment that a line is; or else its name, singular and plural."""
     meanings, text = meanings_of(booking.codes), booking.text
     is_return = RETURNED in meanings or (CHARGE not in meanings and names_a_return(text))
     is_reversal = booking.is_reversal or REVERSAL in meanings or bool(says(REVERSAL, text))

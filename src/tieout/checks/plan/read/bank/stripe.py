@@ -211,6 +211,7 @@ def _flow(row: Cells, net: int, currency: str | None, own_id: str) -> Flow:
 
 
 def _item(row: Cells, ids: tuple[str, ...], amount: int, currency: str | None) -> Returned:
+    """A refund of the row's payment, for the caller to make into the kind of item that it is."""
     reference = ids[0] if ids else None
     return Returned(
         origin=ORIGIN,

@@ -11,7 +11,7 @@ _TELLING_SHARE = 0.25
 
 
 def statement_headings(fields: Sequence[Field]) -> dict[int, str]:
-    """By position; or none, where the columns could as well be a ledger's."""
+    """A heading for each position. Empty where the columns could as well be a ledger's."""
     holding = {
         kind: [at for at, field in enumerate(fields) if field.holds == kind]
         for kind in ("date", "amount", "words")

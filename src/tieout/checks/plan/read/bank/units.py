@@ -16,6 +16,7 @@ _TOO_LARGE = 30
 
 
 def in_its_unit(file: BankFile, book: Book) -> BankFile:
+    """The file as read in pence, if in pounds its payments are far larger than the instalments."""
     if file.in_cents is None:
         return file
     amounts = [p.amount for p in file.collected] + [i.amount for i in file.items if i.amount]
