@@ -17,7 +17,7 @@ _NAME = re.compile(r"\b[A-Z][a-z]*[A-Z]?/[A-Z][A-Za-z_]+")
 _US_ZONES = {
     "America/New_York": "E[SD]?T|(?i:eastern)",
     "America/Chicago": "C[SD]?T|(?i:central)",
-    "America/Denver": "M[D]?T|(?i:mountain)",
+    "America/Denver": "MD?T|(?i:mountain)",
     "America/Phoenix": "MST|(?i:arizona)",
     "America/Los_Angeles": "P[SD]?T|(?i:pacific)",
 }

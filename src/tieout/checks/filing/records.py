@@ -20,6 +20,7 @@ FilingStatus: TypeAlias = Literal[
 
 # The order in which a report passes through them.
 STAGES = (None, "draft", "filed", "rejected", "acknowledged", "amended", "superseded", "deleted")
+NOT_ON_FILE = ("rejected", "deleted")
 DOLLAR = 100
 """In cents. A report rounds each of its amounts up to one."""
 DIRECTIONS: Ways = ("cash_in", "cash_out")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import Quotes
 from tieout.checks.filing.rules.ctr.guide import guide
 from tieout.core.results import Finding
@@ -41,7 +41,7 @@ class Acknowledgement(NamedTuple):
 
 def read_acknowledgement(document: XmlDocument) -> Acknowledgement | None:
     """None for any other file of FinCEN's."""
-    root = Node(document, document.root)
+    root = BatchNode(document, document.root)
     headers = [node for node in (root, *root.children) if node.name == "EFilingSubmissionXML"]
     activities = [
         node for parent in (root, *root.children) for node in parent.all("EFilingActivityXML")
@@ -70,7 +70,7 @@ def error_finding(error: FincenError) -> Finding:
     )
 
 
-def _receipt(activity: Node) -> FincenReceipt:
+def _receipt(activity: BatchNode) -> FincenReceipt:
     errors = (
         FincenError(
             code=code.text,

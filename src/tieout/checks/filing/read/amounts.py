@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from tieout.checks.filing.read.bills import denominations, is_made_of
 from tieout.checks.filing.read.repeated_totals import set_aside_repeated_totals
+from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.read.vocabulary import (
     direction_of_verb,
     guess_direction,
@@ -51,17 +52,17 @@ def settle_amounts(table: Table) -> GrossAndNet | None:
     """Set aside what is no cash. Return a gross and net that each row's direction must settle."""
     if len(_numeric(table)) <= 1:
         return None
-    _running_totals(table)
+    _set_aside_running_totals(table)
     set_aside_repeated_totals(table)
-    _bills(table)
-    _meters(table)
-    _odds(table)
-    _results(table)
-    _stakes(table)
-    split = next(_splits(table), None)
+    _set_aside_bills(table)
+    _set_aside_meters(table)
+    _set_aside_odds(table)
+    _set_aside_wins_and_losses(table)
+    _set_aside_earlier_stakes(table)
+    split = next(_gross_and_nets(table), None)
     is_settled = split is None or _keep_one_side(table, split)
-    _face_values(table)
-    _other_cuts(table, split)
+    _set_aside_face_values(table)
+    _set_aside_other_cuts(table, split)
     return None if is_settled else split
 
 
@@ -105,9 +106,7 @@ def counted_columns(table: Table) -> list[int]:
 
 def _numeric(table: Table) -> list[int]:
     """The columns that count, and the spare ones with figures."""
-    fields = table.grid.fields
-    spare = (left.position for left in table.leftovers if not left.is_ignored)
-    others = [at for at in spare if fields[at].is_numeric and ALARMS.isdisjoint(fields[at].words)]
+    others = [at for at, f in spare_fields(table) if f.is_numeric and ALARMS.isdisjoint(f.words)]
     return [*counted_columns(table), *others][:_MOST_COMPARED]
 
 
@@ -115,7 +114,7 @@ def _heading(table: Table, at: int) -> str:
     return table.grid.fields[at].heading
 
 
-def _lines(table: Table, *positions: int) -> Iterator[list[Decimal | None]]:
+def _figures_by_line(table: Table, *positions: int) -> Iterator[list[Decimal | None]]:
     """Each different line's figures in these columns, unsigned, but for voids. A blank is None."""
     size = cache(lambda cell: None if (own := figure(cell)) is None else abs(own))
     fields = table.grid.fields
@@ -127,13 +126,13 @@ def _lines(table: Table, *positions: int) -> Iterator[list[Decimal | None]]:
     return (list(map(size, cells)) for cells in set(lines))
 
 
-def _running_totals(table: Table) -> None:
+def _set_aside_running_totals(table: Table) -> None:
     running = [at for at in counted_columns(table) if shows("running", _heading(table, at))]
     for at in running if len(running) < len(counted_columns(table)) else ():
         table.set_aside(at, "it is a running total")
 
 
-def _bills(table: Table) -> None:
+def _set_aside_bills(table: Table) -> None:
     """A column for each denomination, with its worth or its count, makes up an amount."""
     fields = table.grid.fields
     worths = denominations(fields)
@@ -142,7 +141,7 @@ def _bills(table: Table) -> None:
             table.set_aside(at, "it is the part of the amount that was in one denomination")
 
 
-def _meters(table: Table) -> None:
+def _set_aside_meters(table: Table) -> None:
     """Beside the bills that a machine took, "Ticket Out" is what it printed, and no redemption."""
     kinds = {at: known_type(_heading(table, at)) for at in counted_columns(table)}
     for at in kinds if "bills_inserted" in kinds.values() else ():
@@ -150,7 +149,7 @@ def _meters(table: Table) -> None:
             table.set_aside(at, "it is what a machine printed, and not yet cash")
 
 
-def _odds(table: Table) -> None:
+def _set_aside_odds(table: Table) -> None:
     """A price such as -110 or +260 looks like an amount."""
     for at in _numeric(table):
         field = table.grid.fields[at]
@@ -159,7 +158,7 @@ def _odds(table: Table) -> None:
             table.set_aside(at, "it is the price of a bet")
 
 
-def _results(table: Table) -> None:
+def _set_aside_wins_and_losses(table: Table) -> None:
     """A win or loss, under any heading, is one column less another, and is negative at times."""
     fields = table.grid.fields
     numeric = [field for field in fields if field.is_numeric]
@@ -173,7 +172,7 @@ def _results(table: Table) -> None:
             table.set_aside(part.position, "it is a win or a loss: one column less another")
 
 
-def _stakes(table: Table) -> None:
+def _set_aside_earlier_stakes(table: Table) -> None:
     """A list of paid bets dates each by its payout. The stake came in at some earlier time."""
     paid = _payouts(table)
     stakes = [
@@ -185,12 +184,16 @@ def _stakes(table: Table) -> None:
         return
     for at in _numeric(table):
         if at not in counted_columns(table) and shows("cash_out", _heading(table, at)):
-            lines = (line for line in _lines(table, at, paid[0], stakes[0]) if any(line[:2]))
+            lines = (
+                line for line in _figures_by_line(table, at, paid[0], stakes[0]) if any(line[:2])
+            )
             if all(whole == (won or 0) + (stake or 0) for whole, won, stake in lines):
                 table.move_amount(paid[0], at, "it is a part of the payout, as the stake is")
                 break
     times = [f.heading for f in table.grid.fields if f.holds in ("date", "time")]
-    is_all_paid = all(own for stake, own in _lines(table, stakes[0], *_payouts(table)[:1]) if stake)
+    is_all_paid = all(
+        own for stake, own in _figures_by_line(table, stakes[0], *_payouts(table)[:1]) if stake
+    )
     titles = [line for line in table.title if is_all_paid and not _LISTS.search(line)]
     is_of_payouts = any(map(_tells_only_of_payouts, (*times, *titles)))
     has_other_time = len([f for f in table.grid.fields if ":" in "".join(f.sample[:1])]) > 1
@@ -213,7 +216,7 @@ def _is_paid_out(heading: str) -> bool:
     )
 
 
-def _splits(table: Table) -> Iterator[GrossAndNet]:
+def _gross_and_nets(table: Table) -> Iterator[GrossAndNet]:
     numeric, counted = _numeric(table), counted_columns(table)
     cuts = [at for at in numeric if _is_a_cut(_heading(table, at))]
     for taken in dict.fromkeys([tuple(cuts), *((at,) for at in cuts)]) if cuts else ():
@@ -221,7 +224,7 @@ def _splits(table: Table) -> Iterator[GrossAndNet]:
             units = {unit_in(_heading(table, at)) for at in (gross, net)}
             if (gross in counted or net in counted) and units == {None}:
                 split = GrossAndNet(gross, net, taken)
-                if _holds(table, split):
+                if _adds_up(table, split):
                     yield split
 
 
@@ -230,12 +233,12 @@ def _is_a_cut(heading: str) -> bool:
     return shows("cut", heading) and not shows("no_cut", heading)
 
 
-def _holds(table: Table, split: GrossAndNet) -> bool:
+def _adds_up(table: Table, split: GrossAndNet) -> bool:
     is_shown = False
     before, after = (_heading(table, at) for at in split.sides)
     is_net_the_cash = split.net in counted_columns(table) and shows("cash", after)
     is_net_the_cash = is_net_the_cash and not (shows("cash", before) or shows("cash_in", before))
-    for gross, net, *cuts in _lines(table, split.gross, split.net, *split.cuts):
+    for gross, net, *cuts in _figures_by_line(table, split.gross, split.net, *split.cuts):
         cut = sum(filter(None, cuts))
         if is_net_the_cash and not (net or cut):
             # Nothing was paid and nothing kept, as with a check that is declined.
@@ -253,7 +256,7 @@ def _keep_one_side(table: Table, split: GrossAndNet) -> bool:
     kept = next((at for at in named if at in counted), counted[0])
     other = split.gross + split.net - kept
     # Where only the other column has a line's amount, it is more than the same sum again.
-    if any(theirs and ours is None for ours, theirs in _lines(table, kept, other)):
+    if any(theirs and ours is None for ours, theirs in _figures_by_line(table, kept, other)):
         return True
     amount = table.match.taken.get(AMOUNT)
     is_settled = named == [kept] or bool(amount and amount.ground == Ground.MAP)
@@ -268,7 +271,7 @@ def _keep_one_side(table: Table, split: GrossAndNet) -> bool:
     return is_settled
 
 
-def _other_cuts(table: Table, split: GrossAndNet | None) -> None:
+def _set_aside_other_cuts(table: Table, split: GrossAndNet | None) -> None:
     """A cut is no cash where it and the payouts make a whole. Tax with no net may be inside."""
     counted, paid = counted_columns(table), _payouts(table)
     is_net = all(shows("handed", without("gross", _heading(table, at))) for at in counted)
@@ -285,7 +288,7 @@ def _other_cuts(table: Table, split: GrossAndNet | None) -> None:
             table.set_aside(at, "what may have been kept back from the amount", rows or None)
 
 
-def _face_values(table: Table) -> None:
+def _set_aside_face_values(table: Table) -> None:
     """What was asked for, or won between several, stands beside what this patron was paid."""
     paid = _payouts(table)
     for at in counted_columns(table) if len(paid) == 1 else ():
@@ -295,7 +298,7 @@ def _face_values(table: Table) -> None:
         if not (shows("face", heading) or _is_cashed_at_par(table, at, paid[0])):
             continue
         is_foreign = "foreign" in words_of(heading)
-        lines = _lines(table, at, paid[0])
+        lines = _figures_by_line(table, at, paid[0])
         if all(own is not None and (is_foreign or own <= face) for face, own in lines if face):
             table.set_aside(at, f'it is the face value of what "{_heading(table, paid[0])}" gives')
 
@@ -306,5 +309,5 @@ def _is_cashed_at_par(table: Table, at: int, paid: int) -> bool:
     named = words_of(_heading(table, at)) - signs["worth"]
     if not named or not named <= signs["cashable"]:
         return False
-    at_par = [worth == own for worth, own in _lines(table, at, paid) if worth]
+    at_par = [worth == own for worth, own in _figures_by_line(table, at, paid) if worth]
     return is_most(sum(at_par), len(at_par))

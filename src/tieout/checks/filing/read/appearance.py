@@ -51,13 +51,12 @@ class Look(NamedTuple):
         if self.age and other.age and abs(self.age - other.age) > _YEARS_MISJUDGED:
             return False
         ours, theirs = dict(self.colours), dict(other.colours)
-        clashes = [thing for thing in ours if theirs.get(thing, ours[thing]) != ours[thing]]
-        if clashes and self.colours.isdisjoint(other.colours):
+        if any(theirs.get(thing, colour) != colour for thing, colour in ours.items()):
             return False
         shared = self.words & other.words
         if len(shared - vocabulary().looks.common) < _TELLING_WORDS:
             return False
-        return len(shared) >= _SHARED_WORDS * min(len(self.words), len(other.words)) and not clashes
+        return len(shared) >= _SHARED_WORDS * min(len(self.words), len(other.words))
 
 
 @lru_cache(maxsize=65_536)

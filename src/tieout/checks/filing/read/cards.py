@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from tieout.checks.filing.read.placeholders import has_figure, is_stated
+from tieout.checks.filing.read.patrons import casino_tables
+from tieout.checks.filing.read.placeholders import SHORTEST_CARD, has_figure, is_stated
+from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.shares import is_most
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -17,7 +19,6 @@ from tieout.tables.words import ALARMS, DERIVED, HARMLESS, TOTAL
 
 _OF_A_PERSON = {"subject", "club", "member", "membership", "customer", "client", "card", "entity"}
 _OF_OTHER_THINGS = (HARMLESS - _OF_A_PERSON) | ALARMS | DERIVED | TOTAL
-_SHORTEST_CARD = 3
 # With one patron who returns, a number may recur by chance.
 _FEWEST_RETURNING = 2
 
@@ -38,7 +39,7 @@ def find_cards(tables: Sequence[Table]) -> None:
 
     One that is so for most names shows namesakes, or one patron under two names. That is asked.
     """
-    ours = [t for t in tables if t.spec.key and t.spec.key.key == "patron"]
+    ours = casino_tables(tables)
     logs = {t: list(_beside_names(t)) for t in ours if t.spec.name == "cage_log"}
     returning: Counter[frozenset[str]] = Counter()
     for each in chain.from_iterable(logs.values()):
@@ -96,14 +97,13 @@ def _names(table: Table) -> list[int]:
 
 def _numbers(table: Table) -> Iterator[tuple[int, Field]]:
     card = table.spec.by_name["patron_id"]
-    for left in table.leftovers:
-        field = table.grid.fields[left.position]
-        if left.is_ignored or says(table.spec.harmless, [field.words]):
+    for at, field in spare_fields(table):
+        if says(table.spec.harmless, [field.words]):
             continue
         lengths = map(len, filter(has_figure, field.sample))
-        is_long = min(lengths, default=0) >= _SHORTEST_CARD
+        is_long = min(lengths, default=0) >= SHORTEST_CARD
         if is_long and could_be(card, field) and field.words.isdisjoint(_OF_OTHER_THINGS):
-            yield left.position, field
+            yield at, field
 
 
 def _ask(table: Table, field: Field, printed: Sequence[int]) -> None:

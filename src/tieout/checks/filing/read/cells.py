@@ -3,14 +3,10 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar
 
-from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.placeholders import is_stated
-from tieout.checks.filing.read.treatment import (
-    RowKind,
-)
-from tieout.checks.filing.read.vocabulary import (
-    NOT_A_TRANSACTION,
-)
+from tieout.checks.filing.read.spare import Columns
+from tieout.checks.filing.read.treatment import RowKind
+from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.slices import slices_of
 from tieout.intake.amounts import AmbiguousAmount

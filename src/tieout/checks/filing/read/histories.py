@@ -4,12 +4,12 @@ from contextlib import suppress
 from datetime import date
 
 from tieout.checks.filing.read.report_notes import RowDrafts, set_life
+from tieout.checks.filing.read.spare import explain, spare_fields
 from tieout.checks.filing.records import STAGES
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue
 from tieout.tables import Table
 from tieout.tables.account import Fate
-from tieout.tables.leftovers import Leftover
 
 _EARLIER_STATE = Fate("excluded", "another row has a later state of the same report")
 
@@ -51,18 +51,15 @@ def _keep_latest(table: Table, drafts: RowDrafts, rows: list[int], dates: dict[i
 
 
 def _status_column(table: Table) -> int | None:
-    """Its place among the leftovers."""
-    for number, left in enumerate(table.leftovers):
-        field = table.grid.fields[left.position]
-        if field.holds == "date" and "status" in field.words and not left.is_ignored:
-            return number
-    return None
+    """The position of the spare column that dates each status, if there is one."""
+    dates = (at for at, f in spare_fields(table) if f.holds == "date" and "status" in f.words)
+    return next(dates, None)
 
 
 def _status_dates(table: Table, drafts: RowDrafts) -> dict[int, date]:
     dates = {}
-    if (number := _status_column(table)) is not None:
-        cells = table.grid.fields[table.leftovers[number].position].cells
+    if (at := _status_column(table)) is not None:
+        cells = table.grid.fields[at].cells
         for row in drafts:
             with suppress(BadValue):
                 dates[row] = table.formats.date(cells[row])
@@ -73,7 +70,7 @@ def _doubt_late_answers(
     table: Table, drafts: RowDrafts, dates: dict[int, date], rules: FilingRules
 ) -> None:
     """An acknowledgement after the due date does not show whether the report went in time."""
-    if (number := _status_column(table)) is None:
+    if (at := _status_column(table)) is None:
         return
     rows = [
         row
@@ -83,4 +80,4 @@ def _doubt_late_answers(
         if dates.get(row, date.max) > (rules.due(draft.day) or date.max)
     ]
     why = "a date after a report was due" if rows else "it dates each status"
-    table.leftovers[number] = Leftover(table.leftovers[number].position, why, doubted=rows or None)
+    explain(table, at, why, rows or None)

@@ -4,14 +4,9 @@ from itertools import compress, count
 
 from tieout.checks.filing.read.cells import as_tuple, joined
 from tieout.checks.filing.read.columns.directions import directions_by_side
-from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.placeholders import is_marked, is_stated
-from tieout.checks.filing.read.treatment import (
-    Classifier,
-    Place,
-    RowCodes,
-    RowKind,
-)
+from tieout.checks.filing.read.spare import Columns
+from tieout.checks.filing.read.treatment import Classifier, Place, RowCodes, RowKind
 from tieout.checks.filing.read.vocabulary import (
     NOT_A_TRANSACTION,
     is_house_move,
@@ -23,9 +18,10 @@ from tieout.checks.filing.read.who import who_columns
 from tieout.core.words import fold
 from tieout.tables import Table
 
+PLACE_COLUMNS = ("location", "department", "table_id")
 _CODE_COLUMNS = (
     *("type", "tender", "direction", "voided", "transaction_status", "currency"),
-    *("voided_by", "tender_out", "tender_in_remark", "location", "department", "table_id"),
+    *("voided_by", "tender_out", "mentioned_tender", *PLACE_COLUMNS),
 )
 
 
@@ -74,7 +70,7 @@ def _shares_its_line(table: Table, row: int) -> bool:
 
 def _codes(cells: dict[str, str], place_of_all: str) -> RowCodes:
     places = " ".join(cells.get(name, "") for name in ("location", "department"))
-    tender = cells.get("tender_in_remark") or cells.get("tender")
+    tender = cells.get("mentioned_tender") or cells.get("tender")
     return RowCodes(
         type=cells.get("type", ""),
         tender=None if tender == "?" else tender,
@@ -95,7 +91,7 @@ def _place(words: str) -> Place:
 
 def _place_of_all(table: Table) -> str:
     """Words for where all of a log's rows were, if it has no column that says so."""
-    if any(map(table.has, ("location", "department", "table_id"))):
+    if any(map(table.has, PLACE_COLUMNS)):
         return ""
     texts = " ".join((*table.title, *table.headings))
     return "" if shows("cage", texts) else " ".join(p for p in ("table", "slot") if shows(p, texts))

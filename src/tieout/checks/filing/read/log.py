@@ -1,5 +1,6 @@
 """One export of a log, as columns: who, when, how much, and what kind of row each is."""
 
+import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,6 @@ from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.kinds import kinds_of
 from tieout.checks.filing.read.patrons import noted_in
 from tieout.checks.filing.read.placeholders import is_stated
-from tieout.checks.filing.read.ragged import is_in_place
 from tieout.checks.filing.read.running import (
     RunningRow,
     doubt_aggregates,
@@ -24,17 +24,9 @@ from tieout.checks.filing.read.running import (
     steps,
 )
 from tieout.checks.filing.read.times import LogTimes
-from tieout.checks.filing.read.treatment import (
-    OUT_OF_PLACE,
-    VOIDED,
-    Classifier,
-    RowKind,
-)
+from tieout.checks.filing.read.treatment import OUT_OF_PLACE, VOIDED, Classifier, RowKind
 from tieout.checks.filing.read.undoing import undoes_of
-from tieout.checks.filing.read.vocabulary import (
-    NOT_A_TRANSACTION,
-    guess_status,
-)
+from tieout.checks.filing.read.vocabulary import NOT_A_TRANSACTION, guess_status
 from tieout.checks.filing.read.who import Who, who_columns, who_of
 from tieout.checks.filing.records import DIRECTIONS, Identification, Treatment
 from tieout.checks.filing.rulebook import FilingRules
@@ -46,7 +38,8 @@ from tieout.tables import Table
 from tieout.tables.doubts import doubt
 
 # A log is refused whole when most of its rows, and more than this many, are bad.
-_FEW = 20
+_MOST_BAD_ROWS_EXCUSED = 20
+_WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
 
 
 class Log:
@@ -101,7 +94,7 @@ class Log:
         elif self.times.moments and is_aggregate(table):
             doubt_aggregates(table, self._running_rows(rules.clock))
         self.times.doubt_long_sessions(rules.clock)
-        if len(self.faults) > _FEW and is_most(len(self.faults), len(table)):
+        if len(self.faults) > _MOST_BAD_ROWS_EXCUSED and is_most(len(self.faults), len(table)):
             first = self.faults[min(self.faults)]
             raise Unreadable(first.place, f"{first.cause}, and most rows are as bad", first.remedy)
 
@@ -175,12 +168,32 @@ class Log:
             is_ragged = self.table.grid.shape.misfits and "cells" in fault
             is_read = dates and dates[row] and self.cents[row] is not None
             self.ragged[row] = not is_transaction or bool(
-                is_ragged and is_read and is_in_place(self.table, row, self.kinds[row])
+                is_ragged and is_read and _is_in_place(self.table, row, self.kinds[row])
             )
             if not self.ragged[row]:
                 self.kinds[row], self.cents[row] = OUT_OF_PLACE, None
                 error = BadValue(fault, "Correct the row and check it again")
                 self.faults[row] = error.at(self.table.place(row))
+
+
+def _is_in_place(table: Table, row: int, kind: RowKind) -> bool:
+    """Whether a row whose date and amount could be read has its cells under their headings.
+
+    A known code or a date shows that nothing to its left has slid. An amount such as 12 may
+    be half of 12,000, so it needs one of those to its right, or else its cents.
+    """
+    positions = table.positions
+    codes = ("tender", "direction", "voided", "transaction_status")
+    coded = [name for name in (*codes, *["type"] * bool(kind.treatment.type)) if name in positions]
+    if "amount" not in positions or not all(table.texts(name)[row] for name in coded):
+        return False
+    if not kind.is_known:
+        return False
+    dated = next(name for name in ("timestamp", "date", "gaming_day", "time") if name in positions)
+    proven = max(positions[name] for name in (*coded, dated))
+    if _WITH_CENTS.search(table.texts("amount")[row]):
+        proven = max(proven, positions["amount"])
+    return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
 
 
 def _may_go_either_way(kind: RowKind) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 
-class Node:
+class BatchNode:
     """An element. One that is absent has no text and no children, and cites its parent."""
 
     def __init__(self, document: XmlDocument, element: "_Element", absent: str = "") -> None:
@@ -34,21 +34,21 @@ class Node:
         return _node_at, (self.document, path, "" if self.present else self.name)
 
     @cached_property
-    def children(self) -> list["Node"]:
+    def children(self) -> list["BatchNode"]:
         elements = self.element if self.present else ()
-        return [Node(self.document, child) for child in elements if isinstance(child.tag, str)]
+        return [BatchNode(self.document, child) for child in elements if isinstance(child.tag, str)]
 
-    def all(self, name: str) -> list["Node"]:
+    def all(self, name: str) -> list["BatchNode"]:
         return [child for child in self.children if child.name == name]
 
-    def one(self, name: str) -> "Node":
+    def one(self, name: str) -> "BatchNode":
         found = (child for child in self.children if child.name == name)
         return next(found, None) or self.absent(name)
 
-    def absent(self, name: str) -> "Node":
-        return Node(self.document, self.element, name)
+    def absent(self, name: str) -> "BatchNode":
+        return BatchNode(self.document, self.element, name)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["BatchNode"]:
         """This element and all beneath it, in the order of the file."""
         yield self
         for child in self.children:
@@ -87,8 +87,8 @@ class Node:
         return self.text.isdigit() and self.day is not None
 
 
-def _node_at(document: XmlDocument, path: list[int], absent: str) -> Node:
+def _node_at(document: XmlDocument, path: list[int], absent: str) -> BatchNode:
     element = document.root
     for position in path:
         element = element[position]
-    return Node(document, element, absent)
+    return BatchNode(document, element, absent)

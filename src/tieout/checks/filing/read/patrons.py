@@ -15,6 +15,7 @@ from tieout.checks.filing.read.placeholders import (
     is_stated_number,
     names_a_patron,
 )
+from tieout.checks.filing.read.spare import explain, spare_fields
 from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.core.errors import BadValue, Unreadable
@@ -24,7 +25,6 @@ from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 from tieout.tables.fields import SAMPLE, Field
-from tieout.tables.leftovers import Leftover
 from tieout.tables.matches import Ground
 from tieout.tables.offers import could_be, says
 from tieout.tables.reshaping import by_value
@@ -88,10 +88,8 @@ class PatronList:
 
     def find_accounts(self, unlisted: Sequence[Set[str]]) -> None:
         """A spare column holds accounts if it has most of the numbers that some log alone uses."""
-        table = self.table
-        for number, left in enumerate(table.leftovers if unlisted else ()):
-            field = table.grid.fields[left.position]
-            if left.is_ignored or field.holds not in ("id", "whole"):
+        for at, field in spare_fields(self.table) if unlisted else ():
+            if field.holds not in ("id", "whole"):
                 continue
             filled = list(map(id_key, filter(None, field.cells)))
             own = set(filled)
@@ -99,7 +97,7 @@ class PatronList:
                 is_half_or_more(len(own & log), len(log)) for log in unlisted
             ):
                 self._more_accounts.append(field.cells)
-                table.leftovers[number] = Leftover(left.position, "a log names patrons by it")
+                explain(self.table, at, "a log names patrons by it")
 
     def accounts(self) -> Iterator[tuple[str, str]]:
         """Each further number that the list gives a record, with that record's id."""
@@ -151,11 +149,10 @@ class PatronList:
     def _of_other_ids(self, name: str) -> Iterator[Sequence[str]]:
         """Further columns of one kind, as a passport's are beside a licence's."""
         table, column = self.table, self.table.spec.by_name[name]
-        for number, left in enumerate(table.leftovers if table.has(name) else ()):
-            field = table.grid.fields[left.position]
+        for at, field in spare_fields(table) if table.has(name) else ():
             is_named = says(column.hints, [field.words]) and says(_OF_AN_ID, [field.words])
-            if is_named and could_be(column, field) and not left.is_ignored:
-                table.leftovers[number] = Leftover(left.position, "it is of a second ID")
+            if is_named and could_be(column, field):
+                explain(table, at, "it is of a second ID")
                 yield field.cells
 
     def _dates(self, texts: Sequence[str], *, birth: bool = False) -> list[date | None]:
@@ -227,21 +224,20 @@ def _expiry_texts(table: Table) -> Sequence[str]:
     if table.has("id_expires_on"):
         return by_value(table.texts("id_expires_on"), _month_end)
     expiry = table.spec.by_name["id_expires_on"]
-    for number, left in enumerate(table.leftovers):
-        field = table.grid.fields[left.position]
+    for at, field in spare_fields(table):
         # A player's card expires too, but an "ID card" is none.
         is_of_id = says(_OF_AN_ID, [field.words])
         denied = [word for word in expiry.against if word != "card" or not is_of_id]
-        if left.is_ignored or not field.sample or says(denied, [field.words]):
+        if not field.sample or says(denied, [field.words]):
             continue
         is_dated = field.holds == "date" or _MONTH.fullmatch(field.sample[0])
         if is_dated and (
             says(expiry.hints, [field.words]) or (is_of_id and _runs_on(table, field))
         ):
-            table.recast(left.position, "id_expires_on", Ground.CONTENT)
+            table.recast(at, "id_expires_on", Ground.CONTENT)
             return _expiry_texts(table)
         if is_of_id and (rows := _rows_marked_expired(field)):
-            table.leftovers[number] = Leftover(left.position, "it marks IDs as expired")
+            explain(table, at, "it marks IDs as expired")
             note = f'"{field.heading}" marks an ID as expired, and does not say since when.'
             remedy = "Export the date on which each ID expires"
             doubt(table, f'the column "{field.heading}"', note, table.rows_from(rows), remedy)
@@ -285,9 +281,14 @@ def with_name(patron: PatronRecord, full_name: str) -> PatronRecord:
     return patron._replace(first_name=next(iter(first.split()), ""), last_name=last.strip())
 
 
+def casino_tables(tables: Sequence[Table]) -> list[Table]:
+    """The logs, patron lists and registers among a run's tables."""
+    return [table for table in tables if table.spec.key and table.spec.key.key == "patron"]
+
+
 def share_date_order(tables: Sequence[Table]) -> None:
     """A patron list whose dates read both ways has the order of the casino's other tables."""
-    ours = [t for t in tables if t.spec.key and t.spec.key.key == "patron"]
+    ours = casino_tables(tables)
     lists = [t for t in ours if t.spec.name == "patrons" and t.conventions.day_first is None]
     for table in (table for table in lists if table.shown_order is None):
         if len(orders := {other.shown_order for other in ours} - {None}) == 1:

@@ -7,6 +7,8 @@ from tieout.core.words import fold
 from tieout.intake.formats import is_blank
 
 STAND_IN_BIRTHS = frozenset((date(1900, 1, 1), date(1901, 1, 1)))
+SHORTEST_CARD = 3
+TIN_DIGITS = 9
 
 _STAND_IN = re.compile(
     r"|unk|unknown|none|null|na|nil|tbd|tba|pending|missing|blank|refused|declined|illegible"
@@ -26,7 +28,6 @@ _RUNS = "01234567890 9876543210"
 
 # No SSN begins 000 or 666, or has 00 or 0000 as a later part. A 9 in front may be an ITIN.
 _NEVER_ISSUED = re.compile(r"(?:000|666)\d{6}|[0-8]\d\d(?:00\d{4}|\d\d0000)|078051120|219099999")
-_TIN_DIGITS = 9
 
 is_po_box = re.compile(
     r"(?i)\W*(?:(?:p\W{0,2}o\W{0,2}|post(?:al|\s+office)?\s+)?(?:box|drawer)|p\W?o\W?b)\W*\d"
@@ -85,8 +86,8 @@ def is_impossible_ssn(text: str) -> bool:
     if not digits.isdecimal() or is_masked(text):
         return False
     # A spreadsheet drops leading zeros, and some lists keep only the last four digits.
-    if text.isdecimal() and len(text) in (_TIN_DIGITS - 2, _TIN_DIGITS - 1):
-        digits = digits.zfill(_TIN_DIGITS)
-    if len(digits) != _TIN_DIGITS:
-        return _LAST_DIGITS < len(digits) < _TIN_DIGITS
+    if text.isdecimal() and len(text) in (TIN_DIGITS - 2, TIN_DIGITS - 1):
+        digits = digits.zfill(TIN_DIGITS)
+    if len(digits) != TIN_DIGITS:
+        return _LAST_DIGITS < len(digits) < TIN_DIGITS
     return digits in _RUNS or bool(_NEVER_ISSUED.fullmatch(digits))

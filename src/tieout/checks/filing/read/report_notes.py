@@ -7,8 +7,9 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from tieout.checks.filing.read.acknowledgement import FincenError, error_finding
+from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.read.vocabulary import guess_filing_status, guess_form, is_unsettled
-from tieout.checks.filing.records import Draft, Life
+from tieout.checks.filing.records import NOT_ON_FILE, Draft, Life
 from tieout.checks.filing.rules.ctr.guide import guide
 from tieout.tables import Table
 from tieout.tables.fields import Field
@@ -22,18 +23,13 @@ _AMENDMENT_NUMBER = re.compile(r"(?i)(.*?\d)[-_ /.]?(?:a|amd|amend(?:ed)?|c|corr
 _ERROR_CODE = re.compile(r"\b[A-G]\d\d?\b")
 _OF_ERRORS = ("error", "errors", "warning", "warnings", "fincen", "ack", "validation", "message")
 _OF_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "memo")
-_NOT_ON_FILE = ("rejected", "deleted")
 # A shorter cell may be any count or code.
 _SHORTEST_TELLING = 3
 
 
 def read_report_notes(table: Table, drafts: RowDrafts) -> None:
     """Complete the drafts' lives, and ask no more about the cells that are now understood."""
-    spare = {
-        left.position: table.grid.fields[left.position]
-        for left in table.leftovers
-        if not left.is_ignored
-    }
+    spare = dict(spare_fields(table))
     amended = _link_amendments(table, drafts, list(spare.values()))
     for number, left in enumerate(table.leftovers):
         if (field := spare.get(left.position)) is None or left.is_amount:
@@ -123,7 +119,7 @@ def _add_errors(table: Table, drafts: RowDrafts, field: Field) -> set[int]:
 
 def _could_change(life: Life, field: Field, row: int) -> bool:
     """Whether a cell that is not understood could make a report that looks sound unsound."""
-    if life.status in _NOT_ON_FILE:
+    if life.status in NOT_ON_FILE:
         return False
     note = field.cells[row]
     if field.holds != "words" or not says(_OF_NOTES, [field.words]) or is_unsettled(note):

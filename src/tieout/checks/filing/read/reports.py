@@ -17,6 +17,7 @@ from tieout.checks.filing.read.placeholders import (
     names_a_patron,
 )
 from tieout.checks.filing.read.report_notes import RowDrafts, read_report_notes
+from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.read.vocabulary import guess_direction, guess_filing_status, guess_form
 from tieout.checks.filing.records import (
     DIRECTIONS,
@@ -229,14 +230,12 @@ class Register:
         is_flagged = is_yes(cells.amends) or is_yes(cells.amendment)
         is_revised = cells.version not in ("", self._first_version)
         words = (cells.report_type, "" if unknown or status in ("amended", "superseded") else word)
+        is_correction = is_flagged or is_revised or "correction" in map(self._form, words)
         return Life(
             status=status,
             filed_on=filed_on,
             bsa_id=bsa_id,
-            corrects="correction" in map(self._form, words)
-            or is_flagged
-            or is_revised
-            or bool(prior),
+            corrects=is_correction or bool(prior),
             prior=prior,
             unknown_status=unknown,
         )
@@ -278,12 +277,11 @@ class Register:
 def _find_answers(table: Table) -> None:
     """Under "Accepted by FinCEN" may stand yes and no, or dates with a word among them."""
     column = table.spec.by_name["acknowledged_on"]
-    for left in () if table.has(column.name) else table.leftovers:
-        field = table.grid.fields[left.position]
+    for at, field in () if table.has(column.name) else spare_fields(table):
         is_answer = field.holds == "flag" or "date" in map(content_of, field.sample)
-        if is_answer and says(column.hints, [field.words]) and not left.is_ignored:
-            return table.recast(left.position, column.name, Ground.CONTENT)
-    return None
+        if is_answer and says(column.hints, [field.words]):
+            table.recast(at, column.name, Ground.CONTENT)
+            return
 
 
 def _status_in_title(table: Table) -> str:
@@ -309,7 +307,7 @@ def _as_amended(cells: ContentCells) -> ContentCells:
 def _find_report_numbers(table: Table) -> None:
     """Under any heading, a first column that differs in every row names the reports."""
     first = table.grid.fields[0]
-    is_spare = any(left.position == 0 and not left.is_ignored for left in table.leftovers)
+    is_spare = 0 in dict(spare_fields(table))
     is_naming = first.holds in ("id", "whole") and first.is_unique and all(first.cells)
     if is_spare and is_naming and not table.has("filing_id"):
         table.recast(0, "filing_id", Ground.CONTENT)

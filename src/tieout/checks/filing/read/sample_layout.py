@@ -231,4 +231,4 @@ def _minutes(found: re.Match[str]) -> int:
     hour, minute, half, plain_hour, plain_minute, _ = found.groups()
     if half:
         return (int(hour) % 12 + 12 * (half in "pP")) * 60 + int(minute or 0)
-    return (int(plain_hour or 0) * 60 + int(plain_minute or 0)) % 1440
+    return (int(plain_hour or 0) * 60 + int(plain_minute or 0)) % _MINUTES_IN_A_DAY

@@ -9,13 +9,9 @@ from functools import cache, partial
 from tieout.checks.filing.clock import Clock, zone_in
 from tieout.checks.filing.read.cells import CellParser
 from tieout.checks.filing.read.columns.dates import unnamed_gaming_days
-from tieout.checks.filing.read.columns.spare import Columns
-from tieout.checks.filing.read.treatment import (
-    RowKind,
-)
-from tieout.checks.filing.read.vocabulary import (
-    shows,
-)
+from tieout.checks.filing.read.spare import Columns
+from tieout.checks.filing.read.treatment import RowKind
+from tieout.checks.filing.read.vocabulary import shows
 from tieout.core.errors import BadValue
 from tieout.intake.dates import parse_time
 from tieout.tables import Table

@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tieout.checks.filing.read.columns.remarks import REVERSAL_OF
-from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.placeholders import has_figure
-from tieout.checks.filing.read.vocabulary import (
-    shows,
-)
+from tieout.checks.filing.read.spare import Columns
+from tieout.checks.filing.read.vocabulary import shows
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 

@@ -129,10 +129,8 @@ def words_of(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> list[str]:
-    stems, word = (
-        vocabulary().stems,
-        word.removesuffix("s") if len(word) >= _SHORTEST_PLURAL else word,
-    )
+    stems = vocabulary().stems
+    word = word.removesuffix("s") if len(word) >= _SHORTEST_PLURAL else word
     if word not in stems and len(word) >= _SHORTEST_START:
         whole = {stem for long, stem in stems.items() if long.startswith(word)}
         return whole.pop().split() if len(whole) == 1 and word not in _WHOLE_WORDS else [word]
@@ -276,12 +274,9 @@ def is_other_trade(name: str) -> bool:
 def _is_slot_jackpot(words: frozenset[str]) -> bool:
     """As "W-2G slot hand pay": a machine, a jackpot, and nothing that could change the meaning."""
     signs = vocabulary().signs
-    is_jackpot = not words.isdisjoint({*signs["jackpot"], "progressive"}) or words >= {
-        "hand",
-        "pay",
-    }
+    is_jackpot = words & {*signs["jackpot"], "progressive"} or words >= {"hand", "pay"}
     rest = words - signs["jackpot"] - signs["of_a_jackpot"]
-    return is_jackpot and bool(rest) and rest <= signs["slot"]
+    return bool(is_jackpot and rest) and rest <= signs["slot"]
 
 
 def blocks_cash(name: str, direction: Direction) -> bool:

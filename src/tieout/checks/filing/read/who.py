@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.checks.filing.read.cells import joined
-from tieout.checks.filing.read.columns.spare import Columns
+from tieout.checks.filing.read.spare import Columns
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.tables import Table
 

@@ -15,6 +15,7 @@ from tieout.core.words import listed
 _START_HOURS = range(13)
 # With more rows than this, some two or three of them add up to anything.
 _ROWS_COMBINED = 20
+_MOST_ROWS_ADDED, _MOST_ROWS_LEFT_OUT = 2, 3
 
 
 def infer_cause(compared: DraftAgainstLog) -> Cause:
@@ -32,9 +33,13 @@ def infer_cause(compared: DraftAgainstLog) -> Cause:
 def explain_excess(compared: DraftAgainstLog) -> tuple[str, Sequence[Transaction]]:
     """What may account for a draft above the log, and the rows that say so."""
     others = [entry for entry in compared.own if compared.why_not(entry)]
-    if extra := rows_adding_to(others, lambda cents: compared.fits(compared.total + cents), 2):
+
+    def makes_up(cents: int) -> bool:
+        return compared.fits(compared.total + cents)
+
+    if extra := rows_adding_to(others, makes_up, _MOST_ROWS_ADDED):
         return f"The difference equals {compared.name(extra)}.", extra
-    if twice := rows_adding_to(compared.counted, lambda c: compared.fits(compared.total + c), 1):
+    if twice := rows_adding_to(compared.counted, makes_up, 1):
         return f"The difference equals {compared.name(twice)} counted twice.", twice
     same_day = [entry for entry in others if entry.day == compared.day]
     seen = f"The log also has {compared.name(same_day)}. " if same_day else ""
@@ -128,7 +133,7 @@ def split_finding(compared: DraftAgainstLog, left_out: Sequence[Transaction]) ->
 
 def _short(compared: DraftAgainstLog) -> Finding:
     total = compared.total
-    rows = rows_adding_to(compared.counted, lambda cents: compared.fits(total - cents), 3)
+    rows = rows_adding_to(compared.counted, lambda c: compared.fits(total - c), _MOST_ROWS_LEFT_OUT)
     opposite = [
         entry
         for entry in compared.own

@@ -28,7 +28,7 @@ def identification_findings(
             f"{counted(age - rules.id_max_age_days, 'day')} too old.",
             identification.captured_evidence,
         )
-    yield from identity_findings(identification, day, rules)
+    yield from unusable_id_findings(identification, day, rules)
     if identification.dated and captured is None:
         yield rules.finding(
             "identification_undated",
@@ -37,15 +37,12 @@ def identification_findings(
         )
 
 
-def identity_findings(
+def unusable_id_findings(
     identification: Identification, day: date | None, rules: FilingRules
 ) -> Iterator[Finding]:
     """What is on file, and cannot serve."""
-    quotes, expired, captured = (
-        identification.evidence,
-        identification.expires_on,
-        identification.captured_on,
-    )
+    quotes, expired = identification.evidence, identification.expires_on
+    captured = identification.captured_on
     if day and expired and expired < day:
         message = (
             f"The ID on file expired on {expired}, {counted((day - expired).days, 'day')} before "

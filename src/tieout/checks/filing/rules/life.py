@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
-from tieout.checks.filing.records import Ask, Draft, Life
+from tieout.checks.filing.records import NOT_ON_FILE, Ask, Draft, Life
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.rules.ctr.guide import guide
 from tieout.core.results import Finding
@@ -42,7 +42,7 @@ def timing(day: date, as_at: date, rules: FilingRules) -> str:
 
 def deadline_findings(draft: Draft, as_at: date, rules: FilingRules) -> Iterator[Finding]:
     life, due = draft.life, rules.due(draft.day) if draft.day else None
-    is_owed = life.status in ("rejected", "deleted") and not life.corrects
+    is_owed = life.status in NOT_ON_FILE and not life.corrects
     left = timing(draft.day, as_at, rules) if draft.day and is_owed else ""
     if life.status == "rejected":
         message = f"FinCEN rejected it, and nothing here shows that it was sent again. {left}"
@@ -93,10 +93,8 @@ def in_its_state(
     reported = {error.code for error in life.errors}
     for finding in (finding for finding in findings if finding.code not in reported):
         # FinCEN has accepted it, and asks for no new report over anything but a primary error.
-        is_minor = (
+        is_minor = life.status == "acknowledged" and (
             finding.code == MULTIPLE_BOX or guide().level(finding.code) in ("fatal", "warning")
-            if life.status == "acknowledged"
-            else False
         )
         yield finding._replace(severity="info") if is_minor else finding
     yield from life.errors

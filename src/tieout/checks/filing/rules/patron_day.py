@@ -18,7 +18,7 @@ from tieout.checks.filing.records import (
 )
 from tieout.checks.filing.rulebook import FilingRun
 from tieout.checks.filing.rules import worksheet
-from tieout.checks.filing.rules.findings import flaws_of, identity_findings, row_findings
+from tieout.checks.filing.rules.findings import flaws_of, row_findings, unusable_id_findings
 from tieout.checks.filing.rules.life import timing
 from tieout.checks.filing.rules.questions import asks_of, meaning_of, questions_about, settled
 from tieout.core.cases import Answers, Case
@@ -141,7 +141,7 @@ class PatronDay(Case):
 
     def _identity_findings(self, entries: Sequence[Transaction]) -> Iterator[Finding]:
         cash, rules = self.cash, self.run.rules
-        yield from identity_findings(cash.identification, cash.day, rules)
+        yield from unusable_id_findings(cash.identification, cash.day, rules)
         if cash.who and not (cash.cards or cash.name):
             message = (
                 "The logs give only a description. The casino had to verify and record this "

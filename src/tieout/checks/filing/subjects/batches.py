@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import PurePath
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import (
     DIRECTIONS,
     Direction,
@@ -45,7 +45,7 @@ class BatchReader:
 
     def drafts(self, document: XmlDocument) -> Iterator[NamedDraft]:
         """A fault of the batch stands on each of its drafts, since FinCEN would reject them all."""
-        root = Node(document, document.root)
+        root = BatchNode(document, document.root)
         invalid = schema_faults(self._schema, document) if self._schema else {}
         of_batch = (*batch_faults(root), *invalid.get(root.element, ()))
         for position, activity in enumerate(root.all("Activity"), 1):

@@ -20,7 +20,8 @@ from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.checks.filing.subjects.likeness import Kin, Likeness
 from tieout.checks.filing.subjects.people import People
 from tieout.checks.filing.subjects.repeats import settle_repeats
-from tieout.checks.filing.subjects.reversals import Reversals, settle_signs
+from tieout.checks.filing.subjects.reversals import Reversals
+from tieout.checks.filing.subjects.signs import settle_signs
 from tieout.checks.filing.subjects.wires import doubt_wires_taken_for_cash
 from tieout.core.dates import ONE_DAY
 from tieout.core.errors import Unreadable
@@ -62,7 +63,7 @@ class Books:
         doubt_running_totals(ledger)
         doubt_wires_taken_for_cash(ledger, rules)
         ledger.index()
-        ledger.account()
+        ledger.record_fates()
         as_at = context.as_at or context.today
         self.run = FilingRun(rules, as_at, floored=self._is_floored())
         self._sources: dict[date | None, tuple[str, ...]] = {}
@@ -78,16 +79,15 @@ class Books:
         yield from self.coverage.notices()
         for log in self.logs:
             yield from _log_notices(log)
-        counts = self._reversals.counts
-        if counts["adjusting"]:
+        if adjusting := self._reversals.adjusting:
             yield Notice(
-                f"{counted(counts['adjusting'], 'negative row')} matched no one row. Whether each "
+                f"{counted(adjusting, 'negative row')} matched no one row. Whether each "
                 "lowers its day's total is a question where it could matter.",
                 warning=True,
             )
-        if counts["unpaired"]:
+        if unpaired := self._reversals.unpaired:
             yield Notice(
-                f"{counted(counts['unpaired'], 'negative row')} undid cash that these logs lack, "
+                f"{counted(unpaired, 'negative row')} undid cash that these logs lack, "
                 "and lowered no total. Add the earlier logs to see what was undone.",
                 warning=True,
             )
@@ -115,9 +115,9 @@ class Books:
             return on_file
         person, noted = self.people.person(record), []
         for row in ledger.rows.get(day, {}).get(person, ()):
-            number = ledger.log_of(row)
             if ledger.holders[row].people == (person,):
-                noted.append(self.logs[number].noted(row - ledger.starts[number]))
+                log, place = ledger.locate(row)
+                noted.append(log.noted(place))
         found = max(filter(None, noted), key=lambda each: each.expires_on or date.min, default=None)
         return on_file.with_noted(found)
 
@@ -152,7 +152,7 @@ class Books:
             sizes[row] = unknown
         return sizes
 
-    def expect(self, reported: Iterable[tuple[str, date]]) -> None:
+    def note_reports(self, reported: Iterable[tuple[str, date]]) -> None:
         """Note who has a report for which day, so that likenesses include people with no rows."""
         self._kin.clear()
         for person, day in reported if self.likeness.has_any else ():

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.vocabulary import shows
-from tieout.checks.filing.records import DIRECTIONS, Ask, CashKey, Proviso, Treatment
+from tieout.checks.filing.records import DIRECTIONS, DOLLAR, Ask, CashKey, Proviso, Treatment
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.checks.filing.subjects.ledger import Ledger
 from tieout.checks.filing.subjects.repeats import overlap_question
@@ -19,7 +19,6 @@ SUMS_OTHERS = "a total of another log's rows"
 
 # One sum that two tables share may be chance.
 _SUMS_THAT_TELL = 2
-_DOLLAR = 100
 
 
 def settle_daily_totals(ledger: Ledger, limit: int) -> None:
@@ -101,7 +100,7 @@ class _Comparison:
 
     def resembles_reports(self, *, is_timed: bool) -> bool:
         """One untyped row for a person's day that other logs have too, perhaps rounded up."""
-        is_rounded = any(0 <= gap < _DOLLAR * len(self.details[k]) for k, gap in self._gaps.items())
+        is_rounded = any(0 <= gap < DOLLAR * len(self.details[k]) for k, gap in self._gaps.items())
         is_daily = not any(rows[1:] for rows in self._totals.values())
         is_shared = is_rounded if is_timed else bool(self.details)
         return is_daily and is_shared and _is_untyped(self._ledger.logs[self._own[0]])
@@ -133,7 +132,7 @@ class _Comparison:
             ),
         )
         for row in (row for key in self.details for row in self._totals[key]):
-            self._ledger.provide(row, Proviso(ask, ("two_logs",), SUMS_OTHERS))
+            self._ledger.add_proviso(row, Proviso(ask, ("two_logs",), SUMS_OTHERS))
 
     def _doubt(self, keys: Iterable[CashKey], subject: str, note: str, remedy: str) -> None:
         rows = {row for key in keys for row in self._totals[key]}

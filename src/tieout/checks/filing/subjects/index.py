@@ -85,7 +85,7 @@ class FilingIndex(Index):
         self._faults += self._receipts.unused()
         for named in self._drafts:
             self._supplied.add(named)
-        books.expect((person, day) for person, day, _ in self._supplied.at)
+        books.note_reports((person, day) for person, day, _ in self._supplied.at)
         self._unsure = TableDoubts(books, papers.registers, context)
         self._missing = list(sweep(books, self._supplied))
 
@@ -109,9 +109,9 @@ class FilingIndex(Index):
     def facts(self, subject: Subject) -> Any:
         if isinstance(subject.facts, NamedDraft):
             return self._of_draft(subject.facts)
-        return (
-            self._of_day(subject.facts) if isinstance(subject.facts, Unreported) else subject.facts
-        )
+        if isinstance(subject.facts, Unreported):
+            return self._of_day(subject.facts)
+        return subject.facts
 
     def build(self, subject: Subject) -> list[Outcome]:
         if subject.name == _TABLES:

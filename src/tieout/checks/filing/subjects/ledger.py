@@ -81,17 +81,29 @@ class Ledger:
     def log_of(self, row: int) -> int:
         return bisect_right(self.starts, row) - 1
 
+    def locate(self, row: int) -> tuple[Log, int]:
+        """The row's log, and its number within that log."""
+        number = self.log_of(row)
+        return self.logs[number], row - self.starts[number]
+
+    def shape_of(self, row: int) -> tuple[str, ...]:
+        return self.logs[self.log_of(row)].shape
+
     def span(self, log: int) -> range:
         return range(self.starts[log], self.starts[log + 1])
 
     def rows_of(self, kinds: Collection[RowKind]) -> list[int]:
         return list(compress(count(), map(kinds.__contains__, self.kind))) if kinds else []
 
-    def provide(self, row: int, proviso: Proviso) -> None:
+    def add_proviso(self, row: int, proviso: Proviso) -> None:
         self.provisos[row] = (*self.provisos.get(row, ()), proviso)
 
     def label(self, row: int) -> str:
         return self.transaction(row, self.day[row]).label
+
+    def full_label(self, row: int) -> str:
+        """The row's label with its patron and day, as in "T41 of 5120 on 2026-09-18"."""
+        return f"{self.label(row)} of {self.holders[row].by or 'no patron'} on {self.day[row]}"
 
     def index(self) -> None:
         """Cash counts for whoever handled it and for whoever it was handled for."""
@@ -111,7 +123,7 @@ class Ledger:
                 for person in self.holders[row].people or (NOBODY,):
                     rows.setdefault(open_day, {}).setdefault(person, []).append(row)
 
-    def account(self) -> None:
+    def record_fates(self) -> None:
         """Tell each table which of its rows do not count, and why."""
         for number, log in enumerate(self.logs):
             span, fates = self.span(number), defaultdict(list)
@@ -135,8 +147,8 @@ class Ledger:
         described = self._people.logged.looks
         for rows in self.rows.get(day, {}).values() if described else ():
             for row in rows:
-                number = self.log_of(row)
-                if found := described.get(self.logs[number].who[row - self.starts[number]]):
+                log, place = self.locate(row)
+                if found := described.get(log.who[place]):
                     looks.setdefault(self._people.person(found[0]), set()).add(found[1])
         return looks
 
@@ -153,8 +165,7 @@ class Ledger:
         return sorted(found.values(), key=in_order)
 
     def transaction(self, row: int, day: date | None) -> Transaction:
-        number = self.log_of(row)
-        log, place = self.logs[number], row - self.starts[number]
+        log, place = self.locate(row)
         kind, cents, flaw = self.kind[row], self.cents[row], ""
         if kind.foreign:
             cents, flaw = None, f"is in {kind.foreign}, with no value in the report's currency"
@@ -184,8 +195,8 @@ class Ledger:
         )
 
     def _cite(self, row: int) -> Evidence:
-        number = self.log_of(row)
-        return self.logs[number].table.cite(row - self.starts[number])
+        log, place = self.locate(row)
+        return log.table.cite(place)
 
 
 def _if_carried(log: Log) -> Proviso:

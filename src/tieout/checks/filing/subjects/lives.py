@@ -3,13 +3,12 @@
 from collections.abc import Hashable, Sequence
 from datetime import date
 
-from tieout.checks.filing.records import STAGES, Draft, FilingStatus, Life, NamedDraft
+from tieout.checks.filing.records import NOT_ON_FILE, STAGES, Draft, FilingStatus, Life, NamedDraft
 from tieout.checks.filing.subjects.linking import in_number_order
 from tieout.checks.filing.subjects.people import People
 from tieout.intake.formats import id_key
 
-_NOT_ON_FILE = ("rejected", "deleted")
-_REPLACEABLE = (*_NOT_ON_FILE, "amended", "superseded")
+_REPLACEABLE = (*NOT_ON_FILE, "amended", "superseded")
 
 
 def latest_states(registers: Sequence[Sequence[NamedDraft]]) -> list[NamedDraft]:
@@ -76,7 +75,7 @@ def with_successors(drafts: Sequence[NamedDraft], people: People) -> list[NamedD
             earlier = drafts[other].draft
             if _replaces(later, earlier, is_cited=other in cited):
                 # A correction replaces the whole report. One sent again, only what it reports.
-                is_on_file = earlier.life.status not in _NOT_ON_FILE
+                is_on_file = earlier.life.status not in NOT_ON_FILE
                 for part in reports[_report(earlier)] if is_on_file else [other]:
                     lives[part] = lives[part]._replace(replaced_by=later.id)
                 is_first_try = earlier.life.status == "rejected" and not earlier.life.corrects
@@ -93,9 +92,9 @@ def with_successors(drafts: Sequence[NamedDraft], people: People) -> list[NamedD
 def _replaces(later: Draft, earlier: Draft, *, is_cited: bool) -> bool:
     new, old = later.life, earlier.life
     is_later = is_cited or _order(earlier) < _order(later)
-    if new.status in _NOT_ON_FILE:
+    if new.status in NOT_ON_FILE:
         return False
-    if old.status in _NOT_ON_FILE:
+    if old.status in NOT_ON_FILE:
         # A batch that says nothing of its fate may be the very one that was rejected.
         may_be_it = new.status is None and (new.filed_on or date.min) <= (old.filed_on or date.max)
         return not may_be_it and (not old.corrects or (new.corrects and is_later))

@@ -26,12 +26,7 @@ from tieout.checks.filing.read.placeholders import (
 )
 from tieout.checks.filing.read.vocabulary import guess_type
 from tieout.checks.filing.read.who import Who
-from tieout.checks.filing.records import (
-    DOCUMENTED,
-    NAMED,
-    SEEN,
-    PatronRecord,
-)
+from tieout.checks.filing.records import DOCUMENTED, NAMED, SEEN, PatronRecord
 from tieout.checks.filing.subjects.roster import Roster
 from tieout.core.errors import BadValue
 from tieout.core.words import digest, fold

@@ -87,13 +87,10 @@ class Matcher:
 
     def _differs(self, record: str, facts: PatronRecord) -> bool:
         births, born = self._people.births(record), facts.date_of_birth
-        ours, theirs = (
-            key_of(facts, ["tin"]),
-            key_of(self._people.patron(record) or PatronRecord(""), ["tin"]),
-        )
-        return bool(born and births and born not in births) or bool(
-            ours and theirs and ours != theirs
-        )
+        ours = key_of(facts, ["tin"])
+        theirs = key_of(self._people.patron(record) or PatronRecord(""), ["tin"])
+        is_other_birth = born and births and born not in births
+        return bool(is_other_birth or (ours and theirs and ours != theirs))
 
     def differences(self, person: ReportPerson, record: str) -> Iterator[Finding]:
         patrons = list(filter(None, map(self._people.patron, self._people.records(record))))

@@ -180,17 +180,10 @@ class Pack:
         counted_in = sum(sums[""] for sums in logs)
         totals = (total.cents, counted_in, total.cents - counted_in)
         rows.append(Row(("Total", total.rows, None, *map(from_units, totals), None)))
+        amount_columns = ("Sum as written", "Amount", "Counted", "Excluded")
         return Section(
             title="Tied to the files",
-            columns=(
-                "Log",
-                "Rows",
-                "Sum as written",
-                "Amount",
-                "Counted",
-                "Excluded",
-                "Printed totals",
-            ),
+            columns=("Log", "Rows", *amount_columns, "Printed totals"),
             rows=tuple(rows),
             note="The amount differs from the sum as written where cash out has a minus sign.",
             name="files",
@@ -216,9 +209,9 @@ class Pack:
         )
         columns = ("Cash in", "Cash out", "Unattributed in", "Unattributed out", "No rows from")
         return Section(
-            "Cash by gaming day",
-            ("Gaming day", *columns),
-            tuple(rows),
+            title="Cash by gaming day",
+            columns=("Gaming day", *columns),
+            rows=tuple(rows),
             chart="Cash in",
             name="days",
         )

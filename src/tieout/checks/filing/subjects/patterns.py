@@ -147,11 +147,10 @@ def _over_several_days(days: Days, direction: Direction, rules: FilingRules) -> 
 
 
 def _near_matches(books: Books) -> Iterator[Result]:
-    register = books.people
     shared: dict[tuple[str, ...], list[str]] = {}
     for name, parts in _NEAR_KEYS.items():
-        for patrons in register.index(*parts).values():
-            people = tuple(sorted({register.person(patron.id) for patron in patrons}))
+        for patrons in books.people.index(*parts).values():
+            people = tuple(sorted({books.people.person(patron.id) for patron in patrons}))
             if 1 < len(people) <= MOST_ALIKE:
                 shared.setdefault(people, []).append(name)
     days = books.days()
@@ -159,7 +158,7 @@ def _near_matches(books: Books) -> Iterator[Result]:
         if entries := [
             e for e in books.ledger.transactions(people, days) if e.treatment.directions
         ]:
-            records = [register.label(register.records(person)[0]) for person in people]
+            records = [books.people.label(books.people.records(person)[0]) for person in people]
             together = _days_passed_together(entries, books.rules)
             message = (
                 f"{listed(records)} have the same {listed(keys)}, but no link key matches, so "
@@ -175,7 +174,7 @@ def _near_matches(books: Books) -> Iterator[Result]:
                 entries=rows,
                 headline=headline,
                 message=message,
-                evidence=register.cite(records),
+                evidence=books.people.cite(records),
             )
             yield _result(pattern, records, books)
 
@@ -183,8 +182,9 @@ def _near_matches(books: Books) -> Iterator[Result]:
 def _days_passed_together(entries: Sequence[Transaction], rules: FilingRules) -> list[date]:
     cash: dict[tuple[date, Direction], list[Transaction]] = {}
     for entry in entries:
-        for direction in entry.treatment.directions if entry.day else ():
-            cash.setdefault((entry.day or date.min, direction), []).append(entry)
+        if entry.day:
+            for direction in entry.treatment.directions:
+                cash.setdefault((entry.day, direction), []).append(entry)
     return sorted(
         {
             day

@@ -6,21 +6,11 @@ from datetime import date
 from functools import cached_property
 from itertools import combinations
 
-from tieout.checks.filing.read.appearance import (
-    name_of,
-)
+from tieout.checks.filing.read.appearance import name_of
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.patrons import PatronList
-from tieout.checks.filing.read.placeholders import (
-    STAND_IN_BIRTHS,
-    is_stated,
-)
-from tieout.checks.filing.records import (
-    Holders,
-    Identification,
-    PatronRecord,
-    is_card,
-)
+from tieout.checks.filing.read.placeholders import STAND_IN_BIRTHS, is_stated
+from tieout.checks.filing.records import Holders, Identification, PatronRecord, is_card
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.checks.filing.subjects.linking import key_of, link
 from tieout.checks.filing.subjects.logged import LoggedRecords

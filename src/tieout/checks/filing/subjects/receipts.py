@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import PurePath
 
 from tieout.checks.filing.read.acknowledgement import Acknowledgement, FincenReceipt, error_finding
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import Draft
 from tieout.core.errors import Unreadable
 from tieout.core.results import Result, unreadable
@@ -19,7 +19,7 @@ class Receipts:
     def __init__(self, answers: Sequence[Acknowledgement], batches: Sequence[XmlDocument]) -> None:
         # The same acknowledgement may have been saved twice.
         self._answers = list({(*_ids(a),) or a.source: a for a in answers}.values())
-        self._reports = {b.source: Node(b, b.root).all("Activity") for b in batches}
+        self._reports = {b.source: BatchNode(b, b.root).all("Activity") for b in batches}
         self._by_id = {
             r.bsa_id: (a, r) for a in self._answers for r in a.receipts.values() if r.bsa_id
         }
@@ -35,7 +35,7 @@ class Receipts:
                     self._of_batch[batch] = answer
                     self._used.add(answer.source)
 
-    def of_report(self, draft: Draft, activity: Node) -> Draft:
+    def of_report(self, draft: Draft, activity: BatchNode) -> Draft:
         answer = self._of_batch.get(draft.source)
         if answer is None:
             return draft

@@ -7,6 +7,7 @@ from itertools import combinations
 from operator import lt
 from typing import Literal
 
+from tieout.checks.filing.read.kinds import PLACE_COLUMNS
 from tieout.checks.filing.records import Ask, Proviso
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.checks.filing.subjects.ledger import Ledger
@@ -78,7 +79,7 @@ class _Repeats:
                     continue
                 if (one := next((o for o in kept if verdicts[o] == "perhaps"), None)) is not None:
                     ask = overlap_question(ledger, ledger.log_of(row), ledger.log_of(one))
-                    ledger.provide(row, Proviso(ask, ("two_logs",), "exported twice"))
+                    ledger.add_proviso(row, Proviso(ask, ("two_logs",), "exported twice"))
                 kept.append(row)
         self._replace_edited_rows()
 
@@ -228,14 +229,12 @@ class _Repeats:
             ledger.undoes.setdefault(standing, ledger.undoes[row])
 
     def _has_one_shape(self, row: int, other: int) -> bool:
-        ledger = self._ledger
-        return ledger.logs[ledger.log_of(row)].shape == ledger.logs[ledger.log_of(other)].shape
+        return self._ledger.shape_of(row) == self._ledger.shape_of(other)
 
     def _place(self, row: int) -> str:
-        log = self._ledger.log_of(row)
-        table, number = self._ledger.logs[log].table, row - self._ledger.starts[log]
-        columns = filter(table.has, ("department", "location", "table_id"))
-        return "".join(fold(table.texts(column)[number]) for column in columns)
+        log, place = self._ledger.locate(row)
+        columns = filter(log.table.has, PLACE_COLUMNS)
+        return "".join(fold(log.table.texts(column)[place]) for column in columns)
 
     def _when(self, row: int) -> datetime | None:
         return self._ledger.at[row] or self._day(row)

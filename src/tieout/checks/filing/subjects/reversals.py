@@ -1,86 +1,17 @@
 """Pairs each reversal with the row that it undoes, on that row's own day."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from itertools import compress, count
 
-from tieout.checks.filing.read.treatment import RowKind
 from tieout.checks.filing.records import Ask, Proviso, Treatment, is_card
 from tieout.checks.filing.subjects.ledger import NOT_IN_LOGS, REVERSED, REVERSES, Ledger
 from tieout.intake.formats import id_key
 
-# With this many rows of a type, a log shows by itself which sign it gives that type.
-_ROWS_THAT_TELL = 3
 _AT_THE_COUNTER = timedelta(minutes=10)
 # Types that say no more than a direction.
 _PLAIN = ("", "cash_in", "cash_out")
-
-
-def settle_signs(ledger: Ledger) -> None:
-    """Drop the minus sign from types that a log always writes as negative, such as cash out."""
-    if not ledger.has_negative_rows:
-        return
-    votes: dict[Hashable, _Vote] = {}
-    for number, log in enumerate(ledger.logs):
-        of_kinds: dict[RowKind, _Vote] = {}
-        for row, (kind, cents) in enumerate(zip(log.kinds, log.cents, strict=True)):
-            if cents and not kind.undoes and row not in log.undoes:
-                (of_kinds.get(kind) or of_kinds.setdefault(kind, _Vote())).add(cents)
-        for kind, vote in of_kinds.items():
-            for key in (
-                (number, _type(kind)),
-                (log.shape, _type(kind)),
-                (log.shape, kind.live.directions),
-            ):
-                votes.setdefault(key, _Vote()).join(vote)
-    for number, log in enumerate(ledger.logs):
-        turned = {
-            kind for kind in log.distinct_kinds if _is_negative(kind, number, log.shape, votes)
-        }
-        for row in ledger.span(number) if turned else ():
-            if ledger.kind[row] in turned:
-                ledger.cents[row] = ledger.cents[row] and -(ledger.cents[row] or 0)
-
-
-class _Vote:
-    """How many more of some rows are negative than positive, and by how many cents."""
-
-    def __init__(self) -> None:
-        self.rows = self.lead = self.cents = 0
-
-    def add(self, cents: int) -> None:
-        self.rows += 1
-        self.lead += 1 if cents < 0 else -1
-        self.cents -= cents
-
-    def join(self, other: "_Vote") -> None:
-        self.rows += other.rows
-        self.lead += other.lead
-        self.cents += other.cents
-
-    @property
-    def is_negative(self) -> bool:
-        return self.lead > 0 and self.cents > 0
-
-
-def _type(kind: RowKind) -> Hashable:
-    return kind.live.type or kind.label, kind.live.directions
-
-
-def _is_negative(kind: RowKind, log: int, shape: Hashable, votes: dict[Hashable, _Vote]) -> bool:
-    own, of_shape, of_direction = (
-        votes.get(key) or _Vote()
-        for key in ((log, _type(kind)), (shape, _type(kind)), (shape, kind.live.directions))
-    )
-    vote = own if own.rows >= _ROWS_THAT_TELL else of_shape
-    # Hardly any log writes one kind of cash in as negative and another as positive.
-    is_lone_cash_in = vote.rows < _ROWS_THAT_TELL and kind.live.directions == ("cash_in",)
-    # Where cash out is negative, so may be a type that is not known.
-    if not kind.live.type and (votes.get((shape, ("cash_out",))) or _Vote()).is_negative:
-        is_lone_cash_in = False
-    return of_direction.is_negative if is_lone_cash_in or not vote.lead else vote.is_negative
 
 
 class Reversals:
@@ -92,8 +23,10 @@ class Reversals:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._paired: set[int] = set()
-        self.counts: Counter[str] = Counter()
-        """Of the reversals that are "paired", "adjusting" a day's total, or "unpaired"."""
+        self.adjusting = 0
+        """How many negative rows match no one row, and may lower their day's total."""
+        self.unpaired = 0
+        """How many negative rows undo cash that the logs lack."""
 
     def settle(self) -> None:
         ledger = self._ledger
@@ -158,7 +91,7 @@ class Reversals:
                 return self._ask_of_pair(row, named[0])
         if named:
             original = max(
-                named, key=lambda o: (ledger.holders[o].people == people, self._merit(row, o))
+                named, key=lambda o: (ledger.holders[o].people == people, self._fitness(row, o))
             )
             return self._undo_named(row, original, is_marked=is_marked)
         if claim and is_claimed and not is_marked:
@@ -174,10 +107,10 @@ class Reversals:
             if not (is_claimed and ledger.ids[other])
         ]
         if alike:
-            return self._undo(row, max(alike, key=lambda other: self._merit(row, other)))
+            return self._undo(row, max(alike, key=lambda other: self._fitness(row, other)))
         if cents < 0 and not kind.is_void:
             others = [
-                o for o in self._of_other_spellings(row) if not (is_claimed and ledger.ids[o])
+                o for o in self._equal_rows_of_uncarded(row) if not (is_claimed and ledger.ids[o])
             ]
             if voids := [other for other in others if ledger.kind[other].is_void]:
                 return self._undo(row, max(voids, key=self._order))
@@ -186,7 +119,7 @@ class Reversals:
                 self._ask_whose(row, max(others, key=self._order))
         return None
 
-    def _of_other_spellings(self, row: int) -> list[int]:
+    def _equal_rows_of_uncarded(self, row: int) -> list[int]:
         """The day's equal rows that may be the same person's, since one of the two has no card."""
         ledger = self._ledger
         same = self._by_day_and_amount.get((ledger.day[row], -(ledger.cents[row] or 0)), ())
@@ -212,17 +145,18 @@ class Reversals:
         return any(map(is_card, self._ledger.holders[row].people))
 
     def _ask_whose(self, row: int, other: int) -> None:
+        subject, theirs = self._ledger.full_label(row), self._ledger.label(other)
+        note = f"{subject} is negative, and has the amount of {theirs} of someone else."
+        self._ask_if_undone(row, other, subject=subject, note=note, stands=f"{theirs} stands")
+
+    def _ask_if_undone(self, row: int, other: int, *, subject: str, note: str, stands: str) -> None:
+        """Count the two rows only if the answer is that `row` does not undo `other`."""
         ledger = self._ledger
         ours, theirs = ledger.label(row), ledger.label(other)
-        whose = f"{ledger.holders[row].by or 'no patron'} on {ledger.day[row]}"
-        ask = Ask(
-            kind="reversal",
-            subject=f"{ours} of {whose}",
-            note=f"{ours} of {whose} is negative, and has the amount of {theirs} of someone else.",
-            meanings=(("undone", f"{ours} undoes {theirs}"), ("stands", f"{theirs} stands")),
-        )
-        ledger.provide(row, Proviso(ask, ("stands",), f"{REVERSES} {theirs}"))
-        ledger.provide(other, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
+        meanings = (("undone", f"{ours} undoes {theirs}"), ("stands", stands))
+        ask = Ask(kind="reversal", subject=subject, note=note, meanings=meanings)
+        ledger.add_proviso(row, Proviso(ask, ("stands",), f"{REVERSES} {theirs}"))
+        ledger.add_proviso(other, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
 
     def _undo_named(self, row: int, original: int, *, is_marked: bool) -> None:
         ledger = self._ledger
@@ -235,11 +169,9 @@ class Reversals:
             ledger.treatment[row] = ledger.treatment[original]
             ledger.holders[row] = ledger.holders[original]
             ledger.open_days.pop(row, None)
-            self.counts["paired"] += 1
         else:
             # The same kind of row with another amount is the entry made again, rightly.
             self._exclude(original, f"{REVERSED} {ledger.label(row)}")
-            self.counts["paired"] += 1
 
     def _undo(self, row: int, original: int) -> None:
         ledger, kind = self._ledger, self._ledger.kind[row]
@@ -248,7 +180,6 @@ class Reversals:
         is_open = kind.is_void or (
             kind.undoes == "perhaps" and (ledger.cents[row] or 0) > 0 and row not in ledger.undoes
         )
-        self.counts["paired"] += 1
         self._exclude(row, f"{REVERSES} {theirs}")
         if ledger.kind[original].is_void or not is_open:
             self._exclude(original, f"{REVERSED} {ours}")
@@ -257,36 +188,22 @@ class Reversals:
         whose = f"{ledger.holders[row].by} on {ledger.day[original]}"
         meanings = (("undone", f"{ours} undoes {theirs}"), ("stands", f"{theirs} stands"))
         note = f"{ours} is marked void, and may undo {theirs} of {whose}, which is not marked."
-        proviso = Proviso(
-            Ask(kind="reversal", subject=theirs, note=note, meanings=meanings),
-            ("stands",),
-            f"{REVERSED} {ours}",
-        )
-        ledger.provide(original, proviso)
+        ask = Ask(kind="reversal", subject=theirs, note=note, meanings=meanings)
+        ledger.add_proviso(original, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
 
     def _ask_of_pair(self, row: int, original: int) -> None:
         """Only its id marks the row, and "R" may stand for a redemption or a re-entry too."""
-        ledger = self._ledger
-        ours, theirs = ledger.label(row), ledger.label(original)
-        meanings = (("undone", f"{ours} undoes {theirs}"), ("stands", "Both rows moved cash"))
+        ours, theirs = self._ledger.label(row), self._ledger.label(original)
         note = f"{ours} has the number and the amount of {theirs}, and may undo it."
-        ask = Ask(kind="reversal", subject=theirs, note=note, meanings=meanings)
         self._paired |= {row, original}
-        ledger.provide(row, Proviso(ask, ("stands",), f"{REVERSES} {theirs}"))
-        ledger.provide(original, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
+        self._ask_if_undone(row, original, subject=theirs, note=note, stands="Both rows moved cash")
 
     def _ask_of_orphan(self, row: int, name: str) -> None:
         ours = self._ledger.label(row)
         meanings = (("no_cash", f"{ours} only undoes {name}"), ("cash", f"{ours} moved cash"))
         note = f"{ours} is no negative row, and says that it reverses {name}, which the logs lack."
-        self._ledger.provide(
-            row,
-            Proviso(
-                Ask(kind="reversal", subject=ours, note=note, meanings=meanings),
-                ("cash",),
-                NOT_IN_LOGS,
-            ),
-        )
+        ask = Ask(kind="reversal", subject=ours, note=note, meanings=meanings)
+        self._ledger.add_proviso(row, Proviso(ask, ("cash",), NOT_IN_LOGS))
 
     def _adjust(self, row: int, own: Iterable[int]) -> None:
         """A negative row lowers its day's total only as far as that day had such cash before it."""
@@ -301,13 +218,11 @@ class Reversals:
             last = max(before, key=self._order)
             if ledger.kind[row].undoes:
                 ledger.treatment[row] = ledger.treatment[last]
-            if self._corrects_at_once(row, last):
-                self.counts["paired"] += 1
-            else:
-                self.counts["adjusting"] += 1
+            if not self._corrects_at_once(row, last):
+                self.adjusting += 1
                 self._ask_which_day(row)
         elif ledger.treatment[row].directions or ledger.treatment[row].doubt:
-            self.counts["unpaired"] += 1
+            self.unpaired += 1
             self._exclude(row, NOT_IN_LOGS)
 
     def _corrects_at_once(self, row: int, last: int) -> bool:
@@ -319,15 +234,14 @@ class Reversals:
 
     def _ask_which_day(self, row: int) -> None:
         ledger = self._ledger
-        ours, day = ledger.label(row), ledger.day[row]
-        subject = f"{ours} of {ledger.holders[row].by or 'no patron'} on {day}"
+        ours, day, subject = ledger.label(row), ledger.day[row], ledger.full_label(row)
         meanings = (
             ("lowers", f"{ours} corrects the cash of {day}"),
             ("elsewhere", f"{ours} concerns other cash, and leaves that of {day} as it is"),
         )
         note = f"{subject} is negative, and matches no row. Does it correct that day's cash?"
         ask = Ask(kind="negative_row", subject=subject, note=note, meanings=meanings)
-        ledger.provide(row, Proviso(ask, ("lowers",), NOT_IN_LOGS))
+        ledger.add_proviso(row, Proviso(ask, ("lowers",), NOT_IN_LOGS))
 
     def _exclude(self, row: int, reason: str) -> None:
         self._paired.add(row)
@@ -360,15 +274,14 @@ class Reversals:
             bool(theirs.directions) or kind.live.reason == theirs.reason
         )
 
-    def _merit(self, row: int, other: int) -> tuple[object, ...]:
+    def _fitness(self, row: int, other: int) -> tuple[object, ...]:
         ledger = self._ledger
-        ours, theirs = (ledger.logs[ledger.log_of(each)].shape for each in (row, other))
         return (
             self._is_equal(row, other),
             self._is_alike(row, other),
             self._is_plain(other),
             # A department takes back its own rows, whatever another has voided.
-            ours == theirs,
+            ledger.shape_of(row) == ledger.shape_of(other),
             ledger.day[other] == ledger.day[row],
             ledger.kind[other].is_void,
             ledger.kind[other].live.type == ledger.kind[row].live.type,

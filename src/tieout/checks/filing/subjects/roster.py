@@ -5,16 +5,8 @@ from datetime import date
 
 from tieout.checks.filing.read.log import Log
 from tieout.checks.filing.read.patrons import PatronList
-from tieout.checks.filing.read.placeholders import (
-    has_figure,
-    names_a_patron,
-)
-from tieout.checks.filing.records import (
-    Identification,
-    PatronRecord,
-    Quotes,
-    is_card,
-)
+from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
+from tieout.checks.filing.records import Identification, PatronRecord, Quotes, is_card
 from tieout.checks.filing.shares import is_most
 from tieout.intake.formats import id_key
 

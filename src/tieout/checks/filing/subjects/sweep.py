@@ -44,7 +44,7 @@ class Unreported(NamedTuple):
 def sweep(books: Books, supplied: Supplied) -> Iterator[Unreported]:
     """Oldest first, which is the order of the due dates."""
     for day in books.days():
-        yield from _Day(books, supplied, day).swept()
+        yield from _DaySweep(books, supplied, day).swept()
 
 
 def with_kin(
@@ -56,11 +56,11 @@ def with_kin(
         for entry in books.ledger.transactions([other], [day]):
             if person not in entry.holders.people:
                 holders = entry.holders._replace(records=(*entry.holders.records, person))
-                found.append(_provided(entry._replace(holders=holders), if_same(ask)))
+                found.append(_with_proviso(entry._replace(holders=holders), if_same(ask)))
     return sorted(found, key=in_order)
 
 
-class _Day:
+class _DaySweep:
     """The sweep of one gaming day."""
 
     def __init__(self, books: Books, supplied: Supplied, day: date) -> None:
@@ -173,7 +173,7 @@ def _own_rows(books: Books, supplied: Supplied, found: Unreported) -> list[Trans
     entries = books.ledger.transactions([person], [day, None])
     if ask := books.likeness.within(person, day):
         largest = max(entries, key=lambda entry: entry.cents or 0)
-        entries = [e if e is largest else _provided(e, if_same(ask)) for e in entries]
+        entries = [e if e is largest else _with_proviso(e, if_same(ask)) for e in entries]
     # If another record is this person, its report is theirs too.
     for other, ask in books.kin(day).get(person, {}).items():
         rows, is_first = books.ledger.rows[day].get(other, ()), rank(other) < rank(person)
@@ -184,7 +184,7 @@ def _own_rows(books: Books, supplied: Supplied, found: Unreported) -> list[Trans
             or (is_first and books.most(rows, way) > books.rules.limit)
         ]
         entries = [
-            _provided(e, if_different(ask)) if any(map(e.treatment.may_count, theirs)) else e
+            _with_proviso(e, if_different(ask)) if any(map(e.treatment.may_count, theirs)) else e
             for e in entries
         ]
     return entries
@@ -216,5 +216,5 @@ def _on_behalf(
                 yield direction, drafts[0].id
 
 
-def _provided(entry: Transaction, proviso: Proviso) -> Transaction:
+def _with_proviso(entry: Transaction, proviso: Proviso) -> Transaction:
     return entry._replace(provisos=(*entry.provisos, proviso))

@@ -63,7 +63,7 @@ def _time_between(ledger: Ledger, row: int, other: int) -> timedelta:
 
 def _ask(ledger: Ledger, row: int, wire: int) -> None:
     paper, source = _paper_of(ledger.kind[wire]), ledger.logs[ledger.log_of(wire)].table.place()
-    subject = f"{ledger.label(row)} of {ledger.holders[row].by or 'no patron'} on {ledger.day[row]}"
+    subject = ledger.full_label(row)
     ask = Ask(
         kind="overlap",
         subject=subject,
@@ -73,4 +73,4 @@ def _ask(ledger: Ledger, row: int, wire: int) -> None:
             ("one_log", f"{subject} is that {paper}"),
         ),
     )
-    ledger.provide(row, Proviso(ask, ("two_logs",), f"by {paper}"))
+    ledger.add_proviso(row, Proviso(ask, ("two_logs",), f"by {paper}"))

@@ -12,7 +12,7 @@ from tieout.checks.filing.read.columns import (
     types,
     voids,
 )
-from tieout.checks.filing.read.columns.spare import Columns
+from tieout.checks.filing.read.spare import Columns
 from tieout.tables import Table
 
 # Each step sees what those before it made of the columns.

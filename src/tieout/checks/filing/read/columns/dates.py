@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from functools import cache
 
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
 from tieout.core.errors import BadValue
 from tieout.tables import Table
 from tieout.tables.matches import Ground

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tieout.checks.filing.read.columns.spare import Columns
+from tieout.checks.filing.read.spare import Columns
 from tieout.checks.filing.read.vocabulary import (
     IN_CASH,
     direction_of_verb,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from tieout.checks.filing.read.amounts import counted_columns
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.placeholders import has_figure
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.vocabulary import is_dollars, shows, vocabulary, words_of
 from tieout.tables import Table
 from tieout.tables.fields import Field

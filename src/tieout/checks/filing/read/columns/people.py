@@ -7,13 +7,9 @@ from itertools import compress
 from operator import eq
 
 from tieout.checks.filing.read.appearance import is_description, look_of
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
-from tieout.checks.filing.read.placeholders import has_figure, is_stated
-from tieout.checks.filing.read.vocabulary import (
-    guess_type,
-    shows,
-    without,
-)
+from tieout.checks.filing.read.placeholders import SHORTEST_CARD, has_figure, is_stated
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.vocabulary import guess_type, shows, without
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -23,7 +19,6 @@ from tieout.tables.offers import says
 from tieout.tables.reshaping import by_value
 from tieout.tables.words import HARMLESS
 
-_SHORTEST_CARD = 3
 # Staff, machines and windows have numbers too. "By" does not say whose a number is.
 _OF_THE_HOUSE = HARMLESS - {"by", "card"}
 _DITTO = re.compile(
@@ -150,7 +145,7 @@ def _rows_of_shared_cards(field: Field, cards: Field) -> list[int]:
     shared = {
         value
         for value, count in owners.items()
-        if (count > 1 or value in cards.values) and len(value) >= _SHORTEST_CARD
+        if (count > 1 or value in cards.values) and len(value) >= SHORTEST_CARD
     }
     return [row for row, cell in enumerate(field.cells) if cell in shared]
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, count
 
-from tieout.checks.filing.read.columns.spare import Columns, spare_fields
 from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
+from tieout.checks.filing.read.spare import Columns, spare_fields
 from tieout.checks.filing.read.vocabulary import (
     denies_cash,
     guess_direction,
@@ -131,11 +131,11 @@ def doubt_mentioned_tenders(table: Table, columns: Columns) -> None:
     if has_tender_column(table):
         return
     for cells, tenders in _mentions(table, columns):
-        found = list(columns.get("tender_in_remark") or [""] * len(table))
+        found = list(columns.get("mentioned_tender") or [""] * len(table))
         for row in compress(count(), map(tenders.__contains__, cells)):
             if _may_be_tender(table, columns, row, cells[row]):
                 found[row] = tenders[cells[row]]
-        columns["tender_in_remark"] = found
+        columns["mentioned_tender"] = found
 
 
 def _mentions(table: Table, columns: Columns) -> Iterator[tuple[Sequence[str], dict[str, str]]]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.vocabulary import (
     guess_status,
     guess_tender,
@@ -61,29 +61,37 @@ def doubt_several_properties(table: Table, columns: Columns) -> None:
 
 def pass_papers_and_games(table: Table, columns: Columns) -> None:
     """A box for a paper that was seen, or a code for the kind of bet, changes no cash."""
-    for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
-        field = table.grid.fields[left.position]
+    for at, field in _doubted_fields(table):
         is_words = field.holds == "words"
         is_small = field.holds == "whole" and max(field.figures) < _MOST_RACES
         kinds = {"paperwork": field.is_flag, "tax_form": field.is_flag or is_words}
         for sign, fits in (kinds | {"of_the_game": is_words or is_small}).items():
             texts = (without(sign, field.heading), *(field.values if is_words else ()))
             if fits and shows(sign, field.heading) and not any(map(_may_change_cash, texts)):
-                explain(table, left.position, "it speaks of papers or of the game, not of cash")
+                explain(table, at, "it speaks of papers or of the game, not of cash")
 
 
 def pass_stations(table: Table, columns: Columns) -> None:
     """An old system cuts its headings short, as in "OPER", and numbers its windows, as in "CG2"."""
-    for left in (left for left in table.leftovers if left.doubted and not left.is_amount):
-        field = table.grid.fields[left.position]
+    for at, field in _doubted_fields(table):
         is_filled = field.holds in ("words", "id", "whole") and "" not in field.values
-        is_station = _starts(field.words, HARMLESS | vocabulary().signs["setting"])
-        is_station = is_station or all(map(_STATION.fullmatch, field.values))
-        is_station = is_station and is_filled and "type" in table.positions
-        is_station = is_station and not _starts(field.words, ALARMS | CODES)
-        is_station = is_station or _names_places_or_keying(field)
+        may_be = is_filled and "type" in table.positions
+        is_station = (may_be and _is_like_a_station(field)) or _names_places_or_keying(field)
         if is_station and not any(_may_change_cash(v) or guess_status(v) for v in field.values):
-            explain(table, left.position, "it says who, where or when, not how much")
+            explain(table, at, "it says who, where or when, not how much")
+
+
+def _doubted_fields(table: Table) -> list[tuple[int, Field]]:
+    """The spare columns that would be asked about and hold no amounts, with their positions."""
+    doubted = (left.position for left in table.leftovers if left.doubted and not left.is_amount)
+    return [(at, table.grid.fields[at]) for at in doubted]
+
+
+def _is_like_a_station(field: Field) -> bool:
+    """Whether its heading is a harmless word cut short ("OPER"), or its cells are like "CG2"."""
+    is_short = _starts(field.words, HARMLESS | vocabulary().signs["setting"])
+    is_like = is_short or all(map(_STATION.fullmatch, field.values))
+    return is_like and not _starts(field.words, ALARMS | CODES)
 
 
 def _names_places_or_keying(field: Field) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from tieout.checks.filing.read.columns.spare import Columns
 from tieout.checks.filing.read.columns.tenders import holds_tenders
+from tieout.checks.filing.read.spare import Columns
 from tieout.checks.filing.read.treatment import UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import tender_within, vocabulary, words_of
 from tieout.intake.formats import is_blank

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import filterfalse
 from operator import eq, ge
 
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.placeholders import has_figure, is_stated
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE, UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import (
     denies_cash,
@@ -151,9 +151,9 @@ def doubt_numbered_checks(table: Table, columns: Columns) -> None:
             tender = min(tenders)
             # A check that is cashed has a number too.
             own = {t for t in set(columns["type"]) if tender in f"{t} {known_type(t)}".lower()}
-            said = columns.get("tender_in_remark") or [""] * len(table)
+            said = columns.get("mentioned_tender") or [""] * len(table)
             rows = zip(table.spread(field.cells), columns["type"], said, strict=True)
-            columns["tender_in_remark"] = [
+            columns["mentioned_tender"] = [
                 f"all or part by {tender}" if has_figure(number) and kind not in own else before
                 for number, kind, before in rows
             ]
@@ -162,14 +162,14 @@ def doubt_numbered_checks(table: Table, columns: Columns) -> None:
 
 def doubt_remote_bets(table: Table, columns: Columns) -> None:
     """With no tender column, a bet through an app was hardly in cash. A roving teller's may be."""
-    if _has_tenders(columns) or "tender_in_remark" in columns:
+    if _has_tenders(columns) or "mentioned_tender" in columns:
         return
     signs = vocabulary().signs
     for _, field in spare_fields(table, also=table.positions.get("location")):
         texts = field.values if field.holds == "words" and len(field.values) <= SAMPLE else ()
         if remote := {text for text in texts if text and words_of(text) <= signs["remote"]}:
             cells = table.spread(field.cells)
-            columns["tender_in_remark"] = [cell if cell in remote else "" for cell in cells]
+            columns["mentioned_tender"] = [cell if cell in remote else "" for cell in cells]
             return
 
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.placeholders import has_figure, is_stated
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.vocabulary import (
     guess_direction,
     guess_tender,

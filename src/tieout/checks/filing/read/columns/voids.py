@@ -1,12 +1,8 @@
 """The columns and titles that mark a row as void, or as undoing another."""
 
-from tieout.checks.filing.read.columns.spare import Columns, explain, spare_fields
 from tieout.checks.filing.read.placeholders import has_figure, is_yes
-from tieout.checks.filing.read.vocabulary import (
-    shows,
-    vocabulary,
-    words_of,
-)
+from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.vocabulary import shows, vocabulary, words_of
 from tieout.tables import Table
 from tieout.tables.fields import SAMPLE, figure
 from tieout.tables.reshaping import by_value

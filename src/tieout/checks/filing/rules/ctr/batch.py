@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import DOLLAR
 from tieout.checks.filing.rules.ctr.guide import fincen
 from tieout.checks.filing.rules.ctr.structure import misplaced
@@ -34,7 +34,7 @@ def is_from_fincen(document: XmlDocument) -> bool:
 
 def why_no_ctr(document: XmlDocument) -> Unreadable | None:
     """FinCEN's other files share a CTR batch's root, and are refused by name."""
-    root = Node(document, document.root)
+    root = BatchNode(document, document.root)
     form, activities = root.one("FormTypeCode").text, root.all("Activity")
     if form and form.upper() != "CTRX":
         kind = _OTHER_FORMS.get(form.upper(), "a batch of another form")
@@ -48,7 +48,7 @@ def why_no_ctr(document: XmlDocument) -> Unreadable | None:
     return Unreadable(document.source, cause, "Give the CTR batch (FormTypeCode CTRX) instead")
 
 
-def batch_faults(root: Node) -> Iterator[Finding]:
+def batch_faults(root: BatchNode) -> Iterator[Finding]:
     nodes = list(root.walk())
     if not _DECLARATION.match(root.document.text):
         message = 'Line 1 is not <?xml version="1.0" encoding="UTF-8"?>.'
@@ -68,7 +68,7 @@ def batch_faults(root: Node) -> Iterator[Finding]:
     yield from _sequence_faults(nodes[1:])
 
 
-def _attribute_faults(root: Node) -> Iterator[Finding]:
+def _attribute_faults(root: BatchNode) -> Iterator[Finding]:
     attributes = root.element.attrib
     for name in map(str, attributes):
         if name not in (*_COUNTS, "TotalAmount") and ":" not in name:
@@ -84,7 +84,7 @@ def _attribute_faults(root: Node) -> Iterator[Finding]:
         yield _of_root("A7", message, root, "schemaLocation")
 
 
-def _count_faults(root: Node, nodes: list[Node]) -> Iterator[Finding]:
+def _count_faults(root: BatchNode, nodes: list[BatchNode]) -> Iterator[Finding]:
     # FinCEN adds every detail amount: in, out, and foreign cash unconverted.
     total = sum(node.cents or 0 for node in nodes if node.name == "DetailTransactionAmountText")
     actual = {
@@ -108,7 +108,7 @@ def _count_faults(root: Node, nodes: list[Node]) -> Iterator[Finding]:
             yield _of_root(code, message, root, name)
 
 
-def _of_root(code: str, message: str, root: Node, text: str) -> Finding:
+def _of_root(code: str, message: str, root: BatchNode, text: str) -> Finding:
     """The root's tag often takes several lines: cite the first that has the text."""
     finding = fincen(code, message, root)
     [last] = finding.evidence
@@ -122,9 +122,9 @@ def _plain(hundredths: int) -> str:
     return f"{from_units(hundredths):,}".removesuffix(".00")
 
 
-def _sequence_faults(nodes: list[Node]) -> Iterator[Finding]:
+def _sequence_faults(nodes: list[BatchNode]) -> Iterator[Finding]:
     lacking, wrong = [], []
-    first_with: dict[str, Node] = {}
+    first_with: dict[str, BatchNode] = {}
     for node in nodes:
         number = node.element.get("SeqNum")
         if number is None:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BeforeValidator
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import Quotes
 from tieout.core.results import Finding, Severity
 from tieout.core.rulebooks import Rules
@@ -72,7 +72,7 @@ def guide() -> Guide:
     return Guide.model_validate(tomllib.loads(text))
 
 
-def fincen(code: str, message: str, *nodes: Node, severity: Severity = "action") -> Finding:
+def fincen(code: str, message: str, *nodes: BatchNode, severity: Severity = "action") -> Finding:
     level = guide().level(code) or "warning"
     return Finding(
         code=code,
@@ -83,19 +83,19 @@ def fincen(code: str, message: str, *nodes: Node, severity: Severity = "action")
     )
 
 
-def fault(code: str, message: str, *nodes: Node, severity: Severity = "action") -> Finding:
+def fault(code: str, message: str, *nodes: BatchNode, severity: Severity = "action") -> Finding:
     """Something against the guide's instructions for which FinCEN has no error code."""
     return Finding(
         code=code, rule=GUIDE, severity=severity, message=message, evidence=_cited(nodes)
     )
 
 
-def amount_faults(code: str, amount: Node) -> list[Finding]:
+def amount_faults(code: str, amount: BatchNode) -> list[Finding]:
     if not amount.text or _WHOLE_DOLLARS.fullmatch(amount.text):
         return []
     message = f'{amount.name} is "{amount.text[:30]}", and must be whole dollars in digits alone.'
     return [fincen(code, message, amount)]
 
 
-def _cited(nodes: tuple[Node, ...]) -> Quotes:
+def _cited(nodes: tuple[BatchNode, ...]) -> Quotes:
     return tuple(dict.fromkeys(quote for node in nodes[:_LINES_CITED] for quote in node.quotes))

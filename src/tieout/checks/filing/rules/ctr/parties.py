@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from tieout.checks.filing.read.nodes import Node
-from tieout.checks.filing.read.placeholders import is_real_number
+from tieout.checks.filing.read.nodes import BatchNode
+from tieout.checks.filing.read.placeholders import TIN_DIGITS, is_real_number
 from tieout.checks.filing.rules.ctr.guide import ItemErrors, fault, fincen, guide
 from tieout.core.results import Finding, Severity
 
@@ -25,7 +25,6 @@ _US_ZIP = re.compile(r"(?!0{5}|9{5})[0-9]{5}(?:(?!0000|9999)[0-9]{4})?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s.]+(?:\.[^@\s.]+)+")
 _CONTROL_CODE = re.compile(r"P[A-Z0-9]{7}")
 _PHONE_DIGITS = 10
-_TIN_DIGITS = 9
 # The batch's period says nothing of any report, and FinCEN accepts a batch without it.
 _ONLY_NOTED = ("first_day", "last_day")
 
@@ -34,7 +33,7 @@ class PartyItem(NamedTuple):
     """One value of a party. `must_be` completes the message for one that is not valid."""
 
     label: str
-    node: Node
+    node: BatchNode
     is_valid: bool = True
     must_be: str = ""
     is_needed: bool = True
@@ -43,28 +42,30 @@ class PartyItem(NamedTuple):
 class Blocks(NamedTuple):
     """A party's two `PartyIdentification` elements. Either may be absent."""
 
-    tin: Node
-    second: Node
+    tin: BatchNode
+    second: BatchNode
 
 
-def role_of(party: Node) -> str:
+def role_of(party: BatchNode) -> str:
     return party.one("ActivityPartyTypeCode").text
 
 
-def legal_name(party: Node) -> Node:
+def legal_name(party: BatchNode) -> BatchNode:
     names = party.all("PartyName")
     legal = (name for name in names if name.one("PartyNameTypeCode").text in ("L", ""))
     return next(legal, party.absent("PartyName"))
 
 
 def is_us_tin(text: str) -> bool:
-    return len(text) == _TIN_DIGITS and text.isdigit() and is_real_number(text)
+    return len(text) == TIN_DIGITS and text.isdigit() and is_real_number(text)
 
 
-def blocks_of(party: Node, tin_types: Collection[str], second_types: Collection[str]) -> Blocks:
+def blocks_of(
+    party: BatchNode, tin_types: Collection[str], second_types: Collection[str]
+) -> Blocks:
     """They are told apart by code. One whose code is bad takes the place that is left."""
 
-    def coded(types: Collection[str], unknown: str) -> Node | None:
+    def coded(types: Collection[str], unknown: str) -> BatchNode | None:
         marked = (b for b in blocks if b.one(ID_TYPE).text in types or b.one(unknown).ticked)
         return next(marked, None)
 
@@ -77,7 +78,7 @@ def blocks_of(party: Node, tin_types: Collection[str], second_types: Collection[
     return Blocks(tin or next(places, absent), second or next(places, absent))
 
 
-def institution_faults(report: Node) -> Iterator[Finding]:
+def institution_faults(report: BatchNode) -> Iterator[Finding]:
     parties = report.all("Party")
     for role, kind in guide().parties.items():
         found = [party for party in parties if role_of(party) == role]
@@ -93,7 +94,7 @@ def institution_faults(report: Node) -> Iterator[Finding]:
 
 
 def item_faults(
-    party: Node,
+    party: BatchNode,
     whose: str,
     errors: Mapping[str, ItemErrors],
     id_types: tuple[Collection[str], Collection[str]],
@@ -120,7 +121,7 @@ def item_faults(
             yield fincen("A2", f"{child.name} has no place in the party of {whose}.", child)
 
 
-def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, PartyItem]:
+def _place_items(state: BatchNode, country: BatchNode, prefix: str = "") -> dict[str, PartyItem]:
     known = guide()
     states = known.states.get(country.text) or frozenset().union(*known.states.values())
     is_territory = not known.territories.isdisjoint((state.text, country.text))
@@ -148,7 +149,7 @@ def _place_items(state: Node, country: Node, prefix: str = "") -> dict[str, Part
     }
 
 
-def _address_items(party: Node) -> dict[str, PartyItem]:
+def _address_items(party: BatchNode) -> dict[str, PartyItem]:
     address, phone = party.one("Address"), party.one("PhoneNumber").one("PhoneNumberText")
     country, code = address.one("RawCountryCodeText"), address.one("RawZIPCode")
     email = party.one("ElectronicAddress").one("ElectronicAddressText")
@@ -183,7 +184,7 @@ def _address_items(party: Node) -> dict[str, PartyItem]:
 
 
 def _number_items(
-    party: Node, blocks: Blocks, id_types: tuple[Collection[str], Collection[str]]
+    party: BatchNode, blocks: Blocks, id_types: tuple[Collection[str], Collection[str]]
 ) -> dict[str, PartyItem]:
     tin, second = blocks.tin.one(NUMBER), blocks.second.one(NUMBER)
     may_be_unknown = role_of(party) == LOCATION and blocks.tin.one("TINUnknownIndicator").ticked
@@ -220,11 +221,9 @@ def _number_items(
     }
 
 
-def _kind_items(party: Node) -> dict[str, PartyItem]:
-    regulator, block = (
-        party.one("PrimaryRegulatorTypeCode"),
-        party.one("OrganizationClassificationTypeSubtype"),
-    )
+def _kind_items(party: BatchNode) -> dict[str, PartyItem]:
+    regulator = party.one("PrimaryRegulatorTypeCode")
+    block = party.one("OrganizationClassificationTypeSubtype")
     kind, casino = block.one("OrganizationTypeID"), block.one("OrganizationSubtypeID")
     first, last = (party.one(f"EFilingCoverage{end}DateText") for end in ("Beginning", "End"))
     is_casino, one_of = kind.text == _CASINO, "one of FinCEN's codes"
@@ -270,7 +269,7 @@ def _kind_items(party: Node) -> dict[str, PartyItem]:
     }
 
 
-def _regulator_faults(party: Node, name: str) -> Iterator[Finding]:
+def _regulator_faults(party: BatchNode, name: str) -> Iterator[Finding]:
     kind = party.one("OrganizationClassificationTypeSubtype").one("OrganizationTypeID").text
     regulator = party.one("PrimaryRegulatorTypeCode")
     if kind == _CASINO and regulator.text in _REGULATORS and regulator.text != _IRS:

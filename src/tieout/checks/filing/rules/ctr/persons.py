@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.read.placeholders import (
     is_impossible_ssn,
     is_po_box,
@@ -52,8 +52,8 @@ class Required(NamedTuple):
     label: str
     element: str
     """The element of identification that it is a part of."""
-    value: Node
-    unknown: Node
+    value: BatchNode
+    unknown: BatchNode
     error: str
 
     @property
@@ -70,7 +70,7 @@ class Required(NamedTuple):
 class ReportPerson:
     """One person of a report in a FinCEN batch."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: BatchNode) -> None:
         self.node = node
         self.role = role_of(node)
         self.is_entity = node.one("PartyAsEntityOrganizationIndicator").ticked
@@ -93,13 +93,13 @@ class ReportPerson:
 
     @property
     def label(self) -> str:
-        return f"{self.patron.first_name} {self.patron.last_name}".strip() or "An unnamed person"
+        return self.patron.name or "An unnamed person"
 
     @property
-    def accounts(self) -> list[Node]:
+    def accounts(self) -> list[BatchNode]:
         return [account.one("AccountNumberText") for account in self.node.all("Account")]
 
-    def amount(self, direction: Direction) -> Node:
+    def amount(self, direction: Direction) -> BatchNode:
         return self.node.one(PARTY_AMOUNTS[direction])
 
     @cached_property
@@ -118,16 +118,10 @@ class ReportPerson:
         if guide().has_states(country):
             rows.append(("state", where, address, "RawStateCodeText", "StateCode", "C20"))
         if not self.is_entity:
+            born = "IndividualBirthDateText"
             rows += [
                 ("first name", "full name", name, "RawIndividualFirstName", "FirstName", "C11"),
-                (
-                    "birth date",
-                    "date of birth",
-                    party,
-                    "IndividualBirthDateText",
-                    "BirthDate",
-                    "C37",
-                ),
+                ("birth date", "date of birth", party, born, "BirthDate", "C37"),
             ]
         items = [
             Required(
@@ -238,10 +232,7 @@ class ReportPerson:
     def _document_faults(self) -> Iterator[Finding]:
         document, whose = self._document, f"The ID document of {self.label}"
         kind, number = document.one(ID_TYPE), document.one(NUMBER)
-        country, state = (
-            document.one("OtherIssuerCountryText"),
-            document.one("OtherIssuerStateText"),
-        )
+        country, state = map(document.one, ("OtherIssuerCountryText", "OtherIssuerStateText"))
         if not kind.text:
             return
         if number.text and not (number.text.isalnum() and is_real_number(number.text)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import Direction
 from tieout.checks.filing.rules.ctr.guide import fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import (
@@ -32,7 +32,7 @@ _EARLIEST = date(1950, 1, 1)
 class Report:
     """An `Activity` element."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: BatchNode) -> None:
         self.node = node
         self.parties = node.all("Party")
         self.persons = [ReportPerson(party) for party in self.parties if role_of(party) in ROLES]
@@ -45,7 +45,7 @@ class Report:
         self._kinds = node.one("ActivityAssociation")
         self.corrects = self._kinds.one("CorrectsAmendsPriorReportIndicator").ticked
 
-    def total(self, direction: Direction) -> Node:
+    def total(self, direction: Direction) -> BatchNode:
         return self.cash.one(_TOTALS[direction])
 
     def faults(self, today: date) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.rules.ctr.batch import NAMESPACE
 from tieout.core.errors import Unreadable
 from tieout.core.masking import mask_number
@@ -47,7 +47,7 @@ def schema_faults(schema: XmlDocument, batch: XmlDocument) -> dict["_Element", l
             message = (
                 f"The schema refuses this, so the whole batch would be rejected (fatal). {text}"
             )
-            quotes = Node(batch, element).quotes
+            quotes = BatchNode(batch, element).quotes
             found.append(
                 Finding(
                     code="schema_invalid",

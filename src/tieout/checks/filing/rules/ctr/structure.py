@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.rules.ctr.guide import fault, fincen, guide
 from tieout.checks.filing.rules.ctr.parties import LOCATION, role_of
 from tieout.core.results import Finding
@@ -100,13 +100,13 @@ _FILLER = frozenset(
 )
 
 
-def is_filler(node: Node) -> bool:
+def is_filler(node: BatchNode) -> bool:
     """NA is Namibia and Na a surname; AKA and DBA are the codes of a name's type."""
     is_na = node.text.isalpha() and fold(node.text) == "na"
     return fold(node.text) in _FILLER and not is_na and node.name != "PartyNameTypeCode"
 
 
-def structure_faults(activity: Node) -> Iterator[Finding]:
+def structure_faults(activity: BatchNode) -> Iterator[Finding]:
     nodes = list(activity.walk())
     yield from misplaced(nodes)
     places = (party for party in activity.all("Party") if role_of(party) == LOCATION)
@@ -118,9 +118,9 @@ def structure_faults(activity: Node) -> Iterator[Finding]:
             yield from _value_faults(node, of_location=node in of_locations)
 
 
-def misplaced(parents: Iterable[Node]) -> Iterator[Finding]:
+def misplaced(parents: Iterable[BatchNode]) -> Iterator[Finding]:
     """One finding for all the elements that are unknown or out of order."""
-    found: dict[Node, str] = {}
+    found: dict[BatchNode, str] = {}
     for parent in parents:
         if ranks := _RANKS.get(parent.name):
             known = [child for child in parent.children if child.name in ranks]
@@ -134,7 +134,7 @@ def misplaced(parents: Iterable[Node]) -> Iterator[Finding]:
         yield fincen("A14", f"{some_of(dict.fromkeys(found.values()))}.", *found)
 
 
-def _occurrence_faults(node: Node) -> Iterator[Finding]:
+def _occurrence_faults(node: BatchNode) -> Iterator[Finding]:
     names = [child.name for child in node.children]
     absent: dict[str, list[str]] = {}
     for name, code in _REQUIRED.get(node.name, {}).items():
@@ -148,7 +148,7 @@ def _occurrence_faults(node: Node) -> Iterator[Finding]:
             yield fincen("A4", message, node.all(name)[most])
 
 
-def _value_faults(node: Node, *, of_location: bool) -> Iterator[Finding]:
+def _value_faults(node: BatchNode, *, of_location: bool) -> Iterator[Finding]:
     raw = node.element.text or ""
     if node.text and not (raw == node.text and set(raw).isdisjoint("\t\n\r")):
         yield fincen("A22", f"{node.name} has a tab, a line break or a space at one end.", node)

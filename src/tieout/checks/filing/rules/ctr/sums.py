@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tieout.checks.filing.read.nodes import Node
+from tieout.checks.filing.read.nodes import BatchNode
 from tieout.checks.filing.records import (
     DETAIL_CODES,
     DIRECTIONS,
@@ -181,7 +181,7 @@ def _party_faults(report: Report, direction: Direction, rules: FilingRules) -> I
     total, money, way = report.total(direction), rules.money, SPOKEN[direction]
     cents = total.cents or 0
 
-    def differs(who: str, amounts: list[Node]) -> str:
+    def differs(who: str, amounts: list[BatchNode]) -> str:
         added = _sum(amounts)
         return (
             f"{who} {money(added)} {way} and the report's total is {money(cents)}, a difference "
@@ -220,10 +220,10 @@ def _unreported_faults(report: Report, direction: Direction) -> Iterator[Finding
         yield fault("account_without_cash", message, *tags, severity="info")
 
 
-def _sum(amounts: list[Node]) -> int:
+def _sum(amounts: list[BatchNode]) -> int:
     return sum(amount.cents or 0 for amount in amounts)
 
 
-def _code(detail: Node) -> int:
+def _code(detail: BatchNode) -> int:
     text = detail.one(_CODE).text
     return int(text) if text.isdecimal() and len(text) <= _LONGEST_CODE else 0
