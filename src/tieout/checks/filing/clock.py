@@ -24,7 +24,7 @@ _US_ZONES = {
 
 
 class ZoneNeeded(BadValue):
-    """Times that are not on the casino's clock, whose zone is not set."""
+    """Raised for times that must be converted while the casino's zone is not set."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(
@@ -35,15 +35,19 @@ class ZoneNeeded(BadValue):
 
 @dataclass(frozen=True)
 class Clock:
-    """A gaming day follows the wall clock, so it has 23 or 25 hours when the clocks change."""
+    """When the casino's gaming day starts, and in which zone.
+
+    A gaming day follows the wall clock, so it has 23 or 25 hours when the clocks change.
+    """
 
     start: time
     zone: ZoneInfo | None = None
     dated_by_end: bool = False
+    """Whether a gaming day bears the date on which it ends."""
 
     @cached_property
     def lead(self) -> timedelta:
-        """From the midnight that begins a date to the start of the gaming day that bears it."""
+        """The time from a date's midnight to the start of the gaming day that bears the date."""
         lead = datetime.combine(date.min, self.start) - datetime.min
         return lead - ONE_DAY if self.dated_by_end and lead else lead
 
@@ -73,7 +77,7 @@ class Clock:
     def place_all(
         self, moments: list[datetime | None], *, zoned: bool
     ) -> tuple[list[datetime | None], list[date | None]]:
-        """As `place`, for a column. Its rows share one object for each day."""
+        """As `place`, for a whole column. Equal days share one object, to save memory."""
         shared: dict[date, date] = {}
         if zoned:
             placed = [self.place(moment) if moment else None for moment in moments]
@@ -84,6 +88,7 @@ class Clock:
         return moments, [moment and share(day := (moment - lead).date(), day) for moment in moments]
 
     def with_lead(self, lead: timedelta) -> "Clock":
+        """A clock in the same zone whose gaming day starts this long after midnight."""
         return Clock((datetime.min + lead % ONE_DAY).time(), self.zone, lead < timedelta(0))
 
     def within(self, day: date, clock_time: time) -> datetime:
@@ -93,6 +98,7 @@ class Clock:
         return moment if moment >= opens else moment + ONE_DAY
 
     def span(self, day: date) -> str:
+        """The gaming day's start and end, in words."""
         return f"{self.opens(day):%Y-%m-%d %H:%M} to {self.closes(day):%Y-%m-%d %H:%M}"
 
 

@@ -10,19 +10,23 @@ from tieout.tables import Table
 
 Direction: TypeAlias = Literal["cash_in", "cash_out"]
 Ways: TypeAlias = tuple[Direction, ...]
+"""The directions in which a row counts: none, one, or both for an exchange."""
 Quotes: TypeAlias = tuple[Evidence, ...]
 CashKey: TypeAlias = tuple[str, date, Direction]
 """A person, a gaming day and a direction."""
 FilingStatus: TypeAlias = Literal[
     "draft", "filed", "acknowledged", "rejected", "deleted", "amended", "superseded"
 ]
-"""The status `amended` is only ever read: registers write it on an amendment or on its original."""
+"""How far a report has come.
+
+`amended` is only ever read: registers write it on an amendment or on its original.
+"""
 
 # The order in which a report passes through them.
 STAGES = (None, "draft", "filed", "rejected", "acknowledged", "amended", "superseded", "deleted")
 NOT_ON_FILE = ("rejected", "deleted")
 DOLLAR = 100
-"""In cents. A report rounds each of its amounts up to one."""
+"""A dollar in cents. A report rounds each of its amounts up to a whole dollar."""
 DIRECTIONS: Ways = ("cash_in", "cash_out")
 # The key of a record with no card begins with one of these.
 NAMED, SEEN = "NAMED ", "SEEN "
@@ -94,7 +98,7 @@ class Ask(NamedTuple):
 
 
 class Proviso(NamedTuple):
-    """A row counts only if the question has one of these answers."""
+    """A condition on a row: it counts only if the question has one of these answers."""
 
     ask: Ask
     labels: tuple[str, ...]
@@ -119,7 +123,7 @@ class Treatment(NamedTuple):
 
 
 class Holders(NamedTuple):
-    """By and for whom cash was handled."""
+    """Who handled a row's cash, and for whom."""
 
     by: str
     """The card or name of whoever was at the counter, as it is shown. Empty for nobody."""
@@ -152,6 +156,7 @@ class Transaction(NamedTuple):
     copies: int = 1
     """How many times the logs hold it."""
     provisos: tuple[Proviso, ...] = ()
+    """The open questions on whose answers it depends whether the row counts."""
 
     @property
     def label(self) -> str:
@@ -178,10 +183,12 @@ class PatronRecord(NamedTuple):
 
 
 class Identification(NamedTuple):
-    """What is known of a report's person. An element absent from `stated` cannot be checked."""
+    """What is known of a person's identification."""
 
     stated: Mapping[str, bool]
+    """Whether each element, such as "full name", is given. An absent one cannot be checked."""
     holder: str = "The draft"
+    """What a message calls the source, such as "The patron record 5120"."""
     evidence: Quotes | RowEvidence = ()
     dated: bool = False
     """Whether the source has a place for `captured_on`."""
@@ -192,7 +199,10 @@ class Identification(NamedTuple):
     has_po_box: bool = False
 
     def with_noted(self, noted: "Identification | None") -> "Identification":
-        """What a log or a register notes was seen on the day, so its expiry outranks the list's."""
+        """This identification, with what a log or a register notes of the ID.
+
+        The noted ID was seen on the day, so its expiry outranks the patron list's.
+        """
         if noted is None:
             return self
         return self._replace(
@@ -209,6 +219,7 @@ class DraftLine(NamedTuple):
     id: str
     type: str
     meaning: str
+    """The rulebook's name for `type`; empty when it has none."""
     cents: int | None
     evidence: Quotes
 
@@ -231,22 +242,24 @@ class MultipleBox(NamedTuple):
 
 
 class Life(NamedTuple):
-    """How far a report has come."""
+    """How far a report has come: its status, its dates, and its ties to other reports."""
 
     status: FilingStatus | None = None
     """None where the source cannot say whether it has gone."""
     filed_on: date | None = None
     bsa_id: str = ""
     corrects: bool = False
+    """Whether it amends an earlier report."""
     prior: str = ""
     """The BSA ID or the id of the report that it corrects."""
     unknown_status: str = ""
     """A status that was given and is not known."""
     replaced_by: str = ""
+    """The id of the later report that takes its place."""
     first_filed_on: date | None = None
     """For a correction, the filing date of the report that it corrects."""
     errors: tuple[Finding, ...] = ()
-    """Those in FinCEN's acknowledgement."""
+    """The errors that FinCEN's acknowledgement gives."""
 
 
 class Draft(NamedTuple):
@@ -262,6 +275,7 @@ class Draft(NamedTuple):
     patron_name: str | None = None
     life: Life = Life()
     window: str | None = None
+    """What it says it added up: "gaming_day", "calendar_day" or "other"."""
     lines: tuple[DraftLine, ...] | None = None
     subtotals: tuple[Subtotal, ...] = ()
     boxes: tuple[MultipleBox, ...] = ()
@@ -273,7 +287,7 @@ class Draft(NamedTuple):
     faults: tuple[Finding, ...] = ()
     """What is wrong with it on its face, without any log."""
     evidence: Mapping[str, Quotes | RowEvidence] = {}
-    """By result field."""
+    """The quotations behind each field of the result, by the field's name."""
 
     def quotes(self, name: str) -> Quotes:
         return tuple(self.evidence.get(name, ()))
@@ -290,12 +304,14 @@ class NamedDraft(NamedTuple):
     """None where the draft has none of its own, so that the patron list's is checked."""
     remarks: tuple[Finding, ...] = ()
     obstacle: str | None = None
+    """Why its total cannot be checked, such as a person who matches no record."""
 
     def with_life(self, life: Life) -> "NamedDraft":
         return self._replace(draft=self.draft._replace(life=life))
 
 
 def is_card(record: str) -> bool:
+    """Whether a record's key is a card or account number, and no name or description."""
     return not record.startswith((NAMED, SEEN))
 
 
@@ -309,4 +325,5 @@ def quotes_of(items: Iterable[Transaction | DraftLine | Subtotal]) -> Quotes:
 
 
 def in_order(entry: Transaction) -> tuple[datetime, str, str, int, str]:
+    """A sort key that puts rows in order of time, and those with no time last."""
     return entry.at or datetime.max, entry.id, entry.type, entry.cents or 0, entry.holders.by

@@ -128,6 +128,7 @@ class FilingRules(Rulebook):
 
     @cached_property
     def house_settings(self) -> dict[str, str]:
+        """The settings that the law leaves to the casino, in words, by their labels."""
         keys = (key.replace("+", " with ").replace("_", " ") for key in self.link_keys)
         return {
             "threshold": f"above {self.money(self.limit)} in one direction",
@@ -147,6 +148,7 @@ class FilingRules(Rulebook):
         return rules
 
     def due(self, day: date) -> date | None:
+        """The due date of a report for this gaming day; None if the rulebook sets none."""
         return None if self.filing_days is None else day + timedelta(self.filing_days)
 
     def money(self, cents: int) -> str:

@@ -1,4 +1,4 @@
-"""The shares of a column or a log that settle how it is read."""
+"""The two tests of a majority that settle how a column or a log is read."""
 
 
 def is_most(part: int, whole: int) -> bool:

@@ -66,7 +66,10 @@ def _in_order(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
 
 
 def _reportable(result: Result) -> Iterator[tuple[Cell, ...]]:
-    """A row for each direction above the threshold. A replaced report has none."""
+    """The result's rows of "Reportable patron days": one for each direction that is due.
+
+    A replaced or deleted report has none.
+    """
     fields = cast("Mapping[str, Cell]", result.fields)
     who = (fields["gaming_day"], fields["patron_record_id"], fields["patron_name"])
     if result.kind == "patron_day":

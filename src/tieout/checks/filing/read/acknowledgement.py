@@ -35,12 +35,12 @@ class Acknowledgement(NamedTuple):
     source: str
     is_rejection: bool
     receipts: dict[str, FincenReceipt]
-    """By `SeqNum`, without leading zeros."""
+    """The receipt for each report, by its `SeqNum` without leading zeros."""
     evidence: Quotes
 
 
 def read_acknowledgement(document: XmlDocument) -> Acknowledgement | None:
-    """None for any other file of FinCEN's."""
+    """The acknowledgement in the document; None for any other file of FinCEN's."""
     root = BatchNode(document, document.root)
     headers = [node for node in (root, *root.children) if node.name == "EFilingSubmissionXML"]
     activities = [

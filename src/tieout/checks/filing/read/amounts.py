@@ -1,4 +1,4 @@
-"""Of the several amounts on a log's line, the one that changed hands.
+"""Finds which of the several amounts on a log's line changed hands.
 
 A fee, a face value, a stake or a running total may stand beside it, and is no further cash.
 """
@@ -37,7 +37,10 @@ _LISTS = re.compile(r"(?i)[a-z] ?[/&+,] ?[a-z]")
 
 
 class GrossAndNet(NamedTuple):
-    """Printed columns that make gross = net + cuts on every line that has a cut."""
+    """The positions of columns that make gross = net + cuts on every line that has a cut.
+
+    A cut is a fee, a tax or the like.
+    """
 
     gross: int
     net: int
@@ -69,7 +72,10 @@ def settle_amounts(table: Table) -> GrossAndNet | None:
 def handed_over(
     table: Table, split: GrossAndNet, amounts: Sequence[str], ways: Sequence[Ways]
 ) -> list[str]:
-    """A patron hands over the gross, and is handed the net. `ways` is each row's, if it counts."""
+    """Each row's amount as it crossed the counter: the gross going in, and the net going out.
+
+    `ways` has the directions in which each row counts. Rows that it does not settle are asked.
+    """
     gross, net = (table.spread(table.grid.fields[at].cells) for at in split.sides)
     sides: dict[Ways, int] = {("cash_in",): split.gross, ("cash_out",): split.net}
     # The sum alone does not show that an unknown column is what crossed the counter.
@@ -95,12 +101,14 @@ def handed_over(
 
 
 def _signed_as(own: str, other: str) -> str:
+    """The cell `other`, with the sign of the cell `own`."""
     is_negative = [(figure(cell) or 0) < 0 for cell in (own, other)]
     bare = other.strip("-−() ")
     return other if is_negative[0] == is_negative[1] else type(other)("-" * is_negative[0] + bare)
 
 
 def counted_columns(table: Table) -> list[int]:
+    """The positions of the columns whose amounts count."""
     return [part.position for part in table.match.parts] or [table.positions[AMOUNT]]
 
 
@@ -133,7 +141,7 @@ def _set_aside_running_totals(table: Table) -> None:
 
 
 def _set_aside_bills(table: Table) -> None:
-    """A column for each denomination, with its worth or its count, makes up an amount."""
+    """Set aside the columns of denominations, where their worth or count makes up an amount."""
     fields = table.grid.fields
     worths = denominations(fields)
     if any(is_made_of(fields, at, worths) for at in counted_columns(table) if worths):
@@ -142,7 +150,7 @@ def _set_aside_bills(table: Table) -> None:
 
 
 def _set_aside_meters(table: Table) -> None:
-    """Beside the bills that a machine took, "Ticket Out" is what it printed, and no redemption."""
+    """Set aside "Ticket Out" beside a machine's bills: it is what was printed, not redeemed."""
     kinds = {at: known_type(_heading(table, at)) for at in counted_columns(table)}
     for at in kinds if "bills_inserted" in kinds.values() else ():
         if words_of(_heading(table, at)) == {"ticket", "out"}:
@@ -150,7 +158,7 @@ def _set_aside_meters(table: Table) -> None:
 
 
 def _set_aside_odds(table: Table) -> None:
-    """A price such as -110 or +260 looks like an amount."""
+    """Set aside a bet's price, such as -110 or +260, which looks like an amount."""
     for at in _numeric(table):
         field = table.grid.fields[at]
         is_signed = any(cell[0] in "+-" for cell in field.sample)
@@ -159,7 +167,7 @@ def _set_aside_odds(table: Table) -> None:
 
 
 def _set_aside_wins_and_losses(table: Table) -> None:
-    """A win or loss, under any heading, is one column less another, and is negative at times."""
+    """Set aside any column that is one column less another, and is negative at times."""
     fields = table.grid.fields
     numeric = [field for field in fields if field.is_numeric]
     for part in table.match.parts if len(table.match.parts) > 1 else ():
@@ -173,7 +181,7 @@ def _set_aside_wins_and_losses(table: Table) -> None:
 
 
 def _set_aside_earlier_stakes(table: Table) -> None:
-    """A list of paid bets dates each by its payout. The stake came in at some earlier time."""
+    """Set aside the stakes in a list that dates only the payouts: they came in earlier."""
     paid = _payouts(table)
     stakes = [
         at
@@ -217,6 +225,7 @@ def _is_paid_out(heading: str) -> bool:
 
 
 def _gross_and_nets(table: Table) -> Iterator[GrossAndNet]:
+    """Each choice of a gross, a net and cuts whose figures add up."""
     numeric, counted = _numeric(table), counted_columns(table)
     cuts = [at for at in numeric if _is_a_cut(_heading(table, at))]
     for taken in dict.fromkeys([tuple(cuts), *((at,) for at in cuts)]) if cuts else ():
@@ -229,11 +238,15 @@ def _gross_and_nets(table: Table) -> Iterator[GrossAndNet]:
 
 
 def _is_a_cut(heading: str) -> bool:
-    """ "Net of Fees" and "Total with Tax" are not, and an entry fee is the price itself."""
+    """Whether a heading names a fee, a tax or the like that is taken off an amount.
+
+    "Net of Fees" and "Total with Tax" do not, and an entry fee is the price itself.
+    """
     return shows("cut", heading) and not shows("no_cut", heading)
 
 
 def _adds_up(table: Table, split: GrossAndNet) -> bool:
+    """Whether gross = net + cuts on every line, and some line has both a net and a cut."""
     is_shown = False
     before, after = (_heading(table, at) for at in split.sides)
     is_net_the_cash = split.net in counted_columns(table) and shows("cash", after)
@@ -272,7 +285,10 @@ def _keep_one_side(table: Table, split: GrossAndNet) -> bool:
 
 
 def _set_aside_other_cuts(table: Table, split: GrossAndNet | None) -> None:
-    """A cut is no cash where it and the payouts make a whole. Tax with no net may be inside."""
+    """Set aside a cut that makes up a whole with the payouts, and ask about tax withheld.
+
+    With no net, the amount may or may not still hold that tax.
+    """
     counted, paid = counted_columns(table), _payouts(table)
     is_net = all(shows("handed", without("gross", _heading(table, at))) for at in counted)
     for at in _numeric(table):
@@ -289,7 +305,7 @@ def _set_aside_other_cuts(table: Table, split: GrossAndNet | None) -> None:
 
 
 def _set_aside_face_values(table: Table) -> None:
-    """What was asked for, or won between several, stands beside what this patron was paid."""
+    """Set aside what was asked for, or won between several, beside what this patron was paid."""
     paid = _payouts(table)
     for at in counted_columns(table) if len(paid) == 1 else ():
         heading = _heading(table, at)

@@ -26,7 +26,7 @@ class Look(NamedTuple):
 
     sex: str
     age: int
-    """0 where none is given."""
+    """In years; 0 where none is given."""
     words: frozenset[str]
     colours: frozenset[tuple[str, str]]
     """Each thing that is given a colour, with that colour."""
@@ -42,10 +42,12 @@ class Look(NamedTuple):
 
     @property
     def is_telling(self) -> bool:
+        """Whether it says enough to single one person out."""
         telling = self.words - vocabulary().looks.common
         return self.is_of_a_person and len(telling) >= _TELLING_WORDS
 
     def is_like(self, other: "Look") -> bool:
+        """Whether the two descriptions may be of one person."""
         if self.sex and other.sex and self.sex != other.sex:
             return False
         if self.age and other.age and abs(self.age - other.age) > _YEARS_MISJUDGED:
@@ -61,14 +63,14 @@ class Look(NamedTuple):
 
 @lru_cache(maxsize=65_536)
 def name_of(text: str) -> PersonName | None:
-    """None for a blank, a stand-in such as "John Doe", or a masked name."""
+    """The name in the text; None for a blank, a stand-in such as "John Doe", or a masked name."""
     name = person_name(text)
     return name if name.last and "*" not in text and names_a_patron("".join(name.words)) else None
 
 
 @lru_cache(maxsize=65_536)
 def look_of(text: str) -> Look | None:
-    """None where the text says nothing of anyone."""
+    """The description in the text; None where it says nothing of anyone."""
     known, sex, age = vocabulary().looks, "", 0
     words: list[str] = []
     for written in map(fold, _WORD.findall(re.sub(r"(?i)\b(\w)/(\w)\b", r"\1\2", text))):
@@ -109,7 +111,10 @@ def is_description(text: str) -> bool:
 
 
 def card_and_name(cell: str) -> tuple[str, str]:
-    """A cell may hold a card, a name or a description, or both, as "Ada Marlow (4417)" does."""
+    """Split a cell such as "Ada Marlow (4417)" into its card and its name or description.
+
+    A cell with no figure is given as both.
+    """
     if not has_figure(cell):
         return cell, cell
     if is_label(cell) or (" " in cell and is_description(cell)):

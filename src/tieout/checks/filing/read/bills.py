@@ -1,4 +1,4 @@
-"""A log with a column for each denomination of bill, which holds their number or their worth."""
+"""Reads a log with a column for each denomination of bill, holding their number or their worth."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -19,6 +19,7 @@ def denominations(fields: Sequence[Field]) -> dict[int, int]:
 
 
 def is_made_of(fields: Sequence[Field], whole: int, worths: Mapping[int, int]) -> bool:
+    """Whether the bills, by count or by worth, add up to the column at `whole` on every line."""
     size = cache(lambda cell: abs(figure(cell) or Decimal(0)))
     lines = set(zip(*(fields[at].cells for at in (whole, *worths)), strict=True))
     return whole not in worths and all(
@@ -28,7 +29,10 @@ def is_made_of(fields: Sequence[Field], whole: int, worths: Mapping[int, int]) -
 
 
 def worth_of_bills(printed: Printed) -> list[Field]:
-    """Their sum, where no column may be that already, and the log says which way they went."""
+    """A new column with the sum of each line's bills, or none.
+
+    It is made only if no column may be that sum already, and the log says which way they went.
+    """
     fields = printed.fields
     worths = denominations(fields)
     bills = [fields[at] for at in worths]

@@ -35,9 +35,9 @@ class _Numbers(NamedTuple):
 
 
 def find_cards(tables: Sequence[Table]) -> None:
-    """In a log that has only names, a number that is each name's own is the patron's.
+    """In a log that has only names, take a number that is each name's own for the patron's card.
 
-    One that is so for most names shows namesakes, or one patron under two names. That is asked.
+    Ask about one that is so for most names: it shows namesakes, or one patron under two names.
     """
     ours = casino_tables(tables)
     logs = {t: list(_beside_names(t)) for t in ours if t.spec.name == "cage_log"}
@@ -84,7 +84,7 @@ def _beside_names(table: Table) -> Iterator[_Numbers]:
 
 
 def _names(table: Table) -> list[int]:
-    """The columns that name the patron. None where the log has a number for them."""
+    """The positions of the columns that name the patron; empty if the log has a number for them."""
     at, key = table.positions, table.match.taken.get("patron_id")
     if "account_number" in at:
         return []
@@ -96,6 +96,7 @@ def _names(table: Table) -> list[int]:
 
 
 def _numbers(table: Table) -> Iterator[tuple[int, Field]]:
+    """The spare columns that could hold cards, with their positions."""
     card = table.spec.by_name["patron_id"]
     for at, field in spare_fields(table):
         if says(table.spec.harmless, [field.words]):

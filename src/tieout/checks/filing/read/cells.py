@@ -21,7 +21,7 @@ _ROWS_AT_ONCE = 2000
 
 
 class CellParser:
-    """Parses columns. A row that is no transaction may hold anything."""
+    """Parses a log's columns. A bad cell is a fault of its row, unless that is no transaction."""
 
     def __init__(self, table: Table, kinds: Sequence[RowKind]) -> None:
         self._table, self._kinds = table, kinds
@@ -34,7 +34,10 @@ class CellParser:
         *,
         may_be_blank: bool = False,
     ) -> list[Value | None]:
-        """`parse` takes some texts at once, and goes on after one that is bad."""
+        """Each text's value, or None for a bad one.
+
+        `parse` takes many texts at once, and its iterator must go on after one that is bad.
+        """
         values: list[Value | None] = []
         for batch in slices_of(texts, _ROWS_AT_ONCE):
             rest, end = parse(batch), len(values) + len(batch)
@@ -66,4 +69,5 @@ def joined(columns: Columns, names: Sequence[str]) -> Sequence[Hashable]:
 
 
 def as_tuple(cells: Hashable) -> tuple[str, ...]:
+    """A row's value from `joined`, as its cells again."""
     return cells if isinstance(cells, tuple) else (str(cells),)

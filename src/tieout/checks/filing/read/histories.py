@@ -1,4 +1,4 @@
-"""A register that dates each status, and may have a row for each state that a report was in."""
+"""Reads a register that dates each status, and may have a row for each state of one report."""
 
 from contextlib import suppress
 from datetime import date
@@ -69,7 +69,10 @@ def _status_dates(table: Table, drafts: RowDrafts) -> dict[int, date]:
 def _doubt_late_answers(
     table: Table, drafts: RowDrafts, dates: dict[int, date], rules: FilingRules
 ) -> None:
-    """An acknowledgement after the due date does not show whether the report went in time."""
+    """Ask about a sent report with no filing date, unless its status is dated by the due date.
+
+    A later acknowledgement does not show whether the report went in time.
+    """
     if (at := _status_column(table)) is None:
         return
     rows = [

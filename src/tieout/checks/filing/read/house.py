@@ -1,4 +1,4 @@
-"""Knows a list of the house's own moves of chips and cash, which names no patron."""
+"""Recognises a list of the house's own moves of chips and cash, which names no patron."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _WHY = "it lists the house's own moves of chips or cash, and names no patron"
 
 
 def skip_house_lists(tables: Sequence[Table]) -> None:
-    """Fills, credits and vault transfers are dated amounts, but nobody's transactions."""
+    """Skip the tables of fills, credits and vault transfers, which are nobody's transactions."""
     for table in tables:
         found = table.match
         if found.spec.name != "cage_log" or found.complete or not found.cued:
@@ -33,7 +33,10 @@ def skip_house_lists(tables: Sequence[Table]) -> None:
 
 
 def _lists_moves(field: Field) -> bool:
-    """ "Credit" is a table's credit only beside fills, and "Vault" alone is just a place."""
+    """Whether every cell names a move of the house's own chips or cash.
+
+    "Credit" is a table's credit only beside fills, and "Vault" alone is just a place.
+    """
     has_fills = any(map(_is_of_fills, (field.heading, *field.sample)))
     return all(
         (has_fills and cell and _is_of_fills(f"fill {cell}"))

@@ -26,6 +26,7 @@ _CODE_COLUMNS = (
 
 
 def kinds_of(table: Table, columns: Columns, classifier: Classifier) -> list[RowKind]:
+    """Each row's kind. Where a log has debits and credits, its types show which way each goes."""
     columns.setdefault("type", table.texts("type"))
     kinds = _kinds(table, columns, classifier)
     if "side" in columns and "direction" not in columns:
@@ -63,6 +64,7 @@ def _is_typed(table: Table, kind: RowKind) -> bool:
 
 
 def _shares_its_line(table: Table, row: int) -> bool:
+    """Whether the row's printed line also has an amount in another direction."""
     ways = table.texts("direction")
     beside = (other for other in (row - 1, row + 1) if 0 <= other < len(table))
     return any(table.line(o) == table.line(row) and ways[o] != ways[row] for o in beside)

@@ -53,7 +53,7 @@ class Log:
     def __init__(self, table: Table, rules: FilingRules, names: NameMap) -> None:
         self.table = table
         self.shape = tuple(map(fold, table.headings))
-        """The same for two exports of one report."""
+        """The folded headings, which are the same for two exports of one report."""
         gross_and_net = settle_amounts(table)
         self._columns = columns = columns_of(table)
         self._who_columns = who_columns(columns)
@@ -62,11 +62,12 @@ class Log:
         )
         self.descriptions = columns.get("description", ())
         self.says_tender = "tender" in columns
+        """Whether anything gives a tender: a column, a heading or the title."""
         self.has_tender_column = has_tender_column(table)
         self.ids = table.texts("transaction_id")
         who, carried = who_of(table, columns)
         self.who = who
-        """Equal for rows that name their people alike. `who_is` spells it out."""
+        """A value that is equal for rows that name their people alike. `who_is` spells it out."""
         self.carried = carried
         """The rows that name nobody, and are taken for those of the patron above them."""
         self.kinds = kinds_of(table, columns, Classifier(rules, names, table.formats))
@@ -76,7 +77,7 @@ class Log:
         parser = CellParser(table, self.kinds)
         self.faults = parser.faults
         self.cents = parser.parsed(columns["amount"], table.formats.all_units, may_be_blank=True)
-        """As written, with any sign."""
+        """Each row's amount as written, with any sign; None where it cannot be read."""
         self._void_overwritten_rows()
         self.times = LogTimes(table, columns, self.kinds, parser)
         self.undoes = undoes_of(table, columns)
@@ -151,7 +152,7 @@ class Log:
             doubt(self.table, "the IDs' expiry", note, rows, "Correct them and check again")
 
     def _void_overwritten_rows(self) -> None:
-        """A clerk strikes an entry out by writing VOID for its amount."""
+        """Void each row on which a clerk wrote VOID in place of the amount."""
         for row in [r for r in self.faults if guess_status(self._columns["amount"][r]) == "void"]:
             kind = self.kinds[row]
             self.kinds[row] = replace(kind, treatment=Treatment(kind.treatment.type, (), VOIDED))

@@ -1,4 +1,4 @@
-"""Elements by their local names, since real files get the namespace wrong."""
+"""A FinCEN file's XML elements, found by local name, since real files get the namespace wrong."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -28,7 +28,7 @@ class BatchNode:
         self.text = "" if absent else (element.text or "").strip()
 
     def __reduce__(self) -> tuple[object, ...]:
-        """An element does not pickle, but its way down from the root does."""
+        """Pickle the node as its path from the root, since an lxml element does not pickle."""
         chain = [self.element, *self.element.iterancestors()]
         path = [parent.index(child) for child, parent in pairwise(chain)][::-1]
         return _node_at, (self.document, path, "" if self.present else self.name)
@@ -42,6 +42,7 @@ class BatchNode:
         return [child for child in self.children if child.name == name]
 
     def one(self, name: str) -> "BatchNode":
+        """The first child of this name, or an absent node."""
         found = (child for child in self.children if child.name == name)
         return next(found, None) or self.absent(name)
 

@@ -87,7 +87,10 @@ class PatronList:
             self.patrons[row] = PatronRecord(self.ids[row])
 
     def find_accounts(self, unlisted: Sequence[Set[str]]) -> None:
-        """A spare column holds accounts if it has most of the numbers that some log alone uses."""
+        """Take a spare column for account numbers, if it has half or more of some log's.
+
+        `unlisted` has, for each log, its numbers that are no id of any list.
+        """
         for at, field in spare_fields(self.table) if unlisted else ():
             if field.holds not in ("id", "whole"):
                 continue
@@ -147,7 +150,7 @@ class PatronList:
         return checks
 
     def _of_other_ids(self, name: str) -> Iterator[Sequence[str]]:
-        """Further columns of one kind, as a passport's are beside a licence's."""
+        """The cells of each further column of one kind, such as a passport's beside a licence's."""
         table, column = self.table, self.table.spec.by_name[name]
         for at, field in spare_fields(table) if table.has(name) else ():
             is_named = says(column.hints, [field.words]) and says(_OF_AN_ID, [field.words])
@@ -175,7 +178,7 @@ class PatronList:
 
 
 def _holders_ids(table: Table) -> Sequence[str]:
-    """In a list with a row for each card, an account whose cards are one person's is the record.
+    """Each row's record id: its card, or its account if that has several cards of one person.
 
     An account with two names, birth dates or tax numbers on it may be a joint one.
     """
@@ -246,7 +249,7 @@ def _expiry_texts(table: Table) -> Sequence[str]:
 
 
 def _runs_on(table: Table, field: Field) -> bool:
-    """Whether its dates go years past those of verification, as only an expiry's do."""
+    """Whether the column's dates go years past those of verification, as only an expiry's do."""
 
     def last_year(cells: Sequence[str]) -> int:
         return max(map(int, _YEAR.findall(" ".join(cells[:SAMPLE]))), default=0)
@@ -265,7 +268,7 @@ def _rows_marked_expired(field: Field) -> list[int]:
 
 
 def _month_end(text: str) -> str:
-    """An ID that expires "03/26" or "Mar 2026" is good for all of that month."""
+    """Turn a month such as "03/26" or "Mar 2026" into its last day. Other text stays as it is."""
     found = _MONTH.fullmatch(text)
     month = found and (int(found[1]) if found[1].isdigit() else MONTHS.get(found[1].lower()))
     if not (found and month):
@@ -287,7 +290,7 @@ def casino_tables(tables: Sequence[Table]) -> list[Table]:
 
 
 def share_date_order(tables: Sequence[Table]) -> None:
-    """A patron list whose dates read both ways has the order of the casino's other tables."""
+    """Give a patron list whose dates read both ways the order of the casino's other tables."""
     ours = casino_tables(tables)
     lists = [t for t in ours if t.spec.name == "patrons" and t.conventions.day_first is None]
     for table in (table for table in lists if table.shown_order is None):

@@ -52,6 +52,7 @@ def is_marked(text: str) -> bool:
 
 
 def is_stated_number(text: str) -> bool:
+    """Whether the text has a digit, and is more than one character repeated."""
     compact = fold(text)
     return len(set(compact)) > 1 and any(map(str.isdigit, compact))
 
@@ -67,6 +68,7 @@ def is_real_number(text: str) -> bool:
 
 
 def names_a_patron(text: str) -> bool:
+    """Whether the text may be a card or a name, and is no stand-in such as "Walk-in"."""
     return bool(has_figure(text)) or (is_stated(text) and not _NOBODY.fullmatch(fold(text)))
 
 
@@ -77,6 +79,7 @@ def is_label(text: str) -> bool:
 
 
 def is_for_the_uncarded(name: str) -> bool:
+    """Whether a record's name, such as "Unrated Player", stands for all play with no card."""
     return bool(_FOR_THE_UNCARDED.match(fold(name))) and not names_a_patron(name)
 
 

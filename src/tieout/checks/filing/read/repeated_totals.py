@@ -15,7 +15,7 @@ _SECTIONS = ("type", "direction", "tender", "department", "location")
 
 
 def set_aside_repeated_totals(table: Table) -> None:
-    """Such a column holds the sum of the whole report, or of a patron, a day or a section."""
+    """Set aside each column that repeats the sum of the report, a patron, a day or a section."""
     fields = table.grid.fields
     parts = table.match.parts
     known = [p.position for p in parts if _is_named(p)] if parts else [table.positions[AMOUNT]]
@@ -33,6 +33,7 @@ def set_aside_repeated_totals(table: Table) -> None:
 
 
 def _is_named(part: AmountPart) -> bool:
+    """Whether a column of amounts has a known direction, type or tender."""
     guesses = (guess_direction, heading_type, tender_within)
     is_told = any(guess(text) for text in part.values.values() for guess in guesses)
     return is_told or bool(part.beside) or "side" in part.values

@@ -50,9 +50,9 @@ def read_report_notes(table: Table, drafts: RowDrafts) -> None:
 def _link_amendments(
     table: Table, drafts: RowDrafts, spare: Sequence[Field]
 ) -> set[tuple[int, str]]:
-    """Of two reports for one person and day the later amends the earlier, if either row says so.
+    """Mark the later of two reports for one person and day as amending, if either row says so.
 
-    Gives the rows and cells that did.
+    Returns each row and cell that said so.
     """
     columns = [field.cells for field in spare if "duplicate" not in field.words]
     columns += (list(table.texts(name)) for name in ("amendment", "report_type") if table.has(name))
@@ -96,7 +96,7 @@ def _speaks_of_amending(cell: str, other: Draft) -> bool:
 
 
 def _add_errors(table: Table, drafts: RowDrafts, field: Field) -> set[int]:
-    """Gives the rows that have FinCEN's codes in this column."""
+    """Add FinCEN's error codes in this column to their reports. Returns the rows that have any."""
     coded = set()
     for row, own in drafts.items():
         levels = {code: guide().level(code) for code in _ERROR_CODE.findall(field.cells[row])}

@@ -16,7 +16,10 @@ _OF_SOMETHING_ELSE = _OF_A_SUBMISSION | {
 
 
 def own_report_number(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """The casino's number for each report, where a submission's or a bare id was taken for it."""
+    """The position of the casino's own number for each report, as `filing_id`, or nothing.
+
+    It replaces a submission's number or a bare id that was taken for it.
+    """
     if "filing_id" not in taken:
         return {}
     held = printed.fields[taken["filing_id"].position].words

@@ -79,7 +79,7 @@ class StateCells(NamedTuple):
     refiled_on: str
     filing_status: str
     response: str
-    """FinCEN's, where the register has it beside a status of the casino's own."""
+    """FinCEN's status, where the register has it beside a status of the casino's own."""
     replaced_by: str
     bsa_id: str
     acknowledged_on: str
@@ -186,7 +186,7 @@ class Register:
         ]
 
     def _totals(self, cells: ContentCells, state: StateCells) -> dict[Direction | None, int | None]:
-        """By direction. A row that shows none has its amount, if any, under None."""
+        """The row's cents by direction. With no direction, its amount, if any, is under None."""
         units = self.table.formats.units
         if has_figure(cells.amended_in + cells.amended_out + cells.amended_amount):
             cells = _as_amended(cells)
@@ -241,7 +241,7 @@ class Register:
         )
 
     def _status_word(self, cells: StateCells, *, has_gone: bool) -> str:
-        """Of two statuses FinCEN's is the later, until the report is replaced or deleted."""
+        """The status that decides. FinCEN's does, unless the report was replaced or deleted."""
         own, theirs = (self._telling(w, has_gone) for w in (cells.filing_status, cells.response))
         if not theirs or self._status(own) in ("amended", "superseded", "deleted"):
             return own
@@ -259,7 +259,7 @@ class Register:
         return word if is_stated(word) or self._status(word) == "rejected" else ""
 
     def _is_refusal(self, answer: str) -> bool:
-        """A no under "Accepted" is. Under "Acknowledged" it means not yet."""
+        """Whether the cell is a no under "Accepted". Under "Acknowledged" a no means not yet."""
         if fold(answer) not in ("n", "no", "false"):
             return False
         return "accept" in fold(self.table.headings[self.table.positions["acknowledged_on"]])
@@ -275,7 +275,10 @@ class Register:
 
 
 def _find_answers(table: Table) -> None:
-    """Under "Accepted by FinCEN" may stand yes and no, or dates with a word among them."""
+    """Take a spare column such as "Accepted by FinCEN" for the acknowledgement.
+
+    It may hold yes and no, or dates with a word among them.
+    """
     column = table.spec.by_name["acknowledged_on"]
     for at, field in () if table.has(column.name) else spare_fields(table):
         is_answer = field.holds == "flag" or "date" in map(content_of, field.sample)
@@ -285,7 +288,7 @@ def _find_answers(table: Table) -> None:
 
 
 def _status_in_title(table: Table) -> str:
-    """A list or a sheet may hold only the reports that were rejected, or deleted."""
+    """The status "rejected" or "deleted", if the title or sheet lists only such reports."""
     words = {word for line in (*table.title, table.document.sheet or "") for word in words_of(line)}
     said = {guess_filing_status(word) for word in words - {"error", "errors"}} - {None}
     is_plain = said in ({"rejected"}, {"deleted"}) and words.isdisjoint(QUALIFIERS)
@@ -293,7 +296,7 @@ def _status_in_title(table: Table) -> str:
 
 
 def _as_amended(cells: ContentCells) -> ContentCells:
-    """A register may keep a report's corrected amounts beside those that were first filed."""
+    """The cells, with any corrected amounts in place of those that were first filed."""
     cash_in, cash_out = cells.amended_in or cells.cash_in, cells.amended_out or cells.cash_out
     if cells.amended_amount and not (has_figure(cash_in) and has_figure(cash_out)):
         cash_in, cash_out = (
@@ -305,7 +308,7 @@ def _as_amended(cells: ContentCells) -> ContentCells:
 
 
 def _find_report_numbers(table: Table) -> None:
-    """Under any heading, a first column that differs in every row names the reports."""
+    """Take a spare first column that differs in every row for the reports' ids."""
     first = table.grid.fields[0]
     is_spare = 0 in dict(spare_fields(table))
     is_naming = first.holds in ("id", "whole") and first.is_unique and all(first.cells)

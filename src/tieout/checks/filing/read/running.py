@@ -1,4 +1,4 @@
-"""A log that gives each patron's running total, and no amounts. Each step is a transaction."""
+"""Reads a log that gives each patron's running total and no amounts. Each rise is a transaction."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
@@ -17,7 +17,7 @@ _REMEDY = "Export each transaction's own amount too"
 
 
 class RunningRow(NamedTuple):
-    """One row of such a log. They sort by time."""
+    """One row of a log of running totals. Such rows sort by time."""
 
     day: date
     at: datetime
@@ -28,7 +28,7 @@ class RunningRow(NamedTuple):
 
 
 def only_running_total(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """It stands for the amount where the log has no other figures."""
+    """The position of a running total as the amount, if the log has no other figures."""
     used = {offer.position for offer in taken.values()}
     spare = [at for at, f in enumerate(printed.fields) if at not in used and f.is_numeric]
     is_only = AMOUNT not in taken and len(spare) == 1
@@ -40,7 +40,7 @@ def is_running(table: Table) -> bool:
 
 
 def _runs(heading: str) -> bool:
-    """A balance falls as well as rises, and is no total of cash."""
+    """Whether a heading names a running total. A balance falls too, and is no total of cash."""
     return shows("running", heading) and not shows("balance", heading)
 
 
@@ -72,7 +72,7 @@ def steps(table: Table, entries: Sequence[RunningRow]) -> dict[int, int]:
 
 
 def _may_be_everyones(entries: Sequence[RunningRow], columns: Sequence[int]) -> bool:
-    """A total that never falls from one patron's row to the next may be the whole log's."""
+    """Whether the total never falls from one patron's row to the next, as the whole log's would."""
     ordered = sorted(entries, key=lambda entry: (columns[entry.row], entry))
     changes = [
         after.cents >= before.cents
@@ -88,7 +88,7 @@ def is_aggregate(table: Table) -> bool:
 
 
 def doubt_aggregates(table: Table, entries: Sequence[RunningRow]) -> None:
-    """Several timed aggregates of one patron's day may each hold the one before."""
+    """Ask about several timed aggregates of one patron's day: each may hold the one before."""
     columns = table.amount_positions()
     days = [(entry.who, entry.day, columns[entry.row]) for entry in entries]
     counts = Counter(days)

@@ -109,6 +109,7 @@ def _lines(document: TextDocument) -> Iterator[tuple[int, bool]]:
 
 
 def fill_form(document: TextDocument, part: DraftSections) -> FilledForm:
+    """The draft's values and tables as quoted text. Raises `Unreadable` if it may be cut off."""
     sections = part.sections
     if lacking := [name for name in _NEEDED if name not in sections]:
         titles = listed(f'"{_HEADINGS[name].split(",")[0]}"' for name in lacking)
@@ -138,7 +139,7 @@ def _cut_off(document: TextDocument, cause: str) -> Unreadable:
 
 
 def _ends_whole(filled: FilledForm) -> bool:
-    """With no note to close the draft, every patron of its log must have a whole record."""
+    """Whether a draft with no closing note has a whole record for every patron of its log."""
     records = filled.tables["records"]
     known = {
         id_key(row["patron_id"].text) for row in (filled.values, *records) if "patron_id" in row

@@ -1,4 +1,4 @@
-"""A log of sessions has two times on each row, under whatever headings. The first dates it."""
+"""Dates a log of sessions, which has two times on each row under any headings, by the first."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,7 +14,10 @@ _OF_A_MOMENT = ("timestamp", "time")
 
 
 def start_of_session(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, int]:
-    """Where the headings chose neither time, or would take the day of one and the other's hour."""
+    """The position of each session's start as the timestamp, or nothing.
+
+    It applies where the headings chose neither time, or took the day of one and the other's hour.
+    """
     roles = {o.position: name for name, o in taken.items() if o.ground != Ground.CONTENT}
     stamps = [
         at
@@ -32,6 +35,7 @@ def start_of_session(printed: Printed, taken: Mapping[str, Offer]) -> dict[str, 
 
 
 def _ends(start: Field, end: Field) -> bool:
+    """Whether each time in `end` is within a day after its time in `start`."""
     pairs = [p for p in zip(start.cells[:SAMPLE], end.cells[:SAMPLE], strict=True) if p[1]]
     for formats in (Formats(lambda: False, lambda: None), Formats(lambda: True, lambda: None)):
         # Only one of the two may have a zone, and then they cannot be compared.

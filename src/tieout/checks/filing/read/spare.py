@@ -1,4 +1,4 @@
-"""The columns of a log that its headings gave no role, and how one is accounted for."""
+"""A log's columns by name, and the spare columns: those whose headings gave them no role."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,10 @@ Columns = dict[str, Sequence[str]]
 
 
 def spare_fields(table: Table, also: int | None = None) -> Iterator[tuple[int, Field]]:
-    """With their positions. `also` is that of a column whose role is open to doubt."""
+    """Each spare column with its position, unless the map ignores it.
+
+    `also` adds the column at that position, whose role is open to doubt.
+    """
     for left in table.leftovers:
         if not left.is_ignored:
             yield left.position, table.grid.fields[left.position]
@@ -20,6 +23,7 @@ def spare_fields(table: Table, also: int | None = None) -> Iterator[tuple[int, F
 
 
 def explain(table: Table, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
+    """Record why a spare column is accounted for, or which printed rows it leaves in doubt."""
     table.leftovers = [
         Leftover(position, why, doubted=doubted) if left.position == position else left
         for left in table.leftovers

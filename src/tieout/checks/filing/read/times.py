@@ -23,18 +23,19 @@ _WITH_TIME = re.compile(r":|(?i:\d\s?[ap]m)|\d[T ]\d{4,6}Z?$|^\d{5}\.\d|^\d{10}"
 
 
 class LogTimes:
-    """Each list has one item for each row."""
+    """When each row of a log was. Each list has one item for each row."""
 
     def __init__(
         self, table: Table, columns: Columns, kinds: Sequence[RowKind], parser: CellParser
     ) -> None:
         self._table, self._columns, self._kinds, self._parser = table, columns, kinds, parser
         self.stated_days: list[date | None] | None = None
+        """The gaming days that the log itself gives; None if it gives none."""
         self._times: list[time | None] | None = None
         self.zone = _zone_of(table)
-        """The one that the log's headings or its title name."""
+        """The zone that the log's headings or its title name."""
         self.moments = self._zoned(self._moments())
-        """As written, with any zone. None if the log has only gaming days, or times within them."""
+        """Each time as written, with any zone. None if there are only gaming days and hours."""
         if self.moments and self.stated_days is None:
             self.stated_days = unnamed_gaming_days(table, self.moments)
         self.offsets = {
@@ -42,10 +43,10 @@ class LogTimes:
             for moment in self.moments or ()
             if moment and moment.tzinfo
         }
-        """Those from UTC that the times show."""
+        """The offsets from UTC that the times show."""
 
     def doubt_long_sessions(self, clock: Clock) -> None:
-        """A session that runs into the next gaming day has cash that may belong to either."""
+        """Ask about sessions that run into the next gaming day: their cash may belong to either."""
         table = self._table
         spare = (table.grid.fields[left.position] for left in table.leftovers)
         stamp = table.match.taken.get("timestamp")
@@ -119,7 +120,7 @@ class LogTimes:
         )
 
     def _stamps(self, column: str) -> Sequence[str]:
-        """A ticket's line may have its stake and its payout, each with a time of its own."""
+        """Each row's date or time. A payout takes its own, where its line has the stake's too."""
         stamps = self._columns.get(column) or self._table.texts(column)
         if "paid_at" not in self._columns or not self._table.match.parts or self._table.has("time"):
             return stamps
@@ -130,7 +131,7 @@ class LogTimes:
         ]
 
     def _zoned(self, moments: list[datetime | None] | None) -> list[datetime | None] | None:
-        """With the zone that a column, a heading or the title gives."""
+        """The moments, with the zone that a column, a heading or the title gives."""
         table, overall = self._table, self.zone
         if moments is None or not (overall or table.has("time_zone")):
             return moments

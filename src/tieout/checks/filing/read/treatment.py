@@ -16,7 +16,7 @@ from tieout.intake.formats import Formats, is_blank
 VOIDED = "voided"
 CASH_BY_TITLE = "cash, by the title"
 UNSURE_HEADING = "perhaps not cash: "
-"""It stands before the heading of a column that may hold cash, or another tender."""
+"""The prefix of a tender that is only a heading, whose column may or may not hold cash."""
 NOT_GAMING = "not gaming (Form 8300)"
 
 # A shorter word may be a code for anything.
@@ -78,7 +78,10 @@ OUT_OF_PLACE = RowKind("", Treatment("", DIRECTIONS), Treatment("", DIRECTIONS),
 
 
 class Classifier:
-    """The user's map comes first, then the rulebook's own names, then everyday ones."""
+    """Finds the kind of a row from its codes.
+
+    The user's map comes first, then the rulebook's own names, then everyday ones.
+    """
 
     def __init__(self, rules: FilingRules, names: NameMap, formats: Formats) -> None:
         self._types = _PLAIN_TYPES | rules.types
@@ -99,7 +102,10 @@ class Classifier:
         return self._kinds[codes]
 
     def _without_gloss(self, codes: RowCodes) -> RowCodes:
-        """ "Marker payment (cash in)" gives a tender and a direction, where the row has none."""
+        """The codes, with a type's ending such as "(cash in)" moved to the tender and direction.
+
+        A row's own tender or direction stays.
+        """
         parts = vocabulary.split_gloss(codes.type)
         if not parts or self._names.code("type", codes.type):
             return codes
@@ -114,7 +120,7 @@ class Classifier:
         return codes._replace(type=bare, tender=tender, direction=codes.direction or gloss)
 
     def _with_tender(self, codes: RowCodes) -> RowCodes:
-        """With the tender that decides, where another column or the type gives it."""
+        """The codes with the tender that decides, where another column or the type gives it."""
         if not codes.tender and fold(codes.direction) in ("notcash", "noncash"):
             # "Not cash" stands where In or Out would.
             return codes._replace(tender=codes.direction, direction="")
@@ -162,6 +168,7 @@ class Classifier:
         )
 
     def _ways_of(self, codes: RowCodes) -> Ways:
+        """Which way the type moves money, whether or not it counts."""
         name = self._name(codes, ())
         if name == NON_GAMING:
             return ("cash_out",) if shows("void", codes.type) else ("cash_in",)
@@ -215,6 +222,7 @@ class Classifier:
         return Treatment(name, ways[0], doubt=doubt)
 
     def _name(self, codes: RowCodes, stated: Ways) -> str:
+        """The rulebook's name for the row's type, given its direction and place; or empty."""
         name = self.type_of(codes.type) or self._directed_type(codes.type, stated)
         if not name and codes.place == "slot" and shows("jackpot", codes.type):
             name = self.type_of("slot jackpot")
@@ -279,6 +287,7 @@ class Classifier:
         return meaning if meaning in self._types else ""
 
     def _is_voided(self, codes: RowCodes) -> bool | None:
+        """Whether the row is void; None where its mark or status is not known."""
         status = self._meaning("transaction_status", codes.status, vocabulary.guess_status)
         try:
             flagged = self._formats.flag(codes.voided)
@@ -319,7 +328,7 @@ class Classifier:
 
 
 def _without_tender(codes: RowCodes, name: str, rule: TypeRule, ways: Ways) -> Treatment:
-    """A type that is as often a check, a wire or chips, in a log that does not say which."""
+    """How a type that is often a check, a wire or chips counts in a log with no tenders."""
     if rule.chips_at_a_table and codes.place == "table":
         return Treatment(name, (), "chips, drawn at a table")
     choices = ((), ways) if rule.chips_at_a_table else (ways, ())

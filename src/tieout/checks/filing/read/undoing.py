@@ -19,10 +19,11 @@ class Undoes(NamedTuple):
 
     id: str
     said_by: Literal["column", "remark", "link", "id"]
-    """A link, as under "Related Txn", does not say that it undoes that row. Nor does "4410-R"."""
+    """What says so. A link, as under "Related Txn", or an id such as "4410-R" only hints it."""
 
 
 def undoes_of(table: Table, columns: Columns) -> dict[int, Undoes]:
+    """For each row that says it undoes another, that other row's id."""
     row_ids = table.texts("transaction_id")
     undoes = dict(_marked_ids(row_ids))
     for column in filter(table.has, ("remark", "description")):

@@ -122,6 +122,7 @@ def vocabulary() -> CasinoWords:
 
 
 def words_of(name: str) -> frozenset[str]:
+    """The stems of a name's words, so that "Chip Purchases" and "chip buy" have the same."""
     name = _NO_MEANING.sub("", name)
     words = shared.words_of(_SLASHED.sub(r"\1\2", name) if "/" in name else name)
     return frozenset([part for word in words for part in _stem(word)])
@@ -138,15 +139,17 @@ def _stem(word: str) -> list[str]:
 
 
 def shows(sign: str, name: str) -> bool:
-    """Whether the name has one of the words under [signs]."""
+    """Whether the name has one of the words under this key of [signs]."""
     return not words_of(name).isdisjoint(vocabulary().signs[sign])
 
 
 def without(sign: str, name: str) -> str:
+    """The name's words, less those under this key of [signs]."""
     return " ".join(word for word in shared.words_of(name) if not shows(sign, word))
 
 
 def known_type(name: str) -> str | None:
+    """The type that the whole name stands for, asides such as "cage" apart; or None."""
     types, words = vocabulary().types, words_of(name) - vocabulary().signs["aside"]
     return types.meaning(name) or types.of_words(words) or types.of_words(words - {"cash"})
 
@@ -212,7 +215,10 @@ def types_joined(name: str) -> list[str]:
 
 
 def _paid_by_hand(words: frozenset[str]) -> str | None:
-    """As "Cancelled credit handpay". With nothing said of what was paid, it may be a jackpot."""
+    """The type in a name such as "Cancelled credit handpay".
+
+    None if nothing says what was paid, since it may then be a jackpot.
+    """
     signs = vocabulary().signs
     vague = signs["of_a_jackpot"] | signs["slot"] | signs["cash_out"] | signs["cash_out_verb"]
     if not words >= {"hand", "pay"} or words <= vague | signs["aside"]:
@@ -222,7 +228,7 @@ def _paid_by_hand(words: frozenset[str]) -> str | None:
 
 
 def _direction_by_verb(words: frozenset[str]) -> str | None:
-    """As "Winning ticket cashed": things that are played, and one way in which money went."""
+    """The direction of a name with only a game and a verb, such as "Winning ticket cashed"."""
     signs = vocabulary().signs
     verbs = words - signs["played"] - {"cash"}
     ways = [way for way in DIRECTIONS if verbs <= signs[f"{way}_verb"]]
@@ -230,7 +236,10 @@ def _direction_by_verb(words: frozenset[str]) -> str | None:
 
 
 def direction_of_verb(heading: str) -> str:
-    """Empty unless it says only which way money went. "Won" may be a figure that nobody paid."""
+    """The direction of a heading that is only a verb, such as "Sold"; otherwise empty.
+
+    "Won" gives none: it may be a figure that nobody paid.
+    """
     signs = vocabulary().signs
     words = words_of(heading) - signs["played"] - {"amount", "usd"}
     ways = (way for way in DIRECTIONS if words and words <= signs[f"{way}_verb"] - signs["blocks"])
@@ -244,7 +253,7 @@ def names_a_purpose(text: str) -> bool:
 
 
 def is_house_move(name: str) -> bool:
-    """As "Transfer from vault": the house's own stores of cash, and nothing but a move."""
+    """Whether a name such as "Transfer from vault" only moves the house's own cash."""
     signs = vocabulary().signs
     words = {word for word in words_of(name) - signs["aside"] if not word.isdigit()}
     stores, moves = signs["house_store"], signs["house_move"]
@@ -260,6 +269,7 @@ def heading_type(name: str) -> str | None:
 
 
 def guess_type(name: str) -> str | None:
+    """As `known_type`, and also knows slot jackpots and the sales of other trades."""
     if _is_slot_jackpot(words_of(name)):
         return "slot_jackpot"
     return known_type(name) or (NON_GAMING if is_other_trade(name) else None)
@@ -272,7 +282,7 @@ def is_other_trade(name: str) -> bool:
 
 
 def _is_slot_jackpot(words: frozenset[str]) -> bool:
-    """As "W-2G slot hand pay": a machine, a jackpot, and nothing that could change the meaning."""
+    """Whether the words name a machine's jackpot and no more, as "W-2G slot hand pay" does."""
     signs = vocabulary().signs
     is_jackpot = words & {*signs["jackpot"], "progressive"} or words >= {"hand", "pay"}
     rest = words - signs["jackpot"] - signs["of_a_jackpot"]
@@ -293,7 +303,7 @@ def blocks_cash(name: str, direction: Direction) -> bool:
 
 
 def guess_directed_type(name: str, direction: Direction) -> str | None:
-    """A type such as "Marker", which means something only beside its direction."""
+    """The type of a name such as "Marker", which means something only beside its direction."""
     return guess_type(f"{name} {direction.removeprefix('cash_')}")
 
 
@@ -317,7 +327,7 @@ def tender_within(name: str) -> str | None:
 
 
 def guess_direction(name: str) -> str | None:
-    """Also of a name such as "Cash taken", which says that it is cash and which way it went."""
+    """The direction that a code stands for, or that a name such as "Cash taken" gives its cash."""
     if (known := vocabulary().directions.meaning(name)) or not shows("cash", name):
         return known
     if said := _CASH_IN_OR_OUT.match(name):
@@ -343,6 +353,7 @@ def guess_form(name: str) -> str | None:
 
 
 def is_unsettled(status: str) -> bool:
+    """Whether a status such as "Correction required" leaves open what is on file now."""
     return bool(_UNSETTLED.search(fold(status)))
 
 

@@ -35,7 +35,7 @@ def who_columns(columns: Columns) -> list[str]:
 
 
 def who_of(table: Table, columns: Columns) -> tuple[Sequence[Hashable], list[int]]:
-    """Each row's cells that name people, and the rows that only may be the patron's above them.
+    """Each row's cells that name people, and the blank rows that may be the patron's above them.
 
     A report by patron may print each patron once, above the rows that are theirs.
     """

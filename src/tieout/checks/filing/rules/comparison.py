@@ -65,6 +65,7 @@ class DraftAgainstLog:
         self.rounds = rules.round_up or draft.lines is None
 
     def fits(self, cents: int) -> bool:
+        """Whether the draft's total is this sum, exactly or rounded up where that is allowed."""
         return self.drafted == cents or (self.rounds and self.drafted == rounded_up(cents))
 
     def gives_draft(self, entries: Sequence[Transaction]) -> bool:
@@ -82,7 +83,7 @@ class DraftAgainstLog:
         return self.drafted == sum(rounded_up(total_of(rows)) for rows in by_code.values())
 
     def by_code(self, entries: Iterable[Transaction]) -> dict[int | None, list[Transaction]]:
-        """Grouped by FinCEN's detail code. A plain "cash in" row has none."""
+        """The rows by FinCEN's detail code. A plain "cash in" row is under None."""
         groups: dict[int | None, list[Transaction]] = {}
         for entry in entries:
             rule = self.rules.types.get(entry.treatment.type)
@@ -104,7 +105,7 @@ class DraftAgainstLog:
         return ""
 
     def gap(self) -> str:
-        """Expected, found and the difference."""
+        """A sentence with the log's total, the draft's and the difference."""
         money, difference = self.rules.money, self.drafted - self.total
         opening = f"The log has {money(self.total)} {SPOKEN[self.direction]} for the gaming day"
         if not difference:
@@ -113,7 +114,7 @@ class DraftAgainstLog:
         return f"{opening} and the draft has {money(self.drafted)}, {money(abs(difference))} {way}."
 
     def name(self, entries: Sequence[Transaction]) -> str:
-        """Entries with their amounts, and the reason where one does not count."""
+        """The rows in words, with their amounts and the reason where one does not count."""
 
         def one(entry: Transaction) -> str:
             amount = "" if entry.cents is None else self.rules.money(entry.cents)

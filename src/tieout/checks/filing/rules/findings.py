@@ -40,7 +40,7 @@ def identification_findings(
 def unusable_id_findings(
     identification: Identification, day: date | None, rules: FilingRules
 ) -> Iterator[Finding]:
-    """What is on file, and cannot serve."""
+    """The findings on what is on file but cannot serve, such as an expired ID or a PO box."""
     quotes, expired = identification.evidence, identification.expires_on
     captured = identification.captured_on
     if day and expired and expired < day:

@@ -52,7 +52,7 @@ class Reported(NamedTuple):
     """Why the logs cannot give a total, such as a day that they do not cover."""
     remarks: tuple[Finding, ...] = ()
     name: str | None = None
-    """As the patron list or the logs give it."""
+    """The person's name, as the patron list or the logs give it."""
 
 
 class Judgement(NamedTuple):
@@ -61,7 +61,7 @@ class Judgement(NamedTuple):
     compared: DraftAgainstLog | None
     """None where the draft lacks a day, a direction, a patron or a log."""
     total: int | None
-    """The log's, in cents; None where a row's amount or day is unknown."""
+    """The log's total in cents; None where a row's amount or day is unknown."""
     window: str | None
     includes_linked: str | None
     miscoded: Sequence[str]
@@ -73,6 +73,7 @@ class Judgement(NamedTuple):
         return sorted({finding.code for finding in self.findings if finding.code in DEFECTS})
 
     def recompute_for(self, rules: FilingRules) -> list[str]:
+        """The codes of the findings that change what would be filed."""
         codes = {finding.code: None for finding in self.findings}
         return [code for code in codes if code in rules.recompute or code in _ALSO_RECOMPUTE]
 
@@ -161,6 +162,7 @@ def _cannot_compare(draft: Draft, subject: Reported, rules: FilingRules) -> Find
 
 
 def _reason_to_stop(compared: DraftAgainstLog, unknown: Sequence[Transaction]) -> Finding | None:
+    """The finding that ends the comparison: an unknown total, or one not above the threshold."""
     draft, rules = compared.draft, compared.rules
     money, way = rules.money, SPOKEN[compared.direction]
     if unknown:
@@ -189,7 +191,10 @@ def _reason_to_stop(compared: DraftAgainstLog, unknown: Sequence[Transaction]) -
 
 
 def _box_findings(compared: DraftAgainstLog) -> Iterator[Finding]:
-    """Item 3 is for a person with several transactions in a direction that is reported."""
+    """A finding for each wrong "multiple transactions" box (item 3).
+
+    It is for a person with several transactions in a direction that is reported.
+    """
     for box in compared.draft.boxes:
         own = [e for e in of_records(compared.own, frozenset(box.records)) if e.day == compared.day]
         cash = {way: [e for e in own if way in e.treatment.directions] for way in DIRECTIONS}

@@ -32,6 +32,7 @@ def status_question(life: Life) -> Ask:
 
 
 def timing(day: date, as_at: date, rules: FilingRules) -> str:
+    """A sentence on when the day's report is or was due; empty if the rulebook sets no date."""
     due = rules.due(day)
     if due is None:
         return ""
@@ -70,7 +71,10 @@ def deadline_findings(draft: Draft, as_at: date, rules: FilingRules) -> Iterator
 
 
 def correction_date(draft: Draft, rules: FilingRules) -> date | None:
-    """An acknowledgement bears no date, so the days are counted from the filing."""
+    """When the correction of a primary error is due; None if none is needed.
+
+    An acknowledgement bears no date, so the days are counted from the filing.
+    """
     life = draft.life
     if life.status == "acknowledged" and life.filed_on and _primary_errors(life):
         return life.filed_on + timedelta(rules.correction_days)

@@ -38,7 +38,7 @@ class DayOfCash(NamedTuple):
     who: str = ""
     """The lowest card, or else the name or description. Empty for a row that names no patron."""
     cards: tuple[str, ...] = ()
-    """Lowest first."""
+    """The person's cards, lowest first."""
     name: str | None = None
     identification: Identification = Identification({})
     on_behalf: Mapping[Direction, str] = {}

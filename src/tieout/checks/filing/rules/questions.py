@@ -62,7 +62,7 @@ def question_of(ask: Ask, evidence: Quotes = ()) -> Question:
 
 
 def answer_to(ask: Ask, answers: Answers) -> str:
-    """The likeliest answer stands in for none, and for one that is no longer among the choices."""
+    """The answer's label; the likeliest if there is none, or it is no longer among the choices."""
     answer, labels = answers.get(question_of(ask)), [label for label, _ in ask.meanings]
     return answer.label if answer and answer.label in labels else labels[0]
 

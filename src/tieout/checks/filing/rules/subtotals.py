@@ -21,7 +21,10 @@ def drafted_by_code(compared: DraftAgainstLog) -> Counter[int]:
 def miscoded_subtotals(
     compared: DraftAgainstLog, basis: Sequence[Transaction]
 ) -> tuple[list[str], list[Finding]]:
-    """Cash is miscoded when one code lacks what another has too much of."""
+    """The labels of the miscoded rows, and the finding.
+
+    Cash is miscoded when one code lacks what another has too much of.
+    """
     drafted, logged = drafted_by_code(compared), compared.by_code(basis)
     sums = {code: total_of(rows) for code, rows in logged.items() if code is not None}
     # A subtotal may be rounded down, so that the subtotals add up to the rounded total.

@@ -54,7 +54,7 @@ def day_note(day: date, entries: Sequence[Transaction], rules: FilingRules) -> s
 def log_section(
     entries: Sequence[Transaction], note: str, verdict: Callable[[Transaction], str] = how_it_counts
 ) -> Section:
-    """The patron column is left out where every row has the same one."""
+    """The table of the rows. The patron column is left out where every row has the same one."""
     people = [" for ".join(filter(None, (e.holders.by, e.holders.on_behalf))) for e in entries]
     several = len(set(people)) > 1 or any(entry.holders.on_behalf for entry in entries)
     rows = tuple(

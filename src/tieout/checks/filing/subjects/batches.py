@@ -44,7 +44,7 @@ class BatchReader:
         self._receipts = receipts
 
     def drafts(self, document: XmlDocument) -> Iterator[NamedDraft]:
-        """A fault of the batch stands on each of its drafts, since FinCEN would reject them all."""
+        """The batch's drafts. A fault of the batch stands on each: FinCEN would reject all."""
         root = BatchNode(document, document.root)
         invalid = schema_faults(self._schema, document) if self._schema else {}
         of_batch = (*batch_faults(root), *invalid.get(root.element, ()))
@@ -126,7 +126,10 @@ class BatchReader:
         )
 
     def _box(self, record: str, records: Mapping[ReportPerson, str]) -> MultipleBox:
-        """A person in two roles has two sections, which show the transactions as a tick would."""
+        """The record's box for multiple transactions.
+
+        A person in two roles has two sections, which show the transactions as a tick would.
+        """
         sections = [person for person, theirs in records.items() if theirs == record]
         return MultipleBox(
             name=sections[0].label,
@@ -165,7 +168,7 @@ class BatchReader:
         return tuple(dict.fromkeys(subjects))
 
     def _identification(self, persons: Sequence[ReportPerson], draft: Draft) -> Identification:
-        """The elements are the report's. It has no date of capture; the patron list may."""
+        """The elements that the report states, with any date of capture from the patron list."""
         gaps = [(person, item) for person in persons for item in person.gaps()]
         stated = {item.element: True for person in persons for item in person.items}
         stated["patron account number"] = any(a.text for p in persons for a in p.accounts)

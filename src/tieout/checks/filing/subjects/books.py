@@ -109,7 +109,7 @@ class Books:
         return self._sources[day]
 
     def identification(self, record: str, day: date | None) -> Identification:
-        """What is on file, with the ID that the day's rows note: the last to expire, if several."""
+        """What is on file, with the ID that the day's rows note: of several, the last to expire."""
         on_file, ledger = self.people.on_file(record, day), self.ledger
         if not (record and any(log.notes_ids for log in self.logs)):
             return on_file
@@ -138,7 +138,7 @@ class Books:
         return total
 
     def above(self, cents: int, day: date) -> list[str]:
-        """Those who may have more than this on the day, in both directions together."""
+        """The people who may have more than this on the day, in both directions together."""
         size, of_day = self._sizes.__getitem__, self.ledger.rows.get(day, {})
         return sorted([person for person, rows in of_day.items() if sum(map(size, rows)) > cents])
 
@@ -159,6 +159,7 @@ class Books:
             self._reported.setdefault(day, set()).add(person)
 
     def kin(self, day: date) -> Kin:
+        """For each person of the day, the others who may be the same person."""
         if not self.likeness.has_any:
             return {}
         if day not in self._kin:
@@ -169,6 +170,7 @@ class Books:
         return self._kin[day]
 
     def caveats(self, day: date) -> tuple[Finding, ...]:
+        """A finding if the logs' total for the day may be too low."""
         if day not in self._caveats:
             caveat = self.coverage.caveat(day)
             message = f"{caveat}, so the log's total may be too low."
@@ -251,7 +253,7 @@ class Books:
 
 
 def _with_own_zone(clock: Clock, logs: Sequence[Log]) -> Clock:
-    """With no zone set, one that the logs name beside UTC is the casino's."""
+    """The clock; if it has no zone, with the one zone other than UTC that the logs name."""
     zones = {log.times.zone for log in logs if isinstance(log.times.zone, ZoneInfo)}
     return replace(clock, zone=zones.pop()) if len(zones) == 1 and not clock.zone else clock
 

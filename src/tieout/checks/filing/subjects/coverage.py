@@ -34,7 +34,7 @@ class Extent(NamedTuple):
     """The gaming days of which the export seems to hold only a part."""
     shape: tuple[str, ...] = ()
     rows: Mapping[str, Counter[date]] = {}
-    """How many it has on each day, by department. With no such column, all are under ""."""
+    """How many rows it has on each day, by department. With no such column, the key is empty."""
 
     rows_in_cut: Mapping[date, float] = {}
     """For a cut day, how many rows the other days have in the hours that it lacks."""
@@ -43,7 +43,7 @@ class Extent(NamedTuple):
         return self.days is not None and self.days.first <= day <= self.days.last
 
     def follows(self, other: "Extent") -> bool:
-        """As the next week's export does, and another department's does not."""
+        """Whether it continues the other, as next week's export does and another log's does not."""
         ours, theirs = self.days, other.days
         is_later = bool(ours and theirs and theirs.first < ours.first and theirs.last <= ours.first)
         return self.shape == other.shape and is_later
@@ -103,6 +103,7 @@ class LoggedDays:
         return sorted({*days, *self._active})
 
     def silent_on(self, day: date) -> list[str]:
+        """The departments or logs that have no row on the day."""
         return [name for name, rows in self._departments.items() if day not in rows]
 
     def section(self) -> Section:
@@ -195,7 +196,7 @@ class LoggedDays:
             )
 
     def _is_cut(self, extent: Extent, day: date) -> bool:
-        """A day cut at midnight is whole if the export before or after has the rest of it."""
+        """Whether the day is cut at midnight, and no export before or after has the rest of it."""
         if extent.days is None or day not in extent.cut_days:
             return False
         periods = [e.days for e in self.extents if e.days and e.shape == extent.shape]
@@ -205,7 +206,7 @@ class LoggedDays:
 
 
 def _series_of(extents: Sequence[Extent], ledger: Ledger) -> list[Series]:
-    """Exports of one shape are one log's if they share rows, or follow one another."""
+    """Group the exports by log: those of one shape that share rows, or follow one another."""
     sharing = {
         frozenset(extents[ledger.log_of(each)].source for each in (row, copy))
         for row, copies in ledger.copies.items()
@@ -278,7 +279,10 @@ def _runs_at_night(times: Sequence[datetime], last: datetime, clock: Clock) -> b
 def _rows_in_cut(
     times: Sequence[datetime], cut_days: Sequence[date], period: Period, clock: Clock
 ) -> dict[date, float]:
-    """The first day lacks the hours before midnight, and the last day those after it."""
+    """For each cut day, how many rows a day usually has in the hours that it lacks.
+
+    The first day lacks the hours before midnight, and the last day those after it.
+    """
     if not cut_days or period.first == period.last:
         return {}
     at_night = sum([moment.time() < clock.start for moment in times])

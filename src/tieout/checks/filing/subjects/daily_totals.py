@@ -22,9 +22,10 @@ _SUMS_THAT_TELL = 2
 
 
 def settle_daily_totals(ledger: Ledger, limit: int) -> None:
-    """A table with no times and no ids is one of totals if its amounts are other logs' sums.
+    """Leave out or ask about a table with no times or ids whose amounts are other logs' sums.
 
-    Whatever its headings, one that has only amounts above the limit may be a register of reports.
+    Also ask about one that has only amounts above the limit: whatever its headings, it may be a
+    register of reports.
     """
     shapes: dict[tuple[str, ...], list[int]] = {}
     for number, log in enumerate(ledger.logs):
@@ -51,7 +52,10 @@ def settle_daily_totals(ledger: Ledger, limit: int) -> None:
 
 
 def doubt_running_totals(ledger: Ledger) -> None:
-    """A running total may go on from another export's, or take in another department's cash."""
+    """Ask about a running total on a patron's day that another log has cash for too.
+
+    It may go on from another export's, or take in another department's cash.
+    """
     logs = range(len(ledger.logs))
     running = [number for number in logs if ledger.logs[number].is_running]
     cash = _cash(ledger, logs) if running and len(logs) > 1 else {}
@@ -65,7 +69,7 @@ def doubt_running_totals(ledger: Ledger) -> None:
 
 
 class _Comparison:
-    """What may be totals, beside the rows that some other logs have for the same people's days."""
+    """A table that may hold totals, beside other logs' rows for the same people's days."""
 
     def __init__(self, ledger: Ledger, own: list[int], totals: Cash, others: list[int]) -> None:
         self._ledger, self._own, self._totals, self._others = ledger, own, totals, others
@@ -76,7 +80,7 @@ class _Comparison:
         self.equal = [key for key, gap in self._gaps.items() if not gap]
 
     def settle(self) -> bool:
-        """Whether it is taken for totals, or asked about as such."""
+        """Leave out or ask about what seem to be totals. Returns whether they seem so."""
         log = self._ledger.logs[self._own[0]]
         is_named = _says_totals(log)
         is_summed = any(len(self.details[key]) > len(self._totals[key]) for key in self.equal)
@@ -99,7 +103,10 @@ class _Comparison:
         return False
 
     def resembles_reports(self, *, is_timed: bool) -> bool:
-        """One untyped row for a person's day that other logs have too, perhaps rounded up."""
+        """Whether it has one untyped row for each person's day, and shares a day with other logs.
+
+        If it has times, that row must also be their sum, perhaps rounded up.
+        """
         is_rounded = any(0 <= gap < DOLLAR * len(self.details[k]) for k, gap in self._gaps.items())
         is_daily = not any(rows[1:] for rows in self._totals.values())
         is_shared = is_rounded if is_timed else bool(self.details)
@@ -162,5 +169,8 @@ def _says_totals(log: Log) -> bool:
 
 
 def _is_untyped(log: Log) -> bool:
-    """Totals of a named type, such as bills fed into machines, are a department's own."""
+    """Whether its rows have only directions.
+
+    Totals of a named type, such as bills fed into machines, are a department's own.
+    """
     return all(kind.live.type in DIRECTIONS for kind in log.distinct_kinds)

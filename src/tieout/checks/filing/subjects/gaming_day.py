@@ -98,11 +98,12 @@ class GamingDay:
                     }
 
     def _misses(self, lead: timedelta) -> int:
+        """How many rows state another gaming day than one with this start would give them."""
         offsets = self._offsets.items()
         return sum(rows for offset, rows in offsets if not lead <= offset < lead + ONE_DAY)
 
     def _best_clocks(self) -> list[Clock]:
-        """Those that fit the stated days far better than the setting, the nearest to it first."""
+        """The clocks that fit the stated days far better than the setting, nearest to it first."""
         missed = self._misses(self._setting.lead)
         for step in _STEPS if missed else ():
             leads = [step * n - ONE_DAY for n in range(1, (ONE_DAY + _LATEST_START) // step + 1)]
@@ -116,7 +117,7 @@ class GamingDay:
 
 
 def _starts_in_title(log: Log) -> Iterator[time]:
-    """As in "Gaming day: 8:00 AM to 7:59 AM"."""
+    """The starts of the day that the title gives, as in "Gaming day: 8:00 AM to 7:59 AM"."""
     for found in filter(None, map(_STATED_START.search, log.table.title)):
         with suppress(BadValue):
             yield parse_time(found[1]).replace(tzinfo=None)

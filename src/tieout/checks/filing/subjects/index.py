@@ -214,7 +214,7 @@ class FilingIndex(Index):
         )
 
     def _directed(self, named: NamedDraft) -> NamedDraft:
-        """A register may give one amount and no direction. The log shows which one it is near."""
+        """Give a draft with no direction the one whose total in the log is nearer its amount."""
         draft, books = named.draft, self._books
         if draft.direction or not (draft.cents and draft.day and named.records):
             return named
@@ -272,7 +272,11 @@ class FilingIndex(Index):
 
 
 def _repeated(draft: Draft, others: Sequence[Draft], rules: FilingRules) -> Finding:
-    """A register and a batch may well hold the same report. Two BSA IDs are two reports."""
+    """The finding that other drafts report the same cash.
+
+    It calls for action if they are in one file or have two BSA IDs. Otherwise a register and a
+    batch may well hold the same report.
+    """
 
     def is_second(other: Draft) -> bool:
         ids = {draft.life.bsa_id, other.life.bsa_id} - {""}

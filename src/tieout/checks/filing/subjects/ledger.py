@@ -45,6 +45,7 @@ class Ledger:
     def __init__(self, logs: Sequence[Log], people: People, clock: Clock) -> None:
         self.logs, self._people = logs, people
         self.starts = [0, *accumulate(len(log.table) for log in logs)]
+        """The number of each log's first row, and last the number of all rows."""
         self.ids: list[str] = []
         self.at: list[datetime | None] = []
         self.day: list[date | None] = []
@@ -70,15 +71,17 @@ class Ledger:
         self.copies: dict[int, list[int]] = {}
         """For a row that stands, the others that repeat it."""
         self.repeats: set[int] = set()
+        """The rows that do not count, since another row is the same transaction."""
         self.provisos: dict[int, tuple[Proviso, ...]] = {}
         for log, start in zip(logs, self.starts, strict=False):
             self.provisos |= {start + row: (_if_carried(log),) for row in log.carried}
         self.open_days: dict[int, dict[date, Proviso]] = {}
         """For a row whose gaming day is in question, each day that it may have."""
         self.rows: dict[date | None, dict[str, list[int]]] = {}
-        """By day and person. Rows whose time cannot be read are under None."""
+        """The rows by day and person. Those whose time cannot be read are under None."""
 
     def log_of(self, row: int) -> int:
+        """The number of the row's log."""
         return bisect_right(self.starts, row) - 1
 
     def locate(self, row: int) -> tuple[Log, int]:
@@ -106,7 +109,7 @@ class Ledger:
         return f"{self.label(row)} of {self.holders[row].by or 'no patron'} on {self.day[row]}"
 
     def index(self) -> None:
-        """Cash counts for whoever handled it and for whoever it was handled for."""
+        """Fill `rows`. Cash counts for whoever handled it and for whoever it was handled for."""
         rows = self.rows = {day: {} for day in dict.fromkeys(self.day)}
         of_house = {kind for kind in self.kinds if kind.treatment.type == NOT_A_TRANSACTION}
         left_out = self.repeats.union(self.rows_of(of_house))
@@ -155,7 +158,10 @@ class Ledger:
     def transactions(
         self, people: Collection[str], days: Iterable[date | None]
     ) -> list[Transaction]:
-        """In order of time. A row that one of these people handled for another comes once."""
+        """These people's rows on these days, in order of time.
+
+        A row that one of them handled for another comes once.
+        """
         found = {}
         for day in days:
             if of_day := self.rows.get(day):
@@ -200,6 +206,7 @@ class Ledger:
 
 
 def _if_carried(log: Log) -> Proviso:
+    """The proviso on a row that names nobody, and was taken for the patron's above it."""
     meanings = (
         ("patron_above", "A row with no patron is that of the patron above it"),
         ("nobody", "A row with no patron is uncarded play"),

@@ -74,7 +74,7 @@ class Likeness:
         return {person: dict(sorted(others.items())) for person, others in kin.items()}
 
     def within(self, person: str, day: date) -> Ask | None:
-        """Whether one record's rows are one person's, if it is known by too little to be sure."""
+        """The question whether a record's rows are one person's; None if that is sure enough."""
         if is_card(person) or person.startswith(DOCUMENTED):
             return None
         label = self._people.label(person)
@@ -147,12 +147,12 @@ class Likeness:
 
 
 def rank(person: str) -> tuple[bool, bool, str]:
-    """Puts a card before a name, and a name before a description."""
+    """A sort key that puts a card before a name, and a name before a description."""
     return not is_card(person), person.startswith(SEEN), person
 
 
 def _ends_of(name: PersonName) -> set[str]:
-    """Its first and last names in either order: in "MARLOW ADA M" the first is in the middle."""
+    """The words that may be a first or last name. In "MARLOW ADA M" the first comes second."""
     return {*name.words[:2], name.last}
 
 
@@ -162,7 +162,10 @@ def _add(kin: Kin, ours: str, theirs: str, ask: Ask) -> None:
 
 
 def _are_told_apart(ours: PatronRecord, theirs: PatronRecord) -> bool:
-    """States reuse one another's licence numbers, and strangers share a name and a birthday."""
+    """Whether two records that share a clue differ enough to be two people.
+
+    States reuse one another's licence numbers, and strangers share a name and a birthday.
+    """
 
     def differ(part: str) -> bool:
         keys = key_of(ours, [part]), key_of(theirs, [part])

@@ -78,6 +78,6 @@ def alike(patrons: Sequence[PatronRecord], parts: Sequence[str]) -> list[PatronR
 
 
 def in_number_order(record: str) -> list[tuple[int, str]]:
-    """Sorts P9 before P10."""
+    """A sort key that puts P9 before P10."""
     parts = (part.lstrip("0") for part in _DIGITS.split(record.upper()))
     return [(len(part) if part.isdigit() else 0, part) for part in parts]

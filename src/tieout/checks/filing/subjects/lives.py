@@ -12,7 +12,7 @@ _REPLACEABLE = (*NOT_ON_FILE, "amended", "superseded")
 
 
 def latest_states(registers: Sequence[Sequence[NamedDraft]]) -> list[NamedDraft]:
-    """A report that is in several exports of a register is one report, as the latest has it."""
+    """The drafts of all registers, with a report that several list taken from the latest."""
     if len(registers) == 1:
         return list(registers[0])
     # For one id, the rows that each register has under it.
@@ -106,6 +106,7 @@ def _replaces(later: Draft, earlier: Draft, *, is_cited: bool) -> bool:
 
 
 def _settled(life: Life) -> Life:
+    """The life with its final status, now that it is known whether anything replaces it."""
     if life.replaced_by:
         return life._replace(status="superseded")
     if life.status in ("amended", "superseded"):
@@ -120,14 +121,14 @@ def _stage(life: Life) -> tuple[bool, date, int]:
 
 
 def _is_same_report(ours: NamedDraft, theirs: NamedDraft) -> bool:
-    """Registers may number their reports from 1 each month."""
+    """Whether two rows with one id are one report. Registers may number from 1 each month."""
     return ours.draft.day == theirs.draft.day or (
         bool(set(ours.records) & set(theirs.records)) and not ours.draft.id.isdigit()
     )
 
 
 def _report(draft: Draft) -> Hashable:
-    """The same for both directions of one report."""
+    """A key that is the same for both directions of one report."""
     return draft.source, draft.id, draft.life.filed_on, draft.life.corrects, draft.life.status
 
 

@@ -168,7 +168,7 @@ class LoggedRecords:
         return tuple(dict.fromkeys(keys))
 
     def _apart(self, name: str, marks: Sequence[str]) -> str:
-        """Namesakes are told apart only where the logs show several, and by their surest mark."""
+        """The suffix of a namesake's key: their surest mark, if the logs show several people."""
         for own, seen in zip(marks, self._namesakes.get(name, ()), strict=False):
             if seen:
                 return f" {own}" if own and len(seen) > 1 else ""
@@ -199,13 +199,13 @@ class LoggedRecords:
 
 
 def _spell(spellings: dict[str, str], key: str, text: str) -> None:
-    """Of several spellings the same one is kept, in whatever order they come."""
+    """Keep the best spelling under the key, so that the order of the rows does not matter."""
     both = (spellings.get(key, text), text)
     spellings[key] = min(both, key=lambda t: (t.isupper() or t.islower(), "," in t, t))
 
 
 def _marks(who: Who, born: date | None) -> tuple[str, ...]:
-    """What tells namesakes apart, the surest first. A key must not show a number."""
+    """What tells namesakes apart, the surest first. Numbers are hashed, since keys are shown."""
     numbers = (digest(fold(n)) if n and is_real_number(n) else "" for n in (who.tin, who.id_number))
     return str(born or ""), *numbers
 
@@ -239,6 +239,7 @@ def _local_labels(logs: Sequence[Log]) -> set[str]:
 
 
 def _are_strangers(written: set[str]) -> bool:
+    """Whether the names on one card are those of several unrelated people."""
     names = (
         list(filter(None, map(name_of, written))) if len(written) >= _NAMES_OF_A_HOUSE_CARD else []
     )
@@ -253,9 +254,10 @@ def _is_one_name(written: set[str]) -> bool:
 
 
 def _are_several(card: str, looks: set[Look]) -> bool:
-    """A mark such as "NR" stands for anyone whose look differs. A number needs both sexes.
+    """Whether the descriptions on one card show that it stands for several people.
 
-    On a number that is not round, one look of the other sex may be a slip of the pen.
+    For a mark such as "NR", any two unlike looks do. A number needs both sexes, and on a number
+    that is not round, one look of the other sex may be a slip of the pen.
     """
     people = [look for look in looks if look.is_of_a_person]
     if has_figure(card) or " " in card:

@@ -39,7 +39,10 @@ class Matcher:
         self._people = books.people
 
     def match(self, person: ReportPerson, draft: Draft) -> PatronMatch:
-        """The first key that finds anyone decides; later keys can only narrow what it found."""
+        """Find the record of a report's person by their numbers, or else by name.
+
+        The first key that finds anyone decides; later keys can only narrow what it found.
+        """
         records: list[str] = []
         keys = []
         for name, found in self._candidates(person):
@@ -93,6 +96,7 @@ class Matcher:
         return bool(is_other_birth or (ours and theirs and ours != theirs))
 
     def differences(self, person: ReportPerson, record: str) -> Iterator[Finding]:
+        """A finding for a TIN or a birth date on the draft that is not the patron record's."""
         patrons = list(filter(None, map(self._people.patron, self._people.records(record))))
         for label, part in _COMPARED.items():
             drafted = key_of(person.patron, [part])
@@ -117,7 +121,10 @@ class Matcher:
 
     @cached_property
     def _accounts(self) -> dict[str, list[str]]:
-        """Any number that identifies a customer is an account number (31 CFR 1021.100(b))."""
+        """The records under each account number.
+
+        Any number that identifies a customer is an account number (31 CFR 1021.100(b)).
+        """
         accounts: dict[str, list[str]] = {}
         for number, record in self._people.accounts():
             accounts.setdefault(_account_key(number), []).append(self._people.spelling(record))
@@ -126,5 +133,5 @@ class Matcher:
 
 
 def _account_key(number: str) -> str:
-    """FinCEN's numbers have no punctuation, where a casino's may."""
+    """The number without punctuation, as FinCEN's files write it."""
     return id_key(fold(number))

@@ -91,7 +91,7 @@ class Pack:
         yield self._days()
 
     def _sums(self) -> tuple[dict[str, Sums], list[Counter[str]]]:
-        """By class; and for each log, its cents that count and those that do not."""
+        """The sums of each class of cash; and for each log, its cents counted and excluded."""
         ledger, over = self._ledger, self._classes_over()
         classes: dict[str, Sums] = {}
         logs: list[Counter[str]] = [Counter() for _ in ledger.logs]

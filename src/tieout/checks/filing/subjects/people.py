@@ -24,9 +24,10 @@ _SAME_HOLDER = ("tin", "first_name", "last_name")
 
 
 class People(Roster):
-    """A person is known by the key of the lowest of their records.
+    """The roster, with the records that only the logs have, joined into people.
 
-    A record is a card, or a name or a description that a log gives with no card.
+    A record is a card, or a name or a description that a log gives with no card. A person is known
+    by the key of the lowest of their records.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class People(Roster):
         return {who: self._holders(*records) for who, records in self.logged.by_log[log].items()}
 
     def person(self, record: str) -> str:
+        """The key of the person whose record this is."""
         key = self.key(record)
         return id_key(self._links[key][0]) if key in self._links else key
 
@@ -78,7 +80,7 @@ class People(Roster):
         return next(filter(None, (self.logged.names.get(id_key(r)) for r in records)), None)
 
     def on_file(self, record: str, day: date | None) -> Identification:
-        """A second card's record may lack what one with the same tax number and name has."""
+        """The record's identification; if it has gaps, a whole one with the same TIN and name."""
         own, patron = self.identification(record, day), self.patron(record)
         if patron is None or all(own.stated.values()):
             return own
@@ -108,7 +110,10 @@ class People(Roster):
         yield from ((card, card) for key, card in self.logged.spellings.items() if is_card(key))
 
     def twins_in_other_logs(self) -> Iterator[tuple[str, tuple[str, str]]]:
-        """Cards that share no log, and have one name or the same digits. Systems number apart."""
+        """Pairs of cards that share no log and have one name or the same digits, with that clue.
+
+        Each department's system may have its own numbers.
+        """
         logs: dict[str, set[Hashable]] = {}
         for shape, found in (
             zip(self._shapes, self.logged.by_log, strict=True) if len({*self._shapes}) > 1 else ()

@@ -14,7 +14,10 @@ from tieout.intake.xml import XmlDocument
 
 
 class Receipts:
-    """An acknowledgement names no batch. It has only the `SeqNum` of each report."""
+    """Finds the batch or the register's rows that each acknowledgement answers.
+
+    An acknowledgement names no batch. It has only the `SeqNum` of each report.
+    """
 
     def __init__(self, answers: Sequence[Acknowledgement], batches: Sequence[XmlDocument]) -> None:
         # The same acknowledgement may have been saved twice.
@@ -49,6 +52,7 @@ class Receipts:
         return _answered(draft, answer, receipt)
 
     def unused(self) -> Iterator[Result]:
+        """An `unreadable` result for each acknowledgement that was tied to nothing."""
         for answer in (answer for answer in self._answers if answer.source not in self._used):
             what = "rejection of a batch"
             if not answer.is_rejection:
@@ -75,6 +79,7 @@ class Receipts:
         return answer.is_rejection or numbers == answer.receipts.keys()
 
     def _free(self, answer: Acknowledgement) -> list[str]:
+        """The batches that the acknowledgement fits, and that have none yet."""
         return [batch for batch in self._fitting[answer.source] if batch not in self._of_batch]
 
     def _rivals(self, answer: Acknowledgement) -> list[Acknowledgement]:
@@ -91,7 +96,10 @@ class Receipts:
         return free[0] if len(free) == len(self._rivals(answer)) == 1 else None
 
     def _by_order(self, answer: Acknowledgement) -> str | None:
-        """BSA IDs rise with time, and a batch is sent again after it is rejected."""
+        """The batch that it answers when batches go by date and acknowledgements by BSA ID.
+
+        BSA IDs rise with time, and a batch is sent again after it is rejected.
+        """
         dated = {self._filed_on(batch): batch for batch in self._free(answer)}
         rivals = sorted(self._rivals(answer), key=_ids)
         if len(rivals) != len(dated) or len(dated) != len(self._free(answer)):

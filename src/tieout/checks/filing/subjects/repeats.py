@@ -168,7 +168,7 @@ class _Repeats:
         return len({id_key(self._ledger.ids[each]) for each in (row, other)} - {""}) > 1
 
     def _overlap(self, ours: int, theirs: int, *, is_timed: bool) -> Overlap:
-        """Two exports of one log have the same rows for the time that both of them cover."""
+        """Whether two logs are exports of one, by the rows that they share while both run."""
         ledger, shared = self._ledger, self._shared[ours, theirs]
         when = self._minute if is_timed else self._day
         times = [[t for t in map(when, ledger.span(log)) if t] for log in (ours, theirs)]
@@ -183,7 +183,7 @@ class _Repeats:
         return "perhaps" if is_mostly else "no"
 
     def _replace_edited_rows(self) -> None:
-        """The later export stands where it gives the same id and time another amount or type."""
+        """Keep the later export's row, where it gives one id and time another amount or type."""
         ledger = self._ledger
         shapes = Counter(log.shape for log in ledger.logs)
         latest: dict[Hashable, int] = {}
@@ -207,7 +207,10 @@ class _Repeats:
         return (share_rows or is_same_person) and self._ends[theirs] > self._ends[ours]
 
     def _standing(self, row: int) -> tuple[bool, bool, bool, int, datetime, bool, datetime, str]:
-        """Of two rows for one transaction, the one that knows more stands. A void stays void."""
+        """A sort key for the copies of one row: the greatest stands.
+
+        That is a void, and otherwise the copy that knows more.
+        """
         ledger, log = self._ledger, self._ledger.log_of(row)
         kind = ledger.kind[row]
         return (

@@ -50,6 +50,7 @@ class Reversals:
     def _candidates(
         self, rows: set[int]
     ) -> tuple[dict[tuple[str, ...], list[int]], dict[str, list[int]]]:
+        """The rows that these reversals could undo, by their people and by their ids."""
         ledger = self._ledger
         of_people: dict[tuple[str, ...], list[int]] = {ledger.holders[r].people: [] for r in rows}
         of_ids: dict[str, list[int]] = {id_key(undoes.id): [] for undoes in ledger.undoes.values()}
@@ -62,6 +63,10 @@ class Reversals:
         return of_people, of_ids
 
     def _settle(self, row: int, named: Iterable[int], own: Sequence[int]) -> None:
+        """Pair one row with its original, or ask about it.
+
+        `named` are the rows with the id that it names, and `own` those of its people.
+        """
         ledger, kind = self._ledger, self._ledger.kind[row]
         cents, people = ledger.cents[row] or 0, ledger.holders[row].people
         is_marked = cents < 0 or bool(kind.undoes)
@@ -132,7 +137,7 @@ class Reversals:
 
     @cached_property
     def _by_day_and_amount(self) -> dict[tuple[date | None, int | None], list[int]]:
-        """Only for the amounts that some negative row has."""
+        """The rows by day and amount, but only for the amounts that some negative row has."""
         ledger = self._ledger
         amounts = {-cents for cents in ledger.cents if cents and cents < 0}
         found: dict[tuple[date | None, int | None], list[int]] = {}
@@ -192,7 +197,7 @@ class Reversals:
         ledger.add_proviso(original, Proviso(ask, ("stands",), f"{REVERSED} {ours}"))
 
     def _ask_of_pair(self, row: int, original: int) -> None:
-        """Only its id marks the row, and "R" may stand for a redemption or a re-entry too."""
+        """Ask about a row that only its id marks: "R" may be a redemption or a re-entry too."""
         ours, theirs = self._ledger.label(row), self._ledger.label(original)
         note = f"{ours} has the number and the amount of {theirs}, and may undo it."
         self._paired |= {row, original}
@@ -206,7 +211,7 @@ class Reversals:
         self._ledger.add_proviso(row, Proviso(ask, ("cash",), NOT_IN_LOGS))
 
     def _adjust(self, row: int, own: Iterable[int]) -> None:
-        """A negative row lowers its day's total only as far as that day had such cash before it."""
+        """Let an unpaired negative row lower its day, if that had as much such cash before it."""
         ledger = self._ledger
         before = [
             other
@@ -249,7 +254,7 @@ class Reversals:
             self._ledger.treatment[row] = Treatment(self._ledger.treatment[row].type, (), reason)
 
     def _earlier(self, row: int, others: Iterable[int]) -> list[int]:
-        """Those not yet paired that came no later. With no times, any of the same day may have."""
+        """The unpaired rows that came no later. With no times, any of the same day may have."""
         ledger, at = self._ledger, self._ledger.at[row]
 
         def is_earlier(other: int) -> bool:
@@ -260,6 +265,7 @@ class Reversals:
         return [o for o in others if o != row and o not in self._paired and is_earlier(o)]
 
     def _is_plain(self, row: int) -> bool:
+        """Whether the row is positive, and no reversal."""
         return (self._ledger.cents[row] or 0) > 0 and not self._ledger.kind[row].undoes
 
     def _is_equal(self, row: int, other: int) -> bool:
@@ -275,6 +281,7 @@ class Reversals:
         )
 
     def _fitness(self, row: int, other: int) -> tuple[object, ...]:
+        """A sort key for the rows that this one may undo: the greatest fits best."""
         ledger = self._ledger
         return (
             self._is_equal(row, other),

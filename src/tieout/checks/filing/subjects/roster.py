@@ -12,7 +12,7 @@ from tieout.intake.formats import id_key
 
 
 class Roster:
-    """A record is asked for by its id or by an account number, in any spelling."""
+    """The patron lists as one. A record is found by its id or an account, in any spelling."""
 
     def __init__(self, lists: Sequence[PatronList], logs: Sequence[Log]) -> None:
         self.lists = lists
@@ -36,7 +36,7 @@ class Roster:
         self._card_of |= {key: min(own) for key, own in holders.items() if len(own) == 1}
 
     def key(self, record: str) -> str:
-        """An account number that the list gives to one record stands for that record."""
+        """The record's `id_key`. An account that belongs to one record gives that record's."""
         if record in self.listed:
             return record
         key = id_key(record)
@@ -70,6 +70,7 @@ class Roster:
         return listing.identification(row)
 
     def is_sound(self, record: str) -> bool:
+        """Whether the record's row, if it has one, could be read."""
         found = self.listed.get(self.key(record))
         return found is None or found[1] not in found[0].faults
 
@@ -89,7 +90,7 @@ class Roster:
         return unlisted if is_most(len(unlisted), len(numbers)) else set()
 
     def _add_list(self, listing: PatronList) -> None:
-        """Where a record is listed twice, the row that was verified last speaks for it."""
+        """Add a list's records. Of two rows for one record, the one verified last speaks for it."""
         for row, key in enumerate(map(id_key, listing.ids)):
             if key in self.listed:
                 rows = self._listed_again.setdefault(key, [self.listed[key]])

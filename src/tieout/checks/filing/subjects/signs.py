@@ -57,10 +57,12 @@ class _Vote:
 
 
 def _type(kind: RowKind) -> Hashable:
+    """A key for the rows whose signs are counted together."""
     return kind.live.type or kind.label, kind.live.directions
 
 
 def _is_negative(kind: RowKind, log: int, shape: Hashable, votes: dict[Hashable, _Vote]) -> bool:
+    """Whether the log writes this kind as negative, by its own rows or else by like logs'."""
     own, of_shape, of_direction = (
         votes.get(key) or _Vote()
         for key in ((log, _type(kind)), (shape, _type(kind)), (shape, kind.live.directions))

@@ -213,7 +213,7 @@ class StandaloneReader:
     def _possible_links(
         self, own: PatronRecord, others: Sequence[PatronRecord], linked: Sequence[str]
     ) -> Iterator[Finding]:
-        """Records that agree on part of a key, where the rest of it is not stated."""
+        """A finding for records that agree on part of a link key, where the rest is not stated."""
 
         def may_link(other: PatronRecord, key: str) -> bool:
             pairs = [(key_of(own, [part]), key_of(other, [part])) for part in key.split("+")]
@@ -230,7 +230,7 @@ class StandaloneReader:
 
 
 def _once_each(entries: Sequence[Transaction]) -> list[Transaction]:
-    """In order of time. A row that is there twice under one id is one transaction."""
+    """The rows in order of time, with a row that is there twice under one id taken once."""
     kept: dict[object, Transaction] = {}
     for number, entry in enumerate(entries):
         key = entry._replace(evidence=()) if entry.id else number

@@ -14,6 +14,7 @@ class Supplied:
 
     def __init__(self, people: People) -> None:
         self.at: dict[CashKey, list[Draft]] = {}
+        """The reports that still stand, by person, gaming day and direction."""
         self._people = people
         self._has_repeats = False
         # The names of drafts with no place, by the person or else the day that they do give.
@@ -38,6 +39,7 @@ class Supplied:
         return [*self._unplaced.get(person, ()), *self._unplaced.get(day, ())]
 
     def repeats_of(self, named: NamedDraft) -> list[Draft]:
+        """The other drafts for the same person, day and direction."""
         is_alone = named.draft.life.status in _GONE or not self._has_repeats
         places = [] if is_alone else self._places(named.draft, named.records)
         return [other for place in places for other in self.at[place] if other is not named.draft]

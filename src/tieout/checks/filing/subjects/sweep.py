@@ -26,7 +26,7 @@ from tieout.core.words import listed, some_of
 
 
 class Unreported(NamedTuple):
-    """What the sweep found. `day_of_cash` gathers its rows."""
+    """A person's day that is, or may be, above the threshold. `day_of_cash` gathers its rows."""
 
     name: str
     day: date
@@ -42,7 +42,7 @@ class Unreported(NamedTuple):
 
 
 def sweep(books: Books, supplied: Supplied) -> Iterator[Unreported]:
-    """Oldest first, which is the order of the due dates."""
+    """Every unreported day, oldest first, which is the order of the due dates."""
     for day in books.days():
         yield from _DaySweep(books, supplied, day).swept()
 
@@ -94,7 +94,7 @@ class _DaySweep:
                 )
 
     def _of_nobody(self) -> Iterator[Unreported]:
-        """Cash with no patron is not one person's, so only a row that is large by itself is due."""
+        """The rows with no patron that are above the threshold alone. Such cash is not added up."""
         ledger, most = self._books.ledger, self._books.most
         rows = [
             r for r in self._rows[NOBODY] if any(most([r], w) > self._limit for w in DIRECTIONS)
@@ -206,7 +206,10 @@ def _remarks(books: Books, supplied: Supplied, found: Unreported) -> Iterator[Fi
 def _on_behalf(
     supplied: Supplied, found: Unreported, entries: Sequence[Transaction]
 ) -> Iterator[tuple[Direction, str]]:
-    """A register names one person a row, though the report behind it may name the agent too."""
+    """Each direction in which the person only acted for another, with that patron's draft.
+
+    A register names one person a row, though the report behind it may name the agent too.
+    """
     for direction in DIRECTIONS if any(e.holders.acted_for for e in entries) else ():
         others = {e.holders.acted_for for e in entries if e.treatment.may_count(direction)}
         if len(others) == 1 and found.person not in (acted_for := others.pop()):

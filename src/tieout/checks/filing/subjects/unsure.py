@@ -24,7 +24,10 @@ _ANYONE = "*"
 
 
 class TableDoubts:
-    """A log's doubt holds up its rows' days; a list's or register's, all of a person's days."""
+    """The open questions about tables, by the people and days that they hold up.
+
+    A log's doubt holds up its rows' days; a list's or a register's, all of a person's days.
+    """
 
     def __init__(self, books: Books, registers: Sequence[Table], context: Context) -> None:
         self._books = books
@@ -59,7 +62,7 @@ class TableDoubts:
         return tuple(dict.fromkeys(found))
 
     def on_gaps(self, day: date | None) -> tuple[Question, ...]:
-        """A report cannot be held against a day for which a busy log is missing."""
+        """A question for each busy log that lacks the day, or a part of it."""
         if day not in self._gaps:
             self._gaps[day] = tuple(
                 Question(

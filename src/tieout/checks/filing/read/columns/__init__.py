@@ -61,7 +61,10 @@ _STEPS = (
 
 
 def columns_of(table: Table) -> Columns:
-    """Only those that the log has. A tender of "?" is one that the row's heading does not give."""
+    """The log's columns by name, after every step. A column that it lacks is absent.
+
+    A tender of "?" is one that the row's heading does not give.
+    """
     columns = {name: table.texts(name) for name in table.spec.by_name if table.has(name)}
     columns["amount"] = table.texts("amount")
     for complete in _STEPS:

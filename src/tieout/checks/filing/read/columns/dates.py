@@ -16,7 +16,7 @@ _SHORTEST_HHMM = 3
 
 
 def date_by_payout(table: Table, columns: Columns) -> None:
-    """In a list of payouts, "Date Paid" is the date that its times of day lack."""
+    """Take a column such as "Date Paid" for the date, in a log that has only times of day."""
     at, dates = table.positions.get("time"), ("timestamp", "date", "gaming_day")
     is_bare = at is not None and table.grid.fields[at].holds == "time"
     if is_bare and "paid_at" in columns and not any(map(table.has, dates)):
@@ -25,7 +25,7 @@ def date_by_payout(table: Table, columns: Columns) -> None:
 
 
 def pad_times(table: Table, columns: Columns) -> None:
-    """A number loses its leading zeros: beside 133012, 1500 is a quarter past midnight."""
+    """Give times that are numbers their leading zeros: beside 133012, 1500 is 00:15:00."""
     times = [text for text in table.coded("time").meanings if text]
     longest = max(map(len, times), default=0)
     if longest >= _SHORTEST_HHMM and all(map(str.isdecimal, times)):
@@ -37,7 +37,10 @@ def pad_times(table: Table, columns: Columns) -> None:
 def unnamed_gaming_days(
     table: Table, moments: Sequence[datetime | None]
 ) -> list[date | None] | None:
-    """A spare date is the gaming day if it is each row's own, but the day before in the morning."""
+    """Each row's gaming day from a spare column of dates; None if no column holds it.
+
+    Such a column has each row's own date, but the date before in the morning.
+    """
     beside = table.positions.get("date") if table.has("timestamp") else None
     for at, field in spare_fields(table, also=beside):
         if field.holds != "date" or any(":" in cell for cell in field.sample):

@@ -23,7 +23,7 @@ _SIGNS = re.compile(r"[-−()]")
 
 
 def direct_by_title(table: Table, columns: Columns) -> None:
-    """A sheet or a title may name the direction of all its rows, if it names no other."""
+    """Give the rows the direction that the sheet's name or the title says, if it says only one."""
     is_stated_by_rows = "direction" in table.positions or any(f.grouping for f in table.grid.fields)
     column = table.spec.by_name["direction"]
     titles = column.titles
@@ -45,7 +45,10 @@ def direct_by_title(table: Table, columns: Columns) -> None:
 
 
 def direct_by_verbs(table: Table, columns: Columns) -> None:
-    """Side by side, headings such as "Sold" and "Cashed" are the two directions."""
+    """Take two columns of amounts with headings such as "Sold" and "Cashed" for in and out.
+
+    Ask if one type stands under several columns whose direction is not known.
+    """
     parts, fields = table.match.parts, table.grid.fields
     ways = {part.position: direction_of_verb(fields[part.position].heading) for part in parts}
     if set(ways.values()) == {"cash_in", "cash_out"} and "direction" not in table.positions:
@@ -60,7 +63,10 @@ def direct_by_verbs(table: Table, columns: Columns) -> None:
 
 
 def direct_by_type(table: Table, columns: Columns) -> None:
-    """With no opposite column, a heading such as "Cash Paid" does not say who paid. A type does."""
+    """Let a known type outrank the direction of a heading that has no opposite column.
+
+    By itself, a heading such as "Cash Paid" does not say who paid.
+    """
     ways = {guess_direction(part.values.get("direction", "")) for part in table.match.parts}
     if len(ways - {None}) == 1 and "type" in table.positions and "type" in columns:
         typed = {text for text in set(columns["type"]) if known_type(text)}
@@ -69,7 +75,7 @@ def direct_by_type(table: Table, columns: Columns) -> None:
 
 
 def direct_by_sign(table: Table, columns: Columns) -> None:
-    """Under "Cash In (Out)" a sign is the direction, and no reversal."""
+    """Under a heading such as "Cash In (Out)", take the sign for the direction, not a reversal."""
     parts = table.match.parts
     words = shared_words(table.grid.fields[parts[0].position].heading) if len(parts) == 1 else ()
     if "in" in words and "out" in words and "direction" not in table.positions:
@@ -80,7 +86,10 @@ def direct_by_sign(table: Table, columns: Columns) -> None:
 
 
 def directions_by_side(sides: Sequence[str], ways: Sequence[Sequence[str]]) -> Sequence[str] | None:
-    """Debit is cash in on the drawer's books, and out on the patron's. The types show which."""
+    """Turn debit and credit into in and out, as most rows' types show; None if they tie.
+
+    A debit is cash in on the drawer's books, and cash out on the patron's.
+    """
     votes: Counter[bool] = Counter()
     for (side, way), rows in Counter(zip(sides, ways, strict=True)).items():
         if side and len(way) == 1:

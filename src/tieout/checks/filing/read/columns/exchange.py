@@ -1,4 +1,4 @@
-"""A log of foreign notes that gives their worth in dollars. That is what counts."""
+"""Reads a log of foreign notes by their worth in dollars, which is what counts."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -17,7 +17,10 @@ _FOREIGN = "it is the sum in foreign notes, which counts at its worth in dollars
 
 
 def count_in_dollars(table: Table, columns: Columns) -> None:
-    """Beside an amount in dollars, the currency is only that of the notes that were changed."""
+    """Count the column of dollars, and drop the currency.
+
+    Beside an amount in dollars, the currency is only that of the notes that were changed.
+    """
     fields = table.grid.fields
     spare = {at: field for at, field in spare_fields(table) if field.is_numeric}
     counted = [fields[at] for at in counted_columns(table)]
@@ -54,7 +57,7 @@ def _may_move_amount(table: Table) -> bool:
 
 
 def _converts(notes: Field, dollars: Field, rates: Sequence[Field]) -> bool:
-    """Whether a column of rates, quoted either way round, turns the one into the other."""
+    """Whether a column of rates, quoted either way round, turns the notes into the dollars."""
     for rate in (rate for rate in rates if rate is not notes):
         figures = zip(notes.figures, rate.figures, dollars.figures, strict=True)
         lines = [(abs(own), by, abs(worth)) for own, by, worth in figures if own and by]
@@ -67,7 +70,7 @@ def _converts(notes: Field, dollars: Field, rates: Sequence[Field]) -> bool:
 
 
 def _with_dollar_rows(worths: Sequence[str], columns: Columns) -> list[str]:
-    """A row that was in dollars all along may leave their column empty."""
+    """Each row's dollars. A row that was in dollars all along may have them only as its amount."""
     currencies = columns.get("currency") or ["?"] * len(worths)
     return [
         worth if has_figure(worth) else own if is_dollars(currency) else ""

@@ -37,7 +37,10 @@ _OF_THE_PATRON = (
 
 
 def repeat_dittos(table: Table, columns: Columns) -> None:
-    """A ditto repeats the patron's own last row, where another cell says who that is."""
+    """Replace each ditto, such as "same as above", in the columns that say who the patron is.
+
+    It repeats the patron's own last row if another cell says who that is, or else the row above.
+    """
     names = list(filter(columns.__contains__, _OF_THE_PATRON))
     marks = {text for n in names for text in table.coded(n).meanings if _DITTO.fullmatch(text)}
     if not marks:
@@ -56,7 +59,10 @@ def repeat_dittos(table: Table, columns: Columns) -> None:
 
 
 def sort_descriptions(table: Table, columns: Columns) -> None:
-    """A column headed "Description" may describe the transaction, and a remark the patron."""
+    """Settle by their cells which columns describe the patron, and which the transaction.
+
+    A column headed "Description" may hold types, and a type or a remark may describe a person.
+    """
     if "description" in columns:
         if "type" not in columns and not _are_looks(columns["description"]):
             columns["type"] = columns.pop("description")
@@ -70,6 +76,7 @@ def sort_descriptions(table: Table, columns: Columns) -> None:
 
 
 def _are_looks(cells: Sequence[str]) -> bool:
+    """Whether half or more of the different cells describe a person."""
     texts = [text for text in set(cells) if text]
     looks = (look_of(text) for text in texts if guess_type(text) is None)
     people = sum(bool(look and look.is_of_a_person) for look in looks)
@@ -77,7 +84,7 @@ def _are_looks(cells: Sequence[str]) -> bool:
 
 
 def find_looks(table: Table, columns: Columns) -> None:
-    """Columns such as Hair, or any that only the rows with no card fill in, describe a patron."""
+    """Build descriptions from spare columns such as "Hair", or any that only uncarded rows fill."""
     cards = columns.get("patron_id") or columns.get("account_number") or ()
     spare = [(at, f) for at, f in spare_fields(table) if f.holds in ("words", "whole", "flag")]
     if "description" in columns or not (cards and spare):
@@ -97,7 +104,10 @@ def find_looks(table: Table, columns: Columns) -> None:
 
 
 def drop_clerks(table: Table, columns: Columns) -> None:
-    """Drop an agent who is staff: by a job's title, or on every row. Ask unless it has logins."""
+    """Drop a column of agents that names staff: by a job's title, or by filling every row.
+
+    In the second case ask too, unless its cells look like logins.
+    """
     for name in filter(columns.__contains__, ("agent_id", "agent_name")):
         agents, heading = set(columns[name]), table.headings[table.positions[name]]
         patrons = {*table.texts("patron_id"), *table.texts("patron_name")} - {""}
@@ -117,7 +127,10 @@ def drop_clerks(table: Table, columns: Columns) -> None:
 
 
 def find_agents(table: Table, columns: Columns) -> None:
-    """A column that now and then holds a card is the agent's by its heading, or else a question."""
+    """Take a spare column that now and then holds a card for the agent's, if its heading says so.
+
+    Under another heading, ask about the rows on which it may be an agent's card.
+    """
     if "patron_id" not in table.positions or "agent_id" in columns:
         return
     cards, agent = table.grid.fields[table.positions["patron_id"]], table.spec.by_name["agent_id"]
@@ -139,7 +152,7 @@ def find_agents(table: Table, columns: Columns) -> None:
 
 
 def _rows_of_shared_cards(field: Field, cards: Field) -> list[int]:
-    """Those with a number that stands beside several patrons, or is itself a patron's."""
+    """The rows whose number stands beside several patrons, or is itself a patron's card."""
     pairs = {pair for pair in zip(field.cells, cards.cells, strict=True) if pair[0]}
     owners = Counter(value for value, card in pairs if value != card)
     shared = {
@@ -151,4 +164,5 @@ def _rows_of_shared_cards(field: Field, cards: Field) -> list[int]:
 
 
 def _pattern(number: str) -> str:
+    """The number's form, with every digit as a zero."""
     return re.sub(r"\d", "0", number)

@@ -1,4 +1,4 @@
-"""What a remark says of its row: a void, a tender, a reversal, a name, or whom it is for."""
+"""What a remark or a stray cell says of its row: a void, a tender, a reversal, a name, an agent."""
 
 import re
 from collections import Counter
@@ -111,7 +111,7 @@ def read_remarks(table: Table, columns: Columns) -> None:
             columns[name] = cells
 
     def is_plain(row: int, status: str) -> bool:
-        """A negative row's "void" speaks of the row that it undoes."""
+        """Whether a void would be the row's own. A negative row's is of the row that it undoes."""
         return not shows("void", status) and not {*columns["amount"][row]} & {*"-("}
 
     fill("transaction_status", _reversal, lambda _, status: not shows("void", status))
@@ -178,9 +178,9 @@ def _may_be_tender(table: Table, columns: Columns, row: int, text: str) -> bool:
 
 
 def _settle_stamps(columns: Columns) -> None:
-    """A row stamped void is so, unless it may undo the patron's earlier row of the same amount.
+    """Void each row stamped "VOID", unless it may undo the patron's earlier row of that amount.
 
-    One that is void as a repeat has one such row: the one that stands.
+    A row that is void as a repeat may have one such earlier row: the one that stands.
     """
     statuses = columns.get("transaction_status", ())
     stamps = {
@@ -211,7 +211,7 @@ def _reversal(text: str) -> str:
 
 
 def _void(text: str) -> str:
-    """The remark itself. As a status that is not known, it is a question."""
+    """The remark if it may void its row, else empty. As an unknown status it is then a question."""
     undoes = _REVERSAL.match(text) or REVERSAL_OF.search(text)
     return text if _VOID.search(text) and not undoes else ""
 

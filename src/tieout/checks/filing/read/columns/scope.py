@@ -37,7 +37,7 @@ _STATION = re.compile(r"[A-Za-z]{2,}[ -]?\d{1,3}")
 
 
 def doubt_lost_rows(table: Table, columns: Columns) -> None:
-    """Where many lines have nothing under any amount that is known, theirs may be elsewhere."""
+    """Ask if many lines have nothing under any known amount: theirs may be in another column."""
     parts = [table.grid.fields[part.position].cells for part in table.match.parts]
     # A form's spare lines have a number, or a date, and speak of nobody and nothing.
     told = [table.grid.fields[at].cells for name, at in table.positions.items() if name in _TELLING]
@@ -60,7 +60,7 @@ def doubt_several_properties(table: Table, columns: Columns) -> None:
 
 
 def pass_papers_and_games(table: Table, columns: Columns) -> None:
-    """A box for a paper that was seen, or a code for the kind of bet, changes no cash."""
+    """Pass a box for a paper that was seen, or a code for the kind of bet: neither changes cash."""
     for at, field in _doubted_fields(table):
         is_words = field.holds == "words"
         is_small = field.holds == "whole" and max(field.figures) < _MOST_RACES
@@ -72,7 +72,7 @@ def pass_papers_and_games(table: Table, columns: Columns) -> None:
 
 
 def pass_stations(table: Table, columns: Columns) -> None:
-    """An old system cuts its headings short, as in "OPER", and numbers its windows, as in "CG2"."""
+    """Pass a spare column that names a window, a clerk, a place or a way of keying a row."""
     for at, field in _doubted_fields(table):
         is_filled = field.holds in ("words", "id", "whole") and "" not in field.values
         may_be = is_filled and "type" in table.positions
@@ -106,11 +106,15 @@ def _names_places_or_keying(field: Field) -> bool:
 
 
 def _starts(short: Collection[str], words: Collection[str]) -> bool:
+    """Whether one of the short words is the start of one of the words."""
     return any(len(own) >= _SHORTEST_START and w.startswith(own) for own in short for w in words)
 
 
 def pass_outcomes(table: Table, columns: Columns) -> None:
-    """A stake came in whether its bet is won, lost or still pending."""
+    """Pass a column of how bets came out, and let a "Pending" bet stand.
+
+    A stake came in whether its bet is won, lost or still pending.
+    """
     for at, field in list(spare_fields(table)):
         if field.holds == "words" and _are_outcomes(field.values):
             explain(table, at, "it says how each bet came out")
@@ -136,7 +140,7 @@ def _may_change_cash(text: str) -> bool:
 
 
 def pass_prospects(table: Table, columns: Columns) -> None:
-    """What a bet could return is more than its stake, and nobody has been paid it."""
+    """Pass a column of what each bet could return. It exceeds the stake, and nobody was paid it."""
     for at, field in spare_fields(table) if "amount" in table.positions else ():
         if field.is_numeric and shows("prospect", field.heading):
             stakes = table.grid.fields[table.positions["amount"]].figures

@@ -1,4 +1,4 @@
-"""A log that gives what the patron handed in and what they got for it, as "From" and "To" do."""
+"""Reads a log that gives what the patron handed in and what they got, as "From" and "To" do."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -21,11 +21,12 @@ _TYPES = {
 
 
 def supplied_by_swaps(printed: Printed, taken: Mapping[str, Offer]) -> set[str]:
+    """The columns that such a log need not have, since its two tenders give them."""
     return {"type"} if "amount" in taken and _sides(printed.fields) else set()
 
 
 def read_swaps(table: Table, columns: Columns) -> None:
-    """The side that is cash gives the direction, where no type does."""
+    """Take the two columns for the tenders in and out. With no type, the cash side gives one."""
     sides = None if table.match.parts else _sides(table.grid.fields)
     if not sides:
         return
@@ -56,6 +57,7 @@ def _swap(given: str, got: str) -> tuple[str, str]:
 
 
 def _sides(fields: Sequence[Field]) -> tuple[int, int] | None:
+    """The positions of the tenders handed in and handed out; None if the log has no such pair."""
     signs = vocabulary().signs
     found: dict[str, list[int]] = {"handed_in": [], "handed_out": []}
     for at, field in enumerate(fields):

@@ -50,7 +50,7 @@ def has_tender_column(table: Table) -> bool:
 
 
 def find_cash_in_amount(table: Table, columns: Columns) -> None:
-    """A spare column may give the cash within each amount, or say whether the amount is cash."""
+    """Read a spare column that gives the cash within each amount, or says whether it is cash."""
     for at, field in () if table.match.parts else spare_fields(table):
         # "Coin In" is a machine's meter.
         is_of_cash = guess_tender(without("part", field.heading)) == "cash"
@@ -116,7 +116,7 @@ def holds_tenders(field: Field) -> bool:
 
 
 def join_tenders_of_sides(table: Table, columns: Columns) -> None:
-    """A buy-in and a cash-out on one line may each have a tender beside them."""
+    """Give each amount of a line, such as a buy-in and a cash-out, the tender beside it."""
     own, amounts = table.positions.get("tender"), {part.position for part in table.match.parts}
     tenders = {
         at: field
@@ -161,7 +161,10 @@ def doubt_numbered_checks(table: Table, columns: Columns) -> None:
 
 
 def doubt_remote_bets(table: Table, columns: Columns) -> None:
-    """With no tender column, a bet through an app was hardly in cash. A roving teller's may be."""
+    """With no tender column, ask about a bet whose channel is an app or the web.
+
+    Such a bet was hardly in cash, but one that a roving teller took may be.
+    """
     if _has_tenders(columns) or "mentioned_tender" in columns:
         return
     signs = vocabulary().signs
@@ -174,7 +177,10 @@ def doubt_remote_bets(table: Table, columns: Columns) -> None:
 
 
 def tender_by_heading(table: Table, columns: Columns) -> None:
-    """Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type."""
+    """With no tender column, give each amount the tender that its heading or the title shows.
+
+    Beside "Cash In", "Check In" is a tender. By itself, "Chip Buy-In" is a type.
+    """
     if has_tender_column(table) or ("tender" in columns and not table.match.parts):
         return
     positions = table.amount_positions()
@@ -220,7 +226,7 @@ def tender_by_heading(table: Table, columns: Columns) -> None:
 
 
 def tender_by_direction(table: Table, columns: Columns) -> None:
-    """A row that is marked "Cash In", and not just "In", says as much as a title of cash does."""
+    """Let a direction of "Cash In", unlike a bare "In", say cash as a title of cash does."""
     if "direction" in table.positions and "tender" not in columns:
         tenders = by_value(columns["direction"], lambda c: CASH_BY_TITLE if _says_cash(c) else "?")
         if CASH_BY_TITLE in tenders:
@@ -228,11 +234,12 @@ def tender_by_direction(table: Table, columns: Columns) -> None:
 
 
 def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
-    """A heading alone keeps its amounts out only where another column holds the cash instead.
+    """Corrected tenders, by position, for columns that only their heading would keep from counting.
 
+    A heading alone keeps its amounts out only where another column holds the cash instead.
     Elsewhere "Front Money" or "Chips" may be what the cash was for, unless each row has a type.
-    Under "Cash In" it is. Beside "Cash In", front money or a marker may be paid in cash too,
-    unless further tenders or a total show that the columns are tenders.
+    Under "Cash In" it is. Beside "Cash In", front money or a marker may be paid in cash too, unless
+    further tenders or a total show that the columns are tenders.
     """
     if "type" in table.positions:
         return {}
@@ -272,12 +279,12 @@ def _unopposed(table: Table, tenders: Mapping[int, str]) -> dict[int, str]:
 
 
 def _is_only_a_direction(heading: str) -> bool:
-    """As "Cash In" is. A bare "Cash" is one tender among others."""
+    """Whether a heading gives a direction, as "Cash In" does. A bare "Cash" is a tender."""
     return guess_direction(heading) is not None
 
 
 def _holds_the_cash(readings: Sequence[str], opposite: str) -> bool:
-    """As "Cash In" does. "Cash Advance" is cash for one purpose among others."""
+    """Whether a heading is that of the plain cash, as "Cash In" is and "Cash Advance" is not."""
     signs = vocabulary().signs
     plain = signs["cash"] | signs["cash_in"] | signs["cash_out"] | {"buy", "amount", "usd"}
     return any(
@@ -288,7 +295,10 @@ def _holds_the_cash(readings: Sequence[str], opposite: str) -> bool:
 
 
 def _under_non_cash(table: Table, headings: Mapping[int, str]) -> dict[int, str]:
-    """A lone "Non-Cash" in the row above the headings does not show how far it reaches."""
+    """The tenders of the columns under a lone "Non-Cash" in the row above the headings.
+
+    That cell does not show how far it reaches, so the columns to its right are in question.
+    """
     line = table.grid.heading_lines.start - 1
     above = table.grid.cells_at(line) if line else []
     found = {}
@@ -304,7 +314,10 @@ def _says_cash(heading: str) -> bool:
 
 
 def _says_only_cash(title: str) -> bool:
-    """A multiple transaction log, or MTL, is by definition one of currency."""
+    """Whether a title names cash and no other tender.
+
+    A multiple transaction log, or MTL, is by definition one of currency.
+    """
     words = words_of(title)
     tenders = {*map(guess_tender, words)} - {None}
     if _MTL.search(title) and not shows("instruments", title):
@@ -321,7 +334,7 @@ def _numbers_an_mtl(table: Table) -> bool:
 
 
 def mark_handed_in(table: Table, columns: Columns) -> None:
-    """Chips or a check on the line of the cash that was paid for them are no second sum of cash."""
+    """Mark chips or a check as non-cash where their line has the cash that was paid for them."""
     fields, signs = table.grid.fields, vocabulary().signs
     ways = {p.position: guess_direction(p.values.get("direction", "")) for p in table.match.parts}
     paid = [at for at, way in ways.items() if way == "cash_out"]

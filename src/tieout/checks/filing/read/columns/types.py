@@ -30,7 +30,10 @@ _SHORTEST_NAME = 7
 
 
 def read_tellers_verbs(table: Table, columns: Columns) -> None:
-    """A tote's teller sells and cashes. An "Entry" under a column of buy-ins is one of those."""
+    """Spell out types that mean something only in their log.
+
+    Beside "Sell", a tote's "Cash" is a payout. Under a column of buy-ins, "Entry" is a buy-in.
+    """
     if "type" not in table.positions or "type" not in columns:
         return
     words = {text: words_of(text) for text in set(columns["type"])}
@@ -44,7 +47,7 @@ def read_tellers_verbs(table: Table, columns: Columns) -> None:
 
 
 def join_types_of_sides(table: Table, columns: Columns) -> None:
-    """ "Cash In" and "Cash Out" may each stand over a type and an amount of their own."""
+    """Give each amount its own type, where "Cash In" and "Cash Out" each stand over both."""
     own, fields = table.positions.get("type"), table.grid.fields
     if own is None or len(table.match.parts) != len(DIRECTIONS):
         return
@@ -60,7 +63,7 @@ def join_types_of_sides(table: Table, columns: Columns) -> None:
 
 
 def type_by_heading(table: Table, columns: Columns) -> None:
-    """Under "Buy-In Type", cash and markers are tenders, and the heading is every row's type."""
+    """Take a column such as "Buy-In Type" for the tender, and its heading for every row's type."""
     at = table.positions.get("type")
     if at is None or "tender" in columns or table.match.taken["type"].ground == Ground.MAP:
         return
@@ -77,7 +80,7 @@ def type_by_heading(table: Table, columns: Columns) -> None:
 
 
 def find_slot_jackpots(table: Table, columns: Columns) -> None:
-    """In a list of nothing but jackpots, as a W-2G register is, those of a machine are exempt."""
+    """Mark a machine's jackpots as exempt in a list of only jackpots, such as a W-2G register."""
     ways = columns.get("direction", ())
     if "type" in columns or {*map(guess_direction, set(ways))} != {"cash_out"}:
         return
@@ -102,7 +105,7 @@ def find_slot_jackpots(table: Table, columns: Columns) -> None:
 
 
 def place_jackpots(table: Table, columns: Columns) -> None:
-    """A jackpot that names no game is a slot's where its row has a machine's number."""
+    """Take a jackpot that names no game for a slot's, where its row has a machine's number."""
     types = {text for text in set(columns.get("type", ())) if not table.names.code("type", text)}
     named = (t for t in types if shows("jackpot", t) or "progressive" in words_of(t))
     vague = {t for t in named if not guess_type(t) and guess_type(f"slot {t}") == "slot_jackpot"}
@@ -134,7 +137,7 @@ def _lists_jackpots(text: str) -> bool:
 
 
 def spell_out_types(table: Table, columns: Columns) -> None:
-    """A column that gives each code of the type its own words is the log's key to them."""
+    """Replace unknown codes of types by their words, where another column gives each its own."""
     if "type" not in table.positions:
         return
     codes, own = table.grid.fields[table.positions["type"]], table.positions.get("description")
@@ -161,13 +164,16 @@ def spell_out_types(table: Table, columns: Columns) -> None:
 
 
 def _is_a_purpose(text: str) -> bool:
-    """A known type is one, unless it goes on to say whom it was for."""
+    """Whether a cell says what cash was for. A known type does, unless it also says for whom."""
     may_name = has_figure(text) or not {"for", "behalf", "obo"}.isdisjoint(shared_words(text))
     return names_a_purpose(text) or bool(not may_name and _is_a_type(text))
 
 
 def read_purposes(table: Table, columns: Columns) -> None:
-    """ "For" may say what the cash was for, and not whom. Each side may have its own."""
+    """Take a column headed "For" as the type, where it says what the cash was for and not whom.
+
+    Cash in and cash out may each have such a column.
+    """
     own, fields = table.positions.get("for_patron_id"), table.grid.fields
     spare = [
         at for at, field in spare_fields(table) if "for" in field.words and "type" not in columns

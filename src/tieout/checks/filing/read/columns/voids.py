@@ -9,7 +9,7 @@ from tieout.tables.reshaping import by_value
 
 
 def find_links(table: Table, columns: Columns) -> None:
-    """A column that now and then holds another row's id says which row this one concerns."""
+    """Take a spare column that now and then holds another row's id for the link to that row."""
     if "reverses" in columns or "transaction_id" not in table.positions:
         return
     ids = table.grid.fields[table.positions["transaction_id"]]
@@ -21,7 +21,7 @@ def find_links(table: Table, columns: Columns) -> None:
 
 
 def read_reversal_flags(table: Table, columns: Columns) -> None:
-    """A yes under "Reversal" marks one without naming its original."""
+    """Mark a row as a reversal where its column "Reversal" has a yes, and no row's id."""
     if flags := {t for t in set(columns.get("reverses", ())) if is_yes(t) and not t.isdigit()}:
         statuses = columns.get("transaction_status") or table.texts("transaction_status")
         columns["transaction_status"] = [
@@ -31,7 +31,7 @@ def read_reversal_flags(table: Table, columns: Columns) -> None:
 
 
 def find_voided_amounts(table: Table, columns: Columns) -> None:
-    """A column that repeats the amount of each void, and of no other row, marks the voids."""
+    """Take a spare column that repeats the amount of each void, and no other, for the void mark."""
     if "voided" in columns or "amount" not in table.positions:
         return
     amounts = table.grid.fields[table.positions["amount"]].cells
@@ -44,6 +44,7 @@ def find_voided_amounts(table: Table, columns: Columns) -> None:
 
 
 def void_by_title(table: Table, columns: Columns) -> None:
+    """Void every row of a log whose title is no more than "Voided Transactions" or the like."""
     asides = vocabulary().signs["report"]
     titles = ({word for word in words_of(line) - asides if word.isalpha()} for line in table.title)
     if any(words and words <= {"void", "voided", "cancelled", "canceled"} for words in titles):

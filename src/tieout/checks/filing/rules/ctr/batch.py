@@ -33,7 +33,7 @@ def is_from_fincen(document: XmlDocument) -> bool:
 
 
 def why_no_ctr(document: XmlDocument) -> Unreadable | None:
-    """FinCEN's other files share a CTR batch's root, and are refused by name."""
+    """The refusal of a file that has a batch's root and is no CTR batch; None for a CTR batch."""
     root = BatchNode(document, document.root)
     form, activities = root.one("FormTypeCode").text, root.all("Activity")
     if form and form.upper() != "CTRX":
@@ -109,7 +109,7 @@ def _count_faults(root: BatchNode, nodes: list[BatchNode]) -> Iterator[Finding]:
 
 
 def _of_root(code: str, message: str, root: BatchNode, text: str) -> Finding:
-    """The root's tag often takes several lines: cite the first that has the text."""
+    """A finding on the root, citing the first of its tag's lines that has the text."""
     finding = fincen(code, message, root)
     [last] = finding.evidence
     for number, line in enumerate(root.document.lines[: (last.line or 1) - 1], 1):

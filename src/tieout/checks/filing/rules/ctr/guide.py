@@ -39,8 +39,10 @@ class Institution(Rules):
 
     name: str
     missing: str
+    """The error code for a report with no such party."""
     most: int
     too_many: str
+    """The error code for a report with more than `most` of them."""
     id_types: tuple[Words, Words] = (frozenset(), frozenset())
     """The type codes of its tax id, and those of its second number."""
     items: dict[str, ItemErrors]
@@ -73,6 +75,7 @@ def guide() -> Guide:
 
 
 def fincen(code: str, message: str, *nodes: BatchNode, severity: Severity = "action") -> Finding:
+    """A finding with one of FinCEN's error codes, its level and its consequence."""
     level = guide().level(code) or "warning"
     return Finding(
         code=code,
@@ -84,7 +87,7 @@ def fincen(code: str, message: str, *nodes: BatchNode, severity: Severity = "act
 
 
 def fault(code: str, message: str, *nodes: BatchNode, severity: Severity = "action") -> Finding:
-    """Something against the guide's instructions for which FinCEN has no error code."""
+    """A finding on something against the guide's instructions, for which FinCEN has no code."""
     return Finding(
         code=code, rule=GUIDE, severity=severity, message=message, evidence=_cited(nodes)
     )

@@ -63,7 +63,7 @@ def is_us_tin(text: str) -> bool:
 def blocks_of(
     party: BatchNode, tin_types: Collection[str], second_types: Collection[str]
 ) -> Blocks:
-    """They are told apart by code. One whose code is bad takes the place that is left."""
+    """The party's tax id and second number, by their codes. A bad code takes the place left."""
 
     def coded(types: Collection[str], unknown: str) -> BatchNode | None:
         marked = (b for b in blocks if b.one(ID_TYPE).text in types or b.one(unknown).ticked)

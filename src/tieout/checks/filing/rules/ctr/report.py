@@ -30,7 +30,7 @@ _EARLIEST = date(1950, 1, 1)
 
 
 class Report:
-    """An `Activity` element."""
+    """One report of a batch: an `Activity` element."""
 
     def __init__(self, node: BatchNode) -> None:
         self.node = node
@@ -124,7 +124,7 @@ class Report:
                 )
 
     def _box_faults(self) -> Iterator[Finding]:
-        """Item 24: how the cash came, where nobody was identified at the counter."""
+        """The faults of item 24, which says how cash came where nobody was at the counter."""
         boxes = [child for child in self.cash.children if child.ticked]
         conductors = [p.label for p in self.persons if p.role in (SELF, AGENT, CARRIER)]
         aggregated = self.cash.one("AggregateTransactionIndicator")

@@ -34,7 +34,7 @@ def is_schema(document: XmlDocument) -> bool:
 
 
 def schema_faults(schema: XmlDocument, batch: XmlDocument) -> dict["_Element", list[Finding]]:
-    """By `Activity`; those of the batch itself are under its root."""
+    """The schema's findings by their `Activity` element; the batch's own are under its root."""
     faults: dict[_Element, list[Finding]] = {}
     for element, text in _errors(schema, batch):
         lineage = [element, *element.iterancestors()]

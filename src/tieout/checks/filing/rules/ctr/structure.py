@@ -101,7 +101,10 @@ _FILLER = frozenset(
 
 
 def is_filler(node: BatchNode) -> bool:
-    """NA is Namibia and Na a surname; AKA and DBA are the codes of a name's type."""
+    """Whether the element holds a word that FinCEN forbids, such as "UNKNOWN".
+
+    NA is Namibia and Na a surname; AKA and DBA are the codes of a name's type.
+    """
     is_na = node.text.isalpha() and fold(node.text) == "na"
     return fold(node.text) in _FILLER and not is_na and node.name != "PartyNameTypeCode"
 

@@ -87,7 +87,7 @@ def reported_directions(report: Report) -> list[Direction]:
 
 
 def subtotals(report: Report, direction: Direction) -> tuple[Subtotal, ...]:
-    """Foreign cash (53, 54) is in its own currency, and no part of these."""
+    """The direction's subtotals, without foreign cash (53, 54), which is in its own currency."""
     return tuple(
         Subtotal(_code(detail), amount.cents or 0, detail.one(_CODE).quotes + amount.quotes)
         for detail in report.details
@@ -96,7 +96,7 @@ def subtotals(report: Report, direction: Direction) -> tuple[Subtotal, ...]:
 
 
 def shared_faults(report: Report) -> Iterator[Finding]:
-    """Those that belong to neither direction."""
+    """The faults in a report's amounts that belong to neither direction."""
     if not reported_directions(report):
         yield fincen("D12", "The totals of cash in and cash out are both blank.", report.cash)
     seen: set[int] = set()
