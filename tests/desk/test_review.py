@@ -211,6 +211,21 @@ def test_of_answers_given_at_the_same_moment_exactly_one_is_kept(desk):
     assert desk.results()["A-1"] == kept
 
 
+def test_a_gold_set_holds_only_the_workspace_that_is_named(local):
+    paid = {"north": "1.00", "south": "2.00"}
+    for name, value in paid.items():
+        local.upload({"s.txt": stub()}, workspace=name)
+        found = local.get("/api/results", workspace=name)["results"]
+        [own] = (result for result in found if result["kind"] == "stub")
+        local.decide(own, "correction", field="ytd_base_pay", value=value)
+
+    for name, value in paid.items():
+        [line] = local.http.get(f"/api/gold?workspace={name}").text.splitlines()
+        assert json.loads(line)["fields"]["ytd_base_pay"] == value
+    assert local.http.get("/api/gold?workspace=west").status_code == 404
+    assert '<option value="south">' in local.get("/evaluations")
+
+
 def test_peoples_decisions_export_as_a_gold_set_that_eval_reads(desk, tmp_path):
     from tieout.evaluate.gold import load_gold
 

@@ -113,15 +113,18 @@ def export_list(
     _record(store, actor, f"The list {name}, of {counted(len(section.rows), 'row')}")
 
 
-def export_gold(store: Store, stream: BinaryIO, actor: str) -> None:
-    """Writes a line of a key for each answered or corrected result that is now decided."""
+def export_gold(store: Store, workspace: str | None, stream: BinaryIO, actor: str) -> None:
+    """Writes a line of a key for each answered or corrected result that is now decided.
+
+    With no workspace's name, it takes the results of them all.
+    """
     answered = select(tags.c.result).join(answers, answers.c.question == tags.c.value)
     decided = or_(
         results.c.number.in_(answered.where(tags.c.kind == "question")),
         results.c.key.in_(select(corrections.c.key)),
     )
     total = 0
-    for listed, result in every_case(store, Filters(), decided):
+    for listed, result in every_case(store, Filters(workspace=workspace), decided):
         with store.reading() as connection:
             corrected = result.key in by_key(corrections_in(connection, listed.workspace))
         by_person = any(reading.reader == PERSON for reading in result.readings)

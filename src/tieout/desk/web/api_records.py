@@ -85,8 +85,13 @@ def export_audit_trail(desk: TheDesk, person: Viewer, confidential: bool = False
 
 
 @router.get("/gold", response_class=Response)
-def export_gold_set(desk: TheDesk, person: Viewer) -> Response:
-    """Download the results that people have answered or corrected, for `tieout eval run --gold`."""
+def export_gold_set(desk: TheDesk, person: Viewer, workspace: str = "") -> Response:
+    """Download the results that people have answered or corrected, for `tieout eval run --gold`.
+
+    A key is for one set of files and options, so name a `workspace` if the desk has several.
+    """
+    with desk.store.reading() as connection:
+        name = get_workspace(connection, workspace).name if workspace else None
     return download(
-        "tieout-gold.jsonl", lambda stream: export_gold(desk.store, stream, person.name)
+        "tieout-gold.jsonl", lambda stream: export_gold(desk.store, name, stream, person.name)
     )

@@ -4,12 +4,14 @@ from fastapi import APIRouter, Request, Response
 
 from tieout.core.errors import NotFound
 from tieout.core.serial import Json
+from tieout.desk.web.context import TheDesk
 from tieout.desk.web.rendering import page
 from tieout.evaluate import tables
 from tieout.evaluate.cost import load_rates
 from tieout.evaluate.records import RunRecord, each_stored, load_stored, stored_ids
 from tieout.evaluate.score import score
 from tieout.evaluate.scorecard import Scorecard, as_json, scorecard
+from tieout.store.workspaces import all_workspaces
 
 api = APIRouter(tags=["evaluations"])
 pages = APIRouter()
@@ -34,11 +36,20 @@ def get_evaluation(run: str) -> Json:
 
 
 @pages.get("/evaluations")
-def evaluations_page(request: Request) -> Response:
+def evaluations_page(request: Request, desk: TheDesk) -> Response:
+    with desk.store.reading() as connection:
+        workspaces = all_workspaces(connection)
     stored = list(each_stored(_MOST_RUNS))
     runs = [(run, score(run).rates) for run in stored if isinstance(run, RunRecord)]
     damaged = [str(error) for error in stored if not isinstance(error, RunRecord)]
-    return page(request, "evaluations.html", runs=runs, damaged=damaged, tables=tables)
+    return page(
+        request,
+        "evaluations.html",
+        runs=runs,
+        damaged=damaged,
+        tables=tables,
+        workspaces=workspaces,
+    )
 
 
 @pages.get("/evaluations/{run}")
