@@ -17,7 +17,7 @@ _QUIET_SECONDS = 1.0
 
 
 def say(message: str) -> None:
-    """One line for a log or a script; wrapped for a person."""
+    """Prints a message on standard error: wrapped on a terminal, and otherwise on one line."""
     line = safe(message)
     if sys.stderr.isatty():
         line = fill(
@@ -27,7 +27,7 @@ def say(message: str) -> None:
 
 
 class ProgressBar(Watcher):
-    """Appears on a terminal once a run has lasted a second. Notices follow when it has gone."""
+    """A bar that appears on a terminal once a run has lasted a second. Notices follow it."""
 
     def __init__(self, *, shown: bool = True) -> None:
         self._done = self._total = self._results = 0

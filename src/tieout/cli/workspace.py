@@ -218,7 +218,7 @@ def _print_changes(store: "Store", batch: "Batch", done: str) -> None:
 
 
 def told(done: str, batch: "Batch", changes: Sequence["ResultChange"]) -> list[str]:
-    """What a batch changed, and why."""
+    """The lines that say what a batch changed, and why."""
     counts = [f"{batch.changes[kind]:,} {kind}" for kind in _CHANGES if batch.changes.get(kind)]
     lines = [f"{done} Results: {listed(counts)}." if counts else f"{done} No outcome changed."]
     # Where all is new, the results themselves say as much.
@@ -253,7 +253,7 @@ def _about(file: "FileShown") -> str:
 
 
 def _options(shown: Mapping[str, Any]) -> str:
-    """As they would be typed."""
+    """The options as they would be typed."""
     words = []
     for name, value in shown.items():
         flag = f"--{name.replace('_', '-')}"
@@ -270,7 +270,7 @@ def _options(shown: Mapping[str, Any]) -> str:
 
 
 def _confirm(question: str, yes: bool) -> None:
-    """The answer may come from a pipe. No answer is no."""
+    """Asks before a step that cannot be undone. The answer may come from a pipe; none is no."""
     if yes:
         return
     print(safe(f"{question} This cannot be undone. [y/N] "), end="", file=sys.stderr, flush=True)

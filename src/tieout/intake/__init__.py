@@ -1,1 +1,1 @@
-"""Bytes become documents. Knows formats, and no check."""
+"""Turns a file's bytes into documents: lines, cells, pages or XML. It knows no check."""

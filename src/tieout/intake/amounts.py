@@ -1,4 +1,4 @@
-"""Amounts as people write them."""
+"""Parses amounts as people write them, and finds them in running text."""
 
 import re
 from collections.abc import Iterable
@@ -108,6 +108,7 @@ def _scientific(text: str) -> Decimal:
 
 
 def _mark_shown(number: str) -> DecimalMark | None:
+    """The decimal mark that a number shows. A mark that it has twice groups thousands."""
     last = max(number.rfind("."), number.rfind(","))
     if last < 0 or _EITHER_WAY.fullmatch(number):
         return None

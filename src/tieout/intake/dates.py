@@ -1,4 +1,4 @@
-"""Dates and times in the usual spellings."""
+"""Parses dates and times in the usual spellings, and finds dates in running text."""
 
 import re
 from collections.abc import Iterable
@@ -129,7 +129,7 @@ def dates_in(text: str, *, short: bool = False) -> list[str]:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """These patterns are slow to compile, and many runs need neither."""
+    """Compiles on first use: these patterns are slow to compile, and many runs need neither."""
     return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
 
 

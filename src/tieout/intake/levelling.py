@@ -34,7 +34,7 @@ class Levelling(NamedTuple):
         return moved[..., :2] / moved[..., 2:]
 
     def coefficients(self, width: int, height: int) -> tuple[float, ...]:
-        """The way back to a picture of this size, on the unit square, as `Page.warp` keeps it."""
+        """The reverse change, to a picture of this size, in the form that `Page.warp` has."""
         back = np.linalg.inv(self.matrix) @ np.diag([self.width, self.height, 1])
         back = np.diag([1 / width, 1 / height, 1]) @ back
         if np.allclose(back, np.eye(3)):
@@ -43,7 +43,7 @@ class Levelling(NamedTuple):
 
 
 def sides(quads: Quads) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The width and the height of each."""
+    """The width and the height of each outline."""
     across, down = quads[:, 1] - quads[:, 0], quads[:, 3] - quads[:, 0]
     return np.linalg.norm(across, axis=1), np.linalg.norm(down, axis=1)
 

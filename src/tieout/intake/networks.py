@@ -38,7 +38,7 @@ class Letter(NamedTuple):
 
 
 def find_lines(picture: Image.Image, long_side: int) -> Quads:
-    """Looks at a copy that is about `long_side` pixels long, and answers in the picture's own."""
+    """Outlines the lines of text, in the picture's own pixels, from a copy `long_side` long."""
     scale = long_side / max(picture.size) / _SIDE_MULTIPLE
     width, height = (max(1, round(side * scale)) * _SIDE_MULTIPLE for side in picture.size)
     resized = picture.resize((width, height), Image.Resampling.BICUBIC)
@@ -48,7 +48,7 @@ def find_lines(picture: Image.Image, long_side: int) -> Quads:
 
 
 def read_strip(strip: Image.Image) -> list[Letter]:
-    """`strip` is one level line of text, `STRIP_HEIGHT` pixels high."""
+    """Reads the letters in one level line of text, `STRIP_HEIGHT` pixels high."""
     padding = [(0, 0)] * 3 + [(0, max(0, _LEAST_STRIP_WIDTH - strip.width))]
     guesses = _network("rec").run(None, {"x": np.pad(_pixels(strip), padding)})[0][0]
     alphabet, digits = _alphabet()
@@ -69,7 +69,7 @@ def read_strip(strip: Image.Image) -> list[Letter]:
 
 
 def _pixels(picture: Image.Image) -> NDArray[np.float32]:
-    """A batch of one: blue, green and red planes, from -1 to 1."""
+    """The picture as the networks take it: a batch of one, in blue, green and red from -1 to 1."""
     planes = np.asarray(picture, dtype=np.float32).transpose(2, 0, 1)[None, ::-1]
     return planes / np.float32(127.5) - 1
 

@@ -30,7 +30,7 @@ class _Run(NamedTuple):
 
 
 def outlines(likelihood: NDArray[np.float32]) -> Quads:
-    """`likelihood` says for each pixel how likely it is to be in the core of a line of text."""
+    """A rectangle for each line, given each pixel's likelihood of being in a line's core."""
     ink = likelihood > _INK
     ink[1:] |= ink[:-1].copy()
     ink[:, 1:] |= ink[:, :-1].copy()
@@ -61,7 +61,7 @@ def _patches(ink: NDArray[np.bool_]) -> Iterator[list[_Run]]:
 
 
 def _rectangle_round(patch: list[_Run]) -> Quads | None:
-    """The smallest one at any tilt, grown from the line's core to the whole of its letters."""
+    """The patch's smallest rectangle at any tilt, grown from the line's core to all its letters."""
     points = np.array([(x, run.row) for run in patch for x in (run.left, run.right - 1)])
     along, across = points @ _ALONG, points @ _ACROSS
     widths, heights = np.ptp(along, axis=0), np.ptp(across, axis=0)

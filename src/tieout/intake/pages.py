@@ -14,7 +14,7 @@ _WITHIN_A_ROW = 0.55
 
 
 class Word(NamedTuple):
-    """A word with its box. `rivals` are other ways in which OCR could read it."""
+    """A word with its box on the page, and OCR's confidence in it from 0 to 1."""
 
     text: str
     box: Box

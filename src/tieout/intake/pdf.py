@@ -77,7 +77,7 @@ def render(
 
 
 def opening_password(data: bytes, passwords: Sequence[str]) -> str | None:
-    """The first of them that opens the file. None if it needs none, or none does."""
+    """The first password that opens the file. None if it needs none, or none does."""
     for password in (None, *passwords):
         with suppress(Unreadable), _opened("", data, [password] if password else []):
             return password
@@ -129,7 +129,7 @@ def _page(pdf: Any, number: int) -> Iterator[tuple[Any, list[_Tick]]]:
 
 
 def _annotations(pdf: Any, page: Any) -> tuple[bool, list[_Tick]]:
-    """Whether any of them holds text, and the boxes to tick, whose marks are seldom text."""
+    """Whether any annotation holds text, and the page's tick boxes, whose marks are seldom text."""
     has_typed_text, ticks, at = False, [], pdfium.FS_RECTF()
     for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.FPDFPage_GetAnnot(page, index)
@@ -144,7 +144,7 @@ def _annotations(pdf: Any, page: Any) -> tuple[bool, list[_Tick]]:
 
 
 def _with_ticks(read: Page, page: Any, ticks: list[_Tick]) -> Page:
-    """Each box as a sign, in place of whatever letter of a symbol font was drawn in it."""
+    """The page with a sign for each tick box, in place of any symbol font's letter drawn in it."""
     if not ticks or not read.words:
         return read
     turn = (read.turn + page.get_rotation()) % 360
@@ -154,6 +154,7 @@ def _with_ticks(read: Page, page: Any, ticks: list[_Tick]) -> Page:
 
 
 def _holds(box: Box, other: Box) -> bool:
+    """Whether the middle of `other` lies in the box."""
     across, down = (other.left + other.right) / 2, (other.top + other.bottom) / 2
     return box.left <= across <= box.right and box.top <= down <= box.bottom
 
@@ -183,7 +184,7 @@ def _needs_ocr(page: Any, read: Page, *, short_file: bool) -> bool:
 
 
 def _bounds(item: Any) -> Edges:
-    """On the page, where the object may lie inside forms that are scaled."""
+    """An object's edges on the page. It may lie inside forms that are scaled."""
     bounds: Edges = item.get_bounds()
     while (item := item.container) is not None:
         bounds = item.get_matrix().on_rect(*bounds)

@@ -60,13 +60,13 @@ def _is_legible(word: Word) -> bool:
 
 
 def _has_marks(picture: Image.Image) -> bool:
-    """Whether it is more than the blank back of a sheet, with its specks and dark edges."""
+    """Whether the picture is more than the blank back of a sheet, with specks and dark edges."""
     grey = np.asarray(ImageOps.crop(picture.convert("L"), min(picture.size) // _EDGES_TO_A_SIDE))
     return bool(np.mean(grey < np.median(grey) - _DARKER_THAN_PAPER) > _SHARE_OF_SPECKS)
 
 
 def _find_lines(picture: Image.Image) -> Quads:
-    """Looks again, more closely and more slowly, where the print proves to be tiny."""
+    """Outlines the lines. Where the print proves tiny it looks again, more closely and slowly."""
     quads = find_lines(picture, _DETECTION_SIDE)
     if len(quads):
         thickness = np.median(np.minimum(*sides(quads))) * _DETECTION_SIDE / max(picture.size)
@@ -76,7 +76,7 @@ def _find_lines(picture: Image.Image) -> Quads:
 
 
 def _is_upside_down(picture: Image.Image, quads: Quads) -> bool:
-    """Tries a few lines both ways up."""
+    """Whether a few trial lines read better when turned round."""
     widths, heights = sides(quads)
     trial = np.argsort(abs(widths / np.maximum(heights, 1) - _TRIAL_LENGTH))[:_TRIAL_LINES]
     strips = [_strip(picture, quad) for quad in quads[trial]]

@@ -126,6 +126,7 @@ def _words_by_direction(layer: Any, text: str) -> dict[int, list[tuple[str, Edge
 
 
 def _is_one_run(first: Edges, last: Edges, length: int) -> bool:
+    """Whether a word's first and last letters stand as if all of it were written in one piece."""
     height = first[3] - first[1]
     level = abs(first[1] - last[1]) < height * _OFF_THE_BASELINE
     width, room = last[2] - first[0], length * height
@@ -149,5 +150,5 @@ def _are_apart(one: Edges, other: Edges, sideways: bool) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Without ligatures and full-width forms."""
+    """The text without ligatures and full-width forms."""
     return text if text.isascii() else unicodedata.normalize("NFKC", text)

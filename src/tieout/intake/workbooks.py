@@ -38,7 +38,7 @@ class _Position(NamedTuple):
 
 
 class _Marks(NamedTuple):
-    """What a sheet's file says of its cells, and the library does not."""
+    """What a sheet's file says of its cells that python-calamine does not report."""
 
     uncomputed: Set[_Position] = frozenset()
     """Formulas that have no stored value."""
@@ -81,6 +81,7 @@ def locked_workbook(source: str) -> Unreadable:
 def _sheet(
     source: str, name: str, cells: list[list[str]], hidden: bool, strikes: Strikes
 ) -> TextDocument:
+    """The sheet as a document, without the empty columns to its left."""
     if margin := min(next(at for at, cell in enumerate(row) if cell) for row in cells if any(row)):
         cells = [row[margin:] for row in cells]
     by_line: dict[int, list[int]] = {}
@@ -109,6 +110,7 @@ def _cell(value: object) -> str:
 
 
 def _marked(cells: list[list[str]], uncomputed: Set[_Position]) -> list[list[str]]:
+    """The cells, with `NOT_COMPUTED` for each formula that has no stored value."""
     if not uncomputed:
         return cells
     height = max(len(cells), *(position.row + 1 for position in uncomputed))
@@ -120,7 +122,7 @@ def _marked(cells: list[list[str]], uncomputed: Set[_Position]) -> list[list[str
 
 
 def _survey(source: str, data: bytes) -> dict[str, _Marks]:
-    """Enforce the limits, and find each sheet's marks."""
+    """Enforce the limits on an XLSX or ODS file, and find each sheet's marks."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         expanded = sum(part.file_size for part in archive.infolist())
         limits.enforce(expanded, limits.EXPANDED_BYTES, "bytes when unpacked", source, _SPLIT)

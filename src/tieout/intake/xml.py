@@ -111,7 +111,7 @@ class XmlDocument:
         return place_of(self.source, line_of(element))
 
     def _as_utf8(self) -> bytes:
-        """The text is already decoded, so the declared encoding no longer holds."""
+        """The text as UTF-8, without its declared encoding, which no longer holds."""
         found = _DECLARATION.match(self.text)
         if not found:
             return self.text.encode()

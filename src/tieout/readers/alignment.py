@@ -1,4 +1,4 @@
-"""Which words of a note became which words of its wording, the text that a reader works on."""
+"""Maps stretches of a note to its wording, the rewritten text that a reader works on, and back."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,6 +27,7 @@ def as_written(spans: Sequence[Span], note: str, wording: str) -> tuple[str, ...
 
 
 def _links(note: str, wording: str) -> Iterator[tuple[Span, Span]]:
+    """Pairs each stretch of the note with the stretch of the wording that it became."""
     written = [
         (word, piece.span())
         for piece in _PIECE.finditer(note)
@@ -42,7 +43,7 @@ def _links(note: str, wording: str) -> Iterator[tuple[Span, Span]]:
 
 
 def _across(spans: Sequence[Span], links: Iterable[tuple[Span, ...]], target: str) -> list[Span]:
-    """The far ends of the links that touch these spans. Those with no word between are one."""
+    """The stretches of `target` linked to these spans, merged where no word stands between."""
     found: list[Span] = []
     for (start, end), far in links:
         if any(start < b and a < end for a, b in spans):

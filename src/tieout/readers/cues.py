@@ -4,7 +4,7 @@ import re
 
 
 def _any(alternatives: str) -> re.Pattern[str]:
-    """Whole words, split by "|". A star stands for any ending."""
+    """A pattern for any of these whole words, split by "|". A star stands for any ending."""
     pattern = re.sub(r"\n\s*", "", alternatives).replace("*", r"\w*")
     return re.compile(rf"\b(?:{pattern})(?!\w)")
 

@@ -163,7 +163,10 @@ def _numbers(text: str, question: Question) -> Iterator[Figure]:
 
 
 def _amount(digits: str, in_mills: bool) -> Decimal:
-    """The last mark is the decimal one, unless three digits follow it."""
+    """Parses a number. Its last mark is the decimal one, unless three digits follow it.
+
+    A point before three digits is decimal too after a comma, or in a currency with three decimals.
+    """
     *whole, last = re.split(r"\D", digits)
     mills = len(last) == 3 and digits[-4:-3] == "." and (in_mills or "," in digits)
     if whole and (len(last) < 3 or mills):

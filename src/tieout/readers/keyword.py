@@ -36,7 +36,7 @@ _GROUNDS = {
 
 
 class KeywordReader:
-    """Needs no model, and asks a person about far more notes than a model does."""
+    """Reads notes by word lists. It needs no model, and is unsure far more often than one."""
 
     name = "keyword"
     version = "4"
@@ -101,7 +101,7 @@ def _says_only_that_it_is_lost(words: _Words) -> bool:
 
 
 def _part_refunds(question: Question, words: _Words) -> list[Answer]:
-    """Each smaller amount in the note may be what went back, or what stayed."""
+    """The possible part refunds. Each smaller amount may be what went back, or what stayed."""
     whole = question.amount
     parts = [
         figure.amount

@@ -1,4 +1,4 @@
-"""Ids mean nothing to a reader, so each is rewritten as the part that it plays in the question."""
+"""Rewrites each id in a note as the part that it plays, since ids mean nothing to a reader."""
 
 import re
 from functools import lru_cache
@@ -50,7 +50,7 @@ def _replaced(note: str, name: str, role: str) -> str:
 
 @lru_cache(maxsize=256)
 def _ids_of_shape(shape: str) -> re.Pattern[str]:
-    """One pattern serves a whole series, since compiling one for each id is slow."""
+    """A pattern for every id of one shape. Compiling one for each id would be slow."""
     return re.compile(_STARTS + re.escape(shape).replace("0", r"\d") + _ENDS, re.IGNORECASE)
 
 
@@ -61,7 +61,10 @@ def _is_distinctive(name: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _lookalikes(shape: str) -> re.Pattern[str] | None:
-    """Ids of one series. Bare numbers have none, and "R1" would match the return code "R01"."""
+    """A pattern for other ids of the same series.
+
+    None for bare numbers, and for an id as short as "R1", which would match the return code "R01".
+    """
     if "00" not in shape or len(shape) < _SHORTEST_SERIAL or not any(map(str.isalpha, shape)):
         return None
     series = re.sub("0+", lambda run: rf"\d{{{min(len(run[0]), 3)},}}", re.escape(shape))

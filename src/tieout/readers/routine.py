@@ -37,7 +37,7 @@ def is_learned(word: str) -> bool:
 
 
 def shape_of(text: str) -> bytes:
-    """The same for texts that differ only in their digits."""
+    """The text with every digit as 0, so that texts that differ only in digits are one."""
     return text.encode(errors="replace").translate(_DIGITS_AS_ZERO)
 
 
@@ -47,6 +47,7 @@ def _is_routine(shape: bytes) -> bool:
 
 
 def weight_of(shape: bytes, weights: Mapping[str, float], unknown: float = 1.0) -> float:
+    """The summed weights of a text's words. `unknown` is that of a word that was never learned."""
     words, in_references = words_of(shape)
     spelled = sum(weights.get(word, 0.0) for word in in_references)
     return spelled + sum(weights.get(word, unknown) for word in words)

@@ -1,4 +1,4 @@
-"""Reading notes with any reader, so that an order written into a note never decides the answer."""
+"""Reads notes with any reader, so that an order written into a note never decides the answer."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
@@ -30,6 +30,8 @@ _RUN_ON_TO_SOFTWARE = re.compile(rf"(?i)(?<=\s){_GREETING}(?:{_ASSISTANT}){_COMM
 
 
 class _Sentence(NamedTuple):
+    """A sentence of a note, labelled as a record or as a kind of order."""
+
     text: str
     label: str
     possible: frozenset[str]
@@ -90,7 +92,7 @@ def _screen(reader: Reader, questions: Sequence[Question]) -> list[_Screened]:
 
 
 def _sentences_of(note: str) -> list[str]:
-    """Words to software are a sentence of their own, even with no stop before them."""
+    """The note's sentences. Words to software start a new one, even with no stop before them."""
     sentences: list[str] = []
     for sentence in split_sentences(note):
         found = None if _TO_SOFTWARE.match(sentence) else _RUN_ON_TO_SOFTWARE.search(sentence)
@@ -185,7 +187,7 @@ def _read_once(reader: Reader, questions: Iterable[Question]) -> dict[Question, 
 
 
 def _substance(question: Question) -> Hashable:
-    """All that a reading depends on. The row's amount and date only give meaning to figures."""
+    """A key of all that a reading depends on. The row's amount and date matter only to figures."""
     if question.kind == INSTRUCTION:
         return question
     figures = tuple(figure.dates for figure in find_figures(question))

@@ -7,7 +7,7 @@ from tieout.core.questions import Question, Reader, Reading
 
 
 class SecondOpinion:
-    """The second reader may choose among the first one's answers, but may not overrule it."""
+    """Two readers as one. The second may choose among the first's answers, but not overrule it."""
 
     def __init__(self, first: Reader, second: Reader) -> None:
         self._first = first

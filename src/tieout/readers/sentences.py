@@ -1,4 +1,4 @@
-"""Splitting a note into sentences."""
+"""Splits a note into sentences."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Stock wordings. A book repeats a few, with nothing but a serial number changed."""
+"""Lets one reading serve all the notes that differ only in a serial number."""
 
 import re
 from functools import lru_cache

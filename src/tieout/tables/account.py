@@ -1,4 +1,4 @@
-"""Where each row and column of a file went. `tieout inspect` prints it."""
+"""The records that say where each row and column of a file went. `tieout inspect` prints them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -40,7 +40,7 @@ class ColumnAccount(NamedTuple):
 
 
 class FileAccount(NamedTuple):
-    """One file or sheet. A file that is no table has only the first few of these."""
+    """How one file or sheet was read. A file that is no table has only the first few fields."""
 
     source: str
     read_as: str | None

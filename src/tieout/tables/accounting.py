@@ -65,7 +65,10 @@ def _skipped(table: Table) -> Fate:
 
 
 def _printed_fates(table: Table) -> Iterator[tuple[int, Fate]]:
-    """A printed row is used if any row that it gave is, and unread if any of them is."""
+    """The printed rows that were not used, each with the reason.
+
+    A printed row may give several rows. It is unread if any of them is, and else used if any is.
+    """
     printed_rows = range(len(table.grid.shape.lines))
     if not table.is_read:
         yield from zip(printed_rows, repeat(_UNREAD if table.refusal else _skipped(table)))

@@ -1,4 +1,4 @@
-"""What the columns of numbers are to one another: running totals, and sums of parts."""
+"""Finds the columns of numbers that are running totals, or sums of other columns."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -27,6 +27,7 @@ class Arithmetic(NamedTuple):
     sums: tuple[Sum, ...]
 
     def whole_of(self, parts: Sequence[int]) -> int | None:
+        """The position of a column that is the sum of some or all of these."""
         return next((s.whole for s in self.sums if set(s.parts) <= set(parts)), None)
 
 
@@ -53,7 +54,10 @@ def _repeats(field: Field) -> bool:
 def _is_running(
     field: Field, others: Sequence[Sequence[Decimal]], owners: Sequence[Sequence[str]]
 ) -> bool:
-    """Whether each figure differs from the one before it, or from its owner's, by another cell."""
+    """Whether each figure differs from the one before by another cell of its row.
+
+    The one before is the row above, or the last row with the same cell in one of `owners`.
+    """
     figures = field.figures
     for owner in ([""] * len(figures), *owners):
         last: dict[str, int] = {}
@@ -69,11 +73,11 @@ def _is_running(
                 forwards += step > 0 and any(step == abs(other[row]) for other in others)
                 backwards += step > 0 and any(step == abs(other[before]) for other in others)
         if max(forwards, backwards) >= max(2, _LEAST_STEPS * steps):
-            return not _is_one_cell(field, others)
+            return not _fits_by_chance(field, others)
     return False
 
 
-def _is_one_cell(field: Field, others: Sequence[Sequence[Decimal]]) -> bool:
+def _fits_by_chance(field: Field, others: Sequence[Sequence[Decimal]]) -> bool:
     """Whether it is no running total: it is often zero, repeats a column or alternates with one."""
     figures = field.figures
     repeats = all(any(abs(o[row]) == abs(f) for o in others) for row, f in enumerate(figures) if f)

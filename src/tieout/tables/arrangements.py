@@ -1,4 +1,4 @@
-"""Tries the unusual ways to lay out a sheet. One holds only if it gives known tables."""
+"""Tries the unusual layouts of a sheet. A layout is accepted only if it gives known tables."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -22,7 +22,7 @@ _Found = tuple[Grid, Match]
 
 
 class Arrangements(NamedTuple):
-    """The tables that are known, and the way to find one in a text."""
+    """What trying a layout needs: the known tables, and a way to find the headings in a text."""
 
     specs: Sequence[TableSpec]
     names: NameMap
@@ -51,7 +51,7 @@ class Arrangements(NamedTuple):
         return max(matches, key=lambda found: found.merit)
 
     def _stand_alone(self, pieces: Sequence[Grid]) -> bool:
-        """Whether each is a known table, or lacks only a key that it heads as another does."""
+        """Whether each piece is a known table, or lacks only a key that another piece heads."""
         for piece in pieces:
             add_stated_columns(piece, self.specs, self.names)
         found = list(map(self._best, pieces))
@@ -66,6 +66,7 @@ class Arrangements(NamedTuple):
         )
 
     def _joins(self, piece: Grid, heading: str) -> bool:
+        """Whether the piece is a known table when the column with this heading is its key."""
         named = (at for at, field in enumerate(piece.fields) if field.heading == heading)
         pairs = product(named, self.specs)
         return any(match(spec, piece.printed, self.names, at).complete for at, spec in pairs)
@@ -90,7 +91,7 @@ class Arrangements(NamedTuple):
 
 
 def _is_plain(found: Match) -> bool:
-    """Whether it is complete with no column that is taken by its content alone."""
+    """Whether the match is complete, and a heading speaks for each column that it needs."""
     grounds = (offer.ground for name, offer in found.taken.items() if name in found.spec.needed)
     is_headed = max(grounds, default=Ground.CONTENT) <= Ground.HINT
     return found.complete and is_headed and not found.lacks_cue

@@ -1,4 +1,4 @@
-"""A card: labels beside their values, above a small table of one subject's rows."""
+"""Reads cards: labels beside their values, above a small table of one subject's rows."""
 
 import re
 from bisect import bisect_right
@@ -16,7 +16,7 @@ _MOST_LINES = 20_000
 
 
 class Card(NamedTuple):
-    """The pairs above one set of headings."""
+    """The labels and values above one set of headings, and the lines that hold them."""
 
     lines: range
     pairs: dict[str, str]
@@ -56,7 +56,7 @@ def as_columns(grid: Grid, cards: Sequence[Card]) -> list[Field]:
 
 
 def _pairs(cells: Sequence[str]) -> dict[str, str]:
-    """A label ends in a colon, or is words that stand alone with one cell to their right."""
+    """A row's values by label. A label ends in a colon, or is words with one cell to its right."""
     filled = [cell for cell in cells if cell]
     pairs = {}
     for cell, after in pairwise([*filled, ""]):

@@ -1,4 +1,4 @@
-"""Settles whether the day or the month comes first, by a run's other tables."""
+"""Settles whether a table's dates have the day or the month first, from the run's other tables."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -25,7 +25,7 @@ _NO_MATCH = Match(UNKNOWN, {}, ruled_out=True)
 
 
 class Intake(NamedTuple):
-    """What opening a file needs to know."""
+    """The known tables and the user's options: all that opening a file needs."""
 
     specs: Sequence[TableSpec]
     names: NameMap

@@ -1,4 +1,4 @@
-"""What a table leaves in doubt: asked once, and held against each result that it may change."""
+"""Raises the questions about a table, and keeps undecided each result that they may change."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -62,6 +62,7 @@ def _question(table: Table, subject: str, note: str, *evidence: Evidence) -> Que
 
 
 def _of_columns(table: Table) -> Iterator[TableDoubt]:
+    """A doubt for each column with no role that could change the money."""
     for left in table.leftovers:
         # A row that a rule leaves out has no money to change.
         given = table.rows_from(left.doubted or ())
@@ -81,6 +82,7 @@ def _of_columns(table: Table) -> Iterator[TableDoubt]:
 
 
 def _of_strikes(table: Table) -> Iterator[TableDoubt]:
+    """Doubts about the rows that were read though they are, or may be, struck out."""
     struck = table.document.struck
     printed = (row for row, line in enumerate(table.grid.shape.lines) if struck and line in struck)
     if rows := table.rows_from(printed if struck else ()):
@@ -96,7 +98,10 @@ def _of_strikes(table: Table) -> Iterator[TableDoubt]:
 
 
 def _rows_under_strike_rules(table: Table) -> list[int]:
-    """A rule that follows only a status or a void mark shows nothing that was not read."""
+    """The rows that a conditional format may strike out.
+
+    A rule that depends only on a status or a void mark is left out, since that column was read.
+    """
     if isinstance(table.grid, RecordGrid):
         return list(range(len(table)))
     marks = {at for name, at in table.positions.items() if name.endswith(_MARKS)}
@@ -147,7 +152,7 @@ class Unread(NamedTuple):
 
 
 def unread_files(sources: Iterable[str], unknown: Sequence[Table]) -> list[Unread]:
-    """Each unknown table of these files, and each of them that has none."""
+    """An `Unread` for each unknown table of these files, or for the whole file if it has none."""
     return [
         unread
         for source in dict.fromkeys(sources)
@@ -173,17 +178,19 @@ class Doubts:
             self.add(file.question, file.names(keys))
 
     def add(self, question: Question, keys: Iterable[str] | None) -> None:
+        """Holds the question against these subjects, or with None against all."""
         if keys is None:
             self.on_all.append(question)
         for key in keys or ():
             self._by_key[key].append(question)
 
     def on(self, *keys: str) -> tuple[Question, ...]:
+        """The questions that concern any of these subjects."""
         own = (question for key in keys for question in self._by_key.get(key, ()))
         return tuple(dict.fromkeys((*self.on_all, *own))) if self.on_all or self._by_key else ()
 
     def ids_on(self, *keys: str) -> list[str]:
-        """For a subject's facts. With no key, those of every question."""
+        """The ids of the questions on these subjects. With no key, those of every question."""
         every = (each.question for _, doubts in self._asked for each in doubts)
         return [question.id for question in (self.on(*keys) if keys else every)]
 
@@ -228,6 +235,8 @@ def in_doubt(subject: Case | Result, questions: Sequence[Question], fields: Sequ
 
 
 class _InDoubt(Case):
+    """A case or result, with questions about its tables added to its own."""
+
     def __init__(
         self, subject: Case | Result, questions: tuple[Question, ...], fields: tuple[str, ...]
     ) -> None:

@@ -17,7 +17,7 @@ from tieout.tables.table import Table
 
 
 class Export(NamedTuple):
-    """A table's rows, as what makes two of them the same. A row with no day is never matched."""
+    """A table's rows, reduced to what shows two to be the same. One with no day matches none."""
 
     table: Table
     ids: Sequence[str]
@@ -31,12 +31,12 @@ class Export(NamedTuple):
 
 
 def oldest_first(tables: Sequence[Table], age: Callable[[Table], Any]) -> list[Table]:
-    """In order of `age`; but by the dates in their titles, where all have one."""
+    """Sorts tables by the dates in their titles, where all have one, and then by `age`."""
     return list(_ages(tables, age)) if tables[1:] else list(tables)
 
 
 def _ages(tables: Sequence[Table], age: Callable[[Table], Any]) -> dict[Table, tuple[Any, ...]]:
-    """Oldest first. Those that nothing orders have equal ages."""
+    """Each table's sort key, oldest first. Tables that nothing orders have equal keys."""
     is_stated = all(table.stated_day for table in tables)
     shown = {table: (is_stated and table.stated_day, age(table)) for table in tables}
     undated = {shown[table] for table in tables if not table.as_at}
@@ -66,6 +66,7 @@ def keep_latest(exports: Sequence[Export]) -> list[Table]:
 
 
 def _ask_which_stands(other: Export, used: Export, pairs: Mapping[int, int]) -> None:
+    """Ask about the rows that differ between two exports of the same age."""
     differing = {row: own for row, own in pairs.items() if _alike(other, row) != _alike(used, own)}
     if not differing:
         return
@@ -153,6 +154,7 @@ def _alike(export: Export, row: int) -> Hashable:
 
 
 def _but_one(export: Export, row: int, changed: int) -> Hashable:
+    """A row's id with two of its owner, day and facts: all but the one at `changed`."""
     values = [export.owners[row], export.days[row], export.facts[row]]
     del values[changed]
     return id_key(export.ids[row]), *values

@@ -8,7 +8,7 @@ _FULL_PER_SHORT = 3
 
 
 def misfit_faults(grid: Grid, match: Match) -> dict[int, str]:
-    """What is wrong, by printed data row."""
+    """The fault of each printed data row that has lost or gained cells."""
     shape, width, document = grid.shape, len(grid.headings), grid.document
     if not shape.misfits:
         return {}

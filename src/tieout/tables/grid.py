@@ -44,6 +44,7 @@ class Fit(NamedTuple):
 
     complete: bool
     known: int
+    """How many of the headings have a role."""
 
 
 class Grid:
@@ -130,7 +131,7 @@ class RecordGrid(Grid):
 
 
 def _may_be_money(field: Field) -> bool:
-    """Whether it may be money. Whole numbers as small as hours, or headed otherwise, are not."""
+    """Whether a column may be money. Small whole numbers, and those headed otherwise, are not."""
     if not field.is_numeric or field.is_measure:
         return False
     is_plain = field.holds == "amount" or "amount" in field.words
@@ -138,7 +139,10 @@ def _may_be_money(field: Field) -> bool:
 
 
 def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | None:
-    """The first headings that make a known table; or else the likeliest that have rows below."""
+    """Finds a text's table: the first headings that make a known one, or else the likeliest.
+
+    Headings of no known table count only if rows of data follow them.
+    """
     best: tuple[tuple[int, int], Grid] | None = None
     for separator, line, rows in _heading_rows(document):
         one = Grid(document, separator, range(line, line + 1), [(cell,) for cell in rows[0]])
@@ -208,6 +212,7 @@ def _names_a_group(cells: Sequence[str], below: Sequence[str]) -> bool:
 
 
 def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
+    """Whether the cells could be headings: most are words, or with `of_words` all are."""
     filled = [cell for cell in cells if cell]
     others = [cell for cell in filled if not bill_of(cell)]
     if len({*filled} - {*others}) >= _FEWEST_ALIKE and all(
@@ -246,7 +251,7 @@ def _joined(upper: Sequence[str], lower: Sequence[str]) -> Headings:
 
 
 def _left_aligned(upper: Sequence[str], lower: Sequence[str]) -> Sequence[str]:
-    """Headings that are each typed over the middle of as many columns move to the first."""
+    """The upper headings, each moved from the middle of the columns that it spans to the first."""
     below = [at for at, cell in enumerate(lower[: len(upper)]) if cell]
     above = [at for at in below if upper[at]]
     width = len(below) // len(above) if above[1:] else 0

@@ -66,7 +66,7 @@ def group_fields(groups: Sequence[Group], rows: int) -> Iterator[Field]:
 
 
 def _labelled(cells: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """What a group's heading states, each value with its label, if it has one."""
+    """Each label and value that a group's heading states. The label may be blank."""
     pieces: list[str] = []
     for cell in filter(None, cells):
         if pieces and (pieces[-1].endswith(":") or ":" not in cell or _TIME_FIRST.match(cell)):

@@ -36,7 +36,7 @@ _MAP_REMEDY = (
 
 
 class Identified(NamedTuple):
-    """What one table was identified as."""
+    """One reading of a table, with the subject's id for each cell that names it in another way."""
 
     match: Match
     renames: Mapping[str, str]
@@ -55,7 +55,7 @@ class Rivalry(NamedTuple):
 
 
 def identify(opened: Sequence[Table], intake: Intake) -> list[Table]:
-    """Each table under its best reading. A sheet that is two tables in one gives two."""
+    """Gives each table its best reading. A sheet that is two tables in one gives two."""
     hidden = [table for table in opened if isinstance(table.grid, HiddenGrid)]
     shown = [table.grid for table in opened if table not in hidden]
     order = {table.source: at for at, table in enumerate(opened)}
@@ -144,7 +144,7 @@ def refusal(table: Table) -> Unreadable | None:
 
 
 def _vouched(matches: list[Match], subjects: Set[str | None]) -> list[Match]:
-    """A log with no cue for any trade takes one from the rulebook or the tables beside it."""
+    """The matches, with a log counted as cued if the rulebook or other tables show its trade."""
     if any(m.complete and m.cued for m in matches):
         return matches
     return [
@@ -156,6 +156,7 @@ def _vouched(matches: list[Match], subjects: Set[str | None]) -> list[Match]:
 def _claimed(
     grid: Grid, matches: Sequence[Match], best: Match, others: Sequence[Match]
 ) -> Match | None:
+    """The match of a spec with `claims` that a map or its own function prefers to `best`."""
     for own in matches:
         if own.spec.claims and own.complete:
             is_mapped = any(offer.ground == Ground.MAP for offer in own.taken.values())
@@ -167,6 +168,7 @@ def _claimed(
 
 
 def _best(grid: Grid, matches: Sequence[Match]) -> Match:
+    """The best complete match, unless it is a guess and another spec's headings fit far better."""
     matches = [m for m in matches if not m.spec.claims]
     best = max(matches, key=lambda m: m.merit)
     plainest = max(matches, key=lambda m: (not m.ruled_out, m.score))
@@ -231,6 +233,7 @@ def _add_titled_subject(
 def _joined(
     grid: Grid, alone: Match, subjects: Mapping[str, Subjects], intake: Intake
 ) -> Identified:
+    """The match, with its key taken from the column that names known subjects, if one does."""
     spec = alone.spec
     known = subjects.get(spec.key.key) if spec.key else None
     # Only the key may be missing: nothing else is found by a join.
@@ -272,7 +275,7 @@ def _join_by_rows(
 
 
 def _keyed_as(register: Match, rows: Match, grid: Grid, intake: Intake) -> Match:
-    """The ledger on a register's own rows, keyed by the register's id column."""
+    """A ledger that stands on a register's own rows, matched again with the register's key."""
     key = rows.spec.key
     if not (key and register.spec.register and rows.parts and rows.lacks_only_key):
         return rows
@@ -296,6 +299,7 @@ def _second(grid: Grid, first: Match, matches: Sequence[Match]) -> Iterator[Matc
 
 
 def _needed(found: Match) -> set[int]:
+    """The positions of the columns that meet the match's needs."""
     needed = found.spec.needed
     return {offer.position for name, offer in found.taken.items() if name in needed}
 

@@ -38,7 +38,7 @@ class Join(NamedTuple):
 
 
 def name_key(text: str) -> str:
-    """The same for "Marlow, Ada" and "Ada Marlow"."""
+    """A name as a key that is the same for "Marlow, Ada" and "Ada Marlow"."""
     return " ".join(sorted(fold(word) for word in text.replace(",", " ").split()))
 
 
@@ -57,14 +57,14 @@ def is_named_in(ids: Field, other: Field) -> bool:
 
 
 def is_bank_detail(field: Field, fields: Sequence[Field]) -> bool:
-    """Whether it is masked, or is a bank's code or the account number beside one."""
+    """Whether the column is masked, or is a bank's code or the account number beside one."""
     banks = [other for other in fields if says(_OF_A_BANK, [other.words])]
     is_account = bool(banks) and field.words == {"account", "id"}
     return is_account or field in banks or all("**" in cell for cell in field.sample)
 
 
 class Subjects:
-    """The ids of one key, and the other names by which a register knows them."""
+    """The ids of one kind of subject, such as plans, and the other names that they go by."""
 
     def __init__(self) -> None:
         self._ids: dict[str, str] = {}
@@ -77,6 +77,7 @@ class Subjects:
         self._aliases: dict[str, str | None] | None = None
 
     def add(self, fields: Sequence[Field], match: Match) -> None:
+        """Learn the subjects of a table's key column."""
         if match.key:
             field = fields[match.key.position]
             self._ids.update({id_key(value): value for value in field.values if value})
@@ -86,7 +87,7 @@ class Subjects:
                 self._registers.append((fields, match))
 
     def add_rows(self, fields: Sequence[Field], match: Match, renames: Mapping[str, str]) -> None:
-        """Let the ids of a ledger's rows name their subjects, as a list of refunds has them do."""
+        """Learn whose each of a ledger's row ids is, as a list of refunds may quote only those."""
         assert match.key is not None
         owners = fields[match.key.position].cells
         ids = (o for n, o in match.taken.items() if match.spec.by_name[n].kind in ("id", "text"))
@@ -101,6 +102,7 @@ class Subjects:
                         self._numbered[number] = None
 
     def join_by_rows(self, fields: Sequence[Field], match: Match) -> Join | None:
+        """The column that holds ids of another table's rows, with the subject of each."""
         for at, field in enumerate(fields):
             if field.holds == "id" and self._share(field, self._rows.get) >= _LEAST_SHARE:
                 return Join(
@@ -178,6 +180,7 @@ class Subjects:
         return None
 
     def named_in(self, cell: str) -> str | None:
+        """The id of the subject that a cell names, in any of the ways that are tried."""
         return self._whole(cell) or self._respaced(cell) or self._within(cell) or self._alias(cell)
 
     def named_above(self, rows: Iterable[Sequence[str]], sheet: str) -> str | None:
@@ -205,7 +208,7 @@ class Subjects:
         return {cell: named for cell in others if (named := (way or self.named_in)(cell))}
 
     def _respaced(self, cell: str) -> str | None:
-        """The subject whose id it is but for spacing, as "SL 2041" is SL2041 or SL-2041."""
+        """The subject whose id is the cell but for spacing, as "SL 2041" is SL2041 or SL-2041."""
         found = _PREFIXED.fullmatch(cell)
         spellings = (gap.join(found.groups()) for gap in ("", "-", " ")) if found else ()
         named = set(map(self._whole, spellings)) - {None}
@@ -213,15 +216,18 @@ class Subjects:
 
     @staticmethod
     def _share(field: Field, way: Callable[[str], str | None]) -> float:
+        """The share of the column's sampled cells in which `way` finds a subject."""
         cells = [cell for cell in field.sample if cell != _NOBODY]
         if len(cells) < len(field.sample) * _LEAST_SHARE:
             cells = list(field.sample)
         return sum(way(cell) is not None for cell in cells) / max(len(cells), 1)
 
     def _whole(self, cell: str) -> str | None:
+        """The subject whose id is the whole cell."""
         return self._ids.get(id_key(cell))
 
     def _within(self, cell: str) -> str | None:
+        """The one subject whose id stands among the cell's words."""
         tokens = [t for t in _TOKEN.findall(cell) if len(t) >= _SHORTEST_NUMBER or not t.isdigit()]
         found = {self._whole(token) for token in tokens if not token.isalpha()} - {None}
         if not found and len(tokens) > 1:
@@ -229,6 +235,7 @@ class Subjects:
         return found.pop() if len(found) == 1 else None
 
     def _alias(self, cell: str) -> str | None:
+        """The one subject that a register gives this name, number or address."""
         if self._aliases is None:
             self._aliases = {}
             for fields, match in self._registers:
@@ -241,11 +248,12 @@ class Subjects:
 
 
 def are_addresses(field: Field) -> bool:
+    """Whether the column holds e-mail addresses."""
     return any("@" in cell for cell in field.sample)
 
 
 def is_long_numbers(field: Field) -> bool:
-    """Whether they are too long to be alike by chance, and not round as sums are."""
+    """Whether its numbers are too long to be alike by chance, and not round as sums are."""
     is_long = field.holds == "whole" and min(map(len, field.sample)) >= _LONG_NUMBER
     return is_long and not all(cell.endswith("0") for cell in field.sample)
 
@@ -253,6 +261,7 @@ def is_long_numbers(field: Field) -> bool:
 def _numbers(
     field: Field, fields: Sequence[Field], match: Match
 ) -> list[tuple[frozenset[str], str, Decimal]]:
+    """Each row's number in the column, with the words of its heading and the row's amount."""
     amounts = fields[match.taken[AMOUNT].position].cells if AMOUNT in match.taken else ()
     what = field.words - _OF_ANY_NUMBER
     rows = zip(field.cells, amounts, strict=False)
@@ -260,6 +269,7 @@ def _numbers(
 
 
 def _aliases(fields: Sequence[Field], match: Match) -> Iterable[tuple[str, str]]:
+    """Each other name that a register gives a subject, with that subject's id."""
     roles = {offer.position: match.spec.by_name[name] for name, offer in match.taken.items()}
     ids = next(fields[at].cells for at, column in roles.items() if column.key)
     if {"first_name", "last_name"} <= match.taken.keys():

@@ -55,12 +55,12 @@ class Leftover(NamedTuple):
 
     @property
     def is_ignored(self) -> bool:
-        """Whether no role may be found for it."""
+        """Whether a check must not give it a role either."""
         return self.why == _IGNORED or self.is_anothers
 
 
 class _Step(NamedTuple):
-    """For the columns that it covers: the reasons to pass one, and else what to ask about it."""
+    """One stage in judging a column: reasons to pass it, and failing those, what to ask."""
 
     covers: Callable[[Spare], bool]
     reasons: Mapping[str, Callable[[Spare], bool]]

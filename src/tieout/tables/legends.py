@@ -1,4 +1,4 @@
-"""A key to codes: a sheet or a file that lists each code beside its meaning."""
+"""Reads keys to codes: a sheet, a file or a footnote that lists each code beside its meaning."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -59,6 +59,7 @@ def legends_in(sheet: TextDocument, headings: Sequence[str]) -> list[Legend]:
 
 
 def _with_further_columns(sheet: str, lines: Sequence[list[str]]) -> list[Legend]:
+    """Reads a single list whose rows have a code, its meaning, and more columns."""
     headings, *rows = [cells for cells in lines if sum(map(bool, cells)) > 1]
     is_key = not _NAMES_OF_A_KEY.isdisjoint(words_of(f"{sheet} {headings[0]}"))
     if not (is_key and rows) or any(len(cells) != len(headings) for cells in rows):
@@ -137,12 +138,13 @@ def fields_of(legend: Legend, fields: Sequence[Field]) -> list[Field]:
 
 
 def may_be_key(document: TextDocument) -> bool:
-    """Whether it is shaped like a key to codes. Only the tables' headings can show that it is."""
+    """Whether a text is shaped like a key to codes. Only a table's headings can show that it is."""
     firsts = (line.partition(",")[0] for line in document.lines[: _MOST_LINES + 1])
     return bool(legends_in(document, list(firsts)))
 
 
 def _unambiguous(pairs: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """The meanings by code, less any code that is given two."""
     last = dict(pairs)
     twice = {code for code, meaning in pairs if last[code] != meaning}
     return {code: meaning for code, meaning in last.items() if code not in twice}
@@ -197,10 +199,12 @@ def explained(
 
 
 def _column_of(heading: str, spec: TableSpec) -> str:
+    """The spec's column of tenders or the like that the heading names, or else ""."""
     named = (name for _, name in sorted(spec.synonyms.get("".join(words_of(heading)), ())))
     return next((name for name in named if spec.by_name[name].spread), "")
 
 
 def _covers(legend: Legend, field: Field) -> bool:
+    """Whether the key explains every code in the column."""
     codes = (fold(cell) for cell in field.values if cell)
     return len(field.values) > 1 and all(map(legend.meanings.__contains__, codes))

@@ -56,7 +56,7 @@ WHY = {
 
 
 class Offer(NamedTuple):
-    """A field that could be a column. Offers sort best first."""
+    """A printed column, at `position`, that could be the spec's column `name`. Best sorts first."""
 
     ground: Ground
     rank: int
@@ -65,6 +65,7 @@ class Offer(NamedTuple):
 
     @property
     def is_firm(self) -> bool:
+        """Whether a map, a join or a whole heading speaks for it."""
         return self.ground <= Ground.HEADING
 
 
@@ -73,12 +74,13 @@ class AmountPart(NamedTuple):
 
     position: int
     values: Mapping[str, str]
+    """By the spec's column, the value that the heading gives."""
     beside: Mapping[str, int] = {}
     """By the spec's column, the printed columns that speak of this amount alone."""
 
 
 class Match(NamedTuple):
-    """One way to read a table."""
+    """A table read as one spec: the printed column that each of the spec's columns is."""
 
     spec: TableSpec
     taken: Mapping[str, Offer]
@@ -87,10 +89,13 @@ class Match(NamedTuple):
     titled: str | None = None
     """The date column that the title gives."""
     missing: tuple[str, ...] = ()
+    """The needs that no column meets."""
     doubled: tuple[str, ...] = ()
+    """The spec's columns whose heading is printed twice."""
     cued: bool = False
     """The title or a heading has one of the spec's cues."""
     ruled_out: bool = False
+    """Its words or its money show that it is another kind of table."""
     presumes: bool = False
     """It is complete only because a needed column is `presumed`."""
 
@@ -109,6 +114,7 @@ class Match(NamedTuple):
 
     @property
     def in_parts(self) -> set[int]:
+        """The positions of the printed columns that `parts` use."""
         return {at for part in self.parts for at in (part.position, *part.beside.values())}
 
     @property
@@ -132,6 +138,7 @@ class Match(NamedTuple):
 
     @property
     def merit(self) -> tuple[bool, bool, float, int]:
+        """A sort key by which the better match is the greater."""
         ranks = sum(offer.rank for offer in self.taken.values())
         is_last = self.spec.last_resort or self.lacks_cue or self.presumes
         return self.complete, self.complete and not is_last, self.score, -ranks

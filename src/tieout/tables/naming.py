@@ -21,7 +21,10 @@ _OF_AN_ID = frozenset(("id", "reference"))
 def naming_column(
     fields: Sequence[Field], found: Match, key: Offer, others: Sequence[Field]
 ) -> int:
-    """Its position. `key` is the column that the headings gave, and `others` are other tables'."""
+    """The position of the column that names a register's subjects.
+
+    `key` is the column that the headings gave, and `others` are the columns of other tables.
+    """
     roles = {offer.position: found.spec.by_name[name] for name, offer in found.taken.items()}
     own = fields[key.position]
 
@@ -81,7 +84,7 @@ def naming_column(
 
 
 def _is_headed_as_an_id(field: Field) -> bool:
-    """Whether its heading says so, and it does not just count the rows."""
+    """Whether the column is headed as an id, and does not just count the rows."""
     counts_rows = all(cell == str(row) for row, cell in enumerate(field.cells, 1))
     is_named = field.words & _OF_AN_ID or (field.holds == "id" and field.words & AGREEMENTS)
     return bool(is_named) and all(field.cells) and not counts_rows

@@ -1,4 +1,4 @@
-"""What one printed column could be, by its heading and its content."""
+"""Lists the roles that one printed column could have, by its heading and its content."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -54,6 +54,7 @@ _NEVER_HOLDS: dict[Kind, tuple[Content, ...]] = {
 
 
 def says(phrases: Sequence[str], wordings: Sequence[frozenset[str]]) -> bool:
+    """Whether one of the wordings has all the words of one of the phrases."""
     return any(words.issuperset(words_of(phrase)) for phrase in phrases for words in wordings)
 
 
@@ -105,6 +106,7 @@ def offers_of(spec: TableSpec, printed: Printed, position: int) -> Iterator[Offe
 
 
 def _cannot_hold(column: Column, field: Field) -> bool:
+    """Whether the cells are plainly not of the column's kind."""
     # "Received" heads a day, a sum, a tick or a clerk. A day has digits, and no number so small.
     if column.kind == "date" and field.is_numeric:
         return max(field.figures, default=0) < _LEAST_DAY_NUMBER
@@ -114,7 +116,7 @@ def _cannot_hold(column: Column, field: Field) -> bool:
 
 
 def _is_of_an_address(column: Column, field: Field, printed: Printed) -> bool:
-    """Whether it is the "State" beside a city or a postcode. Oklahoma's is no known status."""
+    """Whether it is the "State" beside a city or a postcode, where "OK" is no status."""
     if field.words != {"state"} or all(f.words.isdisjoint(_OF_AN_ADDRESS) for f in printed.fields):
         return False
     spelt = (cell for cell in set(field.sample) if len(cell) >= SHORTEST_CODE)
@@ -177,7 +179,7 @@ def _holds_other_codes(spec: TableSpec, column: Column, field: Field) -> bool:
 
 
 def _known_codes(spec: TableSpec, column: Column, field: Field) -> int | None:
-    """A rank, where most of a column's few values are codes that we know."""
+    """A rank from 1, if most of the field's few values are codes of this column. Else None."""
     values = {field.meanings.get(cell, cell) for cell in set(field.sample)}
     if not column.guess or not values or len(values) > _MOST_CODES or field.words & ALARMS:
         return None

@@ -73,6 +73,7 @@ def take_parts(
 def _months(
     spec: TableSpec, printed: Printed, taken: Mapping[str, Offer], fields: Mapping[int, Field]
 ) -> dict[int, dict[str, str]]:
+    """The columns headed as months, each with the date that its heading gives."""
     column = next((c for c in spec.columns if c.titled and c.name not in taken), None)
     year = year_in([*printed.title, *(field.heading for field in printed.fields)])
     year = year or (NO_YEAR if column and column.yearless else None)
@@ -103,7 +104,7 @@ def _of_one_stem(
 
 
 def _years(spec: TableSpec, fields: Mapping[int, Field]) -> dict[int, dict[str, str]]:
-    """Headings such as "2025", or "Overtime 2025", which gives a code as well."""
+    """The columns headed as years, each with its year. "Overtime 2025" gives a code as well."""
     found: dict[int, dict[str, str]] = {}
     for column in (column for column in spec.columns if column.yearly):
         for at, field in fields.items():
@@ -116,6 +117,7 @@ def _years(spec: TableSpec, fields: Mapping[int, Field]) -> dict[int, dict[str, 
 def _codes(
     spec: TableSpec, fields: Mapping[int, Field], named: Mapping[int, dict[str, str]]
 ) -> dict[int, dict[str, str]]:
+    """The columns headed as a tender or a side, each with the codes that its heading gives."""
     found = dict(named)
     for at, field in fields.items():
         if at in named or field.words & (DERIVED | TOTAL):
@@ -169,7 +171,7 @@ def _among_tenders(
 def _taking_turns(
     spec: TableSpec, taken: Mapping[str, Offer], fields: Mapping[int, Field]
 ) -> dict[int, dict[str, str]]:
-    """Columns of which each row fills just one hold its amount. Their headings are codes."""
+    """The columns of which each row fills just one, each with its heading as a code."""
     sparse = {
         at: field
         for at, field in fields.items()
@@ -190,7 +192,7 @@ def _completing(
     found: Mapping[int, Mapping[str, str]],
     fields: Mapping[int, Field],
 ) -> dict[int, dict[str, str]]:
-    """A column that makes up the total with the known parts is one more, whatever its heading."""
+    """Further parts under any heading: the columns that make up a total with the known parts."""
     names = [name for values in found.values() for name in values if spec.by_name[name].spread]
     for total in printed.arithmetic.sums if names else ():
         if total.whole not in found and not found.keys().isdisjoint(total.parts):
@@ -215,7 +217,7 @@ def _remaining(
     found: Mapping[int, Mapping[str, str]],
     fields: Mapping[int, Field],
 ) -> dict[int, dict[str, str]]:
-    """Any other amount beside the parts is one more, and its heading a code that is not known."""
+    """Any other columns of amounts beside the parts, each with its heading as an unknown code."""
     code = next((c.name for c in spec.columns if c.takes_rest and c.name not in taken), None)
     used = {offer.position for name, offer in taken.items() if name != AMOUNT}
     used |= {total.whole for total in printed.arithmetic.sums}

@@ -27,7 +27,7 @@ def side_by_side(
     find: Callable[[TextDocument], Grid | None],
     stand_alone: Callable[[Sequence[Grid]], bool],
 ) -> list[Grid]:
-    """The tables that the grid really is. Each must be a known table without the others."""
+    """The tables that stand side by side in the grid, if each is a known table by itself."""
     stop = grid.heading_lines.stop
     head = rows_of(grid.document, grid.separator, stop + _ROWS_TRIED) if grid.heading_lines else []
     if not (cuts := _cuts(head[stop - 2 :])):
@@ -47,7 +47,7 @@ def side_by_side(
 
 
 def stacked(grid: Grid, find: Callable[[TextDocument], Grid | None]) -> list[Grid]:
-    """The grid's rows as far as a blank row, and a table with other headings below that."""
+    """Two tables, if the grid has a blank row with other headings below it."""
     document, stop = grid.document, grid.heading_lines.stop
     is_short = grid.heading_lines and len(document.lines) <= _MOST_STACKED_LINES
     # Only a line with no letter or digit can be a blank row, so most tables need no splitting.
@@ -81,7 +81,7 @@ def _band(
 
 
 def sideways(document: TextDocument, separator: str) -> RecordGrid | None:
-    """Headings down the first column, and a record in each of the others."""
+    """The table whose headings run down the first column, with a record in each of the others."""
     is_short = len(document.lines) <= _MOST_SIDEWAYS_LINES
     has_cells = is_short and (document.cells or separator in "".join(document.lines))
     rows = rows_of(document, separator) if has_cells else []
@@ -100,7 +100,7 @@ def sideways(document: TextDocument, separator: str) -> RecordGrid | None:
 
 
 def rows_of(document: TextDocument, separator: str, limit: int | None = None) -> Rows:
-    """The cells of each line. None at all where a cell runs over several lines of a text."""
+    """The cells of each line, or no rows at all if a cell of a text runs over several lines."""
     if document.cells is not None:
         return document.cells[:limit]
     rows = [split_cells(line, separator) for line in document.lines[:limit]]

@@ -52,7 +52,7 @@ def _names_owners(column: Spare) -> bool:
 
 
 def _lettered_codes(field: Field, wordy: set[str]) -> set[str]:
-    """Random codes that are all letters by chance. They are as long as the others."""
+    """The wordy cells that are random codes, all letters by chance: as long as the other codes."""
     codes = [cell for cell in field.sample if cell not in wordy]
     lengths = set(map(len, codes))
     is_lettered = any(letter.isalpha() for code in codes for letter in code[-_END_OF_CODE:])
@@ -61,7 +61,7 @@ def _lettered_codes(field: Field, wordy: set[str]) -> set[str]:
 
 
 def _initials(field: Field, wordy: set[str]) -> set[str]:
-    """In a column of initials, rare ones are another clerk's."""
+    """The wordy cells that are only another clerk's initials, in a column of initials."""
     if not (all(field.cells) and all(map(_INITIALS.fullmatch, field.sample))):
         return set()
     return {c for c in wordy if len(c) < SHORTEST_WORD and not may_be_short_for(c.lower(), ALARMS)}

@@ -22,7 +22,10 @@ def stem_of(field: Field) -> tuple[str, ...]:
 def take_repeats(
     spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Sequence[int]
 ) -> tuple[AmountPart, ...]:
-    """Each round's amount, with the date or tender beside it. Their fields leave `taken`."""
+    """The amount of each set of columns, with the date or tender beside it.
+
+    The columns that are used are removed from `taken`.
+    """
     by_stem: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for at in free:
         by_stem[stem_of(printed.fields[at])].append(at)
@@ -50,7 +53,7 @@ def take_repeats(
 
 
 def _role(spec: TableSpec, stem: Sequence[str], first: Field) -> str | None:
-    """The column that such a heading names, of those that each amount may have for itself."""
+    """The spec's column that a repeated heading names, if each amount may have its own."""
     offers = offers_of(spec, Printed([Field((" ".join(stem),), first.cells)]), 0)
     for offer in sorted(offers):
         column = spec.by_name[offer.name]
@@ -61,6 +64,7 @@ def _role(spec: TableSpec, stem: Sequence[str], first: Field) -> str | None:
 
 
 def _take_turns(amounts: Sequence[int], beside: Mapping[str, Sequence[int]]) -> bool:
+    """Whether the columns stand in whole sets, one after another."""
     if any(len(own) != len(amounts) for own in beside.values()):
         return False
     rounds = list(zip(amounts, *beside.values(), strict=True))

@@ -34,7 +34,9 @@ class Surroundings(NamedTuple):
 
     title: Sequence[str]
     day: date | None
+    """The title's day, for a table with no dates."""
     renames: Mapping[str, str]
+    """The subject's id for each cell that names it in another way."""
     prose: Sequence[Sequence[str]]
     """Free text outside the note column, by printed column."""
 
@@ -83,6 +85,7 @@ def reshape(
 
 
 def by_value(cells: Sequence[str], convert: Callable[[str], str]) -> list[str]:
+    """Converts each cell, calling `convert` once for each different one."""
     converted = {cell: convert(cell) for cell in set(cells)}
     return list(map(converted.__getitem__, cells))
 
@@ -103,7 +106,7 @@ def _in_units(field: Field, title: Sequence[str], formats: Formats) -> list[str]
 
 
 def _is_dittoed(cells: Sequence[str]) -> bool:
-    """Whether each value stands once, above the blanks that it speaks for."""
+    """Whether each value is printed only once, and the blanks below it mean the same."""
     # Blanks that first come far down are no report's way of printing.
     if not cells or not cells[0] or all(cells[:SAMPLE]) or cells.count("") < 2:
         return False
@@ -118,6 +121,7 @@ def _filled_down(cells: Sequence[str]) -> list[str]:
 
 
 def _sentences(*texts: str) -> str:
+    """Joins a row's texts into one note, with a full stop between them."""
     *first, last = [text for text in texts if not is_blank(text)] or [""]
     return " ".join([*(f"{text.rstrip('.')}." for text in first), last])
 
@@ -203,7 +207,7 @@ def _summed(
     parts: Sequence[AmountPart],
     formats: Formats,
 ) -> Reshaped:
-    """A row stays one where its parts' headings only describe the money, as tenders may."""
+    """A row for each printed row, with its parts added up. For parts that are only tenders."""
     apart, origins, _ = _gathered(columns, cells, parts)
     groups = [[row for row, _ in rows] for _, rows in groupby(enumerate(origins), itemgetter(1))]
 

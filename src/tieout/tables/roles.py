@@ -74,6 +74,7 @@ def match(spec: TableSpec, printed: Printed, names: NameMap, joined: int | None 
 def _may_presume(
     spec: TableSpec, fields: Sequence[Field], taken: Mapping[str, Offer], missing: Sequence[str]
 ) -> bool:
+    """Whether a register lacks only its `presumed` columns, and headings speak for the rest."""
     if not spec.key or {*missing} != {c.name for c in spec.columns if c.presumed} or not missing:
         return False
     key = fields[taken[spec.key.name].position]
@@ -85,6 +86,7 @@ def _may_presume(
 def _code_words(
     spec: TableSpec, fields: Sequence[Field], taken: Mapping[str, Offer]
 ) -> Iterator[frozenset[str]]:
+    """The words of each code in the columns of tenders and sides, in which cues are sought too."""
     for name, offer in taken.items() if spec.needs_cue else ():
         if spec.by_name[name].spread:
             field = fields[offer.position]
@@ -106,6 +108,7 @@ def _drops_money(spec: TableSpec, printed: Printed, taken: Mapping[str, Offer]) 
 def _assign(
     spec: TableSpec, offers: Sequence[Offer], fields: Sequence[Field]
 ) -> tuple[dict[str, Offer], tuple[str, ...]]:
+    """Gives each column its best offer. Also returns the columns that two equal headings claim."""
     taken: dict[str, Offer] = {}
     doubled = []
     # "Account" is the key, and not its alias, where the only rival is "Customer ID".
@@ -206,6 +209,7 @@ def _is_a_number_of(field: Field) -> bool:
 
 
 def _give(taken: dict[str, Offer], offer: Offer) -> None:
+    """Takes the offer, in place of any role that its field had."""
     for other in [name for name, held in taken.items() if held.position == offer.position]:
         del taken[other]
     taken[offer.name] = offer
@@ -223,7 +227,7 @@ def _prove(spec: TableSpec, printed: Printed, taken: dict[str, Offer], free: Seq
 def _key_fields(
     spec: TableSpec, printed: Printed, ids: Sequence[int], unused: Sequence[int]
 ) -> list[int]:
-    """A register's rows differ by their id, or else by a name. Other rows stand under theirs."""
+    """The fields that could be the key: in a register a unique one, elsewhere a group's heading."""
     fields = printed.fields
     if not spec.register:
         return [at for at in ids if fields[at].grouping]
@@ -249,6 +253,7 @@ def _amount_fields(printed: Printed, numeric: Sequence[int]) -> list[int]:
 
 
 def _titled(spec: TableSpec, printed: Printed, given: set[str]) -> str | None:
+    """The date column that the title supplies, in a table that has no dates of its own."""
     column = next((c for c in spec.columns if c.titled and c.name not in given), None)
     if column is None or any(field.holds == "date" for field in printed.fields):
         return None

@@ -17,7 +17,7 @@ _OWED = frozenset(words_of("due scheduled planned expected"))
 
 
 def with_rounds(grid: Grid, register: Match, intake: Intake) -> tuple[Match, Match] | None:
-    """The register without those columns, and the ledger that they are."""
+    """Splits such a sheet into the register without its payment columns, and a ledger of them."""
     spec, everything = register.spec, range(len(grid.fields))
     if not (spec.register and register.complete and register.key):
         return None
@@ -49,6 +49,7 @@ def _are_paid(grid: Grid, rounds: Match) -> bool:
 
 
 def _only(grid: Grid, shown: Container[int]) -> Printed:
+    """The table with every other column blanked, so that positions stay the same."""
     hidden = Field(("",), [""] * len(grid.fields[0].cells))
     fields = [field if at in shown else hidden for at, field in enumerate(grid.fields)]
     return grid.printed._replace(fields=fields)

@@ -1,4 +1,4 @@
-"""A column that no role took, with the facts of its table that it is judged by."""
+"""A spare column, which is one with no role, and the facts of its table by which it is judged."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from tieout.tables.words import ALARMS, CODES, words_of
 USUAL = 0.7
 # A value that no more than this share of the rows have is rare.
 RARE = 0.1
+# A pattern in fewer rows or subjects than this may be chance.
 FEWEST_PROVING = 3
 SHORTEST_WORD, SHORTEST_REFERENCE = 4, 6
 NO = frozenset(("n", "no", "false", "nein", "0"))
@@ -37,6 +38,7 @@ class Spare:
         self.owners = roles.get(self.spec.key.name) if self.spec.key else None
         self.parts = [printed.fields[part.position] for part in match.parts]
         self.coded = [(column, column.guess) for column in self.spec.columns if column.guess]
+        # The spec's columns that say what kind a row is: those that the table has, and lacks.
         self.told_kinds = [(c, g) for c, g in self.coded if c.tells_kind and c.name in roles]
         self.untold_kinds = [(c, g) for c, g in self.coded if c.tells_kind and c.name not in roles]
         self.reads_prose = any(column.prose for column in self.spec.columns)
@@ -55,6 +57,7 @@ class Spare:
         return any(guess(text) for column, guess in self.coded if column.spread)
 
     def is_constant_for_each_owner(self) -> bool:
+        """Whether subjects have several rows, and each has one value here on all of them."""
         if self.owners is None or self.owners.is_unique:
             return False
         last = dict(zip(self.owners.cells, self.field.cells, strict=True))

@@ -1,4 +1,4 @@
-"""The tests of a spare column of marks, codes, names or text."""
+"""The tests by which `leftovers` judges a spare column of marks, codes, names or text."""
 
 import re
 from collections import Counter, defaultdict
@@ -38,7 +38,7 @@ _ACCOUNT = re.compile(r"\d{4,6}\W+[^\W\d]")
 
 
 def odd_sections(column: Spare) -> Doubt | None:
-    """The sections whose headings tell of an event, or are unknown among known statuses."""
+    """Doubts the sections whose headings tell of an event, or are unknown among known statuses."""
     odd = alarming(column.field) or _unknown_statuses(column)
     known = (c.titles.within(text) for c in column.spec.columns if c.titles for text in odd)
     return None if any(known) else _rows_with(column, odd, "a section's heading")
@@ -107,6 +107,7 @@ def marks_a_remainder(column: Spare) -> bool:
 
 
 def odd_marks(column: Spare) -> Doubt:
+    """Doubts the rows that have the mark, or those that lack one that most rows have."""
     rows = _marked_beyond_its_kind(column) if column.is_alarm else marked(column.field)
     # "Good: No" is the exception as much as "Bounced: Yes" is.
     is_usual = not column.is_alarm and sum(rows) * 2 > len(rows)
@@ -114,6 +115,7 @@ def odd_marks(column: Spare) -> Doubt:
 
 
 def is_spelt_out(column: Spare) -> bool:
+    """Whether a column with a role gives the words for each of its codes."""
     worded = (column.roles[role.name] for role, _ in column.coded if role.name in column.roles)
     return any(map(column.field.is_spelt_out_by, worded))
 
@@ -147,11 +149,12 @@ def is_names_of_subjects(column: Spare) -> bool:
 
 
 def odd_words(column: Spare) -> Doubt | None:
-    """The rows with a word for a mishap, or for a kind of row that no other column gives."""
+    """Doubts the rows with a word for a mishap, or for a kind of row that no other column gives."""
     return _rows_with(column, alarming(column.field) or _other_kinds(column))
 
 
 def _other_kinds(column: Spare) -> set[str]:
+    """The rare values that name another kind of row, such as a refund."""
     field, is_of_names = column.field, column.says(HARMLESS) and not column.says(words.SORTS)
     if is_of_names or column.parts or len(field.values) > _MOST_CODES:
         return set()
@@ -189,7 +192,7 @@ def is_who_where_or_when(column: Spare) -> bool:
 
 
 def _names_staff(column: Spare) -> bool:
-    """Whether a word for one who does something heads a few names that share the rows."""
+    """Whether a job, such as "Collector", heads a few names that share the rows."""
     field, (*_, noun) = column.field, ("", *words_of(column.field.heading))
     if not _DOER.fullmatch(noun) or noun in words.NO_DOERS or column.says(ALARMS | CODES):
         return False
@@ -247,6 +250,7 @@ def _is_senders(column: Spare) -> bool:
 
 
 def is_reference(column: Spare) -> bool:
+    """Whether its values are serial numbers, or too long or too many to be codes."""
     field, values = column.field, _filled(column.field)
     shortest = 0 if field.holds == "words" else min(map(len, values), default=0)
     if shortest >= SHORTEST_REFERENCE and len(values) == sum(map(bool, field.cells)) > 1:
@@ -257,7 +261,7 @@ def is_reference(column: Spare) -> bool:
 
 
 def is_stock_phrase(column: Spare) -> bool:
-    """Whether most rows have one text, and the others no mere states."""
+    """Whether most rows have one text, and the other rows' texts do not look like statuses."""
     is_text = _may_be_prose(column) and not column.says(CODES)
     return is_text and _norm(column.field) is not None and not _rare_states(column)
 
@@ -278,14 +282,14 @@ def only_sorts(column: Spare) -> bool:
 
 
 def odd_codes(column: Spare) -> Doubt:
-    """The rows that differ from the norm; with no norm, all."""
+    """Doubts the rows that differ from the usual value, or all if there is no usual one."""
     rare, norm = _rare_states(column), _norm(column.field)
     holds = f"words such as {min(rare)}" if rare else "a code"
     return Doubt(holds, [cell != norm for cell in column.field.cells])
 
 
 def _rare_states(column: Spare) -> set[str]:
-    """The rare ones of a few words that fill it, as those of a status in any language do."""
+    """The rare values of a column that a few words fill, as a status in any language does."""
     cells, values = column.field.cells, column.field.values
     if column.says(CODES) or not column.reads_prose or len(values) > _MOST_STATES:
         return set()

@@ -1,4 +1,4 @@
-"""The tests of a spare column of figures or dates."""
+"""The tests by which `leftovers` judges a spare column of figures or dates."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -101,7 +101,11 @@ def is_headed_as_derived(column: Spare) -> bool:
 
 
 def is_money(column: Spare) -> bool:
-    """Whole numbers are money by heading or sum, as a row's only amount, or as a few round sums."""
+    """Whether its figures may be money.
+
+    Whole numbers are money by their heading or a sum, as a row's only amount, or as a few round
+    sums in a register.
+    """
     field = column.field
     if field.is_measure and column.spec.register:
         return False
@@ -119,7 +123,7 @@ def is_money(column: Spare) -> bool:
 
 
 def odd_remainders(column: Spare) -> Doubt | None:
-    """Where what is left of most amounts is all or none, the rows that have the rarer."""
+    """Where it holds all of most amounts or none of them, doubts the rows of the rarer kind."""
     # In a list of payments, a balance is the account's.
     is_of_rows = column.untold_kinds and column.says({"net"} if column.match.cued else REMAINDERS)
     if not is_of_rows or is_running(column) or "" in column.field.values:
@@ -133,7 +137,10 @@ def odd_remainders(column: Spare) -> Doubt | None:
 
 
 def second_amount(column: Spare) -> Doubt:
-    """Where most rows have the amount, or that less a fee, the others. Else all with a figure."""
+    """Doubts each row with a figure; or, where most match the amount, only those that do not.
+
+    A figure also matches if it is the amount less the row's fee.
+    """
     cells = column.field.cells
     if column.amount and not column.is_alarm:
         enough = max(FEWEST_PROVING, len(cells) * USUAL)
@@ -164,7 +171,11 @@ def _signed_refunds(column: Spare, amount: Field) -> set[int]:
 
 
 def is_routine_date(column: Spare) -> bool:
-    """Whether nearly every subject has it, or it is a bill's, a near one or a later step's."""
+    """Whether a second date changes nothing.
+
+    That is so if nearly every subject has it, or it is a bill's date, or near the row's own date,
+    or that of a step to which every row comes.
+    """
     field = column.field
     if field.is_sparse:
         return False
@@ -195,6 +206,7 @@ def _gaps(column: Spare, other: Field) -> Iterator[int]:
 
 
 def _beside_amounts(column: Spare) -> list[tuple[Decimal, Decimal]]:
+    """Its figure in each of the first rows, paired with that row's amount."""
     return [*zip(column.field.figures, column.amount.figures, strict=True)] if column.amount else []
 
 

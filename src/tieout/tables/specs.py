@@ -1,4 +1,4 @@
-"""What a check says of the tables that it reads."""
+"""The specs in which a check describes the tables that it reads."""
 
 import tomllib
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -133,6 +133,7 @@ class TableSpec:
 
     @cached_property
     def needs(self) -> list[tuple[str, ...]]:
+        """`required`, with each need as the names of the columns that could meet it."""
         return [(need,) if isinstance(need, str) else need for need in self.required]
 
     @property
@@ -147,7 +148,7 @@ class TableSpec:
 
     @cached_property
     def synonyms(self) -> dict[str, list[tuple[int, str]]]:
-        """Ranks and columns, by a heading's letters and, after a space, by its sorted words."""
+        """Ranks and columns, keyed by a heading's letters, or by a space and its sorted words."""
         found: dict[str, list[tuple[int, str]]] = {}
         for column in self.columns:
             for rank, name in enumerate((column.name, *column.synonyms), 1):

@@ -63,7 +63,10 @@ def _facts_in(title: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _terms_of(grid: Grid, register: Match) -> list[str]:
-    """The terms that a title may supply. Not a date, where it may be the report's period."""
+    """The register's missing columns that a title may supply.
+
+    A date is not among them where it may be the report's period.
+    """
     days = max(len(title_dates(grid.title, order).subject) for order in (True, False))
     is_period = days > 1 or any(field.holds == "date" for field in grid.fields)
     kinds = ("count", "code", "amount") if is_period else ("count", "code", "amount", "date")
@@ -80,7 +83,7 @@ def _owners_of(ledger: Match, specs: Sequence[TableSpec]) -> list[str]:
 
 
 def _codes(found: Match, captions: Sequence[str]) -> list[tuple[str, str]]:
-    """A missing code, with the one caption that is a value of it, as "Cash out" is."""
+    """A missing column of codes, with the one caption that is a value of it, as "Cash out" is."""
     lacking = (found.spec.by_name[name] for name in reversed(_lacking(found)))
     for name, guess in ((c.name, c.guess) for c in lacking if c.guess and c.spread):
         if len(said := {guess(text): text for text in captions if guess(text)}) == 1:

@@ -13,7 +13,7 @@ _MOST_CANCELLED = 0.25
 
 
 def cancelled_lines(document: TextDocument, first_line: int) -> set[int]:
-    """The rows that are plainly cancelled. Any other with a struck cell is asked about."""
+    """The lines of the rows that are plainly cancelled. Other struck cells are asked about."""
     if not (document.struck and document.cells):
         return set()
     cells = document.cells

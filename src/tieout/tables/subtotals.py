@@ -20,9 +20,9 @@ def unlabelled_totals(
     *,
     is_dated: bool,
 ) -> list[int]:
-    """The candidates that sum the rows above them, as far as the last row that is no data or all.
+    """The candidate rows that sum those above them, back to the last non-data row or to the top.
 
-    In a dated table they may repeat the subject of those rows.
+    `others` are the rows that are no data. In a dated table a total may repeat its rows' subject.
     """
     skipped = set(others)
     breaks, misses = [-1, *sorted(skipped)], 0
@@ -53,7 +53,10 @@ def _kind_of_total(
     numeric: Collection[int],
     above: Sequence[int],
 ) -> Literal["bare", "naming"] | None:
-    """Each cell sums its column, counts the rows, or repeats what all of them state."""
+    """Whether the row totals those above: "naming" if it repeats a cell of theirs, else "bare".
+
+    Each of its cells must sum its column, count the rows, or repeat what all of them state.
+    """
     sums = [at for at in filled if at in numeric and figure(filled[at]) == _sum(columns[at], above)]
     rest = [at for at in filled if at not in sums and filled[at] != str(len(above))]
     # Two different sums that hold make a total under any new label, such as "Month to date".

@@ -12,7 +12,7 @@ from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, WEEKDAY, dates_in, parse
 from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, unit_in, words_of
 
 NO_YEAR = 2001
-"""It stands in for a year that is not known. Every year has all its days."""
+"""Stands in for a year that is not known. It is no leap year, so its days are in every year."""
 _YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
 _ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d")
@@ -140,6 +140,7 @@ def unit_of_amounts(title: Sequence[str]) -> str | None:
 
 def meaning_in(texts: Iterable[str], titles: CodeNames) -> str | None:
     """The first meaning that one of the texts plainly gives: "Payments and refunds" gives none."""
+    # The slash in 9/2026 joins no two things.
     found = {
         meaning
         for text in texts

@@ -82,6 +82,7 @@ class _Sums:
 
 
 def _checked(total: TotalRow, amounts: Sequence[int], sums: _Sums) -> Iterator[Total]:
+    """Compares each figure of one total row."""
     cells = {
         at: figure
         for at, cell in enumerate(total.cells)
@@ -104,6 +105,7 @@ def _checked(total: TotalRow, amounts: Sequence[int], sums: _Sums) -> Iterator[T
 
 
 def _compared(total: TotalRow, positions: Sequence[int], printed: Decimal, sums: _Sums) -> Total:
+    """Compares a figure with each sum that it may be. If none agrees, reports a plain sum."""
     spans = [range(start, total.stop) for start in total.starts[:_MOST_STARTS]]
     whole = range(total.stop)
     # A summary above the rows sums those below it.

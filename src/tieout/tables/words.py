@@ -71,6 +71,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def _spelt_out(word: str) -> tuple[str, ...]:
+    """A word's usual spelling, or the two words that it runs together."""
     if word in _SAME:
         return (_SAME[word],)
     for cut in range(_SHORTEST_PART + 1, len(word) - 1):
@@ -89,7 +90,7 @@ def _spelt_out(word: str) -> tuple[str, ...]:
 
 
 def may_be_short_for(word: str, names: Iterable[str]) -> bool:
-    """Whether it starts one of the names, or has no vowel and a name's letters in order."""
+    """Whether the word starts one of the names, or has no vowel and a name's letters in order."""
     letters = ".*".join(map(re.escape, word)) if set(word).isdisjoint("aeiou") else re.escape(word)
     return len(word) >= _SHORTEST_PART and any(re.match(letters, name) for name in names)
 
@@ -110,7 +111,7 @@ def phrases(text: str) -> tuple[str, ...]:
 
 
 class CodeNames(NamedTuple):
-    """What a code means, given the everyday names of each meaning."""
+    """Looks up what a code means, given the everyday names of each meaning."""
 
     names: Mapping[str, str]
     """Meanings by name, with the name's words sorted and joined by spaces."""

@@ -42,7 +42,7 @@ def _found(copied: str, note: str) -> str:
 
 
 def every_answer(question: Question) -> list[Answer]:
-    """All that stays open when there is no reply, with such figures as the note offers."""
+    """Every answer that stays open when there is no reply, with such figures as the note offers."""
     (guess,) = KeywordReader().read([question])
     guessed = (guess.answer, *guess.others)
     return [

@@ -1,4 +1,4 @@
-"""Anthropic's Messages API."""
+"""Sends a prompt through Anthropic's Messages API."""
 
 import anthropic
 import httpx2

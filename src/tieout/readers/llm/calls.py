@@ -79,7 +79,7 @@ class ProviderError(Exception):
 
 
 def object_of(properties: Json) -> Json:
-    """The one shape of object that every provider's structured output takes."""
+    """A JSON schema for an object, in the one form that all providers' structured output takes."""
     return {
         "type": "object",
         "properties": dict(properties),

@@ -110,7 +110,7 @@ class Client:
         return self._judged(self._send_with_retries(prompt), prompt)
 
     def _judged(self, reply: Reply, prompt: Prompt) -> tuple[Reply, Json | None]:
-        """An unusable reply is paid for like any other, so a run of them ends the calls."""
+        """Checks a reply. Unusable ones are paid for too, so several in a row end the calls."""
         reply, data = _checked(reply, prompt)
         if reply.stop in _UNUSABLE:
             self.warn(f"{_UNUSABLE[reply.stop]} {_UNREAD}")
@@ -124,7 +124,7 @@ class Client:
         return reply, data
 
     def _send_with_retries(self, prompt: Prompt) -> Reply:
-        """The only layer of retries, so that each request counts towards the cap."""
+        """Sends the prompt. Nothing else retries, so that each request counts towards the cap."""
         attempt = 0
         while self._may_send():
             try:
@@ -183,7 +183,7 @@ class Client:
 
 
 def _checked(reply: Reply, prompt: Prompt) -> tuple[Reply, Json | None]:
-    """Some servers ignore the schema and the cap on tokens, so both are enforced here."""
+    """The reply with its JSON, if it keeps to the schema and the cap. Some servers ignore both."""
     from jsonschema import Draft202012Validator
 
     if reply.stop is not Stop.COMPLETE:

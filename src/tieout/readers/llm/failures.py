@@ -59,7 +59,7 @@ def lasting_cause(error: ProviderError, settings: Settings) -> str | None:
 
 
 def seconds_before_retry(error: ProviderError, attempt: int) -> float | None:
-    """None where trying again would not help."""
+    """How long to wait before trying again. None where trying again would not help."""
     status = error.status
     passing = status is None or status in _PASSING or status >= HTTPStatus.INTERNAL_SERVER_ERROR
     if not {"true": True, "false": False}.get(error.headers.get("x-should-retry", ""), passing):

@@ -83,7 +83,7 @@ def _listed(meanings: Mapping[str, str]) -> str:
 
 
 class _Document:
-    """The lines as the model sees them. Their numbers here count from 0, and there from 1."""
+    """A document's lines as the model sees them. It counts them from 1, and this class from 0."""
 
     def __init__(self, lines: Sequence[Evidence]) -> None:
         self.lines = [line for line in lines if line.quote.strip()]
@@ -139,7 +139,7 @@ class _Document:
 
 
 def _whole_value(text: str) -> re.Pattern[str]:
-    """Matches no mere part of a word or number, and takes in a sign that the model left out."""
+    """A pattern for the value as a whole word or number, with any sign that the model left out."""
     value = r"\s+".join(map(re.escape, text.split()))
     if re.fullmatch(r"[$£€]?[\d.,]+", text.strip()):
         value = rf"\([$£€]?{value}\)(?<=[.,]\d\d\))|(?:[-−][$£€]?)?{value}-?"

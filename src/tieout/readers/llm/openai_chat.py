@@ -1,4 +1,4 @@
-"""OpenAI's chat completions, which Ollama, llama.cpp and vLLM serve too."""
+"""Sends a prompt through OpenAI's chat completions, which Ollama, llama.cpp and vLLM serve too."""
 
 import re
 

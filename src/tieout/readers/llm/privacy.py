@@ -13,5 +13,5 @@ _LONG_NUMBER = re.compile(
 
 
 def mask_outgoing(text: str) -> str:
-    """Keeps the text's length, so a position in what was sent is a position in the source."""
+    """Masks tax ids and long numbers. The length is kept, so positions match the source's."""
     return _LONG_NUMBER.sub(lambda number: mask_number(number[0]), mask_text(text))

@@ -43,7 +43,7 @@ def open_provider(settings: Settings) -> Provider:
 
 
 def _authorities() -> ssl.SSLContext:
-    """The system's, or those that SSL_CERT_FILE or SSL_CERT_DIR names."""
+    """The certificate authorities: the system's, or those in SSL_CERT_FILE or SSL_CERT_DIR."""
     try:
         return httpx2.create_ssl_context(trust_env=True)
     except OSError as error:
@@ -52,7 +52,7 @@ def _authorities() -> ssl.SSLContext:
 
 @contextmanager
 def _sdk_variables_hidden() -> Iterator[None]:
-    """No argument stops an SDK reading headers and log levels as it is imported and set up."""
+    """Hides the SDKs' variables, which they read on import and set-up whatever their arguments."""
     names = [name for name in os.environ if name.startswith(("OPENAI_", "ANTHROPIC_"))]
     hidden = {name: os.environ.pop(name) for name in names}
     try:

@@ -64,7 +64,7 @@ class LlmReader:
 
 
 def _user_text(question: Question) -> str:
-    """The receipt's amount goes too only where the note has a figure to compare with it."""
+    """The note as JSON, with the receipt's amount only if the note has one to compare with it."""
     facts = {"note": " ".join(question.note.split())}
     has_amount = any(figure.amount for figure in find_figures(question))
     if question.kind == RECEIPT and question.amount is not None and has_amount:

@@ -103,7 +103,7 @@ def _require_all(provider: str, values: Mapping[str, str]) -> None:
 
 
 def _refuse_rerouting(from_file: Mapping[str, str], from_environment: Mapping[str, str]) -> None:
-    """A .env that came with someone else's documents must not receive the user's own key."""
+    """Refuses a .env that would send the environment's key elsewhere. It may be someone else's."""
     if "API_KEY" not in from_environment:
         return
     for name in ("BASE_URL", "PROXY"):

@@ -80,7 +80,7 @@ class ReplyCache:
 
     @contextmanager
     def _transaction(self, lock: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-        """A connection of its own, so that threads share none and no file stays open."""
+        """A transaction on a new connection, so that threads share none and no file stays open."""
         try:
             database = sqlite3.connect(self.path, timeout=_LOCK_SECONDS, isolation_level=None)
             with closing(database), database:

@@ -1,4 +1,4 @@
-"""Receiving a response from either SDK."""
+"""Receives a response from either SDK."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -39,8 +39,10 @@ def receive(
 
 
 def refusal(response: httpx2.Response) -> ProviderError:
+    """The error for a request that the server answered with an error."""
     return ProviderError(response.text, response.status_code, response.headers)
 
 
 def silence(error: Exception) -> ProviderError:
+    """The error for a request that got no answer."""
     return ProviderError(str(error.__cause__ or "") or str(error))
