@@ -11,6 +11,7 @@ from tieout.core.cases import Case
 from tieout.core.dates import Period
 from tieout.core.forms import FilledForm, Form
 from tieout.core.names import NameMap
+from tieout.core.records import Record
 from tieout.core.results import Result, Section
 from tieout.core.rulebooks import Rulebook
 from tieout.intake.formats import Conventions
@@ -40,7 +41,7 @@ class Described(NamedTuple):
     doubts: Sequence[str] = ()
 
 
-class Subject(NamedTuple):
+class Subject(Record):
     """One thing that can be built alone: an account, a patron's day, a loan.
 
     A workspace builds it again only when one of these fields, a file named here or an option has

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
 from tieout.core.questions import TABLE, Answer, Question, Reading
+from tieout.core.records import Record
 
 Cell: TypeAlias = str | int | bool | Decimal | date | None
 Value: TypeAlias = Cell | Sequence["Value"] | Mapping[str, "Value"]
@@ -41,14 +42,14 @@ class Alternative(NamedTuple):
     fields: Mapping[str, Value]
 
 
-class Row(NamedTuple):
+class Row(Record, array_like=True):
     """A row of a section, with the quotations behind it."""
 
     cells: tuple[Cell, ...]
     evidence: tuple[Evidence, ...] = ()
 
 
-class Section(NamedTuple):
+class Section(Record, array_like=True):
     """A table on a worksheet or in a run's summary. `chart` names a column to draw as bars."""
 
     title: str

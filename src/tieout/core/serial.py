@@ -127,7 +127,7 @@ def section_to_json(section: Section) -> Json:
 
 def _section(section: Section) -> Json:
     rows = [
-        {"cells": cells, "evidence": evidence and _evidence(evidence)}
-        for cells, evidence in section.rows
+        {"cells": row.cells, "evidence": row.evidence and _evidence(row.evidence)}
+        for row in section.rows
     ]
     return {"title": section.title, "columns": section.columns, "rows": rows, "note": section.note}

@@ -12,6 +12,7 @@ from tieout.core.cases import Case, conclude
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import sources_of
 from tieout.core.questions import Question, Reading
+from tieout.core.records import Record
 from tieout.core.results import Result, unique_key, unreadable
 from tieout.core.slices import slices_of
 from tieout.pipeline.notes import overlong
@@ -37,7 +38,7 @@ class Made(NamedTuple):
     outcome: Result | Remark
 
 
-class Built(NamedTuple):
+class Built(Record):
     """One outcome of a subject, with the questions that must be answered before it is assessed."""
 
     origin: ListedSubject
@@ -88,10 +89,10 @@ class Assessor:
         step = _WORKSHEETS_AT_ONCE if self.worksheets else _CASES_IN_A_BATCH
         for some in slices_of(batch, step):
             outcomes = [
-                self._result(outcome, list(islice(readings, len(asked))), keys)
-                if isinstance(outcome, (Case, Result))
-                else outcome
-                for _, outcome, asked in some
+                self._result(each.outcome, list(islice(readings, len(each.questions))), keys)
+                if isinstance(each.outcome, (Case, Result))
+                else each.outcome
+                for each in some
             ]
             yield from [redact(each) if isinstance(each, Result) else each for each in outcomes]
 

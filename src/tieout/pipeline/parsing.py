@@ -10,6 +10,7 @@ from tieout.checks import all_checks
 from tieout.checks.contract import Check, Context, Notice
 from tieout.core.errors import Unreadable, UsageError
 from tieout.core.evidence import Evidence
+from tieout.core.records import Record
 from tieout.core.results import Result, unreadable
 from tieout.intake.pages import Page, PagedDocument
 from tieout.intake.text import TextDocument
@@ -28,7 +29,7 @@ _KEY = "it is a key to codes, and no table of its own", "taken as a key to codes
 _NO_TABLE = "it holds no table, and no dated amounts", "no table that tieout knows"
 
 
-class FileToParse(NamedTuple):
+class FileToParse(Record):
     """A file's bytes, with any pages that OCR has read before."""
 
     name: str
@@ -38,7 +39,7 @@ class FileToParse(NamedTuple):
     """What OCR read from these bytes in an earlier run."""
 
 
-class Parsed(NamedTuple):
+class Parsed(Record):
     """What the checks made of one file."""
 
     name: str

@@ -45,8 +45,8 @@ def _texts(result: Result) -> list[str]:
         texts += alternative.meaning, repr(alternative.fields)
     for section in result.sections:
         texts += section.title, section.note or ""
-        texts += [cell for cells, _ in section.rows for cell in cells if isinstance(cell, str)]
-        cited += [evidence for _, evidence in section.rows]
+        texts += [cell for row in section.rows for cell in row.cells if isinstance(cell, str)]
+        cited += [row.evidence for row in section.rows]
     return texts + list({evidence.quote for evidence in chain.from_iterable(cited)})
 
 
@@ -56,13 +56,15 @@ def _masked(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {name: _masked(item) for name, item in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
-        return replace(value, **_masked_parts(value, [field.name for field in fields(value)]))
+        return replace(
+            value, **_masked_parts({f.name: getattr(value, f.name) for f in fields(value)})
+        )
     if hasattr(value, "_replace"):
-        return value._replace(**_masked_parts(value, value._fields))
+        return value._replace(**_masked_parts(value._asdict()))
     if isinstance(value, list | tuple):
         return type(value)(map(_masked, value))
     return value
 
 
-def _masked_parts(value: object, names: list[str]) -> dict[str, Any]:
-    return {name: _masked(getattr(value, name)) for name in names if name not in _NAMES}
+def _masked_parts(parts: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _masked(part) for name, part in parts.items() if name not in _NAMES}

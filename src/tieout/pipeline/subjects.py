@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from tieout.checks import all_checks
 from tieout.checks.contract import Check, Context, Index, Notice, Outcome, Subject
 from tieout.core.cases import Case
+from tieout.core.records import Record
 from tieout.core.results import Result, Section, unreadable
 from tieout.pipeline.collector import lasting
 from tieout.pipeline.parsing import Parsed, as_unreadable
@@ -15,12 +15,12 @@ from tieout.tables import Table
 OUTCOME_TYPES = (Case, Result, Notice, Section)
 
 
-class ListedSubject(NamedTuple):
+class ListedSubject(Record):
     """A subject that has yet to be built. `check` is None for what one file gave by itself."""
 
     check: str | None
     subject: Subject
-    index: Index  # type: ignore[assignment]  # hides tuple.index, which is unused
+    index: Index
 
     def build(self) -> Iterator[Outcome]:
         """A failure is one more result."""

@@ -6,9 +6,10 @@ record needs a new `FORMAT`, and a migration.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import is_dataclass
 from datetime import date
 from decimal import Decimal
+from inspect import signature
 from itertools import chain
 from typing import Any, NamedTuple, get_type_hints
 
@@ -38,12 +39,14 @@ class StoredResult(NamedTuple):
 def _loosened(record: type[Any], **loose: Any) -> Any:
     """A msgspec struct with the record's fields. `loose` retypes those that JSON cannot restore."""
     types = get_type_hints(record) | loose
-    if issubclass(record, tuple):
-        defaults = record._field_defaults  # type: ignore[attr-defined]
-        layout = [(n, t, defaults[n]) if n in defaults else (n, t) for n, t in types.items()]
-        return msgspec.defstruct(record.__name__, layout, array_like=True)
-    optional = [(field.name, types[field.name], msgspec.UNSET) for field in fields(record)]
-    return msgspec.defstruct(record.__name__, optional)
+    if is_dataclass(record):
+        optional = [(name, kind, msgspec.UNSET) for name, kind in types.items()]
+        return msgspec.defstruct(record.__name__, optional)
+    layout = [
+        (name, types[name]) if given.default is given.empty else (name, types[name], given.default)
+        for name, given in signature(record).parameters.items()
+    ]
+    return msgspec.defstruct(record.__name__, layout, array_like=True)
 
 
 _ROW = _loosened(Row, cells=list[Any])

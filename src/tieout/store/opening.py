@@ -183,8 +183,9 @@ class OpenGroup:
 
         `corrected` gives the subject of each result that has a correction, by key.
         """
-        check, subject, index = self.subjects[name]
-        shared = (check, subject.files, index.corrections_spread)
+        listed = self.subjects[name]
+        subject, index = listed.subject, listed.index
+        shared = (listed.check, subject.files, index.corrections_spread)
         if (prefix := self._prefixes.get(shared)) is None:
             prefix = self._prefixes[shared] = self._prefix(*shared)
         own = f"{name} {index.facts(subject)!r}"

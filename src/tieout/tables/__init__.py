@@ -7,13 +7,13 @@ cells        headings and     what each      one amount            what is left 
 
 from tieout.tables.documents import Document, Intake, open_documents
 from tieout.tables.specs import Column, TableSpec, load_specs
-from tieout.tables.table import Record, Table
+from tieout.tables.table import NamedCells, Table
 
 __all__ = [
     "Column",
     "Document",
     "Intake",
-    "Record",
+    "NamedCells",
     "Table",
     "TableSpec",
     "load_specs",

@@ -38,7 +38,7 @@ _DAY_FIRST = re.compile(r"(?i)\b(?:(?P<day>dd?|tt|jj)\W?mm?|mm?\W?dd?)\W?(?:yy|j
 _CITATIONS_KEPT = 1000
 
 
-class Record(NamedTuple):
+class NamedCells(NamedTuple):
     """A row's cells by column name. `fault` says why they cannot be trusted."""
 
     row: int
@@ -171,11 +171,11 @@ class Table:
         texts = list(map(self.texts, columns))
         return [tuple([cells[row] for cells in texts]) for row in rows]
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[NamedCells]:
         """Every row with every column of the spec: simpler than `scan`, and slower."""
         names = list(self.spec.by_name)
         for row, cells, fault in self.scan(*names):
-            yield Record(row, dict(zip(names, cells, strict=True)), fault)
+            yield NamedCells(row, dict(zip(names, cells, strict=True)), fault)
 
     def line(self, row: int) -> int:
         return self.grid.shape.lines[self._reshaped.origins[row]]

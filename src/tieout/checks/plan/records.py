@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from tieout.core.evidence import Evidence
 from tieout.core.money import in_currency
 from tieout.core.questions import Question
+from tieout.core.records import Record
 from tieout.core.results import Finding
 
 # What a ledger row is. A map may give a status any of the first six meanings.
@@ -56,7 +57,7 @@ class Quotations(NamedTuple):
         return self.quotations[line]
 
 
-class ValuePlace(NamedTuple):
+class ValuePlace(Record):
     """Where a group of values stands: on one line, or each on the line that `lines` names."""
 
     source: Quotable
@@ -96,7 +97,7 @@ class Cadence(NamedTuple):
 SEMIMONTHLY = Cadence(months=0, days=15, twice_monthly=True)
 
 
-class Terms(NamedTuple):
+class Terms(Record):
     """The plan as signed. None is a term that is not stated."""
 
     contract_total: int | None
@@ -151,7 +152,7 @@ class Terms(NamedTuple):
         return self.grace_days is not None if self.late_fee is None else self.late_fee > 0
 
 
-class DueItem(NamedTuple):
+class DueItem(Record, gc=False):
     """Something to be paid. `number` counts instalments from 1, or is DOWN_PAYMENT and so on."""
 
     number: int
@@ -175,7 +176,7 @@ class ScheduleRow(NamedTuple):
     line: int
 
 
-class PrintedSchedule(NamedTuple):
+class PrintedSchedule(Record):
     """The schedule that the system prints, which is only compared."""
 
     source: Quotable
@@ -202,7 +203,7 @@ class Holiday(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
 
 
-class LedgerRow(NamedTuple):
+class LedgerRow(Record, gc=False):
     """A row of the ledger. `state` is what its printed `status` and its sign mean."""
 
     id: str
@@ -241,7 +242,7 @@ class AccountNote(NamedTuple):
     """The note column's cell, where `text` has the free text of other columns after it."""
 
 
-class SystemStanding(NamedTuple):
+class SystemStanding(Record):
     """What the servicing system holds. None, or a blank status, is not stated."""
 
     place: ValuePlace
@@ -299,7 +300,7 @@ class Gap(NamedTuple):
     """They are certainly missing, so no standing is given."""
 
 
-class Account(NamedTuple):
+class Account(Record):
     """One plan on one day. `entries` are in order of date, and then of the ledger."""
 
     plan_id: str

@@ -17,7 +17,7 @@ from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.core.names import NameMap
 from tieout.intake.formats import is_blank
-from tieout.tables import Column, Record, Table, TableSpec
+from tieout.tables import Column, NamedCells, Table, TableSpec
 from tieout.tables.account import Fate
 
 _KINDS: tuple[EarningClass, ...] = (
@@ -115,7 +115,7 @@ def _one_for_each_year(rows: list[TableRow]) -> list[TableRow]:
     return [*years.values(), *(row for row in rows if isinstance(row, BadHistoryRow))]
 
 
-def _row(table: Table, record: Record, evidence: Evidence) -> HistoryRow:
+def _row(table: Table, record: NamedCells, evidence: Evidence) -> HistoryRow:
     cells, cited = record.cells, (evidence,)
     if record.fault:
         raise BadValue(record.fault, "Correct that row and check it again")

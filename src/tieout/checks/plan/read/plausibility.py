@@ -405,7 +405,7 @@ def _doubt_lengths(book: Book, sample: Sequence[_Standing], banked: _Banked) -> 
 def _by_length(standings: Iterable[_Standing]) -> dict[Table, list[int]]:
     rows: defaultdict[Table, list[int]] = defaultdict(list)
     for each in standings:
-        table, row, _ = each.account.place
+        table, row = each.account.place.source, each.account.place.line
         if isinstance(table, Table) and "instalments" in table.positions and each.pays_by_length:
             words = table.grid.fields[table.positions["instalments"]].words
             is_plain = table.unit("instalments") or not words.isdisjoint(_OF_A_COUNT)

@@ -43,9 +43,8 @@ NOT_MONEY = {
 # A row's status only moves on, so of two exports that end on one day the later has more of this.
 _PROGRESS = {PENDING: -1, REVERSED: 1, FAILED: 1}
 _ID = attrgetter("id")
-_AMOUNT = LedgerRow._fields.index("amount")
-# The columns are put in the order of its fields by name, so this need not check them again.
-_ledger_row = partial(tuple.__new__, LedgerRow)
+_FIELDS = LedgerRow.__struct_fields__
+_AMOUNT = _FIELDS.index("amount")
 
 
 class _Columns(NamedTuple):
@@ -102,7 +101,7 @@ class ReceiptRows:
         ]
         if self._has_money_out:
             values[_AMOUNT] = map(mul, values[_AMOUNT], [self.postings[row].sign for row in rows])
-        entries = list(map(_ledger_row, zip(*values, strict=False)))
+        entries = list(map(LedgerRow, *values))
         if self._has_refunds:
             entries += list(self._refunds(entries, digits))
         if self._has_credits:
@@ -142,7 +141,7 @@ class ReceiptRows:
         bad = _bad(sizes, "an amount is blank") | _bad(self.days, "the date is blank")
         for part in (*parts, self._units("credited", digits)):
             bad |= _bad(part, None)
-        self._by_digits[digits] = _Columns([columns[name] for name in LedgerRow._fields], bad)
+        self._by_digits[digits] = _Columns([columns[name] for name in _FIELDS], bad)
         return self._by_digits[digits]
 
     def _units(self, column: str, digits: int) -> Coded[int | BadValue | None]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
 
 from tieout.checks.contract import Context
 from tieout.checks.plan.read.codes import ENDED, LATE_STANDINGS
@@ -34,6 +33,7 @@ from tieout.core.cases import Answers, Case
 from tieout.core.errors import BadValue, UsageError
 from tieout.core.money import digits_of, to_units
 from tieout.core.questions import PERSON, Answer, Question, Reading
+from tieout.core.records import Record
 from tieout.core.results import Alternative, Finding, Result, Value
 from tieout.core.words import counted
 from tieout.intake.amounts import parse_amount
@@ -45,7 +45,7 @@ def account_key(plan_id: str) -> str:
     return f"plan:account:{plan_id}"
 
 
-class _WorkedOut(NamedTuple):
+class _WorkedOut(Record):
     """A result without its worksheet, and what the worksheet is made from."""
 
     result: Result
@@ -91,15 +91,16 @@ class AccountCase(Case):
         return questions.meaning(question, answer)
 
     def assess(self, answers: Answers) -> Result:
-        result, facts, standing, differences, overpaid, cited = self._worked_out(answers)
-        corrections = account_corrections(facts, standing, differences, overpaid, self._rules)
+        found = self._worked_out(answers)
+        facts, standing, differences = found.facts, found.standing, found.differences
+        corrections = account_corrections(facts, standing, differences, found.overpaid, self._rules)
         sections = (
             *corrections_section(corrections),
             *sections_of(facts, standing, differences),
             *month_sections(facts, standing, lambda then: self._facts(answers, then)),
         )
-        evidence, working = evidence_of(facts, standing, cited), working_of(facts, standing)
-        return replace(result, evidence=evidence, working=working, sections=sections)
+        evidence, working = evidence_of(facts, standing, found.cited), working_of(facts, standing)
+        return replace(found.result, evidence=evidence, working=working, sections=sections)
 
     def outcome(self, answers: Answers) -> Result:
         return self._worked_out(answers).result

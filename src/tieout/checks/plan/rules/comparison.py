@@ -104,7 +104,7 @@ def shows_late(system: SystemStanding, standing: Standing) -> bool:
 
 
 def as_printed(items: Sequence[DueItem]) -> list[tuple[date, int]]:
-    return [(due, amount) for _, due, amount in items]
+    return [(item.due, item.amount) for item in items]
 
 
 def misprinted(account: Account, items: Sequence[DueItem]) -> list[int]:

@@ -191,12 +191,12 @@ class CorrectionList:
         account = plan_id if isinstance(plan_id, str) else None
         is_open = bool(result.alternatives) or account is None or result.kind == "unbanked"
         known = {"Account": account, "Currency": result.currency, "Confirm first": is_open}
-        for cells, evidence in result.sections[0].rows:
-            named = known | dict(zip(COLUMNS, cells, strict=True))
+        for row in result.sections[0].rows:
+            named = known | dict(zip(COLUMNS, row.cells, strict=True))
             if is_open and named["Entry"] == REFUND_OWED:
                 # The money to be refunded may be the very receipt that is in doubt.
                 continue
-            self._rows.append(Row(tuple(named[column] for column in _LIST_COLUMNS), evidence))
+            self._rows.append(Row(tuple(named[column] for column in _LIST_COLUMNS), row.evidence))
 
     def merge(self, other: "CorrectionList") -> None:
         self._rows += other._rows

@@ -17,6 +17,7 @@ from tieout.checks.plan.records import (
     Movement,
 )
 from tieout.core.evidence import Evidence
+from tieout.core.records import Record
 from tieout.intake.formats import id_key
 
 # A ledger posts a bank's movement within about this many days of it.
@@ -33,7 +34,7 @@ class Loss(NamedTuple):
     day: date | None = None
 
 
-class SettledLedger(NamedTuple):
+class SettledLedger(Record):
     """What each row comes to once losses are taken off. A row is its position in `entries`."""
 
     entries: Sequence[LedgerRow]

@@ -35,11 +35,11 @@ def month_sections(
     as_at, money = account.as_at, account.money
     first = as_at.replace(day=1)
     due = due_before = received = 0
-    for _, day, amount in standing.items:
-        if day < first:
-            due_before += amount
-        elif day <= as_at:
-            due += amount
+    for item in standing.items:
+        if item.due < first:
+            due_before += item.amount
+        elif item.due <= as_at:
+            due += item.amount
     counted_from = max(first, account.opening_date or first)
     is_plain = not (account.claims or ledger.removed or ledger.noted_credit)
     for entry in reversed(ledger.entries):

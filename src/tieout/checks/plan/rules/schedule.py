@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, count, dropwhile, islice
 
 from tieout.checks.plan.records import (
@@ -25,8 +25,6 @@ from tieout.core.dates import add_months, days_in_month
 _MID_MONTH, _LAST_DAY = 15, 31
 # A plan that is paid in full is closed within about this many days of its last receipt.
 _CLOSING_DAYS = 14
-# As DueItem(number, due, amount), at a third of the cost.
-_due_item = partial(tuple.__new__, DueItem)
 
 
 def schedule_of(
@@ -53,7 +51,7 @@ def schedule_of(
 
 
 def _numbered(first: int, dates: Iterable[date], amounts: Iterable[int]) -> list[DueItem]:
-    return list(map(_due_item, zip(count(first), dates, amounts)))
+    return list(map(DueItem, count(first), dates, amounts))
 
 
 @lru_cache(maxsize=16_384)

@@ -3,7 +3,6 @@
 from datetime import date
 from itertools import count
 from operator import attrgetter
-from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import AHEAD, CURRENT, FEE_DUE, IN_ARREARS, LAPSED
 from tieout.checks.plan.records import FEE, FEE_ITEM, Account, DueItem, Terms
@@ -11,9 +10,10 @@ from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.amounts import setting_in_units
 from tieout.checks.plan.rules.ledger import SettledLedger, in_period
 from tieout.core.dates import ONE_DAY
+from tieout.core.records import Record
 
 
-class Standing(NamedTuple):
+class Standing(Record):
     """How a plan stands on its as-at date."""
 
     items: list[DueItem]
@@ -61,7 +61,7 @@ def stand(
     due = arrears = not_yet_arrears = 0
     oldest = next_item = next_amount = None
     for item, balance in zip(items, unpaid, strict=True):
-        _, day, amount = item
+        day, amount = item.due, item.amount
         if balance and next_item is None:
             next_item, next_amount = item, balance
         if day <= last_due:

@@ -175,7 +175,9 @@ def _beside_system(
 def _schedule(facts: AccountFacts, standing: Standing) -> Section:
     account = facts.account
     money, terms = account.money, account.terms
-    stated = {row.item[1:]: (row.source.cite(row.line),) for row in account.supplied}
+    stated = {
+        (row.item.due, row.item.amount): (row.source.cite(row.line),) for row in account.supplied
+    }
     if printed := account.printed:
         for due_and_amount, line in zip(printed.items, printed.lines, strict=True):
             stated.setdefault(due_and_amount, (printed.source.cite(line),))
@@ -183,14 +185,15 @@ def _schedule(facts: AccountFacts, standing: Standing) -> Section:
     as_at, is_endless = account.as_at, standing.balance is None and terms.has_no_end
     last_shown = max(as_at, standing.next_due or as_at) if is_endless else date.max
     currency = account.currency
-    for (number, due, amount), unpaid in zip(standing.items, standing.unpaid, strict=True):
+    for item, unpaid in zip(standing.items, standing.unpaid, strict=True):
+        due, amount = item.due, item.amount
         if due > last_shown:
             break
         state = "paid" if not unpaid else "unpaid" if due <= as_at else "not yet due"
         whole = in_currency(amount, currency)
         paid = in_currency(amount - unpaid, currency) if unpaid else whole
         cited = stated.get((due, amount), ()) if stated else ()
-        rows.append(Row((_label(number), due, whole, paid, state), cited))
+        rows.append(Row((_label(item.number), due, whole, paid, state), cited))
     changes = len(facts.changes.in_force)
     changed = f", with {counted(changes, 'change')} applied" if changes else ""
     ended = f" Nothing falls due after {terms.ended_on}." if terms.ended_on else ""

@@ -65,9 +65,9 @@ class FileLabels:
         self._file = file
         self.values: dict[str, str] = {}
         self.lines: dict[str, int] = {}
-        for number, _, text in reversed(file.sections["header"]):
-            for name, value in _in_header(text):
-                self.values[name], self.lines[name] = value, number
+        for line in reversed(file.sections["header"]):
+            for name, value in _in_header(line.text):
+                self.values[name], self.lines[name] = value, line.number
 
     def read(self, section: str) -> list[IndentedLine]:
         """Take in a section, and return its lines that have no known label."""

@@ -46,7 +46,8 @@ def printed_schedule(
 ) -> PrintedSchedule | None:
     numbers, items = [], []
     printed_amount, amount = "", 0
-    for number, _, text in lines:
+    for line in lines:
+        number, text = line.number, line.text
         cells: Sequence[str] = text.split()
         if len(cells) != 3 or not cells[0].isdecimal():
             if not _DIGIT.search(text):
@@ -83,11 +84,11 @@ def ledger_rows(
         headings, lines = _unusual_headings(top), [line for line in lines if line.text != top]
     rows, notes = _rows_and_notes(lines, document)
     cut_up = []
-    for number, _, text in rows:
-        cells = _by_position(text, headings) if headings else _in_usual_order(text)
+    for line in rows:
+        cells = _by_position(line.text, headings) if headings else _in_usual_order(line.text)
         if cells is None:
-            raise _unread(document, number, "a receipt id, a date and an amount")
-        cut_up.append((number, cells))
+            raise _unread(document, line.number, "a receipt id, a date and an amount")
+        cut_up.append((line.number, cells))
     entries = LedgerRowReader(document, formats, names).entries(cut_up, digits)
     for row, note in notes.items():
         written = " ".join([entries[row].note, *(_without_label(line.text) for line in note)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from tieout.checks.plan.read.text.wrapping import IndentedLine
 from tieout.intake.text import TextDocument
@@ -30,8 +30,6 @@ _HEADING = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _OTHER_HEADING = re.compile(r"[A-Z][A-Za-z']+(?: [A-Za-z&/()']+){0,7}:?")
-# As IndentedLine(number, indent, text), at a third of the cost.
-_indented_line = partial(tuple.__new__, IndentedLine)
 
 
 class AccountFile:
@@ -89,7 +87,7 @@ def split_accounts(document: TextDocument) -> Iterator[AccountFile]:
             elif margin is not None and _is_other_heading(file, margin, text):
                 current = []
                 file.others.append(current)
-        current.append(_indented_line((number, indent, text)))
+        current.append(IndentedLine(number, indent, text))
         file.closed = False
     yield file
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from tieout.core.records import Record
 from tieout.intake.dates import MONTHS
 
 _FINISHED = re.compile(r"""(?<!\bno)(?<!\bref)(?<!\binst)(?<!\bapprox)[.!?]["')\]’”]*$""")
@@ -16,7 +16,7 @@ _BULLET = re.compile(r"[-*•]\s+")
 _NARROWEST_PAGE = 60
 
 
-class IndentedLine(NamedTuple):
+class IndentedLine(Record, order=True, gc=False):
     """A line of text, with how far it is indented."""
 
     number: int
