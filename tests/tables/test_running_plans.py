@@ -33,6 +33,7 @@ def ledger(heading="Memo", *cells, days=DAYS):
         ("Tila", ["Maksettu", "Hylatty", "Odottaa", "Palautettu", "Peruttu"], ASKED),
         ("Where", ["North", "South", "East", "West", "Central"], CLEAR),
         ("Where", ["Leeds"] * 5 + ["York"] * 3 + sorted(["Hull", "Ripon", "Selby"] * 4), CLEAR),
+        ("Which", ["Booking", "1 of 9", "2 of 9", "3 of 9", "4 of 9"], CLEAR),
         ("For", ["Deposit", "Instalment 1", "Instalment 2", "Instalment 3"], CLEAR),
         ("For", ["Uniform", "Instalment 1", "Instalment 2", "Instalment 3"], ASKED),
     ],

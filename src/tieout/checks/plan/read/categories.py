@@ -75,10 +75,11 @@ def doubt_unknown_statuses(table: Table, is_payment: RowTest) -> None:
 
 
 def _names_no_states(field: Field) -> bool:
-    """Whether its values are ways of paying, places, times or people."""
+    """Whether its values are ways of paying, places, times, people or numbered items."""
     words = {word for text in field.values for word in words_of(text)}
     are_people = all(" " in text and text.istitle() for text in field.sample)
     is_known = not words.isdisjoint(_OF_NO_STATE) or any(map(codes.guess_method, field.values))
-    return (are_people or is_known) and not any(
+    numbered = [t for t in field.sample if " " in t and any(map(str.isdigit, t))]
+    return (are_people or is_known or len(numbered) * 2 > len(field.sample)) and not any(
         codes.guess_row(text) and not codes.guess_method(text) for text in field.values - {""}
     )
