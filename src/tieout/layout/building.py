@@ -55,8 +55,14 @@ class TextPage(NamedTuple):
     start: int
     """How many lines come before it."""
     lines: Sequence[str]
+    has_form_feeds: bool = False
+    """The text has other pages."""
     is_csv: bool = False
     """Commas part its cells, as they do a sheet's."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.lines))
 
     @property
     def text(self) -> str:
@@ -70,9 +76,11 @@ def is_comma_separated(lines: Sequence[str]) -> bool:
 
 
 def text_pages(document: TextDocument) -> Iterator[TextPage]:
-    breaks = (at for at, line in enumerate(document.lines) if at and "\f" in line)
+    breaks = [at for at, line in enumerate(document.lines) if at and "\f" in line]
     for number, (start, stop) in enumerate(pairwise((0, *breaks, len(document.lines))), 1):
-        yield TextPage(document, number, start, document.lines[start:stop])
+        yield TextPage(
+            document, number, start, document.lines[start:stop], has_form_feeds=bool(breaks)
+        )
 
 
 def page_grid(source: str, page: Page, vocabulary: PaperVocabulary) -> PageGrid:
@@ -111,6 +119,7 @@ def text_grid(page: TextPage, vocabulary: PaperVocabulary) -> PageGrid:
         rows=[],
         texts=dict(enumerate(page.lines, page.start + 1)),
         page_number=page.number,
+        has_form_feeds=page.has_form_feeds,
         sheet=document.sheet,
         aligned=not any("\t" in line for line in lines),
         ends_mid_line=document.ends_mid_line

@@ -128,6 +128,7 @@ class PageGrid:
     """None for text."""
     page_number: int = 1
     """A text's pages are parted by form feeds."""
+    has_form_feeds: bool = False
     sheet: str | None = None
     aligned: bool = True
     """Whether a cell's place shows its column, which tabs in a text file do not."""
@@ -142,7 +143,8 @@ class PageGrid:
 
     @property
     def pages(self) -> tuple[int, ...]:
-        return (self.page.number,) if self.page else ()
+        """Its page's number, or nothing for a text that is not in pages."""
+        return (self.page_number,) if self.page or self.has_form_feeds else ()
 
     def cells(self) -> Iterator[Cell]:
         return (cell for row in self.rows for cell in row)

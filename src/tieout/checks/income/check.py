@@ -69,7 +69,7 @@ class IncomeCheck(Check):
         if isinstance(rules, FlatRulebook) and any(isinstance(paper, W2) for paper in papers):
             items = [item for item in items if not isinstance(item, W2)]
             items.append(_skipped(document.source, f"A W-2, {_UNUSED.format(rules.name)}"))
-        if papers and isinstance(document, PagedDocument):
+        if papers and not sample:
             items += _pages_left(document, papers)
         return items or None
 
@@ -143,10 +143,13 @@ def _offered(
     return case if isinstance(rules, FlatRulebook) and not context.corrections else HeldStub(case)
 
 
-def _pages_left(document: PagedDocument, papers: Sequence[IncomePaper]) -> list[Result]:
+def _pages_left(
+    document: PagedDocument | TextDocument, papers: Sequence[IncomePaper]
+) -> list[Result]:
     """One result that lists the pages of a packet which hold no income paper."""
-    read = {page for paper in papers for page in paper.pages}
-    left = [page.number for page in document.pages if not (page.is_blank or page.number in read)]
+    from tieout.checks.income.read.packet import pages_left
+
+    left = [page.number for page in pages_left(document, papers)]
     result = _skipped(document.source, f"No income paper was read on {pages_named(left)}")
     key = f"{result.key}:pages"
     return [replace(result, key=key, fields={"pages_not_read": left})] if left else []

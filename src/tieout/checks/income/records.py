@@ -122,7 +122,7 @@ class EmployerPaper:
 
     source: str
     pages: tuple[int, ...] = ()
-    """The pages that it stands on; none for a text file."""
+    """The pages that it stands on; none for a text without form feeds."""
     ocr: bool = False
     employee_name: Cited[str] | None = None
     employer_name: Cited[str] | None = None

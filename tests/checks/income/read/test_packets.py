@@ -102,6 +102,49 @@ def test_each_employer_in_a_report_keeps_its_own_figures():
         }
 
 
+@pytest.mark.parametrize("between", ["\n\f", "\n\n"], ids=["pages", "one page"])
+@pytest.mark.parametrize("name", ["credit_bureau_summary", "prose_letter", "api_printout"])
+def test_two_people_at_one_employer_keep_their_own_verifications(name, between):
+    first, key = report(name)
+    second = first.replace("Mara", "Pela").replace("Okonkwo", "Lindqvist")
+    one, other = map(stated, read(first + between + second, "text"))
+    assert (one, other) == (key, key | {"employee_name": "pela lindqvist"})
+
+
+def test_a_newer_verification_in_the_same_file_is_not_lost_behind_the_older():
+    newer, key = report("credit_bureau_summary")
+    older = newer.replace("09/30/2026", "03/30/2026").replace("25.00 ", "23.00 ")
+    one, other = map(stated, read_papers(read_pdf("both.pdf", printed(older, newer)), CONTEXT))
+    assert (one["as_of"], one["rate"], other) == ("2026-03-30", "23.00", key)
+
+
+def test_a_later_page_that_names_its_signer_starts_no_verification():
+    first, key = report("credit_bureau_summary")
+    last = "Verification of Employment\nName: Dana Whitlock\nDate of Hire: N/A\nStatus: Active"
+    (paper,) = read_papers(read_pdf("report.pdf", printed(first, last)), CONTEXT)
+    assert (stated(paper), paper.pages) == (key, (1, 2))
+
+
+def test_the_pages_of_a_text_that_hold_no_paper_are_listed(tmp_path):
+    (tmp_path / "packet.txt").write_text("\n\f".join((COVER, STUB, "", COVER)), encoding="utf-8")
+    results = tieout.check(tmp_path, jobs=1, reader="keyword")
+    assert [r.fields["pages_not_read"] for r in results if r.skipped] == [[1, 4]]
+
+
+@pytest.mark.parametrize("lines", [600, 21_000])
+def test_a_stub_in_a_text_too_long_to_read_is_not_skipped(lines):
+    filler = "\nand so on" * lines
+    assert read(COVER + filler, "text") == []
+    with pytest.raises(Unreadable, match="too much other text"):
+        read(STUB + filler, "text")
+
+
+def test_a_stub_on_a_page_too_full_to_read_is_a_doubt_on_the_other_papers():
+    crowded = STUB + ("\n" + "and so on " * 10) * 170
+    (form,) = read_papers(read_pdf("packet.pdf", printed(W2, crowded)), CONTEXT)
+    assert "page 2" in form.doubts["pages"]
+
+
 def test_a_year_whose_parts_do_not_make_its_total_is_a_finding(tmp_path):
     text, _ = report("credit_bureau_summary")
     for name, words in {"sound": text, "faulty": text.replace("54,130.50", "64,130.50")}.items():

@@ -204,11 +204,12 @@ def test_w2_copies_that_disagree_leave_the_box_in_doubt():
     assert (form.wages, list(form.doubts)) == (None, ["wages"])
 
 
-def test_a_listing_far_longer_than_any_stub_is_not_one():
+def test_a_listing_far_longer_than_any_stub_is_refused():
     def padded(lines):
         return STUB.replace(
             "Holiday Pay", "Shift  1.00  2.00  2.00  9.00\n" * lines + "Holiday Pay"
         )
 
     assert len(read(padded(40), "text")) == 1
-    assert read(padded(600), "text") == []
+    with pytest.raises(Unreadable, match="too much other text"):
+        read(padded(600), "text")

@@ -9,7 +9,13 @@ from tieout.checks.contract import Context
 from tieout.checks.income.read import verification_pages, verifications, w2
 from tieout.checks.income.read.other_income import kind_of_income, read_other_income
 from tieout.checks.income.read.shared_pages import papers_on
-from tieout.checks.income.read.stubs import TAX_ON_WAGES, StubPages, stub_in_parts, stub_pages_of
+from tieout.checks.income.read.stubs import (
+    MOST_ROWS,
+    TAX_ON_WAGES,
+    StubPages,
+    stub_in_parts,
+    stub_pages_of,
+)
 from tieout.checks.income.read.terms import PaperKind, vocabulary_of
 from tieout.checks.income.records import W2, Cited, IncomePaper, OtherIncome, Stub, Verification
 from tieout.core.errors import Unreadable
@@ -24,6 +30,10 @@ _ABOUT_PAY = re.compile(
     r"gross|net ?pay|earn(ing|ed)|wage|deduction|medicare|take.?home|pay ?(date|period|stub|slip)",
     re.IGNORECASE,
 )
+_OF_A_STUB = [
+    re.compile(rf"\b({label})\b[^\d\n]{{0,60}}[\d,]+\.\d\d\b", re.IGNORECASE)
+    for label in ("medicare|fica|oasdi", "net pay|gross")
+]
 _MOST_LINES = 20_000
 _MOST_LINES_IN_A_LETTER = 400
 _MOST_WORDS_ON_A_PAGE = 5_000
@@ -59,6 +69,11 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
     found += (_run_together(leaf) for leaf in rest if w2.is_beside_a_stub(leaf.text))
     papers_read = [paper for paper in found if not isinstance(paper, Unreadable)]
     losses = [loss for loss in found if isinstance(loss, Unreadable)]
+    losses += (
+        _too_long(document.source, page)
+        for page in pages_left(document, papers_read)
+        if _hides_a_stub(page)
+    )
     # One bad page of a PDF does not cost the others, as half of a text file must.
     if losses and (not papers_read or isinstance(document, TextDocument)):
         raise losses[0]
@@ -73,6 +88,15 @@ def read_papers(document: PagedDocument | TextDocument, context: Context) -> lis
             first, pages=tuple(sorted({*first.pages, *paper.pages}))
         )
     return [_noting(losses, paper) for paper in distinct.values()]
+
+
+def pages_left(
+    document: PagedDocument | TextDocument, papers: Sequence[IncomePaper]
+) -> list[Page | TextPage]:
+    """The pages that are not blank and hold none of these papers."""
+    read = {page for paper in papers for page in paper.pages or (1,)}
+    pages = document.pages if isinstance(document, PagedDocument) else text_pages(document)
+    return [page for page in pages if not (page.number in read or page.is_blank)]
 
 
 def read_stub_in_parts(sheets: Sequence[TextDocument], context: Context) -> Stub | None:
@@ -199,6 +223,25 @@ def _run_together(leaf: _Leaf) -> Unreadable:
     )
 
 
+def _hides_a_stub(page: Page | TextPage) -> bool:
+    """Whether the page was too long to be read, and gives pay and its tax as a stub does."""
+    if isinstance(page, Page):
+        is_long = len(page.words) > _MOST_WORDS_ON_A_PAGE
+        text = " ".join(word.text for word in page.words)
+    else:
+        is_long = len(page.lines) > MOST_ROWS or len(page.document.lines) > _MOST_LINES
+        text = "\n".join(page.lines[:_MOST_LINES])
+    return is_long and all(amount.search(text) for amount in _OF_A_STUB)
+
+
+def _too_long(source: str, page: Page | TextPage) -> Unreadable:
+    return Unreadable(
+        place_of(source, page=page.number if isinstance(page, Page) else None),
+        "it seems to hold a pay stub, among too much other text to be read",
+        "Save each stub in a file of its own",
+    )
+
+
 def _says_something(paper: Verification) -> bool:
     return bool(paper.years or paper.rate or paper.hire_date or paper.status or paper.doubts)
 
@@ -224,7 +267,7 @@ def _identity(paper: IncomePaper) -> tuple[object, ...]:
     if isinstance(paper, OtherIncome):
         return (paper.paper, paper.employee_name and paper.employee_name.value)
     if isinstance(paper, Verification):
-        return (paper.pages, paper.employer_name)
+        return (paper.pages, paper.employee_name, paper.employer_name, paper.as_of)
     if isinstance(paper, W2):
         values = (paper.employee_name, paper.year, paper.wages, paper.medicare_wages)
     else:

@@ -85,7 +85,9 @@ def _fields_read(report: TextPage, slip: TextPage, context: Context) -> int:
         if pages.is_stub and (pages.is_taxed or pages.titled or pages.stub.net.current)
         if is_apart or pages.titled or pages.stub.employee_name or pages.stub.employer_name
     ]
-    if not stubs:
+    # With only a net pay to show, it may be this report's last table and the next report's names.
+    is_plain = any(pages.is_taxed or pages.titled for pages in found)
+    if not stubs or (not is_plain and _has_a_reports_title(slip)):
         return 0
     fields = sum(map(_stated_on_verification, papers)) + sum(map(_stated_on_stub, stubs))
     strays = sum(_TAX_ON_A_LINE.search(line) is not None for line in report.lines)
@@ -93,6 +95,10 @@ def _fields_read(report: TextPage, slip: TextPage, context: Context) -> int:
     if slip.start > report.start:
         fields += _A_HEAD * _opens_with_a_name_or_title(slip_grid, papers[0])
     return max(1, fields + _names_in_common(papers[0], stubs[0]) - strays)
+
+
+def _has_a_reports_title(page: TextPage) -> bool:
+    return any(verification_pages.titles(text_grid(page, vocabulary_of("verification"))))
 
 
 def _opens_with_a_name_or_title(grid: PageGrid, paper: Verification) -> bool:

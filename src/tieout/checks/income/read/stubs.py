@@ -29,7 +29,7 @@ TAX_ON_WAGES = re.compile(
     r"soc(ial)?\W?sec|medicare|fica|oasdi|\b(fed(eral)?|f[iw]t)\b", re.IGNORECASE
 )
 _MOST_PAGES = 4
-_MOST_ROWS = 500
+MOST_ROWS = 500
 _FEWEST_AMOUNTS = 2
 _SOME_SIGNS, _ENOUGH_SIGNS, _MANY_SIGNS = 2, 3, 4
 _WAGES = ("base", "overtime", "commission", "bonus")
@@ -144,7 +144,7 @@ def stub_pages_of(grids: Sequence[PageGrid], context: Context) -> list[StubPages
     found: list[StubPages] = []
     for grid in grids:
         for part in _parts(_with_payments_read(with_fiscal_year_read(without_callouts(grid)))):
-            if len(part.rows) > _MOST_ROWS:
+            if len(part.rows) > MOST_ROWS:
                 continue
             outline = Outline(part)
             lines = stub_lines(part, outline)
@@ -174,7 +174,7 @@ def stub_in_parts(grids: Sequence[PageGrid], context: Context) -> Stub | None:
 
 
 def _read(grids: list[PageGrid], lines: list[StubLine], context: Context) -> StubPages:
-    pages = tuple(dict.fromkeys(grid.page.number for grid in grids if grid.page))
+    pages = tuple(dict.fromkeys(page for grid in grids for page in grid.pages))
     ocr, military = any(grid.ocr for grid in grids), is_military(grids)
     lines = without_boxes(lines) if military else lines
     piles = sort_lines(lines, context.names)

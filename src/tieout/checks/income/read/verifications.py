@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from itertools import chain, pairwise
 
 from tieout.checks.income.read.claims import without_claims
 from tieout.checks.income.read.identity import employment_of, tax_digits
 from tieout.checks.income.read.loose_labels import loosely_labelled
 from tieout.checks.income.read.rates import with_rate
+from tieout.checks.income.read.report_starts import reports_among
 from tieout.checks.income.read.verification_pages import OF_A_JOB, has_a_job, hired_in_a_sentence
 from tieout.checks.income.read.verified_names import verified_employee, verified_employers
 from tieout.checks.income.read.yearly_pay import YearlyPay, yearly_pay
@@ -46,12 +48,19 @@ class _EmployerPages:
 def read_verifications(
     grids: Sequence[PageGrid], stated_day_first: bool | None
 ) -> list[Verification]:
-    """The records on a run of pages. One that lacks the person or the date takes the report's."""
+    """The records on a run of pages, which may hold several reports."""
     shown = day_order_of([cell for grid in grids for cell in grid.cells()])
     # These forms exist only in the United States, where the month comes first.
     day_first = bool(stated_day_first if shown is None else shown)
+    read = partial(_read_report, day_first=day_first)
+    reports = reports_among([without_claims(grid) for grid in grids], read)
+    return [paper for report in reports for paper in read(report)]
+
+
+def _read_report(grids: Sequence[PageGrid], day_first: bool) -> list[Verification]:
+    """A record for each employer. One that lacks the person or the date takes the report's."""
     papers: list[Verification] = []
-    for record in _records([without_claims(grid) for grid in grids]):
+    for record in _records(grids):
         paper = _read(record, day_first)
         if papers and paper.employee_name is None:
             earlier = papers[-1]

@@ -8,7 +8,7 @@ from tieout.checks.income.read.identity import SSN
 from tieout.checks.income.read.loose_labels import loosely_labelled
 from tieout.checks.income.read.verification_pages import OF_A_JOB
 from tieout.checks.income.records import Cited
-from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
+from tieout.layout.grid import NEXT_LINE, Cell, PageGrid, text_of
 from tieout.layout.labelled import labelled, labels_of, values_of
 
 _TO = re.compile(r"(\d\. )?to:", re.IGNORECASE)
@@ -49,11 +49,9 @@ def verified_employee(grids: Sequence[PageGrid]) -> Cited[str] | None:
     for grid in grids:
         for _, name in _names(grid, "employee"):
             return name
-    given, family = (
-        next(labelled(grids, part, naming.name_in), None) for part in ("given_name", "family_name")
-    )
-    if given and family:
-        return Cited(f"{given.value.text} {family.value.text}", given.evidence + family.evidence)
+        parts = (labelled([grid], part, naming.name_in) for part in ("given_name", "family_name"))
+        for given, family in zip(*parts, strict=False):
+            return Cited(text_of([given.value, family.value]), given.evidence + family.evidence)
     for grid in grids:
         for cell in grid.cells():
             # With no label, the name is the one next to a tax id, or to an e-mail at the head.

@@ -78,7 +78,7 @@ def against_stated_rates(
         if agrees:
             yield Remark(f"{what} states", f"{stated.working}, which agrees", stated.evidence)
             continue
-        paid = f"{rate_shown(latest.rate)} an hour" if latest.rate else ""
+        paid = f"{rate_shown(latest.rate)} an hour" if latest.rate else f"{latest.pay.amount:,}"
         said = stated.working
         if pay and stated.yearly:
             monthly = round_half_up(stated.yearly / 12)
