@@ -74,6 +74,24 @@ def test_text_without_columns_gives_no_wrong_amount(layout):
     assert [field for field in AMOUNTS if got.get(field) not in (None, layout.key[field])] == []
 
 
+def test_without_columns_a_figure_of_the_only_line_does_not_prove_itself_gross_pay():
+    text = """Pay Stub
+Pay Date: 06/12/2026
+ITEM HOURS RATE GROSS WITHHELD NET PAID
+Regular 80 25.00 2,000.00 468.97 1,531.03"""
+    assert read_or_nothing(text, "flat").get("gross_pay") in (None, "2000.00")
+
+
+@pytest.mark.parametrize("beside", ["Voucher # (88120)", "Emp No. 4417"])
+def test_without_columns_a_name_does_not_take_in_the_next_label(beside):
+    text = f"""Pay Stub
+Employee: Mara Okonkwo {beside}
+Pay Date: 06/12/2026
+Gross Pay 2,000.00 24,000.00
+Net Pay 1,531.03 18,372.36"""
+    assert read_or_nothing(text, "flat")["employee_name"] == "mara okonkwo"
+
+
 def test_text_without_columns_still_gives_most_fields():
     assert shares(KNOWN, ["flat"])[0] > 0.75
 

@@ -131,6 +131,13 @@ def test_a_stated_rate_above_the_pay_is_a_finding_and_not_used():
     assert "or 5,541.67 a month" in message(result, "stated_rate_differs")
 
 
+def test_a_stated_hourly_rate_is_set_against_an_amount_where_the_latest_stub_has_no_hours():
+    first = stub("2026-06-19", hourly(30, 40, 30000), frequency="weekly")
+    stated = {"pay_rate": cited(money(35)), "pay_rate_unit": "hour"}
+    latest = stub("2026-06-26", pay("base", 1200, 31200), frequency="weekly", **stated)
+    assert message(borrower(first, latest), "stated_rate_differs").endswith("pays 1,200.00.")
+
+
 @pytest.mark.parametrize(
     ("printed", "by_dates", "ytd", "expected"),
     [

@@ -1,5 +1,6 @@
 """Finds the employee and the employer: by their labels, or at the head of their addresses."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import median_high
@@ -12,6 +13,7 @@ from tieout.checks.income.records import Cited, Stub
 from tieout.core.words import fold
 from tieout.layout.grid import NEXT_LINE, Cell, PageGrid
 
+_LABEL_OF_A_NUMBER = re.compile(r"(?P<word> \w+) ?(#|\b(no|number)\b\.?)", re.IGNORECASE)
 _HEAD_ROWS = 6
 _TOP_ROWS = 2
 _LINES_IN_A_BLOCK = 4
@@ -153,7 +155,17 @@ def _name(grid: PageGrid, cell: Cell | None) -> list[_FoundName]:
     # A public payroll is headed by the name of the officer who issues it.
     if (under := grid.below(cell, 1)) and naming.OFFICER.fullmatch(under.text) and is_person(text):
         return []
-    return [_FoundName(naming.up_to_legal_form(text) if grid.flat else text, grid, cell)]
+    if grid.flat:
+        text = _without_next_label(naming.up_to_legal_form(text), grid, cell)
+    return [_FoundName(text, grid, cell)]
+
+
+def _without_next_label(name: str, grid: PageGrid, cell: Cell) -> str:
+    """The name less a number's label that ran on from the next column: "Ann Lee Voucher #"."""
+    found = _LABEL_OF_A_NUMBER.search(grid.joined[cell.line], cell.offsets[0])
+    if found is None or not grid.vocabulary.meaning_of(found[0].strip()).fact:
+        return name
+    return name.removesuffix(found[0]).removesuffix(found["word"])
 
 
 def _labelled(grid: PageGrid, party: str) -> Iterator[_FoundName]:

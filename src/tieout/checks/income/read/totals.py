@@ -55,6 +55,7 @@ class ChosenTotal(NamedTuple):
 def gross_candidates(piles: Piles, span: Span) -> list[Candidate]:
     earning_blocks = {(line.title, line.table) for line in piles["earnings"]}
     nets = [line.label for line in piles["totals"] if line.total == "net"]
+    paid = {cell for line in piles["earnings"] + piles["stray_earnings"] for cell in line.numbers}
     found: list[Candidate] = []
     for line in piles["totals"]:
         kind, label = line.total, line.label
@@ -70,7 +71,8 @@ def gross_candidates(piles: Piles, span: Span) -> list[Candidate]:
             found += _candidates(line, span, _IMPLIED)
         elif kind == "subtotal" or (label is None and ends_earnings):
             found += _candidates(line, span, _POSSIBLE)
-    return found
+    # A guess at a figure of a line of pay would bear itself out, as the sum of that one line.
+    return [one for one in found if not (one.line.borrowed and one.cell in paid)]
 
 
 def worth_of(candidates: list[Candidate]) -> dict[Decimal, int]:
