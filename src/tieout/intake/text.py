@@ -41,10 +41,7 @@ class StrikeRule:
 
 @dataclass(frozen=True, slots=True)
 class TextDocument:
-    """A text file or sheet, as lines.
-
-    Lines as they stand, without their endings. A sheet is quoted as one CSV line a row.
-    """
+    """A text file as its lines, without their endings; or a sheet, as one CSV line a row."""
 
     source: str
     lines: Sequence[str]
@@ -64,6 +61,12 @@ class TextDocument:
 
     def place(self, line: int | None = None) -> str:
         return place_of(self.source, line, sheet=self.sheet)
+
+    def text_of(self, span: range) -> str:
+        """The lines with these numbers, with a line feed between each two."""
+        if isinstance(self.lines, _PackedLines):
+            return self.lines.text_of(span.start - 1, span.stop - 1)
+        return "\n".join(self.lines[span.start - 1 : span.stop - 1])
 
 
 def line_of(cells: Sequence[str], separator: str = ",") -> str:
@@ -101,15 +104,16 @@ def decode(source: str, data: bytes, encoding: str | None = None) -> str:
 
 
 class _PackedLines(Sequence[str]):
-    """A long text's lines as places in it: half the memory, and none that a worker must copy."""
+    """A long text's lines, kept as offsets into it. That halves their memory."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._starts = array("I", [0])
         self.longest = 0
-        while (start := self._starts[-1]) <= len(text):
+        last = len(text) - text.endswith("\n")
+        while (start := self._starts[-1]) <= last:
             end = text.find("\n", start + _CHARACTERS_AT_ONCE)
-            lengths = list(map(len, text[start : len(text) if end < 0 else end].split("\n")))
+            lengths = list(map(len, text[start : last if end < 0 else end].split("\n")))
             self.longest = max(self.longest, max(lengths))
             self._starts.pop()
             self._starts.fromlist([*accumulate(map(add, lengths, repeat(1)), initial=start)])
@@ -130,24 +134,27 @@ class _PackedLines(Sequence[str]):
             return self._text[self._starts[chosen] : self._starts[chosen + 1] - 1]
         if not chosen or chosen.step != 1:
             return [self[line] for line in chosen]
-        return self._text[self._starts[chosen.start] : self._starts[chosen.stop] - 1].split("\n")
+        return self.text_of(chosen.start, chosen.stop).split("\n")
+
+    def text_of(self, start: int, stop: int) -> str:
+        return self._text[self._starts[start] : self._starts[stop] - 1]
 
     def __iter__(self) -> Iterator[str]:
         return chain.from_iterable(slices_of(self, _LINES_AT_ONCE))
 
 
 def with_plain_endings(text: str) -> str:
-    """Every line but the last ends in a line feed."""
+    """The text with a line feed for each line ending, and no padding or end-of-file mark."""
     # Not str.splitlines: that also breaks at form feeds, and line numbers would leave an editor's.
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.rstrip("\0\x1a").removesuffix("\n")
+    return text.rstrip("\0\x1a")
 
 
 def text_document(source: str, text: str) -> TextDocument:
     plain = with_plain_endings(text)
     packed = _PackedLines(plain) if len(plain) >= _PACKED_FROM else None
-    lines = packed or plain.split("\n")
+    lines = packed or plain.removesuffix("\n").split("\n")
     limits.enforce(len(lines), limits.ROWS, "lines", source, "Split it into smaller files")
     bound = packed.longest if packed else len(plain)
     if bound > limits.LINE_CHARACTERS:

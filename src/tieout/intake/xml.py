@@ -52,7 +52,7 @@ class XmlDocument:
 
     def __init__(self, source: str, text: str) -> None:
         self.source = source
-        self.text = with_plain_endings(text)
+        self.text = with_plain_endings(text).removesuffix("\n")
 
     def __getstate__(self) -> dict[str, str]:
         return {"source": self.source, "text": self.text}

@@ -4,9 +4,10 @@ import csv
 import re
 from array import array
 from collections.abc import Iterator, Sequence, Set
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
+from tieout.core.slices import picked
 from tieout.intake.text import TextDocument
 
 _FORMULA_TEXT = re.compile(r'="([^"]*)"')
@@ -15,6 +16,9 @@ _LINES_IN_A_CELL = 200
 _LINES_AT_ONCE = 1000
 # A column with more different cells than this has hardly any to share.
 _MOST_SHARED = 150_000
+# A column with more is shared last, by itself. Its strings then lie together in memory, which
+# halves the time to look them up.
+_MOST_SHARED_AT_ONCE = 2000
 
 
 class Split(NamedTuple):
@@ -70,29 +74,44 @@ def _is_next_row(cells: Sequence[str], width: int) -> bool:
     return len(cells) >= width and is_id
 
 
+class _Stripped(dict[str, str]):
+    """Gives a cell without its padding, and the same string each time."""
+
+    def __missing__(self, cell: str) -> str:
+        stripped = self[cell] = cell.strip()
+        return stripped
+
+
 class _Column:
-    """Cells without their padding. Equal cells share one string, to save memory."""
+    """A column's stripped cells. Equal cells share one string, to save memory."""
 
     def __init__(self) -> None:
         self.cells: list[str] = []
-        self._shared: dict[str, str] = {}
-
-    @property
-    def distinct(self) -> Set[str] | None:
-        return frozenset(self._shared.values()) if len(self._shared) < _MOST_SHARED else None
+        self._shared = _Stripped()
+        self._put_off: list[str | Sequence[str]] = []
+        """Batches that wait for `finish`: as one text, unless a cell has a line feed."""
 
     def extend(self, cells: Sequence[str]) -> None:
-        shared, known = self._shared, len(self._shared)
-        if known >= _MOST_SHARED:
+        if len(self._shared) < _MOST_SHARED_AT_ONCE:
+            self._share(cells)
+        else:
+            text = "\n".join(cells)
+            self._put_off.append(text if text.count("\n") < len(cells) else cells)
+
+    def finish(self) -> Set[str] | None:
+        """Takes in what was put off, and returns the different cells unless they are too many."""
+        for batch in self._put_off:
+            self._share(batch.split("\n") if isinstance(batch, str) else batch)
+        shared, self._shared, self._put_off = self._shared, _Stripped(), []
+        return frozenset(shared.values()) if len(shared) < _MOST_SHARED else None
+
+    def _share(self, cells: Sequence[str]) -> None:
+        if len(self._shared) >= _MOST_SHARED:
             self.cells += map(str.strip, cells)
-            return
-        is_constant = cells[0] == cells[-1] and cells.count(cells[0]) == len(cells)
-        found = list(map(shared.setdefault, cells[:1] if is_constant else cells, cells))
-        new = list(islice(reversed(shared), len(shared) - known))
-        if (stripped := list(map(str.strip, new))) != new:
-            shared.update(zip(new, stripped, strict=True))
-            found = list(map(shared.__getitem__, cells[: len(found)]))
-        self.cells += found * len(cells) if is_constant else found
+        elif cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
+            self.cells += [self._shared[cells[0]]] * len(cells)
+        else:
+            self.cells += picked(self._shared, cells)
 
 
 def split_body(document: TextDocument, separator: str, first_line: int, width: int) -> SplitRows:
@@ -102,8 +121,7 @@ def split_body(document: TextDocument, separator: str, first_line: int, width: i
     line, end = first_line, len(document.lines) + 1
     while line < end:
         span = range(line, min(line + _LINES_AT_ONCE, end))
-        batch = document.lines[line - 1 : span.stop - 1]
-        if not document.cells and (found := _regular(batch, separator, width)):
+        if not document.cells and (found := _regular(document, separator, span, width)):
             starts.append(span)
             line = span.stop
         else:
@@ -117,24 +135,28 @@ def split_body(document: TextDocument, separator: str, first_line: int, width: i
             # A sheet's cells are typed, and a number must not share the string of a text.
             (column.cells.extend if document.cells else column.extend)(cells)
     every = range(first_line, end)
+    distinct = [None if document.cells else column.finish() for column in columns]
     return SplitRows(
         columns=[column.cells for column in columns],
-        distinct=[None if document.cells else column.distinct for column in columns],
+        distinct=distinct,
         lines=every if len(columns[0].cells) == len(every) else array("I", chain(*starts)),
         misfits=misfits,
     )
 
 
-def _regular(lines: Sequence[str], separator: str, width: int) -> Sequence[Sequence[str]] | None:
+def _regular(
+    document: TextDocument, separator: str, span: range, width: int
+) -> Sequence[Sequence[str]] | None:
     """The columns of lines that are each one whole record; None if any is not."""
-    # With each line's end as a cell of its own, one split also shows whether the lines are even.
-    text = f"{separator}\n{separator}".join(lines)
+    text = document.text_of(span)
     if '"' not in text:
-        cells = text.split(separator)
+        # With each line's end as a cell of its own, one split also shows that the lines are even.
+        cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
         ends = cells[width :: width + 1]
-        if len(cells) + 1 != len(lines) * (width + 1) or ends.count("\n") != len(ends):
+        if len(cells) + 1 != len(span) * (width + 1) or ends.count("\n") != len(ends):
             return None
         return [cells[position :: width + 1] for position in range(width)]
+    lines = document.lines[span.start - 1 : span.stop - 1]
     try:
         rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:

@@ -2,15 +2,18 @@
 
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import filterfalse
 
 from tieout.checks.plan.read.cells import Cells
 from tieout.checks.plan.records import ValuePlace
 from tieout.core.errors import Unreadable
+from tieout.core.slices import picked, slices_of
 from tieout.intake.formats import id_key
 from tieout.tables import Table
+
+_ROWS_AT_ONCE = 500
 
 
 class RowsByPlan:
@@ -20,11 +23,9 @@ class RowsByPlan:
         self.table = table
         ids, left_out = table.texts("plan_id"), table.fates
         as_written: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        rows: Iterable[int] = range(len(ids))
-        if left_out:
-            rows = list(filterfalse(left_out.__contains__, rows))
-            ids = list(map(ids.__getitem__, rows))
-        deque(map(array.append, map(as_written.__getitem__, ids), rows), maxlen=0)
+        for span in slices_of(range(len(ids)), _ROWS_AT_ONCE):
+            rows = list(filterfalse(left_out.__contains__, span) if left_out else span)
+            deque(map(array.append, picked(as_written, picked(ids, rows)), rows), maxlen=0)
         self.rows: dict[str, Sequence[int]] = {}
         for plan_id, own in as_written.items():
             key = id_key(plan_id)
