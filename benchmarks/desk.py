@@ -6,7 +6,6 @@ It runs on SQLite. Set TIEOUT_BENCH_DB to an empty PostgreSQL database to measur
 import os
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
@@ -93,8 +92,7 @@ def _variations(account: Result, count: int) -> Iterator[Result]:
     for number in range(count):
         codes = dice.sample(_CODES, dice.choice((0, 0, 1, 2)))
         behind = Decimal(dice.randrange(500_000)).scaleb(-2)
-        yield replace(
-            account,
+        yield account._replace(
             id=f"PLN-{number:06}",
             key=f"plan:account:PLN-{number:06}",
             headline=f"IN-ARREARS, {behind:,} behind; the system says CURRENT",

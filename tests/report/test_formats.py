@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -36,7 +35,7 @@ def result(id="A", note="fine", **changes):
             Section("Rows", ("What", "Sum"), (Row((note, Decimal(5)), quote),), chart="Sum"),
         ),
     )
-    return replace(plain, **changes)
+    return plain._replace(**changes)
 
 
 def hostile():
@@ -69,7 +68,7 @@ def test_the_most_urgent_come_first():
         result("small", findings=action, at_stake=Decimal(1)),
         result("large", findings=action, at_stake=Decimal(-9)),
         result("soon", findings=action, deadline=date(2026, 1, 1)),
-        replace(hostile(), id="open"),
+        hostile()._replace(id="open"),
         result("broken", error="Cut off."),
     ]
     order = ["broken", "open", "soon", "large", "small", "clear"]

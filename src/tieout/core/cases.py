@@ -70,8 +70,7 @@ def conclude(case: Case, readings: Sequence[Reading], *, worksheet: bool = True)
     alternatives = _one_at_a_time(case, result, likeliest, doubts) or _together(
         case, result, likeliest, doubts
     )
-    return replace(
-        result,
+    return result._replace(
         readings=tuple(_worded(case, reading) for reading in tied),
         alternatives=(*result.alternatives, *alternatives),
         findings=(*result.findings, *_orders_found(tied)),

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal, NamedTuple, Protocol
 
@@ -74,6 +74,10 @@ class Question:
         """The same for the same note on the same subject, in any export."""
         words = mask_text(self.known_as or self.note).split()
         return digest(self.kind, self.owner, self.subject, *words)
+
+    def about(self, note: str) -> "Question":
+        """The same question about another text."""
+        return self if note == self.note else replace(self, note=note)
 
 
 class SetAside(NamedTuple):

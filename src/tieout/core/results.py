@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import field
 
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence
@@ -83,8 +84,7 @@ class RulebookStamp(NamedTuple):
     invented: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Result:
+class Result(Record, kw_only=True):
     """One subject, checked. Amounts are `Decimal` with their currency's decimals."""
 
     check: str | None

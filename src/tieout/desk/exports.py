@@ -4,7 +4,6 @@ import codecs
 import csv
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, BinaryIO
 
 from sqlalchemy import Connection, or_, select
@@ -55,7 +54,7 @@ def export_view(store: Store, filters: Filters, format: str, stream: BinaryIO, a
                 yield line if format == "jsonl" else (rank_of(result), line)
             else:
                 added = _review_fields(case, entries) | {"workspace": names.get(case.workspace)}
-                result = replace(result, fields={**result.fields, **added})
+                result = result._replace(fields={**result.fields, **added})
                 yield render(result) if render else result
 
     about = RunInfo()

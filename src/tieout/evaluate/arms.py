@@ -64,7 +64,7 @@ class Shortcut(Arm):
 
     def attempt(self, corpus: Corpus) -> Attempt:
         results = [
-            replace(r, fields={**r.fields, **self.conclude(r)}, findings=(), alternatives=())
+            r._replace(fields={**r.fields, **self.conclude(r)}, findings=(), alternatives=())
             if r.check == self.check and r.fields
             else r
             for r in corpus.results(self.reader)

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -106,7 +106,7 @@ class Assessor:
                 result = conclude(case, readings, worksheet=self.worksheets)
             except Exception as error:
                 result = _case_failed(key, as_unreadable(error, key))
-        result = result if result.key == key else replace(result, key=key)
+        result = result if result.key == key else result._replace(key=key)
         result = cautioned(result, self.filled) if self.filled else result
         self.watcher.timed("assess", time.perf_counter() - started)
         return result

@@ -1,7 +1,6 @@
 """The step after parsing: all tables are identified together, and offered to their checks."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePath
 
@@ -67,7 +66,7 @@ def _with_keys_applied(files: Sequence[Parsed]) -> list[Parsed]:
 
 
 def _as_key(parsed: Parsed) -> Parsed:
-    result = replace(not_ours(parsed.name, False), headline="Taken as a key to codes")
+    result = not_ours(parsed.name, False)._replace(headline="Taken as a key to codes")
     return parsed._replace(items=[(None, result)], tables=(), unknown_lines=())
 
 
@@ -82,8 +81,8 @@ def _offered(parsed: Parsed, tables: Sequence[Table], parser: Parser) -> Parsed:
     if all(isinstance(item, Notice) for _, item in items):
         result = not_ours(parsed.name, parsed.named)
         if all(table.needless for table in tables):
-            result = replace(
-                not_ours(parsed.name, False), headline=f"Skipped: {tables[0].needless}"
+            result = not_ours(parsed.name, False)._replace(
+                headline=f"Skipped: {tables[0].needless}"
             )
         items.append((None, result))
     else:

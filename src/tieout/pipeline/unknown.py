@@ -1,7 +1,6 @@
 """Documents of unknown layout, whose fields the LLM copies out when the user asks for that."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tieout.checks import all_checks
@@ -54,4 +53,4 @@ def cautioned(result: Result, filled: Collection[str]) -> Result:
     """
     if result.error is not None or not any(source in filled for source in result.sources):
         return result
-    return replace(result, findings=(*result.findings, _CAUTION))
+    return result._replace(findings=(*result.findings, _CAUTION))

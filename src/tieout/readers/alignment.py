@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import TypeAlias
 
 from tieout.readers.shorthand import spelled_out
@@ -34,12 +35,19 @@ def _links(note: str, wording: str) -> Iterator[tuple[Span, Span]]:
         for word in spelled_out(piece[0].lower().replace("’", "'")).split()
     ]
     seen = [(piece[0], piece.span()) for piece in _PIECE.finditer(wording)]
-    keys = [["0" if word[0].isdigit() else word for word, _ in side] for side in (written, seen)]
-    for change, a, b, c, d in SequenceMatcher(None, keys[0], keys[1]).get_opcodes():
+    sides = (tuple(["0" if w[0].isdigit() else w for w, _ in side]) for side in (written, seen))
+    for change, a, b, c, d in _edits(*sides):
         if change == "equal":
             yield from ((written[a + at][1], seen[c + at][1]) for at in range(b - a))
         elif change == "replace":
             yield (written[a][1][0], written[b - 1][1][1]), (seen[c][1][0], seen[d - 1][1][1])
+
+
+@lru_cache(maxsize=1024)
+def _edits(
+    before: tuple[str, ...], after: tuple[str, ...]
+) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(None, before, after).get_opcodes()
 
 
 def _across(spans: Sequence[Span], links: Iterable[tuple[Span, ...]], target: str) -> list[Span]:

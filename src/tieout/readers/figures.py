@@ -52,6 +52,9 @@ _DATES = [
         rf"{_STARTS}(?P<a>\d\d?)/(?P<b>\d\d?)\b{_ENDS}",
     )
 ]
+# Most notes name no month, and need not be searched for the forms that have one.
+_DATES_IN_FIGURES = [pattern for pattern in _DATES if _MONTH not in pattern.pattern]
+_MONTH_WORD = re.compile("|".join(name[:3] for name in MONTH_NAMES))
 
 _CODES = (
     "usd|gbp|eur|cad|aud|nzd|chf|sek|nok|dkk|pln|czk|zar|inr|sgd|hkd|myr|php|aed|sar|kes|ngn|ghs"
@@ -96,7 +99,7 @@ def find_figures(question: Question) -> list[Figure]:
     """Every figure in the question's note, from left to right. None overlaps another."""
     text = question.note
     found: list[Figure] = []
-    for pattern in _DATES:
+    for pattern in _DATES if _MONTH_WORD.search(text.casefold()) else _DATES_IN_FIGURES:
         dates = [
             Figure(*match.span(), dates=days, is_date=True)
             for match in pattern.finditer(text)

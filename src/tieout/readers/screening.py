@@ -70,7 +70,7 @@ def _read(reader: Reader, questions: Sequence[Question]) -> list[Reading]:
     readings = _read_once(
         reader,
         (
-            replace(question, note=text)
+            question.about(text)
             for question, parts in zip(questions, screened, strict=True)
             for text in (parts.record, *parts.rivals, *parts.sides)
         ),
@@ -105,7 +105,7 @@ def _classify(
     reader: Reader, questions: Sequence[Question], texts: list[list[str]]
 ) -> list[list[_Sentence]]:
     notes = [
-        [(t, Question(INSTRUCTION, "", with_roles(replace(question, note=t)))) for t in parts]
+        [(t, Question(INSTRUCTION, "", with_roles(question.about(t)))) for t in parts]
         for question, parts in zip(questions, texts, strict=True)
     ]
     readings = _read_once(reader, (asked for note in notes for _, asked in note))
@@ -158,7 +158,7 @@ def _joined(sentences: Iterable[_Sentence]) -> str:
 
 def _combine(question: Question, parts: _Screened, readings: dict[Question, Reading]) -> Reading:
     def answers_to(texts: Iterable[str]) -> list[Answer]:
-        read = (readings[replace(question, note=text)] for text in texts)
+        read = (readings[question.about(text)] for text in texts)
         return [answer for reading in read for answer in (reading.answer, *reading.others)]
 
     reading = readings[replace(question, note=parts.record)]

@@ -4,6 +4,7 @@ This decides nothing. What is not here, or has two meanings ("ref", "cr"), is re
 """
 
 import re
+from functools import lru_cache
 
 _ABBREVIATIONS = {
     "account": "acct accnt acc a/c",
@@ -98,6 +99,7 @@ _SHORT = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def spelled_out(text: str) -> str:
     """Lower-case text, with its abbreviations as words."""
     return _SHORT.sub(lambda match: _WORDS[match[0]], text)

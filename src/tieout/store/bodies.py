@@ -6,7 +6,6 @@ record needs a new `FORMAT`, and a migration.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import is_dataclass
 from datetime import date
 from decimal import Decimal
 from inspect import signature
@@ -39,7 +38,7 @@ class StoredResult(NamedTuple):
 def _loosened(record: type[Any], **loose: Any) -> Any:
     """A msgspec struct with the record's fields. `loose` retypes those that JSON cannot restore."""
     types = get_type_hints(record) | loose
-    if is_dataclass(record):
+    if record is Result:
         optional = [(name, kind, msgspec.UNSET) for name, kind in types.items()]
         return msgspec.defstruct(record.__name__, optional)
     layout = [

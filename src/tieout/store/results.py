@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -217,7 +216,7 @@ def keep_results(
         row, key, copies = known.get(item.row["key_digest"]), item.key, 1
         while row is not None and is_taken(row):
             copies += 1
-            renamed = replace(item.result, key=f"{key}#{copies}")
+            renamed = item.result._replace(key=f"{key}#{copies}")
             subject = item.row["subject"], item.row["stamp"]
             item = prepare(origin.workspace, render, renamed).of_subject(*subject)
             row = _rows(connection, [item.row["key_digest"]]).get(item.row["key_digest"])

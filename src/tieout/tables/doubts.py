@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -281,8 +280,7 @@ class _InDoubt(Case):
         unknown = {name: None for name in self._fields if name in result.fields}
         # Once a person says that it matters, no answer settles it: only a map or a new file does.
         still_open = (Alternative(None, MATTERS, question.note, unknown) for question in mattering)
-        return replace(
-            result,
+        return result._replace(
             fields={**result.fields, **unknown},
             alternatives=(*result.alternatives, *still_open),
         )

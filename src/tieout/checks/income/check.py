@@ -1,7 +1,6 @@
 """The income check, as the pipeline calls it."""
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -152,7 +151,7 @@ def _pages_left(
     left = [page.number for page in pages_left(document, papers)]
     result = _skipped(document.source, f"No income paper was read on {pages_named(left)}")
     key = f"{result.key}:pages"
-    return [replace(result, key=key, fields={"pages_not_read": left})] if left else []
+    return [result._replace(key=key, fields={"pages_not_read": left})] if left else []
 
 
 def _bad_row(row: BadHistoryRow) -> Result:

@@ -32,6 +32,8 @@ class LocalReader:
         self._folder = folder
         self._threads = threads
         self._encoded: dict[str, list[Window]] = {}
+        self._labels: dict[tuple[str, str], dict[str, float]] = {}
+        """The labels that stay open, by the kind of question and the wording."""
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[type["LocalReader"], tuple[Path, int]]:
@@ -55,6 +57,7 @@ class LocalReader:
         with self._lock:
             if len(self._encoded) > _REMEMBERED_TEXTS:
                 self._encoded.clear()
+                self._labels.clear()
             if new := [wording.text for wording in wordings if wording.text not in self._encoded]:
                 self._encoded |= self._network.encode(new)
             return list(map(self._reading, questions, wordings))
@@ -64,15 +67,17 @@ class LocalReader:
         from tieout.readers.local.grounds import grounds_of
 
         windows = self._encoded[wording.text]
-        calibration = Calibration(**self._settings["calibration"][question.kind])
-        labels = plausible_labels(question.kind, windows, calibration)
+        if (asked := (question.kind, wording.text)) not in self._labels:
+            calibration = Calibration(**self._settings["calibration"][question.kind])
+            self._labels[asked] = plausible_labels(question.kind, windows, calibration)
+        labels = self._labels[asked]
         (likeliest, confidence), *_ = labels.items()
         quiet = LABELS[question.kind][0]
         grounds: tuple[str, ...] = ()
         if question.kind != INSTRUCTION and likeliest != quiet:
             grounds = grounds_of(question, wording.text, windows)
             if not grounds:
-                labels.setdefault(quiet, 0.0)
+                labels = labels | {quiet: 0.0}
         answer, *others = dict.fromkeys(
             answer
             for label in labels

@@ -8,7 +8,6 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.core.questions import ACCOUNT, BONUS, RECEIPT, Question
@@ -104,7 +103,7 @@ def wording_of(question: Question) -> Wording:
     text = ""
     figures = []
     done = 0
-    for figure in find_figures(replace(question, note=note)):
+    for figure in find_figures(question.about(note)):
         text += stand_ins.words(note[done : figure.start], question)
         written = stand_ins.figure(figure, note[figure.start : figure.end], text, question)
         # "6x120" would otherwise be cut into pieces that belong to neither figure.

@@ -1,7 +1,7 @@
 """A draft, ready to assess, and the result that it gives."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import cast
 
 from tieout.checks.filing.records import SPOKEN, Draft, FilingStatus, is_card, quotes_of
@@ -201,8 +201,7 @@ class DraftCase(Case):
         for name in result.fields.keys() - evidence.keys() - working.keys():
             working[name] = "not stated"
         sections = worksheet.comparison_sections(compared) if compared else ()
-        return replace(
-            result,
+        return result._replace(
             evidence=evidence,
             working={name: working[name] for name in result.fields if name in working},
             sections=(*sections, worksheet.settings_section(self.run)),

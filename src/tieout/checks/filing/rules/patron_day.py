@@ -1,7 +1,7 @@
 """One person's cash on one gaming day, for which no report was supplied."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
@@ -197,8 +197,7 @@ class PatronDay(Case):
             "due_by": worksheet.deadline_working(rules),
         }
         log = worksheet.log_section(entries, worksheet.day_note(self.cash.day, entries, rules))
-        return replace(
-            result,
+        return result._replace(
             evidence={name: quotes for name, quotes in evidence.items() if quotes},
             working=working,
             sections=(log, worksheet.settings_section(self.run)),

@@ -1,7 +1,7 @@
 """The result for one borrower, over all their papers in a loan."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
@@ -79,7 +79,7 @@ class BorrowerCase(Case):
             for label, meaning, other in self._other_readings(jobs)
             if (changed := _changes(result, self._result(other)))
         ]
-        return replace(result, alternatives=tuple(alternatives))
+        return result._replace(alternatives=tuple(alternatives))
 
     def _other_readings(self, jobs: Sequence[Job]) -> Iterator[tuple[str, str, Sequence[Job]]]:
         """For each doubt: a label, what the other reading means, and the jobs under it."""

@@ -1,7 +1,6 @@
 """One account, from its record and the answers to its result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -100,7 +99,7 @@ class AccountCase(Case):
             *month_sections(facts, standing, lambda then: self._facts(answers, then)),
         )
         evidence, working = evidence_of(facts, standing, found.cited), working_of(facts, standing)
-        return replace(found.result, evidence=evidence, working=working, sections=sections)
+        return found.result._replace(evidence=evidence, working=working, sections=sections)
 
     def outcome(self, answers: Answers) -> Result:
         return self._worked_out(answers).result

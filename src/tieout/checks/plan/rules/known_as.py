@@ -4,6 +4,7 @@ The word lists here decide nothing that is read, and must never change.
 """
 
 import re
+from functools import lru_cache
 
 from tieout.checks.plan.records import SETTLED, UNKNOWN, LedgerRow
 
@@ -26,10 +27,14 @@ _WORDS_IN_A_SENTENCE = 3
 def known_as(entry: LedgerRow) -> str:
     """The row's note, preceded by its memo if that hints at trouble or is a sentence."""
     memo = entry.memo if entry.state in (SETTLED, UNKNOWN) else ""
-    words = [w for w in _WORD.findall(memo) if w.islower() and not _LABEL_WORDS.fullmatch(w)]
-    is_part = len(words) >= _WORDS_IN_A_SENTENCE or _TROUBLE.search(memo)
     note = entry.note if entry.own_note is None else entry.own_note
-    return together(memo, note) if is_part else note
+    return together(memo, note) if _is_telling(memo) else note
+
+
+@lru_cache(maxsize=1024)
+def _is_telling(memo: str) -> bool:
+    words = [w for w in _WORD.findall(memo) if w.islower() and not _LABEL_WORDS.fullmatch(w)]
+    return len(words) >= _WORDS_IN_A_SENTENCE or bool(_TROUBLE.search(memo))
 
 
 def together(memo: str, note: str) -> str:

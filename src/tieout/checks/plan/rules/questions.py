@@ -142,8 +142,9 @@ def _repeat(account: Account, repeat: RepeatedRow) -> Question:
 
 
 def _ids_in(note: str, account: Account, own: str) -> tuple[str, ...]:
-    ids = (entry.id for entry in account.entries if entry.id != own and names_id(note, entry.id))
-    return tuple(dict.fromkeys(ids))
+    folded = note.casefold()
+    ids = [entry.id for entry in account.entries if entry.id.casefold() in folded]
+    return tuple(dict.fromkeys(name for name in ids if name != own and names_id(note, name)))
 
 
 def units_of(answer: Answer, account: Account) -> int:

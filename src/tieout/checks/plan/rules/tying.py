@@ -60,7 +60,8 @@ def tie(
     label = "other_removed" if question.kind == RECEIPT else "payment_lost"
     answers += [Answer(label, target=name) for name in said_to_be_lost(question)]
     others = tuple(answer for answer in dict.fromkeys(answers) if answer != likeliest)
-    return replace(reading, answer=likeliest, others=others)
+    is_same = (likeliest, others) == (reading.answer, reading.others)
+    return reading if is_same else replace(reading, answer=likeliest, others=others)
 
 
 def _lost(question: Question, own_row: int | None, account: Account, gone: Set[int]) -> list[str]:
