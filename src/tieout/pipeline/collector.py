@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _IS_ONLY_RUN = ContextVar("is_only_run", default=False)
+_NEVER_FREED: list[object] = []
+# As a cycle, it also outlasts the interpreter's clearing of modules.
+_NEVER_FREED.append(_NEVER_FREED)
 
 
 @contextmanager
@@ -31,3 +34,9 @@ def lasting() -> Iterator[None]:
         gc.freeze()
         gc.unfreeze()
         gc.enable()
+
+
+def keep_to_the_end(value: object) -> None:
+    """In a process's only run, leaves a large value for the system to take back all at once."""
+    if _IS_ONLY_RUN.get():
+        _NEVER_FREED.append(value)

@@ -111,7 +111,7 @@ class Parser(NamedTuple):
                 items.append((None, file_result(job.name, refusal)))
             else:
                 unknown.append(document)
-        keys = _share_keys(tables, unknown)
+        keys = _share_keys(tables, unknown) if tables or unknown else set()
         lines: tuple[Evidence, ...] = ()
         if len(unknown) == len(documents) - len(passed_over):
             items += (

@@ -9,7 +9,7 @@ from tieout.core.results import Result, Section
 from tieout.intake.sources import Source
 from tieout.pipeline.accounts import accounts_of, summary_of
 from tieout.pipeline.assessing import Assessor
-from tieout.pipeline.collector import lasting
+from tieout.pipeline.collector import keep_to_the_end, lasting
 from tieout.pipeline.dispatch import parse_sources
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options, context_of
@@ -110,6 +110,7 @@ class Run(Summing):
             if len(first) == _SUBJECTS_WORTH_WORKERS:
                 with lasting():
                     many = [*first, *own]
+                keep_to_the_end(many)
                 for portion in portions(
                     many,
                     render,

@@ -166,10 +166,9 @@ def unheaded_grid(
     document: TextDocument, heads: Callable[[Sequence[Field]], Mapping[int, str]]
 ) -> Grid | None:
     """A table whose first line is data, under the headings that its first rows suggest."""
-    lines = [line for line in document.lines[:_ROWS_COMPARED] if line.strip()]
-    for separator in ("," if document.sheet else _SEPARATORS) if lines else ():
-        if separator not in lines[0]:
-            continue
+    lines = list(filter(str.strip, document.lines[:_ROWS_COMPARED]))
+    separators = "," if document.sheet else _SEPARATORS
+    for separator in filter(lines[0].__contains__, separators) if lines else ():
         rows = _split(lines, separator)
         if len({*map(len, rows)}) > 1 or "date" not in map(content_of, rows[0]):
             continue

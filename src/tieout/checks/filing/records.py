@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from tieout.core.evidence import Evidence
+from tieout.core.records import Record
 from tieout.core.results import Finding
 from tieout.tables import Table
 
@@ -122,7 +123,7 @@ class Treatment(NamedTuple):
         return any(direction in way for way in self.doubt.choices)
 
 
-class Holders(NamedTuple):
+class Holders(Record, gc=False):
     """Who handled a row's cash, and for whom."""
 
     by: str
@@ -137,7 +138,7 @@ class Holders(NamedTuple):
     """Those of `people` who were not at the counter."""
 
 
-class Transaction(NamedTuple):
+class Transaction(Record):
     """One row of a log. `at` is on the casino's clock; `day` and `cents` are None if unknown."""
 
     id: str
@@ -182,7 +183,7 @@ class PatronRecord(NamedTuple):
         return f"{self.first_name} {self.last_name}".strip()
 
 
-class Identification(NamedTuple):
+class Identification(Record):
     """What is known of a person's identification."""
 
     stated: Mapping[str, bool]
@@ -241,7 +242,7 @@ class MultipleBox(NamedTuple):
     evidence: Quotes
 
 
-class Life(NamedTuple):
+class Life(Record):
     """How far a report has come: its status, its dates, and its ties to other reports."""
 
     status: FilingStatus | None = None
@@ -262,7 +263,7 @@ class Life(NamedTuple):
     """The errors that FinCEN's acknowledgement gives."""
 
 
-class Draft(NamedTuple):
+class Draft(Record):
     """One direction of one report. Only the text layout has `lines`, and only XML `subtotals`."""
 
     key: str
@@ -293,7 +294,7 @@ class Draft(NamedTuple):
         return tuple(self.evidence.get(name, ()))
 
 
-class NamedDraft(NamedTuple):
+class NamedDraft(Record):
     """A draft, and the records whose cash it reports."""
 
     draft: Draft

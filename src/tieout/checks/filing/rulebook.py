@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
+from typing import Annotated, Literal, TypeAlias, get_args
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import Field, field_validator
@@ -13,6 +13,7 @@ from tieout.checks.filing.clock import Clock
 from tieout.checks.filing.records import DIRECTIONS, Direction, PatronRecord
 from tieout.core.evidence import Evidence
 from tieout.core.money import to_units
+from tieout.core.records import Record
 from tieout.core.results import Finding, Severity
 from tieout.core.rulebooks import Rulebook, Rules
 from tieout.core.words import listed
@@ -172,7 +173,7 @@ class FilingRules(Rulebook):
         )
 
 
-class FilingRun(NamedTuple):
+class FilingRun(Record):
     """The rulebook and dates that a run judges its filings by."""
 
     rules: FilingRules

@@ -29,6 +29,7 @@ from tieout.checks.filing.records import (
 )
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue
+from tieout.core.records import Record
 from tieout.core.results import Result, unreadable
 from tieout.core.words import fold
 from tieout.tables import Table
@@ -91,7 +92,7 @@ class StateCells(NamedTuple):
     report_type: str
 
 
-class RegisterRow(NamedTuple):
+class RegisterRow(Record):
     """A draft, and the birth date that helps to find its patron by name."""
 
     draft: Draft

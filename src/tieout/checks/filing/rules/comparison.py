@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import NamedTuple
 
 from tieout.checks.filing.records import (
     DETAIL_CODES,
@@ -15,11 +14,12 @@ from tieout.checks.filing.records import (
     total_of,
 )
 from tieout.checks.filing.rulebook import FilingRules
+from tieout.core.records import Record
 from tieout.core.results import Finding
 from tieout.core.words import some_of
 
 
-class Cause(NamedTuple):
+class Cause(Record):
     """What the comparison found, and what it shows of how the draft was made."""
 
     findings: tuple[Finding, ...] = ()

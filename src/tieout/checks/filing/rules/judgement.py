@@ -1,7 +1,6 @@
 """The steps by which a draft is judged, whatever form it came in."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from tieout.checks.filing.records import (
     DIRECTIONS,
@@ -25,6 +24,7 @@ from tieout.checks.filing.rules.findings import (
 from tieout.checks.filing.rules.life import MULTIPLE_BOX, deadline_findings
 from tieout.checks.filing.rules.lines import DraftLines
 from tieout.checks.filing.rules.subtotals import miscoded_subtotals
+from tieout.core.records import Record
 from tieout.core.results import Finding
 from tieout.core.words import counted, listed
 from tieout.intake.formats import id_key
@@ -38,7 +38,7 @@ _ALSO_RECOMPUTE = frozenset(
 )
 
 
-class Reported(NamedTuple):
+class Reported(Record):
     """Whose report it is, and what the logs hold for them."""
 
     named: tuple[str, ...]
@@ -55,7 +55,7 @@ class Reported(NamedTuple):
     """The person's name, as the patron list or the logs give it."""
 
 
-class Judgement(NamedTuple):
+class Judgement(Record):
     """What was found of one draft, before it is worded as a result."""
 
     compared: DraftAgainstLog | None

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
 
 from tieout.checks.filing.records import (
     DIRECTIONS,
@@ -24,11 +23,12 @@ from tieout.checks.filing.rules.questions import asks_of, meaning_of, questions_
 from tieout.core.cases import Answers, Case
 from tieout.core.money import from_units
 from tieout.core.questions import Answer, Question
+from tieout.core.records import Record
 from tieout.core.results import Finding, Result, Value
 from tieout.core.words import listed
 
 
-class DayOfCash(NamedTuple):
+class DayOfCash(Record):
     """One person's rows of one gaming day, and what is known of the person."""
 
     day: date

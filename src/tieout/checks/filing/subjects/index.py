@@ -32,6 +32,7 @@ from tieout.checks.filing.subjects.sweep import Unreported, day_of_cash, sweep, 
 from tieout.checks.filing.subjects.unsure import TableDoubts
 from tieout.core.dates import ONE_DAY
 from tieout.core.questions import Question
+from tieout.core.records import Record
 from tieout.core.results import Finding, Result, unique_key
 from tieout.core.words import counted, listed, some_of
 from tieout.intake.formats import id_key
@@ -54,7 +55,7 @@ class CasinoPapers(NamedTuple):
     schema: XmlDocument | None
 
 
-class Facts(NamedTuple):
+class Facts(Record):
     """All that one result rests on, beside the run's options. It holds the rows themselves."""
 
     of: tuple[Draft, Reported] | DayOfCash

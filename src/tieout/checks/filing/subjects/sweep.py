@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import NamedTuple
 
 from tieout.checks.filing.read.appearance import is_description
 from tieout.checks.filing.records import (
@@ -21,11 +20,12 @@ from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.ledger import NOBODY
 from tieout.checks.filing.subjects.likeness import if_different, if_same, rank
 from tieout.checks.filing.subjects.supplied import Supplied
+from tieout.core.records import Record
 from tieout.core.results import Finding
 from tieout.core.words import listed, some_of
 
 
-class Unreported(NamedTuple):
+class Unreported(Record):
     """A person's day that is, or may be, above the threshold. `day_of_cash` gathers its rows."""
 
     name: str

@@ -76,6 +76,7 @@ _ITEM = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def guess_row(status: str) -> str | None:
     """What a ledger status means. A blank one counts."""
     if not fold(status):
