@@ -10,8 +10,8 @@ from random import Random
 
 import torch
 
-from tieout.readers.local.network import Network, batches
-from tieout.readers.local.reader import MODEL
+from tieout.readers.local.network import batches
+from tieout.readers.local.reader import MODEL, load_network
 from tieout.readers.local.vocabulary import Vocabulary
 from tieout.readers.local.wording import wording_of
 from training.model import Layout, NoteModel
@@ -25,7 +25,7 @@ def main() -> None:
     notes = random.sample(load_notes("dev"), _NOTES)
     texts = [wording_of(fill(note, random).question).text for note in notes]
     vocabulary = Vocabulary.load(MODEL)
-    network = Network(MODEL, threads=1)
+    network = load_network(MODEL, threads=1)
     torch.set_num_threads(1)
     # The time that PyTorch takes does not depend on the weights' values, so none are loaded.
     model = NoteModel(len(vocabulary)).eval()

@@ -8,8 +8,9 @@ from random import Random
 
 from tieout.core.questions import INSTRUCTION, LABELS
 from tieout.readers.local.answers import label_chances
-from tieout.readers.local.network import Network, Window
+from tieout.readers.local.network import Window
 from tieout.readers.local.outputs import UNCLEAR
+from tieout.readers.local.reader import load_network
 from tieout.readers.local.wording import wording_of
 from training import base
 from training.notes import fill, load_notes
@@ -25,7 +26,7 @@ _TEMPERATURES = [step / 20 for step in range(14, 61)]
 def calibrate(folder: Path) -> None:
     random = Random(0)
     notes = {note: wording_of(fill(note, random).question).text for note in load_notes("dev")}
-    encoded = Network(folder).encode(notes.values())
+    encoded = load_network(folder).encode(notes.values())
     calibration = {}
     for kind in LABELS:
         labelled = [(n.label, encoded[text][0]) for n, text in notes.items() if n.kind == kind]

@@ -76,7 +76,7 @@ def test_a_worker_is_given_the_readings_of_stock_notes(tmp_path, monkeypatch):
         (tmp_path / name).write_text("\n".join(rows), encoding="utf-8")
     assert whole_run(tmp_path, jobs=2) == whole_run(tmp_path, jobs=1)
     # With every portion sent out, only a subject that needs the reader is done here.
-    monkeypatch.setattr(sharing, "_TASKS_FOR_EACH_WORKER", len(plans))
+    monkeypatch.setattr(sharing.Workers, "_first_of", lambda _, waiting: waiting.popleft())
     places = whole_run(tmp_path, render=process_of, jobs=2)[0]
     assert [place == os.getpid() for place in places[34:37]] == [False, True, False]
 

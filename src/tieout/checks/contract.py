@@ -41,7 +41,7 @@ class Described(NamedTuple):
     doubts: Sequence[str] = ()
 
 
-class Subject(Record):
+class Subject(Record, gc=False):
     """One thing that can be built alone: an account, a patron's day, a loan.
 
     A workspace builds it again only when one of these fields, a file named here or an option has

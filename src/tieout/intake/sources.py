@@ -32,10 +32,9 @@ def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     sources: dict[object, Source] = {}
     for path in (os.fspath(given) for given in paths):
         named = not Path(path).is_dir()
-        for name in [path] if named else _walk(path):
-            sources.setdefault(
-                _identity(name), Source(_printable(name), partial(_read, name), named)
-            )
+        for file in [path] if named else _walk(path):
+            name = _printable(file)
+            sources.setdefault(_identity(file), Source(name, partial(_read, file, name), named))
     return _told_apart(sources.values())
 
 
@@ -127,8 +126,7 @@ def _told_apart(sources: Iterable[Source]) -> list[Source]:
     return apart
 
 
-def _read(path: str) -> bytes:
-    name = _printable(path)
+def _read(path: str, name: str) -> bytes:
     try:
         with open(path, "rb", buffering=0, opener=_open_without_waiting) as stream:
             size = os.fstat(stream.fileno()).st_size

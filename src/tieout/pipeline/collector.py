@@ -31,9 +31,15 @@ def lasting() -> Iterator[None]:
     try:
         yield
     finally:
+        mark_lasting()
+        gc.enable()
+
+
+def mark_lasting() -> None:
+    """In a process's only run, moves all that exists to the oldest generation, unexamined."""
+    if _IS_ONLY_RUN.get():
         gc.freeze()
         gc.unfreeze()
-        gc.enable()
 
 
 def keep_to_the_end(value: object) -> None:

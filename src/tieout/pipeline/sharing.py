@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Generic, Protocol, TypeVar
 
 from tieout.core import limits
@@ -16,7 +16,6 @@ Sent = TypeVar("Sent", contravariant=True)
 
 # Where workers must be started afresh and sent all they need, fewer cores gain nothing.
 _CORES_WORTH_STARTING = 3
-_TASKS_FOR_EACH_WORKER = 3
 _TASKS_AHEAD_FOR_EACH = 4
 
 
@@ -50,37 +49,47 @@ class Workers(Generic[Task, Reply]):
         self._cluster = options.cluster
         self._size = options.jobs or usable_cores()
         self._pools: list[Pool[Task, Reply]] = []
-        self._helping: list[Future[Reply]] = []
+        self._doing_here: dict[Future[Reply], Callable[[], Reply]] = {}
+        """For each shared task, the way to do it in this process instead."""
 
     def isolated(self, task: Task) -> "Future[Reply]":
-        """In another process and within the time limit, so that a crash costs only this task."""
+        """Starts a task in another process, with a time limit, so that a crash costs only it."""
         return self._isolating.submit(task)
 
     def shared(self, task: Task, here: Callable[[Task], Reply]) -> "Future[Reply]":
-        """By a worker; or by `here`, in this process, while all the workers are busy."""
+        """Starts a task on a worker. If none has begun it, `in_order` may do it with `here`."""
         if self._cluster:
             return self.isolated(task)
-        self._helping = [future for future in self._helping if not future.done()]
-        if len(self._helping) >= self._helpers.size * _TASKS_FOR_EACH_WORKER:
-            return finished(here(task))
-        self._helping.append(self._helpers.submit(task))
-        return self._helping[-1]
+        future = self._helpers.submit(task)
+        self._doing_here[future] = partial(here, task)
+        return future
 
     def in_order(
         self, started: Iterable[tuple[Label, "Future[Reply]"]]
     ) -> Iterator[tuple[Label, "Future[Reply]"]]:
-        """Each as soon as it is done, or must be waited for. Only a few are started ahead."""
+        """Gives each when it is done or must be waited for. Only a few are started ahead."""
         waiting: deque[tuple[Label, Future[Reply]]] = deque()
         for pair in started:
             waiting.append(pair)
             most = _TASKS_AHEAD_FOR_EACH * max([self._size, *(pool.size for pool in self._pools)])
             while waiting and (waiting[0][1].done() or len(waiting) > most):
-                yield waiting.popleft()
-        yield from waiting
+                yield self._first_of(waiting)
+        while waiting:
+            yield self._first_of(waiting)
 
     def close(self) -> None:
         for pool in self._pools:
             pool.close()
+
+    def _first_of(
+        self, waiting: "deque[tuple[Label, Future[Reply]]]"
+    ) -> tuple[Label, "Future[Reply]"]:
+        """Takes the first. Until it is done, this process does the tasks that nobody has begun."""
+        for at, (label, future) in enumerate(list(waiting)):
+            if not waiting[0][1].done() and future in self._doing_here and future.cancel():
+                waiting[at] = label, finished(self._doing_here.pop(future)())
+        self._doing_here.pop(waiting[0][1], None)
+        return waiting.popleft()
 
     @cached_property
     def _isolating(self) -> Pool[Task, Reply]:

@@ -8,14 +8,17 @@ from tieout.checks.contract import Check, Context, Index, Notice, Outcome, Subje
 from tieout.core.cases import Case
 from tieout.core.records import Record
 from tieout.core.results import Result, Section, unreadable
-from tieout.pipeline.collector import lasting
+from tieout.pipeline.collector import lasting, mark_lasting
 from tieout.pipeline.parsing import Parsed, as_unreadable
 from tieout.tables import Table
 
 OUTCOME_TYPES = (Case, Result, Notice, Section)
 
+# Papers are kept until they are indexed, so the garbage collector need not look at them.
+_PAPERS_AT_ONCE = 500
 
-class ListedSubject(Record):
+
+class ListedSubject(Record, gc=False):
     """A subject that has yet to be built. `check` is None for what one file gave by itself."""
 
     check: str | None
@@ -60,6 +63,8 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[ListedSub
                 outcomes.append(item)
             else:
                 papers.setdefault(owner, []).append(item)
+                if len(papers[owner]) % _PAPERS_AT_ONCE == 0:
+                    mark_lasting()
                 sources.setdefault(owner, {})[parsed.name] = None
         if outcomes:
             yield _made(None, Subject(parsed.name, (parsed.name,)), outcomes)

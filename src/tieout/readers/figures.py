@@ -24,6 +24,7 @@ class Figure(NamedTuple):
     """True even where `dates` is empty, because nothing gives the year."""
 
 
+_DIGIT = re.compile(r"\d")
 _MOST_INSTALMENTS = 999
 # Notes look further back than ahead. A day three to six months ahead could also be in the past.
 _DAYS_BACK, _DAYS_AHEAD = 273, 183
@@ -157,7 +158,7 @@ def _around(near: dt.date, day: int, month: int) -> list[dt.date]:
 
 def _numbers(text: str, question: Question) -> Iterator[Figure]:
     in_mills = question.amount is not None and question.amount.as_tuple().exponent == -3
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(text) if _DIGIT.search(text) else ():
         digits = match["digits"]
         amount = _amount(digits, in_mills) * (1000 if match["thousands"] else 1)
         bare = digits.isdecimal() and not (match["before"] or match["after"] or match["thousands"])

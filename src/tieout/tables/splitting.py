@@ -149,21 +149,33 @@ def _regular(
 ) -> Sequence[Sequence[str]] | None:
     """The columns of lines that are each one whole record; None if any is not."""
     text = document.text_of(span)
-    if '"' not in text:
-        # With each line's end as a cell of its own, one split also shows that the lines are even.
-        cells = text.replace("\n", f"{separator}\n{separator}").split(separator)
-        ends = cells[width :: width + 1]
-        if len(cells) + 1 != len(span) * (width + 1) or ends.count("\n") != len(ends):
+    quoted: dict[int, list[str]] = {}
+    if '"' in text:
+        lines = document.lines[span.start - 1 : span.stop - 1]
+        if '="' in text or not (quoted := _quoted_rows(lines, separator, width)):
             return None
-        return [cells[position :: width + 1] for position in range(width)]
-    lines = document.lines[span.start - 1 : span.stop - 1]
+        blank = separator * (width - 1)
+        text = "\n".join([blank if at in quoted else line for at, line in enumerate(lines)])
+    # With each line's end as a cell of its own, one split also shows that the lines are even.
+    cells, step = text.replace("\n", f"{separator}\n{separator}").split(separator), width + 1
+    ends = cells[width::step]
+    if len(cells) + 1 != len(span) * step or ends.count("\n") != len(ends):
+        return None
+    for at, row in quoted.items():
+        cells[at * step : at * step + width] = row
+    return [cells[position::step] for position in range(width)]
+
+
+def _quoted_rows(lines: Sequence[str], separator: str, width: int) -> dict[int, list[str]]:
+    """The cells of the lines with a quotation mark, by position. Empty if any is no whole row."""
+    quoted = {at: line for at, line in enumerate(lines) if '"' in line}
+    reader = csv.reader(quoted.values(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+        rows = list(reader)
     except csv.Error:
-        return None
-    if '="' in text or len(rows) != len(lines) or set(map(len, rows)) != {width}:
-        return None
-    return list(zip(*rows, strict=True))
+        return {}
+    is_even = len(rows) == len(quoted) and set(map(len, rows)) == {width}
+    return dict(zip(quoted, rows, strict=True)) if is_even else {}
 
 
 def _records(

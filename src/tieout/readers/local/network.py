@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import onnxruntime
-from isal import isal_zlib
 from numpy.typing import NDArray
 
 from tieout.readers.local.outputs import WINDOW
@@ -29,14 +27,15 @@ class Window(NamedTuple):
 
 
 class Network:
-    def __init__(self, folder: Path, threads: int = 0) -> None:
-        self._vocabulary = Vocabulary.load(folder)
+    """An ONNX graph with its vocabulary. `threads` of 0 means one for each core."""
+
+    def __init__(self, graph: bytes, vocabulary: Vocabulary, threads: int = 0) -> None:
+        self._vocabulary = vocabulary
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
         # Idle threads would otherwise spin, and take the cores that parsing needs.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        graph = isal_zlib.decompress((folder / "model.onnx.gz").read_bytes(), wbits=31)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def encode(self, texts: Iterable[str]) -> dict[str, list[Window]]:

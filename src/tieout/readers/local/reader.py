@@ -3,9 +3,12 @@
 import json
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from isal import isal_zlib
 
 from tieout.core.questions import INSTRUCTION, LABELS, RECEIPT, Answer, Question, Reading
 from tieout.core.words import digest
@@ -20,6 +23,7 @@ MODEL = Path(__file__).parent / "model"
 
 # A one-sentence note is asked about twice, and a book repeats its wordings from part to part.
 _REMEMBERED_TEXTS = 20_000
+_GZIP = 31
 _ROUTINE_ANSWERS = {RECEIPT: Answer("counts"), INSTRUCTION: Answer("record")}
 
 
@@ -93,6 +97,18 @@ class LocalReader:
 
     @cached_property
     def _network(self) -> "Network":
-        from tieout.readers.local.network import Network
+        return load_network(self._folder, self._threads)
 
-        return Network(self._folder, self._threads)
+
+def load_network(folder: Path, threads: int = 0) -> "Network":
+    """The model in this folder, ready to run."""
+    packed = (folder / "model.onnx.gz").read_bytes()
+    # Unpacking takes as long as importing onnxruntime, so the two go on at once.
+    with ThreadPoolExecutor(1) as pool:
+        graph = pool.submit(isal_zlib.decompress, packed, wbits=_GZIP)
+        from tieout.readers.local.network import Network
+        from tieout.readers.local.vocabulary import Vocabulary
+
+        vocabulary = Vocabulary.load(folder)
+    del packed
+    return Network(graph.result(), vocabulary, threads)

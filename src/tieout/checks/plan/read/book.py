@@ -176,6 +176,9 @@ class Book:
         """The tables that say which plans there are."""
         self.plans = dict.fromkeys(key for index in self.registers for key in index.rows if key)
         self._every_index = [i for spec in BOOK_TABLES for i in self.indexes[spec.name]]
+        others = (index for index in self._every_index if index.table.spec not in (PLANS, RECEIPTS))
+        self._in_other_tables = {key for index in others for key in index.rows}
+        """The plans with a row in a table of schedules, changes, endings or notes."""
         self._sources: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._spoiled: dict[str, Unreadable] = {}
         self._unplaced: list[Unreadable] = []
@@ -268,7 +271,8 @@ class Book:
         if key in self._paced:
             message = f"The table gives no plain cadence, and the receipts come {terms.cadence}."
             findings += (Finding("cadence_from_receipts", "A-2", "info", message),)
-        for row in self._rows(ENDINGS, key):
+        has_more = key in self._in_other_tables
+        for row in self._rows(ENDINGS, key) if has_more else ():
             ended_on = terms.ended_on or row.day("effective") or row.day("ended_on")
             terms = terms._replace(ended_on=ended_on or row.day("term_ends"))
         return Account(
@@ -283,8 +287,8 @@ class Book:
             notes=notes,
             opening_paid=opening_paid,
             opening_date=None if opening_paid is None else opening_date,
-            supplied=self.schedule(key, currency),
-            changes=self.changes(key, currency),
+            supplied=self.schedule(key, currency) if has_more else (),
+            changes=self.changes(key, currency) if has_more else (),
             gap=_unopened(terms, opening_date, entries) if opening_paid is None else None,
             payer_name=payer_of(cells) or None,
             usual_words=self._usual_words,

@@ -35,7 +35,7 @@ class Changes:
     @property
     def amendments(self) -> list[Amendment]:
         found = [change for change in self.in_force if isinstance(change, Amendment)]
-        return sorted(found, key=attrgetter("effective"))
+        return sorted(found, key=attrgetter("effective")) if found else found
 
     @property
     def set_a_count(self) -> bool:

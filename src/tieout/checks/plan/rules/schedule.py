@@ -37,7 +37,9 @@ def schedule_of(
         items = [row.item for row in account.supplied]
     else:
         amounts = instalment_amounts(account, rules)
-        dates = _due_dates(terms.first_due, terms.cadence, rules.month_end, twin, len(amounts))
+        # Rounded up to a power of two, so that plans of many lengths share their dates.
+        enough = 1 << len(amounts).bit_length()
+        dates = _due_dates(terms.first_due, terms.cadence, rules.month_end, twin, enough)
         items = _numbered(1, dates, amounts)
     if changes:
         items = _changed(items, changes, terms, rules, twin)
