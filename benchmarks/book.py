@@ -3,12 +3,13 @@
 import csv
 import random
 import tempfile
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
 import duckdb
 
-from benchmarks.harness import Measurement, dict_reader_pass, run_tieout, timed
+from benchmarks.harness import ONE_PASS, Measurement, beside, dict_reader_pass, run_tieout, timed
 from benchmarks.plans import (
     AS_AT,
     CURE_DAYS,
@@ -164,27 +165,35 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         noted = write_book(folder / "noted", plans, share_with_notes=0.05)
         with_memos = write_book(folder / "memos", plans, own_memos=True)
         del plans
-        baseline = ("one csv.DictReader pass", dict_reader_pass(*book))
-        plain = run_tieout("check", *book, "-o", ours)
+        one_pass = partial(dict_reader_pass, *book)
+        plain, baseline = beside(one_pass, "check", *book, "-o", ours)
         sql = timed(lambda: in_duckdb(*book, theirs))
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("tieout and the SQL give different figures for the same book")
-        lines = run_tieout("check", *book, "-o", folder / "ours.jsonl")
-        with_notes = run_tieout("check", *noted, "-o", ours)
+        lines, lines_baseline = beside(one_pass, "check", *book, "-o", folder / "ours.jsonl")
+        notes, notes_baseline = beside(one_pass, "check", *noted, "-o", ours)
         memos = run_tieout("check", *with_memos, "-o", ours)
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("a routine memo changed a figure")
     return [
-        Measurement(f"{size} to CSV", plain.seconds, *baseline, 6, plain.megabytes, 600),
-        Measurement("the same book's arithmetic in DuckDB SQL", sql, *baseline),
+        Measurement(f"{size} to CSV", plain.seconds, ONE_PASS, baseline, 6, plain.megabytes, 600),
+        Measurement("the same book's arithmetic in DuckDB SQL", sql, ONE_PASS, baseline),
         Measurement(
             "the same book with notes on 5% of its receipts",
-            with_notes.seconds,
-            *baseline,
+            notes.seconds,
+            ONE_PASS,
+            notes_baseline,
             at_most=9,
-            megabytes=with_notes.megabytes,
+            megabytes=notes.megabytes,
         ),
-        Measurement("the same book to JSON Lines", lines.seconds, *baseline, 15, lines.megabytes),
+        Measurement(
+            "the same book to JSON Lines",
+            lines.seconds,
+            ONE_PASS,
+            lines_baseline,
+            15,
+            lines.megabytes,
+        ),
         Measurement(
             "the same book with a routine memo of its own on every receipt",
             memos.seconds,

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.harness import Measurement, dict_reader_pass, run_tieout
+from benchmarks.harness import ONE_PASS, Measurement, beside, dict_reader_pass
 
 ROWS = 1_000_000
 THRESHOLD = 1_000_000
@@ -54,15 +54,16 @@ def _measure(rows: int, shape: Shape) -> Measurement:
         folder = Path(name)
         inputs, expected = write_casino(folder, rows, shape)
         output = folder / "results.csv"
-        baseline = dict_reader_pass(inputs[0])
-        usage = run_tieout("check", *inputs, "--as-at", "2026-01-05", "-o", output)
+        command = ("check", *inputs, "--as-at", "2026-01-05", "-o", output)
+        usage, baseline = beside(lambda: dict_reader_pass(inputs[0]), *command)
         with output.open(newline="", encoding="utf-8-sig") as stream:
             found = Counter(result["kind"] for result in csv.DictReader(stream))
     if found != expected:
         raise RuntimeError(f"The sweep gave {dict(found)} and not {dict(expected)}")
     work = f"a cage log of {rows:,} rows, {shape.name} ({found.total():,} results)"
-    against = "one csv.DictReader pass"
-    return Measurement(work, usage.seconds, against, baseline, shape.at_most, usage.megabytes, 1024)
+    return Measurement(
+        work, usage.seconds, ONE_PASS, baseline, shape.at_most, usage.megabytes, 1024
+    )
 
 
 def write_casino(folder: Path, rows: int, shape: Shape) -> tuple[list[Path], Counter[str]]:

@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 import psutil
 
+ONE_PASS = "one csv.DictReader pass"
+
 _MEGABYTE = 1024 * 1024
 # Looking at shared pages takes time from the processes that are measured.
 _SECONDS_BETWEEN_LOOKS = 0.25
@@ -61,19 +63,32 @@ def timed(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def dict_reader_pass(*paths: Path) -> float:
-    """The baseline for tables: one csv.DictReader pass over them."""
-
-    def one_pass() -> None:
-        for path in paths:
-            with path.open(newline="", encoding="utf-8") as stream:
-                for _ in csv.DictReader(stream):
-                    pass
-
-    return timed(one_pass)
+def dict_reader_pass(*paths: Path) -> None:
+    """The baseline for tables."""
+    for path in paths:
+        with path.open(newline="", encoding="utf-8") as stream:
+            for _ in csv.DictReader(stream):
+                pass
 
 
-def run_tieout(*arguments: str | Path, environment: dict[str, str] | None = None) -> Usage:
+def beside(
+    baseline: Callable[[], object], *arguments: str | Path, rounds: int = 3
+) -> tuple[Usage, float]:
+    """The command's quickest run, and the baseline's, in seconds.
+
+    They take turns, so that a busy spell of the machine slows both. Looking at memory slows a run,
+    so only the first is watched.
+    """
+    usages, baselines = [], []
+    for turn in range(rounds):
+        baselines.append(timed(baseline, repeats=1))
+        usages.append(run_tieout(*arguments, is_watched=turn == 0))
+    return Usage(min(usages).seconds, usages[0].megabytes), min(baselines)
+
+
+def run_tieout(
+    *arguments: str | Path, environment: dict[str, str] | None = None, is_watched: bool = True
+) -> Usage:
     """The whole command, start-up included, and the peak memory of all its processes together."""
     environment = _as_installed() | (environment or {})
     started = time.perf_counter()
@@ -82,7 +97,7 @@ def run_tieout(*arguments: str | Path, environment: dict[str, str] | None = None
     peak = 0
     while True:
         try:
-            status = process.wait(_SECONDS_BETWEEN_LOOKS)
+            status = process.wait(_SECONDS_BETWEEN_LOOKS if is_watched else None)
             break
         except psutil.TimeoutExpired:
             peak = max(peak, _resident(process))

@@ -7,7 +7,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from benchmarks.book import write_book
-from benchmarks.harness import Measurement, Usage, dict_reader_pass, run_tieout, timed
+from benchmarks.harness import ONE_PASS, Measurement, Usage, dict_reader_pass, run_tieout, timed
 from benchmarks.plans import AS_AT, invent_plans
 from tieout.desk.web.app import create_app
 from tieout.store.database import store_in
@@ -22,12 +22,12 @@ def measure(scale: float = 1.0) -> list[Measurement]:
     count = max(round(PLANS * scale), FEW_PLANS)
     with tempfile.TemporaryDirectory() as scratch:
         large, small = _Book(Path(scratch, "a"), count), _Book(Path(scratch, "b"), FEW_PLANS)
-        baseline = dict_reader_pass(*large.tables)
+        baseline = timed(lambda: dict_reader_pass(*large.tables))
         load, day = large.check(*large.tables), large.check(large.days_receipts())
         uploaded, day_uploaded = large.upload(*large.tables), large.upload(large.days_receipts())
         small.upload(*small.tables, small.days_receipts())
         answer, quick_answer = large.answer(), small.answer()
-    receipts, once = f"a day's {count // 100:,} receipts", ("one csv.DictReader pass", baseline)
+    receipts, once = f"a day's {count // 100:,} receipts", (ONE_PASS, baseline)
     return [
         Measurement(
             f"{count:,} plans into a workspace",
