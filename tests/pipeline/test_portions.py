@@ -1,6 +1,7 @@
 """Subjects that are shared out give what one process gives."""
 
 import os
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -97,3 +98,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(monkeypatch):
         found = whole_run(EXAMPLES / "plan", cluster=cluster.scheduler_address)
     assert len(sent) > 3
     assert found == whole_run(EXAMPLES / "plan", jobs=1)
+
+
+def test_tasks_that_no_worker_has_begun_are_done_here_and_once():
+    class Stalled:
+        size = 1
+
+        def submit(self, _task):
+            return Future()
+
+    done = []
+    workers = sharing.Workers(str, Options(jobs=2))
+    workers._helpers = Stalled()
+    started = ((n, workers.shared(n, lambda n: done.append(n) or -n)) for n in range(20))
+    assert [(n, f.result(0)) for n, f in workers.in_order(started)] == [(n, -n) for n in range(20)]
+    assert done == list(range(20))

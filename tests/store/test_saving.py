@@ -187,7 +187,7 @@ def test_after_a_large_batch_postgresql_can_read_the_queue_from_its_index(
     new_postgres, monkeypatch
 ):
     monkeypatch.setenv("TIEOUT_DB", new_postgres())
-    monkeypatch.setattr(refreshing, "_RESULTS_WORTH_A_REFRESH", 3)
+    monkeypatch.setattr(refreshing, "_RESULTS_WORTH_A_VACUUM", 3)
     save(book())
     with open_store() as store, store.reading() as connection:
         known = "SELECT reltuples FROM pg_class WHERE relname = 'results'"

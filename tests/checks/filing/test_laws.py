@@ -1,7 +1,6 @@
 """Laws that hold for any log."""
 
 from collections import Counter
-from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -165,8 +164,8 @@ NOTE_LINES = (
 def test_the_preparers_note_changes_nothing(folder, lines):
     def judged(note):
         [result] = check_files(folder, {"draft.txt": sample("8,000 CU", note=note)}).results
-        return replace(
-            result, fields={**result.fields, "preparer_note": None}, evidence={}, working={}
+        return result._replace(
+            fields={**result.fields, "preparer_note": None}, evidence={}, working={}
         )
 
     note = "\n".join("".join(filter(str.isprintable, line)) for line in lines)
