@@ -75,7 +75,7 @@ def start(
     save: bool = False,
     workspace: str | None = None,
 ) -> Run:
-    """`sources` is None where no path was given."""
+    """A run over the sources, saved in a workspace if asked. None means that no path was given."""
     if save or workspace is not None:
         from tieout.store.saving import SavedRun
 

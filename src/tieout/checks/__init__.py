@@ -11,7 +11,7 @@ from tieout.core.errors import UsageError
 
 @cache
 def all_checks() -> dict[str, Check]:
-    """By name, in the order in which they are offered a document."""
+    """The checks by name, in the order in which they are offered a document."""
     packages = [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
     checks = [import_module(f"{__name__}.{package}").CHECK for package in packages]
     for entry in entry_points(group="tieout.checks"):

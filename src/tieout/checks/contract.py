@@ -1,4 +1,9 @@
-"""What a check gives the pipeline, and what it is given."""
+"""The interface between a check and the pipeline.
+
+`Check.parse` turns a document into papers: whatever the check keeps of it, such as a pay stub or a
+table of receipts. `Check.index` sorts all the papers into subjects, `Index.build` turns a subject
+into cases, and the pipeline concludes each `Case` into a `Result`.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
@@ -69,18 +74,18 @@ class Index(ABC):
 
     @abstractmethod
     def subjects(self) -> Iterable[Subject]:
-        """Cheap: it builds none of them."""
+        """Lists the subjects without building them."""
 
     @abstractmethod
     def build(self, subject: Subject) -> Iterable[Outcome]:
         """The subject's cases and results, which may be none."""
 
     def facts(self, subject: Subject) -> Any:
-        """Only a workspace needs them, so an index of many subjects may work them out here."""
+        """The subject's facts. Only a workspace asks, so a large index may work them out here."""
         return subject.facts
 
     def remarks(self) -> Iterable[Remark]:
-        """What is true of all the papers together. A count of results belongs in a `Tally`."""
+        """Remarks on all the papers together. A count of results belongs in a `Tally`."""
         return ()
 
 
@@ -88,11 +93,11 @@ class Ties(NamedTuple):
     """What a paper is about, as plan ids or people's names. Files that share one form a group."""
 
     own: Collection[str] = ()
-    """Those that it sets up, as a plans table does."""
+    """The ties that the paper sets up, as a plans table does."""
     mentioned: Collection[str] = ()
-    """Those that it only adds to, as a table of receipts does."""
+    """The ties that it only adds to, as a table of receipts does."""
     likely: Mapping[str, Collection[str]] = {}
-    """Those that a namesake may share, each with the traits that `Check.are_apart` compares."""
+    """Ties that a namesake may share, each with the traits that `Check.are_apart` compares."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +120,7 @@ class Context:
     corrections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """A person's values for misread fields, by result key and field. Blank means "not stated"."""
     is_routine: Callable[[str], bool] = str.isspace
-    """The first stage of reading: whether a receipt's text is so plain that nobody need read it."""
+    """Whether a receipt's text is so plain that it need not be put to a reader."""
     answered: frozenset[str] = frozenset()
     """The ids of the questions that people have answered."""
     unread: tuple[str, ...] = ()
@@ -126,6 +131,7 @@ class Context:
     """In `index`, the files that gave the papers."""
 
     def rulebook(self, check: str, model: type[Book], *, sample: bool) -> Book:
+        """The check's rulebook in force, for the sample layout or for any other."""
         rulebook = self.rulebooks[check, sample]
         if not isinstance(rulebook, model):
             raise TypeError(f"{rulebook.name} is no {model.__name__}")
@@ -136,7 +142,7 @@ class Tally(ABC):
     """Sums up one check's results as they pass, without keeping them."""
 
     has_notices: ClassVar[bool] = True
-    """If its summary is all sections, a run that shows none does without it."""
+    """False if the summary is only sections. A run that shows none then skips this tally."""
 
     @abstractmethod
     def add(self, result: Result) -> None: ...
@@ -150,7 +156,7 @@ class SharedTally(Tally):
 
     @abstractmethod
     def merge(self, other: Self) -> None:
-        """Take in the results that another has seen. The order must not change the summary."""
+        """Add the results that another tally has seen. The order must not change the summary."""
 
 
 class Check(ABC):
@@ -164,10 +170,12 @@ class Check(ABC):
     """Holds NAME.toml for each rulebook that ships."""
     default_rulebook: ClassVar[str]
     sample_rulebook: ClassVar[str]
+    """The rulebook for documents in the layout of `tieout sample`."""
     tables: ClassVar[tuple[TableSpec, ...]] = ()
     earnings_classes: ClassVar[tuple[str, ...]] = ()
     """What the `[earnings]` of a map may name."""
     form: ClassVar[Form | None] = None
+    """What the LLM copies out of a document of unknown layout, for `parse_form`."""
     order: ClassVar[int] = 50
     """Checks are offered a document in this order. One that recognises loosely goes last."""
     reads_today: ClassVar[bool] = True
@@ -188,7 +196,7 @@ class Check(ABC):
         """
 
     def index(self, papers: Sequence[Any], context: Context) -> Index:
-        """The subjects that span files. Called once, if there is any paper, in order of file name.
+        """Sorts the papers into subjects. They come in order of file name, and are never none.
 
         By default the papers are one subject, which `join` builds.
         """
@@ -199,11 +207,11 @@ class Check(ABC):
         return ()
 
     def described(self, paper: Any) -> Described | None:
-        """Something that `parse` gave. None leaves it to be known by its type."""
+        """Describes an item that `parse` gave. With None, it is named after its type."""
         return None
 
     def ties(self, paper: Any) -> Ties:
-        """By default all of a check's papers are one group."""
+        """The ids or names that a paper is about. By default all papers are one group."""
         return Ties(own=(self.name,))
 
     def are_apart(self, ours: Set[str], theirs: Set[str]) -> bool:
@@ -211,7 +219,7 @@ class Check(ABC):
         return False
 
     def clash(self, held: Sequence[Any], added: Sequence[Any]) -> str | None:
-        """Why papers cannot join those of a workspace: they use its ids for other subjects."""
+        """Why the added papers cannot join a workspace's, as when their ids collide; or None."""
         return None
 
     def parse_sheets(
@@ -229,11 +237,14 @@ class Check(ABC):
         return document
 
     def tally(self) -> Tally | None:
+        """A new tally, for a check that adds to the run's summary."""
         return None
 
 
 @dataclass(frozen=True)
 class _Joined(Index):
+    """The default index: all of a check's papers as one subject."""
+
     check: Check
     papers: Sequence[Any]
     context: Context

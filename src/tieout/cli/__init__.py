@@ -87,6 +87,7 @@ def _terminated(number: int, _frame: object) -> NoReturn:
 
 
 def _needed(words: Sequence[str]) -> Sequence[str]:
+    """The commands that these arguments need. Importing the others would slow the start."""
     if words and words[0] == "--version":
         return ()
     return words[:1] if words and words[0] in COMMANDS else COMMANDS

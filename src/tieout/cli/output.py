@@ -57,6 +57,10 @@ def deliver(
     *,
     summary: bool = True,
 ) -> None:
+    """Run the check, and write its results to the file or to standard output.
+
+    `wanted` names the worksheets of `--show`, and `list_name` the list of `--list`.
+    """
     sections = run.summary if summary else ()
     about = RunInfo(run.notices, sections, Originals(run), for_excel=output is not None)
     with closed_pipe_ends_quietly(), ExitStack() as progress, _destination(output) as stream:
@@ -111,6 +115,7 @@ def _write_table(
 
 @contextmanager
 def closed_pipe_ends_quietly() -> Iterator[None]:
+    """Exit without a message when the output's reader has gone, as `head` does."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""A subject that is ready to assess, and how open questions become alternatives."""
+"""A case, and how it is concluded: under the likeliest answers, and then under the others."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,7 +23,10 @@ _ORDERS = {
 
 
 class Case(ABC):
-    """A record with its rulebook. It must pickle, since a worker process may have made it."""
+    """One subject's record and rulebook, ready to be assessed once its questions are answered.
+
+    It must pickle, since a worker process may have made it.
+    """
 
     __slots__ = ()
 
@@ -37,14 +40,15 @@ class Case(ABC):
         """The result, given one answer to each question. Pure."""
 
     def outcome(self, answers: Answers) -> Result:
-        """The result's fields and findings. It may lack evidence, working and sections."""
+        """As `assess`, but free to leave out the evidence, working and sections, for speed."""
         return self.assess(answers)
 
     def questions(self) -> Sequence[Question]:
+        """What must be answered, by a reader or a person, before the case can be assessed."""
         return ()
 
     def interpret(self, readings: Sequence[Reading]) -> Sequence[Reading]:
-        """Ties each reading to the record: names the row that it is about, or leaves it open.
+        """The readings, each tied to the row that its note is about, or left open if none fits.
 
         A person's readings are passed in as context. What is returned for them is ignored.
         """
@@ -56,7 +60,7 @@ class Case(ABC):
 
 
 def conclude(case: Case, readings: Sequence[Reading], *, worksheet: bool = True) -> Result:
-    """Assess the likeliest answers, then see whether any open question matters."""
+    """The case's result under the likeliest answers, with any others that would change it."""
     assess = case.assess if worksheet else case.outcome
     if not readings:
         return assess({})
@@ -78,6 +82,7 @@ def conclude(case: Case, readings: Sequence[Reading], *, worksheet: bool = True)
 
 
 def _worded(case: Case, reading: Reading) -> Reading:
+    """The reading with its `meaning` filled in, if it is unsure or a person gave it."""
     if reading.sure and reading.reader != PERSON:
         return reading
     return replace(reading, meaning=case.meaning(reading.question, reading.answer))
@@ -86,6 +91,7 @@ def _worded(case: Case, reading: Reading) -> Reading:
 def _one_at_a_time(
     case: Case, result: Result, likeliest: Answers, doubts: Sequence[Reading]
 ) -> list[Alternative]:
+    """The other answers that change a field by themselves."""
     return [
         Alternative(doubt.question, answer, case.meaning(doubt.question, answer), changed)
         for doubt in doubts
@@ -126,6 +132,7 @@ def _combinations(doubts: Sequence[Reading]) -> Iterator[tuple[Answer, ...]]:
 
 
 def _changes(result: Result, other: Result) -> dict[str, Value]:
+    """The fields in which `other` differs from `result`, with their values in `other`."""
     return {
         name: other.fields.get(name)
         for name, value in result.fields.items()
@@ -134,6 +141,7 @@ def _changes(result: Result, other: Result) -> dict[str, Value]:
 
 
 def _orders_found(readings: Sequence[Reading]) -> Iterator[Finding]:
+    """A finding for each note in which a sentence gave an order, and was set aside."""
     for reading in readings:
         for kind in dict.fromkeys(order.kind for order in reading.set_aside):
             yield Finding(

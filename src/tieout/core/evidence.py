@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
 
     @property
     def spot(self) -> Hashable:
-        """The same for all quotations of one line, or of one box on a page."""
+        """A key that all quotations of one line, or of one box on a page, have in common."""
         return self.source, self.sheet, self.page, self.box or self.line
 
 

@@ -11,9 +11,10 @@ from tieout.core.errors import UsageError
 
 @contextmanager
 def whole_file(path: Path, *, private: bool = True) -> Iterator[BinaryIO]:
-    """Write beside the target, and take its name only once everything is there.
+    """A stream to a draft file, which replaces `path` only once everything is written.
 
-    Only its owner may read it, since reports hold ID numbers and birth dates.
+    With `private` only its owner may read it, since reports hold ID numbers and birth dates. A
+    device or a pipe is written directly.
     """
     if path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file to write.")

@@ -25,10 +25,7 @@ class Quoted(NamedTuple):
 
 
 class FilledForm(NamedTuple):
-    """A form with the values that a model copied out.
-
-    Only values that stand in the source. Whatever else the model returned is gone.
-    """
+    """A form with the values that a model copied out, less any that the source does not hold."""
 
     source: str
     values: Mapping[str, Quoted]

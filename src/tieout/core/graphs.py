@@ -7,7 +7,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 
 def connected(links: Iterable[Sequence[Node]]) -> list[list[Node]]:
-    """The sets of nodes that the links hold together, in order of first mention."""
+    """The groups of nodes that the links join, in order of first mention."""
     sets: dict[Node, list[Node]] = {}
     for link in links:
         first = sets.setdefault(link[0], [link[0]])

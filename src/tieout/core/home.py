@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def data_folder() -> Path:
-    """`TIEOUT_HOME`, or the system's usual place. Made on first use, for its owner alone."""
+    """The folder named by `TIEOUT_HOME`, or the system's usual one. Made private on first use."""
     if chosen := os.environ.get("TIEOUT_HOME"):
         folder = Path(chosen)
     else:

@@ -6,13 +6,15 @@ Masking keeps the text's length, so positions in a masked line are those of the 
 import re
 import string
 
-# Nearly all text holds no secret. Its shape tells so at a fraction of the pattern's cost.
+# A text's shape has "0" for each digit and "a" or "A" for each letter. Nearly all text holds no
+# secret, and its shape tells so at a fraction of the cost of `_SECRET`.
 _SHAPE = bytes.maketrans(
     f"{string.digits}{string.ascii_letters}:#=.?\t\n".encode(),
     b"0" * 10 + b"a" * 26 + b"A" * 26 + b" " * 7,
 )
 # A label that touches its number ends in two letters or in "/c", as the id P0001234 does not.
 _LABELLED_SHAPE = re.compile(rb"000000(?:(?<= .{6})|(?<=[aA/][aA].{6}))")
+# The shapes of numbers written in groups, under a part that they share, which is looked for first.
 _GROUPED_SHAPES = {
     b"0-000": (b"000-00-0000", b"00-0000000", b" 0000-000", b" 000-000", b" 00-0000"),
     b"0 000": (b"000 00 0000", b" 0000 000"),
@@ -47,7 +49,7 @@ _LONG_NUMBER = re.compile(r"(?<![\d.])(?!\d{4}-\d\d-\d\d)\d(?:-?\d){6,}(?!\d|\.\
 
 
 def mask_long_numbers(text: str) -> str:
-    """For text that no check understood, where nothing says which numbers are secret."""
+    """Hide every long number, in text that no check understood: any of them may be a secret."""
     return _LONG_NUMBER.sub(lambda found: mask_number(found[0]), text)
 
 
@@ -84,5 +86,6 @@ def _masked(match: re.Match[str]) -> str:
 
 
 def _is_iban(text: str) -> bool:
+    """Whether the check digits hold, by the mod-97 rule of ISO 13616."""
     compact = text.replace(" ", "")
     return int("".join(str(int(c, 36)) for c in compact[4:] + compact[:4])) % 97 == 1

@@ -37,6 +37,7 @@ def from_units(units: int, digits: int = 2) -> Decimal:
 # An account repeats a few amounts, in its schedule and in its receipts.
 @lru_cache(maxsize=1024)
 def in_currency(units: int, currency: str | None) -> Decimal:
+    """Minor units as an amount with the currency's decimals."""
     return _MINOR_UNIT[digits_of(currency)] * units
 
 

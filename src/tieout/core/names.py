@@ -12,7 +12,7 @@ IGNORE = "ignore"
 
 
 class NameMap(Rules):
-    """Each entry reads "their name" = "tieout's name". An empty meaning is not yet chosen."""
+    """The user's map: each entry reads "their name" = "tieout's name". A blank changes nothing."""
 
     columns: dict[str, dict[str, str]] = Field(default_factory=dict)
     """By table. A column may also be mapped to "ignore"."""

@@ -34,7 +34,7 @@ class PersonName(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for "Marlow, Ada" and "Ms Ada Marlow"."""
+        """The name as one string, which is the same for "Marlow, Ada" and "Ms Ada Marlow"."""
         return " ".join(filter(None, (*self.words, self.suffix)))
 
     def agrees_with(self, other: "PersonName") -> bool:
@@ -87,9 +87,9 @@ def _whole_words(name: PersonName) -> set[str]:
 
 
 class ByName(Generic[T]):
-    """Items under people's names, to find those like a name without comparing it with them all.
+    """Items filed by person's name, so that similar names are found without comparing them all.
 
-    `under` gives the words of a name under which it is filed, and looked for.
+    `under` gives the words by which a name is filed and looked up.
     """
 
     def __init__(
@@ -124,7 +124,7 @@ class ByName(Generic[T]):
 
 
 def _orders(one: PersonName, other: PersonName) -> list[tuple[PersonName, PersonName]]:
-    """The two as written, and with either read surname first, as "MARLOW ADA M" must be."""
+    """The two names as written, and with either read surname first, as "MARLOW ADA M" must be."""
     return [(one, other), (_surname_first(one), other), (one, _surname_first(other))]
 
 
@@ -151,7 +151,7 @@ def _same_in_full(one: PersonName, other: PersonName) -> bool:
 
 
 def _resemble(one: PersonName, other: PersonName) -> bool:
-    """One end of the name is the same, and the other a form of it."""
+    """Whether the first or the last names are the same, and the other two may be forms of one."""
     if not (one.first and other.first):
         return one.last in (other.first, other.last) or one.first == other.last
     if one.last == other.last:
@@ -168,7 +168,7 @@ def _resemble(one: PersonName, other: PersonName) -> bool:
 
 
 def _is_in_surname(surname: str, name: PersonName) -> bool:
-    """Whether it is the initial of the name's surname, or half of a double one."""
+    """Whether `surname` is the initial of the name's surname, or half of a double one."""
     if len(surname) == 1:
         return name.last.startswith(surname)
     return surname in "".join(name.words[1:])
@@ -184,6 +184,7 @@ def _is_close(one: str, other: str) -> bool:
 
 @cache
 def _nicknames() -> Callable[[str], set[str]]:
+    """A function that gives a first name's nicknames and full forms."""
     # Its table takes a while to load, and most runs never need it.
     from nicknames import NickNamer
 

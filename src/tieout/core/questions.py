@@ -65,13 +65,14 @@ class Question:
     day_first: bool | None = None
     """How the note's file writes 03/04, where that is known."""
     choices: tuple[Answer, ...] = ()
+    """If given, the question goes to a person and to no reader. The likeliest is first."""
     evidence: tuple[Evidence, ...] = field(default=(), compare=False)
     known_as: str = ""
-    """The text that gives the id, where the note holds more or less than that."""
+    """If given, `id` is made from this text and not from the note, whose wording may change."""
 
     @property
     def id(self) -> str:
-        """The same for the same note on the same subject, in any export."""
+        """The key of a person's answer: the same for one note on one subject, in any export."""
         words = mask_text(self.known_as or self.note).split()
         return digest(self.kind, self.owner, self.subject, *words)
 
@@ -89,13 +90,15 @@ class SetAside(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """The likeliest answer, and the others that cannot be ruled out."""
+    """What a reader or a person made of a question: the likeliest answer, and any others."""
 
     question: Question
     answer: Answer
     reader: str
+    """The reader's name, or `PERSON`."""
     confidence: float | None = None
     others: tuple[Answer, ...] = ()
+    """The answers that cannot be ruled out."""
     set_aside: tuple[SetAside, ...] = ()
     meaning: str = field(default="", compare=False)
     """The answer in the check's words, where it is in doubt or a person gave it."""

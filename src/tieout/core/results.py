@@ -63,7 +63,7 @@ class Section(Record, array_like=True):
 
 
 class CellName(NamedTuple):
-    """A cell of a section, written "earnings.2.current". The row after the last adds a line."""
+    """The name of a section's cell, as "earnings.2.current". A row past the last is a new one."""
 
     section: str
     row: int
@@ -90,7 +90,9 @@ class Result(Record, kw_only=True):
     check: str | None
     kind: str | None
     id: str
+    """A label for people."""
     key: str
+    """Unique in a run, and the same for the same subject in a later export."""
     sources: tuple[str, ...]
     headline: str = ""
     """The outcome in one short line, for the queue."""
@@ -106,6 +108,7 @@ class Result(Record, kw_only=True):
     sections: tuple[Section, ...] = ()
     deadline: date | None = None
     at_stake: Decimal | None = None
+    """The money that the findings concern. The queue is sorted by `deadline`, then by this."""
     correctable: tuple[str, ...] = ()
     """The fields that were read from the source, and that a person may correct. A section's title
     in lower case means its cells, each named as `CellName` says."""
@@ -127,7 +130,7 @@ class Result(Record, kw_only=True):
         return "clear"
 
     def value_at(self, name: str) -> Value:
-        """That of a field, or of a section's cell."""
+        """The value of a field, or of the section's cell that a `CellName` names."""
         if (cell := CellName.of(name)) is None:
             return self.fields.get(name)
         own = (part for part in self.sections if part.title.lower() == cell.section)
@@ -163,7 +166,7 @@ def unreadable(
 
 
 def urgency(result: Result) -> tuple[int, date, Decimal]:
-    """Sorts unreadable first, then undecided, then findings by deadline and money at stake.
+    """The queue's sort key: by status, then by deadline, then by the money at stake.
 
     A question about a table leads its status, since one answer settles many results.
     """
@@ -173,6 +176,6 @@ def urgency(result: Result) -> tuple[int, date, Decimal]:
 
 
 def unique_key(key: str, seen: dict[str, int]) -> str:
-    """Two files may hold the same subject. In the later by name it is "key#2"."""
+    """The key, or "key#2" and so on if it was seen before: two files may hold one subject."""
     copy = seen[key] = seen.get(key, 0) + 1
     return key if copy == 1 else unique_key(f"{key}#{copy}", seen)

@@ -34,12 +34,12 @@ class Rulebook(Rules):
 
     @cached_property
     def stamp(self) -> RulebookStamp:
-        """Names the rules in force. Comments and layout do not change it; a setting does."""
+        """The rulebook's name and digest. A setting changes the digest; comments do not."""
         return RulebookStamp(self.name, digest(self.model_dump_json()), self.invented)
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:
-    """Read a file that the user may have edited and saved in Notepad."""
+    """Read a TOML file in any encoding that Notepad may have saved it in."""
     try:
         data = path.read_bytes()
     except OSError as error:

@@ -28,7 +28,7 @@ def plain(value: Any) -> Any:
 
 
 def to_json(result: Result) -> Json:
-    """One line of `--format jsonl`."""
+    """A result as plain JSON values: one line of `--format jsonl`."""
     line: Json = plain(published(result))
     return line
 

@@ -28,6 +28,7 @@ def spelling_ratio(one: str, other: str) -> float:
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun: "1 row", "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
@@ -49,7 +50,7 @@ def digest(*parts: str) -> str:
 
 
 def capitalised(sentence: str) -> str:
-    """With its first letter in capitals. `str.capitalize` would lower the names in the rest."""
+    """The sentence with a capital first letter. `str.capitalize` would lower the rest."""
     return sentence[:1].upper() + sentence[1:]
 
 

@@ -72,7 +72,10 @@ def is_error(text: str) -> bool:
 
 
 def id_key(text: str) -> str:
-    """An id for joining on: a spreadsheet may have changed its case or dropped leading zeros."""
+    """An id as tables are joined on it: in capitals, and a number without leading zeros.
+
+    A spreadsheet may have changed either. Most ids are already so, and are tested for first.
+    """
     if text.isupper() and text[0].isalpha() and text[-1].isalnum():
         return text
     text = text.strip().lstrip("'").upper()
@@ -91,7 +94,7 @@ class Formats:
         *,
         commas_group: bool = True,
     ) -> None:
-        """The two look at the whole file, so they are asked only when a value reads both ways."""
+        """The two functions scan the whole file, so are called only if a value reads both ways."""
         self._day_first = day_first
         self._decimal_mark = decimal_mark
         self._commas_group = commas_group
@@ -121,7 +124,7 @@ class Formats:
             return parse_amount(text, mark)
 
     def units(self, text: str, digits: int = 2) -> int:
-        """The amount in minor units (cents)."""
+        """The amount in minor units (cents). The commonest forms skip the amount grammar."""
         if digits == 2 and text[-3:-2] == "." and len(text) <= _LONGEST_PLAIN_AMOUNT:
             cents = text.replace(".", "", 1)
             if cents.isdecimal():

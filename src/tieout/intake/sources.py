@@ -68,7 +68,7 @@ def unpack(
 def _unpack(
     source: Source, only: str | None, depth: int, opened: list[zipfile.ZipInfo]
 ) -> Iterator[tuple[Source, bytes | Unreadable]]:
-    """`opened` gathers the entries of nested archives too, so that all share one limit."""
+    """As `unpack`. `opened` gathers nested archives' entries too, so that all share one limit."""
     try:
         data = source.read()
         if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")) or is_office_package(data):
@@ -85,6 +85,7 @@ def _unpack(
 
 
 def _walk(folder: str) -> Iterator[str]:
+    """The files under a folder, then the folders that cannot be listed, to be reported."""
     unlisted: list[OSError] = []
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=unlisted.append, followlinks=True):
@@ -99,11 +100,12 @@ def _walk(folder: str) -> Iterator[str]:
 
 
 def is_litter(name: str) -> bool:
-    """Hidden files, and what Windows, macOS and an open Office document leave about."""
+    """Whether a file is hidden, or was left by Windows, macOS or an open Office document."""
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
 def _identity(path: str) -> object:
+    """A value that is the same for all paths to one file."""
     try:
         status = os.stat(path)  # noqa: PTH116 - a Path for each of many files costs too much
     except (OSError, ValueError):
@@ -148,7 +150,7 @@ def _read(path: str, name: str) -> bytes:
 
 
 def _open_without_waiting(path: str, flags: int) -> int:
-    """A named pipe with no writer would otherwise hold up the whole run."""
+    """Opens without blocking: a named pipe with no writer would hold up the whole run."""
     no_wait = getattr(os, "O_NONBLOCK", 0)
     descriptor = os.open(path, flags | no_wait)
     if no_wait:

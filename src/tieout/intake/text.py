@@ -70,6 +70,7 @@ class TextDocument:
 
 
 def line_of(cells: Sequence[str], separator: str = ",") -> str:
+    """Cells as one line of CSV."""
     return separator.join(
         '"' + cell.replace('"', '""') + '"'
         if separator in cell or '"' in cell or "\n" in cell
@@ -84,6 +85,7 @@ def is_underline(line: str) -> bool:
 
 
 def decode(source: str, data: bytes, encoding: str | None = None) -> str:
+    """The file's text. Plain ASCII, as most files are, needs no detector."""
     # Zero bytes are ASCII too, but they are the sign of UTF-16.
     is_ascii = data.isascii() and b"\0" not in data
     if is_ascii and not encoding and not data[:_OPENING_BYTES].translate(None, _PRINTABLE):

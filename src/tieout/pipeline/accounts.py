@@ -1,4 +1,4 @@
-"""How each file of a run was read, in full and in a line or two."""
+"""Says how each file of a run was read: in full for `tieout inspect`, and in brief for a run."""
 
 import re
 from collections import Counter
@@ -56,6 +56,7 @@ def _described(check: str, item: object) -> Described:
 
 
 def _kind_of(item: object) -> str:
+    """What to call an item that its check does not describe: its key's kind, or its type's name."""
     if isinstance(item, Result) and item.kind is None:
         return ""  # It tells of what was not read.
     if isinstance(item, Case | Result) and item.key.count(":") > 1:
@@ -64,7 +65,7 @@ def _kind_of(item: object) -> str:
 
 
 def summary_of(tables: Sequence[Table]) -> Iterator[Notice]:
-    """Where the rows of a run's tables went."""
+    """A notice of how many of the tables' rows were used, excluded and left unread."""
     accounts = [account_of(table, columns=False) for table in tables if table.may_hold_money]
     if not accounts:
         return

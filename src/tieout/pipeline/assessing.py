@@ -47,6 +47,7 @@ class Built(Record):
 
 
 def built(listed: ListedSubject) -> list[Built]:
+    """Builds a subject, and gives its outcomes with their questions."""
     return [_with_questions(listed, outcome) for outcome in listed.build()]
 
 
@@ -61,7 +62,7 @@ class Assessor:
     watcher: Watcher = Watcher()  # noqa: RUF009  # it has no state
 
     def assessed(self, subjects: Iterable[ListedSubject], keys: Counter[str]) -> Iterator[Made]:
-        """In the order given. `keys` counts the keys that the run has used."""
+        """Builds and assesses the subjects, in order. `keys` counts the keys used so far."""
         for check, some in groupby(subjects, key=lambda listed: listed.check):
             # A file's own outcomes come at once, since the next file may be slow to read.
             fewest = 1 if check is None else _FEWEST_IN_A_BATCH
@@ -80,7 +81,7 @@ class Assessor:
         return map(Made, [each.origin for each in batch], self.concluded(batch, keys))
 
     def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> Iterator[Result | Remark]:
-        """One for each of the batch."""
+        """Reads the batch's notes at once, and gives each item's masked result, or its remark."""
         readings: Iterator[Reading] = iter(())
         if questions := [question for each in batch for question in each.questions]:
             started = time.perf_counter()

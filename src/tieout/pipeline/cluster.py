@@ -64,6 +64,8 @@ class ClusterPool(Generic[Task, Reply]):
 
 
 class _Work:
+    """A pool's work as it travels to the Dask workers. Calling it checks their tieout's version."""
+
     def __init__(self, pickled: bytes, seconds: float | None) -> None:
         self._pickled, self._seconds = pickled, seconds
         self._name, self._version = uuid4().hex, __version__

@@ -13,7 +13,10 @@ _NEVER_FREED.append(_NEVER_FREED)
 
 @contextmanager
 def only_run() -> Iterator[None]:
-    """The process ends with this run. A server's tables, unlike these, must be collected."""
+    """Declares that the process ends with this run, which turns the other functions here on.
+
+    A server does not use it: its runs' tables must be collected.
+    """
     token = _IS_ONLY_RUN.set(True)
     try:
         yield
@@ -23,7 +26,7 @@ def only_run() -> Iterator[None]:
 
 @contextmanager
 def lasting() -> Iterator[None]:
-    """In a process's only run, what is made here goes straight to the oldest generation."""
+    """Pauses collection while long-lived values are made, and then calls `mark_lasting`."""
     if not (_IS_ONLY_RUN.get() and gc.isenabled()):
         yield
         return
@@ -36,13 +39,13 @@ def lasting() -> Iterator[None]:
 
 
 def mark_lasting() -> None:
-    """In a process's only run, moves all that exists to the oldest generation, unexamined."""
+    """Moves all that exists to the collector's oldest generation, without examining it."""
     if _IS_ONLY_RUN.get():
         gc.freeze()
         gc.unfreeze()
 
 
 def keep_to_the_end(value: object) -> None:
-    """In a process's only run, leaves a large value for the system to take back all at once."""
+    """Keeps a large value from being freed piece by piece. The system takes it back at exit."""
     if _IS_ONLY_RUN.get():
         _NEVER_FREED.append(value)

@@ -25,10 +25,12 @@ _Parsing = Workers[Sequence[FileToParse], list[Parsed]]
 
 
 class _Batch(NamedTuple):
+    """Files that are parsed together, with the count of sources that are done once they are."""
+
     sources_done: int
     jobs: Sequence[FileToParse] = ()
     digest: str | None = None
-    """Of a file with pages, under which what OCR reads is kept."""
+    """For a file with pages, the key under which what OCR reads is kept."""
 
 
 def parse_sources(
@@ -46,6 +48,7 @@ def parse_sources(
 def _started(
     sources: Sequence[Source], parser: Parser, options: Options, store: PageStore, workers: _Parsing
 ) -> Iterator[tuple[_Batch, "Future[list[Parsed]]"]]:
+    """Starts each batch: in an isolated worker, in a shared one, or at once in this process."""
     files = 0
     for done, jobs in _batches(sources):
         if isinstance(jobs, Parsed):
@@ -64,14 +67,14 @@ def _started(
             future = workers.shared(jobs, parser.parse_all)
         else:
             future, jobs = finished(parser.parse_all(jobs)), []
-        del first
+        del first  # A large file's bytes must not outlive its parsing.
         yield _Batch(done, jobs, digest), future
 
 
 def _outcome(
     future: "Future[list[Parsed]]", jobs: Sequence[FileToParse], workers: _Parsing
 ) -> list[Parsed]:
-    """A batch whose worker was lost is tried again file by file, to find the one at fault."""
+    """A batch's parsed files. If its worker died, each is tried alone to find the one at fault."""
     try:
         return future.result()
     except WorkerLost as lost:
@@ -88,18 +91,22 @@ def _retried(job: FileToParse, workers: _Parsing) -> list[Parsed]:
 
 
 def lost_file(name: str, lost: WorkerLost) -> Parsed:
+    """The unreadable result for a file whose worker died or ran out of time."""
     slow = f"reading it took more than the limit of {limits.SECONDS_PER_FILE} seconds"
     cause = slow if lost.timed_out else "the process that was reading it stopped"
     return failed(name, Unreadable(name, cause, "Save or export it again, in smaller parts"))
 
 
 def _is_heavy(data: bytes) -> bool:
-    """PDFs, pictures and workbooks: slow to open, and opened by native code that can crash."""
+    """Whether it is a PDF, picture or workbook: slow, and opened by native code that can crash."""
     return is_paged(data) or data.startswith((b"PK", b"\xd0\xcf"))
 
 
 def _batches(sources: Iterable[Source]) -> Iterator[tuple[int, list[FileToParse] | Parsed]]:
-    """Small text files go together; any other file goes alone."""
+    """The files in batches, each with the count of sources done. Only small text files share one.
+
+    A file that cannot be unpacked comes already `Parsed`, as its unreadable result.
+    """
     batch: list[FileToParse] = []
     done = size = 0
     for done, source in enumerate(sources, 1):

@@ -133,7 +133,7 @@ def _table(
 
 
 def _quoted(text: str) -> str:
-    """A JSON string is a TOML string too, once the control characters that JSON allows are gone."""
+    """The text as a TOML string. JSON's form will do, once the control characters are gone."""
     return json.dumps(_comment(text), ensure_ascii=False)
 
 

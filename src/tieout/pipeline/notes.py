@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from tieout.readers.llm import LlmReader
 
 NOBODY = "none"
+"""The reader of a question that is only for a person, while nobody has answered it."""
 
 _DIGIT = re.compile(r"\d")
-# They are sent with every task.
+# Few are kept, since they are sent to the workers with every task.
 _MOST_STOCK_READINGS = 200
 
 
@@ -33,7 +34,7 @@ class NoteReading:
         self._options = options
         self._answers: Mapping[str, Answer] = options.answers
         self.stock: dict[Question, Reading] = {}
-        """The readings of the first stock wordings, for workers to use."""
+        """The readings of the first stock wordings (notes that recur), for workers to reuse."""
         self.llm: LlmReader | None = None
         if isinstance(options.reader, str) and options.reader not in READERS:
             raise UsageError(f'--reader is {listed(READERS, "or")}, not "{options.reader}".')
@@ -76,7 +77,7 @@ class NoteReading:
 
 @dataclass(frozen=True)
 class KnownReadings:
-    """What a worker, which has no reader, can give a question."""
+    """The readings that a worker can give without a reader: people's answers and stock wordings."""
 
     answers: Mapping[str, Answer]
     stock: Mapping[Question, Reading]
@@ -89,13 +90,14 @@ class KnownReadings:
 
 
 def _stock_wording(question: Question) -> Question | None:
-    """With no digit in it, a stock wording is read alike on every receipt."""
+    """The question apart from its receipt, if the note has no digit and is read alike on any."""
     from tieout.readers.stock import stock_question
 
     return None if _DIGIT.search(question.note) else stock_question(question)
 
 
 def _without_reader(answers: Mapping[str, Answer], question: Question) -> Reading | None:
+    """A person's answer, or the first of the question's own choices. None if a reader is needed."""
     if answers and (answer := answers.get(question.id)):
         return Reading(question, answer, PERSON)
     if question.choices:

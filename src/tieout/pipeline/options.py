@@ -1,4 +1,4 @@
-"""What a run may be told, and how that is checked before any file is opened."""
+"""The options of a run, and how they are checked before any file is opened."""
 
 import codecs
 from collections.abc import Mapping, Sequence
@@ -106,6 +106,7 @@ def _encoding(name: str | None) -> str | None:
 
 
 def parse_settings(given: Sequence[str]) -> dict[str, object]:
+    """The values of `--set`, by key."""
     settings: dict[str, object] = {}
     for setting in given:
         key, equals, value = setting.partition("=")

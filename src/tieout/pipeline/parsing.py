@@ -1,4 +1,4 @@
-"""One file, from its bytes to what the checks make of it. This is the work that workers do."""
+"""Parses one file: opens its bytes as documents, and offers them to the checks."""
 
 import os
 import time
@@ -35,6 +35,7 @@ class FileToParse(Record):
     name: str
     data: bytes
     named: bool
+    """Whether the user named it, rather than a folder or archive that holds it."""
     pages: tuple[Page, ...] | None = None
     """What OCR read from these bytes in an earlier run."""
 
@@ -50,7 +51,7 @@ class Parsed(Record):
     """The text of a document that no check knew, where the LLM may be asked about it."""
     seconds: float = 0.0
     tables: tuple[Table, ...] = ()
-    """They are offered to their checks later, since other files help to tell what they are."""
+    """Its tables, which go to their checks later: other files help to tell what they are."""
     sheets: tuple[FileAccount, ...] = ()
     """Its sheets that were passed over."""
     named: bool = False
@@ -163,7 +164,7 @@ class Parser(NamedTuple):
     def _first_claim(
         self, source: str, parse: Callable[[Check], Sequence[object] | None]
     ) -> list[Item] | None:
-        """What the first check to know the document makes of it."""
+        """What the first check that recognises the document makes of it, or None if none does."""
         for check in all_checks().values():
             try:
                 items = parse(check)
@@ -191,7 +192,7 @@ def _possible_key(unclaimed: Sequence[Document]) -> TextDocument | None:
 
 
 def _unread_ledger(document: Document) -> Unreadable | None:
-    """A statement or a printed ledger is never skipped, though tieout cannot read it."""
+    """The refusal for an unknown document that lists dated amounts, as it may be a ledger."""
     if isinstance(document, XmlDocument) or not lists_dated_amounts(
         e.quote for e in lines_of(document)
     ):
@@ -204,9 +205,9 @@ def _unread_ledger(document: Document) -> Unreadable | None:
 
 
 def as_unreadable(error: Exception, place: str) -> Unreadable:
-    """The result for a file whose parsing failed.
+    """Any failure as an `Unreadable`, so that a fault of tieout's own costs only one result.
 
-    A fault of tieout's own costs one result and not the run, unless TIEOUT_DEBUG is set.
+    A `UsageError` is raised again, as is every fault when TIEOUT_DEBUG is set.
     """
     if isinstance(error, Unreadable):
         return error
@@ -222,6 +223,7 @@ def as_unreadable(error: Exception, place: str) -> Unreadable:
 
 
 def failed(name: str, error: Unreadable) -> Parsed:
+    """A file whose only outcome is that it is unreadable."""
     return Parsed(name, [(None, file_result(name, error))])
 
 
@@ -232,6 +234,7 @@ def file_result(name: str, error: Unreadable, check: str | None = None) -> Resul
 
 
 def not_ours(name: str, is_named: bool) -> Result:
+    """The result for a file that no check knows: unreadable if the user named it, else skipped."""
     cause = "it is no pay stub, filing, plan or table that tieout knows"
     if is_named:
         remedy = "If it is a table in your own columns, `tieout map init` starts a map for --map"

@@ -28,10 +28,11 @@ _WORKSHEETS_IN_A_PORTION = 100
 
 @dataclass
 class Portion(Generic[Rendered]):
-    """What some subjects gave."""
+    """The rendered results and the remarks of some consecutive subjects, with their tallies."""
 
     tallies: Tallies
     keys: Counter[str] = field(default_factory=Counter)
+    """How often each result key was used."""
     made: list[tuple[int, Rendered | Remark]] = field(default_factory=list)
     """Each with the position of its subject."""
     unread: list[int] = field(default_factory=list)
@@ -39,19 +40,23 @@ class Portion(Generic[Rendered]):
 
 
 class _Task(NamedTuple):
+    """The positions of a portion's subjects, and the stock readings known when it was started."""
+
     span: Sequence[int]
     stock: Mapping[Question, Reading]
 
 
 @dataclass(frozen=True)
 class _Work(Generic[Rendered]):
+    """Makes a portion from a task, in a worker or in this process."""
+
     subjects: Sequence[ListedSubject]
     render: Callable[[Result], Rendered]
     assessor: Assessor
     sections: bool
     """Whether the tallies' tables are wanted."""
     answers: Mapping[str, Answer] | None = None
-    """Given in a worker, where they and the stock readings stand in for the reader."""
+    """People's answers. Given only in a worker, where `KnownReadings` stands in for the reader."""
 
     def __call__(self, task: _Task) -> Portion[Rendered]:
         known = None if self.answers is None else KnownReadings(self.answers, task.stock)
@@ -63,6 +68,7 @@ class _Work(Generic[Rendered]):
         positions: Iterable[int],
         known: KnownReadings | None = None,
     ) -> Portion[Rendered]:
+        """Adds these subjects to the portion. Any with a note that `known` lacks is left unread."""
         batch: list[Built] = []
         places: list[int] = []
         readings: list[Reading] = []

@@ -1,4 +1,4 @@
-"""The last step before a result leaves the pipeline: no tax id or account number goes with it."""
+"""Masks the tax ids and account numbers in a result, as its last step in the pipeline."""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
@@ -17,6 +17,7 @@ _NO_TEXT = frozenset((Decimal, date, int, bool, type(None)))
 
 
 def redact(result: Result) -> Result:
+    """The result, masked. Hardly any holds a secret, so all its text is first tested at once."""
     text = "\n".join(_texts(result))
     if mask_text(text) == text:
         return result
@@ -51,6 +52,7 @@ def _texts(result: Result) -> list[str]:
 
 
 def _masked(value: Any) -> Any:
+    """A copy of any value with every string in it masked, however deep."""
     if isinstance(value, str):
         return mask_text(value)
     if isinstance(value, Mapping):

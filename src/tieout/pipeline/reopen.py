@@ -15,10 +15,7 @@ _OPEN_AT_ONCE = 8
 
 
 class Originals:
-    """The sources of a run, opened again.
-
-    Each method gives None for a source that can no longer be opened.
-    """
+    """The sources of a run, opened again. One that can no longer be opened gives nothing."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -51,6 +48,7 @@ class Originals:
             return data, []
 
     def _bytes(self, name: str) -> bytes:
+        """The bytes of a source, or of the member of an archive that the name leads into."""
         holder = name
         while holder and holder not in self._sources:
             holder = holder.rpartition("/")[0]

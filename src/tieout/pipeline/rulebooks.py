@@ -20,7 +20,7 @@ from tieout.core.words import listed
 
 
 class RulebookText(NamedTuple):
-    """A user's own rulebook that is no file here, such as an upload. Messages call it `name`."""
+    """A user's rulebook given as text, such as an upload. Messages call it `name`."""
 
     name: str
     text: str
@@ -54,7 +54,7 @@ def load_rulebook(name: str | RulebookText) -> Rulebook:
 def choose_rulebooks(
     chosen: Sequence[str | RulebookText], settings: Mapping[str, object]
 ) -> dict[tuple[str, bool], Rulebook]:
-    """For each check, its rulebook for the sample layout and for everything else."""
+    """The rulebooks with the settings applied, by check and by whether for the sample layout."""
     names: dict[tuple[str, bool], str | RulebookText] = {
         (check.name, sample): check.sample_rulebook if sample else check.default_rulebook
         for check in all_checks().values()
@@ -100,6 +100,7 @@ def _changes_by_rulebook(
 
 
 def _keys(data: Mapping[str, Any], prefix: str = "") -> list[str]:
+    """The dotted key of every setting in the data."""
     return [
         key
         for name, value in data.items()

@@ -46,6 +46,7 @@ class Run(Summing):
         self.parser = Parser(self.context, options.passwords, options.send_unknown)
         self.notes = NoteReading(options)
         self.files_known = 0
+        """How many of the files parsed so far some check recognised."""
         self._tables: list[Table] = []
         self._unknown = UnknownLayouts(self.notes.llm, self.context)
         self._resume = ResumeStore()
@@ -69,7 +70,7 @@ class Run(Summing):
             self.remark(Notice(warning, warning=True))
 
     def finish(self) -> None:
-        """The results are safe: drop what was kept so that the run could resume."""
+        """Drops what was kept so that the run could resume. Call it once the results are safe."""
         self._resume.forget()
 
     def parsed(self) -> Iterator[Parsed]:
@@ -138,6 +139,7 @@ class Run(Summing):
 
 
 def as_it_is(result: Result) -> Result:
+    """The `render` of a run that yields whole results."""
     return result
 
 

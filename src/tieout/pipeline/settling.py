@@ -71,6 +71,7 @@ def _as_key(parsed: Parsed) -> Parsed:
 
 
 def _offered(parsed: Parsed, tables: Sequence[Table], parser: Parser) -> Parsed:
+    """The parsed file, with what the checks make of its identified tables."""
     items = list(parsed.items)
     passed_over = []
     for table in tables:

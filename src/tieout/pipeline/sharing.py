@@ -42,7 +42,7 @@ def has_helpers(options: Options) -> bool:
 
 
 class Workers(Generic[Task, Reply]):
-    """The places where `work` can be done. Each is set up when it is first used."""
+    """Runs tasks in worker processes or on a cluster. Each pool is started when first used."""
 
     def __init__(self, work: Callable[[Task], Reply], options: Options) -> None:
         self._work = work
@@ -67,7 +67,7 @@ class Workers(Generic[Task, Reply]):
     def in_order(
         self, started: Iterable[tuple[Label, "Future[Reply]"]]
     ) -> Iterator[tuple[Label, "Future[Reply]"]]:
-        """Gives each when it is done or must be waited for. Only a few are started ahead."""
+        """Passes the futures on in order, drawing on `started` only a few tasks ahead."""
         waiting: deque[tuple[Label, Future[Reply]]] = deque()
         for pair in started:
             waiting.append(pair)
@@ -84,7 +84,7 @@ class Workers(Generic[Task, Reply]):
     def _first_of(
         self, waiting: "deque[tuple[Label, Future[Reply]]]"
     ) -> tuple[Label, "Future[Reply]"]:
-        """Takes the first. Until it is done, this process does the tasks that nobody has begun."""
+        """Pops the first future. While it is not done, does the tasks that no worker has begun."""
         for at, (label, future) in enumerate(list(waiting)):
             if not waiting[0][1].done() and future in self._doing_here and future.cancel():
                 waiting[at] = label, finished(self._doing_here.pop(future)())
@@ -110,6 +110,7 @@ class Workers(Generic[Task, Reply]):
 
 
 def finished(reply: Reply) -> "Future[Reply]":
+    """A future that already holds its reply."""
     future: Future[Reply] = Future()
     future.set_result(reply)
     return future

@@ -26,7 +26,7 @@ class ListedSubject(Record, gc=False):
     index: Index
 
     def build(self) -> Iterator[Outcome]:
-        """A failure is one more result."""
+        """The subject's outcomes. A failure ends them with an unreadable result."""
         try:
             yield from self.index.build(self.subject)
         except Exception as error:
@@ -79,6 +79,7 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[ListedSub
 
 
 def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterator[ListedSubject]:
+    """The subjects of one check's papers, and then one more that holds the index's remarks."""
     whole = Subject(f"the {check.name} check", context.files)
     try:
         with lasting():

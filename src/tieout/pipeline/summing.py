@@ -23,6 +23,7 @@ class Tallies:
             tally.add(result)
 
     def can_merge(self, check: str | None) -> bool:
+        """Whether workers can tally this check's results in parts."""
         return isinstance(self._of(check), SharedTally | None)
 
     def merge(self, other: "Tallies") -> None:

@@ -27,6 +27,7 @@ class UnknownLayouts:
         self._llm = llm
         self._context = context
         self.filled: set[str] = set()
+        """The files whose figures the LLM copied out."""
 
     def items_of(self, parsed: Parsed) -> Sequence[tuple[str | None, object]]:
         """What a check makes of the filled form; or the items as parsed, where no form fits."""

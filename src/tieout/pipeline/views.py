@@ -13,7 +13,7 @@ from tieout.tables import Document, Table
 
 
 class LineView(NamedTuple):
-    """Text, XML or one table. Lines are masked as they are asked for, so size costs nothing."""
+    """The lines of a text, XML file or table. Each is masked only when it is asked for."""
 
     lines: Sequence[str]
     sheet: str | None = None

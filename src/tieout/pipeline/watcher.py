@@ -4,7 +4,7 @@ from tieout.checks.contract import Notice
 
 
 class Watcher:
-    """Is told how a run goes. Override what is of interest."""
+    """Receives a run's progress, and does nothing with it. Override what is of interest."""
 
     def files_read(self, done: int, total: int) -> None:
         pass
@@ -16,4 +16,4 @@ class Watcher:
         pass
 
     def timed(self, stage: str, seconds: float) -> None:
-        """One file's "parse", one batch of "notes", or one case's "assess"."""
+        """Reports the time of one file's "parse", one batch of "notes" or one case's "assess"."""

@@ -31,7 +31,7 @@ _START = (
 
 
 class WorkerLost(Exception):
-    """The process that had a task stopped; or, if `timed_out`, was stopped."""
+    """The process that had a task died; or, if `timed_out`, was killed for taking too long."""
 
     def __init__(self, timed_out: bool = False) -> None:
         super().__init__(timed_out)
@@ -58,6 +58,7 @@ class WorkerPool(Generic[Task, Reply]):
         self._greeting = b"" if fork else pickle.dumps(sys.path) + pickle.dumps(work)
         self._workers: list[_Worker] = []
         self._idle: SimpleQueue[_Worker | None] = SimpleQueue()
+        """One entry for each task that may begin. None stands for a worker not yet started."""
         for _ in range(size if fork else 0):
             # Forked here and now: from a driving thread, a copy could inherit a lock that is held.
             self._workers.append(_Forked(work, self._workers))
@@ -102,6 +103,8 @@ class WorkerPool(Generic[Task, Reply]):
 
 
 class _Worker:
+    """The pipes to one worker process. `greeting` is sent before its first task."""
+
     def __init__(self, requests: IO[bytes], replies: IO[bytes], greeting: bytes = b"") -> None:
         self.pipes = requests, replies
         self._greeting = greeting
@@ -131,7 +134,7 @@ class _Worker:
         return reply
 
     def _exchanged(self, request: bytes) -> bytes:
-        """Threads receive in the order in which they sent."""
+        """Sends a request and returns its reply. Threads receive in the order that they sent."""
         requests, replies = self.pipes
         with self._sending:
             requests.write(request)
@@ -157,6 +160,8 @@ class _Worker:
 
 
 class _Started(_Worker):
+    """A worker in a new interpreter. The greeting gives it the import path and the work."""
+
     def __init__(self, greeting: bytes) -> None:
         # -P: a folder of documents must never be searched for modules.
         self._process = subprocess.Popen(
@@ -177,6 +182,8 @@ class _Started(_Worker):
 
 
 class _Forked(_Worker):
+    """A worker that is a copy of this process."""
+
     def __init__(self, work: Callable[[Any], object], others: list[_Worker]) -> None:
         import fcntl
 
@@ -207,7 +214,7 @@ class _Forked(_Worker):
 
 
 def serve_started() -> None:
-    """The whole life of a worker that was started afresh."""
+    """The main function of a `_Started` worker."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The work makes many small values and hardly any cycles.
     gc.set_threshold(100_000)

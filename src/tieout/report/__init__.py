@@ -1,4 +1,4 @@
-"""Results as people and programs want them. Document text stays text in every format."""
+"""Writes results for people and for programs. No format takes a document's text for markup."""
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
@@ -11,7 +11,7 @@ __all__ = ["FILE_FORMATS", "RunInfo", "Writer", "write_report", "writer_of"]
 
 
 class Writer(NamedTuple):
-    """One format. JSON Lines are written as they come; every other has the most urgent first."""
+    """The functions that write one format. All but JSON Lines put the most urgent first."""
 
     write: Callable[[Iterable[Any], BinaryIO, RunInfo], None]
     render: Callable[[Result], Any] | None = None

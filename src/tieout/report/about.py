@@ -20,7 +20,6 @@ class RunInfo(NamedTuple):
     """What a report says of its run.
 
     `notices` and `summary` are read after the last result, so a run may still be filling them.
-
     Without `originals`, the HTML report shows the quotations alone.
     """
 

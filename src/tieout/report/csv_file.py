@@ -20,6 +20,7 @@ _BETWEEN = "\x1f"
 _LINE_END = b"\r\n"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _FORMULA_CELL = re.compile(f"{_BETWEEN} *[{re.escape(''.join(_FORMULA_STARTS))}]")
+# Quick ways to write the types of cell that need no quoting or guarding.
 _UNCHECKED: dict[type, Callable[[Any], str]] = {
     int: str,
     Decimal: str,
@@ -36,6 +37,11 @@ def csv_row(result: Result) -> tuple[Rank, tuple[str, ...], bytes]:
 def write_csv(
     rows: Iterable[tuple[Rank, tuple[str, ...], bytes]], stream: BinaryIO, about: RunInfo
 ) -> None:
+    """Writes the rows of `csv_row`, most urgent first.
+
+    The headings are known only after the last row. So each row is spooled with a mark for its own
+    set of fields, and is widened to all the headings as it is written.
+    """
     layouts: dict[tuple[str, ...], bytes] = {}
     between, all_ascii = _BETWEEN.encode(), True
 
@@ -62,7 +68,10 @@ def write_csv(
 
 
 def _widener(own: Sequence[str], every: Sequence[str]) -> Callable[[list[bytes]], Iterable[bytes]]:
-    """Takes a cell for every heading from a row with its own fields, and a blank at its end."""
+    """A function that spreads a row's cells under all the headings.
+
+    The row must end in an extra blank cell, which fills the fields that it lacks.
+    """
     positions = {name: at for at, name in enumerate((*BEFORE_FIELDS, *own, *AFTER_FIELDS))}
     return itemgetter(
         *(positions.get(name, -1) for name in (*BEFORE_FIELDS, *every, *AFTER_FIELDS))
@@ -77,7 +86,7 @@ def write_list(section: Section, stream: BinaryIO, about: RunInfo) -> None:
 
 
 def _joined(cells: list[Cell]) -> bytes:
-    """The cells as CSV has them. They are checked together, since hardly any needs a change."""
+    """The cells as CSV text, parted by `_BETWEEN`. Few need a change, so all are tested at once."""
     texts = [
         cell
         if type(cell) is str

@@ -24,12 +24,13 @@ _CAPITALS = {"ids": "IDs", "w2": "W-2"} | {
 
 
 def safe(text: str) -> str:
-    """One line with nothing in it that a terminal would act on."""
+    """The text as one line, with nothing in it that a terminal would act on."""
     return text if text.isprintable() else _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
 
 
 @lru_cache(maxsize=1024)
 def label(name: str) -> str:
+    """A field's name as a heading: "ytd_gross" is "YTD gross"."""
     return capitalised(" ".join(_CAPITALS.get(word, word) for word in name.split("_")))
 
 
@@ -57,7 +58,7 @@ def show(value: Value) -> str:
 
 
 def show_lines(value: Value) -> list[str]:
-    """A list of sentences or records gets a line for each; anything else is one line."""
+    """A value as lines: one for each item of a list of sentences or records, else just one."""
     items = value if isinstance(value, list | tuple) else ()
     lines = [show(item) for item in items]
     return lines if len(lines) > 1 and any(" " in line for line in lines) else [show(value)]
@@ -168,7 +169,7 @@ def shortened(section: Section, most: int, columns: int | None = None) -> Sectio
 
 
 def places(evidence: Iterable[Evidence], *, with_file: bool) -> str:
-    """Several quotations in few words: "lines 7, 31-36"."""
+    """Where several quotations stand, in few words: "lines 7, 31-36"."""
     groups: dict[tuple[str, str | None, int | None], set[int]] = {}
     for item in evidence:
         numbers = groups.setdefault((item.source, item.sheet, item.page), set())

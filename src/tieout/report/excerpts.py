@@ -36,7 +36,10 @@ class Excerpt(NamedTuple):
 
 
 class Excerpts:
-    """Cuts the excerpts of a report, and gives each cited line a unique anchor."""
+    """Cuts the excerpts of a report, and gives each cited line a unique anchor.
+
+    `owner` is the number of the result in the report.
+    """
 
     def __init__(self, originals: SourceFinder | None) -> None:
         self._originals = originals

@@ -25,6 +25,7 @@ _OWN_COLUMNS = frozenset((*BEFORE_FIELDS, *AFTER_FIELDS))
 
 
 def field_columns(result: Result) -> tuple[str, ...]:
+    """The headings of a result's fields. One that a fixed column has gets "field_" before it."""
     return _as_columns(tuple(result.fields))
 
 

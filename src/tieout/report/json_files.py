@@ -15,6 +15,7 @@ _ENCODER = msgspec.json.Encoder()
 
 
 def json_line(result: Result) -> bytes:
+    """A result as one line of ASCII JSON."""
     try:
         line = _ENCODER.encode(published(result))
     except (TypeError, UnicodeEncodeError):

@@ -37,7 +37,7 @@ class _QueueLine(NamedTuple):
 def print_results(
     console: Console, results: Iterable[Result], about: RunInfo, wanted: Sequence[str] = ()
 ) -> None:
-    """One result is a worksheet and several are a queue. `wanted` names worksheets to show."""
+    """Prints one result as a worksheet, and several as a queue. `wanted` picks worksheets."""
     entries = []
     in_full: list[Result] = []
     invented: dict[str, None] = {}
@@ -71,7 +71,7 @@ def print_results(
 
 
 def _names_of(result: Result) -> set[str | None]:
-    """An id of several words, such as a patron and a day, answers to each of them too."""
+    """The names by which `--show` finds a result, including each word of its id."""
     id = result.id.casefold()
     return {"all", result.kind, result.key.casefold(), id, *id.split()}
 

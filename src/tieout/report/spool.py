@@ -17,14 +17,14 @@ _IN_MEMORY = 8 * limits.MEGABYTE
 
 
 def rank_of(result: Result) -> Rank:
-    """Most urgent first, confidential ones last. Plain numbers, which leave a worker quickly."""
+    """A result's sort key, as plain numbers that pickle quickly. Confidential ones go last."""
     status, deadline, at_stake = urgency(result)
     return result.confidential, status, deadline.toordinal(), float(at_stake)
 
 
 @contextmanager
 def by_rank(ranked: Iterable[tuple[Rank, bytes]]) -> Iterator[Iterator[bytes]]:
-    """Takes every rendering, and then gives them in order."""
+    """Spools all the rendered results, and gives them back in order of rank."""
     with tempfile.SpooledTemporaryFile(_IN_MEMORY) as spool:
         # Most results share their rank, so each costs only two numbers.
         places: defaultdict[Rank, array[int]] = defaultdict(partial(array, "Q"))

@@ -81,7 +81,7 @@ def _table(section: Section, width: int) -> Table:
 
 
 def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
-    """Narrow prose first, then codes at their underscores. An id or amount is broken last."""
+    """Column widths that fit the room. Prose wraps first, then codes, and ids and amounts last."""
     widths = [max(map(cell_len, column)) or 1 for column in columns]
     for breaks in (r"\s", r"\s|(?<=_)", ""):
         least = [
@@ -96,6 +96,7 @@ def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
 
 
 def _cell(content: str, width: int) -> Text:
+    """A cell's text. A code that is too wide is broken at its underscores."""
     if len(content) <= width or " " in content or "_" not in content:
         return text(content)
     lines = [""]

@@ -46,7 +46,7 @@ def coded(cells: Sequence[Other], distinct: Set[Other] | None = None) -> Coded[O
 
 
 def together(*columns: Coded[Hashable]) -> Coded[tuple[Any, ...]]:
-    """Each row's meanings in all the columns. Those that have only one cost nothing."""
+    """Several columns as one, whose meanings are tuples. A column of one meaning costs nothing."""
     varying = [column for column in columns if len(set(column.meanings.values())) > 1]
     if len(varying) > 1:
         shared: dict[Hashable, Hashable] = {}

@@ -53,6 +53,7 @@ _MOST = 0.6
 
 @lru_cache(maxsize=8192)
 def content_of(cell: str) -> Content:
+    """What one cell looks like."""
     if is_blank(cell) or is_error(cell):
         return "nothing"
     if cell.lower() in _FLAGS:
@@ -118,6 +119,7 @@ class Field:
         self.distinct = distinct
         """Its different cells, where they are known without a look at each."""
         self.grouping = grouping
+        """Whether it is made from group headings, and is no printed column."""
         self.meanings: Mapping[str, str] = {}
         """Its codes, as a footnote spells them out."""
 
@@ -145,6 +147,7 @@ class Field:
 
     @cached_property
     def holds(self) -> Content:
+        """What most of its cells are. A mixed column holds "words"."""
         kinds = Counter(map(content_of, self.sample))
         del kinds["nothing"]
         if not kinds:
@@ -206,7 +209,7 @@ class Field:
         return list(map(self.figure, range(min(len(self.cells), SAMPLE))))
 
     def figure(self, row: int) -> Decimal:
-        """Zero for a blank. In a column that has 1600.000, 900.000 is nine hundred."""
+        """A row's number, or zero. In a column that has 1600.000, 900.000 is nine hundred."""
         cell = self.cells[row]
         return figure(Number(cell) if self._has_three_decimals else cell) or Decimal(0)
 
@@ -216,7 +219,10 @@ class Field:
 
 
 def without_dittos(field: Field, *, leads: bool) -> Field:
-    """Each ditto mark becomes the cell above it. Under a blank it says nothing sure, and stays."""
+    """The column with each ditto mark replaced by the cell above. Under a blank, a mark stays.
+
+    `leads` says that it is the table's first column.
+    """
     if _DITTOS.isdisjoint(field.cells[:SAMPLE]):
         return field
     # One who writes each date once may leave out the mark as well.

@@ -32,14 +32,15 @@ class SecretColumns:
                 self.positions.append(at)
 
     def line(self, line: int) -> str:
+        """The text of a line, with its secret cells masked."""
         grid, text = self._grid, self._grid.document.lines[line - 1]
-        # What the table beside it keeps secret is not known here.
+        # A table beside this one shares its lines, and its secret columns are not known here.
         for cell in set(grid.whole[line - 1]).difference(grid.cells_at(line)) if grid.whole else ():
             text = text.replace(cell, mask_long_numbers(cell))
         return self._masked(text, line) if self.positions else text
 
     def cells(self, line: int) -> list[str]:
-        """Those of the row that starts on this line, one at least for each heading."""
+        """The masked cells of the row that starts on this line, padded to the headings."""
         cells = self._grid.cells_at(line)
         cells = cells + [""] * (len(self._grid.headings) - len(cells))
         return [self._masked(cell, line) for cell in cells] if self.positions else cells

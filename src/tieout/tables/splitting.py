@@ -56,6 +56,7 @@ def split_cells(line: str, separator: str) -> list[str] | None:
 
 
 def record_at(document: TextDocument, separator: str, line: int, width: int) -> Split:
+    """The record that starts on this line. A quoted cell may run over several lines."""
     if document.cells is not None:
         return Split(document.cells[line - 1], line)
     lines = document.lines
@@ -115,6 +116,7 @@ class _Column:
 
 
 def split_body(document: TextDocument, separator: str, first_line: int, width: int) -> SplitRows:
+    """Splits all the lines from `first_line` on into `width` columns."""
     columns = [_Column() for _ in range(width)]
     starts: list[Sequence[int]] = []
     misfits: dict[int, Split] = {}

@@ -49,9 +49,10 @@ class NamedCells(NamedTuple):
 class Table:
     """One table, read into the columns of its spec.
 
-    Rows are numbered from 0. One printed line may give several rows, or none.
+    A `column` is a name in the spec, and a `position` is a printed column's, from 0. Rows are
+    numbered from 0 too. One printed line may give several rows, or none.
 
-    A check says with `leave_out` which rows it did not use, so that its account can tell.
+    A check says with `leave_out` which rows it did not use, so that `tieout inspect` can tell.
     """
 
     def __init__(
@@ -70,12 +71,14 @@ class Table:
         self.positions = match.positions
         self.headings = tuple(readings[0] for readings in grid.headings)
         self.heading_line = max(grid.heading_lines, default=1)
-        """The first line, in a table with no headings."""
+        """The last line of the headings, or 1 if there are none."""
         self.secrets = SecretColumns(grid, match)
         self.names = names
         self.conventions = conventions
         self.fates: dict[int, Fate] = {}
+        """The rows that were not used, each with why."""
         self.raised: list[TableDoubt] = []
+        """The doubts that its check has raised about it."""
         self.misgiving: str | None = None
         """Why it may be another kind of table than it is read as."""
         self.as_at: date | None = None
@@ -168,6 +171,7 @@ class Table:
         return (row for row in rows if row[0] not in replaced) if replaced else rows
 
     def fetch(self, rows: Iterable[int], *columns: str) -> list[tuple[str, ...]]:
+        """These rows' cells in these columns."""
         texts = list(map(self.texts, columns))
         return [tuple([cells[row] for cells in texts]) for row in rows]
 
@@ -211,7 +215,7 @@ class Table:
         self._rematch(self.match._replace(taken=taken, parts=parts), position)
 
     def set_aside(self, position: int, why: str, doubted: Sequence[int] | None = None) -> None:
-        """Count nothing of a printed column that is no money of its own. The only amount stays."""
+        """Take away a printed column's role, and say why. The only amount column keeps its role."""
         taken = {n: o for n, o in self.match.taken.items() if o.position != position or n == AMOUNT}
         parts = tuple(part for part in self.match.parts if part.position != position)
         self._rematch(self.match._replace(taken=taken, parts=parts), position)
@@ -335,6 +339,7 @@ class Table:
         return check_totals(self.grid.shape.totals, self.grid.fields, amounts, self.formats)
 
     def _prose(self) -> list[Sequence[str]]:
+        """The free text of other columns, which is added to the rows' notes."""
         fields = self.grid.fields
         remarks = {left.position: left.remarks for left in self.leftovers}
         for name, offer in self.match.taken.items():
@@ -371,6 +376,7 @@ class Table:
         return [""] * len(self)
 
     def _distinct(self, cells: Sequence[str]) -> Set[str] | None:
+        """The different cells of a printed column, where splitting has found them already."""
         return next((field.distinct for field in self.grid.fields if field.cells is cells), None)
 
     @cached_property
@@ -386,6 +392,7 @@ class Table:
         ]
 
     def _dates(self) -> Iterable[str]:
+        """The texts that may show the date order: the dates, times and title."""
         # Cut at the hour, a million timestamps are a few thousand texts.
         others = [field for field in self.grid.fields if field.holds == "date"]
         fields = dict.fromkeys([*self._fields_of("date", "time"), *others])

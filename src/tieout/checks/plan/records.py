@@ -49,7 +49,7 @@ class Quotable(Protocol):
 
 
 class Quotations(NamedTuple):
-    """A source whose "lines" are these quotations, counted from 0."""
+    """A `Quotable` made from ready quotations, whose "lines" are counted from 0."""
 
     quotations: Sequence[Evidence]
 
@@ -140,6 +140,7 @@ class Terms(Record):
 
     @property
     def has_no_end(self) -> bool:
+        """Whether the plan runs until it is cancelled, as a membership does."""
         return self.contract_total is None and self.instalments is None and not self.is_loan
 
     @property
@@ -149,6 +150,7 @@ class Terms(Record):
 
     @property
     def has_fee(self) -> bool:
+        """Whether a late fee can fall due. With no amount stated, grace days imply one."""
         return self.grace_days is not None if self.late_fee is None else self.late_fee > 0
 
 
@@ -177,7 +179,7 @@ class ScheduleRow(NamedTuple):
 
 
 class PrintedSchedule(Record):
-    """The schedule that the system prints, which is only compared."""
+    """The schedule that the servicing system prints. It is compared, and never followed."""
 
     source: Quotable
     lines: list[int]
@@ -186,7 +188,7 @@ class PrintedSchedule(Record):
 
 
 class Amendment(NamedTuple):
-    """New instalments, in place of those due from `effective`."""
+    """A change of terms: new instalments, in place of those due from `effective`."""
 
     effective: date
     instalments: int | None
@@ -196,7 +198,7 @@ class Amendment(NamedTuple):
 
 
 class Holiday(NamedTuple):
-    """Nothing falls due from `effective` to `last`; the instalments move to later due dates."""
+    """A payment holiday: the instalments due from `effective` to `last` move to later dates."""
 
     effective: date
     last: date
@@ -212,10 +214,12 @@ class LedgerRow(Record, gc=False):
     state: str
     status: str
     applied_to: int | None
-    """The first item that the system put the money against."""
+    """The `DueItem.number` of the first item that the system put the money against."""
     method: str
     memo: str
+    """The row's description. It goes to a reader only if it is not routine."""
     note: str
+    """What someone wrote about the row."""
     reference: str
     source: Quotable
     line: int
@@ -243,7 +247,7 @@ class AccountNote(NamedTuple):
 
 
 class SystemStanding(Record):
-    """What the servicing system holds. None, or a blank status, is not stated."""
+    """The servicing system's own figures for the plan. None, or a blank status, is not stated."""
 
     place: ValuePlace
     paid: int | None
@@ -293,15 +297,15 @@ class Unposted(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """Why an account's receipts may be missing."""
+    """A sign that some of an account's receipts are missing from the files."""
 
     reason: str
     plain: bool
-    """They are certainly missing, so no standing is given."""
+    """Whether they are certainly missing, so that no standing is given."""
 
 
 class Account(Record):
-    """One plan on one day. `entries` are in order of date, and then of the ledger."""
+    """All that the sources state of one plan on one day."""
 
     plan_id: str
     sources: tuple[str, ...]
@@ -311,6 +315,7 @@ class Account(Record):
     place: ValuePlace
     """Where the terms stand."""
     entries: tuple[LedgerRow, ...]
+    """The ledger's rows, by date and then in the ledger's order."""
     system: SystemStanding | None = None
     notes: tuple[AccountNote, ...] = ()
     opening_paid: int | None = None
@@ -334,4 +339,5 @@ class Account(Record):
     """Words that most memos of its book have, and so say nothing of one row."""
 
     def money(self, units: int) -> Decimal:
+        """Minor units as an amount in the account's currency."""
         return in_currency(units, self.currency)

@@ -20,7 +20,7 @@ _GAPS = (
     *("Arrears overstated", "Arrears understated"),
 )
 _MOST_LISTED = 20
-# A setting is suggested once it explains so many accounts, and most of those that differ.
+# A setting is suggested once it explains this many accounts, and most of those that differ.
 _FEWEST_ALIKE = 2
 
 
@@ -31,7 +31,7 @@ class _BookSums:
         self.accounts: Counter[str] = Counter()
         self.money: defaultdict[str, Decimal] = defaultdict(Decimal)
         self.zero = Decimal(0)
-        """With the currency's decimals."""
+        """Zero with the currency's decimals, which is added to a sum to give it those."""
         self.wrongly_late: list[tuple[Decimal, str, str, str]] = []
         """The system's arrears, the plan, the system's status and the recomputed verdict."""
 
@@ -116,7 +116,7 @@ class BookTally(SharedTally):
         return parts
 
     def _proof_in(self, currency: str | None) -> Proof:
-        """A book that states no currency is in that of its bank's files, and the reverse."""
+        """The currency's `Proof`. A one-currency book takes them all: a file may state none."""
         proof = self._proofs[currency]
         if len(self._currencies) > 1:
             return proof

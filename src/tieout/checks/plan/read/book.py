@@ -1,4 +1,4 @@
-"""A servicer's tables, joined by plan. An account is built only when its turn comes."""
+"""A servicer's tables, joined by plan. An account is built only when it is asked for."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -190,9 +190,11 @@ class Book:
         return index.table.texts("plan_id")[index.rows[key][0]]
 
     def holding(self, key: str) -> list[RowsByPlan]:
+        """The indexes of the tables that have a row for the plan."""
         return [index for index in self._every_index if key in index.rows]
 
     def sources(self, key: str) -> tuple[str, ...]:
+        """The files that have a row for the plan. Plans in the same files share one tuple."""
         holding = tuple([i.table.source for i in self._every_index if key in i.rows])
         return self._sources.get(holding) or self._sources.setdefault(
             holding, (*dict.fromkeys(holding),)
@@ -205,7 +207,7 @@ class Book:
         return list(dict.fromkeys(filterfalse(self.plans.__contains__, keys)))
 
     def facts(self, key: str) -> tuple[object, ...]:
-        """What other files decide of this plan: how its tables are read, and which rows stand."""
+        """The book's part of a plan's facts: how its tables are read, and which rows stand."""
         tables = [(i.table.fingerprint, i.rows[key]) for i in self._every_index if key in i.rows]
         reading = self._day_first, self._doubtful_words
         return tables, self._spoiled.get(key), self.receipts.shared.findings(key), reading
@@ -215,6 +217,7 @@ class Book:
         return self._unplaced
 
     def account_for_rows(self) -> None:
+        """Tell each table which of its rows are unread, left out, or of no known plan."""
         self.receipts.account_for_rows()
         for key in self.strays if self.plans else ():
             for index in self.holding(key):
@@ -253,6 +256,7 @@ class Book:
         return by_date(self.receipts.entries(key, currency))
 
     def account(self, key: str) -> Account:
+        """Builds one plan's account from its rows in all the tables. May raise `Unreadable`."""
         if key in self._spoiled:
             raise self._spoiled[key]
         cells, findings = self.plan_row(key)
@@ -297,7 +301,7 @@ class Book:
         )
 
     def notes(self, key: str, plan: Cells) -> tuple[AccountNote, ...]:
-        """In order of date, after those that have none."""
+        """The plan's notes in order of date, after those that have none."""
         notes = []
         if text := plan.text("notes"):
             notes.append(AccountNote(text, None, plan.place.cite(), plan.text("own notes")))
@@ -309,7 +313,7 @@ class Book:
         return tuple(sorted(notes, key=lambda note: note.day or date.min)) if notes else ()
 
     def schedule(self, key: str, currency: str | None) -> tuple[ScheduleRow, ...]:
-        """The supplied schedule. A row of nothing marks a holiday, and is no instalment."""
+        """The supplied schedule. A row with a zero amount marks a holiday, and is no instalment."""
         rows = [
             (row.required_day("due"), row.required_money("amount"), row.place)
             for row in self._rows(SCHEDULE, key, currency)
@@ -341,7 +345,7 @@ class Book:
 
     @cached_property
     def _doubtful_words(self) -> list[str]:
-        """The usual words that would be read if they were not usual."""
+        """The book's usual words that would go to a reader if they were not usual."""
         return sorted(filterfalse(self._context.is_routine, self._usual_words))
 
     @cached_property
@@ -358,7 +362,7 @@ class Book:
         return rows
 
     def _place_faults(self) -> None:
-        """A faulty row's plan id may have slid into another column. It spoils that plan."""
+        """Blames each damaged row on the plan whose id is in any cell, since cells may slide."""
         for index in self._every_index:
             table = index.table
             for row in table.faults.keys() - table.fates.keys():
@@ -370,7 +374,7 @@ class Book:
 
 
 def _unopened(terms: Terms, opening_date: date | None, entries: Sequence[LedgerRow]) -> Gap | None:
-    """An opening date with no figure: what was paid before it is unknown, not nothing."""
+    """The gap in a plan that has an opening date, but no record of what was paid before it."""
     if opening_date is None or opening_date <= terms.start:
         return None
     if entries and entries[0].day < opening_date:

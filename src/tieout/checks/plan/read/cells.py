@@ -1,4 +1,4 @@
-"""Printed values into records. Account files, tables and filled forms all come through here."""
+"""Parses printed values into records, for account files, tables and filled forms alike."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,6 +39,7 @@ _DAY = attrgetter("day")
 
 
 def currency_of(text: str) -> str | None:
+    """The currency's code, or None for a blank or for "$", which many currencies use."""
     if not text or is_blank(text) or text == "$":
         return None
     code = _SIGNS.get(text, text.upper())
@@ -48,7 +49,11 @@ def currency_of(text: str) -> str | None:
 
 
 class Cells:
-    """Named values that stand at one place. A blank is None; a bad one names its line."""
+    """A row's printed values by name, parsed on demand.
+
+    A blank gives None, and a bad value raises an `Unreadable` that names its line. `currency`
+    applies where the row states none.
+    """
 
     __slots__ = ("_digits", "_formats", "_values", "currency", "place")
 
@@ -71,6 +76,7 @@ class Cells:
         self._digits = 0 if in_cents else digits_of(self.currency)
 
     def in_currency(self, currency: str | None) -> "Cells":
+        """The same row, read in this currency whatever it states."""
         return Cells({**self._values, "currency": ""}, self.place, self._formats, currency)
 
     def has_any(self, names: Iterable[str]) -> bool:
@@ -78,9 +84,11 @@ class Cells:
 
     def text(self, name: str) -> str:
         text = self._values.get(name)
+        # The length spares most cells the call.
         return "" if not text or (len(text) <= LONGEST_BLANK and is_blank(text)) else text
 
     def money(self, name: str, *, signed: bool = False) -> int | None:
+        """The amount in minor units. A negative one is refused unless `signed`."""
         text = self._values.get(name)
         if not text or (len(text) <= LONGEST_BLANK and is_blank(text)):
             return None
@@ -101,7 +109,7 @@ class Cells:
             raise self.bad(name, error) from error
 
     def day_in(self, name: str) -> date | None:
-        """The one date among a cell's words."""
+        """The date among a cell's words, if there is exactly one."""
         with suppress(BadValue, ValueError):
             (written,) = dates_in(self.text(name))
             return self._formats.date(written)
@@ -144,6 +152,7 @@ class Cells:
         return count
 
     def bad(self, name: str, error: BadValue) -> Unreadable:
+        """The error to raise for a value that cannot be used."""
         place = self.place.cite(name)[0].place
         return Unreadable(place, f"{name.replace('_', ' ')}: {error.cause}", error.remedy)
 
@@ -172,7 +181,7 @@ class LedgerRowReader:
         self._states: dict[str, str] = {}
 
     def entries(self, rows: Iterable[tuple[int, Sequence[str]]], digits: int) -> list[LedgerRow]:
-        """An entry for each line and its cells."""
+        """A `LedgerRow` for each line and its cells, in a currency with `digits` decimals."""
         source, formats, states = self._source, self._formats, self._states
         entries = []
         # A plan's rows mostly have one amount.
@@ -218,11 +227,13 @@ class LedgerRowReader:
 
 
 def state_of(status: str, names: NameMap) -> str:
+    """What a row's printed status means: SETTLED, REVERSED and so on, or UNKNOWN."""
     mapped = names.code("status", status) if names.codes else None
     return guess_row(mapped or ("" if is_blank(status) else status)) or UNKNOWN
 
 
 def state_of_money_out(state: str, status: str) -> str:
+    """The state of a row whose money goes out: a reversal or a refund, unless it never moved."""
     if state == REVERSED or (state in (SETTLED, REFUND) and status.casefold() == REVERSAL):
         return REVERSAL
     return REFUND if state == SETTLED else state

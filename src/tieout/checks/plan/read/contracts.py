@@ -42,7 +42,10 @@ _DUE_NOW_SHARE = Decimal("0.1")
 
 
 class _PlansLayout:
-    """What a whole table says about each of its rows. A file that is no table says nothing."""
+    """What a plans table's headings and whole columns show about how to read each row.
+
+    For a source that is no table, it shows nothing.
+    """
 
     def __init__(self, table: Table | None) -> None:
         positions = table.positions if table else {}
@@ -54,6 +57,7 @@ class _PlansLayout:
             table and "apr" in positions and "%" in table.grid.fields[positions["apr"]].heading
         )
         self.is_plain = table is not None and not any(map(table.has, _BEYOND_A_TOTAL))
+        """It has none of the rarer columns, so its rows need not be searched for them."""
         self.rates_are_fractions = self.balance_may_be_due = self.owes_below_zero = False
         if table and "apr" in positions:
             rates = [found for text in set(table.texts("apr")) if (found := _RATE.fullmatch(text))]
@@ -71,6 +75,7 @@ class _PlansLayout:
             )
 
     def says(self, column: str, *words: str) -> bool:
+        """Whether the column's heading has any of these words."""
         return not self.words.get(column, set()).isdisjoint(words)
 
 
@@ -86,6 +91,7 @@ def _layout_of(cells: Cells) -> _PlansLayout:
 
 
 def _typical(table: Table, column: str) -> Decimal:
+    """The median figure among a column's first rows."""
     figures = [figure(text) for text in table.texts(column)[:SAMPLE]]
     return median_high([each for each in figures if each is not None] or [Decimal(0)])
 
@@ -95,6 +101,7 @@ def _number(text: str) -> Decimal:
 
 
 def terms_of(cells: Cells, names: NameMap) -> Terms:
+    """The terms that a plan's row states. Raises `Unreadable` if they make no plan."""
     layout = _layout_of(cells)
     if not (cadence := cells.text("cadence")):
         raise cells.missing("cadence")
@@ -125,6 +132,7 @@ def terms_of(cells: Cells, names: NameMap) -> Terms:
 
 
 def _on_stated_days(step: Cadence, cells: Cells) -> Cadence:
+    """A twice-monthly cadence with its two days, where other columns give them."""
     first, second = cells.required_day("first_due").day, cells.text("second_day")
     if second.isdecimal() and int(second) != first:
         return twice_monthly_in("{} and {}".format(*sorted((first, int(second))))) or step
@@ -149,6 +157,7 @@ def _refuse_impossible(terms: Terms, cells: Cells) -> None:
 
 
 def _in_full(terms: Terms, cells: Cells, layout: _PlansLayout, names: NameMap) -> Terms:
+    """The terms with the rarer columns added: instalment amount, balloon, interest and end."""
     total, count = terms.contract_total, terms.instalments
     each, balloon = cells.money("instalment_amount"), cells.money("balloon") or None
     principal, down = cells.money("principal") or None, terms.down_payment or 0
@@ -180,7 +189,7 @@ def _in_full(terms: Terms, cells: Cells, layout: _PlansLayout, names: NameMap) -
 
 
 def _with_interest(terms: Terms, cells: Cells, layout: _PlansLayout, names: NameMap) -> Terms:
-    """Decide which stated figure is lent and which is repaid."""
+    """The terms with their rate, and with each stated sum taken as either lent or repaid."""
     apr, unworkable = _rate_in(cells, layout, terms)
     kinds = {
         guess_interest(names.code(column, text) or text) or text
@@ -249,7 +258,7 @@ def _rate_in(cells: Cells, layout: _PlansLayout, terms: Terms) -> tuple[Decimal 
 
 
 def _end_by_term(terms: Terms, end: date, cells: Cells, names: NameMap) -> date | None:
-    """An end date is mostly the last instalment's. Only one well before that ends the plan."""
+    """The term's end date, if it ends the plan early. Mostly it is just the last due date."""
     status = cells.text("system_status")
     if status and _standing_in(status, names) != ENDED:
         return None
@@ -280,7 +289,7 @@ def _count_in(cells: Cells, step: Cadence, layout: _PlansLayout) -> int | None:
 
 
 def _is_open(count: str) -> bool:
-    """Systems write a term with no end as 0, or in words: "ongoing", "until cancelled"."""
+    """Whether a term has no end, which systems write as 0, "ongoing" or "until cancelled"."""
     return not any(digit in count for digit in "123456789")
 
 
@@ -295,7 +304,10 @@ def payer_of(cells: Cells) -> str:
 
 
 def _is_marked_as_ended(cells: Cells, status: str, names: NameMap) -> bool:
-    """By a yes in place of the date; or, with no date or status, by a reason or "Active: no"."""
+    """Whether a row with no end date says that its plan has ended.
+
+    It may have a yes in place of the date; or, with no known status, a reason or "Active: no".
+    """
     if ended_on := cells.text("ended_on"):
         return ended_on.isalpha() and cells.flag("ended_on")
     is_inactive = bool(cells.text("active")) and not cells.flag("active")
@@ -303,6 +315,7 @@ def _is_marked_as_ended(cells: Cells, status: str, names: NameMap) -> bool:
 
 
 def system_of(cells: Cells, names: NameMap) -> SystemStanding | None:
+    """The servicing system's own figures in a plan's row, or None if it has none."""
     paid = cells.money("system_paid_to_date", signed=True)
     arrears = cells.money("system_arrears", signed=True)
     balance = cells.money("system_balance", signed=True)

@@ -25,6 +25,7 @@ class RowsByPlan:
         as_written: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
         for span in slices_of(range(len(ids)), _ROWS_AT_ONCE):
             rows = list(filterfalse(left_out.__contains__, span) if left_out else span)
+            # Appends each row to its plan's array, with no Python step for each row.
             deque(map(array.append, picked(as_written, picked(ids, rows)), rows), maxlen=0)
         self.rows: dict[str, Sequence[int]] = {}
         for plan_id, own in as_written.items():
@@ -34,7 +35,7 @@ class RowsByPlan:
         self._columns = {name: table.texts(name) for name in names if table.has(name)}
 
     def sound_rows(self, key: str) -> Sequence[int]:
-        """A plan's rows. A faulty one among them is `Unreadable`."""
+        """A plan's rows. Raises `Unreadable` if any of them is damaged."""
         rows = self.rows.get(key, ())
         for row in filter(self.table.faults.__contains__, rows) if self.table.faults else ():
             raise self.fault(row)

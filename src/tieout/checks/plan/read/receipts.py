@@ -48,15 +48,16 @@ _AMOUNT = _FIELDS.index("amount")
 
 
 class _Columns(NamedTuple):
-    """A table's rows in a currency with so many decimals."""
+    """A table's columns as the fields of `LedgerRow`, for one number of decimals."""
 
     sources: list[Sequence[Any] | Coded[Any] | Iterator[Any]]
     """Where each of `LedgerRow`'s fields comes from. The amounts have no sign yet."""
     bad: dict[int, BadValue]
+    """The rows that cannot be read."""
 
 
 class ReceiptRows:
-    """One table, as the columns of `LedgerRow`."""
+    """One receipts table, parsed column by column so that its `LedgerRow`s are quick to make."""
 
     def __init__(self, table: Table, plans: Sequence[Table] = ()) -> None:
         self.table = table
@@ -69,10 +70,11 @@ class ReceiptRows:
 
     @property
     def is_numbered_from_one(self) -> bool:
-        """Such ids may only count the rows of each export."""
+        """Whether the ids are 1, 2, 3 and so on, which may only count the rows of this export."""
         return bool(self.ids) and all(id == str(row) for row, id in enumerate(self.ids, 1))
 
     def export(self) -> Export:
+        """The table as `keep_latest` compares it with other exports of the same ledger."""
         days = [day if isinstance(day, date) else None for day in self.days]
         owners = self.table.parsed("plan_id", id_key)
         progress = sum(_PROGRESS.get(p.state, 0) * n for p, n in self.postings.counts().items())
@@ -87,9 +89,11 @@ class ReceiptRows:
         return Export(self.table, self.ids, owners, days, amounts, (progress, marked))
 
     def entries(self, rows: Sequence[int], digits: int) -> list[LedgerRow]:
+        """The `LedgerRow`s of these rows, then the refunds and credits that stand in them."""
         columns, bad = self._columns(digits)
         for row in filter(bad.__contains__, rows) if bad else ():
             raise bad[row].at(self.table.place(row))
+        # Every receipt passes here, so the rows are made with no Python call for each.
         take: Any = itemgetter(*rows) if rows[1:] else lambda cells: (cells[rows[0]],)
         values = [
             map(source.meanings.__getitem__, take(source.cells))
@@ -187,7 +191,7 @@ class ReceiptRows:
 
 
 def _ids_of(table: Table) -> Sequence[str]:
-    """Blank for "n/a", and for words such as "ACH" that name no one row."""
+    """The receipt ids. One that names no single row, as "n/a" or a repeated "ACH", is blank."""
     cells = table.texts("receipt_id")
     short = Counter(filter(str.isalpha, cells))
     empty = {cell for cell, rows in short.items() if rows > 1} | {"-", "--", "n/a", "N/A"}
@@ -220,6 +224,7 @@ def _sum_of_parts(parts: Sequence[object]) -> int:
 
 
 def _bad(values: Coded[object], if_blank: str | None) -> dict[int, BadValue]:
+    """The error of each row with a bad value. A blank is one too, if `if_blank` gives a cause."""
     blank = BadValue(if_blank, "Fill it in and check it again") if if_blank else None
     errors = values.map(lambda v: blank if v is None else v if isinstance(v, BadValue) else None)
     return {row: error for row in errors.rows_where(bool) if (error := errors[row])}
@@ -293,7 +298,7 @@ class ReceiptTables:
 
 
 def _named(entries: Sequence[LedgerRow], digits: int) -> list[LedgerRow]:
-    """A row with no id is known by its date and amount, which every export of it shares."""
+    """The entries, with each blank id replaced by the amount and date, which all exports share."""
     seen: Counter[str] = Counter()
     names: dict[tuple[object, int], str] = {}
     named = []

@@ -53,6 +53,7 @@ class _WorkedOut(Record):
     differences: Mapping[str, str]
     overpaid: Overpaid | None
     cited: list[int]
+    """The ledger rows that were removed or misapplied."""
 
 
 class AccountCase(Case):
@@ -180,6 +181,7 @@ def _fields(
     cited: Sequence[int],
     differences: Mapping[str, str],
 ) -> dict[str, Value]:
+    """The result's fields. `received` gives what was paid, which may be known with no standing."""
     account, entries = facts.account, facts.ledger.entries
     system, minor_unit = account.system, account.money(1)
 
@@ -277,7 +279,7 @@ def _at_stake(
 def _if_receipts_are_missing(
     account: Account, standing: Standing | None
 ) -> tuple[Alternative, ...]:
-    """Lateness is open where receipts may be missing, unless the system has no more than we do."""
+    """The doubt on a late account that may lack receipts, unless the system has no more paid."""
     if account.gap is None or standing is None or standing.verdict not in LATE_STANDINGS:
         return ()
     if account.system and account.system.paid is not None and account.system.paid <= standing.paid:
@@ -287,6 +289,7 @@ def _if_receipts_are_missing(
 
 
 def _corrected(account: Account, corrections: Mapping[str, str]) -> Account:
+    """The account with a person's corrections. Only its late fee can be corrected."""
     if wrong := sorted(corrections.keys() - {"late_fee"}):
         raise UsageError(f"{wrong[0]} is computed, and cannot be corrected.")
     text = corrections["late_fee"].strip()

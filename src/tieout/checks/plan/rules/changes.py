@@ -13,7 +13,7 @@ from tieout.checks.plan.rules.questions import is_complete, units_of
 from tieout.checks.plan.rules.schedule import schedule_of
 from tieout.core.questions import Answer, Question
 
-# A gap of more than so many periods in a schedule table is a payment holiday.
+# A gap of more than this many periods in a schedule table is a payment holiday.
 _PAUSE_PERIODS = 1.5
 
 
@@ -72,17 +72,18 @@ class Changes:
         return [question for question, answer in vague if not self._is_on_record(question, answer)]
 
     def _end(self, question: Question, day: date) -> None:
-        """The table's date outranks a note's, and a note's outranks a guess from the status."""
+        """Ends the plan on that day. The table's date outranks a note's, and a note's a guess."""
         is_guess = question.kind == ENDING and self.ended_on is not None
         if self._account.terms.ended_on is None and not is_guess:
             self.ended_on, self.ended_by = day, question
 
     def _amend(self, amendment: Amendment) -> None:
-        """A later record of the same day's amendment replaces the earlier."""
+        """Puts an amendment in force, in place of any earlier record of one for the same day."""
         self._drop([a for a in self.amendments if a.effective == amendment.effective])
         self.in_force.append(amendment)
 
     def _call_off(self, answer: Answer) -> None:
+        """Drops the latest amendment that fits the answer, or else the latest of all."""
         account, amendments = self._account, self.amendments
         # A note that cancels an amendment may quote the old terms, but not a third set.
         items = schedule_of(account, self._rules)

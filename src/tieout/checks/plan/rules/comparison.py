@@ -70,7 +70,10 @@ def comparable_balance(standing: Standing, rules: PlanRules) -> int:
 
 
 def _balance_agrees(theirs: int, account: Account, standing: Standing, rules: PlanRules) -> bool:
-    """A system may add its unpaid fees, show a surplus as negative, or show a loan's principal."""
+    """Whether the system's balance is ours, in any of the ways that systems show one.
+
+    A system may add its unpaid fees, show a surplus as negative, or show a loan's principal.
+    """
     ours, terms = comparable_balance(standing, rules), account.terms
     if theirs == ours or (terms.unworkable and not account.supplied):
         return True
@@ -98,6 +101,7 @@ def amount_on(account: Account, amount: int | None, due: date | None) -> str:
 
 
 def shows_late(system: SystemStanding, standing: Standing) -> bool:
+    """Whether the system has the account as late, by its arrears, balance or status."""
     is_due_now = system.balance_may_be_due or standing.balance is None
     shows_arrears = is_due_now and system.balance == standing.arrears > 0
     return bool(system.arrears) or shows_arrears or system.meaning in LATE_STANDINGS

@@ -81,6 +81,7 @@ def _to_receipt(
 
 
 def _to_rows(facts: AccountFacts) -> Iterator[CorrectingEntry]:
+    """The entries that reverse removed receipts, and post again those that came back."""
     ledger, money = facts.ledger, facts.account.money
     for row, loss in ledger.removed.items():
         receipt, amount = ledger.entries[row], money(loss.amount)
@@ -202,7 +203,7 @@ class CorrectionList:
         self._rows += other._rows
 
     def section(self) -> Section:
-        """By account, with those that are certain first."""
+        """The book's list, by account, with the corrections that are certain first."""
         is_open = _LIST_COLUMNS.index("Confirm first")
         rows = sorted(self._rows, key=lambda row: (row.cells[is_open], str(row.cells[0])))
         note = "A person keys these into the servicing system. tieout posts nothing."

@@ -14,7 +14,7 @@ _MOST_DATES = 12
 
 
 def ending_question(account: Account, rules: PlanRules) -> Question | None:
-    """Asks when it ended. If one date gives the system's own arrears, that is the only choice."""
+    """Asks when the plan ended. A date that gives the system's arrears is the only choice."""
     system, terms = account.system, account.terms
     if system is None or system.meaning != ENDED or terms.ended_on is not None:
         return None

@@ -58,6 +58,7 @@ class AccountFacts:
         self._losses: dict[int, Loss] = {}
         self._returned_to: dict[int, Movement] = {}
         self._banked: set[int] = set()
+        """The rows on which the bank's files have spoken."""
         given = [(question, row, answers[question]) for question, row in asked]
         for question, row, answer in given:
             if row is not None:
@@ -91,7 +92,7 @@ class AccountFacts:
         return settle(self.account, self._entries, self._losses, self._returned_to)
 
     def _credits(self, given: Sequence[tuple[Question, Answer]]) -> None:
-        """A note of a credit that the ledger or another note has, whole or in parts, adds none."""
+        """Adds the credits that notes record, unless the ledger or another note has them."""
         account = self.account
         known = [amount for amount in self.ledger.credits.values() if amount]
         for question, answer in given:
@@ -107,6 +108,7 @@ class AccountFacts:
         self.ledger = self.ledger._replace(noted_credit=noted)
 
     def _own_row(self, question: Question, row: int, answer: Answer) -> None:
+        """Applies an answer about the row that the question hangs on."""
         entry = self._entries[row]
         if question.kind == STATUS:
             counted = SETTLED if entry.amount >= 0 else REFUND
@@ -154,7 +156,7 @@ class AccountFacts:
             self._banked_row(row, [m for m in moved if (m.day or date.min) <= self.account.as_at])
 
     def _banked_row(self, row: int, movements: Sequence[Movement]) -> None:
-        """The bank's word on a receipt replaces any note's."""
+        """Applies the bank's movements to a receipt, in place of any note's answer."""
         entry = self._entries[row]
         lost = min(max(-sum(movement.amount for movement in movements), 0), entry.amount)
         evidence = tuple(item for movement in movements for item in movement.evidence)
@@ -177,7 +179,7 @@ class AccountFacts:
             self.findings.append(Finding("note_outranked", "A-1", "info", message, evidence))
 
     def _other_row(self, question: Question, target: str) -> None:
-        """Of rows that share an id, the last that still counts is the one that goes."""
+        """Removes the rows that a note names: for each id, the last that still counts."""
         for name in target.split(AND):
             named = [row for row, e in enumerate(self._entries) if e.id == name and e.amount > 0]
             if not named:

@@ -25,7 +25,7 @@ _POSTING_DAYS = 14
 
 
 class Loss(NamedTuple):
-    """Money that a row does not keep, on other evidence than the ledger's own marks."""
+    """Money that a row counts, and that the bank, a note or a repeat shows it did not keep."""
 
     amount: int
     cause: Literal["bank", "note", "repeat"]
@@ -83,7 +83,11 @@ def settle(
     losses: Mapping[int, Loss],
     returned_to: Mapping[int, Movement],
 ) -> SettledLedger:
-    """Take off each loss once, whether or not a negative row has already posted it."""
+    """Works out what each row keeps.
+
+    A loss is taken off once, whether or not a negative row has already posted it. `returned_to` is
+    the money that the bank says came back to a row.
+    """
     first, last = account.opening_date or date.min, account.as_at
     kept = [e.amount if e.state == SETTLED and first <= e.day <= last else 0 for e in entries]
     taken: dict[int, int] = {}
@@ -130,7 +134,7 @@ def settle(
 
 
 def _credit(row: int, amount: int, credits: dict[int, int]) -> None:
-    """A negative credit undoes earlier ones: one of its size, or else the latest."""
+    """Adds a credit to `credits`. A negative one undoes one of its size, or else the latest."""
     if amount > 0:
         credits[row] = amount
     for earlier in sorted(credits, key=lambda r: (credits[r] == -amount, r), reverse=True):
@@ -150,7 +154,10 @@ def taken_back(entries: Sequence[LedgerRow]) -> dict[int, int]:
 
 
 def with_early_rows(account: Account) -> Account:
-    """Take the rows that the opening figure holds out of it, since they too can be returned."""
+    """The account with the rows before its opening date counted one by one.
+
+    They are taken out of the opening figure, since they too can be returned.
+    """
     opening = account.opening_date
     if opening is None or not account.entries or account.entries[0].day >= opening:
         return account
@@ -221,6 +228,7 @@ def _take_back(
 
 
 def _linked(negative: LedgerRow, receipt: LedgerRow) -> bool:
+    """Whether the two rows share an id or a reference, or the first names the second."""
     keys = {id_key(negative.id), id_key(negative.reference)} - {""}
     if not keys.isdisjoint((id_key(receipt.id), id_key(receipt.reference))):
         return True

@@ -44,6 +44,7 @@ def _discount(rate: Fraction, periods: int) -> Fraction:
 
 
 def exact_payment(terms: Terms, periods: int) -> Fraction:
+    """The level payment that repays the loan in this many periods, unrounded."""
     rate = rate_of(terms)
     discount = _discount(rate, periods)
     return ((terms.principal or 0) - (terms.balloon or 0) * discount) * rate / (1 - discount)
@@ -74,6 +75,7 @@ def payments(terms: Terms, level: int) -> list[int]:
 
 
 def amortised(terms: Terms, amounts: Sequence[int]) -> Iterator[Repayment]:
+    """The amortisation table for these payments. Interest is rounded half up, in integers."""
     owing, (above, below) = terms.principal or 0, rate_of(terms).as_integer_ratio()
     for amount in amounts:
         interest = (2 * owing * above + below) // (2 * below)

@@ -28,7 +28,10 @@ def age_of(days: int) -> int:
 def month_sections(
     facts: AccountFacts, standing: Standing | None, facts_on: Callable[[date], AccountFacts]
 ) -> tuple[Section, ...]:
-    """For the month of the as-at date, up to that day. `facts_on` gives an earlier day's facts."""
+    """The account's movements in the month up to its as-at date, and what it owes by age.
+
+    `facts_on` gives the account's facts as at an earlier day.
+    """
     if standing is None:
         return ()
     account, ledger = facts.account, facts.ledger

@@ -25,6 +25,7 @@ class Proof:
         """For each figure, what the files state and how far what was found is from that."""
         self._days: set[date] = set()
         self._accounts = self._left_out = self._open = 0
+        """How many accounts are summed, have no standing, and are summed though undecided."""
 
     def add(self, result: Result) -> None:
         before = self._accounts

@@ -21,11 +21,12 @@ REPEAT = "repeat"
 RETURN = "return"
 UNBANKED = "unbanked"
 
+# The labels of a note that removes some row other than its own.
 LOST_ELSEWHERE = ("other_removed", "payment_lost")
 # Stands between the ids of an answer that names several rows.
 AND = " and "
 
-# As in a phone number whose middle is hidden.
+# The stars in a number whose middle is hidden, such as a phone number.
 _MASK = re.compile(r"(?<=\d)\*{2,}(?=\d)")
 
 
@@ -37,6 +38,7 @@ class Asked(NamedTuple):
 
 
 def ask(account: Account, repeats: Sequence[RepeatedRow], context: Context) -> list[Asked]:
+    """The account's questions: on rows' notes, unknown statuses, repeats and its own notes."""
     asked = []
     is_routine = context.is_routine
     for row, entry in enumerate(account.entries):
@@ -67,6 +69,7 @@ def ask(account: Account, repeats: Sequence[RepeatedRow], context: Context) -> l
 
 
 def _row_note(account: Account, entry: LedgerRow, context: Context) -> Question | None:
+    """The question on a row's memo and note, or None if they need no reading."""
     if not (note := _to_read(account, entry, context)) and not context.answered:
         return None
     name = known_as(entry)
@@ -102,7 +105,7 @@ def _to_read(account: Account, entry: LedgerRow, context: Context) -> str:
 
 
 def _says_nothing(text: str, account: Account, context: Context) -> bool:
-    """Whether text is plainly routine without the payer's whole name and the usual words."""
+    """Whether text is routine, once the payer's name and the book's usual words are left out."""
     if context.is_routine(text):
         return True
     words = set(WORD.findall(text := text.casefold()))

@@ -73,7 +73,7 @@ def find_repeats(account: Account) -> list[RepeatedRow]:
 
 
 def _groups(entries: Sequence[LedgerRow], keys: Sequence[str]) -> Iterator[list[int]]:
-    """Rows of one size under one key. Unequal rows are the parts of a split payment."""
+    """The groups of rows with one key and one amount. Unequal rows are parts of one payment."""
     groups = defaultdict(list)
     for row, (entry, key) in enumerate(zip(entries, keys, strict=True)):
         if key:

@@ -64,7 +64,7 @@ def _due_dates(
 
 
 def _dates_from(first: date, cadence: Cadence, month_end: str, twin: int) -> Iterator[date]:
-    """`twin` is the other day of the month, for a plan that has two."""
+    """The regular due dates, without end. `twin` is a twice-monthly plan's other day, or 0."""
     if twin:
         yield from _twice_monthly(first, twin)
     on_last_day = month_end == "last_day" and first.day == days_in_month(first)
@@ -89,7 +89,10 @@ def _twice_monthly(first: date, twin: int) -> Iterator[date]:
 
 
 def _twin_day(account: Account) -> int:
-    """The 1st goes with the 15th. The 15th goes with the last day, unless receipts show the 1st."""
+    """The other due day of a twice-monthly plan.
+
+    The 1st goes with the 15th. The 15th goes with the last day, unless receipts show the 1st.
+    """
     first = account.terms.first_due
     if named := account.terms.cadence.on_days:
         return max(named, key=lambda day: abs(day - first.day))
@@ -132,7 +135,10 @@ def _running_on(items: Sequence[DueItem], regular: Iterator[date]) -> Iterator[d
 
 
 def _balloon(items: Sequence[DueItem], terms: Terms, rules: PlanRules, twin: int) -> DueItem:
-    """A count of instalments that is one too many includes the balloon, on a date of its own."""
+    """The balloon, due with the last instalment or on the due date after it.
+
+    A count of instalments that is one too many includes the balloon, on a date of its own.
+    """
     due = items[-1].due
     if rules.balloon_falls == "after_last" or terms.instalments == len(items) + 1:
         regular = _dates_from(terms.first_due, terms.cadence, rules.month_end, twin)
@@ -141,6 +147,7 @@ def _balloon(items: Sequence[DueItem], terms: Terms, rules: PlanRules, twin: int
 
 
 def _ended(items: list[DueItem], account: Account, end: date) -> list[DueItem]:
+    """The items due by the plan's end, and a payoff if it is a loan or was paid in full."""
     terms = account.terms
     kept = [item for item in items if item.due <= end]
     if len(kept) == len(items):

@@ -49,7 +49,10 @@ def stand(
     *,
     ends: bool = False,
 ) -> Standing:
-    """`ends` says that a change of schedule has given dues with no end a last instalment."""
+    """Applies the ledger's money to the due items, and gives the verdict as at the account's date.
+
+    `ends` says that a change of schedule has given dues with no end a last instalment.
+    """
     terms = account.terms
     if rules.receipts_pay_fees:
         items = _with_fees(account, items, ledger)
@@ -118,6 +121,10 @@ def _lateness(terms: Terms, arrears: int, days: int) -> str:
 def _allocate(
     account: Account, items: list[DueItem], ledger: SettledLedger, directed: bool
 ) -> tuple[list[int], list[tuple[int, DueItem, int]], dict[int, DueItem]]:
+    """Pays the items, oldest first, and returns `Standing`'s `unpaid`, `shares` and `misapplied`.
+
+    If `directed`, a row first pays the item that the ledger names for it.
+    """
     unpaid = [item.amount for item in items]
     shares: list[tuple[int, DueItem, int]] = []
     misapplied: dict[int, DueItem] = {}
@@ -155,7 +162,7 @@ def _allocate(
 
 
 def _with_fees(account: Account, items: list[DueItem], ledger: SettledLedger) -> list[DueItem]:
-    """Each fee as an item. A negative fee row, or a receipt's fee part, clears the latest fees."""
+    """The items with each fee added. A negative fee, or a receipt's fee part, clears the latest."""
     fees: list[DueItem] = []
     waived = sum(e.other_parts for e, kept in zip(ledger.entries, ledger.kept, strict=True) if kept)
     for entry in reversed(ledger.entries):

@@ -27,8 +27,10 @@ from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import Doubts, in_doubt, unread_files, unreadable_row
 
-# A subject's name is one of these, a colon, and its key.
+# A subject's name is one of these, a colon, and its key: an account file, a plan of the tables,
+# rows of no known plan, or what is left of the run (refusals, questions, the bank's items).
 _FILE, _PLAN, _STRAY, _RUN = "file", "plan", "stray", "run"
+# The fields that an open question about a table makes unknown.
 _IN_DOUBT = ("verdict", "paid_to_date", "arrears", "days_past_due", "balance")
 
 
@@ -140,11 +142,14 @@ class PlanIndex(Index):
         return in_doubt(case, self._file_doubts(key).on(key), _IN_DOUBT)
 
     def _file_doubts(self, key: str) -> Doubts:
-        """A file holds its own ledger, so the tables' doubts bear on it only through a register."""
+        """The doubts on an account file. The tables' bear on it only if they list its plan."""
         return self._doubts if key in self._book.plans else self._bank_doubts
 
     def _refused_tables(self) -> Iterator[Result]:
-        """Half a book is refused once. Checking it would make every plan a lapse, or a stray."""
+        """One refusal for each table of a book that lacks its plans, receipts or as-at date.
+
+        Checking half a book would make every plan a lapse, or every receipt a stray.
+        """
         book = self._book
         plans, receipts = book.registers, book.receipts.indexes
         refused = plans or [index for group in book.indexes.values() for index in group]
@@ -177,7 +182,7 @@ def unreadable_account(error: Unreadable, sources: tuple[str, ...], plan_id: str
 
 
 def _latest(files: Sequence[Account]) -> list[Account]:
-    """Of the files that show one plan on several days, those of the last day."""
+    """The account files, less those that another shows on a later day."""
 
     def plan(account: Account) -> tuple[object, ...]:
         return id_key(account.plan_id), account.terms.first_due

@@ -23,7 +23,7 @@ _MOST_CHANNELS = 4
 # Among the subsets of more receipts than this, some sum would fit by chance.
 _MOST_COMBINED = 10
 _MOST_SUMS = 2**_MOST_COMBINED
-# A habit is learnt from at least so many deposits, and ignores what is rarer than this share.
+# A habit is learnt from at least this many deposits, and ignores what is rarer than this share.
 _HABIT_MATCHES, _HABIT_SHARE = 4, 0.08
 # The most that a processor keeps: a share of the sum, and a flat part of each payment.
 _MOST_FEE_PERCENT, _MOST_FLAT_FEE = 5, 50
@@ -37,7 +37,7 @@ class Takings(NamedTuple):
     amount: int
     currency: str | None
     channel: str
-    """The way of paying, or the processor."""
+    """The way of paying, as "cheque"; or the processor."""
     undone: int = 0
     """How much of it was later taken back, and so may never have been banked."""
     deposit: str = ""
@@ -92,11 +92,15 @@ class _Habit(NamedTuple):
 
 
 class Deposits:
-    """Matches credits to takings. Exact sums are tried first, and near misses last."""
+    """Matches a statement's credits to takings. Exact sums are tried first, and near misses last.
+
+    `days` is the longest that takings wait to be banked. The matches are in `batches`.
+    """
 
     def __init__(self, credits: Sequence[Collected], pieces: Sequence[Takings], days: int) -> None:
         self.pieces, self._days = pieces, days
         self._habits: dict[str, _Habit] = {}
+        # A first pass, which is then thrown away, only learns the habits.
         self._start(credits)
         self._each(self._whole_days)
         self._habits = _habits(self.batches, pieces)
@@ -325,7 +329,7 @@ def _subset_sums(amounts: Sequence[int], most: float = inf) -> dict[int, tuple[i
 
 
 def _may_be_by_hand(channel: str) -> bool:
-    """With no way of paying given, it may have been carried to the bank."""
+    """Whether such money may be carried to the bank: cash, a cheque, or no way given."""
     return not channel or is_by_hand(channel)
 
 
@@ -346,6 +350,7 @@ def _kind_of(credit: Collected) -> str:
 
 
 def _habits(batches: Sequence[MatchedDeposit], pieces: Sequence[Takings]) -> dict[str, _Habit]:
+    """The habit of each kind of statement line that has enough matched deposits."""
     kinds: defaultdict[str, list[MatchedDeposit]] = defaultdict(list)
     for batch in batches:
         kinds[_kind_of(batch.credit)].append(batch)

@@ -75,6 +75,7 @@ def _balance_findings(file: BankFile, severity: Severity) -> Iterator[Finding]:
 def _payout_gaps(
     file: BankFile, files: Sequence[BankFile], tie_out: TieOut, rules: PlanRules
 ) -> Iterator[Finding]:
+    """Findings on payouts that no payments explain, and on those that the statement lacks."""
     currency = next((payment.currency for payment in file.collected), None)
     untied = [credit for credit in tie_out.untied_payouts if _is_in(credit, file)]
     for name in sorted({credit.paid_out_by or "" for credit in untied}):
@@ -111,6 +112,7 @@ def _payout_gaps(
 
 
 def _tied(file: BankFile, tie_out: TieOut) -> Section:
+    """The file's lines in the month-end proof: what it states, beside what was found."""
     rows = []
     if balances := file.balances:
         currency = balances[0].currency

@@ -29,6 +29,7 @@ _ARRIVED = Answer("arrived")
 def unposted_results(
     lacking: Sequence[Lacking], plans: Mapping[str, KnownPlan], rules: PlanRules
 ) -> Iterator[Result]:
+    """A result for each payment that the ledger lacks, or one for a file's many of no plan."""
     nobodys: defaultdict[tuple[str, str | None], list[Lacking]] = defaultdict(list)
     for item in lacking:
         if item.may_be_surcharge:
@@ -109,6 +110,7 @@ def question_about(item: Unshown) -> Question | None:
 
 
 def claims_of(item: Unshown) -> Iterator[tuple[PlanReceipt, Claim]]:
+    """The claim on each receipt that the money may be, which holds only if a person says so."""
     if question := question_about(item):
         for row in item.rows:
             lost = Movement(row.entry.day, -item.amount, item.why, item.evidence)

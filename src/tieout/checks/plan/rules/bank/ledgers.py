@@ -91,11 +91,13 @@ class Ledgers:
         self._context = context
         self._adopted: defaultdict[str, list[PlanReceipt]] = defaultdict(list)
         self._posting: defaultdict[str, list[PlanReceipt]] = defaultdict(list)
+        """By a collected payment's reference, the rows that were matched to that payment."""
         self._book = book
         self._wanted = set(map(id_key, references))
         self._files: defaultdict[str, list[Account]] = defaultdict(list)
         self._on_rows: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._on_plans: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        """These two give the plans that have a reference: on some row, or as their own."""
         self._rows: dict[str, list[PlanReceipt]] = {}
         for account in files:
             self._files[id_key(account.plan_id)].append(account)

@@ -80,6 +80,7 @@ def _same_payment(a: Collected, b: Collected) -> bool:
 
 
 def _fuller(a: Collected, b: Collected) -> Collected:
+    """Two files' records of one payment, merged."""
     return a._replace(
         evidence=(*a.evidence, *b.evidence),
         exact=tuple(dict.fromkeys((*a.exact, *b.exact))),
@@ -90,7 +91,7 @@ def _fuller(a: Collected, b: Collected) -> Collected:
 
 
 def _bank_returns(files: Sequence[BankFile]) -> list[Returned]:
-    """Two items of one file are two returns, however alike: trace numbers repeat."""
+    """The banks' returns, once each. Two in one file stay two, since trace numbers repeat."""
 
     def key(item: Returned) -> object:
         return id_key(next(iter((*item.exact, *item.standing)), "")), item.amount, item.currency
@@ -176,7 +177,7 @@ def _with_refusals(items: list[Returned], files: Sequence[BankFile]) -> list[Ret
 
 
 def _without_totals(items: list[Returned]) -> list[Returned]:
-    """A statement's lump sum is dropped where a notification lists the items in it."""
+    """The items, less any lump sum whose parts a notification lists."""
     detailed: defaultdict[object, int] = defaultdict(int)
     for item in items:
         if item.kind == "return":
@@ -189,6 +190,7 @@ def _without_totals(items: list[Returned]) -> list[Returned]:
 
 
 def _processor_items(files: Sequence[BankFile]) -> Iterator[Returned]:
+    """The processors' refunds, disputes, failures and pending payments, once each."""
     payments: dict[tuple[str, str], int] = {}
     groups: defaultdict[int, tuple[list[Returned], list[Restoration]]] = defaultdict(
         lambda: ([], [])

@@ -74,6 +74,7 @@ class Payers:
         return Owner(tuple(key for key in by_number if key in by_name) or (*by_name, *by_number))
 
     def named_in(self, text: str) -> tuple[str, ...]:
+        """The keys of the plans that the text names: by id, other reference, or payer."""
         words = list(tokens(text))
         return _found(words, self._by_id) or _found(words, self._by_other_id) or self._named(text)
 

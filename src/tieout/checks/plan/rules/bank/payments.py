@@ -11,7 +11,7 @@ from tieout.checks.plan.rules.bank.ledgers import PlanReceipt
 from tieout.checks.plan.rules.bank.payers import Owner, Payers
 from tieout.intake.formats import id_key
 
-# A ledger dates a payment within this many days of the bank, or at the worst within the second.
+# A ledger usually dates a payment within 4 days of the bank, and at the worst within 20.
 _PROMPT_DAYS, _LATE_DAYS = 4, 20
 # A bank's reference may come round again, as a cheque number does. Within this it is one payment.
 _REFERENCE_DAYS = 45
@@ -88,6 +88,7 @@ class PaymentMatches:
         return next(self._payers_rows(item, _LATE_DAYS), None) is not None
 
     def posted_late(self, left: Sequence[Lacking]) -> list[Lacking]:
+        """Match payments by payer, allowing for late posting. Returns those with no row."""
         return [item for item in left if not self._by_payer(item, _LATE_DAYS)]
 
     def by_amount(self, left: Sequence[Lacking]) -> list[Lacking]:
@@ -113,6 +114,7 @@ class PaymentMatches:
         return [r for r in alike if abs((r.entry.day - payment.day).days) <= _PROMPT_DAYS]
 
     def _by_own_reference(self, payment: Collected, uses: Counter[str]) -> Lacking | None:
+        """Match a payment to the rows that quote its reference. Returns it if there are none."""
         owner = self._payers.owner_of(payment)
         quoting = [at for name in payment.exact for at in self._by_reference.get(id_key(name), ())]
         quoting = [at for at in dict.fromkeys(quoting) if self._is_open(at, payment, None)]
@@ -222,6 +224,7 @@ class PaymentMatches:
         return False
 
     def _is_open(self, at: int, payment: Collected, days: int | None) -> bool:
+        """Whether the row is unmatched, in the payment's currency, and within `days` of it."""
         row = self.rows[at]
         is_far = days is not None and abs((row.entry.day - payment.day).days) > days
         if at in self.taken or is_far:
@@ -237,6 +240,7 @@ class PaymentMatches:
 
 
 def _is_telling(reference: str, uses: Counter[str]) -> bool:
+    """Whether a reference can identify a payment: it is distinctive, and only one has it."""
     is_long = len(reference) >= _SHORTEST_REFERENCE or bool(series_of(reference))
     return is_long and uses[id_key(reference)] == 1
 

@@ -134,6 +134,7 @@ def question_for(match: ReturnMatch, doubt: str = "") -> Question | None:
 
 
 def clause_for(item: Returned) -> str:
+    """An item in words: "the file shows a return of 50.00 on 2026-03-02 (R01: ...)"."""
     of = f" of {item.money}" if item.money is not None else ""
     on = f" on {item.day}" if item.day else ""
     code = f"{item.reason_code}: " if item.kind == "return" and item.reason_code else ""

@@ -126,6 +126,7 @@ def _by_amount(item: Returned, rows: list[PlanReceipt]) -> ReturnMatch:
 
 
 def _only_one(item: Returned, rows: list[PlanReceipt]) -> ReturnMatch:
+    """Narrow the rows to the one that fits best, or leave the choice to a person."""
     tests: tuple[Callable[[PlanReceipt], bool], ...] = (
         lambda row: _near_collection(item, row),
         lambda row: not _is_claim(item) and _is_prompt(item, row),
@@ -173,6 +174,7 @@ def _precedes(item: Returned, row: PlanReceipt) -> bool:
 
 
 def _was_announced(item: Returned, row: PlanReceipt) -> bool:
+    """Whether the item may be a rejection that came shortly before the row's date."""
     ahead = (row.entry.day - (item.day or row.entry.day)).days
     return item.may_precede and ahead <= _NOTICE_DAYS
 

@@ -76,6 +76,7 @@ class TieOut:
 
     @property
     def lacking(self) -> list[Lacking]:
+        """The payments that the ledger lacks, on the days that it covers."""
         return [item for item in self.matches.lacking if item.amount > 0 and self._is_due(item)]
 
     def undoes_unposted(self, item: Returned) -> bool:
@@ -196,6 +197,7 @@ class TieOut:
         return len(tied) > 1 or tied[0].payment.plan_id is not None
 
     def _adopt(self, left: Sequence[Lacking]) -> list[Lacking]:
+        """Count each payment of one known plan as its receipt. Returns the others."""
         self.adopted += [(i.owner.keys[0], i.payment) for i in left if len(i.owner.keys) == 1]
         return [item for item in left if len(item.owner.keys) != 1]
 
@@ -219,10 +221,12 @@ class TieOut:
         return any((p.opening_date or start) <= day <= (p.as_at or self._as_at) for p in plans)
 
     def _counts(self, row: PlanReceipt) -> bool:
+        """Whether the row is dated by its plan's as-at date."""
         plan = self._plans.get(id_key(row.plan_id))
         return row.entry.day <= ((plan and plan.as_at) or self._as_at)
 
     def _gap_in(self, batch: MatchedDeposit) -> None:
+        """Record a deposit's gap: a surplus as unposted money, a shortfall as unshown receipts."""
         credit = batch.credit
         pieces = [self.pieces[at] for at in batch.pieces]
         rows = [self.matches.rows[p.row] for p in pieces if p.row is not None and not p.undone]
