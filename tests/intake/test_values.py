@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tieout.core.errors import BadValue
-from tieout.intake.amounts import parse_amount, settle_decimal_mark
+from tieout.intake.amounts import MONEY, WITH_CENTS, parse_amount, settle_decimal_mark
 from tieout.intake.dates import parse_date, parse_time, parse_timestamp, settle_day_order
 from tieout.intake.formats import Conventions, formats_of, id_key
 
@@ -149,3 +149,31 @@ def test_what_is_no_time(text):
 def test_the_quick_way_to_cents_agrees_with_the_full_one(dollars, spelling):
     text = spelling.format(dollars)
     assert formats_of(Conventions(), tuple, tuple).units(text) == parse_amount(text) * 100
+
+
+@pytest.mark.parametrize(
+    ("text", "has_cents", "is_money"),
+    [
+        ("paid 12.50 today", True, True),
+        ("12,50 €", True, True),
+        ("12.50CR", True, True),
+        ("$12", False, True),
+        ("1,200 in all", False, True),
+        ("15.01.2026", False, False),
+        ("10.30am", False, False),
+        ("row 1200", False, False),
+    ],
+)
+def test_figures_in_running_text(text, has_cents, is_money):
+    assert bool(WITH_CENTS.search(text)) == has_cents
+    assert bool(MONEY.search(text)) == is_money
+
+
+@pytest.mark.parametrize("weekday", ["Wed", "Weds.", "Wednesday,", "Thur", "THURS"])
+def test_a_weekday_before_a_date(weekday):
+    assert parse_date(f"{weekday} 4 March 2026") == date(2026, 3, 4)
+
+
+def test_a_word_that_only_begins_like_a_weekday():
+    with pytest.raises(BadValue):
+        parse_date("Month 4 March 2026")

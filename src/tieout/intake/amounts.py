@@ -18,8 +18,10 @@ NUMBER_WORDS = {
 }
 """The numbers from 1 to 99 that are spelt as one word."""
 
-WITH_CENTS = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
-"""Finds a figure with two decimals in any text. 15.01.2026 has none."""
+WITH_CENTS = re.compile(r"\d[.,]\d\d(?=\b|[CD][Rr]\b|[A-Z]{3}\b)(?![.,]\d)")
+"""Finds a figure with two decimals in any text. 12.50CR has one, and 15.01.2026 has none."""
+MONEY = re.compile(rf"{WITH_CENTS.pattern}|[$€£¥₹]\s?\d|\d,\d{{3}}\b")
+"""Finds a figure that looks like money: it has cents, a currency sign or grouped thousands."""
 
 _SIGN = r"(?:[A-Z]{0,3}[$€£¥₹₩₱₦]|[A-Z]{3}|CU|R|[Kk]r\.?|Rs\.?|Fr\.|zł|(?i:usd|eur|gbp|cu))"
 _AMOUNT = re.compile(

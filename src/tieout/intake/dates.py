@@ -40,7 +40,10 @@ MONTHS_IN_ANY_LANGUAGE = MONTHS | {
     name: number for number, names in enumerate(_OTHER_NAMES, 1) for name in names.split()
 }
 
-WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+YEAR = re.compile(r"(?<!\d)(19[89]\d|20[0-4]\d)(?!\d)")
+"""Finds a year of our time in any text. The 2080 hours of a working year are none."""
+
+WEEKDAY = "(?:mon|tues?|wed(?:s|nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 _WEEKDAY = re.compile(rf"^{WEEKDAY}\.?,?\s+", re.IGNORECASE)
 _TIME = re.compile(
     r"""(?:^|(?<=\d)T|,?\s(?:at\s)?)
@@ -125,6 +128,11 @@ def dates_in(text: str, *, short: bool = False) -> list[str]:
     `short` also takes what a clerk's note would mean as one: 9/14 and 14-Sep.
     """
     return _compiled(_IN_NOTES if short else _IN_TEXT).findall(text)
+
+
+def without_dates(text: str) -> str:
+    """The text without its dates, short ones too, so that their digits pass for no amount."""
+    return _compiled(_IN_NOTES).sub("", text)
 
 
 @cache

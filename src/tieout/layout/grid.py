@@ -80,6 +80,7 @@ class Cell:
 
     @property
     def has_cents(self) -> bool:
+        """Whether two digits follow a point or a comma: 12.50, but also 18.2692 and 3,600."""
         return bool(self.mended or _CENTS.search(self.text))
 
     @property

@@ -7,17 +7,16 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from tieout.core.errors import BadValue
-from tieout.intake.amounts import parse_amount
-from tieout.intake.dates import DAY, MONTH, WHOLE_DATE
+from tieout.intake.amounts import WITH_CENTS, parse_amount
+from tieout.intake.dates import DAY, MONTH, WEEKDAY, WHOLE_DATE
 from tieout.layout.grid import Kind
 from tieout.layout.vocabulary import PaperVocabulary
 
 Extents: TypeAlias = tuple[tuple[int, int], ...]
 """Where each part of a phrase starts and stops in it."""
 
-_WEEKDAY = r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?\ "
 # On a page, a date may have lost its marks, or have a space before a year of two digits.
-DATE = rf"""(?:{_WEEKDAY})?
+DATE = rf"""(?:\b{WEEKDAY}\.?,?\ )?
     (?:{WHOLE_DATE}|[01]\d\ [0-3]\d\ 20\d\d|{DAY}[\ -]?{MONTH}[\ -]\d\d(?![,.]\d))"""
 UNTIL = r"(?:\s{0,9}(?:to|thru|through|\t-)\s{0,9}|\ {0,3}(?:-{1,2}|~)\ {0,3})"
 _DATES = rf"""(?<![\d/.,])(?:(?:{DATE}|{MONTH}\ ?{DAY}|{DAY}(?:\ {MONTH})?|\d\d?/\d\d?){UNTIL}{DATE}
@@ -67,7 +66,6 @@ _POINTLESS = re.compile(
     \ (\d\d|\d{4}(?<!\ 20[0-3]\d)|\d{6})(?![\w.,/:])""",
     re.VERBOSE,
 )
-_POINTED = re.compile(r"\d\.\d\d")
 _MISREAD = re.compile(r"(?<![^\s:-])[S$]?[\dOl]{1,3}(?:[.,] ?[\dO]{3})*[.,] ?[\dO]{2}(?![\w.,/])")
 _LOOKALIKES = str.maketrans("SOl.", "$01,")
 
@@ -84,7 +82,8 @@ class Piece(NamedTuple):
 def has_lost_points(rows: list[str]) -> bool:
     """Whether the page's decimal points and commas came out as spaces: "1 234 56"."""
     text = "\n".join(rows)
-    return len(_POINTLESS.findall(text)) >= max(_FEWEST_POINTLESS, 2 * len(_POINTED.findall(text)))
+    pointed = len(WITH_CENTS.findall(text))
+    return len(_POINTLESS.findall(text)) >= max(_FEWEST_POINTLESS, 2 * pointed)
 
 
 def is_flat(rows: list[str]) -> bool:

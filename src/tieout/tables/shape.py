@@ -9,6 +9,7 @@ from itertools import compress, count, dropwhile, takewhile
 from operator import not_
 from typing import Literal, NamedTuple
 
+from tieout.intake.amounts import WITH_CENTS
 from tieout.intake.dates import dates_in
 from tieout.tables.fields import SAMPLE, Field, content_of, without_dittos
 from tieout.tables.groups import DECORATION, Group, group_fields
@@ -24,7 +25,6 @@ _PAGE_NUMBER = re.compile(r"(?i)\b(?:page|pg|p)\W{0,3}\d+(?: of \d+)?$")
 _PAGE_CELL = re.compile(r"(?i)page \d+(?: ?(?:of|/) ?\d+)?")
 _WORDS_FIRST = re.compile(r"[^\W\d]+[:,]?\s")
 _KEY_ENTRY = re.compile(r"\w{1,6}[-–=: ]+[^\W\d]{3}\D*")
-_FIGURE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _BARE_TOTAL = re.compile(r"(?im)^(?:(?:grand|sub)[ -]?)?totals?:?$")
 _LABEL = re.compile(r"(?i).*:|\D+(?:#|\s(?:no|id|number)\.?)")
 _COUNT_OF_ROWS = re.compile(
@@ -283,9 +283,9 @@ class _Rows:
         labels = sum(map(is_label, filled))
         words = {word for cell in filled for word in words_of(cell)}
         is_labelled = labels > 0 and words.isdisjoint(TOTAL | BALANCE) and self._is_dated
-        if is_labelled and not any(map(_FIGURE.search, filled)):
+        if is_labelled and not any(map(WITH_CENTS.search, filled)):
             return "group heading"
-        figures = has_figure or any(map(_FIGURE.search, filled))
+        figures = has_figure or any(map(WITH_CENTS.search, filled))
         texts = sum(content_of(cell) in ("words", "id") for cell in filled)
         # Where rows have no date to lack, a payer called "Total Fitness" still has an id.
         if (

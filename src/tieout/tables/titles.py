@@ -8,12 +8,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.core.errors import BadValue
-from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, WEEKDAY, dates_in, parse_date
+from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE, WEEKDAY, YEAR, dates_in, parse_date
 from tieout.tables.words import PRINTED, QUALIFIERS, CodeNames, unit_in, words_of
 
 NO_YEAR = 2001
 """Stands in for a year that is not known. It is no leap year, so its days are in every year."""
-_YEAR = re.compile(r"(?<![\d-])(?:19|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<!-){YEAR.pattern}")
 _YEAR_AND_MONTH = re.compile(r"(20\d\d)[-/.](\d\d?)|(\d\d?)[-/.](20\d\d)")
 _ISO_DAY = re.compile(r"20\d\d-\d\d-\d\d")
 _DAY_SHEET = re.compile(rf"(?i)(?:{WEEKDAY}\W*)?(\d\d?)(?:st|nd|rd|th|[-._ ](\d\d?))?")

@@ -1,6 +1,5 @@
 """One export of a log, as columns: who, when, how much, and what kind of row each is."""
 
-import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -34,12 +33,12 @@ from tieout.checks.filing.shares import is_most
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.names import NameMap
 from tieout.core.words import fold
+from tieout.intake.amounts import WITH_CENTS
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
 
 # A log is refused whole when most of its rows, and more than this many, are bad.
 _MOST_BAD_ROWS_EXCUSED = 20
-_WITH_CENTS = re.compile(r"\d[.,]\d\d\D{0,5}$")
 
 
 class Log:
@@ -192,7 +191,7 @@ def _is_in_place(table: Table, row: int, kind: RowKind) -> bool:
         return False
     dated = next(name for name in ("timestamp", "date", "gaming_day", "time") if name in positions)
     proven = max(positions[name] for name in (*coded, dated))
-    if _WITH_CENTS.search(table.texts("amount")[row]):
+    if WITH_CENTS.search(table.texts("amount")[row]):
         proven = max(proven, positions["amount"])
     return positions["amount"] <= proven and positions.get("patron_id", 0) < proven
 

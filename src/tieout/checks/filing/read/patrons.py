@@ -1,7 +1,6 @@
 """A patron list's rows, and what each says of a person's identification."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator, Sequence, Set
 from datetime import date
 
@@ -18,9 +17,10 @@ from tieout.checks.filing.read.placeholders import (
 from tieout.checks.filing.read.spare import explain, spare_fields
 from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
 from tieout.checks.filing.shares import is_half_or_more
+from tieout.core.dates import days_in_month
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.words import fold
-from tieout.intake.dates import MONTHS, AmbiguousDate
+from tieout.intake.dates import YEAR, AmbiguousDate
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -28,16 +28,16 @@ from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.matches import Ground
 from tieout.tables.offers import could_be, says
 from tieout.tables.reshaping import by_value
+from tieout.tables.titles import month_of
 from tieout.tables.words import phrases
 
 ACCOUNT_COLUMNS = ("account_number", "card_number", "other_account", "linked_id")
 
 # What systems write in a date that nobody entered.
 _NO_DATE = re.compile(r"(?i)9999|1899|0001-|never|indefinite|no\W*exp|non\W*exp")
-_MONTH = re.compile(r"(0?[1-9]|1[0-2]|[A-Za-z]{3,9})[-/ ]((?:20)?\d\d)")
+_MONTH = re.compile(r"(\d\d?|[^\W\d]{3,12})[-/ ](?:20)?(\d\d)")
 _EXPIRY_IN_CELL = re.compile(r"\b(?i:exp(?:ires|iry|ired)?)\b\W*(\d\d*(?:[-/]\d+){1,2})")
 _OF_AN_ID = phrases("id, license, licence, lic, dl, passport, identification, document, doc, kyc")
-_YEAR = re.compile(r"\b20\d\d\b")
 _BETWEEN_ACCOUNTS = re.compile(r"\s*[;,|]\s*")
 
 
@@ -233,7 +233,7 @@ def _expiry_texts(table: Table) -> Sequence[str]:
         denied = [word for word in expiry.against if word != "card" or not is_of_id]
         if not field.sample or says(denied, [field.words]):
             continue
-        is_dated = field.holds == "date" or _MONTH.fullmatch(field.sample[0])
+        is_dated = field.holds == "date" or _month_end(field.sample[0]) != field.sample[0]
         if is_dated and (
             says(expiry.hints, [field.words]) or (is_of_id and _runs_on(table, field))
         ):
@@ -245,14 +245,14 @@ def _expiry_texts(table: Table) -> Sequence[str]:
             remedy = "Export the date on which each ID expires"
             doubt(table, f'the column "{field.heading}"', note, table.rows_from(rows), remedy)
     found = map(_EXPIRY_IN_CELL.search, table.texts("id_number"))
-    return [_month_end(match[1]) if match else "" for match in found]
+    return by_value([match[1] if match else "" for match in found], _month_end)
 
 
 def _runs_on(table: Table, field: Field) -> bool:
     """Whether the column's dates go years past those of verification, as only an expiry's do."""
 
     def last_year(cells: Sequence[str]) -> int:
-        return max(map(int, _YEAR.findall(" ".join(cells[:SAMPLE]))), default=0)
+        return max(map(int, YEAR.findall(" ".join(cells[:SAMPLE]))), default=0)
 
     return 0 < last_year(table.texts("id_verified_on")) < last_year(field.sample) - 1
 
@@ -270,11 +270,8 @@ def _rows_marked_expired(field: Field) -> list[int]:
 def _month_end(text: str) -> str:
     """Turn a month such as "03/26" or "Mar 2026" into its last day. Other text stays as it is."""
     found = _MONTH.fullmatch(text)
-    month = found and (int(found[1]) if found[1].isdigit() else MONTHS.get(found[1].lower()))
-    if not (found and month):
-        return text
-    year = 2000 + int(found[2][-2:])
-    return str(date(year, month, monthrange(year, month)[1]))
+    month = found and month_of(f"{found[1]}/20{found[2]}", None)
+    return str(month.replace(day=days_in_month(month))) if month else text
 
 
 def with_name(patron: PatronRecord, full_name: str) -> PatronRecord:

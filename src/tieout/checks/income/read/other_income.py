@@ -10,10 +10,10 @@ from tieout.checks.income.read.identity import tax_digits
 from tieout.checks.income.read.naming import is_person, name_in
 from tieout.checks.income.records import Cited, OtherIncome
 from tieout.core.words import fold
+from tieout.intake.amounts import MONEY
 from tieout.layout.grid import PageGrid, text_of, text_on
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
-_AMOUNT = re.compile(r"\$\s?\d|\d,\d{3}|\d\.\d\d\b")
 _WHOSE = re.compile(
     r"(recipient|payee|beneficiary|annuitant|retiree|taxpayer|member|claimant)(\W?s)?(\ name)?:?"
     r"|name(\ of\ proprietor|\(s\)\ shown\ on\ return)?:?",
@@ -44,7 +44,7 @@ def _kinds() -> tuple[list[IncomeKind], re.Pattern[str]]:
 def kind_of_income(text: str) -> IncomeKind | None:
     """The kind of other income that a page's text shows. It has one space between its words."""
     kinds, unless = _kinds()
-    if not _AMOUNT.search(text) or unless.search(text):
+    if not MONEY.search(text) or unless.search(text):
         return None
     return next((kind for kind in kinds if all(need.search(text) for need in kind.needs)), None)
 

@@ -12,6 +12,7 @@ from tieout.core.errors import BadValue
 from tieout.core.evidence import Evidence
 from tieout.core.names import NameMap
 from tieout.core.words import fold
+from tieout.intake.dates import YEAR
 from tieout.intake.formats import Formats
 
 YTD = "(?:ytd|yeartodate)"
@@ -97,7 +98,7 @@ def _pay_line(text: str) -> re.Match[str] | None:
 def _is_the_years_pay(label: str, amount: str, stub: Stub) -> bool:
     """Whether the line is this year's pay, and not a rate, hours or another year's figure."""
     words = words_of(_ASIDE.sub("", label))
-    years = {int(year) for year in re.findall(r"\b20\d\d\b", label)}
+    years = set(map(int, YEAR.findall(label)))
     if years and stub.period_end and stub.period_end.value.year not in years:
         return False
     return not (_ANOTHER_FIGURE.search(words) or (_HOURS.search(words) and "$" not in amount))

@@ -10,6 +10,7 @@ from tieout.checks.income.read.terms import vocabulary_of
 from tieout.checks.income.read.verifications import read_verifications
 from tieout.checks.income.records import Stub, Verification
 from tieout.core.words import fold
+from tieout.intake.amounts import WITH_CENTS
 from tieout.layout.building import TextPage, text_grid
 from tieout.layout.grid import PageGrid
 
@@ -17,7 +18,6 @@ _OF_A_STUB = re.compile(
     r"medicare|fica|oasdi|\bnet(\b|_)|take.home|withh|deduct|\btax|(pay|earn)\w* ?(stub|stat)",
     re.IGNORECASE,
 )
-_AMOUNT = re.compile(r"\d\.\d\d\b")
 _TAX_ON_A_LINE = re.compile(r"(medicare|fica|oasdi|net pay).*\d\.\d\d", re.IGNORECASE)
 _CLOSES_A_REPORT = re.compile(r"verif|signature|sincerely|regards", re.IGNORECASE)
 _ROWS_OF_A_HEAD = 2
@@ -53,9 +53,8 @@ def _starts(lines: Sequence[str]) -> Iterator[int]:
     """Where a paper could start: after a blank line, or else after the last of some amounts."""
     printed = [at for at in range(1, len(lines)) if lines[at].strip()]
     yield from (at for at in printed if not lines[at - 1].strip())
-    yield from (
-        at for at in printed if _AMOUNT.search(lines[at - 1]) and not _AMOUNT.search(lines[at])
-    )
+    has_amount = WITH_CENTS.search
+    yield from (at for at in printed if has_amount(lines[at - 1]) and not has_amount(lines[at]))
 
 
 def _blank_lines_before(lines: Sequence[str], at: int) -> int:

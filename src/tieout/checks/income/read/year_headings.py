@@ -7,12 +7,11 @@ from datetime import date
 
 from tieout.checks.income.months import PERIOD_DAYS
 from tieout.checks.income.records import Cited
-from tieout.intake.dates import MONTH
+from tieout.intake.dates import MONTH, YEAR
 from tieout.layout.dates import days_in
 from tieout.layout.grid import Cell, PageGrid, text_of
 
 _FLAGS = re.VERBOSE | re.IGNORECASE
-YEAR = re.compile(r"(?<!\d)(19[89]\d|20[0-4]\d)(?!\d)")
 THIS_YEAR = re.compile(r"y\W?t\W?d|year\W*to\W*date|(current|this)\ (year|yr)", _FLAGS)
 _EARLIER_YEAR = re.compile(r"(past|prior|previous|last)\W*(year|yr)|years\ (ago|prior)", _FLAGS)
 _WORD_OF_A_HEADING = re.compile(

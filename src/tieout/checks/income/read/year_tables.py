@@ -15,12 +15,12 @@ from tieout.checks.income.read.year_headings import (
     ONE_HEADING,
     THIS_YEAR,
     THROUGH,
-    YEAR,
     YearHeading,
     could_head_a_year,
     named_in,
     year_among,
 )
+from tieout.intake.dates import YEAR
 from tieout.layout.blocks import AmountBlock
 from tieout.layout.crosstab import crosstabs
 from tieout.layout.dates import is_one_date

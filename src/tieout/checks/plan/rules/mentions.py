@@ -11,9 +11,9 @@ from tieout.core.errors import BadValue
 from tieout.core.money import digits_of, to_units
 from tieout.core.questions import Question
 from tieout.intake.amounts import amounts_in, parse_amount
-from tieout.intake.dates import MONTHS, NOT_THE_VERB, dates_in, parse_date
+from tieout.intake.dates import MONTH, MONTHS, NOT_THE_VERB, dates_in, parse_date, without_dates
 
-_MONTH = rf"{NOT_THE_VERB}(?:{'|'.join(MONTHS)})\b"
+_MONTH = rf"{NOT_THE_VERB}(?x:{MONTH})(?!\d)"
 _MONTH_NAME = re.compile(rf"\b{_MONTH}", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(?:inst\w*\.?|payment)\s*(?:#|no\.?)?\s*(\d{1,3})\b(?![.,/]\d)", re.I)
 _PAYMENT = r"(?:\w+\s+)?(?:one|payment|pmt|instal\w+|che(?:que|ck)|chq|debit|dd|receipt|collection)"
@@ -64,12 +64,6 @@ def says_twice(note: str) -> bool:
 def says_refund_failed(note: str) -> bool:
     """Whether the note on a refund may say that the money never reached the payer."""
     return _REFUND_FAILED.search(note) is not None
-
-
-def without_dates(text: str) -> str:
-    for found in dates_in(text, short=True):
-        text = text.replace(found, "", 1)
-    return text
 
 
 def losses_told(question: Question) -> int:
@@ -150,7 +144,7 @@ def _clues(question: Question, account: Account) -> Iterator[Sequence[Callable[[
 
 
 def _months(note: str) -> list[int]:
-    return [MONTHS[name.lower()] for name in _MONTH_NAME.findall(note)]
+    return [MONTHS[name.lower().rstrip(".")] for name in _MONTH_NAME.findall(note)]
 
 
 def _dates(question: Question) -> Iterator[date]:

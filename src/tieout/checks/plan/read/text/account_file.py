@@ -15,16 +15,16 @@ from tieout.checks.plan.read.text.printed_rows import ledger_rows, printed_sched
 from tieout.checks.plan.read.text.sections import AccountFile
 from tieout.checks.plan.read.text.wrapping import IndentedLine, joined, notes_in
 from tieout.checks.plan.records import Account, AccountNote, ValuePlace
-from tieout.checks.plan.rules.mentions import without_dates
 from tieout.core.errors import Unreadable
 from tieout.core.money import digits_of
 from tieout.core.results import Finding
+from tieout.intake.amounts import MONEY
+from tieout.intake.dates import without_dates
 from tieout.intake.formats import formats_of_text
 from tieout.intake.text import TextDocument
 
 _NO_NOTES = re.compile(r"(?i)\(?(?:none|nil|n/a|no notes?(?: on \w+)?)\.?\)?")
 _FIGURE = re.compile(r"(?<![\w-])[\d.,]*[1-9]")
-_MONEY = re.compile(r"\d[.,]\d\d\b|[$€£¥₹] ?\d")
 
 
 def read_account(file: AccountFile, context: Context) -> Account:
@@ -106,7 +106,7 @@ def _not_read(line: IndentedLine, section: str, document: TextDocument) -> Findi
 
 def _read_as_notes(section: Sequence[IndentedLine], document: TextDocument) -> Finding:
     """Money under a heading that we do not know may be rows of the ledger."""
-    with_money = [line for line in section if _MONEY.search(without_dates(line.text))]
+    with_money = [line for line in section if MONEY.search(without_dates(line.text))]
     return Finding(
         "section_not_known",
         None,
