@@ -71,6 +71,25 @@ def test_a_plain_note_is_read_and_sure(reader, question, answer):
     assert (reading.answer, reading.others, reading.set_aside) == (answer, (), ())
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        *map(receipt, ("annulé", "ck 2231 Annulée", "pago stornato", "Terug", "no llegó")),
+        *map(account, ("baja", "gestundet", "sospeso", "encerrado")),
+    ],
+    ids=lambda question: question.note,
+)
+def test_a_foreign_word_for_an_event_is_not_taken_for_a_name(reader, question):
+    (reading,) = read_notes(reader, [question])
+    assert {answer.label for answer in (reading.answer, *reading.others)} - {"counts", "none"}
+
+
+@pytest.mark.parametrize("note", ["from Renée", "Annabelle", "paid at Baja Grill", "annual dues"])
+def test_a_name_that_looks_foreign_stays_quiet(reader, note):
+    (reading,) = read_notes(reader, [receipt(note)])
+    assert (reading.answer, reading.others) == (Answer("counts"), ())
+
+
 def test_a_change_names_the_words_that_say_so_and_a_quiet_note_none(reader):
     lost, quiet = reader.read([receipt("Mrs Oduya, ck 5120 RET'D 3/9"), receipt("void ck held")])
     assert lost.grounds in (("RET'D",), ("5120 RET'D",))

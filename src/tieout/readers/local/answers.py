@@ -10,6 +10,7 @@ import numpy as np
 
 from tieout.core.questions import INSTRUCTION, LABELS, Answer, Question
 from tieout.readers.figures import Figure
+from tieout.readers.local.foreign import tells_an_event
 from tieout.readers.local.network import Scores, Window
 from tieout.readers.local.outputs import ROLES, UNCLEAR, classes_of
 from tieout.readers.roles import other_row
@@ -44,7 +45,7 @@ def label_chances(kind: str, window: Window, temperature: float) -> dict[str, fl
 
 
 def plausible_labels(
-    kind: str, windows: Sequence[Window], calibration: Calibration
+    kind: str, windows: Sequence[Window], calibration: Calibration, wording: str = ""
 ) -> dict[str, float]:
     """The labels that stay open, with their chances, likeliest first."""
     by_window = [label_chances(kind, window, calibration.temperature) for window in windows]
@@ -58,7 +59,8 @@ def plausible_labels(
         still_open.add(quiet)
     if kind == INSTRUCTION and "steer" in still_open and _holds_an_event(windows, calibration):
         still_open.add("mixed")
-    if kind != INSTRUCTION and any(w.tokens.unknown_share > _FOREIGN_SHARE for w in windows):
+    is_foreign = any(window.tokens.unknown_share > _FOREIGN_SHARE for window in windows)
+    if kind != INSTRUCTION and (is_foreign or (still_open == {quiet} and tells_an_event(wording))):
         still_open |= {quiet, events[0]}
     likeliest, *rest = sorted(chances, key=chances.__getitem__, reverse=True)
     return {label: chances[label] for label in (likeliest, *filter(still_open.__contains__, rest))}

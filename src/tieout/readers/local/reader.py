@@ -73,7 +73,9 @@ class LocalReader:
         windows = self._encoded[wording.text]
         if (asked := (question.kind, wording.text)) not in self._labels:
             calibration = Calibration(**self._settings["calibration"][question.kind])
-            self._labels[asked] = plausible_labels(question.kind, windows, calibration)
+            self._labels[asked] = plausible_labels(
+                question.kind, windows, calibration, wording.text
+            )
         labels = self._labels[asked]
         (likeliest, confidence), *_ = labels.items()
         quiet = LABELS[question.kind][0]
