@@ -96,6 +96,33 @@ def test_the_picture_hides_a_tax_id_but_for_its_last_four_digits():
     assert darkness(shown, rows_of(page)[0][-1].box) < 0.4
 
 
+@pytest.mark.parametrize("place", [(145, 480), (60, 466)], ids=["beside", "under"])
+@pytest.mark.parametrize(
+    ("label", "read_as", "is_hidden"),
+    [
+        ("SSN:", "", True),
+        ("Soc. Sec. No.", "1?3.456", True),
+        ("Employee", "l23-4S-6789", True),
+        ("Soc. Sec.", "", False),
+        ("SSN: XXX-XX-6789", "", False),
+        ("SSN:", "1,531.03", False),
+    ],
+)
+def test_the_picture_hides_a_tax_id_that_was_not_made_out(place, label, read_as, is_hidden):
+    def form(canvas):
+        canvas.setFontSize(8)
+        canvas.drawString(60, 480, label)
+        canvas.drawString(*place, "123-45-6789")
+
+    data = pdf_of(form)
+    (page,) = read_pdf("a.pdf", data).pages
+    *words, number = page.words
+    misread = [number._replace(text=read_as)] if read_as else []
+    shown = page_picture(data, page._replace(words=(*words, *misread), ocr=True))
+    start = number.box._replace(right=(number.box.left + number.box.right) / 2)
+    assert (darkness(shown, start) > 0.75) == is_hidden
+
+
 def test_a_locked_pdf_opens_only_with_its_password():
     data = pdf_of(figures, encrypt="sesame")
     for passwords in ((), ("wrong",)):
