@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import Literal, TypeAlias
 
-from tieout.checks import all_checks
+from tieout.desk.surveys import table_specs
 from tieout.report.display import label
 
 Page: TypeAlias = Literal["map", "rules", "options"]
@@ -93,5 +93,4 @@ def _lower(words: str) -> str:
 
 @cache
 def _names() -> frozenset[str]:
-    specs = [spec for check in all_checks().values() for spec in check.tables]
-    return frozenset(name for spec in specs for name in (spec.name, *spec.by_name))
+    return frozenset(name for spec in table_specs() for name in (spec.name, *spec.by_name))

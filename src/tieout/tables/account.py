@@ -1,13 +1,13 @@
 """The records that say where each row and column of a file went. `tieout inspect` prints them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from tieout.core.questions import Question
 from tieout.tables.totals import Total
 
 Part = Literal["used", "excluded", "not_data", "unassigned", "unread"]
-PARTS: tuple[Part, ...] = ("used", "excluded", "not_data", "unassigned", "unread")
+PARTS: tuple[Part, ...] = get_args(Part)
 
 
 class Fate(NamedTuple):

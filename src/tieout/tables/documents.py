@@ -1,5 +1,6 @@
 """Opens a file, and finds the table in each of its texts or sheets."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple, TypeAlias
@@ -21,6 +22,8 @@ from tieout.tables.table import Table
 
 Document: TypeAlias = TextDocument | Table | XmlDocument | PagedDocument
 
+TYPED_CELL = re.compile(r"[^\s|]+(?:[^\S\t][^\s|]+)*")
+"""A cell of a table that is typed into a text, where a tab, a bar or two spaces part the cells."""
 _NO_MATCH = Match(UNKNOWN, {}, ruled_out=True)
 
 

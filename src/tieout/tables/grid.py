@@ -14,7 +14,7 @@ from tieout.tables.arithmetic import arithmetic_of
 from tieout.tables.fields import Field, bill_of, content_of
 from tieout.tables.legends import Legend, fields_of, footnotes_in
 from tieout.tables.matches import Printed
-from tieout.tables.shape import RowClass, Shape, is_label, shape_of
+from tieout.tables.shape import VALUES, RowClass, Shape, is_label, shape_of
 from tieout.tables.splitting import record_at, split_body, split_cells
 from tieout.tables.struck import OF_STRIKING, cancelled_lines
 from tieout.tables.titles import month_of, year_in
@@ -33,7 +33,6 @@ _SMALLEST_UNTYPED = 3
 _ANY_YEAR = 2000
 # "Case: TK-12" heads the first group, and is no second row of headings.
 _STATED_ID = re.compile(r"[^\W\d][^:\d]*:\s*\S*\d")
-_VALUES = ("date", "time", "amount", "whole")
 
 Headings = Sequence[tuple[str, ...]]
 """For each column, the ways to read its heading, the fullest first."""
@@ -223,7 +222,7 @@ def _is_heading_row(cells: Sequence[str], *, of_words: bool = False) -> bool:
     labels = [cell.endswith(":") for cell in filled]
     if not all(labels) and all(map(any, pairwise([False, *labels]))):
         return False
-    words = [c for c in filled if content_of(c) not in _VALUES and len(c) <= LONGEST_HEADING]
+    words = [c for c in filled if content_of(c) not in VALUES and len(c) <= LONGEST_HEADING]
     months = {month for cell in filled if (month := month_of(cell, _ANY_YEAR))}
     # A row of data may hold several dates too, but beside an id or a number.
     if any(content_of(c) in ("id", "whole") and not month_of(c, _ANY_YEAR) for c in filled[:2]):

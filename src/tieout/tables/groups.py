@@ -16,7 +16,8 @@ _WORD_AND_ID = re.compile(
     r"(?i)(patron|player|account|customer|table|pit|window|shift)\s+(\S*\d.*)"
 )
 _TIME_FIRST = re.compile(r"\d+:")
-_TOKEN_WITH_DIGIT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
+ID_IN_TEXT = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
+"""Finds a word with a digit in it, such as the 4417 of "Ada Marlow (#4417)"."""
 _MOST_GROUPINGS = 4
 
 
@@ -40,7 +41,7 @@ def group_fields(groups: Sequence[Group], rows: int) -> Iterator[Field]:
             if numbered[label] == 1 < len(numbered):
                 label, text = "", f"{label} {text}"
             # A heading with another straight below it may also be an empty group.
-            is_outer = has_inner and not label and not _TOKEN_WITH_DIGIT.search(text)
+            is_outer = has_inner and not label and not ID_IN_TEXT.search(text)
             level = (label, 0 if label else indent - is_outer)
             levels.setdefault(level, []).append((group.above, text))
     for (label, _), starts in list(levels.items())[:_MOST_GROUPINGS]:
@@ -51,7 +52,7 @@ def group_fields(groups: Sequence[Group], rows: int) -> Iterator[Field]:
             yield Field((label,), whole, grouping=True)
             continue
         yield Field((f"{label} group".strip().capitalize(), label), whole, grouping=True)
-        ids = {text: found[0] for _, text in starts if (found := _TOKEN_WITH_DIGIT.search(text))}
+        ids = {text: found[0] for _, text in starts if (found := ID_IN_TEXT.search(text))}
         if ids:
             stem = " ".join(word for word in words_of(label) if word != "id") or "group"
             rest = {

@@ -17,6 +17,8 @@ from tieout.tables.splitting import Split, SplitRows
 from tieout.tables.subtotals import unlabelled_totals
 from tieout.tables.words import BALANCE, TOTAL, words_of
 
+VALUES = ("date", "time", "amount", "whole")
+"""What a cell may hold that is a value, and no label or heading."""
 RowClass = Literal["blank", "heading", "group heading", "total", "remark", "struck out"]
 
 _RULE = re.compile(r"[-=_:+*\s]*")
@@ -34,7 +36,6 @@ _COUNT_OF_ROWS = re.compile(
 )
 _RECORD_COUNT = re.compile(r"(?i)\d+ records")
 _COUNTED_GROUP = re.compile(r".+ \((\d{1,5})\)")
-_VALUES = ("date", "time", "amount", "whole")
 # Of more values than this, only those that plainly are no date or figure are looked at.
 _MOST_LOOKED_AT = 5000
 _ROWS_FOR_ANCHOR = 999
@@ -234,7 +235,7 @@ class _Rows:
             # A group may be named by its number alone.
             strange = {cell for cell in strange if content_of(cell) not in ("date", "time")}
         elif self._is_dated or self._numeric:
-            strange = {cell for cell in strange if content_of(cell) not in _VALUES}
+            strange = {cell for cell in strange if content_of(cell) not in VALUES}
         found = set(compress(count(), map(strange.__contains__, anchor))) if strange else set()
         first = body.columns[0]
         text = "\n".join(body.distinct[0] or first)

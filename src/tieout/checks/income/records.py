@@ -51,6 +51,8 @@ EARNING_CLASSES: tuple[EarningClass, ...] = (
     *("base", "leave", "overtime", "bonus"),
     *("commission", "tips", "premium", "allowance", "military", "other"),
 )
+WAGES: tuple[EarningClass, ...] = ("base", "overtime", "commission", "bonus")
+"""The classes that are always part of gross pay, and that a verification lists."""
 TAX_CLASSES: frozenset[DeductionClass] = frozenset(
     ("federal", "social_security", "medicare", "fica", "state", "local", "other_tax")
 )

@@ -9,9 +9,9 @@ from tieout.checks.filing.read.placeholders import has_figure, is_label, names_a
 from tieout.checks.filing.read.vocabulary import vocabulary
 from tieout.core.people import PersonName, person_name
 from tieout.core.words import fold
+from tieout.tables.groups import ID_IN_TEXT
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
-_CARD = re.compile(r"[^\s,;:()\[\]#]*\d[^\s,;:()\[\]]*")
 _AGE = re.compile(r"([2-9]\d)(?:s|ish|y|yo|yrs?)?")
 # With fewer words than this beside sex, build and age, a description fits many people.
 _TELLING_WORDS = 2
@@ -121,7 +121,7 @@ def card_and_name(cell: str) -> tuple[str, str]:
         return "", cell
     if " " not in cell:
         return cell, ""
-    cards = _CARD.findall(cell)
-    name = _CARD.sub("", cell).strip(" -–:,#()[]")
+    cards = ID_IN_TEXT.findall(cell)
+    name = ID_IN_TEXT.sub("", cell).strip(" -–:,#()[]")
     is_both = len(cards) == 1 and len(name.replace(",", " ").split()) > 1
     return (cards[0], name) if is_both else (cell, "")

@@ -11,6 +11,7 @@ from tieout.core.forms import FilledForm, Quoted
 from tieout.core.words import fold, listed
 from tieout.intake.formats import id_key
 from tieout.intake.text import TextDocument, is_underline
+from tieout.tables.documents import TYPED_CELL
 
 _HEADINGS = {
     "filing_id": "Draft Filing, Filing, Filing ID, Draft ID, Draft Filing ID, Draft Report, Draft",
@@ -52,7 +53,6 @@ _LABEL = re.compile(rf"(?i)(?:^|(?<=[\s,;(]))(?:{_ANY_LABEL})\b\.?\s*[:=]?\s*")
 _OPENING = re.compile(r"(?i)filing|gaming")
 _OPENING_LINES = 60
 _SECTIONS_THAT_TELL = 6
-_GAP = re.compile(r"\s*[\t|]\s*|\s{2,}")
 _LOG_ROW = re.compile(
     r"""(?ix)(?P<id>[^\s|]+)[\s|]+
         (?P<timestamp>.{6,40}?\d:\d\d(?::\d\d)?(?:\s?[ap]\.?m\b\.?)?(?:Z|\s?[+-]\d\d:?\d\d)?)[\s|]+
@@ -177,10 +177,10 @@ def _rows(
             raise Unreadable(quote.place, cause, "Correct the row and check it again")
         row = found.groupdict()
         rest = row.pop("rest")
-        pieces = _GAP.split(rest, maxsplit=1)
-        if len(pieces) == 1 or any(map(str.isdigit, pieces[0].split()[-1][:1])):
+        pieces = TYPED_CELL.findall(rest)
+        if not pieces[1:] or pieces[0].split()[-1][0].isdigit():
             pieces = _AMOUNT_START.split(rest, maxsplit=1)
-        row["type"], row["amount"] = [*pieces, ""][:2]
+        row["type"], row["amount"] = pieces[0], " ".join(pieces[1:])
         yield {name: Quoted(" ".join(text.split()), quote) for name, text in row.items()}
 
 

@@ -1,10 +1,11 @@
 """Every log and patron list of a run, as one set of books."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cached_property
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from tieout.checks.contract import Context, Notice
@@ -32,6 +33,8 @@ from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt
 
+Book = TypeVar("Book", Log, PatronList)
+
 _SUMMER_TIME = timedelta(hours=1)
 
 
@@ -43,8 +46,8 @@ class Books:
     ) -> None:
         self.faults: list[Result] = []
         self.refused: list[Table] = []
-        self._lists = list(self._read_lists(patrons))
-        read = list(self._read_logs(logs, rules, context))
+        self._lists = list(self._read(patrons, PatronList))
+        read = list(self._read(logs, lambda table: Log(table, rules, context.names)))
         clock = _with_own_zone(rules.clock, read)
         self.logs = self._on_one_clock(read, clock)
         self._gaming_day = GamingDay(self.logs, clock)
@@ -198,27 +201,16 @@ class Books:
 
         return bool(floor) and not all(map(has_small_cash, range(len(self.logs))))
 
-    def _read_lists(self, tables: Sequence[Table]) -> Iterator[PatronList]:
+    def _read(self, tables: Sequence[Table], reader: Callable[[Table], Book]) -> Iterator[Book]:
+        """Reads each table that can be read, and keeps the faults of the tables and their rows."""
         for table in tables:
             try:
-                listing = PatronList(table)
+                book = reader(table)
             except Unreadable as error:
                 self._refuse(table, error)
                 continue
-            self._add_faults(table, listing.faults)
-            yield listing
-
-    def _read_logs(
-        self, tables: Sequence[Table], rules: FilingRules, context: Context
-    ) -> Iterator[Log]:
-        for table in tables:
-            try:
-                log = Log(table, rules, context.names)
-            except Unreadable as error:
-                self._refuse(table, error)
-                continue
-            self._add_faults(table, log.faults)
-            yield log
+            self._add_faults(table, book.faults)
+            yield book
 
     def _on_one_clock(self, logs: list[Log], clock: Clock) -> list[Log]:
         """With no zone set, refuse logs in UTC or in several zones: their days are unknown."""

@@ -15,7 +15,7 @@ from tieout.checks.filing.records import (
     Proviso,
     is_card,
 )
-from tieout.checks.filing.subjects.linking import alike, key_of
+from tieout.checks.filing.subjects.linking import IDENTIFIERS, alike, key_of
 from tieout.checks.filing.subjects.people import People
 from tieout.core.people import ByName, PersonName
 from tieout.core.words import listed
@@ -25,11 +25,6 @@ SAME, DIFFERENT = "same_person", "different_people"
 MOST_ALIKE = 10
 
 _KIND = "same_person"
-_CLUES = {
-    "TIN": ("tin",),
-    "ID number": ("id_number",),
-    "name and birth date": ("date_of_birth", "last_name", "first_name"),
-}
 
 Kin = dict[str, dict[str, Ask]]
 """For a person, each other who may be the same, with the question that settles it."""
@@ -93,7 +88,7 @@ class Likeness:
 
     def _shared_clues(self) -> dict[tuple[str, str], list[str]]:
         shared: dict[tuple[str, str], list[str]] = {}
-        for clue, parts in _CLUES.items():
+        for clue, parts in IDENTIFIERS.items():
             groups: dict[object, dict[str, PatronRecord]] = {}
             for patron in alike(self._people.patrons, parts):
                 if key := key_of(patron, parts):

@@ -12,8 +12,16 @@ from tieout.checks.filing.read.placeholders import (
     is_stated,
 )
 from tieout.checks.filing.records import PatronRecord, is_card
+from tieout.core.graphs import connected
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
+
+IDENTIFIERS = {
+    "TIN": ("tin",),
+    "ID number": ("id_number",),
+    "name and birth date": ("date_of_birth", "last_name", "first_name"),
+}
+"""What singles a person out, with the parts of a record that hold it."""
 
 _DIGITS = re.compile(r"(\d+)")
 
@@ -37,29 +45,17 @@ def key_of(patron: PatronRecord, parts: Iterable[str]) -> tuple[object, ...] | N
 
 def link(patrons: Sequence[PatronRecord], keys: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """For the `id_key` of each record that has a link, all of its person's ids, lowest first."""
-    leaders: dict[str, str] = {}
-
-    def leader(record: str) -> str:
-        while (above := leaders.setdefault(record, record)) != record:
-            leaders[record] = leaders[above]
-            record = above
-        return record
-
     spellings: dict[str, str] = {}
+    sharing: dict[object, list[str]] = {}
     for key in keys:
         parts = key.split("+")
-        first_with: dict[tuple[object, ...], str] = {}
         for patron in alike(patrons, parts):
             if values := key_of(patron, parts):
-                record = id_key(patron.id)
-                spellings.setdefault(record, patron.id)
-                leaders[leader(record)] = leader(first_with.setdefault(values, record))
-    people: dict[str, list[str]] = {}
-    for record, spelling in spellings.items():
-        people.setdefault(leader(record), []).append(spelling)
+                record = spellings.setdefault(id_key(patron.id), patron.id)
+                sharing.setdefault((key, values), []).append(record)
     groups = (
         tuple(sorted(ids, key=lambda record: (not is_card(record), in_number_order(record))))
-        for ids in people.values()
+        for ids in connected(sharing.values())
         if ids[1:]
     )
     return {id_key(record): group for group in groups for record in group}

@@ -10,16 +10,11 @@ from tieout.checks.filing.rules.comparison import rounded_up
 from tieout.checks.filing.rules.ctr.persons import ReportPerson
 from tieout.checks.filing.subjects.books import Books
 from tieout.checks.filing.subjects.likeness import rank
-from tieout.checks.filing.subjects.linking import in_number_order, key_of
+from tieout.checks.filing.subjects.linking import IDENTIFIERS, in_number_order, key_of
 from tieout.core.results import Finding
 from tieout.core.words import fold, listed, some_of
 from tieout.intake.formats import id_key
 
-_KEYS = {
-    "TIN": ("tin",),
-    "ID number": ("id_number",),
-    "name and birth date": ("last_name", "first_name", "date_of_birth"),
-}
 # A second ID document is no fault, so ID numbers are not compared.
 _COMPARED = {"TIN": "tin", "birth date": "date_of_birth"}
 
@@ -56,7 +51,7 @@ class Matcher:
         if not records:
             return PatronMatch(
                 None,
-                f"No patron record matches {person.label} by account, {listed(_KEYS, 'or')}",
+                f"No patron record matches {person.label} by account, {listed(IDENTIFIERS, 'or')}",
             )
         records.sort(key=in_number_order)
         if len(set(map(self._people.person, records))) > 1:
@@ -115,7 +110,7 @@ class Matcher:
     def _candidates(self, person: ReportPerson) -> Iterator[tuple[str, list[str]]]:
         accounts = [_account_key(account.text) for account in person.accounts if account.text]
         yield "account", [record for key in accounts for record in self._accounts.get(key, ())]
-        for name, parts in _KEYS.items():
+        for name, parts in IDENTIFIERS.items():
             key = key_of(person.patron, parts)
             yield name, [patron.id for patron in self._people.index(*parts).get(key or (), ())]
 

@@ -10,12 +10,11 @@ from tieout.checks.income import classes
 from tieout.checks.income.read.columns import readings_by_order
 from tieout.checks.income.read.lines import StubLine, total_of
 from tieout.checks.income.read.sorting import Piles, is_gross_line
-from tieout.checks.income.records import Earning, EarningClass
+from tieout.checks.income.records import WAGES, Earning, EarningClass
 from tieout.core.names import NameMap
 from tieout.layout.vocabulary import SPANS, Span
 
 _WIDE_MISS = Decimal("1.25")
-_ALWAYS_IN_GROSS = ("base", "overtime", "bonus", "commission")
 _MOST_READINGS = 2000
 _MOST_LINES_TO_LEAVE_OUT = 10
 
@@ -61,14 +60,12 @@ def _readings(lines: list[StubLine], strays: list[StubLine]) -> Iterator[list[St
     yield once
     yield lines
     yield _each_ytd_once(lines + strays)
-    plain = [line for line in strays if classes.earning_class(line.name) in _ALWAYS_IN_GROSS]
+    plain = [line for line in strays if classes.earning_class(line.name) in WAGES]
     yield _each_ytd_once(lines + plain)
     # A summary may repeat the period's pay by kind, and alone give the year's.
     yield lines + [_ytd_alone(line) for line in strays if line.placed and "ytd" in line.roles]
     optional = [
-        line
-        for line in once
-        if not line.placed or classes.earning_class(line.name) not in _ALWAYS_IN_GROSS
+        line for line in once if not line.placed or classes.earning_class(line.name) not in WAGES
     ]
     extras = [line for line in optional if classes.earning_class(line.name) in ("other", None)]
     yield [line for line in once if not classes.NOT_CASH.search(line.words)]

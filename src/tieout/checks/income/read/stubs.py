@@ -19,7 +19,7 @@ from tieout.checks.income.read.military import is_military, with_fica_wages, wit
 from tieout.checks.income.read.parties import with_parties
 from tieout.checks.income.read.periods import with_dates
 from tieout.checks.income.read.sorting import sort_lines
-from tieout.checks.income.records import TAX_CLASSES, Stub
+from tieout.checks.income.records import TAX_CLASSES, WAGES, Stub
 from tieout.core.words import fold
 from tieout.layout.grid import Cell, PageGrid, text_on
 from tieout.layout.outline import Outline
@@ -32,7 +32,6 @@ _MOST_PAGES = 4
 MOST_ROWS = 500
 _FEWEST_AMOUNTS = 2
 _SOME_SIGNS, _ENOUGH_SIGNS, _MANY_SIGNS = 2, 3, 4
-_WAGES = ("base", "overtime", "commission", "bonus")
 _NET = re.compile(r"\b(net|take.home|check amount|amount paid)\b", re.IGNORECASE)
 _WHOLE_ENDING = re.compile(r"(\.\d\d\W?|[a-z]{3}[.!]|[-=*_]{3})\Z")
 _ENDS_MID_AMOUNT = re.compile(
@@ -57,7 +56,7 @@ class StubPages(NamedTuple):
 
     @property
     def has_wages(self) -> bool:
-        return any(line.kind in _WAGES for line in self.stub.earnings)
+        return any(line.kind in WAGES for line in self.stub.earnings)
 
     @property
     def is_taxed(self) -> bool:

@@ -173,8 +173,10 @@ class Job:
     def w2(self, year: int) -> W2 | None:
         return next((w2 for w2 in self.w2s if value_of(w2.year) == year), None)
 
-    def has_paper_for(self, year: int) -> bool:
-        return bool(self.w2(year) or self.stated_year(year) or self.year_end_stub(year))
+    def has_paper_for(self, year: int, *, by_stub: bool = True) -> bool:
+        """Whether the job has a W-2 for the year, or a paper that stands in for one."""
+        stub = by_stub and self.year_end_stub(year)
+        return bool(self.w2(year) or self.stated_year(year) or stub)
 
     def wages(self, year: int) -> Cited[Decimal] | None:
         """A year's whole pay, not split by kind."""

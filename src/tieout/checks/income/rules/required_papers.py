@@ -71,12 +71,7 @@ def w2s(
         # Employers have until the end of January to send a W-2.
         by_stub = stub_serves or (year == day.year - 1 and day.month == 1)
         employers = [job] if hired and hired.year < year else [job, *others]
-        if not any(_covers(each, year, by_stub=by_stub) for each in employers):
+        if not any(each.has_paper_for(year, by_stub=by_stub) for each in employers):
             employer = job.employer if job.was_held_in(year) else "any employer of that year"
             resting = (x.monthly or x.left_out for x in lines if max(x.w2_years, at_least) >= back)
             yield Missing(w2_paper(year, employer), why, line.guide, confirms=total(resting))
-
-
-def _covers(job: Job, year: int, *, by_stub: bool) -> bool:
-    """Whether the job has a W-2 for the year, or a paper that stands in for one."""
-    return bool(job.w2(year) or job.stated_year(year) or (by_stub and job.year_end_stub(year)))

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from tieout.checks.income.amounts import ZERO, total
 from tieout.checks.income.classes import words_of
 from tieout.checks.income.pay_kinds import DRAW, VARIABLE_PAY, PayKind, kind_of, lines_of
-from tieout.checks.income.records import W2, Cited, HistoryRow, Stub, Verification
+from tieout.checks.income.records import W2, WAGES, Cited, HistoryRow, Stub, Verification
 from tieout.checks.income.rules.regular_pay import regular_ytd
 from tieout.checks.income.rules.year_to_date import Stretch
 from tieout.checks.income.statement import Statement, evidence_of, value_of
 from tieout.core.evidence import file_name
 
-_ON_A_VERIFICATION: tuple[PayKind, ...] = ("base", "overtime", "commission", "bonus")
 # A verified year that is paid through this day or later is a whole one.
 _YEAR_END = (12, 15)
 
@@ -110,7 +109,7 @@ def stated_in_verification(verification: Verification) -> Iterator[StatedYear]:
             continue
         pay: dict[PayKind, Cited[Decimal]] = {}
         if row.total and row.pay and row.adds_up:
-            pay = dict.fromkeys(_ON_A_VERIFICATION, Cited(ZERO, row.total.evidence))
+            pay = dict.fromkeys(WAGES, Cited(ZERO, row.total.evidence))
         pay.update(row.pay.items())
         through = value_of(row.through) or (as_of if as_of and as_of.year == year else None)
         if through and (through.year, through.month, through.day) >= (year, *_YEAR_END):

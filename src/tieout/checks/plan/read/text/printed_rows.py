@@ -18,7 +18,7 @@ from tieout.intake.amounts import amounts_in
 from tieout.intake.dates import dates_in, parse_date
 from tieout.intake.formats import Formats, is_blank
 from tieout.intake.text import TextDocument
-from tieout.tables.documents import columns_by_heading
+from tieout.tables.documents import TYPED_CELL, columns_by_heading
 
 # What most files print, and much quicker to take apart.
 _PLAIN_ROW = re.compile(r"(\S++) ++([0-9-]{10}) ++([0-9.]++)  ++(.*)")
@@ -32,7 +32,6 @@ _NO_ROW = re.compile(
     r"(?:sub|grand )?totals?\b|\(?(?:none|nil|n/a|no(?: [a-z]+){1,4})\.?\)?$", re.IGNORECASE
 )
 _NOTE_OR_NO_ROW = re.compile(f"(?P<note>{_NOTE.pattern})|{_NO_ROW.pattern}", re.IGNORECASE)
-_CELL = re.compile(r"[^\s|]+(?: [^\s|]+)*")
 _APPLIED = re.compile(r"(?i)(?<!\S)(?:down|deposit|[-–—]|\d{1,3}(?:\s?[,+&-]\s?\d{1,3})*)(?!\S)")
 _METHOD = re.compile(
     r"(?i)(?:(?:direct|bank|standing|credit|debit|money|wire) )?"
@@ -173,7 +172,7 @@ def _is_date(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _after_amount(text: str) -> tuple[str, str, str, str]:
     """Status, applied to, method and memo. Any may be blank, or hard against the next."""
-    cells = _CELL.findall(text)
+    cells = TYPED_CELL.findall(text)
     is_applied = len(cells) >= 3 and (cells[2] == "FEE" or _APPLIED.fullmatch(cells[2]))
     if is_applied and first_item(cells[1]) in (None, FEE_ITEM):
         return cells[1], cells[2], cells[0], " ".join(cells[3:])
@@ -206,7 +205,7 @@ def _after(text: str, found: re.Match[str] | None) -> str:
 @lru_cache(maxsize=64)
 def _unusual_headings(text: str) -> tuple[tuple[str | None, int, int], ...] | None:
     """Each heading's column and extent, where they are not the usual ones in the usual order."""
-    cells = list(_CELL.finditer(text))
+    cells = list(TYPED_CELL.finditer(text))
     positions = columns_by_heading(RECEIPTS, [cell[0] for cell in cells], NameMap())
     columns = {position: name for name, position in positions.items()}
     order = tuple(columns[position] for position in sorted(columns))
@@ -220,7 +219,7 @@ def _unusual_headings(text: str) -> tuple[tuple[str | None, int, int], ...] | No
 
 
 def _by_position(text: str, headings: Sequence[tuple[str | None, int, int]]) -> list[str] | None:
-    cells = list(_CELL.finditer(text))
+    cells = list(TYPED_CELL.finditer(text))
     values: dict[str | None, str] = {}
     for at, cell in enumerate(cells):
         if len(cells) != len(headings):
