@@ -108,7 +108,8 @@ class Context:
     """By check, and by whether it is for the sample layout."""
     today: date
     as_at: date | None = None
-    covers: Period | None = None
+    covered: tuple[Period, ...] = ()
+    """The unbroken periods that the user says the exports hold, in order."""
     names: NameMap = field(default_factory=NameMap)
     conventions: Conventions = field(default_factory=Conventions)
     chosen: frozenset[str] = frozenset()
@@ -129,6 +130,11 @@ class Context:
     """In `index`, the tables in those files. Their cells may show whom they concern."""
     files: tuple[str, ...] = ()
     """In `index`, the files that gave the papers."""
+
+    @property
+    def covers(self) -> Period | None:
+        """From the first day that is covered to the last."""
+        return Period(self.covered[0].first, self.covered[-1].last) if self.covered else None
 
     def rulebook(self, check: str, model: type[Book], *, sample: bool) -> Book:
         """The check's rulebook in force, for the sample layout or for any other."""

@@ -34,6 +34,8 @@ class Options:
     names: NameMap = field(default_factory=NameMap)
     as_at: date | str | None = None
     covers: tuple[date, date] | str | None = None
+    covered_earlier: Sequence[tuple[date, date]] = ()
+    """A workspace's periods before `covers`, in order, with gaps between them."""
     today: date | None = None
     date_order: str | None = None
     decimal_mark: str | None = None
@@ -70,12 +72,13 @@ def context_of(options: Options) -> Context:
         raise UsageError("--jobs must be 1 or more.")
     check_map(options.names, all_checks().values())
     day_first = _DAY_FIRST[options.date_order]
+    periods = (*options.covered_earlier, options.covers)
     return Context(
         rulebooks=choose_rulebooks(options.rulebooks, options.settings),
         chosen=frozenset(load_rulebook(name).check for name in options.rulebooks),
         today=options.today or date.today(),
         as_at=None if options.as_at is None else _day("--as-at", options.as_at, day_first),
-        covers=None if options.covers is None else _period(options.covers, day_first),
+        covered=tuple(_period(period, day_first) for period in periods if period is not None),
         names=options.names,
         conventions=Conventions(
             day_first, _MARKS[options.decimal_mark], _encoding(options.encoding)

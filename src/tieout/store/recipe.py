@@ -45,6 +45,8 @@ class Recipe(BaseModel):
     names: NameMap = Field(default_factory=NameMap)
     as_at: date | None = None
     covers: tuple[date, date] | None = None
+    covered_earlier: tuple[tuple[date, date], ...] = ()
+    """Where batches left gaps, the unbroken stretches before `covers`."""
     date_order: str | None = None
     decimal_mark: str | None = None
     encoding: str | None = None
@@ -60,6 +62,7 @@ class Recipe(BaseModel):
             settings={key: value for key, value in self.settings.items() if value is not None},
             as_at=self.as_at,
             covers=self.covers,
+            covered_earlier=self.covered_earlier,
             today=self.today,
             reader=self.reader,
             isolate=True,
@@ -81,11 +84,12 @@ class Recipe(BaseModel):
         shown = self.model_dump(mode="json", exclude_defaults=True, exclude=set(_OF_THE_MOMENT))
         own = [f"{tomllib.loads(text).get('name')} (your own)" for text in self.own_rulebooks]
         shown.pop("own_rulebooks", None)
+        periods = (*shown.pop("covered_earlier", ()), shown.get("covers", ()))
         shown |= {
             "rulebook": [*shown.pop("rulebooks", ()), *own],
             "set": shown.pop("settings", None),
             "map": shown.pop("names", None),
-            "covers": "..".join(shown.get("covers", ())),
+            "covers": " and ".join(map("..".join, periods)),
         }
         return {name: value for name, value in shown.items() if value}
 
@@ -172,19 +176,20 @@ def recipe_of(options: Options) -> Recipe:
 def in_force(recipes: Sequence[Recipe]) -> Recipe:
     """The options of several batches together, oldest first."""
     folded = reduce(Recipe.then, recipes, Recipe(today=recipes[0].today))
-    covers = _latest_stretch(sorted(recipe.covers for recipe in recipes if recipe.covers))
-    return folded.model_copy(update={"covers": covers})
+    periods = (p for recipe in recipes for p in (*recipe.covered_earlier, recipe.covers) if p)
+    *earlier, latest = _stretches(sorted(periods)) or [None]
+    return folded.model_copy(update={"covers": latest, "covered_earlier": tuple(earlier)})
 
 
-def _latest_stretch(periods: Sequence[tuple[date, date]]) -> tuple[date, date] | None:
-    """The last unbroken stretch that some sorted periods cover. Periods that meet are joined."""
-    stretch = None
+def _stretches(periods: Sequence[tuple[date, date]]) -> list[tuple[date, date]]:
+    """Some sorted periods, with those that meet joined."""
+    stretches: list[tuple[date, date]] = []
     for first, last in periods:
-        if stretch and (first - stretch[1]).days <= 1:
-            stretch = stretch[0], max(stretch[1], last)
+        if stretches and (first - stretches[-1][1]).days <= 1:
+            stretches[-1] = stretches[-1][0], max(stretches[-1][1], last)
         else:
-            stretch = first, last
-    return stretch
+            stretches.append((first, last))
+    return stretches
 
 
 @cache

@@ -60,7 +60,7 @@ class Books:
         self._doubt_logs_of_nobody()
         settle_signs(ledger)
         settle_repeats(ledger)
-        self.coverage = LoggedDays(ledger, rules.clock, context.covers)
+        self.coverage = LoggedDays(ledger, rules.clock, context.covered)
         self._reversals.settle()
         settle_daily_totals(ledger, rules.limit)
         doubt_running_totals(ledger)

@@ -77,7 +77,7 @@ class LoggedDays:
     `--covers` names calendar dates. Without it, a log covers its first to last gaming day.
     """
 
-    def __init__(self, ledger: Ledger, clock: Clock, covers: Period | None) -> None:
+    def __init__(self, ledger: Ledger, clock: Clock, covers: Sequence[Period]) -> None:
         self._clock = clock
         self._covers = covers
         self.extents = [_extent(ledger, log, clock) for log in range(len(ledger.logs))]
@@ -98,7 +98,8 @@ class LoggedDays:
         """Every gaming day of the period, with or without rows."""
         if not self._active:
             return []
-        first, last = self._covers or (min(self._active), max(self._active))
+        ends = [day for period in self._covers for day in period] or self._active
+        first, last = min(ends), max(ends)
         days = (first + ONE_DAY * n for n in range((last - first).days + 1))
         return sorted({*days, *self._active})
 
@@ -130,19 +131,19 @@ class LoggedDays:
         """Why the logs cannot give the day's total, if they cannot."""
         if not self.extents:
             return "No log was given"
-        if self._covers is None:
+        if not self._covers:
             if any(extent.covers(day) for extent in self.extents):
                 return None
             return f"No log covers the gaming day {day}"
         opens, closes = self._clock.opens(day), self._clock.closes(day)
-        start = datetime.combine(self._covers.first, time.min)
-        end = datetime.combine(self._covers.last, time.min) + ONE_DAY
-        if start <= opens and closes <= end:
-            return None
-        share = "only part" if opens < end and start < closes else "none"
-        return (
-            f"The exports cover {self._covers}, {share} of the gaming day {self._clock.span(day)}"
-        )
+        share = "none"
+        for start, end in map(_instants, self._covers):
+            if start <= opens and closes <= end:
+                return None
+            if opens < end and start < closes:
+                share = "only part"
+        periods = some_of(map(str, self._covers))
+        return f"The exports cover {periods}, {share} of the gaming day {self._clock.span(day)}"
 
     def caveat(self, day: date) -> str | None:
         """Why a total for the day may be too low, although it can be given."""
@@ -178,7 +179,7 @@ class LoggedDays:
         for extent in self.extents:
             if not any(extent in series.extents for series in several):
                 yield Notice(f"{extent.source} covers {extent.description}.")
-        if self._covers is None:
+        if not self._covers:
             for extent in self.extents:
                 if days := [str(day) for day in extent.cut_days if self._is_cut(extent, day)]:
                     yield Notice(
@@ -187,8 +188,7 @@ class LoggedDays:
                         warning=True,
                     )
         elif self.extents and self._clock.start != time.min:
-            ends = (self._covers.first, self._covers.last + ONE_DAY)
-            days = [str(self._clock.place(datetime.combine(end, time.min))[1]) for end in ends]
+            days = [str(self._clock.place(end)[1]) for p in self._covers for end in _instants(p)]
             yield Notice(
                 f"The exports cover only part of the gaming days {listed(days)}. A report may be "
                 "due for those days that the sweep cannot see.",
@@ -203,6 +203,12 @@ class LoggedDays:
         before = day == extent.days.first and any(p.first < day <= p.last for p in periods)
         after = day == extent.days.last and any(p.first <= day < p.last for p in periods)
         return not (before or after)
+
+
+def _instants(period: Period) -> tuple[datetime, datetime]:
+    """The midnights at which some calendar dates start and end."""
+    first, last = (datetime.combine(day, time.min) for day in period)
+    return first, last + ONE_DAY
 
 
 def _series_of(extents: Sequence[Extent], ledger: Ledger) -> list[Series]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from datetime import date, timedelta
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from tieout.checks.contract import Context, Notice
 from tieout.checks.plan.read.book import Book
@@ -12,7 +12,7 @@ from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.records import DOWN_PAYMENT, Account, Gap
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.ledger import net_posted
-from tieout.core.dates import Period
+from tieout.core.dates import ONE_DAY, Period
 from tieout.core.words import counted, some_of
 from tieout.intake.formats import id_key, is_blank
 
@@ -38,7 +38,7 @@ class ReceiptCoverage:
         """`adopted` gives the plan and day of each payment in an export that is a ledger too."""
         by_day = book.receipts.by_day + Counter(day for _, day in adopted)
         paying = {key for key, _ in adopted}.union(*(index.rows for index in book.receipts.indexes))
-        self._covers = context.covers
+        self._covers, self._covered = context.covers, context.covered
         self._seen = Period(min(by_day), max(by_day)) if by_day else None
         self._late = timedelta(rules.late_start_days)
         self._unread = context.unread
@@ -78,11 +78,16 @@ class ReceiptCoverage:
         if self._covers and self._covers.last < account.as_at:
             reason = f"The receipts end on {self._covers.last}, before the as-at date."
             return Gap(reason, plain=False)
+        since = account.opening_date or account.terms.start
+        for before, after in pairwise(self._covered):
+            missing = Period(before.last + ONE_DAY, after.first - ONE_DAY)
+            if since <= missing.last and missing.first <= account.as_at:
+                return Gap(f"No export of receipts covers {missing}.", plain=False)
         return None
 
     def notices(self) -> Iterator[Notice]:
-        if period := self._covers or self._seen:
-            yield Notice(f"The receipts {'cover' if self._covers else 'run from'} {period}.")
+        if periods := some_of(map(str, self._covered)) or self._seen:
+            yield Notice(f"The receipts {'cover' if self._covers else 'run from'} {periods}.")
         if self._early:
             yield Notice(
                 f"The receipts may lack the first payments of {counted(self._early, 'plan')} that "
