@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from functools import partial
 
 from tieout.checks.plan.read.bank.items import BankFile, Collected, Returned
 from tieout.checks.plan.read.codes import guess_method, series_of
@@ -21,6 +22,7 @@ from tieout.checks.plan.rules.bank.unshown import (
     not_banked,
     not_exported,
 )
+from tieout.core.money import in_currency
 from tieout.core.words import fold
 from tieout.intake.formats import id_key
 
@@ -232,7 +234,7 @@ class TieOut:
         rows = [self.matches.rows[p.row] for p in pieces if p.row is not None and not p.undone]
         if not batch.gap or not pieces:
             return
-        money = self.matches.rows[pieces[0].row or 0].money
+        money = partial(in_currency, currency=pieces[0].currency)
         why = (
             f"deposit of {credit.day} is {money(credit.amount)}, and its receipts "
             f"come to {money(credit.amount - batch.gap)}"
