@@ -11,7 +11,7 @@ from tieout.cli import options as shared
 from tieout.cli.output import closed_pipe_ends_quietly
 from tieout.core.errors import UsageError
 from tieout.intake.sources import find_sources
-from tieout.pipeline.accounts import account_json
+from tieout.pipeline.file_accounts import account_json
 from tieout.pipeline.run import Run
 
 app = typer.Typer()

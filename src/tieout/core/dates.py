@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 ONE_DAY = timedelta(days=1)
-_SHORTEST_MONTH = 28
+SHORTEST_MONTH = 28
 
 
 class Period(NamedTuple):
@@ -26,6 +26,6 @@ def add_months(anchor: date, months: int) -> date:
     """The anchor's day in another month, or that month's last day where it is shorter."""
     year, month = divmod(anchor.year * 12 + anchor.month - 1 + months, 12)
     day = anchor.day
-    if day > _SHORTEST_MONTH:
+    if day > SHORTEST_MONTH:
         day = min(day, monthrange(year, month + 1)[1])
     return date(year, month + 1, day)

@@ -69,11 +69,11 @@ def answer_to_json(answer: Answer) -> Json:
 def answer_from_json(data: Json) -> Answer:
     figures = data.get("figures") or {}
     return Answer(
-        data["answer"],
-        Decimal(figures["amount"]) if "amount" in figures else None,
-        date.fromisoformat(figures["date"]) if "date" in figures else None,
-        figures.get("count"),
-        figures.get("target"),
+        label=data["answer"],
+        amount=Decimal(figures["amount"]) if "amount" in figures else None,
+        date=date.fromisoformat(figures["date"]) if "date" in figures else None,
+        count=figures.get("count"),
+        target=figures.get("target"),
     )
 
 

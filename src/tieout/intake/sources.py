@@ -173,7 +173,8 @@ def _members(name: str, data: bytes, opened: list[zipfile.ZipInfo]) -> list[Sour
         inner = PurePosixPath(entry.filename.replace("\\", "/").lstrip("/"))
         if not any(is_litter(part) for part in inner.parts if part != ".."):
             member = f"{name}/{mask_name(str(inner))}"
-            members.append(Source(member, partial(_read_member, member, archive, entry), False))
+            read = partial(_read_member, member, archive, entry)
+            members.append(Source(member, read, named=False))
     if not members:
         raise Unreadable(name, "the archive holds no files", "Check that it is the right one")
     return _told_apart(members)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import TypeAlias
 
 from tieout.checks.contract import Outcome, Remark
 from tieout.core.cases import Case, conclude
@@ -31,11 +31,8 @@ _FEWEST_IN_A_BATCH = 200
 _WORKSHEETS_AT_ONCE = 10
 
 
-class Made(NamedTuple):
-    """A result or a remark, with the subject that gave it."""
-
-    origin: ListedSubject
-    outcome: Result | Remark
+Made: TypeAlias = tuple[ListedSubject, Result | Remark]
+"""A result or a remark, after the subject that gave it."""
 
 
 class Built(Record):
@@ -78,7 +75,7 @@ class Assessor:
             yield from self._made(batch, keys)
 
     def _made(self, batch: Sequence[Built], keys: Counter[str]) -> Iterator[Made]:
-        return map(Made, [each.origin for each in batch], self.concluded(batch, keys))
+        return zip([each.origin for each in batch], self.concluded(batch, keys), strict=True)
 
     def concluded(self, batch: Sequence[Built], keys: Counter[str]) -> Iterator[Result | Remark]:
         """Reads the batch's notes at once, and gives each item's masked result, or its remark."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from tieout.checks.contract import Check
@@ -12,6 +13,7 @@ from tieout.tables import Column, Document, Intake, Table, TableSpec
 from tieout.tables.identifying import identify
 
 _MOST_CODES = 200
+_COMMENT_WIDTH = 96
 
 
 class ColumnCodes(NamedTuple):
@@ -102,13 +104,13 @@ def starter_map(surveys: Sequence[Survey], specs: Sequence[TableSpec], names: Na
     for spec in specs:
         own = [survey for survey in surveys if survey.spec == spec]
         if own or spec.name in names.columns:
-            lines += ["", *(f"# {_comment(survey.place)}" for survey in own)]
+            lines += ["", *(f"# {_printable(survey.place)}" for survey in own)]
             lines += [f"# Still needed: {listed(s.missing)}" for s in own if s.missing]
             lines += _wrapped("Columns", (column.name for column in spec.columns))
             headings = [item for survey in own for item in survey.columns.items()]
             lines += _table(f"columns.{spec.name}", headings, names.columns.get(spec.name, {}))
     for unknown in (survey for survey in surveys if survey.spec is None):
-        lines += ["", f"# {_comment(unknown.place)}: no heading is known. Choose its TABLE."]
+        lines += ["", f"# {_printable(unknown.place)}: no heading is known. Choose its TABLE."]
         lines += _wrapped("Tables", (spec.name for spec in specs))
         lines += [f"# {line}" for line in _table("columns.TABLE", unknown.columns.items(), {})]
     coded = [codes for survey in surveys for codes in survey.codes]
@@ -134,17 +136,14 @@ def _table(
 
 def _quoted(text: str) -> str:
     """The text as a TOML string. JSON's form will do, once the control characters are gone."""
-    return json.dumps(_comment(text), ensure_ascii=False)
+    return json.dumps(_printable(text), ensure_ascii=False)
 
 
-def _comment(text: str) -> str:
+def _printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _wrapped(label: str, items: Iterable[str]) -> list[str]:
-    from textwrap import wrap
-
-    text = ", ".join(items)
-    return (
-        wrap(f"{label}: {text}", 96, initial_indent="# ", subsequent_indent="#   ") if text else []
-    )
+    if not (text := ", ".join(items)):
+        return []
+    return wrap(f"{label}: {text}", _COMMENT_WIDTH, initial_indent="# ", subsequent_indent="#   ")

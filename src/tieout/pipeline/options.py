@@ -17,7 +17,7 @@ from tieout.intake.dates import AmbiguousDate, parse_date
 from tieout.intake.formats import Conventions
 from tieout.pipeline.maps import check_map
 from tieout.pipeline.resume import PageStore
-from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks, load_rulebook
+from tieout.pipeline.rulebooks import RulebookText, choose_rulebooks
 from tieout.readers import DEFAULT_READER
 from tieout.readers.routine import is_routine
 
@@ -73,9 +73,10 @@ def context_of(options: Options) -> Context:
     check_map(options.names, all_checks().values())
     day_first = _DAY_FIRST[options.date_order]
     periods = (*options.covered_earlier, options.covers)
+    rulebooks = choose_rulebooks(options.rulebooks, options.settings)
     return Context(
-        rulebooks=choose_rulebooks(options.rulebooks, options.settings),
-        chosen=frozenset(load_rulebook(name).check for name in options.rulebooks),
+        rulebooks=rulebooks.in_force,
+        chosen=rulebooks.named_for,
         today=options.today or date.today(),
         as_at=None if options.as_at is None else _day("--as-at", options.as_at, day_first),
         covered=tuple(_period(period, day_first) for period in periods if period is not None),

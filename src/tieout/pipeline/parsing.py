@@ -25,6 +25,7 @@ Item: TypeAlias = tuple[str | None, object]
 """An outcome or a paper, with the name of the check that made it."""
 
 _HIDDEN = "it is a hidden sheet, which the workbook's users do not see"
+# What is said of a sheet that is passed over: in `tieout inspect`, and in the run's notice.
 _KEY = "it is a key to codes, and no table of its own", "taken as a key to codes"
 _NO_TABLE = "it holds no table, and no dated amounts", "no table that tieout knows"
 
@@ -107,30 +108,23 @@ class Parser(NamedTuple):
                 items += claimed
             elif isinstance(document, Table):
                 tables.append(document)
-            elif refusal := _unread_ledger(document):
-                unknown.append(document)
-                items.append((None, file_result(job.name, refusal)))
             else:
                 unknown.append(document)
+                if refusal := _unread_ledger(document):
+                    items.append((None, file_result(job.name, refusal)))
         keys = _share_keys(tables, unknown) if tables or unknown else set()
         lines: tuple[Evidence, ...] = ()
         if len(unknown) == len(documents) - len(passed_over):
-            items += (
-                []
-                if any(isinstance(i, Result) for _, i in items)
-                else [(None, not_ours(job.name, job.named))]
-            )
+            if not any(isinstance(item, Result) for _, item in items):
+                items.append((None, not_ours(job.name, job.named)))
             lines = tuple(e for d in unknown for e in lines_of(d)) if self.keep_unknown else ()
         else:
             for sheet in (sheet for sheet in unknown if isinstance(sheet, TextDocument)):
                 remark, what = _KEY if sheet.sheet in keys else _NO_TABLE
                 passed_over.append(FileAccount(job.name, None, sheet.sheet, remark=remark))
                 items.append((None, Notice(f"{sheet.place()} is {what}.")))
-        if (
-            self.keep_unknown
-            and len(tables) == len(documents) == 1
-            and not tables[0].match.complete
-        ):
+        is_one_table = len(tables) == len(documents) == 1
+        if self.keep_unknown and is_one_table and not tables[0].match.complete:
             lines = tuple(lines_of(tables[0]))
         pages = [page for d in documents if isinstance(d, PagedDocument) for page in d.pages]
         return Parsed(
@@ -239,13 +233,17 @@ def not_ours(name: str, is_named: bool) -> Result:
     if is_named:
         remedy = "If it is a table in your own columns, `tieout map init` starts a map for --map"
         return file_result(name, Unreadable(name, cause, remedy))
+    return skipped(name, "Not a document or table that tieout knows")
+
+
+def skipped(name: str, headline: str) -> Result:
     return Result(
         check=None,
         kind=None,
         id=PurePath(name).name,
         key=f"file:{name}",
         sources=(name,),
-        headline="Not a document or table that tieout knows",
+        headline=headline,
         skipped=True,
     )
 

@@ -29,6 +29,15 @@ class RulebookText(NamedTuple):
         return self.name
 
 
+class ChosenRulebooks(NamedTuple):
+    """A run's rulebooks, with its settings applied."""
+
+    in_force: dict[tuple[str, bool], Rulebook]
+    """By check, and by whether it is for the sample layout."""
+    named_for: frozenset[str]
+    """The checks that the user gave a rulebook for."""
+
+
 def shipped_rulebooks() -> dict[str, Path]:
     return {
         path.stem: path
@@ -53,26 +62,27 @@ def load_rulebook(name: str | RulebookText) -> Rulebook:
 
 def choose_rulebooks(
     chosen: Sequence[str | RulebookText], settings: Mapping[str, object]
-) -> dict[tuple[str, bool], Rulebook]:
-    """The rulebooks with the settings applied, by check and by whether for the sample layout."""
+) -> ChosenRulebooks:
+    """The rulebooks that the user chose, and each other check's defaults."""
     names: dict[tuple[str, bool], str | RulebookText] = {
         (check.name, sample): check.sample_rulebook if sample else check.default_rulebook
         for check in all_checks().values()
         for sample in (True, False)
     }
+    loaded = {name: load_rulebook(name) for name in chosen}
     taken: dict[str, str | RulebookText] = {}
-    for name in chosen:
-        check = load_rulebook(name).check
+    for name, rulebook in loaded.items():
+        check = rulebook.check
         if taken.setdefault(check, name) != name:
             raise UsageError(f"{taken[check]} and {name} are both for the {check} check. Give one.")
         names[check, True] = names[check, False] = name
-    rulebooks = {name: load_rulebook(name) for name in dict.fromkeys(names.values())}
+    rulebooks = {n: loaded.get(n) or load_rulebook(n) for n in dict.fromkeys(names.values())}
     for name, changes in _changes_by_rulebook(rulebooks, settings).items():
         data = _data(name)
         for key, value in changes.items():
             data = with_setting(data, key, value)
         rulebooks[name] = _build(data, f"A setting for the rulebook {name}")
-    return {use: rulebooks[name] for use, name in names.items()}
+    return ChosenRulebooks({use: rulebooks[name] for use, name in names.items()}, frozenset(taken))
 
 
 def _changes_by_rulebook(

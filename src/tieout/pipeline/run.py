@@ -7,10 +7,10 @@ from itertools import chain, groupby, islice
 from tieout.checks.contract import Notice, Remark
 from tieout.core.results import Result, Section
 from tieout.intake.sources import Source
-from tieout.pipeline.accounts import accounts_of, summary_of
 from tieout.pipeline.assessing import Assessor
 from tieout.pipeline.collector import keep_to_the_end, lasting
 from tieout.pipeline.dispatch import parse_sources
+from tieout.pipeline.file_accounts import accounts_of, row_notices
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parsed, Parser
@@ -64,7 +64,7 @@ class Run(Summing):
                 self._watcher.results_made(1)
                 yield made
         self.sum_up()
-        for notice in summary_of(self._tables):
+        for notice in row_notices(self._tables):
             self.remark(notice)
         for warning in self.notes.llm.warnings if self.notes.llm else ():
             self.remark(Notice(warning, warning=True))

@@ -9,7 +9,15 @@ from tieout.checks.contract import Notice
 from tieout.core.errors import Unreadable
 from tieout.core.results import Result
 from tieout.pipeline.collector import lasting
-from tieout.pipeline.parsing import Item, Parsed, Parser, as_unreadable, file_result, not_ours
+from tieout.pipeline.parsing import (
+    Item,
+    Parsed,
+    Parser,
+    as_unreadable,
+    file_result,
+    not_ours,
+    skipped,
+)
 from tieout.tables import Table
 from tieout.tables.identifying import identify, refusal
 from tieout.tables.legends import Legend, legends_in, spelt_out
@@ -66,7 +74,7 @@ def _with_keys_applied(files: Sequence[Parsed]) -> list[Parsed]:
 
 
 def _as_key(parsed: Parsed) -> Parsed:
-    result = not_ours(parsed.name, False)._replace(headline="Taken as a key to codes")
+    result = skipped(parsed.name, "Taken as a key to codes")
     return parsed._replace(items=[(None, result)], tables=(), unknown_lines=())
 
 
@@ -82,9 +90,7 @@ def _offered(parsed: Parsed, tables: Sequence[Table], parser: Parser) -> Parsed:
     if all(isinstance(item, Notice) for _, item in items):
         result = not_ours(parsed.name, parsed.named)
         if all(table.needless for table in tables):
-            result = not_ours(parsed.name, False)._replace(
-                headline=f"Skipped: {tables[0].needless}"
-            )
+            result = skipped(parsed.name, f"Skipped: {tables[0].needless}")
         items.append((None, result))
     else:
         for table in passed_over:

@@ -34,7 +34,7 @@ class ListedSubject(Record, gc=False):
 
 
 @dataclass(frozen=True)
-class _Made(Index):
+class _Ready(Index):
     """Outcomes that need no building, as one subject."""
 
     subject: Subject
@@ -67,7 +67,7 @@ def subjects_of(files: Iterable[Parsed], context: Context) -> Iterator[ListedSub
                     mark_lasting()
                 sources.setdefault(owner, {})[parsed.name] = None
         if outcomes:
-            yield _made(None, Subject(parsed.name, (parsed.name,)), outcomes)
+            yield _ready(None, Subject(parsed.name, (parsed.name,)), outcomes)
     for name, check in all_checks().items():
         if name in papers:
             # A file that another check knew for its own cannot have held this one's papers.
@@ -90,11 +90,11 @@ def _indexed(check: Check, papers: Sequence[object], context: Context) -> Iterat
     except Exception as error:
         closing = [_failure(error, check.name, whole._replace(name=check.name))]
     if closing:
-        yield _made(check.name, whole._replace(facts=closing), closing)
+        yield _ready(check.name, whole._replace(facts=closing), closing)
 
 
-def _made(check: str | None, subject: Subject, outcomes: Sequence[Outcome]) -> ListedSubject:
-    return ListedSubject(check, subject, _Made(subject, outcomes))
+def _ready(check: str | None, subject: Subject, outcomes: Sequence[Outcome]) -> ListedSubject:
+    return ListedSubject(check, subject, _Ready(subject, outcomes))
 
 
 def _failure(error: Exception, check: str | None, subject: Subject) -> Result:

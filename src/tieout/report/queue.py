@@ -19,6 +19,7 @@ from tieout.report.worksheet import print_worksheet
 
 _STATUS_WIDTH = max(map(len, STATUSES))
 _WIDEST_ID = 18
+_NARROWEST_OUTCOME = 20
 _LIST_ROWS, _LIST_COLUMNS = 20, 7
 _DIM = Style(dim=True)
 
@@ -81,10 +82,9 @@ def _queue_line(result: Result) -> _QueueLine:
     if result.alternatives:
         other = result.alternatives[0]
         detail = f"? {other.question.note if other.question else other.meaning}"
-    kind = (result.kind or "file").replace("_", " ")
     return _QueueLine(
         status=result.status,
-        kind=kind,
+        kind=(result.kind or "file").replace("_", " "),
         id=safe(result.id),
         headline=safe(headline),
         detail=safe(detail),
@@ -115,7 +115,7 @@ def _print_queue(console: Console, entries: Sequence[_QueueLine], about: RunInfo
 
 def _segments(entry: _QueueLine, kind_width: int, id_width: int, width: int) -> list[Segment]:
     left = _STATUS_WIDTH + 1 + kind_width + 1
-    room = max(width - left - id_width - 2, 20)
+    room = max(width - left - id_width - 2, _NARROWEST_OUTCOME)
     margin = "\n" + " " * (left + id_width + 2)
     lines = [entry.headline] if len(entry.headline) <= room else _wrapped(entry.headline, room)
     label = entry.id

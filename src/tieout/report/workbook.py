@@ -21,8 +21,9 @@ from tieout.report.spool import Rank, by_rank, rank_of
 # Excel's own limits.
 _MOST_ROWS = 1_048_576
 _MOST_CHARACTERS = 32_767
-_WORKSHEETS = 500
+_LONGEST_SHEET_NAME = 31
 
+_WORKSHEETS = 500
 _FINDING_COLUMNS = ("check", "kind", "id", "severity", "code", "rule", "message", "place", "quote")
 _WIDE = {"headline": 48, "findings": 60, "message": 90, "quote": 70, "error": 50, "place": 36}
 _WIDE |= {"entry": 22, "reference": 24, "why": 70, "source": 44}
@@ -64,13 +65,8 @@ def write_workbook(results: Iterable[Result], stream: BinaryIO, about: RunInfo) 
             summary.add([status, counts[status]])
         summary.add([])
         for stamp in filter(None, rulebooks):
-            summary.add(
-                [
-                    f"Rulebook {stamp.name}",
-                    stamp.digest,
-                    (stamp.invented and INVENTED_NOTICE) or None,
-                ]
-            )
+            caution = INVENTED_NOTICE if stamp.invented else None
+            summary.add([f"Rulebook {stamp.name}", stamp.digest, caution])
         for notice in about.notices:
             summary.add([notice.message])
         for section in about.summary:
@@ -85,7 +81,7 @@ def write_workbook(results: Iterable[Result], stream: BinaryIO, about: RunInfo) 
 
 def _sheet_name(result: Result) -> str:
     name = "".join(c for c in result.kind or "files" if c.isalnum() or c == "_")[:16]
-    return f"{name} (confidential)"[:31] if result.confidential else name
+    return f"{name} (confidential)"[:_LONGEST_SHEET_NAME] if result.confidential else name
 
 
 def _finding_rows(result: Result) -> Iterator[list[Cell]]:

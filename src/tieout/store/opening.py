@@ -13,7 +13,7 @@ from tieout.checks.contract import Remark
 from tieout.core.cases import Case
 from tieout.core.questions import Answer
 from tieout.core.results import Result
-from tieout.pipeline.accounts import account_json, accounts_of, summary_of
+from tieout.pipeline.file_accounts import account_json, accounts_of, row_notices
 from tieout.pipeline.notes import NoteReading
 from tieout.pipeline.options import Options
 from tieout.pipeline.parsing import Parsed
@@ -220,7 +220,7 @@ class OpenGroup:
     def remarks(self) -> list[Remark]:
         """The notices that say where the rows of the group's tables went."""
         tables = [table for file in self.group.files for table in self._parsed[file.name].tables]
-        return [redact_remark(notice) for notice in summary_of(tables)]
+        return [redact_remark(notice) for notice in row_notices(tables)]
 
     @property
     def warnings(self) -> Sequence[str]:

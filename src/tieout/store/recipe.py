@@ -132,7 +132,7 @@ class Recipe(BaseModel):
         """A copy without the settings that its rulebooks lack: those were for an earlier one."""
         if not self.settings:
             return self
-        books = choose_rulebooks(self.options().rulebooks, {}).values()
+        books = choose_rulebooks(self.options().rulebooks, {}).in_force.values()
         fitting = {
             setting: value
             for setting, value in self.settings.items()

@@ -64,7 +64,9 @@ def record_at(document: TextDocument, separator: str, line: int, width: int) -> 
     while (cells := split_cells(text, separator)) is None:
         is_lost = last == len(lines) or last - line > _LINES_IN_A_CELL
         if is_lost or _is_next_row(lines[last].split(separator), width):
-            return Split([c.strip() for c in lines[line - 1].split(separator)], line, True)
+            return Split(
+                [c.strip() for c in lines[line - 1].split(separator)], line, open_quote=True
+            )
         text, last = f"{text}\n{lines[last]}", last + 1
     return Split(list(map(str.strip, cells)), last)
 

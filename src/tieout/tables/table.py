@@ -237,25 +237,27 @@ class Table:
 
     def _rematch(self, match: Match, position: int) -> None:
         self.leftovers = [left for left in self.leftovers if left.position != position]
-        self.match, self.positions, self._typed = match, match.positions, {}
-        of_rows = ("_reshaped", "_blanks", "faults", "fingerprint")
-        for name in (*of_rows, "_amount_positions", "totals"):
+        self.match, self.positions = match, match.positions
+        self._forget("_reshaped", "_blanks", "faults", "_amount_positions", "totals")
+
+    def _forget(self, *cached: str) -> None:
+        """Drop these cached properties, and all that any change to the reading outdates."""
+        self._typed = {}
+        for name in (*cached, "fingerprint"):
             vars(self).pop(name, None)
 
     def supply(self, column: str, cells: Sequence[str]) -> None:
         """Give a column the values that another table's rows prove."""
-        self._supplied[column], self._typed = cells, {}
-        for name in ("_reshaped", "fingerprint"):
-            vars(self).pop(name, None)
+        self._supplied[column] = cells
+        self._forget("_reshaped")
 
     def skip(self, why: str) -> None:
         self.match, self.spec, self.needless = self.match._replace(ruled_out=True), UNKNOWN, why
 
     def settle_order(self, day_first: bool) -> None:
         """Read its dates in the order that another table's dates prove."""
-        self.conventions, self._typed = self.conventions._replace(day_first=day_first), {}
-        for name in ("formats", "fingerprint", "stated_day"):
-            vars(self).pop(name, None)
+        self.conventions = self.conventions._replace(day_first=day_first)
+        self._forget("formats", "stated_day")
 
     @property
     def is_read(self) -> bool:

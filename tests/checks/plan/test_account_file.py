@@ -221,7 +221,7 @@ def test_a_filled_form_goes_through_the_same_engine():
 
     row = quoted({"received": "10 January 2026", "amount": "$250.00"})
     filled = FilledForm("letter.txt", quoted(plan()), {"receipts": [row]})
-    context = Context(choose_rulebooks((), {}), date(2026, 3, 20))
+    context = Context(choose_rulebooks((), {}).in_force, date(2026, 3, 20))
     index = CHECK.index(CHECK.parse_form(filled, context), context)
     (case,) = (outcome for subject in index.subjects() for outcome in index.build(subject))
     result = case.assess({})

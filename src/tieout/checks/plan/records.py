@@ -300,7 +300,7 @@ class Gap(NamedTuple):
     """A sign that some of an account's receipts are missing from the files."""
 
     reason: str
-    plain: bool
+    is_certain: bool
     """Whether they are certainly missing, so that no standing is given."""
 
 

@@ -101,9 +101,9 @@ class BookTally(SharedTally):
     def summary(self) -> Sequence[Section | Notice]:
         parts: list[Section | Notice] = []
         for currency in sorted(self._currencies, key=lambda code: code or ""):
-            named = f" ({currency})" if currency else ""
-            parts += _sections(self._currencies[currency], named)
-            parts += self._proof_in(currency).sections(named)
+            suffix = f" ({currency})" if currency else ""
+            parts += _sections(self._currencies[currency], suffix)
+            parts += self._proof_in(currency).sections(suffix)
         if self._currencies:
             parts.append(self._corrections.section())
         for setting, alike in self._settings.most_common(1):
@@ -136,19 +136,19 @@ def _add_wrongly_late(sums: _BookSums, result: Result, verdict: str) -> None:
     sums.wrongly_late.append((arrears, result.id, status, verdict))
 
 
-def _sections(sums: _BookSums, currency: str) -> Iterator[Section]:
+def _sections(sums: _BookSums, suffix: str) -> Iterator[Section]:
     columns = ("Accounts", "Arrears")
     verdicts = [*VERDICTS, _NO_VERDICT] if sums.accounts[_NO_VERDICT] else VERDICTS
     yield Section(
-        f"Plans by verdict{currency}", ("Verdict", *columns), sums.rows(verdicts), chart="Accounts"
+        f"Plans by verdict{suffix}", ("Verdict", *columns), sums.rows(verdicts), chart="Accounts"
     )
     if sums.any(AGES):
         yield Section(
-            f"Arrears by age{currency}", ("Past due", *columns), sums.rows(AGES), chart="Arrears"
+            f"Arrears by age{suffix}", ("Past due", *columns), sums.rows(AGES), chart="Arrears"
         )
     if sums.any(_GAPS):
         yield Section(
-            f"Where the system differs{currency}",
+            f"Where the system differs{suffix}",
             ("In the system", "Accounts", "By"),
             sums.rows(_GAPS),
             chart="By",
@@ -157,7 +157,7 @@ def _sections(sums: _BookSums, currency: str) -> Iterator[Section]:
         total = sums.accounts[LATE_IN_SYSTEM_ONLY]
         rows = sorted(sums.wrongly_late, reverse=True)[:_MOST_LISTED]
         yield Section(
-            f"Shown as late, but paid up{currency}",
+            f"Shown as late, but paid up{suffix}",
             ("Plan", "System arrears", "System status", "Recomputed"),
             tuple(Row((plan, arrears, status, ours)) for arrears, plan, status, ours in rows),
             f"{counted(total, 'account')}, shown as {sums.money[LATE_IN_SYSTEM_ONLY]} behind."

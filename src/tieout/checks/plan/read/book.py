@@ -293,7 +293,7 @@ class Book:
             opening_date=None if opening_paid is None else opening_date,
             supplied=self.schedule(key, currency) if has_more else (),
             changes=self.changes(key, currency) if has_more else (),
-            gap=_unopened(terms, opening_date, entries) if opening_paid is None else None,
+            gap=_opening_gap(terms, opening_date, entries) if opening_paid is None else None,
             payer_name=payer_of(cells) or None,
             usual_words=self._usual_words,
             findings=(*findings, *self.receipts.shared.findings(key)),
@@ -373,10 +373,13 @@ class Book:
                     self._unplaced.append(index.fault(row))
 
 
-def _unopened(terms: Terms, opening_date: date | None, entries: Sequence[LedgerRow]) -> Gap | None:
+def _opening_gap(
+    terms: Terms, opening_date: date | None, entries: Sequence[LedgerRow]
+) -> Gap | None:
     """The gap in a plan that has an opening date, but no record of what was paid before it."""
     if opening_date is None or opening_date <= terms.start:
         return None
     if entries and entries[0].day < opening_date:
         return None
-    return Gap(f"The plan has an opening date of {opening_date}, but no opening_paid.", plain=True)
+    reason = f"The plan has an opening date of {opening_date}, but no opening_paid."
+    return Gap(reason, is_certain=True)

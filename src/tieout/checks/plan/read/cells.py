@@ -35,6 +35,8 @@ NO_AS_AT = BadValue(
 )
 _SIGNS = {"£": "GBP", "€": "EUR"}
 _DAYS = re.compile(r"(?i)\s*(?:calendar\s+)?days?$")
+_CODE_LENGTHS = (2, 3)
+_LONGEST_PLAIN_COUNT = 8
 _DAY = attrgetter("day")
 
 
@@ -43,7 +45,7 @@ def currency_of(text: str) -> str | None:
     if not text or is_blank(text) or text == "$":
         return None
     code = _SIGNS.get(text, text.upper())
-    if not (code.isalpha() and 2 <= len(code) <= 3):
+    if not (code.isalpha() and len(code) in _CODE_LENGTHS):
         raise BadValue(f'"{text[:60]}" is not a currency code', "Use a code such as USD or EUR")
     return code
 
@@ -133,7 +135,7 @@ class Cells:
 
     def count(self, name: str) -> int | None:
         text = self._values.get(name, "")
-        if text.isdecimal() and len(text) < 9:
+        if text.isdecimal() and len(text) <= _LONGEST_PLAIN_COUNT:
             return int(text)
         if is_blank(text):
             return None

@@ -111,7 +111,7 @@ class AccountCase(Case):
         unsized = facts.unsized and any(
             row is None or facts.ledger.kept[row] for row in facts.unsized
         )
-        knows_paid = not unsized and not (account.gap and account.gap.plain)
+        knows_paid = not unsized and not (account.gap and account.gap.is_certain)
         # No change of schedule can matter to a plan that is paid in full.
         knows_schedule = not facts.changes.undated or computed.next_item is None
         if account.terms.unworkable and not account.supplied:
@@ -246,8 +246,8 @@ def _headline(
     if account.unposted and any(finding.code == UNPOSTED_PAYMENT for finding in findings):
         unposted = account.money(sum(item.amount for item in account.unposted))
         parts.append(f"{unposted} was collected and not posted")
-    if overpaid and overpaid.seconds:
-        parts.append(f"charged twice in {len(overpaid.seconds)} periods")
+    if overpaid and overpaid.doubled:
+        parts.append(f"charged twice in {len(overpaid.doubled)} periods")
     elif overpaid and not overpaid.is_rounding:
         parts.append(f"{account.money(overpaid.refund)} is owed to the payer")
     if system is not None and "system_status" in differences:
@@ -268,7 +268,7 @@ def _at_stake(
     removed = facts.ledger.removed
     amounts = [sum(loss.amount for loss in removed.values()) if removed else 0]
     if overpaid:
-        amounts += [overpaid.refund, sum(facts.ledger.kept[row] for row in overpaid.seconds)]
+        amounts += [overpaid.refund, sum(facts.ledger.kept[row] for row in overpaid.doubled)]
     if standing is not None:
         amounts.append(abs(standing.arrears - ((system.arrears or 0) if system else 0)))
         if system is not None and system.paid is not None and not standing.credited:

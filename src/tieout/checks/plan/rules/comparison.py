@@ -23,11 +23,11 @@ from tieout.checks.plan.rules.amounts import setting_in_units
 from tieout.checks.plan.rules.facts import AccountFacts
 from tieout.checks.plan.rules.schedule import schedule_of
 from tieout.checks.plan.rules.standing import Standing
+from tieout.core.dates import SHORTEST_MONTH
 from tieout.core.money import digits_of
 
 # Arrears of up to this many whole units, which the system leaves out, suggest a tolerance.
 _SMALL_BALANCES = (1, 5)
-_SHORTEST_MONTH = 28
 
 
 def standing_differences(account: Account, standing: Standing, rules: PlanRules) -> dict[str, str]:
@@ -146,7 +146,7 @@ def _conventions(
         yield {"receipts_pay_fees": not rules.receipts_pay_fees}
     if standing.misapplied or rules.payer_may_direct:
         yield {"payer_may_direct": not rules.payer_may_direct}
-    if terms.cadence.months and terms.first_due.day >= _SHORTEST_MONTH:
+    if terms.cadence.months and terms.first_due.day >= SHORTEST_MONTH:
         yield from ({"month_end": way} for way in ("keep_day", "last_day", "drift"))
     if terms.balloon:
         yield from ({"balloon_falls": way} for way in ("with_last", "after_last"))

@@ -167,7 +167,7 @@ def _reapplied(facts: AccountFacts, standing: Standing) -> Iterator[CorrectingEn
 def _refunds(facts: AccountFacts, overpaid: Overpaid) -> Iterator[CorrectingEntry]:
     account, ledger = facts.account, facts.ledger
     rest = 0 if overpaid.is_rounding else overpaid.refund
-    for row in overpaid.seconds:
+    for row in overpaid.doubled:
         receipt, why = ledger.entries[row], "the period's instalment was collected twice"
         amount = account.money(ledger.kept[row])
         yield _to_receipt(receipt, entry=REFUND_OWED, day=account.as_at, why=why, amount=amount)

@@ -62,22 +62,22 @@ class AccountFacts:
         given = [(question, row, answers[question]) for question, row in asked]
         for question, row, answer in given:
             if row is not None:
-                self._own_row(question, row, answer)
+                self._apply_own_row(question, row, answer)
         if account.claims:
-            self._bank(answers)
+            self._apply_bank(answers)
         if repeats:
             apart = {row for q, row, a in given if q.kind == REPEAT and a.label == "two_payments"}
-            self._repeats([repeat for repeat in repeats if repeat.row not in apart])
+            self._apply_repeats([repeat for repeat in repeats if repeat.row not in apart])
         self.ledger = self._settle()
         for question, _, answer in given:
             if answer.label in LOST_ELSEWHERE:
-                self._other_row(question, answer.target or "")
+                self._remove_other_row(question, answer.target or "")
         self.changes = Changes(account, rules, [(q, answer) for q, _, answer in given])
         if self.changes.ended_by is not None:
             ended = account.terms._replace(ended_on=self.changes.ended_on)
             self.account = account._replace(terms=ended)
         if credits := [(q, answer) for q, _, answer in given if answer.label == "credited"]:
-            self._credits(credits)
+            self._apply_credits(credits)
 
     def standing(self, rules: PlanRules) -> Standing:
         items = schedule_of(self.account, rules, self.changes.in_force)
@@ -91,7 +91,7 @@ class AccountFacts:
     def _settle(self) -> SettledLedger:
         return settle(self.account, self._entries, self._losses, self._returned_to)
 
-    def _credits(self, given: Sequence[tuple[Question, Answer]]) -> None:
+    def _apply_credits(self, given: Sequence[tuple[Question, Answer]]) -> None:
         """Adds the credits that notes record, unless the ledger or another note has them."""
         account = self.account
         known = [amount for amount in self.ledger.credits.values() if amount]
@@ -107,7 +107,7 @@ class AccountFacts:
         noted = sum(amount for amount, _ in self.noted_credits)
         self.ledger = self.ledger._replace(noted_credit=noted)
 
-    def _own_row(self, question: Question, row: int, answer: Answer) -> None:
+    def _apply_own_row(self, question: Question, row: int, answer: Answer) -> None:
         """Applies an answer about the row that the question hangs on."""
         entry = self._entries[row]
         if question.kind == STATUS:
@@ -124,7 +124,7 @@ class AccountFacts:
         elif answer.label == "part_refund":
             self.unsized[row] = question
 
-    def _repeats(self, repeats: Sequence[RepeatedRow]) -> None:
+    def _apply_repeats(self, repeats: Sequence[RepeatedRow]) -> None:
         for repeat in repeats:
             entry, twin = self._entries[repeat.row], self._entries[repeat.twin]
             if not self._replaces_twin(repeat):
@@ -142,7 +142,7 @@ class AccountFacts:
             return True
         return twin.day < entry.day and (loss.day <= entry.day if loss.day else not repeat.certain)
 
-    def _bank(self, answers: Answers) -> None:
+    def _apply_bank(self, answers: Answers) -> None:
         rows: dict[tuple[str, date], int] = {}
         for row, entry in enumerate(self._entries):
             if entry.amount > 0:
@@ -153,9 +153,11 @@ class AccountFacts:
                 movements[rows[claim.receipt_id, claim.received]] += claim.movements
         for row, moved in movements.items():
             self._banked.add(row)
-            self._banked_row(row, [m for m in moved if (m.day or date.min) <= self.account.as_at])
+            self._apply_movements(
+                row, [m for m in moved if (m.day or date.min) <= self.account.as_at]
+            )
 
-    def _banked_row(self, row: int, movements: Sequence[Movement]) -> None:
+    def _apply_movements(self, row: int, movements: Sequence[Movement]) -> None:
         """Applies the bank's movements to a receipt, in place of any note's answer."""
         entry = self._entries[row]
         lost = min(max(-sum(movement.amount for movement in movements), 0), entry.amount)
@@ -178,7 +180,7 @@ class AccountFacts:
             evidence = (*noted.evidence, *evidence)
             self.findings.append(Finding("note_outranked", "A-1", "info", message, evidence))
 
-    def _other_row(self, question: Question, target: str) -> None:
+    def _remove_other_row(self, question: Question, target: str) -> None:
         """Removes the rows that a note names: for each id, the last that still counts."""
         for name in target.split(AND):
             named = [row for row, e in enumerate(self._entries) if e.id == name and e.amount > 0]

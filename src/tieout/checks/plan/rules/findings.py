@@ -120,7 +120,7 @@ def unposted_findings(account: Account, standing: Standing | None) -> Iterator[F
 
 def overpaid_findings(facts: AccountFacts, overpaid: Overpaid) -> Iterator[Finding]:
     money, ledger = facts.account.money, facts.ledger
-    if rows := overpaid.seconds:
+    if rows := overpaid.doubled:
         message = (
             f"The instalment was collected twice in each of {len(rows)} periods, "
             f"{money(sum(ledger.kept[row] for row in rows))} more than was due."
@@ -149,7 +149,7 @@ def _repeated_ids(facts: AccountFacts) -> Iterator[Finding]:
 def unknown_findings(facts: AccountFacts) -> Iterator[Finding]:
     """Why no standing is given."""
     gap = facts.account.gap
-    if gap is not None and gap.plain:
+    if gap is not None and gap.is_certain:
         yield Finding("receipts_missing", None, "action", gap.reason, facts.account.place.cite())
     for question in facts.unsized.values():
         message = "A note moves money, and its amount or its row is not known."

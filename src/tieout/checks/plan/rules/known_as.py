@@ -28,7 +28,7 @@ def known_as(entry: LedgerRow) -> str:
     """The row's note, preceded by its memo if that hints at trouble or is a sentence."""
     memo = entry.memo if entry.state in (SETTLED, UNKNOWN) else ""
     note = entry.note if entry.own_note is None else entry.own_note
-    return together(memo, note) if _is_telling(memo) else note
+    return memo_and_note(memo, note) if _is_telling(memo) else note
 
 
 @lru_cache(maxsize=1024)
@@ -37,5 +37,5 @@ def _is_telling(memo: str) -> bool:
     return len(words) >= _WORDS_IN_A_SENTENCE or bool(_TROUBLE.search(memo))
 
 
-def together(memo: str, note: str) -> str:
+def memo_and_note(memo: str, note: str) -> str:
     return f"{memo.rstrip('.')}. {note}".rstrip() if memo else note

@@ -22,6 +22,7 @@ from tieout.intake.formats import id_key
 
 # A ledger posts a bank's movement within about this many days of it.
 _POSTING_DAYS = 14
+_FEWEST_DIGITS = 4
 
 
 class Loss(NamedTuple):
@@ -170,7 +171,7 @@ def with_early_rows(account: Account) -> Account:
 def names_id(text: str, receipt_id: str) -> bool:
     """Whether prose holds this id as a word. A short number could be any figure."""
     if receipt_id.casefold() not in text.casefold() or (
-        receipt_id.isdigit() and len(receipt_id) < 4
+        receipt_id.isdigit() and len(receipt_id) < _FEWEST_DIGITS
     ):
         return False
     pattern = rf"(?<![\w$£€])(?<!\d[.,/-]){re.escape(receipt_id)}(?!\w|[.,/-]\d)"

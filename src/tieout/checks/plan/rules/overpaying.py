@@ -25,7 +25,7 @@ class Overpaid(NamedTuple):
     """What is paid beyond the whole contract."""
     is_rounding: bool
     """The refund is within the tolerance, or no more than a coin for each instalment."""
-    seconds: list[int]
+    doubled: list[int]
     """The rows that collect a period's instalment a second time."""
 
 
@@ -34,9 +34,9 @@ def overpaid_on(
 ) -> Overpaid | None:
     if standing.paid + standing.credited <= standing.due:
         return None
-    refund, seconds = _refund_owed(account, ledger, standing), _seconds(ledger, standing)
+    refund, doubled = _refund_owed(account, ledger, standing), _doubled_rows(ledger, standing)
     slight = max(setting_in_units(rules.tolerance, account), len(standing.items))
-    return Overpaid(refund, refund <= slight, seconds) if refund or seconds else None
+    return Overpaid(refund, refund <= slight, doubled) if refund or doubled else None
 
 
 def _refund_owed(account: Account, ledger: SettledLedger, standing: Standing) -> int:
@@ -50,7 +50,7 @@ def _refund_owed(account: Account, ledger: SettledLedger, standing: Standing) ->
     return max(min(surplus, standing.paid), 0)
 
 
-def _seconds(ledger: SettledLedger, standing: Standing) -> list[int]:
+def _doubled_rows(ledger: SettledLedger, standing: Standing) -> list[int]:
     """The second collection of the instalment in each period, where that puts the payer ahead."""
     items = [item for item in standing.items if item.number > 0]
     starts = [item.due - _EARLY for item in items]
@@ -61,9 +61,9 @@ def _seconds(ledger: SettledLedger, standing: Standing) -> list[int]:
         if is_instalment and not is_by_hand(entry.method):
             periods[at].append(row)
     ahead = standing.paid + standing.credited - standing.due
-    seconds = []
+    doubled = []
     for rows in reversed(periods.values()):
         if len(rows) > 1 and ledger.kept[rows[1]] <= ahead:
-            seconds.append(rows[1])
+            doubled.append(rows[1])
             ahead -= ledger.kept[rows[1]]
-    return seconds[::-1] if len(seconds) >= _FEWEST_PERIODS else []
+    return doubled[::-1] if len(doubled) >= _FEWEST_PERIODS else []

@@ -58,7 +58,8 @@ class Proof:
             whole._left_out += other._left_out
         return whole
 
-    def sections(self, currency: str) -> Iterator[Section]:
+    def sections(self, suffix: str) -> Iterator[Section]:
+        """The proof's tables. `suffix` ends their titles, as " (USD)" does."""
         if not self._accounts:
             return
         zero = self._movements[0] * 0
@@ -74,7 +75,7 @@ class Proof:
         if self._left_out:
             note += f" Left out for want of a standing: {self._left_out:,}."
         yield Section(
-            f"Month-end proof, {first} to {last}{currency}",
+            f"Month-end proof, {first} to {last}{suffix}",
             ("", "Amount"),
             tuple(Row((label, n + zero)) for label, n in zip(labels, figures, strict=True)),
             note,
@@ -82,7 +83,7 @@ class Proof:
         if self._ties:
             ties = sorted(self._ties.items())
             rows = (Row((name, stated, stated - gap, gap + zero)) for name, (stated, gap) in ties)
-            yield Section(f"{TIED}{currency}", TIED_COLUMNS, tuple(rows))
+            yield Section(f"{TIED}{suffix}", TIED_COLUMNS, tuple(rows))
 
     def _month(self, result: Result, figures: Sequence[Decimal]) -> None:
         self._movements = list(map(add, self._movements, figures))

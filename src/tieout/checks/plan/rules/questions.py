@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tieout.checks.contract import Context
 from tieout.checks.plan.read.usual_words import may_matter
 from tieout.checks.plan.records import REFUND, SETTLED, UNKNOWN, WORD, Account, LedgerRow
-from tieout.checks.plan.rules.known_as import known_as, together
+from tieout.checks.plan.rules.known_as import known_as, memo_and_note
 from tieout.checks.plan.rules.ledger import in_period, names_id
 from tieout.checks.plan.rules.mentions import says_refund_failed
 from tieout.checks.plan.rules.repeats import RepeatedRow
@@ -101,7 +101,7 @@ def _to_read(account: Account, entry: LedgerRow, context: Context) -> str:
         memo = ""
     if note and entry.own_note == "" and _says_nothing(note, account, context):
         note = ""
-    return together(memo, note) if note else memo
+    return memo_and_note(memo, note) if note else memo
 
 
 def _says_nothing(text: str, account: Account, context: Context) -> bool:

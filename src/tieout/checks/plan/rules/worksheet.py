@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from datetime import date
 from functools import cache
 
-from tieout.checks.plan.read.codes import AHEAD, FEE_DUE, IN_ARREARS, LAPSED
+from tieout.checks.plan.read.codes import AHEAD, FEE_DUE, IN_ARREARS, LAPSED, LATE_STANDINGS
 from tieout.checks.plan.records import (
     BALLOON,
     CREDIT,
@@ -101,7 +101,7 @@ def working_of(facts: AccountFacts, standing: Standing | None) -> dict[str, str]
         paid = item.amount - (standing.next_amount or 0)
         working["next_due_amount"] = f"{item.name}: {money(item.amount)} - {money(paid)} paid"
         working["next_due_date"] = f"{item.name} is the first that is not covered"
-        if standing.verdict in (LAPSED, FEE_DUE, IN_ARREARS):
+        if standing.verdict in LATE_STANDINGS:
             working["days_past_due"] = f"{item.due} to {account.as_at}"
         elif standing.arrears:
             working["days_past_due"] = "the arrears are within the tolerance"

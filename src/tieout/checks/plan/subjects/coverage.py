@@ -60,29 +60,29 @@ class ReceiptCoverage:
         is_silent = not account.entries and account.terms.start <= account.as_at
         is_silent = is_silent and account.opening_paid is None and not _system_confirms(account)
         if is_silent and self._unjoined:
-            return Gap("The receipts table has no row for any of the plans.", plain=True)
+            return Gap("The receipts table has no row for any of the plans.", is_certain=True)
         if self._starts_part_way(account):
             first = self._start or (self._seen and self._seen.first)
             return Gap(
                 f"The plan began on {account.terms.start} and the receipts start on {first}, "
                 f"so its standing cannot be worked out. {_REMEDY}",
-                plain=True,
+                is_certain=True,
             )
         if self._unread and is_silent:
             files = some_of(self._unread, 1)
             reason = f"{files} could not be read, and may hold this plan's receipts."
-            return Gap(reason, plain=True)
+            return Gap(reason, is_certain=True)
         if is_silent and account.system and account.system.paid:
             reason = "The system counts money on this plan, and no receipt has its id."
-            return Gap(reason, plain=False)
+            return Gap(reason, is_certain=False)
         if self._covers and self._covers.last < account.as_at:
             reason = f"The receipts end on {self._covers.last}, before the as-at date."
-            return Gap(reason, plain=False)
+            return Gap(reason, is_certain=False)
         since = account.opening_date or account.terms.start
         for before, after in pairwise(self._covered):
             missing = Period(before.last + ONE_DAY, after.first - ONE_DAY)
             if since <= missing.last and missing.first <= account.as_at:
-                return Gap(f"No export of receipts covers {missing}.", plain=False)
+                return Gap(f"No export of receipts covers {missing}.", is_certain=False)
         return None
 
     def notices(self) -> Iterator[Notice]:

@@ -156,7 +156,7 @@ class Deposits:
             if habit is not None:
                 waited = _business_days(day, credit.day)
                 groups = [g for g in groups if self._may_hold(habit, g.channel, waited)]
-            yield lag, [g for g in groups if _in_currency(credit, next(iter(g.pieces.values())))]
+            yield lag, [g for g in groups if _fits_currency(credit, next(iter(g.pieces.values())))]
 
     def _may_hold(self, habit: _Habit, channel: str, waited: int) -> bool:
         """Whether such a deposit may hold that channel's money after so many business days."""
@@ -340,7 +340,7 @@ def _remoteness(run: _DayRun) -> tuple[int, ...]:
     return run.lag < 0, run.span, -run.lag if is_held else abs(run.lag), len(run.groups)
 
 
-def _in_currency(credit: Collected, piece: Takings) -> bool:
+def _fits_currency(credit: Collected, piece: Takings) -> bool:
     return not (credit.currency and piece.currency) or credit.currency == piece.currency
 
 

@@ -56,7 +56,7 @@ def match_all(
 def _match(item: Returned, ledgers: Ledgers, rules: PlanRules, returned: set[str]) -> ReturnMatch:
     def available(rows: Sequence[PlanReceipt]) -> list[PlanReceipt]:
         taken = returned if item.kind == "return" else ()
-        return [row for row in rows if _in_currency(item, row) and row.name not in taken]
+        return [row for row in rows if _fits_currency(item, row) and row.name not in taken]
 
     def by_standing_reference() -> ReturnMatch:
         rows = ledgers.quoting(item.standing) or ledgers.under((*item.standing, *item.exact))
@@ -80,7 +80,7 @@ def _match(item: Returned, ledgers: Ledgers, rules: PlanRules, returned: set[str
 
 
 def _by_exact_reference(item: Returned, named: list[PlanReceipt], rules: PlanRules) -> ReturnMatch:
-    sized = [row for row in named if _in_amount(item, row)]
+    sized = [row for row in named if _fits_amount(item, row)]
     if not sized:
         is_split = len({row.entry.day for row in named}) == 1 and item.kind in ("return", "failure")
         if is_split and sum(row.entry.amount for row in named) == item.amount:
@@ -91,7 +91,7 @@ def _by_exact_reference(item: Returned, named: list[PlanReceipt], rules: PlanRul
         collected = [row for row in sized if row.entry.state not in (FAILED, PENDING)]
         retried = item.kind == "failure" and item.back is not None
         return ReturnMatch(item, (sized[0] if retried or not collected else collected[0],))
-    timely = [row for row in sized if _in_time(item, row, rules)]
+    timely = [row for row in sized if _fits_date(item, row, rules)]
     if not timely:
         return _doubtful(
             item, sized, "The reference and amount are the same, but the date is far off"
@@ -103,10 +103,10 @@ def _by_standing_reference(
     item: Returned, rows: list[PlanReceipt], rules: PlanRules
 ) -> ReturnMatch:
     """Match by a reference that every payment of the plan has, so the date picks the row."""
-    rows = [row for row in rows if _in_amount(item, row)]
+    rows = [row for row in rows if _fits_amount(item, row)]
     if item.collected is not None:
         return _only_one(item, [row for row in rows if _near_collection(item, row)])
-    rows = [row for row in rows if _precedes(item, row) and _in_time(item, row, rules)]
+    rows = [row for row in rows if _precedes(item, row) and _fits_date(item, row, rules)]
     if _is_claim(item):
         return _only_one(item, rows)
     if prompt := [row for row in rows if _is_prompt(item, row)]:
@@ -148,13 +148,13 @@ def _doubtful(item: Returned, rows: list[PlanReceipt], doubt: str) -> ReturnMatc
     return ReturnMatch(item, possible=tuple(latest), doubt=doubt)
 
 
-def _in_currency(item: Returned, row: PlanReceipt) -> bool:
+def _fits_currency(item: Returned, row: PlanReceipt) -> bool:
     if item.currency and row.currency:
         return item.currency == row.currency
     return item.amount is None or digits_of(item.currency) == digits_of(row.currency)
 
 
-def _in_amount(item: Returned, row: PlanReceipt) -> bool:
+def _fits_amount(item: Returned, row: PlanReceipt) -> bool:
     amount = row.entry.amount
     if item.kind == "return":
         # A rejection may quote no amount. It is then of the whole payment.
@@ -179,7 +179,7 @@ def _was_announced(item: Returned, row: PlanReceipt) -> bool:
     return item.may_precede and ahead <= _NOTICE_DAYS
 
 
-def _in_time(item: Returned, row: PlanReceipt, rules: PlanRules) -> bool:
+def _fits_date(item: Returned, row: PlanReceipt, rules: PlanRules) -> bool:
     window = rules.claim_window_days if _is_claim(item) else rules.return_window_days
     return (
         item.day is None or (item.day - row.entry.day).days <= window or _near_collection(item, row)

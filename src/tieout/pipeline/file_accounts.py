@@ -64,7 +64,7 @@ def _kind_of(item: object) -> str:
     return str(getattr(item, "read_as", None) or _HUMP.sub("_", type(item).__name__).lower())
 
 
-def summary_of(tables: Sequence[Table]) -> Iterator[Notice]:
+def row_notices(tables: Sequence[Table]) -> Iterator[Notice]:
     """A notice of how many of the tables' rows were used, excluded and left unread."""
     accounts = [account_of(table, columns=False) for table in tables if table.may_hold_money]
     if not accounts:
