@@ -48,6 +48,13 @@ _NOT_CASH = re.compile(
 )
 # The tender after one of these words is not what was paid.
 _BEFORE_NO_TENDER = re.compile(r"(?i)\b(?:no|without|for) [a-z]")
+# Money that is never cash nor what cash was paid for, by its name or by how such names end.
+OTHER_MONEY = re.compile(
+    r"(?i)\b(?:[a-z]{3,}(?:coin|points|bucks|wallet)s?|crypto\w*|usd ?coin|usd[ct]|btc|eth"
+    r"|zelle|venmo|pay ?pal|cash ?app|(?:apple|google|samsung|ali) ?pay|skrill|neteller|trustly"
+    r"|(?:debit|credit|gift) card|master ?card|amex|visa(?=\W*\d{4})|money order|comp dollars"
+    r"|(?:gold|sweeps?) coins?|ethereum)\b"
+)
 IN_CASH = re.compile(r"(?i)\bin (?:currency|cash\b(?<!cash in cash))")
 
 
@@ -319,7 +326,7 @@ def tender_within(name: str) -> str | None:
     places = vocabulary().signs["cage"] | vocabulary().signs["table"]
     tenders = {guess_tender(word) for word in words_of(name) - {"us", "at"} - places}
     if tenders == {"cash"}:
-        return "cash"
+        return None if OTHER_MONEY.search(name) else "cash"
     tenders -= {None}
     is_other = len(tenders) == 1 and "cash" not in tenders and not shows("blocks", name)
     is_in_doubt = shows("in_part", name) or _BEFORE_NO_TENDER.search(name)

@@ -2,20 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import compress, count
 
 from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
 from tieout.checks.filing.read.spare import Columns, spare_fields
 from tieout.checks.filing.read.vocabulary import (
+    OTHER_MONEY,
     denies_cash,
     guess_direction,
     guess_status,
     guess_tender,
     known_type,
     shows,
+    split_type,
     tender_within,
+    vocabulary,
     words_of,
 )
 from tieout.tables import Table
@@ -53,10 +56,19 @@ _REPEATS = re.compile(
 )
 # A match ends where the tender begins.
 _TENDER = re.compile(
-    r"(?i)\b(?:paid|payment|funded)(?: out)? (?:by|with|in|via) "
+    r"(?i)\b(?:paid|payment|funded)(?: out)? (?:by|with|in|via|using|through|w/) "
     r"|\b(?:bought|purchased|deposited|settled)(?: in)? (?:by|with|via|using) (?:an? )?"
     r"|\bissued (?:an? )?(?=(?:\S+ )?check\b)|\bapplied (?:to|against) (?=marker)"
     r"|\d{3} (?:in |by )?(?=check\b|wire\b)"
+)
+# What follows these is a tender, known or not. After "by" or "in" it may be a clerk or a place.
+_BY_MEANS_OF = r"(?:with|w/|via|using|through) ?(?P<means>[^,;.()]+)"
+_PAID_WITH = re.compile(rf"(?i)\b(?:paid|payment|funded|settled)(?: out)? {_BY_MEANS_OF}")
+_TYPE_WITH = re.compile(rf"(?i) {_BY_MEANS_OF}")
+_LEADS_TO_MONEY = re.compile(r"(?i)(?:^|\b(?:by|with|w/|in|via|using|used|through|payment))\W*$")
+_NO_MEANS = (
+    *("no_other_tender", "cash", "place", "cage", "table", "slot", "live_game"),
+    *("capture", "runner", "paperwork", "cut"),
 )
 # A check is a tender even with no verb. Chips are not: a patron may leave "with chips".
 _PAPER = re.compile(
@@ -89,9 +101,11 @@ _CUE = re.compile(
     "revers|offset|contra|void|cancel|duplicate|error|disregard|count|twice"
     "|behalf|obo|o/b|for|name|known|identified|id'?d"
 )
-_TENDER_CUE = re.compile(
-    "|".join(_PAPER_CUES)
-    + "|paid|payment|funded|bought|purchased|deposited|settled|applied|cash|currency"
+_TENDER_CUES = (
+    *_PAPER_CUES,
+    *("paid", "pay", "funded", "bought", "purchased", "deposited", "settled", "applied", "cash"),
+    *("currency", "coin", "points", "bucks", "wallet", "crypto", "usdc", "usdt", "btc", "zelle"),
+    *("venmo", "t card", "master", "amex", "visa", "money order", "comp dollars"),
 )
 # The columns, beside the remark and the spare ones, in which a clerk may note a check or a wire.
 _MAY_MENTION = ("description", "location", "department", "transaction_id", "reverses")
@@ -149,11 +163,16 @@ def _mentions(table: Table, columns: Columns) -> Iterator[tuple[Sequence[str], d
             yield table.spread(field.cells), tenders
     if tenders := _tenders_of(set(columns.get("remark", ())), _tender):
         yield columns["remark"], tenders
+    types = set(columns["type"]) if "type" in table.positions and "type" in columns else ()
+    if tenders := {t: said for t in types if (said := _tender_in_type(table, t))}:
+        yield columns["type"], tenders
 
 
-def _tenders_of(texts: Iterable[str], read: Callable[[str], str]) -> dict[str, str]:
+def _tenders_of(texts: Collection[str], read: Callable[[str], str]) -> dict[str, str]:
     """Each text's tender, worded as a split one. That is a question: the rest may be cash."""
-    telling = (text for text in texts if _TENDER_CUE.search(text.lower()))
+    whole = "\n".join(texts).lower()
+    cue = re.compile("|".join(filter(whole.__contains__, _TENDER_CUES)))
+    telling = (text for text in (texts if cue.pattern else ()) if cue.search(text.lower()))
     tenders = {text: read(" ".join(text.split())) for text in telling}
     return {text: f"all or part by {tender}" for text, tender in tenders.items() if tender}
 
@@ -161,12 +180,12 @@ def _tenders_of(texts: Iterable[str], read: Callable[[str], str]) -> dict[str, s
 def _may_be_tender(table: Table, columns: Columns, row: int, text: str) -> bool:
     """Whether the text may name the row's own tender.
 
-    It does not if it may speak of a check that was cashed, of a wire that the type names, or of
-    another amount on the same line.
+    It does not if it may speak of a check or a card that was cashed, of a wire that the type
+    names, or of another amount on the same line.
     """
     kind = columns["type"][row] if "type" in columns else ""
     way = guess_direction(columns["direction"][row]) if "direction" in columns else None
-    is_cashed = "check" in words_of(kind) or (way == "cash_out" and not kind)
+    is_cashed = words_of(kind) & {"check", "advance", "atm"} or (way == "cash_out" and not kind)
     is_of_the_wire = _WIRE.search(text) and _WIRE.search(f"{kind} {known_type(kind)}")
     if (is_cashed and not _PAID.search(text)) or is_of_the_wire:
         return False
@@ -224,8 +243,32 @@ def _tender(text: str) -> str:
     words = text[found.end() :].split()[:2] if found else ()
     tender = next(filter(None, map(guess_tender, words)), None)
     if tender is None:
-        return _check_or_wire(text)
-    return "" if tender == "cash" else tender.replace("_", " ")
+        return _check_or_wire(text) or _other_money(text) or _unknown_means(_PAID_WITH, text)
+    return _other_money(text) if tender == "cash" else tender.replace("_", " ")
+
+
+def _tender_in_type(table: Table, kind: str) -> str:
+    """The tender that a type names, where the type is known only without it."""
+    if known_type(kind) or split_type(kind) or table.names.code("type", kind):
+        return ""
+    named = found[0] if (found := OTHER_MONEY.search(kind)) else _unknown_means(_TYPE_WITH, kind)
+    return f"all or part by {named}" if named else ""
+
+
+def _other_money(text: str) -> str:
+    """Money such as Bitcoin that opens a remark or is paid with, unless the cash came from it."""
+    found = OTHER_MONEY.search(text)
+    if not found or not _LEADS_TO_MONEY.search(text, 0, found.start()):
+        return ""
+    return "" if words_of(OTHER_MONEY.sub("", text)) & {"cash", "atm"} else found[0]
+
+
+def _unknown_means(pattern: re.Pattern[str], text: str) -> str:
+    """What was paid with, unless it speaks of bills, a figure, a type, a person or a place."""
+    means = found["means"].strip() if (found := pattern.search(text)) else ""
+    words, signs = words_of(means), vocabulary().signs
+    is_cash = has_figure(means) or known_type(means) or "cash" in map(guess_tender, words)
+    return "" if is_cash or any(words & signs[sign] for sign in _NO_MEANS) else means
 
 
 def _check_or_wire(text: str) -> str:
