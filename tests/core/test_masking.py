@@ -22,6 +22,14 @@ from tieout.core.masking import mask_number, mask_text
         ("from GB82WEST12345698765432", "from ******************5432"),
         ("GB82 WEST 1234 5698 7654 32", "**** **** **** **** **54 32"),
         ("card 4111 1111 1111 1111 declined", "card **** **** **** 1111 declined"),
+        ("used 4111-1111-1111-1111", "used ****-****-****-1111"),
+        ("5555 5555 5555 4444", "**** **** **** 4444"),
+        ("SSN on file: 412526102", "SSN on file: *****6102"),
+        ("her social was 412526102", "her social was *****6102"),
+        ("S.S.N. (412526102)", "S.S.N. (*****6102)"),
+        ("tax no. 412526102", "tax no. *****6102"),
+        ("acct - 55779911", "acct - ****9911"),
+        ("account changed to 55779911", "account changed to ****9911"),
     ],
 )
 def test_a_secret_keeps_its_last_four_digits(text, masked):
@@ -40,6 +48,10 @@ def test_a_secret_keeps_its_last_four_digits(text, masked):
         "call 555-867-5309",
         "TXN-412-52-6102",
         "AB12CDEF34567890",
+        "cheques 4101 4102 4103 4104",
+        "card payment 412526102",
+        "tax 1250000",
+        "ACCT-1002003",
     ],
 )
 def test_other_figures_are_left_alone(text):
