@@ -203,7 +203,8 @@ def test_a_bad_draft_row_spoils_only_itself(casino):
     ],
 )
 def test_a_day_that_is_not_wholly_covered_gives_no_total(casino, day, covers, known):
-    result = casino([row("A", "10:00", 7000)], drafts=[draft(12000, day=day)], covers=covers).draft
+    log = [row("A", "10:00", 7000), row("B", f"{NEXT} 02:00", 50, who="P2")]
+    result = casino(log, drafts=[draft(12000, day=day)], covers=covers).draft
     wanted = "threshold_not_crossed" if known else "insufficient_information"
     assert result.fields["defects_found"] == [wanted]
     assert (result.fields["log_qualifying_total"] is not None) == known

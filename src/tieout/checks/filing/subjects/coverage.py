@@ -39,6 +39,13 @@ class Extent(NamedTuple):
     rows_in_cut: Mapping[date, float] = {}
     """For a cut day, how many rows the other days have in the hours that it lacks."""
 
+    dates: Period | None = None
+    """The calendar dates of its first and last rows."""
+
+    def is_outside(self, periods: Sequence[Period]) -> bool:
+        first, last = self.dates or (date.min, date.max)
+        return all(last < period.first or period.last < first for period in periods)
+
     def covers(self, day: date) -> bool:
         return self.days is not None and self.days.first <= day <= self.days.last
 
@@ -81,6 +88,8 @@ class LoggedDays:
         self._clock = clock
         self._covers = covers
         self.extents = [_extent(ledger, log, clock) for log in range(len(ledger.logs))]
+        self._unstated = [extent for extent in self.extents if extent.is_outside(covers)]
+        """The exports that `--covers` cannot speak of, such as another month's."""
         self._series = _series_of(self.extents, ledger)
         self._active = {day for e in self.extents for days in e.rows.values() for day in days}
         self._periods: dict[date | None, tuple[tuple[str, str], ...]] = {}
@@ -131,7 +140,7 @@ class LoggedDays:
         """Why the logs cannot give the day's total, if they cannot."""
         if not self.extents:
             return "No log was given"
-        if not self._covers:
+        if not self._is_stated(day):
             if any(extent.covers(day) for extent in self.extents):
                 return None
             return f"No log covers the gaming day {day}"
@@ -148,7 +157,7 @@ class LoggedDays:
     def caveat(self, day: date) -> str | None:
         """Why a total for the day may be too low, although it can be given."""
         covering = [extent for extent in self.extents if extent.covers(day)]
-        if self._covers or not covering:
+        if self._is_stated(day) or not covering:
             return None
         if day not in self._active:
             return "The logs have no row for anyone on this gaming day"
@@ -162,7 +171,7 @@ class LoggedDays:
 
     def lacks(self, day: date) -> Iterator[tuple[str, str]]:
         """Each gap that a busy log has on this day, and what shows it."""
-        for extent in () if self._covers else self.extents:
+        for extent in self._unstated:
             if extent.rows_in_cut.get(day, 0) >= _USUAL_ROWS and self._is_cut(extent, day):
                 name = file_name(extent.source)
                 yield f"the cut in {name} on {day}", f"{name} is cut at midnight within {day}"
@@ -179,21 +188,24 @@ class LoggedDays:
         for extent in self.extents:
             if not any(extent in series.extents for series in several):
                 yield Notice(f"{extent.source} covers {extent.description}.")
-        if not self._covers:
-            for extent in self.extents:
-                if days := [str(day) for day in extent.cut_days if self._is_cut(extent, day)]:
-                    yield Notice(
-                        f"{extent.source} looks cut at midnight, so it may hold only part of the "
-                        f"gaming day {listed(days)}. Say what it covers with --covers FROM..TO.",
-                        warning=True,
-                    )
-        elif self.extents and self._clock.start != time.min:
+        for extent in self._unstated:
+            if days := [str(day) for day in extent.cut_days if self._is_cut(extent, day)]:
+                yield Notice(
+                    f"{extent.source} looks cut at midnight, so it may hold only part of the "
+                    f"gaming day {listed(days)}. Say what it covers with --covers FROM..TO.",
+                    warning=True,
+                )
+        if self._covers and self.extents and self._clock.start != time.min:
             days = [str(self._clock.place(end)[1]) for p in self._covers for end in _instants(p)]
             yield Notice(
                 f"The exports cover only part of the gaming days {listed(days)}. A report may be "
                 "due for those days that the sweep cannot see.",
                 warning=True,
             )
+
+    def _is_stated(self, day: date) -> bool:
+        """Whether `--covers` decides on the day, and not the rows of a log."""
+        return bool(self._covers) and not any(extent.covers(day) for extent in self._unstated)
 
     def _is_cut(self, extent: Extent, day: date) -> bool:
         """Whether the day is cut at midnight, and no export before or after has the rest of it."""
@@ -252,9 +264,10 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
     period = Period(days[0], days[-1])
     description = f"the gaming day {days[0]}" if len(days) == 1 else f"the gaming days {period}"
     times = list(filter(None, ledger.at[span.start : span.stop]))
-    cut = []
+    cut, dates = [], period
     if times:
         first, last = min(times), max(times)
+        dates = Period(first.date(), last.date())
         description += f" (rows from {first:%Y-%m-%d %H:%M} to {last:%Y-%m-%d %H:%M})"
         if first.date() > clock.opens(period.first).date():
             cut.append(period.first)
@@ -272,6 +285,7 @@ def _extent(ledger: Ledger, number: int, clock: Clock) -> Extent:
         shape=log.shape,
         rows=rows,
         rows_in_cut=_rows_in_cut(times, cut_days, period, clock),
+        dates=dates,
     )
 
 

@@ -267,7 +267,9 @@ class Book:
         notes = self.notes(key, cells)
         opening_paid, opening_date = cells.money("opening_paid"), cells.day("opening_date")
         if opening_paid is not None and opening_date is None and self._context.covers:
-            opening_date = self._context.covers.first
+            # An export that ends before the period came without one, and its rows count too.
+            first = self._context.covers.first
+            opening_date = first if first <= self.receipts.first_end else None
         as_at = as_at_of(cells, self._context)
         if opening_date is not None and (opening_date - as_at).days > 1:
             raise cells.bad("opening_date", BadValue(f"it is after the as-at date, {as_at}"))

@@ -254,11 +254,15 @@ class ReceiptTables:
         self._with_currency = [index for index in self.indexes if index.table.has("currency")]
         self.by_day: Counter[date] = Counter()
         """How many rows each day has."""
+        self.first_end = date.max
+        """The last day of the table that ends first."""
         for table in ordered:
             rows = self._rows[table]
             days = rows.days.counts()
             days.subtract(rows.days[row] for row in table.fates)
-            self.by_day.update({d: n for d, n in days.items() if n and isinstance(d, date)})
+            own = {day: n for day, n in days.items() if n and isinstance(day, date)}
+            self.by_day.update(own)
+            self.first_end = min(self.first_end, max(own, default=date.max))
         self.period = Period(min(self.by_day), max(self.by_day)) if self.by_day else None
         self.shared = SharedIds(
             {table: self._rows[table].ids for table in ordered},
