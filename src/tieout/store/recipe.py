@@ -177,8 +177,9 @@ def in_force(recipes: Sequence[Recipe]) -> Recipe:
     """The options of several batches together, oldest first."""
     folded = reduce(Recipe.then, recipes, Recipe(today=recipes[0].today))
     periods = (p for recipe in recipes for p in (*recipe.covered_earlier, recipe.covers) if p)
-    *earlier, latest = _stretches(sorted(periods)) or [None]
-    return folded.model_copy(update={"covers": latest, "covered_earlier": tuple(earlier)})
+    stretches = _stretches(sorted(periods))
+    latest = stretches.pop() if stretches else None
+    return folded.model_copy(update={"covers": latest, "covered_earlier": tuple(stretches)})
 
 
 def _stretches(periods: Sequence[tuple[date, date]]) -> list[tuple[date, date]]:
