@@ -7,8 +7,6 @@ from itertools import chain, filterfalse
 
 from tieout.checks.contract import Context
 from tieout.checks.plan.read.bank.items import BankFile
-from tieout.checks.plan.read.beside_plans import recast_beside_plans
-from tieout.checks.plan.read.cadences import settle_cadences
 from tieout.checks.plan.read.cells import (
     Cells,
     as_at_of,
@@ -26,19 +24,16 @@ from tieout.checks.plan.read.columns import (
     SCHEDULE,
 )
 from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
-from tieout.checks.plan.read.date_order import settle_date_order
 from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
-from tieout.checks.plan.read.first_due import settle_first_due
-from tieout.checks.plan.read.first_sums import recast_day_of_down, recast_first_sum
 from tieout.checks.plan.read.index import RowsByPlan
 from tieout.checks.plan.read.labels import set_aside_labels
-from tieout.checks.plan.read.ledger_columns import (
+from tieout.checks.plan.read.ledger.date_order import settle_date_order
+from tieout.checks.plan.read.ledger.ids import (
     recast_links,
     set_aside_kinds_of_card,
     set_aside_payers_ids,
 )
-from tieout.checks.plan.read.other_dates import recast_closing, recast_notice
-from tieout.checks.plan.read.other_money import (
+from tieout.checks.plan.read.ledger.other_money import (
     doubt_lost_rows,
     doubt_partial_returns,
     leave_out_other_shares,
@@ -49,15 +44,10 @@ from tieout.checks.plan.read.other_money import (
     recast_openings,
     recast_second_types,
 )
-from tieout.checks.plan.read.paid_terms import recast_by_receipts
-from tieout.checks.plan.read.parts import recast_parts
-from tieout.checks.plan.read.payments import Payments
-from tieout.checks.plan.read.receipts import ReceiptTables
-from tieout.checks.plan.read.restated import set_aside_restated
-from tieout.checks.plan.read.running import set_aside_inert
-from tieout.checks.plan.read.scheduled import plan_of, states_plans
-from tieout.checks.plan.read.shares import recast_shares, tell_splits_apart
-from tieout.checks.plan.read.statuses import (
+from tieout.checks.plan.read.ledger.parts import recast_parts
+from tieout.checks.plan.read.ledger.restated import set_aside_restated
+from tieout.checks.plan.read.ledger.shares import recast_shares, tell_splits_apart
+from tieout.checks.plan.read.ledger.statuses import (
     clear_statuses_of_bills,
     recast_banking_day,
     recast_outcomes,
@@ -65,9 +55,13 @@ from tieout.checks.plan.read.statuses import (
     settle_authorised,
     spell_out_failures,
 )
-from tieout.checks.plan.read.unowned import settle_unowned
-from tieout.checks.plan.read.usual_words import usual_words
-from tieout.checks.plan.read.votes import (
+from tieout.checks.plan.read.ledger.unowned import settle_unowned
+from tieout.checks.plan.read.ledger.years import settle_year
+from tieout.checks.plan.read.plans.cadences import settle_cadences
+from tieout.checks.plan.read.plans.down_payments import recast_day_of_down, recast_first_sum
+from tieout.checks.plan.read.plans.first_due import settle_first_due
+from tieout.checks.plan.read.plans.inert_columns import set_aside_inert
+from tieout.checks.plan.read.plans.instalments import (
     doubt_unpaid_instalment,
     doubt_yearly_instalment,
     recast_instalment,
@@ -75,8 +69,14 @@ from tieout.checks.plan.read.votes import (
     recast_sum_of_payments,
     recast_system_figures,
 )
-from tieout.checks.plan.read.worded_terms import spell_out_terms
-from tieout.checks.plan.read.years import settle_year
+from tieout.checks.plan.read.plans.other_amounts import recast_beside_plans
+from tieout.checks.plan.read.plans.other_dates import recast_closing, recast_notice
+from tieout.checks.plan.read.plans.payments import Payments
+from tieout.checks.plan.read.plans.prices import recast_by_receipts
+from tieout.checks.plan.read.plans.worded_terms import spell_out_terms
+from tieout.checks.plan.read.receipts import ReceiptTables
+from tieout.checks.plan.read.scheduled import plan_of, states_plans
+from tieout.checks.plan.read.usual_words import usual_words
 from tieout.checks.plan.records import (
     Account,
     AccountNote,

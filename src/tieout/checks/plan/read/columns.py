@@ -5,9 +5,9 @@ from pathlib import Path
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cadence_words import CADENCE_MEANINGS, guess_cadence
-from tieout.checks.plan.read.figures import proved_columns
-from tieout.checks.plan.read.ledger_figures import proved_in_ledger
-from tieout.checks.plan.read.worded_terms import stated_with_cadence
+from tieout.checks.plan.read.ledger.figures import proved_in_ledger
+from tieout.checks.plan.read.plans.figures import proved_columns
+from tieout.checks.plan.read.plans.worded_terms import stated_with_cadence
 from tieout.tables import load_specs
 from tieout.tables.identifying import Rivalry
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from tieout.checks.plan.read.cadence_words import parse_cadence, twice_monthly_in
 from tieout.checks.plan.read.cells import Cells
 from tieout.checks.plan.read.codes import ENDED, guess_interest, guess_standing
-from tieout.checks.plan.read.figures import OF_INTEREST
+from tieout.checks.plan.read.plans.figures import OF_INTEREST
 from tieout.checks.plan.records import Cadence, SystemStanding, Terms
 from tieout.checks.plan.rules import loans
 from tieout.core import limits

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from tieout.checks.plan.read.cells import currency_of
 from tieout.checks.plan.read.codes import first_item
 from tieout.checks.plan.read.index import RowsByPlan
-from tieout.checks.plan.read.marks import is_set
-from tieout.checks.plan.read.parts import PARTS
-from tieout.checks.plan.read.postings import postings_of
+from tieout.checks.plan.read.ledger.parts import PARTS
+from tieout.checks.plan.read.postings.marks import is_set
+from tieout.checks.plan.read.postings.rows import postings_of
 from tieout.checks.plan.read.shared_ids import SharedIds
 from tieout.checks.plan.records import (
     CREDIT,

@@ -9,8 +9,8 @@ from tieout.checks.plan.read.bank.units import in_its_unit
 from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import NO_AS_AT, default_as_at
 from tieout.checks.plan.read.columns import RECEIPTS
-from tieout.checks.plan.read.ledger_columns import recast_references
-from tieout.checks.plan.read.plausibility import doubt_the_implausible
+from tieout.checks.plan.read.ledger.ids import recast_references
+from tieout.checks.plan.read.plausibility.doubts import doubt_the_implausible
 from tieout.checks.plan.records import Account
 from tieout.checks.plan.rulebook import PlanRules
 from tieout.checks.plan.rules.case import AccountCase, account_key

@@ -7,7 +7,7 @@ from statistics import median_low
 
 from tieout.checks.plan.read.bank.items import BankFile
 from tieout.checks.plan.read.book import Book
-from tieout.checks.plan.read.parts import level_instalment
+from tieout.checks.plan.read.ledger.parts import level_instalment
 from tieout.core.errors import Unreadable
 
 _PLANS_COMPARED = 200

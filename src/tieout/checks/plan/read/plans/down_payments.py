@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read.codes import names_a_credit
-from tieout.checks.plan.read.payments import rows_of_first_plans
+from tieout.checks.plan.read.plans.payments import rows_of_first_plans
 from tieout.checks.plan.read.settling import (
     COUNT,
     EACH,

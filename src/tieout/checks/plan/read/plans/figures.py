@@ -5,9 +5,9 @@ from decimal import Decimal
 from operator import eq, mul
 
 from tieout.checks.plan.read.codes import names_a_credit
-from tieout.checks.plan.read.first_due import guess_first_due
+from tieout.checks.plan.read.plans.first_due import guess_first_due
+from tieout.checks.plan.read.plans.worded_terms import numbers_and_units, stated_with_cadence
 from tieout.checks.plan.read.settling import EACH, MOST_ROWS, TOTAL, mostly
-from tieout.checks.plan.read.worded_terms import numbers_and_units, stated_with_cadence
 from tieout.tables.fields import Field
 from tieout.tables.matches import Ground, Offer, Printed
 from tieout.tables.words import ALARMS, DERIVED

@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.read.own_bills import own_bills
+from tieout.checks.plan.read.postings.own_bills import own_bills
+from tieout.checks.plan.read.postings.tenders import brands_among
 from tieout.checks.plan.read.settling import (
     MOST_KINDS,
     number_in,
 )
-from tieout.checks.plan.read.tenders import brands_among
 from tieout.core.errors import BadValue
 from tieout.core.words import fold
 from tieout.intake.formats import is_blank

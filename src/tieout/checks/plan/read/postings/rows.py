@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from operator import attrgetter, is_
 
-from tieout.checks.plan.read.attempts import are_attempts
-from tieout.checks.plan.read.categories import doubt_odd_sorts, doubt_unknown_statuses
-from tieout.checks.plan.read.kinds import doubt_large_fees, doubt_usual_credits, settle_kinds
-from tieout.checks.plan.read.marks import Marks, cents_in, marks_of
-from tieout.checks.plan.read.purposes import settle_purposes
-from tieout.checks.plan.read.second_thoughts import (
+from tieout.checks.plan.read.ledger.unowned import SPOILED
+from tieout.checks.plan.read.postings.attempts import are_attempts
+from tieout.checks.plan.read.postings.categories import doubt_odd_sorts, doubt_unknown_statuses
+from tieout.checks.plan.read.postings.doubts import (
     are_later_payments,
     doubt_card_codes,
     doubt_card_column,
@@ -22,12 +20,25 @@ from tieout.checks.plan.read.second_thoughts import (
     doubt_unknown_debits,
     without_moves,
 )
+from tieout.checks.plan.read.postings.kinds import (
+    doubt_large_fees,
+    doubt_usual_credits,
+    settle_kinds,
+)
+from tieout.checks.plan.read.postings.marks import Marks, cents_in, marks_of
+from tieout.checks.plan.read.postings.purposes import settle_purposes
+from tieout.checks.plan.read.postings.sides import (
+    CHARGE,
+    FATES,
+    NOT_KNOWN,
+    TRANSFER,
+    LedgerSides,
+    Posting,
+)
 from tieout.checks.plan.read.settling import (
     GIVE_ITS_MEANING,
     is_blank_or_zero,
 )
-from tieout.checks.plan.read.sides import CHARGE, FATES, NOT_KNOWN, TRANSFER, LedgerSides, Posting
-from tieout.checks.plan.read.unowned import SPOILED
 from tieout.checks.plan.records import (
     CREDIT,
     FEE,

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.checks.plan.read.book import Book
-from tieout.checks.plan.read.parts import level_instalment
+from tieout.checks.plan.read.ledger.parts import level_instalment
 from tieout.checks.plan.records import (
     REFUND,
     REVERSAL,

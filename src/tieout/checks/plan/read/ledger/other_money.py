@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import compress
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.read.paid_terms import TAKEN_OFF
+from tieout.checks.plan.read.plans.prices import TAKEN_OFF
+from tieout.checks.plan.read.postings.sides import TRANSFER
 from tieout.checks.plan.read.settling import (
     MOST_KINDS,
     doubt_column,
@@ -13,7 +14,6 @@ from tieout.checks.plan.read.settling import (
     number_in,
     size_of,
 )
-from tieout.checks.plan.read.sides import TRANSFER
 from tieout.checks.plan.records import REVERSED
 from tieout.intake.formats import Number, id_key, is_blank
 from tieout.tables import Table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cells import state_of, state_of_money_out
-from tieout.checks.plan.read.marks import FEW_ROWS, Marks
+from tieout.checks.plan.read.postings.marks import FEW_ROWS, Marks
 from tieout.checks.plan.records import (
     CREDIT,
     FAILED,

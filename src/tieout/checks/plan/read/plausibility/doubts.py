@@ -15,9 +15,8 @@ from tieout.checks.plan.read.book import Book
 from tieout.checks.plan.read.cells import state_of
 from tieout.checks.plan.read.columns import PLANS
 from tieout.checks.plan.read.index import RowsByPlan
-from tieout.checks.plan.read.postings import UNPAID
-from tieout.checks.plan.read.receipts import NOT_MONEY
-from tieout.checks.plan.read.rough_standings import (
+from tieout.checks.plan.read.ledger.unowned import SPOILED
+from tieout.checks.plan.read.plausibility.standings import (
     ABSURD,
     FEWEST_GAPS,
     RoughStanding,
@@ -25,10 +24,11 @@ from tieout.checks.plan.read.rough_standings import (
     net_paid,
     rough_standings,
 )
+from tieout.checks.plan.read.plausibility.strangers import doubt_strays
+from tieout.checks.plan.read.postings.rows import UNPAID
+from tieout.checks.plan.read.postings.sides import CHARGE
+from tieout.checks.plan.read.receipts import NOT_MONEY
 from tieout.checks.plan.read.settling import NEARLY_ALL, doubt_column, size_of
-from tieout.checks.plan.read.sides import CHARGE
-from tieout.checks.plan.read.strangers import doubt_strays
-from tieout.checks.plan.read.unowned import SPOILED
 from tieout.checks.plan.records import (
     FAILED,
     PENDING,

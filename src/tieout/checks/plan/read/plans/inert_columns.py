@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.cadence_words import parse_cadence
-from tieout.checks.plan.read.payments import rows_of_first_plans
+from tieout.checks.plan.read.plans.payments import rows_of_first_plans
 from tieout.checks.plan.read.settling import (
     COUNT,
     DOWN,

@@ -8,7 +8,7 @@ from operator import ge, gt
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import names_a_credit
-from tieout.checks.plan.read.payments import rows_of_first_plans
+from tieout.checks.plan.read.plans.payments import rows_of_first_plans
 from tieout.checks.plan.read.settling import (
     COUNT,
     DOWN,

@@ -6,13 +6,13 @@ from datetime import date
 from decimal import Decimal
 
 from tieout.checks.plan.read.codes import guess_type
+from tieout.checks.plan.read.postings.sides import TRANSFER
 from tieout.checks.plan.read.settling import (
     is_blank_or_zero,
     number_in,
     size_of,
     spare_columns,
 )
-from tieout.checks.plan.read.sides import TRANSFER
 from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tieout.checks.plan.read.cadence_words import terms_in
-from tieout.checks.plan.read.purposes import usual_purposes
+from tieout.checks.plan.read.postings.purposes import usual_purposes
 from tieout.checks.plan.read.settling import (
     COUNT,
     EACH,

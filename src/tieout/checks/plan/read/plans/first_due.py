@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from tieout.checks.plan.read.payments import rows_of_first_plans
+from tieout.checks.plan.read.plans.payments import rows_of_first_plans
 from tieout.checks.plan.read.settling import (
     doubt_role,
     spare_columns,

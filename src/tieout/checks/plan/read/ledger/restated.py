@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from tieout.checks.plan.read.codes import names_a_credit
-from tieout.checks.plan.read.parts import PARTS
+from tieout.checks.plan.read.ledger.parts import PARTS
 from tieout.checks.plan.read.settling import (
     TOTAL,
     size_of,

@@ -6,8 +6,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from tieout.checks.plan.read.codes import names_a_credit, names_an_extra_fee
-from tieout.checks.plan.read.first_sums import recast_down_due
-from tieout.checks.plan.read.payments import Payments
+from tieout.checks.plan.read.plans.down_payments import recast_down_due
+from tieout.checks.plan.read.plans.payments import Payments
 from tieout.checks.plan.read.settling import (
     DOWN,
     EACH,

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tieout.checks.plan.read.cadence_words import guess_cadence
 from tieout.checks.plan.read.codes import names_a_credit
-from tieout.checks.plan.read.payments import Payments, received_by_plan, rows_of_first_plans
+from tieout.checks.plan.read.plans.payments import Payments, received_by_plan, rows_of_first_plans
 from tieout.checks.plan.read.settling import (
     EACH,
     ROUNDING,

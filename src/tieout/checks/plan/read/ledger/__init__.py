@@ -1,0 +1,1 @@
+"""Steps that settle what a ledger's columns mean, before its rows are read."""

@@ -1,0 +1,1 @@
+"""Steps that settle what a plans table's columns mean, by its arithmetic and its receipts."""

@@ -1,0 +1,1 @@
+"""Questions about a book that has been read whole, and makes little sense as it was read."""
