@@ -6,13 +6,9 @@ from functools import cached_property
 from itertools import chain, filterfalse
 
 from tieout.checks.contract import Context
+from tieout.checks.plan.read import stages
 from tieout.checks.plan.read.bank.items import BankFile
-from tieout.checks.plan.read.cells import (
-    Cells,
-    as_at_of,
-    by_date,
-    default_as_at,
-)
+from tieout.checks.plan.read.cells import Cells, as_at_of, by_date, default_as_at
 from tieout.checks.plan.read.columns import (
     AMENDMENTS,
     BOOK_TABLES,
@@ -24,56 +20,7 @@ from tieout.checks.plan.read.columns import (
     SCHEDULE,
 )
 from tieout.checks.plan.read.contracts import payer_of, system_of, terms_of
-from tieout.checks.plan.read.editions import drop_repeated_rows, keep_latest_plans
 from tieout.checks.plan.read.index import RowsByPlan
-from tieout.checks.plan.read.labels import set_aside_labels
-from tieout.checks.plan.read.ledger.date_order import settle_date_order
-from tieout.checks.plan.read.ledger.ids import (
-    recast_links,
-    set_aside_kinds_of_card,
-    set_aside_payers_ids,
-)
-from tieout.checks.plan.read.ledger.other_money import (
-    doubt_lost_rows,
-    doubt_partial_returns,
-    leave_out_other_shares,
-    leave_out_suppliers,
-    recast_adjustments,
-    recast_lone_refunds,
-    recast_money_out,
-    recast_openings,
-    recast_second_types,
-)
-from tieout.checks.plan.read.ledger.parts import recast_parts
-from tieout.checks.plan.read.ledger.restated import set_aside_restated
-from tieout.checks.plan.read.ledger.shares import recast_shares, tell_splits_apart
-from tieout.checks.plan.read.ledger.statuses import (
-    clear_statuses_of_bills,
-    recast_banking_day,
-    recast_outcomes,
-    settle_active,
-    settle_authorised,
-    spell_out_failures,
-)
-from tieout.checks.plan.read.ledger.unowned import settle_unowned
-from tieout.checks.plan.read.ledger.years import settle_year
-from tieout.checks.plan.read.plans.cadences import settle_cadences
-from tieout.checks.plan.read.plans.down_payments import recast_day_of_down, recast_first_sum
-from tieout.checks.plan.read.plans.first_due import settle_first_due
-from tieout.checks.plan.read.plans.inert_columns import set_aside_inert
-from tieout.checks.plan.read.plans.instalments import (
-    doubt_unpaid_instalment,
-    doubt_yearly_instalment,
-    recast_instalment,
-    recast_lone_amount,
-    recast_sum_of_payments,
-    recast_system_figures,
-)
-from tieout.checks.plan.read.plans.other_amounts import recast_beside_plans
-from tieout.checks.plan.read.plans.other_dates import recast_closing, recast_notice
-from tieout.checks.plan.read.plans.payments import Payments
-from tieout.checks.plan.read.plans.prices import recast_by_receipts
-from tieout.checks.plan.read.plans.worded_terms import spell_out_terms
 from tieout.checks.plan.read.receipts import ReceiptTables
 from tieout.checks.plan.read.scheduled import plan_of, states_plans
 from tieout.checks.plan.read.usual_words import usual_words
@@ -94,7 +41,6 @@ from tieout.core.results import Finding
 from tieout.intake.formats import id_key
 from tieout.tables import Table, TableSpec
 from tieout.tables.account import Fate
-from tieout.tables.exports import oldest_first
 
 _NO_PLAN = Fate("unassigned", "the plans table has no such plan")
 
@@ -108,66 +54,15 @@ class Book:
         self._context = context
         ledgers = [table for table in tables if table.spec == RECEIPTS]
         plans = [table for table in tables if table.spec == PLANS]
-        for table in ledgers:
-            set_aside_payers_ids(table)
-            set_aside_kinds_of_card(table)
-            recast_shares(table)
-            tell_splits_apart(table)
-            recast_adjustments(table)
-            recast_lone_refunds(table)
-            recast_money_out(table)
-            recast_second_types(table)
-            leave_out_suppliers(table, plans)
-            recast_outcomes(table)
-            settle_active(table)
-            spell_out_failures(table)
-            clear_statuses_of_bills(table)
-            recast_banking_day(table)
-            settle_year(table, plans, default_as_at(context))
-        settle_unowned(ledgers)
-        settle_date_order(plans, ledgers)
-        for table in ledgers:
-            recast_openings(table, plans)
-            settle_authorised(table)
-        self._paced: set[str] = set()
-        """The plans whose cadence is the receipts'."""
-        payments = Payments(ledgers, bank_files)
-        for table in plans:
-            spell_out_terms(table, ledgers)
-            settle_first_due(table, ledgers)
-            self._paced |= settle_cadences(table, ledgers)
-            recast_sum_of_payments(table, ledgers)
-            recast_instalment(table, payments)
-            recast_by_receipts(table, payments)
-            recast_lone_amount(table, payments)
-            doubt_yearly_instalment(table, payments)
-            doubt_unpaid_instalment(table, ledgers)
-            recast_system_figures(table, ledgers)
-            recast_first_sum(table, ledgers)
-            recast_beside_plans(table, ledgers)
-            recast_closing(table)
-            recast_day_of_down(table, ledgers)
-            recast_notice(table)
-            set_aside_inert(table, ledgers, default_as_at(context))
-            set_aside_labels(table)
-        self.indexes: dict[str, list[RowsByPlan]] = {}
-        """By the kind of table."""
-        for spec in (spec for spec in BOOK_TABLES if spec != RECEIPTS):
-            own = oldest_first([table for table in tables if table.spec == spec], len)
-            if spec in (PLANS, SCHEDULE):
-                keep_latest_plans(own)
-            drop_repeated_rows(own)
-            self.indexes[spec.name] = [RowsByPlan(table) for table in own]
-        for table in ledgers:
-            leave_out_other_shares(table, plans)
-            recast_links(table)
-            recast_parts(table, self.indexes[PLANS.name])
-            set_aside_restated(table, plans)
-            doubt_lost_rows(table)
-            doubt_partial_returns(table)
-            set_aside_labels(table)
+        as_at = default_as_at(context)
+        stages.settle_ledgers(ledgers, plans, as_at)
+        self._cadence_inferred = stages.settle_plans(plans, ledgers, bank_files, as_at)
+        """The plans whose cadence comes from their receipts."""
+        indexes = stages.index_by_plan(tables)
+        stages.finish_ledgers(ledgers, plans, indexes[PLANS.name])
         self.receipts = ReceiptTables(ledgers, plans)
-        self.indexes = {RECEIPTS.name: self.receipts.indexes, **self.indexes}
+        self.indexes = {RECEIPTS.name: self.receipts.indexes, **indexes}
+        """By the kind of table."""
         self._usual_words = usual_words(ledgers)
         schedules = self.indexes[SCHEDULE.name]
         may_have_plans = plans or context.unread or context.unknown
@@ -274,7 +169,7 @@ class Book:
         if opening_date is not None and (opening_date - as_at).days > 1:
             raise cells.bad("opening_date", BadValue(f"it is after the as-at date, {as_at}"))
         terms = terms_of(cells, names)
-        if key in self._paced:
+        if key in self._cadence_inferred:
             message = f"The table gives no plain cadence, and the receipts come {terms.cadence}."
             findings += (Finding("cadence_from_receipts", "A-2", "info", message),)
         has_more = key in self._in_other_tables
