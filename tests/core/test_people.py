@@ -1,6 +1,6 @@
 import pytest
 
-from tieout.core.people import ByName, compare_people, person_name
+from tieout.core.people import ByName, compare_people, first_and_last, person_name
 
 
 @pytest.mark.parametrize(
@@ -67,3 +67,19 @@ def test_items_are_found_by_a_like_name():
     people = ByName([("Robert Example", 1), ("Ada Example", 2), ("Tom Sample", 3)])
     assert people.like("EXAMPLE, BOB") == [1]
     assert people.near("EXAMPLE, BOB") == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "parts"),
+    [
+        ("Ada B. Marlow", ("Ada", "Marlow")),
+        ("de la Cruz, Ana Maria", ("Ana", "de la Cruz")),
+        ("Mr. Tom Marlow Jr", ("Tom", "Marlow Jr")),
+        ("Tom Marlow, Sr.", ("Tom", "Marlow Sr.")),
+        ("Marlow, Dr Tom III", ("Tom", "Marlow III")),
+        ("Mrs Marlow", ("", "Marlow")),
+        ("", ("", "")),
+    ],
+)
+def test_a_title_or_a_generation_is_neither_first_name_nor_surname(spelling, parts):
+    assert first_and_last(spelling) == parts

@@ -66,6 +66,20 @@ def person_name(spelling: str) -> PersonName:
     )
 
 
+def first_and_last(spelling: str) -> tuple[str, str]:
+    """The first name and the surname as written. A generation stays with the surname."""
+    pieces: list[list[str]] = []
+    generation = []
+    for piece in spelling.split(","):
+        words = [word for word in piece.split() if fold(word) not in _TITLES]
+        if words and fold(words[-1]) in _GENERATIONS:
+            generation.append(words.pop())
+        pieces += [words] if words else []
+    words, *after_comma = pieces or [[]]
+    given, surname = (after_comma[0], words) if after_comma else (words[:-1], words[-1:])
+    return given[0] if given else "", " ".join(surname + generation)
+
+
 def compare_people(one: str, other: str) -> NameMatch:
     """Whether two spellings are one person's name. Relatives' names are alike, so "same" is strict.
 

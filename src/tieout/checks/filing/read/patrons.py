@@ -19,6 +19,7 @@ from tieout.checks.filing.records import Identification, PatronRecord, RowEviden
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.core.dates import days_in_month
 from tieout.core.errors import BadValue, Unreadable
+from tieout.core.people import first_and_last
 from tieout.core.words import fold
 from tieout.intake.dates import YEAR, AmbiguousDate
 from tieout.intake.formats import id_key
@@ -275,10 +276,8 @@ def _month_end(text: str) -> str:
 
 
 def with_name(patron: PatronRecord, full_name: str) -> PatronRecord:
-    last, comma, first = full_name.partition(",")
-    if not comma:
-        first, _, last = full_name.rpartition(" ")
-    return patron._replace(first_name=next(iter(first.split()), ""), last_name=last.strip())
+    first, last = first_and_last(full_name)
+    return patron._replace(first_name=first, last_name=last)
 
 
 def casino_tables(tables: Sequence[Table]) -> list[Table]:

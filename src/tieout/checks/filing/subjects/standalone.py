@@ -29,6 +29,7 @@ from tieout.checks.filing.rules.judgement import Reported
 from tieout.checks.filing.subjects.linking import key_of, link
 from tieout.core.errors import BadValue
 from tieout.core.forms import FilledForm, Form, Quoted
+from tieout.core.people import first_and_last
 from tieout.core.results import Finding
 from tieout.core.words import listed
 from tieout.intake.formats import Formats, id_key
@@ -180,7 +181,7 @@ class StandaloneReader:
         )
 
     def _patron(self, cells: Cells, record: str) -> PatronRecord:
-        first, _, last = _text(cells, "full_name").rpartition(" ")
+        first, last = first_and_last(_text(cells, "full_name"))
         return PatronRecord(
             id=record,
             date_of_birth=_figure(cells, "date_of_birth", self._birth),
