@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.names import NameMap
-from tieout.intake import text
+from tieout.intake import packing, text
 from tieout.intake.formats import Conventions
 from tieout.intake.sources import find_sources, source_from_bytes, unpack
 from tieout.tables import Intake, open_documents
@@ -125,7 +125,10 @@ def test_a_file_above_the_limit_is_not_read(tmp_path, monkeypatch):
 
 @given(st.lists(st.text("ab ", max_size=5), min_size=1, max_size=30), st.slices(30))
 def test_packed_lines_are_the_same_lines(lines, some):
-    with patch.multiple(text, _PACKED_FROM=0, _CHARACTERS_AT_ONCE=7, _LINES_AT_ONCE=4):
+    with (
+        patch.object(text, "_PACKED_FROM", 0),
+        patch.multiple(packing, _CHARACTERS_AT_ONCE=7, _LINES_AT_ONCE=4),
+    ):
         packed = text.text_document("long", "\n".join(lines) + "\n").lines
         assert (list(packed), packed[some], packed[-1]) == (lines, lines[some], lines[-1])
 

@@ -70,6 +70,10 @@ class Question:
     known_as: str = ""
     """If given, `id` is made from this text and not from the note, whose wording may change."""
 
+    def __hash__(self) -> int:
+        # These two tell nearly all questions apart, and an amount is slow to hash.
+        return hash((self.subject, self.note))
+
     @property
     def id(self) -> str:
         """The key of a person's answer: the same for one note on one subject, in any export."""

@@ -2,17 +2,13 @@
 
 import re
 import string
-from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, repeat
-from operator import add
-from typing import overload
 
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, place_of
-from tieout.core.slices import slices_of
+from tieout.intake.packing import PackedLines
 
 # Unrestricted, the detector takes short Windows-1252 files for other code pages.
 _ENCODINGS = ["ascii", "utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
@@ -20,7 +16,6 @@ _ENCODINGS = ["ascii", "utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "u
 _MESS_ALLOWED = 0.9
 _PRINTABLE, _OPENING_BYTES = string.printable.encode(), 4096
 _PACKED_FROM = limits.MEGABYTE
-_CHARACTERS_AT_ONCE, _LINES_AT_ONCE = 100_000, 1000
 _UNDERLINE = re.compile(r"\s*(?:[-=_~*─═–—]\s?){3,}\s*")
 
 
@@ -64,7 +59,7 @@ class TextDocument:
 
     def text_of(self, span: range) -> str:
         """The lines with these numbers, with a line feed between each two."""
-        if isinstance(self.lines, _PackedLines):
+        if isinstance(self.lines, PackedLines):
             return self.lines.text_of(span.start - 1, span.stop - 1)
         return "\n".join(self.lines[span.start - 1 : span.stop - 1])
 
@@ -105,46 +100,6 @@ def decode(source: str, data: bytes, encoding: str | None = None) -> str:
     return str(text)
 
 
-class _PackedLines(Sequence[str]):
-    """A long text's lines, kept as offsets into it. That halves their memory."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._starts = array("I", [0])
-        self.longest = 0
-        last = len(text) - text.endswith("\n")
-        while (start := self._starts[-1]) <= last:
-            end = text.find("\n", start + _CHARACTERS_AT_ONCE)
-            lengths = list(map(len, text[start : last if end < 0 else end].split("\n")))
-            self.longest = max(self.longest, max(lengths))
-            self._starts.pop()
-            self._starts.fromlist([*accumulate(map(add, lengths, repeat(1)), initial=start)])
-        self._every = range(len(self._starts) - 1)
-
-    def __len__(self) -> int:
-        return len(self._every)
-
-    @overload
-    def __getitem__(self, at: int) -> str: ...
-
-    @overload
-    def __getitem__(self, at: slice) -> list[str]: ...
-
-    def __getitem__(self, at: int | slice) -> str | list[str]:
-        chosen = self._every[at]
-        if isinstance(chosen, int):
-            return self._text[self._starts[chosen] : self._starts[chosen + 1] - 1]
-        if not chosen or chosen.step != 1:
-            return [self[line] for line in chosen]
-        return self.text_of(chosen.start, chosen.stop).split("\n")
-
-    def text_of(self, start: int, stop: int) -> str:
-        return self._text[self._starts[start] : self._starts[stop] - 1]
-
-    def __iter__(self) -> Iterator[str]:
-        return chain.from_iterable(slices_of(self, _LINES_AT_ONCE))
-
-
 def with_plain_endings(text: str) -> str:
     """The text with a line feed for each line ending, and no padding or end-of-file mark."""
     # Not str.splitlines: that also breaks at form feeds, and line numbers would leave an editor's.
@@ -155,7 +110,7 @@ def with_plain_endings(text: str) -> str:
 
 def text_document(source: str, text: str) -> TextDocument:
     plain = with_plain_endings(text)
-    packed = _PackedLines(plain) if len(plain) >= _PACKED_FROM else None
+    packed = PackedLines(plain) if len(plain) >= _PACKED_FROM else None
     lines = packed or plain.removesuffix("\n").split("\n")
     limits.enforce(len(lines), limits.ROWS, "lines", source, "Split it into smaller files")
     bound = packed.longest if packed else len(plain)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 from itertools import repeat
 from operator import attrgetter, itemgetter, mul
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ from tieout.core.dates import Period
 from tieout.core.errors import BadValue, Unreadable
 from tieout.core.money import digits_of, from_units
 from tieout.intake.formats import id_key, is_blank
+from tieout.intake.packing import packed
 from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.coded import Coded, together
@@ -72,6 +73,10 @@ class ReceiptRows:
     def is_numbered_from_one(self) -> bool:
         """Whether the ids are 1, 2, 3 and so on, which may only count the rows of this export."""
         return bool(self.ids) and all(id == str(row) for row, id in enumerate(self.ids, 1))
+
+    @cached_property
+    def _packed_ids(self) -> Sequence[str]:
+        return packed(self.ids)
 
     def export(self) -> Export:
         """The table as `keep_latest` compares it with other exports of the same ledger."""
@@ -131,7 +136,7 @@ class ReceiptRows:
             "own_note": _plain(table, "own note", _unless_blank)
             if table.has("own note")
             else repeat(None),
-            "id": self.ids,
+            "id": self._packed_ids,
             "day": self.days,
             "amount": sizes,
             "state": self.postings.map(attrgetter("state")),

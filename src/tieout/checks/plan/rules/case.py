@@ -160,14 +160,16 @@ class AccountCase(Case):
 
     def _rows_gone(self, readings: Sequence[Reading]) -> set[int]:
         """The rows that are removed even if no note about another row is believed."""
-        answers = {reading.question: reading.answer for reading in readings}
         misplaced = {
             reading.question: quiet_answer(reading.question)
             for reading in readings
-            if reading.reader != PERSON
-            and any(a.label in questions.LOST_ELSEWHERE for a in (reading.answer, *reading.others))
+            for answer in (reading.answer, *reading.others)
+            if answer.label in questions.LOST_ELSEWHERE and reading.reader != PERSON
         }
-        return self._facts(answers | misplaced).rows_gone() if misplaced else set()
+        if not misplaced:
+            return set()
+        answers = {reading.question: reading.answer for reading in readings}
+        return self._facts(answers | misplaced).rows_gone()
 
     def _facts(self, answers: Answers, as_at: date | None = None) -> AccountFacts:
         account = self._account._replace(as_at=as_at) if as_at else self._account

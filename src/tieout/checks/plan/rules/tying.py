@@ -19,6 +19,8 @@ from tieout.checks.plan.rules.schedule import schedule_of
 from tieout.core.questions import ACCOUNT, LABELS, RECEIPT, Answer, Question, Reading
 
 _FOR_A_PERSON = (*LOST_ELSEWHERE, "called_off", "holiday", "plan_changed")
+# These need no figure, and are about the note's own row or plan.
+_WHOLE_ANSWERS = ("counts", "removed", "none")
 _MOST_TARGETS = 12
 
 
@@ -36,7 +38,11 @@ def tie(
     record already holds the fact, both give one outcome and nobody is asked.
     """
     question = reading.question
-    if question.kind not in (RECEIPT, ACCOUNT):
+    is_unheaded = row is not None and account.entries[row].own_note == ""
+    is_plain = reading.sure and reading.answer.label in _WHOLE_ANSWERS
+    if question.kind not in (RECEIPT, ACCOUNT) or (
+        is_plain and not is_unheaded and not question.other_ids
+    ):
         return reading
     quiet = quiet_answer(question)
     read = (reading.answer, *reading.others)
@@ -48,7 +54,7 @@ def tie(
             answers += [*_holiday_named(answer, question, account, rules), answer]
     if any(a.label in _FOR_A_PERSON or not is_complete(a, question, account) for a in read):
         answers.append(quiet)
-    elif row is not None and account.entries[row].own_note == "" and is_mere_label(question.note):
+    elif is_unheaded and is_mere_label(question.note):
         # It stands in a column that is not headed as notes, and may be about anything.
         answers.append(quiet)
     likeliest = answers[0]
@@ -60,8 +66,7 @@ def tie(
     label = "other_removed" if question.kind == RECEIPT else "payment_lost"
     answers += [Answer(label, target=name) for name in said_to_be_lost(question)]
     others = tuple(answer for answer in dict.fromkeys(answers) if answer != likeliest)
-    is_same = (likeliest, others) == (reading.answer, reading.others)
-    return reading if is_same else replace(reading, answer=likeliest, others=others)
+    return replace(reading, answer=likeliest, others=others)
 
 
 def _lost(question: Question, own_row: int | None, account: Account, gone: Set[int]) -> list[str]:
