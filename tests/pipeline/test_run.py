@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 import tieout
+from tieout.checks import all_checks
 from tieout.core.errors import UsageError
 
 pytestmark = pytest.mark.usefixtures("plugins")
@@ -111,3 +112,11 @@ def test_no_result_carries_a_tax_id(claims):
     published = str([tieout.to_json(result) for result in tieout.check(claims)])
     assert "412-52" not in published
     assert "***-**-6102" in published
+
+
+def test_a_check_with_no_index_is_given_all_its_papers_together(claims, monkeypatch):
+    check = all_checks()["petty"]
+    alone = check.parse
+    monkeypatch.setattr(check, "parse", lambda *given: [[case] for case in alone(*given) or ()])
+    monkeypatch.setattr(check, "join", lambda papers, _: [case for [case] in reversed(papers)])
+    assert [result.id for result in tieout.check(claims)] == ["C2", "C1"]

@@ -14,7 +14,7 @@ from tieout.cli.progress import say
 from tieout.core.errors import Unreadable, UsageError
 from tieout.core.results import Status
 from tieout.core.words import counted
-from tieout.intake.sources import Source, find_sources, same_file
+from tieout.intake.sources import Source, find_sources, identity_of
 from tieout.pipeline.collector import only_run
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import FileToParse, Parser
@@ -138,7 +138,7 @@ def check(
     given = [*(paths or ()), *filter(None, [schema])]
     sources = find_sources(given)
     if output is not None and output.is_file():
-        sources = [source for source in sources if not _is_old_report(source, output, options)]
+        sources = _without_old_report(sources, output, options)
     bar = progress_for(format, output)
     run = start(sources if given else None, options, bar, save=save, workspace=workspace)
     with only_run():
@@ -164,19 +164,23 @@ def _say_what_changed(run: Run) -> None:
         say(line)
 
 
-def _is_old_report(source: Source, output: Path, options: Options) -> bool:
-    """Whether a file among the inputs is an earlier output. Refuses to replace a real input."""
-    if not same_file(source.name, output):
-        return False
+def _without_old_report(sources: list[Source], output: Path, options: Options) -> list[Source]:
+    """Leaves an earlier output out of the inputs. Refuses to replace a real input."""
+    identity = identity_of(output)
+    for source in sources:
+        if source.identity == identity and _is_real_input(source, options):
+            raise UsageError(f"{output} is one of the files to check. Write the results elsewhere.")
+    return [source for source in sources if source.identity != identity]
+
+
+def _is_real_input(source: Source, options: Options) -> bool:
     try:
         job = FileToParse(source.name, source.read(), source.named)
     except Unreadable:
-        return True
+        return False
     [parsed] = Parser(context_of(replace(options, settings={}))).parse_all([job])
     is_table = any(table.match.complete for table in parsed.tables)
-    if source.named or is_table or any(owner for owner, _ in parsed.items):
-        raise UsageError(f"{output} is one of the files to check. Write the results elsewhere.")
-    return True
+    return source.named or is_table or any(owner for owner, _ in parsed.items)
 
 
 def _exit_status(run: Run, failing: tuple[Status, ...], *, had_paths: bool) -> int:

@@ -12,7 +12,7 @@ from tieout.cli.progress import say
 from tieout.core.errors import TieoutError, Unreadable, UsageError
 from tieout.core.files import whole_file
 from tieout.intake.documents import is_paged
-from tieout.intake.sources import find_sources, same_file, unpack
+from tieout.intake.sources import find_sources, identity_of, unpack
 from tieout.pipeline.maps import starter_map, survey
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parser
@@ -38,7 +38,11 @@ def init(
     ] = None,
 ) -> None:
     """Write a starter map from the headings and codes of your tables."""
-    if output and output.exists() and not (map_file and same_file(str(map_file), output)):
+    if (
+        output
+        and output.exists()
+        and not (map_file and identity_of(map_file) == identity_of(output))
+    ):
         raise UsageError(f"{output} already exists. To add to it, also give --map {output}.")
     intake = Parser(context_of(Options(names=shared.names_from(map_file)))).intake
     surveys = survey(_documents(paths, intake), intake)

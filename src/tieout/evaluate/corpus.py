@@ -15,7 +15,7 @@ from tieout.core.rulebooks import Rulebook
 from tieout.core.words import digest
 from tieout.evaluate.gold import GoldCase, cited_ids, load_gold
 from tieout.evaluate.outputs import Output
-from tieout.intake.sources import Source, find_sources, same_file, source_from_bytes, unpack
+from tieout.intake.sources import Source, find_sources, identity_of, source_from_bytes, unpack
 from tieout.pipeline.options import Options, context_of
 from tieout.pipeline.parsing import Parser
 from tieout.pipeline.run import Run
@@ -99,7 +99,7 @@ def open_corpus(
         if isinstance(data, Unreadable)
         else source_from_bytes(member.name, data, named=member.named)
         for source in find_sources(paths)
-        if not same_file(source.name, gold)
+        if source.identity != identity_of(gold)
         for member, data in unpack(source)
     }
     return Corpus(paths, sources, cases, options, watcher or Watcher())

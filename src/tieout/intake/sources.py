@@ -25,6 +25,8 @@ class Source(NamedTuple):
     read: Callable[[], bytes]
     named: bool = True
     """The user named it, and did not just name a folder or archive that holds it."""
+    identity: object = None
+    """For a file on disk, what `identity_of` gives."""
 
 
 def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
@@ -33,20 +35,13 @@ def find_sources(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     for path in (os.fspath(given) for given in paths):
         named = not Path(path).is_dir()
         for file in [path] if named else _walk(path):
-            name = _printable(file)
-            sources.setdefault(_identity(file), Source(name, partial(_read, file, name), named))
+            name, identity = _printable(file), identity_of(file)
+            sources.setdefault(identity, Source(name, partial(_read, file, name), named, identity))
     return _told_apart(sources.values())
 
 
 def source_from_bytes(name: str, data: bytes, *, named: bool = True) -> Source:
     return Source(mask_name(name), lambda: data, named)
-
-
-def same_file(name: str, path: Path) -> bool:
-    """Whether a source's name, which may be masked, is this path's."""
-    if _identity(name) == _identity(os.fspath(path)):
-        return True
-    return "*" in name and Path(name).resolve() == Path(mask_name(str(path.resolve())))
 
 
 def is_office_package(data: bytes) -> bool:
@@ -89,7 +84,7 @@ def _walk(folder: str) -> Iterator[str]:
     unlisted: list[OSError] = []
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=unlisted.append, followlinks=True):
-        if (identity := _identity(parent)) in seen:
+        if (identity := identity_of(parent)) in seen:
             folders.clear()
             continue
         seen.add(identity)
@@ -104,13 +99,13 @@ def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
-def _identity(path: str) -> object:
-    """A value that is the same for all paths to one file."""
+def identity_of(path: str | Path) -> object:
+    """A value that is the same for every path to one file."""
     try:
         status = os.stat(path)  # noqa: PTH116 - a Path for each of many files costs too much
     except (OSError, ValueError):
-        return path
-    return (status.st_dev, status.st_ino) if status.st_ino else path
+        return str(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else str(path)
 
 
 def _printable(name: str) -> str:
