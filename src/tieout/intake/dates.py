@@ -61,7 +61,8 @@ _PAIRS_AT_END = re.compile(r"\B(?=(?:\d\d)+$)")
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 # With two decimals it may as well be minutes past midnight.
 _FRACTION = re.compile(r"0[.,](?:\d|\d{3,20})")
-_NUMERIC = re.compile(r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-](?:\d{4}|\d\d)(?!\d)")
+# It looks behind only after the first digit, which makes a search several times as fast.
+_NUMERIC = re.compile(r"(\d(?<![\d./-]\d)\d?)[./-](\d\d?)[./-](?:\d{4}|\d\d)(?!\d)")
 
 # These pieces are for verbose patterns that ignore case. The first lookahead is only for speed.
 MONTH = rf"""(?={"|".join(name[:3] for name in MONTH_NAMES)})

@@ -13,7 +13,7 @@ from tieout.intake.text import TextDocument
 from tieout.intake.xml import XmlDocument
 from tieout.tables.arrangements import Arrangements
 from tieout.tables.fields import Field
-from tieout.tables.grid import Fit, Headings, find_grid, unheaded_grid
+from tieout.tables.grid import Fit, Headings, find_grid, has_cells, unheaded_grid
 from tieout.tables.hidden import HiddenGrid, may_count
 from tieout.tables.matches import Match, Printed
 from tieout.tables.roles import match
@@ -58,6 +58,8 @@ def _as_tables(
     document: TextDocument, workbook: Sequence[TextDocument], intake: Intake
 ) -> Sequence[Document]:
     """The tables in a text or sheet, or the text itself if it has none."""
+    if not has_cells(document):
+        return [document]
 
     def best(headings: Headings, specs: Sequence[TableSpec]) -> Match:
         printed = Printed([Field(readings, []) for readings in headings])

@@ -23,6 +23,8 @@ from tieout.tables.words import HARMLESS, LONGEST_HEADING
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 40
 _ROWS_COMPARED = 30
+_LINES_SEARCHED = 100
+_WORDS_IN_A_CLAUSE = 4
 _LARGEST_COUNT = 24
 _NARROWEST_CENTRED = 3
 # This many months, or bills, in one row are a series of headings.
@@ -137,6 +139,12 @@ def _may_be_money(field: Field) -> bool:
     return is_plain or (max(field.figures) > _LARGEST_COUNT and field.words.isdisjoint(HARMLESS))
 
 
+def has_cells(document: TextDocument) -> bool:
+    """Whether it is a sheet, or its opening lines have anything that could part cells."""
+    opening = "".join(document.lines[:_LINES_SEARCHED])
+    return document.sheet is not None or any(map(opening.__contains__, _SEPARATORS))
+
+
 def find_grid(document: TextDocument, fit: Callable[[Headings], Fit]) -> Grid | None:
     """Finds a text's table: the first headings that make a known one, or else the likeliest.
 
@@ -198,8 +206,14 @@ def _heading_rows(document: TextDocument) -> Iterator[tuple[str, int, list[list[
     for number, line in enumerate(lines[:_TITLE_ROWS] if separators else (), 1):
         for separator in filter(line.__contains__, separators):
             rows = _split([line, *lines[number : number + 1], ""][:2], separator)
-            if _is_heading_row(rows[0]) and not _names_a_group(*rows):
+            if not _is_prose(*rows) and _is_heading_row(rows[0]) and not _names_a_group(*rows):
                 yield separator, number, rows
+
+
+def _is_prose(cells: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether the line is a sentence with a comma in it, and no row stands under it."""
+    is_wordy = sum(len(cell.split()) for cell in cells) >= _WORDS_IN_A_CLAUSE * len(cells) > 0
+    return len(below) < 2 and is_wordy and cells[-1].endswith((".", "!", "?"))
 
 
 def _names_a_group(cells: Sequence[str], below: Sequence[str]) -> bool:

@@ -41,6 +41,8 @@ _STANDING = _labels(
     system_arrears="arrears|(?:amount )?(?:overdue|past due)",
     system_status="(?:account )?status|standing",
 )
+# Of the header's labels. Looking for these first is quicker than their patterns.
+_FIRST_WORDS = {"plan_id": "plan", "as_at": "as", "currency": "currency"}
 _LABELS = {"terms": _TERMS, "standing": _STANDING}
 # The lines that hold more than one value.
 _PARTS = {
@@ -100,7 +102,10 @@ class FileLabels:
 
 @lru_cache(maxsize=64)
 def _in_header(text: str) -> _Stated:
-    return tuple((name, found[1]) for name, way in HEADER.items() if (found := way.search(text)))
+    """The values on a line above the first heading, by name."""
+    lowered = text.lower()
+    ways = [(name, way) for name, way in HEADER.items() if _FIRST_WORDS[name] in lowered]
+    return tuple([(name, found[1]) for name, way in ways if (found := way.search(text))])
 
 
 @lru_cache(maxsize=1024)

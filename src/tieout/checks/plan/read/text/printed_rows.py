@@ -22,6 +22,7 @@ from tieout.tables.documents import TYPED_CELL, columns_by_heading
 
 # What most files print, and much quicker to take apart.
 _PLAIN_ROW = re.compile(r"(\S++) ++([0-9-]{10}) ++([0-9.]++)  ++(.*)")
+_PLAIN_ITEM = re.compile(r"[A-Za-z]++ ++\d{4}-\d\d-\d\d ++\d++\.\d\d")
 _WORD = re.compile(r"\S+")
 _DIGIT = re.compile(r"\d")
 _IN_COLUMNS = re.compile(r"\S+  +\S.*  ")
@@ -48,7 +49,7 @@ def printed_schedule(
     for line in lines:
         number, text = line.number, line.text
         cells: Sequence[str] = text.split()
-        if len(cells) != 3 or not cells[0].isdecimal():
+        if len(cells) != 3 or not (cells[0].isdecimal() or _PLAIN_ITEM.fullmatch(text)):
             if not _DIGIT.search(text):
                 continue
             ways = (_dated_amount(text, skip + 1) for skip in range(_MOST_ITEM_WORDS))
