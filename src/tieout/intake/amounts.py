@@ -31,7 +31,7 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 _PLAIN = str.maketrans("−–—‐‑－０１２３４５６７８９．，", "------0123456789.,")
-_CENTS = re.compile(r"[0-9]{1,15}\.[0-9][0-9]")
+_CENTS = re.compile(r"\$?(?:[0-9]{1,15}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})\.[0-9][0-9]")
 _SIDE = re.compile(r"(?<=\d)\s?([CcDd])[Rr]\.?$")
 _SCIENTIFIC = re.compile(r"-?\d\.\d{1,15}[eE]\+?\d\d?")
 _GROUPED = re.compile(r"\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")
@@ -56,7 +56,7 @@ def parse_amount(text: str, mark: DecimalMark | None = None) -> Decimal:
     if not text:
         raise BadValue("an amount is blank", "Fill it in and check it again")
     if _CENTS.fullmatch(text):
-        return Decimal(text)
+        return Decimal(text.lstrip("$").replace(",", ""))
     if _SCIENTIFIC.fullmatch(text):
         return _scientific(text)
     if side := _SIDE.search(text):

@@ -142,16 +142,23 @@ class Subjects:
             or fields[key.position].holds == "words"
             or len(fields[key.position].values) == 1
         )
-        ways = (self._whole, self._within, self._alias)
-        merits = [
-            (share >= 1, -order, share, fields[at].words in self._headings, -at)
+        candidates = [
+            at
             for at in range(len(fields))
             if at not in spoken_for and fields[at].holds in _NAMING
             if not key or key.ground != Ground.MAP or at == key.position
-            for order, way in enumerate(ways)
-            if (share := self._share(fields[at], way)) >= _LEAST_SHARE
-            if order == 0 or is_weak or (key and at == key.position)
         ]
+        merits: list[tuple[bool, int, float, bool, int]] = []
+        for order, way in enumerate((self._whole, self._within, self._alias)):
+            merits += [
+                (share >= 1, -order, share, fields[at].words in self._headings, -at)
+                for at in candidates
+                if order == 0 or is_weak or (key and at == key.position)
+                if (share := self._share(fields[at], way)) >= _LEAST_SHARE
+            ]
+            # No looser way can outdo a join of every row.
+            if any(is_whole for is_whole, *_ in merits):
+                break
         if not merits and is_weak and not (key and key.ground == Ground.MAP):
             return self._join_of_one_side(fields, match)
         if not merits:

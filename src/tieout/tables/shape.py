@@ -36,6 +36,8 @@ _COUNT_OF_ROWS = re.compile(
 )
 _RECORD_COUNT = re.compile(r"(?i)\d+ records")
 _COUNTED_GROUP = re.compile(r".+ \((\d{1,5})\)")
+# Looking for more cells than this in a column is slower than gathering its cells afresh.
+_MOST_SEARCHED_FOR = 5
 # Of more values than this, only those that plainly are no date or figure are looked at.
 _MOST_LOOKED_AT = 5000
 _ROWS_FOR_ANCHOR = 999
@@ -90,11 +92,14 @@ def shape_of(
     rows = _Rows(body, headings, printed, title)
     odd = rows.odd({bisect_left(body.lines, line): kind for line, kind in classed.items()})
     keep = bytearray(b"\1") * len(body.lines)
-    for row in odd:
-        keep[bisect_left(body.lines, row.line)] = 0
+    dropped = [bisect_left(body.lines, row.line) for row in odd]
+    for row in dropped:
+        keep[row] = 0
     lines = array("I", compress(body.lines, keep)) if odd else body.lines
     fields = [
-        Field(names, list(compress(cells, keep))) if odd else Field(names, cells, distinct)
+        _without(Field(names, cells, distinct), dropped, keep)
+        if odd
+        else Field(names, cells, distinct)
         for names, cells, distinct in zip(headings, body.columns, body.distinct, strict=True)
     ]
     others = {row.line: row.kind for row in odd}
@@ -117,6 +122,14 @@ def shape_of(
         others=others,
         totals=list(_totals(odd)),
     )
+
+
+def _without(field: Field, dropped: Sequence[int], keep: bytearray) -> Field:
+    """The field less some rows. Where those are few, its different cells stay known."""
+    cells, theirs = list(compress(field.cells, keep)), {field.cells[row] for row in dropped}
+    if field.distinct is None or len(theirs) > _MOST_SEARCHED_FOR:
+        return Field(field.headings, cells)
+    return Field(field.headings, cells, field.distinct - {c for c in theirs if c not in cells})
 
 
 def _is_narration(row: _Odd, others: Mapping[int, RowClass]) -> bool:

@@ -77,8 +77,9 @@ class _Sums:
             return None
 
     def _accumulated(self, position: int) -> list[Decimal]:
-        figures = (self.figure(cell) or _ZERO for cell in self.fields[position].cells)
-        return list(accumulate(figures, initial=_ZERO))
+        field = self.fields[position]
+        figures = {cell: self.figure(cell) or _ZERO for cell in field.values}
+        return list(accumulate(map(figures.__getitem__, field.cells), initial=_ZERO))
 
 
 def _checked(total: TotalRow, amounts: Sequence[int], sums: _Sums) -> Iterator[Total]:

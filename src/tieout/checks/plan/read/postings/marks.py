@@ -1,9 +1,9 @@
 """Gathers the marks of each row of a ledger: its type, side, sign and status."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import cache, partial
+from itertools import compress, count
 from typing import NamedTuple
 
 from tieout.checks.plan.read import codes
@@ -14,6 +14,7 @@ from tieout.checks.plan.read.settling import (
     number_in,
 )
 from tieout.core.errors import BadValue
+from tieout.core.slices import picked
 from tieout.core.words import fold
 from tieout.intake.formats import is_blank
 from tieout.tables import Table
@@ -157,20 +158,16 @@ def _with_fee_lines(table: Table, types: Sequence[str]) -> Sequence[str]:
             continue
         # By A-4, what a whole receipt is applied to changes nothing.
         groups = table.texts("plan_id" if column == "memo" else "receipt_id")
-        sizes = [abs(cents_in(amount)) for amount in table.texts("amount")]
-        largest: Counter[str] = Counter()
-        for group, size in zip(groups, sizes, strict=True):
-            largest[group] = max(largest[group], size * bool(group))
-        types = [
-            "fee"
-            if cell in named
-            and size * 2 < largest[group]
-            and codes.guess_type(own) in (None, "payment")
-            else own
-            for own, cell, group, size in zip(
-                types, table.texts(column), groups, sizes, strict=True
-            )
-        ]
+        rows = list(table.coded(column).rows_where(named.__contains__))
+        amounts, size = table.texts("amount"), cache(lambda amount: abs(cents_in(amount)))
+        largest = dict.fromkeys(filter(None, picked(groups, rows)), 0)
+        for row in compress(count(), map(largest.__contains__, groups)):
+            largest[groups[row]] = max(largest[groups[row]], size(amounts[row]))
+        types = list(types)
+        for row in rows:
+            is_small = size(amounts[row]) * 2 < largest.get(groups[row], 0)
+            if is_small and codes.guess_type(types[row]) in (None, "payment"):
+                types[row] = "fee"
     return types
 
 
