@@ -4,7 +4,7 @@ import tempfile
 from itertools import accumulate
 from pathlib import Path
 
-from benchmarks.harness import Measurement, beside
+from benchmarks.harness import Measurement, beside, tieout
 from benchmarks.plans import AS_AT, CURE_DAYS, GRACE_DAYS, LATE_FEE, Plan, invent_plans, money
 
 
@@ -66,8 +66,8 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         folder.mkdir()
         for plan in invent_plans(count):
             (folder / f"{plan.id}.txt").write_text(account_text(plan), encoding="utf-8")
-        command = ("check", folder, "-o", Path(scratch, "out.csv"))
-        usage, baseline = beside(lambda: split_every_line(folder), *command, rounds=7)
+        command = tieout("check", folder, "-o", Path(scratch, "out.csv"))
+        usage, baseline = beside(lambda: split_every_line(folder), command, rounds=7)
     return [
         Measurement(
             f"{count:,} account files to CSV",

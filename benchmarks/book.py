@@ -9,7 +9,15 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.harness import ONE_PASS, Measurement, beside, dict_reader_pass, run_tieout, timed
+from benchmarks.harness import (
+    ONE_PASS,
+    Measurement,
+    beside,
+    dict_reader_pass,
+    run_tieout,
+    tieout,
+    timed,
+)
 from benchmarks.plans import (
     AS_AT,
     CURE_DAYS,
@@ -166,12 +174,14 @@ def measure(scale: float = 1.0) -> list[Measurement]:
         with_memos = write_book(folder / "memos", plans, own_memos=True)
         del plans
         one_pass = partial(dict_reader_pass, *book)
-        plain, baseline = beside(one_pass, "check", *book, "-o", ours)
+        plain, baseline = beside(one_pass, tieout("check", *book, "-o", ours))
         sql = timed(lambda: in_duckdb(*book, theirs))
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("tieout and the SQL give different figures for the same book")
-        lines, lines_baseline = beside(one_pass, "check", *book, "-o", folder / "ours.jsonl")
-        notes, notes_baseline = beside(one_pass, "check", *noted, "-o", ours)
+        lines, lines_baseline = beside(
+            one_pass, tieout("check", *book, "-o", folder / "ours.jsonl")
+        )
+        notes, notes_baseline = beside(one_pass, tieout("check", *noted, "-o", ours))
         memos = run_tieout("check", *with_memos, "-o", ours)
         if figures_in(ours) != figures_in(theirs):
             raise RuntimeError("a routine memo changed a figure")

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.harness import ONE_PASS, Measurement, beside, dict_reader_pass
+from benchmarks.harness import ONE_PASS, Measurement, beside, dict_reader_pass, tieout
 
 ROWS = 1_000_000
 THRESHOLD = 1_000_000
@@ -54,8 +54,8 @@ def _measure(rows: int, shape: Shape) -> Measurement:
         folder = Path(name)
         inputs, expected = write_casino(folder, rows, shape)
         output = folder / "results.csv"
-        command = ("check", *inputs, "--as-at", "2026-01-05", "-o", output)
-        usage, baseline = beside(lambda: dict_reader_pass(inputs[0]), *command)
+        command = tieout("check", *inputs, "--as-at", "2026-01-05", "-o", output)
+        usage, baseline = beside(lambda: dict_reader_pass(inputs[0]), command)
         with output.open(newline="", encoding="utf-8-sig") as stream:
             found = Counter(result["kind"] for result in csv.DictReader(stream))
     if found != expected:

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,8 +71,13 @@ def dict_reader_pass(*paths: Path) -> None:
                 pass
 
 
+def tieout(*arguments: str | Path) -> Callable[..., Usage]:
+    """A command for `beside` to run."""
+    return partial(run_tieout, *arguments)
+
+
 def beside(
-    baseline: Callable[[], object], *arguments: str | Path, rounds: int = 3
+    baseline: Callable[[], object], command: Callable[..., Usage], rounds: int = 3
 ) -> tuple[Usage, float]:
     """The command's quickest run, and the baseline's, in seconds.
 
@@ -82,7 +87,7 @@ def beside(
     usages, baselines = [], []
     for turn in range(rounds):
         baselines.append(timed(baseline, repeats=1))
-        usages.append(run_tieout(*arguments, is_watched=turn == 0))
+        usages.append(command(is_watched=turn == 0))
     return Usage(min(usages).seconds, usages[0].megabytes), min(baselines)
 
 

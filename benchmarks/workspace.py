@@ -7,7 +7,15 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from benchmarks.book import write_book
-from benchmarks.harness import ONE_PASS, Measurement, Usage, dict_reader_pass, run_tieout, timed
+from benchmarks.harness import (
+    ONE_PASS,
+    Measurement,
+    Usage,
+    beside,
+    dict_reader_pass,
+    run_tieout,
+    timed,
+)
 from benchmarks.plans import AS_AT, invent_plans
 from tieout.desk.web.app import create_app
 from tieout.store.database import store_in
@@ -22,8 +30,8 @@ def measure(scale: float = 1.0) -> list[Measurement]:
     count = max(round(PLANS * scale), FEW_PLANS)
     with tempfile.TemporaryDirectory() as scratch:
         large, small = _Book(Path(scratch, "a"), count), _Book(Path(scratch, "b"), FEW_PLANS)
-        baseline = timed(lambda: dict_reader_pass(*large.tables))
-        load, day = large.check(*large.tables), large.check(large.days_receipts())
+        load, baseline = beside(lambda: dict_reader_pass(*large.tables), large.load)
+        day = large.check(large.days_receipts())
         uploaded, day_uploaded = large.upload(*large.tables), large.upload(large.days_receipts())
         small.upload(*small.tables, small.days_receipts())
         answer, quick_answer = large.answer(), small.answer()
@@ -47,15 +55,20 @@ class _Book:
     """The command and the desk each have a store of their own."""
 
     def __init__(self, folder: Path, count: int) -> None:
-        self._folder, self._count = folder, count
+        self._folder, self._count, self._stores = folder, count, 0
         self.tables = write_book(folder, list(invent_plans(count)))
         self._app = create_app(store_in(folder / "desk.db"))
         self._http = TestClient(self._app, "http://localhost")
 
-    def check(self, *paths: Path) -> Usage:
-        output = self._folder / "results.csv"
-        store = {"TIEOUT_DB": f"sqlite:///{self._folder / 'command.db'}"}
-        return run_tieout("check", *paths, "--workspace", "book", "-o", output, environment=store)
+    def load(self, *, is_watched: bool) -> Usage:
+        """Checks the book into a new store."""
+        self._stores += 1
+        return self.check(*self.tables, is_watched=is_watched)
+
+    def check(self, *paths: Path, is_watched: bool = True) -> Usage:
+        command = ("check", *paths, "--workspace", "book", "-o", self._folder / "results.csv")
+        store = {"TIEOUT_DB": f"sqlite:///{self._folder / f'command-{self._stores}.db'}"}
+        return run_tieout(*command, environment=store, is_watched=is_watched)
 
     def days_receipts(self) -> Path:
         """One plan in a hundred pays. The first receipt has a status that a person must explain."""

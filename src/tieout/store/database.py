@@ -221,7 +221,11 @@ def insert_many(
     for name in names:
         values = [row[name] for row in rows]
         convert = table.c[name].type.dialect_impl(dialect).bind_processor(dialect)
-        columns.append(list(map(convert, values)) if convert else values)
+        if convert and values.count(values[0]) == len(values):
+            values = [convert(values[0])] * len(values)
+        elif convert:
+            values = list(map(convert, values))
+        columns.append(values)
     quoted = ", ".join(map(dialect.identifier_preparer.quote, names))
     one = f"({', '.join(['?' if dialect.paramstyle == 'qmark' else '%s'] * len(names))})"
     for some in in_slices(list(zip(*columns, strict=True))):
