@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tieout.core import limits
 from tieout.core.errors import Unreadable
 from tieout.core.evidence import Evidence, place_of
+from tieout.core.records import Record
 from tieout.intake.packing import PackedLines
 
 # Unrestricted, the detector takes short Windows-1252 files for other code pages.
@@ -34,8 +35,7 @@ class StrikeRule:
         return StrikeRule(self.lines, columns, frozenset(at - first for at in self.reads))
 
 
-@dataclass(frozen=True, slots=True)
-class TextDocument:
+class TextDocument(Record):
     """A text file as its lines, without their endings; or a sheet, as one CSV line a row."""
 
     source: str

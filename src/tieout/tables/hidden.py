@@ -1,7 +1,6 @@
 """Finds the hidden sheets that cannot be passed over, since they may hold money."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from tieout.intake.text import TextDocument
 from tieout.tables.grid import Grid
@@ -12,7 +11,7 @@ class HiddenGrid(Grid):
     """The table on such a sheet. It is refused, as nothing shows whether its rows count."""
 
     def __init__(self, grid: Grid) -> None:
-        document = replace(grid.document, hidden=False)
+        document = grid.document._replace(hidden=False)
         super().__init__(document, grid.separator, grid.heading_lines, grid.headings)
 
 

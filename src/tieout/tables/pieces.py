@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise, zip_longest
 
 from tieout.intake.text import TextDocument, line_of
@@ -42,7 +41,7 @@ def side_by_side(
         if len(found) < len(spans) or not stand_alone(found):
             return []
     for piece in found:
-        piece.document, piece.whole = replace(piece.document, lines=grid.document.lines), rows
+        piece.document, piece.whole = piece.document._replace(lines=grid.document.lines), rows
     return found
 
 
@@ -72,10 +71,10 @@ def _band(
     own = [(row if n in span else []) for n, row in enumerate(rows)]
     own = [row + [""] * (width - len(row)) for row in own]
     lines = [line_of(row, grid.separator) for row in own[span.start :]]
-    if not (found := find(replace(document, lines=lines, cells=own[span.start :], struck=None))):
+    if not (found := find(document._replace(lines=lines, cells=own[span.start :], struck=None))):
         return None
     headings = range(found.heading_lines.start + span.start, found.heading_lines.stop + span.start)
-    band = Grid(replace(document, cells=own), grid.separator, headings, found.headings)
+    band = Grid(document._replace(cells=own), grid.separator, headings, found.headings)
     band.whole = rows
     return band
 
@@ -135,4 +134,4 @@ def _piece(grid: Grid, rows: Rows, span: slice, first_cut: int) -> TextDocument:
     }
     lines = [line_of(row, grid.separator) for row in cells]
     rules = [rule.from_column(columns.start) for rule in grid.document.strike_rules]
-    return replace(grid.document, lines=lines, cells=cells, struck=struck, strike_rules=rules)
+    return grid.document._replace(lines=lines, cells=cells, struck=struck, strike_rules=rules)

@@ -148,7 +148,7 @@ def _choices(
         if slight and rules.slight_fall == "pool":
             return [min(whole[:2], whole, key=_pooled), whole[:1]]
         return sorted([whole[:1], whole], key=_pooled)
-    if not spans[2:]:
+    if len(spans) <= 2:
         return [whole]
     # An old, better year must not lift the average above what is earned now.
     if len(whole) == 2 or _pooled(paced[:3]) > paced[0].monthly * (1 + _LEVEL):
@@ -173,7 +173,7 @@ def _earlier_fall(
     paced: Sequence[PaySpan], history: History, rules: Averaging
 ) -> Iterator[Finding]:
     limit = rules.earlier_fall_percent
-    if limit is None or not paced[2:] or rules.earlier_years < 2 or paced[2].estimated:
+    if limit is None or len(paced) <= 2 or rules.earlier_years < 2 or paced[2].estimated:
         return
     if -(trend := _Trend(paced[1], paced[2:3])).percent > Fraction(limit):
         message = (
