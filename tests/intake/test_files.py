@@ -1,4 +1,5 @@
 import io
+import os
 import pickle
 import zipfile
 from unittest.mock import patch
@@ -121,6 +122,24 @@ def test_a_file_above_the_limit_is_not_read(tmp_path, monkeypatch):
     (tmp_path / "big").write_bytes(b"x" * 11)
     with pytest.raises(Unreadable, match="11 bytes, above the limit of 10"):
         find_sources([tmp_path])[0].read()
+
+
+def test_a_file_that_arrives_in_parts_is_read_whole(tmp_path, monkeypatch):
+    (tmp_path / "shared").write_bytes(b"one\r\ntwo\r\n")
+    read = os.read
+    monkeypatch.setattr(os, "read", lambda descriptor, _: read(descriptor, 4))
+    assert find_sources([tmp_path])[0].read() == b"one\r\ntwo\r\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes")
+def test_a_pipe_is_read_to_its_end_and_one_with_no_writer_is_empty(tmp_path):
+    os.mkfifo(tmp_path / "idle")
+    reading, writing = os.pipe()
+    os.write(writing, b"piped")
+    os.close(writing)
+    sources = find_sources([f"/dev/fd/{reading}", tmp_path / "idle"])
+    assert [source.read() for source in sources] == [b"piped", b""]
+    os.close(reading)
 
 
 @given(st.lists(st.text("ab ", max_size=5), min_size=1, max_size=30), st.slices(30))

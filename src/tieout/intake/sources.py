@@ -16,6 +16,9 @@ from tieout.core.masking import mask_name
 
 _SYSTEM_FILES = frozenset(("thumbs.db", "desktop.ini", "__macosx"))
 _SPLIT = "Split it into smaller files"
+# Without it, opening a named pipe that has no writer would hold up the whole run.
+_NO_WAIT = getattr(os, "O_NONBLOCK", 0)
+_AS_BYTES = getattr(os, "O_BINARY", 0)
 
 
 class Source(NamedTuple):
@@ -125,15 +128,11 @@ def _told_apart(sources: Iterable[Source]) -> list[Source]:
 
 def _read(path: str, name: str) -> bytes:
     try:
-        with open(path, "rb", buffering=0, opener=_open_without_waiting) as stream:
-            size = os.fstat(stream.fileno()).st_size
-            limits.enforce(size, limits.FILE_BYTES, "bytes", name, _SPLIT)
-            if size:
-                return stream.readall()
-            # A pipe or device states no size, and may have no end.
-            data = io.BufferedReader(stream).read(limits.FILE_BYTES + 1)
-            limits.enforce(len(data), limits.FILE_BYTES, "bytes or more", name, _SPLIT)
-            return data
+        descriptor = os.open(path, os.O_RDONLY | _AS_BYTES | _NO_WAIT)
+        try:
+            return _contents(descriptor, name)
+        finally:
+            os.close(descriptor)
     except FileNotFoundError as error:
         raise Unreadable(name, "there is no such file or folder", "Check the path") from error
     except OSError as error:
@@ -144,13 +143,20 @@ def _read(path: str, name: str) -> bytes:
         ) from error
 
 
-def _open_without_waiting(path: str, flags: int) -> int:
-    """Opens without blocking: a named pipe with no writer would hold up the whole run."""
-    no_wait = getattr(os, "O_NONBLOCK", 0)
-    descriptor = os.open(path, flags | no_wait)
-    if no_wait:
+def _contents(descriptor: int, name: str) -> bytes:
+    """All of an open file. A file object would double the system calls for each plain one."""
+    size = os.fstat(descriptor).st_size
+    limits.enforce(size, limits.FILE_BYTES, "bytes", name, _SPLIT)
+    data = os.read(descriptor, size + 1) if size else b""
+    if size and len(data) == size:
+        return data
+    # A pipe or device states no size, and may have no end.
+    if _NO_WAIT:
         os.set_blocking(descriptor, True)
-    return descriptor
+    with open(descriptor, "rb", closefd=False) as stream:
+        data += stream.read(limits.FILE_BYTES + 1)
+    limits.enforce(len(data), limits.FILE_BYTES, "bytes or more", name, _SPLIT)
+    return data
 
 
 def _members(name: str, data: bytes, opened: list[zipfile.ZipInfo]) -> list[Source]:

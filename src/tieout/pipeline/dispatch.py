@@ -17,7 +17,7 @@ from tieout.pipeline.workers import WorkerLost
 
 # Starting a worker costs about as much as parsing this many text files.
 _FILES_WORTH_A_WORKER = 2000
-_FILES_IN_A_BATCH = 100
+_FILES_IN_A_BATCH = 200
 # A large table is quicker to open here than to send back from a worker.
 _LARGE = 4 * limits.MEGABYTE
 
