@@ -13,12 +13,14 @@ from tieout.core.results import Alternative, Result, RulebookStamp
 from tieout.core.words import capitalised, counted, digest, some_of
 from tieout.intake.formats import id_key
 from tieout.tables.account import REPLACED, TableDoubt
+from tieout.tables.fields import Field
 from tieout.tables.grid import RecordGrid
 from tieout.tables.matches import AMOUNT
 from tieout.tables.table import Table
 from tieout.tables.words import ALARMS, words_of
 
 HARMLESS, MATTERS = Answer("changes_nothing"), Answer("changes_the_figures")
+NAME_IT = "Name it in a map"
 
 _ROWS_CITED = 5
 _MARKS = ("status", "voided", "voided_by", "deleted")
@@ -29,6 +31,13 @@ def doubt(table: Table, subject: str, note: str, rows: Sequence[int] | None, rem
     """Ask once about something in a table, such as a code that the check does not know."""
     cited = map(table.cite, (rows or ())[:_ROWS_CITED])
     table.raised.append(TableDoubt(_question(table, subject, note, *cited), rows, remedy))
+
+
+def doubt_column(
+    table: Table, field: Field, note: str, rows: Sequence[int] | None, remedy: str = NAME_IT
+) -> None:
+    """Ask about the rows of a column."""
+    doubt(table, f'the column "{field.heading}"', note, rows, remedy)
 
 
 def doubts_of(table: Table) -> list[TableDoubt]:

@@ -332,6 +332,14 @@ class Table:
     def leftovers(self) -> list[Leftover]:
         return leftovers(self.grid.printed, self.match, self.names, self.formats)
 
+    def spare_fields(self, also: int | None = None) -> list[tuple[int, Field]]:
+        """The columns that may still be given a role, each after its position.
+
+        `also` adds the column at that position, whose role is open to doubt.
+        """
+        spare = [left.position for left in self.leftovers if not left.is_ignored]
+        return [(at, self.grid.fields[at]) for at in (*spare, also) if at is not None]
+
     @cached_property
     def totals(self) -> list[Total]:
         repeated = {at for n, at in self.positions.items() if self.match.spec.by_name[n].repeated}

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from tieout.checks.filing.read.bills import denominations, is_made_of
 from tieout.checks.filing.read.repeated_totals import set_aside_repeated_totals
-from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.read.vocabulary import (
     direction_of_verb,
     guess_direction,
@@ -27,7 +26,7 @@ from tieout.checks.filing.read.vocabulary import (
 from tieout.checks.filing.records import Ways
 from tieout.checks.filing.shares import is_most
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import figure
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, QUALIFIERS, unit_in
@@ -94,9 +93,9 @@ def handed_over(
             else:
                 unsure.append(row)
     if unsure:
-        heading = table.grid.fields[split.cuts[0]].heading
-        note = f'Some rows do not say whether the cash was before or after "{heading}".'
-        doubt(table, f'the column "{heading}"', note, unsure, "Name the amount's column in a map")
+        cut = table.grid.fields[split.cuts[0]]
+        note = f'Some rows do not say whether the cash was before or after "{cut.heading}".'
+        doubt_column(table, cut, note, unsure, "Name the amount's column in a map")
     return found
 
 
@@ -114,7 +113,7 @@ def counted_columns(table: Table) -> list[int]:
 
 def _numeric(table: Table) -> list[int]:
     """The columns that count, and the spare ones with figures."""
-    others = [at for at, f in spare_fields(table) if f.is_numeric and ALARMS.isdisjoint(f.words)]
+    others = [at for at, f in table.spare_fields() if f.is_numeric and ALARMS.isdisjoint(f.words)]
     return [*counted_columns(table), *others][:_MOST_COMPARED]
 
 

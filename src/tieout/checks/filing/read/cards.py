@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from tieout.checks.filing.read.patrons import casino_tables
 from tieout.checks.filing.read.placeholders import SHORTEST_CARD, has_figure, is_stated
-from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.shares import is_most
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import Field
 from tieout.tables.joins import name_key
 from tieout.tables.matches import Ground
@@ -98,7 +97,7 @@ def _names(table: Table) -> list[int]:
 def _numbers(table: Table) -> Iterator[tuple[int, Field]]:
     """The spare columns that could hold cards, with their positions."""
     card = table.spec.by_name["patron_id"]
-    for at, field in spare_fields(table):
+    for at, field in table.spare_fields():
         if says(table.spec.harmless, [field.words]):
             continue
         lengths = map(len, filter(has_figure, field.sample))
@@ -113,4 +112,4 @@ def _ask(table: Table, field: Field, printed: Sequence[int]) -> None:
         "The cash was added up by name."
     )
     remedy = 'If it is, map the column to "patron_id"'
-    doubt(table, f'the column "{field.heading}"', note, table.rows_from(printed), remedy)
+    doubt_column(table, field, note, table.rows_from(printed), remedy)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import date
 
 from tieout.checks.filing.read.report_notes import RowDrafts, set_life
-from tieout.checks.filing.read.spare import explain, spare_fields
+from tieout.checks.filing.read.spare import explain
 from tieout.checks.filing.records import STAGES
 from tieout.checks.filing.rulebook import FilingRules
 from tieout.core.errors import BadValue
@@ -52,7 +52,7 @@ def _keep_latest(table: Table, drafts: RowDrafts, rows: list[int], dates: dict[i
 
 def _status_column(table: Table) -> int | None:
     """The position of the spare column that dates each status, if there is one."""
-    dates = (at for at, f in spare_fields(table) if f.holds == "date" and "status" in f.words)
+    dates = (at for at, f in table.spare_fields() if f.holds == "date" and "status" in f.words)
     return next(dates, None)
 
 

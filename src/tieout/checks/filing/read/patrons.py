@@ -14,7 +14,7 @@ from tieout.checks.filing.read.placeholders import (
     is_stated_number,
     names_a_patron,
 )
-from tieout.checks.filing.read.spare import explain, spare_fields
+from tieout.checks.filing.read.spare import explain
 from tieout.checks.filing.records import Identification, PatronRecord, RowEvidence
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.core.dates import days_in_month
@@ -24,7 +24,7 @@ from tieout.core.words import fold
 from tieout.intake.dates import YEAR, AmbiguousDate
 from tieout.intake.formats import id_key
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import SAMPLE, Field
 from tieout.tables.matches import Ground
 from tieout.tables.offers import could_be, says
@@ -92,7 +92,7 @@ class PatronList:
 
         `unlisted` has, for each log, its numbers that are no id of any list.
         """
-        for at, field in spare_fields(self.table) if unlisted else ():
+        for at, field in self.table.spare_fields() if unlisted else ():
             if field.holds not in ("id", "whole"):
                 continue
             filled = list(map(id_key, filter(None, field.cells)))
@@ -153,7 +153,7 @@ class PatronList:
     def _of_other_ids(self, name: str) -> Iterator[Sequence[str]]:
         """The cells of each further column of one kind, such as a passport's beside a licence's."""
         table, column = self.table, self.table.spec.by_name[name]
-        for at, field in spare_fields(table) if table.has(name) else ():
+        for at, field in table.spare_fields() if table.has(name) else ():
             is_named = says(column.hints, [field.words]) and says(_OF_AN_ID, [field.words])
             if is_named and could_be(column, field):
                 explain(table, at, "it is of a second ID")
@@ -228,7 +228,7 @@ def _expiry_texts(table: Table) -> Sequence[str]:
     if table.has("id_expires_on"):
         return by_value(table.texts("id_expires_on"), _month_end)
     expiry = table.spec.by_name["id_expires_on"]
-    for at, field in spare_fields(table):
+    for at, field in table.spare_fields():
         # A player's card expires too, but an "ID card" is none.
         is_of_id = says(_OF_AN_ID, [field.words])
         denied = [word for word in expiry.against if word != "card" or not is_of_id]
@@ -244,7 +244,7 @@ def _expiry_texts(table: Table) -> Sequence[str]:
             explain(table, at, "it marks IDs as expired")
             note = f'"{field.heading}" marks an ID as expired, and does not say since when.'
             remedy = "Export the date on which each ID expires"
-            doubt(table, f'the column "{field.heading}"', note, table.rows_from(rows), remedy)
+            doubt_column(table, field, note, table.rows_from(rows), remedy)
     found = map(_EXPIRY_IN_CELL.search, table.texts("id_number"))
     return by_value([match[1] if match else "" for match in found], _month_end)
 

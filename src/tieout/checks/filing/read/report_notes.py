@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from tieout.checks.filing.read.acknowledgement import FincenError, error_finding
-from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.read.vocabulary import guess_filing_status, guess_form, is_unsettled
 from tieout.checks.filing.records import NOT_ON_FILE, Draft, Life
 from tieout.checks.filing.rules.ctr.guide import guide
@@ -29,7 +28,7 @@ _SHORTEST_TELLING = 3
 
 def read_report_notes(table: Table, drafts: RowDrafts) -> None:
     """Complete the drafts' lives, and ask no more about the cells that are now understood."""
-    spare = dict(spare_fields(table))
+    spare = dict(table.spare_fields())
     amended = _link_amendments(table, drafts, list(spare.values()))
     for number, left in enumerate(table.leftovers):
         if (field := spare.get(left.position)) is None or left.is_amount:

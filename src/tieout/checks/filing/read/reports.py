@@ -17,7 +17,6 @@ from tieout.checks.filing.read.placeholders import (
     names_a_patron,
 )
 from tieout.checks.filing.read.report_notes import RowDrafts, read_report_notes
-from tieout.checks.filing.read.spare import spare_fields
 from tieout.checks.filing.read.vocabulary import guess_direction, guess_filing_status, guess_form
 from tieout.checks.filing.records import (
     DIRECTIONS,
@@ -281,7 +280,7 @@ def _find_answers(table: Table) -> None:
     It may hold yes and no, or dates with a word among them.
     """
     column = table.spec.by_name["acknowledged_on"]
-    for at, field in () if table.has(column.name) else spare_fields(table):
+    for at, field in () if table.has(column.name) else table.spare_fields():
         is_answer = field.holds == "flag" or "date" in map(content_of, field.sample)
         if is_answer and says(column.hints, [field.words]):
             table.recast(at, column.name, Ground.CONTENT)
@@ -311,7 +310,7 @@ def _as_amended(cells: ContentCells) -> ContentCells:
 def _find_report_numbers(table: Table) -> None:
     """Take a spare first column that differs in every row for the reports' ids."""
     first = table.grid.fields[0]
-    is_spare = 0 in dict(spare_fields(table))
+    is_spare = 0 in dict(table.spare_fields())
     is_naming = first.holds in ("id", "whole") and first.is_unique and all(first.cells)
     if is_spare and is_naming and not table.has("filing_id"):
         table.recast(0, "filing_id", Ground.CONTENT)

@@ -15,7 +15,7 @@ from tieout.checks.filing.read.vocabulary import shows
 from tieout.core.errors import BadValue
 from tieout.intake.dates import parse_time
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt, doubt_column
 from tieout.tables.matches import Ground
 
 _ROWS_SAMPLED = 20
@@ -65,7 +65,7 @@ class LogTimes:
                     rows.append(row)
         if rows:
             note = "Some sessions end on a later gaming day. Their cash was put on the first."
-            doubt(table, f'the column "{ends.heading}"', note, rows, "Export the gaming day too")
+            doubt_column(table, ends, note, rows, "Export the gaming day too")
 
     def placed(self, clock: Clock) -> tuple[list[datetime | None], list[date | None]]:
         """Each row's time on the casino's clock, and its gaming day. A stated day is believed."""

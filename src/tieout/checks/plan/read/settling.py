@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from tieout.intake.formats import is_blank
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import NAME_IT, doubt_column
 from tieout.tables.fields import Field, figure
 
 TOTAL, EACH, DOWN, COUNT = "contract_total", "instalment_amount", "down_payment", "instalments"
@@ -23,7 +23,6 @@ ROUNDING = 1
 MOST_KINDS = 40
 GIVE_ITS_MEANING = "Give its meaning in a map"
 GIVE_A_TYPE = "Give such rows a type or a status"
-_NAME_IT = "Name it in a map"
 
 RowTest = Callable[[int], bool]
 
@@ -42,12 +41,6 @@ def is_blank_or_zero(cell: str) -> bool:
     return is_blank(cell) or figure(cell) == 0
 
 
-def spare_columns(table: Table) -> list[tuple[int, Field]]:
-    """The spare columns that may still be given a role, each after its position."""
-    fields = table.grid.fields
-    return [(s.position, fields[s.position]) for s in table.leftovers if not s.is_ignored]
-
-
 def spare_amounts(table: Table) -> list[tuple[int, Field]]:
     """The spare columns of money that nothing explains yet, each after its position."""
     fields = table.grid.fields
@@ -55,18 +48,11 @@ def spare_amounts(table: Table) -> list[tuple[int, Field]]:
 
 
 def doubt_role(
-    table: Table, field: Field, role: str, rows: Sequence[int] = (), remedy: str = _NAME_IT
+    table: Table, field: Field, role: str, rows: Sequence[int] = (), remedy: str = NAME_IT
 ) -> None:
     """Asks whether a column is what it was taken for: on these rows, or else on all."""
     note = f'The column "{field.heading}" was taken for {role}.'
     doubt_column(table, field, note, rows or range(len(table)), remedy)
-
-
-def doubt_column(
-    table: Table, field: Field, note: str, rows: Sequence[int], remedy: str = _NAME_IT
-) -> None:
-    """Asks a person about the rows of a column."""
-    doubt(table, f'the column "{field.heading}"', note, rows, remedy)
 
 
 def mostly(

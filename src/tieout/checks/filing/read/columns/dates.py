@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from functools import cache
 
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.core.errors import BadValue
 from tieout.tables import Table
 from tieout.tables.matches import Ground
@@ -42,7 +42,7 @@ def unnamed_gaming_days(
     Such a column has each row's own date, but the date before in the morning.
     """
     beside = table.positions.get("date") if table.has("timestamp") else None
-    for at, field in spare_fields(table, also=beside):
+    for at, field in table.spare_fields(also=beside):
         if field.holds != "date" or any(":" in cell for cell in field.sample):
             continue
         with suppress(BadValue):

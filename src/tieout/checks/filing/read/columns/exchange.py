@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tieout.checks.filing.read.amounts import counted_columns
 from tieout.checks.filing.read.placeholders import has_figure
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.checks.filing.read.vocabulary import is_dollars, shows, vocabulary, words_of
 from tieout.tables import Table
 from tieout.tables.fields import Field
@@ -22,7 +22,7 @@ def count_in_dollars(table: Table, columns: Columns) -> None:
     Beside an amount in dollars, the currency is only that of the notes that were changed.
     """
     fields = table.grid.fields
-    spare = {at: field for at, field in spare_fields(table) if field.is_numeric}
+    spare = {at: field for at, field in table.spare_fields() if field.is_numeric}
     counted = [fields[at] for at in counted_columns(table)]
     if "currency" not in columns and not any(map(_is_foreign, (*counted, *spare.values()))):
         return

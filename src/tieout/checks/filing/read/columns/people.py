@@ -8,7 +8,7 @@ from operator import eq
 
 from tieout.checks.filing.read.appearance import is_description, look_of
 from tieout.checks.filing.read.placeholders import SHORTEST_CARD, has_figure, is_stated
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.checks.filing.read.vocabulary import guess_type, shows, without
 from tieout.checks.filing.shares import is_half_or_more
 from tieout.tables import Table
@@ -86,7 +86,7 @@ def _are_looks(cells: Sequence[str]) -> bool:
 def find_looks(table: Table, columns: Columns) -> None:
     """Build descriptions from spare columns such as "Hair", or any that only uncarded rows fill."""
     cards = columns.get("patron_id") or columns.get("account_number") or ()
-    spare = [(at, f) for at, f in spare_fields(table) if f.holds in ("words", "whole", "flag")]
+    spare = [(at, f) for at, f in table.spare_fields() if f.holds in ("words", "whole", "flag")]
     if "description" in columns or not (cards and spare):
         return
     is_carded = list(map(bool, map(has_figure, cards)))
@@ -135,7 +135,7 @@ def find_agents(table: Table, columns: Columns) -> None:
         return
     cards, agent = table.grid.fields[table.positions["patron_id"]], table.spec.by_name["agent_id"]
     patterns = set(map(_pattern, cards.sample))
-    for at, field in spare_fields(table):
+    for at, field in table.spare_fields():
         # The patron's own card may stand there where nobody acted for them.
         has_own = any(map(eq, field.cells[:SAMPLE], cards.cells))
         may_be_cards = field.holds in ("id", "whole") and (has_own or not all(field.cells))

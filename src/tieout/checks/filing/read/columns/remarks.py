@@ -7,7 +7,7 @@ from itertools import compress, count
 
 from tieout.checks.filing.read.columns.tenders import has_tender_column
 from tieout.checks.filing.read.placeholders import has_figure, names_a_patron
-from tieout.checks.filing.read.spare import Columns, spare_fields
+from tieout.checks.filing.read.spare import Columns
 from tieout.checks.filing.read.vocabulary import (
     OTHER_MONEY,
     denies_cash,
@@ -155,7 +155,7 @@ def doubt_mentioned_tenders(table: Table, columns: Columns) -> None:
 def _mentions(table: Table, columns: Columns) -> Iterator[tuple[Sequence[str], dict[str, str]]]:
     """Each column that mentions a tender: its cells, and the tender of each cell that does."""
     named = (table.grid.fields[at] for name, at in table.positions.items() if name in _MAY_MENTION)
-    for field in (*named, *(field for _, field in spare_fields(table))):
+    for field in (*named, *(field for _, field in table.spare_fields())):
         # One search of the whole column spares a look at each of a million ids.
         whole = "\n".join(field.distinct or field.cells).lower()
         texts = field.values if any(cue in whole for cue in _PAPER_CUES) else ()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.checks.filing.read.vocabulary import (
     guess_status,
     guess_tender,
@@ -115,7 +115,7 @@ def pass_outcomes(table: Table, columns: Columns) -> None:
 
     A stake came in whether its bet is won, lost or still pending.
     """
-    for at, field in list(spare_fields(table)):
+    for at, field in table.spare_fields():
         if field.holds == "words" and _are_outcomes(field.values):
             explain(table, at, "it says how each bet came out")
     statuses = columns.get("transaction_status", ())
@@ -141,7 +141,7 @@ def _may_change_cash(text: str) -> bool:
 
 def pass_prospects(table: Table, columns: Columns) -> None:
     """Pass a column of what each bet could return. It exceeds the stake, and nobody was paid it."""
-    for at, field in spare_fields(table) if "amount" in table.positions else ():
+    for at, field in table.spare_fields() if "amount" in table.positions else ():
         if field.is_numeric and shows("prospect", field.heading):
             stakes = table.grid.fields[table.positions["amount"]].figures
             pairs = zip(field.figures, stakes, strict=True)

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from operator import eq, ge
 
 from tieout.checks.filing.read.placeholders import has_figure, is_stated
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.checks.filing.read.treatment import CASH_BY_TITLE, UNSURE_HEADING
 from tieout.checks.filing.read.vocabulary import (
     denies_cash,
@@ -51,7 +51,7 @@ def has_tender_column(table: Table) -> bool:
 
 def find_cash_in_amount(table: Table, columns: Columns) -> None:
     """Read a spare column that gives the cash within each amount, or says whether it is cash."""
-    for at, field in () if table.match.parts else spare_fields(table):
+    for at, field in () if table.match.parts else table.spare_fields():
         # "Coin In" is a machine's meter.
         is_of_cash = guess_tender(without("part", field.heading)) == "cash"
         if not is_of_cash or known_type(field.heading) == "not_cash" or "tender" in columns:
@@ -78,7 +78,7 @@ def _tenders_by_flag(table: Table, field: Field) -> list[str]:
 
 def find_tender_column(table: Table, columns: Columns) -> None:
     """Take a spare column for the tender, where it has too few known ones to prove it alone."""
-    for at, field in () if table.match.parts or "tender" in columns else spare_fields(table):
+    for at, field in () if table.match.parts or "tender" in columns else table.spare_fields():
         if field.holds == "words" and (_is_headed_as_tender(field) or _sets_cash_apart(field)):
             columns["tender"] = field.cells
             explain(table, at, _BESIDE)
@@ -120,7 +120,7 @@ def join_tenders_of_sides(table: Table, columns: Columns) -> None:
     own, amounts = table.positions.get("tender"), {part.position for part in table.match.parts}
     tenders = {
         at: field
-        for at, field in spare_fields(table, also=own)
+        for at, field in table.spare_fields(also=own)
         if field.holds == "words" and any(map(tender_within, field.sample))
         if at == own or holds_tenders(field)
     }
@@ -144,7 +144,7 @@ def doubt_numbered_checks(table: Table, columns: Columns) -> None:
     if _has_tenders(columns) or "type" not in columns:
         return
     # "Wire Ref" may have been taken for the link to another row.
-    for at, field in spare_fields(table, also=table.positions.get("reverses")):
+    for at, field in table.spare_fields(also=table.positions.get("reverses")):
         tenders = {"check", "wire"}.intersection(map(guess_tender, field.words))
         is_numbered = field.words & _OF_A_NUMBER and field.holds in ("id", "whole")
         if tenders and is_numbered and "" in field.values:
@@ -168,7 +168,7 @@ def doubt_remote_bets(table: Table, columns: Columns) -> None:
     if _has_tenders(columns) or "mentioned_tender" in columns:
         return
     signs = vocabulary().signs
-    for _, field in spare_fields(table, also=table.positions.get("location")):
+    for _, field in table.spare_fields(also=table.positions.get("location")):
         texts = field.values if field.holds == "words" and len(field.values) <= SAMPLE else ()
         if remote := {text for text in texts if text and words_of(text) <= signs["remote"]}:
             cells = table.spread(field.cells)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tieout.checks.filing.read.placeholders import has_figure, is_stated
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.checks.filing.read.vocabulary import (
     guess_direction,
     guess_tender,
@@ -20,7 +20,7 @@ from tieout.checks.filing.records import DIRECTIONS
 from tieout.checks.filing.shares import is_most
 from tieout.core.words import fold
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt_column
 from tieout.tables.matches import Ground
 from tieout.tables.words import CODES, QUALIFIERS
 from tieout.tables.words import words_of as shared_words
@@ -51,7 +51,7 @@ def join_types_of_sides(table: Table, columns: Columns) -> None:
     own, fields = table.positions.get("type"), table.grid.fields
     if own is None or len(table.match.parts) != len(DIRECTIONS):
         return
-    for at, field in spare_fields(table):
+    for at, field in table.spare_fields():
         if field.headings[1:] and field.headings[-1] == fields[own].headings[-1]:
             sides = zip(table.match.parts, sorted((own, at)), strict=True)
             beside = {part.position: p for part, p in sides if abs(part.position - p) == 1}
@@ -84,7 +84,7 @@ def find_slot_jackpots(table: Table, columns: Columns) -> None:
     ways = columns.get("direction", ())
     if "type" in columns or {*map(guess_direction, set(ways))} != {"cash_out"}:
         return
-    spare = [field for _, field in spare_fields(table)]
+    spare = [field for _, field in table.spare_fields()]
     titles = [line for line in table.title if _lists_jackpots(line)]
     numbers = (f for f in spare if f.holds in ("id", "whole") and f.is_unique and all(f.cells))
     if not titles and not any("id" in f.words and _lists_jackpots(f.heading) for f in numbers):
@@ -99,7 +99,7 @@ def find_slot_jackpots(table: Table, columns: Columns) -> None:
         at_slots = [is_stated(cell) for field in machines[:1] for cell in table.spread(field.cells)]
     if any(at_slots):
         columns["type"] = ["slot jackpot" if is_slot else "" for is_slot in at_slots]
-        for at, field in list(spare_fields(table)):
+        for at, field in table.spare_fields():
             if field in games[:1]:
                 explain(table, at, "it says which jackpots are a machine's")
 
@@ -144,7 +144,7 @@ def spell_out_types(table: Table, columns: Columns) -> None:
     unknown = {c for c in codes.values if c and not table.names.code("type", c)}
     if all(map(guess_type, unknown)):
         return
-    for at, field in spare_fields(table, also=own):
+    for at, field in table.spare_fields(also=own):
         if field.holds != "words" or len(field.values) != len(codes.values):
             continue
         pairs = set(zip(codes.cells, field.cells, strict=True))
@@ -176,7 +176,7 @@ def read_purposes(table: Table, columns: Columns) -> None:
     """
     own, fields = table.positions.get("for_patron_id"), table.grid.fields
     spare = [
-        at for at, field in spare_fields(table) if "for" in field.words and "type" not in columns
+        at for at, field in table.spare_fields() if "for" in field.words and "type" not in columns
     ]
     is_mapped = own is not None and table.match.taken["for_patron_id"].ground == Ground.MAP
     found = [
@@ -196,7 +196,7 @@ def read_purposes(table: Table, columns: Columns) -> None:
             heading = fields[at].heading
             note = f'"{heading}" says what most cash was for, but may name a patron or a tender.'
             rows = [row for row, text in enumerate(texts) if text in odd]
-            doubt(table, f'the column "{heading}"', note, rows, "Correct those cells, or map it")
+            doubt_column(table, fields[at], note, rows, "Correct those cells, or map it")
         explain(table, at, "it says what the cash was for")
     if "type" not in columns:
         amounts = table.amount_positions()

@@ -1,7 +1,7 @@
 """The columns and titles that mark a row as void, or as undoing another."""
 
 from tieout.checks.filing.read.placeholders import has_figure, is_yes
-from tieout.checks.filing.read.spare import Columns, explain, spare_fields
+from tieout.checks.filing.read.spare import Columns, explain
 from tieout.checks.filing.read.vocabulary import shows, vocabulary, words_of
 from tieout.tables import Table
 from tieout.tables.fields import SAMPLE, figure
@@ -13,7 +13,7 @@ def find_links(table: Table, columns: Columns) -> None:
     if "reverses" in columns or "transaction_id" not in table.positions:
         return
     ids = table.grid.fields[table.positions["transaction_id"]]
-    for at, field in spare_fields(table):
+    for at, field in table.spare_fields():
         may_link = field.holds in ("id", "whole") and "" in field.cells[:SAMPLE]
         if may_link and field.sample[0] in ids.cells and field.values - {""} <= ids.values:
             columns["reverses"] = table.spread(field.cells)
@@ -35,7 +35,7 @@ def find_voided_amounts(table: Table, columns: Columns) -> None:
     if "voided" in columns or "amount" not in table.positions:
         return
     amounts = table.grid.fields[table.positions["amount"]].cells
-    for at, field in spare_fields(table):
+    for at, field in table.spare_fields():
         if field.is_numeric and not field.words.isdisjoint(("void", "voided")):
             pairs = zip(field.cells, amounts, strict=True)
             if all(figure(own) == figure(whole) for own, whole in pairs if has_figure(own)):

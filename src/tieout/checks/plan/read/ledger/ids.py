@@ -6,10 +6,7 @@ from collections.abc import Set
 from tieout.checks.plan.read.codes import (
     guess_method,
 )
-from tieout.checks.plan.read.settling import (
-    number_in,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import number_in
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.matches import AMOUNT, Ground
@@ -48,7 +45,7 @@ def recast_references(ledger: Table, quoted: Set[str]) -> None:
     """Takes a spare column for the reference, if it holds ones that the bank's files quote."""
     if ledger.has("reference") or not quoted:
         return
-    for at, field in spare_columns(ledger):
+    for at, field in ledger.spare_fields():
         if field.holds in ("id", "whole") and not quoted.isdisjoint(map(id_key, field.values)):
             ledger.recast(at, "reference")
             return

@@ -7,18 +7,12 @@ from itertools import compress
 from tieout.checks.plan.read import codes
 from tieout.checks.plan.read.plans.prices import TAKEN_OFF
 from tieout.checks.plan.read.postings.sides import TRANSFER
-from tieout.checks.plan.read.settling import (
-    MOST_KINDS,
-    doubt_column,
-    is_blank_or_zero,
-    number_in,
-    size_of,
-)
+from tieout.checks.plan.read.settling import MOST_KINDS, is_blank_or_zero, number_in, size_of
 from tieout.checks.plan.records import REVERSED
 from tieout.intake.formats import Number, id_key, is_blank
 from tieout.tables import Table
 from tieout.tables.account import Fate
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import SAMPLE, Field, figure
 from tieout.tables.matches import AMOUNT, AmountPart
 from tieout.tables.words import may_be_short_for, words_of
@@ -79,7 +73,7 @@ def doubt_lost_rows(ledger: Table) -> None:
         filled = (row for row, cell in enumerate(field.cells) if cell and figure(cell))
         if field.is_numeric and not all(ledger.rows_from([row]) for row in filled):
             note = f'Some rows have a sum under "{field.heading}", and no amount beside it.'
-            doubt(ledger, f'the column "{field.heading}"', note, None, "Give each its amount")
+            doubt_column(ledger, field, note, None, "Give each its amount")
 
 
 def doubt_partial_returns(ledger: Table) -> None:

@@ -9,11 +9,7 @@ from itertools import combinations
 from tieout.checks.plan.read.codes import names_a_credit, names_what_is_paid_for, purposes_in
 from tieout.checks.plan.read.contracts import terms_of
 from tieout.checks.plan.read.index import RowsByPlan
-from tieout.checks.plan.read.settling import (
-    number_in,
-    spare_amounts,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import number_in, spare_amounts
 from tieout.checks.plan.records import Terms
 from tieout.checks.plan.rules import loans
 from tieout.core.errors import BadValue, Unreadable
@@ -127,7 +123,7 @@ def _parts_beside_the_instalment(
 ) -> list[int]:
     """The amount's other parts, where one part, such as "Rent", is the instalment or nothing."""
     fields = ledger.grid.fields
-    spare = dict(spare_columns(ledger))
+    spare = dict(ledger.spare_fields())
     for whole, parts in ledger.grid.printed.arithmetic.sums:
         named = [at for at in parts if names_what_is_paid_for(fields[at].heading)]
         if whole != amount or len(named) != 1 or ledger.match.parts:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import compress
 from operator import ne
 
-from tieout.checks.plan.read.settling import size_of, spare_columns
+from tieout.checks.plan.read.settling import size_of
 from tieout.core.money import CENT
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -34,7 +34,7 @@ def recast_shares(ledger: Table) -> None:
     whole = ledger.grid.fields[amounts[0]]
     if len(ledger) != len(whole.cells):
         return
-    for at, field in spare_columns(ledger):
+    for at, field in ledger.spare_fields():
         if not field.is_numeric or not _may_be_shares(field, whole, ledger):
             continue
         payments: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
@@ -65,7 +65,7 @@ def tell_splits_apart(ledger: Table) -> None:
         return
     numbers = [f for f in fields if "id" in f.words and f.words & _OF_A_PAYMENT]
     numbers = [f for f in numbers if f.words <= _OF_A_PAYMENT | {"id"}]
-    spare = (field for _, field in spare_columns(ledger))
+    spare = (field for _, field in ledger.spare_fields())
     targets = [f.cells for f in spare if f.words & _SPLIT_OVER and not f.is_numeric]
     if not (numbers and targets):
         return

@@ -10,7 +10,7 @@ from tieout.checks.plan.read.codes import (
     guess_row,
     guess_standing,
 )
-from tieout.checks.plan.read.settling import number_in, spare_columns
+from tieout.checks.plan.read.settling import number_in
 from tieout.checks.plan.records import FAILED, PENDING, SETTLED, UNKNOWN
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -65,7 +65,7 @@ def spell_out_failures(ledger: Table) -> None:
         return
     statuses = ledger.grid.fields[ledger.positions["status"]]
     unknown = {text for text in statuses.values if state_of(text, ledger.names) == UNKNOWN}
-    for _, field in spare_columns(ledger) if unknown else ():
+    for _, field in ledger.spare_fields() if unknown else ():
         if not statuses.is_spelt_out_by(field):
             continue
         texts = dict(zip(statuses.cells, field.cells, strict=True))
@@ -119,7 +119,7 @@ def recast_banking_day(ledger: Table) -> None:
     states = ledger.coded("status").map(lambda text: state_of(text, ledger.names))
     if ledger.match.parts or PENDING not in states.meanings.values():
         return
-    for at, field in spare_columns(ledger):
+    for at, field in ledger.spare_fields():
         if field.holds != "date" or field.words & ALARMS:
             continue
         rows = list(zip(states, ledger.printed_days(at), ledger.days("received"), strict=True))

@@ -7,12 +7,7 @@ from decimal import Decimal
 
 from tieout.checks.plan.read.codes import guess_type
 from tieout.checks.plan.read.postings.sides import TRANSFER
-from tieout.checks.plan.read.settling import (
-    is_blank_or_zero,
-    number_in,
-    size_of,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import is_blank_or_zero, number_in, size_of
 from tieout.tables import Table
 from tieout.tables.account import Fate
 from tieout.tables.doubts import doubt
@@ -55,7 +50,7 @@ def _give_refunds_their_plans(
     ledger: Table, unowned: Sequence[int], ledgers: Sequence[Table]
 ) -> None:
     """Gives money out to the one plan that has a payment of its size and cheque number."""
-    links = [ledger.spread(f.cells) for _, f in spare_columns(ledger) if f.holds == "id"]
+    links = [ledger.spread(f.cells) for _, f in ledger.spare_fields() if f.holds == "id"]
     quoting = {
         row: [
             (number, size_of(amount))

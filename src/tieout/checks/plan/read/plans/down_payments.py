@@ -7,16 +7,9 @@ from decimal import Decimal
 
 from tieout.checks.plan.read.codes import names_a_credit
 from tieout.checks.plan.read.plans.payments import rows_of_first_plans
-from tieout.checks.plan.read.settling import (
-    COUNT,
-    EACH,
-    MOST_ROWS,
-    TOTAL,
-    doubt_column,
-    spare_amounts,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import COUNT, EACH, MOST_ROWS, TOTAL, spare_amounts
 from tieout.tables import Table
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import Field
 from tieout.tables.matches import Ground
 from tieout.tables.words import ALARMS
@@ -74,7 +67,7 @@ def recast_day_of_down(plans: Table, ledgers: Sequence[Table]) -> None:
         if downs[row] and downs[row] in (*paid, sum(paid))
     }
     for at, field in (
-        spare_columns(plans) if len(paid_on) > sum(map(bool, downs)) * MOST_ROWS else ()
+        plans.spare_fields() if len(paid_on) > sum(map(bool, downs)) * MOST_ROWS else ()
     ):
         if field.holds == "date" and field.words.isdisjoint(_OF_RECEIPTS):
             days = plans.printed_days(at)
@@ -119,7 +112,7 @@ def _first_receipts(
 
 def recast_down_due(plans: Table, down: Field) -> None:
     """Takes a date headed like the down payment as its due date, as "Joining Fee Due" is."""
-    for at, field in spare_columns(plans) if not plans.has("down_due") else ():
+    for at, field in plans.spare_fields() if not plans.has("down_due") else ():
         name = field.words - {"date", "due"}
         if field.holds == "date" and name and name <= down.words:
             plans.recast(at, "down_due")

@@ -4,10 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from tieout.checks.plan.read.plans.payments import rows_of_first_plans
-from tieout.checks.plan.read.settling import (
-    doubt_role,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import doubt_role
 from tieout.tables import Table
 from tieout.tables.fields import Field
 from tieout.tables.matches import Ground, Offer, Printed
@@ -38,7 +35,7 @@ def settle_first_due(plans: Table, ledgers: Sequence[Table]) -> None:
     is_guess = offer.ground == Ground.ARITHMETIC
     others = [
         at
-        for at, field in spare_columns(plans)
+        for at, field in plans.spare_fields()
         if _may_start(field) and could_be(plans.spec.by_name[_FIRST_DUE], field)
         # One day in every row may be the start of the export's period.
         if len(field.values) > 1 or is_guess

@@ -7,14 +7,7 @@ from decimal import Decimal
 from tieout.checks.plan.read.cadence_words import guess_cadence
 from tieout.checks.plan.read.codes import names_a_credit
 from tieout.checks.plan.read.plans.payments import Payments, received_by_plan, rows_of_first_plans
-from tieout.checks.plan.read.settling import (
-    EACH,
-    ROUNDING,
-    TOTAL,
-    doubt_role,
-    number_in,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import EACH, ROUNDING, TOTAL, doubt_role, number_in
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.fields import SAMPLE, figure
@@ -62,7 +55,7 @@ def recast_lone_amount(plans: Table, payments: Payments) -> None:
 def recast_instalment(plans: Table, payments: Payments) -> None:
     """Takes the sum that payers pay again and again for the instalment, under any heading."""
     fields, held = plans.grid.fields, plans.match.taken.get(EACH)
-    spare = [at for at, _ in spare_columns(plans)]
+    spare = [at for at, _ in plans.spare_fields()]
     spare += (
         o.position for n, o in plans.match.taken.items() if n == "apr" and o.ground > Ground.MAP
     )
@@ -109,7 +102,7 @@ def recast_system_figures(plans: Table, ledgers: Sequence[Table]) -> None:
     fields = plans.grid.fields
     spare = [
         at
-        for at, field in spare_columns(plans)
+        for at, field in plans.spare_fields()
         if field.is_numeric and field.words.isdisjoint(HARMLESS | DERIVED)
         if max(field.figures) > _LARGEST_COUNT
     ]

@@ -18,7 +18,6 @@ from tieout.checks.plan.read.settling import (
     TOTAL,
     number_in,
     spare_amounts,
-    spare_columns,
 )
 from tieout.tables import Table
 from tieout.tables.doubts import doubt
@@ -175,7 +174,7 @@ def _what_is_left(plans: Table) -> int | None:
     fields = plans.grid.fields
     pairs = zip(fields[total.position].figures, fields[plans.positions[DOWN]].figures, strict=True)
     rest = [whole - down for whole, down in pairs]
-    spare = [at for at, _ in spare_columns(plans)]
+    spare = [at for at, _ in plans.spare_fields()]
     spare += (at for name, at in plans.positions.items() if name == "principal")
     return next((at for at in spare if fields[at].figures == rest), None)
 

@@ -8,17 +8,10 @@ from typing import NamedTuple
 from tieout.checks.plan.read.codes import names_a_credit, names_an_extra_fee
 from tieout.checks.plan.read.plans.down_payments import recast_down_due
 from tieout.checks.plan.read.plans.payments import Payments
-from tieout.checks.plan.read.settling import (
-    DOWN,
-    EACH,
-    NEARLY_ALL,
-    ROUNDING,
-    TOTAL,
-    doubt_column,
-    spare_amounts,
-)
+from tieout.checks.plan.read.settling import DOWN, EACH, NEARLY_ALL, ROUNDING, TOTAL, spare_amounts
 from tieout.intake.formats import id_key
 from tieout.tables import Table
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import SAMPLE
 from tieout.tables.matches import Ground
 from tieout.tables.words import ALARMS, DERIVED, FEES

@@ -28,7 +28,7 @@ from tieout.checks.plan.read.plausibility.strangers import doubt_strays
 from tieout.checks.plan.read.postings.rows import UNPAID
 from tieout.checks.plan.read.postings.sides import CHARGE
 from tieout.checks.plan.read.receipts import NOT_MONEY
-from tieout.checks.plan.read.settling import NEARLY_ALL, doubt_column, size_of
+from tieout.checks.plan.read.settling import NEARLY_ALL, size_of
 from tieout.checks.plan.records import (
     FAILED,
     PENDING,
@@ -39,7 +39,7 @@ from tieout.intake.dates import MONTHS
 from tieout.intake.formats import id_key
 from tieout.tables import Table
 from tieout.tables.account import REPLACED
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt, doubt_column
 from tieout.tables.fields import SAMPLE
 from tieout.tables.joins import TITLE
 from tieout.tables.matches import AMOUNT

@@ -3,11 +3,12 @@
 from collections import Counter
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.read.settling import GIVE_A_TYPE, RowTest, doubt_column
+from tieout.checks.plan.read.settling import GIVE_A_TYPE, RowTest
 from tieout.checks.plan.records import SETTLED
 from tieout.intake.dates import MONTHS_IN_ANY_LANGUAGE
 from tieout.tables import Table
 from tieout.tables.coded import coded
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import Field
 from tieout.tables.words import HARMLESS, PLACES_AND_TIMES, words_of
 

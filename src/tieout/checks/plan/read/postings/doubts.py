@@ -10,13 +10,12 @@ from tieout.checks.plan.read.settling import (
     GIVE_A_TYPE,
     GIVE_ITS_MEANING,
     RowTest,
-    doubt_column,
     doubt_role,
     number_in,
     size_of,
 )
 from tieout.tables import Table
-from tieout.tables.doubts import doubt
+from tieout.tables.doubts import doubt, doubt_column
 from tieout.tables.matches import AMOUNT, Ground
 from tieout.tables.words import ALARMS, words_of
 

@@ -5,13 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count
 
 from tieout.checks.plan.read import codes
-from tieout.checks.plan.read.settling import (
-    RowTest,
-    doubt_column,
-    spare_columns,
-)
+from tieout.checks.plan.read.settling import RowTest
 from tieout.tables import Table
 from tieout.tables.account import Fate
+from tieout.tables.doubts import doubt_column
 from tieout.tables.fields import Field
 from tieout.tables.words import SORTS, words_of
 
@@ -78,7 +75,7 @@ def _leave_out_savings(table: Table, field: Field) -> bool:
 
 
 def _purpose_columns(table: Table) -> Iterator[Field]:
-    for _, field in spare_columns(table):
+    for _, field in table.spare_fields():
         if field.holds == "words" and field.words & _OF_A_PURPOSE:
             yield field
 
