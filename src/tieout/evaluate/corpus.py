@@ -94,12 +94,13 @@ def open_corpus(
     cases = load_gold(gold)
     if missing := [path for path in paths if not Path(path).exists()]:
         raise UsageError(f"There is no file or folder {missing[0]}.")
+    of_the_key = identity_of(gold)
     sources = {
         member.name: member
         if isinstance(data, Unreadable)
         else source_from_bytes(member.name, data, named=member.named)
         for source in find_sources(paths)
-        if source.identity != identity_of(gold)
+        if source.identity != of_the_key
         for member, data in unpack(source)
     }
     return Corpus(paths, sources, cases, options, watcher or Watcher())
